@@ -15,9 +15,9 @@ import numpy as np
 from benchmarks.harness import SHARED, Row, report, seconds
 from benchmarks.populations import Population
 from evenhand.mitigation import Mitigation, Policy, TooFewPeopleError, fit_policy
-from evenhand.mitigation.cheapest import cheapest_rules
-from evenhand.mitigation.fitting import rule_in_steps
-from evenhand.mitigation.goal import PairLimits
+from evenhand.mitigation._cheapest import cheapest_rules
+from evenhand.mitigation._fitting import rule_in_steps
+from evenhand.mitigation._goal import PairLimits
 
 COLUMNS = {"groups": "group", "score": "score", "outcome": "outcome"}
 FIXED_MARGIN = 2.5

@@ -11,8 +11,8 @@ from functools import partial
 import numpy as np
 
 from benchmarks.harness import Row, report
-from evenhand.governance.monitoring import monitor
-from tests.governance.streams import BASIC, EVERYTHING, MID_YEAR, counted_year, exported, people_year, uneven_year, week
+from evenhand.monitoring import monitor
+from tests.monitoring.streams import BASIC, EVERYTHING, MID_YEAR, counted_year, exported, people_year, uneven_year, week
 
 YEARS, YEARS_OF_ROWS, DROPS = 1000, 200, 200
 

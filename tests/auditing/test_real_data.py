@@ -4,7 +4,7 @@ from sklearn.metrics import roc_auc_score
 
 import evenhand
 from evenhand import stats
-from evenhand.auditing.example import EXAMPLE_FILE
+from evenhand.auditing._example import EXAMPLE_FILE
 from tests.auditing.tables import criteria, group
 
 COMPAS = {"score": "decile_score", "flag_at": 5, "outcome": "two_year_recid"}

@@ -1,6 +1,6 @@
 import pytest
 
-from evenhand.auditing.tradeoffs import implied_fpr
+from evenhand.auditing._tradeoffs import implied_fpr
 from tests.auditing.tables import LOANS, audit_matrices, audit_rates, audit_rows, criteria, group
 
 

@@ -7,8 +7,8 @@ from fractions import Fraction
 from hypothesis import strategies as st
 
 from evenhand.cake import PiecewiseConstant, Valuation
-from evenhand.cake.deadline import Deadline
-from evenhand.cake.oracle import Oracle
+from evenhand.cake._deadline import Deadline
+from evenhand.cake._oracle import Oracle
 
 QUARTERS = {"P1": [1, 1, 1, 1], "P2": [1, 2, 3, 4], "P3": [4, 3, 2, 1]}
 

@@ -9,7 +9,7 @@ import pytest
 
 from evenhand import cut_cake
 from evenhand.cake import PROTOCOLS
-from evenhand.cake.pieces import joined
+from evenhand.cake._pieces import joined
 from evenhand.i18n import Translator
 from evenhand.reports.render import report_document
 from tests.cake.people import QUARTERS

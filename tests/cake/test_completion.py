@@ -4,19 +4,18 @@ import random
 from fractions import Fraction
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from benchmarks.cake import is_envy_free, is_partition, seeded_values, worth
 from evenhand import cut_cake
 from evenhand.cake import WHOLE, PiecewiseConstant
-from evenhand.cake.checks import check
-from evenhand.cake.envy_free import StuckError, completion, envy_free
-from evenhand.cake.envy_free.marks import Marks
-from evenhand.cake.envy_free.near_exact import near_exact
-from evenhand.cake.envy_free.sharing import Sharing
-from evenhand.cake.pieces import joined
-from evenhand.cake.steps import Step
+from evenhand.cake._checks import check
+from evenhand.cake._envy_free import StuckError, completion, envy_free
+from evenhand.cake._envy_free.marks import Marks
+from evenhand.cake._envy_free.near_exact import near_exact
+from evenhand.cake._envy_free.sharing import Sharing
+from evenhand.cake._pieces import joined
+from evenhand.cake._steps import Step
 from evenhand.i18n import Translator
 from evenhand.reports.cake.story import tell
 from evenhand.reports.cake.words import Wording

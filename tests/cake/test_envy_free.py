@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from benchmarks.cake import is_envy_free, is_partition, seeded_values, worth
 from evenhand import cut_cake
 from evenhand.cake import PiecewiseConstant
-from evenhand.cake.envy_free import sharing
-from evenhand.cake.envy_free.sharing import Sharing
+from evenhand.cake._envy_free import sharing
+from evenhand.cake._envy_free.sharing import Sharing
 from tests.cake.people import oracle_for, tables
 
 TIE_HEAVY = [

@@ -5,12 +5,11 @@ import math
 from fractions import Fraction
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from benchmarks.cake import is_envy_free, is_partition, noisy_land, worth
 from evenhand import InputError, cut_cake
-from evenhand.cake import PROTOCOLS, PiecewiseConstant, protocols, running
+from evenhand.cake import PROTOCOLS, PiecewiseConstant, _protocols as protocols, _running as running
 from tests.cake.people import QUARTERS, Liar, oracle_for, tables
 
 PROPORTIONAL = ["last-diminisher", "moving-knife", "even-paz"]

@@ -3,8 +3,7 @@ from fractions import Fraction
 from itertools import count
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from benchmarks.cake import is_partition, worth
 from evenhand import InputError, cut_cake

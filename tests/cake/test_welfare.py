@@ -12,9 +12,9 @@ from scipy.optimize import linprog
 from benchmarks.cake import is_envy_free, is_partition, worth
 from evenhand import InputError, cut_cake
 from evenhand.cake import specialists
-from evenhand.cake.deadline import Deadline
-from evenhand.cake.welfare import simplex
-from evenhand.cake.welfare.equations import Equations
+from evenhand.cake._deadline import Deadline
+from evenhand.cake._welfare import simplex
+from evenhand.cake._welfare.equations import Equations
 from evenhand.solver import Solution
 from tests.cake.people import tables
 

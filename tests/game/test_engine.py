@@ -1,8 +1,7 @@
 from itertools import product
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from evenhand.errors import InputError
 from evenhand.game import GOODS, LEVELS, OPPONENTS, Card, Game, review, start

@@ -8,8 +8,8 @@ import pytest
 
 from evenhand import divide
 from evenhand.goods import maximin_shares
-from evenhand.goods.rules.leximin import rule as leximin_rule
-from evenhand.goods.rules.nash import program, rule
+from evenhand.goods._rules.leximin import rule as leximin_rule
+from evenhand.goods._rules.nash import program, rule
 from tests.goods.brute_force import bundles_of, random_case
 
 SEEDS = range(40)

@@ -10,14 +10,14 @@ import pytest
 from scipy.optimize import linear_sum_assignment
 
 from evenhand import divide
-from evenhand.goods import RULES, clock, maximin_shares, packing, read_instance
-from evenhand.goods.analysis import frontier
-from evenhand.goods.checks import pareto
-from evenhand.goods.rules.nash import rule as nash_rule
-from evenhand.goods.rules.nash.equilibrium import is_equilibrium
-from evenhand.goods.rules.nash.problem import Problem
-from evenhand.goods.rules.nash.product import compare
-from evenhand.goods.rules.search import Search
+from evenhand.goods import RULES, _clock as clock, _packing as packing, maximin_shares, read_instance
+from evenhand.goods._analysis import frontier
+from evenhand.goods._checks import pareto
+from evenhand.goods._rules.nash import rule as nash_rule
+from evenhand.goods._rules.nash.equilibrium import is_equilibrium
+from evenhand.goods._rules.nash.problem import Problem
+from evenhand.goods._rules.nash.product import compare
+from evenhand.goods._rules.search import Search
 
 
 def points(people, goods, seed=0):

@@ -3,14 +3,13 @@ import re
 
 import pytest
 from huggingface_hub import DatasetCard, ModelCard
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from markdown_it import MarkdownIt
 
 from evenhand.governance import audit
-from evenhand.governance.plans import QUESTIONS
+from evenhand.governance._plans import QUESTIONS
 from evenhand.reports.cards import dataset_card, model_card
-from evenhand.reports.cards.markdown import markdown
+from evenhand.reports.cards._markdown import markdown
 from evenhand.reports.document import Bullets, Document, Facts, Paragraph, Table
 
 PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])

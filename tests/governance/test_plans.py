@@ -8,14 +8,13 @@ import tomllib
 from dataclasses import fields
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from evenhand import __version__
 from evenhand.cli.audit import Governing, Verdicts
 from evenhand.cli.table_options import Decisions, Reading
 from evenhand.governance import audit, plan_text, read_plan
-from evenhand.governance.plans import QUESTIONS
+from evenhand.governance._plans import QUESTIONS
 
 HEAD = 'format = "evenhand.plan/1"\n'
 AUDIT = '[audit]\nfiles = ["loans.csv"]\ngroups = ["sex"]\napproved = "approved"\n'

@@ -8,8 +8,8 @@ import pytest
 
 from evenhand import InputError
 from evenhand.governance import audit
-from evenhand.governance.plans import QUESTIONS
-from evenhand.governance.profiles import PRINCIPLES, PROFILES, Evidence, load_profile
+from evenhand.governance._plans import QUESTIONS
+from evenhand.governance._profiles import PRINCIPLES, PROFILES, Evidence, load_profile
 from evenhand.i18n import LANGUAGES
 from evenhand.tables import CountSpec, count_table
 

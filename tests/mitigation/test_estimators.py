@@ -27,7 +27,7 @@ from evenhand.mitigation import (
     compare_stages,
     fairness_scorer,
 )
-from evenhand.mitigation.learning.lagrangian import Problem
+from evenhand.mitigation._learning.lagrangian import Problem
 
 CRITERIA = ["demographic_parity", "equal_opportunity", "equalized_odds"]
 

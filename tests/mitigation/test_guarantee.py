@@ -8,8 +8,8 @@ import pytest
 from benchmarks.populations import Population
 from evenhand import InputError
 from evenhand.mitigation import TooFewPeopleError
-from evenhand.mitigation.goal import goal_for
-from evenhand.mitigation.risk import risk_of_breach
+from evenhand.mitigation._goal import goal_for
+from evenhand.mitigation._risk import risk_of_breach
 
 #: The criterion, the population, and the fit's options. Three groups are unequal, and so bind on more pairs.
 KINDS = [

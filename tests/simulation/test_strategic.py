@@ -3,8 +3,7 @@ from fractions import Fraction
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from evenhand.errors import InputError
 from evenhand.simulation import read_population, simulate_strategic, strategic_example

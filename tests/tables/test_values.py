@@ -6,7 +6,7 @@ import pytest
 
 from evenhand import InputError
 from evenhand.tables import CountSpec, fold, parse_numbers
-from evenhand.tables.counts import LeftOut
+from evenhand.tables._counts import LeftOut
 
 
 def decisions(*values):

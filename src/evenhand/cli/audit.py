@@ -112,7 +112,7 @@ def audit(
         Write a dataset card to this Markdown file.
     """
     from evenhand import governance
-    from evenhand.auditing.options import population_files
+    from evenhand.auditing import population_files
 
     inputs: list[PathLike] = [*input_paths(files), *population_files(verdicts.population)]
     if plan:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from evenhand.cake.catalogue import TIME_LIMIT, ProtocolName
+from evenhand.cake import TIME_LIMIT, ProtocolName
 from evenhand.cli.output import DEFAULT_OUTPUT, Exit, Output
 from evenhand.cli.table_options import DEFAULT_READING, Reading
 

@@ -12,8 +12,7 @@ _REPORT = Path("evenhand-demo.html")
 
 def demo(*, output: Output = DEFAULT_OUTPUT) -> None:
     """Audit the COMPAS reoffending score, write the report to evenhand-demo.html, and print the equivalent command."""
-    from evenhand.auditing import audit
-    from evenhand.auditing.example import EXAMPLE_CREDIT, EXAMPLE_FILE, example_options
+    from evenhand.auditing import EXAMPLE_CREDIT, EXAMPLE_FILE, audit, example_options
     from evenhand.reports import terminal
     from evenhand.reports.document import Code, Document, Paragraph, Section
 

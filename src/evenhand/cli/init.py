@@ -36,7 +36,7 @@ def init(
     out
         The plan's file. One that exists is never replaced.
     """
-    from evenhand.auditing.options import population_files
+    from evenhand.auditing import population_files
     from evenhand.governance import draft_plan
 
     output.check([*input_paths(files), *population_files(verdicts.population)], out)

@@ -124,7 +124,7 @@ def monitor(
     every
         The length of a period. Weeks start on Monday.
     """
-    from evenhand.governance import monitoring
+    from evenhand import monitoring
 
     output.check([*input_paths(files), *input_paths(following.baseline or ())])
     t = output.translator

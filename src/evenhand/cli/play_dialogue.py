@@ -7,8 +7,7 @@ from rich.console import Console
 
 from evenhand.game import LEVELS, PLAYERS, Game, Session, review, start
 from evenhand.i18n import LANGUAGES, Translator
-from evenhand.reports import game as words
-from evenhand.reports import terminal
+from evenhand.reports import game as words, terminal
 from evenhand.reports.document import Block, Callout, Document, Paragraph
 from evenhand.tables import fold
 

@@ -106,6 +106,6 @@ def resample(
 
 
 def _inputs(files: list[str], population: str | None) -> list[Path]:
-    from evenhand.auditing.options import population_files
+    from evenhand.auditing import population_files
 
     return [*input_paths(files), *map(Path, population_files(None if population == "equal" else population))]

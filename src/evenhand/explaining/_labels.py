@@ -7,8 +7,7 @@ from typing import Any, Literal, Unpack
 import numpy as np
 from scipy.special import stdtrit
 
-from evenhand.auditing import AuditSettings, Estimate, Group
-from evenhand.auditing.options import ByColumn, by_column
+from evenhand.auditing import AuditSettings, ByColumn, Estimate, Group, by_column
 from evenhand.errors import InputError
 from evenhand.explaining._adjusted_gap import AdjustedGap, adjusted_gap, score_bands
 from evenhand.explaining._arrays import Floats, Indices

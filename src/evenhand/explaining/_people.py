@@ -20,6 +20,7 @@ from evenhand.tables import (
     CountSpec,
     Numeric,
     ReadOptions,
+    RowAccount,
     Rows,
     find_column,
     fold,
@@ -28,7 +29,6 @@ from evenhand.tables import (
     read_rows,
     several,
 )
-from evenhand.tables.counts import RowAccount
 
 Column = Category | Numeric
 Names = str | Sequence[str]

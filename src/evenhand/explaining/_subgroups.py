@@ -15,8 +15,7 @@ from evenhand.explaining._subgroup_search import members, propose
 from evenhand.i18n import msg
 from evenhand.result import Result
 from evenhand.stats import clopper_pearson, difference, mantel_haenszel, wilson
-from evenhand.tables import CountOptions, CountSpec, Progress, Rows, several
-from evenhand.tables.counts import Direction
+from evenhand.tables import CountOptions, CountSpec, Direction, Progress, Rows, several
 
 SearchedRate = Literal["selection", "tpr", "fpr", "fnr", "ppv", "npv", "accuracy"]
 

@@ -21,21 +21,24 @@ from evenhand.auditing import (
     Grouping,
     Rate,
     RateName,
+    ScoreScale,
     Tally,
+    auc,
     breakdown_keys,
     group_by,
     judge,
     rows_json,
+    score_scale,
+    score_tally,
     shares,
     tally,
 )
-from evenhand.auditing.scores import ScoreScale, auc, score_scale, score_tally
 from evenhand.errors import InputError
 from evenhand.explaining._arrays import Floats, Indices, Mask
 from evenhand.i18n import msg
 from evenhand.result import Result
 from evenhand.stats import divide
-from evenhand.tables.counts import CountTable, ScoreBins
+from evenhand.tables import CountTable, ScoreBins
 
 #: By default, a score with set values is swept at up to this many, and a continuous one at that many.
 _EXACT_STEPS, _BINNED_STEPS = 1000, 200

@@ -7,8 +7,7 @@ from evenhand.auditing import AuditSettings
 from evenhand.errors import InputError
 from evenhand.explaining._sweep import Sweep, sweep
 from evenhand.i18n import msg
-from evenhand.tables import CountOptions, CountSpec, Progress, count_table
-from evenhand.tables.counts import Direction
+from evenhand.tables import CountOptions, CountSpec, Direction, Progress, count_table
 
 #: Counting needs a decision. A threshold below every score makes one without cutting any bin.
 _BELOW_EVERY_SCORE = -1e100

@@ -12,15 +12,12 @@ from typing import Any
 
 from evenhand import auditing
 from evenhand._version import __version__
-from evenhand.auditing import Audit
-from evenhand.auditing.options import by_column, population_files
+from evenhand.auditing import Audit, by_column, population_files
 from evenhand.errors import InputError
 from evenhand.files import PathLike
 from evenhand.governance._cells import Cells
-from evenhand.governance._provenance import Fingerprint, Provenance, of_counts, of_file
-from evenhand.governance._result import GovernedAudit, answered
-from evenhand.governance.plans import DECIDING, Plan, in_plan, plain, read_plan
-from evenhand.governance.profiles import (
+from evenhand.governance._plans import DECIDING, Plan, in_plan, plain, read_plan
+from evenhand.governance._profiles import (
     LAW_144,
     Evidence,
     Law144,
@@ -29,7 +26,9 @@ from evenhand.governance.profiles import (
     load_profile,
     profile_names,
 )
-from evenhand.governance.suppression import publish
+from evenhand.governance._provenance import Fingerprint, Provenance, of_counts, of_file
+from evenhand.governance._result import GovernedAudit, answered
+from evenhand.governance._suppression import publish
 from evenhand.i18n import msg
 from evenhand.tables import (
     CountOptions,

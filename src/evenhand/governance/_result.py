@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from evenhand.auditing import Audit, CriterionName, Verdict
+from evenhand.governance._plans import PERSONAL_COLUMNS, QUESTIONS, Plan
+from evenhand.governance._profiles import Checklist, Law144
 from evenhand.governance._provenance import Provenance
-from evenhand.governance.plans import PERSONAL_COLUMNS, QUESTIONS, Plan
-from evenhand.governance.profiles import Checklist, Law144
-from evenhand.governance.suppression import Suppression
-from evenhand.tables.counts import RowAccount
+from evenhand.governance._suppression import Suppression
+from evenhand.tables import RowAccount
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -5,8 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from evenhand.i18n import Translator, msg
-from evenhand.reports import charts
-from evenhand.reports import document as doc
+from evenhand.reports import charts, document as doc
 from evenhand.simulation import Course, FeedbackResult
 
 if TYPE_CHECKING:

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 
 from evenhand.game import LEVELS, PLAYERS, BestResponse, Game, Review, Session
 from evenhand.i18n import Translator, msg
-from evenhand.reports import charts
-from evenhand.reports import document as doc
+from evenhand.reports import charts, document as doc
 from evenhand.reports.words import verdict_badge
 
 if TYPE_CHECKING:

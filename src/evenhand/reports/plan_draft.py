@@ -2,7 +2,7 @@
 
 import shlex
 
-from evenhand.governance.plans import PlanDraft, column_contents
+from evenhand.governance import PlanDraft, column_contents
 from evenhand.i18n import Translator
 from evenhand.reports.document import Block, Bullets, Code, Document, Paragraph, Section, Table
 

@@ -6,8 +6,7 @@ from decimal import Decimal
 from typing import TYPE_CHECKING
 
 from evenhand.i18n import Translator, msg
-from evenhand.reports import charts, examined, words
-from evenhand.reports import document as doc
+from evenhand.reports import charts, document as doc, examined, words
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -11,7 +11,7 @@ from evenhand.reports.document import Badge, Cell, Noted, Tone
 
 if TYPE_CHECKING:
     from evenhand.auditing import CriterionName, Estimate, RateName, Reason, Verdict
-    from evenhand.tables.counts import CountTable, Direction, LeftOutReason, RowAccount, YesNo
+    from evenhand.tables import CountTable, Direction, LeftOutReason, RowAccount, YesNo
 
 CRITERION_NAMES: dict[CriterionName, Message] = {
     "demographic_parity": msg("Demographic parity"),

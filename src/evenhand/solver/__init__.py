@@ -4,7 +4,6 @@ HiGHS works in floats, with tolerances of about 1e-7. A caller that promises an 
 from the basis of a linear program or by checking a mixed-integer solution in whole numbers.
 """
 
-from evenhand.solver.highs import solve
-from evenhand.solver.program import Basis, Place, Program, Solution, Status
+import lazy_loader
 
-__all__ = ["Basis", "Place", "Program", "Solution", "Status", "solve"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -12,11 +12,11 @@ import numpy as np
 
 from evenhand.errors import InputError
 from evenhand.i18n import msg
+from evenhand.tables._counts import ScoreBins
 from evenhand.tables._engines.columns import Floats, Mask
 from evenhand.tables._engines.query import EXACT, Tally, Zoom, rounded
 from evenhand.tables._meaning import Meaning, interpret
 from evenhand.tables._scan import Scan
-from evenhand.tables.counts import ScoreBins
 
 # A stretch with more than this share of the people, and more than one score, is split.
 _CROWDED = 1 / 400

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from evenhand.tables._counts import CountTable
 from evenhand.tables._engines.columns import add_up, combine
-from evenhand.tables.counts import CountTable
 
 
 def regrouped(table: CountTable) -> CountTable:

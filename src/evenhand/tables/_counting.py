@@ -9,6 +9,7 @@ from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.tables._bins import bin_scores, counted
 from evenhand.tables._cells import regrouped
+from evenhand.tables._counts import UNKNOWN, CountTable, ScoreBins
 from evenhand.tables._engines.part import Part
 from evenhand.tables._engines.query import Progress
 from evenhand.tables._engines.sources import open_files, open_parts
@@ -17,7 +18,6 @@ from evenhand.tables._groups import check_groups, check_spellings, check_subtota
 from evenhand.tables._meaning import as_read, filters, interpret, without_unused
 from evenhand.tables._scan import Scan
 from evenhand.tables._spec import CountSpec
-from evenhand.tables.counts import UNKNOWN, CountTable, ScoreBins
 
 
 def count_table(data: Any, spec: CountSpec | None = None, *, progress: Progress | None = None) -> CountTable:

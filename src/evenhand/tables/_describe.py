@@ -11,6 +11,7 @@ import numpy as np
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.tables import limits
+from evenhand.tables._counts import UNKNOWN
 from evenhand.tables._engines.columns import Texts
 from evenhand.tables._engines.query import Progress, Text
 from evenhand.tables._engines.sources import open_parts
@@ -20,7 +21,6 @@ from evenhand.tables._numbers import as_float, is_number, proven_mark, reading
 from evenhand.tables._scan import Scan
 from evenhand.tables._spec import CountSpec, ReadOptions
 from evenhand.tables._values import TRUTH, categories, is_code, looks_missing
-from evenhand.tables.counts import UNKNOWN
 
 ColumnKind = Literal["yes_no", "number", "category", "date", "text", "empty"]
 

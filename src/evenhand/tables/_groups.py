@@ -6,6 +6,7 @@ from itertools import filterfalse, product
 from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.tables import limits
+from evenhand.tables._counts import Key
 from evenhand.tables._engines.columns import Floats, Integers, add_up, combine
 from evenhand.tables._engines.part import Part
 from evenhand.tables._engines.query import Tally, Text
@@ -13,7 +14,6 @@ from evenhand.tables._folding import clean, fold_value
 from evenhand.tables._formats.layout import is_total
 from evenhand.tables._meaning import by_keys
 from evenhand.tables._spec import CountSpec
-from evenhand.tables.counts import Key
 
 _MANY_GROUPS = 50
 _FEW_PEOPLE = 5

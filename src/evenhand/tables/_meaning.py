@@ -13,13 +13,13 @@ from numpy.typing import NDArray
 from evenhand.errors import InputError, suggestion
 from evenhand.i18n import Message, msg
 from evenhand.tables import limits
+from evenhand.tables._counts import UNKNOWN, Key, LeftOut, LeftOutReason, RowAccount, YesNo
 from evenhand.tables._engines.columns import Floats, Integers, Mask, add_up, combine
 from evenhand.tables._engines.query import Number, Tally, Text
 from evenhand.tables._folding import clean, clean_value, shorten
 from evenhand.tables._scan import Scan
 from evenhand.tables._spec import Choice
 from evenhand.tables._values import YesNoReader, band_labels, categories, named_labels
-from evenhand.tables.counts import UNKNOWN, Key, LeftOut, LeftOutReason, RowAccount, YesNo
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,10 +11,10 @@ from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.tables import limits
 from evenhand.tables._cells import regrouped
+from evenhand.tables._counts import UNKNOWN, CountTable, Key, LeftOut, LeftOutReason, RowAccount, YesNo
 from evenhand.tables._engines.columns import Integers, Texts
 from evenhand.tables._folding import fold, fold_label, fold_value
 from evenhand.tables._values import band_labels, categories
-from evenhand.tables.counts import UNKNOWN, CountTable, Key, LeftOut, LeftOutReason, RowAccount, YesNo
 
 _ARRAYS = ("decision", "outcome", "bin", "people", "weight", "weight_squared", "score_sum", "score_squared")
 

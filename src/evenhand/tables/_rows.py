@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
+from evenhand.tables._counts import UNKNOWN, Direction, Key, RowAccount, YesNo
 from evenhand.tables._engines.columns import Floats, Integers
 from evenhand.tables._engines.part import Part, place_in
 from evenhand.tables._engines.query import Number, Progress, Stamp, Tally, Text
@@ -22,7 +23,6 @@ from evenhand.tables._numbers import is_number
 from evenhand.tables._scan import Scan
 from evenhand.tables._spec import CountSpec, one_choice
 from evenhand.tables._values import is_code, looks_missing
-from evenhand.tables.counts import UNKNOWN, Direction, Key, RowAccount, YesNo
 
 # Rows from which to guess whether a feature is numeric. The guess is then checked on them all.
 _GLANCE = 1000

@@ -16,11 +16,7 @@ from evenhand.i18n import LANGUAGES, Message, Translator, msg
 from evenhand.result import Result
 from evenhand.tables import limits
 from evenhand.tables._cells import regrouped
-from evenhand.tables._formats.documents import parse_json, read_text
-from evenhand.tables._formats.files import File, Scratch, find_files
-from evenhand.tables._merging import merge_counts
-from evenhand.tables._values import band_labels
-from evenhand.tables.counts import (
+from evenhand.tables._counts import (
     UNKNOWN,
     CountTable,
     Direction,
@@ -31,6 +27,10 @@ from evenhand.tables.counts import (
     ScoreBins,
     YesNo,
 )
+from evenhand.tables._formats.documents import parse_json, read_text
+from evenhand.tables._formats.files import File, Scratch, find_files
+from evenhand.tables._merging import merge_counts
+from evenhand.tables._values import band_labels
 
 Value = TypeVar("Value")
 

@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.tables import limits
+from evenhand.tables._counts import UNKNOWN
 from evenhand.tables._engines.columns import Floats, Integers, Texts, add_up
 from evenhand.tables._folding import clean_value, fold_label, fold_value, shorten
 from evenhand.tables._formats.sheets import cell_text
 from evenhand.tables._numbers import as_float, is_number, reading
-from evenhand.tables.counts import UNKNOWN
 
 _YES = ("1", "1.000", "true", "yes", "y", "evet", "doğru")
 _NO = ("0", "0.000", "false", "no", "n", "hayır", "yanlış")

@@ -1,6 +1,5 @@
 """The local web app. Its pages call what the commands call, and show the same reports."""
 
-from evenhand.web._app import Limits, create_app
-from evenhand.web._server import listen, serve
+import lazy_loader
 
-__all__ = ["Limits", "create_app", "listen", "serve"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -10,8 +10,7 @@ from typing import Any, TypeVar
 
 from evenhand.errors import InputError
 from evenhand.i18n import Message, Translator, msg
-from evenhand.tables import parse_numbers
-from evenhand.tables.limits import MAGNITUDE
+from evenhand.tables import MAGNITUDE, parse_numbers
 from evenhand.web._shelf import Kept, Shelf
 
 Option = TypeVar("Option", bound=str)

@@ -7,8 +7,7 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import TYPE_CHECKING
 
-from evenhand.auditing import FOUR_FIFTHS, CriterionName, Estimate, RateName
-from evenhand.auditing.breakdown import CalibrationPoint
+from evenhand.auditing import FOUR_FIFTHS, CalibrationPoint, CriterionName, Estimate, RateName
 from evenhand.reports.audit.voice import MOST_CHART_GROUPS, Voice
 from evenhand.reports.charts import INK, MUTED, TONES, colour, label, marker, percent_axis
 from evenhand.reports.document import Chart

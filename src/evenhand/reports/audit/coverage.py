@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from evenhand.auditing import FOUR_FIFTHS, Estimate
-from evenhand.auditing.ratios import RatioRange
+from evenhand.auditing import FOUR_FIFTHS, Estimate, RatioRange
 from evenhand.reports.audit.charts import WIDEST_RATIO, dot, height, name_rows
 from evenhand.reports.audit.findings import ratio_text
 from evenhand.reports.audit.voice import MOST_CHART_GROUPS, MOST_TABLE_ROWS, Voice

@@ -3,10 +3,20 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from evenhand.auditing import CRITERIA, FOUR_FIFTHS, SEVERITY, Audit, Criterion, CriterionName, Rate, RateName, Reason
-from evenhand.auditing.comparison import Pair
-from evenhand.auditing.scores import Band
-from evenhand.auditing.settings import STEADY_GROUP
+from evenhand.auditing import (
+    CRITERIA,
+    FOUR_FIFTHS,
+    SEVERITY,
+    STEADY_GROUP,
+    Audit,
+    Band,
+    Criterion,
+    CriterionName,
+    Pair,
+    Rate,
+    RateName,
+    Reason,
+)
 from evenhand.i18n import Message, Translator, msg
 from evenhand.reports.audit.voice import Voice, points
 from evenhand.reports.document import Finding

@@ -18,7 +18,7 @@ from evenhand.reports.words import (
     rows_sentence,
     verdict_badge,
 )
-from evenhand.tables.counts import UNKNOWN
+from evenhand.tables import UNKNOWN
 
 _MOST_SUMMARY_ROWS = 10
 _THRESHOLDS = 20

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from evenhand.auditing import Rate
-from evenhand.auditing.strata import Controlled, ControlledPair, Stratum
+from evenhand.auditing import Controlled, ControlledPair, Rate, Stratum
 from evenhand.reports.audit.charts import dot, name_rows
 from evenhand.reports.audit.voice import MOST_TABLE_ROWS, Voice, points
 from evenhand.reports.charts import colour, label, marker, percent_axis

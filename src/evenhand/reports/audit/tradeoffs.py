@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from evenhand.auditing.tradeoffs import GroupTradeOff, TradeOffs, implied_ppv
+from evenhand.auditing import GroupTradeOff, TradeOffs, implied_ppv
 from evenhand.reports.audit.voice import MOST_TABLE_ROWS, Voice
 from evenhand.reports.charts import MUTED, colour, label, percent_axis
 from evenhand.reports.document import Block, Bullets, Callout, Chart, Details, Paragraph, Section, Table

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from evenhand.auditing import Audit, Breakdown, GroupResult, Rate
-from evenhand.auditing.settings import STEADY_GROUP
+from evenhand.auditing import STEADY_GROUP, Audit, Breakdown, GroupResult, Rate
 from evenhand.i18n import Translator
 from evenhand.reports.document import Block, Paragraph
 from evenhand.reports.words import breakdown_name, condition, group_name

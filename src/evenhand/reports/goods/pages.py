@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from evenhand.goods import Division, Missed, Viewpoint
-from evenhand.goods.instance import members
+from evenhand.goods import Division, Missed, Viewpoint, members
 from evenhand.i18n import Translator
 from evenhand.reports.document import Block, Bullets, Paragraph, Section, Table
 from evenhand.reports.goods.verdicts import amount, goods_list

@@ -2,9 +2,7 @@
 
 from itertools import groupby
 
-from evenhand.governance import GovernedAudit
-from evenhand.governance.plans import PERSONAL_COLUMNS
-from evenhand.governance.profiles import Checked, Checklist, Evidence, Principle, Status
+from evenhand.governance import PERSONAL_COLUMNS, Checked, Checklist, Evidence, GovernedAudit, Principle, Status
 from evenhand.i18n import Message, Translator, msg
 from evenhand.reports.document import Badge, Block, Cell, Facts, Noted, Paragraph, Section, Table
 from evenhand.reports.governance.plan import answer_text, open_badge

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from evenhand.governance import GovernedAudit
-from evenhand.governance.profiles import Category, Law144, RateTable
+from evenhand.governance import Category, GovernedAudit, Law144, RateTable
 from evenhand.i18n import Translator
 from evenhand.reports.audit.charts import height, name_rows
 from evenhand.reports.audit.voice import MOST_CHART_GROUPS

@@ -6,8 +6,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from evenhand.auditing import criterion_named
-from evenhand.governance import GovernedAudit, Provenance
-from evenhand.governance.plans import PERSONAL_COLUMNS, QUESTIONS, RISK_TIERS, SECTIONS
+from evenhand.governance import PERSONAL_COLUMNS, QUESTIONS, RISK_TIERS, SECTIONS, GovernedAudit, Provenance
 from evenhand.i18n import Translator
 from evenhand.reports.document import Badge, Block, Callout, Cell, Code, Facts, Paragraph, Section, Table
 from evenhand.reports.words import CRITERION_NAMES, VERDICT_NAMES

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from evenhand.governance import GovernedAudit
-from evenhand.governance.suppression import Suppression
+from evenhand.governance import GovernedAudit, Suppression
 from evenhand.i18n import Translator
 from evenhand.reports.document import Block, Bullets, Callout, Paragraph, Section
 from evenhand.reports.words import LEFT_OUT_REASONS, group_name

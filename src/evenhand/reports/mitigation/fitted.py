@@ -22,12 +22,11 @@ from evenhand.reports.document import (
     Table,
     Tiles,
 )
-from evenhand.reports.mitigation import pictures
-from evenhand.reports.mitigation import policy as policy_words
+from evenhand.reports.mitigation import pictures, policy as policy_words
 from evenhand.reports.mitigation.policy import MOST_IN_SUMMARY, arrow
 
 if TYPE_CHECKING:
-    from evenhand.mitigation.effects import Change, GroupEffect, Mitigation
+    from evenhand.mitigation import Change, GroupEffect, Mitigation
 
 #: A rate or gap that moves less than this is shown as unchanged.
 _NOTICEABLE = 0.0005

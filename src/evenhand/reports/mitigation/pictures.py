@@ -12,7 +12,7 @@ from evenhand.reports.document import Chart
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from evenhand.mitigation.effects import Mitigation
+    from evenhand.mitigation import Mitigation
 
 _MOST_DRAWN = 30
 _RATES: tuple[RateName, ...] = ("favourable", "tpr", "fpr")

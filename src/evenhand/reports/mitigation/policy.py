@@ -11,8 +11,7 @@ from evenhand.reports.document import Block, Callout, Document, Paragraph, Table
 from evenhand.reports.words import CRITERION_NAMES, breakdown_name, group_name
 
 if TYPE_CHECKING:
-    from evenhand.mitigation.effects import Change
-    from evenhand.mitigation.policy import Policy, Rule
+    from evenhand.mitigation import Change, Policy, Rule
 
 #: A summary lists this many groups. The report and the JSON have them all.
 MOST_IN_SUMMARY = 12

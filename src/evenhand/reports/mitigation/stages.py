@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from evenhand.auditing import Criterion
-    from evenhand.mitigation.learning.stages import Method, StageComparison
+    from evenhand.mitigation import Method, StageComparison
 
 _METHODS: dict[Method, Message] = {
     "plain": msg("No mitigation"),

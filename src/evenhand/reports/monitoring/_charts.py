@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-    from evenhand.governance.monitoring import Monitoring, Timeline, Who
+    from evenhand.monitoring import Monitoring, Timeline, Who
 
 MOST_DRAWN = 8
 _MOST_BANDED = 4

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from evenhand.auditing import CRITERIA
-from evenhand.governance.monitoring import Measure, Who
 from evenhand.i18n import Translator, msg
+from evenhand.monitoring import Measure, Who
 from evenhand.reports import words
 from evenhand.reports.document import Block, Bullets, Callout, Cell, Details, Document, Facts, Paragraph, Section, Table
 from evenhand.reports.monitoring import _words as say
@@ -15,7 +15,7 @@ from evenhand.reports.monitoring._charts import MOST_DRAWN, Panels
 
 if TYPE_CHECKING:
     from evenhand.auditing import Breakdown
-    from evenhand.governance.monitoring import Alarm, Monitoring
+    from evenhand.monitoring import Alarm, Monitoring
 
 _TITLES = {"day": msg("Monitoring by day"), "week": msg("Monitoring by week"), "month": msg("Monitoring by month")}
 _IN_SUMMARY, _IN_REPORT, _IN_TABLE = 4, 8, 500

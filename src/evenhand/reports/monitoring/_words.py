@@ -10,7 +10,7 @@ from evenhand.reports import words
 from evenhand.reports.document import Badge, Finding
 
 if TYPE_CHECKING:
-    from evenhand.governance.monitoring import Alarm, Level, Measure, Monitoring, Who
+    from evenhand.monitoring import Alarm, Level, Measure, Monitoring, Who
 
 
 def period_name(start: dt.date, result: Monitoring, t: Translator) -> str:

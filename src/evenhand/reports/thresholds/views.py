@@ -10,8 +10,7 @@ import numpy as np
 
 from evenhand.auditing import COMPARED_RATES, Criterion, CriterionName, RateName
 from evenhand.i18n import Translator
-from evenhand.reports import document as doc
-from evenhand.reports import words
+from evenhand.reports import document as doc, words
 from evenhand.reports.thresholds import pictures
 from evenhand.reports.thresholds.pictures import MOST_LINES, drawn_groups, shortened
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
-from evenhand.auditing.example import example_options
+from evenhand.auditing import example_options
 from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.tables import ColumnSummary, fold_value, is_number

@@ -5,10 +5,9 @@ from fractions import Fraction
 from pathlib import Path
 
 from evenhand import governance
-from evenhand.auditing import Audit
-from evenhand.auditing.example import EXAMPLE_CREDIT, EXAMPLE_FILE
+from evenhand.auditing import EXAMPLE_CREDIT, EXAMPLE_FILE, Audit
 from evenhand.errors import InputError
-from evenhand.governance.profiles import PROFILES, load_profile
+from evenhand.governance import PROFILES, load_profile
 from evenhand.i18n import msg
 from evenhand.reports.render import report_document
 from evenhand.web._sheet import spelled

@@ -1,0 +1,58 @@
+from ._as_json import rows_json as rows_json
+from ._breakdown import (
+    Breakdown as Breakdown,
+    CalibrationPoint as CalibrationPoint,
+    GroupResult as GroupResult,
+    break_down as break_down,
+)
+from ._comparison import Pair as Pair
+from ._criteria import COMPARED_RATES as COMPARED_RATES, Criterion as Criterion, judge as judge
+from ._example import EXAMPLE_CREDIT as EXAMPLE_CREDIT, EXAMPLE_FILE as EXAMPLE_FILE, example_options as example_options
+from ._options import (
+    ByColumn as ByColumn,
+    by_column as by_column,
+    population_files as population_files,
+    populations as populations,
+    reference_labels as reference_labels,
+    verdict_settings as verdict_settings,
+)
+from ._rates import (
+    RATES as RATES,
+    Estimate as Estimate,
+    Rate as Rate,
+    RateName as RateName,
+    Reason as Reason,
+    Shares as Shares,
+    effective_size as effective_size,
+    finite as finite,
+    shares as shares,
+)
+from ._ratios import RatioRange as RatioRange
+from ._result import SEVERITY as SEVERITY, Audit as Audit, audit_counts as audit_counts
+from ._run import AuditOptions as AuditOptions, audit as audit
+from ._scores import (
+    Band as Band,
+    ScoreScale as ScoreScale,
+    auc as auc,
+    score_scale as score_scale,
+    score_tally as score_tally,
+)
+from ._settings import (
+    CRITERIA as CRITERIA,
+    FOUR_FIFTHS as FOUR_FIFTHS,
+    STEADY_GROUP as STEADY_GROUP,
+    AuditSettings as AuditSettings,
+    CriterionName as CriterionName,
+    Verdict as Verdict,
+    criterion_named as criterion_named,
+)
+from ._strata import Controlled as Controlled, ControlledPair as ControlledPair, Stratum as Stratum
+from ._tally import (
+    Group as Group,
+    Grouping as Grouping,
+    Tally as Tally,
+    breakdown_keys as breakdown_keys,
+    group_by as group_by,
+    tally as tally,
+)
+from ._tradeoffs import GroupTradeOff as GroupTradeOff, TradeOffs as TradeOffs, implied_ppv as implied_ppv

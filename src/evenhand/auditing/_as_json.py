@@ -1,0 +1,148 @@
+"""An audit as its JSON document, in which groups are named by their labels rather than by index."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
+
+from evenhand.auditing._breakdown import Breakdown, Confusion, GroupResult, GroupScores
+from evenhand.auditing._comparison import Pair
+from evenhand.auditing._criteria import Criterion
+from evenhand.auditing._rates import Rate, RateName
+from evenhand.auditing._result import Audit
+from evenhand.auditing._strata import Controlled, ControlledPair
+from evenhand.auditing._tradeoffs import TradeOffs
+from evenhand.tables import RowAccount, YesNo
+
+Json = dict[str, Any]
+Labels = list[list[str | None]]
+
+
+def audit_json(audit: Audit) -> Json:
+    table, settings, scale = audit.table, audit.settings, audit.scale
+    return {
+        "format": "evenhand.audit/1",
+        "settings": {
+            "sources": list(table.sources),
+            "groups": [key.column for key in table.groups],
+            "direction": table.direction,
+            "decision": _yes_no(table.decision_column),
+            "score": table.bins.column if table.bins else None,
+            "threshold": table.threshold,
+            "outcome": _yes_no(table.outcome_column),
+            "count": table.count_column,
+            "weight": table.weight_column,
+            "where": {column: list(values) for column, values in table.filters.items()},
+            "control": [key.column for key in table.strata],
+            "tolerance": settings.tolerance,
+            "confidence": settings.confidence,
+            "min_group": settings.min_group,
+            "reference": dict(settings.reference),
+        },
+        "rows": rows_json(table.rows),
+        "people": int(table.people.sum()),
+        "notes": [str(note) for note in table.notes],
+        "required": {name: audit.verdict(name) for name in settings.require},
+        "gate": audit.gate,
+        "score": scale and {"probabilities": scale.probabilities, "bands": [asdict(band) for band in scale.bands]},
+        "breakdowns": [_breakdown(breakdown) for breakdown in audit.breakdowns],
+    }
+
+
+def rows_json(rows: RowAccount) -> Json:
+    """What became of every row."""
+    by_reason: Counter[str] = Counter()
+    for left in rows.left_out:
+        by_reason[left.reason] += left.rows
+    by_group = [asdict(left) | {"group": list(left.group)} for left in rows.left_out]
+    return {"read": rows.read, "used": rows.used, "left_out": dict(by_reason), "left_out_by_group": by_group}
+
+
+def _yes_no(column: YesNo | None) -> Json | None:
+    return {"column": column.column, "values": list(column.values)} if column else None
+
+
+def _breakdown(breakdown: Breakdown) -> Json:
+    labels = [list(result.group) for result in breakdown.groups]
+    return {
+        "by": list(breakdown.by),
+        "reference": None if breakdown.reference is None else labels[breakdown.reference],
+        "groups": [_group(result) for result in breakdown.groups],
+        "criteria": {name: _criterion(criterion, labels) for name, criterion in breakdown.criteria.items()},
+        "trade_offs": breakdown.trade_offs and _trade_offs(breakdown.trade_offs, labels),
+        "controlled": breakdown.controlled and _controlled(breakdown.controlled, labels),
+        "representation": [asdict(share) for share in breakdown.representation],
+    }
+
+
+def _group(result: GroupResult) -> Json:
+    return {
+        "group": list(result.group),
+        "n": result.n,
+        "effective_n": result.effective_n,
+        "compared": result.compared,
+        "counts": result.counts._asdict() if result.counts else dict.fromkeys(Confusion._fields),
+        "unknown_outcomes": result.unknown_outcomes,
+        "rates": _rates(result.rates),
+        "impact_ratio": result.impact_ratio.to_dict(),
+        "ratio_range": result.ratio_range and asdict(result.ratio_range),
+        "scores": result.scores and _scores(result.scores),
+    }
+
+
+def _rates(rates: Mapping[RateName, Rate]) -> Json:
+    return {name: rate.to_dict() for name, rate in rates.items()}
+
+
+def _scores(scores: GroupScores) -> Json:
+    return {
+        "auc": scores.auc.to_dict(),
+        "positive_mean": scores.positive_mean.to_dict(),
+        "negative_mean": scores.negative_mean.to_dict(),
+        "calibration": [vars(point) | {"outcome_rate": point.outcome_rate.to_dict()} for point in scores.calibration],
+    }
+
+
+def _criterion(criterion: Criterion, labels: Labels) -> Json:
+    def pair(found: Pair | None) -> Json | None:
+        return {"part": found.part, "higher": labels[found.higher], "lower": labels[found.lower]} if found else None
+
+    return {name: getattr(criterion, name) for name in ("value", "low", "high", "observed", "verdict", "reason")} | {
+        "widest": pair(criterion.widest),
+        "clearest": pair(criterion.clearest),
+        "lacking": [{"group": labels[index], "reason": reason} for index, reason in criterion.lacking.items()],
+        "people_needed": criterion.people_needed,
+        "held_open_by": [labels[index] for index in criterion.held_open_by],
+        "follows_four_fifths": criterion.follows_four_fifths,
+    }
+
+
+def _trade_offs(found: TradeOffs, labels: Labels) -> Json:
+    groups = [asdict(group) for group in found.groups]
+    return vars(found) | {
+        "anchor": labels[found.anchor],
+        "conflicts": [list(names) for names in found.conflicts],
+        "groups": [{"group": labels[group.pop("index")], **group} for group in groups],
+    }
+
+
+def _controlled(controlled: Controlled, labels: Labels) -> Json:
+    def pair(found: ControlledPair) -> Json:
+        groups = {"lower": labels[found.lower], "higher": labels[found.higher]}
+        return groups | asdict(found.within) | {"reversal": found.reversal, "pooled": asdict(found.pooled)}
+
+    pairs = [pair(found) for found in controlled.pairs]
+    only = pairs[0] if len(pairs) == 1 else {}
+    return {
+        "by": list(controlled.by),
+        **{name: only.get(name) for name in ("odds_ratio", "low", "high", "p", "agreement_p")},
+        "reversal": any(found.reversal for found in controlled.pairs),
+        "pairs": pairs,
+        "strata": [
+            {
+                "stratum": list(stratum.values),
+                "groups": [{"group": labels[index], "rates": _rates(rates)} for index, rates in stratum.rates.items()],
+            }
+            for stratum in controlled.strata
+        ],
+    }

@@ -1,0 +1,109 @@
+"""How far apart groups are on some measures: this table's own figure, and an interval for the population's."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evenhand.auditing._rates import RateName
+from evenhand.stats import Bounds, Floats, bounded_mean, clopper_pearson, lowest_ratio, widest_gap
+
+#: The widest gap between two groups, the lowest ratio, or the widest distance of one group from its own target.
+Kind = Literal["gap", "ratio", "distance"]
+#: What is compared: a rate, the mean score, or the outcome rate in the band with that index.
+Part = RateName | Literal["mean_score"] | int
+
+
+@dataclass(frozen=True, eq=False)
+class Measure:
+    """A figure in [0, 1] for every group, ``hits / base``. It is a rate, or a mean if it has a variance."""
+
+    part: Part
+    hits: Floats
+    base: Floats
+    size: Floats
+    variance: Floats | None = None
+    target: Floats | None = None
+
+    def value(self, groups: NDArray[np.intp]) -> Floats:
+        return np.minimum(self.hits[groups] / self.base[groups], 1)
+
+    def bounds(self, groups: NDArray[np.intp], alpha: float, growth: float) -> Bounds:
+        if self.variance is None:
+            return clopper_pearson(self.value(groups), self.size[groups] * growth, alpha)
+        return bounded_mean(self.value(groups), self.variance[groups], self.size[groups] * growth, alpha)
+
+    def exact(self, group: int) -> Fraction:
+        return Fraction(self.hits[group]) / Fraction(self.base[group])
+
+
+@dataclass(frozen=True)
+class Pair:
+    """Two groups, by index, that differ on a part. For a distance both are the one group."""
+
+    part: Part
+    higher: int
+    lower: int
+
+
+class Comparison:
+    """Some measures, over those of the chosen groups that have them."""
+
+    def __init__(self, kind: Kind, measures: Sequence[Measure], chosen: NDArray[np.bool_]) -> None:
+        self.kind = kind
+        fewest = 1 if kind == "distance" else 2
+        present = ((measure, np.flatnonzero(chosen & (measure.base > 0))) for measure in measures)
+        self.parts = [(measure, groups) for measure, groups in present if len(groups) >= fewest]
+
+    def figure(self) -> tuple[Fraction, Pair]:
+        """The table's own figure, and the pair that sets it."""
+        figures = (self._figure(measure, groups) for measure, groups in self.parts)
+        return (min if self.kind == "ratio" else max)(figures, key=lambda found: found[0])
+
+    def _figure(self, measure: Measure, groups: NDArray[np.intp]) -> tuple[Fraction, Pair]:
+        values = measure.value(groups)
+        if measure.target is not None:
+            distances = np.abs(values - measure.target[groups])
+            farthest = int(groups[distances.argmax()])
+            return _without_float_dust(distances.max()), Pair(measure.part, farthest, farthest)
+        order = groups[np.argsort(-values, kind="stable")]
+        higher, lower = int(order[0]), int(order[-1])
+        top, bottom = measure.exact(higher), measure.exact(lower)
+        figure = bottom / top if self.kind == "ratio" else top - bottom
+        whole = all(column[group].is_integer() for column in (measure.hits, measure.base) for group in (higher, lower))
+        return figure if whole else _without_float_dust(float(figure)), Pair(measure.part, higher, lower)
+
+    def interval(self, alpha: float, growth: float = 1) -> tuple[float, float, Pair]:
+        """Limits that hold for all parts and pairs at once, and the pair with the firmest evidence of a difference.
+
+        ``growth`` imagines that many times the people, at the same rates.
+        """
+        counts = (len(groups) for _, groups in self.parts)
+        claims = sum(count if self.kind == "distance" else count * (count - 1) // 2 for count in counts)
+        found = [self._interval(measure, groups, alpha / claims, growth) for measure, groups in self.parts]
+        low, high, pair = max(found, key=lambda limits: limits[0])
+        return low, max(high, *(limits[1] for limits in found)), pair
+
+    def _interval(
+        self, measure: Measure, groups: NDArray[np.intp], alpha: float, growth: float
+    ) -> tuple[float, float, Pair]:
+        bounds = measure.bounds(groups, alpha, growth)
+        if measure.target is not None:
+            over, under = bounds.low - measure.target[groups], measure.target[groups] - bounds.high
+            nearest = np.maximum(over, under)
+            group = int(groups[nearest.argmax()])
+            return (
+                max(float(nearest.max()), 0.0),
+                -float(np.minimum(over, under).min()),
+                Pair(measure.part, group, group),
+            )
+        low, high, higher, lower = (lowest_ratio if self.kind == "ratio" else widest_gap)(bounds)
+        return low, high, Pair(measure.part, int(groups[higher]), int(groups[lower]))
+
+
+def _without_float_dust(figure: float) -> Fraction:
+    """Sums of scores and weights are floats. Twelve places recover a figure that lies exactly on the tolerance."""
+    return Fraction(f"{figure:.12f}")

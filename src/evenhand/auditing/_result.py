@@ -1,0 +1,67 @@
+"""An audit's result."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from evenhand.auditing._breakdown import Breakdown, break_down
+from evenhand.auditing._scores import ScoreScale, score_scale
+from evenhand.auditing._settings import AuditSettings, CriterionName, Verdict
+from evenhand.auditing._tally import breakdown_keys
+from evenhand.result import Result
+from evenhand.tables import CountTable, RowAccount
+
+#: Worst first.
+SEVERITY: tuple[Verdict, ...] = ("violated", "inconclusive", "undefined", "met")
+Gate = Literal["passed", "failed", "unsettled"]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Audit(Result):
+    """One breakdown for each group column, then one for their intersection."""
+
+    view = "audit"
+
+    table: CountTable
+    settings: AuditSettings
+    breakdowns: tuple[Breakdown, ...]
+    #: None without both a score and an outcome.
+    scale: ScoreScale | None
+
+    def __repr__(self) -> str:
+        return self.summary()
+
+    @property
+    def rows(self) -> RowAccount | None:
+        """What became of every row, unless suppression withholds it."""
+        return self.table.rows
+
+    def breakdown(self, *by: str) -> Breakdown:
+        """The breakdown by these columns."""
+        for found in self.breakdowns:
+            if found.by == by:
+                return found
+        raise KeyError(by)
+
+    def verdict(self, criterion: CriterionName) -> Verdict:
+        """A criterion's worst verdict over all breakdowns."""
+        return min((found.criteria[criterion].verdict for found in self.breakdowns), key=SEVERITY.index)
+
+    @property
+    def gate(self) -> Gate | None:
+        """How the required criteria came out, if any were required. A violation outranks an open question."""
+        verdicts = {self.verdict(name) for name in self.settings.require}
+        if not verdicts:
+            return None
+        return "failed" if "violated" in verdicts else "passed" if verdicts == {"met"} else "unsettled"
+
+    def to_dict(self) -> dict[str, Any]:
+        from evenhand.auditing._as_json import audit_json
+
+        return audit_json(self)
+
+
+def audit_counts(table: CountTable, settings: AuditSettings) -> Audit:
+    """Audit a count table. Columns and groups in ``settings`` must be spelled as the table spells them."""
+    scale = score_scale(table, table.bins) if table.bins and table.outcome_column else None
+    breakdowns = tuple(break_down(table, positions, scale, settings) for positions in breakdown_keys(table))
+    return Audit(table, settings, breakdowns, scale)

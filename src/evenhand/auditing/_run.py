@@ -1,0 +1,47 @@
+"""The audit, from any table to its result."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, Unpack, cast
+
+from evenhand.auditing._options import VerdictOptions, by_column, populations, reference_labels, verdict_settings
+from evenhand.auditing._result import Audit, audit_counts
+from evenhand.stats import special
+from evenhand.tables import CountOptions, CountSpec, count_table
+
+
+class AuditOptions(CountOptions, VerdictOptions, total=False):
+    """The flags of ``evenhand audit``."""
+
+
+def audit(data: Any, *, progress: Callable[[float], None] | None = None, **options: Unpack[AuditOptions]) -> Audit:
+    """Audit a table of yes/no decisions: rates and ratios for every group, and a verdict on each of eight criteria.
+
+    ``data`` is a path, several paths, a frame (pandas, Polars, Arrow, DuckDB, PySpark), a mapping of arrays or a
+    count table. The keyword arguments are the flags of ``evenhand audit``. Name ``groups``, and the decision by one
+    of ``approved``, ``flagged``, ``approve_at`` and ``flag_at``. Bad input raises `InputError`.
+
+    >>> table = {"sex": ["F", "F", "M", "M"], "hired": ["yes", "no", "no", "no"]}
+    >>> parity = audit(table, groups="sex", approved="hired").breakdowns[0].criteria["demographic_parity"]
+    >>> parity.value, parity.observed, parity.verdict
+    (0.5, False, 'inconclusive')
+    """
+    # All that can be checked without the data is checked first: the pass over it may be long.
+    given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
+    settings = verdict_settings(given)
+    reference, population = (by_column(given.get(flag), flag) for flag in ("reference", "population"))
+    counting = {name: value for name, value in given.items() if name not in VerdictOptions.__annotations__}
+    if given.get("control"):
+        counting["strata"] = given["control"]
+
+    def meanwhile(share: float) -> None:
+        # This thread only waits while a large file is counted, so SciPy is imported then.
+        special()
+        if progress:
+            progress(share)
+
+    table = count_table(data, CountSpec.from_options(**cast(CountOptions, counting)), progress=meanwhile)
+    spelled = replace(
+        settings, reference=reference_labels(table.groups, reference), population=populations(table.groups, population)
+    )
+    return audit_counts(table, spelled)

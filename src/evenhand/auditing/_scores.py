@@ -1,0 +1,147 @@
+"""What a score column adds: bands for calibration, mean scores by outcome, and AUC."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evenhand.auditing._rates import Estimate, Reason, Shares, effective_size, estimates, shares
+from evenhand.auditing._tally import Grouping, Tally
+from evenhand.stats import Bounds, Floats, auc_interval, bounded_mean, divide
+from evenhand.tables import UNKNOWN, CountTable, ScoreBins
+
+_MOST_BANDS = 10
+_FULL_BAND = 40
+_THIN_BAND = 20
+
+
+@dataclass(frozen=True)
+class Band:
+    """Scores from ``low`` to ``high``. Unless the bins are exact, ``high`` is where the next band starts."""
+
+    low: float
+    high: float
+
+
+@dataclass(frozen=True, eq=False)
+class ScoreScale:
+    """The scores of a whole table, put on a scale from 0 to 1 and cut into bands."""
+
+    #: Scores that all lie in [0, 1] are read as probabilities, and keep their own scale.
+    probabilities: bool
+    origin: float
+    width: float
+    bands: tuple[Band, ...]
+    #: For each cell: its band, and the mean and variance of its scaled scores.
+    band: NDArray[np.intp]
+    mean: Floats
+    variance: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Means:
+    """Each group's mean scaled score among people with one outcome."""
+
+    value: Floats
+    variance: Floats
+    size: Floats
+    reasons: list[Reason | None]
+
+    def estimates(self, scale: ScoreScale, alpha: float) -> list[Estimate]:
+        """In the score's own units."""
+        scaled = bounded_mean(self.value, self.variance, self.size, alpha)
+        return estimates(Bounds(*(scale.origin + scale.width * column for column in scaled)), self.reasons)
+
+
+@dataclass(frozen=True, eq=False)
+class ScoreTally:
+    """One breakdown's scores."""
+
+    scale: ScoreScale
+    #: For each band: every group's outcome rate, and its mean scaled score.
+    outcome_rates: list[Shares]
+    band_means: list[Floats]
+    positives: Means
+    negatives: Means
+
+
+def score_scale(table: CountTable, bins: ScoreBins) -> ScoreScale:
+    probabilities = bins.lowest >= 0 and bins.highest <= 1
+    origin, width = (0.0, 1.0) if probabilities else (bins.lowest, bins.highest - bins.lowest)
+    floors = np.clip(bins.edges, bins.lowest, bins.highest)
+    tops = floors if bins.exact else np.append(floors[1:], bins.highest)
+
+    # Raw sums lose digits when scores sit far from 0, so a cell's figures are held to what its bin allows.
+    floor, top = floors[table.bin], tops[table.bin]
+    mean = np.clip(np.nan_to_num(divide(table.score_sum, table.weight)), floor, top)
+    variance = np.clip(np.nan_to_num(divide(table.score_squared, table.weight)) - mean**2, 0, (top - floor) ** 2 / 4)
+
+    known = (table.outcome != UNKNOWN) & (table.weight > 0)
+    people = np.bincount(table.bin[known], table.people[known], len(bins.edges))
+    used = np.flatnonzero(people)
+    starts = _band_starts(people[used].tolist())
+    ends = [*starts[1:], len(used)]
+    bands = tuple(Band(float(floors[used[s]]), float(tops[used[e - 1]])) for s, e in zip(starts, ends, strict=False))
+    band = np.maximum(np.searchsorted(used[starts], table.bin, side="right") - 1, 0)
+    unit = width or 1.0
+    return ScoreScale(probabilities, origin, width, bands, band, (mean - origin) / unit, variance / unit**2)
+
+
+def _band_starts(people: list[float]) -> list[int]:
+    """Cut bins into at most ten runs of about equal size. A bin is never split, so ties stay together."""
+    left = sum(people)
+    to_make = min(max(int(left) // _FULL_BAND, 1), _MOST_BANDS)
+    starts, filled = [0] if people else [], 0.0
+    for index, size in enumerate(people):
+        full = filled + size / 2 > (filled + left) / to_make or len(people) - index < to_make
+        if to_make > 1 and full and min(filled, left) >= _THIN_BAND:
+            starts.append(index)
+            to_make, filled = to_make - 1, 0.0
+        filled, left = filled + size, left - size
+    return starts
+
+
+def score_tally(table: CountTable, scale: ScoreScale, grouping: Grouping, tally: Tally) -> ScoreTally:
+    known = table.outcome != UNKNOWN
+    happened = table.outcome == 1
+    count = max(len(scale.bands), 1)
+
+    def by_band(values: NDArray[np.number]) -> Floats:
+        return grouping.sum(values * known, scale.band, count).T[: len(scale.bands)]
+
+    weight = by_band(table.weight)
+    columns = (
+        by_band(table.weight * happened),
+        weight,
+        effective_size(weight, by_band(table.weight_squared)),
+        by_band(table.people * happened),
+        by_band(table.people),
+    )
+    outcome_rates = [
+        Shares(hits, base, size, hit_people, people, [None if held else "no_people" for held in base.tolist()])
+        for hits, base, size, hit_people, people in zip(*columns, strict=True)
+    ]
+
+    def means(outcome: int, among: Shares) -> Means:
+        def average(values: Floats) -> Floats:
+            return divide(grouping.sum(table.weight * values, table.outcome % 3, 3)[:, outcome], among.base)
+
+        mean = np.clip(average(scale.mean), 0, 1)
+        deviation = scale.mean - np.nan_to_num(mean)[grouping.of_cell]
+        return Means(mean, average(scale.variance + deviation**2), among.size, among.reasons)
+
+    band_means = list(divide(by_band(table.weight * scale.mean), weight))
+    return ScoreTally(scale, outcome_rates, band_means, means(1, shares(tally, "tpr")), means(0, shares(tally, "fpr")))
+
+
+def auc(table: CountTable, grouping: Grouping, scores: ScoreTally, alpha: float) -> list[Estimate]:
+    """The chance that someone with the outcome outscores someone without it. Scores in one bin count as tied."""
+    bins = int(table.bin.max()) + 1
+    places, place = np.unique(grouping.of_cell * bins + table.bin, return_inverse=True)
+    group = places // bins
+    negatives, positives = (np.bincount(place, table.weight * (table.outcome == outcome)) for outcome in (0, 1))
+    all_negatives, all_positives = np.bincount(group, negatives), np.bincount(group, positives)
+    below = np.cumsum(negatives) - negatives / 2 - (np.cumsum(all_negatives) - all_negatives)[group]
+    area = np.clip(divide(np.bincount(group, positives * below), all_positives * all_negatives), 0, 1)
+    reasons = [one or other for one, other in zip(scores.positives.reasons, scores.negatives.reasons, strict=True)]
+    return estimates(auc_interval(area, scores.positives.size, scores.negatives.size, alpha), reasons)

@@ -1,0 +1,116 @@
+"""The impossibility results, on a table's own numbers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+
+from evenhand.auditing._comparison import Comparison, Measure
+from evenhand.auditing._rates import RateName, Shares, finite
+from evenhand.auditing._scores import ScoreTally
+from evenhand.auditing._settings import AuditSettings, CriterionName
+from evenhand.auditing._tally import Tally
+from evenhand.stats import Floats, divide
+
+Number = TypeVar("Number", float, Floats)
+
+#: Sets of criteria that cannot all hold exactly when base rates differ, short of a perfect or a useless rule.
+CONFLICTS: tuple[tuple[CriterionName, ...], ...] = (
+    ("equalized_odds", "predictive_parity"),
+    ("demographic_parity", "equalized_odds"),
+    ("demographic_parity", "equal_opportunity", "predictive_parity"),
+    ("calibration", "positive_balance", "negative_balance"),
+)
+
+
+def implied_fpr(base_rate: Number, ppv: float | Floats, tpr: float | Floats) -> Floats:
+    """Chouldechova's (2017) identity: these three fix the false positive rate. Above 1, no rule has all three."""
+    return divide(base_rate * (1 - ppv) * tpr, (1 - base_rate) * ppv)
+
+
+def implied_ppv(base_rate: Number, tpr: float | Floats, fpr: float | Floats) -> Floats:
+    """The same identity, solved for the positive predictive value."""
+    return divide(base_rate * tpr, base_rate * tpr + (1 - base_rate) * fpr)
+
+
+@dataclass(frozen=True)
+class Kleinberg:
+    """Mean risk among people with the outcome (x) and without (y). Calibration needs p(1 − x + y) = y."""
+
+    x: float
+    y: float
+    left_side: float
+
+
+@dataclass(frozen=True)
+class GroupTradeOff:
+    #: The group's index in the breakdown.
+    index: int
+    base_rate: float
+    fpr_by_identity: float | None
+    #: With the anchor's TPR and FPR.
+    ppv_under_equalized_odds: float | None
+    #: With the anchor's PPV and TPR.
+    fpr_under_equal_ppv: float | None
+    kleinberg: Kleinberg | None
+
+
+@dataclass(frozen=True)
+class TradeOffs:
+    #: The largest group, whose rates the others are imagined to have.
+    anchor: int
+    base_rate_gap: float
+    #: Whether the base rates differ by more than chance explains.
+    gap_is_clear: bool
+    perfect_prediction: bool
+    conflicts: tuple[tuple[CriterionName, ...], ...]
+    groups: tuple[GroupTradeOff, ...]
+
+
+def trade_offs(
+    tally: Tally, rates: Mapping[RateName, Shares], scores: ScoreTally | None, settings: AuditSettings
+) -> TradeOffs | None:
+    """None unless two compared groups have both error rates."""
+    usable = tally.compared(settings.min_group) & (rates["tpr"].base > 0) & (rates["fpr"].base > 0)
+    if usable.sum() < 2:
+        return None
+    members = np.flatnonzero(usable).tolist()
+    base_rate, tpr, fpr, ppv = (rates[name].value for name in ("base_rate", "tpr", "fpr", "ppv"))
+    sizes, favourable = tally.sizes, rates["favourable"].value
+    anchor = max(members, key=lambda index: (sizes[index], favourable[index]))
+
+    outcome = rates["base_rate"]
+    base_rates = Comparison("gap", [Measure("base_rate", outcome.hits, outcome.base, outcome.size)], usable)
+    gap, _ = base_rates.figure()
+    perfect = bool((tpr[usable] == 1).all() and (fpr[usable] == 0).all())
+    # Even a perfect rule follows the base rates, so it still cannot give demographic parity.
+    conflicts = tuple(names for names in CONFLICTS if gap and (not perfect or "demographic_parity" in names))
+
+    columns = (
+        implied_fpr(base_rate, ppv, tpr),
+        implied_ppv(base_rate, tpr[anchor], fpr[anchor]),
+        implied_fpr(base_rate, ppv[anchor], tpr[anchor]),
+    )
+    risks = _mean_risks(scores) if scores else None
+
+    def of_group(index: int) -> GroupTradeOff:
+        p, kleinberg = float(base_rate[index]), None
+        if risks:
+            x, y = float(risks[0][index]), float(risks[1][index])
+            kleinberg = Kleinberg(x, y, p * (1 - x + y))
+        by_identity, under_odds, under_ppv = (finite(column[index]) for column in columns)
+        return GroupTradeOff(index, p, by_identity, under_odds, under_ppv, kleinberg)
+
+    clear = base_rates.interval(settings.alpha)[0] > 0
+    return TradeOffs(anchor, float(gap), clear, perfect, conflicts, tuple(map(of_group, members)))
+
+
+def _mean_risks(scores: ScoreTally) -> tuple[Floats, Floats]:
+    """A score that is not a probability stands for the outcome rate of its band, over all groups."""
+    if scores.scale.probabilities:
+        return scores.positives.value, scores.negatives.value
+    hits = np.array([rate.hits for rate in scores.outcome_rates])
+    misses = np.array([rate.base for rate in scores.outcome_rates]) - hits
+    risk = hits.sum(axis=1) / (hits + misses).sum(axis=1)
+    return divide(risk @ hits, hits.sum(axis=0)), divide(risk @ misses, misses.sum(axis=0))

@@ -1,0 +1,91 @@
+"""Dividing a cake, and checking a division."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any, Unpack
+
+from evenhand.cake._axis import Mark
+from evenhand.cake._catalogue import PROTOCOLS, TIME_LIMIT, ProtocolName
+from evenhand.cake._checks import check
+from evenhand.cake._deadline import Deadline
+from evenhand.cake._instance import Instance, read_instance
+from evenhand.cake._proposals import read_division
+from evenhand.cake._result import CakeResult
+from evenhand.cake._running import find_prices, run
+from evenhand.errors import InputError, suggestion
+from evenhand.i18n import msg
+from evenhand.tables import ReadOptions
+
+
+def cut_cake(
+    values: Any,
+    protocol: ProtocolName | None = None,
+    *,
+    allocation: Any = None,
+    axis: str | Iterable[Mark] | None = None,
+    unit: str | None = None,
+    price_of_fairness: bool = False,
+    time_limit: float = TIME_LIMIT,
+    **reading: Unpack[ReadOptions],
+) -> CakeResult:
+    """Divide a resource on a line. The division is checked against the protocol's promise before it is returned.
+
+    ``values`` is a file, a frame, a 2-D array, or a mapping from names, in order of play, to valuations: a list of
+    the stretches' values, a mapping with ``breakpoints`` and ``values`` or ``densities``, a `Valuation`, or a
+    function of ``(start, end)`` on [0, 1]. ``axis`` is the two ends of the user's own axis, or all its breakpoints.
+    The default protocol is ``envy-free``. A run that passes ``time_limit`` seconds raises `InputError`.
+
+    ``allocation`` is checked in place of running a protocol, and what fails is in ``checks`` with its witness. It maps
+    names to lists of ``(start, end)`` on the axis, or is a table of name, start and end, or a result's JSON.
+
+    >>> cut_cake({"U": [1, 1], "C": [1, 3]}, "cut-and-choose").utilities
+    {'U': Fraction(1, 2), 'C': Fraction(3, 4)}
+    """
+    if protocol is not None and allocation is not None:
+        message = msg("--allocation checks a division of your own, and --protocol makes one. Give one of them.")
+        raise InputError(message, "protocol")
+    protocol = protocol or "envy-free"
+    if protocol not in PROTOCOLS:
+        hint = suggestion(str(protocol), PROTOCOLS)
+        raise InputError(msg("There is no protocol {name:q}. {hint}", name=protocol, hint=hint), "protocol")
+    deadline = Deadline(time_limit)
+    instance = read_instance(values, axis, unit, **reading)
+    if allocation is None:
+        _check_people(protocol, len(instance.valuations))
+    prices = find_prices(instance.valuations, deadline) if price_of_fairness else None
+    result = run(instance, protocol, deadline) if allocation is None else _checked(instance, allocation, deadline)
+    return replace(result, price_of_fairness=prices)
+
+
+def _checked(instance: Instance, allocation: Any, deadline: Deadline) -> CakeResult:
+    pieces = read_division(allocation, instance)
+    return CakeResult(
+        protocol=None,
+        valuations=instance.valuations,
+        axis=instance.axis,
+        notes=instance.notes,
+        pieces=pieces,
+        checks=check(instance.valuations, pieces, deadline),
+    )
+
+
+def _check_people(protocol: ProtocolName, people: int) -> None:
+    promise = PROTOCOLS[protocol]
+    if promise.fewest <= people <= promise.most:
+        return
+    if promise.fewest == promise.most:
+        problem = msg(
+            "{protocol} is for exactly {needed} people, not {people}. Use envy-free or even-paz instead.",
+            protocol=protocol,
+            needed=promise.most,
+            people=people,
+        )
+    else:
+        problem = msg(
+            "{protocol} is practical for up to {most} people, not {people}. Use --protocol best-envy-free, which "
+            "works from everyone's values and is envy-free too, or even-paz, which is proportional.",
+            protocol=protocol,
+            most=promise.most,
+            people=people,
+        )
+    raise InputError(problem, "protocol")

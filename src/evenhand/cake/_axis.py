@@ -1,0 +1,139 @@
+"""The user's own axis, such as 09:00 to 17:00 or 0 to 120 metres, and its map onto [0, 1]."""
+
+import datetime
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import pairwise
+from typing import Any
+
+from evenhand.cake._exact import Number, exact, spelled
+from evenhand.cake._pieces import ONE, ZERO, Division
+from evenhand.errors import InputError
+from evenhand.i18n import msg
+
+Mark = Number | datetime.time
+
+_DAY = 24 * 60 * 60
+_FURTHEST = 10**18
+_TIME = re.compile(r"([01]?[0-9]|2[0-4]):([0-5][0-9])(?::([0-5][0-9]))?")
+_RANGE = re.compile(r"(-?[0-9][0-9:.,/]*?) ?([^\W\d]*) ?(?:[-–—]|\.\.| to ) ?(-?[0-9][0-9:.,/]*) ?([^\W\d]*)")
+
+
+@dataclass(frozen=True, repr=False)
+class Axis:
+    """On a ``clock``, positions are seconds after midnight, and run on into the next day."""
+
+    start: Fraction = ZERO
+    end: Fraction = ONE
+    clock: bool = False
+    unit: str = ""
+
+    @property
+    def is_plain(self) -> bool:
+        return self == Axis()
+
+    def position(self, point: Fraction) -> Fraction:
+        """Where a point of [0, 1] lies on this axis."""
+        return self.start + point * (self.end - self.start)
+
+    def point(self, mark: Mark, *, closing: bool = False) -> Fraction:
+        """The point of [0, 1] for a place on this axis. ``closing`` tells the two ends of a 24-hour axis apart."""
+        position = _seconds(mark)
+        if not self.clock:
+            position = exact(mark) if position is None else None
+        if self.clock and position is not None and (position < self.start or (closing and position == self.start)):
+            position += _DAY
+        if position is None or not self.start <= position <= self.end:
+            raise InputError(
+                msg(
+                    "{place:q} is not on the axis, which runs from {start} to {end}. Correct it, or set --axis.",
+                    place=mark if isinstance(mark, str | datetime.time) else spelled(exact(mark))[:40],
+                    start=self.time(ZERO) if self.clock else self.start,
+                    end=self.time(ONE) if self.clock else self.end,
+                )
+            )
+        return (position - self.start) / (self.end - self.start)
+
+    def time(self, point: Fraction) -> str:
+        """The time of day, to the nearest second."""
+        seconds = round(self.position(point))
+        minutes, seconds = divmod(seconds if seconds == _DAY == self.end else seconds % _DAY, 60)
+        return f"{minutes // 60:02}:{minutes % 60:02}" + (f":{seconds:02}" if seconds else "")
+
+    def to_dict(self, division: Division) -> dict[str, Any]:
+        def place(point: Fraction) -> str:
+            return self.time(point) if self.clock else spelled(self.position(point))
+
+        pieces = {person: [[place(start), place(end)] for start, end in piece] for person, piece in division.items()}
+        return {"start": place(ZERO), "end": place(ONE), "unit": self.unit or None, "pieces": pieces}
+
+
+@dataclass(frozen=True, repr=False)
+class Breakpoints:
+    """Places along an axis, in order, with both its ends."""
+
+    positions: tuple[Fraction, ...]
+    clock: bool = False
+    unit: str = ""
+
+    @property
+    def axis(self) -> Axis:
+        return Axis(self.positions[0], self.positions[-1], self.clock, self.unit)
+
+
+def read_breakpoints(marks: str | Iterable[Mark], unit: str = "") -> Breakpoints:
+    """Read numbers or times of day. As one text they are a range, or are separated by semicolons or else commas."""
+    if isinstance(marks, str):
+        span = _RANGE.fullmatch(marks.strip())
+        listed: Sequence[Mark] = [span[1], span[3]] if span else marks.split(";" if ";" in marks else ",")
+        unit = unit or (span[4] if span else "")
+    else:
+        listed = list(marks) if isinstance(marks, Iterable) else []
+    times = [time for time in map(_seconds, listed) if time is not None]
+    if len(listed) < 2 or 0 < len(times) < len(listed):
+        raise InputError(
+            msg("An axis is two or more numbers, or two or more times of day, such as 0,120 or 09:00,12:00,17:00.")
+        )
+    positions = _past_midnight(times) if times else [exact(mark) for mark in listed]
+    if any(a >= b for a, b in pairwise(positions)) or (times and positions[-1] - positions[0] > _DAY):
+        raise InputError(msg("Each breakpoint must lie after the one before it."))
+    if max(-positions[0], positions[-1]) > _FURTHEST:
+        raise InputError(msg("The axis reaches beyond {most}. Use a larger unit.", most=_FURTHEST))
+    return Breakpoints(tuple(positions), bool(times), unit)
+
+
+def breakpoints_in(headings: Sequence[str]) -> Breakpoints | None:
+    """The breakpoints that headings spell out, if they are ranges that follow on: "0-10 m", "10-25 m"."""
+    spans = [span for span in map(_RANGE.fullmatch, headings) if span]
+    if not spans or len(spans) < len(headings) or len({span[4] for span in spans}) > 1:
+        return None
+    try:
+        found = read_breakpoints([spans[0][1], *(span[3] for span in spans)], spans[0][4])
+        starts = read_breakpoints([*(span[1] for span in spans), spans[-1][3]], spans[0][4])
+    except InputError:
+        return None
+    # 0-0.33, 0.33-0.67 and 0.67-1 are equal thirds, rounded.
+    even = (abs(position - Fraction(index, len(spans))) <= 0.005 for index, position in enumerate(found.positions))
+    return None if found != starts or (found.axis.is_plain and all(even)) else found
+
+
+def is_place(text: str) -> bool:
+    """Whether a text could be a place on some axis."""
+    return bool(re.fullmatch(r"-?[0-9][0-9:.,/]*", text))
+
+
+def _seconds(mark: Mark) -> Fraction | None:
+    if isinstance(mark, datetime.time):
+        mark = mark.isoformat("seconds")
+    time = _TIME.fullmatch(mark.strip()) if isinstance(mark, str) else None
+    return None if time is None else Fraction(3600 * int(time[1]) + 60 * int(time[2]) + int(time[3] or 0))
+
+
+def _past_midnight(times: Sequence[Fraction]) -> list[Fraction]:
+    """A time that is no later than the one before it is on the next day."""
+    positions = [times[0]]
+    for time in times[1:]:
+        positions.append(time if time > positions[-1] else time + _DAY)
+    return positions

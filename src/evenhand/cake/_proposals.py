@@ -1,0 +1,82 @@
+"""Reading a division that somebody else made."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from typing import Any
+
+from evenhand.cake._axis import Axis, is_place
+from evenhand.cake._instance import Instance, blaming
+from evenhand.cake._pieces import Division, Interval, between
+from evenhand.cake._result import FORMAT
+from evenhand.errors import InputError, suggestion
+from evenhand.i18n import Message, msg
+from evenhand.tables import Grid, fold, is_table, json_or_source, read_grid
+
+_MOST_INTERVALS = 100_000
+
+#: A name, the two ends of an interval, and where they were found.
+_Entry = tuple[str, Any, Any, Message]
+
+
+def read_division(source: Any, instance: Instance) -> Division:
+    """Read pieces on the instance's axis, or our own JSON, whose pieces are on [0, 1]. Anyone unlisted has nothing."""
+    axis, document = instance.axis, json_or_source(source)
+    if is_table(document):
+        entries = list(_from_grid(read_grid(source), axis))
+    else:
+        if isinstance(document, Mapping) and isinstance(document.get("format"), str):
+            document, axis = _saved_pieces(document), Axis()
+        entries = list(_from_mapping(document))
+    if len(entries) > _MOST_INTERVALS:
+        raise InputError(msg("A division can have at most {most} intervals.", most=_MOST_INTERVALS), "check")
+
+    names = {fold(person): person for person in instance.valuations}
+    intervals: dict[str, list[Interval]] = {person: [] for person in instance.valuations}
+    for name, start, end, place in entries:
+        with blaming(place, "check"):
+            if fold(name) not in names:
+                hint = suggestion(name, instance.valuations)
+                raise InputError(msg("There are no values for {name:q}. {hint}", name=name, hint=hint))
+            first, last = axis.point(start), axis.point(end, closing=True)
+            if first > last:
+                raise InputError(msg("The interval ends before it starts."))
+            intervals[names[fold(name)]] += between(first, last)
+    return {person: tuple(own) for person, own in intervals.items()}
+
+
+def _saved_pieces(document: Mapping[str, Any]) -> Any:
+    if document["format"] != FORMAT:
+        raise InputError(
+            msg(
+                "The division has the format {found:q}, and this Evenhand reads {known:q}. "
+                "Give the JSON of a cake, or upgrade Evenhand if it is a newer one.",
+                found=document["format"],
+                known=FORMAT,
+            ),
+            "check",
+        )
+    return document.get("pieces")
+
+
+def _from_grid(grid: Grid, axis: Axis) -> Iterator[_Entry]:
+    if len(grid.header) != 3 or is_place(grid.header[1]):
+        raise InputError(
+            msg("A division is a table with a header and three columns: the name, the start and the end."), "check"
+        )
+    times = axis.clock or ":" in grid.rows[0][1]
+    ends: Sequence[Sequence[str | Fraction | None]] = [row[1:] for row in grid.rows] if times else grid.numbers()
+    for row, (start, end) in enumerate(ends):
+        yield grid.rows[row][0], "" if start is None else start, "" if end is None else end, grid.place(row)
+
+
+def _from_mapping(document: Any) -> Iterator[_Entry]:
+    shape = InputError(msg("A division gives each name a list of intervals, each with a start and an end."), "check")
+    if not isinstance(document, Mapping):
+        raise shape
+    for name, piece in document.items():
+        if isinstance(piece, str) or not isinstance(piece, Iterable):
+            raise shape
+        for interval in piece:
+            if not isinstance(interval, list | tuple) or len(interval) != 2:
+                raise shape
+            yield str(name), interval[0], interval[1], msg("the piece of {name:q}", name=name)

@@ -1,0 +1,16 @@
+from ._conditions import Condition as Condition
+from ._contest import Level as Level, Strength as Strength
+from ._labels import Compared as Compared, GroupMeasure as GroupMeasure, LabelCheck as LabelCheck, labels as labels
+from ._people import Source as Source
+from ._proxies import Proxies as Proxies, Proxy as Proxy, proxies as proxies
+from ._similar import allowed_scores as allowed_scores, similar as similar
+from ._similar_result import AllowedScores as AllowedScores, Pair as Pair, Similarity as Similarity
+from ._subgroups import Subgroup as Subgroup, Subgroups as Subgroups, subgroups as subgroups
+from ._sweep import (
+    Step as Step,
+    Sweep as Sweep,
+    SweptBreakdown as SweptBreakdown,
+    ThresholdRange as ThresholdRange,
+    sweep as sweep,
+)
+from ._thresholds import thresholds as thresholds

@@ -1,0 +1,21 @@
+"""Exact checks of any legal allocation. They use none of the rules' code."""
+
+from evenhand.goods._checks.envy import appraise, check_envy, legal_part
+from evenhand.goods._checks.pareto import check_pareto
+from evenhand.goods._checks.shares import check_maximin, check_proportional, maximin_share, proportional_share
+from evenhand.goods._checks.verdict import Check, Envy, Improvement, Shortfall
+
+__all__ = [
+    "Check",
+    "Envy",
+    "Improvement",
+    "Shortfall",
+    "appraise",
+    "check_envy",
+    "check_maximin",
+    "check_pareto",
+    "check_proportional",
+    "legal_part",
+    "maximin_share",
+    "proportional_share",
+]

@@ -1,0 +1,149 @@
+"""Proportional and maximin shares."""
+
+import heapq
+import math
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+
+from evenhand.goods._checks.verdict import Check, Shortfall
+from evenhand.goods._clock import Clock, TooManyError, UnsettledError
+from evenhand.goods._evening import even_out
+from evenhand.goods._instance import Held, Instance, Wholes, members
+from evenhand.goods._model import Model
+from evenhand.goods._packing import Packing, can_list
+
+_LISTING_WORK = 5_000_000
+
+
+def proportional_share(instance: Instance, person: int, clock: Clock) -> Fraction:
+    """A person's entitled part of the value of all the seats, or their best legal bundle if that is less."""
+    share = _entitled(instance, person)
+    return min(share, Fraction(instance.best_alone(person, clock))) if instance.constrained else share
+
+
+def check_proportional(instance: Instance, held: Held, clock: Clock) -> Check:
+    """Whether everybody has their proportional share. The witness is whoever is furthest from it."""
+    worst: Shortfall | None = None
+    holds = None
+    with clock.allow(math.inf):
+        for person, own in enumerate(instance.utilities(held)):
+            if own < _entitled(instance, person) and own < (share := proportional_share(instance, person, clock)):
+                short = Shortfall(instance.people[person], instance.exact(own), instance.exact(share))
+                worst = min(worst or short, short, key=lambda found: found.own / found.share)
+        holds = True
+    return Check(False, worst) if worst else Check(holds)
+
+
+def check_maximin(instance: Instance, held: Held, clock: Clock) -> Check:
+    """Whether nobody could split the goods into legal bundles, one for each person, all better than what they have.
+
+    With entitlements, bundles are compared for each unit of entitlement (Farhadi et al. 2019). Bounds settle most
+    people, a greedy split finds most failures, and the solver is left with the rest.
+    """
+    own = instance.utilities(held)
+    with clock.allow(math.inf):
+        doubtful = [person for person, value in enumerate(own) if not _out_of_reach(instance, person, value, clock)]
+        doubtful.sort(key=lambda person: own[person] / _entitled(instance, person))
+        for split in (_greedy_split, _solved_split):
+            for person in doubtful:
+                parts = split(instance, person, own[person], clock)
+                if parts is not None and (share := _guarantee(instance, person, parts)) > own[person]:
+                    partition = tuple(instance.names(members(part)) for part in parts)
+                    short = Shortfall(
+                        instance.people[person], instance.exact(own[person]), instance.exact(share), partition
+                    )
+                    return Check(False, short)
+        return Check(True)
+    return Check(None)
+
+
+def maximin_share(instance: Instance, person: int, clock: Clock) -> Fraction:
+    """The most that a person can be sure of by splitting the goods and taking the worst bundle (Budish 2011)."""
+    low = _guarantee(instance, person, _greedy_split(instance, person, 0, clock))
+    high = _entitled(instance, person)
+    # Try by turns to beat the best split, which ends the search, and the middle of what is left, which halves it.
+    while (parts := _solved_split(instance, person, low, clock)) is not None:
+        low = _guarantee(instance, person, parts)
+        middle = (low + high) / 2
+        if (parts := _solved_split(instance, person, middle, clock)) is None:
+            high = middle
+        else:
+            low = _guarantee(instance, person, parts)
+    return low
+
+
+def _entitled(instance: Instance, person: int) -> Fraction:
+    return Fraction(_all_seats(instance, instance.usable[person]) * instance.weights[person], instance.total_weight)
+
+
+def _all_seats(instance: Instance, values: Wholes) -> int:
+    # There are no more seats of a good than people, so this sum fits wherever the sum of the whole table does.
+    return int(values @ instance.seats)
+
+
+def _floors(instance: Instance, person: int, value: int | Fraction) -> list[int]:
+    """What each bundle must be worth to the person for the split to beat this value."""
+    step = int(np.gcd.reduce(instance.usable[person])) or 1
+    floors = {
+        weight: (value * weight // (instance.weights[person] * step) + 1) * step for weight in {*instance.weights}
+    }
+    return list(map(floors.__getitem__, instance.weights))
+
+
+def _out_of_reach(instance: Instance, person: int, value: int | Fraction, clock: Clock) -> bool:
+    """Whether a bound shows that no split beats this value. No good counts for more than a bundle needs."""
+    if value >= _entitled(instance, person):
+        return True
+    floors = _floors(instance, person, value)
+    needed, values = max(floors), instance.usable[person]
+    if _all_seats(instance, np.minimum(values, min(needed, values.max()))) < sum(floors):
+        return True
+    return instance.constrained and instance.best_alone(person, clock) < needed
+
+
+def _guarantee(instance: Instance, person: int, parts: Held) -> Fraction:
+    worths = (int(instance.values[person, part].sum()) for part in parts)
+    return min(map(Fraction, worths, instance.weights)) * instance.weights[person]
+
+
+def _greedy_split(instance: Instance, person: int, _: int | Fraction, clock: Clock) -> Held:
+    """Hand out the seats, dearest first, each to the poorest bundle that can take it."""
+    clock.tick()
+    parts = instance.nothing()
+    poorest = [(0.0, part, 0) for part in range(len(parts))]
+    for good in instance.favourites(person):
+        clock.tick()
+        seats, passed = int(instance.seats[good]), []
+        while seats and poorest:
+            rank, part, worth = heapq.heappop(poorest)
+            if not instance.constrained or instance.allows(person, [*members(parts[part]), good]):
+                parts[part, good], seats, worth = True, seats - 1, worth + int(instance.values[person, good])
+                rank = worth / instance.weights[part]
+            passed.append((rank, part, worth))
+        for entry in passed:
+            heapq.heappush(poorest, entry)
+    return parts
+
+
+def _solved_split(instance: Instance, person: int, value: int | Fraction, clock: Clock) -> Held | None:
+    """A split that beats this value, or None if there is none."""
+    if _out_of_reach(instance, person, value, clock):
+        return None
+    copies = replace(instance.with_people([person] * len(instance.people)), weights=instance.weights)
+    floors = _floors(instance, person, value)
+    for evener in even_out(copies, _greedy_split(instance, person, value, clock), clock):
+        if _guarantee(instance, person, evener) > value:
+            return evener
+    if can_list(copies):
+        with suppress(TooManyError):
+            return next(Packing(copies, floors, clock, _LISTING_WORK).allocations(), None)
+    model = Model(copies, clock)
+    for part, floor in enumerate(floors):
+        model.at_least({column: min(worth, floor) for column, worth in model.worth(part).items()}, floor)
+    parts = model.find()
+    if parts is not None and _guarantee(instance, person, parts) <= value:
+        raise UnsettledError
+    return parts

@@ -1,0 +1,151 @@
+"""The result of a division."""
+
+import csv
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, is_dataclass
+from decimal import Decimal, localcontext
+from fractions import Fraction
+from functools import cached_property
+from io import StringIO
+from typing import Any, ClassVar, Literal
+
+from evenhand.files import spreadsheet_text
+from evenhand.goods._analysis.best_response import BestResponse
+from evenhand.goods._analysis.frontier import FrontierPoint
+from evenhand.goods._analysis.missed import Missed, missed
+from evenhand.goods._analysis.price_of_fairness import Price
+from evenhand.goods._analysis.top_ups import TopUps
+from evenhand.goods._analysis.viewpoints import OtherShare, Viewpoint, other_share, viewpoints
+from evenhand.goods._analysis.welfare import Welfare, welfare
+from evenhand.goods._checks import Check
+from evenhand.goods._instance import Held, Instance, members
+from evenhand.i18n import Message
+from evenhand.result import Result
+
+Rule = Literal["nash", "round-robin", "leximin", "egalitarian", "utilitarian"]
+#: Why a search ended without a proof. Under "precision", only rounding separates the allocation from its bound.
+Stop = Literal["time_limit", "interrupted", "precision"]
+
+
+@dataclass(frozen=True)
+class Tie:
+    """``settled`` means that every tie was considered, so that the allocation is the one that the tie rule names."""
+
+    found: bool
+    settled: bool
+    #: Another allocation that the rule rates exactly as highly.
+    alternative: Mapping[str, tuple[str, ...]] | None = None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Division(Result):
+    """Who gets what, how sure that is to be the best, and which fairness checks it passes."""
+
+    view: ClassVar[str] = "goods"
+
+    instance: Instance = field(repr=False)
+    held: Held = field(repr=False)
+    #: None for an allocation of the user's own.
+    rule: Rule | None
+    optimal: bool
+    #: The welfare reached over a proved upper bound. None where the rule maximises nothing.
+    bound_ratio: float | None
+    stopped: Stop | None
+    tie: Tie | None
+    checks: Mapping[str, Check]
+    #: One round of turns for round robin, and for the other rules who comes first in a tie.
+    order: tuple[str, ...]
+    #: Each pick of a round robin, as (person, good).
+    picks: tuple[tuple[str, str], ...] = ()
+    snake: bool = False
+    #: The seed of a random order.
+    seed: int | None = None
+    top_ups: TopUps | None = None
+    frontier: tuple[FrontierPoint, ...] | None = None
+    price_of_fairness: Mapping[str, Price] | None = None
+    best_response: BestResponse | None = None
+    notes: tuple[Message, ...] = ()
+
+    @cached_property
+    def allocation(self) -> dict[str, tuple[str, ...]]:
+        return self.instance.allocation(self.held)
+
+    @cached_property
+    def utilities(self) -> dict[str, Fraction]:
+        """What each person's goods are worth to them."""
+        return dict(
+            zip(self.instance.people, map(self.instance.exact, self.instance.utilities(self.held)), strict=True)
+        )
+
+    @cached_property
+    def welfare(self) -> Welfare:
+        return welfare(self.instance, self.held)
+
+    @cached_property
+    def missed(self) -> dict[str, tuple[Missed, ...]]:
+        """For each person, the goods that they value and did not get, with what stood in the way."""
+        return missed(self.instance, self.held)
+
+    @cached_property
+    def viewpoints(self) -> dict[str, Viewpoint]:
+        """For each person, what the other shares are worth to them."""
+        return viewpoints(self.instance, self.held)
+
+    def share_seen_by(self, person: str, holder: str) -> OtherShare:
+        """What one person's share is worth to another."""
+        return other_share(self.instance, self.held, *map(self.instance.people.index, (person, holder)))
+
+    @cached_property
+    def entitlements(self) -> dict[str, Fraction]:
+        shares = (Fraction(weight, self.instance.total_weight) for weight in self.instance.weights)
+        return dict(zip(self.instance.people, shares, strict=True))
+
+    @property
+    def unallocated(self) -> dict[str, int]:
+        """The goods that have seats left, and how many."""
+        left = self.instance.capacities - self.held.sum(0)
+        return {self.instance.goods[good]: int(left[good]) for good in members(left > 0)}
+
+    def to_dict(self) -> dict[str, Any]:
+        document = {"format": "evenhand.divide/1"} | {key: _plain(getattr(self, key)) for key in _KEYS}
+        reasons = self.missed.items() if self.instance.constrained else ()
+        return document | {
+            "missed": {name: {miss.good: list(miss.reasons) for miss in misses} for name, misses in reasons}
+        }
+
+    def to_csv(self) -> str:
+        """A row for each person and good, with its value to them. Whoever gets nothing has a row with no good."""
+        text = StringIO()
+        writer = csv.writer(text)
+        writer.writerow(("person", "good", "value"))
+        for person, name in enumerate(self.instance.people):
+            goods = [
+                (self.instance.goods[good], self.instance.value(person, [good])) for good in members(self.held[person])
+            ]
+            for good, value in goods or [("", Fraction(0))]:
+                writer.writerow((spreadsheet_text(name), spreadsheet_text(good), _decimal(value)))
+        return text.getvalue()
+
+
+_KEYS = (
+    *("rule", "allocation", "utilities", "optimal", "bound_ratio", "stopped", "checks", "welfare", "tie"),
+    *("entitlements", "unallocated", "order", "snake", "seed", "picks"),
+    *("top_ups", "frontier", "price_of_fairness", "best_response", "notes"),
+)
+
+
+def _plain(value: Any) -> Any:
+    """A value as JSON holds it: exact numbers and messages become text."""
+    if isinstance(value, Fraction | Message):
+        return str(value)
+    if is_dataclass(value):
+        return {member.name: _plain(getattr(value, member.name)) for member in fields(value)}
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    return [_plain(item) for item in value] if isinstance(value, tuple) else value
+
+
+def _decimal(value: Fraction) -> str:
+    # A spreadsheet would take 1/3 for a date.
+    with localcontext(prec=len(str(value.numerator)) + 15):
+        return f"{Decimal(value.numerator) / value.denominator:f}"

@@ -1,0 +1,7 @@
+"""From files, frames and Python data to an `Instance`."""
+
+from evenhand.goods._reading.allocation import read_allocation, read_order
+from evenhand.goods._reading.names import Names, place_in
+from evenhand.goods._reading.problem import InstanceOptions, read_instance
+
+__all__ = ["InstanceOptions", "Names", "place_in", "read_allocation", "read_instance", "read_order"]

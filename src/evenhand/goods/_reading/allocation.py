@@ -1,0 +1,76 @@
+"""A user's own allocation, and their picking order."""
+
+import random
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from evenhand.errors import InputError
+from evenhand.goods._instance import Held, Instance, members
+from evenhand.goods._reading.constraints import Reader
+from evenhand.goods._reading.names import Names, place_in
+from evenhand.i18n import Message, msg
+from evenhand.tables import json_or_source
+
+
+def read_allocation(source: Any, instance: Instance) -> Held:
+    """A table of people and goods, a mapping from people to their goods, or the JSON of an earlier division."""
+    data = json_or_source(source)
+    if isinstance(data, Mapping) and isinstance(data.get("allocation"), Mapping):
+        data = data["allocation"]
+    reader = Reader(Names(instance.people, "person"), Names(instance.goods, "good"))
+    held = instance.nothing()
+    for pair in reader.pairs(data, reader.people, "allocation"):
+        held[pair] = True
+    if fault := _fault(instance, held):
+        raise InputError(
+            msg("The allocation is not allowed. {fault} Change it, or the constraint.", fault=fault), "allocation"
+        )
+    return held
+
+
+def read_order(order: str | Sequence[object] | None, seed: int, instance: Instance) -> tuple[int, ...]:
+    """One round of turns: as listed, "random", or names. A name may come more than once, and none may be left out."""
+    everyone = list(range(len(instance.people)))
+    if order is None:
+        return tuple(everyone)
+    if isinstance(order, str):
+        if order == "random":
+            random.Random(seed).shuffle(everyone)
+            return tuple(everyone)
+        order = [name.strip() for name in order.split(";" if ";" in order else ",")]
+    people = Names(instance.people, "person")
+    turns = tuple(people.find(name, place_in("--order"), "order") for name in order)
+    if missing := [instance.people[person] for person in sorted(set(everyone) - set(turns))]:
+        raise InputError(
+            msg("The order leaves out {names:q}. Name everybody, or write “random”.", names=missing), "order"
+        )
+    if instance.weighted and len(turns) > len(everyone):
+        raise InputError(
+            msg("Entitlements decide how often each person picks, so name each just once in the order."), "order"
+        )
+    return turns
+
+
+def _fault(instance: Instance, held: Held) -> Message | None:
+    for good in members(held.sum(0) > instance.seats):
+        takers = [instance.people[person] for person in members(held[:, good])]
+        return msg(
+            "{good:q} goes to {names:q}, and there is room for {n}.",
+            good=instance.goods[good],
+            names=takers,
+            n=instance.seats[good],
+        )
+    for person, name in enumerate(instance.people):
+        bundle = members(held[person])
+        if len(bundle) > instance.loads[person]:
+            return msg("{person:q} holds more goods than their load of {n}.", person=name, n=instance.loads[person])
+        for good in bundle:
+            if instance.barred[person, good]:
+                return msg(
+                    "{person:q} holds {good:q}, which is barred to them.", person=name, good=instance.goods[good]
+                )
+            if rivals := instance.clashes[good].intersection(bundle):
+                return msg(
+                    "{person:q} holds {goods:q}, which clash.", person=name, goods=instance.names([good, min(rivals)])
+                )
+    return None

@@ -1,0 +1,84 @@
+"""Values as exact whole numbers."""
+
+import math
+import struct
+from collections.abc import Callable, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from evenhand.errors import InputError
+from evenhand.goods._instance import Wholes
+from evenhand.i18n import Message, msg
+from evenhand.tables import parse_numbers
+
+_MOST_DIGITS = 150
+
+
+def exact_number(value: object, place: Callable[[], Message], field: str | None = None) -> Fraction:
+    """A number that is not negative. A float counts as the decimal that it prints as, so 0.1 is a tenth."""
+    number = None
+    if isinstance(value, str):
+        (number,) = parse_numbers([value], lambda _: place(), usual="point")
+    elif isinstance(value, int | np.integer | np.bool_):
+        number = Fraction(int(value))
+    elif isinstance(value, Fraction):
+        number = value
+    elif isinstance(value, float | np.floating | Decimal) and (decimal := Decimal(str(value))).is_finite():
+        if decimal and abs(decimal.adjusted()) > _MOST_DIGITS:
+            raise _too_many_digits()
+        number = Fraction(decimal)
+    if number is None:
+        problem = msg(
+            "{value:q} is not a number ({place}). Write one, such as 0 or 12.", value=str(value)[:60], place=place()
+        )
+        raise InputError(problem, field)
+    if number < 0:
+        problem = msg(
+            "{value} is negative ({place}). Write 0 or more: debts and chores cannot be divided here.",
+            value=number,
+            place=place(),
+        )
+        raise InputError(problem, field)
+    return number
+
+
+def whole_numbers(cells: Sequence[Any] | Wholes, place: Callable[[int], Message]) -> tuple[Wholes, int]:
+    """A flat list of values times their least common denominator, and that denominator."""
+    if (plain := _plain(cells)) is not None:
+        return plain, 1
+    numbers = [
+        cell if type(cell) is Fraction and cell.numerator >= 0 else exact_number(cell, lambda: place(position))  # noqa: B023
+        for position, cell in enumerate(cells)
+    ]
+    denominator = 1
+    for other in {number.denominator for number in numbers}:
+        if (denominator := math.lcm(denominator, other)) > 10**_MOST_DIGITS:
+            raise _too_many_digits()
+    wholes = [number.numerator * (denominator // number.denominator) for number in numbers]
+    if max(wholes) > 10**_MOST_DIGITS:
+        raise _too_many_digits()
+    return np.array(wholes, dtype=np.int64 if _fits(max(wholes), len(wholes)) else object), denominator
+
+
+def _plain(cells: Sequence[Any] | Wholes) -> Wholes | None:
+    """The quick way, for values that are all modest whole numbers."""
+    if not isinstance(cells, np.ndarray):
+        try:
+            cells = np.frombuffer(struct.pack(f"{len(cells)}q", *cells), dtype=np.int64)
+        except (struct.error, TypeError):
+            return None
+    if cells.dtype.kind not in "biuf" or not (cells.min() >= 0 and float(cells.max()) < 2**53):
+        return None
+    wholes = cells.astype(np.int64)
+    return wholes if _fits(int(wholes.max()), len(wholes)) and (wholes == cells).all() else None
+
+
+def _fits(largest: int, count: int) -> bool:
+    return largest * count < 2**62
+
+
+def _too_many_digits() -> InputError:
+    return InputError(msg("The values span more than the limit of {n} digits. Round them.", n=_MOST_DIGITS))

@@ -1,0 +1,103 @@
+"""Clashes from the times at which goods meet."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from evenhand.errors import InputError
+from evenhand.goods._reading.constraints import Reader
+from evenhand.i18n import LANGUAGES, Message, msg
+from evenhand.tables import Grid, fold
+
+_HEADERS = (
+    ("days", "day", "günler", "gün"),
+    ("start", "start time", "from", "başlangıç"),
+    ("end", "end time", "to", "bitiş"),
+)
+_CODES = {"m": 0, "tu": 1, "t": 1, "w": 2, "th": 3, "r": 3, "f": 4, "sa": 5, "su": 6}
+_CODE = re.compile("|".join(_CODES))
+_TIME = re.compile(r"(\d{1,2})(?:[:.](\d\d)(?::00)?|(?= ?[ap])) ?(?:([ap])\.?m\.?)?")
+
+
+def timetable_clashes(source: Any, reader: Reader) -> Iterator[tuple[int, int]]:
+    """Pairs of goods that overlap on some day. One may start as another ends, and a good may have several rows."""
+    grid = reader.table(source, reader.goods)
+    days, start, end = _columns(grid)
+    meetings: dict[int, list[tuple[int, int, int]]] = defaultdict(list)
+    listed = {reader.goods.get(cells[0]) for cells in grid.rows}
+    untimed = [name for good, name in enumerate(reader.goods.names) if good not in listed]
+    for row, cells in enumerate(grid.rows):
+        # A catalogue may list more than is being divided. Where a good is also left out, it is likelier a misspelling.
+        good = reader.goods.find(cells[0], grid.place(row), "timetable") if untimed else reader.goods.get(cells[0])
+        if good is None or not (cells[days] or cells[start] or cells[end]):
+            continue
+        begins, ends = (_minutes(cells[column], grid.place(row, column)) for column in (start, end))
+        if ends <= begins:
+            raise InputError(
+                msg(
+                    "A meeting does not end after it starts ({place}). Use the 24-hour clock, or add am and pm.",
+                    place=grid.place(row),
+                ),
+                "timetable",
+            )
+        for day in _days(cells[days], grid.place(row, days)):
+            meetings[day].append((begins, ends, good))
+    if untimed:
+        reader.notes.append(msg("The timetable does not list {names:q}, so it gives them no clashes.", names=untimed))
+    for today in meetings.values():
+        running: list[tuple[int, int]] = []
+        for begins, ends, good in sorted(today):
+            running = [(until, other) for until, other in running if until > begins]
+            yield from ((other, good) for _, other in running)
+            running.append((ends, good))
+
+
+def _columns(grid: Grid) -> list[int]:
+    named = [next(filter(grid.has, headers), None) for headers in _HEADERS]
+    if all(named):
+        return [grid.column(name) for name in named if name]
+    if len(grid.header) == 4:
+        return [1, 2, 3]
+    raise InputError(
+        msg("The timetable needs the good first, and columns called “days”, “start” and “end”."), "timetable"
+    )
+
+
+@cache
+def _day_names() -> dict[str, int]:
+    from babel.dates import get_day_names
+
+    tables = [get_day_names(width, locale=lang) for lang in LANGUAGES for width in ("wide", "abbreviated")]
+    return {fold(name): day for table in tables for day, name in table.items()} | {"tues": 1, "thur": 3, "thurs": 3}
+
+
+def _days(text: str, place: Message) -> set[int]:
+    """Days by name, or in registrars' codes such as MWF and TuTh. A dash could mean "and" or "to", so it is refused."""
+    days = set()
+    for word in re.split(r"[\s,;/&+.]+", fold(text).strip(".")):
+        if word in _day_names():
+            days.add(_day_names()[word])
+        elif word and not _CODE.sub("", word):
+            days |= {_CODES[code] for code in _CODE.findall(word)}
+        else:
+            raise InputError(
+                msg(
+                    "{value:q} is not a list of days ({place}). Write them as in “Mon Wed Fri”.",
+                    value=text,
+                    place=place,
+                ),
+                "timetable",
+            )
+    return days
+
+
+def _minutes(text: str, place: Message) -> int:
+    if parts := _TIME.fullmatch(fold(text)):
+        hour, minute, half = int(parts[1]), int(parts[2] or 0), parts[3]
+        if minute < 60 and hour <= (12 if half else 24):
+            return 60 * (hour % 12 + 12 * (half == "p") if half else hour) + minute
+    raise InputError(
+        msg("{value:q} is not a time of day ({place}). Write it as in 14:30.", value=text, place=place), "timetable"
+    )

@@ -1,0 +1,125 @@
+"""Nash welfare as a sum of logarithms, with the best allocation and the best bound so far."""
+
+import math
+import sys
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evenhand.goods._instance import Flags, Held, Instance, members
+from evenhand.goods._rules.nash.product import compare
+from evenhand.goods._rules.picking import poorest_first
+from evenhand.goods._rules.search import Search
+from evenhand.goods._rules.ties import precedence
+
+Floats = NDArray[np.float64]
+
+
+class Problem:
+    """Floats steer the search and bound it, always with a `margin`. Whole numbers decide between allocations.
+
+    The instance is narrowed to the people who want something, and to the allocations that serve as many as can be.
+    """
+
+    def __init__(self, search: Search) -> None:
+        self.search = search
+        self.clock = search.clock
+        self._people = members(search.instance.wanted.any(1))
+        instance = search.instance.with_people(self._people)
+        #: One good each for as many people as possible, and the people whom some such matching leaves out.
+        self.matching, self.optional = _matching(instance)
+        # The goods that those people want are too few for them, so each seat must serve one of them.
+        self.scarce: Flags = np.asarray(instance.wanted[self.optional].any(0))
+        self.instance = instance = replace(
+            instance,
+            loads=np.where(self.optional, 1, instance.loads),
+            barred=instance.barred | np.outer(~self.optional, self.scarce),
+        )
+        self.totals: Floats = instance.usable.sum(1).astype(float)
+        #: Each person's values as shares of their total, and weights that average 1.
+        self.values: Floats = instance.usable.astype(float) / self.totals[:, None]
+        self.weights: Floats = np.array(
+            [weight * len(self._people) / sum(instance.weights) for weight in instance.weights]
+        )
+        #: What turns a person's score into the logarithm of their value in the user's units.
+        self.offsets: Floats = self.weights * np.log(self.totals / float(instance.denominator))
+        real = self.weights[:, None] * np.log(np.where(instance.wanted, self.values, 1)) + self.offsets[:, None]
+        #: More than any choice of whom to serve could gain, so that serving one more person always wins.
+        self.penalty = 1 + 2 * float(np.abs(real[self.optional]).max(1).sum())
+        #: Each person's score with nothing.
+        self.unserved: Floats = np.where(self.optional, -self.offsets - self.penalty, -np.inf)
+        self.held = poorest_first(instance, self.matching)
+        self.rival: Held | None = None
+        self.score = self.score_of(self.held)
+        self.bound = float((self.weights * np.log(np.array(instance.ceilings, dtype=float) / self.totals)).sum())
+        self._publish()
+
+    def score_of(self, held: Held) -> float:
+        return float(self.scores((self.values * held).sum(1)).sum())
+
+    def scores(self, utilities: Floats, people: NDArray[np.intp] | slice | int = slice(None)) -> Floats:
+        logarithms = np.log(np.where(utilities > 0, utilities, 1))
+        return np.where(utilities > 0, self.weights[people] * logarithms, self.unserved[people])
+
+    def margin(self, prices: Floats | None = None) -> float:
+        """More than rounding could move any score or bound."""
+        people, goods = self.instance.shape
+        size = people + abs(self.score) + (0 if prices is None else 2 * float(prices @ self.instance.seats))
+        return 4 * (people + goods + 10) * sys.float_info.epsilon * size
+
+    def offer(self, held: Held) -> None:
+        """Keep an allocation if it is better, or as good and preferred by the tie rule."""
+        score = self.score_of(held)
+        if score < self.score - self.margin() or np.array_equal(held, self.held):
+            return
+        instance = self.instance
+        sign = compare(instance.utilities(held), instance.utilities(self.held), instance.weights, instance.denominator)
+        if sign > 0:
+            self.held, self.rival, self.score = held, None, score
+        elif sign == 0:
+            self.rival, self.held = sorted((held, self.held), key=precedence)
+        self._publish()
+
+    def tighten(self, bound: float) -> None:
+        """Record that no allocation scores more than this, unless the best so far does."""
+        self.bound = min(self.bound, bound)
+        self._publish()
+
+    def _publish(self) -> None:
+        search = self.search
+        search.held, search.rival = self._widen(self.held), None if self.rival is None else self._widen(self.rival)
+        gap = max(self.bound - self.score, 0) + self.margin()
+        if search.optimal:
+            return
+        # Any gain is at least one unit of value.
+        shares = (self.values * self.held).sum(1)
+        search.efficient = bool(gap < (self.weights * np.log1p(1 / np.maximum(shares * self.totals, 1))).min())
+        # Where people may be left out, which ones is open, so take those with the least weight.
+        weight = np.sort(self.weights)[: int(self.matching.sum())].sum()
+        search.set_ratio(math.exp(-gap / weight))
+
+    def _widen(self, held: Held) -> Held:
+        whole = self.search.instance.nothing()
+        whole[self._people] = held
+        return whole
+
+
+def _matching(instance: Instance) -> tuple[Held, Flags]:
+    """A largest matching, and the people whom a largest matching may leave out (Dulmage and Mendelsohn 1958)."""
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import maximum_flow
+
+    people, goods = instance.shape
+    wanters, wants = np.nonzero(instance.wanted)
+    source, sink = people + goods, people + goods + 1
+    tails = np.concatenate([np.full(people, source), wanters, people + np.arange(goods)])
+    heads = np.concatenate([np.arange(people), people + wants, np.full(goods, sink)])
+    capacities = np.concatenate([np.ones(people + len(wants)), instance.seats]).astype(np.int32)
+    network = csr_array((capacities, (tails, heads)), shape=(sink + 1, sink + 1))
+    matching: Held = maximum_flow(network, source, sink).flow[:people, people:source].toarray() > 0
+    optional = newly = np.asarray(~matching.any(1))
+    while newly.any():
+        newly = matching[:, instance.wanted[newly].any(0)].any(1) & ~optional
+        optional = optional | newly
+    return matching, optional

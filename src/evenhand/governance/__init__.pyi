@@ -1,0 +1,28 @@
+from ._plans import (
+    PERSONAL_COLUMNS as PERSONAL_COLUMNS,
+    QUESTIONS as QUESTIONS,
+    RISK_TIERS as RISK_TIERS,
+    SECTIONS as SECTIONS,
+    Plan as Plan,
+    PlanDraft as PlanDraft,
+    column_contents as column_contents,
+    draft_plan as draft_plan,
+    plan_text as plan_text,
+    read_plan as read_plan,
+)
+from ._profiles import (
+    PROFILES as PROFILES,
+    Category as Category,
+    Checked as Checked,
+    Checklist as Checklist,
+    Evidence as Evidence,
+    Law144 as Law144,
+    Principle as Principle,
+    RateTable as RateTable,
+    Status as Status,
+    load_profile as load_profile,
+)
+from ._provenance import Provenance as Provenance
+from ._result import GovernedAudit as GovernedAudit
+from ._run import audit as audit
+from ._suppression import Suppression as Suppression

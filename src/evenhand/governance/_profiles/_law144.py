@@ -1,0 +1,130 @@
+"""The tables of New York City's Local Law 144 (6 RCNY 5-301)."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from evenhand.auditing import Group, breakdown_keys
+from evenhand.errors import InputError
+from evenhand.governance._cells import Cells
+from evenhand.governance._suppression import Pattern
+from evenhand.i18n import msg
+from evenhand.tables import CountTable, fold
+
+_RARE = Fraction(2, 100)
+# As `fold` spells them. A bare NA may be Native American.
+_NO_CATEGORY = re.compile(
+    r"unknown|undisclosed|unspecified|missing|n/a|null|nan|[?-]+|declined?\b.*|.*\b(prefer|choose|wish) not\b.*"
+    r"|.*\bnot (wish|want)\b.*|not (known|given|stated|specified|disclosed|provided|reported|available)"
+    r"|bilinmiyor|belirtilmemiş|belirtmek istemiyorum"
+)
+
+
+@dataclass(frozen=True)
+class Category:
+    group: Group
+    n: int
+    #: People who were selected, or who scored above the median.
+    count: int
+    #: Under 2% of the people, and so left out of the ratios.
+    excluded: bool
+    #: None if it is excluded, or if the highest rate is 0.
+    impact_ratio: float | None
+
+    @property
+    def rate(self) -> float:
+        return self.count / self.n
+
+
+@dataclass(frozen=True)
+class RateTable:
+    by: tuple[str, ...]
+    categories: tuple[Category, ...]
+    reference: Group | None
+    #: People who lack a value in any of the columns. None if that is withheld.
+    unknown: int | None
+    #: False if suppression withholds a category, which may be the one with the highest rate.
+    complete: bool
+
+    def to_dict(self) -> dict[str, Any]:
+        return vars(self) | {
+            "by": list(self.by),
+            "categories": [vars(each) | {"group": list(each.group), "rate": each.rate} for each in self.categories],
+            "reference": self.reference and list(self.reference),
+        }
+
+
+@dataclass(frozen=True)
+class Law144:
+    selection: tuple[RateTable, ...]
+    #: Empty without a score, or if suppression withholds them.
+    scoring: tuple[RateTable, ...]
+    #: None without a score, and under suppression, since it is one person's score.
+    median: float | None
+    exclude_rare: bool
+
+    @property
+    def excludes(self) -> bool:
+        return any(category.excluded for table in self.selection for category in table.categories)
+
+    def to_dict(self) -> dict[str, Any]:
+        tables = {name: [table.to_dict() for table in getattr(self, name)] for name in ("selection", "scoring")}
+        return vars(self) | tables
+
+
+def law144_tables(table: CountTable, cells: Cells, *, exclude_rare: bool, pattern: Pattern | None = None) -> Law144:
+    """Selection and scoring rates for each group column and their intersection, with ratios to the highest.
+
+    Selection is the favourable decision. The scoring rate is the share strictly above the median of the full sample.
+    The reference is the highest category that is not excluded, whatever its size. Where the rule is silent: people of
+    unknown category count in the median and in the base of the 2%, and sampling weights are ignored.
+    """
+    _refuse_named_unknowns(table)
+    if pattern:
+        cells = cells.where([pattern.counts(group) for group in cells.groups])
+    fewest = _RARE * int(cells.people.sum()) if exclude_rare else 0
+    favourable = int(table.direction == "approve")
+    ranks = [{label: rank for rank, label in enumerate(key.labels)} for key in table.groups]
+
+    def rate_table(positions: Sequence[int], scoring: bool) -> RateTable:
+        sums = cells.summed(positions)
+        unknown = sum(int(people.sum()) for group, people in sums.items() if None in group)
+        told = not (pattern and pattern.lacks(positions, unknown=True))
+        shown = [g for g in sums if None not in g and not (pattern and pattern.level(positions, g) == "nothing")]
+        shown.sort(key=lambda group: [ranks[at][label or ""] for at, label in zip(positions, group, strict=True)])
+        sizes = {group: int(sums[group].sum()) for group in shown}
+        counts = {group: int((sums[group][:, 1] if scoring else sums[group][favourable]).sum()) for group in shown}
+        rates = {group: Fraction(counts[group], sizes[group]) for group in shown if sizes[group] >= fewest}
+        reference = max(rates, key=lambda group: (rates[group], sizes[group]), default=None)
+        top = rates[reference] if reference else 0
+
+        def category(group: Group) -> Category:
+            ratio = float(rates[group] / top) if group in rates and top else None
+            return Category(group, sizes[group], counts[group], group not in rates, ratio)
+
+        by = tuple(cells.columns[at] for at in positions)
+        complete = not (pattern and pattern.lacks(positions))
+        return RateTable(by, tuple(map(category, shown)), reference, unknown if told else None, complete)
+
+    keys, scored = breakdown_keys(table), cells.median is not None and not (pattern and pattern.scoring_withheld)
+    return Law144(
+        selection=tuple(rate_table(positions, False) for positions in keys),
+        scoring=tuple(rate_table(positions, True) for positions in keys if scored),
+        median=None if pattern else cells.median,
+        exclude_rare=exclude_rare,
+    )
+
+
+def _refuse_named_unknowns(table: CountTable) -> None:
+    """Taken for a category, they could be the reference, and the count of unknowns would be wrong."""
+    for key in table.groups:
+        if labels := [label for label in key.labels if _NO_CATEGORY.fullmatch(fold(label))]:
+            message = msg(
+                "Local Law 144 counts people of unknown category apart, and the column {column:q} has {values:q}. "
+                "Name each such value with --missing.",
+                column=key.column,
+                values=labels,
+            )
+            raise InputError(message, "missing")

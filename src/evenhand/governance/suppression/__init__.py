@@ -1,6 +1,0 @@
-"""Small-cell suppression, for an audit that will be published."""
-
-from evenhand.governance.suppression._pattern import Pattern
-from evenhand.governance.suppression._publishing import Suppression, publish
-
-__all__ = ["Pattern", "Suppression", "publish"]

@@ -1,0 +1,142 @@
+"""Catalogues and number formats."""
+
+import datetime
+import gettext
+from collections.abc import Iterable
+from decimal import ROUND_HALF_UP, Decimal, localcontext
+from fractions import Fraction
+from functools import cache
+from io import BytesIO
+from itertools import chain
+from numbers import Integral, Real
+from pathlib import Path
+from string import Formatter
+from typing import Any, Literal, SupportsFloat, get_args
+
+from evenhand.i18n._messages import Message
+
+Language = Literal["en", "tr"]
+LANGUAGES: tuple[Language, ...] = get_args(Language)
+
+_LONGEST_LIST = 20
+_UNDEFINED = "–"
+
+
+@cache
+def _translations(lang: str) -> gettext.NullTranslations:
+    """Compiled on first use, so that a checkout and a wheel need no build step."""
+    if lang == "en":
+        return gettext.NullTranslations()
+    from babel.messages import mofile, pofile
+
+    paths = sorted((Path(__file__).parent / lang).glob("*.po"))
+    merged, *others = (pofile.read_po(BytesIO(path.read_bytes()), locale=lang) for path in paths)
+    for entry in chain.from_iterable(others):
+        if entry.id:
+            merged[entry.id] = entry
+    compiled = BytesIO()
+    mofile.write_mo(compiled, merged)
+    compiled.seek(0)
+    return gettext.GNUTranslations(compiled)
+
+
+class Translator(Formatter):
+    """Writes sentences and numbers in one language. By convention it is called ``t``."""
+
+    def __init__(self, lang: str = "en") -> None:
+        if lang not in LANGUAGES:
+            raise ValueError(f"Unknown language {lang!r}. Choose from {', '.join(LANGUAGES)}.")
+        self.lang = lang
+        self._translations = _translations(lang)
+
+    def __call__(self, text: str | Message, /, **values: Any) -> str:
+        """Translate a literal template with its values, or a message. Never pass users' text as the template."""
+        if not isinstance(text, Message):
+            return self.vformat(self._translations.gettext(text), (), values)
+        values = {**text.values, **values}
+        if text.plural is None:
+            return self.vformat(self._translations.gettext(text.template), (), values)
+        return self.vformat(self._translations.ngettext(text.template, text.plural, int(values["n"])), (), values)
+
+    def plural(self, singular: str, plural: str, n: int, /, **values: Any) -> str:
+        """Translate a sentence whose form depends on the count ``{n}``."""
+        return self(Message(singular, {"n": n, **values}, plural))
+
+    def number(self, value: SupportsFloat | None, decimals: int | None = None) -> str:
+        """A number with exactly ``decimals`` places, or with as many as it needs, up to six."""
+        if value is None:
+            return _UNDEFINED
+        return self._pattern(value, "#,##0" + (".######" if decimals is None else _places(decimals)))
+
+    def percent(self, share: SupportsFloat | None, decimals: int = 0) -> str:
+        """A share as a percentage: 12.3% in English, %12,3 in Turkish."""
+        if share is None:
+            return _UNDEFINED
+        digits = "#,##0" + _places(decimals)
+        return self._pattern(share, f"%{digits}" if self.lang == "tr" else f"{digits}%")
+
+    def exact(self, value: Fraction | int) -> str:
+        """An exact number: a short decimal where one exists (0.25), else a fraction (5/24), else "≈" and a decimal."""
+        fraction = Fraction(value)
+        if 10**6 % fraction.denominator == 0:
+            return self.number(fraction)
+        return str(fraction) if fraction.denominator < 10**4 else "≈" + self.number(fraction, 4)
+
+    def p_value(self, p: float | None) -> str:
+        """A p-value, without false precision."""
+        return "< " + self.number(0.001, 3) if p is not None and p < 0.001 else self.number(p, 3)
+
+    def date(self, day: datetime.date) -> str:
+        """A date with the month in words, which nobody can misread."""
+        from babel.dates import format_date
+
+        return format_date(day, "d MMMM y", locale=self.lang)
+
+    def join(self, items: Iterable[str], style: Literal["standard", "or"] = "standard") -> str:
+        """ "a, b and c". A long list is cut short, and says by how many."""
+        from babel.lists import format_list
+
+        texts = list(items)
+        if len(texts) > _LONGEST_LIST:
+            t = self
+            texts[_LONGEST_LIST - 1 :] = [t("{n} more", n=len(texts) - _LONGEST_LIST + 1)]
+        return format_list(texts, style=style, locale="en_GB" if self.lang == "en" else self.lang)
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        if isinstance(value, list | tuple):
+            items = (self.format_field(item, "q" if format_spec == "or" else format_spec) for item in value)
+            return self.join(items, "or" if format_spec == "or" else "standard")
+        if isinstance(value, Message):
+            return self(value)
+        if format_spec == "q":
+            return f"“{value}”"
+        if format_spec.endswith(("%", "f")):
+            write = self.percent if format_spec.endswith("%") else self.number
+            return write(value, int(format_spec[1:-1]))
+        if format_spec:
+            return format(value, format_spec)
+        if isinstance(value, Fraction):
+            return self.exact(value)
+        if isinstance(value, Real | Decimal):
+            return self.number(value)
+        return self.date(value) if isinstance(value, datetime.date) else str(value)
+
+    def _pattern(self, value: SupportsFloat, pattern: str) -> str:
+        from babel.numbers import format_decimal
+
+        # People round halves up, and exact results can have far more digits than a float.
+        with localcontext(prec=400, rounding=ROUND_HALF_UP):
+            if isinstance(value, Fraction):
+                decimal = Decimal(value.numerator) / value.denominator
+            else:
+                decimal = Decimal(int(value) if isinstance(value, Integral) else repr(float(value)))
+            if decimal.is_nan():
+                return _UNDEFINED
+            if decimal.is_infinite():
+                return "∞" if decimal > 0 else "−∞"
+            text = format_decimal(abs(decimal), pattern, locale=self.lang)
+        return "−" + text if decimal < 0 and any(digit in text for digit in "123456789") else text
+
+
+def _places(decimals: int) -> str:
+    return "." + "0" * decimals if decimals else ""

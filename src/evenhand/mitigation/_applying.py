@@ -1,0 +1,192 @@
+"""Deciding people's cases by a policy."""
+
+from array import array
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Literal, NamedTuple, Unpack, get_args
+
+import numpy as np
+
+from evenhand.errors import InputError, suggestion
+from evenhand.files import PathLike
+from evenhand.i18n import Message, msg
+from evenhand.mitigation._curves import is_random
+from evenhand.mitigation._draws import draws
+from evenhand.mitigation._goal import Floats, Integers
+from evenhand.mitigation._labels import combined
+from evenhand.mitigation._policy import Group, Policy, Rule
+from evenhand.result import Result
+from evenhand.tables import UNKNOWN, CountSpec, Progress, ReadOptions, Rows, clean, fold, read_rows, rewriting
+
+#: What to do about a person whom the policy cannot decide: stop, use today's threshold, or leave the cells blank.
+Otherwise = Literal["stop", "today", "blank"]
+
+
+class ApplyOptions(ReadOptions, total=False):
+    missing: Any
+
+
+class Decided(NamedTuple):
+    """For each row, the chance of the positive decision, and the decision as 1 or 0. NaN where left blank."""
+
+    probability: Floats
+    decision: Floats
+
+
+@dataclass(frozen=True)
+class AppliedGroup:
+    """``group`` is None for the people who have no group, or one that the policy does not know."""
+
+    group: Group | None
+    people: int
+    positive: int
+    random: int
+    blank: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Applied(Result):
+    """What became of the rows that a policy was applied to."""
+
+    view: ClassVar[str] = "mitigation.applied"
+
+    policy: Policy
+    columns: tuple[str, str]
+    groups: tuple[AppliedGroup, ...]
+    #: Rows decided by lot whose id an earlier such row has too, and which so share its draw.
+    repeated_ids: int
+    notes: tuple[Message, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "format": "evenhand.apply/1",
+            "rows": sum(group.people for group in self.groups),
+            "columns": list(self.columns),
+            "direction": self.policy.direction,
+            "groups": [
+                {
+                    "group": None if group.group is None else list(group.group),
+                    "n": group.people,
+                    "positive": group.positive,
+                    "random": group.random,
+                    "blank": group.blank,
+                }
+                for group in self.groups
+            ],
+            "repeated_ids": self.repeated_ids,
+            "notes": [str(note) for note in self.notes],
+        }
+
+
+def decide(
+    policy: Policy, data: Any, *, id: str, otherwise: Otherwise = "stop", **options: Unpack[ApplyOptions]
+) -> Decided:
+    """Decide every row of a frame or file, as `apply_policy` would, and return the two new columns."""
+    rows = read_rows(data, _spec(policy, id, otherwise, options), texts=[id], keep_missing=True)
+    ids = np.array([*rows.texts[id].labels, ""], dtype=object)[rows.texts[id].codes]
+    return _Decider(policy, id, otherwise).decide(rows, ids.tolist())
+
+
+def apply_policy(
+    policy: Policy,
+    data: Any,
+    *,
+    id: str,
+    out: PathLike,
+    prefix: str = "",
+    otherwise: Otherwise = "stop",
+    progress: Progress | None = None,
+    **options: Unpack[ApplyOptions],
+) -> Applied:
+    """Copy a table to ``out`` with the columns ``probability`` and ``decision`` added.
+
+    A person's decision depends on their group, score and id alone, so the rows are decided a batch at a time.
+    """
+    spec, columns = _spec(policy, id, otherwise, options), (f"{prefix}probability", f"{prefix}decision")
+    no_id = {fold(marker) for marker in spec.missing}
+    decider = _Decider(policy, id, otherwise)
+    with rewriting(data, spec, progress=progress) as table, table.writer(out, columns) as write:
+        for batch in table.stream(progress):
+            ids = ["" if no_id and fold(text) in no_id else clean(text) for text in batch.texts(id)]
+            write(batch, *decider.decide(batch.rows, ids))
+    return Applied(
+        policy=policy, columns=columns, groups=decider.groups(), repeated_ids=decider.repeated_ids(), notes=table.notes
+    )
+
+
+def _spec(policy: Policy, id_column: str, otherwise: Otherwise, options: ApplyOptions) -> CountSpec:
+    if otherwise not in get_args(Otherwise):
+        raise InputError(suggestion(str(otherwise), get_args(Otherwise)), "otherwise")
+    if fold(id_column) in map(fold, (*policy.group_columns, policy.score_column)):
+        raise InputError(msg("--id must name a column that tells people apart, not the group or the score."), "id")
+    # As strata, the groups escape the check for too few people in each, which a small batch would fail.
+    return CountSpec.from_options(strata=policy.group_columns, bands=policy.bands, score=policy.score_column, **options)
+
+
+class _Decider:
+    """Decides batches of rows, and keeps count of what it decided."""
+
+    def __init__(self, policy: Policy, id_column: str, otherwise: Otherwise) -> None:
+        self._policy, self._id_column, self._otherwise = policy, id_column, otherwise
+        #: The figures of an `AppliedGroup` for each group of the policy, then for those who have no rule.
+        self._counts = {group: np.zeros(4, dtype=np.int64) for group in (*policy.rules, None)}
+        self._draws = array("d")
+
+    def decide(self, rows: Rows, ids: Sequence[str]) -> Decided:
+        self._refuse_empty_cells(rows, ids)
+        assert rows.score is not None
+        chance, decision = np.full((2, len(rows)), np.nan)
+        for group, members in self._members(rows):
+            if group is not None or self._otherwise == "today":
+                rule = Rule.at(self._policy.today) if group is None else self._policy.rules[group]
+                scored = members[~np.isnan(rows.score[members])]
+                chance[scored] = decision[scored] = rule.probability(rows.score[scored])
+            by_lot = members[is_random(chance[members])]
+            drawn = draws((ids[row] for row in by_lot.tolist()), self._policy.seed)
+            decision[by_lot] = drawn < chance[by_lot]
+            self._draws.frombytes(drawn.tobytes())
+            decided = decision[members]
+            self._counts[group] += len(members), (decided == 1).sum(), len(by_lot), np.isnan(decided).sum()
+        return Decided(chance, decision)
+
+    def groups(self) -> tuple[AppliedGroup, ...]:
+        return tuple(AppliedGroup(group, *counts.tolist()) for group, counts in self._counts.items() if counts[0])
+
+    def repeated_ids(self) -> int:
+        drawn = np.frombuffer(self._draws)
+        drawn.sort()
+        return int(np.count_nonzero(drawn[1:] == drawn[:-1]))
+
+    def _members(self, rows: Rows) -> Iterator[tuple[Group | None, Integers]]:
+        """Each group that is present, as the policy spells it or None if it has no rule, and its rows."""
+        groups, of_row = combined([(column.labels, column.codes) for column in rows.strata])
+        by_group = np.split(np.argsort(of_row, kind="stable"), np.cumsum(np.bincount(of_row))[:-1])
+        for written, members in zip(groups, by_group, strict=True):
+            group = self._policy.group_named(written)
+            if group is None and self._otherwise == "stop":
+                problem = msg(
+                    "{problem} Its first row: {place}. Fit a policy that includes it, or say what such people get "
+                    "with --otherwise today or --otherwise blank.",
+                    problem=self._policy.unseen(written),
+                    place=rows.place(int(members[0])),
+                )
+                raise InputError(problem, "otherwise")
+            yield group, members
+
+    def _refuse_empty_cells(self, rows: Rows, ids: Sequence[str]) -> None:
+        assert rows.score is not None
+        empties = [(column.column, column.codes == UNKNOWN) for column in rows.strata]
+        for column, empty in [*empties, (self._policy.score_column, np.isnan(rows.score))]:
+            if self._otherwise == "stop" and empty.any():
+                problem = msg(
+                    "A person cannot be decided, because a cell is empty: {place}. "
+                    "Fill in such cells, or use --otherwise blank to leave those people undecided.",
+                    place=rows.place(int(empty.argmax()), column),
+                )
+                raise InputError(problem, "otherwise")
+        if "" in ids:
+            problem = msg(
+                "An id is empty: {place}. Every person needs one, so that their decision is stable.",
+                place=rows.place(ids.index(""), self._id_column),
+            )
+            raise InputError(problem, "id")

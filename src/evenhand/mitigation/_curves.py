@@ -1,0 +1,106 @@
+"""One group's people by score, and what any rule does to them.
+
+A *rule* is an array with the chance of the positive decision for each of the group's score bins. It never falls as
+the score rises, so it is a mixture of *cuts*: cut j gives the positive decision to bin j and above. Cut 0 takes
+everybody, and the cut after the last bin takes nobody.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from evenhand.mitigation._goal import Floats, Goal, Integers, Rate
+
+#: The rows of a curve's arrays, by outcome. The last is also the row that the count table's UNKNOWN (-1) indexes.
+NEGATIVE, POSITIVE, UNLABELLED = 0, 1, 2
+#: A rule is nearly constant when, on average, it moves a person's chance less than this from the typical one.
+_NEARLY_CONSTANT = 0.05
+_AMONG: dict[Rate, list[int]] = {
+    "selection": [NEGATIVE, POSITIVE, UNLABELLED],
+    "favourable": [NEGATIVE, POSITIVE, UNLABELLED],
+    "tpr": [POSITIVE],
+    "fpr": [NEGATIVE],
+}
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Curve:
+    """``people``, ``weight`` and ``weight_squared`` are outcome × bin, for the group's non-empty bins."""
+
+    label: tuple[str, ...]
+    edges: Floats
+    people: Floats
+    weight: Floats
+    weight_squared: Floats
+    #: The cut that today's threshold makes.
+    today: int
+    #: Whether the positive decision is the favourable one.
+    approves: bool
+
+    def among(self, rate: Rate, *, squared: bool = False) -> Floats:
+        """By bin, the weight of the people whom a rate is about."""
+        return np.asarray((self.weight_squared if squared else self.weight)[_AMONG[rate]].sum(axis=0))
+
+    def counted(self, rate: Rate, rule: Floats) -> Floats:
+        """By bin, the chance that a person counts towards a rate."""
+        return 1 - rule if rate == "favourable" and not self.approves else rule
+
+    def rate(self, rate: Rate, rule: Floats) -> float:
+        weight = self.among(rate)
+        return float(weight @ self.counted(rate, rule) / weight.sum())
+
+    def rate_by_cut(self, rate: Rate) -> Floats:
+        taken = _from_the_top(self.among(rate))
+        return self.counted(rate, taken / float(taken[0]))
+
+    def cost_by_cut(self, goal: Goal) -> Floats:
+        positives = _from_the_top(self.weight[POSITIVE])
+        wrong, missed = _from_the_top(self.weight[NEGATIVE]), positives[0] - positives
+        return np.asarray(goal.false_positive_cost * wrong + goal.false_negative_cost * missed)
+
+    def rule(self, cuts: Integers | list[int], shares: Floats | float = 1.0) -> Floats:
+        """The rule that uses each cut with a given chance."""
+        steps = np.zeros(len(self.edges) + 1)
+        np.add.at(steps, cuts, shares)
+        # Rounding drops the solver's dust, so that 0.6 reads as 0.6 and a sure decision stays sure.
+        return np.asarray(np.round(np.cumsum(steps)[:-1] / steps.sum(), 10).clip(0, 1))
+
+    @cached_property
+    def corners(self) -> Integers:
+        """The cuts worth mixing: the corners of the ROC curve's convex hull, and today's cut.
+
+        Costs and rates are linear in true and false positives, so any other cut is a mixture of these. People with
+        no outcome add a third dimension, and then every cut is kept.
+        """
+        from scipy.optimize import isotonic_regression
+
+        if self.weight[UNLABELLED].any():
+            return np.arange(len(self.edges) + 1)
+        weight = self.among("selection")
+        sides = (
+            isotonic_regression(self.weight[POSITIVE] / weight, weights=weight, increasing=upper).blocks
+            for upper in (True, False)
+        )
+        return np.unique(np.concatenate([*sides, [self.today]])).astype(np.int64)
+
+    def resampled(self, random: np.random.Generator) -> "Curve":
+        """Another sample that might have been drawn, by the Bayesian bootstrap, which empties no cell."""
+        filled = self.weight > 0
+        typical = self.weight_squared[filled] / self.weight[filled]
+        weight = np.zeros_like(self.weight)
+        weight[filled] = random.gamma(self.weight[filled] / typical, typical)
+        return replace(self, weight=weight)
+
+
+def _from_the_top(by_bin: Floats) -> Floats:
+    return np.append(np.cumsum(by_bin[::-1])[::-1], 0.0)
+
+
+def is_nearly_constant(chance: Floats, weight: Floats) -> bool:
+    typical = np.quantile(chance, 0.5, weights=weight, method="inverted_cdf")
+    return bool(np.average(np.abs(chance - typical), weights=weight) < _NEARLY_CONSTANT)
+
+
+def is_random(rule: Floats) -> np.typing.NDArray[np.bool_]:
+    return (rule > 0) & (rule < 1)

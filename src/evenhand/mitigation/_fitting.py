@@ -1,0 +1,210 @@
+"""Post-processing: from a table of scores and outcomes to a policy."""
+
+import math
+from dataclasses import replace
+from typing import Any, TypedDict, Unpack
+
+import numpy as np
+
+from evenhand.auditing import AuditSettings, group_by
+from evenhand.errors import InputError
+from evenhand.i18n import msg
+from evenhand.mitigation._cheapest import cheapest_rules
+from evenhand.mitigation._curves import NEGATIVE, POSITIVE, UNLABELLED, Curve
+from evenhand.mitigation._effects import Mitigation
+from evenhand.mitigation._goal import Floats, Goal, goal_for, lacks_rate
+from evenhand.mitigation._guarantee import guarded_rules
+from evenhand.mitigation._labels import group_name
+from evenhand.mitigation._policy import Policy, Rule, Step
+from evenhand.tables import CountOptions, CountSpec, CountTable, Progress, count_table
+
+_COST_RANGE = 1e6
+
+
+class Wishes(TypedDict, total=False):
+    """The flags of ``evenhand mitigate fit`` that say what is wanted."""
+
+    tolerance: float
+    confidence: float | None
+    in_sample: bool
+    false_approval_cost: float
+    false_refusal_cost: float
+    no_levelling_down: bool
+    no_randomness: bool
+    min_group: int
+    seed: int
+
+
+class FitOptions(CountOptions, Wishes, total=False):
+    """All the flags of ``evenhand mitigate fit``."""
+
+
+def fit_policy(
+    data: Any, *, criterion: str, progress: Progress | None = None, **options: Unpack[FitOptions]
+) -> Mitigation:
+    """Find the cheapest rule for each group that meets a criterion, by default on new data too.
+
+    ``data`` is a path, several paths or a frame, and the keyword arguments are the command's flags::
+
+        fit_policy("loans.csv", groups="sex", score="score", approve_at=0.5, outcome="repaid",
+                   criterion="equalized_odds", tolerance=0.05).policy.save("policy.json")
+
+    Raises `TooFewPeopleError` where the data is too thin for the promise; ``in_sample=True`` makes none.
+    """
+    wishes: Any = {name: value for name, value in options.items() if name in Wishes.__annotations__}
+    columns: Any = {name: value for name, value in options.items() if name not in wishes}
+    spec = CountSpec.from_options(**columns)
+    if spec.threshold is None:
+        raise InputError(
+            msg("Say what today's rule is, with --score and either --approve-at or --flag-at."), "approve_at"
+        )
+    if spec.outcome is None:
+        raise InputError(msg("Name the outcome with --outcome: errors are counted against it."), "outcome")
+    request = _Request(criterion, flags=spec.flags, **wishes)
+    return request.fit(count_table(data, spec, progress=progress))
+
+
+class _Request:
+    """What is wanted, checked before any data is read."""
+
+    def __init__(
+        self,
+        criterion: str,
+        *,
+        flags: bool,
+        tolerance: float = 0.05,
+        confidence: float | None = None,
+        in_sample: bool = False,
+        false_approval_cost: float = 1.0,
+        false_refusal_cost: float = 1.0,
+        no_levelling_down: bool = False,
+        no_randomness: bool = False,
+        min_group: int = 1,
+        seed: int = 0,
+    ) -> None:
+        costs = false_approval_cost, false_refusal_cost
+        if not (0 < min(costs) <= max(costs) <= _COST_RANGE * min(costs) and math.isfinite(sum(costs))):
+            raise InputError(
+                msg("Each error's cost must be above 0, and neither may be over a million times the other."),
+                "false_approval_cost",
+            )
+        self.goal = replace(
+            goal_for(criterion, tolerance),
+            false_positive_cost=costs[flags],
+            false_negative_cost=costs[not flags],
+            levelling_down=not no_levelling_down,
+            randomness=not no_randomness,
+        )
+        if in_sample and confidence is not None:
+            raise InputError(
+                msg("--in-sample makes no promise, so it takes no --confidence. Give only one."), "in_sample"
+            )
+        if not in_sample and self.goal.gap == 0 and self.goal.criterion != "four_fifths":
+            raise InputError(
+                msg("No sample can promise a gap of exactly 0 on new data. Raise --tolerance, or use --in-sample."),
+                "tolerance",
+            )
+        settings = AuditSettings(confidence=0.95 if confidence is None else confidence, min_group=min_group)
+        self.confidence = None if in_sample else settings.confidence
+        self.min_group, self.seed = min_group, int(seed)
+
+    def fit(self, table: CountTable) -> Mitigation:
+        assert table.bins is not None
+        assert table.threshold is not None
+        curves, without_group = _curves(table, table.bins.edges)
+        covered = [curve for curve in curves if curve.people.sum() >= self.min_group]
+        _check(covered, self.goal)
+        if self.confidence is None:
+            found, margin = cheapest_rules(covered, self.goal), None
+        else:
+            guarded = guarded_rules(covered, self.goal, self.confidence, abs(self.seed))
+            found, margin = guarded.rules, guarded.margin
+        fitted = dict(zip(covered, found, strict=True))
+        policy = Policy(
+            group_columns=tuple(key.column for key in table.groups),
+            bands={key.column: key.edges for key in table.groups if key.edges},
+            score_column=table.bins.column,
+            direction=table.direction,
+            today=table.threshold,
+            criterion=self.goal.criterion,
+            tolerance=None if self.goal.criterion == "four_fifths" else self.goal.gap,
+            confidence=self.confidence,
+            seed=self.seed,
+            rules={
+                curve.label: rule_in_steps(curve, fitted[curve], table.threshold)
+                if curve in fitted
+                else Rule.at(table.threshold)
+                for curve in curves
+            },
+        )
+        rules = [fitted.get(curve, curve.rule([curve.today])) for curve in curves]
+        return Mitigation(
+            policy=policy,
+            goal=self.goal,
+            table=table,
+            curves=curves,
+            rules=rules,
+            margin=margin,
+            without_group=without_group,
+        )
+
+
+def _curves(table: CountTable, edges: Floats) -> tuple[list[Curve], int]:
+    """A curve for each combination of group labels, and the number of people who lack a label."""
+    grouping = group_by(table, range(len(table.groups)))
+    order = np.argsort(grouping.of_cell, kind="stable")
+    curves, without_group = [], 0
+    for group, cells in zip(grouping.groups, np.split(order, np.cumsum(np.bincount(grouping.of_cell))), strict=False):
+        if None in group:
+            without_group += int(table.people[cells].sum())
+            continue
+        cells = cells[table.weight[cells] > 0]
+        label = tuple(map(str, group))
+        if not len(cells):
+            raise lacks_rate("selection", [group_name(label)])
+        bins, column = np.unique(table.bin[cells], return_inverse=True)
+        sums = np.zeros((3, 3, len(bins)))
+        for total, values in zip(sums, (table.people, table.weight, table.weight_squared), strict=True):
+            np.add.at(total, (table.outcome[cells], column), values[cells])
+        curves.append(
+            Curve(
+                label=label,
+                edges=edges[bins],
+                people=sums[0],
+                weight=sums[1],
+                weight_squared=sums[2],
+                today=int(column[table.decision[cells] == 1].min(initial=len(bins))),
+                approves=table.direction == "approve",
+            )
+        )
+    return curves, without_group
+
+
+def _check(curves: list[Curve], goal: Goal) -> None:
+    if len(curves) < 2:
+        raise InputError(
+            msg("There are fewer than two groups, so there is no gap to mend. Check --group, --where and --min-group."),
+            "groups",
+        )
+    for curve in curves:
+        sides = np.split(curve.weight, [curve.today], axis=1)
+        if any(side[UNLABELLED].any() and not side[[NEGATIVE, POSITIVE]].any() for side in sides):
+            raise InputError(
+                msg(
+                    "In {name:q}, no outcome is known on one side of today's threshold, so nothing says what moving "
+                    "it would cost. Fit on data with outcomes on both sides, such as a trial.",
+                    name=group_name(curve.label),
+                ),
+                "outcome",
+            )
+    for rate in goal.rates:
+        if lacking := [group_name(curve.label) for curve in curves if not curve.among(rate).any()]:
+            raise lacks_rate(rate, lacking)
+
+
+def rule_in_steps(curve: Curve, rule: Floats, today: float) -> Rule:
+    """A step starts at the lowest score of its bin, or at today's threshold where that parts the same people."""
+    steps = [Step(-math.inf, float(rule[0]))]
+    for cut in (np.flatnonzero(np.diff(rule)) + 1).tolist():
+        steps.append(Step(today if cut == curve.today else float(curve.edges[cut]), float(rule[cut])))
+    return Rule(tuple(steps))

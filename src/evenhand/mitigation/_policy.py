@@ -1,0 +1,204 @@
+"""A fitted policy: a few score thresholds for each group, and its life as a JSON file."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from evenhand.errors import InputError, suggestion
+from evenhand.files import PathLike, json_text, write_text
+from evenhand.i18n import Message, msg
+from evenhand.mitigation._draws import RECIPE
+from evenhand.mitigation._goal import COMPARED, Criterion, Floats
+from evenhand.mitigation._labels import group_name
+from evenhand.result import Result
+from evenhand.tables import Direction, fold_value, read_json
+
+_KIND, _VERSION = "evenhand.policy", 1
+
+#: A label for each group column.
+Group = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Step:
+    """From this score up to the next step's, the chance of the positive decision. The first starts at -inf."""
+
+    start: float
+    probability: float
+
+
+@dataclass(frozen=True)
+class Rule:
+    """``covered`` is False for a group that was too small to fit, and keeps today's threshold."""
+
+    steps: tuple[Step, ...]
+    covered: bool = True
+
+    @classmethod
+    def at(cls, threshold: float) -> Self:
+        return cls((Step(-math.inf, 0.0), Step(threshold, 1.0)), covered=False)
+
+    def probability(self, scores: Floats) -> Floats:
+        starts, chances = np.array([(step.start, step.probability) for step in self.steps]).T
+        return np.asarray(chances[np.searchsorted(starts, scores, side="right") - 1])
+
+
+@dataclass(frozen=True, kw_only=True)
+class Policy(Result):
+    """For each group, the chance of the positive decision at every score."""
+
+    view: ClassVar[str] = "mitigation.policy"
+
+    group_columns: tuple[str, ...]
+    #: The edges of the group columns that are numbers cut into bands.
+    bands: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
+    score_column: str
+    direction: Direction
+    #: The one threshold that the policy replaces.
+    today: float
+    criterion: Criterion
+    #: None for four-fifths, which is a ratio.
+    tolerance: float | None
+    #: None where the policy was fitted in sample, and so makes no promise for new data.
+    confidence: float | None
+    seed: int
+    rules: Mapping[Group, Rule]
+
+    def group_named(self, group: Group) -> Group | None:
+        """The key in ``rules`` for a group, whatever the case and spacing of its labels."""
+        return self._by_folded.get(_folded(group))
+
+    @cached_property
+    def _by_folded(self) -> dict[Group, Group]:
+        return {_folded(group): group for group in self.rules}
+
+    def unseen(self, group: Group) -> Message:
+        known = [group_name(label) for label in self.rules]
+        name = group_name(group)
+        return msg("The policy has no rule for the group {name:q}. {hint}", name=name, hint=suggestion(name, known))
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "format": f"{_KIND}/{_VERSION}",
+            "groups": list(self.group_columns),
+            "bands": {column: list(edges) for column, edges in self.bands.items()},
+            "score": self.score_column,
+            "direction": self.direction,
+            "today": self.today,
+            "criterion": self.criterion,
+            "tolerance": self.tolerance,
+            "confidence": self.confidence,
+            "draw": RECIPE,
+            "seed": self.seed,
+            "rules": [
+                {
+                    "group": list(group),
+                    "covered": rule.covered,
+                    "steps": [
+                        {"from": step.start if index else None, "probability": step.probability}
+                        for index, step in enumerate(rule.steps)
+                    ],
+                }
+                for group, rule in self.rules.items()
+            ],
+        }
+
+    def save(self, path: PathLike) -> None:
+        write_text(path, json_text(self.to_dict()))
+
+    @classmethod
+    def load(cls, path: PathLike) -> Self:
+        return cls.from_dict(read_json(path))
+
+    @classmethod
+    def from_dict(cls, document: Any) -> Self:
+        """Check every part: people edit policies by hand, and a slip must not decide anybody's case."""
+        kind, _, version = str(document.get("format") if isinstance(document, dict) else "").partition("/")
+        if kind != _KIND:
+            raise InputError(msg("This is not a policy. Give the file that “evenhand mitigate fit --out” wrote."))
+        if version != str(_VERSION) or document.get("draw", RECIPE) != RECIPE:
+            raise InputError(msg("This policy was written by a newer Evenhand. Upgrade, or fit the policy again."))
+        part = _Part(document)
+        columns = part.texts("groups")
+        rules: dict[Group, Rule] = {}
+        seen: set[Group] = set()
+        for entry in part.parts("rules"):
+            group = entry.texts("group")
+            entry.require("group", len(group) == len(columns) and _folded(group) not in seen)
+            seen.add(_folded(group))
+            rules[group] = Rule(_steps(entry), entry.get("covered", bool))
+        bands = _Part(part.get("bands", dict), "bands.")
+        part.require("direction", part.get("direction", str) in ("approve", "flag"))
+        part.require("criterion", part.get("criterion", str) in COMPARED)
+        return cls(
+            group_columns=columns,
+            bands={column: bands.ascending(column) for column in document["bands"]},
+            score_column=part.get("score", str),
+            direction=document["direction"],
+            today=part.number("today"),
+            criterion=document["criterion"],
+            tolerance=None if document["criterion"] == "four_fifths" else part.number("tolerance", 0, 1),
+            confidence=None if document.get("confidence") is None else part.number("confidence", 0, 1),
+            seed=part.get("seed", int),
+            rules=rules,
+        )
+
+
+@dataclass(frozen=True)
+class _Part:
+    """An object in a policy file, which knows its own path for error messages."""
+
+    values: dict[str, Any]
+    path: str = ""
+
+    def require(self, key: str, holds: bool) -> None:
+        if not holds:
+            raise InputError(
+                msg(
+                    "The policy is damaged: {key:q} is missing or has a value that it cannot have. "
+                    "Correct it, or fit the policy again.",
+                    key=self.path + key,
+                )
+            )
+
+    def get(self, key: str, *kinds: type) -> Any:
+        self.require(key, type(self.values.get(key)) in kinds)
+        return self.values[key]
+
+    def number(self, key: str, low: float = -1e300, high: float = 1e300) -> float:
+        self.require(key, low <= self.get(key, int, float) <= high)
+        return float(self.values[key])
+
+    def items(self, key: str, *kinds: type) -> list[Any]:
+        found: list[Any] = self.get(key, list)
+        self.require(key, bool(found) and all(type(item) in kinds for item in found))
+        return found
+
+    def texts(self, key: str) -> tuple[str, ...]:
+        return tuple(self.items(key, str))
+
+    def ascending(self, key: str) -> tuple[float, ...]:
+        edges = self.items(key, int, float)
+        self.require(key, all(low < high for low, high in pairwise([-1e300, *edges, 1e300])))
+        return tuple(map(float, edges))
+
+    def parts(self, key: str) -> list["_Part"]:
+        return [_Part(item, f"{self.path}{key}[{index}].") for index, item in enumerate(self.items(key, dict))]
+
+
+def _folded(group: Group) -> Group:
+    return tuple(map(fold_value, group))
+
+
+def _steps(rule: _Part) -> tuple[Step, ...]:
+    steps: list[Step] = []
+    for entry in rule.parts("steps"):
+        start = entry.number("from") if steps else -math.inf
+        entry.require("from", start > steps[-1].start if steps else entry.values.get("from") is None)
+        steps.append(Step(start, entry.number("probability", 0, 1)))
+    return tuple(steps)

@@ -1,0 +1,193 @@
+"""Reweighing and resampling a whole table, for the commands."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Literal, Unpack
+
+import numpy as np
+
+from evenhand.auditing import ByColumn, by_column, populations, rows_json
+from evenhand.errors import InputError
+from evenhand.files import PathLike
+from evenhand.i18n import Message, msg
+from evenhand.mitigation._effects import Change
+from evenhand.mitigation._goal import Floats, Integers
+from evenhand.mitigation._labels import combined, group_name
+from evenhand.mitigation._policy import Group
+from evenhand.mitigation._weights import cell_factors, dealt, lacks_an_outcome, resampled_sizes, wanted_shares
+from evenhand.result import Result
+from evenhand.tables import UNKNOWN, CountOptions, CountSpec, Key, Progress, RowAccount, Rows, rewriting
+
+
+@dataclass(frozen=True)
+class RebalancedGroup:
+    group: Group
+    rows: Change
+    share: Change
+    base_rate: Change
+    #: What a person without the outcome, and one with it, is multiplied by. Without an outcome column, one figure.
+    factors: tuple[float | None, ...]
+    lacks_an_outcome: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rebalanced(Result):
+    """Each group's share and outcome rate, before and after reweighing or resampling."""
+
+    view: ClassVar[str] = "mitigation.rebalanced"
+
+    method: Literal["reweigh", "resample"]
+    by: tuple[str, ...]
+    groups: tuple[RebalancedGroup, ...]
+    #: The column that reweighing added.
+    column: str | None
+    #: Rows that lack a group, outcome, count or weight, and were copied as they were.
+    untouched: int
+    rows: RowAccount
+    notes: tuple[Message, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "format": f"evenhand.{self.method}/1",
+            "rows": rows_json(self.rows),
+            "untouched": self.untouched,
+            "by": list(self.by),
+            "column": self.column,
+            "groups": [
+                {
+                    "group": list(group.group),
+                    "rows": group.rows.to_dict(),
+                    "share": group.share.to_dict(),
+                    "base_rate": group.base_rate.to_dict(),
+                    "factors": dict(
+                        zip(
+                            ("negative", "positive") if len(group.factors) > 1 else ("all",), group.factors, strict=True
+                        )
+                    ),
+                    "lacks_an_outcome": group.lacks_an_outcome,
+                }
+                for group in self.groups
+            ],
+            "notes": [str(note) for note in self.notes],
+        }
+
+
+def reweigh_table(
+    data: Any,
+    *,
+    out: PathLike,
+    population: ByColumn | None = None,
+    prefix: str = "",
+    progress: Progress | None = None,
+    **options: Unpack[CountOptions],
+) -> Rebalanced:
+    """Copy a table to ``out`` with a column of the weights that `reweigh` gives. Each is for one person."""
+    spec, column = _spec(options), f"{prefix}weight"
+    if spec.outcome is None and not population:
+        raise InputError(
+            msg("Say what to mend: --outcome evens out outcome rates, and --population mends representation."),
+            "outcome",
+        )
+    with rewriting(data, spec, progress=progress) as table:
+        cells = _Cells.of(table.rows)
+        factors = cell_factors(cells.totals, cells.shares(population))
+        weights = np.append(factors, 1)[cells.of_row] * (1 if table.rows.weight is None else table.rows.weight)
+        with table.writer(out, [column]) as write:
+            for batch in table.batches(progress):
+                write(batch, weights[batch.span])
+    return cells.result("reweigh", factors, cells.sizes, column)
+
+
+def resample_table(
+    data: Any,
+    *,
+    out: PathLike,
+    population: ByColumn = "equal",
+    shrink: bool = False,
+    seed: int = 0,
+    progress: Progress | None = None,
+    **options: Unpack[CountOptions],
+) -> Rebalanced:
+    """Copy a table to ``out`` with rows repeated, or with ``shrink`` left out, as `resample` does."""
+    spec = _spec(options)
+    if spec.count or spec.weight:
+        raise InputError(msg("Resampling needs a row for each person. With counts or weights, reweigh instead."))
+    with rewriting(data, spec, progress=progress) as table:
+        cells = _Cells.of(table.rows)
+        wanted = resampled_sizes(cells.sizes, cell_factors(cells.totals, cells.shares(population)), shrink=shrink)
+        copies, placed = np.ones(len(table.rows), dtype=np.int64), cells.of_row != UNKNOWN
+        copies[placed] = dealt(cells.of_row[placed], wanted.ravel(), seed)
+        with table.writer(out) as write:
+            for batch in table.batches(progress):
+                write(batch, repeats=copies[batch.span].tolist())
+    return cells.result("resample", wanted / np.maximum(cells.sizes, 1), wanted, None)
+
+
+def _spec(options: CountOptions) -> CountSpec:
+    spec = CountSpec.from_options(**options)
+    spec.require_groups()
+    return spec
+
+
+@dataclass(frozen=True, eq=False)
+class _Cells:
+    """Rows sorted into groups × outcomes. ``of_row`` is the flat index of each row's cell, or UNKNOWN."""
+
+    rows: Rows
+    groups: Sequence[Group]
+    of_row: Integers
+    sizes: Integers
+    totals: Floats
+
+    @classmethod
+    def of(cls, rows: Rows) -> "_Cells":
+        weight = np.prod(
+            [np.ones(len(rows)), *(part for part in (rows.count, rows.weight) if part is not None)], axis=0
+        )
+        outcome = np.zeros(len(rows), dtype=np.int8) if rows.outcome is None else rows.outcome
+        placed = np.all([outcome != UNKNOWN, weight > 0, *(column.codes != UNKNOWN for column in rows.groups)], axis=0)
+        groups, codes = combined([(column.labels, column.codes[placed]) for column in rows.groups])
+        if len(groups) < 2:
+            raise InputError(msg("There are fewer than two groups, so there is no gap to mend."), "groups")
+        shape = len(groups), 1 if rows.outcome is None else 2
+        of_row = np.full(len(rows), UNKNOWN)
+        of_row[placed] = cells = codes * shape[1] + outcome[placed]
+        sizes = np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
+        return cls(
+            rows, groups, of_row, sizes, np.bincount(cells, weight[placed], sizes.size).astype(float).reshape(shape)
+        )
+
+    def shares(self, population: ByColumn | None) -> Floats | None:
+        names = [group_name(group) for group in self.groups]
+        if not population or population == "equal":
+            return wanted_shares(names, "equal" if population else None)
+        if len(self.rows.groups) > 1:
+            raise InputError(msg("With more than one --group, --population can only be “equal”."), "population")
+        key = Key(self.rows.groups[0].column, tuple(names))
+        return wanted_shares(names, populations([key], by_column(population, "population"))[key.column])
+
+    def result(
+        self, method: Literal["reweigh", "resample"], factors: Floats, sizes: Integers, column: str | None
+    ) -> Rebalanced:
+        states = self.totals, self.totals * factors
+        lacking = lacks_an_outcome(self.totals)
+        groups = tuple(
+            RebalancedGroup(
+                group=group,
+                rows=Change(int(self.sizes[at].sum()), int(sizes[at].sum())),
+                share=Change(*(float(state[at].sum() / state.sum()) for state in states)),
+                base_rate=Change(*(float(s[at, 1] / s[at].sum()) if s.shape[1] > 1 else None for s in states)),
+                factors=tuple(float(f) if n else None for f, n in zip(factors[at], self.sizes[at], strict=True)),
+                lacks_an_outcome=bool(lacking[at]),
+            )
+            for at, group in enumerate(self.groups)
+        )
+        return Rebalanced(
+            method=method,
+            by=tuple(group.column for group in self.rows.groups),
+            groups=groups,
+            column=column,
+            untouched=int((self.of_row == UNKNOWN).sum()),
+            rows=self.rows.account,
+            notes=self.rows.notes,
+        )

@@ -1,0 +1,153 @@
+"""From each group's rows to the watches that follow them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, combinations, product
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evenhand.auditing import Tally
+from evenhand.errors import InputError
+from evenhand.i18n import msg
+from evenhand.monitoring._evidence import Floats, Indexes, Tracks
+from evenhand.monitoring._history import Cohort
+from evenhand.monitoring._subjects import EVERYONE, Level, OutcomeRate, Who
+from evenhand.monitoring._watches import GapWatch, GroupWatch
+from evenhand.tables import Category, CountTable
+
+FollowedRate = Literal["selection"] | OutcomeRate
+#: The rates whose gaps the criteria compare.
+GAP_RATES: tuple[FollowedRate, ...] = ("selection", "tpr", "fpr", "ppv")
+MOST_CATEGORIES = 500
+MOST_CATEGORY_CELLS = 10_000_000
+#: A group's gaps are followed once it has enough people for one to show. So many of a breakdown's first such groups
+#: are paired with each other, and every later one with the first, so that the pairs do not grow as the square.
+LEAST_PAIRED, MOST_PAIRED = 100, 12
+#: A numeric column is cut at these quantiles of its opening periods, which hold at least this many values.
+_QUANTILES, _OPENING = (0.1, 0.3, 0.5, 0.7, 0.9), 100
+_CONTINUOUS = 50
+#: In log odds: about what it does to a share if volumes differ by up to a third from period to period.
+_MIX_WOBBLE = 0.25
+
+_TN, _FN, _NEGATIVE_UNKNOWN, _FP, _TP, _POSITIVE_UNKNOWN = _ALL = range(6)
+_NEGATIVE, _POSITIVE = _ALL[:3], _ALL[3:]
+# Each rate's hits, its misses, and the people who might be either before their outcome is known.
+_CELLS: dict[FollowedRate, tuple[Sequence[int], Sequence[int], Sequence[int]]] = {
+    "selection": (_POSITIVE, _NEGATIVE, ()),
+    "tpr": ([_TP], [_FN], _ALL),
+    "fpr": ([_FP], [_TN], _ALL),
+    "ppv": ([_TP], [_FP], _POSITIVE),
+    "npv": ([_TN], [_FN], _NEGATIVE),
+    "accuracy": ([_TP, _TN], [_FP, _FN], _ALL),
+    "base_rate": ([_TP, _FN], [_FP, _TN], _ALL),
+}
+RATES = tuple(_CELLS)
+
+
+def _sums(tally: Tally, cells: Sequence[int]) -> Floats:
+    """Σw and Σw² over some cells of decision × outcome, as 2 × 1 × periods."""
+    both = np.stack([tally.weight, tally.weight_squared]).reshape(2, 1, -1, 6)
+    return np.asarray(both[..., cells].sum(axis=-1))
+
+
+def rate_watch(who: Who, tally: Tally, kind: FollowedRate) -> GroupWatch:
+    hit_cells, miss_cells, waiting = _CELLS[kind]
+    hits, misses = _sums(tally, hit_cells), _sums(tally, miss_cells)
+    confirmed = Tracks(np.concatenate([hits, misses], axis=1), _sums(tally, waiting)) if waiting else None
+    # Where only one decision was ever followed up, the known outcomes say nothing about the rates that need both.
+    followed = (tally.weight[:, :, :2].sum(axis=2).cumsum(axis=0) > 0).all(axis=1)
+    ready = followed if waiting == _ALL else np.ones_like(followed)
+    return GroupWatch(
+        who, Tracks(hits, hits + misses), ready, confirmed=confirmed, wobble=0 if who == EVERYONE else None
+    )
+
+
+def known_outcomes(tally: Tally) -> Tracks:
+    """The share of outcomes that are known, after a negative decision and after a positive one."""
+    known = np.concatenate([_sums(tally, cells[:2]) for cells in (_NEGATIVE, _POSITIVE)], axis=1)
+    return Tracks(known, np.concatenate([_sums(tally, cells) for cells in (_NEGATIVE, _POSITIVE)], axis=1))
+
+
+def mix_watch(who: Who, tally: Tally, everyone: Tally) -> GroupWatch:
+    return GroupWatch(
+        who, Tracks(_sums(tally, _ALL), _sums(everyone, _ALL)), tally.sizes.cumsum() > 0, wobble=_MIX_WOBBLE
+    )
+
+
+def event_watch(cohort: Cohort, happened: NDArray[np.bool_]) -> GroupWatch:
+    """Appeals and harms are reported late, which looks like a fall, so only a rise is tested."""
+    sums = cohort.weights(happened.view(np.int8), 2)
+    tracks = Tracks(sums[:, 1:], sums.sum(axis=1, keepdims=True))
+    return GroupWatch(cohort.who, tracks, np.ones(cohort.periods, dtype=bool), only_rises=True)
+
+
+def gap_watches(watches: Sequence[GroupWatch], sizes: dict[Who, Floats], min_group: int) -> Iterator[GapWatch]:
+    """Pairs of known groups within each breakdown. Which pairs are followed in a period depends on no later one."""
+    ready = {who: people.cumsum() >= max(LEAST_PAIRED, min_group) for who, people in sizes.items()}
+    by_breakdown: dict[tuple[str, ...], list[GroupWatch]] = {}
+    for watch in watches:
+        if watch.who != EVERYONE and None not in watch.who.group and ready[watch.who].any():
+            by_breakdown.setdefault(watch.who.by, []).append(watch)
+
+    def arrival(watch: GroupWatch) -> tuple[int, float, str]:
+        period = int(ready[watch.who].argmax())
+        return period, -sizes[watch.who][: period + 1].sum(), repr(watch.who.group)
+
+    for members in by_breakdown.values():
+        members.sort(key=arrival)
+        for first, second in chain(combinations(members[:MOST_PAIRED], 2), product(members[:1], members[MOST_PAIRED:])):
+            yield GapWatch(first.who, first, second, ready[first.who] & ready[second.who])
+
+
+@dataclass(frozen=True, eq=False)
+class Binned:
+    """A column reduced to slots, of which 0 is the empty cell. Its first level is that too."""
+
+    slot: Indexes
+    levels: tuple[Level, ...]
+    numeric: bool
+    ready: NDArray[np.bool_]
+
+    def watch(self, cohort: Cohort) -> GroupWatch:
+        sums = cohort.weights(self.slot, len(self.levels) + self.numeric)
+        empty, filled = sums[:, :1], sums[:, 1:]
+        hits = filled
+        if self.numeric:
+            # Slots run: below the first cut, at it, then above each cut in turn.
+            hits = np.concatenate([filled[:, :1], filled[:, :1:-1].cumsum(axis=1)[:, ::-1]], axis=1)
+        known = filled.sum(axis=1, keepdims=True)
+        total = np.concatenate([empty + known, np.broadcast_to(known, hits.shape)], axis=1)
+        return GroupWatch(cohort.who, Tracks(np.concatenate([empty, hits], axis=1), total), self.ready, self.levels)
+
+
+def bin_categories(values: Category, groups: int, periods: int) -> Binned:
+    most = min(MOST_CATEGORIES, MOST_CATEGORY_CELLS // (groups * periods))
+    if len(values.labels) > most:
+        message = msg(
+            "{column:q} has {n} different texts, and at most {most} can be followed here. Choose another --feature, "
+            "or if it holds numbers, name the texts that stand for no value with --missing.",
+            column=values.column,
+            n=len(values.labels),
+            most=most,
+        )
+        raise InputError(message, field="features")
+    levels = (Level("empty"), *(Level("is", label) for label in values.labels))
+    return Binned(values.codes + 1, levels, False, np.ones(periods, dtype=bool))
+
+
+def bin_numbers(values: Floats, table: CountTable, period: Indexes, periods: int) -> Binned:
+    """Cut a column where its opening periods say, so that later rows move no cut."""
+    known = ~np.isnan(values)
+    ready = np.bincount(period[known], table.people[known], periods).cumsum() >= _OPENING
+    opening = known & (period <= (ready.argmax() if ready.any() else periods))
+    cuts = np.zeros(1)
+    if opening.any():
+        cuts = np.unique(np.quantile(values[opening], _QUANTILES, weights=table.people[opening], method="inverted_cdf"))
+    if len(cuts) > 1 and len(np.unique(values[opening])) > _CONTINUOUS:
+        # Round cuts read better, and are nobody's own value.
+        cuts = np.unique(cuts.round(-int(np.floor(np.log10(np.diff(cuts).min() / 2)))))
+    slot = np.where(known, 1 + (values >= cuts[0]) + np.searchsorted(cuts, values), 0)
+    levels = (Level("empty"), Level("below", float(cuts[0])), *(Level("above", cut) for cut in cuts.tolist()))
+    return Binned(slot, levels, True, ready)

@@ -1,0 +1,59 @@
+"""Outcomes that arrive late, or never: which count, and which periods are still waiting for theirs."""
+
+import datetime as dt
+from dataclasses import replace
+
+import numpy as np
+
+from evenhand.auditing import Tally
+from evenhand.i18n import Message, msg, msgn
+from evenhand.monitoring._evidence import surprise
+from evenhand.monitoring._history import History
+from evenhand.monitoring._measures import known_outcomes
+from evenhand.monitoring._periods import Calendar
+from evenhand.tables import UNKNOWN, CountTable
+
+#: Periods are waiting if their share of known outcomes is clearly below this part of the earlier periods'.
+_SETTLED = 0.9
+_CLEARLY = np.log(10_000)
+
+
+def known_in_time(history: History, delay: int | None) -> tuple[CountTable, list[Message]]:
+    """The table without the outcomes that came after the delay, so that every period has had the same wait."""
+    table = history.table
+    if table.outcome_column and (table.outcome[~np.isnat(history.moments)] == UNKNOWN).all():
+        return table, [msg("No outcome is known yet, so no rate of outcomes could be followed.")]
+    if history.outcome_moments is None or delay is None:
+        return table, []
+    waited = history.outcome_moments.astype("datetime64[D]") - history.moments.astype("datetime64[D]")
+    late = (waited > np.timedelta64(delay, "D")) & (table.outcome != UNKNOWN)
+    note = msgn(
+        "{n} outcome came more than {days} days after its decision, and counts as unknown.",
+        "{n} outcomes came more than {days} days after their decisions, and count as unknown.",
+        int(table.people[late].sum()),
+        days=delay,
+    )
+    return replace(table, outcome=np.where(late, UNKNOWN, table.outcome).astype(np.int8)), [note] * bool(late.any())
+
+
+def first_not_due(calendar: Calendar, through: dt.date, delay: int, last: int) -> int:
+    """The first period with a decision whose outcome may not be final yet."""
+    return min(max(calendar.period(through - dt.timedelta(days=delay - 1)), 1), last + 1)
+
+
+def first_awaited(everyone: Tally) -> int:
+    """With no stated delay: where the share of known outcomes starts to tail off, or one past the last period.
+
+    No alarm's validity rests on this. It only keeps back those whose figures are still filling in.
+    """
+    known = known_outcomes(everyone)
+    stop = len(everyone.groups)
+    # A baseline may have been followed up more thoroughly, so it is no measure of this.
+    while stop > 2:
+        onsets = np.arange(stop - 1, 1, -1)
+        before, after = known.split(1, onsets, np.full_like(onsets, stop))
+        fall = np.where(after.share < _SETTLED * before.share, -surprise(before, after), 0).max(axis=0)
+        if fall.max() < _CLEARLY:
+            break
+        stop = int(onsets[fall.argmax()])
+    return stop

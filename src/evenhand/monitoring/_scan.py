@@ -1,0 +1,201 @@
+"""Follow a history: share the chance of a false alarm among all that is watched, and gather what fires."""
+
+import datetime as dt
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from evenhand.auditing import Audit, Tally, audit_counts
+from evenhand.errors import InputError
+from evenhand.i18n import Message, msg, msgn
+from evenhand.monitoring import _measures as measures, _timelines as lines
+from evenhand.monitoring._evidence import Floats, Indexes, time_slices
+from evenhand.monitoring._history import Cohort, History, cohorts, pooled
+from evenhand.monitoring._outcomes import first_awaited, first_not_due, known_in_time
+from evenhand.monitoring._periods import PERIODS_A_YEAR, Calendar, Moments, complete_through
+from evenhand.monitoring._result import Alarm, Monitoring, Period
+from evenhand.monitoring._settings import MonitorSettings
+from evenhand.monitoring._subjects import EVERYONE, Measure, Who
+from evenhand.monitoring._watches import Change, GroupWatch, Watch
+from evenhand.tables import UNKNOWN, Category, CountTable
+
+MOST_PERIODS = 4000
+#: The selection rates' part of the error. It is fixed, so that following more does not blunt the main alarm.
+_SELECTION_PART = 0.5
+_HIGHEST_CONFIDENCE = 0.999999
+
+
+def follow(history: History, settings: MonitorSettings) -> Monitoring:
+    """Find every change in a history.
+
+    If people are independent draws and nothing changes, the chance of ever raising an alarm, over all measures, groups
+    and periods together, is at most 1 − confidence. Each period is judged on itself and the earlier ones alone.
+    """
+    dated = ~np.isnat(history.moments)
+    calendar = _calendar(history.moments[dated], settings, history.time_column)
+    period = np.where(dated, calendar.periods(history.moments), 0)
+    last = int(period.max())
+    through = settings.through or complete_through(calendar, history.moments[dated], history.table.people[dated])
+    unfinished = min(max(calendar.period(through + dt.timedelta(days=1)), 1), last + 1)
+    table, late = known_in_time(history, settings.outcome_delay)
+
+    scan = _Scan(list(cohorts(table, period, last + 1)), settings)
+    followed = scan.run(history, period)
+    everyone = scan.tallies[EVERYONE]
+    awaited = last + 1
+    if table.outcome_column:
+        delay = settings.outcome_delay
+        awaited = first_awaited(everyone) if delay is None else first_not_due(calendar, through, delay, last)
+
+    alarms, early = [], []
+    for measure, change in scan.changes:
+        waits = measure.needs_outcomes
+        if change.period < (min(awaited, unfinished) if waits else unfinished):
+            alarms.append(_alarm(measure, change, calendar, (settings.outcome_delay or 0) * waits))
+        else:
+            early.append(_alarm(measure, change, calendar, 0))
+
+    sizes = everyone.sizes
+    standing = _standing(table, period, unfinished, awaited, scan.slices, settings)
+    starts = calendar.starts(np.arange(1, last + 1)).tolist()
+    return Monitoring(
+        settings=settings,
+        time_column=history.time_column,
+        measures=followed,
+        periods=tuple(Period(start, int(sizes[at]), at < unfinished) for at, start in enumerate(starts, 1)),
+        through=through,
+        awaiting_from=calendar.start(awaited) if awaited <= last else None,
+        alarms=tuple(sorted(alarms, key=lambda alarm: alarm.period)),
+        early_warnings=tuple(sorted(early, key=lambda alarm: alarm.period)),
+        timelines=(*scan.timelines, *lines.gap_timelines(standing, scan.tallies, settings.audit.alpha)),
+        standing=standing,
+        baseline=history.baseline,
+        baseline_people=int(sizes[0]),
+        notes=(*history.notes, *late, *_empty_periods(sizes, calendar)),
+    )
+
+
+@dataclass
+class _Scan:
+    cohorts: list[Cohort]
+    settings: MonitorSettings
+    changes: list[tuple[Measure, Change]] = field(default_factory=list)
+    timelines: list[lines.Timeline] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.table = self.cohorts[0].table
+        self.alpha = self.settings.audit.alpha
+        cell = self.table.decision * 3 + self.table.outcome % 3
+        self.tallies: dict[Who, Tally] = {cohort.who: cohort.tally(cell) for cohort in self.cohorts}
+        self.sizes = {who: tally.sizes for who, tally in self.tallies.items()}
+        occupied = self.sizes[EVERYONE] > 0
+        occupied[0] = False
+        self.slices = time_slices(occupied, PERIODS_A_YEAR[self.settings.every])
+
+    def run(self, history: History, period: Indexes) -> tuple[Measure, ...]:
+        """Scan every measure, and return them, most important first."""
+        rates = measures.RATES if self.table.outcome_column else measures.RATES[:1]
+        followed = (*map(Measure, rates), *history.events, *history.values, Measure("mix"))
+        gaps = [rate for rate in rates if rate in measures.GAP_RATES]
+        part = (1 - _SELECTION_PART) / (len(followed) - 1 + len(gaps))
+        for rate in rates:
+            watches = [measures.rate_watch(who, tally, rate) for who, tally in self.tallies.items()]
+            self._test(Measure(rate), watches, _SELECTION_PART if rate == "selection" else part)
+            if rate in gaps:
+                pairs = measures.gap_watches(watches, self.sizes, self.settings.audit.min_group)
+                self._test(Measure(rate), list(pairs), part)
+            self.timelines += [lines.rate_timeline(who, tally, rate, self.alpha) for who, tally in self.tallies.items()]
+        for measure, happened in history.events.items():
+            self._shares(measure, [measures.event_watch(cohort, happened) for cohort in self.cohorts], part)
+        for measure, values in history.values.items():
+            self._column(measure, values, period, part)
+        everyone = self.tallies[EVERYONE]
+        mix = [measures.mix_watch(who, tally, everyone) for who, tally in self.tallies.items() if who != EVERYONE]
+        self._shares(Measure("mix"), mix, part)
+        return followed
+
+    def _test(self, measure: Measure, watches: Sequence[Watch], part: float) -> list[Change]:
+        """Split a measure's part of each period's slice evenly among the watches that are at work in that period."""
+        least = self.settings.audit.min_group
+        working = [(watch.tests() > 0) & (self.sizes[watch.who].cumsum() >= least) for watch in watches]
+        budget = self.alpha * part * self.slices / np.maximum(sum(working), 1)
+        found = [
+            change
+            for watch, at_work in zip(watches, working, strict=True)
+            for change in watch.changes(budget * at_work, self.settings.min_change)
+        ]
+        self.changes += [(measure, change) for change in found]
+        return found
+
+    def _shares(self, measure: Measure, watches: Sequence[GroupWatch], part: float) -> None:
+        self._test(measure, watches, part)
+        self.timelines += [lines.share_timeline(measure, watch, None, self.alpha) for watch in watches]
+
+    def _column(self, measure: Measure, values: Floats | Category, period: Indexes, part: float) -> None:
+        """Test a score or feature. Draw its mean or its commonest value, and whichever of its shares changed."""
+        periods, drawn = len(self.slices), []
+        if isinstance(values, Category):
+            binned = measures.bin_categories(values, len(self.cohorts), periods)
+            drawn.append(binned.levels[np.bincount(binned.slot, self.table.people).argmax()])
+        else:
+            binned = measures.bin_numbers(values, self.table, period, periods)
+            self.timelines += lines.mean_timelines(measure, values, self.cohorts, self.alpha)
+        watches = [binned.watch(cohort) for cohort in self.cohorts]
+        drawn += [change.level for change in self._test(measure, watches, part) if change.level]
+        for level in dict.fromkeys(drawn):
+            self.timelines += [lines.share_timeline(measure, watch, level, self.alpha) for watch in watches]
+
+
+def _calendar(moments: Moments, settings: MonitorSettings, column: str) -> Calendar:
+    calendar = Calendar(settings.every, moments.min())
+    first, last = (moment.astype("datetime64[D]").item() for moment in (moments.min(), moments.max()))
+    if calendar.period(last) > MOST_PERIODS:
+        message = msg(
+            "The dates in {column:q} run from {first} to {last}, which is more than {most} periods. "
+            "Correct any stray date, or use a longer period with --every.",
+            column=column,
+            first=first,
+            last=last,
+            most=MOST_PERIODS,
+        )
+        raise InputError(message, "every")
+    if settings.through and settings.through < first:
+        raise InputError(msg("--through is before the first decision, on {first}.", first=first), "through")
+    return calendar
+
+
+def _alarm(measure: Measure, change: Change, calendar: Calendar, delay: int) -> Alarm:
+    fired = calendar.period(calendar.end(change.period) + dt.timedelta(days=delay))
+    return Alarm(
+        period=calendar.start(fired),
+        since=calendar.start(change.onset),
+        until=calendar.start(change.period),
+        measure=measure,
+        level=change.level,
+        rose=change.rose,
+        moved=change.moved,
+        against=change.against,
+        p=change.p,
+    )
+
+
+def _standing(
+    table: CountTable, period: Indexes, unfinished: int, awaited: int, slices: Floats, settings: MonitorSettings
+) -> Audit:
+    """Audit the complete periods, or the one that there is, with this look's slice of the error."""
+    stop = max(unfinished, 2)
+    settled = replace(table, outcome=np.where(period < awaited, table.outcome, UNKNOWN).astype(np.int8))
+    this_look = slices[:stop][slices[:stop] > 0][-1]
+    confidence = min(1 - settings.audit.alpha * float(this_look), _HIGHEST_CONFIDENCE)
+    return audit_counts(pooled(settled, (period > 0) & (period < stop)), replace(settings.audit, confidence=confidence))
+
+
+def _empty_periods(sizes: Floats, calendar: Calendar) -> Iterator[Message]:
+    if len(empty := np.flatnonzero(sizes[1:] == 0)):
+        yield msgn(
+            "{n} period has no decisions; it starts on {first}.",
+            "{n} periods have no decisions; the first starts on {first}.",
+            len(empty),
+            first=calendar.start(int(empty[0]) + 1),
+        )

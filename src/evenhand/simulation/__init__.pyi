@@ -1,0 +1,7 @@
+from ._examples import Example as Example, strategic_example as strategic_example
+from ._feedback import Course as Course, FeedbackResult as FeedbackResult, simulate_feedback as simulate_feedback
+from ._population import Population as Population
+from ._reading import read_population as read_population
+from ._response import Outcome as Outcome, Response as Response, Separation as Separation
+from ._strategic import simulate_strategic as simulate_strategic
+from ._strategic_result import Scenario as Scenario, StrategicResult as StrategicResult

@@ -1,0 +1,16 @@
+from ._intervals import (
+    Bounds as Bounds,
+    Floats as Floats,
+    auc_interval as auc_interval,
+    bounded_mean as bounded_mean,
+    clopper_pearson as clopper_pearson,
+    critical_z as critical_z,
+    difference as difference,
+    divide as divide,
+    ratio as ratio,
+    wilson as wilson,
+)
+from ._pairs import PairedInterval as PairedInterval, lowest_ratio as lowest_ratio, widest_gap as widest_gap
+from ._significance import fisher_exact as fisher_exact
+from ._special import special as special
+from ._stratified import MantelHaenszel as MantelHaenszel, mantel_haenszel as mantel_haenszel

@@ -1,0 +1,69 @@
+"""Intervals for the most extreme of all pairs of groups.
+
+They hold for every pair at once if each group's own interval was made at ``alpha / pairs`` (Bonferroni).
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evenhand.stats._intervals import Bounds, Floats, difference, ratio_floor
+
+_FEW_GROUPS = 64
+
+
+class PairedInterval(NamedTuple):
+    """``higher`` and ``lower`` index the pair that gives the firmest evidence of a difference."""
+
+    low: float
+    high: float
+    higher: int
+    lower: int
+
+
+def widest_gap(groups: Bounds) -> PairedInterval:
+    """Limits for the widest gap between two of at least two groups."""
+    least, most, higher, lower = _extreme_floors(groups, lambda first, second: difference(first, second).low)
+    return PairedInterval(max(most, 0.0), min(-least, 1.0), higher, lower)
+
+
+def lowest_ratio(groups: Bounds) -> PairedInterval:
+    """Limits for the lowest ratio between two of at least two groups."""
+    least, most, higher, lower = _extreme_floors(groups, ratio_floor)
+    return PairedInterval(least, 1 / max(most, 1.0), higher, lower)
+
+
+def _extreme_floors(groups: Bounds, floor: Callable[[Bounds, Bounds], Floats]) -> tuple[float, float, int, int]:
+    """The least and the greatest lower limit over ordered pairs, and the pair that gives the greatest."""
+    index = np.arange(len(groups.value)) if len(groups.value) <= _FEW_GROUPS else _contenders(groups)
+    floors = floor(groups.take(index[:, None]), groups.take(index[None, :]))
+    np.fill_diagonal(floors, np.inf)
+    least = floors.min()
+    np.fill_diagonal(floors, -np.inf)
+    first, second = np.unravel_index(floors.argmax(), floors.shape)
+    return float(least), float(floors[first, second]), int(index[first]), int(index[second])
+
+
+def _contenders(groups: Bounds) -> NDArray[np.intp]:
+    """The few groups that can be in an extreme pair, so that thousands of groups do not make millions of pairs.
+
+    A limit moves one way with a group's value and one way with its margin, so an extreme pair lies on the Pareto
+    fronts of the two. A group cannot pair with itself, so the runners-up are kept too.
+    """
+    below, above = groups.value - groups.low, groups.high - groups.value
+    kept = []
+    for value, margin in (
+        (groups.value, -below),
+        (-groups.value, below),
+        (-groups.value, -above),
+        (groups.value, above),
+    ):
+        rest = np.lexsort((-margin, -value))
+        for _ in range(2):
+            best_before = np.maximum.accumulate(np.concatenate(([-np.inf], margin[rest])))[:-1]
+            on_front = margin[rest] > best_before
+            kept.append(rest[on_front])
+            rest = rest[~on_front]
+    return np.unique(np.concatenate(kept))

@@ -1,0 +1,51 @@
+from . import limits as limits
+from ._cells import regrouped as regrouped
+from ._counting import count_table as count_table
+from ._counts import (
+    UNKNOWN as UNKNOWN,
+    CountTable as CountTable,
+    Direction as Direction,
+    Key as Key,
+    LeftOut as LeftOut,
+    LeftOutReason as LeftOutReason,
+    RowAccount as RowAccount,
+    ScoreBins as ScoreBins,
+    YesNo as YesNo,
+)
+from ._describe import ColumnSummary as ColumnSummary, Description as Description, describe_columns as describe_columns
+from ._engines.query import Progress as Progress
+from ._folding import (
+    clean as clean,
+    find_column as find_column,
+    find_label as find_label,
+    fold as fold,
+    fold_value as fold_value,
+)
+from ._formats.documents import (
+    parse_json as parse_json,
+    read_json as read_json,
+    read_text as read_text,
+    read_toml as read_toml,
+)
+from ._formats.files import Pasted as Pasted, expand_paths as expand_paths, is_paths as is_paths, spooled as spooled
+from ._grid import Grid as Grid, read_grid as read_grid
+from ._merging import merge_counts as merge_counts
+from ._numbers import is_number as is_number, parse_numbers as parse_numbers
+from ._people import (
+    is_table as is_table,
+    json_or_source as json_or_source,
+    numbered as numbered,
+    read_people as read_people,
+)
+from ._rewrite import Batch as Batch, Rewrite as Rewrite, rewriting as rewriting
+from ._rows import Category as Category, Numeric as Numeric, Rows as Rows, read_rows as read_rows
+from ._saved import SavedCounts as SavedCounts, load_counts as load_counts, save_counts as save_counts
+from ._spec import (
+    CountOptions as CountOptions,
+    CountSpec as CountSpec,
+    ReadOptions as ReadOptions,
+    one_number as one_number,
+    several as several,
+)
+from ._values import TRUTH as TRUTH, band_labels as band_labels, is_code as is_code
+from .limits import MAGNITUDE as MAGNITUDE
