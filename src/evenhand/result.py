@@ -1,9 +1,12 @@
-"""What every result can do: become JSON, a summary, a report or a notebook cell."""
+"""What every result can do: become JSON, a frame, a summary, a report or a notebook cell."""
 
 from abc import ABC, abstractmethod
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from evenhand.files import PathLike, write_text
+
+if TYPE_CHECKING:
+    import pandas
 
 
 class Result(ABC):
@@ -15,6 +18,23 @@ class Result(ABC):
     @abstractmethod
     def to_dict(self) -> dict[str, Any]:
         """The document that ``--json`` prints."""
+
+    def __init_subclass__(cls) -> None:
+        # A dataclass would otherwise write its own, with every array in full.
+        cls.__repr__ = Result.__repr__  # type: ignore[method-assign]
+
+    def records(self) -> list[dict[str, Any]]:
+        """The main table, as a flat mapping for each row."""
+        raise NotImplementedError
+
+    def to_frame(self) -> "pandas.DataFrame":
+        """The main table, as a pandas frame. For another library, pass it `records`."""
+        try:
+            import pandas
+        except ModuleNotFoundError as error:
+            error.add_note("to_frame() needs pandas: pip install pandas. records() gives the same rows without it.")
+            raise
+        return pandas.DataFrame(self.records())
 
     def summary(self, lang: str = "en") -> str:
         """The terminal summary, as plain text."""
@@ -31,6 +51,9 @@ class Result(ABC):
     def save_report(self, path: PathLike, lang: str = "en") -> None:
         """Write the report to an HTML file."""
         write_text(path, self.to_html(lang))
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: see summary(), to_frame() or to_dict()>"
 
     def __str__(self) -> str:
         return self.summary()
