@@ -1,5 +1,5 @@
 from ._conditions import Condition as Condition
-from ._contest import Level as Level, Strength as Strength
+from ._held_out_models import Level as Level, Strength as Strength
 from ._labels import Compared as Compared, GroupMeasure as GroupMeasure, LabelCheck as LabelCheck, labels as labels
 from ._people import Source as Source
 from ._proxies import Proxies as Proxies, Proxy as Proxy, proxies as proxies

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from evenhand.explaining._arrays import Floats, Indices
-from evenhand.explaining._people import Column
+from evenhand.explaining._columns import Column
 from evenhand.explaining._subgroup_search import Binned, Span
 from evenhand.tables import UNKNOWN, Category
 

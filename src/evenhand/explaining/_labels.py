@@ -11,7 +11,8 @@ from evenhand.auditing import AuditSettings, ByColumn, Estimate, Group, by_colum
 from evenhand.errors import InputError
 from evenhand.explaining._adjusted_gap import AdjustedGap, adjusted_gap, score_bands
 from evenhand.explaining._arrays import Floats, Indices
-from evenhand.explaining._people import Names, People, RowOptions, Source, checked_spec
+from evenhand.explaining._columns import Names, not_numbers
+from evenhand.explaining._people import People, RowOptions, Source, checked_spec
 from evenhand.i18n import msg
 from evenhand.result import Result
 from evenhand.stats import wilson
@@ -205,7 +206,7 @@ def _values(people: People, text: str) -> Floats:
     if None not in truths:
         return np.array([*truths, np.nan], dtype=float)[column.codes]
     if any(map(is_number, column.labels)):
-        raise people.not_numbers(column)
+        raise not_numbers(people.rows, column)
     raise InputError(
         msg(
             "The column {column:q} holds neither numbers nor a plain yes or no. Name the values that mean yes, "

@@ -1,9 +1,7 @@
-"""What the methods that need rows share: reading one row for each person, and saying which rows those were."""
+"""Reading one row for each person, and saying which rows those were."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from typing import Any, cast
 
 import numpy as np
@@ -11,34 +9,10 @@ from numpy.typing import NDArray
 
 from evenhand.auditing import Group, rows_json
 from evenhand.errors import InputError
-from evenhand.explaining._arrays import Floats, Indices, Mask, renumbered
+from evenhand.explaining._arrays import Indices, Mask, renumbered
+from evenhand.explaining._columns import Column, as_numbers
 from evenhand.i18n import Message, msg
-from evenhand.tables import (
-    UNKNOWN,
-    Category,
-    CountOptions,
-    CountSpec,
-    Numeric,
-    ReadOptions,
-    RowAccount,
-    Rows,
-    find_column,
-    fold,
-    is_code,
-    is_number,
-    read_rows,
-    several,
-)
-
-Column = Category | Numeric
-Names = str | Sequence[str]
-
-MOST_COLUMNS = 500
-_ID_NAME = re.compile(r"(^|[\W_])(id|no|nr|number|key|index|rownames|kimlik|numarasi|numara)$")
-#: Whole numbers that should have met this often by chance, and almost never do, were handed out rather than measured.
-_EXPECTED_REPEATS = 5
-#: A column with this many different numbers and so few words is one of numbers.
-_MANY_NUMBERS, _FEW_WORDS = 10, 3
+from evenhand.tables import UNKNOWN, CountOptions, CountSpec, ReadOptions, RowAccount, Rows, read_rows
 
 
 class RowOptions(ReadOptions, total=False):
@@ -135,64 +109,6 @@ class People:
         examples[of_row] = np.arange(len(of_row))
         return of_row, tuple(tuple(column.labels[column.codes[row]] for column in columns) for row in examples)
 
-    def columns(self, ignore: Names) -> list[Column]:
-        """The features that were read, less those to ignore."""
-        header = self.rows.header
-        ignored = {fold(header[find_column(name, header, field="ignore")]) for name in several(ignore)}
-        by_name = {fold(column.column): column for column in self.rows.features.values()}
-        columns = [column for name, column in by_name.items() if name not in ignored]
-        if not columns:
-            raise InputError(msg("The table has no other column to examine."))
-        if len(columns) > MOST_COLUMNS:
-            raise InputError(
-                msg(
-                    "There are {n} columns to examine, and the limit is {most}. Name fewer.",
-                    n=len(columns),
-                    most=MOST_COLUMNS,
-                )
-            )
-        for column in columns:
-            if isinstance(column, Category):
-                self._refuse_spoilt_numbers(column)
-        return columns
-
-    def _refuse_spoilt_numbers(self, column: Category) -> None:
-        """One typo makes a column of numbers into labels, and its order and distances would be lost unseen."""
-        words = list(islice((code for code, label in enumerate(column.labels) if not is_number(label)), _FEW_WORDS + 1))
-        if len(words) > _FEW_WORDS or len(column.labels) - len(words) < _MANY_NUMBERS:
-            return
-        if not any(map(is_code, column.labels)) and (not words or np.isin(column.codes, words).any()):
-            raise self.not_numbers(column)
-
-    def not_numbers(self, column: Category) -> InputError:
-        """Why a column that should be numbers was read as labels."""
-        words = np.isin(column.codes, [code for code, label in enumerate(column.labels) if not is_number(label)])
-        if not words.any():
-            return InputError(
-                msg(
-                    "The numbers in the column {column:q}, such as {value:q}, can be read in more than one way. "
-                    "Write them plainly, or say which mark starts the decimals with --decimal.",
-                    column=column.column,
-                    value=max(column.labels, key=len)[:60],
-                ),
-                "decimal",
-            )
-        row = int(words.argmax())
-        return InputError(
-            msg(
-                "{value:q} stands in a column of numbers ({place}). Mend it, name it with --missing if it means "
-                "that the cell is empty, or leave the column out.",
-                value=column.labels[column.codes[row]][:60],
-                place=self.rows.place(row, column.column),
-            ),
-            "missing",
-        )
-
-    def identifiers(self, ignore: Names) -> list[str]:
-        """The features that only tell rows apart. In a file sorted by group, a serial number would reveal it."""
-        once = np.unique(self.rows.positions, return_index=True)[1]
-        return [column.column for column in self.columns(ignore) if _is_identifier(column.take(once))]
-
     def halves(self, classes: NDArray[Any]) -> tuple[Indices, Indices]:
         """Two random halves of the rows, each with half of every class."""
         order = self.random.permutation(len(classes))
@@ -209,27 +125,3 @@ def checked_spec(options: Mapping[str, Any], allowed: Iterable[str], **roles: An
     for name in options.keys() - set(allowed):
         raise TypeError(f"Unexpected keyword argument {name!r}.")
     return CountSpec.from_options(**cast(CountOptions, {**options, **roles}))
-
-
-def as_numbers(column: Column) -> Floats:
-    """A column's numbers or codes, with NaN where a value is missing."""
-    return column.values if isinstance(column, Numeric) else np.where(column.codes == UNKNOWN, np.nan, column.codes)
-
-
-def is_named_like_id(column: Column) -> bool:
-    return bool(_ID_NAME.search(fold(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column.column))))
-
-
-def _is_identifier(column: Column) -> bool:
-    values = as_numbers(column)
-    values = values[~np.isnan(values)]
-    repeats = len(values) - len(np.unique(values))
-    if len(values) < 10 or repeats > len(values) / 20:
-        return False
-    if isinstance(column, Category):
-        return True
-    if (values != values.round()).any():
-        return False
-    lower, upper = np.quantile(values, [0.25, 0.75])
-    expected = len(values) ** 2 / (4 * (upper - lower))
-    return is_named_like_id(column) or bool(expected >= _EXPECTED_REPEATS and repeats <= expected / 10)

@@ -8,14 +8,9 @@ import numpy as np
 from evenhand.auditing import AuditSettings, Estimate, Group
 from evenhand.errors import InputError
 from evenhand.explaining._arrays import Indices
-from evenhand.explaining._contest import MOST_DELETED, Contest, Level, Strength
-from evenhand.explaining._people import (
-    Names,
-    People,
-    RowOptions,
-    Source,
-    checked_spec,
-)
+from evenhand.explaining._columns import Names, feature_columns
+from evenhand.explaining._held_out_models import MOST_DELETED, HeldOutModels, Level, Strength
+from evenhand.explaining._people import People, RowOptions, Source, checked_spec
 from evenhand.explaining._proxy_inputs import dated, drop_copies, find_identifiers
 from evenhand.i18n import msg
 from evenhand.result import Result
@@ -119,24 +114,24 @@ def proxies(
     identifiers = [] if several(features) else find_identifiers(people, skipped)
     drop_copies(people, [*skipped, *identifiers])
     codes, labels = _largest_groups(people)
-    columns = people.columns([*skipped, *identifiers])
+    columns = feature_columns(people.rows, [*skipped, *identifiers])
 
-    contest = Contest(columns, codes, *people.halves(codes), alpha=alpha, seed=seed)
-    together, losses = contest.together(range(len(columns)), shuffle=True)
+    models = HeldOutModels(columns, codes, *people.halves(codes), alpha=alpha, seed=seed)
+    together, losses = models.together(range(len(columns)), shuffle=True)
     found = [
         Proxy(column.column, "combined" if index in losses else alone.level, alone, losses.get(index))
-        for index, (column, alone) in enumerate(zip(columns, contest.alone, strict=True))
+        for index, (column, alone) in enumerate(zip(columns, models.alone, strict=True))
     ]
     order = sorted(range(len(found)), key=lambda index: _rank(found[index]))
     deletable = min(MOST_DELETED, len(found) - 1, sum(proxy.level != "none" for proxy in found))
     # Whoever has some columns can use any model of fewer, so deleting one never reveals more.
     deletions: list[Deletion] = []
     for deleted in range(deletable, 0, -1):
-        rest = contest.best_of([contest.together(order[deleted:])[0], *(step.rest for step in deletions)])
+        rest = models.best_of([models.together(order[deleted:])[0], *(step.rest for step in deletions)])
         deletions.insert(0, Deletion(tuple(found[index].column for index in order[:deleted]), rest))
-    together = contest.best_of([together, *(step.rest for step in deletions)])
+    together = models.best_of([together, *(step.rest for step in deletions)])
     ranked = (*(found[index] for index in order), *(Proxy(name, "identifier") for name in identifiers))
-    return Proxies(by, labels, ranked, together, tuple(deletions), len(contest.held_out), confidence, people.source())
+    return Proxies(by, labels, ranked, together, tuple(deletions), len(models.held_out), confidence, people.source())
 
 
 def _rank(proxy: Proxy) -> tuple[int, float, str]:

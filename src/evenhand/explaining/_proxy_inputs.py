@@ -6,12 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from evenhand.explaining._arrays import Indices
-from evenhand.explaining._people import (
-    Column,
-    People,
-    as_numbers,
-    is_named_like_id,
-)
+from evenhand.explaining._columns import Column, as_numbers, feature_columns
+from evenhand.explaining._identifiers import identifier_columns, is_named_like_id
+from evenhand.explaining._people import People
 from evenhand.i18n import msg
 from evenhand.tables import Category, Numeric
 
@@ -46,8 +43,10 @@ def dated(column: Column) -> Column:
 def find_identifiers(people: People, skipped: Sequence[str]) -> list[str]:
     """The columns that only name rows or people. One that repeats a person also leaves one row of each."""
     codes, _ = people.known_groups()
-    found = people.identifiers(skipped)
-    person = next((c for c in people.columns(skipped) if c.column not in found and _names_people(c, codes)), None)
+    found = identifier_columns(people.rows, skipped)
+    person = next(
+        (c for c in feature_columns(people.rows, skipped) if c.column not in found and _names_people(c, codes)), None
+    )
     if person is None or people.rows.count is not None:
         return found
     people.keep_one_row_each(person)
@@ -73,7 +72,7 @@ def _names_people(column: Column, codes: Indices) -> bool:
 def drop_copies(people: People, skipped: Sequence[str]) -> None:
     """Keep one of each row that a join or resampling has repeated. A model would learn its noise, and meet it again."""
     codes, _ = people.known_groups()
-    columns = people.columns(skipped)
+    columns = feature_columns(people.rows, skipped)
     if people.rows.count is not None or len(columns) < _COPIED_COLUMNS:
         return
     alike = np.zeros(len(codes), np.intp)

@@ -12,9 +12,10 @@ from numpy.typing import ArrayLike
 from evenhand.auditing import AuditSettings, Estimate
 from evenhand.errors import InputError
 from evenhand.explaining._arrays import Floats, Indices
+from evenhand.explaining._columns import Names, as_numbers, feature_columns
 from evenhand.explaining._distance import Metric
 from evenhand.explaining._pair_search import ROUNDING, PairSearch, Space, search_pairs, slopes
-from evenhand.explaining._people import Names, People, RowOptions, as_numbers, checked_spec
+from evenhand.explaining._people import People, RowOptions, checked_spec
 from evenhand.explaining._rulers import DistanceFunction, FeatureRuler, FunctionRuler, Members, Scaling
 from evenhand.explaining._similar_result import Affected, AllowedScores, Pair, Similarity
 from evenhand.i18n import msg
@@ -81,9 +82,9 @@ def similar(
     wanted = {"features": list(weights) or "all", "texts": several(id)}
     people = People.read(data, spec, sample=sample, seed=seed, sample_later=True, progress=progress, **wanted)
     if distance is None:
-        known = np.all([~np.isnan(as_numbers(column)) for column in people.columns(())], axis=0)
+        known = np.all([~np.isnan(as_numbers(column)) for column in feature_columns(people.rows)], axis=0)
         people.keep(known, msg("a feature is empty"))
-    everyone, columns = people.rows, people.columns(())
+    everyone, columns = people.rows, feature_columns(people.rows)
     if len(everyone) < 2:
         raise InputError(msg("Fewer than two people have a score and every feature, so there is no pair to compare."))
     if len(columns) < len(weights):

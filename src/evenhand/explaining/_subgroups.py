@@ -9,8 +9,10 @@ import numpy as np
 from evenhand.auditing import AuditSettings, Estimate, Rate, Tally, shares
 from evenhand.errors import InputError, suggestion
 from evenhand.explaining._arrays import Indices, Mask, renumbered
+from evenhand.explaining._columns import Column, Names, feature_columns
 from evenhand.explaining._conditions import Condition, Cut
-from evenhand.explaining._people import Column, Names, People, Source
+from evenhand.explaining._identifiers import identifier_columns
+from evenhand.explaining._people import People, Source
 from evenhand.explaining._subgroup_search import members, propose
 from evenhand.i18n import msg
 from evenhand.result import Result
@@ -206,10 +208,10 @@ def _rate_of_rows(rows: Rows, rate: SearchedRate) -> tuple[Mask, Mask]:
 
 
 def _searchable(people: People, ignore: Names, named: bool) -> list[Column]:
-    identifiers = [] if named else people.identifiers(ignore)
+    identifiers = [] if named else identifier_columns(people.rows, ignore)
     if identifiers:
         people.notes.append(msg("Not searched, since they only tell rows apart: {names:q}.", names=identifiers))
-    return people.columns([*several(ignore), *identifiers])
+    return feature_columns(people.rows, [*several(ignore), *identifiers])
 
 
 def _confirm(insides: Sequence[Mask], harmed: Mask, settings: AuditSettings) -> dict[int, Estimate]:

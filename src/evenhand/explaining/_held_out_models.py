@@ -9,10 +9,7 @@ import numpy as np
 
 from evenhand.auditing import Estimate
 from evenhand.explaining._arrays import Floats, Indices, Mask
-from evenhand.explaining._people import (
-    Column,
-    as_numbers,
-)
+from evenhand.explaining._columns import Column, as_numbers
 from evenhand.explaining._predictors import Predictor, fit_trees, guess_from_one, tree_inputs
 from evenhand.stats import auc_interval
 from evenhand.tables import Category, fold
@@ -58,7 +55,7 @@ def _auc(chances: Floats, in_group: Mask) -> float:
     return float(members @ (np.cumsum(others) - others / 2) / (members.sum() * others.sum()))
 
 
-class Contest:
+class HeldOutModels:
     """Models learnt on the rows ``fit``, and scored on the rows ``held_out``."""
 
     def __init__(
