@@ -14,7 +14,7 @@ from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.tables._counts import ScoreBins
 from evenhand.tables._engines.columns import Floats, Mask
-from evenhand.tables._engines.query import EXACT, Tally, Zoom, rounded
+from evenhand.tables._engines.query import EXACT, Entries, Resolution, rounded
 from evenhand.tables._meaning import Meaning, interpret
 from evenhand.tables._scan import Scan
 
@@ -27,11 +27,11 @@ _PEOPLE = 200_000
 
 @dataclass(frozen=True, eq=False)
 class _Stretches:
-    """The scores counted so far, in runs that the zoom cannot tell apart."""
+    """The scores counted so far, in runs that the resolution cannot tell apart."""
 
-    tally: Tally
+    tally: Entries
     meaning: Meaning
-    zoom: Zoom
+    resolution: Resolution
     low: Floats
     high: Floats
     people: Floats
@@ -43,11 +43,11 @@ class _Stretches:
         return self.low < self.high
 
 
-def bin_scores(scan: Scan, tally: Tally, meaning: Meaning) -> tuple[Tally, Meaning, ScoreBins]:
+def bin_scores(scan: Scan, tally: Entries, meaning: Meaning) -> tuple[Entries, Meaning, ScoreBins]:
     """The bins, and a tally in which no cell straddles two of them."""
     spec = scan.spec
     assert spec.score
-    first = _stretches(scan, tally, meaning, Zoom())
+    first = _stretches(scan, tally, meaning, Resolution())
     cuts = [] if spec.threshold is None else [spec.threshold]
     if spec.score_edges:
         edges = np.unique([*spec.score_edges, *cuts])
@@ -85,35 +85,35 @@ def counted(meaning: Meaning) -> Mask:
     return meaning.used & (meaning.people > 0)
 
 
-def _stretches(scan: Scan, tally: Tally, meaning: Meaning, zoom: Zoom) -> _Stretches:
+def _stretches(scan: Scan, tally: Entries, meaning: Meaning, resolution: Resolution) -> _Stretches:
     assert scan.score
     cells = np.flatnonzero(counted(meaning))
     cells = cells[np.argsort(tally.low[scan.score][cells])]
     low, high = tally.low[scan.score][cells], tally.figures["high"][cells]
     starts = np.diff(scan.score.side(low), prepend=-1) != 0
-    for depth, bits in enumerate(zoom.bits):
-        zoomed = Zoom(zoom.bits, zoom.within[:depth]).holds(low)
-        starts |= zoomed & (np.diff(rounded(low, bits), prepend=np.nan) != 0)
+    for depth, bits in enumerate(resolution.bits):
+        refined = Resolution(resolution.bits, resolution.within[:depth]).holds(low)
+        starts |= refined & (np.diff(rounded(low, bits), prepend=np.nan) != 0)
     at = np.flatnonzero(starts)
     people = np.add.reduceat(meaning.people[cells], at)
-    return _Stretches(tally, meaning, zoom, low[at], np.maximum.reduceat(high, at), people, np.union1d(low, high))
+    return _Stretches(tally, meaning, resolution, low[at], np.maximum.reduceat(high, at), people, np.union1d(low, high))
 
 
 def _split(scan: Scan, found: _Stretches, is_too_coarse: Callable[[_Stretches], Mask]) -> _Stretches:
     """Count the stretches that are too coarse again, more finely, until none is. Each pass adds at least 3 bits."""
     assert scan.score
-    while (coarse := is_too_coarse(found)).any() and found.zoom.bits[-1] < EXACT:
-        zoom = found.zoom
-        within = np.unique(rounded(found.low[coarse], zoom.bits[-1]))
-        zoom = Zoom((*zoom.bits, _finer_bits(found, coarse)), (*zoom.within, within))
+    while (coarse := is_too_coarse(found)).any() and found.resolution.bits[-1] < EXACT:
+        resolution = found.resolution
+        within = np.unique(rounded(found.low[coarse], resolution.bits[-1]))
+        resolution = Resolution((*resolution.bits, _finer_bits(found, coarse)), (*resolution.within, within))
         tally = found.tally
-        stale = tally.figures["parsed"] & zoom.holds(tally.low[scan.score])
+        stale = tally.figures["parsed"] & resolution.holds(tally.low[scan.score])
         if stale.any():
-            again = scan.tally(zoom)
+            again = scan.tally(resolution)
             if again.figures["rows"].sum() != tally.figures["rows"][stale].sum():
                 raise InputError(msg("The table changed while it was being read. Save it to a file, and read that."))
-            tally = Tally.join([tally.take(~stale), again])
-        found = _stretches(scan, tally, interpret(scan, tally) if stale.any() else found.meaning, zoom)
+            tally = Entries.join([tally.take(~stale), again])
+        found = _stretches(scan, tally, interpret(scan, tally) if stale.any() else found.meaning, resolution)
     return found
 
 
@@ -122,7 +122,7 @@ def _finer_bits(found: _Stretches, coarse: Mask) -> int:
         return EXACT
     low, high = found.low[coarse], found.high[coarse]
     width = ((high - low) / np.maximum(np.abs(low), np.abs(high))).sum()
-    bits = max(found.zoom.bits[-1] + 3, int(np.log2(max(_STRETCHES, 32 * len(low)) / width)))
+    bits = max(found.resolution.bits[-1] + 3, int(np.log2(max(_STRETCHES, 32 * len(low)) / width)))
     return bits if bits < EXACT - 3 else EXACT
 
 

@@ -9,7 +9,7 @@ from evenhand.tables import limits
 from evenhand.tables._counts import Key
 from evenhand.tables._engines.columns import Floats, Integers, add_up, combine
 from evenhand.tables._engines.part import Part
-from evenhand.tables._engines.query import Tally, Text
+from evenhand.tables._engines.query import Entries, Text
 from evenhand.tables._folding import clean, fold_value
 from evenhand.tables._formats.layout import is_total
 from evenhand.tables._meaning import by_keys
@@ -73,7 +73,7 @@ def glance_at_groups(part: Part, spec: CountSpec) -> None:
         raise _past_limit(columns)
 
 
-def check_spellings(tally: Tally, spec: CountSpec) -> None:
+def check_spellings(tally: Entries, spec: CountSpec) -> None:
     """Refuse an id before the slow work of merging its spellings."""
     for name in spec.groups:
         texts = tally.texts.get(Text(name))

@@ -15,7 +15,7 @@ from evenhand.i18n import Message, msg
 from evenhand.tables import limits
 from evenhand.tables._counts import UNKNOWN, Key, LeftOut, LeftOutReason, RowAccount, YesNo
 from evenhand.tables._engines.columns import Floats, Integers, Mask, add_up, combine
-from evenhand.tables._engines.query import Number, Tally, Text
+from evenhand.tables._engines.query import Entries, Number, Text
 from evenhand.tables._folding import clean, clean_value, shorten
 from evenhand.tables._scan import Scan
 from evenhand.tables._spec import Choice
@@ -36,7 +36,7 @@ class Meaning:
     notes: list[Message]
 
 
-def interpret(scan: Scan, tally: Tally, *, keep_missing: bool = False) -> Meaning:
+def interpret(scan: Scan, tally: Entries, *, keep_missing: bool = False) -> Meaning:
     """With ``keep_missing``, only the filter leaves rows out."""
     spec, kept = scan.spec, tally.figures["kept"]
     if not len(tally):
@@ -75,7 +75,7 @@ def interpret(scan: Scan, tally: Tally, *, keep_missing: bool = False) -> Meanin
     return Meaning(keys, codes, decision, outcome, people, used, account, notes)
 
 
-def category(scan: Scan, tally: Tally, column: str, people: Floats) -> tuple[Key, Integers, list[Message]]:
+def category(scan: Scan, tally: Entries, column: str, people: Floats) -> tuple[Key, Integers, list[Message]]:
     name, key = scan.name(column), scan.key(column)
     if isinstance(key, Number):
         values, labels = tally.low[key], band_labels(key.cuts)
@@ -85,7 +85,7 @@ def category(scan: Scan, tally: Tally, column: str, people: Floats) -> tuple[Key
     return Key(name, tuple(labels)), codes, notes
 
 
-def yes_no(scan: Scan, tally: Tally, choice: Choice, field: str | None, rows: Floats) -> NDArray[np.int8]:
+def yes_no(scan: Scan, tally: Entries, choice: Choice, field: str | None, rows: Floats) -> NDArray[np.int8]:
     key = Text(choice.column)
     negative = scan.spec.negatives_of(choice.column)
     reader = YesNoReader(scan.name(choice.column), field, choice.values, negative)
@@ -131,7 +131,7 @@ def by_keys(keys: Sequence[Key], codes: Sequence[Integers]) -> list[tuple[Intege
     return [(code + 1, len(key.labels) + 1) for key, code in zip(keys, codes, strict=True)]
 
 
-def _check_filters(scan: Scan, tally: Tally) -> None:
+def _check_filters(scan: Scan, tally: Entries) -> None:
     """A mistyped value would silently drop the rows that it was meant to keep."""
     for choice in scan.spec.where:
         labels = tally.texts[Text(choice.column)].trimmed().labels
@@ -148,7 +148,7 @@ def _check_filters(scan: Scan, tally: Tally) -> None:
             )
 
 
-def _check_threshold(scan: Scan, score: Number, threshold: float, tally: Tally) -> None:
+def _check_threshold(scan: Scan, score: Number, threshold: float, tally: Entries) -> None:
     name = scan.name(score.column)
     if name in scan.percents and threshold > 1 and not (tally.low[score] >= threshold).any():
         raise InputError(
@@ -162,7 +162,7 @@ def _check_threshold(scan: Scan, score: Number, threshold: float, tally: Tally) 
         )
 
 
-def _gaps(scan: Scan, tally: Tally, decision: NDArray[np.int8] | None) -> dict[LeftOutReason, Mask]:
+def _gaps(scan: Scan, tally: Entries, decision: NDArray[np.int8] | None) -> dict[LeftOutReason, Mask]:
     gaps: dict[LeftOutReason, Mask] = {}
     if scan.spec.decision and decision is not None:
         gaps["missing_decision"] = decision == UNKNOWN

@@ -12,7 +12,7 @@ from evenhand.i18n import Message, msg
 from evenhand.tables._counts import UNKNOWN, Direction, Key, RowAccount, YesNo
 from evenhand.tables._engines.columns import Floats, Integers
 from evenhand.tables._engines.part import Part, place_in
-from evenhand.tables._engines.query import Number, Progress, Stamp, Tally, Text
+from evenhand.tables._engines.query import Entries, Number, Progress, Stamp, Text
 from evenhand.tables._engines.sources import open_parts
 from evenhand.tables._folding import clean, fold, positions
 from evenhand.tables._formats.files import Scratch
@@ -259,7 +259,7 @@ def load_rows(
     )
 
 
-def _own(tally: Tally, number: Number | None) -> Floats | None:
+def _own(tally: Entries, number: Number | None) -> Floats | None:
     """A copy, since the values may be a view of the caller's frame."""
     return None if number is None else tally.low[number].copy()
 
@@ -290,7 +290,7 @@ def _guess(scan: Scan, name: str) -> Text | Number:
 
 
 def _feature(
-    scan: Scan, tally: Tally, key: Text | Number, as_category: Callable[[str], Category], notes: list[Message]
+    scan: Scan, tally: Entries, key: Text | Number, as_category: Callable[[str], Category], notes: list[Message]
 ) -> Category | Numeric:
     if isinstance(key, Text) or key.role != "guessed":
         return as_category(key.column)
@@ -314,7 +314,7 @@ def _feature(
     return Numeric(name, tally.low[key].copy())
 
 
-def _as_written(scan: Scan, tally: Tally, key: Text) -> Category:
+def _as_written(scan: Scan, tally: Entries, key: Text) -> Category:
     texts = tally.texts[key].trimmed().relabel(clean)
     if scan.spec.missing:
         texts = texts.relabel(lambda text: "" if scan.is_missing(text) else text)

@@ -12,7 +12,7 @@ from evenhand.i18n import Message, msg
 from evenhand.tables import limits
 from evenhand.tables._engines.columns import Floats, Mask, add_up, combine, renumber
 from evenhand.tables._engines.part import Part
-from evenhand.tables._engines.query import SUMS, Number, Progress, Query, Style, Tally, Text, Zoom, rounded
+from evenhand.tables._engines.query import SUMS, Entries, Number, Progress, Query, Resolution, Style, Text, rounded
 from evenhand.tables._folding import clean, fold_label, fold_value, shorten
 from evenhand.tables._grid import cell_place
 from evenhand.tables._numbers import Locator, Mark, as_float, proven_mark, reading, spell_numbers
@@ -69,20 +69,20 @@ class Scan:
         """A column's name as the table spells it."""
         return self.parts[0].header[self.parts[0].index(column)]
 
-    def tally(self, zoom: Zoom | None = None) -> Tally:
-        query = replace(self.query, zoom=zoom) if zoom else self.query
-        pile: list[Tally] = []
+    def tally(self, resolution: Resolution | None = None) -> Entries:
+        query = replace(self.query, resolution=resolution) if resolution else self.query
+        pile: list[Entries] = []
         for tally in self._each(lambda part, progress: _within_limit(part.tally(query, progress))):
             pile.append(tally)
             # Many files have the same cells, so memory must not grow with their number.
             if sum(map(len, pile[1:])) > max(_PILE, len(pile[0])):
-                pile = [_within_limit(_compacted(Tally.join(pile), query))]
-        return Tally.join(pile)
+                pile = [_within_limit(_compacted(Entries.join(pile), query))]
+        return Entries.join(pile)
 
-    def load(self) -> Tally:
-        return Tally.join(list(self._each(lambda part, progress: part.load(self.query, progress))))
+    def load(self) -> Entries:
+        return Entries.join(list(self._each(lambda part, progress: part.load(self.query, progress))))
 
-    def locate(self, tally: Tally, entry: int, key: Text | Number) -> Message:
+    def locate(self, tally: Entries, entry: int, key: Text | Number) -> Message:
         """Where an entry's value in some column is, or the first like it."""
         part = self.parts[tally.figures["part"][entry]]
         if "line" in tally.figures:
@@ -90,7 +90,7 @@ class Scan:
         texts = {one.column: tally.texts[one].at(entry) for one in [key, *(Text(w.column) for w in self.spec.where)]}
         return cell_place(part.find(texts), self.name(key.column))
 
-    def _each(self, ask: Callable[[Part, Progress | None], Tally]) -> Iterator[Tally]:
+    def _each(self, ask: Callable[[Part, Progress | None], Entries]) -> Iterator[Entries]:
         total, done = sum(part.size for part in self.parts) or 1, 0
         for index, part in enumerate(self.parts):
             report = self._progress and partial(_report, self._progress, done / total, part.size / total)
@@ -109,7 +109,7 @@ class Scan:
                 report(1)
             yield tally
 
-    def _kept(self, tally: Tally) -> Mask:
+    def _kept(self, tally: Entries) -> Mask:
         kept = np.ones(len(tally), np.bool_)
         for choice in self.spec.where:
             texts = tally.texts[Text(choice.column)]
@@ -118,7 +118,7 @@ class Scan:
             kept &= np.array([fold_label(label) in wanted for label in texts.labels], np.bool_)[texts.codes]
         return kept
 
-    def _fill(self, tally: Tally, number: Number, part: Part) -> None:
+    def _fill(self, tally: Entries, number: Number, part: Part) -> None:
         unread = np.isnan(tally.low[number])
         if number == self.score:
             tally.figures["parsed"] = ~unread
@@ -134,7 +134,7 @@ class Scan:
             for name in SUMS:
                 tally.figures[name] = tally.figures[name] * factor ** self.query.powers(name).count(number)
 
-    def _values(self, tally: Tally, number: Number, part: Part, unread: Mask) -> Floats:
+    def _values(self, tally: Entries, number: Number, part: Part, unread: Mask) -> Floats:
         """The number for each label of a column. Only those in rows that pass the filter have to be good."""
         texts = tally.texts[number]
         example = np.full(len(texts.labels), -1)
@@ -203,7 +203,7 @@ class Scan:
         return notes
 
 
-def _compacted(tally: Tally, query: Query) -> Tally:
+def _compacted(tally: Entries, query: Query) -> Entries:
     """With the cells that several parts share added together."""
     tally.texts = {key: texts.relabel(str) for key, texts in tally.texts.items()}
     splits = [(texts.codes, len(texts.labels)) for texts in tally.texts.values()]
@@ -211,7 +211,7 @@ def _compacted(tally: Tally, query: Query) -> Tally:
         splits += [(np.isnan(values), 2), (number.side(values), len(number.cuts) + 1)]
     if score := query.number("score"):
         low, parsed = tally.low[score], tally.figures["parsed"]
-        splits += [renumber(np.where(parsed, rounded(low, bits), low).view(np.int64)) for bits in query.zoom.bits]
+        splits += [renumber(np.where(parsed, rounded(low, bits), low).view(np.int64)) for bits in query.resolution.bits]
     cells, members = combine(splits, len(tally))
     merged = tally.take(members)
     merged.figures |= {name: add_up(cells, tally.figures[name], len(members)) for name in SUMS}
@@ -238,7 +238,7 @@ def _report(progress: Progress, start: float, width: float, share: float) -> Non
     progress(min(1, start + width * share))
 
 
-def _within_limit(tally: Tally) -> Tally:
+def _within_limit(tally: Entries) -> Entries:
     if len(tally) > limits.CELLS:
         raise InputError(
             msg(

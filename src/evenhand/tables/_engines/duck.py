@@ -17,7 +17,7 @@ from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.tables._engines.columns import Texts
 from evenhand.tables._engines.part import Part
-from evenhand.tables._engines.query import Progress, Query, Stamp, Style, Tally
+from evenhand.tables._engines.query import Entries, Progress, Query, Stamp, Style
 from evenhand.tables._engines.sql import Statement, floats, texts_of, typed_columns
 from evenhand.tables._folding import clean, positions
 from evenhand.tables._formats.documents import damaged
@@ -89,7 +89,7 @@ class Database:
         if progress and (percent := self.connection.query_progress()) >= 0:
             progress(percent / 100)
 
-    def tally(self, statement: Statement, table: str) -> Tally:
+    def tally(self, statement: Statement, table: str) -> Entries:
         query = statement.query
         if query.number("score"):
             # Weighted scores are of any size, so they give the same sum only if they are added in the same order.
@@ -97,7 +97,7 @@ class Database:
             self.connection.execute(f"SET threads = least(current_setting('threads'), {most})")
         return statement.tally(self.connection.execute(statement.cells(table)).fetchnumpy())
 
-    def load(self, statement: Statement, table: str, carried: tuple[str, ...] = ()) -> Tally:
+    def load(self, statement: Statement, table: str, carried: tuple[str, ...] = ()) -> Entries:
         """Rows in order. Each text is fetched once, and rows as its code, so that no Python object is made per row."""
         run = self.connection.execute
         stamps = [
@@ -108,7 +108,7 @@ class Database:
         columns = f"* REPLACE ({', '.join(stamps)})" if stamps else "*"
         run(f"CREATE OR REPLACE TEMP TABLE loaded AS SELECT {columns} FROM ({statement.rows(table, carried)})")
         length = run("SELECT count(*) FROM loaded").fetchall()[0][0]
-        rows = Tally({}, {}, {"line": np.arange(1, length + 1)})
+        rows = Entries({}, {}, {"line": np.arange(1, length + 1)})
         for key, name in statement.keys.items():
             run(f"CREATE OR REPLACE TEMP TABLE labels AS SELECT DISTINCT {name} AS label FROM loaded")
             labels = texts_of(run("SELECT label FROM labels ORDER BY rowid").fetchnumpy()["label"])
@@ -188,11 +188,11 @@ class Parquet(_Typed):
                 raise
             raise damaged(str(self.name)) from error
 
-    def tally(self, query: Query, progress: Progress | None = None) -> Tally:
+    def tally(self, query: Query, progress: Progress | None = None) -> Entries:
         with self._readable():
             return self._database.run(lambda: self._database.tally(self._statement(query), self._table), progress)
 
-    def load(self, query: Query, progress: Progress | None = None) -> Tally:
+    def load(self, query: Query, progress: Progress | None = None) -> Entries:
         with self._readable():
             return self._database.run(lambda: self._database.load(self._statement(query), self._table), progress)
 
@@ -215,11 +215,11 @@ class Relation(_Typed):
         assert selected is not None
         return selected.fetchnumpy()
 
-    def tally(self, query: Query, progress: Progress | None = None) -> Tally:
+    def tally(self, query: Query, progress: Progress | None = None) -> Entries:
         statement = self._statement(query)
         return statement.tally(self._answer(statement.cells))
 
-    def load(self, query: Query, progress: Progress | None = None) -> Tally:
+    def load(self, query: Query, progress: Progress | None = None) -> Entries:
         statement = self._statement(query)
         return statement.loaded(self._answer(statement.rows))
 

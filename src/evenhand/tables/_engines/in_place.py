@@ -11,7 +11,7 @@ import numpy as np
 
 from evenhand.tables import limits
 from evenhand.tables._engines.duck import Database, Unreadable, file_name, quoted
-from evenhand.tables._engines.query import Tally
+from evenhand.tables._engines.query import Entries
 from evenhand.tables._folding import clean, fold
 from evenhand.tables._formats.delimited import Delimited, TextFile
 from evenhand.tables._formats.documents import opened
@@ -61,7 +61,7 @@ class InPlace(ABC):
     lines_above = 0
 
     @abstractmethod
-    def agrees(self, tally: Tally, survey: Survey) -> bool:
+    def agrees(self, tally: Entries, survey: Survey) -> bool:
         """Whether nothing shows that the reference reader would read the file another way."""
 
 
@@ -79,7 +79,7 @@ def _compression(path: Path) -> str:
         return "compression = 'gzip'" if file.read(2) == b"\x1f\x8b" else "compression = 'uncompressed'"
 
 
-def _labels(tally: Tally) -> Iterator[str]:
+def _labels(tally: Entries) -> Iterator[str]:
     return (label for texts in tally.texts.values() for label in texts.labels)
 
 
@@ -100,7 +100,7 @@ class CsvInPlace(InPlace):
         in_step = all(expected == line for expected, (line, _) in above)
         return in_step and sheet.text.may_be_utf8 and sheet.separator in ",;|\t" and bool(sheet.sample)
 
-    def agrees(self, tally: Tally, survey: Survey) -> bool:
+    def agrees(self, tally: Entries, survey: Survey) -> bool:
         sheet = self._sheet
         if not survey.is_ascii:
             sheet.text.settle_encoding()
@@ -121,7 +121,7 @@ class JsonInPlace(InPlace):
         source = f"read_ndjson({file_name(path, scratch)}, columns = {{{columns}}}, {_json_options(path)})"
         self.table = f"{source} AS source({aliases})"
 
-    def agrees(self, tally: Tally, survey: Survey) -> bool:
+    def agrees(self, tally: Entries, survey: Survey) -> bool:
         # To DuckDB, the bare NaN that Python writes for a missing number is the same as the text "NaN".
         return "NaN" not in _labels(tally)
 

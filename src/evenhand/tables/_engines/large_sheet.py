@@ -18,7 +18,7 @@ from evenhand.i18n import msg
 from evenhand.tables import limits
 from evenhand.tables._engines.duck import Database, Unreadable
 from evenhand.tables._engines.in_place import CsvInPlace, InPlace, Survey, open_json, read_csv
-from evenhand.tables._engines.query import Progress, Query, Style, Tally
+from evenhand.tables._engines.query import Entries, Progress, Query, Style
 from evenhand.tables._engines.sheet_parts import SheetPart
 from evenhand.tables._engines.sql import SqlColumn, Statement
 from evenhand.tables._formats.delimited import Delimited, TextFile
@@ -57,17 +57,17 @@ class LargeSheet(SheetPart):
             mark = "point"
         return Style(mark, any("%" in text for text in texts))
 
-    def tally(self, query: Query, progress: Progress | None = None) -> Tally:
+    def tally(self, query: Query, progress: Progress | None = None) -> Entries:
         count = partial(self._database.tally, self._statement(query))
         # A closer look at some scores follows a first pass, which has checked the file.
-        checked = bool(query.zoom.within)
+        checked = bool(query.resolution.within)
         if (tally := self._try_in_place(count, progress, checked=checked)) is None:
             return self._database.run(partial(count, self._copy(query, progress)), None)
         if self._in_place and self._has_blank(tally):
             return self._database.run(partial(count, f"(FROM {self._in_place.table} WHERE {self._filled})"), progress)
         return tally
 
-    def load(self, query: Query, progress: Progress | None = None) -> Tally:
+    def load(self, query: Query, progress: Progress | None = None) -> Entries:
         load = partial(self._database.load, self._statement(query))
         if (rows := self._try_in_place(load, progress)) is None:
             return self._database.run(partial(load, self._copy(query, progress), ("line",)), None)
@@ -89,8 +89,8 @@ class LargeSheet(SheetPart):
         return rf"regexp_matches(concat({cells}), '[^\s\pZ]')"
 
     def _try_in_place(
-        self, work: Callable[[str], Tally], progress: Progress | None, *, checked: bool = False
-    ) -> Tally | None:
+        self, work: Callable[[str], Entries], progress: Progress | None, *, checked: bool = False
+    ) -> Entries | None:
         if way := self._in_place:
             with suppress(csv.Error, *Unreadable):
                 tally = self._database.run(partial(work, way.table), progress, meanwhile=self._survey.steps)
@@ -99,7 +99,7 @@ class LargeSheet(SheetPart):
         self._in_place = None
         return None
 
-    def _is_sound(self, way: InPlace, tally: Tally) -> bool:
+    def _is_sound(self, way: InPlace, tally: Entries) -> bool:
         """Whether every line became exactly one row. A tally that was cut short at the limit is refused later."""
         counted = tally.figures.get("rows")
         if counted is not None and len(tally) > limits.CELLS:
@@ -133,7 +133,7 @@ class LargeSheet(SheetPart):
                 if progress and not line % _REPORT_EVERY:
                     progress(min(1, line / self._survey.finished().lines))
 
-    def _has_blank(self, tally: Tally) -> bool:
+    def _has_blank(self, tally: Entries) -> bool:
         """Whether some line is empty in every column that was read, and so may be no row at all."""
         blank = np.full(len(tally), isinstance(self.sheet, Delimited))
         for values in tally.low.values():

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from evenhand.tables import limits
 from evenhand.tables._engines.columns import Column, Floats, Texts, add_up, as_texts, combine, renumber
 from evenhand.tables._engines.part import Part
-from evenhand.tables._engines.query import EXACT, PLACES, SUMS, Number, Progress, Query, Tally, Text, rounded
+from evenhand.tables._engines.query import EXACT, PLACES, SUMS, Entries, Number, Progress, Query, Text, rounded
 from evenhand.tables._formats.layout import Record
 
 # Rows that are combined at a time, so that the work stays in the processor's cache.
@@ -26,15 +26,15 @@ class Memory(Part):
         self.length = length
         self.column = cache(column)
 
-    def tally(self, query: Query, progress: Progress | None = None) -> Tally:
+    def tally(self, query: Query, progress: Progress | None = None) -> Entries:
         rows = self._read(query)
         if not query.numbers and math.prod(len(texts.labels) for texts in rows.texts.values()) <= _CHUNK:
             return _count_few(rows.texts, self.length)
-        if query.zoom.within and (score := query.number("score")):
-            rows = rows.take(np.flatnonzero(query.zoom.holds(rows.low[score])))
+        if query.resolution.within and (score := query.number("score")):
+            rows = rows.take(np.flatnonzero(query.resolution.holds(rows.low[score])))
         return _add_up(rows, query)
 
-    def load(self, query: Query, progress: Progress | None = None) -> Tally:
+    def load(self, query: Query, progress: Progress | None = None) -> Entries:
         rows = self._read(query)
         rows.figures["line"] = np.arange(1, self.length + 1)
         return rows
@@ -47,8 +47,8 @@ class Memory(Part):
             cells = [[one.labels[code] for code in one.codes.tolist()] for one in texts]
             yield from enumerate(map(list, zip(*cells, strict=True)), start + 1)
 
-    def _read(self, query: Query) -> Tally:
-        rows = Tally({}, {}, {})
+    def _read(self, query: Query) -> Entries:
+        rows = Entries({}, {}, {})
         for text in query.texts:
             rows.texts[text] = as_texts(self.column(self.index(text.column)))
         for number in query.numbers:
@@ -89,7 +89,7 @@ def _widened(column: NDArray[np.float32], cuts: Sequence[float]) -> Floats:
     return values
 
 
-def _count_few(texts: dict[Text | Number, Texts], length: int) -> Tally:
+def _count_few(texts: dict[Text | Number, Texts], length: int) -> Entries:
     """The common case: only a few combinations of texts to count."""
     shape = [len(column.labels) for column in texts.values()]
     counts = np.zeros(math.prod(shape), np.int64)
@@ -102,10 +102,10 @@ def _count_few(texts: dict[Text | Number, Texts], length: int) -> Tally:
     cells = np.flatnonzero(counts)
     codes = np.unravel_index(cells, shape) if cells.size else [cells] * len(shape)
     kept = {key: Texts(code, column.labels) for (key, column), code in zip(texts.items(), codes, strict=True)}
-    return Tally(kept, {}, dict.fromkeys(SUMS, counts[cells].astype(np.float64)))
+    return Entries(kept, {}, dict.fromkeys(SUMS, counts[cells].astype(np.float64)))
 
 
-def _add_up(rows: Tally, query: Query) -> Tally:
+def _add_up(rows: Entries, query: Query) -> Entries:
     length = len(next(iter(rows.texts.values())).codes)
     factors = {
         number: np.nan_to_num(values, nan=1.0, copy=True) if np.isnan(values).any() else values
@@ -129,7 +129,7 @@ def _add_up(rows: Tally, query: Query) -> Tally:
     return tally
 
 
-def _splits(rows: Tally, values: dict[Number, Floats], query: Query) -> Iterator[tuple[NDArray[Any], int]]:
+def _splits(rows: Entries, values: dict[Number, Floats], query: Query) -> Iterator[tuple[NDArray[Any], int]]:
     for texts in rows.texts.values():
         if len(texts.labels) > 1:
             yield texts.codes, len(texts.labels)
@@ -137,5 +137,5 @@ def _splits(rows: Tally, values: dict[Number, Floats], query: Query) -> Iterator
         if number.cuts:
             yield number.side(values[number]), len(number.cuts) + 1
         if number.role == "score":
-            for bits in query.zoom.bits:
+            for bits in query.resolution.bits:
                 yield renumber(rounded(values[number], bits).view(np.int64) >> (EXACT - bits))

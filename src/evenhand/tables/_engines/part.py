@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
 from evenhand.i18n import Message, msg
-from evenhand.tables._engines.query import Progress, Query, Style, Tally
+from evenhand.tables._engines.query import Entries, Progress, Query, Style
 from evenhand.tables._folding import find_column, fold_value, positions
 from evenhand.tables._formats.layout import Record
 from evenhand.tables._grid import copies_differ, row_place
@@ -32,11 +32,11 @@ class Part(ABC):
     searchable: int | None = None
 
     @abstractmethod
-    def tally(self, query: Query, progress: Progress | None = None) -> Tally:
+    def tally(self, query: Query, progress: Progress | None = None) -> Entries:
         """The rows grouped into cells."""
 
     @abstractmethod
-    def load(self, query: Query, progress: Progress | None = None) -> Tally:
+    def load(self, query: Query, progress: Progress | None = None) -> Entries:
         """The rows one by one, in order."""
 
     @abstractmethod

@@ -70,7 +70,7 @@ class Number:
 
 
 @dataclass(frozen=True, eq=False)
-class Zoom:
+class Resolution:
     """How finely scores are grouped: by their rounding to each number of ``bits`` in turn.
 
     Only the scores whose earlier roundings are all ``within`` those listed are counted.
@@ -108,7 +108,7 @@ class Query:
     numbers: tuple[Number, ...] = ()
     #: Numbers that stand for a missing value, such as -999. They come back as text.
     missing: tuple[float, ...] = ()
-    zoom: Zoom = field(default_factory=Zoom)
+    resolution: Resolution = field(default_factory=Resolution)
 
     @property
     def keys(self) -> tuple[Text | Number, ...]:
@@ -124,7 +124,7 @@ class Query:
 
 
 @dataclass(eq=False)
-class Tally:
+class Entries:
     """An entry for each cell, or for each row if it has no sums.
 
     A number that the engine did not read is NaN in ``low``, has its text in ``texts``, and counts as 1 in the sums.

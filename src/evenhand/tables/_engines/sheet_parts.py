@@ -13,7 +13,7 @@ from evenhand.i18n import Message
 from evenhand.tables._engines.columns import Column, Texts
 from evenhand.tables._engines.memory import Memory
 from evenhand.tables._engines.part import Part
-from evenhand.tables._engines.query import Progress, Query, Style, Tally
+from evenhand.tables._engines.query import Entries, Progress, Query, Style
 from evenhand.tables._formats.delimited import Delimited
 from evenhand.tables._formats.layout import FOOT, Record, find_total, total_row
 from evenhand.tables._formats.sheets import Sheet
@@ -68,10 +68,10 @@ class SmallSheet(SheetPart):
         for line, cells in self._records:
             yield line, list(cells) if columns is None else [cells[at] for at in columns]
 
-    def tally(self, query: Query, progress: Progress | None = None) -> Tally:
+    def tally(self, query: Query, progress: Progress | None = None) -> Entries:
         return self._memory.tally(query)
 
-    def load(self, query: Query, progress: Progress | None = None) -> Tally:
+    def load(self, query: Query, progress: Progress | None = None) -> Entries:
         rows = self._memory.load(query)
         rows.figures["line"] = np.array([line for line, _ in self._records], np.int64)
         return rows
@@ -87,7 +87,7 @@ class Excerpt(SmallSheet):
     def style(self, column: str) -> Style:
         return Style(self._marks.get(column))
 
-    def load(self, query: Query, progress: Progress | None = None) -> Tally:
+    def load(self, query: Query, progress: Progress | None = None) -> Entries:
         # A number that stands for a missing one is known by its text.
         marks = {} if query.missing else {self.index(column): mark for column, mark in self._marks.items()}
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from evenhand.tables._engines.part import Part
-from evenhand.tables._engines.query import Progress, Query, Style, Tally
+from evenhand.tables._engines.query import Entries, Progress, Query, Style
 from evenhand.tables._engines.sql import Statement, typed_columns
 from evenhand.tables._folding import clean
 from evenhand.tables._formats.layout import Record
@@ -32,11 +32,11 @@ class Spark(Part):
         rows = result.collect()
         return {name: [row[at] for row in rows] for at, name in enumerate(result.columns)}
 
-    def tally(self, query: Query, progress: Progress | None = None) -> Tally:
+    def tally(self, query: Query, progress: Progress | None = None) -> Entries:
         statement = self._statement(query)
         return statement.tally(self._answer(statement.cells("{table}")))
 
-    def load(self, query: Query, progress: Progress | None = None) -> Tally:
+    def load(self, query: Query, progress: Progress | None = None) -> Entries:
         statement = self._statement(query)
         return statement.loaded(self._answer(statement.rows("{table}")))
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from evenhand.tables import limits
 from evenhand.tables._engines.columns import Texts
-from evenhand.tables._engines.query import EXACT, PLACES, SUMS, Number, Query, Style, Tally, Text, splitter
+from evenhand.tables._engines.query import EXACT, PLACES, SUMS, Entries, Number, Query, Style, Text, splitter
 from evenhand.tables._numbers import Mark
 
 Kind = Literal["text", "whole", "double", "float", "other"]
@@ -148,9 +148,9 @@ class Statement:
                 splits.append(f"{value} IS NULL" if query.number("score") else _rounded(value, 2))
             if number.role == "score":
                 figures.append(f"max({value}) AS high")
-                levels = [_rounded(value, bits) for bits in query.zoom.bits]
+                levels = [_rounded(value, bits) for bits in query.resolution.bits]
                 splits += levels
-                for level, within in zip(levels, query.zoom.within, strict=False):
+                for level, within in zip(levels, query.resolution.within, strict=False):
                     wanted.append(f"{level} IN ({', '.join(map(_literal, within))})")
         for powers, name in self._sums.items():
             product = " * ".join(f"coalesce({self.values[number]}, 1)" for number in powers)
@@ -161,20 +161,20 @@ class Statement:
         )
         return f"SELECT * FROM ({cells}) ORDER BY {', '.join([*self.values.values(), *keys])}"
 
-    def tally(self, answer: Mapping[str, Any]) -> Tally:
+    def tally(self, answer: Mapping[str, Any]) -> Entries:
         """The answer to `cells`, whose columns are lists or masked arrays."""
         figures = {name: floats(answer[self._sums[self.query.powers(name)]]) for name in SUMS}
         if "high" in answer:
             figures["high"] = floats(answer["high"])
         return self._read(answer, figures)
 
-    def loaded(self, answer: Mapping[str, Any]) -> Tally:
+    def loaded(self, answer: Mapping[str, Any]) -> Entries:
         """The answer to `rows`."""
         return self._read(answer, {"line": np.arange(1, len(answer["k0"]) + 1)})
 
-    def _read(self, answer: Mapping[str, Any], figures: dict[str, NDArray[Any]]) -> Tally:
+    def _read(self, answer: Mapping[str, Any], figures: dict[str, NDArray[Any]]) -> Entries:
         texts = {key: texts_of(answer[name]) for key, name in self.keys.items()}
-        return Tally(texts, {number: floats(answer[name]) for number, name in self.values.items()}, figures)
+        return Entries(texts, {number: floats(answer[name]) for number, name in self.values.items()}, figures)
 
 
 def texts_of(values: Any) -> Texts:
