@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import islice, pairwise
@@ -91,14 +91,20 @@ def copies_differ(name: str, place: Message) -> InputError:
     )
 
 
-def read_grid(source: Any, *, names: Sequence[str] = (), **options: Unpack[ReadOptions]) -> Grid:
+def read_grid(
+    source: Any,
+    *,
+    names: Sequence[str] = (),
+    arrange: Callable[[Grid], Grid] | None = None,
+    **options: Unpack[ReadOptions],
+) -> Grid:
     """Read a small table whole: a path (CSV in any dialect, xlsx, Parquet, JSON Lines), ``-``, `Pasted` or a frame.
 
     Titles above the header, empty rows and empty columns are passed over. A ragged row is an error.
 
     Without ``names``, the table is taken to have names down its first column and numbers elsewhere. The corner cell
     may be empty or absent, and a pandas index that is not just row numbers is the first column. A last row or column
-    of totals is checked against the numbers and left out, with a note.
+    of totals is checked against the numbers and left out, with a note. ``arrange`` may first put it in that shape.
 
     With ``names``, the header is the first row that holds those columns, each of which must exist, and a row of
     totals is an error.
@@ -113,7 +119,7 @@ def read_grid(source: Any, *, names: Sequence[str] = (), **options: Unpack[ReadO
     if not names:
         if grid.source and not (read.columns or read.no_header):
             grid = _with_checked_header(grid)
-        return _without_totals(grid)
+        return _without_totals(arrange(grid) if arrange else grid)
     for name in names:
         grid.column(name)
     records = [(line, list(cells)) for line, cells in zip(grid.lines, grid.rows, strict=True)]

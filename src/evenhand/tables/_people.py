@@ -2,13 +2,17 @@
 
 import os
 import re
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Unpack
 
 from evenhand.errors import InputError
-from evenhand.i18n import msg
+from evenhand.i18n import Message, msg
 from evenhand.tables import Grid, Pasted, ReadOptions, fold, is_number, parse_json, read_grid, read_json
+from evenhand.tables._headings import Holding, holding
+from evenhand.tables._spec import several
 
 _NAMES_A_PERSON = re.compile(
     r"^$|id$|name|person|agent|student|heir|player|index|#|\b(id|no|number|team|ad|adi)\b|isim|kişi|öğrenci|numara"
@@ -38,17 +42,40 @@ def numbered(prefix: str, count: int) -> list[str]:
     return [f"{prefix}{number}" for number in range(1, count + 1)]
 
 
-def read_people(source: Any, **reading: Unpack[ReadOptions]) -> Grid:
-    """A table whose first column names the people.
+def read_people(
+    source: Any,
+    *,
+    person: str | None = None,
+    ignore: str | Iterable[str] | None = None,
+    transpose: bool = False,
+    long: bool = False,
+    **reading: Unpack[ReadOptions],
+) -> Grid:
+    """A table whose first column names the people, and whose others hold their answers.
+
+    It may be a form's export: the names are found wherever they stand, unless ``person`` says where, and columns headed
+    as ids, time stamps or addresses are left out with a note, as are those in ``ignore``. With ``transpose`` the source
+    has a column for each person. A ``long`` table has three columns of data, and may name its goods by ids.
 
     A first column of bare numbers may hold values, which would be lost if they were taken for names. In a file that
     is an error. A frame's rows are numbered instead.
     """
-    grid = read_grid(source, **reading)
+    if transpose and (long or person is not None):
+        raise InputError(
+            msg("--transpose reads the people from the header, so it goes with neither --person nor --long."),
+            "transpose",
+        )
+    frame = hasattr(source, "columns")
+    arrange = partial(_arranged, person=person, ignore=several(ignore), long=long, needs_names=not frame)
+    grid = read_grid(source, arrange=arrange, **reading)
+    if transpose:
+        return _transposed(grid)
+    if long or person is not None or holding(grid.header[0], ()):
+        return grid
     heading = fold(grid.header[0]).replace("_", " ")
     if not all(is_number(cells[0]) for cells in grid.rows) or _NAMES_A_PERSON.search(heading):
         return grid
-    if not hasattr(source, "columns"):
+    if not frame:
         raise InputError(
             msg(
                 "The first column, {name:q}, holds only numbers, so it may be values and not names. "
@@ -57,9 +84,75 @@ def read_people(source: Any, **reading: Unpack[ReadOptions]) -> Grid:
             ),
             "values",
         )
-    if len(grid.header) > len(source.columns):
+    if grid.header[0] not in map(str, source.columns):
         # The first column is the frame's index.
         return grid
     rows = tuple((name, *cells) for name, cells in zip(numbered("P", len(grid.rows)), grid.rows, strict=True))
     note = msg("The table has no column of names, so its rows are called P1, P2 and so on.")
     return replace(grid, header=("", *grid.header), rows=rows, notes=(*grid.notes, note))
+
+
+def _arranged(grid: Grid, *, person: str | None, ignore: Sequence[str], long: bool, needs_names: bool) -> Grid:
+    """The names first, and then the answers alone."""
+    ignored = {grid.column(name, field="ignore") for name in ignore}
+    columns = {at: [cells[at] for cells in grid.rows] for at in range(len(grid.header)) if at not in ignored}
+    holdings = {at: holding(grid.header[at], cells) for at, cells in columns.items()}
+    for at, cells in columns.items():
+        # A painting may be called “Student”.
+        if holdings[at] in ("name", "first name", "surname") and at and any(map(is_number, cells)):
+            holdings[at] = None
+    if person is not None:
+        naming = [grid.column(person, field="person")]
+    elif not (naming := _naming(columns, holdings, long=long)) and (needs_names or not columns):
+        raise InputError(
+            msg("No column seems to hold the people's names. Add one, or say which it is with --person."), "person"
+        )
+    answers = [at for at in columns if at not in naming]
+    # A long table's goods may be course ids, so its ids go last, and only while there are too many columns.
+    spare = sorted((at for at in answers if holdings[at]), key=lambda at: holdings[at] == "id")
+    spare = sorted(spare[: max(len(answers) - 2, 0)] if long else spare)
+    answers = [at for at in answers if at not in spare]
+    names = [" ".join(filter(None, (cells[at] for at in naming))) for cells in grid.rows]
+    rows = tuple(
+        (name, *(cells[at] for at in answers)) if naming else tuple(cells[at] for at in answers)
+        for name, cells in zip(names, grid.rows, strict=True)
+    )
+    notes = grid.notes
+    if spare:
+        left_out = [grid.header[at] for at in spare]
+        notes += (msg("Left out {names:q}: a name, id, time or address is not an answer.", names=left_out),)
+    return replace(grid, header=tuple(grid.header[at] for at in (*naming[:1], *answers)), rows=rows, notes=notes)
+
+
+def _naming(columns: dict[int, list[str]], holdings: dict[int, Holding | None], *, long: bool) -> list[int]:
+    """The column of names, or the two of first names and surnames. The first column, unless it says otherwise."""
+    filled = [at for at, cells in columns.items() if any(cells)]
+    first: dict[Holding | None, int] = {holdings[at]: at for at in reversed(filled)}
+    if not filled or holdings[min(columns)] is None or (long and len(columns) == 3):
+        return list(columns)[:1]
+    if "first name" in first and "surname" in first:
+        return [first["first name"], first["surname"]]
+    if named := [first[kind] for kind in ("name", "first name", "surname") if kind in first]:
+        return named[:1]
+    # Words straight after an id or a time stamp are names only where the rest are numbers: else they are choices.
+    worded = [at for at in filled if holdings[at] is None and not any(map(is_number, set(columns[at])))]
+    if not long and worded == [first.get(None)] and sum(holdings[at] is None for at in filled) > 1:
+        return worded
+    return [first[kind] for kind in ("id", "address") if kind in first][:1]
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Transposed(Grid):
+    """A table read the other way, whose errors still point into the file as it is."""
+
+    original: Grid
+
+    def place(self, row: int, column: int | None = None) -> Message:
+        if not column:
+            return msg("the header, column {number:d}", number=row + 2)
+        return self.original.place(column - 1, row + 1)
+
+
+def _transposed(grid: Grid) -> Grid:
+    header, *rows = zip(("", *grid.header[1:]), *grid.rows, strict=True)
+    return _Transposed(**vars(grid) | {"header": header, "rows": tuple(rows), "lines": (1,) * len(rows)}, original=grid)

@@ -1,20 +1,21 @@
 """Putting values and constraints together."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import chain
 from typing import Any, Unpack, cast
 
 import numpy as np
 
-from evenhand.errors import InputError, suggestion
+from evenhand.errors import InputError, flag, suggestion
 from evenhand.goods._instance import Instance
 from evenhand.goods._reading.constraints import Reader
+from evenhand.goods._reading.layout import check_orientation
 from evenhand.goods._reading.names import Names
 from evenhand.goods._reading.timetable import timetable_clashes
 from evenhand.goods._reading.values import Values, from_data, from_long_table, from_wide_table
 from evenhand.i18n import msg
-from evenhand.tables import ReadOptions, is_table, json_or_source, read_grid, read_people
+from evenhand.tables import ReadOptions, is_table, json_or_source, read_people
 
 # The keys of a JSON instance, which are fairpyx's, and the options that they stand for.
 _KEYS = {
@@ -25,6 +26,7 @@ _KEYS = {
     "agent_entitlements": "entitlements",
 }
 _CONSTRAINTS = ("seats", "loads", "clashes", "timetable", "barred")
+_LAYOUT = ("person", "ignore", "transpose", "long")
 _NO_CLASHES: frozenset[int] = frozenset()
 
 
@@ -39,6 +41,9 @@ class InstanceOptions(ReadOptions, total=False):
     barred: Any
     long: bool
     blank_is_zero: bool
+    person: str | None
+    ignore: str | Iterable[str] | None
+    transpose: bool
 
 
 def read_instance(source: Any, **options: Unpack[InstanceOptions]) -> Instance:
@@ -51,6 +56,9 @@ def read_instance(source: Any, **options: Unpack[InstanceOptions]) -> Instance:
             raise TypeError("An Instance is already read, so it takes no options for reading.")
         return source
     data = json_or_source(source, given.get("encoding"))
+    if not (data is source and is_table(source)):
+        for option in filter(given.get, ("person", "ignore", "transpose")):
+            raise InputError(msg("{flag} is for a table, and these values are not one.", flag=flag(option)), option)
     if isinstance(data, Mapping) and "valuations" in data:
         given = _with_keys(data, given)
         catalogue = data.get("item_capacities")
@@ -87,9 +95,13 @@ def _with_keys(data: Mapping[Any, Any], given: dict[str, Any]) -> dict[str, Any]
 def _from_table(source: Any, given: Mapping[str, Any]) -> Values:
     reading = cast("ReadOptions", {key: given[key] for key in ReadOptions.__optional_keys__ & given.keys()})
     blank_is_zero = given.get("blank_is_zero", False)
-    if given.get("long"):
-        return from_long_table(read_grid(source, **reading), blank_is_zero=blank_is_zero)
-    return from_wide_table(read_people(source, **reading), blank_is_zero=blank_is_zero)
+    layout = {key: given[key] for key in _LAYOUT if given.get(key)}
+    grid = read_people(source, **layout, **reading)
+    if "long" in layout:
+        return from_long_table(grid, blank_is_zero=blank_is_zero)
+    if not layout.keys() & {"person", "transpose"}:
+        check_orientation(grid)
+    return from_wide_table(grid, blank_is_zero=blank_is_zero)
 
 
 def _constrain(values: Values, given: Mapping[str, Any]) -> Instance:

@@ -10,14 +10,14 @@ import numpy as np
 
 from evenhand.errors import InputError
 from evenhand.goods._instance import Wholes
+from evenhand.goods._reading.layout import check_answers, good_names
 from evenhand.goods._reading.names import distinct
 from evenhand.goods._reading.numbers import whole_numbers
 from evenhand.i18n import Message, msg
-from evenhand.tables import Grid, fold, numbered
+from evenhand.tables import Grid, numbered
 
 _MOST_PEOPLE = 50_000
 _MOST_PAIRS = 50_000_000
-_NAMES_A_GOOD = {"item", "items", "good", "goods", "asset", "assets", "object", "course", "mal", "eşya", "ders"}
 
 
 @dataclass(frozen=True)
@@ -35,16 +35,8 @@ def is_list(source: object) -> bool:
 
 def from_wide_table(grid: Grid, *, blank_is_zero: bool) -> Values:
     """A row for each person, name first, and a column for each good."""
-    if grid.source and fold(grid.header[0]) in _NAMES_A_GOOD:
-        raise InputError(
-            msg(
-                "The first column is called {name:q}, so the rows may be goods. Turn the table so that each row is "
-                "a person or, if each is already, call that column “person”.",
-                name=grid.header[0],
-            ),
-            "values",
-        )
-    goods = distinct(grid.header[1:], lambda at: msg("the header, column {number:d}", number=at + 2))
+    check_answers(grid)
+    goods = distinct(good_names(grid.header[1:]), lambda at: msg("the header, column {number:d}", number=at + 2))
     _check_size(len(grid.rows), len(goods))
 
     def place(position: int) -> Message:

@@ -1,0 +1,41 @@
+"""What a column's heading says that it holds, where that is about a person rather than their answer."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal
+
+from evenhand.tables._folding import fold
+
+Holding = Literal["name", "first name", "surname", "id", "address", "time"]
+
+_PERSON = "person|student|pupil|heir|employee|staff|member|participant|respondent|candidate|applicant|tenant|reviewer"
+_KISI = "kişi|öğrenci|mirasçi|çalişan|personel|üye|katilimci|aday"
+# Whole headings, so that an address book, a telephone or Chanel No 5 stays a good.
+_HEADINGS: dict[Holding, str] = {
+    "first name": "(your )?(first|given) name|forename|ad|adi|adiniz",
+    "surname": "(your )?(last|family) name|surname|soyad|soyadi|soyadiniz",
+    "name": rf"(what is |what s )?(your )?(({_PERSON}) )?(full )?name( and surname| surname)?|{_PERSON}|who|{_KISI}"
+    rf"|(({_KISI}) )?(ad|adi|adiniz) (ve )?(soyad|soyadi|soyadiniz)|({_KISI}) adi|isim|isminiz|isim soyisim",
+    "id": rf"(.* )?(id|uuid|number|numarasi|numaraniz)|(({_PERSON}|{_KISI}|id|matric\w*|reg\w*|roll|serial|item|lot"
+    r"|phone|sira|sicil|okul|telefon|(tc |t c )?kimlik) )?(no|nr|num|#)|numara|tckn|kimlik",
+    "address": r"(.* )?(address|adres|adresi|adresiniz)|(your )?(e ?mail|e ?posta)|username|kullanici adi"
+    r"|post ?code|zip( code)?|posta kodu",
+    "time": r"time ?stamp|zaman damgasi|date|tarih|(submitted|created|updated)( at| on)?|date (submitted|created)"
+    r"|(start|end|completion|submission|recorded|last modified) (time|date)"
+    r"|(başlangiç|tamamlama|bitiş|son değiştirme) (saati|zamani|tarihi)",
+}
+_TELEPHONE = re.compile(r"(tele|mobile |cell )?phone|mobile|tel|(cep )?telefonu?")
+_DIALLED = re.compile(r"[+0][\d ()-]{7,}|[\d ()-]{10,}")
+
+
+def heading_words(heading: str) -> str:
+    """A heading as plain folded words: “StudentID:” and “student_id” are both “student id”."""
+    return " ".join(re.findall(r"[^\W_]+|#", fold(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading))))
+
+
+def holding(heading: str, cells: Sequence[str]) -> Holding | None:
+    """None for a column of answers."""
+    words = heading_words(heading)
+    if _TELEPHONE.fullmatch(words):
+        return "address" if all(_DIALLED.fullmatch(cell) for cell in cells if cell) else None
+    return next((kind for kind, pattern in _HEADINGS.items() if re.fullmatch(pattern, words)), None)
