@@ -5,9 +5,10 @@ from ._analysis.price_of_fairness import Price as Price
 from ._analysis.top_ups import TopUps as TopUps
 from ._analysis.viewpoints import OtherShare as OtherShare, Viewpoint as Viewpoint
 from ._analysis.welfare import Welfare as Welfare
+from ._catalogue import RULES as RULES, Rule as Rule
 from ._checks import Check as Check, Envy as Envy, Improvement as Improvement, Shortfall as Shortfall
 from ._clock import Progress as Progress
-from ._dividing import RULES as RULES, divide as divide, maximin_shares as maximin_shares
-from ._division import Division as Division, Rule as Rule, Tie as Tie
+from ._dividing import divide as divide, maximin_shares as maximin_shares
+from ._division import Division as Division, Tie as Tie
 from ._instance import Instance as Instance, members as members
 from ._reading import read_instance as read_instance

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from numbers import Real
-from typing import Any, Unpack, get_args
+from pkgutil import resolve_name
+from typing import Any, Unpack
 
 import numpy as np
 
@@ -13,21 +14,16 @@ from evenhand.errors import InputError, suggestion
 from evenhand.goods import _checks as checks
 from evenhand.goods._analysis import best_response as responses, frontier as frontiers, top_ups as payments
 from evenhand.goods._analysis.price_of_fairness import prices_of_fairness
+from evenhand.goods._catalogue import RULES, Rule
 from evenhand.goods._clock import Clock, Progress
-from evenhand.goods._division import Division, Rule, Stop, Tie
+from evenhand.goods._division import Division, Stop, Tie
 from evenhand.goods._instance import Held, Instance, members
 from evenhand.goods._reading import InstanceOptions, Names, place_in, read_allocation, read_instance, read_order
-from evenhand.goods._rules.leximin import egalitarian, leximin
-from evenhand.goods._rules.nash import nash
 from evenhand.goods._rules.picking import Order, round_robin
 from evenhand.goods._rules.search import Search
 from evenhand.goods._rules.ties import twins_in_order, twins_swapped
-from evenhand.goods._rules.utilitarian import utilitarian
 from evenhand.i18n import Message, msg
 
-RULES: tuple[Rule, ...] = get_args(Rule)
-
-_SEARCHES = {"nash": nash, "leximin": leximin, "egalitarian": egalitarian, "utilitarian": utilitarian}
 # The checks that need no search are worth this long even when time is up.
 _GRACE_SECONDS = 1.0
 
@@ -91,7 +87,7 @@ def divide(
     outcome: dict[str, Any] = {"optimal": False, "bound_ratio": None, "stopped": None, "tie": None}
     if rule is None:
         held = read_allocation(allocation, instance)
-    elif rule == "round-robin":
+    elif RULES[rule].search is None:
         draft = round_robin(instance, turns)
         held = instance.with_leftovers(draft.held)
         picks = tuple((instance.people[person], instance.goods[good]) for person, good in draft.picks)
@@ -167,7 +163,7 @@ def _chosen_rule(rule: Rule | None, instance: Instance, turns: Order, *, own: bo
         raise InputError(
             msg("There is no rule {name:q}. {advice}", name=rule, advice=suggestion(str(rule), RULES)), "rule"
         )
-    if instance.weighted and rule not in (None, "nash", "round-robin"):
+    if instance.weighted and rule and not RULES[rule].takes_entitlements:
         raise InputError(msg("Unequal entitlements need --rule nash or --rule round-robin."), "entitlements")
     return rule or "nash"
 
@@ -182,7 +178,7 @@ def _search(
         ordered = replace(ordered, values=ordered.values // common)
     search = Search(ordered, clock, patience, instance.nothing())
     with clock.allow(seconds):
-        _SEARCHES[rule](search)
+        resolve_name(f"evenhand.goods._rules.{RULES[rule].search}")(search)
     if clock.interrupted and not search.held.any():
         raise KeyboardInterrupt
 
@@ -233,7 +229,7 @@ def _notes(division: Division, *, frontier_asked: bool) -> Iterator[Message]:
             "Not everybody can get something that they value. As many as possible do, and who they are can depend on "
             "the scale of each person's values, so give everybody the same total to share out."
         )
-    if division.rule in ("leximin", "egalitarian", "utilitarian") and len(set(instance.values.sum(1).tolist())) > 1:
+    if division.rule and RULES[division.rule].compares_people and len(set(instance.values.sum(1).tolist())) > 1:
         yield msg(
             "This rule compares values between people, and their totals differ. Check that all use the same scale."
         )

@@ -17,12 +17,12 @@ from evenhand.goods._analysis.price_of_fairness import Price
 from evenhand.goods._analysis.top_ups import TopUps
 from evenhand.goods._analysis.viewpoints import OtherShare, Viewpoint, other_share, viewpoints
 from evenhand.goods._analysis.welfare import Welfare, welfare
+from evenhand.goods._catalogue import Rule
 from evenhand.goods._checks import Check
 from evenhand.goods._instance import Held, Instance, members
 from evenhand.i18n import Message
 from evenhand.result import Result
 
-Rule = Literal["nash", "round-robin", "leximin", "egalitarian", "utilitarian"]
 #: Why a search ended without a proof. Under "precision", only rounding separates the allocation from its bound.
 Stop = Literal["time_limit", "interrupted", "precision"]
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from evenhand.goods._checks.verdict import Check, Shortfall
 from evenhand.goods._clock import Clock, TooManyError, UnsettledError
-from evenhand.goods._evening import even_out
+from evenhand.goods._even_split import even_out
 from evenhand.goods._instance import Held, Instance, Wholes, members
 from evenhand.goods._model import Model
 from evenhand.goods._packing import Packing, can_list

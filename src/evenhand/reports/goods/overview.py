@@ -21,6 +21,7 @@ from evenhand.reports.document import (
 )
 from evenhand.reports.goods import analyses, verdicts
 from evenhand.reports.goods.pages import person_page
+from evenhand.reports.goods.rules import RULE_WORDS
 from evenhand.reports.goods.verdicts import amount
 
 _SCREEN_ROWS = 20
@@ -42,14 +43,14 @@ def summary(division: Division, t: Translator) -> Document:
         *analyses.sections(division, t, _SCREEN_ROWS),
         *(Paragraph(t(note), "muted") for note in division.notes),
     ]
-    return Document(t(verdicts.TITLES[division.rule]), blocks, _size(division, t))
+    return Document(t(RULE_WORDS[division.rule].title), blocks, _size(division, t))
 
 
 def report(division: Division, t: Translator) -> Document:
     people = len(division.allocation)
     shares = _shares(division, t)
     blocks: list[Block] = [
-        Paragraph(t(verdicts.AIMS[division.rule]), "lead"),
+        Paragraph(t(RULE_WORDS[division.rule].aim), "lead"),
         *verdicts.status(division, t),
         Tiles(list(_figures(division, t))),
         Section(
@@ -69,7 +70,7 @@ def report(division: Division, t: Translator) -> Document:
         Section(t("How it was done"), list(_method(division, t))),
         Section(t("A page for each person"), list(_pages(division, t))),
     ]
-    return Document(t(verdicts.TITLES[division.rule]), blocks, _size(division, t))
+    return Document(t(RULE_WORDS[division.rule].title), blocks, _size(division, t))
 
 
 def _size(division: Division, t: Translator) -> str:

@@ -13,28 +13,6 @@ from evenhand.reports.words import verdict_badge
 if TYPE_CHECKING:
     from evenhand.auditing import Verdict
 
-TITLES = {
-    "nash": msg("Division by maximum Nash welfare"),
-    "round-robin": msg("Division by taking turns"),
-    "leximin": msg("Division by leximin"),
-    "egalitarian": msg("Division by the egalitarian rule"),
-    "utilitarian": msg("Division by the utilitarian rule"),
-    None: msg("Checks of your allocation"),
-}
-AIMS = {
-    "nash": msg(
-        "The rule makes the product of people's values as large as it can, which balances fairness against waste."
-    ),
-    "round-robin": msg(
-        "People take turns, and each picks the good that they value most among those that they can still take."
-    ),
-    "leximin": msg(
-        "The rule does the best that it can for the worst-off person, then for the next worst off, and so on."
-    ),
-    "egalitarian": msg("The rule does the best that it can for the worst-off person."),
-    "utilitarian": msg("The rule makes the total value as large as it can, however unequally that is spread."),
-    None: msg("The allocation is your own. It was checked and breaks no constraint."),
-}
 CHECK_NAMES = {
     "envy_free": msg("Envy-freeness"),
     "ef1": msg("Envy-freeness up to one good (EF1)"),

@@ -3,12 +3,12 @@
 from dataclasses import replace
 from functools import partial
 
-from evenhand.goods import Division, Rule, divide
-from evenhand.i18n import Message, Translator, msg
+from evenhand.goods import RULES, Division, divide
+from evenhand.i18n import Translator, msg
 from evenhand.reports import html
 from evenhand.reports.document import Block, Document, Section
 from evenhand.reports.goods.pages import person_page
-from evenhand.reports.goods.verdicts import AIMS
+from evenhand.reports.goods.rules import RULE_WORDS
 from evenhand.reports.render import report_document
 from evenhand.web._sheet import LABELS, Sheet, edited_sheet
 from evenhand.web._shelf import Kept, Writer
@@ -16,13 +16,6 @@ from evenhand.web._visit import Context, Visit
 
 LONGEST_SOLVE = 120
 
-_RULES: dict[Rule, Message] = {
-    "nash": msg("Balanced (maximum Nash welfare)"),
-    "round-robin": msg("Taking turns (round robin)"),
-    "leximin": msg("Worst off first (leximin)"),
-    "egalitarian": msg("Worst off only (egalitarian)"),
-    "utilitarian": msg("Largest total (utilitarian)"),
-}
 _LABELS = {
     **LABELS,
     "blank_is_zero": msg("Count empty cells as 0"),
@@ -42,7 +35,7 @@ def page(visit: Visit) -> Context:
     context: Context = {
         "sheet": sheet,
         "labels": _LABELS,
-        "rules": [(rule, t(name), t(AIMS[rule])) for rule, name in _RULES.items()],
+        "rules": [(rule, t(RULE_WORDS[rule].name), t(RULE_WORDS[rule].aim)) for rule in RULES],
         "report": None,
     }
     if kept and isinstance(kept.result, Division):
@@ -56,7 +49,7 @@ def _divided(sheet: Sheet, visit: Visit) -> Kept[Division]:
     by_lot = bool(visit.text("by_lot"))
     division = divide(
         sheet.table(visit),
-        visit.choice("rule", _RULES),
+        visit.choice("rule", RULES),
         separator="comma",
         entitlements=sheet.entitlements(),
         top_ups=bool(visit.text("top_ups")),

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.goods._clock import Clock
-from evenhand.goods._evening import even_out
+from evenhand.goods._even_split import even_out
 from evenhand.goods._instance import Held, Instance
 from evenhand.goods._rules.leximin.levels import keep_better, next_ceiling, ranked_values
 from evenhand.goods._rules.picking import poorest_first

@@ -6,7 +6,7 @@ from contextlib import suppress
 import numpy as np
 
 from evenhand.goods._clock import TooManyError
-from evenhand.goods._evening import even_out
+from evenhand.goods._even_split import even_out
 from evenhand.goods._instance import members
 from evenhand.goods._model import Model
 from evenhand.goods._rules.nash.equilibrium import is_equilibrium
