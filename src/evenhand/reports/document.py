@@ -71,6 +71,15 @@ class Finding:
 
 
 @dataclass(frozen=True)
+class KeyFinding:
+    """Who is affected, as a whole sentence, then the figures behind it, a short sentence each."""
+
+    badge: Badge
+    title: str
+    sentences: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
 class Code:
     text: str
 
@@ -101,11 +110,74 @@ class Table:
 
 @dataclass(frozen=True)
 class Chart:
-    """A picture, drawn only when a page is made. ``size`` is in inches; the page is 9 wide."""
+    """Any picture, drawn by matplotlib when a page is made. ``size`` is in inches; the page is 9 wide.
+
+    `Intervals` and `Curves` are a hundred times quicker, so prefer them where they serve.
+    """
 
     draw: Callable[[Figure], None]
     caption: str
     size: tuple[float, float] = (9, 3.4)
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A figure and its interval, in one row of `Intervals`. ``text`` is written beside it."""
+
+    row: int
+    value: float
+    low: float | None = None
+    high: float | None = None
+    text: str = ""
+    #: A tone, "muted", or the index of a series in the legend.
+    shade: Tone | Literal["muted"] | int = "neutral"
+
+
+@dataclass(frozen=True)
+class Panel:
+    """One axis of `Intervals`. It takes in 0 and every mark, but ends at ``most`` if that is given."""
+
+    title: str
+    marks: Sequence[Mark]
+    percent: bool = True
+    most: float | None = None
+    #: A dashed line, such as four-fifths, and a shaded stretch, such as the tolerance.
+    line: float | None = None
+    allowed: tuple[float, float] | None = None
+
+
+@dataclass(frozen=True)
+class Intervals:
+    """Named rows, with their figures as dots or bars in up to three panels side by side."""
+
+    rows: Sequence[str]
+    panels: Sequence[Panel]
+    caption: str
+    bars: bool = False
+    legend: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Curve:
+    """A line through (x, y) points, where y is a share. A dashed one is a guide, and has no colour."""
+
+    name: str
+    points: Sequence[tuple[float, float]]
+    #: (low, high) at each point.
+    spread: Sequence[tuple[float, float]] = ()
+    dots: Sequence[tuple[float, float]] = ()
+    dashed: bool = False
+
+
+@dataclass(frozen=True)
+class Curves:
+    """Titled plots on the same axes. A lone plot has a legend."""
+
+    plots: Sequence[tuple[str, Sequence[Curve]]]
+    x_title: str
+    y_title: str
+    caption: str
+    x_percent: bool = False
 
 
 @dataclass(frozen=True)
@@ -132,7 +204,9 @@ class Section:
     kind: str = ""
 
 
-Block = Paragraph | Bullets | Callout | Finding | Code | Facts | Tiles | Table | Chart | Details | Grid | Section
+Picture = Chart | Intervals | Curves
+Prose = Paragraph | Bullets | Callout | Finding | KeyFinding | Code
+Block = Prose | Facts | Tiles | Table | Picture | Details | Grid | Section
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,9 @@ from markupsafe import Markup
 
 from evenhand._version import __version__
 from evenhand.i18n import Translator
-from evenhand.reports.document import Block, Chart, Document
+from evenhand.reports import svg as plain_svg
+from evenhand.reports.charts import to_svg
+from evenhand.reports.document import Block, Chart, Curves, Document, Intervals
 
 _TEMPLATES = Path(__file__).parent / "templates"
 
@@ -39,9 +41,11 @@ def blocks(content: Sequence[Block], t: Translator, prefix: str = "r", level: in
     """Bare blocks for a page of one's own. ``prefix`` keeps their ids apart from others on that page."""
     serial = count(1)
 
-    def svg(chart: Chart) -> Markup:
-        from evenhand.reports.charts import to_svg
-
+    def svg(chart: Chart | Intervals | Curves) -> Markup:
+        if isinstance(chart, Intervals):
+            return plain_svg.intervals(chart, t)
+        if isinstance(chart, Curves):
+            return plain_svg.curves(chart, t)
         return Markup(to_svg(chart, t, f"{prefix}-chart{next(serial)}-"))
 
     template = _environment().get_template("blocks.html")

@@ -89,8 +89,12 @@ def _blocks(blocks: Sequence[doc.Block]) -> Iterator[RenderableType]:
                 yield from _blocks(inner)
             case doc.Grid(inner):
                 yield from _blocks(inner)
-            case doc.Chart():
+            case doc.Chart() | doc.Intervals() | doc.Curves():
                 pass
+            case doc.KeyFinding(badge, title, sentences):
+                yield Text.assemble(text(title, "bold"), " ", text(f"[{badge.text}]", _TONES[badge.tone]))
+                if sentences:
+                    yield _Hanging([(Text(" "), text(sentence)) for sentence in sentences])
             case _:
                 yield _leaf(block)
 
