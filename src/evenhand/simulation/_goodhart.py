@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.simulation._population import Population
-from evenhand.simulation._response import Contest, Means
+from evenhand.simulation._response import Means, RankedPopulation
 
 _PRESSURES = tuple(Fraction(quarters, 4) for quarters in range(13))
 _BANDS = 30
@@ -51,11 +51,11 @@ class Scores:
         self._true = np.array(population.score.floats())
         self._short = self._units < ceil(threshold * population.score.scale)
 
-    def decay(self, contest: Contest, means: Sequence[Means]) -> tuple[Link, ...]:
+    def decay(self, ranked: RankedPopulation, means: Sequence[Means]) -> tuple[Link, ...]:
         links = []
         for pressure in _PRESSURES:
             pressed = [replace(own, budget=own.budget * pressure) for own in means]
-            accepted = contest.respond(self._threshold, pressed).overall.after
+            accepted = ranked.respond(self._threshold, pressed).overall.after
             precision = accepted.qualified / accepted.total if accepted.total else None
             shown = np.where(self._gaming(pressed), float(self._threshold), self._true)
             links.append(Link(pressure, self._correlation(shown), precision))

@@ -138,7 +138,7 @@ class _Ladder:
         return bisect_left(self.scores, ceil(bar * self.scale))
 
 
-class Contest:
+class RankedPopulation:
     """A population, sorted by one score. ``ceiling`` is the highest score that anyone can show, if there is one."""
 
     def __init__(self, population: Population, score: Exact, ceiling: Fraction | None = None) -> None:

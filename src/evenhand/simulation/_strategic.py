@@ -12,7 +12,7 @@ from evenhand.simulation._examples import ExampleName, strategic_example
 from evenhand.simulation._goodhart import Scores
 from evenhand.simulation._population import Population
 from evenhand.simulation._reading import read_population
-from evenhand.simulation._response import Contest, Means, honest
+from evenhand.simulation._response import Means, RankedPopulation, honest
 from evenhand.simulation._settings import ByName, Number, by_name, number
 from evenhand.simulation._strategic_result import Scenario, StrategicResult
 from evenhand.simulation._weights import FeatureCosts, shift_weights, through_features
@@ -83,11 +83,11 @@ def simulate_strategic(
     means = through_features(own_means, population.weights, costs) if costs else own_means
     helped = _levelled(means) if subsidy is None else _subsidised(population.groups, means, subsidy)
 
-    contest = Contest(population, population.score, _ceiling(population, threshold, max_score))
+    ranked = RankedPopulation(population, population.score, _ceiling(population, threshold, max_score))
 
     def scenario(of: Sequence[Means]) -> Scenario:
         return Scenario(
-            tuple(of), contest.respond(threshold, of), contest.lead(of, loss_ratio, threshold), contest.separations(of)
+            tuple(of), ranked.respond(threshold, of), ranked.lead(of, loss_ratio, threshold), ranked.separations(of)
         )
 
     gaming, scores = scenario(means), Scores(population, threshold)
@@ -103,8 +103,8 @@ def simulate_strategic(
         gaming=gaming,
         subsidised=scenario(helped) if any(own.subsidy for own in helped) else None,
         levelling=subsidy is None,
-        curve=tuple(contest.respond(point, means) for point in _curve_thresholds(population, gaming)),
-        goodhart=scores.decay(contest, means),
+        curve=tuple(ranked.respond(point, means) for point in _curve_thresholds(population, gaming)),
+        goodhart=scores.decay(ranked, means),
         histogram=scores.histogram(means),
         feature_cost=costs,
         shifts=shift_weights(population, own_means, costs, loss_ratio) if costs else (),

@@ -6,7 +6,7 @@ from decimal import Context
 from fractions import Fraction
 
 from evenhand.simulation._population import Exact, Population
-from evenhand.simulation._response import Contest, Lead, Means, honest
+from evenhand.simulation._response import Lead, Means, RankedPopulation, honest
 
 #: The cost of changing each feature by one unit. None is a feature that cannot be changed.
 FeatureCosts = Mapping[str, Fraction | None]
@@ -50,7 +50,7 @@ def shift_weights(
         # Rounded, so that the weights which a report prints are the ones that were simulated.
         moved = {name: _rounded(weight + share * (hardest[name] - weight)) for name, weight in today.items()}
         weights = moved if step else dict(today)
-        contest = Contest(
+        ranked = RankedPopulation(
             population, Exact.weighted_sum([population.features[name] for name in weights], weights.values())
         )
         shifts.append(
@@ -58,8 +58,8 @@ def shift_weights(
                 share,
                 weights,
                 cheapest(weights, costs)[0],
-                contest.lead(through_features(means, weights, costs), false_approval_cost),
-                contest.lead(honest(means), false_approval_cost),
+                ranked.lead(through_features(means, weights, costs), false_approval_cost),
+                ranked.lead(honest(means), false_approval_cost),
             )
         )
     return tuple(shifts)
