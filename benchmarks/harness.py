@@ -1,5 +1,6 @@
 """What every benchmark shares. A benchmark is a script that yields rows and ends with ``report(rows)``."""
 
+import os
 import statistics
 import time
 from collections.abc import Callable, Iterable
@@ -7,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
-#: Generated inputs, kept between runs and out of git.
-SCRATCH = Path(__file__).resolve().parent / ".data"
+#: Generated inputs, kept between runs and out of git. BENCHMARK_DATA names another folder for them.
+SCRATCH = Path(os.environ.get("BENCHMARK_DATA") or Path(__file__).parent / ".data").resolve()
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,12 @@ MILLION = 1_000_000
 FLAGS = ["--group", "race", "--group", "sex", "--approved", "approved", "--outcome", "repaid"]
 SCORE = ["--score", "score"]
 PAIRS = 5
+DECISIONS = """id,
+    ['White', 'Black', 'Hispanic', 'Asian', 'Other'][1 + floor(5 * draw(id, 2) ** 2)::INT] AS race,
+    if(draw(id, 3) < 0.5, 'Female', 'Male') AS sex,
+    round((draw(id, 5) + draw(id, 7)) / 2, 8) AS score,
+    (score >= 0.5)::INT AS approved,
+    (draw(id, 11) < score)::INT AS repaid"""
 # Both sides start from cached bytecode, as they do after an ordinary install.
 ENVIRONMENT = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(SCRATCH / "bytecode")}
 
@@ -34,26 +40,35 @@ class Run:
     out: str
 
 
-def applicants(rows: int, suffix: str) -> Path:
-    """Made-up loan decisions. Hashes of the row number stand in for random draws, so the file is always the same."""
-    path = SCRATCH / f"applicants-{rows // MILLION}m.{suffix}"
+def generated(name: str, columns: str, rows: int, suffix: str) -> Path:
+    """Hashes of the row number stand in for random draws, so the file is always the same."""
+    path = SCRATCH / f"{name}-{rows // MILLION}m.{suffix}"
     if not path.exists():
-        SCRATCH.mkdir(exist_ok=True)
+        SCRATCH.mkdir(parents=True, exist_ok=True)
         draft = path.with_name(f"draft.{suffix}")
         duckdb.connect().execute(f"""
             SET enable_progress_bar = false;
             CREATE MACRO draw(id, salt) AS (hash(hash(id) // salt) >> 11) / 2 ** 53;
-            COPY (
-                SELECT id,
-                    ['White', 'Black', 'Hispanic', 'Asian', 'Other'][1 + floor(5 * draw(id, 2) ** 2)::INT] AS race,
-                    if(draw(id, 3) < 0.5, 'Female', 'Male') AS sex,
-                    round((draw(id, 5) + draw(id, 7)) / 2, 8) AS score,
-                    (score >= 0.5)::INT AS approved,
-                    (draw(id, 11) < score)::INT AS repaid
-                FROM range({rows}) AS numbers(id)
-            ) TO '{draft}'""")
+            COPY (SELECT {columns} FROM range({rows}) AS numbers(id)) TO '{draft}'""")
         draft.rename(path)
     return path
+
+
+def applicants(rows: int, suffix: str) -> Path:
+    """Made-up loan decisions."""
+    return generated("applicants", DECISIONS, rows, suffix)
+
+
+def applications(rows: int, suffix: str) -> Path:
+    """The same, with a time to the second over two years, a reference in text, and four features."""
+    further = """
+        TIMESTAMP '2024-01-01' + to_seconds(floor(draw(id, 13) * 728 * 86400)) AS decided,
+        'A' || hash(id) AS reference,
+        18 + floor(60 * draw(id, 17))::INT AS age,
+        round(exp(10 + draw(id, 19) + draw(id, 23)), 2) AS income,
+        round(30 + 10 * draw(id, 29) + if(sex = 'Male', 3, 0), 1) AS hours,
+        'R' || floor(20 * draw(id, 31))::INT AS region"""
+    return generated("applications", f"{DECISIONS}, {further}", rows, suffix)
 
 
 def process(*arguments: object) -> Run:
