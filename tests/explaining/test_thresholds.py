@@ -10,7 +10,7 @@ from sklearn.metrics import roc_auc_score, roc_curve
 from statsmodels.stats.proportion import proportion_confint
 
 from evenhand import InputError, audit
-from evenhand.auditing import COMPARED_RATES, RATES
+from evenhand.auditing import RATES
 from evenhand.explaining import sweep, thresholds
 from evenhand.i18n import Translator
 from evenhand.reports.document import Chart
@@ -88,7 +88,7 @@ def test_each_step_is_the_audit_at_that_threshold(direction, decimals, weight):
             for name in RATES:
                 values = [group.rates[name].low for group in expected.groups]
                 assert [rate.low for rate in step.rates[name]] == pytest.approx(values)
-            for name in COMPARED_RATES:
+            for name in step.criteria:
                 assert step.criteria[name].verdict == expected.criteria[name].verdict
                 assert step.criteria[name].value == pytest.approx(expected.criteria[name].value)
 

@@ -5,9 +5,26 @@ from ._breakdown import (
     GroupResult as GroupResult,
     break_down as break_down,
 )
-from ._comparison import Pair as Pair
-from ._criteria import COMPARED_RATES as COMPARED_RATES, Criterion as Criterion, judge as judge
+from ._comparison import Measure as Measure, Pair as Pair
+from ._criteria import (
+    CRITERIA as CRITERIA,
+    FOUR_FIFTHS as FOUR_FIFTHS,
+    CriterionName as CriterionName,
+    Definition as Definition,
+    criteria_judged as criteria_judged,
+    criterion_named as criterion_named,
+)
 from ._example import EXAMPLE_CREDIT as EXAMPLE_CREDIT, EXAMPLE_FILE as EXAMPLE_FILE, example_options as example_options
+from ._judging import (
+    SEVERITY as SEVERITY,
+    Criterion as Criterion,
+    Gate as Gate,
+    Question as Question,
+    Verdict as Verdict,
+    answer as answer,
+    gate_of as gate_of,
+    worst as worst,
+)
 from ._options import (
     ByColumn as ByColumn,
     by_column as by_column,
@@ -16,6 +33,7 @@ from ._options import (
     reference_labels as reference_labels,
     verdict_settings as verdict_settings,
 )
+from ._questions import judge as judge
 from ._rates import (
     RATES as RATES,
     Estimate as Estimate,
@@ -28,7 +46,7 @@ from ._rates import (
     shares as shares,
 )
 from ._ratios import RatioRange as RatioRange
-from ._result import SEVERITY as SEVERITY, Audit as Audit, audit_counts as audit_counts
+from ._result import Audit as Audit, audit_counts as audit_counts
 from ._run import AuditOptions as AuditOptions, audit as audit
 from ._scores import (
     Band as Band,
@@ -37,15 +55,7 @@ from ._scores import (
     score_scale as score_scale,
     score_tally as score_tally,
 )
-from ._settings import (
-    CRITERIA as CRITERIA,
-    FOUR_FIFTHS as FOUR_FIFTHS,
-    STEADY_GROUP as STEADY_GROUP,
-    AuditSettings as AuditSettings,
-    CriterionName as CriterionName,
-    Verdict as Verdict,
-    criterion_named as criterion_named,
-)
+from ._settings import STEADY_GROUP as STEADY_GROUP, AuditSettings as AuditSettings
 from ._strata import Controlled as Controlled, ControlledPair as ControlledPair, Stratum as Stratum
 from ._tally import (
     Group as Group,

@@ -7,7 +7,7 @@ from typing import Any
 
 from evenhand.auditing._breakdown import Breakdown, Confusion, GroupResult, GroupScores
 from evenhand.auditing._comparison import Pair
-from evenhand.auditing._criteria import Criterion
+from evenhand.auditing._judging import Criterion
 from evenhand.auditing._rates import Rate, RateName
 from evenhand.auditing._result import Audit
 from evenhand.auditing._strata import Controlled, ControlledPair

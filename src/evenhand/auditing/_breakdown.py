@@ -4,12 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from evenhand.auditing._criteria import Criterion, judge
+from evenhand.auditing._criteria import CriterionName
+from evenhand.auditing._judging import Criterion
+from evenhand.auditing._questions import judge
 from evenhand.auditing._rates import RATES, Estimate, Rate, RateName, shares
 from evenhand.auditing._ratios import ImpactRatio, RatioRange, choose_reference, impact_ratios, ranges_over_unknowns
 from evenhand.auditing._representation import Share, representation
 from evenhand.auditing._scores import ScoreScale, ScoreTally, auc, score_tally
-from evenhand.auditing._settings import AuditSettings, CriterionName
+from evenhand.auditing._settings import AuditSettings
 from evenhand.auditing._strata import Controlled, control
 from evenhand.auditing._tally import Group, Grouping, group_by, tally
 from evenhand.auditing._tradeoffs import TradeOffs, trade_offs

@@ -1,18 +1,16 @@
 """An audit's result."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 from evenhand.auditing._breakdown import Breakdown, break_down
+from evenhand.auditing._criteria import CriterionName, criteria_judged
+from evenhand.auditing._judging import Gate, Verdict, gate_of, worst
 from evenhand.auditing._scores import ScoreScale, score_scale
-from evenhand.auditing._settings import AuditSettings, CriterionName, Verdict
+from evenhand.auditing._settings import AuditSettings
 from evenhand.auditing._tally import breakdown_keys
 from evenhand.result import Result
 from evenhand.tables import CountTable, RowAccount
-
-#: Worst first.
-SEVERITY: tuple[Verdict, ...] = ("violated", "inconclusive", "undefined", "met")
-Gate = Literal["passed", "failed", "unsettled"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -42,17 +40,19 @@ class Audit(Result):
                 return found
         raise KeyError(by)
 
+    @property
+    def criteria(self) -> list[CriterionName]:
+        """The names of the criteria that were judged, in order."""
+        return criteria_judged(self.settings.require)
+
     def verdict(self, criterion: CriterionName) -> Verdict:
         """A criterion's worst verdict over all breakdowns."""
-        return min((found.criteria[criterion].verdict for found in self.breakdowns), key=SEVERITY.index)
+        return worst(found.criteria[criterion].verdict for found in self.breakdowns)
 
     @property
     def gate(self) -> Gate | None:
-        """How the required criteria came out, if any were required. A violation outranks an open question."""
-        verdicts = {self.verdict(name) for name in self.settings.require}
-        if not verdicts:
-            return None
-        return "failed" if "violated" in verdicts else "passed" if verdicts == {"met"} else "unsettled"
+        """How the required criteria came out, if any were required."""
+        return gate_of(map(self.verdict, self.settings.require))
 
     def to_dict(self) -> dict[str, Any]:
         from evenhand.auditing._as_json import audit_json

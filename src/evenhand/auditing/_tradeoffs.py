@@ -7,9 +7,10 @@ from typing import TypeVar
 import numpy as np
 
 from evenhand.auditing._comparison import Comparison, Measure
+from evenhand.auditing._criteria import CriterionName
 from evenhand.auditing._rates import RateName, Shares, finite
 from evenhand.auditing._scores import ScoreTally
-from evenhand.auditing._settings import AuditSettings, CriterionName
+from evenhand.auditing._settings import AuditSettings
 from evenhand.auditing._tally import Tally
 from evenhand.stats import Floats, divide
 

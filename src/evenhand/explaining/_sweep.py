@@ -10,8 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.auditing import (
-    COMPARED_RATES,
-    CRITERIA,
     RATES,
     AuditSettings,
     Criterion,
@@ -25,6 +23,7 @@ from evenhand.auditing import (
     Tally,
     auc,
     breakdown_keys,
+    criteria_judged,
     group_by,
     judge,
     rows_json,
@@ -93,7 +92,8 @@ class SweptBreakdown:
     @cached_property
     def judged(self) -> list[CriterionName]:
         """The criteria that have a verdict at some threshold."""
-        return [name for name in COMPARED_RATES if any(s.criteria[name].verdict != "undefined" for s in self.choices)]
+        names = self.steps[0].criteria
+        return [name for name in names if any(step.criteria[name].verdict != "undefined" for step in self.choices)]
 
     def ranges(self, criterion: CriterionName, verdict: str = "met") -> list[ThresholdRange]:
         """Where a criterion has a verdict, or with ``"observed"`` where this table's own figure is in tolerance."""
@@ -202,14 +202,12 @@ def _swept(
     rates = _rates(tallies, settings.alpha)
     steps = []
     for threshold, counted, own_rates in zip(thresholds, tallies, rates, strict=True):
-        verdicts = judge(counted, settings, advise=False)
         negative, positive = counted.weight.sum(axis=(0, 2))
-        criteria = {name: verdicts[name] for name in COMPARED_RATES}
+        criteria = judge(counted, settings, names=criteria_judged(settings.require, of_score=False), advise=False)
         steps.append(Step(threshold, float(positive / (negative + positive)), own_rates, criteria))
     # Any tally serves for the score's own criteria, but the one with most known outcomes best says why some are not.
     fullest = today if table.decision_column else max(tallies, key=lambda counted: counted.people[..., :2].sum())
     scores = score_tally(table, scale, grouping, fullest) if scale else None
-    verdicts = judge(fullest, settings, scores, advise=False)
     unknown = [Estimate(reason="no_outcome")] * len(grouping.groups)
     return SweptBreakdown(
         by=grouping.by,
@@ -218,7 +216,7 @@ def _swept(
         compared=tuple(today.compared(settings.min_group).tolist()),
         steps=tuple(steps),
         today=None if table.threshold is None else next((s for s in steps if s.threshold >= table.threshold), None),
-        score_criteria={name: verdicts[name] for name in CRITERIA if name not in COMPARED_RATES},
+        score_criteria=judge(fullest, settings, scores, names=criteria_judged(of_score=True), advise=False),
         auc=tuple(auc(table, grouping, scores, settings.alpha) if scores else unknown),
     )
 
@@ -301,7 +299,7 @@ def _breakdown_json(breakdown: SweptBreakdown) -> dict[str, Any]:
                 verdict: [[run.first.threshold, run.last.threshold] for run in breakdown.ranges(name, verdict)]
                 for verdict in ("met", "inconclusive", "violated", "observed")
             }
-            for name in COMPARED_RATES
+            for name in breakdown.steps[0].criteria
         },
         "score_criteria": criteria(breakdown.score_criteria),
         "thresholds": [step_json(step) for step in breakdown.steps],

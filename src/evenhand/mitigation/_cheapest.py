@@ -38,7 +38,7 @@ def cheapest_rules(curves: Sequence[Curve], goal: Goal, limits: PairLimits | Non
         raise InputError(msg("The solver could not settle on a rule. Try costs or weights that differ less."))
     *mixtures, _ = np.split(solution.x.clip(0), np.cumsum([len(curve.corners) for curve in curves]))
     rules = [curve.rule(curve.corners, mixture) for curve, mixture in zip(curves, mixtures, strict=True)]
-    if goal.criterion == "equalized_odds":
+    if set(goal.rates) == {"tpr", "fpr"}:
         return [_with_fewest_draws(curve, rule) for curve, rule in zip(curves, rules, strict=True)]
     return rules
 

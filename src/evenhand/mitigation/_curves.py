@@ -10,13 +10,14 @@ from functools import cached_property
 
 import numpy as np
 
-from evenhand.mitigation._goal import Floats, Goal, Integers, Rate
+from evenhand.auditing import RateName
+from evenhand.mitigation._goal import Floats, Goal, Integers
 
 #: The rows of a curve's arrays, by outcome. The last is also the row that the count table's UNKNOWN (-1) indexes.
 NEGATIVE, POSITIVE, UNLABELLED = 0, 1, 2
 #: A rule is nearly constant when, on average, it moves a person's chance less than this from the typical one.
 _NEARLY_CONSTANT = 0.05
-_AMONG: dict[Rate, list[int]] = {
+_AMONG: dict[RateName, list[int]] = {
     "selection": [NEGATIVE, POSITIVE, UNLABELLED],
     "favourable": [NEGATIVE, POSITIVE, UNLABELLED],
     "tpr": [POSITIVE],
@@ -38,19 +39,19 @@ class Curve:
     #: Whether the positive decision is the favourable one.
     approves: bool
 
-    def among(self, rate: Rate, *, squared: bool = False) -> Floats:
+    def among(self, rate: RateName, *, squared: bool = False) -> Floats:
         """By bin, the weight of the people whom a rate is about."""
         return np.asarray((self.weight_squared if squared else self.weight)[_AMONG[rate]].sum(axis=0))
 
-    def counted(self, rate: Rate, rule: Floats) -> Floats:
+    def counted(self, rate: RateName, rule: Floats) -> Floats:
         """By bin, the chance that a person counts towards a rate."""
         return 1 - rule if rate == "favourable" and not self.approves else rule
 
-    def rate(self, rate: Rate, rule: Floats) -> float:
+    def rate(self, rate: RateName, rule: Floats) -> float:
         weight = self.among(rate)
         return float(weight @ self.counted(rate, rule) / weight.sum())
 
-    def rate_by_cut(self, rate: Rate) -> Floats:
+    def rate_by_cut(self, rate: RateName) -> Floats:
         taken = _from_the_top(self.among(rate))
         return self.counted(rate, taken / float(taken[0]))
 

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from evenhand.auditing import COMPARED_RATES, CriterionName, RateName, Tally, finite, rows_json, shares
+from evenhand.auditing import CRITERIA, CriterionName, RateName, Tally, criteria_judged, finite, rows_json, shares
 from evenhand.mitigation._cheapest import cheapest_rules
 from evenhand.mitigation._curves import NEGATIVE, POSITIVE, UNLABELLED, Curve, is_nearly_constant, is_random
 from evenhand.mitigation._goal import Floats, Goal
@@ -83,10 +83,10 @@ class Mitigation(Result):
 
     @cached_property
     def criteria(self) -> dict[CriterionName, Change]:
-        """The widest gap, or for four-fifths the lowest ratio, among the groups that the policy covers."""
+        """The widest gap, or the lowest ratio, among the groups that the policy covers."""
         return {
             name: Change(*(criterion_value(name, tally, self._covered) for tally in self._tallies))
-            for name in COMPARED_RATES
+            for name in criteria_judged([self.goal.criterion], of_score=False)
         }
 
     @property
@@ -112,7 +112,7 @@ class Mitigation(Result):
     @cached_property
     def frontier(self) -> tuple[tuple[float, float], ...]:
         """Pairs of a tolerance (or a ratio) and the accuracy of the cheapest rule within it, in sample."""
-        goal, is_ratio = self.goal, self.goal.criterion == "four_fifths"
+        goal, is_ratio = self.goal, self.goal.is_ratio
         covered = [self.curves[index] for index in self._covered]
         reach = max(self.criteria[goal.criterion].before or 0, 2 * goal.gap, 0.15)
         levels = _RATIOS if is_ratio else sorted({goal.gap, *(level for level in _TOLERANCES if level < 1.5 * reach)})
@@ -125,7 +125,7 @@ class Mitigation(Result):
         return tuple(points)
 
     def to_dict(self) -> dict[str, Any]:
-        level = "ratio" if self.goal.criterion == "four_fifths" else "tolerance"
+        level = "ratio" if self.goal.is_ratio else "tolerance"
         approval, refusal = self.error_costs
         return {
             "format": "evenhand.mitigate/1",
@@ -196,10 +196,10 @@ class Mitigation(Result):
 
 
 def criterion_value(name: CriterionName, tally: Tally, groups: list[int] | slice = slice(None)) -> float | None:
-    """The widest gap, or for four-fifths the lowest ratio. None if any group lacks a rate, or there is one group."""
-    compared = np.array([shares(tally, rate).value[groups] for rate in COMPARED_RATES[name]])
+    """The widest gap, or the lowest ratio. None if any group lacks a rate, or there is one group."""
+    compared = np.array([shares(tally, rate).value[groups] for rate in CRITERIA[name].rates])
     if compared.shape[1] < 2:
         return None
-    if name == "four_fifths":
+    if CRITERIA[name].is_ratio:
         return float(compared.min() / compared.max()) if compared.max() > 0 else None
     return finite(np.ptp(compared, axis=1).max())

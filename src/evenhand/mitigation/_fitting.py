@@ -99,7 +99,7 @@ class _Request:
             raise InputError(
                 msg("--in-sample makes no promise, so it takes no --confidence. Give only one."), "in_sample"
             )
-        if not in_sample and self.goal.gap == 0 and self.goal.criterion != "four_fifths":
+        if not in_sample and self.goal.gap == 0 and not self.goal.is_ratio:
             raise InputError(
                 msg("No sample can promise a gap of exactly 0 on new data. Raise --tolerance, or use --in-sample."),
                 "tolerance",
@@ -127,7 +127,7 @@ class _Request:
             direction=table.direction,
             today=table.threshold,
             criterion=self.goal.criterion,
-            tolerance=None if self.goal.criterion == "four_fifths" else self.goal.gap,
+            tolerance=None if self.goal.is_ratio else self.goal.gap,
             confidence=self.confidence,
             seed=self.seed,
             rules={

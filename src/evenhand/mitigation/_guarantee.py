@@ -111,7 +111,7 @@ class _Search:
         shift = shape.centre - shape.sample + luck * shape.error
         error = np.hypot(goal.ratio * shape.error[:, :, None], shape.error[:, None, :])
         kept = (margin * error + goal.ratio * shift[:, :, None] - shift[:, None, :]).clip(0)
-        if goal.criterion == "four_fifths":
+        if goal.is_ratio:
             ratio = goal.ratio + kept / shape.sample[:, :, None].clip(1e-9)
             return PairLimits(ratio.clip(max=1), np.zeros_like(kept))
         return PairLimits(np.ones_like(kept), (goal.gap - kept).clip(0))

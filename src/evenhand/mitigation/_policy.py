@@ -9,11 +9,12 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
+from evenhand.auditing import CRITERIA, CriterionName
 from evenhand.errors import InputError, suggestion
 from evenhand.files import PathLike, json_text, write_text
 from evenhand.i18n import Message, msg
 from evenhand.mitigation._draws import RECIPE
-from evenhand.mitigation._goal import COMPARED, Criterion, Floats
+from evenhand.mitigation._goal import Floats
 from evenhand.mitigation._labels import group_name
 from evenhand.result import Result
 from evenhand.tables import Direction, fold_value, read_json
@@ -61,7 +62,7 @@ class Policy(Result):
     direction: Direction
     #: The one threshold that the policy replaces.
     today: float
-    criterion: Criterion
+    criterion: CriterionName
     #: None for four-fifths, which is a ratio.
     tolerance: float | None
     #: None where the policy was fitted in sample, and so makes no promise for new data.
@@ -134,15 +135,16 @@ class Policy(Result):
             rules[group] = Rule(_steps(entry), entry.get("covered", bool))
         bands = _Part(part.get("bands", dict), "bands.")
         part.require("direction", part.get("direction", str) in ("approve", "flag"))
-        part.require("criterion", part.get("criterion", str) in COMPARED)
+        criterion = part.get("criterion", str)
+        part.require("criterion", criterion in CRITERIA and CRITERIA[criterion].mendable)
         return cls(
             group_columns=columns,
             bands={column: bands.ascending(column) for column in document["bands"]},
             score_column=part.get("score", str),
             direction=document["direction"],
             today=part.number("today"),
-            criterion=document["criterion"],
-            tolerance=None if document["criterion"] == "four_fifths" else part.number("tolerance", 0, 1),
+            criterion=criterion,
+            tolerance=None if CRITERIA[criterion].is_ratio else part.number("tolerance", 0, 1),
             confidence=None if document.get("confidence") is None else part.number("confidence", 0, 1),
             seed=part.get("seed", int),
             rules=rules,

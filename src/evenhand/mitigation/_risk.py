@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import betainc
 
+from evenhand.auditing import RateName
 from evenhand.mitigation._curves import Curve
-from evenhand.mitigation._goal import Floats, Goal, Rate
+from evenhand.mitigation._goal import Floats, Goal
 
 # A rate that is certain, as under a constant rule, is given a sliver of spread so that it has a beta distribution.
 _EDGE = 1e-9
@@ -32,7 +33,7 @@ def estimate(curves: Sequence[Curve], rules: Sequence[Floats], goal: Goal) -> Es
     return Estimates(*np.moveaxis(np.array(table), -1, 0))
 
 
-def _estimate(curve: Curve, rule: Floats, rate: Rate) -> tuple[float, float, float, float]:
+def _estimate(curve: Curve, rule: Floats, rate: RateName) -> tuple[float, float, float, float]:
     """One person is added at each end of the scores (Agresti and Caffo 2000), so that 20 out of 20 is not certain.
 
     A rule that leaves some decisions to chance varies less between samples than a plain threshold, and is credited

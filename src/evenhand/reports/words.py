@@ -7,22 +7,14 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from evenhand.i18n import Message, Translator, msg
+from evenhand.reports.criteria import WORDING
 from evenhand.reports.document import Badge, Cell, Noted, Tone
 
 if TYPE_CHECKING:
     from evenhand.auditing import CriterionName, Estimate, RateName, Reason, Verdict
     from evenhand.tables import CountTable, Direction, LeftOutReason, RowAccount, YesNo
 
-CRITERION_NAMES: dict[CriterionName, Message] = {
-    "demographic_parity": msg("Demographic parity"),
-    "four_fifths": msg("Four-fifths rule"),
-    "equal_opportunity": msg("Equal opportunity"),
-    "equalized_odds": msg("Equalized odds"),
-    "predictive_parity": msg("Predictive parity"),
-    "calibration": msg("Calibration"),
-    "positive_balance": msg("Balance for the positive class"),
-    "negative_balance": msg("Balance for the negative class"),
-}
+CRITERION_NAMES: dict[CriterionName, Message] = {name: wording.name for name, wording in WORDING.items()}
 RATE_NAMES: dict[RateName, Message] = {
     "selection": msg("Selection rate"),
     "favourable": msg("Favourable rate"),

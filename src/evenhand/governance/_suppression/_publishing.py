@@ -12,7 +12,6 @@ from typing import Any
 import numpy as np
 
 from evenhand.auditing import (
-    CRITERIA,
     Audit,
     Breakdown,
     Criterion,
@@ -166,7 +165,7 @@ def _breakdown(table: CountTable, positions: Sequence[int], audit: Audit, record
     levels = {group: pattern.level(positions, group) for group in grouping.groups}
     of_cell = np.array(list(levels.values()))[grouping.of_cell]
     if (of_cell == "nothing").all():
-        criteria = dict.fromkeys(CRITERIA, Criterion("undefined", reason="withheld"))
+        criteria = dict.fromkeys(audit.criteria, Criterion("undefined", reason="withheld"))
         return Breakdown(grouping.by, (), None, criteria, None, None, ())
 
     shown = replace(table, outcome=np.where(of_cell == "everything", table.outcome, UNKNOWN).astype(np.int8))
@@ -178,7 +177,7 @@ def _breakdown(table: CountTable, positions: Sequence[int], audit: Audit, record
     return replace(
         found,
         groups=tuple(_group(group, index in blind, ranges) for index, group in enumerate(found.groups)),
-        criteria={name: _criterion(name, each, blind, partial, record) for name, each in found.criteria.items()},
+        criteria={name: _criterion(each, blind, partial, record) for name, each in found.criteria.items()},
         representation=() if partial else found.representation,
     )
 
@@ -192,21 +191,10 @@ def _group(group: GroupResult, blind: bool, ranges: bool) -> GroupResult:
     return group if ranges else replace(group, ratio_range=None)
 
 
-def _criterion(name: CriterionName, found: Criterion, blind: set[int], partial: bool, record: Suppression) -> Criterion:
+def _criterion(found: Criterion, blind: set[int], partial: bool, record: Suppression) -> Criterion:
     """A criterion among the groups shown. A withheld group could have any rate, so while there is one it is not met."""
     found = replace(found, lacking={at: "withheld" if at in blind else why for at, why in found.lacking.items()})
     if found.verdict == "undefined":
         causes = {"no_outcome": record.outcome, "no_score": record.scores, "no_known_outcomes": blind}
         return replace(found, reason="withheld") if causes.get(found.reason or "", partial) else found
-    if not partial:
-        return found
-    return replace(
-        found,
-        verdict="violated" if found.verdict == "violated" else "inconclusive",
-        low=0.0 if name == "four_fifths" else found.low,
-        high=found.high if name == "four_fifths" else 1.0,
-        observed=None if found.observed else found.observed,
-        reason="withheld",
-        people_needed=None,
-        held_open_by=(),
-    )
+    return replace(found.left_open(), reason="withheld") if partial else found

@@ -16,12 +16,12 @@ from sklearn.utils import Tags, _safe_indexing, get_tags
 from sklearn.utils.multiclass import check_classification_targets, type_of_target
 from sklearn.utils.validation import check_is_fitted, column_or_1d, has_fit_parameter, validate_data
 
-from evenhand.auditing import Tally
+from evenhand.auditing import RateName, Tally
 from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.mitigation._curves import is_nearly_constant
 from evenhand.mitigation._draws import draws
-from evenhand.mitigation._goal import Floats, Goal, Integers, Rate, lacks_rate
+from evenhand.mitigation._goal import Floats, Goal, Integers, lacks_rate
 from evenhand.mitigation._labels import Labelled, check_aligned, checked_weights, labelled, text_of
 from evenhand.mitigation._weights import copies_by_weight
 from evenhand.tables import Direction
@@ -41,7 +41,7 @@ class Sample:
     groups: Labelled
     weight: Floats
 
-    def averager(self, rates: tuple[Rate, ...]) -> sparse.csr_array:
+    def averager(self, rates: tuple[RateName, ...]) -> sparse.csr_array:
         """The matrix that takes each person's decision to every group's rates, one rate after another."""
         blocks = []
         for rate in rates:

@@ -9,7 +9,7 @@ from sklearn import get_config
 from sklearn.pipeline import Pipeline
 from sklearn.utils.metadata_routing import MetadataRequest, get_routing_for_object
 
-from evenhand.auditing import COMPARED_RATES, CriterionName, criterion_named
+from evenhand.auditing import CRITERIA, CriterionName, criteria_judged, criterion_named
 from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.mitigation._effects import criterion_value
@@ -34,7 +34,7 @@ class FairnessScorer:
         outcome = np.ravel(y) == estimator.classes_[1]
         tally = tally_of(people, decided, outcome, checked_weights(sample_weight, len(outcome)), self.direction)
         value = criterion_value(self.criterion, tally)
-        return np.nan if value is None else value if self.criterion == "four_fifths" else -value
+        return np.nan if value is None else value if CRITERIA[self.criterion].is_ratio else -value
 
     def get_metadata_routing(self) -> Any:
         request = MetadataRequest(owner=self)
@@ -56,14 +56,12 @@ def fairness_scorer(
     ``classes_[1]`` is good for the person, ``flag`` if it is bad. ``group_column`` finds the groups in X instead.
     """
     name = criterion_named(criterion, "criterion")
-    if name not in COMPARED_RATES:
+    if name not in (among := criteria_judged(CRITERIA, of_score=False)):
         raise InputError(
-            msg(
-                "{name:q} judges scores, not decisions. Choose from {names:or}.", name=name, names=list(COMPARED_RATES)
-            ),
+            msg("{name:q} judges scores, not decisions. Choose from {names:or}.", name=name, names=among),
             "criterion",
         )
-    return FairnessScorer(name, checked_direction(direction, needed=name == "four_fifths"), group_column)
+    return FairnessScorer(name, checked_direction(direction, needed=CRITERIA[name].is_ratio), group_column)
 
 
 def predictions(estimator: Any, X: Any, **metadata: Any) -> Any:

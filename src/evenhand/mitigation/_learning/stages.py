@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import train_test_split
 from sklearn.utils import _safe_indexing
 
-from evenhand.auditing import COMPARED_RATES, AuditSettings, Criterion, CriterionName, judge
+from evenhand.auditing import CRITERIA, AuditSettings, Criterion, CriterionName, criteria_judged, judge
 from evenhand.i18n import Message
 from evenhand.mitigation._goal import training_goal
 from evenhand.mitigation._guarantee import TooFewPeopleError
@@ -25,8 +25,6 @@ from evenhand.mitigation._learning.thresholds import FairThresholds
 from evenhand.result import Result
 
 Method = Literal["plain", "reweighing", "logistic", "reduction", "thresholds", "thresholds_in_sample"]
-
-_GAPS = [name for name in COMPARED_RATES if name != "four_fifths"]
 
 
 @dataclass(frozen=True)
@@ -95,6 +93,7 @@ def compare_stages(
     """
     goal = training_goal(criterion, tolerance)
     settings = AuditSettings(tolerance=tolerance, confidence=confidence)
+    gaps = [name for name in criteria_judged([goal.criterion], of_score=False) if not CRITERIA[name].is_ratio]
     check_aligned(X=X, y=y, groups=groups)
     people, outcomes = labelled(groups), np.ravel(y)
     names = np.array(people.labels)[people.codes]
@@ -109,8 +108,8 @@ def compare_stages(
             decided = predictions(model, X_test, groups=names[test], ids=test) == model.classes_[1]
         actual = outcomes[test] == model.classes_[1]
         tally = tally_of(Labelled(people.labels, people.codes[test]), decided, actual, np.ones(len(test)), "approve")
-        judged = judge(tally, settings, advise=False)
-        return Trial(method, model, float((decided == actual).mean()), {name: judged[name] for name in _GAPS}, seconds)
+        judged = judge(tally, settings, names=gaps, advise=False)
+        return Trial(method, model, float((decided == actual).mean()), judged, seconds)
 
     learner = LogisticRegression(max_iter=1000) if estimator is None else estimator
     trials = [trial("plain", clone(learner)), trial("reweighing", Reweighed(learner, seed=seed))]

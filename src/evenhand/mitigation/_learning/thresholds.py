@@ -164,7 +164,7 @@ class FairThresholds(WrappingClassifier):
     def _check_settings(self) -> None:
         if not 0 < self.holdout < 1:
             raise InputError(msg("holdout must be a share above 0 and below 1."), "holdout")
-        sided = goal_for(self.criterion, self.tolerance).criterion == "four_fifths"
+        sided = goal_for(self.criterion, self.tolerance).is_ratio
         sided |= self.no_levelling_down or self.false_approval_cost != self.false_refusal_cost
         checked_direction(self.direction, needed=sided)
         if not any(hasattr(self._learner(), name) for name in ("predict_proba", "decision_function")):

@@ -52,7 +52,7 @@ def criteria_chart(voice: Voice) -> list[Chart]:
     t, tolerance = voice.t, voice.audit.settings.tolerance
     criteria = voice.breakdown.criteria
     names: list[CriterionName] = [
-        name for name in criteria if name != "four_fifths" and criteria[name].value is not None
+        name for name in criteria if not criteria[name].is_ratio and criteria[name].value is not None
     ]
     if len(names) < 2:
         return []

@@ -5,12 +5,10 @@ from collections.abc import Iterator
 
 from evenhand.auditing import (
     CRITERIA,
-    FOUR_FIFTHS,
     SEVERITY,
     STEADY_GROUP,
     Audit,
     Band,
-    Criterion,
     CriterionName,
     Pair,
     Rate,
@@ -19,23 +17,28 @@ from evenhand.auditing import (
 )
 from evenhand.i18n import Message, Translator, msg
 from evenhand.reports.audit.voice import Voice, points
+from evenhand.reports.criteria import WORDING
 from evenhand.reports.document import Finding
-from evenhand.reports.words import CRITERION_NAMES, REASONS, VERDICT_NAMES, number_range, verdict_badge
+from evenhand.reports.words import CRITERION_NAMES, RATE_NAMES, REASONS, VERDICT_NAMES, number_range, verdict_badge
 
-_APPLICANT, _INSTITUTION, _NEITHER = (
-    msg("the applicant's view"),
-    msg("the institution's view"),
-    msg("neither side's view"),
+_BY_DECISION = (
+    msg("{p} of {a:q} and {q} of {b:q} people were approved."),
+    msg("{p} of {a:q} and {q} of {b:q} people were flagged."),
 )
-VIEWS: dict[CriterionName, Message] = {
-    "demographic_parity": _NEITHER,
-    "four_fifths": _NEITHER,
-    "equal_opportunity": _APPLICANT,
-    "equalized_odds": _APPLICANT,
-    "predictive_parity": _INSTITUTION,
-    "calibration": _INSTITUTION,
-    "positive_balance": _APPLICANT,
-    "negative_balance": _APPLICANT,
+_BY_OUTCOME = (
+    msg("Of those who {did}, {p} of {a:q} and {q} of {b:q} people were approved."),
+    msg("Of those who {did}, {p} of {a:q} and {q} of {b:q} people were flagged."),
+)
+#: Two groups' rates in a sentence, for approvals and for flags. Any other rate is given by its name.
+_SENTENCES: dict[RateName, tuple[Message, Message]] = {
+    "selection": _BY_DECISION,
+    "favourable": _BY_DECISION,
+    "tpr": _BY_OUTCOME,
+    "fpr": _BY_OUTCOME,
+    "ppv": (
+        msg("Of those approved, {p} of {a:q} and {q} of {b:q} people {did}."),
+        msg("Of those flagged, {p} of {a:q} and {q} of {b:q} people {did}."),
+    ),
 }
 _MOST_LACKING_NAMED = 3
 
@@ -46,7 +49,7 @@ def findings(audit: Audit, t: Translator) -> list[Finding]:
 
     def urgency(name: CriterionName, voice: Voice) -> tuple[int, float]:
         criterion = voice.breakdown.criteria[name]
-        return SEVERITY.index(criterion.verdict), -_excess(name, criterion, audit.settings.tolerance)
+        return SEVERITY.index(criterion.verdict), -criterion.excess
 
     def clearest(name: CriterionName) -> Voice:
         # An intersection's cells are small and hard to picture, so it speaks only where it alone is worst.
@@ -54,7 +57,7 @@ def findings(audit: Audit, t: Translator) -> list[Finding]:
 
     found: list[Finding] = []
     undefined: dict[Reason, list[str]] = defaultdict(list)
-    for name in sorted(CRITERIA, key=lambda name: urgency(name, clearest(name))):
+    for name in sorted(audit.criteria, key=lambda name: urgency(name, clearest(name))):
         voice = clearest(name)
         criterion = voice.breakdown.criteria[name]
         if (
@@ -74,22 +77,14 @@ def _met_elsewhere(name: CriterionName, voices: list[Voice]) -> bool:
     return any(voice.breakdown.criteria[name].verdict == "met" for voice in voices)
 
 
-def _excess(name: CriterionName, criterion: Criterion, tolerance: float) -> float:
-    """How far past its limit a criterion surely is, or else seems to be."""
-    if criterion.value is None or criterion.low is None or criterion.high is None:
-        return 0
-    sure = criterion.verdict == "violated"
-    if name == "four_fifths":
-        return float(FOUR_FIFTHS) - (criterion.high if sure else criterion.value)
-    return (criterion.low if sure else criterion.value) - tolerance
-
-
 def _finding(name: CriterionName, voice: Voice, others: list[Voice]) -> Finding:
     t, criterion = voice.t, voice.breakdown.criteria[name]
     if others:
-        title = t("{criterion}, by {by} ({view})", criterion=CRITERION_NAMES[name], by=voice.by, view=VIEWS[name])
+        title = t(
+            "{criterion}, by {by} ({view})", criterion=CRITERION_NAMES[name], by=voice.by, view=WORDING[name].view
+        )
     else:
-        title = f"{t(CRITERION_NAMES[name])} ({t(VIEWS[name])})"
+        title = f"{t(CRITERION_NAMES[name])} ({t(WORDING[name].view)})"
     elsewhere = [
         t("By {by}: {verdict}.", by=other.by, verdict=VERDICT_NAMES[other.breakdown.criteria[name].verdict])
         for other in others
@@ -111,7 +106,7 @@ def _figure(name: CriterionName, voice: Voice) -> str:
     widest, told = criterion.widest, _telling_pair(name, voice)
     if widest is None or told is None:
         return ""
-    if name == "four_fifths":
+    if criterion.is_ratio:
         value, limits = ratio_text(criterion.value, t), number_range(criterion.low, criterion.high, t)
         figure = t("Lowest ratio {value} ({limits})", value=value, limits=limits)
     else:
@@ -120,7 +115,7 @@ def _figure(name: CriterionName, voice: Voice) -> str:
         limits = f"{points(criterion.low, t)}–{points(criterion.high, t)}"
         figure = t(wording, value=points(criterion.value, t), limits=limits)
     groups = sorted({widest.higher, widest.lower})
-    if groups == sorted({told.higher, told.lower}) and (widest.part == told.part or name != "calibration"):
+    if groups == sorted({told.higher, told.lower}) and (widest.part == told.part or not isinstance(told.part, int)):
         return f"{figure}."
     return t("{figure}, for {groups:q}.", figure=figure, groups=[voice.name(index) for index in groups])
 
@@ -130,7 +125,8 @@ def _telling_pair(name: CriterionName, voice: Voice) -> Pair | None:
     criterion = voice.breakdown.criteria[name]
     if criterion.verdict == "violated":
         return criterion.clearest
-    return (name == "calibration" and criterion.widest and _widest_steady_band(voice)) or criterion.widest
+    by_band = criterion.widest and isinstance(criterion.widest.part, int)
+    return (_widest_steady_band(voice) if by_band else None) or criterion.widest
 
 
 def _widest_steady_band(voice: Voice) -> Pair | None:
@@ -165,15 +161,14 @@ def evidence(name: CriterionName, voice: Voice) -> str:
     if isinstance(pair.part, int):
         return _calibration_evidence(voice, pair, pair.part)
     if pair.part == "mean_score":
-        return _balance_evidence(voice, pair, happened=name == "positive_balance")
-    if name == "four_fifths":
+        return _balance_evidence(voice, pair, happened=CRITERIA[name].figure == "positive_mean")
+    if criterion.is_ratio and pair.part == "favourable":
         return _ratio_evidence(voice, pair)
-    parts: list[RateName] = [pair.part]
-    both = [voice.breakdown.groups[index].rates["fpr"].value for index in (pair.higher, pair.lower)]
-    if name == "equalized_odds" and pair.part == "tpr" and None not in both:
-        # The true positive rates alone would only repeat equal opportunity.
-        parts.append("fpr")
-    return " ".join(_rate_evidence(voice, pair, part) for part in parts)
+    groups, rates = voice.breakdown.groups, CRITERIA[name].rates
+    # The first rate alone would only repeat the criterion that compares nothing else.
+    later = rates[1:] if pair.part == rates[0] else ()
+    known = [rate for rate in later if None not in (groups[at].rates[rate].value for at in (pair.higher, pair.lower))]
+    return " ".join(_rate_evidence(voice, pair, part) for part in (pair.part, *known))
 
 
 def _rate_evidence(voice: Voice, pair: Pair, rate: RateName) -> str:
@@ -183,16 +178,9 @@ def _rate_evidence(voice: Voice, pair: Pair, rate: RateName) -> str:
         first, second, rate = second, first, "selection"
     p, q = voice.rates(groups[first].rates[rate], groups[second].rates[rate])
     words = {"p": p, "q": q, "a": voice.name(first), "b": voice.name(second), "did": voice.outcome(rate != "fpr")}
-    if rate in ("favourable", "selection"):
-        approved = msg("{p} of {a:q} and {q} of {b:q} people were approved.")
-        flagged = msg("{p} of {a:q} and {q} of {b:q} people were flagged.")
-    elif rate == "ppv":
-        approved = msg("Of those approved, {p} of {a:q} and {q} of {b:q} people {did}.")
-        flagged = msg("Of those flagged, {p} of {a:q} and {q} of {b:q} people {did}.")
-    else:
-        approved = msg("Of those who {did}, {p} of {a:q} and {q} of {b:q} people were approved.")
-        flagged = msg("Of those who {did}, {p} of {a:q} and {q} of {b:q} people were flagged.")
-    return t(approved if voice.approves else flagged, **words)
+    if rate not in _SENTENCES:
+        return t("{rate}: {p} for {a:q} and {q} for {b:q}.", rate=RATE_NAMES[rate], **words)
+    return t(_SENTENCES[rate][not voice.approves], **words)
 
 
 def _ratio_evidence(voice: Voice, pair: Pair) -> str:

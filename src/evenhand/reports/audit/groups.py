@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from evenhand.auditing import Criterion, CriterionName, GroupResult, RateName, Reason
+from evenhand.auditing import Criterion, GroupResult, RateName, Reason
 from evenhand.i18n import Translator
 from evenhand.reports.audit import charts
 from evenhand.reports.audit.findings import band_text, caveats, evidence, ratio_text, score_decimals
@@ -28,7 +28,7 @@ def verdict_blocks(voice: Voice) -> list[Block]:
         [
             t(CRITERION_NAMES[name]),
             verdict_badge(criterion.verdict, t),
-            _criterion_figure(name, criterion, t),
+            _criterion_figure(criterion, t),
             {True: t("within the limit"), False: t("past the limit"), None: t.number(None)}[criterion.observed],
             " ".join([evidence(name, voice), *caveats(name, voice)]),
         ]
@@ -46,10 +46,10 @@ def verdict_blocks(voice: Voice) -> list[Block]:
     return blocks
 
 
-def _criterion_figure(name: CriterionName, criterion: Criterion, t: Translator) -> Cell:
+def _criterion_figure(criterion: Criterion, t: Translator) -> Cell:
     if criterion.value is None:
         return t.number(None)
-    if name == "four_fifths":
+    if criterion.is_ratio:
         return Noted(ratio_text(criterion.value, t), number_range(criterion.low, criterion.high, t))
     return Noted(points(criterion.value, t), f"{points(criterion.low, t)}–{points(criterion.high, t)}")
 

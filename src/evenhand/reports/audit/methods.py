@@ -1,9 +1,9 @@
 """The closing sections: what was read, with which settings, and how it was judged."""
 
-from evenhand.auditing import CRITERIA, Audit, CriterionName
-from evenhand.i18n import Message, Translator, msg
-from evenhand.reports.audit.findings import VIEWS
+from evenhand.auditing import Audit
+from evenhand.i18n import Translator
 from evenhand.reports.audit.voice import MOST_TABLE_ROWS
+from evenhand.reports.criteria import WORDING
 from evenhand.reports.document import Block, Bullets, Facts, Paragraph, Section, Table
 from evenhand.reports.words import (
     CRITERION_NAMES,
@@ -15,19 +15,6 @@ from evenhand.reports.words import (
     positive_decision,
     rows_sentence,
 )
-
-_QUESTIONS: dict[CriterionName, Message] = {
-    "demographic_parity": msg("Does every group get the favourable decision equally often?"),
-    "four_fifths": msg(
-        "Is every group's favourable rate at least four-fifths of the highest? This is a rule of thumb."
-    ),
-    "equal_opportunity": msg("Among people with the outcome, is the positive decision equally likely in every group?"),
-    "equalized_odds": msg("Is that so both among people with the outcome and among people without it?"),
-    "predictive_parity": msg("Is a positive decision right equally often in every group?"),
-    "calibration": msg("Does a given score mean the same chance of the outcome in every group?"),
-    "positive_balance": msg("Do people with the outcome get the same mean score in every group?"),
-    "negative_balance": msg("Do people without the outcome get the same mean score in every group?"),
-}
 
 
 def data_section(audit: Audit, t: Translator) -> Section:
@@ -71,7 +58,7 @@ def confidence_text(audit: Audit, t: Translator) -> str:
 
 
 def methods_section(audit: Audit, t: Translator) -> Section:
-    rows = [[t(CRITERION_NAMES[name]), t(_QUESTIONS[name]), t(VIEWS[name])] for name in CRITERIA]
+    rows = [[t(WORDING[name].name), t(WORDING[name].question), t(WORDING[name].view)] for name in audit.criteria]
     views = t(
         "The applicant's view starts from what a person really does, and asks how they are treated. The institution's "
         "view starts from the decision or score, and asks what it means. The first two criteria take neither view: "

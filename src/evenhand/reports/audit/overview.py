@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from evenhand.auditing import CRITERIA, SEVERITY, Audit, RateName
+from evenhand.auditing import SEVERITY, Audit, RateName
 from evenhand.i18n import Translator
 from evenhand.reports.audit import coverage, groups, methods, strata, tradeoffs
 from evenhand.reports.audit.findings import findings
@@ -44,7 +44,7 @@ def summary(audit: Audit, t: Translator) -> Document:
 
 def report(audit: Audit, t: Translator) -> Document:
     voices = [Voice(audit, breakdown, t) for breakdown in audit.breakdowns]
-    counts = Counter(audit.verdict(name) for name in CRITERIA)
+    counts = Counter(audit.verdict(name) for name in audit.criteria)
     tiles = [
         (t.number(counts[verdict]), t(VERDICT_NAMES[verdict]), VERDICT_TONES[verdict])
         for verdict in SEVERITY
@@ -96,7 +96,7 @@ def _reading(audit: Audit, t: Translator) -> Paragraph:
 
 
 def _headline(audit: Audit, t: Translator) -> str:
-    counts = Counter(audit.verdict(name) for name in CRITERIA)
+    counts = Counter(audit.verdict(name) for name in audit.criteria)
     return t(
         "Of eight criteria: {verdicts} (tolerance {tolerance} points, {confidence} confidence).",
         verdicts=", ".join(f"{counts[verdict]} {t(VERDICT_NAMES[verdict])}" for verdict in SEVERITY if counts[verdict]),
@@ -190,7 +190,7 @@ def _verdict_grid(voices: list[Voice], t: Translator) -> list[Block]:
         return []
     rows: list[list[Cell]] = [
         [t(CRITERION_NAMES[name]), *(verdict_badge(voice.breakdown.criteria[name].verdict, t) for voice in voices)]
-        for name in CRITERIA
+        for name in voices[0].audit.criteria
     ]
     headers = [t("Criterion"), *(voice.by for voice in voices)]
     return [Table(headers, rows, t("Verdicts in every breakdown"), text_columns=range(len(headers)))]

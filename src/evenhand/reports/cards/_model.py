@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from evenhand.auditing import CRITERIA, Audit, Breakdown, GroupResult, RateName
+from evenhand.auditing import Audit, Breakdown, GroupResult, RateName
 from evenhand.i18n import Translator
 from evenhand.reports.audit.findings import findings
 from evenhand.reports.audit.groups import ratio_cell
@@ -88,7 +88,7 @@ def model_card(audit: Audit, lang: str = "en") -> str:
 def _findings(audit: Audit, t: Translator) -> list[Block]:
     rows: list[list[Cell]] = [
         [t(CRITERION_NAMES[name]), *(verdict_badge(each.criteria[name].verdict, t) for each in audit.breakdowns)]
-        for name in CRITERIA
+        for name in audit.criteria
     ]
     headers = [t("Criterion"), *(breakdown_name(each.by) for each in audit.breakdowns)]
     required = [

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
-from evenhand.auditing import COMPARED_RATES, FOUR_FIFTHS, CriterionName, RateName
+from evenhand.auditing import CRITERIA, FOUR_FIFTHS, CriterionName, RateName
 from evenhand.i18n import Translator
 from evenhand.reports import words
 from evenhand.reports.document import (
@@ -92,7 +92,7 @@ def _headline(result: Mitigation, t: Translator) -> str:
 
 def _main_change(result: Mitigation, t: Translator) -> str:
     change, accuracy = result.criteria[result.goal.criterion], result.accuracy
-    if result.goal.criterion == "four_fifths":
+    if result.goal.is_ratio:
         return t(
             "The lowest ratio of favourable rates goes from {before:.2f} to {after:.2f}, "
             "and accuracy from {old:.1%} to {new:.1%}.",
@@ -140,8 +140,9 @@ def _warnings(result: Mitigation, t: Translator) -> list[Block]:
     elif flat := [words.group_name(effect.group, t) for effect in covered if effect.nearly_constant]:
         text = t("The rule for {groups:q} is nearly constant: the score hardly changes the decision.", groups=flat)
         found.append(Callout(text, "unsure"))
-    ratio = result.criteria["four_fifths"].after
-    if policy.criterion == "demographic_parity" and ratio is not None and round(ratio, 9) < FOUR_FIFTHS:
+    follows = CRITERIA[policy.criterion].at_low_rates
+    ratio = result.criteria[follows].after if follows else None
+    if ratio is not None and round(ratio, 9) < FOUR_FIFTHS:
         text = t(
             "The gap is within tolerance, but one group's favourable rate is only {ratio:.0%} of another's. An audit "
             "does not pass that as demographic parity. Use --criterion four_fifths, or a lower --tolerance.",
@@ -197,20 +198,22 @@ def _rates_table(result: Mitigation, t: Translator) -> Table:
 
 def _criteria_table(result: Mitigation, t: Translator) -> Table:
     rows: list[list[Cell]] = [
-        [t(words.CRITERION_NAMES[name]), *_figures(name, result.criteria[name], t)] for name in COMPARED_RATES
+        [t(words.CRITERION_NAMES[name]), *_figures(name, change, t)] for name, change in result.criteria.items()
     ]
     return Table([t("Criterion"), t("Today's rule"), t("The policy"), t("Effect")], rows, text_columns=[3])
 
 
 def _figures(name: CriterionName, change: Change, t: Translator) -> list[Cell]:
+    is_ratio = CRITERIA[name].is_ratio
+
     def figure(value: float | None) -> str:
         if value is None:
             return t.number(None)
-        return t("ratio {value:.2f}", value=value) if name == "four_fifths" else t("{x:.1f} points", x=100 * value)
+        return t("ratio {value:.2f}", value=value) if is_ratio else t("{x:.1f} points", x=100 * value)
 
     if change.before is None or change.after is None:
         return [figure(change.before), figure(change.after), ""]
-    worse = (change.after - change.before) * (-1 if name == "four_fifths" else 1)
+    worse = (change.after - change.before) * (-1 if is_ratio else 1)
     if abs(worse) < _NOTICEABLE:
         effect = Badge(t("about the same"))
     else:
@@ -219,7 +222,7 @@ def _figures(name: CriterionName, change: Change, t: Translator) -> list[Cell]:
 
 
 def _frontier(result: Mitigation, t: Translator) -> list[Block]:
-    is_ratio = result.goal.criterion == "four_fifths"
+    is_ratio = result.goal.is_ratio
     rows = [
         [t.number(level if is_ratio else 100 * level), t.percent(accuracy, 2)] for level, accuracy in result.frontier
     ]

@@ -47,13 +47,13 @@ def before_and_after(result: Mitigation, t: Translator) -> Chart:
 
 
 def level_name(result: Mitigation, t: Translator) -> str:
-    if result.goal.criterion == "four_fifths":
+    if result.goal.is_ratio:
         return t("Lowest ratio allowed")
     return t("Widest gap allowed, in points")
 
 
 def frontier(result: Mitigation, t: Translator) -> Chart:
-    scale = 1 if result.goal.criterion == "four_fifths" else 100
+    scale = 1 if result.goal.is_ratio else 100
     change, accuracy = result.criteria[result.goal.criterion], result.accuracy
 
     def draw(figure: Figure) -> None:

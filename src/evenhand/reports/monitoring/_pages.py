@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from evenhand.auditing import CRITERIA
 from evenhand.i18n import Translator, msg
 from evenhand.monitoring import Measure, Who
 from evenhand.reports import words
@@ -153,7 +152,7 @@ def _groups_table(result: Monitoring, breakdown: Breakdown, shown: Sequence[Who]
 def _standing(result: Monitoring, t: Translator) -> Iterator[Block]:
     """Alarms are about change, so a gap that was always there must be said too."""
     audit = result.standing
-    if violated := [t(words.CRITERION_NAMES[name]) for name in CRITERIA if audit.verdict(name) == "violated"]:
+    if violated := [t(words.CRITERION_NAMES[name]) for name in audit.criteria if audit.verdict(name) == "violated"]:
         text = t("Over all complete periods together, these criteria are violated: {criteria}.", criteria=violated)
         yield Callout(text, "unsure")
     yield Paragraph(
@@ -176,7 +175,7 @@ def _verdicts(result: Monitoring, t: Translator) -> Iterator[Block]:
             t(words.CRITERION_NAMES[name]),
             *(words.verdict_badge(each.criteria[name].verdict, t) for each in audit.breakdowns),
         ]
-        for name in CRITERIA
+        for name in audit.criteria
         if any(each.criteria[name].reason not in ("no_outcome", "no_score") for each in audit.breakdowns)
     ]
     caption = t(

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from evenhand.auditing import COMPARED_RATES, Criterion, CriterionName, RateName
+from evenhand.auditing import Criterion, CriterionName, RateName
 from evenhand.i18n import Translator
 from evenhand.reports import document as doc, words
 from evenhand.reports.thresholds import pictures
@@ -152,13 +152,13 @@ def _ranges_table(result: Sweep, breakdown: SweptBreakdown, t: Translator) -> li
     ]
     headers += [t("Today ({threshold})", threshold=result.table.threshold)] if today else []
     blocks: list[doc.Block] = [doc.Table(headers, rows, text_columns=range(len(headers)))] if rows else []
-    if any(step.criteria["demographic_parity"].follows_four_fifths for step in breakdown.choices):
+    if any(found.follows_four_fifths for step in breakdown.choices for found in step.criteria.values()):
         text = t(
             "Where few get the favourable decision, a gap within tolerance can still be a ratio below four-fifths. "
             "Demographic parity then takes the verdict of the four-fifths rule."
         )
         blocks.append(doc.Paragraph(text, "muted"))
-    unjudged = [name for name in COMPARED_RATES if name not in breakdown.judged]
+    unjudged = [name for name in breakdown.steps[0].criteria if name not in breakdown.judged]
     if rows and unjudged and (reason := breakdown.choices[len(breakdown.choices) // 2].criteria[unjudged[0]].reason):
         names = [words.CRITERION_NAMES[name] for name in unjudged]
         text = t("{names} could not be judged: {reason}.", names=names, reason=words.REASONS[reason])

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from evenhand.auditing import COMPARED_RATES, SEVERITY, Audit, RateName
+from evenhand.auditing import Audit, RateName, worst
 from evenhand.explaining import Step, Sweep, SweptBreakdown, sweep
 from evenhand.i18n import Translator
 from evenhand.reports import words
@@ -26,10 +26,8 @@ class Slider:
     def verdicts(self, position: int, t: Translator) -> list[tuple[str, Badge]]:
         """Each criterion's worst verdict over the breakdowns, as in the report."""
         steps = [breakdown.steps[position] for breakdown in self.swept.breakdowns]
-        worst = {
-            name: min((step.criteria[name].verdict for step in steps), key=SEVERITY.index) for name in COMPARED_RATES
-        }
-        return [(t(words.CRITERION_NAMES[name]), words.verdict_badge(verdict, t)) for name, verdict in worst.items()]
+        found = {name: worst(step.criteria[name].verdict for step in steps) for name in steps[0].criteria}
+        return [(t(words.CRITERION_NAMES[name]), words.verdict_badge(verdict, t)) for name, verdict in found.items()]
 
     def tables(self, position: int, t: Translator) -> list[Block]:
         return [block for breakdown in self.swept.breakdowns for block in self._table(breakdown, position, t)]
