@@ -4,13 +4,17 @@ from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 
 from evenhand.i18n import Message, msg
+from evenhand.spelling import Spelling, flag as flag
 
 
 class InputError(ValueError):
     """Bad input or usage. The message names the cause and the remedy.
 
-    ``field`` is the keyword argument at fault, where one is, so that a form can show the error beside it.
+    ``field`` is the keyword argument at fault, where one is, so that a form can show the error beside it. ``message``
+    names options by their flags, and ``str`` by their keywords.
     """
+
+    spelling = Spelling()
 
     def __init__(self, message: Message, field: str | None = None) -> None:
         super().__init__(message, field)
@@ -27,11 +31,6 @@ def suggestion(typed: str, choices: Iterable[str]) -> Message:
     if nearest := get_close_matches(typed.casefold(), by_folded, n=3):
         return msg("Did you mean {names:or}?", names=[by_folded[name] for name in nearest])
     return msg("Choose from {names:or}.", names=list(by_folded.values()))
-
-
-def flag(field: str) -> str:
-    """The command's flag for a keyword argument."""
-    return "--" + field.replace("_", "-")
 
 
 def check_choice(value: object, choices: Collection[str], field: str) -> None:

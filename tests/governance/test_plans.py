@@ -5,14 +5,11 @@ import re
 import subprocess
 import sys
 import tomllib
-from dataclasses import fields
 
 import pytest
 from hypothesis import given, strategies as st
 
 from evenhand import __version__
-from evenhand.cli.audit import Governing, Verdicts
-from evenhand.cli.table_options import Decisions, Reading
 from evenhand.governance import audit, plan_text, read_plan
 from evenhand.governance._plans import QUESTIONS
 
@@ -76,11 +73,6 @@ def test_init_keeps_an_existing_plan_and_writes_nothing_on_a_mistake(run, plan, 
     for flags in (["--group", "sexx"], ["--approved", "aproved"]):
         assert "Did you mean" in run("init", "loans.csv", *flags).err
     assert not (folder / "audit-plan.toml").exists()
-
-
-def test_every_flag_of_the_audit_can_be_planned():
-    flags = {field.name: "x" for group in (Decisions, Reading, Verdicts, Governing) for field in fields(group)}
-    assert tomllib.loads(plan_text(flags))["audit"] == flags
 
 
 def test_every_commented_setting_is_valid_once_switched_on(plan):
@@ -167,7 +159,7 @@ def test_a_plan_saved_by_a_windows_editor_is_read(plan, encoding):
         (HEAD + 'owner = "A"\n' + AUDIT, "It belongs under “[system]”"),
         (HEAD + 'system = "A"\n' + AUDIT, "must be a section"),
         (HEAD + AUDIT + 'tolerance = "5%"', "Write it like: tolerance = 0.05"),
-        (HEAD + AUDIT + "tolerance = 5", "In a plan, a flag such as"),
+        (HEAD + AUDIT + "tolerance = 5", "`tolerance` must be at least 0"),
         (HEAD + AUDIT + "suppress = true", "suppress = 10"),
         (HEAD + AUDIT + 'outcome = "repaid"', "no column “repaid”"),
         (HEAD + AUDIT + '[fairness]\ncriterion = "equal_odds"', "equalized_odds"),
@@ -199,4 +191,4 @@ def test_a_plain_audit_imports_none_of_this():
         "print(sorted(name for name in sys.modules if name.startswith('evenhand.governance.')))"
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
-    assert done.stdout.strip() == "['evenhand.governance._run']"
+    assert done.stdout.strip() == "['evenhand.governance._options', 'evenhand.governance._run']"

@@ -156,7 +156,7 @@ def test_a_column_of_many_numbers_asks_for_bands(tab):
     page = tab("/audit").open("ages.csv", "age,hired\n" + "".join(f"{age},{age % 2}\n" for age in range(18, 78)))
     page.do("refresh", groups="age", decision="hired", direction="approve")
     page.do("run", **answers(page, "decision", {"1": "yes", "0": "no"}))
-    assert "#band" in page.links
+    assert "#bands" in page.links
     bands = next(name for name in page.fields if name.startswith("bands-"))
     assert "one cut or two" in page.do("run", **{bands: "25,40"}).errors[bands]
     for typed in ("25; 40", "40, 25", "age=25,40"):

@@ -1,4 +1,12 @@
 from ._as_json import rows_json as rows_json
+from ._asked import (
+    ByColumn as ByColumn,
+    by_column as by_column,
+    population_files as population_files,
+    populations as populations,
+    reference_labels as reference_labels,
+    verdict_settings as verdict_settings,
+)
 from ._breakdown import (
     Breakdown as Breakdown,
     CalibrationPoint as CalibrationPoint,
@@ -25,14 +33,7 @@ from ._judging import (
     gate_of as gate_of,
     worst as worst,
 )
-from ._options import (
-    ByColumn as ByColumn,
-    by_column as by_column,
-    population_files as population_files,
-    populations as populations,
-    reference_labels as reference_labels,
-    verdict_settings as verdict_settings,
-)
+from ._options import SAVE_COUNTS as SAVE_COUNTS, VERDICTS as VERDICTS
 from ._questions import judge as judge
 from ._rates import (
     RATES as RATES,

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, Unpack, cast
 
-from evenhand.auditing._options import VerdictOptions, by_column, populations, reference_labels, verdict_settings
+from evenhand.auditing._asked import VerdictOptions, by_column, populations, reference_labels, verdict_settings
+from evenhand.auditing._options import VERDICTS
 from evenhand.auditing._result import Audit, audit_counts
 from evenhand.stats import special
 from evenhand.tables import CountOptions, CountSpec, count_table
@@ -30,7 +31,7 @@ def audit(data: Any, *, progress: Callable[[float], None] | None = None, **optio
     given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
     settings = verdict_settings(given)
     reference, population = (by_column(given.get(flag), flag) for flag in ("reference", "population"))
-    counting = {name: value for name, value in given.items() if name not in VerdictOptions.__annotations__}
+    counting = {name: value for name, value in given.items() if name not in VERDICTS}
     if given.get("control"):
         counting["strata"] = given["control"]
 

@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal, get_args
 
+from evenhand.auditing._options import VERDICTS
 from evenhand.errors import InputError, suggestion
 from evenhand.i18n import msg
+from evenhand.options import CONFIDENCE, MIN_GROUP, TOLERANCE
 
 CriterionName = Literal[
     "demographic_parity",
@@ -38,10 +40,10 @@ def criterion_named(typed: str, field: str = "require") -> CriterionName:
 
 @dataclass(frozen=True, kw_only=True)
 class AuditSettings:
-    tolerance: float = 0.05
-    confidence: float = 0.95
+    tolerance: float = TOLERANCE.default
+    confidence: float = CONFIDENCE.default
     #: Smaller groups are shown, but stay out of the criteria.
-    min_group: int = 1
+    min_group: int = MIN_GROUP.default
     #: The reference group for impact ratios, by column.
     reference: Mapping[str, str] = field(default_factory=dict)
     require: tuple[CriterionName, ...] = ()
@@ -51,14 +53,8 @@ class AuditSettings:
     outcome_words: tuple[str, str] | None = None
 
     def __post_init__(self) -> None:
-        if not 0 <= self.tolerance < 1:
-            raise InputError(
-                msg("--tolerance must be at least 0 and below 1. For five percentage points, write 0.05."), "tolerance"
-            )
-        if not 0.5 <= self.confidence <= 0.999999:
-            raise InputError(msg("--confidence must be at least 0.5 and below 1. For 95%, write 0.95."), "confidence")
-        if self.min_group < 1:
-            raise InputError(msg("--min-group must be 1 or more."), "min_group")
+        for option in VERDICTS.only("tolerance", "confidence", "min_group"):
+            object.__setattr__(self, option.name, option.checked(getattr(self, option.name)))
 
     @property
     def alpha(self) -> float:

@@ -3,6 +3,7 @@ from ._axis import Axis as Axis
 from ._catalogue import PROTOCOLS as PROTOCOLS, TIME_LIMIT as TIME_LIMIT, ProtocolName as ProtocolName
 from ._checks import Checks as Checks, Shortfall as Shortfall, Stretch as Stretch
 from ._cutter import CutterAnalysis as CutterAnalysis
+from ._options import CUT_CAKE as CUT_CAKE
 from ._oracle import Query as Query
 from ._pieces import WHOLE as WHOLE, Division as Division, Piece as Piece
 from ._result import CakeResult as CakeResult

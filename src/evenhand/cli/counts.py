@@ -1,27 +1,22 @@
 """``evenhand counts``."""
 
 from pathlib import Path
+from typing import Any
 
 from cyclopts import App
 
+from evenhand import auditing
+from evenhand.cli.flags import flags, input_paths
 from evenhand.cli.output import DEFAULT_OUTPUT, Output
 from evenhand.cli.progress import progress_bar
-from evenhand.cli.table_options import DEFAULT_DECISIONS, DEFAULT_READING, Decisions, Reading, Repeated, input_paths
 
 app = App(name="counts", help="Save and merge count tables, to pool evidence or audit later.")
 
 
 @app.command(sort_key=0)
+@flags(auditing.SAVE_COUNTS)
 def save(
-    files: list[str],
-    /,
-    *,
-    out: Path,
-    control: Repeated = (),
-    score_edges: str | None = None,
-    decisions: Decisions = DEFAULT_DECISIONS,
-    reading: Reading = DEFAULT_READING,
-    output: Output = DEFAULT_OUTPUT,
+    files: list[str], /, *, out: Path, control: tuple[str, ...] = (), output: Output = DEFAULT_OUTPUT, **given: Any
 ) -> None:
     """Count a table of decisions, and save the counts. Audit them later with: evenhand audit COUNTS.json
 
@@ -31,22 +26,14 @@ def save(
     ----------
     files
         CSV, xlsx, Parquet or JSON Lines files, read as one table, or - for standard input.
-    out
-        The JSON file to write.
-    control
-        Also split the counts by this column, so that the audit compares groups within it. Repeatable.
-    score_edges
-        The score bins, as LOW:HIGH:BINS (0:1:1000) or EDGE,EDGE,... Sites that will merge must use the same.
     """
     from evenhand import tables
 
     inputs = input_paths(files)
     output.check(inputs, out)
-    options = decisions.options(reading)
-    options.update({"strata": control, "score_edges": score_edges})
     t = output.translator
     with progress_bar(t("Reading")) as progress:
-        table = tables.count_table(files, tables.CountSpec.from_options(**options), progress=progress)
+        table = tables.count_table(files, tables.CountSpec.from_options(strata=control, **given), progress=progress)
     output.show(tables.save_counts(table, out, inputs), out)
 
 

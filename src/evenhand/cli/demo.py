@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from evenhand.cli.output import DEFAULT_OUTPUT, Output
-from evenhand.errors import flag
+from evenhand.governance import AUDIT
 
 _REPORT = Path("evenhand-demo.html")
 
@@ -25,9 +25,15 @@ def demo(*, output: Output = DEFAULT_OUTPUT) -> None:
     if output.json:
         return
 
-    words = ["evenhand", "audit", str(EXAMPLE_FILE)]
-    for name, value in {**options, "report": output.report, "lang": output.lang}.items():
-        words.append("--group" if name == "groups" else flag(name))
-        words += value if isinstance(value, tuple) else [str(value)]
+    words = [
+        "evenhand",
+        "audit",
+        str(EXAMPLE_FILE),
+        *AUDIT.words(options),
+        "--report",
+        str(output.report),
+        "--lang",
+        output.lang,
+    ]
     hint = Paragraph(t("To audit your own table, change the file and the column names."), "muted")
     terminal.show(Document("", [Section(t("The same audit as a command"), [Code(shlex.join(words)), hint])]))

@@ -1,6 +1,13 @@
 from ._conditions import Condition as Condition
 from ._held_out_models import Level as Level, Strength as Strength
 from ._labels import Compared as Compared, GroupMeasure as GroupMeasure, LabelCheck as LabelCheck, labels as labels
+from ._options import (
+    LABELS as LABELS,
+    PROXIES as PROXIES,
+    SIMILAR as SIMILAR,
+    SUBGROUPS as SUBGROUPS,
+    THRESHOLDS as THRESHOLDS,
+)
 from ._people import Source as Source
 from ._proxies import Proxies as Proxies, Proxy as Proxy, proxies as proxies
 from ._similar import allowed_scores as allowed_scores, similar as similar

@@ -11,4 +11,5 @@ from ._clock import Progress as Progress
 from ._dividing import divide as divide, maximin_shares as maximin_shares
 from ._division import Division as Division, Tie as Tie
 from ._instance import Instance as Instance, members as members
+from ._options import CONSTRAINTS as CONSTRAINTS, DIVIDE as DIVIDE
 from ._reading import read_instance as read_instance

@@ -5,7 +5,6 @@ import hashlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
-from numbers import Integral
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -16,7 +15,7 @@ from evenhand.auditing import Audit, by_column, population_files
 from evenhand.errors import InputError
 from evenhand.files import PathLike
 from evenhand.governance._cells import Cells
-from evenhand.governance._plans import DECIDING, Plan, in_plan, plain, read_plan
+from evenhand.governance._plans import Plan, in_plan, plain, read_plan
 from evenhand.governance._profiles import (
     LAW_144,
     Evidence,
@@ -30,8 +29,8 @@ from evenhand.governance._provenance import Fingerprint, Provenance, of_counts, 
 from evenhand.governance._result import GovernedAudit, answered
 from evenhand.governance._suppression import publish
 from evenhand.i18n import msg
+from evenhand.options import DECIDING, DECISIONS, READING, Options
 from evenhand.tables import (
-    CountOptions,
     CountSpec,
     CountTable,
     Key,
@@ -44,8 +43,6 @@ from evenhand.tables import (
     spooled,
 )
 
-# Below this, "small and not empty" would leave only one possible count.
-_LOWEST_LEAST = 3
 _ADDING = ("require", "profile")
 
 
@@ -122,7 +119,7 @@ def _merged(plan: Plan | None, given: Mapping[str, Any]) -> dict[str, Any]:
 
 @contextmanager
 def _blaming(plan: Plan | None, given: Mapping[str, Any], *, own_files: bool) -> Iterator[None]:
-    """Say so when an error comes from the plan, since its message speaks of flags."""
+    """Say so when an error comes from the plan."""
     try:
         yield
     except InputError as error:
@@ -131,8 +128,6 @@ def _blaming(plan: Plan | None, given: Mapping[str, Any], *, own_files: bool) ->
         problem = error.message
         if error.field == "approved" and not any(name in {**plan.settings, **given} for name in DECIDING):
             problem = msg("Nothing says what the decision is. Set one of approved, flagged, approve_at and flag_at.")
-        elif "--" in str(problem):
-            problem = msg("{problem} (In a plan, a flag such as --flag-at is the key flag_at.)", problem=problem)
         raise in_plan(plan.path, problem) from None
 
 
@@ -142,10 +137,6 @@ def _asked(options: Mapping[str, Any]) -> _Asked:
     exclude_rare, least = bool(rest.pop("exclude_rare", False)), rest.pop("suppress", None)
     if exclude_rare and LAW_144 not in profiles:
         raise InputError(msg("--exclude-rare is a part of Local Law 144. Add --profile ll144."), "exclude_rare")
-    if least is not None and not (isinstance(least, Integral) and int(least) >= _LOWEST_LEAST):
-        raise InputError(
-            msg("--suppress takes the smallest count to publish, which is 3 or more. 5 and 10 are usual."), "suppress"
-        )
     return _Asked(rest, profiles, exclude_rare, None if least is None else min(int(least), limits.PEOPLE))
 
 
@@ -193,8 +184,8 @@ def _cells(table: CountTable, source: Any, asked: _Asked, progress: Callable[[fl
         raise InputError(
             msg("The scoring rate needs the exact median, which saved counts have lost. Audit the original table.")
         )
-    reading = CountOptions.__annotations__.keys() - {"score_edges", "strata", "time"}
-    spec = CountSpec.from_options(**{name: value for name, value in asked.audit.items() if name in reading})
+    reading = Options(DECISIONS, READING)
+    spec = CountSpec.from_options(**reading.among(asked.audit))
     cells = Cells.of_rows(read_rows(source, spec, progress=progress))
     if cells.people.sum() != table.people.sum():
         raise InputError(msg("The table changed while it was being read. Save it to a file, and read that."))

@@ -6,8 +6,11 @@ from typing import Any, Unpack
 from evenhand import auditing
 from evenhand.auditing import Audit, AuditOptions
 from evenhand.files import PathLike
+from evenhand.governance._options import AUDIT
+from evenhand.options import takes
 
 
+@takes(AUDIT)
 def audit(
     data: Any = None,
     *,

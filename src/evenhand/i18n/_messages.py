@@ -1,6 +1,6 @@
 """Sentences that are written before their reader's language is known."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -12,6 +12,8 @@ class Message:
     template: str
     values: Mapping[str, Any] = field(default_factory=dict, hash=False)
     plural: str | None = None
+    #: Rewrites the flags in the translated template, for a reader who is not at a terminal.
+    spelling: Callable[[str], str] | None = None
 
     def __str__(self) -> str:
         from evenhand.i18n._translator import Translator

@@ -55,8 +55,10 @@ class Translator(Formatter):
             return self.vformat(self._translations.gettext(text), (), values)
         values = {**text.values, **values}
         if text.plural is None:
-            return self.vformat(self._translations.gettext(text.template), (), values)
-        return self.vformat(self._translations.ngettext(text.template, text.plural, int(values["n"])), (), values)
+            template = self._translations.gettext(text.template)
+        else:
+            template = self._translations.ngettext(text.template, text.plural, int(values["n"]))
+        return self.vformat(text.spelling(template) if text.spelling else template, (), values)
 
     def plural(self, singular: str, plural: str, n: int, /, **values: Any) -> str:
         """Translate a sentence whose form depends on the count ``{n}``."""

@@ -8,6 +8,12 @@ from ._learning.reweighed import Reweighed as Reweighed
 from ._learning.scorers import fairness_scorer as fairness_scorer
 from ._learning.stages import Method as Method, StageComparison as StageComparison, compare_stages as compare_stages
 from ._learning.thresholds import FairThresholds as FairThresholds
+from ._options import (
+    APPLY_POLICY as APPLY_POLICY,
+    FIT_POLICY as FIT_POLICY,
+    RESAMPLE_TABLE as RESAMPLE_TABLE,
+    REWEIGH_TABLE as REWEIGH_TABLE,
+)
 from ._policy import Policy as Policy, Rule as Rule
 from ._rebalancing import Rebalanced as Rebalanced, resample_table as resample_table, reweigh_table as reweigh_table
 from ._weights import resample as resample, reweigh as reweigh

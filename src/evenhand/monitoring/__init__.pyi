@@ -1,4 +1,5 @@
 from ._dates import DateOrder as DateOrder
+from ._options import MONITOR as MONITOR
 from ._periods import Every as Every
 from ._result import Alarm as Alarm, Monitoring as Monitoring, Period as Period
 from ._run import monitor as monitor

@@ -1,5 +1,6 @@
 from ._examples import Example as Example, strategic_example as strategic_example
 from ._feedback import Course as Course, FeedbackResult as FeedbackResult, simulate_feedback as simulate_feedback
+from ._options import FEEDBACK as FEEDBACK, STRATEGIC as STRATEGIC
 from ._population import Population as Population
 from ._reading import read_population as read_population
 from ._response import Outcome as Outcome, Response as Response, Separation as Separation

@@ -1,13 +1,21 @@
 """What to read and what its columns mean: the keyword arguments, and their checked form."""
 
-import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any, Self, TypedDict, Unpack
 
-from evenhand.errors import InputError, flag, suggestion
+from evenhand.errors import InputError, flag
 from evenhand.i18n import msg
+from evenhand.options import (
+    BINNING,
+    DECIDING,
+    DECISIONS,
+    READING,
+    Options,
+    one_number as one_number,
+    several as several,
+)
 from evenhand.tables._folding import fold
 from evenhand.tables._numbers import Mark
 
@@ -16,7 +24,6 @@ Names = str | Sequence[str]
 #: ``"COL=VALUE,VALUE"``, several such texts, or ``{"COL": value or values}``.
 ColumnValues = str | Sequence[str] | Mapping[str, Any]
 
-_SCORE_BINS = 4096
 _SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "pipe": "|", "space": " "}
 _MARKS: dict[str, Mark] = {"point": "point", ".": "point", "comma": "comma", ",": "comma"}
 
@@ -66,7 +73,7 @@ class ReadSpec:
 
     @classmethod
     def from_options(cls, **options: Unpack[ReadOptions]) -> Self:
-        _refuse_unknown(options, ReadOptions.__annotations__)
+        READING.checked(options)
         sheet, columns, decimal = options.get("sheet"), options.get("columns"), options.get("decimal")
         separator = options.get("separator")
         if separator is not None:
@@ -119,15 +126,14 @@ class CountSpec:
     missing: tuple[str, ...] = ()
     negative: tuple[Choice, ...] = ()
     bands: Mapping[str, tuple[float, ...]] = field(default_factory=dict, hash=False)
-    score_bins: int = _SCORE_BINS
+    score_bins: int = BINNING["score_bins"].default
     score_edges: tuple[float, ...] = ()
 
     @classmethod
     def from_options(cls, **options: Unpack[CountOptions]) -> Self:
         """Check keyword arguments, in the flags' text (``approved="deny=no"``) or as lists and mappings."""
-        _refuse_unknown(options, CountOptions.__annotations__)
-        given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
-        deciding = [name for name in ("approved", "flagged", "approve_at", "flag_at") if name in given]
+        given = Options(DECISIONS, BINNING, READING).checked(options)
+        deciding = [name for name in DECIDING if name in given]
         if len(deciding) > 1:
             flags = [flag(name) for name in deciding]
             raise InputError(msg("{flags} each say what the decision is. Give only one.", flags=flags), deciding[1])
@@ -138,13 +144,13 @@ class CountSpec:
             raise InputError(msg("Score edges need a score. Name its column with --score."), "score")
         score, count, weight = (_name(given, role) for role in ("score", "count", "weight"))
         spec = cls(
-            read=ReadSpec.from_options(**{name: given[name] for name in ReadOptions.__annotations__ if name in given}),
+            read=ReadSpec.from_options(**READING.among(given)),
             groups=_names(given, "groups"),
             strata=_names(given, "strata"),
             flags=how.startswith("flag"),
             decision=one_choice(given[how], how) if how in ("approved", "flagged") else None,
             score=score,
-            threshold=one_number(given[how], how) if how.endswith("_at") else None,
+            threshold=given[how] if how.endswith("_at") else None,
             outcome=one_choice(given["outcome"], "outcome") if "outcome" in given else None,
             count=count,
             weight=weight,
@@ -152,7 +158,7 @@ class CountSpec:
             missing=several(given.get("missing")),
             negative=_choices(given.get("negative"), "negative"),
             bands={band.column: _edges(band.values, "bands") for band in _choices(given.get("bands"), "bands")},
-            score_bins=max(1, given.get("score_bins", _SCORE_BINS)),
+            score_bins=given.get("score_bins", cls.score_bins),
             score_edges=_score_edges(given.get("score_edges")),
         )
         spec._check_keys()
@@ -222,20 +228,6 @@ class CountSpec:
                 )
 
 
-def _refuse_unknown(options: Iterable[str], known: Iterable[str]) -> None:
-    for name in options:
-        if name not in known:
-            raise TypeError(f"Unexpected keyword argument {name!r}. {suggestion(name, known)}")
-
-
-def several(given: Any) -> tuple[str, ...]:
-    """The texts of a keyword argument that takes none, one or many."""
-    if given is None:
-        return ()
-    many = isinstance(given, Iterable) and not isinstance(given, str)
-    return tuple("" if item is None else str(item) for item in (given if many else [given]))
-
-
 def _names(given: Mapping[str, Any], role: str) -> tuple[str, ...]:
     value = given.get(role)
     names = several(value)
@@ -281,25 +273,13 @@ def _choices(given: Any, role: str) -> tuple[Choice, ...]:
     by_column: dict[str, Choice] = {}
     for choice in _split(given, role):
         if not choice.values:
-            flag = "--band" if role == "bands" else f"--{role}"
             raise InputError(
-                msg("{flag} needs a column and values, as in {name}=VALUE,VALUE.", flag=flag, name=choice.column), role
+                msg("{flag} needs a column and values, as in {name}=VALUE,VALUE.", flag=flag(role), name=choice.column),
+                role,
             )
         earlier = by_column.get(fold(choice.column), Choice(choice.column))
         by_column[fold(choice.column)] = Choice(earlier.column, earlier.values + choice.values)
     return tuple(by_column.values())
-
-
-def one_number(given: Any, role: str) -> float:
-    """An option's value as a plain, finite float."""
-    try:
-        # Through its text, so that a 32-bit 0.7 is 0.7.
-        number = float(str(given)) if "/" not in str(given) else float(given)
-    except ValueError:
-        number = math.nan
-    if not math.isfinite(number):
-        raise InputError(msg("{value:q} is not a number such as 25 or 0.5.", value=str(given)), role)
-    return number + 0.0
 
 
 def _edges(given: Iterable[Any], role: str) -> tuple[float, ...]:

@@ -11,9 +11,8 @@ from markupsafe import Markup
 from evenhand._version import __version__
 from evenhand.i18n import Message, Translator
 from evenhand.reports import html
+from evenhand.spelling import FLAG, keyword
 from evenhand.web._visit import Context, Visit
-
-_FLAG = re.compile(r"(?<![\w“-])(--[a-z]+(?:-[a-z]+)*)")
 
 
 @cache
@@ -37,12 +36,14 @@ def render(name: str, visit: Visit, context: Context) -> str:
 
 
 def _with_links(message: Message, labels: Mapping[str, Message], t: Translator) -> Markup:
-    """An error in which each command-line flag has become a link to the field that does the same."""
+    """An error in which each flag has become a link to the field that does the same, or else plain words."""
 
     def linked(part: str) -> str:
-        name = part.removeprefix("--").replace("-", "_")
-        if _FLAG.fullmatch(part) and name in labels:
+        if not FLAG.fullmatch(part):
+            return part
+        name = keyword(part)
+        if name in labels:
             return Markup('<a href="#{}">{}</a>').format(name, t(labels[name]))
-        return part
+        return f"“{name.replace('_', ' ')}”"
 
-    return Markup().join(map(linked, _FLAG.split(t(message))))
+    return Markup().join(map(linked, re.split(f"({FLAG.pattern})", t(message))))

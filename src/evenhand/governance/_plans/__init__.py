@@ -3,12 +3,10 @@
 from evenhand.governance._plans._draft import PlanDraft, column_contents, draft_plan
 from evenhand.governance._plans._questions import PERSONAL_COLUMNS, QUESTIONS, RISK_TIERS, SECTIONS
 from evenhand.governance._plans._reading import Plan, in_plan, read_plan
-from evenhand.governance._plans._settings import DECIDING
 from evenhand.governance._plans._toml import plain
 from evenhand.governance._plans._writing import plan_text
 
 __all__ = [
-    "DECIDING",
     "PERSONAL_COLUMNS",
     "QUESTIONS",
     "RISK_TIERS",

@@ -10,16 +10,16 @@ from typing import Any
 from evenhand.auditing import by_column, population_files, verdict_settings
 from evenhand.errors import InputError
 from evenhand.files import PathLike
-from evenhand.governance._plans._settings import DECIDING
+from evenhand.governance._options import DRAFT_PLAN
 from evenhand.governance._plans._toml import plain
 from evenhand.governance._plans._writing import Hints, plan_text
 from evenhand.governance._run import audit
 from evenhand.i18n import Message, msg, msgn
+from evenhand.options import DECIDING, READING, takes
 from evenhand.result import Result
 from evenhand.tables import (
     ColumnSummary,
     Description,
-    ReadOptions,
     describe_columns,
     expand_paths,
     find_column,
@@ -84,6 +84,7 @@ class PlanDraft(Result):
         }
 
 
+@takes(DRAFT_PLAN)
 def draft_plan(files: PathLike | Sequence[PathLike], *, out: PathLike = "audit-plan.toml", **options: Any) -> PlanDraft:
     """Look at a table, and draft a plan that is to be saved as ``out``. Nothing is written.
 
@@ -95,7 +96,7 @@ def draft_plan(files: PathLike | Sequence[PathLike], *, out: PathLike = "audit-p
         raise InputError(msg("A plan names its table's file, so it cannot read a pipe. Save the table to a file."))
     given = {name: value for name, value in options.items() if value is not None}
     verdict_settings(given)
-    reading = {name: value for name, value in given.items() if name in ReadOptions.__annotations__}
+    reading = READING.among(given)
     table = describe_columns(names, missing=given.get("missing", ()), **reading)
 
     guessed = [] if "groups" in given else [column.name for column in table.columns if _is_group(column)]

@@ -13,16 +13,29 @@ from typing import Any
 from evenhand.auditing import CriterionName, by_column, criterion_named, population_files
 from evenhand.errors import InputError, suggestion
 from evenhand.files import PathLike
+from evenhand.governance._options import PLANNED
 from evenhand.governance._plans._questions import PERSONAL_COLUMNS, QUESTIONS, RISK_TIERS, SECTIONS
-from evenhand.governance._plans._settings import SETTINGS
 from evenhand.governance._plans._toml import assignment
 from evenhand.i18n import Message, msg
+from evenhand.options import TEXTS, Option, Options
 from evenhand.tables import expand_paths, fold, read_toml, several
 
 FORMAT = "evenhand.plan/1"
 
+#: The keys of the ``[audit]`` table.
+SETTINGS = Options(
+    Option(
+        "files",
+        TEXTS,
+        "The table.",
+        example=["decisions.csv"],
+        comment=msg("The table to audit. Paths are relative to this file."),
+    ),
+    PLANNED,
+)
+
 _KEYS = {
-    "audit": list(SETTINGS),
+    "audit": [setting.name for setting in SETTINGS],
     **{
         section: [name.partition(".")[2] for name in QUESTIONS if name.startswith(section + ".")]
         for section in SECTIONS
@@ -98,6 +111,7 @@ def read_plan(path: PathLike) -> Plan:
 
 
 def in_plan(path: PathLike, problem: Message) -> InputError:
+    problem = SETTINGS.spelling(" = ", "true").of(problem)
     return InputError(msg("In the plan {path:q}: {problem}", path=str(path), problem=problem), "plan")
 
 
@@ -135,9 +149,10 @@ def _unknown(key: str, choices: Iterable[str], prefix: str = "") -> InputError:
 def _settings(table: Mapping[str, Any]) -> dict[str, Any]:
     given = {name: value for name, value in table.items() if value not in ("", [], {})}
     for name, value in given.items():
-        if not SETTINGS[name].accepts(value):
+        if not SETTINGS[name].kind.stored(value):
             example = assignment(name, SETTINGS[name].example)
             raise InputError(msg("{key:q} has the wrong kind of value. Write it like: {line}", key=name, line=example))
+        SETTINGS[name].checked(value)
     return given
 
 

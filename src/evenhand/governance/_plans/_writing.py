@@ -7,10 +7,10 @@ from typing import Any
 from evenhand.auditing import CRITERIA
 from evenhand.errors import suggestion
 from evenhand.governance._plans._questions import PERSONAL_COLUMNS, QUESTIONS, RISK_TIERS, SECTIONS
-from evenhand.governance._plans._reading import FORMAT
-from evenhand.governance._plans._settings import DECIDING, SETTINGS
+from evenhand.governance._plans._reading import FORMAT, SETTINGS
 from evenhand.governance._plans._toml import assignment, comment, plain
 from evenhand.i18n import Message, Translator
+from evenhand.options import DECIDING
 from evenhand.tables import several
 
 _CHOICES: dict[str, Sequence[str]] = {"fairness.criterion": CRITERIA, "legal.risk_tier": tuple(RISK_TIERS)}
@@ -39,7 +39,7 @@ def plan_text(options: Mapping[str, Any], *, lang: str = "en", hints: Hints | No
     t, hints = Translator(lang), hints or Hints()
     for name in options:
         if name not in SETTINGS:
-            raise TypeError(f"A plan cannot hold {name!r}. {suggestion(name, SETTINGS)}")
+            raise TypeError(f"A plan cannot hold {name!r}. {suggestion(name, (each.name for each in SETTINGS))}")
     given = {name: plain(value) for name, value in options.items() if value is not None and value is not False}
     given = {name: value for name, value in given.items() if value not in ([], {})}
     personal = dict.fromkeys([*several(given.get("groups")), *hints.personal])
@@ -60,7 +60,8 @@ def plan_text(options: Mapping[str, Any], *, lang: str = "en", hints: Hints | No
 
 def _settings(given: Mapping[str, Any], examples: Mapping[str, Any], t: Translator) -> Iterator[str]:
     decided = any(name in given for name in DECIDING)
-    for name, setting in SETTINGS.items():
+    for setting in SETTINGS:
+        name = setting.name
         if name not in given and (setting.comment is None or (decided and name in DECIDING)):
             continue
         yield ""

@@ -8,13 +8,18 @@ from typing import Any
 from evenhand.auditing import example_options
 from evenhand.errors import InputError
 from evenhand.i18n import msg
+from evenhand.options import CONFIDENCE, MIN_GROUP, TOLERANCE
 from evenhand.tables import ColumnSummary, fold_value, is_number
 from evenhand.web._visit import Visit, typed_number
 from evenhand.web.pages.audit._columns import Columns, field_name, needs_bands
 
 #: The choice, in the list of decision columns, that makes the decision from a score. No column has a blank name.
 BY_THRESHOLD = " "
-DEFAULTS = {"tolerance": 5, "confidence": 95, "min_group": 1}
+DEFAULTS = {
+    "tolerance": round(100 * TOLERANCE.default),
+    "confidence": round(100 * CONFIDENCE.default),
+    "min_group": MIN_GROUP.default,
+}
 
 Options = dict[str, Any]
 

@@ -18,23 +18,6 @@ from evenhand.web.pages.audit._options import BY_THRESHOLD, DEFAULTS, audit_opti
 from evenhand.web.pages.audit._slider import Slider, slider_for
 
 _READING = ("sheet", "encoding", "separator", "decimal", "no_header")
-#: The fields that stand in for the flags that errors name.
-_LABELS = {
-    "sheet": msg("Sheet"),
-    "encoding": msg("Text encoding"),
-    "separator": msg("Cell separator"),
-    "decimal": msg("Decimal mark"),
-    "no_header": msg("The file has no header row"),
-    "missing": msg("Values that mean “not known”"),
-    "band": msg("Bands"),
-    "score": msg("Score column"),
-    "outcome": msg("Outcome column"),
-    "where": msg("Use only some rows"),
-    "count": msg("People in each row"),
-    "weight": msg("Sampling weight"),
-    "control": msg("Also compare within"),
-    "profile": msg("Legal checklists"),
-}
 #: The fields that are not named as their keywords.
 _PLACES = {
     **dict.fromkeys(("approved", "flagged", "negative"), "decision"),
@@ -64,7 +47,7 @@ def page(visit: Visit) -> Context:
     if visit.action in ("run", "adopt"):
         audited = _audit(visit, columns) if columns else None
     return {
-        "labels": _LABELS,
+        "labels": governance.AUDIT.labels,
         "columns": columns,
         "choices": _choices(visit),
         "field_name": field_name,

@@ -1,0 +1,117 @@
+"""From a user's options to settings that are spelled as the table spells things."""
+
+import math
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, TypedDict
+
+from evenhand.auditing._options import VERDICTS
+from evenhand.auditing._settings import AuditSettings, criterion_named
+from evenhand.errors import InputError
+from evenhand.files import PathLike
+from evenhand.i18n import msg
+from evenhand.tables import Key, find_column, find_label, fold, parse_numbers, read_grid, several
+
+#: ``"COL=TEXT"``, several such texts, or a mapping from columns.
+ByColumn = str | Sequence[str] | Mapping[str, Any]
+
+_SHARE = re.compile(r"([^:]+):\s*([0-9.]+\s*%?)\s*(?:,|$)")
+
+
+class VerdictOptions(TypedDict, total=False):
+    """The keyword arguments of `audit` that do not concern reading the table."""
+
+    tolerance: float
+    confidence: float
+    min_group: int
+    reference: ByColumn | None
+    require: str | Sequence[str]
+    control: str | Sequence[str] | None
+    population: ByColumn | None
+    outcome_words: Sequence[str] | None
+
+
+def verdict_settings(given: Mapping[str, Any]) -> AuditSettings:
+    """The settings that can be checked without the table."""
+    words = given.get("outcome_words")
+    names = [name for text in several(given.get("require")) for name in text.split(",")]
+    if words is not None and (isinstance(words, str) or len(words) != 2):
+        raise InputError(
+            msg("--outcome-words takes two phrases, such as “repaid” and “did not repay”."), "outcome_words"
+        )
+
+    return AuditSettings(
+        **VERDICTS.only("tolerance", "confidence", "min_group").among(given),
+        require=tuple(dict.fromkeys(map(criterion_named, names))),
+        outcome_words=None if words is None else (words[0], words[1]),
+    )
+
+
+def by_column(given: ByColumn | None, flag: str) -> list[tuple[str, Any]]:
+    if isinstance(given, Mapping):
+        return [(str(column), value) for column, value in given.items()]
+    pairs = [text.partition("=") for text in several(given)]
+    if not all(column.strip() and value.strip() for column, _, value in pairs):
+        raise InputError(msg("{flag} needs a group column, then =, then its value.", flag="--" + flag), flag)
+    return [(column.strip(), value.strip()) for column, _, value in pairs]
+
+
+def _group_key(keys: Sequence[Key], typed: str, seen: Iterable[str], flag: str) -> Key:
+    key = keys[find_column(typed, [key.column for key in keys], field=flag)]
+    if key.column in seen:
+        raise InputError(msg("{flag} names {column:q} twice. Name it once.", flag="--" + flag, column=key.column), flag)
+    return key
+
+
+def reference_labels(keys: Sequence[Key], given: Iterable[tuple[str, Any]]) -> dict[str, str]:
+    found: dict[str, str] = {}
+    for column, value in given:
+        key = _group_key(keys, column, found, "reference")
+        found[key.column] = key.labels[find_label(str(value), key.labels, column=key.column, field="reference")]
+    return found
+
+
+def populations(keys: Sequence[Key], given: Iterable[tuple[str, Any]]) -> dict[str, dict[str, float]]:
+    """Each column's population, by the table's labels. A group that the table lacks keeps its own spelling."""
+    found: dict[str, dict[str, float]] = {}
+    for column, value in given:
+        key = _group_key(keys, column, found, "population")
+        spelling = {fold(label): label for label in key.labels}
+        sizes: dict[str, float] = {}
+        for label, size in _population_entries(value):
+            if not (isinstance(size, float) and math.isfinite(size) and size > 0):
+                raise InputError(
+                    msg("The population of {label:q} must be a number above 0.", label=label), "population"
+                )
+            if (name := spelling.setdefault(fold(label), label.strip())) in sizes:
+                raise InputError(msg("The population names {label:q} twice. Name it once.", label=label), "population")
+            sizes[name] = size
+        if absent := [label for label in key.labels if label not in sizes]:
+            message = msg("The population lacks {labels:q}. Give a size or share for every group.", labels=absent)
+            raise InputError(message, "population")
+        found[key.column] = sizes
+    return found
+
+
+def population_files(given: ByColumn | None) -> list[PathLike]:
+    """The files that ``population`` names, which no output may replace."""
+    return [value for _, value in by_column(given, "population") if not _is_inline(value)]
+
+
+def _is_inline(value: Any) -> bool:
+    return hasattr(value, "items") or (isinstance(value, str) and not _SHARE.sub("", value))
+
+
+def _population_entries(value: Any) -> list[tuple[str, float | None]]:
+    if not _is_inline(value):
+        grid = read_grid(value)
+        if len(grid.header) != 2:
+            raise InputError(msg("A population file has two columns: the group, and its size or share."), "population")
+        labels, numbers = [row[0] for row in grid.rows], [row[0] for row in grid.numbers()]
+    else:
+        pairs = _SHARE.findall(value) if isinstance(value, str) else list(value.items())
+        labels, numbers = (
+            [str(label) for label, _ in pairs],
+            parse_numbers([str(size) for _, size in pairs], decimal="point"),
+        )
+    return [(label, None if number is None else float(number)) for label, number in zip(labels, numbers, strict=True)]

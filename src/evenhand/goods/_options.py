@@ -1,0 +1,80 @@
+"""The options for dividing goods."""
+
+from dataclasses import replace
+
+from evenhand.goods._catalogue import RULES
+from evenhand.i18n import msg
+from evenhand.options import (
+    ANY,
+    OUT,
+    READING,
+    SECONDS,
+    SEED,
+    SWITCH,
+    TEXT,
+    TEXTS,
+    TIME_LIMIT,
+    Option,
+    Options,
+    choice,
+    choices,
+)
+
+CONSTRAINTS = Options(
+    Option("entitlements", ANY, "Unequal shares: a table of person and share, or A=2,B=1, or 2:1."),
+    Option("seats", ANY, "How many people may have each good: a table of good and seats, or one number for all."),
+    Option("loads", ANY, "The most goods that a person may have: a table of person and load, or one number for all."),
+    Option("clashes", ANY, "A table of a good and the goods that nobody may hold with it."),
+    Option("timetable", ANY, "A table of good, days, start and end. Goods that overlap clash."),
+    Option("barred", ANY, "A table of a person and the goods that they may not have."),
+    section="Entitlements and constraints",
+)
+#: How a table of values is laid out.
+VALUE_TABLE = Options(
+    Option(
+        "person", TEXT, "The column that names the people. By default, the first that is not an id or a time stamp."
+    ),
+    Option("ignore", TEXTS, "A column that is not a good, such as a comment. Repeatable."),
+    Option("transpose", SWITCH, "The table has a row for each good, and a column for each person."),
+    Option("long", SWITCH, "The table has a row for each person, good and value."),
+    Option(
+        "blank_is_zero",
+        SWITCH,
+        "An empty cell means that the good is worth nothing to the person.",
+        label=msg("Count empty cells as 0"),
+    ),
+    READING,
+    section="Reading the file",
+)
+DIVIDE = Options(
+    Option("rule", choice(*RULES), "How to divide. The default is nash, maximum Nash welfare.", label=msg("Rule")),
+    Option("allocation", ANY, "Check this allocation of your own, a table of person and good, instead of making one."),
+    Option(
+        "order",
+        replace(TEXTS, typed=str),
+        'Who picks first, or comes first in a tie: names separated by commas, or "random".',
+        example="random",
+    ),
+    Option("snake", SWITCH, "Reverse the picking order in every second round."),
+    SEED.but("The seed of a random order."),
+    TIME_LIMIT.but("Seconds for everything. At the limit, or on Ctrl-C, you get the best allocation so far."),
+    Option("check_time", SECONDS, "Seconds for each hard check, and for the search for ties.", 2),
+    Option(
+        "require",
+        choices("envy_free", "ef1", "efx", "proportional", "maximin_share", "pareto_optimal"),
+        "A check that must hold: exit 1 if it fails, 3 if it is not settled. Repeatable.",
+        only="terminal",
+    ),
+    OUT.but("Write the allocation to this CSV file.", section="Output"),
+    CONSTRAINTS,
+    Options(
+        Option("top_ups", SWITCH, "Where values are money: the least cash that removes all envy."),
+        Option("frontier", SWITCH, "List every Pareto optimal outcome. For small cases."),
+        Option("price_of_fairness", SWITCH, "How much total value envy-freeness, EF1 and proportionality each cost."),
+        Option(
+            "best_response", TEXT, "This person's best picks in a round robin, if the others pick their favourites."
+        ),
+        section="Analysis",
+    ),
+    VALUE_TABLE,
+)

@@ -1,0 +1,57 @@
+"""The options of the audit, which are also the keys of a plan."""
+
+from evenhand.auditing import VERDICTS
+from evenhand.i18n import msg
+from evenhand.options import BINNING, DECISIONS, OUT, PATH, READING, SWITCH, TEXTS, Option, Options, whole
+
+# Below this, "small and not empty" would leave only one possible count.
+_LOWEST_SUPPRESSION = 3
+
+GOVERNING = Options(
+    Option(
+        "profile",
+        TEXTS,
+        "Add a legal profile: ll144, eu-ai-act, gdpr, kvkk or oecd. Repeatable.",
+        example=["eu-ai-act"],
+        comment=msg("Legal profiles to add: ll144, eu-ai-act, gdpr, kvkk, oecd."),
+        label=msg("Legal checklists"),
+    ),
+    Option(
+        "exclude_rare",
+        SWITCH,
+        "With --profile ll144, leave categories under 2% of the people out of the ratios.",
+        example=True,
+    ),
+    Option(
+        "suppress",
+        whole(
+            _LOWEST_SUPPRESSION,
+            problem=msg("--suppress takes the smallest count to publish, which is 3 or more. 5 and 10 are usual."),
+        ),
+        "For publishing: withhold every count below this, such as 10, and whatever would give one back.",
+        example=10,
+        comment=msg("For a report that will be published: withhold counts below this."),
+    ),
+    section="Governance",
+)
+#: What a plan can set.
+PLANNED = Options(DECISIONS, VERDICTS, GOVERNING, READING)
+AUDIT = Options(
+    Option(
+        "plan",
+        PATH,
+        "Run this audit plan, and gate on its criteria. Files and options beside it replace its own. See evenhand "
+        "init.",
+        section="Governance",
+    ),
+    PLANNED,
+    BINNING,
+    Option("model_card", PATH, "Write a model card to this Markdown file.", section="Output", only="terminal"),
+    Option("dataset_card", PATH, "Write a dataset card to this Markdown file.", section="Output", only="terminal"),
+)
+DRAFT_PLAN = Options(
+    OUT.but(
+        "The plan's file. One that exists is never replaced.", default="audit-plan.toml", section="Output", only=None
+    ),
+    PLANNED,
+)

@@ -1,0 +1,84 @@
+"""The options of the commands that mend a gap."""
+
+from dataclasses import replace
+
+from evenhand.options import (
+    BINNING,
+    BY_COLUMN,
+    COLUMN,
+    CONFIDENCE,
+    DECIDING,
+    DECISIONS,
+    MIN_GROUP,
+    OUT,
+    READING,
+    SEED,
+    SWITCH,
+    TEXT,
+    TOLERANCE,
+    Option,
+    Options,
+    choice,
+    number,
+)
+
+AIM = Options(
+    Option("criterion", TEXT, "demographic_parity, four_fifths, equal_opportunity or equalized_odds.", required=True),
+    TOLERANCE.but("The widest gap allowed between two groups. Four-fifths is a ratio, and ignores it."),
+    CONFIDENCE.but("How sure to be that the criterion holds on new data. The default is 0.95.", default=None),
+    Option("in_sample", SWITCH, "Meet the criterion on these rows only, with no promise for new data."),
+    Option(
+        "false_approval_cost",
+        number(),
+        "The cost of wrongly giving the favourable decision (under --flag-at, of a missed flag).",
+        1.0,
+    ),
+    Option("false_refusal_cost", number(), "The cost of wrongly denying it (under --flag-at, of a false flag).", 1.0),
+    Option("no_levelling_down", SWITCH, "No group's favourable rate may fall below today's."),
+    Option("no_randomness", SWITCH, "Give each group one plain threshold, with no decision by lot."),
+    MIN_GROUP.but("Smaller groups keep today's rule, and stay outside the criterion."),
+    SEED.but("Fixes the lottery, and is saved in the policy."),
+    section="What to aim for",
+)
+FIT_POLICY = Options(
+    OUT.but("Write the policy to this JSON file."), AIM, DECISIONS.without("approved", "flagged"), BINNING, READING
+)
+APPLY_POLICY = Options(
+    Option("id", COLUMN, "The column that tells people apart. The same id always gets the same draw.", required=True),
+    OUT.but("Write the table here as CSV, with the columns probability and decision added.", required=True, only=None),
+    Option("prefix", TEXT, "Text to put before the new columns' names.", ""),
+    Option(
+        "otherwise",
+        choice("stop", "today", "blank"),
+        "For a person whose group is empty or new: stop, use today's threshold, or leave the cells blank. With either "
+        "of the last two, a person without a score is left blank.",
+        "stop",
+    ),
+    DECISIONS["missing"].but(section="Parameters"),
+    READING,
+)
+
+_TRAINING = Options(DECISIONS.without("score", *DECIDING), READING)
+_POPULATION = replace(BY_COLUMN, typed=str)
+REWEIGH_TABLE = Options(
+    OUT.but("Write the table here as CSV, with the column weight added.", required=True, only=None),
+    Option(
+        "population",
+        _POPULATION,
+        "COL=GROUP:SIZE,..., COL=FILE or equal: also bring each group to this share of the total weight.",
+    ),
+    Option("prefix", TEXT, "Text to put before the new column's name.", ""),
+    _TRAINING,
+)
+RESAMPLE_TABLE = Options(
+    OUT.but("Write the resampled table here as CSV.", required=True, only=None),
+    Option(
+        "population",
+        _POPULATION,
+        "COL=GROUP:SIZE,..., COL=FILE or equal: the share that each group should have.",
+        "equal",
+    ),
+    Option("shrink", SWITCH, "Leave out rows of the over-represented groups instead, and repeat nobody."),
+    SEED.but("Fixes which rows are repeated or left out."),
+    _TRAINING,
+)

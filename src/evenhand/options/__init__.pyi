@@ -1,0 +1,36 @@
+from ._calling import takes as takes
+from ._kinds import (
+    ANY as ANY,
+    BELOW_ONE as BELOW_ONE,
+    BY_COLUMN as BY_COLUMN,
+    COLUMN as COLUMN,
+    COLUMNS as COLUMNS,
+    PATH as PATH,
+    SECONDS as SECONDS,
+    SWITCH as SWITCH,
+    TEXT as TEXT,
+    TEXTS as TEXTS,
+    VALUES as VALUES,
+    YES_NO as YES_NO,
+    Kind as Kind,
+    choice as choice,
+    choices as choices,
+    number as number,
+    one_number as one_number,
+    several as several,
+    whole as whole,
+)
+from ._option import Option as Option, Options as Options
+from ._shared import (
+    BINNING as BINNING,
+    CONFIDENCE as CONFIDENCE,
+    DECIDING as DECIDING,
+    DECISIONS as DECISIONS,
+    MIN_GROUP as MIN_GROUP,
+    OUT as OUT,
+    READING as READING,
+    ROWS as ROWS,
+    SEED as SEED,
+    TIME_LIMIT as TIME_LIMIT,
+    TOLERANCE as TOLERANCE,
+)

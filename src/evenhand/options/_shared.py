@@ -1,0 +1,206 @@
+"""The options that several commands take."""
+
+from dataclasses import replace
+
+from evenhand.i18n import msg
+from evenhand.options._kinds import (
+    BELOW_ONE,
+    BY_COLUMN,
+    COLUMN,
+    COLUMNS,
+    PATH,
+    SECONDS,
+    SWITCH,
+    TEXT,
+    TEXTS,
+    VALUES,
+    YES_NO,
+    number,
+    whole,
+)
+from evenhand.options._option import Option, Options
+
+READING = Options(
+    Option(
+        "sheet",
+        replace(TEXT, annotation="str | int", stored=lambda value: type(value) in (str, int)),
+        "The workbook's sheet, by name or number.",
+        example="2026",
+        label=msg("Sheet"),
+    ),
+    Option(
+        "columns",
+        replace(TEXTS, typed=str),
+        "Names for the columns of a file that has no header, separated by commas.",
+        example=["sex", "decision"],
+    ),
+    Option(
+        "no_header",
+        SWITCH,
+        "The file has no header: its columns are named 1, 2, 3 and so on.",
+        example=True,
+        label=msg("The file has no header row"),
+    ),
+    Option(
+        "separator",
+        TEXT,
+        "What separates cells: comma, semicolon, tab, pipe, space or one character.",
+        example="semicolon",
+        label=msg("Cell separator"),
+    ),
+    Option(
+        "decimal",
+        replace(TEXT, choices=("point", "comma")),
+        "The mark that starts a number's decimals.",
+        example="comma",
+        label=msg("Decimal mark"),
+    ),
+    Option(
+        "encoding",
+        TEXT,
+        "The encoding of the text, such as utf-8 or windows-1254.",
+        example="utf-8",
+        label=msg("Text encoding"),
+    ),
+    section="Reading the file",
+)
+
+#: What the columns of a table of decisions mean.
+DECISIONS = Options(
+    Option(
+        "groups",
+        COLUMNS,
+        "A column of groups to compare, such as sex. Repeat it for several.",
+        example=["sex"],
+        comment=msg("The columns of groups to compare. Their intersection is audited too."),
+    ),
+    Option(
+        "approved",
+        YES_NO,
+        "COL or COL=VALUE,...: the decision, where yes helps the person.",
+        example="decision=yes",
+        comment=msg("The decision, if yes helps the person."),
+    ),
+    Option(
+        "flagged",
+        YES_NO,
+        "COL or COL=VALUE,...: the decision, where yes harms the person.",
+        example="decision=yes",
+        comment=msg("The decision, if yes harms the person."),
+    ),
+    Option(
+        "score",
+        COLUMN,
+        "The column of scores.",
+        example="score",
+        comment=msg("The column of scores, if there is one."),
+        label=msg("Score column"),
+    ),
+    Option(
+        "approve_at",
+        number(),
+        "A score at or above this is approved.",
+        example=0.5,
+        comment=msg("The decision as a threshold: a score at or above this is approved."),
+    ),
+    Option(
+        "flag_at",
+        number(),
+        "A score at or above this is flagged.",
+        example=0.5,
+        comment=msg("The decision as a threshold: a score at or above this is flagged."),
+    ),
+    Option(
+        "outcome",
+        YES_NO,
+        "COL or COL=VALUE,...: the event that a positive decision predicts, such as repaid.",
+        example="repaid",
+        comment=msg("The event that a positive decision predicts, if it is known."),
+        label=msg("Outcome column"),
+    ),
+    Option(
+        "count",
+        COLUMN,
+        "The column that says how many people a row stands for.",
+        example="people",
+        comment=msg("The column that says how many people a row stands for."),
+        label=msg("People in each row"),
+    ),
+    Option("weight", COLUMN, "The column of sampling weights.", example="weight", label=msg("Sampling weight")),
+    Option(
+        "bands",
+        BY_COLUMN,
+        "COL=EDGE,...: cut a numeric column into bands. age=25,40 gives up to 25, over 25 to 40, and over 40.",
+        example=["age=25,40"],
+        comment=msg("Cut a numeric group column into bands."),
+        label=msg("Bands"),
+    ),
+    Option(
+        "where",
+        BY_COLUMN,
+        "COL=VALUE,...: use only the rows that have one of these values. Repeatable.",
+        example=["year=2026"],
+        comment=msg("Use only the rows that have these values."),
+        label=msg("Use only some rows"),
+    ),
+    Option(
+        "missing",
+        VALUES,
+        "Text that means a cell is empty, such as NA or ?. Repeatable.",
+        example=["NA"],
+        comment=msg("Texts that mean a cell is empty."),
+        label=msg("Values that mean “not known”"),
+    ),
+    Option(
+        "negative",
+        BY_COLUMN,
+        "COL=VALUE,...: the values of the decision or outcome that mean no. Repeatable.",
+        example=["decision=refused"],
+    ),
+    section="Columns",
+)
+#: Each says what the decision is, so only one is given.
+DECIDING = ("approved", "flagged", "approve_at", "flag_at")
+#: Which rows to use, for the commands that work on rows rather than counts.
+ROWS = Options(DECISIONS.only("bands", "where", "missing"), section="Rows")
+#: How a count table is split, where a program asks for one.
+BINNING = Options(
+    Option("strata", COLUMNS, "Further columns to split the counts by.", only="python"),
+    Option("score_bins", whole(1), "Up to this many distinct scores each get a bin.", 4096, only="python"),
+    Option(
+        "score_edges",
+        replace(TEXT, annotation="str | Iterable[float]"),
+        "The score bins, as LOW:HIGH:BINS (0:1:1000) or EDGE,EDGE,... Sites that will merge must use the same.",
+        only="python",
+    ),
+)
+
+TOLERANCE = Option(
+    "tolerance",
+    number(0, BELOW_ONE, msg("--tolerance must be at least 0 and below 1. For five percentage points, write 0.05.")),
+    "The widest gap between two groups that counts as none. 0.05 is five percentage points.",
+    0.05,
+    example=0.05,
+    comment=msg("The widest gap that counts as none: 0.05 is five percentage points."),
+    label=msg("Tolerance, in percentage points"),
+)
+CONFIDENCE = Option(
+    "confidence",
+    number(0.5, 0.999999, msg("--confidence must be at least 0.5 and below 1. For 95%, write 0.95.")),
+    "The confidence of every interval.",
+    0.95,
+    example=0.95,
+    label=msg("Confidence, in percent"),
+)
+MIN_GROUP = Option(
+    "min_group",
+    whole(1),
+    "Leave groups of fewer people out of the criteria. They are still shown.",
+    1,
+    example=30,
+    comment=msg("Smaller groups are shown, but stay out of the criteria."),
+    label=msg("Smallest group to compare"),
+)
+SEED = Option("seed", whole(0, 2**64), "The same seed gives the same result.", 0)
+TIME_LIMIT = Option("time_limit", SECONDS, "Give up after this many seconds.", 60, label=msg("Time limit, in seconds"))
+OUT = Option("out", PATH, "The file to write.", only="terminal")

@@ -1,0 +1,72 @@
+"""An option's name in each interface.
+
+A message names an option by its flag, as in "Add --group sex". Python then reads ``groups="sex"``, and a plan
+``groups = "sex"``.
+"""
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from evenhand.i18n import Message
+
+# A flag takes one value at a time, and its keyword takes them all.
+_SINGULAR = {"groups": "group", "bands": "band", "features": "feature", "values": "value"}
+_PLURAL = {one: many for many, one in _SINGULAR.items()}
+
+FLAG = re.compile(r"(?<![\w“-])--[a-z]+(?:-[a-z]+)*")
+_SETTING = re.compile(
+    r"(?P<command>(?:evenhand|\{command\}) [^.;]*)"
+    rf"|(?P<flag>{FLAG.pattern})(?: (?P<value>(?:\{{[^}}]*\}}|[\w=]|[.,:/-](?=[\w{{]))+))?"
+)
+_PLAINLY_A_VALUE = re.compile(r"[A-Z]{2,}|\d.*|.*=.*|\{\w+\}")
+
+
+def flag(keyword: str) -> str:
+    """The command's flag for a keyword argument."""
+    return "--" + _SINGULAR.get(keyword, keyword).replace("_", "-")
+
+
+def keyword(flag: str) -> str:
+    """The keyword argument for a command's flag."""
+    name = flag.removeprefix("--").replace("-", "_")
+    return _PLURAL.get(name, name)
+
+
+@dataclass(frozen=True)
+class Spelling:
+    """Rewrites the flags in a template, which holds no text of the user's. By default, as Python's keywords."""
+
+    equals: str = "="
+    on: str = "True"
+    switches: Collection[str] = ()
+    #: By keyword, the plain words that are its values where they follow its flag.
+    words: Mapping[str, Collection[str]] = field(default_factory=dict, hash=False)
+
+    def __call__(self, template: str) -> str:
+        return _SETTING.sub(self._setting, template)
+
+    def _setting(self, found: re.Match[str]) -> str:
+        if found["command"]:
+            return found[0]
+        name, value, rest = keyword(found["flag"]), found["value"] or "", found[0].removeprefix(found["flag"])
+        if name in self.switches:
+            return f"`{name}{self.equals}{self.on}`{rest}"
+        if _PLAINLY_A_VALUE.fullmatch(value) or value in self.words.get(name, ()):
+            literal = value if re.fullmatch(r"[\d.]+", value) else f'"{value}"'
+            return f"`{name}{self.equals}{literal}`"
+        return f"`{name}`{rest}"
+
+    def of(self, message: Message) -> Message:
+        """The message, and those inside it, in this spelling. One that has a spelling already keeps it."""
+        if message.spelling:
+            return message
+        return replace(message, spelling=self, values={name: self._value(v) for name, v in message.values.items()})
+
+    def _value(self, value: Any) -> Any:
+        if isinstance(value, list | tuple):
+            return [self._value(item) for item in value]
+        if isinstance(value, str) and FLAG.fullmatch(value):
+            return f"`{keyword(value)}`"
+        return self.of(value) if isinstance(value, Message) else value
