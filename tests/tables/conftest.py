@@ -75,8 +75,8 @@ def assert_same():
                 np.testing.assert_array_equal(getattr(ours.bins, name), getattr(theirs.bins, name))
         for name in ("codes", "decision", "outcome", "bin", "people"):
             np.testing.assert_array_equal(getattr(ours, name), getattr(theirs, name))
-        for name in ("weight", "weight_squared", "score_sum", "score_squared"):
-            np.testing.assert_allclose(getattr(ours, name), getattr(theirs, name), rtol=1e-9, atol=1e-12)
+        for name in ours.sums.keys() | theirs.sums.keys():
+            np.testing.assert_allclose(ours.sums[name], theirs.sums[name], rtol=1e-9, atol=1e-12)
 
     return assert_same
 

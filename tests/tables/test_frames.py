@@ -29,7 +29,7 @@ def test_missing_values_weights_and_scores(frame, count, people):
         ("missing_decision", ("b",)),
         ("missing_score", ("b",)),
     ]
-    assert table.score_sum.sum() == pytest.approx(1.5 * 0.9 + 2 * 0.1 + 0.7 + 0.5 * 0.7)
+    assert table.sums["score_sum"].sum() == pytest.approx(1.5 * 0.9 + 2 * 0.1 + 0.7 + 0.5 * 0.7)
 
 
 def test_typed_rows(frame):

@@ -100,4 +100,4 @@ def test_every_run_gives_the_same_sums_to_the_last_digit(tmp_path, monkeypatch, 
         monkeypatch.setattr(duckdb, "connect", lambda config, n=threads: connect(config=config | {"threads": n}))
         tables.append(count(tmp_path / "t.parquet", **{role: role for role in roles.split()}))
     for name in ("weight", "weight_squared", "score_sum", "score_squared"):
-        np.testing.assert_array_equal(*(getattr(table, name) for table in tables))
+        np.testing.assert_array_equal(*(table.sums[name] for table in tables))

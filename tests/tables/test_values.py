@@ -91,7 +91,7 @@ class TestInFiles:
 
     def test_counts_and_weights_multiply(self, write, count):
         table = count(write('g,d,n,w,s\na,1,"1,000",0.5,$2\na,1,3,2,2\na,0,0,9,7\n'), count="n", weight="w", score="s")
-        sums = (table.people, table.weight, table.weight_squared, table.score_sum, table.score_squared)
+        sums = table.sums.values()
         assert [values.tolist() for values in sums] == [[1003], [506], [262], [1012], [2024]]
 
     @pytest.mark.parametrize(

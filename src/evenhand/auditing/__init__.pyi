@@ -44,6 +44,7 @@ from ._rates import (
     Shares as Shares,
     effective_size as effective_size,
     finite as finite,
+    rate_kinds as rate_kinds,
     shares as shares,
 )
 from ._ratios import RatioRange as RatioRange
@@ -59,11 +60,16 @@ from ._scores import (
 from ._settings import STEADY_GROUP as STEADY_GROUP, AuditSettings as AuditSettings
 from ._strata import Controlled as Controlled, ControlledPair as ControlledPair, Stratum as Stratum
 from ._tally import (
+    SLOTS as SLOTS,
     Group as Group,
     Grouping as Grouping,
+    Kind as Kind,
+    Sums as Sums,
     Tally as Tally,
     breakdown_keys as breakdown_keys,
     group_by as group_by,
+    slot_of as slot_of,
+    tallies_at as tallies_at,
     tally as tally,
 )
 from ._tradeoffs import GroupTradeOff as GroupTradeOff, TradeOffs as TradeOffs, implied_ppv as implied_ppv

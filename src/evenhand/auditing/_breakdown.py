@@ -13,9 +13,8 @@ from evenhand.auditing._representation import Share, representation
 from evenhand.auditing._scores import ScoreScale, ScoreTally, auc, score_tally
 from evenhand.auditing._settings import AuditSettings
 from evenhand.auditing._strata import Controlled, control
-from evenhand.auditing._tally import Group, Grouping, group_by, tally
+from evenhand.auditing._tally import Group, Grouping, Kind, group_by, tally
 from evenhand.auditing._tradeoffs import TradeOffs, trade_offs
-from evenhand.stats import Floats
 from evenhand.tables import CountTable
 
 
@@ -102,15 +101,17 @@ def break_down(
     group_scores = _group_scores(table, grouping, scores, settings.alpha) if scores else None
     compared = counted.compared(settings.min_group).tolist()
 
-    def result(index: int, people: Floats) -> GroupResult:
-        (tn, fn, unknown_negative), (fp, tp, unknown_positive) = people.astype(int).tolist()
+    kinds = (Kind.ANY, ~Kind.KNOWN, Kind.TP, Kind.FP, Kind.FN, Kind.TN)
+    sizes = zip(*(counted.among(kind).people.astype(int).tolist() for kind in kinds), strict=True)
+
+    def result(index: int, n: int, unknown: int, *known: int) -> GroupResult:
         return GroupResult(
             group=grouping.groups[index],
-            n=int(people.sum()),
+            n=n,
             effective_n=float(favourable.size[index]),
             compared=compared[index],
-            counts=Confusion(tp, fp, fn, tn) if counted.has_outcome else None,
-            unknown_outcomes=unknown_negative + unknown_positive,
+            counts=Confusion(*known) if counted.has_outcome else None,
+            unknown_outcomes=unknown,
             rates={name: rates[name][index] for name in RATES},
             impact_ratio=ratios[index],
             ratio_range=ranges.get(index),
@@ -124,7 +125,7 @@ def break_down(
     population = settings.population.get(grouping.by[0]) if len(positions) == 1 else None
     return Breakdown(
         by=grouping.by,
-        groups=tuple(result(index, people) for index, people in enumerate(counted.people)),
+        groups=tuple(result(index, *people) for index, people in enumerate(sizes)),
         reference=reference,
         criteria=judge(counted, settings, scores),
         trade_offs=trade_offs(counted, by_rate, scores, settings),

@@ -6,8 +6,9 @@ from typing import Any, Literal, get_args
 
 import numpy as np
 
-from evenhand.auditing._tally import Tally
+from evenhand.auditing._tally import Kind, Tally
 from evenhand.stats import Bounds, Floats, divide, wilson
+from evenhand.tables import Direction
 
 RateName = Literal["selection", "favourable", "base_rate", "tpr", "fpr", "fnr", "ppv", "npv", "accuracy"]
 RATES: tuple[RateName, ...] = get_args(RateName)
@@ -31,22 +32,24 @@ Reason = Literal[
     "withheld",
 ]
 
-# Positions in a group's flattened decision × outcome cells.
-_TN, _FN, _NEGATIVE_UNKNOWN, _FP, _TP, _POSITIVE_UNKNOWN = range(6)
-_POSITIVE, _NEGATIVE = [_TP, _FP, _POSITIVE_UNKNOWN], [_TN, _FN, _NEGATIVE_UNKNOWN]
-_KNOWN = [_TP, _FP, _FN, _TN]
-# The cells counted, the cells that they are a share of, and why those may be empty.
-_DEFINITIONS: dict[RateName, tuple[list[int], list[int], Reason]] = {
-    "selection": (_POSITIVE, _POSITIVE + _NEGATIVE, "no_people"),
-    "favourable": (_POSITIVE, _POSITIVE + _NEGATIVE, "no_people"),
-    "base_rate": ([_TP, _FN], _KNOWN, "no_known_outcomes"),
-    "tpr": ([_TP], [_TP, _FN], "no_actual_positives"),
-    "fpr": ([_FP], [_FP, _TN], "no_actual_negatives"),
-    "fnr": ([_FN], [_TP, _FN], "no_actual_positives"),
-    "ppv": ([_TP], [_TP, _FP], "no_positive_decisions"),
-    "npv": ([_TN], [_TN, _FN], "no_negative_decisions"),
-    "accuracy": ([_TP, _TN], _KNOWN, "no_known_outcomes"),
+# The people counted, those whom they are a share of, and why there may be none.
+_DEFINITIONS: dict[RateName, tuple[Kind, Kind, Reason]] = {
+    "selection": (Kind.POSITIVE, Kind.ANY, "no_people"),
+    "favourable": (Kind.POSITIVE, Kind.ANY, "no_people"),
+    "base_rate": (Kind.TP | Kind.FN, Kind.KNOWN, "no_known_outcomes"),
+    "tpr": (Kind.TP, Kind.TP | Kind.FN, "no_actual_positives"),
+    "fpr": (Kind.FP, Kind.FP | Kind.TN, "no_actual_negatives"),
+    "fnr": (Kind.FN, Kind.TP | Kind.FN, "no_actual_positives"),
+    "ppv": (Kind.TP, Kind.TP | Kind.FP, "no_positive_decisions"),
+    "npv": (Kind.TN, Kind.TN | Kind.FN, "no_negative_decisions"),
+    "accuracy": (Kind.TP | Kind.TN, Kind.KNOWN, "no_known_outcomes"),
 }
+
+
+def rate_kinds(name: RateName, direction: Direction) -> tuple[Kind, Kind]:
+    """The people whom a rate counts, and those whom they are a share of."""
+    counted, among, _ = _DEFINITIONS[name]
+    return Kind.NEGATIVE if name == "favourable" and direction == "flag" else counted, among
 
 
 def finite(number: float) -> float | None:
@@ -110,27 +113,25 @@ class Shares:
 
 
 def shares(tally: Tally, name: RateName) -> Shares:
-    counted, among, if_empty = _DEFINITIONS[name]
-    if name == "favourable" and tally.direction == "flag":
-        counted = _NEGATIVE
-    people, weight, squared = (cells.reshape(-1, 6) for cells in (tally.people, tally.weight, tally.weight_squared))
-    base = weight[:, among].sum(axis=1)
-    reasons = np.where(base > 0, "", if_empty).astype(object)
+    counted, among = rate_kinds(name, tally.direction)
+    hits, everyone = tally.among(counted), tally.among(among)
+    reasons = np.where(everyone.weight > 0, "", _DEFINITIONS[name][2]).astype(object)
 
-    if name not in ("selection", "favourable"):
+    if among != Kind.ANY:
         # Where only the approved were followed up, the known outcomes say nothing about error rates.
-        unseen = (tally.weight[:, :, :2].sum(axis=2) == 0) & (tally.weight[:, :, 2] > 0)
-        needed = {"ppv": [1], "npv": [0]}.get(name, [0, 1])
-        reasons[unseen[:, needed].any(axis=1)] = "outcomes_follow_decision"
-        reasons[weight[:, _KNOWN].sum(axis=1) == 0] = "no_known_outcomes" if tally.has_outcome else "no_outcome"
+        for side in (Kind.NEGATIVE, Kind.POSITIVE):
+            if side & among:
+                unseen = (tally.among(side & Kind.KNOWN).weight == 0) & (tally.among(side).weight > 0)
+                reasons[unseen] = "outcomes_follow_decision"
+        reasons[tally.among(Kind.KNOWN).weight == 0] = "no_known_outcomes" if tally.has_outcome else "no_outcome"
 
-    base = np.where(reasons == "", base, 0.0)
+    base = np.where(reasons == "", everyone.weight, 0.0)
     return Shares(
-        hits=weight[:, counted].sum(axis=1),
+        hits=hits.weight,
         base=base,
-        size=effective_size(base, squared[:, among].sum(axis=1)),
-        count=people[:, counted].sum(axis=1),
-        total=people[:, among].sum(axis=1),
+        size=effective_size(base, everyone.weight_squared),
+        count=hits.people,
+        total=everyone.people,
         reasons=[reason or None for reason in reasons.tolist()],
     )
 

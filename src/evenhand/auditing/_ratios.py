@@ -8,7 +8,7 @@ import numpy as np
 
 from evenhand.auditing._rates import Estimate, Shares, effective_size, finite
 from evenhand.auditing._settings import STEADY_GROUP
-from evenhand.auditing._tally import Group, Tally
+from evenhand.auditing._tally import Group, Kind, Tally
 from evenhand.stats import Bounds, Floats, divide, fisher_exact, ratio, wilson
 
 
@@ -73,7 +73,7 @@ def ranges_over_unknowns(tally: Tally, reference: int | None, alpha: float) -> d
     every favoured one; it is most the other way round. Someone with one label known keeps that label.
     """
     # Groups × (Σw, Σw²) × (unfavoured, favoured).
-    sums = np.stack([tally.weight.sum(axis=2), tally.weight_squared.sum(axis=2)], axis=1)
+    sums = np.array([tally.among(side)[1:] for side in (Kind.NEGATIVE, Kind.POSITIVE)]).T
     sums = sums if tally.direction == "approve" else sums[:, :, ::-1]
     unknown = {group: sums[index] for index, group in enumerate(tally.groups) if None in group}
     if reference is None or not unknown:

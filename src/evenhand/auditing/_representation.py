@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from evenhand.auditing._rates import effective_size
-from evenhand.auditing._tally import Tally
+from evenhand.auditing._tally import Kind, Tally
 from evenhand.stats import clopper_pearson
 
 
@@ -26,7 +26,7 @@ class Share:
 def representation(tally: Tally, population: Mapping[str, float], alpha: float) -> tuple[Share, ...]:
     """``population`` gives a size or share, on any scale, for every known group and perhaps for absent ones."""
     known = {group[0]: index for index, group in enumerate(tally.groups) if group[0] is not None}
-    weight, squared, people = (cells.sum(axis=(1, 2)) for cells in (tally.weight, tally.weight_squared, tally.people))
+    people, weight, squared = tally.among(Kind.ANY)
     total = weight[list(known.values())].sum()
     if not total:
         return ()

@@ -73,8 +73,9 @@ def score_scale(table: CountTable, bins: ScoreBins) -> ScoreScale:
 
     # Raw sums lose digits when scores sit far from 0, so a cell's figures are held to what its bin allows.
     floor, top = floors[table.bin], tops[table.bin]
-    mean = np.clip(np.nan_to_num(divide(table.score_sum, table.weight)), floor, top)
-    variance = np.clip(np.nan_to_num(divide(table.score_squared, table.weight)) - mean**2, 0, (top - floor) ** 2 / 4)
+    mean = np.clip(np.nan_to_num(divide(table.sums["score_sum"], table.weight)), floor, top)
+    squares = np.nan_to_num(divide(table.sums["score_squared"], table.weight))
+    variance = np.clip(squares - mean**2, 0, (top - floor) ** 2 / 4)
 
     known = (table.outcome != UNKNOWN) & (table.weight > 0)
     people = np.bincount(table.bin[known], table.people[known], len(bins.edges))

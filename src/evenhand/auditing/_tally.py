@@ -1,7 +1,9 @@
 """A count table summed to one breakdown: groups × decision × outcome."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from enum import Flag, auto
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,7 +37,7 @@ def breakdown_keys(table: CountTable) -> list[tuple[int, ...]]:
 
 def group_by(table: CountTable, positions: Sequence[int]) -> Grouping:
     """Group cells by the keys at these positions among the table's groups and strata."""
-    keys = [(*table.groups, *table.strata)[position] for position in positions]
+    keys = [table.keys[position] for position in positions]
     codes = table.codes[:, positions]
     of_cell = (codes == UNKNOWN).any(axis=1).astype(np.intp)
     first = np.zeros(1, dtype=np.intp)
@@ -49,9 +51,46 @@ def group_by(table: CountTable, positions: Sequence[int]) -> Grouping:
     return Grouping(tuple(key.column for key in keys), groups, of_cell)
 
 
+class Kind(Flag):
+    """Kinds of people, by their decision and outcome. Join them with ``|``."""
+
+    TN = auto()
+    FN = auto()
+    NEGATIVE_UNKNOWN = auto()
+    FP = auto()
+    TP = auto()
+    POSITIVE_UNKNOWN = auto()
+
+    NEGATIVE = TN | FN | NEGATIVE_UNKNOWN
+    POSITIVE = FP | TP | POSITIVE_UNKNOWN
+    KNOWN = TN | FN | FP | TP
+    ANY = NEGATIVE | POSITIVE
+
+    @property
+    def slots(self) -> NDArray[np.bool_]:
+        """Which of a group's six slots hold these people."""
+        return (self.value >> np.arange(SLOTS) & 1).astype(bool)
+
+
+SLOTS = 6
+
+
+def slot_of(decision: NDArray[Any], outcome: NDArray[Any] | None) -> NDArray[np.intp]:
+    """Where each person is counted, among a group's six slots."""
+    return decision.astype(np.intp) * 3 + (2 if outcome is None else outcome.astype(np.intp) % 3)
+
+
+class Sums(NamedTuple):
+    """A figure for each group."""
+
+    people: Floats
+    weight: Floats
+    weight_squared: Floats
+
+
 @dataclass(frozen=True, eq=False)
 class Tally:
-    """Arrays of groups × decision (0, 1) × outcome (0, 1, unknown)."""
+    """Arrays of groups × decision (0, 1) × outcome (0, 1, unknown). Others read them through `among`."""
 
     groups: tuple[Group, ...]
     people: Floats
@@ -59,6 +98,50 @@ class Tally:
     weight_squared: Floats
     direction: Direction
     has_outcome: bool
+
+    @classmethod
+    def of_slots(cls, groups: tuple[Group, ...], sums: Sums, direction: Direction, has_outcome: bool) -> Self:
+        """From sums of groups × `slot_of`."""
+        people, weight, squared = (np.reshape(values, (-1, 2, 3)) for values in sums)
+        return cls(groups, people, weight, squared, direction, has_outcome)
+
+    @classmethod
+    def of_rows(
+        cls,
+        groups: tuple[Group, ...],
+        group: NDArray[Any],
+        slot: NDArray[np.intp],
+        weight: Floats,
+        direction: Direction,
+    ) -> Self:
+        """From each person's group, `slot_of` and weight."""
+        sums = (np.bincount(group * SLOTS + slot, weight**power, SLOTS * len(groups)) for power in (0, 1, 2))
+        return cls.of_slots(groups, Sums(*(values.astype(float) for values in sums)), direction, has_outcome=True)
+
+    @classmethod
+    def stacked(cls, tallies: Sequence[Self]) -> Self:
+        """The groups of several tallies, one after another."""
+        people, weight, squared = (
+            np.concatenate(arrays) for arrays in zip(*(one._sums for one in tallies), strict=True)
+        )
+        groups = tuple(group for one in tallies for group in one.groups)
+        return replace(tallies[0], groups=groups, people=people, weight=weight, weight_squared=squared)
+
+    @property
+    def _sums(self) -> Sums:
+        return Sums(self.people, self.weight, self.weight_squared)
+
+    def among(self, kind: Kind) -> Sums:
+        """Each group's sums over some kinds of people."""
+        slots = kind.slots
+        return Sums(*(values.reshape(-1, SLOTS)[:, slots].sum(axis=1) for values in self._sums))
+
+    def without_outcomes(self, sides: NDArray[np.bool_]) -> Self:
+        """With the outcomes unknown on some sides, which are groups × (negative decision, positive decision)."""
+        people, weight, squared = (
+            np.where(sides[..., None], values.sum(axis=2, keepdims=True) * [0, 0, 1], values) for values in self._sums
+        )
+        return replace(self, people=people, weight=weight, weight_squared=squared)
 
     @property
     def sizes(self) -> Floats:
@@ -70,8 +153,22 @@ class Tally:
 
 
 def tally(table: CountTable, grouping: Grouping) -> Tally:
-    slot = table.decision.astype(np.intp) * 3 + table.outcome % 3
-    people, weight, weight_squared = (
-        grouping.sum(values, slot, 6).reshape(-1, 2, 3) for values in (table.people, table.weight, table.weight_squared)
-    )
-    return Tally(grouping.groups, people, weight, weight_squared, table.direction, table.outcome_column is not None)
+    slot = slot_of(table.decision, table.outcome)
+    sums = Sums(*(grouping.sum(table.sums[name], slot, SLOTS) for name in Sums._fields))
+    return Tally.of_slots(grouping.groups, sums, table.direction, table.outcome_column is not None)
+
+
+def tallies_at(table: CountTable, grouping: Grouping, cuts: NDArray[np.intp]) -> list[Tally]:
+    """The tally that a threshold at the lower edge of each of these bins would give."""
+    slot = (np.searchsorted(cuts, table.bin, side="right") - 1).clip(0) * 3 + table.outcome % 3
+
+    def sides(name: str) -> Floats:
+        """Thresholds × groups × decision × outcome. Each side has its own sum, so that an empty one is exactly 0."""
+        between = grouping.sum(table.sums[name], slot, 3 * len(cuts)).reshape(-1, len(cuts), 3).swapaxes(0, 1)
+        below = np.concatenate([np.zeros_like(between[:1]), np.cumsum(between[:-1], axis=0)])
+        return np.stack([below, np.cumsum(between[::-1], axis=0)[::-1]], axis=2)
+
+    return [
+        Tally.of_slots(grouping.groups, Sums(*sums), table.direction, table.outcome_column is not None)
+        for sums in zip(*map(sides, Sums._fields), strict=True)
+    ]

@@ -6,7 +6,7 @@ from typing import Any, Literal, Unpack, get_args
 
 import numpy as np
 
-from evenhand.auditing import AuditSettings, Estimate, Rate, Tally, shares
+from evenhand.auditing import AuditSettings, Estimate, Rate, Tally, rate_kinds, shares, slot_of
 from evenhand.errors import InputError, suggestion
 from evenhand.explaining._arrays import Indices, Mask, renumbered
 from evenhand.explaining._columns import Column, Names, feature_columns
@@ -196,15 +196,14 @@ def _check(spec: CountSpec, rate: str, depth: int) -> None:
 def _rate_of_rows(rows: Rows, rate: SearchedRate) -> tuple[Mask, Mask]:
     """Which rows a rate counts, and which it is a share of, by the audit's own definitions."""
     assert rows.decision is not None
-    cell = rows.decision.astype(np.intp) * 3 + (2 if rows.outcome is None else rows.outcome % 3)
-    # One imagined group for each cell of the confusion matrix, and a last one that holds everybody.
-    cells = np.vstack([np.eye(6), np.bincount(cell, minlength=6)]).reshape(7, 2, 3)
-    found = shares(Tally(((),) * 7, cells, cells, cells, rows.direction, rows.outcome is not None), rate)
-    if found.reasons[-1] == "outcomes_follow_decision":
+    slot = slot_of(rows.decision, rows.outcome)
+    everybody = Tally.of_rows(((),), np.zeros_like(slot), slot, np.ones(len(slot)), rows.direction)
+    if shares(everybody, rate).reasons == ["outcomes_follow_decision"]:
         raise InputError(
             msg("Outcomes are known for only one of the two decisions, so {name:q} cannot be known.", name=rate), "rate"
         )
-    return found.count[cell] > 0, found.total[cell] > 0
+    counted, among = rate_kinds(rate, rows.direction)
+    return counted.slots[slot], among.slots[slot]
 
 
 def _searchable(people: People, ignore: Names, named: bool) -> list[Column]:

@@ -1,13 +1,12 @@
 """The audit's rates and criteria at every threshold of a score, from the count table alone."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from evenhand.auditing import (
     RATES,
@@ -17,6 +16,7 @@ from evenhand.auditing import (
     Estimate,
     Group,
     Grouping,
+    Kind,
     Rate,
     RateName,
     ScoreScale,
@@ -30,10 +30,11 @@ from evenhand.auditing import (
     score_scale,
     score_tally,
     shares,
+    tallies_at,
     tally,
 )
 from evenhand.errors import InputError
-from evenhand.explaining._arrays import Floats, Indices, Mask
+from evenhand.explaining._arrays import Indices, Mask
 from evenhand.i18n import msg
 from evenhand.result import Result
 from evenhand.stats import divide
@@ -46,6 +47,7 @@ _USUAL_CELLS, _MOST_CELLS = 20_000, 500_000
 _FEWEST_STEPS = 10
 #: A run of unknown outcomes at one end of the scores that is less likely than this is not put down to chance.
 _BLIND_CHANCE = 1e-5
+_SIDES = Kind.NEGATIVE, Kind.POSITIVE
 
 
 @dataclass(frozen=True)
@@ -202,11 +204,11 @@ def _swept(
     rates = _rates(tallies, settings.alpha)
     steps = []
     for threshold, counted, own_rates in zip(thresholds, tallies, rates, strict=True):
-        negative, positive = counted.weight.sum(axis=(0, 2))
+        negative, positive = (counted.among(side).weight.sum() for side in _SIDES)
         criteria = judge(counted, settings, names=criteria_judged(settings.require, of_score=False), advise=False)
         steps.append(Step(threshold, float(positive / (negative + positive)), own_rates, criteria))
     # Any tally serves for the score's own criteria, but the one with most known outcomes best says why some are not.
-    fullest = today if table.decision_column else max(tallies, key=lambda counted: counted.people[..., :2].sum())
+    fullest = today if table.decision_column else max(tallies, key=lambda one: one.among(Kind.KNOWN).people.sum())
     scores = score_tally(table, scale, grouping, fullest) if scale else None
     unknown = [Estimate(reason="no_outcome")] * len(grouping.groups)
     return SweptBreakdown(
@@ -223,44 +225,32 @@ def _swept(
 
 def _tallies(table: CountTable, grouping: Grouping, cuts: Indices, today: Tally) -> list[Tally]:
     """The tally that each threshold would give."""
-    slot = (np.searchsorted(cuts, table.bin, side="right") - 1).clip(0) * 3 + table.outcome % 3
-
-    def sides(values: NDArray[np.number]) -> Floats:
-        """Thresholds × groups × decision × outcome. Each side has its own sum, so that an empty one is exactly 0."""
-        between = grouping.sum(values, slot, 3 * len(cuts)).reshape(-1, len(cuts), 3).swapaxes(0, 1)
-        below = np.concatenate([np.zeros_like(between[:1]), np.cumsum(between[:-1], axis=0)])
-        return np.stack([below, np.cumsum(between[::-1], axis=0)[::-1]], axis=2)
-
-    people, weight, squared = (sides(values) for values in (table.people, table.weight, table.weight_squared))
-    if today.has_outcome:
-        blind = _blind_sides(people)
-        if table.decision_column:
-            blind[:, [reason == "outcomes_follow_decision" for reason in shares(today, "tpr").reasons]] = True
-        for cells in (people, weight, squared):
-            cells[blind, 2] = cells[blind].sum(axis=1)
-            cells[blind, :2] = 0
-    return [
-        replace(today, people=people[step], weight=weight[step], weight_squared=squared[step])
-        for step in range(len(cuts))
-    ]
+    tallies = tallies_at(table, grouping, cuts)
+    if not today.has_outcome:
+        return tallies
+    blind = _blind_sides(tallies)
+    if table.decision_column:
+        blind[:, [reason == "outcomes_follow_decision" for reason in shares(today, "tpr").reasons]] = True
+    return [counted.without_outcomes(sides) for counted, sides in zip(tallies, blind, strict=True)]
 
 
 def _rates(tallies: Sequence[Tally], alpha: float) -> list[dict[RateName, list[Rate]]]:
     """Every tally's rates, in one pass over all their groups."""
-    arrays = ("people", "weight", "weight_squared")
-    cells: dict[str, Any] = {name: np.concatenate([getattr(one, name) for one in tallies]) for name in arrays}
-    stacked, size = replace(tallies[0], groups=tallies[0].groups * len(tallies), **cells), len(tallies[0].groups)
+    stacked, size = Tally.stacked(tallies), len(tallies[0].groups)
     rates = {name: shares(stacked, name).rates(alpha) for name in RATES}
     return [{name: rates[name][at : at + size] for name in RATES} for at in range(0, len(stacked.groups), size)]
 
 
-def _blind_sides(people: Floats) -> Mask:
+def _blind_sides(tallies: Sequence[Tally]) -> Mask:
     """Thresholds × groups × decision: the sides that take in an end of the scores where nobody was followed up.
 
     If only those above 600 got a loan, then below a threshold of 700 some outcomes are known. They say nothing of
     the people under 600, so that side's outcomes must count as unknown.
     """
-    unknown, everyone = people[..., 2], people.sum(axis=3)
+    unknown, everyone = (
+        np.array([[counted.among(side & kind).people for side in _SIDES] for counted in tallies]).swapaxes(1, 2)
+        for kind in (~Kind.KNOWN, Kind.ANY)
+    )
     unknown_share = divide(unknown[0].sum(axis=1), everyone[0].sum(axis=1))
     stretch = np.where(unknown == everyone, everyone, 0).max(axis=0)
     blind_end = unknown_share[:, None] ** stretch < _BLIND_CHANCE

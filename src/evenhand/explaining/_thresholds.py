@@ -9,8 +9,6 @@ from evenhand.explaining._sweep import Sweep, sweep
 from evenhand.i18n import msg
 from evenhand.tables import CountOptions, CountSpec, Direction, Progress, count_table
 
-#: Counting needs a decision. A threshold below every score makes one without cutting any bin.
-_BELOW_EVERY_SCORE = -1e100
 _DECISIONS = {"approved", "flagged", "approve_at", "flag_at"}
 
 
@@ -47,10 +45,10 @@ def thresholds(
             msg("Say what a high score leads to: --direction approve if it helps the person, or --direction flag."),
             "direction",
         )
-    if undecided:
-        given[f"{direction}_at"] = _BELOW_EVERY_SCORE
-
-    table = count_table(data, CountSpec.from_options(**cast(CountOptions, given)), progress=progress)
+    spec = CountSpec.from_options(**cast(CountOptions, given))
+    table = count_table(data, spec, needs=["groups"] if undecided else ["groups", "decision"], progress=progress)
+    if direction and not table.has_decision:
+        table = replace(table, direction=direction)
     if direction not in (None, table.direction):
         raise InputError(msg("--direction contradicts the decision that was named. Leave it out."), "direction")
-    return sweep(replace(table, threshold=None) if undecided else table, settings, steps)
+    return sweep(table, settings, steps)

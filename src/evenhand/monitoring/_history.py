@@ -1,19 +1,18 @@
 """Dated decisions as plain arrays, and their sums by group and period."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
-from typing import Any
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.auditing import Tally, breakdown_keys, group_by
+from evenhand.auditing import SLOTS, Sums, Tally, breakdown_keys, group_by
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.monitoring._evidence import Floats, Indexes
 from evenhand.monitoring._periods import Moments
 from evenhand.monitoring._subjects import EVERYONE, Measure, Who
-from evenhand.tables import Category, CountTable, regrouped
+from evenhand.tables import Category, CountTable
 
 MOST_GROUP_PERIODS = 200_000
 
@@ -57,13 +56,12 @@ class Cohort:
         squared = self.add(self.table.weight_squared, slot, slots) if self.table.weight_column else weight
         return np.stack([weight, squared])
 
-    def tally(self, cell: NDArray[np.integer]) -> Tally:
-        """An audit's tally in which each period stands as a group. ``cell`` is each row's decision × outcome."""
-        people, weight, squared = (
-            sums.T.reshape(-1, 2, 3) for sums in (self.add(self.table.people, cell, 6), *self.weights(cell, 6))
-        )
+    def tally(self, slot: NDArray[np.integer]) -> Tally:
+        """An audit's tally in which each period stands as a group. ``slot`` is each row's `slot_of`."""
+        weight, squared = self.weights(slot, SLOTS)
+        sums = Sums(self.add(self.table.sums["people"], slot, SLOTS).T, weight.T, squared.T)
         has_outcome = self.table.outcome_column is not None
-        return Tally((self.who.group,) * self.periods, people, weight, squared, self.table.direction, has_outcome)
+        return Tally.of_slots((self.who.group,) * self.periods, sums, self.table.direction, has_outcome)
 
 
 def cohorts(table: CountTable, period: Indexes, periods: int) -> Iterator[Cohort]:
@@ -85,11 +83,3 @@ def cohorts(table: CountTable, period: Indexes, periods: int) -> Iterator[Cohort
         members = np.split(in_order, np.bincount(grouping.of_cell).cumsum()[:-1])
         for group, rows in zip(grouping.groups, members, strict=True):
             yield Cohort(Who(grouping.by, group), rows, table, period[rows], periods)
-
-
-def pooled(table: CountTable, kept: NDArray[np.bool_]) -> CountTable:
-    """The kept cells with like ones added up, so that a result holds no one's row."""
-    arrays: dict[str, Any] = {
-        name: values[kept] for name, values in vars(table).items() if isinstance(values, np.ndarray)
-    }
-    return regrouped(replace(table, **arrays))

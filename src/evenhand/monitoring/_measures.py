@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.auditing import Tally
+from evenhand.auditing import Kind, Tally, rate_kinds
 from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.monitoring._evidence import Floats, Indexes, Tracks
@@ -31,34 +31,24 @@ _CONTINUOUS = 50
 #: In log odds: about what it does to a share if volumes differ by up to a third from period to period.
 _MIX_WOBBLE = 0.25
 
-_TN, _FN, _NEGATIVE_UNKNOWN, _FP, _TP, _POSITIVE_UNKNOWN = _ALL = range(6)
-_NEGATIVE, _POSITIVE = _ALL[:3], _ALL[3:]
-# Each rate's hits, its misses, and the people who might be either before their outcome is known.
-_CELLS: dict[FollowedRate, tuple[Sequence[int], Sequence[int], Sequence[int]]] = {
-    "selection": (_POSITIVE, _NEGATIVE, ()),
-    "tpr": ([_TP], [_FN], _ALL),
-    "fpr": ([_FP], [_TN], _ALL),
-    "ppv": ([_TP], [_FP], _POSITIVE),
-    "npv": ([_TN], [_FN], _NEGATIVE),
-    "accuracy": ([_TP, _TN], [_FP, _FN], _ALL),
-    "base_rate": ([_TP, _FN], [_FP, _TN], _ALL),
-}
-RATES = tuple(_CELLS)
+RATES: tuple[FollowedRate, ...] = ("selection", "tpr", "fpr", "ppv", "npv", "accuracy", "base_rate")
+_SIDES = Kind.NEGATIVE, Kind.POSITIVE
 
 
-def _sums(tally: Tally, cells: Sequence[int]) -> Floats:
-    """Σw and Σw² over some cells of decision × outcome, as 2 × 1 × periods."""
-    both = np.stack([tally.weight, tally.weight_squared]).reshape(2, 1, -1, 6)
-    return np.asarray(both[..., cells].sum(axis=-1))
+def _sums(tally: Tally, kind: Kind) -> Floats:
+    """Σw and Σw² over some kinds of people, as 2 × 1 × periods."""
+    return np.stack(tally.among(kind)[1:])[:, None]
 
 
 def rate_watch(who: Who, tally: Tally, kind: FollowedRate) -> GroupWatch:
-    hit_cells, miss_cells, waiting = _CELLS[kind]
-    hits, misses = _sums(tally, hit_cells), _sums(tally, miss_cells)
+    counted, among = rate_kinds(kind, tally.direction)
+    hits, misses = _sums(tally, counted), _sums(tally, among & ~counted)
+    # The people who might be a hit or a miss, before their outcome is known.
+    waiting = None if among == Kind.ANY else next((side for side in _SIDES if among in side), Kind.ANY)
     confirmed = Tracks(np.concatenate([hits, misses], axis=1), _sums(tally, waiting)) if waiting else None
     # Where only one decision was ever followed up, the known outcomes say nothing about the rates that need both.
-    followed = (tally.weight[:, :, :2].sum(axis=2).cumsum(axis=0) > 0).all(axis=1)
-    ready = followed if waiting == _ALL else np.ones_like(followed)
+    followed = np.all([tally.among(side & Kind.KNOWN).weight.cumsum() > 0 for side in _SIDES], axis=0)
+    ready = followed if waiting == Kind.ANY else np.ones_like(followed)
     return GroupWatch(
         who, Tracks(hits, hits + misses), ready, confirmed=confirmed, wobble=0 if who == EVERYONE else None
     )
@@ -66,13 +56,13 @@ def rate_watch(who: Who, tally: Tally, kind: FollowedRate) -> GroupWatch:
 
 def known_outcomes(tally: Tally) -> Tracks:
     """The share of outcomes that are known, after a negative decision and after a positive one."""
-    known = np.concatenate([_sums(tally, cells[:2]) for cells in (_NEGATIVE, _POSITIVE)], axis=1)
-    return Tracks(known, np.concatenate([_sums(tally, cells) for cells in (_NEGATIVE, _POSITIVE)], axis=1))
+    known = np.concatenate([_sums(tally, side & Kind.KNOWN) for side in _SIDES], axis=1)
+    return Tracks(known, np.concatenate([_sums(tally, side) for side in _SIDES], axis=1))
 
 
 def mix_watch(who: Who, tally: Tally, everyone: Tally) -> GroupWatch:
     return GroupWatch(
-        who, Tracks(_sums(tally, _ALL), _sums(everyone, _ALL)), tally.sizes.cumsum() > 0, wobble=_MIX_WOBBLE
+        who, Tracks(_sums(tally, Kind.ANY), _sums(everyone, Kind.ANY)), tally.sizes.cumsum() > 0, wobble=_MIX_WOBBLE
     )
 
 

@@ -1,7 +1,6 @@
 """Outcomes that arrive late, or never: which count, and which periods are still waiting for theirs."""
 
 import datetime as dt
-from dataclasses import replace
 
 import numpy as np
 
@@ -33,7 +32,7 @@ def known_in_time(history: History, delay: int | None) -> tuple[CountTable, list
         int(table.people[late].sum()),
         days=delay,
     )
-    return replace(table, outcome=np.where(late, UNKNOWN, table.outcome).astype(np.int8)), [note] * bool(late.any())
+    return table.without_outcomes(late), [note] * bool(late.any())
 
 
 def first_not_due(calendar: Calendar, through: dt.date, delay: int, last: int) -> int:

@@ -25,13 +25,12 @@ from evenhand.tables import (
     Progress,
     RowAccount,
     Rows,
-    ScoreBins,
-    count_table,
     find_column,
     fold_value,
     is_number,
     parse_numbers,
     read_rows,
+    score_bins,
 )
 
 _NO_MOMENT = np.datetime64("NaT", "m")
@@ -254,26 +253,22 @@ def _table(parts: Sequence[Rows], spec: CountSpec, account: RowAccount) -> Count
     """A count table with a cell for each row."""
     rows, people = parts[0], _joined(map(_people, parts))
     keys = [_merged(columns) for columns in zip(*((*part.groups, *part.strata) for part in parts), strict=True)]
-    total = squared = people
-    if spec.weight:
-        weight = _joined(part.weight for part in parts)
-        total, squared = people * weight, people * weight**2
-    if not total[: len(rows)].any():
+    if rows.weight is not None and not (rows.weight * _people(rows)).any():
         raise InputError(msg("Every weight is 0, so the table holds nobody."), "weight")
-    score = _joined(part.score for part in parts) if spec.score else np.zeros(len(people))
-    bins = _score_bins(score, people, spec, _spelled(rows, spec.score)) if spec.score else None
-    return CountTable(
+    score = bins = None
+    if spec.score:
+        # These bins serve the criteria. Alarms have cuts of their own.
+        score = _joined(part.score for part in parts)
+        bins = score_bins(_spelled(rows, spec.score), score, people, spec.threshold)
+    return CountTable.from_rows(
         groups=tuple(key.key for key in keys[: len(rows.groups)]),
         strata=tuple(key.key for key in keys[len(rows.groups) :]),
-        codes=np.column_stack([key.codes for key in keys]),
+        codes=[key.codes for key in keys],
         decision=_joined(part.decision for part in parts),
-        outcome=_joined(part.outcome for part in parts) if spec.outcome else np.full(len(people), UNKNOWN, np.int8),
-        bin=np.maximum(np.searchsorted(bins.edges, score, "right") - 1, 0) if bins else np.full(len(people), UNKNOWN),
-        people=people.astype(np.int64),
-        weight=total,
-        weight_squared=squared,
-        score_sum=total * score if bins else score,
-        score_squared=total * score**2 if bins else score,
+        outcome=_joined(part.outcome for part in parts) if spec.outcome else None,
+        count=people,
+        weight=_joined(part.weight for part in parts) if spec.weight else None,
+        score=score,
         direction=rows.direction,
         decision_column=rows.decision_column,
         threshold=spec.threshold,
@@ -285,11 +280,3 @@ def _table(parts: Sequence[Rows], spec: CountSpec, account: RowAccount) -> Count
         rows=account,
         sources=rows.sources,
     )
-
-
-def _score_bins(score: Floats, people: Floats, spec: CountSpec, column: str) -> ScoreBins | None:
-    """The bins that an audit would make. They serve the criteria; alarms have cuts of their own."""
-    columns = {"all": np.zeros(len(score), np.int8), "score": score, "people": people}
-    threshold = float(score.min()) if spec.threshold is None else spec.threshold
-    bins = count_table(columns, CountSpec(groups=("all",), score="score", count="people", threshold=threshold)).bins
-    return bins and replace(bins, column=column)

@@ -6,19 +6,19 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from evenhand.auditing import Audit, Tally, audit_counts
+from evenhand.auditing import Audit, Tally, audit_counts, slot_of
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg, msgn
 from evenhand.monitoring import _measures as measures, _timelines as lines
 from evenhand.monitoring._evidence import Floats, Indexes, time_slices
-from evenhand.monitoring._history import Cohort, History, cohorts, pooled
+from evenhand.monitoring._history import Cohort, History, cohorts
 from evenhand.monitoring._outcomes import first_awaited, first_not_due, known_in_time
 from evenhand.monitoring._periods import PERIODS_A_YEAR, Calendar, Moments, complete_through
 from evenhand.monitoring._result import Alarm, Monitoring, Period
 from evenhand.monitoring._settings import MonitorSettings
 from evenhand.monitoring._subjects import EVERYONE, Measure, Who
 from evenhand.monitoring._watches import Change, GroupWatch, Watch
-from evenhand.tables import UNKNOWN, Category, CountTable
+from evenhand.tables import Category, CountTable
 
 MOST_PERIODS = 4000
 #: The selection rates' part of the error. It is fixed, so that following more does not blunt the main alarm.
@@ -86,8 +86,8 @@ class _Scan:
     def __post_init__(self) -> None:
         self.table = self.cohorts[0].table
         self.alpha = self.settings.audit.alpha
-        cell = self.table.decision * 3 + self.table.outcome % 3
-        self.tallies: dict[Who, Tally] = {cohort.who: cohort.tally(cell) for cohort in self.cohorts}
+        slot = slot_of(self.table.decision, self.table.outcome)
+        self.tallies: dict[Who, Tally] = {cohort.who: cohort.tally(slot) for cohort in self.cohorts}
         self.sizes = {who: tally.sizes for who, tally in self.tallies.items()}
         occupied = self.sizes[EVERYONE] > 0
         occupied[0] = False
@@ -185,10 +185,11 @@ def _standing(
 ) -> Audit:
     """Audit the complete periods, or the one that there is, with this look's slice of the error."""
     stop = max(unfinished, 2)
-    settled = replace(table, outcome=np.where(period < awaited, table.outcome, UNKNOWN).astype(np.int8))
+    # Like cells are added up, so that a result holds no one's row.
+    settled = table.without_outcomes(period >= awaited).take((period > 0) & (period < stop)).regrouped()
     this_look = slices[:stop][slices[:stop] > 0][-1]
     confidence = min(1 - settings.audit.alpha * float(this_look), _HIGHEST_CONFIDENCE)
-    return audit_counts(pooled(settled, (period > 0) & (period < stop)), replace(settings.audit, confidence=confidence))
+    return audit_counts(settled, replace(settings.audit, confidence=confidence))
 
 
 def _empty_periods(sizes: Floats, calendar: Calendar) -> Iterator[Message]:

@@ -1,6 +1,5 @@
 from . import limits as limits
-from ._cells import regrouped as regrouped
-from ._counting import count_table as count_table
+from ._counting import count_table as count_table, score_bins as score_bins
 from ._counts import (
     UNKNOWN as UNKNOWN,
     CountTable as CountTable,

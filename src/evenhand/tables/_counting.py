@@ -1,26 +1,35 @@
 """From a table to its counts."""
 
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
-
-import numpy as np
+from itertools import chain
+from typing import Any, Literal
 
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.tables._bins import bin_scores, counted
-from evenhand.tables._cells import regrouped
-from evenhand.tables._counts import UNKNOWN, CountTable, ScoreBins
-from evenhand.tables._engines.part import Part
+from evenhand.tables._counts import CountTable, ScoreBins
+from evenhand.tables._engines.columns import Floats
 from evenhand.tables._engines.query import Progress
 from evenhand.tables._engines.sources import open_files, open_parts
 from evenhand.tables._formats.files import Scratch, find_files, is_paths
 from evenhand.tables._groups import check_groups, check_spellings, check_subtotals, glance_at_groups
 from evenhand.tables._meaning import as_read, filters, interpret, without_unused
+from evenhand.tables._saved import read_counts
 from evenhand.tables._scan import Scan
 from evenhand.tables._spec import CountSpec
 
+Need = Literal["groups", "decision"]
 
-def count_table(data: Any, spec: CountSpec | None = None, *, progress: Progress | None = None) -> CountTable:
+
+def count_table(
+    data: Any,
+    spec: CountSpec | None = None,
+    *,
+    needs: Collection[Need] = ("groups", "decision"),
+    sums: Mapping[str, Sequence[str]] | None = None,
+    progress: Progress | None = None,
+) -> CountTable:
     """Count the people in a table by group, decision, outcome and score bin.
 
     ``data`` is a path, a glob, several of them, ``-`` for standard input, `Pasted` text, a frame (pandas, Polars,
@@ -30,6 +39,9 @@ def count_table(data: Any, spec: CountSpec | None = None, *, progress: Progress 
     Every row is used, or is in ``rows.left_out`` with its reason. A missing group or outcome keeps the row. A value
     that could only be guessed at is an `InputError` that names it, its line and the flag that settles it.
     ``progress`` is called with the share of each pass that is done.
+
+    ``needs`` are the parts of the spec that must be there. ``sums`` names further sums for the same pass, each with
+    the columns whose product it adds up: ``{"pay": ["pay"], "pay_squared": ["pay", "pay"]}``.
 
     >>> spec = CountSpec.from_options(groups="sex", approved="deny=no")
     >>> count_table({"sex": ["F", "M", "M"], "deny": ["no", "no", "yes"]}, spec).people
@@ -41,18 +53,28 @@ def count_table(data: Any, spec: CountSpec | None = None, *, progress: Progress 
     with Scratch() as scratch:
         files = find_files(data, scratch) if is_paths(data) else None
         if files and all(file.kind == "counts" for file in files):
-            from evenhand.tables._saved import read_counts
-
             return _as_saved(read_counts(files), spec)
-        _check_complete(spec)
+        _check_complete(spec, needs)
+        names = dict.fromkeys(chain.from_iterable((sums or {}).values())) | spec.names
         if files is None:
-            return _count(open_parts(data, spec.names, spec.read, scratch), spec, progress)
-        return _count(open_files(files, spec.names, spec.read, scratch), spec, progress)
+            parts = open_parts(data, names, spec.read, scratch)
+        else:
+            parts = open_files(files, names, spec.read, scratch)
+        return _count(Scan(parts, spec, progress, sums=sums))
 
 
-def _check_complete(spec: CountSpec) -> None:
-    spec.require_groups()
-    spec.require_decision()
+def score_bins(column: str, scores: Floats, people: Floats, threshold: float | None) -> ScoreBins | None:
+    """The bins that `count_table` would give scores that are already in memory."""
+    spec = CountSpec(score="score", count="people", threshold=threshold)
+    bins = count_table({"score": scores, "people": people}, spec, needs=()).bins
+    return bins and replace(bins, column=column)
+
+
+def _check_complete(spec: CountSpec, needs: Collection[Need]) -> None:
+    if "groups" in needs:
+        spec.require_groups()
+    if "decision" in needs:
+        spec.require_decision()
     spec.check_negatives()
     for column in spec.bands:
         if not any(spec.edges_of(key) is spec.bands[column] for key in spec.keys):
@@ -72,45 +94,37 @@ def _as_saved(table: CountTable, spec: CountSpec) -> CountTable:
     return table
 
 
-def _count(parts: list[Part], spec: CountSpec, progress: Progress | None) -> CountTable:
+def _count(scan: Scan) -> CountTable:
+    parts, spec = scan.parts, scan.spec
     glance_at_groups(parts[0], spec)
-    scan = Scan(parts, spec, progress)
     tally = scan.tally()
     check_spellings(tally, spec)
     meaning, bins = interpret(scan, tally), None
     if scan.score:
         tally, meaning, bins = bin_scores(scan, tally, meaning)
     cells = counted(meaning)
-    keys, codes = zip(
-        *(without_unused(key, code[cells]) for key, code in zip(meaning.keys, meaning.codes, strict=True)), strict=True
-    )
-    groups, size = len(spec.groups), int(cells.sum())
+    keyed = [without_unused(key, code[cells]) for key, code in zip(meaning.keys, meaning.codes, strict=True)]
+    keys, codes = tuple(key for key, _ in keyed), [code for _, code in keyed]
+    groups = len(spec.groups)
     check_groups(keys[:groups], codes[:groups], meaning.people[cells])
     if spec.count:
         check_subtotals(keys, codes, meaning.people[cells])
-    figures = {name: values[cells] for name, values in tally.figures.items()}
-    if not figures["weight"].any():
+    sums = {name: tally.figures[name][cells] for name in scan.query.sums if name != "rows"}
+    if not sums["weight"].any():
         raise InputError(msg("Every weight is 0, so the table holds nobody."), "weight")
-    assert meaning.decision is not None
-    table = CountTable(
+    table = CountTable.from_cells(
+        codes,
+        None if meaning.decision is None else meaning.decision[cells],
+        None if meaning.outcome is None else meaning.outcome[cells],
+        tally.low[scan.score][cells] if scan.score else None,
+        sums,
+        bins,
         groups=keys[:groups],
         strata=keys[groups:],
-        codes=np.column_stack(codes),
-        decision=meaning.decision[cells],
-        outcome=np.full(size, UNKNOWN, np.int8) if meaning.outcome is None else meaning.outcome[cells],
-        bin=np.searchsorted(bins.edges, tally.low[scan.score][cells], "right") - 1
-        if bins and scan.score
-        else np.full(size, UNKNOWN),
-        people=figures["people"].astype(np.int64),
-        weight=figures["weight"],
-        weight_squared=figures["weight_squared"],
-        score_sum=figures["score_sum"] if bins else np.zeros(size),
-        score_squared=figures["score_squared"] if bins else np.zeros(size),
         direction="flag" if spec.flags else "approve",
         decision_column=as_read(scan, spec.decision),
         threshold=spec.threshold,
         outcome_column=as_read(scan, spec.outcome),
-        bins=bins,
         count_column=spec.count and scan.name(spec.count),
         weight_column=spec.weight and scan.name(spec.weight),
         filters=filters(scan),
@@ -118,7 +132,7 @@ def _count(parts: list[Part], spec: CountSpec, progress: Progress | None) -> Cou
         sources=tuple(part.name for part in parts if part.name),
         notes=(*meaning.notes, *_off_scale(spec.threshold, bins)),
     )
-    return regrouped(table)
+    return table.regrouped()
 
 
 def _off_scale(threshold: float | None, bins: ScoreBins | None) -> list[Message]:

@@ -1,19 +1,22 @@
 """The count table: all that an audit knows about the rows."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Literal
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.i18n import Message
+from evenhand.tables._engines.columns import Floats, Integers, add_up, combine
+from evenhand.tables._engines.query import SUMS
 from evenhand.tables._folding import find_label, positions
 
 #: Whether the positive decision helps the person ("approve") or harms them ("flag").
 Direction = Literal["approve", "flag"]
 LeftOutReason = Literal[
-    "filtered", "missing_decision", "missing_score", "missing_count", "missing_weight", "missing_date"
+    "filtered", "missing_decision", "missing_score", "missing_count", "missing_weight", "missing_date", "missing_number"
 ]
 
 #: The code of a missing key, outcome or score.
@@ -59,6 +62,10 @@ class ScoreBins:
     lowest: float
     highest: float
 
+    def of(self, scores: Floats) -> Integers:
+        """The bin of each score."""
+        return np.maximum(np.searchsorted(self.edges, scores, "right") - 1, 0)
+
 
 @dataclass(frozen=True)
 class LeftOut:
@@ -88,21 +95,18 @@ class CountTable:
     strata: tuple[Key, ...] = ()
     #: Cells × keys: an index into that key's labels, or UNKNOWN.
     codes: NDArray[np.int64]
-    #: 1 for the positive decision, else 0.
+    #: 1 for the positive decision, else 0. All 0 in a table without decisions.
     decision: NDArray[np.int8]
     #: 1, 0 or UNKNOWN.
     outcome: NDArray[np.int8]
     #: An index into ``bins.edges``, or UNKNOWN without a score column.
     bin: NDArray[np.int64]
-    people: NDArray[np.int64]
-    #: Σw, Σw², Σw·score and Σw·score² over the cell's people. Without sampling weights w is 1.
-    weight: NDArray[np.float64]
-    weight_squared: NDArray[np.float64]
-    score_sum: NDArray[np.float64]
-    score_squared: NDArray[np.float64]
+    #: Sums over each cell's people, by name: "people", "weight" (Σw), "weight_squared", "score_sum" (Σw·score),
+    #: "score_squared", and any further ones that were asked for. Without sampling weights w is 1.
+    sums: Mapping[str, Floats]
 
     direction: Direction
-    #: None where the decision is ``score >= threshold``.
+    #: None where the decision is ``score >= threshold``, or where there is none.
     decision_column: YesNo | None
     threshold: float | None = None
     outcome_column: YesNo | None = None
@@ -117,3 +121,116 @@ class CountTable:
     sources: tuple[str, ...] = ()
     #: What was assumed or merged while reading.
     notes: tuple[Message, ...] = ()
+
+    @classmethod
+    def from_rows(
+        cls,
+        *,
+        codes: Sequence[Integers],
+        decision: NDArray[np.int8] | None,
+        outcome: NDArray[np.int8] | None,
+        count: Floats,
+        weight: Floats | None,
+        score: Floats | None,
+        bins: ScoreBins | None,
+        **about: Any,
+    ) -> Self:
+        """A table with a cell for each row, in their order. ``about`` has the fields that describe it."""
+        sums, products = {}, {(1, 0, 0): count}
+        for name, (_, of_weight, of_score) in SUMS.items():
+            powers = 1, of_weight * (weight is not None), of_score
+            if powers not in products:
+                weighted = count if weight is None else count * weight**of_weight
+                products[powers] = weighted * (0 if score is None else score) ** of_score
+            sums[name] = products[powers]
+        del sums["rows"]
+        return cls.from_cells(codes, decision, outcome, score, sums, bins, **about)
+
+    @classmethod
+    def from_cells(
+        cls,
+        codes: Sequence[Integers],
+        decision: NDArray[np.int8] | None,
+        outcome: NDArray[np.int8] | None,
+        score: Floats | None,
+        sums: Mapping[str, Floats],
+        bins: ScoreBins | None,
+        **about: Any,
+    ) -> Self:
+        """A table from its cells' values, each None where the table has no such column."""
+        size = len(sums["people"])
+        return cls(
+            codes=np.column_stack(codes) if codes else np.zeros((size, 0), np.int64),
+            decision=np.zeros(size, np.int8) if decision is None else decision,
+            outcome=np.full(size, UNKNOWN, np.int8) if outcome is None else outcome,
+            bin=bins.of(score) if bins and score is not None else np.full(size, UNKNOWN),
+            sums=sums if bins else {**sums, "score_sum": np.zeros(size), "score_squared": np.zeros(size)},
+            bins=bins,
+            **about,
+        )
+
+    def __len__(self) -> int:
+        return len(self.decision)
+
+    @cached_property
+    def people(self) -> Integers:
+        return self.sums["people"].astype(np.int64)
+
+    @property
+    def weight(self) -> Floats:
+        return self.sums["weight"]
+
+    @property
+    def weight_squared(self) -> Floats:
+        return self.sums["weight_squared"]
+
+    @property
+    def keys(self) -> tuple[Key, ...]:
+        return (*self.groups, *self.strata)
+
+    @property
+    def has_decision(self) -> bool:
+        return self.decision_column is not None or self.threshold is not None
+
+    def take(self, cells: NDArray[Any] | slice) -> Self:
+        """Some of the cells, by a mask or positions. Labels and the account of rows stay as they are."""
+        return replace(
+            self,
+            codes=self.codes[cells],
+            decision=self.decision[cells],
+            outcome=self.outcome[cells],
+            bin=self.bin[cells],
+            sums={name: values[cells] for name, values in self.sums.items()},
+        )
+
+    def regrouped(self) -> Self:
+        """With cells that are alike added together, in the order of their keys, decision, outcome and bin."""
+        splits = [(code + 1, len(key.labels) + 1) for key, code in zip(self.keys, self.codes.T, strict=True)]
+        bins = len(self.bins.edges) if self.bins else 0
+        cells, members = combine(
+            [*splits, (self.decision, 2), (self.outcome + 1, 3), (self.bin + 1, bins + 1)], len(self)
+        )
+        sums = {name: add_up(cells, values, len(members)) for name, values in self.sums.items()}
+        if self.bins and self.bins.exact:
+            # A product is the same in every engine, where a long sum differs in its last digits.
+            scores = self.bins.edges[self.bin[members]]
+            sums |= {"score_sum": sums["weight"] * scores, "score_squared": sums["weight"] * scores**2}
+        return replace(self.take(members), sums=sums)
+
+    def split_by(self, positions: Sequence[int]) -> Self:
+        """With only the keys at these positions among `keys`, in ascending order."""
+        kept, groups = [self.keys[at] for at in positions], sum(at < len(self.groups) for at in positions)
+        codes = self.codes[:, list(positions)]
+        return replace(self, groups=tuple(kept[:groups]), strata=tuple(kept[groups:]), codes=codes).regrouped()
+
+    def without_scores(self) -> Self:
+        """With one empty bin for all scores, which only carries the column's name."""
+        if self.bins is None:
+            return self
+        bins = ScoreBins(self.bins.column, np.zeros(1), exact=False, lowest=0, highest=0)
+        sums = {**self.sums, "score_sum": np.zeros(len(self)), "score_squared": np.zeros(len(self))}
+        return replace(self, bins=bins, bin=np.zeros_like(self.bin), sums=sums).regrouped()
+
+    def without_outcomes(self, cells: NDArray[np.bool_]) -> Self:
+        """With the outcomes of some cells unknown. The cells keep their places."""
+        return replace(self, outcome=np.where(cells, UNKNOWN, self.outcome).astype(np.int8))

@@ -18,6 +18,7 @@ from evenhand.tables._formats.layout import FOOT, Record, find_total, is_blank, 
 from evenhand.tables._formats.sheets import Sheet
 from evenhand.tables._numbers import Mark, is_number, parse_numbers
 from evenhand.tables._spec import ReadOptions, ReadSpec
+from evenhand.tables._whereabouts import cell_place, copies_differ, row_place
 
 _CORNERS = {"name", "names", "person", "people", "agent", "player", "who", "ad", "isim", "kişi", "oyuncu"}
 
@@ -69,26 +70,6 @@ class Grid:
             usual=self.usual_mark,
         )
         return [values[row * width : (row + 1) * width] for row in range(len(self.rows))]
-
-
-def row_place(line: int, source: str | None) -> Message:
-    if source is None:
-        return msg("row {number:d}", number=line)
-    return msg("line {line:d} of {path:q}", line=line, path=source)
-
-
-def cell_place(row: Message, column: str) -> Message:
-    return msg("{row}, column {column:q}", row=row, column=column)
-
-
-def copies_differ(name: str, place: Message) -> InputError:
-    return InputError(
-        msg(
-            "More than one column is named {name:q}, and they differ ({place}). Rename or delete one.",
-            name=name,
-            place=place,
-        )
-    )
 
 
 def read_grid(

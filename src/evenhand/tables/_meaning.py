@@ -171,6 +171,8 @@ def _gaps(scan: Scan, tally: Entries, decision: NDArray[np.int8] | None) -> dict
         "missing_count": scan.count,
         "missing_weight": scan.weight,
     }
+    if summed := [np.isnan(values) for number, values in tally.low.items() if number.role == "summed"]:
+        gaps["missing_number"] = np.any(summed, axis=0)
     return gaps | {reason: np.isnan(tally.low[number]) for reason, number in numbers.items() if number}
 
 
@@ -199,6 +201,7 @@ def _nobody(left_out: Sequence[LeftOut]) -> InputError:
         "missing_score": msg("its score is empty"),
         "missing_count": msg("its count is empty"),
         "missing_weight": msg("its weight is empty"),
+        "missing_number": msg("one of its numbers is empty"),
     }
     if not left_out:
         return InputError(msg("Every count is 0, so the table holds nobody."), "count")

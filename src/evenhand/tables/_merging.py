@@ -3,20 +3,16 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.tables import limits
-from evenhand.tables._cells import regrouped
 from evenhand.tables._counts import UNKNOWN, CountTable, Key, LeftOut, LeftOutReason, RowAccount, YesNo
 from evenhand.tables._engines.columns import Integers, Texts
 from evenhand.tables._folding import fold, fold_label, fold_value
 from evenhand.tables._values import band_labels, categories
-
-_ARRAYS = ("decision", "outcome", "bin", "people", "weight", "weight_squared", "score_sum", "score_squared")
 
 
 def merge_counts(tables: Iterable[CountTable]) -> CountTable:
@@ -33,7 +29,6 @@ def merge_counts(tables: Iterable[CountTable]) -> CountTable:
         _check_alike(first, other, number)
     if sum(int(table.people.sum()) for table in every) > limits.PEOPLE:
         raise InputError(msg("The counts add up to more than the limit of {n} people.", n=limits.PEOPLE))
-    arrays: dict[str, Any] = {name: np.concatenate([getattr(table, name) for table in every]) for name in _ARRAYS}
     notes = [msg("Merged {n} count tables.", n=len(every))]
     notes += {str(note): note for table in every for note in table.notes}.values()
     keys, codes = zip(*(_merged_key(every, at, notes) for at in range(first.codes.shape[1])), strict=True)
@@ -59,9 +54,12 @@ def merge_counts(tables: Iterable[CountTable]) -> CountTable:
         rows=_merged_account([table.rows for table in every], groups),
         sources=tuple(source for table in every for source in table.sources),
         notes=tuple(notes),
-        **arrays,
+        decision=np.concatenate([table.decision for table in every]),
+        outcome=np.concatenate([table.outcome for table in every]),
+        bin=np.concatenate([table.bin for table in every]),
+        sums={name: np.concatenate([table.sums[name] for table in every]) for name in first.sums},
     )
-    return regrouped(merged)
+    return merged.regrouped()
 
 
 def _meaning(column: YesNo | None) -> object:
@@ -73,10 +71,11 @@ def _check_alike(first: CountTable, other: CountTable, number: int) -> None:
         return {
             msg("their group columns"): [fold(key.column) for key in table.groups],
             msg("their control columns"): [fold(key.column) for key in table.strata],
-            msg("the edges of their bands"): [key.edges for key in (*table.groups, *table.strata)],
+            msg("the edges of their bands"): [key.edges for key in table.keys],
             msg("their decision rule"): (table.direction, table.threshold, _meaning(table.decision_column)),
             msg("their outcome"): _meaning(table.outcome_column),
             msg("their score column"): table.bins and fold(table.bins.column),
+            msg("the figures that they add up"): set(table.sums),
             msg("their use of sampling weights"): table.weight_column is None,
         }
 
@@ -101,7 +100,7 @@ def _check_alike(first: CountTable, other: CountTable, number: int) -> None:
 
 
 def _merged_key(tables: Sequence[CountTable], at: int, notes: list[Message]) -> tuple[Key, Integers]:
-    keys = [(*table.groups, *table.strata)[at] for table in tables]
+    keys = [table.keys[at] for table in tables]
     texts = Texts.join(
         [Texts.with_gaps(table.codes[:, at], key.labels) for table, key in zip(tables, keys, strict=True)]
     )

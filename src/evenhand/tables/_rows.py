@@ -16,13 +16,13 @@ from evenhand.tables._engines.query import Entries, Number, Progress, Stamp, Tex
 from evenhand.tables._engines.sources import open_parts
 from evenhand.tables._folding import clean, fold, positions
 from evenhand.tables._formats.files import Scratch
-from evenhand.tables._grid import cell_place
 from evenhand.tables._groups import check_groups
 from evenhand.tables._meaning import as_read, category, filters, interpret, without_unused, yes_no
 from evenhand.tables._numbers import is_number
 from evenhand.tables._scan import Scan
 from evenhand.tables._spec import CountSpec, one_choice
 from evenhand.tables._values import is_code, looks_missing
+from evenhand.tables._whereabouts import cell_place
 
 # Rows from which to guess whether a feature is numeric. The guess is then checked on them all.
 _GLANCE = 1000

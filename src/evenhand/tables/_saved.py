@@ -15,7 +15,6 @@ from evenhand.files import PathLike, write_text
 from evenhand.i18n import LANGUAGES, Message, Translator, msg
 from evenhand.result import Result
 from evenhand.tables import limits
-from evenhand.tables._cells import regrouped
 from evenhand.tables._counts import (
     UNKNOWN,
     CountTable,
@@ -35,7 +34,8 @@ from evenhand.tables._values import band_labels
 Value = TypeVar("Value")
 
 _KIND, _VERSION = "evenhand.counts", 1
-_SUMS = ("weight", "weight_squared", "score_sum", "score_squared")
+_PLACE = ("codes", "decision", "outcome", "bin")
+_NEVER_NEGATIVE = ("weight", "weight_squared", "score_squared")
 #: A cell with fewer people than this may point to one of them.
 SMALL_CELL = 5
 
@@ -71,6 +71,7 @@ class SavedCounts(Result):
 
 def save_counts(table: CountTable, path: PathLike, inputs: Iterable[PathLike] = ()) -> SavedCounts:
     """Write a count table, to be merged or audited later. It is never written over one of ``inputs``."""
+    cells = {**{name: getattr(table, name) for name in _PLACE}, **table.sums}
     document = {
         "format": f"{_KIND}/{_VERSION}",
         "groups": list(map(asdict, table.groups)),
@@ -86,9 +87,7 @@ def save_counts(table: CountTable, path: PathLike, inputs: Iterable[PathLike] = 
         "rows": asdict(table.rows),
         "sources": table.sources,
         "notes": list(map(asdict, table.notes)),
-        "cells": {
-            name: getattr(table, name).tolist() for name in ("codes", "decision", "outcome", "bin", "people", *_SUMS)
-        },
+        "cells": {name: values.tolist() for name, values in (cells | {"people": table.people}).items()},
     }
     # A line for each key: indenting would give every number a line of its own.
     lines = (f'  "{key}": {json.dumps(value, ensure_ascii=False, allow_nan=False)}' for key, value in document.items())
@@ -121,7 +120,7 @@ def _read(file: File) -> CountTable:
             )
         )
     try:
-        return regrouped(_table(document))
+        return _table(document).regrouped()
     except (ValueError, TypeError, LookupError, AttributeError, OverflowError) as error:
         raise InputError(
             msg("The count table {path:q} has been altered or damaged. Save it again.", path=name)
@@ -142,9 +141,9 @@ def _texts(values: Any) -> tuple[str, ...]:
     return tuple(_typed(value, str) for value in _typed(values, list))
 
 
-def _floats(values: Any, least: float = -np.inf) -> NDArray[np.float64]:
+def _floats(values: Any) -> NDArray[np.float64]:
     array = np.array(values)
-    _require(array.ndim == 1 and array.dtype.kind in "if" and np.isfinite(array).all() and (array >= least).all())
+    _require(array.ndim == 1 and array.dtype.kind in "if" and np.isfinite(array).all())
     return array.astype(np.float64)
 
 
@@ -204,11 +203,7 @@ def _table(saved: Any) -> CountTable:
         decision=_integers(cells["decision"], 0, 2).astype(np.int8),
         outcome=_integers(cells["outcome"], UNKNOWN, 2 if saved["outcome"] else 0).astype(np.int8),
         bin=_integers(cells["bin"], 0, len(bins.edges)) if bins else _integers(cells["bin"], UNKNOWN, 0),
-        people=_integers(cells["people"], 1, limits.PEOPLE + 1),
-        weight=_floats(cells["weight"], 0),
-        weight_squared=_floats(cells["weight_squared"], 0),
-        score_sum=_floats(cells["score_sum"]),
-        score_squared=_floats(cells["score_squared"], 0),
+        sums={name: _floats(values) for name, values in cells.items() if name not in _PLACE},
         direction=saved["direction"],
         decision_column=_yes_no(saved["decision"]),
         threshold=None if saved["threshold"] is None else _floats([saved["threshold"]]).item(),
@@ -221,9 +216,12 @@ def _table(saved: Any) -> CountTable:
         sources=_texts(saved["sources"]),
         notes=tuple(map(_note, saved["notes"])),
     )
-    size = len(table.people)
-    _require(groups and table.direction in get_args(Direction) and table.codes.shape == (size, len(groups + strata)))
-    _require(all(getattr(table, name).shape == (size,) for name in ("decision", "outcome", "bin", "people", *_SUMS)))
+    size = len(_integers(cells["people"], 1, limits.PEOPLE + 1))
+    _require(groups and table.direction in get_args(Direction) and table.codes.shape == (size, len(table.keys)))
+    _require(
+        all(values.shape == (size,) for values in (table.decision, table.outcome, table.bin, *table.sums.values()))
+    )
+    _require("score_sum" in cells and min(table.sums[name].min() for name in _NEVER_NEGATIVE) >= 0)
     _require(table.decision_column or (table.threshold is not None and bins))
     _require(table.weight_column or (table.weight == table.people).all())
     _require(table.count_column or table.people.sum() == table.rows.used)

@@ -1,9 +1,10 @@
 """One pass over a table's parts, with the rules that depend on the part: its filter, and how it writes numbers."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 
 import numpy as np
 
@@ -12,12 +13,12 @@ from evenhand.i18n import Message, msg
 from evenhand.tables import limits
 from evenhand.tables._engines.columns import Floats, Mask, add_up, combine, renumber
 from evenhand.tables._engines.part import Part
-from evenhand.tables._engines.query import SUMS, Entries, Number, Progress, Query, Resolution, Style, Text, rounded
+from evenhand.tables._engines.query import Entries, Number, Progress, Query, Resolution, Style, Text, rounded
 from evenhand.tables._folding import clean, fold_label, fold_value, shorten
-from evenhand.tables._grid import cell_place
 from evenhand.tables._numbers import Locator, Mark, as_float, proven_mark, reading, spell_numbers
 from evenhand.tables._spec import CountSpec
 from evenhand.tables._values import looks_missing, named_labels
+from evenhand.tables._whereabouts import cell_place
 
 _PILE = 200_000
 
@@ -30,7 +31,12 @@ class Scan:
     """
 
     def __init__(
-        self, parts: Sequence[Part], spec: CountSpec, progress: Progress | None, extra: Iterable[Text | Number] = ()
+        self,
+        parts: Sequence[Part],
+        spec: CountSpec,
+        progress: Progress | None,
+        extra: Iterable[Text | Number] = (),
+        sums: Mapping[str, Sequence[str]] | None = None,
     ) -> None:
         self.parts = parts
         self.spec = spec
@@ -49,12 +55,15 @@ class Scan:
         self.count = Number(spec.count, "count") if spec.count else None
         self.weight = Number(spec.weight, "weight") if spec.weight else None
         judged = [Text(choice.column) for choice in (spec.decision, spec.outcome, *spec.where) if choice]
-        asked = dict.fromkeys([*map(self.key, spec.keys), *judged, self.score, self.count, self.weight, *extra])
+        further = {name: tuple(Number(column, "summed") for column in terms) for name, terms in (sums or {}).items()}
+        numbers = [self.score, self.count, self.weight, *chain.from_iterable(further.values())]
+        asked = dict.fromkeys([*map(self.key, spec.keys), *judged, *numbers, *extra])
         markers = {as_float(number) for text in spec.missing for number in reading(text)[:2] if number}
         self.query = Query(
             tuple(key for key in asked if isinstance(key, Text)),
             tuple(key for key in asked if isinstance(key, Number)),
             tuple(filter(math.isfinite, markers)),
+            further=further,
         )
 
     def key(self, column: str) -> Text | Number:
@@ -131,8 +140,8 @@ class Scan:
             if number == self.score:
                 tally.figures["high"] = np.where(unread, values, tally.figures["high"])
             factor = np.where(unread, np.nan_to_num(values), 1)
-            for name in SUMS:
-                tally.figures[name] = tally.figures[name] * factor ** self.query.powers(name).count(number)
+            for name, powers in self.query.sums.items():
+                tally.figures[name] = tally.figures[name] * factor ** powers.count(number)
 
     def _values(self, tally: Entries, number: Number, part: Part, unread: Mask) -> Floats:
         """The number for each label of a column. Only those in rows that pass the filter have to be good."""
@@ -214,7 +223,7 @@ def _compacted(tally: Entries, query: Query) -> Entries:
         splits += [renumber(np.where(parsed, rounded(low, bits), low).view(np.int64)) for bits in query.resolution.bits]
     cells, members = combine(splits, len(tally))
     merged = tally.take(members)
-    merged.figures |= {name: add_up(cells, tally.figures[name], len(members)) for name in SUMS}
+    merged.figures |= {name: add_up(cells, tally.figures[name], len(members)) for name in query.sums}
     if score:
         np.fmin.at(merged.low[score], cells, tally.low[score])
         np.fmax.at(merged.figures["high"], cells, tally.figures["high"])

@@ -28,7 +28,7 @@ from evenhand.auditing import (
 from evenhand.governance._cells import Cells
 from evenhand.governance._suppression._boxes import Label, is_small
 from evenhand.governance._suppression._pattern import Pattern, choose_pattern
-from evenhand.tables import UNKNOWN, CountTable, LeftOutReason, RowAccount, ScoreBins, YesNo
+from evenhand.tables import UNKNOWN, CountTable, LeftOutReason, RowAccount, YesNo
 
 _DECISION_RATES = ("selection", "favourable")
 
@@ -120,44 +120,25 @@ def _published(audit: Audit, pattern: Pattern, least: int) -> tuple[Audit, Suppr
     if scores:
         return audit_counts(table, audit.settings), record
     breakdowns = tuple(_breakdown(table, positions, audit, record) for positions in breakdown_keys(table))
-    totals = _summed(replace(table, codes=np.full_like(table.codes, UNKNOWN))) if pattern.withholds else table
+    totals = replace(table, codes=np.full_like(table.codes, UNKNOWN)).regrouped() if pattern.withholds else table
     return Audit(totals, audit.settings, breakdowns, None), record
 
 
 def _is_safe(table: CountTable, pattern: Pattern, least: int, positions: Sequence[int], *, scores: bool) -> bool:
     if pattern.withholds:
         return False
-    split = replace(table, codes=table.codes[:, positions], bin=table.bin * scores)
-    return not is_small(_summed(split).people, least).any()
+    return not is_small((table if scores else table.without_scores()).split_by(positions).people, least).any()
 
 
 def _coarsened(table: CountTable, pattern: Pattern, *, scores: bool, strata: bool) -> CountTable:
     """The table without the people who are set aside, and without the splits that are withheld from all groups."""
     grouping = group_by(table, range(len(table.groups)))
-    table = _summed(table, np.array([pattern.counts(group) for group in grouping.groups])[grouping.of_cell])
-    if table.bins and not scores:
-        # One bin remains, to carry the column's name.
-        nothing = np.zeros(len(table.people))
-        bins = ScoreBins(table.bins.column, np.zeros(1), exact=False, lowest=0, highest=0)
-        table = replace(table, bins=bins, bin=np.zeros_like(table.bin), score_sum=nothing, score_squared=nothing)
-    if not strata:
-        table = replace(table, strata=(), codes=table.codes[:, : len(table.groups)])
+    table = table.take(np.array([pattern.counts(group) for group in grouping.groups])[grouping.of_cell])
+    if not scores:
+        table = table.without_scores()
     if not pattern.outcomes:
         table = replace(table, outcome_column=None, outcome=np.full_like(table.outcome, UNKNOWN))
-    return _summed(table)
-
-
-def _summed(table: CountTable, kept: Any = slice(None)) -> CountTable:
-    """The kept cells, with those that have become alike added together."""
-    keys = np.column_stack([table.codes, table.decision, table.outcome, table.bin])[kept]
-    cells, index = np.unique(keys, axis=0, return_inverse=True)
-    sums: dict[str, Any] = {
-        name: np.bincount(index, values[kept], len(cells)).astype(values.dtype)
-        for name in ("people", "weight", "weight_squared", "score_sum", "score_squared")
-        for values in [getattr(table, name)]
-    }
-    decision, outcome = cells[:, -3].astype(np.int8), cells[:, -2].astype(np.int8)
-    return replace(table, codes=cells[:, :-3], decision=decision, outcome=outcome, bin=cells[:, -1], **sums)
+    return table.split_by(range(len(table.keys if strata else table.groups)))
 
 
 def _breakdown(table: CountTable, positions: Sequence[int], audit: Audit, record: Suppression) -> Breakdown:
@@ -168,8 +149,8 @@ def _breakdown(table: CountTable, positions: Sequence[int], audit: Audit, record
         criteria = dict.fromkeys(audit.criteria, Criterion("undefined", reason="withheld"))
         return Breakdown(grouping.by, (), None, criteria, None, None, ())
 
-    shown = replace(table, outcome=np.where(of_cell == "everything", table.outcome, UNKNOWN).astype(np.int8))
-    found = break_down(_summed(shown, of_cell != "nothing"), positions, None, audit.settings)
+    shown = table.without_outcomes(of_cell != "everything").take(of_cell != "nothing").regrouped()
+    found = break_down(shown, positions, None, audit.settings)
     partial = pattern.lacks(positions)
     blind = {index for index, group in enumerate(found.groups) if levels[group.group] == "decisions"}
     # The ranges over unknown people need every one of them.

@@ -16,7 +16,7 @@ from sklearn.utils import Tags, _safe_indexing, get_tags
 from sklearn.utils.multiclass import check_classification_targets, type_of_target
 from sklearn.utils.validation import check_is_fitted, column_or_1d, has_fit_parameter, validate_data
 
-from evenhand.auditing import RateName, Tally
+from evenhand.auditing import RateName, Tally, slot_of
 from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.mitigation._curves import is_nearly_constant
@@ -138,11 +138,8 @@ def checked_direction(direction: str | None, *, needed: bool) -> Direction:
 
 def tally_of(groups: Labelled, decided: Any, outcome: Any, weight: Floats, direction: Direction) -> Tally:
     """Decisions counted as the audit counts them, so that its rates and criteria apply."""
-    cell = groups.codes * 6 + decided * 3 + outcome
-    people, total, squared = (
-        np.bincount(cell, weight**power, 6 * len(groups.labels)).astype(float).reshape(-1, 2, 3) for power in (0, 1, 2)
-    )
-    return Tally(tuple((label,) for label in groups.labels), people, total, squared, direction, has_outcome=True)
+    labels = tuple((label,) for label in groups.labels)
+    return Tally.of_rows(labels, groups.codes, slot_of(decided, outcome), weight, direction)
 
 
 def fit_weighted(learner: Any, X: Any, y: Any, weight: Floats, seed: int) -> Any:

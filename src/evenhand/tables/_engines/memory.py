@@ -114,8 +114,8 @@ def _add_up(rows: Entries, query: Query) -> Entries:
     cells, members = combine(_splits(rows, factors, query), length)
     tally = rows.take(members)
     sums: dict[tuple[Number, ...], Floats] = {}
-    for name in SUMS:
-        if (powers := query.powers(name)) not in sums:
+    for name, powers in query.sums.items():
+        if powers not in sums:
             product = None
             for number in powers:
                 product = factors[number] if product is None else product * factors[number]

@@ -8,8 +8,8 @@ from evenhand.i18n import Message, msg
 from evenhand.tables._engines.query import Entries, Progress, Query, Style
 from evenhand.tables._folding import find_column, fold_value, positions
 from evenhand.tables._formats.layout import Record
-from evenhand.tables._grid import copies_differ, row_place
 from evenhand.tables._numbers import Mark
+from evenhand.tables._whereabouts import copies_differ, row_place
 
 
 def place_in(name: str | None, has_lines: bool, line: int) -> Message:

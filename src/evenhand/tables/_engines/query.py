@@ -4,7 +4,7 @@ An engine (NumPy, DuckDB or Spark) only groups and adds. It reads a number itsel
 hands back every other cell as text, so that all the rules about what values mean are written once, in Python.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, Self
 
@@ -56,11 +56,12 @@ class Stamp(Text):
 class Number:
     """A column of numbers. No cell straddles a cut: a score at a cut goes above it, and any other number below.
 
-    A "guessed" column only looks numeric from its first rows, so text further down is no error.
+    A "guessed" column only looks numeric from its first rows, so text further down is no error. A "summed" one
+    only enters a query's further sums, and splits no cells but by whether it is there.
     """
 
     column: str
-    role: Literal["count", "weight", "score", "plain", "guessed"] = "plain"
+    role: Literal["count", "weight", "score", "plain", "guessed", "summed"] = "plain"
     cuts: tuple[float, ...] = ()
 
     def side(self, values: Floats) -> NDArray[np.intp]:
@@ -109,6 +110,8 @@ class Query:
     #: Numbers that stand for a missing value, such as -999. They come back as text.
     missing: tuple[float, ...] = ()
     resolution: Resolution = field(default_factory=Resolution)
+    #: Sums beyond `SUMS`, by name: each adds up count × weight × the product of some of the numbers.
+    further: Mapping[str, tuple[Number, ...]] = field(default_factory=dict)
 
     @property
     def keys(self) -> tuple[Text | Number, ...]:
@@ -117,10 +120,15 @@ class Query:
     def number(self, role: str) -> Number | None:
         return next((number for number in self.numbers if number.role == role), None)
 
-    def powers(self, name: str) -> tuple[Number, ...]:
-        """The numbers whose product is added up in one of the `SUMS`."""
-        pairs = zip(map(self.number, FACTORS), SUMS[name], strict=True)
-        return tuple(number for number, power in pairs if number for _ in range(power))
+    @property
+    def sums(self) -> dict[str, tuple[Number, ...]]:
+        """Each sum that is asked for, with the numbers whose product it adds up."""
+        factors = list(map(self.number, FACTORS))
+        usual = {
+            name: tuple(number for number, power in zip(factors, powers, strict=True) if number for _ in range(power))
+            for name, powers in SUMS.items()
+        }
+        return usual | {name: usual["weight"] + numbers for name, numbers in self.further.items()}
 
 
 @dataclass(eq=False)
@@ -132,7 +140,7 @@ class Entries:
 
     texts: dict[Text | Number, Texts]
     low: dict[Number, Floats]
-    #: The `SUMS`, and "high" for the highest score. Where each entry is a row, "line" instead.
+    #: The query's sums, and "high" for the highest score. Where each entry is a row, "line" instead.
     figures: dict[str, NDArray[Any]]
 
     def __len__(self) -> int:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from evenhand.tables import limits
 from evenhand.tables._engines.columns import Texts
-from evenhand.tables._engines.query import EXACT, PLACES, SUMS, Entries, Number, Query, Style, Text, splitter
+from evenhand.tables._engines.query import EXACT, PLACES, Entries, Number, Query, Style, Text, splitter
 from evenhand.tables._numbers import Mark
 
 Kind = Literal["text", "whole", "double", "float", "other"]
@@ -114,7 +114,7 @@ class Statement:
         self._column = column
         self.keys: dict[Text | Number, str] = {key: f"k{at}" for at, key in enumerate(query.keys)}
         self.values = {number: f"v{at}" for at, number in enumerate(query.numbers)}
-        self._sums = {powers: f"s{at}" for at, powers in enumerate(dict.fromkeys(map(query.powers, SUMS)))}
+        self._sums = {powers: f"s{at}" for at, powers in enumerate(dict.fromkeys(query.sums.values()))}
 
     def rows(self, table: str, carried: tuple[str, ...] = ()) -> str:
         """A row for each of the table's, with its keys and values."""
@@ -144,8 +144,8 @@ class Statement:
             if number.cuts:
                 splits.append(" + ".join(f"CAST({value} {above} {_literal(cut)} AS INT)" for cut in number.cuts))
             elif number.role != "score":
-                # By size, for the sake of `_sum`. Beside a score, that would make too many cells.
-                splits.append(f"{value} IS NULL" if query.number("score") else _rounded(value, 2))
+                # By size, for the sake of `_sum`. Beside a score or further sums, that would make too many cells.
+                splits.append(f"{value} IS NULL" if query.number("score") or query.further else _rounded(value, 2))
             if number.role == "score":
                 figures.append(f"max({value}) AS high")
                 levels = [_rounded(value, bits) for bits in query.resolution.bits]
@@ -163,7 +163,7 @@ class Statement:
 
     def tally(self, answer: Mapping[str, Any]) -> Entries:
         """The answer to `cells`, whose columns are lists or masked arrays."""
-        figures = {name: floats(answer[self._sums[self.query.powers(name)]]) for name in SUMS}
+        figures = {name: floats(answer[self._sums[powers]]) for name, powers in self.query.sums.items()}
         if "high" in answer:
             figures["high"] = floats(answer["high"])
         return self._read(answer, figures)
