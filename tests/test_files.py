@@ -1,7 +1,9 @@
 import pytest
 
 from evenhand import InputError
-from evenhand.files import replacing, spreadsheet_text, write_text
+from evenhand.files import TextKind, spreadsheet_text
+
+ANY = TextKind((".csv", ".html"), b"")
 
 
 def test_an_interrupted_write_keeps_the_old_file_and_leaves_nothing_behind(tmp_path):
@@ -9,7 +11,7 @@ def test_an_interrupted_write_keeps_the_old_file_and_leaves_nothing_behind(tmp_p
     target.write_text("old")
 
     def write_half():
-        with replacing(target) as scratch:
+        with ANY.replacing(target) as scratch:
             scratch.write_text("half")
             raise KeyboardInterrupt
 
@@ -21,7 +23,7 @@ def test_an_interrupted_write_keeps_the_old_file_and_leaves_nothing_behind(tmp_p
 def test_replacing_a_private_file_keeps_it_private(tmp_path):
     target = tmp_path / "out.csv"
     target.touch(mode=0o600)
-    write_text(target, "new")
+    ANY.write(target, "new")
     assert (target.read_text(), target.stat().st_mode & 0o777) == ("new", 0o600)
 
 
@@ -30,7 +32,7 @@ def test_an_input_is_not_replaced_through_a_link(tmp_path):
     source.write_text("data")
     (tmp_path / "link.csv").symlink_to(source)
     with pytest.raises(InputError, match="one of the inputs"):
-        write_text(tmp_path / "link.csv", "report", [source])
+        ANY.write(tmp_path / "link.csv", "report", [source])
     assert source.read_text() == "data"
 
 
@@ -39,7 +41,7 @@ def test_an_input_is_not_replaced_through_a_link(tmp_path):
 )
 def test_an_unwritable_place_is_named(tmp_path, name, cause):
     with pytest.raises(InputError, match=cause):
-        write_text(tmp_path / name, "text")
+        ANY.write(tmp_path / name, "text")
 
 
 def test_a_name_is_never_a_formula():

@@ -1,10 +1,13 @@
-"""Writing output: whole or not at all, and never over an input."""
+"""Writing output: whole or not at all, in the format that its name says, and over no file but one of its own kind."""
 
 import json
 import os
+import re
 import secrets
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -13,20 +16,129 @@ from evenhand.i18n import msg
 
 PathLike = str | os.PathLike[str]
 
+# A date, a version, a scratch file's ending or a long random one names no format.
+_FORMAT = re.compile(r"\.(?!(?:tmp|temp|out|new|part|dat|data|v\d+)$)(?=.*[a-z])[a-z0-9]{1,8}")
+_OPENING_BYTES = 1 << 20
 
-def check_output(path: PathLike, inputs: Iterable[PathLike] = ()) -> None:
-    """Refuse a path that cannot or must not be written. Call it before long work, so that none is lost."""
-    target = Path(path)
+
+class Kind(ABC):
+    """A kind of file that a command writes."""
+
+    @property
+    @abstractmethod
+    def suffixes(self) -> Sequence[str]:
+        """The endings that its name may have. The first is assumed for a name that says no format."""
+
+    @abstractmethod
+    def holds(self, path: Path) -> bool:
+        """Whether an existing file is of this kind, and so may be replaced."""
+
+    def suffix(self, path: PathLike) -> str:
+        """The format that a name asks for. One that this kind is not written in is refused."""
+        name = Path(path).name.lower()
+        if own := next((suffix for suffix in self.suffixes if name.endswith(suffix)), None):
+            return own
+        if _FORMAT.fullmatch(Path(name).suffix):
+            raise InputError(
+                msg(
+                    "{path:q} names a format that this output is not written in. End the name with {suffixes:or}.",
+                    path=str(path),
+                    suffixes=list(self.suffixes),
+                )
+            )
+        return self.suffixes[0]
+
+    def check(self, path: PathLike, inputs: Iterable[PathLike] = ()) -> None:
+        """Refuse a path that cannot or must not be written. Call it before long work, so that none is lost."""
+        target = Path(path)
+        if str(path) == "-":
+            raise InputError(msg("An output needs the name of a file. To print the result, use --json."))
+        try:
+            exists = target.exists()
+            if exists and not target.is_file():
+                raise InputError(msg("{path:q} is a folder or a device. Give the name of a file.", path=str(path)))
+            if not target.parent.is_dir():
+                raise InputError(msg("The folder {path:q} does not exist. Create it first.", path=str(target.parent)))
+            if exists and any(_is_same(target, source) for source in inputs):
+                raise InputError(
+                    msg("{path:q} is one of the inputs. Choose another name for the output.", path=str(path))
+                )
+            self.suffix(path)
+            if exists and target.stat().st_size and not self.holds(target):
+                raise InputError(
+                    msg(
+                        "{path:q} exists, and is not an earlier output of this kind, so it is kept. "
+                        "Choose another name, or delete it first.",
+                        path=str(path),
+                    )
+                )
+            # Only trying shows it: permissions say nothing of a read-only disk, or of a file that Excel has locked.
+            if exists:
+                target.open("r+b").close()
+            with _scratch_beside(target.resolve()):
+                pass
+        except OSError as error:
+            raise _unwritable(path, error) from error
+
+    @contextmanager
+    def replacing(self, path: PathLike, inputs: Iterable[PathLike] = ()) -> Iterator[Path]:
+        """Yield a scratch path that becomes ``path`` only if the block ends without an error."""
+        self.check(path, inputs)
+        target = Path(path).resolve()
+        try:
+            with _scratch_beside(target) as scratch:
+                if target.exists():
+                    scratch.chmod(target.stat().st_mode)
+                yield scratch
+                scratch.replace(target)
+        except OSError as error:
+            raise _unwritable(path, error) from error
+
+
+@dataclass(frozen=True)
+class TextKind(Kind):
+    """A kind of UTF-8 document, which is known again by a pattern that matches from its first byte."""
+
+    endings: tuple[str, ...]
+    opening: bytes
+
+    @property
+    def suffixes(self) -> Sequence[str]:
+        return self.endings
+
+    def holds(self, path: Path) -> bool:
+        with path.open("rb") as file:
+            return bool(re.match(self.opening, file.read(_OPENING_BYTES), re.DOTALL))
+
+    def write(self, path: PathLike, text: str, inputs: Iterable[PathLike] = ()) -> None:
+        """Write the text, with its line endings as given."""
+        with self.replacing(path, inputs) as scratch:
+            # A file's name may hold bytes that are not UTF-8, and reports quote it.
+            scratch.write_text(text, encoding="utf-8", errors="backslashreplace", newline="")
+
+
+def stored_json(name: str) -> TextKind:
+    """The kind of JSON file whose ``format`` is any version of ``evenhand.<name>``."""
+    return TextKind((".json",), rb'\s*\{.*"format"\s*:\s*"evenhand\.%b/' % name.encode())
+
+
+REPORT = TextKind((".html", ".htm"), rb'<!doctype html>.*<article class="evenhand ')
+
+
+def _is_same(target: Path, source: PathLike) -> bool:
+    with suppress(OSError):
+        return os.path.samestat(target.stat(), os.fstat(0) if str(source) == "-" else Path(source).stat())
+    return False
+
+
+@contextmanager
+def _scratch_beside(target: Path) -> Iterator[Path]:
+    scratch = target.with_name(f".evenhand-{secrets.token_hex(8)}")
     try:
-        exists = target.exists()
-    except OSError as error:
-        raise _unwritable(path, error) from error
-    if exists and not target.is_file():
-        raise InputError(msg("{path:q} is a folder or a device. Give the name of a file.", path=str(path)))
-    if not target.parent.is_dir():
-        raise InputError(msg("The folder {path:q} does not exist. Create it first.", path=str(target.parent)))
-    if exists and any(Path(source).exists() and target.samefile(source) for source in inputs):
-        raise InputError(msg("{path:q} is one of the inputs. Choose another name for the output.", path=str(path)))
+        scratch.touch(exist_ok=False)
+        yield scratch
+    finally:
+        scratch.unlink(missing_ok=True)
 
 
 def unreadable(path: PathLike, error: OSError) -> InputError:
@@ -39,29 +151,12 @@ def _unwritable(path: PathLike, error: OSError) -> InputError:
     )
 
 
-@contextmanager
-def replacing(path: PathLike, inputs: Iterable[PathLike] = ()) -> Iterator[Path]:
-    """Yield a scratch path that becomes ``path`` only if the block ends without an error."""
-    check_output(path, inputs)
-    target = Path(path).resolve()
-    scratch = target.with_name(f".evenhand-{secrets.token_hex(4)}{target.suffix}")
-    try:
-        scratch.touch(exist_ok=False)
-        if target.exists():
-            scratch.chmod(target.stat().st_mode)
-        yield scratch
-        scratch.replace(target)
-    except OSError as error:
-        raise _unwritable(path, error) from error
-    finally:
-        scratch.unlink(missing_ok=True)
+def check_output(path: PathLike, inputs: Iterable[PathLike] = ()) -> None:
+    TextKind((Path(path).suffix.lower(),), b"").check(path, inputs)
 
 
 def write_text(path: PathLike, text: str, inputs: Iterable[PathLike] = ()) -> None:
-    """Write UTF-8 text, with its line endings as given."""
-    with replacing(path, inputs) as scratch:
-        # A file's name may hold bytes that are not UTF-8, and reports quote it.
-        scratch.write_text(text, encoding="utf-8", errors="backslashreplace", newline="")
+    TextKind((Path(path).suffix.lower(),), b"").write(path, text, inputs)
 
 
 def json_text(document: Any) -> str:

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from evenhand.files import PathLike, write_text
+from evenhand.files import REPORT, PathLike
 
 if TYPE_CHECKING:
     import pandas
@@ -50,7 +50,8 @@ class Result(ABC):
 
     def save_report(self, path: PathLike, lang: str = "en") -> None:
         """Write the report to an HTML file."""
-        write_text(path, self.to_html(lang))
+        REPORT.check(path)
+        REPORT.write(path, self.to_html(lang))
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: see summary(), to_frame() or to_dict()>"

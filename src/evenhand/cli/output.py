@@ -1,5 +1,6 @@
 """The flags and exit statuses that every command shares."""
 
+import os
 import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from pathlib import Path
 from cyclopts import Parameter
 
 from evenhand.errors import InputError
-from evenhand.files import PathLike, check_output, json_text, write_text
+from evenhand.files import REPORT, Kind, PathLike, check_output, json_text
 from evenhand.i18n import Language, Translator, msg
 from evenhand.result import Result
 
@@ -46,19 +47,28 @@ class Output:
     def translator(self) -> Translator:
         return Translator(self.lang)
 
-    def check(self, inputs: Iterable[PathLike], *others: PathLike | None) -> None:
-        """Before any work, refuse a report or other output that is an input, is named twice, or cannot be written."""
+    def check(
+        self, inputs: Iterable[PathLike], *others: "PathLike | tuple[PathLike | None, Kind | None] | None"
+    ) -> None:
+        """Before any work, refuse a report or other output that is misnamed, named twice, or must not be written.
+
+        Each other output comes with its kind, or with None where the function that writes it checks it first.
+        """
         sources = list(inputs)
-        targets = [Path(path) for path in (self.report, *others) if path is not None]
-        for index, target in enumerate(targets):
-            check_output(target, sources)
-            if any(target.resolve() == earlier.resolve() for earlier in targets[:index]):
-                raise InputError(msg("Two outputs are both named {path:q}. Give each its own name.", path=str(target)))
+        pairs = [other if isinstance(other, tuple) else (other, None) for other in others]
+        targets = [(path, kind) for path, kind in ((self.report, REPORT), *pairs) if path is not None]
+        for index, (path, kind) in enumerate(targets):
+            if any(os.path.realpath(path) == os.path.realpath(earlier) for earlier, _ in targets[:index]):
+                raise InputError(msg("Two outputs are both named {path:q}. Give each its own name.", path=str(path)))
+            if kind:
+                kind.check(path, sources)
+            else:
+                check_output(path, sources)
 
     def show(self, result: Result, *written: PathLike | None) -> None:
         """Write the report, then print the JSON or the summary, which names the files that were written."""
         if self.report:
-            write_text(self.report, result.to_html(self.lang))
+            REPORT.write(self.report, result.to_html(self.lang))
         if self.json:
             sys.stdout.write(json_text(result.to_dict()))
             return

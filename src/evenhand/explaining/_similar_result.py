@@ -1,6 +1,5 @@
 """What a check of individual fairness finds."""
 
-import csv
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -10,8 +9,11 @@ from evenhand.explaining._distance import Metric
 from evenhand.explaining._pair_search import ROUNDING
 from evenhand.explaining._people import Source
 from evenhand.explaining._rulers import Scaling
-from evenhand.files import PathLike, replacing, spreadsheet_text
+from evenhand.files import PathLike
 from evenhand.result import Result
+from evenhand.tables import TableKind
+
+PAIRS = TableKind(("first", "second", "first_score", "second_score", "distance", "slope"))
 
 
 @dataclass(frozen=True)
@@ -115,13 +117,8 @@ class Similarity(Result):
         return "met" if proved else "inconclusive"
 
     def save_pairs(self, path: PathLike, inputs: Iterable[PathLike] = ()) -> None:
-        """Write the pairs as CSV."""
-        with replacing(path, inputs) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
-            writer = csv.writer(file)
-            writer.writerow(["first", "second", "first_score", "second_score", "distance", "slope"])
-            for pair in self.pairs:
-                people = map(spreadsheet_text, (pair.first, pair.second))
-                writer.writerow([*people, pair.first_score, pair.second_score, pair.distance, pair.slope])
+        """Write the pairs as a table, in the format that the name says."""
+        PAIRS.write(path, ({name: getattr(pair, name) for name in PAIRS.columns} for pair in self.pairs), inputs)
 
     def to_dict(self) -> dict[str, Any]:
         plain = "score", "scaling", "metric", "lipschitz", "verdict", "least_lipschitz", "steepest", "steepest_at_most"

@@ -89,6 +89,7 @@ def reweigh_table(
             "outcome",
         )
     with rewriting(data, spec, progress=progress) as table:
+        table.check(out, [column])
         cells = _Cells.of(table.rows)
         factors = cell_factors(cells.totals, cells.shares(population))
         weights = np.append(factors, 1)[cells.of_row] * (1 if table.rows.weight is None else table.rows.weight)
@@ -113,6 +114,7 @@ def resample_table(
     if spec.count or spec.weight:
         raise InputError(msg("Resampling needs a row for each person. With counts or weights, reweigh instead."))
     with rewriting(data, spec, progress=progress) as table:
+        table.check(out)
         cells = _Cells.of(table.rows)
         wanted = resampled_sizes(cells.sizes, cell_factors(cells.totals, cells.shares(population)), shrink=shrink)
         copies, placed = np.ones(len(table.rows), dtype=np.int64), cells.of_row != UNKNOWN

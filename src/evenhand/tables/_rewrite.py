@@ -1,18 +1,20 @@
-"""Copying a table to CSV with columns added, a batch at a time."""
+"""Copying a table with columns added, a batch at a time."""
 
-import csv
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import compress, islice
+from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from evenhand.errors import InputError
-from evenhand.files import PathLike, replacing, spreadsheet_text
+from evenhand.files import PathLike, spreadsheet_text
 from evenhand.i18n import Message, msg
+from evenhand.progress import steps
 from evenhand.tables._engines.part import Part
 from evenhand.tables._engines.query import Progress
 from evenhand.tables._engines.sheet_parts import Excerpt, SheetPart
@@ -25,7 +27,8 @@ from evenhand.tables._meaning import interpret
 from evenhand.tables._numbers import is_number
 from evenhand.tables._rows import Rows, Wanted, load_rows
 from evenhand.tables._scan import Scan
-from evenhand.tables._spec import CountSpec
+from evenhand.tables._spec import CountSpec, ReadSpec
+from evenhand.tables._writing import Dialect, TableKind
 
 _BATCH = 20_000
 
@@ -118,14 +121,11 @@ class Rewrite:
         taken = set(map(fold, self.header))
         return [name for name in added if fold(name) in taken]
 
-    @contextmanager
-    def writer(self, path: PathLike, added: Sequence[str] = ()) -> Iterator[Callable[..., None]]:
-        """Yield ``write(batch, *columns, repeats=None)``, which takes values for each added column.
+    def check(self, path: PathLike, added: Sequence[str] = ()) -> None:
+        """Refuse a copy that `writer` would refuse. Call it before long work."""
+        self._kind(added).check(path, self._inputs)
 
-        None and NaN are written as empty, and ``repeats`` says how many times to write each row. The file appears
-        only if the block ends without an error, and never over an input. Cells from delimited text stay
-        as they are. Any other text that a spreadsheet would newly run as a formula gets an apostrophe before it.
-        """
+    def _kind(self, added: Sequence[str]) -> TableKind:
         if clashes := self.clashes(added):
             raise InputError(
                 msg(
@@ -134,19 +134,43 @@ class Rewrite:
                 ),
                 "prefix",
             )
-        with (
-            replacing(path, self._inputs) as scratch,
-            scratch.open("w", encoding=self._encoding, errors="backslashreplace", newline="") as file,
-        ):
-            out = csv.writer(file, delimiter=self.separator)
-            out.writerow([*self._guard([list(self.header)])[0], *map(spreadsheet_text, added)])
+        return _Copy((*self.header, *added), (), self.separator, self._encoding, None if added else self._has_rows_of)
+
+    def _has_rows_of(self, earlier: Part) -> bool:
+        """A copy with no new column has the header of any other such data, so it is known by its rows."""
+        exact = self._verbatim and isinstance(earlier, SheetPart) and isinstance(earlier.sheet, Delimited)
+        every = (cells for part, order in zip(self._parts, self._orders, strict=True) for _, cells in part.rows(order))
+        own, found = _fingerprints(every, exact), _fingerprints((cells for _, cells in earlier.rows()), exact)
+        # A pipe may be fed from the very file that is to be replaced.
+        piped = not all(Path(source).is_file() for source in self._inputs)
+        return bool(np.isin(found, own).all()) and not (piped and np.array_equal(found, own))
+
+    @contextmanager
+    def writer(self, path: PathLike, added: Sequence[str] = ()) -> Iterator[Callable[..., None]]:
+        """Yield ``write(batch, *columns, repeats=None)``, which takes values for each added column.
+
+        None and NaN are written as empty, and ``repeats`` says how many times to write each row. The file appears
+        only if the block ends without an error, in the format that its name says. From delimited text to delimited
+        text, cells stay as they are. Any other text that a spreadsheet would newly run as a formula gets an
+        apostrophe before it.
+        """
+        kind = self._kind(added)
+        typed = kind.is_typed(path)
+        guard = (lambda rows: rows) if typed else self._guard
+        header = [*guard([list(self.header)])[0], *(added if typed else map(spreadsheet_text, added))]
+        types = self._parts[0].sql_types if all(part.sql_types for part in self._parts) else ()
+        texts = [at for at, name in enumerate(types) if name == "VARCHAR"]
+        dialect = Dialect(
+            separator=self.separator, decimal=self.decimal, encoding=self._encoding, texts=texts, types=types
+        )
+        with kind.writer(path, header, dialect, self._inputs) as write_rows:
 
             def write(batch: Batch, *columns: Sequence[Any], repeats: Sequence[int] | None = None) -> None:
                 new = [self._texts(values) for values, _ in zip(columns, added, strict=True)]
-                rows = [cells + more for cells, *more in zip(self._guard(batch.cells), *new, strict=True)]
+                rows = [cells + more for cells, *more in zip(guard(batch.cells), *new, strict=True)]
                 if repeats is not None:
                     rows = [row for row, times in zip(rows, repeats, strict=True) for _ in range(times)]
-                out.writerows(rows)
+                write_rows(rows)
 
             yield write
 
@@ -164,6 +188,38 @@ class Rewrite:
             for item in set(items)
         }
         return [texts[item] for item in items]
+
+
+@dataclass(frozen=True)
+class _Copy(TableKind):
+    usual_separator: str = ","
+    encoding: str = "utf-8"
+    drawn_from: Callable[[Part], bool] | None = None
+
+    def _reading(self, path: Path) -> ReadSpec:
+        if self.is_typed(path):
+            return ReadSpec()
+        encoding = None if self.encoding.startswith("utf") else self.encoding
+        return ReadSpec(separator=self.separator(path, self.usual_separator), encoding=encoding)
+
+    def _is_own(self, part: Part) -> bool:
+        return super()._is_own(part) and (self.drawn_from is None or self.drawn_from(part))
+
+
+def _fingerprints(rows: Iterable[list[str]], exact: bool) -> NDArray[np.int64]:
+    rows = steps(msg("Reading"), rows)
+    return np.fromiter((hash(tuple(cells if exact else map(_in_any_format, cells))) for cells in rows), np.int64)
+
+
+@lru_cache(maxsize=1 << 16)
+def _in_any_format(cell: str) -> object:
+    """What is left of a cell once it has been written in any format and read again."""
+    try:
+        number = float(cell.replace(",", "."))
+    except ValueError:
+        return fold(cell.removeprefix("'")).removesuffix(" 00:00:00")
+    # As text, since the numbers −1 and −2 have one hash.
+    return repr(number + 0.0 if number.is_integer() or abs(number) > 1e30 else float(np.float32(number)))
 
 
 def _check_unchanged(copied: int, checked: int) -> None:
@@ -196,9 +252,8 @@ def rewriting(data: Any, spec: CountSpec, *, progress: Progress | None = None) -
 
     At most the spec's columns are held in memory.
 
-    >>> with rewriting("in.csv", spec) as table, table.writer("out.csv", ["passed"]) as write:
-    ...     for batch in table.batches():
-    ...         write(batch, (batch.rows.score >= 0.5).astype(int))
+    Use it as ``with rewriting("in.csv", spec) as table, table.writer("out.csv", ["passed"]) as write``, and call
+    ``write(batch, batch.rows.score >= 0.5)`` for each of ``table.batches()``.
     """
     with Scratch() as scratch:
         parts = open_parts(data, spec.names, spec.read, scratch, every_column=True)

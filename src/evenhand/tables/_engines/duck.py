@@ -146,6 +146,7 @@ class _Typed(Part):
 
     def __init__(self, names: Sequence[str], types: Sequence[object], decimal: Mark | None) -> None:
         self.header = tuple(map(clean, names))
+        self.sql_types = tuple(map(str, types))
         self._columns = typed_columns(types, decimal)
         self._aliases = ", ".join(column.name for column in self._columns)
 

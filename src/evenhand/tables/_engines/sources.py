@@ -38,7 +38,7 @@ def open_files(files: list[File], names: Mapping[str, str | None], read: ReadSpe
     if not files:
         raise InputError(msg("Name a file to read."))
     large = sum(file.path.stat().st_size for file in files) > SMALL_BYTES
-    parts = [_file_part(file, names, read, scratch, large=large) for file in files]
+    parts = [file_part(file, names, read, scratch, large=large) for file in files]
     for part in parts:
         try:
             for name, keyword in names.items():
@@ -70,7 +70,7 @@ def _frame_part(data: Any, names: list[str], read: ReadSpec, every_column: bool)
     return in_memory(data, [] if every_column else names)
 
 
-def _file_part(file: File, names: Mapping[str, str | None], read: ReadSpec, scratch: Scratch, *, large: bool) -> Part:
+def file_part(file: File, names: Mapping[str, str | None], read: ReadSpec, scratch: Scratch, *, large: bool) -> Part:
     if file.kind == "parquet":
         from evenhand.tables._engines.duck import Parquet
 

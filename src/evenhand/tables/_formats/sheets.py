@@ -62,6 +62,11 @@ class Sheet(ABC):
                 yield record
 
     @property
+    def stands_alone(self) -> bool:
+        """Whether the file holds this table and nothing else."""
+        return self.layout.start <= 1
+
+    @property
     def notes(self) -> tuple[Message, ...]:
         recurs = msg("Skipped the header where {path:q} repeats it among the rows.", path=self.name)
         return (*self.layout.notes, recurs) if self._header_recurs else self.layout.notes

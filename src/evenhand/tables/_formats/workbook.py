@@ -37,6 +37,10 @@ class Worksheet(Sheet):
         self.is_table = reach(self.layout.header) > 1 and len(head) > self.layout.start
 
     @property
+    def stands_alone(self) -> bool:
+        return super().stands_alone and not self.chosen
+
+    @property
     def notes(self) -> tuple[Message, ...]:
         return self.chosen + super().notes
 

@@ -1,0 +1,174 @@
+"""The one writer of tables: CSV, TSV, JSON Lines, xlsx or Parquet, as the file's name says."""
+
+import csv
+import gzip
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from decimal import Decimal, localcontext
+from fractions import Fraction
+from io import TextIOWrapper
+from pathlib import Path
+from typing import Any, TextIO
+
+from evenhand.errors import InputError
+from evenhand.files import Kind, PathLike, spreadsheet_text
+from evenhand.tables._engines.part import Part
+from evenhand.tables._engines.sheet_parts import SheetPart
+from evenhand.tables._engines.sources import file_part
+from evenhand.tables._folding import fold
+from evenhand.tables._formats.files import Scratch, find_files
+from evenhand.tables._formats.sheets import cell_text
+from evenhand.tables._formats.typed_output import Spool, distinct_names
+from evenhand.tables._numbers import Mark
+from evenhand.tables._spec import ReadSpec
+
+_DELIMITED = (".csv", ".tsv", ".txt", ".csv.gz", ".tsv.gz")
+_TYPED = (".xlsx", ".parquet", ".jsonl", ".jsonl.gz")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Dialect:
+    """How the cells that are handed to the writer are spelled, and how delimited text is to be written."""
+
+    separator: str = ","
+    decimal: Mark = "point"
+    encoding: str = "utf-8"
+    #: Columns that hold text, even where it looks like a number.
+    texts: Collection[int] = ()
+    #: The SQL types that the first columns had in the input, where they had any.
+    types: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class TableKind(Kind):
+    """A table that a command writes. It is known again by its header, so it never replaces other data.
+
+    Parameters
+    ----------
+    columns
+        The columns that it always starts with.
+    optional
+        Those that may follow.
+
+    Examples
+    --------
+    >>> allocation = TableKind(("person", "good"), optional=("price",))
+    >>> allocation.suffix("Estate.XLSX")
+    '.xlsx'
+    """
+
+    columns: tuple[str, ...]
+    optional: tuple[str, ...] = ()
+
+    @property
+    def suffixes(self) -> Sequence[str]:
+        return _DELIMITED + _TYPED
+
+    def holds(self, path: Path) -> bool:
+        try:
+            with Scratch() as scratch:
+                (file,) = find_files(path, scratch)
+                names = dict.fromkeys(filter(None, self.columns))
+                return self._is_own(file_part(file, names, self._reading(path), scratch, large=False))
+        except InputError:
+            return False
+
+    def _reading(self, path: Path) -> ReadSpec:
+        return ReadSpec()
+
+    def _is_own(self, part: Part) -> bool:
+        """Titles, another sheet or another column would be somebody's own work."""
+        if isinstance(part, SheetPart) and not part.sheet.stands_alone:
+            return False
+        found, own, optional = _plain(part.header), _plain(self.columns), _plain(self.optional)
+        return found[: len(own)] == own and set(found[len(own) :]) <= set(optional)
+
+    def write(self, path: PathLike, records: Iterable[Mapping[str, Any]], inputs: Iterable[PathLike] = ()) -> None:
+        """Write a row for each record. A `str` stays text, a number is a number, and None or a missing key is empty.
+
+        Parameters
+        ----------
+        path
+            Where to write. Its ending chooses the format.
+        records
+            Values by column.
+        inputs
+            Files that must not be replaced.
+        """
+        records = list(records)
+        keys = {key for record in records for key in record}
+        if unknown := keys.difference(self.columns, self.optional):
+            raise KeyError(unknown)
+        header = [*self.columns, *(name for name in self.optional if name in keys)]
+        values = [[record.get(name) for name in header] for record in records]
+        texts = {at for row in values for at, value in enumerate(row) if value and isinstance(value, str)}
+        spell = _text if self.is_typed(path) else _safe_text
+        names, *rows = ([spell(value) for value in row] for row in [header, *values])
+        # Excel takes a file without a byte-order mark for the local code page.
+        encoding = "utf-8" if all(cell.isascii() for row in [names, *rows] for cell in row) else "utf-8-sig"
+        with self.writer(path, names, Dialect(encoding=encoding, texts=texts), inputs) as write:
+            write(rows)
+
+    def is_typed(self, path: PathLike) -> bool:
+        """Whether the name asks for a format that tells text from numbers, so that no text can run as a formula."""
+        return self.suffix(path) in _TYPED
+
+    def separator(self, path: PathLike, usual: str) -> str:
+        """What separates the cells of delimited text under this name."""
+        return "\t" if self.suffix(path).startswith(".tsv") else usual
+
+    @contextmanager
+    def writer(
+        self, path: PathLike, header: Sequence[str], dialect: Dialect, inputs: Iterable[PathLike] = ()
+    ) -> Iterator[Callable[[Sequence[Sequence[str]]], None]]:
+        """Yield a function that takes batches of rows, each cell spelled as it is to be written."""
+        with self.replacing(path, inputs) as target, Scratch() as scratch:
+            suffix = self.suffix(path)
+            if suffix in _DELIMITED:
+                with _text_file(target, suffix, dialect.encoding) as file:
+                    out = csv.writer(file, delimiter=self.separator(path, dialect.separator))
+                    out.writerow(header)
+                    yield out.writerows
+                return
+            spool = Spool(header, dialect.texts, dialect.decimal, scratch)
+
+            def write(rows: Sequence[Sequence[str]]) -> None:
+                spool.add(rows)
+                if suffix == ".xlsx":
+                    spool.check_fits_excel()
+
+            yield write
+            if suffix == ".xlsx":
+                spool.to_xlsx(target)
+            elif suffix == ".parquet":
+                spool.to_parquet(target, dialect.types)
+            else:
+                with _text_file(target, suffix, "utf-8") as file:
+                    spool.to_json_lines(file)
+
+
+@contextmanager
+def _text_file(path: Path, suffix: str, encoding: str) -> Iterator[TextIO]:
+    with ExitStack() as stack:
+        stream: Any = stack.enter_context(path.open("wb"))
+        if suffix.endswith(".gz"):
+            # Without a name or a time, the same table gives the same bytes.
+            stream = stack.enter_context(gzip.GzipFile("", "wb", 6, stream, mtime=0))
+        yield stack.enter_context(TextIOWrapper(stream, encoding, "backslashreplace", newline=""))
+
+
+def _plain(header: Sequence[str]) -> list[str]:
+    return distinct_names([fold(name.removeprefix("'")) for name in header])
+
+
+def _text(value: Any) -> str:
+    if not isinstance(value, Fraction):
+        return cell_text(value)
+    # A spreadsheet would take 1/3 for a date.
+    with localcontext(prec=len(str(value.numerator)) + 15):
+        return f"{Decimal(value.numerator) / value.denominator:f}"
+
+
+def _safe_text(value: Any) -> str:
+    return spreadsheet_text(value) if isinstance(value, str) else _text(value)
