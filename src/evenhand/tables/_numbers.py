@@ -1,12 +1,13 @@
 """Numbers as people write them: 0,8 and 1.234,50 and 80% and $1,200 and 2/3."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
+from evenhand.tables._currencies import currency, has_thousandths
 from evenhand.tables._folding import clean, shorten
 
 #: The mark between the whole part of a number and its decimals.
@@ -16,15 +17,16 @@ Locator = Callable[[int], Message]
 
 _LONGEST = 400
 # Not NFKC, which would read 10² as 102.
-_PLAIN_FORMS = {code + 0xFEE0: code for code in range(0x21, 0x7F)} | str.maketrans("−–’", "--'")
-_UNIT = r"%|[$€£¥₺₹]|TL|TRY|USD|EUR|GBP|CHF"
-_SAME_UNIT = {"TL": "₺", "TRY": "₺", "USD": "$", "EUR": "€", "GBP": "£"}
+_PLAIN_FORMS = {code + 0xFEE0: code for code in range(0x21, 0x7F)} | str.maketrans("−–—’", "---'")
+# Letters, a currency's sign or %, which `_unit` then judges.
+_UNIT = r"S/\.?|[^0-9 .,'()/+-]{1,8}\.?"
 _DRESSED = re.compile(
-    rf"(?P<sign>[-+]?) ?(?P<before>{_UNIT})? ?(?P<inner>[-+]?)"
-    r"(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?\.?)(?:e(?P<power>[-+]?[0-9]{1,3}))?"
-    rf"(?: ?/ ?(?P<under>[1-9][0-9]*))?(?P<trailing>-?) ?(?P<after>{_UNIT})?",
-    re.IGNORECASE,
+    rf"(?P<sign>[-+]?) ?(?P<before>{_UNIT})??(?P<gap> ?)(?P<inner>[-+]?)"
+    r"(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?(?:[.,]--?|\.)?)(?:[eE](?P<power>[-+]?[0-9]{1,3}))?"
+    rf"(?: ?/ ?(?P<under>[1-9][0-9]*))?(?P<trailing>-?) ?(?P<after>{_UNIT})?"
 )
+_BRACKETED = re.compile(r"([^0-9()]*)\(([^()]+)\)([^0-9()]*)")
+_ACCOUNTING_ZERO = re.compile(rf"(?P<before>{_UNIT}) ?--?|--? ?(?P<after>{_UNIT})")
 _DIGITS: dict[Mark, re.Pattern[str]] = {
     "point": re.compile(
         r"([0-9]*|[1-9][0-9]{0,2}(?:[,' ][0-9]{3})+|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3})(?:\.([0-9]*))?"
@@ -50,37 +52,69 @@ class Reading(NamedTuple):
         return self.point is not None or self.comma is not None
 
     @property
+    def is_ambiguous(self) -> bool:
+        """Whether its one mark could start three decimals or three more digits, as in 1.234."""
+        return self.point is not None and self.comma is not None and self.point != self.comma
+
+    @property
     def proves(self) -> Mark | None:
-        """The mark without which this is no number."""
+        """The mark without which this is no number, or is money with three decimals."""
+        if self.is_ambiguous and self.unit not in ("", "%") and not has_thousandths(self.unit):
+            return "point" if abs(as_float(str(self.point))) > abs(as_float(str(self.comma))) else "comma"
         if (self.point is None) == (self.comma is None):
             return None
         return "point" if self.comma is None else "comma"
+
+
+_NO_NUMBER = Reading(None, None)
 
 
 def reading(text: str) -> Reading:
     if simple := _SIMPLE.fullmatch(text):
         return Reading(text, None if simple[1] else text)
     text = clean(text).translate(_PLAIN_FORMS)
-    if text.startswith("(") and text.endswith(")"):
-        text = "-" + text[1:-1]
-    parts = _DRESSED.fullmatch(text) if len(text) <= _LONGEST else None
-    if not parts:
-        return Reading(None, None)
-    sign = parts["sign"] + parts["inner"] + parts["trailing"]
-    unit = (parts["before"] or parts["after"] or "").upper()
-    if len(sign) > 1 or (parts["before"] and parts["after"]):
-        return Reading(None, None)
+    if len(text) > _LONGEST:
+        return _NO_NUMBER
+    if bracketed := _BRACKETED.fullmatch(text):
+        text = "-" + "".join(bracketed.groups())
+    if zero := _ACCOUNTING_ZERO.fullmatch(text):
+        money = currency(zero["before"] or zero["after"])
+        return Reading("0", "0", money) if money and not _is_prefix(zero["before"]) else _NO_NUMBER
+    if not (parts := _DRESSED.fullmatch(text)):
+        return _NO_NUMBER
+    sign, unit = parts["sign"] + parts["inner"] + parts["trailing"], _unit(parts)
+    if len(sign) > 1 or unit is None:
+        return _NO_NUMBER
+    # A price tag writes 100,- for 100,00.
+    written = re.sub("--?$", "00", parts["digits"])
     power = int(parts["power"] or 0) - (2 if unit == "%" else 0)
 
     def spell(mark: Mark) -> str | None:
-        digits = _DIGITS[mark].fullmatch(parts["digits"])
+        digits = _DIGITS[mark].fullmatch(written)
         # Nobody groups thousands before an exponent, and "1 100/3" is not 1100/3.
         if not digits or ((parts["power"] or parts["under"]) and digits[1] and not digits[1].isdigit()):
             return None
         spelled = f"{sign}{digits[1].translate(_NO_GROUPING) or 0}.{digits[2] or 0}e{power}"
         return str(Fraction(spelled) / int(parts["under"])) if parts["under"] else spelled
 
-    return Reading(spell("point"), spell("comma"), _SAME_UNIT.get(unit, unit))
+    return Reading(spell("point"), spell("comma"), unit)
+
+
+def _unit(parts: re.Match[str]) -> str | None:
+    """The percent sign or the currency, "" if there is neither, and None if the text is no number after all."""
+    before, after = parts["before"], parts["after"]
+    units = ["%" if text == "%" else currency(text) for text in (before, after) if text]
+    if len(units) == 2:
+        # As in $100 CAD.
+        return units[1] if None not in units and "%" not in units and after.isalpha() and len(after) == 3 else None
+    # R07, R 12 and CAD-101 are names.
+    is_name = _is_prefix(before) and parts["digits"].isdigit() and (len(before) == 1 or not parts["gap"])
+    return None if is_name else next(iter(units), "")
+
+
+def _is_prefix(unit: str | None) -> bool:
+    """Whether letters before digits may as well start a name."""
+    return bool(unit and unit.isascii() and unit.isalpha() and currency(unit) not in (*"$€£₺", "CHF"))
 
 
 def is_number(text: str) -> bool:
@@ -97,6 +131,13 @@ def proven_mark(texts: Iterable[str]) -> Mark | None:
     """The decimal mark that some of these texts prove and none contradicts."""
     proven = {reading(text).proves for text in texts if "." in text or "," in text} - {None}
     return proven.pop() if len(proven) == 1 else None
+
+
+def safe_mark(texts: Collection[str], usual: Mark | None) -> Mark | None:
+    """The mark under which an engine may read a column by itself, from a sample. With None it leaves marks to us."""
+    if (proven := proven_mark(texts)) or usual != "point":
+        return proven
+    return None if any("," in text or ("." in text and reading(text).is_ambiguous) for text in texts) else usual
 
 
 def spell_numbers(
@@ -121,7 +162,7 @@ def spell_numbers(
     mark = decimal or _evident_mark(texts, readings, locate, usual)
     spelled = []
     for index, found in enumerate(readings):
-        if (number := found.under(mark)) is None:
+        if (number := found.under(mark)) is None or (not decimal and found.proves not in (None, mark)):
             raise InputError(_other_mark(shorten(texts[index]), locate(index), mark), "decimal")
         spelled.append(number)
     return spelled, mark
@@ -133,18 +174,26 @@ def _evident_mark(texts: Sequence[str], readings: Sequence[Reading], locate: Loc
         return proven
     # Where points are usual, a sheet may still hold a typed 1.234 beside a written 0,5, or a quoted Turkish "1,234".
     doubtful = "." if proven else "," if usual == "point" else ""
-    for index, found in enumerate(readings):
-        if not found.proves and found.point != found.comma and doubtful in texts[index] and usual != "comma":
-            raise InputError(
-                msg(
-                    "{value:q} ({place}) could have decimals or thousands, and the other numbers do not settle it. "
-                    "Say which mark starts the decimals: --decimal point or --decimal comma.",
-                    value=shorten(texts[index]),
-                    place=locate(index),
-                ),
-                "decimal",
-            )
+    ambiguous = [index for index, found in enumerate(readings) if found.is_ambiguous and not found.proves]
+    doubts = [index for index in ambiguous if doubtful in texts[index] and usual != "comma"]
+    if not proven and any(map(_is_whole, texts)):
+        # What writes 950 would write 45.000 as 45, and what writes 45.000 would write 950.000.
+        doubts += [index for index in ambiguous if re.search("[.,][0-9]{2}0", texts[index])]
+    if doubts:
+        raise InputError(
+            msg(
+                "{value:q} ({place}) could have decimals or thousands, and the other numbers do not settle it. "
+                "Say which mark starts the decimals: --decimal point or --decimal comma.",
+                value=shorten(texts[doubts[0]]),
+                place=locate(doubts[0]),
+            ),
+            "decimal",
+        )
     return proven or usual or "point"
+
+
+def _is_whole(text: str) -> bool:
+    return not re.search("[.,/]", text)
 
 
 def _other_mark(value: str, place: Message, mark: Mark) -> Message:

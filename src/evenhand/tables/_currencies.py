@@ -1,0 +1,57 @@
+"""The signs, codes and words that stand beside a sum of money."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+# Each spelling in lower case and without its full stop, under what it is compared as.
+_SPELLINGS = {
+    "$": "usd us$ dollar dollars dolar",
+    "€": "eur euro euros avro",
+    "£": "gbp pound pounds sterlin",
+    "₺": "try tl lira",
+    "¥": "jpy cny 円 元",
+    "₹": "inr rs",
+    "₽": "руб р",
+    "₴": "грн",
+    "₩": "원",
+    "CHF": "chf fr sfr",
+    "kr": "kr",
+    "PLN": "zł",
+    "CZK": "kč",
+    "HUF": "Ft",
+    "RON": "lei",
+    "BGN": "лв",
+    "RSD": "din дин",
+    "IDR": "rp",
+    "MYR": "RM",
+    "BRL": "r$",
+    "ZAR": "R",
+    "PEN": "s/",
+    "KES": "ksh",
+}
+_KNOWN = {spelling: unit for unit, spellings in _SPELLINGS.items() for spelling in spellings.split()}
+
+
+@lru_cache(maxsize=1024)
+def currency(text: str) -> str | None:
+    """What a currency is compared as, so that TL and ₺ are one. None if the text names none."""
+    text = text.removesuffix(".")
+    if known := _KNOWN.get(text) or _KNOWN.get(text.lower()):
+        return known
+    if text and unicodedata.category(text[-1]) == "Sc":
+        return text if re.fullmatch(r"([A-Z][A-Za-z]{0,2})?.", text) else None
+    if not re.fullmatch("[A-Z]{3}", text):
+        return None
+    from babel.numbers import is_currency
+
+    return text if is_currency(text) else None
+
+
+def has_thousandths(unit: str) -> bool:
+    """Whether sums in a currency have three decimals, as those in Kuwaiti dinars do."""
+    if not re.fullmatch("[A-Z]{3}", unit):
+        return False
+    from babel.numbers import get_currency_precision
+
+    return get_currency_precision(unit) >= 3

@@ -1,0 +1,86 @@
+from fractions import Fraction
+
+import pytest
+
+from evenhand import InputError
+from evenhand.tables import is_number, parse_numbers
+
+ESTATES = {
+    "lira": ("heir,House,Piano\nH1,250.000 TL,750 TL\nH2,200.000 TL,900 TL\n", 250_000),
+    "dollars": ('heir,House,Piano\nH1,"$250,000",$750\nH2,"$200,000",$9000\n', 250_000),
+    "accounting": ('heir,House,Piano\nH1," $60,000.00 ", $-   \nH2," $50,000.00 ", $300.00 \n', 60_000),
+}
+
+
+@pytest.mark.parametrize("name", ESTATES)
+def test_an_estate_is_worth_what_was_typed(run, write, name):
+    text, house = ESTATES[name]
+    assert Fraction(run("divide", write(text), "--json").json["utilities"]["H1"]) == house
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    {
+        "100,- €": "100",
+        "Fr. 1'200.–": "1200",
+        "1.200,-": "1200",
+        "100.-": "100",
+        "R$ 1.200,50": "1200.5",
+        "100,50 kr": "100.5",
+        "kr. 1.200": "1200",
+        "R 1 200,50": "1200.5",
+        "SEK 500": "500",
+        "1 200 zł": "1200",
+        "Rs. 1,20,000": "120000",
+        "Rs.500": "500",
+        "₪1,200": "1200",
+        "A$12.50": "12.5",
+        "$100 CAD": "100",
+        "S/ 20.50": "20.5",
+        "12 euro": "12",
+        "12tl": "12",
+        "$.50": "0.5",
+        "$0.125": "0.125",
+        "1.250,500 KWD": "1250.5",
+        "($1,200.00)": "-1200",
+        "$ (1,200.00)": "-1200",
+        "(1.200,00) €": "-1200",
+        "-$5": "-5",
+        "$-5": "-5",
+        "5-": "-5",
+        " $-   ": "0",
+        "-   €": "0",
+        "1E3": "1000",
+    }.items(),
+)
+@pytest.mark.parametrize("usual", ["point", None])
+def test_money_as_people_type_it(text, value, usual):
+    assert parse_numbers([text], usual=usual) == [Fraction(value)]
+
+
+@pytest.mark.parametrize(
+    "text", ["R07", "R 12", "CAD101", "CAD-101", "-", "R-", "%-", "12 kg", "5 ft", "$5%", "$5 €", "3d", "e5", "(-5)"]
+)
+def test_a_name_or_another_unit_is_no_number(text):
+    assert not is_number(text)
+
+
+def test_three_decimals_are_read_only_where_they_can_be_meant():
+    assert parse_numbers(["1.250 KWD"], usual="point") == [Fraction(5, 4)]
+    assert parse_numbers(["$3.459", "$3.5"], decimal="point") == [Fraction("3.459"), Fraction("3.5")]
+    for texts in (["$3.459", "$3.5"], ["$3.5", "$3.459"], ["5 kr", "$5"]):
+        with pytest.raises(InputError, match="Write all the numbers"):
+            parse_numbers(texts, usual="point")
+
+
+@pytest.mark.parametrize("texts", [["950", "12.345"], ["8.250", "45.000"], ["950", "45.000", "0.5"]])
+def test_decimals_that_one_format_writes_are_not_doubted(texts):
+    assert parse_numbers(texts, usual="point") == list(map(Fraction, texts))
+
+
+@pytest.mark.parametrize("low", [1, 1500])
+def test_no_one_format_writes_both_950_and_45_000(size, write, count, people, low):
+    path = write("g,d\n" + "950,0\n" * low + "8.250,0\n45.000,1\n" * 5)
+    with pytest.raises(InputError, match="could have decimals or thousands"):
+        count(path, bands="g=10000")
+    assert people(count(path, bands="g=10000", decimal="comma")) == {("≤ 10000", 0): low + 5, ("> 10000", 1): 5}
