@@ -236,7 +236,7 @@ def test_the_commands_do_not_import_scikit_learn(loans, write, tmp_path):
     commands = [
         ["fit", source, *COLUMNS, *EXACT, "--out", policy],
         ["apply", policy, source, "--id", "id", "--out", out],
-        ["reweigh", source, "--group", "group", "--outcome", "outcome", "--out", out],
+        ["reweigh", source, "--group", "group", "--outcome", "outcome", "--out", str(tmp_path / "weighted.csv")],
     ]
     script = (
         "import sys; from evenhand.cli import main;"

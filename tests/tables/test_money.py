@@ -79,7 +79,7 @@ def test_decimals_that_one_format_writes_are_not_doubted(texts):
 
 
 @pytest.mark.parametrize("low", [1, 1500])
-def test_no_one_format_writes_both_950_and_45_000(size, write, count, people, low):
+def test_no_one_format_writes_both_950_and_45_000(write, count, people, low):
     path = write("g,d\n" + "950,0\n" * low + "8.250,0\n45.000,1\n" * 5)
     with pytest.raises(InputError, match="could have decimals or thousands"):
         count(path, bands="g=10000")

@@ -76,13 +76,13 @@ def test_a_copy_of_several_files_follows_the_first(write, tmp_path):
 
 
 def test_a_copy_is_whole_or_absent(write, tmp_path):
-    out = write("kept", "out.csv")
+    out = write("id,s,half\n", "out.csv")
     for text, said in [("id,s\n1,2\n2,bad\n", "line 3"), ("Half,s\n1,2\n", "--prefix")]:
         with pytest.raises(InputError, match=said):
             copy(write(text), out)
     with pytest.raises(InputError, match="one of the inputs"):
         copy(source := write("id,s\n1,2\n"), source)
-    assert out.read_text() == "kept"
+    assert out.read_text() == "id,s,half\n"
     assert {path.name for path in tmp_path.iterdir()} == {"out.csv", "table.csv"}
 
 

@@ -48,4 +48,5 @@ from ._spec import (
     several as several,
 )
 from ._values import TRUTH as TRUTH, band_labels as band_labels, is_code as is_code
+from ._writing import TableKind as TableKind
 from .limits import MAGNITUDE as MAGNITUDE

@@ -1,7 +1,7 @@
 """Numbers as people write them: 0,8 and 1.234,50 and 80% and $1,200 and 2/3."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence, Set
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
@@ -19,7 +19,7 @@ _LONGEST = 400
 # Not NFKC, which would read 10² as 102.
 _PLAIN_FORMS = {code + 0xFEE0: code for code in range(0x21, 0x7F)} | str.maketrans("−–—’", "---'")
 # Letters, a currency's sign or %, which `_unit` then judges.
-_UNIT = r"S/\.?|[^0-9 .,'()/+-]{1,8}\.?"
+_UNIT = r"S/\.?|[^0-9 .,'()/+-]{1,8}(?:(?<=\w)\.)?"
 _DRESSED = re.compile(
     rf"(?P<sign>[-+]?) ?(?P<before>{_UNIT})??(?P<gap> ?)(?P<inner>[-+]?)"
     r"(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?(?:[.,]--?|\.)?)(?:[eE](?P<power>[-+]?[0-9]{1,3}))?"
@@ -133,11 +133,17 @@ def proven_mark(texts: Iterable[str]) -> Mark | None:
     return proven.pop() if len(proven) == 1 else None
 
 
-def safe_mark(texts: Collection[str], usual: Mark | None) -> Mark | None:
-    """The mark under which an engine may read a column by itself, from a sample. With None it leaves marks to us."""
-    if (proven := proven_mark(texts)) or usual != "point":
+def safe_mark(first: Set[str], usual: Mark | None, last: Set[str] = frozenset()) -> Mark | None:
+    """The mark under which an engine may read a column by itself, from its first and last cells.
+
+    With None, it hands back every number that has a mark, and those are judged together.
+    """
+    if (proven := proven_mark(first)) or usual != "point":
         return proven
-    return None if any("," in text or ("." in text and reading(text).is_ambiguous) for text in texts) else usual
+    if any("," in text for text in first):
+        return None
+    doubts = any(reading(text).is_ambiguous for text in first | last if "." in text)
+    return None if doubts and proven_mark(last) != "point" else usual
 
 
 def spell_numbers(

@@ -17,6 +17,7 @@ from evenhand.tables._engines.part import Part
 from evenhand.tables._engines.sheet_parts import SheetPart
 from evenhand.tables._engines.sources import file_part
 from evenhand.tables._folding import fold
+from evenhand.tables._formats.documents import opened
 from evenhand.tables._formats.files import Scratch, find_files
 from evenhand.tables._formats.sheets import cell_text
 from evenhand.tables._formats.typed_output import Spool, distinct_names
@@ -67,7 +68,9 @@ class TableKind(Kind):
 
     def holds(self, path: Path) -> bool:
         try:
-            with Scratch() as scratch:
+            with Scratch() as scratch, opened(path) as unpacked:
+                if not unpacked.read(1):
+                    return True
                 (file,) = find_files(path, scratch)
                 names = dict.fromkeys(filter(None, self.columns))
                 return self._is_own(file_part(file, names, self._reading(path), scratch, large=False))

@@ -30,6 +30,8 @@ class Part(ABC):
     streams = False
     #: How many rows may be read one by one to find where a bad value is, or None for all.
     searchable: int | None = None
+    #: The columns' types as DuckDB names them, where it knows them, for a copy to keep.
+    sql_types: Sequence[str] = ()
 
     @abstractmethod
     def tally(self, query: Query, progress: Progress | None = None) -> Entries:

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property, partial
+from gzip import GzipFile
 from io import BytesIO, StringIO, TextIOWrapper
 from itertools import islice
 from pathlib import Path
@@ -22,6 +23,7 @@ from evenhand.tables._numbers import is_number
 from evenhand.tables._spec import ReadSpec
 
 _HEAD_BYTES = 1 << 20
+_TAIL_BYTES = 1 << 16
 # In order of preference on a tie: a file with a comma and a semicolon on every line has decimal commas.
 _SEPARATORS = "\t;|,"
 _HINT = re.compile(r'"?sep=(.)"?\1*\s*', re.IGNORECASE)
@@ -98,6 +100,16 @@ class TextFile:
                 yield TextIOWrapper(stream, encoding, errors, newline="")  # type: ignore[type-var]
             except UnicodeError:
                 raise undecodable(self.name, encoding) from None
+
+    def last_lines(self) -> list[str]:
+        """The last lines, with only their ASCII intact. A packed file has none that are cheap to reach."""
+        if isinstance(self.origin, str):
+            return []
+        with opened(self.origin, self.name) as stream:
+            if isinstance(stream, GzipFile):
+                return []
+            stream.seek(max(0, self.origin.stat().st_size - _TAIL_BYTES))
+            return stream.read().replace(b"\0", b"").decode("ascii", "ignore").splitlines()[1:]
 
     def lines(self) -> Iterator[str]:
         with self._stream() as stream:
@@ -191,6 +203,12 @@ class Delimited(Sheet):
                 line = following
         except csv.Error:
             raise self._unclosed(line) from None
+
+    @cached_property
+    def last_rows(self) -> Sequence[list[str]]:
+        lines = self.text.last_lines()
+        rows = (next(csv.reader([line], delimiter=self.separator), []) for line in lines)
+        return [cells for cells in rows if len(cells) == len(self.layout.header)]
 
     def _unclosed(self, line: int) -> InputError:
         return InputError(

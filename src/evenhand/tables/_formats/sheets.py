@@ -76,6 +76,11 @@ class Sheet(ABC):
         """The first rows."""
         return list(islice(self.rows(), _SAMPLE_ROWS))
 
+    @property
+    def last_rows(self) -> Sequence[list[str]]:
+        """Some rows from the end, where those are cheap to reach. A sorted column looks different there."""
+        return ()
+
     @cached_property
     def usual_mark(self) -> Mark | None:
         """The decimal mark to assume for numbers that do not show their own. Failing custom, other columns tell."""
