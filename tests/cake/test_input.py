@@ -138,3 +138,38 @@ def test_bad_values_are_explained(values, options, words):
 def test_odd_json_is_refused(saved, text):
     with pytest.raises(InputError, match=r"no values|not a usable number|JSON object"):
         cut_cake(saved(text, "odd.json"))
+
+
+@pytest.mark.parametrize(
+    ("headings", "middle", "end"),
+    [
+        ("09.00-10.30;10.30-12.00", "10:30", "12:00"),
+        ("9:00-11:00;11:00-1:00", "11:00", "13:00"),
+        ("9am-11am;11am-1pm", "11:00", "13:00"),
+        ("11-1 p.m.;1-3 p.m.", "13:00", "15:00"),
+        ("10pm-12am;12am-2am", "00:00", "02:00"),
+        ("20:00-24:00;00:00-04:00", "00:00", "04:00"),
+        ("0-1.000 m;1.000-1.500,5 m", "1000", "3001/2"),
+        ("9.00-10.30 km;10.30-11.00 km", "103/10", "11"),
+    ],
+)
+def test_headings_as_people_write_them(saved, headings, middle, end):
+    found = cut_cake(saved(f"name;{headings}\nA;1;1\nB;1;3\n"), "cut-and-choose").to_dict()["axis"]
+    assert found["pieces"]["B"] == [[middle, end]]
+
+
+@pytest.mark.parametrize(
+    ("headings", "named"),
+    [
+        ("09:00-12:00;13:00-17:00;17:00-18:00", "13:00-17:00"),
+        ("9-12;13-17;18-19", "13-17"),
+        ("9.00-10.30;10.30-12.00;12.00-13.00", "9.00-10.30"),
+        ("0-1.000 m;1.000-2.500 m;2.500-3.000 m", "0-1.000 m"),
+        ("09:00-11:00;11:00-01:00;01:00-03:00", "11:00-01:00"),
+        ("0-500 m;500-900 m;0.9-2 km", "0.9-2 km"),
+        ("09:00-10:00;10:00-11:00;later", "later"),
+    ],
+)
+def test_a_heading_that_fits_no_axis_is_named(saved, headings, named):
+    with pytest.raises(InputError, match=f"heading “{named}”"):
+        cut_cake(saved(f"name;{headings}\nA;1;1;0\nB;0;1;1\n"), "cut-and-choose")

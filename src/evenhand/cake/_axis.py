@@ -104,21 +104,6 @@ def read_breakpoints(marks: str | Iterable[Mark], unit: str = "") -> Breakpoints
     return Breakpoints(tuple(positions), bool(times), unit)
 
 
-def breakpoints_in(headings: Sequence[str]) -> Breakpoints | None:
-    """The breakpoints that headings spell out, if they are ranges that follow on: "0-10 m", "10-25 m"."""
-    spans = [span for span in map(_RANGE.fullmatch, headings) if span]
-    if not spans or len(spans) < len(headings) or len({span[4] for span in spans}) > 1:
-        return None
-    try:
-        found = read_breakpoints([spans[0][1], *(span[3] for span in spans)], spans[0][4])
-        starts = read_breakpoints([*(span[1] for span in spans), spans[-1][3]], spans[0][4])
-    except InputError:
-        return None
-    # 0-0.33, 0.33-0.67 and 0.67-1 are equal thirds, rounded.
-    even = (abs(position - Fraction(index, len(spans))) <= 0.005 for index, position in enumerate(found.positions))
-    return None if found != starts or (found.axis.is_plain and all(even)) else found
-
-
 def is_place(text: str) -> bool:
     """Whether a text could be a place on some axis."""
     return bool(re.fullmatch(r"-?[0-9][0-9:.,/]*", text))

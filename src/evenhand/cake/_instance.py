@@ -5,8 +5,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any, Unpack
 
-from evenhand.cake._axis import Axis, Breakpoints, Mark, breakpoints_in, read_breakpoints
+from evenhand.cake._axis import Axis, Breakpoints, Mark, read_breakpoints
 from evenhand.cake._catalogue import MOST_PEOPLE, MOST_VALUES
+from evenhand.cake._headings import breakpoints_in
 from evenhand.cake._valuations import Bisected, PiecewiseConstant, Valuation
 from evenhand.errors import InputError, suggestion
 from evenhand.i18n import Message, msg
@@ -36,7 +37,7 @@ def read_instance(
     if is_table(values):
         grid = read_people(values, **reading)
         people, notes = _rows(grid), grid.notes
-        if shared is None and (shared := breakpoints_in(grid.header[1:])):
+        if shared is None and (shared := breakpoints_in(grid.header[1:], grid.decimal)):
             notes += (msg("The axis was read from the column headings."),)
     else:
         people = _entries(values)

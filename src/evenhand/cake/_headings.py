@@ -1,0 +1,135 @@
+"""The axis that a table's headings spell out, as in "09:00-10:30" or "0-1.000 m"."""
+
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+from evenhand.cake._axis import Breakpoints, read_breakpoints
+from evenhand.errors import InputError
+from evenhand.i18n import Message, msg
+from evenhand.tables import parse_numbers
+
+_DecimalMark = Literal["point", "comma"] | None
+
+_END = r"(-?[0-9](?:[0-9:.,/]*[0-9])?) ?([ap]\.m\.|[^\W\d]*?)"
+_RANGE = re.compile(rf"{_END} ?(?:[-–—]|\.\.| to ) ?{_END}", re.IGNORECASE)
+_MONTH = re.compile(r"[0-9]{4}-[0-9]{2}")
+_CLOCK = re.compile(r"([01]?[0-9]|2[0-4])(?:[:.]([0-5][0-9]))?(:[0-5][0-9])?")
+_HALF_DAYS = {"am": 0, "pm": 12}
+_CLOCK_UNITS = {"", "h", "uhr", *_HALF_DAYS}
+
+
+class _End(NamedTuple):
+    heading: str
+    text: str
+    unit: str
+
+    @property
+    def word(self) -> str:
+        return self.unit.lower().replace(".", "")
+
+
+def breakpoints_in(headings: Sequence[str], decimal: _DecimalMark = None) -> Breakpoints | None:
+    """None where the headings are only names. Ranges that make no axis are refused: their lengths would be lost."""
+    spans = [None if _MONTH.fullmatch(heading) else _RANGE.fullmatch(heading) for heading in headings]
+    if 2 * spans.count(None) >= len(spans):
+        return None
+    ends = []
+    for heading, span in zip(headings, spans, strict=True):
+        if span is None:
+            raise _unusable(heading, msg("The other headings are ranges, so write it as one too."))
+        ends += [_End(heading, span[1], span[2]), _End(heading, span[3], span[4])]
+    if _on_a_clock(ends):
+        return read_breakpoints(_following(_times(ends), headings))
+    units = {end.unit: end for end in ends if end.unit}
+    if len(units) > 1:
+        raise _unusable(list(units.values())[1].heading, msg("Use one unit in all the headings."))
+    numbers = _numbers(ends, decimal)
+    starts, stops = numbers[::2], numbers[1::2]
+    for heading, start, stop in zip(headings, starts, stops, strict=True):
+        if stop <= start:
+            raise _unusable(heading, msg("A stretch must end after it starts."))
+    numbered = all(start == stop + 1 for start, stop in zip(starts[1:], stops, strict=False))
+    if len(spans) > 1 and numbered and len({stop - start for start, stop in zip(starts, stops, strict=True)}) == 1:
+        # 1-5, 6-10 and 11-15 name equal runs of days or seats.
+        return None
+    found = read_breakpoints(_following(numbers, headings), next(iter(units), ""))
+    # 0-0.33, 0.33-0.67 and 0.67-1 are equal thirds, rounded.
+    even = (abs(position - Fraction(index, len(spans))) <= 0.005 for index, position in enumerate(found.positions))
+    return None if found.axis.is_plain and all(even) else found
+
+
+def _unusable(heading: str, remedy: Message) -> InputError:
+    message = msg(
+        "The heading {heading:q} does not fit an axis. {remedy} Or give the breakpoints with --axis.",
+        heading=heading,
+        remedy=remedy,
+    )
+    return InputError(message, "axis")
+
+
+def _following(marks: Sequence[str | Fraction], headings: Sequence[str]) -> list[str | Fraction]:
+    for heading, start, before in zip(headings[1:], marks[2::2], marks[1::2], strict=False):
+        if start != before:
+            remedy = msg("It does not start where the one before it ends. For a break, add a column of zeros.")
+            raise _unusable(heading, remedy)
+    return [marks[0], *marks[1::2]]
+
+
+def _on_a_clock(ends: Sequence[_End]) -> bool:
+    if any(":" in end.text or end.word in _HALF_DAYS for end in ends):
+        return True
+    dotted = all("." in end.text and _CLOCK.fullmatch(end.text) and end.word in _CLOCK_UNITS for end in ends)
+    if not dotted or (ends[0].text, ends[-1].text) == ("0.00", "1.00"):
+        return False
+    # Nobody writes a length as 09.00.
+    if any(re.match(r"0[0-9]", end.text) or end.word == "uhr" for end in ends):
+        return True
+    if unclear := [end for end in ends if not end.text.endswith(".00")]:
+        remedy = msg("It could be times or decimals. Write times with a colon, as in 10:30, or add the unit.")
+        raise _unusable(unclear[0].heading, remedy)
+    return False
+
+
+def _times(ends: Sequence[_End]) -> list[str]:
+    """Each end on the 24-hour clock."""
+    clocks = []
+    for end in ends:
+        clock = _CLOCK.fullmatch(end.text)
+        if clock is None or end.word not in _CLOCK_UNITS or (end.word in _HALF_DAYS and not 1 <= int(clock[1]) <= 12):
+            raise _unusable(end.heading, msg("Write times as in 13:30 or 1:30pm."))
+        clocks.append(clock)
+    minutes = [60 * int(clock[1]) + int(clock[2] or 0) for clock in clocks]
+    if all(1 <= int(clock[1]) <= 12 and not clock[1].startswith("0") for clock in clocks):
+        minutes = _from_twelve_hours(minutes, [end.word for end in ends])
+    else:
+        minutes = [_in_half(at, end.word) for at, end in zip(minutes, ends, strict=True)]
+        for end, (start, stop) in zip(ends[::2], list(pairwise(minutes))[::2], strict=True):
+            if 60 <= stop < start < 13 * 60 and not end.word:
+                raise _unusable(end.heading, msg("Write times as in 13:30 or 1:30pm."))
+    return [f"{at // 60 % 24}:{at % 60:02}{clock[3] or ''}" for at, clock in zip(minutes, clocks, strict=True)]
+
+
+def _in_half(minutes: int, word: str) -> int:
+    return minutes % 720 + 60 * _HALF_DAYS[word] if word in _HALF_DAYS else minutes
+
+
+def _from_twelve_hours(minutes: Sequence[int], words: Sequence[str]) -> list[int]:
+    """A time without am or pm is the one nearest to its neighbour, so 11:00-1:00 is two hours."""
+    anchor = next((at for at, word in enumerate(words) if word in _HALF_DAYS), 0)
+    found = {anchor: _in_half(minutes[anchor], words[anchor])}
+    for at in range(anchor - 1, -1, -1):
+        found[at] = found[at + 1] - (found[at + 1] - minutes[at]) % 720
+    for at in range(anchor + 1, len(minutes)):
+        later = found[at - 1] + (minutes[at] - found[at - 1]) % 720
+        found[at] = _in_half(minutes[at], words[at]) if words[at] in _HALF_DAYS else later
+    return [found[at] for at in range(len(minutes))]
+
+
+def _numbers(ends: Sequence[_End], decimal: _DecimalMark) -> list[Fraction]:
+    def place(at: int) -> Message:
+        return msg("the heading {heading:q}", heading=ends[at].heading)
+
+    return [number or Fraction() for number in parse_numbers([end.text for end in ends], place, decimal=decimal)]
