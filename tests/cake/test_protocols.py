@@ -129,6 +129,6 @@ def test_the_time_limit_stops_a_run(protocol):
 
 
 @pytest.mark.parametrize("seconds", [0, -1, math.nan])
-def test_a_time_limit_must_be_positive(seconds):
-    with pytest.raises(InputError, match="above 0"):
+def test_a_time_limit_is_a_number_of_seconds(seconds):
+    with pytest.raises(InputError, match="at least 0|needs a number"):
         cut_cake(QUARTERS, time_limit=seconds)

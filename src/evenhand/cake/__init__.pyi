@@ -1,6 +1,6 @@
 from ._api import cut_cake as cut_cake
 from ._axis import Axis as Axis
-from ._catalogue import PROTOCOLS as PROTOCOLS, TIME_LIMIT as TIME_LIMIT, ProtocolName as ProtocolName
+from ._catalogue import PROTOCOLS as PROTOCOLS, ProtocolName as ProtocolName
 from ._checks import Checks as Checks, Shortfall as Shortfall, Stretch as Stretch
 from ._cutter import CutterAnalysis as CutterAnalysis
 from ._options import CUT_CAKE as CUT_CAKE

@@ -5,18 +5,21 @@ from dataclasses import replace
 from typing import Any, Unpack
 
 from evenhand.cake._axis import Mark
-from evenhand.cake._catalogue import PROTOCOLS, TIME_LIMIT, ProtocolName
+from evenhand.cake._catalogue import PROTOCOLS, ProtocolName
 from evenhand.cake._checks import check
 from evenhand.cake._deadline import Deadline
 from evenhand.cake._instance import Instance, read_instance
+from evenhand.cake._options import CUT_CAKE
 from evenhand.cake._proposals import read_division
 from evenhand.cake._result import CakeResult
 from evenhand.cake._running import find_prices, run
-from evenhand.errors import InputError, suggestion
+from evenhand.errors import InputError
 from evenhand.i18n import msg
+from evenhand.options import takes
 from evenhand.tables import ReadOptions
 
 
+@takes(CUT_CAKE)
 def cut_cake(
     values: Any,
     protocol: ProtocolName | None = None,
@@ -25,19 +28,30 @@ def cut_cake(
     axis: str | Iterable[Mark] | None = None,
     unit: str | None = None,
     price_of_fairness: bool = False,
-    time_limit: float = TIME_LIMIT,
+    time_limit: float = 60,
     **reading: Unpack[ReadOptions],
 ) -> CakeResult:
     """Divide a resource on a line. The division is checked against the protocol's promise before it is returned.
 
-    ``values`` is a file, a frame, a 2-D array, or a mapping from names, in order of play, to valuations: a list of
-    the stretches' values, a mapping with ``breakpoints`` and ``values`` or ``densities``, a `Valuation`, or a
-    function of ``(start, end)`` on [0, 1]. ``axis`` is the two ends of the user's own axis, or all its breakpoints.
-    The default protocol is ``envy-free``. A run that passes ``time_limit`` seconds raises `InputError`.
+    A run that passes ``time_limit`` seconds raises `InputError`.
 
-    ``allocation`` is checked in place of running a protocol, and what fails is in ``checks`` with its witness. It maps
-    names to lists of ``(start, end)`` on the axis, or is a table of name, start and end, or a result's JSON.
+    Parameters
+    ----------
+    values
+        A file, a frame, a 2-D array, or a mapping from names, in order of play, to valuations: a list of the
+        stretches' values, a mapping with ``breakpoints`` and ``values`` or ``densities``, a `Valuation`, or a
+        function of ``(start, end)`` on [0, 1].
+    allocation
+        A division to check in place of running a protocol: a mapping from names to lists of ``(start, end)`` on the
+        axis, a table of name, start and end, or a result's JSON. What fails is in ``checks``, with its witness.
 
+    Returns
+    -------
+    CakeResult
+        Each person's piece, what it is worth to them, the checks and the protocol's moves.
+
+    Examples
+    --------
     >>> cut_cake({"U": [1, 1], "C": [1, 3]}, "cut-and-choose").utilities
     {'U': Fraction(1, 2), 'C': Fraction(3, 4)}
     """
@@ -45,9 +59,6 @@ def cut_cake(
         message = msg("--allocation checks a division of your own, and --protocol makes one. Give one of them.")
         raise InputError(message, "protocol")
     protocol = protocol or "envy-free"
-    if protocol not in PROTOCOLS:
-        hint = suggestion(str(protocol), PROTOCOLS)
-        raise InputError(msg("There is no protocol {name:q}. {hint}", name=protocol, hint=hint), "protocol")
     deadline = Deadline(time_limit)
     instance = read_instance(values, axis, unit, **reading)
     if allocation is None:

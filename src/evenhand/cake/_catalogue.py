@@ -19,7 +19,6 @@ Fairness = Literal["none", "proportional", "envy_free"]
 #: The checks value every piece for every person.
 MOST_PEOPLE = 512
 MOST_VALUES = 2_000_000
-TIME_LIMIT = 60.0
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,6 @@ from evenhand.i18n import msg
 
 class Deadline:
     def __init__(self, seconds: float) -> None:
-        if not seconds > 0:
-            raise InputError(msg("The time limit must be a number of seconds above 0."), field="time_limit")
         self._seconds = seconds
         self._end = time.monotonic() + seconds
 

@@ -50,9 +50,6 @@ class CakeResult(Result):
     price_of_fairness: Prices | None = None
     cutter: CutterAnalysis | None = None
 
-    def __repr__(self) -> str:
-        return f"<CakeResult {self.protocol or 'check'}, {len(self.pieces)} people>"
-
     @property
     def people(self) -> tuple[str, ...]:
         return tuple(self.valuations)
@@ -93,6 +90,23 @@ class CakeResult(Result):
     def fell_back(self) -> bool:
         """Whether ``envy-free`` had to leave its protocol for the linear program."""
         return any(step.kind == "fallback" for step in self.trace)
+
+    def to_records(self) -> list[dict[str, Any]]:
+        """A row for each stretch that somebody gets, with its ends on the axis and its worth to them."""
+
+        def place(point: Fraction) -> str | float:
+            return self.axis.time(point) if self.axis.clock else float(self.axis.position(point))
+
+        return [
+            {
+                "person": person,
+                "start": place(start),
+                "end": place(end),
+                "value": float(valuation.worth(((start, end),))),
+            }
+            for person, valuation in self.valuations.items()
+            for start, end in self.pieces.get(person, ())
+        ]
 
     def to_dict(self) -> dict[str, Any]:
         rough, few = self.approximation, len(self.people) <= _LARGEST_TABLE

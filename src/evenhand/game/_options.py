@@ -1,9 +1,12 @@
 """The game's options."""
 
+from typing import Literal, get_args
+
 from evenhand.game._levels import LEVELS
 from evenhand.options import SEED, Option, Options, choice, whole
 
-OPPONENTS = ("greedy", "optimal", "human")
+Opponent = Literal["greedy", "optimal", "human"]
+OPPONENTS: tuple[Opponent, ...] = get_args(Opponent)
 
 START = Options(
     Option(

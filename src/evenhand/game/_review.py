@@ -48,6 +48,15 @@ class Review(Result):
     def totals(self) -> tuple[int, int]:
         return self.game.total(0), self.game.total(1)
 
+    def to_records(self) -> list[dict[str, Any]]:
+        """A row for each good that was taken."""
+        game = self.game
+        return [
+            {"level": game.level, "player": name, "good": good, "value": game.worth(player, [good])}
+            for player, name in enumerate(PLAYERS)
+            for good in game.bundle(player)
+        ]
+
     def to_dict(self) -> dict[str, Any]:
         game, division = self.game, self.envy_free_division
         return {
@@ -80,6 +89,9 @@ class Session(Result):
 
     rounds: tuple[Review, ...]
 
+    def to_records(self) -> list[dict[str, Any]]:
+        return [{"round": at, **row} for at, played in enumerate(self.rounds, 1) for row in played.to_records()]
+
     def to_dict(self) -> dict[str, Any]:
         return {"format": "evenhand.play/1", "rounds": [finished.to_dict() for finished in self.rounds]}
 
@@ -89,6 +101,22 @@ def review(game: Game) -> Review:
 
     A best response is against the computer that was played. Nobody knows how a second person would have answered, so
     between two people it is against an opponent who takes favourites.
+
+    Parameters
+    ----------
+    game
+        A position in which every good is taken.
+
+    Returns
+    -------
+    Review
+        Who envies whom, and the most that each person could have had.
+
+    Examples
+    --------
+    >>> from evenhand.game import start
+    >>> review(start(picks=["cake", "headphones"])).totals
+    (8, 10)
     """
     if not game.over:
         raise InputError(msg("The round is not over. Pick the remaining goods first."), field="picks")

@@ -2,15 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Literal, get_args
 
-from evenhand.errors import InputError, check_choice, suggestion
-from evenhand.game._levels import LEVELS, Card, deal
+from evenhand.errors import InputError, suggestion
+from evenhand.game._levels import Card, deal
 from evenhand.game._opponents import Strategy, Values, favourite, optimal_pick
+from evenhand.game._options import START, Opponent
 from evenhand.i18n import msg
+from evenhand.options import takes
 
-Opponent = Literal["greedy", "optimal", "human"]
-OPPONENTS: tuple[Opponent, ...] = get_args(Opponent)
 PLAYERS = ("P1", "P2")
 
 _STRATEGIES: dict[Opponent, Strategy] = {"greedy": favourite, "optimal": optimal_pick}
@@ -86,11 +85,25 @@ class Game:
         return self.take(self.goods[strategy(self.values, tuple(map(self.goods.index, self.left)))])
 
 
+@takes(START)
 def start(level: int = 1, seed: int = 0, opponent: Opponent = "greedy", picks: Iterable[str] = ()) -> Game:
-    """Deal a level, and replay the ``picks`` that people have made. The same arguments always give the same state."""
-    if level not in range(1, LEVELS + 1):
-        raise InputError(msg("There is no level {level}. Choose from 1 to {last}.", level=level, last=LEVELS), "level")
-    check_choice(opponent, OPPONENTS, "opponent")
+    """Deal a level. The same arguments always give the same state.
+
+    Parameters
+    ----------
+    picks
+        The goods that people have taken so far, to replay.
+
+    Returns
+    -------
+    Game
+        The position, whose ``pick`` gives the next one.
+
+    Examples
+    --------
+    >>> start().pick("book").bundle(0)
+    ('book',)
+    """
     game = Game(level, seed, opponent, deal(level, seed))
     for good in picks:
         game = game.pick(good)

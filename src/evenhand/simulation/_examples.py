@@ -8,8 +8,8 @@ from typing import Literal, get_args
 import numpy as np
 
 from evenhand.errors import check_choice
+from evenhand.options import SEED
 from evenhand.simulation._population import Exact, Population
-from evenhand.simulation._settings import whole
 
 ExampleName = Literal["small", "large"]
 
@@ -38,7 +38,7 @@ def strategic_example(name: ExampleName = "small", seed: int = 0) -> Example:
     if name == "small":
         return Example(_small(), _BAR, budget)
     costs = {"interview": Fraction("0.6"), "work_sample": Fraction(3)}
-    return Example(_large(whole(seed, "seed", 0, 2**64)), _BAR, budget, costs)
+    return Example(_large(SEED.checked(seed)), _BAR, budget, costs)
 
 
 def _small() -> Population:

@@ -3,19 +3,19 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from fractions import Fraction
-from typing import Any, get_args
+from typing import Any
 
 import numpy as np
 
-from evenhand.errors import InputError, check_choice
+from evenhand.errors import InputError
 from evenhand.i18n import msg
+from evenhand.options import takes
 from evenhand.result import Result
+from evenhand.simulation._options import FEEDBACK
 from evenhand.simulation._patrols import Day, Floats, Incidents, Model, Policy, patrol, shares
-from evenhand.simulation._settings import Number, number, plain, whole
+from evenhand.simulation._settings import Number, number, plain
 
 MOST_REGIONS = 1_000
-MOST_DAYS = 100_000
-MOST_RUNS = 10_000
 #: Days × runs × regions.
 MOST_STEPS = 200_000_000
 _LARGEST_AMOUNT = 10**9
@@ -87,6 +87,20 @@ class FeedbackResult(Result):
         total = sum(self.true_rates)
         return [float(rate / total) for rate in self.true_rates]
 
+    def to_records(self) -> list[dict[str, Any]]:
+        """A row for each region."""
+        columns = zip(self.regions, self.start, self.true_rates, self.true_share, self.records, strict=True)
+        return [
+            {
+                "region": region,
+                "starting_record": plain(start),
+                "true_rate": plain(rate),
+                "true_share": share,
+                "record": record,
+            }
+            for region, start, rate, share, record in columns
+        ]
+
     def to_dict(self) -> dict[str, Any]:
         return {
             "format": "evenhand.feedback/1",
@@ -106,6 +120,7 @@ class FeedbackResult(Result):
         }
 
 
+@takes(FEEDBACK)
 def simulate_feedback(
     records: str | Iterable[Number],
     true_rates: str | Iterable[Number],
@@ -125,22 +140,20 @@ def simulate_feedback(
     ----------
     records, true_rates
         Each region's starting record, and its true incidents a day: lists, or text such as ``"6,5"``.
-    model
-        ``"greedy"`` goes where the record is largest; ``"urn"`` draws a region in proportion to its record.
-    explore, per_visit
-        The remedies: the share of patrols sent at random, and dividing each record by its number of visits.
-    incidents
-        A visit finds exactly the true rate (``"steady"``), or a Poisson count with that mean.
-    runs
-        How often to repeat the simulation. A policy that leaves nothing to chance is run once.
+
+    Returns
+    -------
+    FeedbackResult
+        The records' course under the chosen policy, and under each remedy.
+
+    Examples
+    --------
+    >>> simulate_feedback([6, 5], [3, 3], days=4).records
+    [18, 5]
     """
     start = tuple(number(record, "records", most=_LARGEST_AMOUNT) for record in _listed(records))
     rates = tuple(number(rate, "true_rates", most=_LARGEST_AMOUNT) for rate in _listed(true_rates))
     names = _region_names(start, rates, regions)
-    check_choice(model, get_args(Model), "model")
-    check_choice(incidents, get_args(Incidents), "incidents")
-    days, runs = whole(days, "days", 1, MOST_DAYS), whole(runs, "runs", 1, MOST_RUNS)
-    seed = whole(seed, "seed", 0, 2**64)
     if days * runs * len(names) > MOST_STEPS:
         raise InputError(
             msg("Days × runs × regions may be at most {most}. Lower --runs or --days.", most=MOST_STEPS), field="runs"

@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 from evenhand import tables
 from evenhand.errors import InputError
 from evenhand.i18n import msg
+from evenhand.options import takes
+from evenhand.simulation._options import POPULATION
 from evenhand.simulation._population import Exact, Population
 from evenhand.simulation._settings import Number, number
 
@@ -19,6 +21,7 @@ MOST_GROUPS = 200
 MOST_FEATURES = 50
 
 
+@takes(POPULATION)
 def read_population(
     data: Any,
     *,
@@ -41,14 +44,20 @@ def read_population(
 
     Parameters
     ----------
-    score, features
-        The column of scores, or the weight of each column in a linear score.
-    outcome, qualified_at
-        Who is qualified: a yes/no column, or those whose quality is at or above a bar.
-    quality
-        The column of true quality. By default it is the outcome, or else the score.
-    count, bands, where, missing, negative, reading
-        As in `evenhand.audit`.
+    data
+        A path or a frame.
+    features
+        The weight of each column in a linear score, in place of ``score``.
+
+    Returns
+    -------
+    Population
+        For `simulate_strategic`, so that a table is read once for many runs.
+
+    Examples
+    --------
+    >>> read_population({"sex": ["F", "M"], "s": [0.4, 0.7]}, groups="sex", score="s", qualified_at=0.5).qualified
+    [False, True]
     """
     _check_roles(groups, score, features, outcome, qualified_at)
     weights = {name: number(weight, "feature", least=None) for name, weight in (features or {}).items()}

@@ -8,8 +8,10 @@ from typing import Any
 
 from evenhand.errors import InputError, flag
 from evenhand.i18n import msg
+from evenhand.options import takes
 from evenhand.simulation._examples import ExampleName, strategic_example
 from evenhand.simulation._goodhart import Scores
+from evenhand.simulation._options import STRATEGIC
 from evenhand.simulation._population import Population
 from evenhand.simulation._reading import read_population
 from evenhand.simulation._response import Means, RankedPopulation, honest
@@ -20,6 +22,7 @@ from evenhand.simulation._weights import FeatureCosts, shift_weights, through_fe
 _CURVE_POINTS = 120
 
 
+@takes(STRATEGIC)
 def simulate_strategic(
     data: Any = None,
     *,
@@ -41,21 +44,27 @@ def simulate_strategic(
     Parameters
     ----------
     data
-        A path or a frame, read with `read_population`'s keywords (``columns``), or a `Population` that it returned.
-        Without data, the ``example`` is used, with its own settings for those that are not given.
-    approve_at
-        Today's threshold. A score at or above it is accepted.
+        A path, a frame, or a `Population` from `read_population`. Without it, the ``example`` is used, with its own
+        settings for those that are not given.
+    features
+        The weight of each column in a linear score, in place of ``score``.
     budget, cost
-        What a person can spend, and the price of a point of score: one number, or one for each group. At least one of
-        the two is needed, and the other is then 1.
+        What a person can spend, and the price of a point of score: one number, or a mapping from groups. At least one
+        of the two is needed, and the other is then 1.
     subsidy
-        The share of a group's bill that the institution pays. By default, what lets all groups reach equally far.
+        By group, the share of its bill that the institution pays. By default, what lets all groups reach equally far.
     feature_cost
-        For a linear score, the price of a unit of each feature; ``"inf"`` for one that cannot be changed.
-    false_approval_cost
-        How many false refusals one false acceptance is worth, when the best threshold is chosen.
-    max_score
-        The highest score that anyone can show.
+        By column, the price of a unit of that feature; ``"inf"`` for one that cannot be changed.
+
+    Returns
+    -------
+    StrategicResult
+        The same people without gaming, with it, and with a subsidy.
+
+    Examples
+    --------
+    >>> simulate_strategic(example="small").gaming.today.overall.gaming.total
+    4
     """
     if data is not None and example is not None:
         raise InputError(msg("Give a file or --example, not both."), field="example")

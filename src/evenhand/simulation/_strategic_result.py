@@ -62,6 +62,22 @@ class StrategicResult(Result):
         """The smallest move of weight that gives the least loss."""
         return min(self.shifts, key=lambda shift: shift.lead.loss, default=None)
 
+    def to_records(self) -> list[dict[str, Any]]:
+        """A row for each group, at today's threshold."""
+        return [
+            {
+                "group": name,
+                "people": own.people.total,
+                "accepted_before": own.before.total,
+                "accepted_after": own.after.total,
+                "gaming": own.gaming.total,
+                "false_acceptances": own.false_acceptances,
+                "false_refusals": own.false_refusals,
+                "spent": float(own.spent),
+            }
+            for name, own in zip(self.groups, self.gaming.today.groups, strict=True)
+        ]
+
     def to_dict(self) -> dict[str, Any]:
         subsidy = self.subsidised and {"levelling": self.levelling, **self._scenario(self.subsidised)}
         return {

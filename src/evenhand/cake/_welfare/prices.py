@@ -35,5 +35,20 @@ def specialists(k: int) -> dict[str, list[int]]:
 
     The best total is k, and the best proportional one 2 - 1/k, so the price of proportionality is n/(2√n - 1). That
     is as fast as it can grow (Caragiannis, Kaklamanis, Kanellopoulos and Kyropoulou 2012).
+
+    Parameters
+    ----------
+    k
+        The number of stretches, and of people who want only one.
+
+    Returns
+    -------
+    dict
+        Each person's values, for `cut_cake`.
+
+    Examples
+    --------
+    >>> specialists(2)
+    {'P1': [1, 0], 'P2': [0, 1], 'P3': [1, 1], 'P4': [1, 1]}
     """
     return {f"P{i + 1}": [int(i >= k or i == stretch) for stretch in range(k)] for i in range(k * k)}
