@@ -1,5 +1,7 @@
+from ._columns import as_numbers as as_numbers, feature_columns as feature_columns
 from ._conditions import Condition as Condition
-from ._held_out_models import Level as Level, Strength as Strength
+from ._held_out_models import HeldOutModels as HeldOutModels, Level as Level, Strength as Strength
+from ._identifiers import identifier_columns as identifier_columns
 from ._labels import Compared as Compared, GroupMeasure as GroupMeasure, LabelCheck as LabelCheck, labels as labels
 from ._options import (
     LABELS as LABELS,
@@ -8,7 +10,7 @@ from ._options import (
     SUBGROUPS as SUBGROUPS,
     THRESHOLDS as THRESHOLDS,
 )
-from ._people import Source as Source
+from ._people import People as People, Source as Source
 from ._proxies import Proxies as Proxies, Proxy as Proxy, proxies as proxies
 from ._similar import allowed_scores as allowed_scores, similar as similar
 from ._similar_result import AllowedScores as AllowedScores, Pair as Pair, Similarity as Similarity

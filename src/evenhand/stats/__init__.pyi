@@ -10,6 +10,13 @@ from ._intervals import (
     ratio as ratio,
     wilson as wilson,
 )
+from ._paired import (
+    auc_difference as auc_difference,
+    growth_of_gap as growth_of_gap,
+    paired_gap as paired_gap,
+    paired_mean as paired_mean,
+    sign_test as sign_test,
+)
 from ._pairs import PairedInterval as PairedInterval, lowest_ratio as lowest_ratio, widest_gap as widest_gap
 from ._significance import fisher_exact as fisher_exact
 from ._special import special as special
