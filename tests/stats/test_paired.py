@@ -54,4 +54,5 @@ def test_the_growth_of_a_gap_covers_the_truth(chances, is_ratio):
     draws = np.random.default_rng(0).multinomial(200, chances, (400, len(chances))).astype(float)
     found = np.array([growth_of_gap(people, hits, among, 0.05, is_ratio=is_ratio) for people in draws])
     assert ((found[:, 1] <= truth) & (truth <= found[:, 2])).mean() >= 0.93
-    assert (found[:, 2] - found[:, 1]).mean() < 0.45
+    many = growth_of_gap(100_000 * np.array(chances), hits, among, 0.05, is_ratio=is_ratio)
+    assert many == pytest.approx([truth] * 3, abs=0.015)

@@ -81,6 +81,6 @@ def growth_of_gap(people: Floats, hits: Floats, among: Floats, alpha: float, *, 
     spread = np.sqrt(np.maximum(own[1][:, None] + own[0] - 2 * errors[1] @ errors[0].T, 0))
     steps = figures(rates)[1][:, None] - figures(rates)[0]
     margin = critical_z(alpha / (len(steps) / 2)) * spread
-    lower, upper = ((steps + sign * margin).min(axis=1).max() for sign in (-1, 1))
+    lower, upper = (steps - margin).max(axis=0).min(), (steps + margin).min(axis=1).max()
     value = after - before
     return Bounds(value, np.clip(lower, -1, value), np.clip(upper, value, 1))
