@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, strategies as st
 
 from evenhand.errors import InputError
-from evenhand.monitoring._dates import read_dates
 from evenhand.monitoring._periods import Calendar, complete_through
+from evenhand.tables import read_dates
 
 
 def days(*texts, **options):

@@ -1,4 +1,3 @@
-from ._dates import DateOrder as DateOrder
 from ._options import MONITOR as MONITOR
 from ._periods import Every as Every
 from ._result import Alarm as Alarm, Monitoring as Monitoring, Period as Period
@@ -6,4 +5,4 @@ from ._run import monitor as monitor
 from ._settings import MonitorSettings as MonitorSettings
 from ._subjects import EVERYONE as EVERYONE, Level as Level, Measure as Measure, Who as Who
 from ._timelines import Timeline as Timeline
-from ._watches import Step as Step
+from ._watches import BeforeAndAfter as BeforeAndAfter

@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg, msgn
-from evenhand.monitoring._dates import DateOrder, Dates, read_dates
 from evenhand.monitoring._evidence import Floats
 from evenhand.monitoring._history import History
 from evenhand.monitoring._periods import Every, Moments
@@ -20,15 +19,18 @@ from evenhand.tables import (
     Category,
     CountSpec,
     CountTable,
+    DateOrder,
+    Dates,
     LeftOut,
     Numeric,
     Progress,
     RowAccount,
     Rows,
     find_column,
-    fold_value,
+    fold_label,
     is_number,
     parse_numbers,
+    read_dates,
     read_rows,
     score_bins,
 )
@@ -183,7 +185,7 @@ def _baseline_notes(baseline: Rows, rows: Rows) -> list[Message]:
         if (
             theirs.labels
             and ours.labels
-            and set(map(fold_value, theirs.labels)).isdisjoint(map(fold_value, ours.labels))
+            and set(map(fold_label, theirs.labels)).isdisjoint(map(fold_label, ours.labels))
         ):
             message = msg(
                 "No group of {column:q} is in both files: the baseline has {theirs:q}, and the decisions have "
@@ -200,9 +202,9 @@ def _merged(columns: Sequence[Category]) -> Category:
     """One column from the same column of several tables, with the first one's spellings."""
     labels: dict[str, str] = {}
     for label in (label for column in columns for label in column.labels):
-        labels.setdefault(fold_value(label), label)
+        labels.setdefault(fold_label(label), label)
     code = {folded: at for at, folded in enumerate(labels)}
-    codes = [np.array([*(code[fold_value(label)] for label in each.labels), UNKNOWN])[each.codes] for each in columns]
+    codes = [np.array([*(code[fold_label(label)] for label in each.labels), UNKNOWN])[each.codes] for each in columns]
     return Category(replace(columns[0].key, labels=tuple(labels.values())), np.concatenate(codes))
 
 

@@ -12,7 +12,7 @@ from evenhand.i18n import Message
 from evenhand.monitoring._settings import MonitorSettings
 from evenhand.monitoring._subjects import EVERYONE, Level, Measure, Who
 from evenhand.monitoring._timelines import Timeline
-from evenhand.monitoring._watches import Step
+from evenhand.monitoring._watches import BeforeAndAfter
 from evenhand.result import Result
 from evenhand.stats import Floats
 
@@ -32,8 +32,8 @@ class Alarm:
     measure: Measure
     level: Level | None
     rose: bool
-    moved: Step
-    against: Step | None
+    moved: BeforeAndAfter
+    against: BeforeAndAfter | None
     #: An upper bound on the one comparison's p-value, before any allowance for the others.
     p: float
 
@@ -160,7 +160,7 @@ def _who(who: Who) -> dict[str, Any]:
     return {"by": list(who.by), "group": list(who.group)}
 
 
-def _step(step: Step) -> dict[str, Any]:
+def _step(step: BeforeAndAfter) -> dict[str, Any]:
     return _who(step.who) | {"before": step.before, "after": step.after}
 
 

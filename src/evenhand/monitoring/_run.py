@@ -8,14 +8,13 @@ from typing import Any, Unpack, get_args
 from evenhand.auditing import ByColumn, by_column, reference_labels, verdict_settings
 from evenhand.errors import InputError, check_choice
 from evenhand.i18n import msg
-from evenhand.monitoring._dates import DateOrder, read_dates
 from evenhand.monitoring._periods import Every
 from evenhand.monitoring._reading import Columns, read_history
 from evenhand.monitoring._result import Monitoring
 from evenhand.monitoring._scan import follow
 from evenhand.monitoring._settings import MonitorSettings
 from evenhand.monitoring._subjects import EventKind
-from evenhand.tables import CountOptions, CountSpec, Progress, several
+from evenhand.tables import CountOptions, CountSpec, DateOrder, Progress, read_dates, several
 
 
 def monitor(

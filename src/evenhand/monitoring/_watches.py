@@ -26,7 +26,7 @@ _BATCH = 200_000
 _NEVER_ENOUGH = 5
 
 
-class Step(NamedTuple):
+class BeforeAndAfter(NamedTuple):
     """A group's share before the onset, and from the onset to the alarm."""
 
     who: Who
@@ -41,8 +41,8 @@ class Change(NamedTuple):
     onset: int
     rose: bool
     level: Level | None
-    moved: Step
-    against: Step | None
+    moved: BeforeAndAfter
+    against: BeforeAndAfter | None
     p: float
 
 
@@ -128,9 +128,9 @@ class GroupWatch(Watch):
             evidence = np.clip(evidence, -most, most)
         return evidence, _size(before, after)
 
-    def step(self, share: int, start: int, onset: int, period: int) -> Step:
+    def step(self, share: int, start: int, onset: int, period: int) -> BeforeAndAfter:
         before, after = self.tracks.over(start, onset), self.tracks.over(onset, period + 1)
-        return Step(self.who, float(before.share[share]), float(after.share[share]))
+        return BeforeAndAfter(self.who, float(before.share[share]), float(after.share[share]))
 
     def describe(self, share: int, start: int, onset: int, period: int, evidence: float) -> Change:
         level = self.levels[share] if self.levels else None

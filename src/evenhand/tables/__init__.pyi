@@ -11,13 +11,16 @@ from ._counts import (
     ScoreBins as ScoreBins,
     YesNo as YesNo,
 )
+from ._dates import DateOrder as DateOrder, Dates as Dates, as_years as as_years, read_dates as read_dates
 from ._describe import ColumnSummary as ColumnSummary, Description as Description, describe_columns as describe_columns
 from ._engines.query import Progress as Progress
 from ._folding import (
     clean as clean,
+    clean_value as clean_value,
     find_column as find_column,
     find_label as find_label,
     fold as fold,
+    fold_label as fold_label,
     fold_value as fold_value,
 )
 from ._formats.documents import (

@@ -1,6 +1,6 @@
 """From a table to its counts."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 from typing import Any, Literal
@@ -10,11 +10,11 @@ from evenhand.i18n import Message, msg
 from evenhand.tables._bins import bin_scores, counted
 from evenhand.tables._counts import CountTable, ScoreBins
 from evenhand.tables._engines.columns import Floats
-from evenhand.tables._engines.query import Progress
+from evenhand.tables._engines.query import UNBINNED, Entries, Progress
 from evenhand.tables._engines.sources import open_files, open_parts
 from evenhand.tables._formats.files import Scratch, find_files, is_paths
 from evenhand.tables._groups import check_groups, check_spellings, check_subtotals, glance_at_groups
-from evenhand.tables._meaning import as_read, filters, interpret, without_unused
+from evenhand.tables._meaning import Meaning, as_read, filters, interpret, without_unused
 from evenhand.tables._saved import read_counts
 from evenhand.tables._scan import Scan
 from evenhand.tables._spec import CountSpec
@@ -60,7 +60,7 @@ def count_table(
             parts = open_parts(data, names, spec.read, scratch)
         else:
             parts = open_files(files, names, spec.read, scratch)
-        return _count(Scan(parts, spec, progress, sums=sums))
+        return count_scan(Scan(parts, spec, progress, sums=sums))
 
 
 def score_bins(column: str, scores: Floats, people: Floats, threshold: float | None) -> ScoreBins | None:
@@ -94,14 +94,19 @@ def _as_saved(table: CountTable, spec: CountSpec) -> CountTable:
     return table
 
 
-def _count(scan: Scan) -> CountTable:
+def count_scan(
+    scan: Scan, *, binned: bool = True, refine: Callable[[Entries, Meaning], Meaning] | None = None
+) -> CountTable:
+    """Unless ``binned``, the table has no scores. ``refine`` may add strata to the cells, and leave some out."""
     parts, spec = scan.parts, scan.spec
     glance_at_groups(parts[0], spec)
-    tally = scan.tally()
+    tally = scan.tally(None if binned else UNBINNED)
     check_spellings(tally, spec)
     meaning, bins = interpret(scan, tally), None
-    if scan.score:
+    if scan.score and binned:
         tally, meaning, bins = bin_scores(scan, tally, meaning)
+    if refine:
+        meaning = refine(tally, meaning)
     cells = counted(meaning)
     keyed = [without_unused(key, code[cells]) for key, code in zip(meaning.keys, meaning.codes, strict=True)]
     keys, codes = tuple(key for key, _ in keyed), [code for _, code in keyed]

@@ -12,6 +12,7 @@ from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.tables import limits
 from evenhand.tables._counts import UNKNOWN
+from evenhand.tables._dates import is_date
 from evenhand.tables._engines.columns import Texts
 from evenhand.tables._engines.query import Progress, Text
 from evenhand.tables._engines.sources import open_parts
@@ -25,11 +26,6 @@ from evenhand.tables._values import TRUTH, categories, is_code, looks_missing
 ColumnKind = Literal["yes_no", "number", "category", "date", "text", "empty"]
 
 _COMMONEST = 50
-_MONTH = r"[^\W\d]{3,9}\.?"
-_DATE = re.compile(
-    rf"\d{{4}}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2\d\d(\d\d)?|\d{{4}}-\d\d$"
-    rf"|\d\d?[ -]{_MONTH}[ -]\d\d|{_MONTH} \d\d?, \d{{4}}"
-)
 _ID = re.compile(r"(^|[\W_])(id|no|key|rownames|index)$")
 
 
@@ -111,7 +107,7 @@ def _kind(name: str, values: Sequence[str], filled: int) -> ColumnKind:
     some = values[:: 1 + len(values) // limits.GROUPS]
     if all(fold_value(value) in TRUTH for value in some):
         return "yes_no"
-    if all(_DATE.match(value.strip()) for value in some):
+    if all(is_date(value.strip()) for value in some):
         return "date"
     if _ID.search(fold(name)) and 2 * len(values) > filled:
         return "text"

@@ -68,7 +68,7 @@ def interpret(scan: Scan, tally: Entries, *, keep_missing: bool = False) -> Mean
     if not keep_missing:
         reasons |= _gaps(scan, tally, decision)
     groups = len(spec.groups)
-    used, left_out = _leave_out(reasons, keys[:groups], codes[:groups], rows, people)
+    used, left_out = leave_out(reasons, keys[:groups], codes[:groups], rows, people)
     if not people[used].any():
         raise _nobody(left_out)
     account = RowAccount(int(rows.sum()), int(rows[used].sum()), left_out)
@@ -176,7 +176,7 @@ def _gaps(scan: Scan, tally: Entries, decision: NDArray[np.int8] | None) -> dict
     return gaps | {reason: np.isnan(tally.low[number]) for reason, number in numbers.items() if number}
 
 
-def _leave_out(
+def leave_out(
     reasons: dict[LeftOutReason, Mask], keys: Sequence[Key], codes: Sequence[Integers], rows: Floats, people: Floats
 ) -> tuple[Mask, tuple[LeftOut, ...]]:
     """Which entries are used, and the others by group, each under the first reason that applies."""

@@ -11,9 +11,20 @@ import numpy as np
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.tables import limits
-from evenhand.tables._engines.columns import Floats, Mask, add_up, combine, renumber
+from evenhand.tables._engines.columns import Floats, Integers, Mask, add_up, combine, renumber
 from evenhand.tables._engines.part import Part
-from evenhand.tables._engines.query import Entries, Number, Progress, Query, Resolution, Style, Text, rounded
+from evenhand.tables._engines.query import (
+    UNBINNED,
+    Among,
+    Entries,
+    Number,
+    Progress,
+    Query,
+    Resolution,
+    Style,
+    Text,
+    rounded,
+)
 from evenhand.tables._folding import clean, fold_label, fold_value, shorten
 from evenhand.tables._numbers import Locator, Mark, as_float, proven_mark, reading, spell_numbers
 from evenhand.tables._spec import CountSpec
@@ -27,7 +38,8 @@ class Scan:
     """Asks each part what a spec needs, and reads the numbers that its engine handed back as text.
 
     Its tallies have three more figures: "part", "kept" for passing ``--where``, and "parsed" for a score that the
-    engine read itself. A number that is still NaN is missing.
+    engine read itself. A number that is still NaN is missing. Rows that fail a test in ``only`` are never seen, and
+    scores are added up less ``centre``.
     """
 
     def __init__(
@@ -36,12 +48,14 @@ class Scan:
         spec: CountSpec,
         progress: Progress | None,
         extra: Iterable[Text | Number] = (),
-        sums: Mapping[str, Sequence[str]] | None = None,
+        sums: Mapping[str, Sequence[str | Number]] | None = None,
+        only: Iterable[Among] = (),
+        centre: float = 0,
     ) -> None:
         self.parts = parts
         self.spec = spec
-        #: The guessed numbers that turned out to hold other text.
-        self.not_numeric: set[Number] = set()
+        #: The guessed numbers that turned out to hold other text, each with what is wrong with it as numbers.
+        self.not_numeric: dict[Number, InputError] = {}
         #: The columns that were written as percentages, and with decimal commas, in order.
         self.percents: dict[str, None] = {}
         self._commas: dict[str, None] = {}
@@ -49,13 +63,15 @@ class Scan:
         self.marks: dict[Part, dict[str, Mark | None]] = {part: {} for part in parts}
         self._progress = progress
         self._missing = {"", *map(fold_value, spec.missing)}
-        self.score = (
-            Number(spec.score, "score", () if spec.threshold is None else (spec.threshold,)) if spec.score else None
-        )
+        cuts = () if spec.threshold is None else (spec.threshold,)
+        self.score = Number(spec.score, "score", cuts, centre) if spec.score else None
         self.count = Number(spec.count, "count") if spec.count else None
         self.weight = Number(spec.weight, "weight") if spec.weight else None
         judged = [Text(choice.column) for choice in (spec.decision, spec.outcome, *spec.where) if choice]
-        further = {name: tuple(Number(column, "summed") for column in terms) for name, terms in (sums or {}).items()}
+        further = {
+            name: tuple(Number(term, "summed") if isinstance(term, str) else term for term in terms)
+            for name, terms in (sums or {}).items()
+        }
         numbers = [self.score, self.count, self.weight, *chain.from_iterable(further.values())]
         asked = dict.fromkeys([*map(self.key, spec.keys), *judged, *numbers, *extra])
         markers = {as_float(number) for text in spec.missing for number in reading(text)[:2] if number}
@@ -64,6 +80,7 @@ class Scan:
             tuple(key for key in asked if isinstance(key, Number)),
             tuple(filter(math.isfinite, markers)),
             further=further,
+            only=tuple(only),
         )
 
     def key(self, column: str) -> Text | Number:
@@ -88,8 +105,17 @@ class Scan:
                 pile = [_within_limit(_compacted(Entries.join(pile), query))]
         return Entries.join(pile)
 
-    def load(self) -> Entries:
-        return Entries.join(list(self._each(lambda part, progress: part.load(self.query, progress))))
+    def tally_by_part(self) -> Entries:
+        """Cells that tell the parts apart, and not the scores."""
+        query = replace(self.query, resolution=UNBINNED)
+        return Entries.join(list(self._each(lambda part, progress: _within_limit(part.tally(query, progress)))))
+
+    def load(self, ranks: Sequence[Integers] | None = None) -> Entries:
+        """The rows in order, or for each part only those at some ``ranks``."""
+        asked = dict(zip(self.parts, ranks or [None] * len(self.parts), strict=True))
+        return Entries.join(
+            list(self._each(lambda part, progress: part.load(replace(self.query, ranks=asked[part]), progress)))
+        )
 
     def locate(self, tally: Entries, entry: int, key: Text | Number) -> Message:
         """Where an entry's value in some column is, or the first like it."""
@@ -109,10 +135,10 @@ class Scan:
             for number in self.query.numbers:
                 try:
                     self._fill(tally, number, part)
-                except InputError:
+                except InputError as error:
                     if number.role != "guessed":
                         raise
-                    self.not_numeric.add(number)
+                    self.not_numeric.setdefault(number, error)
             done += part.size
             if report:
                 report(1)
@@ -139,7 +165,7 @@ class Scan:
         if "rows" in tally.figures:
             if number == self.score:
                 tally.figures["high"] = np.where(unread, values, tally.figures["high"])
-            factor = np.where(unread, np.nan_to_num(values), 1)
+            factor = np.where(unread, np.nan_to_num(values - number.centre), 1)
             for name, powers in self.query.sums.items():
                 tally.figures[name] = tally.figures[name] * factor ** powers.count(number)
 
@@ -180,7 +206,7 @@ class Scan:
     def _spell(
         self, labels: Sequence[str], locate: Locator, number: Number, part: Part, style: Style | None
     ) -> tuple[list[str], Style]:
-        decimal = self.spec.read.decimal or (style.mark if style else None)
+        decimal = self.spec.read.decimal or (style and style.mark) or self.marks[part].get(number.column)
         if number.role == "count" and part.usual_mark == "point":
             # People come whole, so 1,234 of them can only be over a thousand.
             decimal = decimal or proven_mark(labels) or "point"
@@ -191,7 +217,7 @@ class Scan:
         return spelled, Style(mark if shown else None, "%" in joined)
 
     def _note_style(self, part: Part, number: Number, style: Style) -> None:
-        self.marks[part][number.column] = style.mark
+        self.marks[part][number.column] = style.mark or self.marks[part].get(number.column)
         if style.mark == "comma":
             self._commas[self.name(number.column)] = None
         if style.percent:

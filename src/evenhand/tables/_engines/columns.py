@@ -68,6 +68,10 @@ class Texts:
             (np.cumsum(used) - 1)[self.codes], [self.labels[code] for code in np.flatnonzero(used).tolist()]
         )
 
+    def whole_numbers(self, empty: float) -> NDArray[Any]:
+        """For each entry, the number that its label spells."""
+        return np.array([int(label) if label else empty for label in self.labels], type(empty))[self.codes]
+
     def test(self, holds: Callable[[str], bool]) -> Mask:
         """For each entry, whether its label passes a test."""
         passed: Mask = np.fromiter(map(holds, self.labels), np.bool_, len(self.labels))[self.codes]

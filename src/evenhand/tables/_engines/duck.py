@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -16,14 +17,15 @@ import numpy as np
 from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.tables._engines.columns import Texts
-from evenhand.tables._engines.part import Part
-from evenhand.tables._engines.query import Entries, Progress, Query, Stamp, Style
-from evenhand.tables._engines.sql import Statement, floats, texts_of, typed_columns
-from evenhand.tables._folding import clean, positions
+from evenhand.tables._engines.parquet_schema import column_names, instant_text, pandas_types, period_text
+from evenhand.tables._engines.query import Entries, Progress, Query
+from evenhand.tables._engines.sql import Statement, floats, texts_of
+from evenhand.tables._engines.sql_columns import DUCKDB
+from evenhand.tables._engines.typed import Typed, records
+from evenhand.tables._folding import positions
 from evenhand.tables._formats.documents import damaged
 from evenhand.tables._formats.files import Scratch, partitions
 from evenhand.tables._formats.layout import Record
-from evenhand.tables._formats.sheets import cell_text
 from evenhand.tables._numbers import Mark
 
 Answer = TypeVar("Answer")
@@ -100,13 +102,8 @@ class Database:
     def load(self, statement: Statement, table: str, carried: tuple[str, ...] = ()) -> Entries:
         """Rows in order. Each text is fetched once, and rows as its code, so that no Python object is made per row."""
         run = self.connection.execute
-        stamps = [
-            rf"regexp_replace(CAST({name} AS STRING), '([ T]\d\d?:\d\d):\d\d([.,]\d+)?', '\1') AS {name}"
-            for key, name in statement.keys.items()
-            if isinstance(key, Stamp)
-        ]
-        columns = f"* REPLACE ({', '.join(stamps)})" if stamps else "*"
-        run(f"CREATE OR REPLACE TEMP TABLE loaded AS SELECT {columns} FROM ({statement.rows(table, carried)})")
+        rows_sql = _selected(statement, table, carried) if statement.query.selects else statement.rows(table, carried)
+        run(f"CREATE OR REPLACE TEMP TABLE loaded AS {rows_sql}")
         length = run("SELECT count(*) FROM loaded").fetchall()[0][0]
         rows = Entries({}, {}, {"line": np.arange(1, length + 1)})
         for key, name in statement.keys.items():
@@ -123,10 +120,22 @@ class Database:
             rows.texts[key] = Texts(codes, labels.labels)
         for number, name in statement.values.items():
             rows.low[number] = floats(run(f"SELECT {name} FROM loaded").fetchnumpy()[name])
+        if statement.query.selects:
+            place = np.asarray(run("SELECT place FROM loaded").fetchnumpy()["place"])
+            rows.figures |= {"line": place, "position": place - 1}
         for name in carried:
             rows.figures[name] = np.asarray(run(f"SELECT {name} FROM loaded").fetchnumpy()[name])
         run("DROP TABLE loaded; DROP TABLE IF EXISTS labels")
         return rows
+
+
+def _selected(statement: Statement, table: str, carried: tuple[str, ...] = ()) -> str:
+    """The rows that a query selects, each with its place from 1. A window with no order numbers rows as they stream."""
+    numbered = f"(SELECT *, row_number() OVER () AS place FROM {table})"
+    rows = f"FROM ({statement.rows(numbered, (*carried, 'place'))}) WHERE {statement.wanted}"
+    if (ranks := statement.query.ranks) is not None:
+        rows = f"FROM (SELECT *, row_number() OVER () - 1 AS rank {rows}) WHERE {statement.is_listed('rank', ranks)}"
+    return f"{rows} ORDER BY place"
 
 
 @contextmanager
@@ -139,46 +148,39 @@ def _within_means() -> Iterator[None]:
         ) from error
 
 
-class _Typed(Part):
-    """A table whose columns have types."""
-
+class _DuckTable(Typed):
+    dialect = DUCKDB
     searchable = 5_000_000
 
     def __init__(self, names: Sequence[str], types: Sequence[object], decimal: Mark | None) -> None:
-        self.header = tuple(map(clean, names))
+        super().__init__(names, types, decimal)
         self.sql_types = tuple(map(str, types))
-        self._columns = typed_columns(types, decimal)
-        self._aliases = ", ".join(column.name for column in self._columns)
-
-    def style(self, column: str) -> Style | None:
-        return self._columns[self.index(column)].style
-
-    def _statement(self, query: Query) -> Statement:
-        return Statement(query, lambda name: self._columns[self.index(name)])
-
-    def _cells(self, columns: Sequence[int] | None) -> str:
-        return ", ".join(self._columns[at].key for at in (range(len(self.header)) if columns is None else columns))
 
 
-class Parquet(_Typed):
+class Parquet(_DuckTable):
     streams = True
 
     def __init__(self, path: Path, name: str, decimal: Mark | None, scratch: Scratch) -> None:
         self.name = name
         self.size = path.stat().st_size
         self._database = scratch.shared(Database)
-        source = f"read_parquet({file_name(path, scratch)}, hive_partitioning = false)"
+        connection, file = self._database.connection, file_name(path, scratch)
+        source = f"read_parquet({file}, hive_partitioning = false)"
         with self._readable():
-            relation = self._database.connection.sql(f"FROM {source}")
+            types = list(map(str, connection.sql(f"FROM {source}").types))
+            names, from_pandas = column_names(connection, file), pandas_types(connection, file)
         # DuckDB's own reading of folders would let any one on the path replace a column of the file.
-        added = {name: value for name, value in partitions(path).items() if not positions(name, relation.columns)}
+        added = {name: value for name, value in partitions(path).items() if not positions(name, names)}
         if added:
             source = f"(SELECT *, {', '.join(map(quoted, added.values()))} FROM {source})"
-        super().__init__([*relation.columns, *added], [*relation.types, *["VARCHAR"] * len(added)], decimal)
-        if any("TIME ZONE" in str(kind) for kind in relation.types):
-            # Parquet holds instants in UTC, and a result must not depend on where it is computed.
-            self._database.connection.execute("SET GLOBAL TimeZone = 'UTC'")
-        self._table = f"{source} AS source({self._aliases})"
+        super().__init__([*names, *added], [*types, *["VARCHAR"] * len(added)], decimal)
+        for column, written, sql_type in zip(self._columns, names, types, strict=False):
+            pandas_type, zone = from_pandas.get(written, ("", None))
+            if sql_type == DUCKDB.instant_type:
+                self._columns[column.position] = replace(column, spelled=instant_text(column.name, zone))
+            elif sql_type == "BIGINT" and (period := period_text(column.name, pandas_type)):
+                self._columns[column.position] = replace(column, kind="text", spelled=period)
+        self._table = f"{source} AS source({', '.join(column.name for column in self._columns)})"
 
     @contextmanager
     def _readable(self) -> Iterator[None]:
@@ -191,20 +193,20 @@ class Parquet(_Typed):
 
     def tally(self, query: Query, progress: Progress | None = None) -> Entries:
         with self._readable():
-            return self._database.run(lambda: self._database.tally(self._statement(query), self._table), progress)
+            return self._database.run(partial(self._database.tally, self._statement(query), self._table), progress)
 
     def load(self, query: Query, progress: Progress | None = None) -> Entries:
         with self._readable():
-            return self._database.run(lambda: self._database.load(self._statement(query), self._table), progress)
+            return self._database.run(partial(self._database.load, self._statement(query), self._table), progress)
 
     def rows(self, columns: Sequence[int] | None = None) -> Iterator[Record]:
         with self._readable(), self._database.connection.cursor() as cursor:
             cursor.execute("SET enable_progress_bar_print = false")
-            cursor.execute(f"SELECT {self._cells(columns)} FROM {self._table}")
-            yield from _records(chain.from_iterable(iter(partial(cursor.fetchmany, _BATCH), [])))
+            cursor.execute(f"SELECT {', '.join(self._cells(columns))} FROM {self._table}")
+            yield from _fetched(cursor)
 
 
-class Relation(_Typed):
+class Relation(_DuckTable):
     """A caller's relation. The work is done in their own database, where it leaves nothing behind."""
 
     def __init__(self, relation: duckdb.DuckDBPyRelation, decimal: Mark | None) -> None:
@@ -222,14 +224,21 @@ class Relation(_Typed):
 
     def load(self, query: Query, progress: Progress | None = None) -> Entries:
         statement = self._statement(query)
-        return statement.loaded(self._answer(statement.rows))
+        return statement.loaded(self._answer(partial(_selected, statement) if query.selects else statement.rows))
 
     def first(self, count: int, columns: Sequence[int] | None = None) -> list[list[str]]:
-        return [cells for _, cells in _records(self._relation.project(self._cells(columns)).limit(count).fetchall())]
+        return [cells for _, cells in records(self._project(columns).limit(count).fetchall())]
 
     def rows(self, columns: Sequence[int] | None = None) -> Iterator[Record]:
-        return _records(self._relation.project(self._cells(columns)).iter_rows())
+        # A relation has no way to stream its rows that every release of DuckDB shares.
+        with Scratch() as scratch:
+            self._project(columns).write_parquet(str(path := scratch.new_file()), compression="snappy")
+            cursor = scratch.shared(Database).connection.execute(f"FROM read_parquet({file_name(path, scratch)})")
+            yield from _fetched(cursor)
+
+    def _project(self, columns: Sequence[int] | None) -> duckdb.DuckDBPyRelation:
+        return self._relation.project(", ".join(self._cells(columns)))
 
 
-def _records(rows: Iterable[Sequence[Any]]) -> Iterator[Record]:
-    return enumerate((list(map(cell_text, values)) for values in rows), 1)
+def _fetched(answer: Any) -> Iterator[Record]:
+    return records(chain.from_iterable(iter(partial(answer.fetchmany, _BATCH), [])))

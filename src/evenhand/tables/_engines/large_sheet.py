@@ -20,11 +20,11 @@ from evenhand.tables._engines.duck import Database, Unreadable
 from evenhand.tables._engines.in_place import CsvInPlace, InPlace, Survey, open_json, read_csv
 from evenhand.tables._engines.query import Entries, Progress, Query, Style
 from evenhand.tables._engines.sheet_parts import SheetPart
-from evenhand.tables._engines.sql import SqlColumn, Statement
+from evenhand.tables._engines.sql import Statement
+from evenhand.tables._engines.sql_columns import DUCKDB, SqlColumn
 from evenhand.tables._formats.delimited import Delimited, TextFile
 from evenhand.tables._formats.files import File, Scratch
 from evenhand.tables._formats.sheets import Sheet
-from evenhand.tables._numbers import proven_mark
 from evenhand.tables._spec import ReadSpec
 
 _REPORT_EVERY = 50_000
@@ -46,55 +46,61 @@ class LargeSheet(SheetPart):
         self._scratch = scratch
         self._database = scratch.shared(Database)
         self._survey = Survey(file, scratch)
+        self._names = names
         self._copies: dict[tuple[int, ...], str] = {}
+        #: Whether some lines may have separators and nothing else, which DuckDB takes for rows.
+        self._has_blank_rows = False
 
     def style(self, column: str) -> Style:
-        """What the first rows show. Any later cell in another style comes back as text, and is judged then."""
         at = self.index(column)
-        texts = {cells[at] for _, cells in self.sheet.sample}
-        mark = self._decimal or proven_mark(texts)
-        if mark is None and self.usual_mark == "point" and not any("," in text for text in texts):
-            mark = "point"
-        return Style(mark, any("%" in text for text in texts))
+        return Style.shown_by({cells[at] for _, cells in self.sheet.sample}, self._decimal, self.usual_mark)
 
     def tally(self, query: Query, progress: Progress | None = None) -> Entries:
         count = partial(self._database.tally, self._statement(query))
-        # A closer look at some scores follows a first pass, which has checked the file.
-        checked = bool(query.resolution.within)
-        if (tally := self._try_in_place(count, progress, checked=checked)) is None:
+        if self._has_blank_rows:
+            tally = self._try_in_place(lambda table: count(f"(FROM {table} WHERE {self._filled})"), query, progress)
+        else:
+            tally = self._try_in_place(count, query, progress)
+        if tally is None:
             return self._database.run(partial(count, self._copy(query, progress)), None)
-        if self._in_place and self._has_blank(tally):
-            return self._database.run(partial(count, f"(FROM {self._in_place.table} WHERE {self._filled})"), progress)
+        if not self._has_blank_rows and _is_whole(query) and self._has_blank(tally):
+            self._has_blank_rows = True
+            return self.tally(query, progress)
         return tally
 
     def load(self, query: Query, progress: Progress | None = None) -> Entries:
         load = partial(self._database.load, self._statement(query))
-        if (rows := self._try_in_place(load, progress)) is None:
+
+        def in_place(table: str) -> Entries:
+            if not self._has_blank_rows:
+                return load(table)
+            return load(f"(FROM (SELECT *, row_number() OVER () AS line FROM {table}) WHERE {self._filled})", ("line",))
+
+        if (rows := self._try_in_place(in_place, query, progress)) is None:
             return self._database.run(partial(load, self._copy(query, progress), ("line",)), None)
         assert self._in_place
-        rows.figures["line"] += self._in_place.lines_above
-        if self._has_blank(rows):
-            sql = f"SELECT {self._filled} AS filled FROM {self._in_place.table}"
-            answer = self._database.run(lambda: self._database.connection.execute(sql).fetchnumpy(), progress)
-            return rows.take(np.flatnonzero(answer["filled"]))
+        if not self._has_blank_rows and _is_whole(query) and self._has_blank(rows):
+            self._has_blank_rows = True
+            return self.load(query, progress)
+        rows.figures["line"] = rows.figures["line"] + self._in_place.lines_above
         return rows
 
     def _statement(self, query: Query) -> Statement:
-        styles = {number.column: self.style(number.column) for number in query.numbers}
-        return Statement(query, lambda name: SqlColumn(self.index(name), "text", styles.get(name)))
+        styles = {number.column: self.style(number.column) for number in query.read_numbers}
+        return Statement(query, lambda name: SqlColumn(self.index(name), "text", style=styles.get(name)), DUCKDB)
 
     @property
     def _filled(self) -> str:
         cells = ", ".join(f"c{at}" for at in range(len(self.header)))
         return rf"regexp_matches(concat({cells}), '[^\s\pZ]')"
 
-    def _try_in_place(
-        self, work: Callable[[str], Entries], progress: Progress | None, *, checked: bool = False
-    ) -> Entries | None:
+    def _try_in_place(self, work: Callable[[str], Entries], query: Query, progress: Progress | None) -> Entries | None:
         if way := self._in_place:
             with suppress(csv.Error, *Unreadable):
                 tally = self._database.run(partial(work, way.table), progress, meanwhile=self._survey.steps)
-                if checked or self._is_sound(way, tally):
+                # A query of some of the rows follows one of them all, which has counted the lines.
+                whole = _is_whole(query) and not self._has_blank_rows
+                if self._is_sound(way, tally) if whole else way.agrees(tally, self._survey.finished()):
                     return tally
         self._in_place = None
         return None
@@ -109,7 +115,9 @@ class LargeSheet(SheetPart):
         return bool(survey.lines == way.lines_above + rows) and not survey.has_zero and way.agrees(tally, survey)
 
     def _copy(self, query: Query, progress: Progress | None) -> str:
-        wanted = tuple(sorted({self.index(key.column) for key in query.keys}))
+        # With every column that was named, so that one copy serves all the passes.
+        needed = set(map(self.index, [*self._names, *(key.column for key in query.read_keys)]))
+        wanted = next((columns for columns in self._copies if needed <= set(columns)), tuple(sorted(needed)))
         if wanted not in self._copies:
             try:
                 self._write(path := self._scratch.new_file(), wanted, progress)
@@ -143,3 +151,7 @@ class LargeSheet(SheetPart):
                 break
             blank &= texts.test(lambda label: not label.strip())
         return bool(blank.any())
+
+
+def _is_whole(query: Query) -> bool:
+    return not (query.selects or query.resolution.within)

@@ -1,7 +1,7 @@
 """The NumPy engine, for frames and small files."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any
 
@@ -9,9 +9,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.tables import limits
-from evenhand.tables._engines.columns import Column, Floats, Texts, add_up, as_texts, combine, renumber
+from evenhand.tables._engines.columns import Column, Floats, Integers, Texts, add_up, as_texts, combine, renumber
 from evenhand.tables._engines.part import Part
-from evenhand.tables._engines.query import EXACT, PLACES, SUMS, Entries, Number, Progress, Query, Text, rounded
+from evenhand.tables._engines.query import (
+    EXACT,
+    PLACES,
+    SUMS,
+    Entries,
+    Number,
+    Progress,
+    Query,
+    Recoded,
+    Text,
+    Wait,
+    rounded,
+)
 from evenhand.tables._formats.layout import Record
 
 # Rows that are combined at a time, so that the work stays in the processor's cache.
@@ -27,16 +39,22 @@ class Memory(Part):
         self.column = cache(column)
 
     def tally(self, query: Query, progress: Progress | None = None) -> Entries:
-        rows = self._read(query)
+        rows = self._read(query.keys, query)
+        if query.only:
+            rows = rows.take(self._selected(query))
         if not query.numbers and math.prod(len(texts.labels) for texts in rows.texts.values()) <= _CHUNK:
-            return _count_few(rows.texts, self.length)
+            return _count_few(rows.texts)
         if query.resolution.within and (score := query.number("score")):
             rows = rows.take(np.flatnonzero(query.resolution.holds(rows.low[score])))
         return _add_up(rows, query)
 
     def load(self, query: Query, progress: Progress | None = None) -> Entries:
-        rows = self._read(query)
-        rows.figures["line"] = np.arange(1, self.length + 1)
+        rows = self._read(query.keys, query)
+        if query.selects:
+            rows = rows.take(chosen := self._selected(query))
+            rows.figures |= {"line": chosen + 1, "position": chosen}
+        else:
+            rows.figures["line"] = np.arange(1, self.length + 1)
         return rows
 
     def rows(self, columns: Sequence[int] | None = None) -> Iterator[Record]:
@@ -47,13 +65,30 @@ class Memory(Part):
             cells = [[one.labels[code] for code in one.codes.tolist()] for one in texts]
             yield from enumerate(map(list, zip(*cells, strict=True)), start + 1)
 
-    def _read(self, query: Query) -> Entries:
+    def _read(self, keys: Iterable[Text | Number], query: Query) -> Entries:
         rows = Entries({}, {}, {})
-        for text in query.texts:
-            rows.texts[text] = as_texts(self.column(self.index(text.column)))
-        for number in query.numbers:
-            rows.low[number], rows.texts[number] = _numbers(self.column(self.index(number.column)), number, query)
+        for key in keys:
+            if isinstance(key, Number):
+                rows.low[key], rows.texts[key] = _numbers(self.column(self.index(key.column)), key, query)
+            else:
+                rows.texts[key] = self._texts(key)
         return rows
+
+    def _texts(self, key: Text) -> Texts:
+        if isinstance(key, Wait):
+            start, end = (self._texts(stamp).whole_numbers(np.nan) for stamp in (key.start, key.end))
+            codes = np.where(np.isnan(end - start), -1, np.searchsorted(key.cuts, end - start))
+            return Texts.with_gaps(codes, range(len(key.cuts) + 1))
+        texts = as_texts(self.column(self.index(key.column)))
+        return texts.relabel(lambda label: str(key.codes.get(label, ""))) if isinstance(key, Recoded) else texts
+
+    def _selected(self, query: Query) -> Integers:
+        rows, passed = self._read((test.key for test in query.only), query), np.ones(self.length, np.bool_)
+        for key, labels, inside in query.only:
+            among = rows.texts[key].test(frozenset(labels).__contains__) == inside
+            passed &= among | ~np.isnan(rows.low[key]) if isinstance(key, Number) else among
+        chosen = np.flatnonzero(passed)
+        return chosen if query.ranks is None else chosen[query.ranks[query.ranks < len(chosen)]]
 
 
 def _numbers(column: Column, number: Number, query: Query) -> tuple[Floats, Texts]:
@@ -89,8 +124,9 @@ def _widened(column: NDArray[np.float32], cuts: Sequence[float]) -> Floats:
     return values
 
 
-def _count_few(texts: dict[Text | Number, Texts], length: int) -> Entries:
+def _count_few(texts: dict[Text | Number, Texts]) -> Entries:
     """The common case: only a few combinations of texts to count."""
+    length = len(next(iter(texts.values())).codes)
     shape = [len(column.labels) for column in texts.values()]
     counts = np.zeros(math.prod(shape), np.int64)
     for start in range(0, length, _CHUNK):
@@ -112,6 +148,7 @@ def _add_up(rows: Entries, query: Query) -> Entries:
         for number, values in rows.low.items()
     }
     cells, members = combine(_splits(rows, factors, query), length)
+    factors |= {number: np.nan_to_num(rows.low[number] - number.centre, nan=1) for number in factors if number.centre}
     tally = rows.take(members)
     sums: dict[tuple[Number, ...], Floats] = {}
     for name, powers in query.sums.items():

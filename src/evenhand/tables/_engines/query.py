@@ -4,15 +4,15 @@ An engine (NumPy, DuckDB or Spark) only groups and adds. It reads a number itsel
 hands back every other cell as text, so that all the rules about what values mean are written once, in Python.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.tables._engines.columns import Floats, Mask, Texts
-from evenhand.tables._numbers import Mark
+from evenhand.tables._engines.columns import Floats, Integers, Mask, Texts
+from evenhand.tables._numbers import Mark, proven_mark
 
 #: Called with the share of the work that is done, from 0 to 1.
 Progress = Callable[[float], None]
@@ -21,6 +21,8 @@ Progress = Callable[[float], None]
 EXACT = 53
 #: A 32-bit number is read as the decimal with the fewest of these places that it could have been written as.
 PLACES = (2, 4, 6)
+#: In minutes. Every time zone is a whole number of these from UTC, so no finer time can change a date.
+QUARTER_HOUR = 15
 #: Each sum over a cell's rows, as the powers of the count, weight and score that are multiplied in it.
 SUMS = {
     "rows": (0, 0, 0),
@@ -39,6 +41,14 @@ class Style(NamedTuple):
     mark: Mark | None
     percent: bool = False
 
+    @classmethod
+    def shown_by(cls, texts: Collection[str], decimal: Mark | None, usual: Mark | None) -> Self:
+        """What a column's first cells show. Any later cell in another style comes back as text, and is judged then."""
+        mark = decimal or proven_mark(texts)
+        if mark is None and usual == "point" and not any("," in text for text in texts):
+            mark = "point"
+        return cls(mark, any("%" in text for text in texts))
+
 
 @dataclass(frozen=True)
 class Text:
@@ -49,7 +59,26 @@ class Text:
 
 @dataclass(frozen=True)
 class Stamp(Text):
-    """A column of times. An engine may drop their seconds, which leaves far fewer distinct texts."""
+    """A column of times. An engine may cut them to the quarter hour, which leaves far fewer distinct texts."""
+
+    #: Texts to leave whole, since they stand for no time.
+    spared: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recoded(Stamp):
+    """A column of times as whole numbers, such as their weeks. One whose text has no code is empty."""
+
+    codes: Mapping[str, int] = field(hash=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Wait(Text):
+    """How many of the ``cuts`` lie below ``end`` less ``start``. It is empty where either is."""
+
+    start: Recoded
+    end: Recoded
+    cuts: tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -63,11 +92,24 @@ class Number:
     column: str
     role: Literal["count", "weight", "score", "plain", "guessed", "summed"] = "plain"
     cuts: tuple[float, ...] = ()
+    #: What is taken from it before it is added up, so that the spread of large, close values is not lost to rounding.
+    centre: float = 0
 
     def side(self, values: Floats) -> NDArray[np.intp]:
         if len(self.cuts) == 1:
             return (values >= self.cuts[0] if self.role == "score" else values > self.cuts[0]).astype(np.intp)
         return np.searchsorted(self.cuts, values, "right" if self.role == "score" else "left")
+
+
+class Among(NamedTuple):
+    """A test of a row: whether its text is among some labels, or with ``inside`` false, outside them.
+
+    A number that the engine reads itself always passes.
+    """
+
+    key: Text | Number
+    labels: Collection[str]
+    inside: bool = True
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,6 +127,10 @@ class Resolution:
         for bits, wanted in zip(self.bits, self.within, strict=False):
             held[held] = np.isin(rounded(scores[held], bits), wanted)
         return held
+
+
+#: Scores are split at their cuts alone.
+UNBINNED = Resolution(bits=())
 
 
 def splitter(bits: int) -> float:
@@ -112,6 +158,23 @@ class Query:
     resolution: Resolution = field(default_factory=Resolution)
     #: Sums beyond `SUMS`, by name: each adds up count × weight × the product of some of the numbers.
     further: Mapping[str, tuple[Number, ...]] = field(default_factory=dict)
+    #: Only the rows that pass all these tests are counted or loaded. Their columns need not be among the keys.
+    only: tuple[Among, ...] = ()
+    #: Which of the rows that pass are loaded, ascending from 0, or None for all.
+    ranks: Integers | None = None
+
+    @property
+    def selects(self) -> bool:
+        return bool(self.only) or self.ranks is not None
+
+    @property
+    def read_keys(self) -> tuple[Text | Number, ...]:
+        """The keys, and then the columns that are only tested."""
+        return tuple(dict.fromkeys([*self.keys, *(test.key for test in self.only)]))
+
+    @property
+    def read_numbers(self) -> tuple[Number, ...]:
+        return tuple(key for key in self.read_keys if isinstance(key, Number))
 
     @property
     def keys(self) -> tuple[Text | Number, ...]:
@@ -140,7 +203,8 @@ class Entries:
 
     texts: dict[Text | Number, Texts]
     low: dict[Number, Floats]
-    #: The query's sums, and "high" for the highest score. Where each entry is a row, "line" instead.
+    #: The query's sums, and "high" for the highest score. Where each entry is a row, its "line" instead, and
+    #: if rows were selected, its "position" from 0 among all.
     figures: dict[str, NDArray[Any]]
 
     def __len__(self) -> int:

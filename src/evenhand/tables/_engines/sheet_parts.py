@@ -73,7 +73,7 @@ class SmallSheet(SheetPart):
 
     def load(self, query: Query, progress: Progress | None = None) -> Entries:
         rows = self._memory.load(query)
-        rows.figures["line"] = np.array([line for line, _ in self._records], np.int64)
+        rows.figures["line"] = np.array([line for line, _ in self._records], np.int64)[rows.figures["line"] - 1]
         return rows
 
 

@@ -1,46 +1,67 @@
-"""The Spark engine. It runs the same SQL as DuckDB, and only the cells reach the driver."""
+"""The Spark engine. It runs the same SQL as DuckDB, and only cells and samples reach the driver."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from evenhand.tables._engines.part import Part
-from evenhand.tables._engines.query import Entries, Progress, Query, Style
-from evenhand.tables._engines.sql import Statement, typed_columns
-from evenhand.tables._folding import clean
+import numpy as np
+
+from evenhand.tables._engines.query import Entries, Progress, Query
+from evenhand.tables._engines.sql_columns import SPARK
+from evenhand.tables._engines.typed import Typed, records
 from evenhand.tables._formats.layout import Record
-from evenhand.tables._formats.sheets import cell_text
 from evenhand.tables._numbers import Mark
 
+#: Spark numbers a row by its partition, shifted by this many bits, plus its place in that.
+_PARTITION_BITS = 33
 
-class Spark(Part):
-    # Its rows have no order to be named by, and must not be brought to the driver.
+
+class Spark(Typed):
+    dialect = SPARK
+    # Its rows must not be brought to the driver one by one.
     searchable = 0
 
     def __init__(self, frame: Any, decimal: Mark | None) -> None:
-        self.header = tuple(map(clean, frame.columns))
-        self._columns = typed_columns([kind for _, kind in frame.dtypes], decimal)
+        super().__init__(frame.columns, [kind for _, kind in frame.dtypes], decimal)
         self._frame = frame.toDF(*(column.name for column in self._columns))
-
-    def style(self, column: str) -> Style | None:
-        return self._columns[self.index(column)].style
-
-    def _statement(self, query: Query) -> Statement:
-        return Statement(query, lambda name: self._columns[self.index(name)])
-
-    def _answer(self, sql: str) -> dict[str, list[Any]]:
-        result = self._frame.sparkSession.sql(sql, table=self._frame)
-        rows = result.collect()
-        return {name: [row[at] for row in rows] for at, name in enumerate(result.columns)}
 
     def tally(self, query: Query, progress: Progress | None = None) -> Entries:
         statement = self._statement(query)
-        return statement.tally(self._answer(statement.cells("{table}")))
+        return statement.tally(_columns(_select(statement.cells("{table}"), self._frame)))
 
     def load(self, query: Query, progress: Progress | None = None) -> Entries:
         statement = self._statement(query)
-        return statement.loaded(self._answer(statement.rows("{table}")))
+        if not query.selects:
+            return statement.loaded(_columns(_select(statement.rows("{table}"), self._frame)))
+        numbered = self._frame.selectExpr("*", "monotonically_increasing_id() AS place")
+        marked = f"SELECT *, {statement.wanted} AS wanted FROM ({statement.rows('{table}', ('place',))})"
+        # Kept on the executors, so that both looks at it find the same partitions.
+        rows = _select(marked, numbered).persist()
+        try:
+            sizes = f"SELECT shiftright(place, {_PARTITION_BITS}), count(*), count_if(wanted) FROM {{table}} GROUP BY 1"
+            partitions, read, wanted = np.array(sorted(_select(sizes, rows).collect()), np.int64).reshape(-1, 3).T
+            chosen = "SELECT *, monotonically_increasing_id() AS rank FROM {table} WHERE wanted"
+            if query.ranks is not None:
+                at = np.searchsorted(wanted.cumsum(), query.ranks[query.ranks < wanted.sum()], "right")
+                ranks = (partitions[at] << _PARTITION_BITS) + query.ranks[: len(at)] - (wanted.cumsum() - wanted)[at]
+                chosen = f"SELECT * FROM ({chosen}) WHERE {statement.is_listed('rank', ranks)}"
+            answer = _columns(_select(f"{chosen} ORDER BY place", rows))
+        finally:
+            rows.unpersist()
+        partition, within = np.divmod(np.array(answer["place"], np.int64), 2**_PARTITION_BITS)
+        place = (read.cumsum() - read)[np.searchsorted(partitions, partition)] + within + 1
+        return statement.loaded({**answer, "place": place})
+
+    def first(self, count: int, columns: Sequence[int] | None = None) -> list[list[str]]:
+        return [cells for _, cells in records(self._frame.selectExpr(*self._cells(columns)).take(count))]
 
     def rows(self, columns: Sequence[int] | None = None) -> Iterator[Record]:
-        chosen = self._columns if columns is None else [self._columns[at] for at in columns]
-        for number, values in enumerate(self._frame.selectExpr(*(one.key for one in chosen)).toLocalIterator(), 1):
-            yield number, list(map(cell_text, values))
+        return records(self._frame.selectExpr(*self._cells(columns)).toLocalIterator())
+
+
+def _select(sql: str, frame: Any) -> Any:
+    return frame.sparkSession.sql(sql, table=frame)
+
+
+def _columns(frame: Any) -> dict[str, list[Any]]:
+    rows = frame.collect()
+    return {name: [row[at] for row in rows] for at, name in enumerate(frame.columns)}

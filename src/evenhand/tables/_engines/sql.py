@@ -1,78 +1,77 @@
 """A query as SQL that DuckDB and Spark both run. The table's columns are named c0, c1 and so on.
 
-Names and cells from a user never appear in it: only positions and numbers do.
+Names from a user never appear in it, and cells only as hexadecimal digits.
 """
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
-from typing import Any, Literal
+from contextlib import suppress
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.tables import limits
-from evenhand.tables._engines.columns import Texts
-from evenhand.tables._engines.query import EXACT, PLACES, Entries, Number, Query, Style, Text, splitter
-from evenhand.tables._numbers import Mark
-
-Kind = Literal["text", "whole", "double", "float", "other"]
-
-
-@dataclass(frozen=True)
-class SqlColumn:
-    position: int
-    kind: Kind
-    style: Style | None = None
-
-    @property
-    def name(self) -> str:
-        return f"c{self.position}"
-
-    @property
-    def text(self) -> str:
-        return self.name if self.kind == "text" else f"CAST({self.name} AS STRING)"
-
-    @property
-    def key(self) -> str:
-        """The value to group by: as it is where Python will spell it as it spells a frame's, and else as text."""
-        return self.name if self.kind in ("whole", "double") else self.text
-
-
-def typed_columns(types: Iterable[object], decimal: Mark | None) -> list[SqlColumn]:
-    """The columns of a table that has types. Any numbers that it holds as text have a point, unless told otherwise."""
-    kinds = [_kind(str(sql_type)) for sql_type in types]
-    return [SqlColumn(at, kind, Style(decimal or "point") if kind == "text" else None) for at, kind in enumerate(kinds)]
-
-
-def _kind(sql_type: str) -> Kind:
-    name = sql_type.upper()
-    if name in ("VARCHAR", "STRING"):
-        return "text"
-    if name == "BOOLEAN" or name.removeprefix("U") in ("TINYINT", "SMALLINT", "INT", "INTEGER", "BIGINT"):
-        return "whole"
-    if name == "DOUBLE":
-        return "double"
-    return "float" if name == "FLOAT" else "other"
+from evenhand.tables._engines.columns import Integers, Texts
+from evenhand.tables._engines.query import (
+    EXACT,
+    PLACES,
+    Among,
+    Entries,
+    Number,
+    Query,
+    Recoded,
+    Stamp,
+    Style,
+    Text,
+    Wait,
+    splitter,
+)
+from evenhand.tables._engines.sql_columns import Dialect, SqlColumn
+from evenhand.tables._engines.sql_stamps import to_quarter_hour
 
 
 def _literal(value: float) -> str:
     return f"({value:.17e})"
 
 
-def _parsed(column: SqlColumn, number: Number) -> str:
+def _hexadecimal(text: str) -> str:
+    return text.encode(errors="backslashreplace").hex().upper()
+
+
+def _is_one_of(text: str, labels: Iterable[str]) -> str:
+    listed = ", ".join(f"'{_hexadecimal(label)}'" for label in labels)
+    return f"hex(coalesce({text}, '')) IN ({listed})" if listed else "false"
+
+
+def _has_label(value: str, kind: str, labels: Iterable[str]) -> str:
+    """Whether a key is one that Python spells as one of some labels."""
+    if kind == "whole":
+        return _is_one_of(f"lower(CAST({value} AS STRING))", map(str.lower, labels))
+    if kind != "double":
+        return _is_one_of(value, labels)
+    numbers = []
+    for label in labels:
+        with suppress(ValueError):
+            numbers.append(f"CAST('{float(label or 'nan')!r}' AS DOUBLE)".replace("'nan'", "'NaN'"))
+    return f"coalesce({value}, CAST('NaN' AS DOUBLE)) IN ({', '.join(numbers)})" if numbers else "false"
+
+
+def _parsed(column: SqlColumn, number: Number, dialect: Dialect) -> str:
     if column.kind in ("whole", "double"):
         return f"CAST({column.name} AS DOUBLE)"
+    if column.kind == "decimal":
+        # Through its text, since a cast may round it to the neighbour of the number that was written.
+        return f"CAST(CAST({column.name} AS STRING) AS DOUBLE)"
     if column.kind == "float":
         wide = f"CAST({column.name} AS DOUBLE)"
         scales = [_literal(10.0**places) for places in PLACES]
-        written = [_literal(cut) for cut in number.cuts]
+        written = [_literal(cut) for cut in reversed(number.cuts)]
         written += [f"CAST(round({wide} * {scale}) AS DOUBLE) / {scale}" for scale in scales]
         cases = " ".join(f"WHEN try_cast({value} AS FLOAT) = {column.name} THEN {value}" for value in written)
         return f"CASE {cases} ELSE {wide} END"
     text = column.text
     mark, percent = column.style or Style("point")
-    # DuckDB would read 1_0 as 10, and +-1 as -1.
-    guards = [f"NOT contains({text}, '_')", f"NOT contains({text}, '+-')"]
+    guards = [f"NOT {dialect.false_number.format(text)}"]
     if mark != "point":
         guards.append(f"NOT contains({text}, '.')")
     if percent:
@@ -109,35 +108,87 @@ def _sum(term: str) -> str:
 class Statement:
     """The SQL for a query, and the reading of its answer."""
 
-    def __init__(self, query: Query, column: Callable[[str], SqlColumn]) -> None:
+    def __init__(self, query: Query, column: Callable[[str], SqlColumn], dialect: Dialect) -> None:
         self.query = query
-        self._column = column
-        self.keys: dict[Text | Number, str] = {key: f"k{at}" for at, key in enumerate(query.keys)}
-        self.values = {number: f"v{at}" for at, number in enumerate(query.numbers)}
+        self._column, self._dialect = column, dialect
+        self._keys = {key: f"k{at}" for at, key in enumerate(query.read_keys)}
+        self._values = {number: f"v{at}" for at, number in enumerate(query.read_numbers)}
+        self.keys = {key: self._keys[key] for key in query.keys}
+        self.values = {number: self._values[number] for number in query.numbers}
         self._sums = {powers: f"s{at}" for at, powers in enumerate(dict.fromkeys(query.sums.values()))}
 
     def rows(self, table: str, carried: tuple[str, ...] = ()) -> str:
         """A row for each of the table's, with its keys and values."""
+        table, times = self._with_times(table)
         inner, outer = list(carried), list(carried)
-        for text in self.query.texts:
-            inner.append(f"{self._column(text.column).key} AS {self.keys[text]}")
-            outer.append(self.keys[text])
-        for number, value in self.values.items():
-            column, key = self._column(number.column), self.keys[number]
-            inner += [f"{_parsed(column, number)} AS p{value}", f"{column.name} AS r{value}"]
+        for key, name in self._keys.items():
+            if isinstance(key, Text):
+                inner.append(f"{times.get(key) or self._column(key.column).key} AS {name}")
+                outer.append(name)
+        for number, value in self._values.items():
+            column, key_name = self._column(number.column), self._keys[number]
+            is_typed = column.kind in ("whole", "double")
+            inner += [f"{_parsed(column, number, self._dialect)} AS p{value}", column.name + f" AS r{value}"]
             good = _good(f"p{value}", number, self.query)
-            absent = f"WHEN isnan(r{value}) THEN NULL" if column.kind in ("double", "float") else ""
-            written = f"r{value}" if column.kind in ("whole", "double") else f"CAST(r{value} AS STRING)"
+            absent = f"WHEN isnan(r{value}) THEN NULL" if column.kind == "double" else ""
+            written = f"r{value}" if is_typed else column.text.replace(column.name, f"r{value}")
             outer += [
                 f"CASE WHEN {good} THEN p{value} END AS {value}",
-                f"CASE WHEN {good} THEN NULL {absent} ELSE {written} END AS {key}",
+                f"CASE WHEN {good} THEN NULL {absent} ELSE {written} END AS {key_name}",
             ]
         return f"SELECT {', '.join(outer)} FROM (SELECT {', '.join(inner)} FROM {table})"
+
+    def _with_times(self, table: str) -> tuple[str, dict[Text, str]]:
+        """The table with what the keys of times need, and the SQL for each such key."""
+        waits = [key for key in self._keys if isinstance(key, Wait)]
+        asked = [*self._keys, *(stamp for wait in waits for stamp in (wait.start, wait.end))]
+        times: dict[Text, str] = {}
+        for at, stamp in enumerate(dict.fromkeys(key for key in asked if isinstance(key, Stamp))):
+            text, colon = f"text{at}", f"colon{at}"
+            table = f"(SELECT *, {self._column(stamp.column).text} AS {text} FROM {table})"
+            table = f"(SELECT *, instr({text}, ':') AS {colon} FROM {table})"
+            times[stamp] = (
+                f"CASE WHEN {_is_one_of(text, stamp.spared)} THEN {text} ELSE {to_quarter_hour(text, colon)} END"
+            )
+            if isinstance(stamp, Recoded):
+                pairs = self._items(f"{_hexadecimal(label)}:{code}" for label, code in stamp.codes.items())
+                label = self._dialect.decoded.format("unhex(split_part(item, ':', 1))")
+                codes = (
+                    f"SELECT {label} AS label{at}, try_cast(split_part(item, ':', 2) AS INT) AS code{at} FROM ({pairs})"
+                )
+                table = f"(SELECT * FROM {table} LEFT JOIN ({codes}) ON {times[stamp]} = label{at})"
+                times[stamp] = f"code{at}"
+        for wait in waits:
+            times[wait] = " + ".join(
+                f"CAST({times[wait.end]} - {times[wait.start]} > {cut} AS INT)" for cut in wait.cuts
+            )
+        return table, times
+
+    def _items(self, items: Iterable[str]) -> str:
+        """A table of one column. A parser takes far longer over a long list than over one long text."""
+        return f"SELECT {self._dialect.unnest}(split('{','.join(items)}', ',')) AS item"
+
+    def is_listed(self, value: str, numbers: Integers) -> str:
+        return f"{value} IN (SELECT try_cast(item AS BIGINT) FROM ({self._items(map(str, numbers.tolist()))}))"
+
+    @property
+    def wanted(self) -> str:
+        """Whether one of the `rows` passes the query's tests."""
+        return " AND ".join(map(self._passes, self.query.only)) or "true"
+
+    def _passes(self, test: Among) -> str:
+        key, kind = test.key, self._column(test.key.column).kind
+        if isinstance(key, Stamp | Wait):
+            kind = "whole" if isinstance(key, Recoded | Wait) else "text"
+        elif kind == "float" and isinstance(key, Text):
+            kind = "double"
+        among = f"{'' if test.inside else 'NOT '}({_has_label(self._keys[key], kind, test.labels)})"
+        return f"({self._values[key]} IS NOT NULL OR {among})" if isinstance(key, Number) else among
 
     def cells(self, table: str) -> str:
         """A row for each cell, in a fixed order, with one more than the limit if there are too many."""
         query, keys = self.query, list(self.keys.values())
-        splits, wanted = [], ["true"]
+        splits, wanted = [], [self.wanted]
         figures = [f"min({value}) AS {value}" for value in self.values.values()]
         for number, value in self.values.items():
             above = ">=" if number.role == "score" else ">"
@@ -145,7 +196,8 @@ class Statement:
                 splits.append(" + ".join(f"CAST({value} {above} {_literal(cut)} AS INT)" for cut in number.cuts))
             elif number.role != "score":
                 # By size, for the sake of `_sum`. Beside a score or further sums, that would make too many cells.
-                splits.append(f"{value} IS NULL" if query.number("score") or query.further else _rounded(value, 2))
+                by_size = number.role in ("count", "weight") and not (query.number("score") or query.further)
+                splits.append(_rounded(value, 2) if by_size else f"{value} IS NULL")
             if number.role == "score":
                 figures.append(f"max({value}) AS high")
                 levels = [_rounded(value, bits) for bits in query.resolution.bits]
@@ -153,13 +205,17 @@ class Statement:
                 for level, within in zip(levels, query.resolution.within, strict=False):
                     wanted.append(f"{level} IN ({', '.join(map(_literal, within))})")
         for powers, name in self._sums.items():
-            product = " * ".join(f"coalesce({self.values[number]}, 1)" for number in powers)
+            product = " * ".join(map(self._factor, powers))
             figures.append(f"{_sum(product) if powers else 'count(*)'} AS {name}")
         cells = (
             f"SELECT {', '.join(keys + figures)} FROM ({self.rows(table)}) WHERE {' AND '.join(wanted)} "
             f"GROUP BY {', '.join(keys + splits)} LIMIT {limits.CELLS + 1}"
         )
         return f"SELECT * FROM ({cells}) ORDER BY {', '.join([*self.values.values(), *keys])}"
+
+    def _factor(self, number: Number) -> str:
+        value = self.values[number]
+        return f"coalesce({value} - {_literal(number.centre)}, 1)" if number.centre else f"coalesce({value}, 1)"
 
     def tally(self, answer: Mapping[str, Any]) -> Entries:
         """The answer to `cells`, whose columns are lists or masked arrays."""
@@ -169,8 +225,11 @@ class Statement:
         return self._read(answer, figures)
 
     def loaded(self, answer: Mapping[str, Any]) -> Entries:
-        """The answer to `rows`."""
-        return self._read(answer, {"line": np.arange(1, len(answer["k0"]) + 1)})
+        """The answer to `rows`, with the "place" from 1 of each where they were selected."""
+        if "place" not in answer:
+            return self._read(answer, {"line": np.arange(1, len(answer["k0"]) + 1)})
+        place = np.asarray(answer["place"], np.int64)
+        return self._read(answer, {"line": place, "position": place - 1})
 
     def _read(self, answer: Mapping[str, Any], figures: dict[str, NDArray[Any]]) -> Entries:
         texts = {key: texts_of(answer[name]) for key, name in self.keys.items()}

@@ -15,6 +15,8 @@ from numpy.typing import NDArray
 
 from evenhand.errors import InputError
 from evenhand.i18n import LANGUAGES, Message, msg
+from evenhand.tables._engines.query import QUARTER_HOUR
+from evenhand.tables._numbers import is_number
 
 DateOrder = Literal["dmy", "mdy", "ymd"]
 #: The stretch of time that a cell names: "2024-W05" is a week, and "March 2024" a month.
@@ -34,6 +36,7 @@ _CLOCK = re.compile(
 )
 _ISO_STAMP = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:")
 _ISO_WEEK = re.compile(r"(\d{4})-?w(\d\d?)(?:-?([1-7]))?")
+_PANDAS_WEEK = re.compile(r"(\d{4}-\d\d-\d\d)/\d{4}-\d\d-\d\d")
 _COMPACT = re.compile(r"((?:19|20)\d\d)m?(\d\d)(\d\d)?(?:\.0)?")
 _COMPACT_STAMP = re.compile(r"((?:19|20)\d{6})[Tt _]?([01]\d|2[0-3])([0-5]\d)(?:\d\d)?(Z)?")
 _SHORT_MONTH = re.compile(r"([a-z]+)(?:[-.]| ?')(\d\d)")
@@ -43,7 +46,11 @@ _PARTS = re.compile(r"(\d+)(?:st|nd|rd|th)?|([a-z]+)|[ ,./'-]+")
 _SPREADSHEET_ZERO = dt.datetime(1899, 12, 30)
 _MINUTE = dt.timedelta(minutes=1)
 _MINUTES_A_DAY, _SUMMER_TIME = 1440, 60
-_YEARS = range(1950, 2100)
+#: A decision's date outside the first of these is a slip. A date of birth may be earlier.
+_YEARS, _ANY_YEARS = range(1950, 2100), range(1800, 2200)
+#: A column is one of dates if more than this share of its values are. The rest ("n/a") count as empty.
+_DATES_SHARE = 0.9
+_GLANCE = 100
 _SHOWN = 60
 
 
@@ -63,6 +70,9 @@ class _Day(NamedTuple):
     span: Span = "day"
     #: A spreadsheet's number of days, or its way of showing a month: "Mar-24".
     guess: Literal["serial", "short_month"] | None = None
+
+    def within(self, years: range) -> "_Day":
+        return self._replace(readings={order: day for order, day in self.readings.items() if day.year in years})
 
 
 def read_dates(
@@ -85,7 +95,7 @@ def read_dates(
     code, minutes, offset = np.fromiter(cells, np.dtype((np.int32, 3)), len(texts)).T
     days: dict[str, _Day] = {}
     for day, first in zip(codes, np.unique(code, return_index=True)[1].tolist(), strict=True):
-        days[texts[first]] = read = _read_day(day)
+        days[texts[first]] = read = _read_day(day).within(_YEARS)
         if not read.readings:
             raise _unreadable(texts[first], place(first) if place else column)
     order, notes = _settle_order(days, column, order)
@@ -96,7 +106,7 @@ def read_dates(
     notes += _short_months(days, column)
     instants = offset != _LOCAL
     offset = offset[instants]
-    if minutes[instants].any():
+    if (minutes[instants] >= QUARTER_HOUR).any():
         if timezone:
             moments[instants] += _offsets(moments[instants] - offset, zone) - offset
         elif np.ptp(offset) > _SUMMER_TIME or not offset.any():
@@ -107,6 +117,34 @@ def read_dates(
     spans = {day.span for day in days.values()}
     span: Span = "month" if "month" in spans else "week" if "week" in spans else "day"
     return Dates(moments.astype("datetime64[m]"), span, tuple(notes))
+
+
+def is_date(text: str) -> bool:
+    """Whether a text is a date in some order of day, month and year. A bare number is not taken for one."""
+    return bool(_readings(text))
+
+
+def as_years(texts: Sequence[str]) -> NDArray[np.float64] | None:
+    """Each of a column's distinct texts as a year with a fraction, or None if they are not dates.
+
+    Where nothing settles it, the day comes before the month: a mistake there only shuffles the days within each year.
+
+    >>> as_years(["19 Feb 1960", "1960-07-02"]).round(2).tolist()
+    [1960.13, 1960.5]
+    """
+    if not any(map(is_date, texts[:: 1 + len(texts) // _GLANCE])):
+        return None
+    every = list(map(_readings, texts))
+    order = max(_ORDERS, key=lambda order: sum(order in readings for readings in every))
+    days = np.array([readings.get(None) or readings.get(order) for readings in every], "datetime64[D]")
+    if np.count_nonzero(~np.isnat(days)) <= _DATES_SHARE * len(texts):
+        return None
+    years = days.astype("datetime64[Y]")
+    return 1970 + (years - np.datetime64("1970")) / np.timedelta64(1, "Y") + (days - years) / np.timedelta64(366, "D")
+
+
+def _readings(text: str) -> dict[DateOrder | None, dt.datetime]:
+    return {} if is_number(text) else _read_day(_split(text)[0]).within(_ANY_YEARS).readings
 
 
 def _short_months(days: dict[str, _Day], column: str) -> list[Message]:
@@ -136,7 +174,7 @@ def _zone(name: str | None) -> dt.tzinfo:
 
 def _offsets(minutes: NDArray[np.int64], zone: dt.tzinfo) -> NDArray[np.int64]:
     """A zone's offset at each instant, in minutes. Clocks change only on the quarter hour."""
-    quarters, quarter = np.unique(minutes // 15, return_inverse=True)
+    quarters, quarter = np.unique(minutes // QUARTER_HOUR, return_inverse=True)
     shifts = [dt.datetime.fromtimestamp(900 * each, zone).utcoffset() or dt.timedelta() for each in quarters.tolist()]
     return np.array([shift // _MINUTE for shift in shifts], np.int64)[quarter]
 
@@ -207,13 +245,15 @@ def _names() -> tuple[dict[str, int], frozenset[str]]:
 def _read_day(text: str) -> _Day:
     if found := _SERIAL.fullmatch(text):
         moment = _SPREADSHEET_ZERO + dt.timedelta(days=int(found[1]))
-        return _Day({None: moment} if moment.year in _YEARS else {}, guess="serial")
+        return _Day({None: moment}, guess="serial")
     if found := _ISO_WEEK.fullmatch(text):
         try:
             moment = dt.datetime.fromisocalendar(int(found[1]), int(found[2]), int(found[3] or 1))
         except ValueError:
             return _Day({})
         return _Day({None: moment}, "day" if found[3] else "week")
+    if (found := _PANDAS_WEEK.fullmatch(text)) and (first := _read_day(found[1])).readings:
+        return first._replace(span="week") if first.readings[None].weekday() == 0 else _Day({})
     if found := _COMPACT.fullmatch(text):
         return _read_numbers([part for part in found.groups() if part])
     if _PARTS.sub("", text):
@@ -260,11 +300,8 @@ def _possible(ways: dict[DateOrder | None, tuple[str, str, str]], span: Span = "
             continue
         # Two-digit years turn at 69, as in POSIX.
         whole = int(year) if len(year) == 4 else int(year) + (1900 if int(year) >= 69 else 2000)
-        try:
-            if whole in _YEARS:
-                readings[order] = dt.datetime(whole, int(month), int(day))
-        except ValueError:
-            continue
+        with suppress(ValueError):
+            readings[order] = dt.datetime(whole, int(month), int(day))
     return _Day(readings, span)
 
 

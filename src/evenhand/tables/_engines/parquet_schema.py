@@ -1,0 +1,81 @@
+"""What a Parquet file says of its columns that DuckDB drops: names alike but for case, and pandas' own types."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+import duckdb
+
+_WEEK_ENDS = ("SUN", "MON", "TUE", "WED", "THU", "FRI", "SAT")
+_EPOCH = "TIMESTAMP '1970-01-01'"
+#: For each frequency of pandas' periods, which are stored as counts from 1970: the step, and how pandas writes one.
+_PERIODS = {
+    "Y": ("years", "%Y"),
+    "A": ("years", "%Y"),
+    "M": ("months", "%Y-%m"),
+    "D": ("days", "%Y-%m-%d"),
+    "h": ("hours", "%Y-%m-%d %H:%M"),
+    "min": ("minutes", "%Y-%m-%d %H:%M"),
+    "s": ("seconds", "%Y-%m-%d %H:%M:%S"),
+}
+
+
+def column_names(connection: duckdb.DuckDBPyConnection, file: str) -> list[str]:
+    """The names as written. DuckDB would call the second of “G” and “g” “g_1”."""
+    fields = iter(connection.execute(f"SELECT name, num_children FROM parquet_schema({file})").fetchall()[1:])
+
+    def skip(count: int | None) -> None:
+        for _ in range(count or 0):
+            skip(next(fields)[1])
+
+    def top_level() -> Iterator[str]:
+        for name, children in fields:
+            skip(children)
+            yield name
+
+    return list(top_level())
+
+
+def pandas_types(connection: duckdb.DuckDBPyConnection, file: str) -> dict[str, tuple[str, str | None]]:
+    """For each column of a file that pandas wrote, its type and its time zone."""
+    found = connection.execute(f"SELECT value FROM parquet_kv_metadata({file}) WHERE key = 'pandas'").fetchall()
+    with suppress(ValueError, LookupError, TypeError, AttributeError):
+        return {
+            column["field_name"]: (str(column["numpy_type"]), (column["metadata"] or {}).get("timezone"))
+            for column in json.loads(found[0][0])["columns"]
+        }
+    return {}
+
+
+def period_text(name: str, pandas_type: str) -> str | None:
+    """SQL for a column of periods as pandas writes them, such as 2024-01 or 2024Q1. None for any other column."""
+    if not (found := re.fullmatch(r"period\[\d*([A-Za-z]+)(?:-([A-Z]+))?\]", pandas_type)):
+        return None
+    frequency, anchor = found.groups()
+    if frequency == "Q":
+        start = f"{_EPOCH} + to_months(CAST(3 * {name} AS INT))"
+        return f"year({start}) || 'Q' || quarter({start})"
+    if frequency == "W" and anchor in _WEEK_ENDS:
+        end = f"DATE '1970-01-01' + CAST(7 * {name} + {_WEEK_ENDS.index(anchor) - 4} AS INT)"
+        return f"({end} - 6) || '/' || ({end})"
+    if frequency not in _PERIODS:
+        return None
+    step, pattern = _PERIODS[frequency]
+    count = name if "%H" in pattern else f"CAST({name} AS INT)"
+    return f"strftime({_EPOCH} + to_{step}({count}), '{pattern}')"
+
+
+def instant_text(name: str, zone: str | None) -> str:
+    """SQL for instants in the zone that the file names, or else in UTC: never in that of the machine that reads it."""
+    utc, minutes = f"make_timestamp(epoch_us({name}))", "0"
+    if fixed := re.fullmatch(r"([+-])(\d\d):(\d\d)", str(zone)):
+        minutes = f"{fixed[1]}{int(fixed[2]) * 60 + int(fixed[3])}"
+    elif zone and zone != "UTC" and re.fullmatch(r"[\w/+-]+", str(zone)):
+        with suppress(ZoneInfoNotFoundError, ValueError, OSError):
+            minutes = f"date_diff('minute', {utc}, timezone('{ZoneInfo(zone).key}', {name}))"
+    if minutes == "0":
+        return f"{utc} || '+00:00'"
+    offset = f"printf('%s%02d:%02d', if({minutes} < 0, '-', '+'), abs({minutes}) // 60, abs({minutes}) % 60)"
+    return f"({utc} + to_minutes({minutes})) || {offset}"
