@@ -15,7 +15,6 @@ from pathlib import Path
 
 from benchmarks.harness import SHARED, Row, report, seconds
 from evenhand.cake import PiecewiseConstant, cut_cake, specialists
-from evenhand.files import write_text
 from evenhand.i18n import Translator
 from evenhand.reports import charts
 from evenhand.reports.document import Chart
@@ -190,7 +189,7 @@ def plot(queries: dict[str, list[int]], prices: list[Fraction]) -> None:
     svg = charts.to_svg(Chart(draw, "", (9, 3.6)), Translator(), "")
     # A page supplies these to its inline charts; a file must carry its own.
     namespaces = '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink"'
-    write_text(PLOT, svg.replace("<svg", namespaces, 1))
+    PLOT.write_text(svg.replace("<svg", namespaces, 1), encoding="utf-8")
 
 
 def rows() -> Iterator[Row]:

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from evenhand.cli import main
+from evenhand.cli.output import Exit
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=60, database=None, suppress_health_check=list(HealthCheck)
@@ -52,12 +53,15 @@ class Run:
 
 
 @pytest.fixture
-def run(capsys):
+def run(capsys, monkeypatch):
     """Run the command in this process: ``run("audit", path, "--json").json``."""
+    monkeypatch.setenv("EVENHAND_TRACEBACK", "1")
 
     def command(*words):
         capsys.readouterr()
         status = main([str(word) for word in words])
-        return Run(status, *capsys.readouterr())
+        done = Run(status, *capsys.readouterr())
+        assert status != Exit.CRASHED, done.err
+        return done
 
     return command

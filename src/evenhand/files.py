@@ -50,35 +50,17 @@ class Kind(ABC):
 
     def check(self, path: PathLike, inputs: Iterable[PathLike] = ()) -> None:
         """Refuse a path that cannot or must not be written. Call it before long work, so that none is lost."""
+        check_place(path, inputs)
+        self.suffix(path)
         target = Path(path)
-        if str(path) == "-":
-            raise InputError(msg("An output needs the name of a file. To print the result, use --json."))
-        try:
-            exists = target.exists()
-            if exists and not target.is_file():
-                raise InputError(msg("{path:q} is a folder or a device. Give the name of a file.", path=str(path)))
-            if not target.parent.is_dir():
-                raise InputError(msg("The folder {path:q} does not exist. Create it first.", path=str(target.parent)))
-            if exists and any(_is_same(target, source) for source in inputs):
-                raise InputError(
-                    msg("{path:q} is one of the inputs. Choose another name for the output.", path=str(path))
+        if target.exists() and target.stat().st_size and not self.holds(target):
+            raise InputError(
+                msg(
+                    "{path:q} exists, and is not an earlier output of this kind, so it is kept. "
+                    "Choose another name, or delete it first.",
+                    path=str(path),
                 )
-            self.suffix(path)
-            if exists and target.stat().st_size and not self.holds(target):
-                raise InputError(
-                    msg(
-                        "{path:q} exists, and is not an earlier output of this kind, so it is kept. "
-                        "Choose another name, or delete it first.",
-                        path=str(path),
-                    )
-                )
-            # Only trying shows it: permissions say nothing of a read-only disk, or of a file that Excel has locked.
-            if exists:
-                target.open("r+b").close()
-            with _scratch_beside(target.resolve()):
-                pass
-        except OSError as error:
-            raise _unwritable(path, error) from error
+            )
 
     @contextmanager
     def replacing(self, path: PathLike, inputs: Iterable[PathLike] = ()) -> Iterator[Path]:
@@ -117,12 +99,43 @@ class TextKind(Kind):
             scratch.write_text(text, encoding="utf-8", errors="backslashreplace", newline="")
 
 
-def stored_json(name: str) -> TextKind:
-    """The kind of JSON file whose ``format`` is any version of ``evenhand.<name>``."""
+def _stored_json(name: str) -> TextKind:
     return TextKind((".json",), rb'\s*\{.*"format"\s*:\s*"evenhand\.%b/' % name.encode())
 
 
+def _card(first_key: str) -> TextKind:
+    return TextKind((".md", ".markdown"), rb'---\r?\n%b: .*\n- "evenhand"' % first_key.encode())
+
+
 REPORT = TextKind((".html", ".htm"), rb'<!doctype html>.*<article class="evenhand ')
+COUNTS = _stored_json("counts")
+POLICY = _stored_json("policy")
+MODEL_CARD = _card("pipeline_tag")
+DATASET_CARD = _card("pretty_name")
+# A plan holds somebody's answers, so nothing matches.
+PLAN = TextKind((".toml",), rb"(?!)")
+
+
+def check_place(path: PathLike, inputs: Iterable[PathLike] = ()) -> None:
+    """Refuse a path where no file can be written, or that is one of the inputs."""
+    target = Path(path)
+    if str(path) == "-":
+        raise InputError(msg("An output needs the name of a file. To print the result, use --json."))
+    try:
+        exists = target.exists()
+        if exists and not target.is_file():
+            raise InputError(msg("{path:q} is a folder or a device. Give the name of a file.", path=str(path)))
+        if not target.parent.is_dir():
+            raise InputError(msg("The folder {path:q} does not exist. Create it first.", path=str(target.parent)))
+        if exists and any(_is_same(target, source) for source in inputs):
+            raise InputError(msg("{path:q} is one of the inputs. Choose another name for the output.", path=str(path)))
+        # Only trying shows it: permissions say nothing of a read-only disk, or of a file that Excel has locked.
+        if exists:
+            target.open("r+b").close()
+        with _scratch_beside(target.resolve()):
+            pass
+    except OSError as error:
+        raise _unwritable(path, error) from error
 
 
 def _is_same(target: Path, source: PathLike) -> bool:
@@ -149,10 +162,6 @@ def _unwritable(path: PathLike, error: OSError) -> InputError:
     return InputError(
         msg("Could not write {path:q}: {reason}. Choose another place.", path=str(path), reason=error.strerror)
     )
-
-
-def check_output(path: PathLike, inputs: Iterable[PathLike] = ()) -> None:
-    TextKind((Path(path).suffix.lower(),), b"").check(path, inputs)
 
 
 def write_text(path: PathLike, text: str, inputs: Iterable[PathLike] = ()) -> None:

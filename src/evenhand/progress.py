@@ -39,6 +39,12 @@ def stage(label: Message) -> Iterator[Callable[[float], None]]:
     tell(outer, None)
 
 
+def announce(label: Message) -> None:
+    """Say what is being done now, for work whose stages do not nest."""
+    if tell := _watcher.get():
+        tell(label, None)
+
+
 def steps(label: Message, items: Iterable[Item], total: int | None = None) -> Iterator[Item]:
     """The items of a loop, as a stage with a bar. Give ``total`` where they have no length."""
     if (tell := _watcher.get()) is None:

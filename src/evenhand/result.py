@@ -23,18 +23,18 @@ class Result(ABC):
         # A dataclass would otherwise write its own, with every array in full.
         cls.__repr__ = Result.__repr__  # type: ignore[method-assign]
 
-    def records(self) -> list[dict[str, Any]]:
+    def to_records(self) -> list[dict[str, Any]]:
         """The main table, as a flat mapping for each row."""
         raise NotImplementedError
 
     def to_frame(self) -> "pandas.DataFrame":
-        """The main table, as a pandas frame. For another library, pass it `records`."""
+        """The main table, as a pandas frame. For another library, pass it `to_records`."""
         try:
             import pandas
         except ModuleNotFoundError as error:
-            error.add_note("to_frame() needs pandas: pip install pandas. records() gives the same rows without it.")
+            error.add_note("to_frame() needs pandas: pip install pandas. to_records() gives the same rows without it.")
             raise
-        return pandas.DataFrame(self.records())
+        return pandas.DataFrame(self.to_records())
 
     def summary(self, lang: str = "en") -> str:
         """The terminal summary, as plain text."""

@@ -1,10 +1,10 @@
 """Progress, repeatable sums, and what is left behind."""
 
-import io
 import os
 import signal
 import subprocess
 import sys
+import threading
 
 import duckdb
 import numpy as np
@@ -14,6 +14,8 @@ import pytest
 
 from evenhand import InputError
 from evenhand.cli import progress
+from evenhand.i18n import Translator, msg
+from evenhand.progress import stage, steps, watching
 from evenhand.tables import CountSpec, count_table
 from evenhand.tables._engines.duck import Database
 from evenhand.tables._formats.files import Scratch
@@ -69,24 +71,34 @@ def test_a_stopped_command_removes_its_copy_of_the_input(temporary, stop):
         assert list(temporary.glob("*/*"))
         process.send_signal(stop)
         assert process.communicate(timeout=60)[1] == b""
-    assert process.returncode == 130
+    assert process.returncode == 128 + stop
     assert list(temporary.iterdir()) == []
 
 
-def test_the_bar_is_drawn_only_on_a_terminal(monkeypatch):
-    class Terminal(io.StringIO):
-        def isatty(self):
-            return True
-
-    with progress.progress_bar("Reading") as advance:
-        assert advance is None
+@pytest.mark.parametrize("on_terminal", [True, False])
+def test_long_work_is_shown_only_on_a_terminal(monkeypatch, capsys, on_terminal):
+    monkeypatch.setattr(progress, "_PATIENCE", 0)
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: on_terminal)
     monkeypatch.setenv("TERM", "xterm")
-    monkeypatch.setattr(progress, "_PATIENCE", -1)
-    monkeypatch.setattr(sys, "stderr", screen := Terminal())
-    with progress.progress_bar("[red]Reading") as advance:
-        advance(0.4)
-    assert "[red]Reading" in screen.getvalue()
-    assert "40%" in screen.getvalue()
+    progress.start(Translator("tr"))
+    for timer in threading.enumerate():
+        if isinstance(timer, threading.Timer):
+            timer.join()
+    for step in steps(msg("Writing"), range(4)):
+        if step == 2:
+            progress.stop()
+    out, shown = capsys.readouterr()
+    assert (out, "Yazılıyor" in shown and "50%" in shown, bool(shown)) == ("", on_terminal, on_terminal)
+
+
+def test_a_watcher_hears_of_nested_stages():
+    heard = []
+    with watching(lambda label, share: heard.append((label and str(label), share))), stage(msg("Reading")) as done:
+        done(0.25)
+        assert list(steps(msg("Writing"), "ab")) == ["a", "b"]
+    assert heard == [
+        *[("Reading", None), ("Reading", 0.25), ("Writing", 0), ("Writing", 0.5), ("Reading", None), (None, None)]
+    ]
 
 
 @pytest.mark.parametrize("roles", ["score", "weight", "weight count", "score weight", "score count"])

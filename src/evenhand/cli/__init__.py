@@ -6,18 +6,17 @@ Command modules import the numeric packages inside their functions, so that help
 import atexit
 import gc
 import os
-import signal
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from io import TextIOWrapper
-from itertools import pairwise
 
 from cyclopts import App, CycloptsError, Parameter
 
 from evenhand._version import __version__
+from evenhand.cli import ends, progress
 from evenhand.cli.output import Exit
 from evenhand.errors import InputError
-from evenhand.i18n import LANGUAGES, Message, Translator, msg
 
 # Name, "module:function or App", and the line that the help shows.
 COMMANDS = (
@@ -63,28 +62,36 @@ def _application() -> App:
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command, and return its exit status."""
     tokens = list(sys.argv[1:] if arguments is None else arguments)
-    if arguments is None:
-        _prepare_process()
+    cancellation = ends.Cancellation()
     try:
-        status = _application()(tokens, exit_on_error=False, print_error=False)
+        if arguments is None:
+            _prepare_process()
+            cancellation.listen()
+        status = _run(tokens)
+    except BaseException as error:
+        # Also where telling of the mishap fails in its turn.
+        status = int(Exit.CRASHED)
+        with suppress(Exception):
+            status = cancellation.status or ends.mishap(error, tokens)
+    if arguments is None:
+        ends.drop_unwritten()
+    return int(cancellation.status or status)
+
+
+def _run(tokens: Sequence[str]) -> int:
+    try:
+        try:
+            status = _application()(tokens, exit_on_error=False, print_error=False)
+        finally:
+            progress.stop()
         sys.stdout.flush()
         return int(status or Exit.DONE)
     except CycloptsError as error:
         from evenhand.cli.usage import explain
 
-        return _refuse(explain(error), tokens)
+        return ends.refuse(explain(error), tokens)
     except InputError as error:
-        return _refuse(error.message, tokens)
-    except KeyboardInterrupt:
-        return Exit.INTERRUPTED
-    except OSError as error:
-        if arguments is not None:
-            raise
-        # Python flushes once more at exit, and would fail again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):
-            return Exit.UNREAD
-        return _refuse(msg("Reading or writing failed: {reason}. Is the disk full?", reason=str(error)), tokens)
+        return ends.refuse(error.message, tokens)
 
 
 def _prepare_process() -> None:
@@ -96,17 +103,3 @@ def _prepare_process() -> None:
     atexit.register(gc.freeze)
     # No command has large matrices, and OpenBLAS's idle threads spin on the cores that DuckDB needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Unwind as on Ctrl-C, so that temporary files are removed.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-
-
-def _refuse(message: Message, tokens: Sequence[str]) -> int:
-    from evenhand.reports import terminal
-
-    # Parsing may be what failed, so the language is read from the raw words.
-    words = [part for token in tokens for part in token.split("=", 1)]
-    asked = (lang for flag, lang in pairwise(words) if flag == "--lang" and lang in LANGUAGES)
-    t = Translator(next(asked, "en"))
-    screen = terminal.console(stderr=True)
-    screen.print(terminal.text(t("Error: {message}", message=message)), soft_wrap=not screen.is_terminal)
-    return Exit.BAD_INPUT

@@ -9,6 +9,7 @@ from evenhand import auditing
 from evenhand.cli.flags import flags, input_paths
 from evenhand.cli.output import DEFAULT_OUTPUT, Output
 from evenhand.cli.progress import progress_bar
+from evenhand.files import COUNTS
 
 app = App(name="counts", help="Save and merge count tables, to pool evidence or audit later.")
 
@@ -30,7 +31,7 @@ def save(
     from evenhand import tables
 
     inputs = input_paths(files)
-    output.check(inputs, out)
+    output.check(inputs, (out, COUNTS))
     t = output.translator
     with progress_bar(t("Reading")) as progress:
         table = tables.count_table(files, tables.CountSpec.from_options(strata=control, **given), progress=progress)
@@ -51,5 +52,5 @@ def merge(files: list[str], /, *, out: Path, output: Output = DEFAULT_OUTPUT) ->
     from evenhand import tables
 
     inputs = input_paths(files)
-    output.check(inputs, out)
+    output.check(inputs, (out, COUNTS))
     output.show(tables.save_counts(tables.load_counts(files), out, inputs), out)

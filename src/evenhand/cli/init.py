@@ -9,7 +9,7 @@ from evenhand import governance
 from evenhand.cli.flags import flags, input_paths
 from evenhand.cli.output import DEFAULT_OUTPUT, Output
 from evenhand.errors import InputError
-from evenhand.files import write_text
+from evenhand.files import PLAN
 from evenhand.i18n import msg
 
 
@@ -33,11 +33,11 @@ def init(
     from evenhand.auditing import population_files
 
     out = given.get("out", governance.DRAFT_PLAN["out"].default)
-    output.check([*input_paths(files), *population_files(given.get("population"))], out)
     if os.path.lexists(out):
         raise InputError(
             msg("{path:q} exists, and may hold someone's answers. Name another file with --out.", path=str(out)), "out"
         )
+    output.check([*input_paths(files), *population_files(given.get("population"))], (out, PLAN))
     draft = governance.draft_plan(files, **given)
-    write_text(out, draft.text(output.lang))
+    PLAN.write(out, draft.text(output.lang))
     output.show(draft, out)

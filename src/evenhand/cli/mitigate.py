@@ -10,6 +10,7 @@ from evenhand.cli.flags import flags, input_paths
 from evenhand.cli.output import DEFAULT_OUTPUT, Output
 from evenhand.cli.progress import progress_bar
 from evenhand.cli.rebalance import resample, reweigh
+from evenhand.files import POLICY
 
 app = App(name="mitigate", help="Mend a gap: fit and apply a policy, or reweigh training data.")
 
@@ -27,7 +28,7 @@ def fit(files: list[str], /, *, out: Path | None = None, output: Output = DEFAUL
     files
         Tables with a group, a score and an outcome for each person.
     """
-    output.check(input_paths(files), out)
+    output.check(input_paths(files), (out, POLICY))
     t = output.translator
     with progress_bar(t("Reading")) as progress:
         result = mitigation.fit_policy(files, progress=progress, **given)
@@ -48,7 +49,7 @@ def apply(policy: Path, files: list[str], /, *, output: Output = DEFAULT_OUTPUT,
     files
         Tables with the policy's group and score columns.
     """
-    output.check([policy, *input_paths(files)], given["out"])
+    output.check([policy, *input_paths(files)], (given["out"], None))
     t = output.translator
     with progress_bar(t("Reading")) as progress:
         result = mitigation.apply_policy(mitigation.Policy.load(policy), files, progress=progress, **given)

@@ -9,9 +9,11 @@ from pathlib import Path
 
 from cyclopts import Parameter
 
+from evenhand.cli import progress
 from evenhand.errors import InputError
-from evenhand.files import REPORT, Kind, PathLike, check_output, json_text
+from evenhand.files import REPORT, Kind, PathLike, check_place, json_text
 from evenhand.i18n import Language, Translator, msg
+from evenhand.progress import stage
 from evenhand.result import Result
 
 
@@ -20,6 +22,7 @@ class Exit(IntEnum):
     VIOLATED = 1
     BAD_INPUT = 2
     UNSETTLED = 3
+    CRASHED = 70
     INTERRUPTED = 130
     UNREAD = 141
 
@@ -47,36 +50,39 @@ class Output:
     def translator(self) -> Translator:
         return Translator(self.lang)
 
-    def check(
-        self, inputs: Iterable[PathLike], *others: "PathLike | tuple[PathLike | None, Kind | None] | None"
-    ) -> None:
+    def check(self, inputs: Iterable[PathLike], *others: tuple[PathLike | None, Kind | None] | Path | None) -> None:
         """Before any work, refuse a report or other output that is misnamed, named twice, or must not be written.
 
         Each other output comes with its kind, or with None where the function that writes it checks it first.
+        From here until `show`, a terminal shows the progress of the work.
         """
+        progress.start(self.translator)
         sources = list(inputs)
         pairs = [other if isinstance(other, tuple) else (other, None) for other in others]
         targets = [(path, kind) for path, kind in ((self.report, REPORT), *pairs) if path is not None]
-        for index, (path, kind) in enumerate(targets):
+        for index, (path, _) in enumerate(targets):
             if any(os.path.realpath(path) == os.path.realpath(earlier) for earlier, _ in targets[:index]):
                 raise InputError(msg("Two outputs are both named {path:q}. Give each its own name.", path=str(path)))
-            if kind:
-                kind.check(path, sources)
-            else:
-                check_output(path, sources)
+        for path, kind in targets:
+            (kind.check if kind else check_place)(path, sources)
 
     def show(self, result: Result, *written: PathLike | None) -> None:
         """Write the report, then print the JSON or the summary, which names the files that were written."""
         if self.report:
-            REPORT.write(self.report, result.to_html(self.lang))
+            with stage(msg("Writing the report")):
+                REPORT.write(self.report, result.to_html(self.lang))
         if self.json:
-            sys.stdout.write(json_text(result.to_dict()))
+            text = json_text(result.to_dict())
+            progress.stop()
+            sys.stdout.write(text)
             return
         from evenhand.reports import render, terminal
 
         t = self.translator
+        summary = render.summary_document(result, t)
+        progress.stop()
         screen = terminal.console()
-        terminal.show(render.summary_document(result, t), screen)
+        terminal.show(summary, screen)
         for path in filter(None, (*written, self.report)):
             screen.print(terminal.text(t("Written: {path}", path=str(path))), soft_wrap=True)
 

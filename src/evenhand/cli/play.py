@@ -3,6 +3,7 @@
 from typing import Any
 
 from evenhand import game
+from evenhand.cli import progress
 from evenhand.cli.flags import flags
 from evenhand.cli.output import DEFAULT_OUTPUT, Output
 
@@ -17,6 +18,7 @@ def play(*, output: Output = DEFAULT_OUTPUT, **given: Any) -> None:
     from evenhand.reports import terminal
 
     output.check([])
+    progress.stop()
     dealt = game.start(**given)
     # With --json, standard output is the document's alone.
     dialogue = Dialogue(output.translator, terminal.console(stderr=output.json))

@@ -1,35 +1,59 @@
-"""A progress bar, for any command that may take a while."""
+"""The one line that shows long work, on standard error and only on a terminal."""
 
 import sys
-import time
+import threading
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 
-# Work that ends sooner than this shows no bar, so that quick commands do not flicker.
-_PATIENCE = 0.5
+from evenhand.i18n import Message, Translator, msg
+from evenhand.progress import stage, watching
+
+# Work that ends sooner than this shows nothing, so that quick commands do not flicker.
+_PATIENCE = 0.7
+
+_shown = ExitStack()
 
 
-@contextmanager
-def progress_bar(label: str) -> Iterator[Callable[[float], None] | None]:
-    """Yield a callback that takes the share of the work done, from 0 to 1, or None if no one is watching.
-
-    The bar is drawn on standard error, only on a terminal, and is wiped at the end. ``label`` is already translated.
-    """
+def start(t: Translator) -> None:
+    """From now until `stop`, show the stage that the work is in and the time that it has taken."""
+    stop()
     if not sys.stderr.isatty():
-        yield None
         return
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
-    columns = (TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeElapsedColumn())
+    columns = (TextColumn("{task.description}", markup=False), BarColumn(20), TaskProgressColumn(), TimeElapsedColumn())
     bar = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
-    task = bar.add_task(label, total=1)
-    start = time.monotonic()
-    with ExitStack() as stack:
+    bar.add_task(t("Working"), total=None)
+    (task,) = bar.tasks
 
-        def advance(share: float) -> None:
-            bar.update(task, completed=share)
-            if not bar.live.is_started and time.monotonic() - start > _PATIENCE:
-                stack.enter_context(bar)
+    def show(label: Message | None, share: float | None) -> None:
+        # A stage that is all done has been followed by work that gave no name.
+        if label is None or share == 1:
+            label, share = msg("Working"), None
+        task.description, task.completed, task.total = t(label), share or 0, None if share is None else 1
 
+    def wipe() -> None:
+        timer.cancel()
+        timer.join()
+        # The terminal may be gone.
+        with suppress(OSError):
+            if bar.live.is_started:
+                bar.stop()
+
+    timer = threading.Timer(_PATIENCE, bar.start)
+    timer.start()
+    _shown.callback(wipe)
+    _shown.enter_context(watching(show))
+
+
+def stop() -> None:
+    """Wipe the line. Call it before anything else is printed."""
+    _shown.close()
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
+    """A stage whose label is already translated. Yields what a function takes as its ``progress``."""
+    with stage(Message("{label}", {"label": label})) as advance:
         yield advance

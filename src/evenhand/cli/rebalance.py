@@ -18,7 +18,7 @@ def reweigh(files: list[str], /, *, output: Output = DEFAULT_OUTPUT, **given: An
     files
         Tables of training data.
     """
-    output.check(_inputs(files, given.get("population")), given["out"])
+    output.check(_inputs(files, given.get("population")), (given["out"], None))
     t = output.translator
     with progress_bar(t("Reading")) as progress:
         result = mitigation.reweigh_table(files, progress=progress, **given)
@@ -36,7 +36,7 @@ def resample(files: list[str], /, *, output: Output = DEFAULT_OUTPUT, **given: A
     files
         Tables of training data, with a row for each person.
     """
-    output.check(_inputs(files, given.get("population")), given["out"])
+    output.check(_inputs(files, given.get("population")), (given["out"], None))
     t = output.translator
     with progress_bar(t("Reading")) as progress:
         result = mitigation.resample_table(files, progress=progress, **given)

@@ -13,7 +13,7 @@ from evenhand.files import PathLike
 from evenhand.result import Result
 from evenhand.tables import TableKind
 
-PAIRS = TableKind(("first", "second", "first_score", "second_score", "distance", "slope"))
+PAIRS_TABLE = TableKind(("first", "second", "first_score", "second_score", "distance", "slope"))
 
 
 @dataclass(frozen=True)
@@ -118,7 +118,8 @@ class Similarity(Result):
 
     def save_pairs(self, path: PathLike, inputs: Iterable[PathLike] = ()) -> None:
         """Write the pairs as a table, in the format that the name says."""
-        PAIRS.write(path, ({name: getattr(pair, name) for name in PAIRS.columns} for pair in self.pairs), inputs)
+        records = ({name: getattr(pair, name) for name in PAIRS_TABLE.columns} for pair in self.pairs)
+        PAIRS_TABLE.write(path, records, inputs)
 
     def to_dict(self) -> dict[str, Any]:
         plain = "score", "scaling", "metric", "lipschitz", "verdict", "least_lipschitz", "steepest", "steepest_at_most"

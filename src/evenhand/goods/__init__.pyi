@@ -9,7 +9,7 @@ from ._catalogue import RULES as RULES, Rule as Rule
 from ._checks import Check as Check, Envy as Envy, Improvement as Improvement, Shortfall as Shortfall
 from ._clock import Progress as Progress
 from ._dividing import divide as divide, maximin_shares as maximin_shares
-from ._division import Division as Division, Tie as Tie
+from ._division import ALLOCATION_TABLE as ALLOCATION_TABLE, Division as Division, Tie as Tie
 from ._instance import Instance as Instance, members as members
 from ._options import CONSTRAINTS as CONSTRAINTS, DIVIDE as DIVIDE
 from ._reading import read_instance as read_instance

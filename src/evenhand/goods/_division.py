@@ -1,15 +1,12 @@
 """The result of a division."""
 
-import csv
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, is_dataclass
-from decimal import Decimal, localcontext
 from fractions import Fraction
 from functools import cached_property
-from io import StringIO
 from typing import Any, ClassVar, Literal
 
-from evenhand.files import spreadsheet_text
+from evenhand.files import PathLike
 from evenhand.goods._analysis.best_response import BestResponse
 from evenhand.goods._analysis.frontier import FrontierPoint
 from evenhand.goods._analysis.missed import Missed, missed
@@ -22,6 +19,9 @@ from evenhand.goods._checks import Check
 from evenhand.goods._instance import Held, Instance, members
 from evenhand.i18n import Message
 from evenhand.result import Result
+from evenhand.tables import TableKind
+
+ALLOCATION_TABLE = TableKind(("person", "good", "value"))
 
 #: Why a search ended without a proof. Under "precision", only rounding separates the allocation from its bound.
 Stop = Literal["time_limit", "interrupted", "precision"]
@@ -113,18 +113,18 @@ class Division(Result):
             "missed": {name: {miss.good: list(miss.reasons) for miss in misses} for name, misses in reasons}
         }
 
-    def to_csv(self) -> str:
+    def to_records(self) -> list[dict[str, Any]]:
         """A row for each person and good, with its value to them. Whoever gets nothing has a row with no good."""
-        text = StringIO()
-        writer = csv.writer(text)
-        writer.writerow(("person", "good", "value"))
-        for person, name in enumerate(self.instance.people):
-            goods = [
-                (self.instance.goods[good], self.instance.value(person, [good])) for good in members(self.held[person])
-            ]
-            for good, value in goods or [("", Fraction(0))]:
-                writer.writerow((spreadsheet_text(name), spreadsheet_text(good), _decimal(value)))
-        return text.getvalue()
+        instance = self.instance
+        return [
+            {"person": name, "good": instance.goods[good[0]] if good else None, "value": instance.value(person, good)}
+            for person, name in enumerate(instance.people)
+            for good in [[one] for one in members(self.held[person])] or [[]]
+        ]
+
+    def save_allocation(self, path: PathLike) -> None:
+        """Write `to_records` as a table, in the format that the name says."""
+        ALLOCATION_TABLE.write(path, self.to_records())
 
 
 _KEYS = (
@@ -143,9 +143,3 @@ def _plain(value: Any) -> Any:
     if isinstance(value, Mapping):
         return {key: _plain(item) for key, item in value.items()}
     return [_plain(item) for item in value] if isinstance(value, tuple) else value
-
-
-def _decimal(value: Fraction) -> str:
-    # A spreadsheet would take 1/3 for a date.
-    with localcontext(prec=len(str(value.numerator)) + 15):
-        return f"{Decimal(value.numerator) / value.denominator:f}"

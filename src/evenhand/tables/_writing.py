@@ -113,6 +113,12 @@ class TableKind(Kind):
         with self.writer(path, names, Dialect(encoding=encoding, texts=texts), inputs) as write:
             write(rows)
 
+    def to_bytes(self, records: Iterable[Mapping[str, Any]], suffix: str) -> bytes:
+        """What `write` puts in a file whose name has this ending."""
+        with Scratch() as scratch:
+            self.write(path := scratch.folder / f"table{suffix}", records)
+            return path.read_bytes()
+
     def is_typed(self, path: PathLike) -> bool:
         """Whether the name asks for a format that tells text from numbers, so that no text can run as a formula."""
         return self.suffix(path) in _TYPED

@@ -15,6 +15,7 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from evenhand.i18n import LANGUAGES, Language, Message, Translator, msg
+from evenhand.progress import watching
 from evenhand.reports.html import stylesheet
 from evenhand.web._guards import GUARDS
 from evenhand.web._sheet import MOST_CELLS
@@ -25,7 +26,13 @@ from evenhand.web._visit import Context, Visit
 from evenhand.web.pages import PAGES
 
 _MEGABYTE = 10**6
-_MEDIA_TYPES = {".html": "text/html", ".json": "application/json", ".csv": "text/csv", ".toml": "application/toml"}
+_MEDIA_TYPES = {
+    ".html": "text/html",
+    ".json": "application/json",
+    ".csv": "text/csv",
+    ".toml": "application/toml",
+    ".xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
 
 
 @dataclass(frozen=True)
@@ -72,7 +79,8 @@ class _Site:
         visit = self._visit(request)
 
         def draw() -> str:
-            return render(name, visit, {**build(visit), "megabytes": self.limits.upload_megabytes})
+            with watching(lambda _, share: visit.check_time(share or 0)):
+                return render(name, visit, {**build(visit), "megabytes": self.limits.upload_megabytes})
 
         async with request.form(max_files=1, max_fields=2 * MOST_CELLS) as form, saved(form.get("file")) as upload:
             for key, value in form.multi_items():

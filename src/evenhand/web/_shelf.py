@@ -13,8 +13,8 @@ from evenhand.result import Result
 
 Item = TypeVar("Item")
 Shown = TypeVar("Shown", bound=Result, covariant=True)
-#: Writes the text of a file to download.
-Writer = Callable[[Translator], str]
+#: Makes a file to download.
+Writer = Callable[[Translator], str | bytes]
 
 _CAPACITY = 32
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from evenhand.goods import RULES, Division, divide
+from evenhand.goods import ALLOCATION_TABLE, RULES, Division, divide
 from evenhand.i18n import Translator, msg
 from evenhand.reports import html
 from evenhand.reports.document import Block, Document, Section
@@ -60,8 +60,8 @@ def _divided(sheet: Sheet, visit: Visit) -> Kept[Division]:
     files: dict[str, Writer] = {
         f"person-{person + 1}.html": partial(_own_file, division, person) for person in range(len(division.allocation))
     }
-    # The mark tells a spreadsheet that the file is UTF-8.
-    files["allocation.csv"] = lambda _: "\N{BYTE ORDER MARK}" + division.to_csv()
+    files["allocation.csv"] = lambda _: ALLOCATION_TABLE.to_bytes(division.to_records(), ".csv")
+    files["allocation.xlsx"] = lambda _: ALLOCATION_TABLE.to_bytes(division.to_records(), ".xlsx")
     return Kept(division, "division", files)
 
 
