@@ -22,6 +22,29 @@ def test_rate_intervals_match_statsmodels(hits, size, alpha, ours, method):
     assert ours(hits / size, size, alpha)[1:] == pytest.approx(proportion_confint(hits, size, alpha, method), abs=1e-9)
 
 
+def chance_of_at_least(hits, size, rate):
+    """By adding up the binomial terms, with no beta function."""
+    k = np.arange(size)
+    log_terms = np.append(0, np.cumsum(np.log((size - k) / (k + 1) * rate / (1 - rate))))
+    terms = np.exp(log_terms - log_terms.max())
+    return terms[hits:].sum() / terms.sum()
+
+
+@pytest.mark.parametrize("alpha", [0.05, 1e-5])
+@pytest.mark.parametrize("hits", [1, 30, 998, 999, 1000, 1001])
+def test_exact_limits_leave_the_right_chance_in_each_tail(hits, alpha):
+    # statsmodels takes its quantiles from SciPy too, so it would share a fault.
+    misses = np.array([1, 999, 1000, 1001, 2500, *range(9050, 9200, 2), 20_000])
+    sizes = hits + misses
+    for bounds in (
+        stats.clopper_pearson(hits / sizes, sizes, alpha),
+        stats.bounded_mean(hits / sizes, hits * misses / sizes**2, sizes, alpha),
+    ):
+        for size, low, high in zip(sizes, bounds.low, bounds.high, strict=True):
+            tails = chance_of_at_least(hits, size, low), chance_of_at_least(size - hits, size, 1 - high)
+            assert tails == pytest.approx([alpha / 2] * 2, rel=1e-5)
+
+
 @pytest.mark.parametrize(("first", "second"), list(permutations(COUNTS[:6], 2)))
 def test_difference_matches_newcombe_in_statsmodels(first, second):
     expected = confint_proportions_2indep(*first, *second, method="newcomb")

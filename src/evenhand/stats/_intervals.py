@@ -32,6 +32,13 @@ def critical_z(alpha: float) -> float:
     return -NormalDist().inv_cdf(alpha / 2)
 
 
+def beta_quantile(first: Floats, second: Floats, below: float) -> Floats:
+    """The point of a Beta law with these two shapes that has this chance below it."""
+    # SciPy 1.17 can be far off where a shape is exactly 1000, and is right at the next float up.
+    shapes = (np.where(shape == 1000, np.nextafter(1000, 1001), shape) for shape in (first, second))
+    return np.asarray(special().betaincinv(*shapes, below))
+
+
 def wilson(rate: ArrayLike, size: ArrayLike, alpha: float) -> Bounds:
     """Wilson's (1927) score interval: about the stated coverage."""
     p = np.asarray(rate, dtype=float)
@@ -44,8 +51,8 @@ def wilson(rate: ArrayLike, size: ArrayLike, alpha: float) -> Bounds:
 def clopper_pearson(rate: ArrayLike, size: ArrayLike, alpha: float) -> Bounds:
     """Clopper and Pearson's (1934) exact interval: at least the stated coverage."""
     p, n = np.asarray(rate, dtype=float), np.asarray(size, dtype=float)
-    low = np.where(p == 0, 0.0, special().betaincinv(p * n, (1 - p) * n + 1, alpha / 2))
-    high = np.where(p == 1, 1.0, 1 - special().betaincinv((1 - p) * n, p * n + 1, alpha / 2))
+    low = np.where(p == 0, 0.0, beta_quantile(p * n, (1 - p) * n + 1, alpha / 2))
+    high = np.where(p == 1, 1.0, 1 - beta_quantile((1 - p) * n, p * n + 1, alpha / 2))
     return Bounds(p, low, high)
 
 
@@ -62,7 +69,7 @@ def bounded_mean(mean: Floats, variance: Floats, size: Floats, alpha: float) -> 
         spread = (variance + centre**2 / (size + 1)) * size / (size + 1) / (size + 2)
         shape = divide(pulled * (1 - pulled), spread) - 1
         return np.where(
-            centre <= 0, 0.0, np.minimum(centre, special().betaincinv(pulled * shape, (1 - pulled) * shape, alpha / 2))
+            centre <= 0, 0.0, np.minimum(centre, beta_quantile(pulled * shape, (1 - pulled) * shape, alpha / 2))
         )
 
     return Bounds(mean, lower(mean), 1 - lower(1 - mean))
