@@ -1,6 +1,7 @@
 """The cheapest rule for each group, as one linear program."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from scipy import sparse
@@ -28,7 +29,10 @@ def cheapest_rules(curves: Sequence[Curve], goal: Goal, limits: PairLimits | Non
     score never has a lower chance. Of equally cheap rules, it takes the one that changes the fewest decisions.
     """
     if not goal.randomness:
-        return [curve.rule([cut]) for curve, cut in zip(curves, cheapest_cuts(curves, goal, limits), strict=True)]
+        cuts = cheapest_cuts(
+            curves, goal, limits, lambda: cheapest_rules(curves, replace(goal, randomness=True), limits)
+        )
+        return [curve.rule([cut]) for curve, cut in zip(curves, cuts, strict=True)]
     program = _program(curves, goal, limits)
     solution = solve(program, options=_PRECISE)
     if solution.status != "optimal":
