@@ -78,5 +78,19 @@ def error_rates() -> Iterator[Row]:
     )
 
 
+def passing() -> Iterator[Row]:
+    met = selectors.verdict_share(RUNS, [0.5] * 6, 3000, "met")
+    runs = f"{RUNS:,} runs"
+    yield Row("Six fair groups of 3,000 at a rate of a half are `met`", f"{met:.1%}", "", runs, "50%", met >= 0.5)
+    for where, beyond, wrong in (("past", 1e-4, "met"), ("inside", -1e-4, "violated")):
+        shares = [
+            selectors.verdict_share(RUNS // 2, rates, size, wrong, criterion)
+            for criterion, rates in selectors.at_the_limit(beyond)
+            for size in (300, 30_000)
+        ]
+        runs, worst = f"worst of {len(shares)} designs; {RUNS // 2:,} runs each", max(shares)
+        yield Row(f"A gap just {where} the limit is `{wrong}`", f"{worst:.1%}", "", runs, "at most 5%", worst <= 0.05)
+
+
 if __name__ == "__main__":
-    report(row for part in (speed, error_rates) for row in part())
+    report(row for part in (speed, error_rates, passing) for row in part())

@@ -15,6 +15,15 @@ def test_intervals_cover_the_true_figure(groups):
     assert min(selectors.coverage(300, groups).values()) >= 0.94
 
 
+def test_six_fair_groups_can_pass():
+    assert selectors.verdict_share(200, [0.5] * 6, 3000, "met") >= 0.5
+
+
+@pytest.mark.parametrize(("low", "wrong"), [(0.4749, "met"), (0.4751, "violated")])
+def test_a_gap_at_the_tolerance_is_rarely_put_on_the_wrong_side(low, wrong):
+    assert selectors.verdict_share(300, [0.525, low], 30_000, wrong) <= 0.05
+
+
 def test_a_real_gap_is_found():
     assert selectors.power(200) >= 0.9
 

@@ -92,10 +92,10 @@ def test_a_chosen_reference_changes_only_the_ratios():
     assert chosen.breakdowns[0].trade_offs == plain.breakdowns[0].trade_offs
 
 
-def test_one_group_has_rates_but_no_verdicts():
+def test_one_group_has_rates_but_no_gap():
     audit = audit_matrices({"A": LOANS["A"]})
     assert group(audit, "A").rates["tpr"].value == 0.8
-    assert {criterion.verdict for criterion in criteria(audit).values()} == {"undefined"}
+    assert [name for name, found in criteria(audit).items() if found.verdict != "undefined"] == ["calibration"]
 
 
 def test_without_an_outcome_only_parity_and_four_fifths_are_judged():
@@ -183,9 +183,9 @@ def test_a_score_that_overstates_one_groups_risk_is_not_calibrated():
     ("options", "remedy"),
     [
         ({"tolerance": 5}, "write 0.05"),
-        ({"tolerance": float("nan")}, "not a number"),
+        ({"tolerance": float("nan")}, "needs a number"),
         ({"confidence": 95}, "write 0.95"),
-        ({"min_group": 0}, "1 or more"),
+        ({"min_group": 0}, "at least 1"),
         ({"require": "equal odds"}, "equalized_odds"),
         ({"reference": "A"}, "then =, then its value"),
         ({"reference": "g=Z"}, "“A” or “B”"),

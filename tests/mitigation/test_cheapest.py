@@ -9,7 +9,7 @@ from scipy.optimize import linprog
 from benchmarks.populations import Population
 from evenhand import InputError
 
-CRITERIA = ["demographic_parity", "four_fifths", "equal_opportunity", "equalized_odds"]
+CRITERIA = ["demographic_parity", "four_fifths", "equal_opportunity", "equalized_odds", "tpr_parity", "fpr_parity"]
 
 
 def chances(result, group, scores):
@@ -87,7 +87,12 @@ class Case:
         everybody, today = self.people.sum(axis=2), 1.0 * (np.arange(5) >= 2)
         favourable, before = (rate(everybody, 1 - chance if self.flags else chance) for chance in (rule, today))
         fpr, tpr = (rate(self.people[:, :, outcome], rule) for outcome in (0, 1))
-        compared = {"equal_opportunity": [tpr], "equalized_odds": [tpr, fpr]}.get(self.criterion, [favourable])
+        compared = {
+            "equal_opportunity": [fpr if self.flags else tpr],
+            "equalized_odds": [tpr, fpr],
+            "tpr_parity": [tpr],
+            "fpr_parity": [fpr],
+        }.get(self.criterion, [favourable])
         ratio, gap = (0.8, 0) if self.criterion == "four_fifths" else (1, self.tolerance)
         pairs = [ratio * r[g] - r[h] - gap for r in compared for g, h in permutations(range(self.groups), 2)]
         return np.concatenate([pairs, (before - favourable) * self.keep_up, -np.diff(rule).ravel()])

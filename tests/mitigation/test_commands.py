@@ -81,7 +81,7 @@ def test_the_json_is_the_same_in_turkish_and_the_report_is_not(run, loans, write
         (["--criterion", "four_fifths", "--confidence", "95"], "--confidence"),
         (["--criterion", "four_fifths", "--tolerance", "5"], "--tolerance"),
         (["--criterion", "four_fifths", "--false-refusal-cost", "0"], "above 0"),
-        (["--criterion", "four_fifths", "--false-refusal-cost", "nan"], "above 0"),
+        (["--criterion", "four_fifths", "--false-refusal-cost", "nan"], "needs a number"),
         (["--criterion", "four_fifths", "--where", "group=A"], "fewer than two groups"),
     ],
 )

@@ -78,7 +78,7 @@ def test_scikit_learns_checks(estimator, check):
 def test_the_logistic_constraint_is_met_and_beats_a_coin(applicants, criterion):
     X, y, groups = applicants
     plain = LogisticRegression().fit(X, y).predict(X)
-    model = FairLogisticRegression(criterion).fit(X, y, groups)
+    model = FairLogisticRegression(criterion, direction="approve").fit(X, y, groups)
     assert gap(criterion, plain, y, groups) > 0.15
     assert gap(criterion, model.predict(X), y, groups) == pytest.approx(model.gap_)
     assert 0.03 < model.gap_ <= 0.05
@@ -126,7 +126,7 @@ def test_a_missed_constraint_is_never_silent(applicants):
 @pytest.mark.parametrize("learner", [None, DecisionTreeClassifier(max_depth=4, random_state=0)])
 def test_the_reduction_meets_the_tolerance(applicants, criterion, learner):
     X, y, groups = applicants
-    model = FairReduction(learner, criterion, tolerance=0.02, max_fits=25).fit(X, y, groups)
+    model = FairReduction(learner, criterion, direction="approve", tolerance=0.02, max_fits=25).fit(X, y, groups)
     chance = model.decision_probability(X)
     assert gap(criterion, chance, y, groups) <= 0.02 + 1e-7
     assert 1 - np.abs(chance - y).mean() > 0.72
@@ -136,7 +136,7 @@ def test_the_reduction_meets_the_tolerance(applicants, criterion, learner):
 def test_the_reduction_reaches_the_known_optimum(loans):
     # A tree on the group and the score can be any rule, so the best mixture is the best policy.
     X, y = np.column_stack([np.equal(loans["group"], "A"), loans["score"]]), np.array(loans["outcome"])
-    model = FairReduction(DecisionTreeClassifier(), "equal_opportunity", tolerance=0).fit(X, y, loans["group"])
+    model = FairReduction(DecisionTreeClassifier(), "tpr_parity", tolerance=0).fit(X, y, loans["group"])
     assert 1 - np.abs(model.decision_probability(X) - y).mean() == pytest.approx(0.74375)
     with pytest.raises(InputError, match="ids"):
         model.predict(X)
@@ -220,7 +220,7 @@ def test_a_frame_with_text_reaches_the_wrapped_pipeline(applicants):
 def test_scorers_give_the_audits_figures(loans):
     X, y = np.array(loans["score"])[:, None], loans["outcome"]
     model = DecisionTreeClassifier().fit(X, y)
-    expected = {"demographic_parity": -0.3, "equal_opportunity": -0.3, "equalized_odds": -0.3, "predictive_parity": 0}
+    expected = {"demographic_parity": -0.3, "tpr_parity": -0.3, "equalized_odds": -0.3, "predictive_parity": 0}
     for name, value in expected.items():
         assert fairness_scorer(name)(model, X, y, groups=loans["group"]) == pytest.approx(value)
     for direction, ratio in (("approve", 0.4), ("flag", 0.5 / 0.8)):
@@ -232,7 +232,7 @@ def test_scorers_give_the_audits_figures(loans):
 def test_an_undefined_gap_does_not_score_as_fair(loans):
     X = np.array(loans["score"])[:, None]
     model = DecisionTreeClassifier().fit(X, loans["outcome"])
-    assert np.isnan(fairness_scorer("equal_opportunity")(model, X, [1] * 100 + [0] * 100, loans["group"]))
+    assert np.isnan(fairness_scorer("tpr_parity")(model, X, [1] * 100 + [0] * 100, loans["group"]))
     assert np.isnan(fairness_scorer("demographic_parity")(model, X, loans["outcome"], ["A"] * 200))
 
 

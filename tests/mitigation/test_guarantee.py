@@ -89,7 +89,7 @@ def test_no_sample_promises_a_gap_of_zero(fit, loans):
     ],
 )
 def test_the_risk_agrees_with_simulation(criterion, centre, error):
-    goal, centre, error = goal_for(criterion, 0.05), np.array(centre), np.array(error)
+    goal, centre, error = goal_for(criterion, 0.05, "approve"), np.array(centre), np.array(error)
     size = centre * (1 - centre) / error**2 - 1
     rates = np.random.default_rng(0).beta(centre * size, (1 - centre) * size, (200_000, *centre.shape))
     simulated = (goal.ratio * rates.max(axis=2) - rates.min(axis=2) > goal.gap).any(axis=1).mean()

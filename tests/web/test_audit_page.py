@@ -67,6 +67,14 @@ def test_the_plan_repeats_the_audit_on_the_command_line(tab, run, tmp_path):
     assert [group["n"] for group in shown["breakdowns"][1]["groups"]] == [20, 20]
 
 
+def test_the_form_sets_the_limits_and_the_gate(tab, run, tmp_path):
+    page = hires(tab).do("run", exact="on", ratio_limit="30", require="four_fifths", fail_on="violated")
+    (tmp_path / "hires.csv").write_text(HIRES)
+    (tmp_path / "plan.toml").write_bytes(page.download("plan.toml").content)
+    for found in (page.download("result.json").json(), run("audit", "--plan", tmp_path / "plan.toml", "--json").json):
+        assert (found["gate"], found["settings"]["fail_on"]) == ("passed", "violated")
+
+
 def test_nothing_about_the_decision_is_guessed(tab):
     page = tab("/audit").open("hires.csv", HIRES).do("run")
     assert page.errors.keys() == {"groups", "direction", "decision"}

@@ -23,6 +23,7 @@ from ._criteria import (
     criterion_named as criterion_named,
 )
 from ._example import EXAMPLE_CREDIT as EXAMPLE_CREDIT, EXAMPLE_FILE as EXAMPLE_FILE, example_options as example_options
+from ._follow_up import BlindEnds as BlindEnds, as_followed_up as as_followed_up
 from ._judging import (
     SEVERITY as SEVERITY,
     Criterion as Criterion,
@@ -33,7 +34,7 @@ from ._judging import (
     gate_of as gate_of,
     worst as worst,
 )
-from ._options import SAVE_COUNTS as SAVE_COUNTS, VERDICTS as VERDICTS
+from ._options import JUDGING as JUDGING, SAVE_COUNTS as SAVE_COUNTS, VERDICTS as VERDICTS
 from ._questions import judge as judge
 from ._rates import (
     RATES as RATES,
@@ -68,6 +69,7 @@ from ._tally import (
     Tally as Tally,
     breakdown_keys as breakdown_keys,
     group_by as group_by,
+    group_label as group_label,
     slot_of as slot_of,
     tallies_at as tallies_at,
     tally as tally,

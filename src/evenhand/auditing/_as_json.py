@@ -36,6 +36,9 @@ def audit_json(audit: Audit) -> Json:
             "control": [key.column for key in table.strata],
             "tolerance": settings.tolerance,
             "confidence": settings.confidence,
+            "ratio_limit": settings.ratio_limit,
+            "exact": settings.exact,
+            "fail_on": settings.fail_on,
             "min_group": settings.min_group,
             "reference": dict(settings.reference),
         },
@@ -114,6 +117,7 @@ def _criterion(criterion: Criterion, labels: Labels) -> Json:
         "people_needed": criterion.people_needed,
         "held_open_by": [labels[index] for index in criterion.held_open_by],
         "follows_four_fifths": criterion.follows_four_fifths,
+        "equally_off": criterion.equally_off,
     }
 
 

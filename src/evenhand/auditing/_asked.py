@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypedDict
 
-from evenhand.auditing._options import VERDICTS
-from evenhand.auditing._settings import AuditSettings, criterion_named
+from evenhand.auditing._criteria import criterion_named
+from evenhand.auditing._options import JUDGING
+from evenhand.auditing._settings import AuditSettings
 from evenhand.errors import InputError
 from evenhand.files import PathLike
 from evenhand.i18n import msg
@@ -24,6 +25,9 @@ class VerdictOptions(TypedDict, total=False):
     tolerance: float
     confidence: float
     min_group: int
+    ratio_limit: float
+    exact: bool
+    fail_on: str
     reference: ByColumn | None
     require: str | Sequence[str]
     control: str | Sequence[str] | None
@@ -41,7 +45,7 @@ def verdict_settings(given: Mapping[str, Any]) -> AuditSettings:
         )
 
     return AuditSettings(
-        **VERDICTS.only("tolerance", "confidence", "min_group").among(given),
+        **JUDGING.among(given),
         require=tuple(dict.fromkeys(map(criterion_named, names))),
         outcome_words=None if words is None else (words[0], words[1]),
     )

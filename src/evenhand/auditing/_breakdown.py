@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from evenhand.auditing._criteria import CriterionName
+from evenhand.auditing._follow_up import as_followed_up
 from evenhand.auditing._judging import Criterion
 from evenhand.auditing._questions import judge
 from evenhand.auditing._rates import RATES, Estimate, Rate, RateName, shares
@@ -88,7 +89,8 @@ def break_down(
 ) -> Breakdown:
     """Audit the groups made by the group columns at these positions. ``settings`` must use the table's own labels."""
     grouping = group_by(table, positions)
-    counted = tally(table, grouping)
+    recorded = tally(table, grouping)
+    counted = as_followed_up(table, grouping, recorded)
     by_rate = {name: shares(counted, name) for name in RATES}
     rates = {name: found.rates(settings.alpha) for name, found in by_rate.items()}
     scores = score_tally(table, scale, grouping, counted) if scale else None
@@ -102,7 +104,7 @@ def break_down(
     compared = counted.compared(settings.min_group).tolist()
 
     kinds = (Kind.ANY, ~Kind.KNOWN, Kind.TP, Kind.FP, Kind.FN, Kind.TN)
-    sizes = zip(*(counted.among(kind).people.astype(int).tolist() for kind in kinds), strict=True)
+    sizes = zip(*(recorded.among(kind).people.astype(int).tolist() for kind in kinds), strict=True)
 
     def result(index: int, n: int, unknown: int, *known: int) -> GroupResult:
         return GroupResult(

@@ -26,6 +26,7 @@ class Measure:
     base: Floats
     size: Floats
     variance: Floats | None = None
+    #: What each group's figure is expected to be. Groups are then compared on how far they are from it.
     target: Floats | None = None
 
     def value(self, groups: NDArray[np.intp]) -> Floats:
@@ -35,6 +36,14 @@ class Measure:
         if self.variance is None:
             return clopper_pearson(self.value(groups), self.size[groups] * growth, alpha)
         return bounded_mean(self.value(groups), self.variance[groups], self.size[groups] * growth, alpha)
+
+    def expected(self, groups: NDArray[np.intp]) -> Floats:
+        return np.zeros(len(groups)) if self.target is None else self.target[groups]
+
+    def excess(self, groups: NDArray[np.intp], alpha: float, growth: float = 1) -> Bounds:
+        """The figure, less any target."""
+        expected = self.expected(groups)
+        return Bounds(*(column - expected for column in self.bounds(groups, alpha, growth)))
 
     def exact(self, group: int) -> Fraction:
         return Fraction(self.hits[group]) / Fraction(self.base[group])
@@ -64,46 +73,54 @@ class Comparison:
         return (min if self.kind == "ratio" else max)(figures, key=lambda found: found[0])
 
     def _figure(self, measure: Measure, groups: NDArray[np.intp]) -> tuple[Fraction, Pair]:
-        values = measure.value(groups)
-        if measure.target is not None:
-            distances = np.abs(values - measure.target[groups])
-            farthest = int(groups[distances.argmax()])
-            return _without_float_dust(distances.max()), Pair(measure.part, farthest, farthest)
+        values = measure.value(groups) - measure.expected(groups)
+        if self.kind == "distance":
+            farthest = int(groups[np.abs(values).argmax()])
+            return without_float_dust(np.abs(values).max()), Pair(measure.part, farthest, farthest)
         order = groups[np.argsort(-values, kind="stable")]
         higher, lower = int(order[0]), int(order[-1])
+        if measure.target is not None:
+            return without_float_dust(np.ptp(values)), Pair(measure.part, higher, lower)
         top, bottom = measure.exact(higher), measure.exact(lower)
         figure = bottom / top if self.kind == "ratio" else top - bottom
         whole = all(column[group].is_integer() for column in (measure.hits, measure.base) for group in (higher, lower))
-        return figure if whole else _without_float_dust(float(figure)), Pair(measure.part, higher, lower)
+        return figure if whole else without_float_dust(float(figure)), Pair(measure.part, higher, lower)
 
-    def interval(self, alpha: float, growth: float = 1) -> tuple[float, float, Pair]:
-        """Limits that hold for all parts and pairs at once, and the pair with the firmest evidence of a difference.
+    def interval(self, alpha: float) -> tuple[float, float, Pair]:
+        """Limits for the population's figure, and the pair with the firmest evidence of a difference."""
+        (best, pair), worst = self.at_best(alpha), self.at_worst(alpha)
+        return (worst, best, pair) if self.kind == "ratio" else (best, worst, pair)
+
+    def at_best(self, alpha: float, growth: float = 1) -> tuple[float, Pair]:
+        """The most even that the groups may be. Any pair could overstate this, so all of them share ``alpha``.
 
         ``growth`` imagines that many times the people, at the same rates.
         """
         counts = (len(groups) for _, groups in self.parts)
         claims = sum(count if self.kind == "distance" else count * (count - 1) // 2 for count in counts)
         found = [self._interval(measure, groups, alpha / claims, growth) for measure, groups in self.parts]
-        low, high, pair = max(found, key=lambda limits: limits[0])
-        return low, max(high, *(limits[1] for limits in found)), pair
+        if self.kind == "ratio":
+            return min(((high, pair) for _, high, pair in found), key=lambda end: end[0])
+        return max(((low, pair) for low, _, pair in found), key=lambda end: end[0])
+
+    def at_worst(self, alpha: float, growth: float = 1) -> float:
+        """The least even that they may be: wrong only if the one truly widest pair's own limit is."""
+        found = [self._interval(measure, groups, alpha, growth) for measure, groups in self.parts]
+        return min(low for low, _, _ in found) if self.kind == "ratio" else max(high for _, high, _ in found)
 
     def _interval(
         self, measure: Measure, groups: NDArray[np.intp], alpha: float, growth: float
     ) -> tuple[float, float, Pair]:
-        bounds = measure.bounds(groups, alpha, growth)
-        if measure.target is not None:
-            over, under = bounds.low - measure.target[groups], measure.target[groups] - bounds.high
-            nearest = np.maximum(over, under)
+        bounds = measure.excess(groups, alpha, growth)
+        if self.kind == "distance":
+            nearest = np.maximum(bounds.low, -bounds.high)
             group = int(groups[nearest.argmax()])
-            return (
-                max(float(nearest.max()), 0.0),
-                -float(np.minimum(over, under).min()),
-                Pair(measure.part, group, group),
-            )
+            farthest = float(np.maximum(bounds.high, -bounds.low).max())
+            return max(float(nearest.max()), 0.0), farthest, Pair(measure.part, group, group)
         low, high, higher, lower = (lowest_ratio if self.kind == "ratio" else widest_gap)(bounds)
         return low, high, Pair(measure.part, int(groups[higher]), int(groups[lower]))
 
 
-def _without_float_dust(figure: float) -> Fraction:
+def without_float_dust(figure: float) -> Fraction:
     """Sums of scores and weights are floats. Twelve places recover a figure that lies exactly on the tolerance."""
     return Fraction(f"{figure:.12f}")

@@ -8,6 +8,7 @@ from typing import Literal
 from evenhand.auditing._rates import RateName
 from evenhand.errors import InputError, suggestion
 from evenhand.i18n import msg
+from evenhand.tables import Direction
 
 #: A key of a table of criteria.
 CriterionName = str
@@ -22,16 +23,28 @@ class Definition:
     #: The rates that it compares, or else the name of the figure that it does.
     rates: tuple[RateName, ...] = ()
     figure: str | None = None
+    #: The rates that it compares instead where the positive decision is the unfavourable one.
+    if_flagged: tuple[RateName, ...] = ()
     #: The lowest ratio between two groups is held to the ratio limit. Otherwise the widest gap is, to the tolerance.
     is_ratio: bool = False
     #: A criterion of the score needs the outcome too.
     needs: Literal["decision", "outcome", "score"]
     #: Whether a threshold for each group can be fitted to it.
     mendable: bool = False
+    #: Whether it is judged only where it is asked for.
+    on_request: bool = False
     #: A criterion that this one cannot stay open beside, once that is violated.
     includes: CriterionName | None = None
     #: A ratio whose verdict this gap takes where the gap is small only because the rates are.
     at_low_rates: CriterionName | None = None
+
+    def compared(self, direction: Direction) -> tuple[RateName, ...]:
+        return self.if_flagged if self.if_flagged and direction == "flag" else self.rates
+
+    @property
+    def needs_direction(self) -> bool:
+        """Whether its figure depends on which decision is the favourable one."""
+        return self.is_ratio or bool(self.if_flagged)
 
 
 CRITERIA: dict[CriterionName, Definition] = {
@@ -39,18 +52,26 @@ CRITERIA: dict[CriterionName, Definition] = {
         rates=("favourable",), needs="decision", mendable=True, at_low_rates="four_fifths"
     ),
     "four_fifths": Definition(rates=("favourable",), is_ratio=True, needs="decision", mendable=True),
-    "equal_opportunity": Definition(rates=("tpr",), needs="outcome", mendable=True),
+    # Hardt, Price and Srebro (2016): the favourable decision, among those who deserve it.
+    "equal_opportunity": Definition(rates=("tpr",), if_flagged=("fpr",), needs="outcome", mendable=True),
     "equalized_odds": Definition(rates=("tpr", "fpr"), needs="outcome", mendable=True, includes="equal_opportunity"),
     "predictive_parity": Definition(rates=("ppv",), needs="outcome"),
     "calibration": Definition(figure="outcome_by_band", needs="score"),
     "positive_balance": Definition(figure="positive_mean", needs="score"),
     "negative_balance": Definition(figure="negative_mean", needs="score"),
+    "tpr_parity": Definition(rates=("tpr",), needs="outcome", mendable=True, on_request=True),
+    "fpr_parity": Definition(rates=("fpr",), needs="outcome", mendable=True, on_request=True),
+    "accuracy_parity": Definition(rates=("accuracy",), needs="outcome", on_request=True),
 }
 
 
 def criteria_judged(asked: Collection[CriterionName] = (), *, of_score: bool | None = None) -> list[CriterionName]:
     """The criteria that an audit judges, in order: all, or with ``of_score`` those of the score or of the decision."""
-    return [name for name, definition in CRITERIA.items() if of_score in (None, definition.needs == "score")]
+    return [
+        name
+        for name, definition in CRITERIA.items()
+        if (name in asked or not definition.on_request) and of_score in (None, definition.needs == "score")
+    ]
 
 
 def criterion_named(

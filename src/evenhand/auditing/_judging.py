@@ -11,9 +11,11 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.auditing._comparison import Comparison, Kind, Measure, Pair
+from evenhand.auditing._comparison import Comparison, Kind, Measure, Pair, without_float_dust
 from evenhand.auditing._rates import Reason
 from evenhand.auditing._settings import STEADY_GROUP, AuditSettings
+from evenhand.auditing._tally import Group
+from evenhand.auditing._unknown_groups import hidden_figure
 from evenhand.stats import Floats
 
 Verdict = Literal["met", "violated", "inconclusive", "undefined"]
@@ -31,7 +33,7 @@ class Criterion:
     """One criterion in one breakdown. Groups are named by their index in it."""
 
     verdict: Verdict
-    #: The widest gap, or the lowest ratio, with an interval that holds for all pairs at once.
+    #: The widest gap, or the lowest ratio, with an interval for the population's. An exact audit's has no width.
     value: float | None = None
     low: float | None = None
     high: float | None = None
@@ -40,6 +42,7 @@ class Criterion:
     #: The pair that sets the value, and the pair with the firmest evidence of a difference.
     widest: Pair | None = None
     clearest: Pair | None = None
+    #: Why the verdict is undefined, or is inconclusive for another cause than too few people.
     reason: Reason | None = None
     #: Groups that lack the rate, and why. While there is one, the criterion is never met.
     lacking: Mapping[int, Reason] = field(default_factory=dict)
@@ -49,6 +52,8 @@ class Criterion:
     held_open_by: tuple[int, ...] = ()
     #: Demographic parity took the verdict of four-fifths, because its small gap is a large ratio.
     follows_four_fifths: bool = False
+    #: Calibration fails, but in the same way in every group.
+    equally_off: bool = False
     is_ratio: bool = False
     #: The widest gap or the lowest ratio that is allowed. None where nothing was judged.
     limit: float | None = None
@@ -60,6 +65,11 @@ class Criterion:
         if figure is None or self.limit is None:
             return 0
         return self.limit - figure if self.is_ratio else figure - self.limit
+
+    def reaching(self, *figures: float | None) -> "Criterion":
+        """Inconclusive, since the figure may as well be one of these."""
+        ends = [end for end in (self.low, self.high, *figures) if end is not None]
+        return replace(self, verdict="inconclusive", low=min(ends), high=max(ends), people_needed=None, held_open_by=())
 
     def left_open(self) -> "Criterion":
         """As it stands beside a group that could have any figure at all: the others can still violate it."""
@@ -82,6 +92,8 @@ class Question:
     measures: Sequence[Measure]
     #: For each group, why it cannot be judged, if so.
     reasons: Sequence[Reason | None]
+    #: Each group's labels. With them, people of unknown group keep open a verdict that they could reverse.
+    groups: Sequence[Group] = ()
 
 
 def worst(verdicts: Iterable[Verdict]) -> Verdict:
@@ -106,10 +118,10 @@ def answer(
     """Judge the chosen groups against a limit. With each group's ``people``, say what would settle an open verdict."""
     judging = _Judging(question, limit, settings)
     found = judging.verdict(chosen)
-    if people is None or found.verdict != "inconclusive":
+    if people is None or found.verdict != "inconclusive" or found.reason:
         return found
     # More people at the same rates would never give a group the rate that it lacks.
-    growth = None if found.observed is None else judging.growth_needed(chosen)
+    growth = None if found.observed is None else judging.growth_needed(chosen, within=found.observed)
     needed = None if growth is None else _round_up(growth * float(people[chosen].sum()))
     return replace(found, people_needed=needed, held_open_by=judging.tiny_culprits(chosen))
 
@@ -129,18 +141,33 @@ class _Judging:
             return replace(found, reason=next(iter(lacking.values()), "one_group"))
 
         figure, widest = comparison.figure()
-        low, high, clearest = comparison.interval(self.settings.alpha)
-        found = replace(found, value=float(figure), low=low, high=high, widest=widest, clearest=clearest)
-        found = replace(found, verdict=self._read(low, high), observed=self._allows(figure), limit=float(self.limit))
-        return found.left_open() if lacking else found
+        found = replace(
+            found, value=float(figure), observed=self._allows(figure), widest=widest, limit=float(self.limit)
+        )
+        if self.settings.exact:
+            verdict: Verdict = "met" if found.observed else "violated"
+            found = replace(found, verdict=verdict, low=found.value, high=found.value, clearest=widest)
+        else:
+            low, high, clearest = comparison.interval(self.settings.alpha)
+            found = replace(found, verdict=self._read(low, high), low=low, high=high, clearest=clearest)
+        if lacking and self.settings.exact and found.observed:
+            return replace(found.left_open(), verdict="undefined", reason=next(iter(lacking.values())))
+        if lacking:
+            return found.left_open()
+        if found.observed:
+            hidden = hidden_figure(comparison, question.groups, float(self.limit), self.settings)
+            if hidden is not None and not self._allows(without_float_dust(hidden)):
+                return replace(found.reaching(hidden), reason="unknown_group")
+        return found
 
-    def growth_needed(self, chosen: NDArray[np.bool_]) -> float | None:
+    def growth_needed(self, chosen: NDArray[np.bool_], *, within: bool) -> float | None:
         """By what factor, to within 10%, the data must grow for the interval to clear the limit."""
         comparison = Comparison(self.question.kind, self.question.measures, chosen)
 
         def settled(doublings: float) -> bool:
-            low, high, _ = comparison.interval(self.settings.alpha, 2**doublings)
-            return self._read(low, high) != "inconclusive"
+            if within:
+                return self._allows(comparison.at_worst(self.settings.alpha, 2**doublings))
+            return not self._allows(comparison.at_best(self.settings.alpha, 2**doublings)[0])
 
         too_few, enough = 0.0, float(_MOST_DOUBLINGS)
         if not settled(enough):

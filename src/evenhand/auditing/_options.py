@@ -1,5 +1,6 @@
 """The options that verdicts depend on."""
 
+import math
 from dataclasses import replace
 
 from evenhand.i18n import msg
@@ -12,16 +13,42 @@ from evenhand.options import (
     MIN_GROUP,
     OUT,
     READING,
+    SWITCH,
     TEXTS,
     TOLERANCE,
     Option,
     Options,
+    choice,
+    number,
 )
 
+RATIO_LIMIT = Option(
+    "ratio_limit",
+    number(math.ulp(0), 1, msg("--ratio-limit must be above 0 and at most 1. For nine-tenths, write 0.9.")),
+    "The lowest ratio between two groups that passes, in place of four-fifths.",
+    0.8,
+    example=0.9,
+    label=msg("Lowest ratio, in percent"),
+)
+EXACT = Option(
+    "exact",
+    SWITCH,
+    "The table is everybody of interest, not a sample: verdicts follow its own figures.",
+    example=True,
+    label=msg("The table is everybody of interest"),
+)
+FAIL_ON = Option(
+    "fail_on",
+    choice("unsettled", "violated"),
+    "With violated, a required criterion that is not settled exits 0 and not 3.",
+    "unsettled",
+    example="violated",
+    label=msg("A required criterion fails"),
+)
+#: The settings of any audit that are used just as they are given.
+JUDGING = Options(TOLERANCE, RATIO_LIMIT, CONFIDENCE, EXACT, MIN_GROUP, FAIL_ON)
 VERDICTS = Options(
-    TOLERANCE,
-    CONFIDENCE,
-    MIN_GROUP,
+    JUDGING.without("fail_on"),
     Option(
         "reference",
         BY_COLUMN,
@@ -34,7 +61,9 @@ VERDICTS = Options(
         "A criterion that must be met in every breakdown: exit 1 if violated, 3 if not settled. Repeatable.",
         example=["four_fifths"],
         comment=msg("Criteria to gate on, beside the one that is put first below."),
+        label=msg("Required criteria"),
     ),
+    FAIL_ON,
     Option(
         "control",
         COLUMNS,

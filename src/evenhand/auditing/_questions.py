@@ -1,18 +1,20 @@
 """The criteria of a yes/no decision and its score, each put as a question and judged."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.auditing._comparison import Measure
-from evenhand.auditing._criteria import CRITERIA, FOUR_FIFTHS, CriterionName, Definition, criteria_judged
+from evenhand.auditing._comparison import Measure, Pair
+from evenhand.auditing._criteria import CRITERIA, CriterionName, Definition, criteria_judged
+from evenhand.auditing._follow_up import evened, stand_ins
 from evenhand.auditing._judging import Criterion, Question, answer
 from evenhand.auditing._rates import Reason, shares
 from evenhand.auditing._scores import Means, ScoreTally
-from evenhand.auditing._settings import AuditSettings
+from evenhand.auditing._settings import STEADY_GROUP, AuditSettings
 from evenhand.auditing._tally import Tally
+from evenhand.stats import Floats
 
 
 def judge(
@@ -25,70 +27,113 @@ def judge(
 ) -> dict[CriterionName, Criterion]:
     """Judge the audit's criteria, or those named. ``advise`` works out what would settle an inconclusive one."""
     compared = tally.compared(settings.min_group)
+    case = _Case(tally, scores, compared, None)
+    factors = stand_ins(tally)
     found: dict[CriterionName, Criterion] = {}
     for name in criteria_judged(settings.require) if names is None else names:
         definition = CRITERIA[name]
-        question = _question(definition, tally, scores, compared)
-        if isinstance(question, Question):
-            limit = FOUR_FIFTHS if definition.is_ratio else settings.exact_tolerance
-            found[name] = answer(question, compared, limit, settings, tally.sizes if advise else None)
-        else:
+        question, limit = case.question(definition), settings.limit(definition.is_ratio)
+        if not isinstance(question, Question):
             found[name] = Criterion("undefined", is_ratio=definition.is_ratio, reason=question)
-    for name, own in found.items():
-        part, ratio = (found.get(other or "") for other in (CRITERIA[name].includes, CRITERIA[name].at_low_rates))
-        if part and part.verdict == "violated" != own.verdict:
-            found[name] = replace(
-                own, verdict="violated", low=part.low, clearest=part.clearest, people_needed=None, held_open_by=()
-            )
-        if ratio and own.observed and ratio.observed is False:
-            figures = {key: getattr(own, key) for key in ("value", "low", "high", "observed", "is_ratio", "limit")}
-            found[name] = replace(ratio, **figures, follows_four_fifths=True)
-    return found
+            continue
+        own = answer(question, compared, limit, settings, tally.sizes if advise else None)
+        if factors is not None and definition.needs != "decision" and own.verdict in ("met", "violated"):
+            evened_question = replace(case, factors=factors).question(definition)
+            assert isinstance(evened_question, Question)
+            other = answer(evened_question, compared, limit, settings)
+            if other.verdict != own.verdict:
+                own = replace(own.reaching(other.low, other.high), reason="uneven_follow_up")
+        if question.kind == "distance" and own.verdict == "violated" and own.clearest:
+            own = replace(own, equally_off=_equally_off(question, compared, own.clearest, settings))
+        found[name] = own
+    return {name: _beside_others(own, CRITERIA[name], found) for name, own in found.items()}
 
 
-def _question(
-    definition: Definition, tally: Tally, scores: ScoreTally | None, compared: NDArray[np.bool_]
-) -> Question | Reason:
-    if definition.needs != "decision" and not tally.has_outcome:
-        return "no_outcome"
-    if compared.sum() < 2:
-        return "one_group"
-    if definition.figure:
-        return _OF_SCORES[definition.figure](scores, compared) if scores else "no_score"
-    rates = {rate: shares(tally, rate) for rate in definition.rates}
-    if definition.is_ratio and not all(found.hits[compared].any() for found in rates.values()):
-        return "nobody_favoured"
-    return Question(
-        "ratio" if definition.is_ratio else "gap",
-        [Measure(rate, found.hits, found.base, found.size) for rate, found in rates.items()],
-        [next(filter(None, why), None) for why in zip(*(found.reasons for found in rates.values()), strict=True)],
-    )
+def _beside_others(own: Criterion, definition: Definition, found: Mapping[CriterionName, Criterion]) -> Criterion:
+    part, ratio = found.get(definition.includes or ""), found.get(definition.at_low_rates or "")
+    if part and part.verdict == "violated" != own.verdict:
+        settled = replace(own, verdict="violated", reason=None, people_needed=None, held_open_by=())
+        return replace(settled, low=part.low, clearest=part.clearest)
+    if ratio and own.observed and ratio.observed is False:
+        figures = {key: getattr(own, key) for key in ("value", "low", "high", "observed", "is_ratio", "limit")}
+        return replace(ratio, **figures, follows_four_fifths=True)
+    if ratio and own.verdict == "met" and ratio.reason == "unknown_group":
+        return replace(own.reaching(), reason=ratio.reason)
+    return own
 
 
-def _calibration(scores: ScoreTally, compared: NDArray[np.bool_]) -> Question:
-    probabilities = scores.scale.probabilities
-    measures = [
-        Measure(band, rate.hits, rate.base, rate.size, target=mean if probabilities else None)
-        for band, (rate, mean) in enumerate(zip(scores.outcome_rates, scores.band_means, strict=True))
-    ]
-    present = np.array([measure.base > 0 for measure in measures], dtype=bool).reshape(-1, len(compared))
-    judged = present if probabilities else present[(present & compared).sum(axis=1) > 1]
-    reasons: list[Reason | None] = [
-        None if in_judged_band else "no_shared_band" if in_any_band else "no_known_outcomes"
-        for in_judged_band, in_any_band in zip(judged.sum(axis=0), present.sum(axis=0), strict=True)
-    ]
-    return Question("distance" if probabilities else "gap", measures, reasons)
+@dataclass(frozen=True, eq=False)
+class _Case:
+    """One breakdown's figures. With ``factors``, as they would be if follow-up were even."""
+
+    tally: Tally
+    scores: ScoreTally | None
+    compared: NDArray[np.bool_]
+    factors: Floats | None
+
+    def question(self, definition: Definition) -> Question | Reason:
+        tally, scores = self.tally, self.scores
+        if definition.needs != "decision" and not tally.has_outcome:
+            return "no_outcome"
+        # A probability makes a promise of its own, to which one group alone can be held.
+        alone = definition.figure == "outcome_by_band" and scores and scores.scale.probabilities
+        if self.compared.sum() < (1 if alone else 2):
+            return "one_group"
+        if not definition.figure:
+            return self._of_rates(definition)
+        if scores is None:
+            return "no_score"
+        if self.factors is not None:
+            scores = scores.evened or scores
+        return _OF_SCORES[definition.figure](self, scores)
+
+    def _of_rates(self, definition: Definition) -> Question | Reason:
+        rates = {rate: shares(self.tally, rate) for rate in definition.compared(self.tally.direction)}
+        if self.factors is not None:
+            rates = {rate: evened(self.tally, rate, found, self.factors) for rate, found in rates.items()}
+        if definition.is_ratio and not all(found.hits[self.compared].any() for found in rates.values()):
+            return "nobody_favoured"
+        return Question(
+            "ratio" if definition.is_ratio else "gap",
+            [Measure(rate, found.hits, found.base, found.size) for rate, found in rates.items()],
+            [next(filter(None, why), None) for why in zip(*(found.reasons for found in rates.values()), strict=True)],
+            self.tally.groups,
+        )
+
+    def calibration(self, scores: ScoreTally) -> Question:
+        probabilities = scores.scale.probabilities
+        measures = [
+            Measure(band, rate.hits, rate.base, rate.size, target=target)
+            for band, (rate, target) in enumerate(zip(scores.outcome_rates, scores.band_targets, strict=True))
+        ]
+        present = np.array([measure.base > 0 for measure in measures], dtype=bool).reshape(-1, len(self.compared))
+        judged = present if probabilities else present[(present & self.compared).sum(axis=1) > 1]
+        reasons: list[Reason | None] = [
+            None if in_judged_band else "no_shared_band" if in_any_band else "no_known_outcomes"
+            for in_judged_band, in_any_band in zip(judged.sum(axis=0), present.sum(axis=0), strict=True)
+        ]
+        return Question("distance" if probabilities else "gap", measures, reasons, self.tally.groups)
+
+    def balance(self, scores: ScoreTally, means: Means) -> Question | Reason:
+        if scores.scale.width == 0:
+            return "one_score"
+        measure = Measure("mean_score", means.value, np.isfinite(means.value).astype(float), means.size, means.variance)
+        return Question("gap", [measure], means.reasons, self.tally.groups)
 
 
-def _balance(scores: ScoreTally, means: Means) -> Question | Reason:
-    if scores.scale.width == 0:
-        return "one_score"
-    defined = np.isfinite(means.value).astype(float)
-    return Question("gap", [Measure("mean_score", means.value, defined, means.size, means.variance)], means.reasons)
-
-
-_OF_SCORES: dict[str, Callable[[ScoreTally, NDArray[np.bool_]], Question | Reason]] = {
-    "outcome_by_band": _calibration,
-    "positive_mean": lambda scores, _: _balance(scores, scores.positives),
-    "negative_mean": lambda scores, _: _balance(scores, scores.negatives),
+_OF_SCORES: dict[str, Callable[[_Case, ScoreTally], Question | Reason]] = {
+    "outcome_by_band": _Case.calibration,
+    "positive_mean": lambda case, scores: case.balance(scores, scores.positives),
+    "negative_mean": lambda case, scores: case.balance(scores, scores.negatives),
 }
+
+
+def _equally_off(question: Question, compared: NDArray[np.bool_], clearest: Pair, settings: AuditSettings) -> bool:
+    """Whether all groups miss their scores the same way where the evidence is firmest, and nowhere clearly differ."""
+    measure = next(measure for measure in question.measures if measure.part == clearest.part)
+    groups = np.flatnonzero(compared & (measure.size >= (1 if settings.exact else STEADY_GROUP)))
+    misses = measure.value(groups) - measure.expected(groups)
+    if len(groups) < 2 or not (misses.min() > 0 or misses.max() < 0):
+        return False
+    between = answer(replace(question, kind="gap"), compared, settings.exact_tolerance, settings)
+    return between.verdict == "met" or (between.verdict == "inconclusive" and between.low == 0)

@@ -13,7 +13,7 @@ from evenhand.tables import Direction
 RateName = Literal["selection", "favourable", "base_rate", "tpr", "fpr", "fnr", "ppv", "npv", "accuracy"]
 RATES: tuple[RateName, ...] = get_args(RateName)
 
-#: Why a figure is undefined.
+#: Why a figure is undefined, or a verdict is withheld.
 Reason = Literal[
     "no_outcome",
     "no_score",
@@ -29,6 +29,8 @@ Reason = Literal[
     "one_group",
     "one_score",
     "no_shared_band",
+    "unknown_group",
+    "uneven_follow_up",
     "withheld",
 ]
 
@@ -123,7 +125,8 @@ def shares(tally: Tally, name: RateName) -> Shares:
             if side & among:
                 unseen = (tally.among(side & Kind.KNOWN).weight == 0) & (tally.among(side).weight > 0)
                 reasons[unseen] = "outcomes_follow_decision"
-        reasons[tally.among(Kind.KNOWN).weight == 0] = "no_known_outcomes" if tally.has_outcome else "no_outcome"
+        if not tally.blinded:
+            reasons[tally.among(Kind.KNOWN).weight == 0] = "no_known_outcomes" if tally.has_outcome else "no_outcome"
 
     base = np.where(reasons == "", everyone.weight, 0.0)
     return Shares(

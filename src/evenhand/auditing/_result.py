@@ -8,7 +8,7 @@ from evenhand.auditing._criteria import CriterionName, criteria_judged
 from evenhand.auditing._judging import Gate, Verdict, gate_of, worst
 from evenhand.auditing._scores import ScoreScale, score_scale
 from evenhand.auditing._settings import AuditSettings
-from evenhand.auditing._tally import breakdown_keys
+from evenhand.auditing._tally import breakdown_keys, group_label
 from evenhand.result import Result
 from evenhand.tables import CountTable, RowAccount
 
@@ -24,9 +24,6 @@ class Audit(Result):
     breakdowns: tuple[Breakdown, ...]
     #: None without both a score and an outcome.
     scale: ScoreScale | None
-
-    def __repr__(self) -> str:
-        return self.summary()
 
     @property
     def rows(self) -> RowAccount | None:
@@ -53,6 +50,17 @@ class Audit(Result):
     def gate(self) -> Gate | None:
         """How the required criteria came out, if any were required."""
         return gate_of(map(self.verdict, self.settings.require))
+
+    def to_records(self) -> list[dict[str, Any]]:
+        """A row for each group of each breakdown, with its rates and its impact ratio."""
+        return [
+            {"by": " × ".join(found.by), "group": group_label(result.group), "n": result.n}
+            | {name: rate.value for name, rate in result.rates.items()}
+            | {"impact_ratio": ratio.value, "impact_ratio_low": ratio.low, "impact_ratio_high": ratio.high}
+            for found in self.breakdowns
+            for result in found.groups
+            for ratio in [result.impact_ratio]
+        ]
 
     def to_dict(self) -> dict[str, Any]:
         from evenhand.auditing._as_json import audit_json

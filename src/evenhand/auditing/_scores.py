@@ -1,10 +1,11 @@
 """What a score column adds: bands for calibration, mean scores by outcome, and AUC."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
+from evenhand.auditing._follow_up import evened, stand_ins
 from evenhand.auditing._rates import Estimate, Reason, Shares, effective_size, estimates, shares
 from evenhand.auditing._tally import Grouping, Tally
 from evenhand.stats import Bounds, Floats, auc_interval, bounded_mean, divide
@@ -13,6 +14,7 @@ from evenhand.tables import UNKNOWN, CountTable, ScoreBins
 _MOST_BANDS = 10
 _FULL_BAND = 40
 _THIN_BAND = 20
+_NO_SPREAD = 1e-18
 
 
 @dataclass(frozen=True)
@@ -61,8 +63,13 @@ class ScoreTally:
     #: For each band: every group's outcome rate, and its mean scaled score.
     outcome_rates: list[Shares]
     band_means: list[Floats]
+    #: For each band: the outcome rate that each group's scores lead one to expect, up to a constant if they are not
+    #: probabilities. None where that is the same for all.
+    band_targets: list[Floats | None]
     positives: Means
     negatives: Means
+    #: The same with the means as they would be if follow-up were even, where it is not.
+    evened: "ScoreTally | None" = None
 
 
 def score_scale(table: CountTable, bins: ScoreBins) -> ScoreScale:
@@ -123,16 +130,39 @@ def score_tally(table: CountTable, scale: ScoreScale, grouping: Grouping, tally:
         for hits, base, size, hit_people, people in zip(*columns, strict=True)
     ]
 
-    def means(outcome: int, among: Shares) -> Means:
+    def means(outcome: int, among: Shares, weights: Floats) -> Means:
         def average(values: Floats) -> Floats:
-            return divide(grouping.sum(table.weight * values, table.outcome % 3, 3)[:, outcome], among.base)
+            return divide(grouping.sum(weights * values, table.outcome % 3, 3)[:, outcome], among.base)
 
         mean = np.clip(average(scale.mean), 0, 1)
         deviation = scale.mean - np.nan_to_num(mean)[grouping.of_cell]
         return Means(mean, average(scale.variance + deviation**2), among.size, among.reasons)
 
-    band_means = list(divide(by_band(table.weight * scale.mean), weight))
-    return ScoreTally(scale, outcome_rates, band_means, means(1, shares(tally, "tpr")), means(0, shares(tally, "fpr")))
+    band_means = divide(by_band(table.weight * scale.mean), weight)
+    targets: list[Floats | None] = list(band_means)
+    if not scale.probabilities and scale.bands:
+        apart = scale.mean - np.nan_to_num(band_means)[scale.band, grouping.of_cell]
+        spread, trend = (by_band(table.weight * values) for values in (scale.variance + apart**2, apart * happened))
+        targets = list(map(_expected_from_position, band_means, weight, spread, trend))
+    tpr, fpr = shares(tally, "tpr"), shares(tally, "fpr")
+    found = ScoreTally(
+        scale, outcome_rates, list(band_means), targets, means(1, tpr, table.weight), means(0, fpr, table.weight)
+    )
+    if not table.has_decision or (factors := stand_ins(tally)) is None:
+        return found
+    weights = table.weight * factors[grouping.of_cell, table.decision]
+    positives = means(1, evened(tally, "tpr", tpr, factors), weights)
+    negatives = means(0, evened(tally, "fpr", fpr, factors), weights)
+    return replace(found, evened=replace(found, positives=positives, negatives=negatives))
+
+
+def _expected_from_position(means: Floats, weight: Floats, spread: Floats, trend: Floats) -> Floats | None:
+    """How much of each group's outcome rate in a band is owed to sitting higher in it, by the slope within groups."""
+    if not weight.any() or spread.sum() < _NO_SPREAD * weight.sum():
+        return None
+    position = np.nan_to_num(means - np.nansum(means * weight) / weight.sum())
+    # Where groups hardly overlap, the slope is shrunk and not stretched from one to the other.
+    return np.asarray(position * trend.sum() / max(spread.sum(), weight @ position**2))
 
 
 def auc(table: CountTable, grouping: Grouping, scores: ScoreTally, alpha: float) -> list[Estimate]:

@@ -15,6 +15,11 @@ from evenhand.tables import UNKNOWN, CountTable, Direction
 Group = tuple[str | None, ...]
 
 
+def group_label(group: Group) -> str | None:
+    """A group as one cell of a frame. None if any of its labels is unknown."""
+    return None if None in group else " · ".join(map(str, group))
+
+
 @dataclass(frozen=True, eq=False)
 class Grouping:
     """The groups that some key columns make, in display order with unknown ones last, and each cell's group."""
@@ -98,6 +103,8 @@ class Tally:
     weight_squared: Floats
     direction: Direction
     has_outcome: bool
+    #: Some known outcomes were set aside, as saying nothing of the others who got the same decision.
+    blinded: bool = False
 
     @classmethod
     def of_slots(cls, groups: tuple[Group, ...], sums: Sums, direction: Direction, has_outcome: bool) -> Self:
@@ -138,10 +145,12 @@ class Tally:
 
     def without_outcomes(self, sides: NDArray[np.bool_]) -> Self:
         """With the outcomes unknown on some sides, which are groups × (negative decision, positive decision)."""
+        if not sides.any():
+            return self
         people, weight, squared = (
             np.where(sides[..., None], values.sum(axis=2, keepdims=True) * [0, 0, 1], values) for values in self._sums
         )
-        return replace(self, people=people, weight=weight, weight_squared=squared)
+        return replace(self, people=people, weight=weight, weight_squared=squared, blinded=True)
 
     @property
     def sizes(self) -> Floats:

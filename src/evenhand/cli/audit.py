@@ -7,11 +7,10 @@ from cyclopts import Parameter
 
 from evenhand import governance
 from evenhand.cli.flags import flags, input_paths
+from evenhand.cli.gate import gate_status
 from evenhand.cli.output import DEFAULT_OUTPUT, Exit, Output
 from evenhand.cli.progress import progress_bar
 from evenhand.files import PathLike, write_text
-
-_GATE_STATUS = {None: Exit.DONE, "passed": Exit.DONE, "failed": Exit.VIOLATED, "unsettled": Exit.UNSETTLED}
 
 
 @flags(governance.AUDIT)
@@ -49,4 +48,4 @@ def audit(
             if path:
                 write_text(path, card(result, output.lang))
     output.show(result, model_card, dataset_card)
-    return _GATE_STATUS[result.gate]
+    return gate_status(result.gate, result.settings)

@@ -4,6 +4,7 @@ from typing import Any
 
 from evenhand import monitoring
 from evenhand.cli.flags import flags, input_paths
+from evenhand.cli.gate import gate_status
 from evenhand.cli.output import DEFAULT_OUTPUT, Exit, Output
 from evenhand.cli.progress import progress_bar
 
@@ -24,6 +25,4 @@ def monitor(files: list[str], /, *, output: Output = DEFAULT_OUTPUT, **given: An
     with progress_bar(t("Reading")) as progress:
         result = monitoring.monitor(files, progress=progress, **given)
     output.show(result)
-    if result.open_alarms or result.standing.gate == "failed":
-        return Exit.VIOLATED
-    return Exit.UNSETTLED if result.standing.gate == "unsettled" else Exit.DONE
+    return Exit.VIOLATED if result.open_alarms else gate_status(result.standing.gate, result.standing.settings)

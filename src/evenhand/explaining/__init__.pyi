@@ -15,11 +15,11 @@ from ._proxies import Proxies as Proxies, Proxy as Proxy, proxies as proxies
 from ._similar import allowed_scores as allowed_scores, similar as similar
 from ._similar_result import AllowedScores as AllowedScores, Pair as Pair, Similarity as Similarity
 from ._subgroups import Subgroup as Subgroup, Subgroups as Subgroups, subgroups as subgroups
-from ._sweep import (
-    Step as Step,
+from ._sweep import sweep as sweep
+from ._sweep_result import (
+    AtThreshold as AtThreshold,
     Sweep as Sweep,
     SweptBreakdown as SweptBreakdown,
     ThresholdRange as ThresholdRange,
-    sweep as sweep,
 )
 from ._thresholds import thresholds as thresholds

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from evenhand.auditing import JUDGING, VERDICTS
 from evenhand.options import (
     BINNING,
     BY_COLUMN,
@@ -38,9 +39,11 @@ THRESHOLDS = Options(
         "Whether a high score is approved or flagged. Not needed with --approve-at or --flag-at, which mark today's "
         "threshold.",
     ),
-    TOLERANCE,
-    CONFIDENCE,
+    JUDGING.without("fail_on"),
     MIN_GROUP.but("Leave groups of fewer people out of the criteria."),
+    VERDICTS["require"].but(
+        "Also follow tpr_parity, fpr_parity or accuracy_parity. It does not set the exit status.", section="Parameters"
+    ),
     Option(
         "steps",
         whole(),

@@ -1,11 +1,13 @@
 """The threshold sweep, from any table to its result."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, Unpack, cast
 
-from evenhand.auditing import AuditSettings
+from evenhand.auditing import verdict_settings
 from evenhand.errors import InputError
-from evenhand.explaining._sweep import Sweep, sweep
+from evenhand.explaining._sweep import sweep
+from evenhand.explaining._sweep_result import Sweep
 from evenhand.i18n import msg
 from evenhand.tables import CountOptions, CountSpec, Direction, Progress, count_table
 
@@ -17,8 +19,11 @@ def thresholds(
     *,
     direction: Direction | None = None,
     tolerance: float = 0.05,
+    ratio_limit: float = 0.8,
     confidence: float = 0.95,
+    exact: bool = False,
     min_group: int = 1,
+    require: str | Sequence[str] = (),
     steps: int | None = None,
     progress: Progress | None = None,
     **options: Unpack[CountOptions],
@@ -33,7 +38,7 @@ def thresholds(
     >>> [(step.threshold, round(step.criteria["four_fifths"].value, 2)) for step in by_sex.choices]
     [(2.0, 0.67), (3.0, 0.5)]
     """
-    settings = AuditSettings(tolerance=tolerance, confidence=confidence, min_group=min_group)
+    settings = verdict_settings(locals())
     given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
     if direction not in (None, "approve", "flag"):
         raise InputError(msg("--direction takes approve or flag."), "direction")

@@ -197,7 +197,7 @@ class Mitigation(Result):
 
 def criterion_value(name: CriterionName, tally: Tally, groups: list[int] | slice = slice(None)) -> float | None:
     """The widest gap, or the lowest ratio. None if any group lacks a rate, or there is one group."""
-    compared = np.array([shares(tally, rate).value[groups] for rate in CRITERIA[name].rates])
+    compared = np.array([shares(tally, rate).value[groups] for rate in CRITERIA[name].compared(tally.direction)])
     if compared.shape[1] < 2:
         return None
     if CRITERIA[name].is_ratio:

@@ -25,6 +25,7 @@ class Wishes(TypedDict, total=False):
     """The flags of ``evenhand mitigate fit`` that say what is wanted."""
 
     tolerance: float
+    ratio_limit: float
     confidence: float | None
     in_sample: bool
     false_approval_cost: float
@@ -73,6 +74,7 @@ class _Request:
         *,
         flags: bool,
         tolerance: float = 0.05,
+        ratio_limit: float = 0.8,
         confidence: float | None = None,
         in_sample: bool = False,
         false_approval_cost: float = 1.0,
@@ -89,7 +91,7 @@ class _Request:
                 "false_approval_cost",
             )
         self.goal = replace(
-            goal_for(criterion, tolerance),
+            goal_for(criterion, tolerance, "flag" if flags else "approve", ratio_limit),
             false_positive_cost=costs[flags],
             false_negative_cost=costs[not flags],
             levelling_down=not no_levelling_down,

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from evenhand.auditing import CRITERIA, FOUR_FIFTHS, AuditSettings, CriterionName, RateName, criterion_named
 from evenhand.errors import InputError
 from evenhand.i18n import msg
+from evenhand.tables import Direction
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
@@ -18,6 +19,7 @@ class Goal:
     """For every compared rate, ``ratio * highest group - lowest group <= gap``, at the least cost."""
 
     criterion: CriterionName
+    direction: Direction
     gap: float
     ratio: float = 1.0
     false_positive_cost: float = 1.0
@@ -27,30 +29,42 @@ class Goal:
 
     @property
     def rates(self) -> tuple[RateName, ...]:
-        return CRITERIA[self.criterion].rates
+        return CRITERIA[self.criterion].compared(self.direction)
 
     @property
     def is_ratio(self) -> bool:
         return CRITERIA[self.criterion].is_ratio
 
 
-def goal_for(criterion: str, tolerance: float, *, ratios: bool = True) -> Goal:
-    """The goal that a user named. A ratio takes no tolerance."""
+def goal_for(
+    criterion: str, tolerance: float, direction: str | None, ratio_limit: float | None = float(FOUR_FIFTHS)
+) -> Goal:
+    """The goal that a user named. A ratio takes no tolerance, and a method with no ``ratio_limit`` takes no ratio."""
     name = criterion_named(criterion, "criterion")
-    among = [key for key, definition in CRITERIA.items() if definition.mendable and (ratios or not definition.is_ratio)]
+    among = [key for key, each in CRITERIA.items() if each.mendable and not (each.is_ratio and ratio_limit is None)]
     if name not in among:
         raise InputError(
             msg("This method cannot mend {name:q}. Choose from {names:or}.", name=name, names=among), "criterion"
         )
-    gap = AuditSettings(tolerance=tolerance).tolerance
-    if CRITERIA[name].is_ratio:
-        return Goal(criterion=name, gap=0.0, ratio=float(FOUR_FIFTHS))
-    return Goal(criterion=name, gap=gap)
+    settings = AuditSettings(tolerance=tolerance, ratio_limit=1 if ratio_limit is None else ratio_limit)
+    gap, ratio = (0.0, settings.ratio_limit) if CRITERIA[name].is_ratio else (settings.tolerance, 1.0)
+    sided = checked_direction(direction, needed=CRITERIA[name].needs_direction)
+    return Goal(criterion=name, direction=sided, gap=gap, ratio=ratio)
 
 
-def training_goal(criterion: str, tolerance: float) -> Goal:
-    """A learner is not told which class is the favourable one, so it cannot aim at a ratio."""
-    return goal_for(criterion, tolerance, ratios=False)
+def training_goal(criterion: str, tolerance: float, direction: str | None = None) -> Goal:
+    """The learners hold gaps, not ratios."""
+    return goal_for(criterion, tolerance, direction, None)
+
+
+def checked_direction(direction: str | None, *, needed: bool) -> Direction:
+    """Which class is the good one is never guessed where it matters."""
+    if direction not in ("approve", "flag") and (needed or direction is not None):
+        raise InputError(
+            msg("Set direction to “approve” if the positive class is good for the person, or “flag” if it is bad."),
+            "direction",
+        )
+    return "flag" if direction == "flag" else "approve"
 
 
 def lacks_rate(rate: RateName, names: list[str]) -> InputError:

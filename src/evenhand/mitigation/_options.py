@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from evenhand.auditing import JUDGING
 from evenhand.options import (
     BINNING,
     BY_COLUMN,
@@ -23,8 +24,14 @@ from evenhand.options import (
 )
 
 AIM = Options(
-    Option("criterion", TEXT, "demographic_parity, four_fifths, equal_opportunity or equalized_odds.", required=True),
+    Option(
+        "criterion",
+        TEXT,
+        "demographic_parity, four_fifths, equal_opportunity, equalized_odds, tpr_parity or fpr_parity.",
+        required=True,
+    ),
     TOLERANCE.but("The widest gap allowed between two groups. Four-fifths is a ratio, and ignores it."),
+    JUDGING["ratio_limit"].but("For four_fifths, the lowest ratio allowed between two groups."),
     CONFIDENCE.but("How sure to be that the criterion holds on new data. The default is 0.95.", default=None),
     Option("in_sample", SWITCH, "Meet the criterion on these rows only, with no promise for new data."),
     Option(

@@ -1,8 +1,14 @@
 """The words for each criterion in `evenhand.auditing.CRITERIA`."""
 
-from dataclasses import dataclass
+from __future__ import annotations
 
-from evenhand.i18n import Message, msg
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from evenhand.i18n import Message, Translator, msg
+
+if TYPE_CHECKING:
+    from evenhand.auditing import Criterion, Reason
 
 _APPLICANT, _INSTITUTION, _NEITHER = (
     msg("the applicant's view"),
@@ -31,12 +37,12 @@ WORDING: dict[str, Wording] = {
     ),
     "equal_opportunity": Wording(
         msg("Equal opportunity"),
-        msg("Among people with the outcome, is the positive decision equally likely in every group?"),
+        msg("Among people who deserve the favourable decision, does every group get it equally often?"),
         _APPLICANT,
     ),
     "equalized_odds": Wording(
         msg("Equalized odds"),
-        msg("Is that so both among people with the outcome and among people without it?"),
+        msg("Is that so both among those who deserve it and among those who do not?"),
         _APPLICANT,
     ),
     "predictive_parity": Wording(
@@ -55,4 +61,34 @@ WORDING: dict[str, Wording] = {
         msg("Do people without the outcome get the same mean score in every group?"),
         _APPLICANT,
     ),
+    "tpr_parity": Wording(
+        msg("True positive rate parity"),
+        msg("Among people with the outcome, is the positive decision equally likely in every group?"),
+        _APPLICANT,
+    ),
+    "fpr_parity": Wording(
+        msg("False positive rate parity"),
+        msg("Among people without the outcome, is the positive decision equally likely in every group?"),
+        _APPLICANT,
+    ),
+    "accuracy_parity": Wording(
+        msg("Accuracy parity"), msg("Is the decision right equally often in every group?"), _INSTITUTION
+    ),
 }
+#: Why a verdict stays open where more people would not settle it.
+_OPEN: dict[Reason | None, Message] = {
+    "unknown_group": msg(
+        "People of unknown group fare clearly differently, and are enough to reverse it. Find out their groups."
+    ),
+    "uneven_follow_up": msg(
+        "Outcomes are known more often after one decision than after the other, and allowing for that changes the "
+        "verdict. Follow up both alike."
+    ),
+}
+
+
+def remarks(criterion: Criterion, t: Translator) -> list[str]:
+    """What must be said of a verdict, which no pair of groups explains."""
+    if criterion.equally_off:
+        return [t("The score is equally off for every group. It needs recalibrating, but favours none of them.")]
+    return [t(_OPEN[criterion.reason])] if criterion.reason in _OPEN else []

@@ -54,6 +54,8 @@ REASONS: dict[Reason, Message] = {
     "one_group": msg("there are fewer than two groups to compare"),
     "one_score": msg("everybody has the same score"),
     "no_shared_band": msg("no other group has similar scores"),
+    "unknown_group": msg("people of unknown group could reverse it"),
+    "uneven_follow_up": msg("outcomes are known more often after one decision than after the other"),
     "withheld": msg("figures are withheld to protect small groups"),
 }
 LEFT_OUT_REASONS: dict[LeftOutReason, Message] = {

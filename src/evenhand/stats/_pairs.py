@@ -1,6 +1,7 @@
 """Intervals for the most extreme of all pairs of groups.
 
-They hold for every pair at once if each group's own interval was made at ``alpha / pairs`` (Bonferroni).
+The end that shows a difference holds if each group's own interval was made at ``alpha / pairs`` (Bonferroni). The
+other end holds at ``alpha`` itself.
 """
 
 from collections.abc import Callable

@@ -13,7 +13,7 @@ from evenhand.i18n import Message, Translator
 from evenhand.options import DECIDING
 from evenhand.tables import several
 
-_CHOICES: dict[str, Sequence[str]] = {"fairness.criterion": CRITERIA, "legal.risk_tier": tuple(RISK_TIERS)}
+_CHOICES: dict[str, Sequence[str]] = {"fairness.criterion": tuple(CRITERIA), "legal.risk_tier": tuple(RISK_TIERS)}
 
 
 @dataclass(frozen=True)

@@ -126,16 +126,6 @@ def find_groups(X: Any, groups: Any, column: GroupColumn) -> Labelled:
     return labelled(groups)
 
 
-def checked_direction(direction: str | None, *, needed: bool) -> Direction:
-    """Which class is the good one is never guessed where it matters."""
-    if direction not in ("approve", "flag") and (needed or direction is not None):
-        raise InputError(
-            msg("Set direction to “approve” if the positive class is good for the person, or “flag” if it is bad."),
-            "direction",
-        )
-    return "flag" if direction == "flag" else "approve"
-
-
 def tally_of(groups: Labelled, decided: Any, outcome: Any, weight: Floats, direction: Direction) -> Tally:
     """Decisions counted as the audit counts them, so that its rates and criteria apply."""
     labels = tuple((label,) for label in groups.labels)

@@ -28,9 +28,11 @@ class FairLogisticRegression(FairClassifier):
     Parameters
     ----------
     criterion
-        ``demographic_parity``, ``equal_opportunity`` or ``equalized_odds``.
+        ``demographic_parity``, ``equal_opportunity``, ``equalized_odds``, ``tpr_parity`` or ``fpr_parity``.
     tolerance
         The widest gap allowed between two groups.
+    direction
+        ``approve`` if ``classes_[1]`` is good for the person, ``flag`` if it is bad. Equal opportunity requires it.
     strength
         None makes the tolerance a constraint. A number makes it a penalty: the mean log loss is charged half this
         times each pair's squared excess gap.
@@ -54,6 +56,7 @@ class FairLogisticRegression(FairClassifier):
         criterion: str = "demographic_parity",
         *,
         tolerance: float = 0.05,
+        direction: str | None = None,
         strength: float | None = None,
         C: float = 1.0,
         max_rounds: int = 40,
@@ -61,6 +64,7 @@ class FairLogisticRegression(FairClassifier):
     ) -> None:
         self.criterion = criterion
         self.tolerance = tolerance
+        self.direction = direction
         self.strength = strength
         self.C = C
         self.max_rounds = max_rounds
@@ -72,7 +76,7 @@ class FairLogisticRegression(FairClassifier):
         return tags
 
     def fit(self, X: Any, y: Any, groups: Any = None, sample_weight: Any = None) -> Self:
-        goal = training_goal(self.criterion, self.tolerance)
+        goal = training_goal(self.criterion, self.tolerance, self.direction)
         if not (self.C > 0 and self.max_rounds >= 1 and (self.strength is None or self.strength > 0)):
             raise InputError(msg("C, strength and max_rounds must each be above 0."))
         features = validate_data(self, X, accept_sparse="csr", dtype=np.float64)

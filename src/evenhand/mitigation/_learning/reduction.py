@@ -40,9 +40,11 @@ class FairReduction(WrappingClassifier):
         Any scikit-learn classifier or pipeline; logistic regression by default. One that takes no ``sample_weight``
         is fitted on resampled rows.
     criterion
-        ``demographic_parity``, ``equal_opportunity`` or ``equalized_odds``.
+        ``demographic_parity``, ``equal_opportunity``, ``equalized_odds``, ``tpr_parity`` or ``fpr_parity``.
     tolerance
         The widest gap allowed between two groups.
+    direction
+        ``approve`` if ``classes_[1]`` is good for the person, ``flag`` if it is bad. Equal opportunity requires it.
     max_fits
         The most times that the learner is fitted.
     group_column
@@ -66,6 +68,7 @@ class FairReduction(WrappingClassifier):
         criterion: str = "demographic_parity",
         *,
         tolerance: float = 0.05,
+        direction: str | None = None,
         max_fits: int = 40,
         group_column: GroupColumn = None,
         seed: int = 0,
@@ -73,12 +76,13 @@ class FairReduction(WrappingClassifier):
         self.estimator = estimator
         self.criterion = criterion
         self.tolerance = tolerance
+        self.direction = direction
         self.max_fits = max_fits
         self.group_column = group_column
         self.seed = seed
 
     def fit(self, X: Any, y: Any, groups: Any = None, sample_weight: Any = None) -> Self:
-        goal = training_goal(self.criterion, self.tolerance)
+        goal = training_goal(self.criterion, self.tolerance, self.direction)
         if self.max_fits < 1:
             raise InputError(msg("max_fits must be 1 or more."), "max_fits")
         X = self._features(X, reset=True)

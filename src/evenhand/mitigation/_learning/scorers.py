@@ -13,8 +13,9 @@ from evenhand.auditing import CRITERIA, CriterionName, criteria_judged, criterio
 from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.mitigation._effects import criterion_value
+from evenhand.mitigation._goal import checked_direction
 from evenhand.mitigation._labels import check_aligned, checked_weights
-from evenhand.mitigation._learning.base import GroupColumn, checked_direction, find_groups, tally_of
+from evenhand.mitigation._learning.base import GroupColumn, find_groups, tally_of
 
 
 @dataclass(frozen=True)
@@ -52,8 +53,27 @@ def fairness_scorer(
 ) -> FairnessScorer:
     """A scorer for ``GridSearchCV`` or ``cross_validate``, which takes ``groups`` by metadata routing.
 
-    ``criterion`` is any of the audit's criteria of decisions. Four-fifths needs the ``direction``: ``approve`` if
-    ``classes_[1]`` is good for the person, ``flag`` if it is bad. ``group_column`` finds the groups in X instead.
+    Parameters
+    ----------
+    criterion
+        Any of the audit's criteria of decisions.
+    direction
+        ``approve`` if ``classes_[1]`` is good for the person, ``flag`` if it is bad. Four-fifths and equal
+        opportunity require it.
+    group_column
+        Where in X the groups are, if they are not routed to the scorer.
+
+    Returns
+    -------
+    FairnessScorer
+        It gives minus the widest gap, or the lowest ratio, so that greater is better.
+
+    Examples
+    --------
+    >>> from sklearn.tree import DecisionTreeClassifier
+    >>> X, y = [[0], [0], [0], [1]], [0, 0, 0, 1]
+    >>> fairness_scorer("demographic_parity")(DecisionTreeClassifier().fit(X, y), X, y, groups=list("FFMM"))
+    -0.5
     """
     name = criterion_named(criterion, "criterion")
     if name not in (among := criteria_judged(CRITERIA, of_score=False)):
@@ -61,7 +81,7 @@ def fairness_scorer(
             msg("{name:q} judges scores, not decisions. Choose from {names:or}.", name=name, names=among),
             "criterion",
         )
-    return FairnessScorer(name, checked_direction(direction, needed=CRITERIA[name].is_ratio), group_column)
+    return FairnessScorer(name, checked_direction(direction, needed=CRITERIA[name].needs_direction), group_column)
 
 
 def predictions(estimator: Any, X: Any, **metadata: Any) -> Any:

@@ -82,6 +82,7 @@ def compare_stages(
     estimator: Any = None,
     criterion: str = "demographic_parity",
     tolerance: float = 0.05,
+    direction: str | None = None,
     confidence: float = 0.95,
     test_size: float = 0.3,
     seed: int = 0,
@@ -89,9 +90,10 @@ def compare_stages(
     """Train a plain model and each kind of mitigation on one part of the data, and judge them all on the rest.
 
     Without an ``estimator``, logistic regression is used, and `FairLogisticRegression` is tried too. Where the data
-    is too thin for the thresholds' promise, they are fitted in sample, and the result says so.
+    is too thin for the thresholds' promise, they are fitted in sample, and the result says so. ``direction`` is
+    ``approve`` if the second class is good for the person and ``flag`` if it is bad; equal opportunity requires it.
     """
-    goal = training_goal(criterion, tolerance)
+    goal = training_goal(criterion, tolerance, direction)
     settings = AuditSettings(tolerance=tolerance, confidence=confidence)
     gaps = [name for name in criteria_judged([goal.criterion], of_score=False) if not CRITERIA[name].is_ratio]
     check_aligned(X=X, y=y, groups=groups)
@@ -107,17 +109,21 @@ def compare_stages(
             seconds = time.perf_counter() - start
             decided = predictions(model, X_test, groups=names[test], ids=test) == model.classes_[1]
         actual = outcomes[test] == model.classes_[1]
-        tally = tally_of(Labelled(people.labels, people.codes[test]), decided, actual, np.ones(len(test)), "approve")
+        tally = tally_of(
+            Labelled(people.labels, people.codes[test]), decided, actual, np.ones(len(test)), goal.direction
+        )
         judged = judge(tally, settings, names=gaps, advise=False)
         return Trial(method, model, float((decided == actual).mean()), judged, seconds)
 
     learner = LogisticRegression(max_iter=1000) if estimator is None else estimator
     trials = [trial("plain", clone(learner)), trial("reweighing", Reweighed(learner, seed=seed))]
     if estimator is None:
-        trials.append(trial("logistic", FairLogisticRegression(criterion, tolerance=tolerance)))
-    trials.append(trial("reduction", FairReduction(learner, criterion, tolerance=tolerance, seed=seed)))
+        trials.append(trial("logistic", FairLogisticRegression(criterion, tolerance=tolerance, direction=direction)))
+    trials.append(
+        trial("reduction", FairReduction(learner, criterion, tolerance=tolerance, direction=direction, seed=seed))
+    )
     thresholds, too_few = (
-        FairThresholds(learner, criterion, tolerance=tolerance, confidence=confidence, seed=seed),
+        FairThresholds(learner, criterion, tolerance=tolerance, direction=direction, confidence=confidence, seed=seed),
         None,
     )
     try:

@@ -8,13 +8,12 @@ from sklearn.utils import _safe_indexing
 from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.mitigation._fitting import fit_policy
-from evenhand.mitigation._goal import Floats, Integers, goal_for
+from evenhand.mitigation._goal import Floats, Integers, checked_direction, goal_for
 from evenhand.mitigation._labels import Labelled, check_aligned, checked_weights
 from evenhand.mitigation._learning.base import (
     GroupColumn,
     Sample,
     WrappingClassifier,
-    checked_direction,
     decide,
     find_groups,
     fit_weighted,
@@ -35,8 +34,8 @@ class FairThresholds(WrappingClassifier):
     estimator
         Any classifier or pipeline with ``predict_proba`` or ``decision_function``; logistic regression by default.
     direction
-        ``approve`` if ``classes_[1]`` is good for the person, ``flag`` if it is bad. Four-fifths, unequal costs and
-        ``no_levelling_down`` depend on it, and require it.
+        ``approve`` if ``classes_[1]`` is good for the person, ``flag`` if it is bad. Four-fifths, equal
+        opportunity, unequal costs and ``no_levelling_down`` depend on it, and require it.
     holdout
         The share of rows kept back from the classifier for the thresholds.
     prefit
@@ -62,6 +61,7 @@ class FairThresholds(WrappingClassifier):
         criterion: str = "demographic_parity",
         *,
         tolerance: float = 0.05,
+        ratio_limit: float = 0.8,
         confidence: float = 0.95,
         in_sample: bool = False,
         direction: str | None = None,
@@ -78,6 +78,7 @@ class FairThresholds(WrappingClassifier):
         self.estimator = estimator
         self.criterion = criterion
         self.tolerance = tolerance
+        self.ratio_limit = ratio_limit
         self.confidence = confidence
         self.in_sample = in_sample
         self.direction = direction
@@ -122,6 +123,7 @@ class FairThresholds(WrappingClassifier):
             outcome="y",
             criterion=self.criterion,
             tolerance=self.tolerance,
+            ratio_limit=self.ratio_limit,
             in_sample=self.in_sample,
             false_approval_cost=self.false_approval_cost,
             false_refusal_cost=self.false_refusal_cost,
@@ -164,8 +166,8 @@ class FairThresholds(WrappingClassifier):
     def _check_settings(self) -> None:
         if not 0 < self.holdout < 1:
             raise InputError(msg("holdout must be a share above 0 and below 1."), "holdout")
-        sided = goal_for(self.criterion, self.tolerance).is_ratio
-        sided |= self.no_levelling_down or self.false_approval_cost != self.false_refusal_cost
+        goal_for(self.criterion, self.tolerance, self.direction, self.ratio_limit)
+        sided = self.no_levelling_down or self.false_approval_cost != self.false_refusal_cost
         checked_direction(self.direction, needed=sided)
         if not any(hasattr(self._learner(), name) for name in ("predict_proba", "decision_function")):
             raise InputError(msg("The estimator gives no scores: it needs predict_proba or decision_function."))

@@ -17,13 +17,13 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-    from evenhand.explaining import Step, Sweep, SweptBreakdown
+    from evenhand.explaining import AtThreshold, Sweep, SweptBreakdown
 
 MOST_LINES = 8
 _SHADES = {"met": "#2f9e7b", "violated": "#e08a63", "inconclusive": "#f0d58c", "undefined": charts.RULE}
 
 
-def shortened(breakdown: SweptBreakdown, step: Step) -> Decimal:
+def shortened(breakdown: SweptBreakdown, step: AtThreshold) -> Decimal:
     """A threshold without needless digits. It is rounded down, so that those who reach it still do."""
     spread = breakdown.choices[-1].threshold - breakdown.choices[0].threshold or abs(step.threshold) or 1
     unit: int = 10 ** max(3 - math.floor(math.log10(spread)), 2)

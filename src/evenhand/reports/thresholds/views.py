@@ -15,7 +15,7 @@ from evenhand.reports.thresholds import pictures
 from evenhand.reports.thresholds.pictures import MOST_LINES, drawn_groups, shortened
 
 if TYPE_CHECKING:
-    from evenhand.explaining import Step, Sweep, SweptBreakdown, ThresholdRange
+    from evenhand.explaining import AtThreshold, Sweep, SweptBreakdown, ThresholdRange
 
 _MOST_RANGES = 4
 _MOST_ROWS = 21
@@ -86,7 +86,7 @@ def _lead(breakdown: SweptBreakdown, t: Translator) -> doc.Paragraph:
         return doc.Paragraph(t("There are fewer than two groups to compare."), "lead")
     usable = [step for step in breakdown.choices if _EXTREME <= step.selection <= 1 - _EXTREME]
 
-    def met(step: Step) -> list[str]:
+    def met(step: AtThreshold) -> list[str]:
         return [t(words.CRITERION_NAMES[name]) for name in judged if step.criteria[name].verdict == "met"]
 
     # Of equally good thresholds, the one that changes the fewest decisions.
@@ -183,7 +183,7 @@ def _only_largest(breakdown: SweptBreakdown, t: Translator) -> str:
     )
 
 
-def _sampled(steps: Sequence[Step]) -> list[Step]:
+def _sampled(steps: Sequence[AtThreshold]) -> list[AtThreshold]:
     return [steps[index] for index in np.unique(np.linspace(0, len(steps) - 1, _MOST_ROWS).round().astype(int))]
 
 

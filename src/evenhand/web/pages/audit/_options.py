@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
-from evenhand.auditing import example_options
+from evenhand.auditing import JUDGING, example_options
 from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.options import CONFIDENCE, MIN_GROUP, TOLERANCE
@@ -19,6 +19,8 @@ DEFAULTS = {
     "tolerance": round(100 * TOLERANCE.default),
     "confidence": round(100 * CONFIDENCE.default),
     "min_group": MIN_GROUP.default,
+    "ratio_limit": round(100 * JUDGING["ratio_limit"].default),
+    "fail_on": JUDGING["fail_on"].default,
 }
 
 Options = dict[str, Any]
@@ -164,6 +166,10 @@ def _judging(visit: Visit, _columns: Columns, _options: Options) -> Options:
         "tolerance": float(_points(visit, "tolerance", 0, 99) / 100),
         "confidence": float(_points(visit, "confidence", 50, 99.99) / 100),
         "min_group": visit.whole("min_group", 1, 10**9),
+        "ratio_limit": float(_points(visit, "ratio_limit", 1, 100) / 100),
+        "exact": bool(visit.text("exact")),
+        "require": visit.texts("require"),
+        "fail_on": visit.text("fail_on"),
         "profile": visit.texts("profile"),
     }
 

@@ -5,10 +5,11 @@ from fractions import Fraction
 from pathlib import Path
 
 from evenhand import governance
-from evenhand.auditing import EXAMPLE_CREDIT, EXAMPLE_FILE, Audit
+from evenhand.auditing import CRITERIA, EXAMPLE_CREDIT, EXAMPLE_FILE, Audit
 from evenhand.errors import InputError
 from evenhand.governance import PROFILES, load_profile
 from evenhand.i18n import msg
+from evenhand.reports.criteria import WORDING
 from evenhand.reports.render import report_document
 from evenhand.web._sheet import spelled
 from evenhand.web._shelf import Kept
@@ -54,6 +55,7 @@ def page(visit: Visit) -> Context:
         "needs_bands": needs_bands,
         "preview": preview,
         "profiles": [(name, load_profile(name).title[visit.t.lang], "") for name in PROFILES],
+        "criteria": [(name, visit.t(WORDING[name].name), "") for name in CRITERIA],
         "by_threshold": BY_THRESHOLD,
         "credit": EXAMPLE_CREDIT,
         "audited": audited,

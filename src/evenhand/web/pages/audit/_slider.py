@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from evenhand.auditing import Audit, RateName, worst
-from evenhand.explaining import Step, Sweep, SweptBreakdown, sweep
+from evenhand.explaining import AtThreshold, Sweep, SweptBreakdown, sweep
 from evenhand.i18n import Translator
 from evenhand.reports import words
 from evenhand.reports.document import Badge, Block, Cell, Paragraph, Shaded, Table
@@ -20,7 +20,7 @@ class Slider:
     start: int
 
     @property
-    def steps(self) -> tuple[Step, ...]:
+    def steps(self) -> tuple[AtThreshold, ...]:
         return self.swept.breakdowns[0].steps
 
     def verdicts(self, position: int, t: Translator) -> list[tuple[str, Badge]]:
