@@ -247,14 +247,16 @@ def _column_order(part: Part, first: Part) -> list[int] | None:
 
 
 @contextmanager
-def rewriting(data: Any, spec: CountSpec, *, progress: Progress | None = None) -> Iterator[Rewrite]:
+def rewriting(
+    data: Any, spec: CountSpec, *, names: Sequence[str] = (), progress: Progress | None = None
+) -> Iterator[Rewrite]:
     """Open a table for copying. Its values are checked first, under the same rules as `count_table`.
 
-    At most the spec's columns are held in memory.
+    At most the spec's columns are held in memory. ``names`` are further columns that the header must have.
 
     Use it as ``with rewriting("in.csv", spec) as table, table.writer("out.csv", ["passed"]) as write``, and call
     ``write(batch, batch.rows.score >= 0.5)`` for each of ``table.batches()``.
     """
     with Scratch() as scratch:
-        parts = open_parts(data, spec.names, spec.read, scratch, every_column=True)
+        parts = open_parts(data, dict.fromkeys(names) | spec.names, spec.read, scratch, every_column=True)
         yield Rewrite(parts, spec, expand_paths(data) if is_paths(data) else [], progress)
