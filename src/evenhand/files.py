@@ -4,10 +4,12 @@ import json
 import os
 import re
 import secrets
+import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +20,8 @@ PathLike = str | os.PathLike[str]
 
 # A date, a version, a scratch file's ending or a long random one names no format.
 _FORMAT = re.compile(r"\.(?!(?:tmp|temp|out|new|part|dat|data|v\d+)$)(?=.*[a-z])[a-z0-9]{1,8}")
+# Windows keeps these names for itself.
+_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]", re.IGNORECASE)
 _OPENING_BYTES = 1 << 20
 
 
@@ -114,6 +118,45 @@ MODEL_CARD = _card("pipeline_tag")
 DATASET_CARD = _card("pretty_name")
 # A plan holds somebody's answers, so nothing matches.
 PLAN = TextKind((".toml",), rb"(?!)")
+
+
+class _Folder(Kind):
+    """A folder that takes a file for each person. It is made if need be, and each file is checked as it is written."""
+
+    suffixes = ()
+
+    def holds(self, path: Path) -> bool:
+        return path.is_dir()
+
+    def check(self, path: PathLike, inputs: Iterable[PathLike] = ()) -> None:
+        folder = Path(path)
+        if folder.exists() and not self.holds(folder):
+            raise InputError(msg("{path:q} is a file. Give the name of a folder.", path=str(path)))
+        check_place(folder / secrets.token_hex(8) if folder.exists() else folder)
+
+    def paths(self, path: PathLike, names: Iterable[str], suffix: str) -> list[Path]:
+        """Make the folder, and name a file in it after each person, in a way that every system accepts."""
+        self.check(path)
+        Path(path).mkdir(exist_ok=True)
+        taken: set[str] = set()
+        paths = []
+        for name in names:
+            stem = _file_stem(name)
+            # Some systems do not tell case apart.
+            numbered = (f"{stem} ({number})" if number > 1 else stem for number in count(1))
+            stem = next(choice for choice in numbered if choice.upper() not in taken)
+            taken.add(stem.upper())
+            paths.append(Path(path) / (stem + suffix))
+        return paths
+
+
+FOLDER = _Folder()
+
+
+def _file_stem(name: str) -> str:
+    kept = (sign if unicodedata.category(sign)[0] in "LMN" or sign in "-_'" else " " for sign in name)
+    stem = " ".join(unicodedata.normalize("NFC", "".join(kept)).split())[:50].strip(" -") or "_"
+    return stem + "_" if _DEVICE.fullmatch(stem) else stem
 
 
 def check_place(path: PathLike, inputs: Iterable[PathLike] = ()) -> None:

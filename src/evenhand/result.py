@@ -1,6 +1,7 @@
 """What every result can do: become JSON, a frame, a summary, a report or a notebook cell."""
 
 from abc import ABC, abstractmethod
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from evenhand.files import REPORT, PathLike
@@ -63,3 +64,26 @@ class Result(ABC):
         from evenhand.reports.render import notebook_cell
 
         return notebook_cell(self, "en")
+
+
+class PersonalResult(Result):
+    """A division among people. Its view also has ``pages(result, t)``, which yields each name with its document."""
+
+    def save_pages(self, folder: PathLike, lang: str = "en") -> dict[str, Path]:
+        """Write a private page for each person, named after them, with nothing of the others' answers in it.
+
+        Parameters
+        ----------
+        folder
+            Where to write. It is made if it does not exist.
+        lang
+            The language of the pages.
+
+        Returns
+        -------
+        dict
+            Each person's file.
+        """
+        from evenhand.reports.render import write_pages
+
+        return write_pages(self, folder, lang)

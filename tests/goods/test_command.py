@@ -29,10 +29,12 @@ def test_json_has_the_documented_shape_in_any_language(run, tmp_path):
 
 
 def test_summary_leads_with_the_answer_and_gives_witnesses(run):
-    lines = run("divide", ESTATE, "--top-ups").out.splitlines()
-    assert lines[2].startswith("Proved optimal")
+    lines = run("divide", ESTATE).out.splitlines()
+    assert lines[0] == "Division for Heir 1, Heir 2 and Heir 3"
+    assert lines[5].startswith("Heir 1   Cottage")
     assert any("Heir 3 values their own share at 15,100, and the share of Heir 1 at 19,100" in line for line in lines)
-    assert any("6,300 from outside" in line for line in lines)
+    assert any("the share of Heir 1 without “Cottage” is worth 100 ≤ 15,100" in line for line in lines)
+    assert "6,300 from outside" in run("divide", ESTATE, "--top-ups", "--rule", "nash").out
 
 
 @pytest.mark.parametrize("lang", ["en", "tr"])

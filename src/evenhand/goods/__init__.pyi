@@ -11,5 +11,7 @@ from ._clock import Progress as Progress
 from ._dividing import divide as divide, maximin_shares as maximin_shares
 from ._division import ALLOCATION_TABLE as ALLOCATION_TABLE, Division as Division, Tie as Tie
 from ._instance import Instance as Instance, members as members
-from ._options import CONSTRAINTS as CONSTRAINTS, DIVIDE as DIVIDE
+from ._money.remittances import Remittance as Remittance
+from ._options import CONSTRAINTS as CONSTRAINTS, DIVIDE as DIVIDE, PAGES as PAGES
+from ._positions import Positions as Positions
 from ._reading import read_instance as read_instance

@@ -3,16 +3,18 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Rule = Literal["nash", "round-robin", "leximin", "egalitarian", "utilitarian"]
+Rule = Literal["nash", "round-robin", "leximin", "egalitarian", "utilitarian", "settlement", "adjusted-winner"]
 
 
 @dataclass(frozen=True)
 class RuleEntry:
-    #: The function under ``_rules`` that fills in a `Search`, as "module:function". None where people take turns.
+    #: The function under ``_rules`` that fills in a `Search`, as "module:function". None where none is needed.
     search: str | None
     takes_entitlements: bool = False
     #: Whether one person's values are weighed against another's, so that all must use the same scale.
     compares_people: bool = False
+    #: Whether it takes exactly two people, and no constraints.
+    for_two: bool = False
 
 
 RULES: dict[Rule, RuleEntry] = {
@@ -21,4 +23,7 @@ RULES: dict[Rule, RuleEntry] = {
     "leximin": RuleEntry("leximin:leximin", compares_people=True),
     "egalitarian": RuleEntry("leximin:egalitarian", compares_people=True),
     "utilitarian": RuleEntry("utilitarian:utilitarian", compares_people=True),
+    # This search serves under constraints. An estate has its own.
+    "settlement": RuleEntry("utilitarian:utilitarian", takes_entitlements=True),
+    "adjusted-winner": RuleEntry(None, takes_entitlements=True, for_two=True),
 }

@@ -12,16 +12,19 @@ import numpy as np
 
 from evenhand.errors import InputError, suggestion
 from evenhand.goods import _checks as checks
-from evenhand.goods._analysis import best_response as responses, frontier as frontiers, top_ups as payments
+from evenhand.goods._analysis import best_response as responses, frontier as frontiers
 from evenhand.goods._analysis.price_of_fairness import prices_of_fairness
 from evenhand.goods._catalogue import RULES, Rule
 from evenhand.goods._clock import Clock, Progress
 from evenhand.goods._division import Division, Stop, Tie
 from evenhand.goods._instance import Held, Instance, members
+from evenhand.goods._money.terms import read_terms
+from evenhand.goods._options import ESTATE
 from evenhand.goods._reading import InstanceOptions, Names, place_in, read_allocation, read_instance, read_order
 from evenhand.goods._rules.picking import Order, round_robin
 from evenhand.goods._rules.search import Search
 from evenhand.goods._rules.ties import twins_in_order, twins_swapped
+from evenhand.goods._settling import Settler, split_between_two
 from evenhand.i18n import Message, msg
 
 # The checks that need no search are worth this long even when time is up.
@@ -37,6 +40,12 @@ def divide(
     snake: bool = False,
     seed: int = 0,
     top_ups: bool = False,
+    cash: Any = None,
+    debts: Any = None,
+    budgets: Any = None,
+    bequests: Any = None,
+    count_bequests: bool = False,
+    splittable: str | Sequence[str] | None = None,
     frontier: bool = False,
     price_of_fairness: bool = False,
     best_response: str | None = None,
@@ -53,13 +62,16 @@ def divide(
         What each good is worth to each person: a mapping, a frame, a 2-D array, the path of a table or of a JSON
         instance, `evenhand.tables.Pasted` text, or an `Instance`.
     rule
-        "nash" (the default), "round-robin", "leximin", "egalitarian" or "utilitarian".
+        "nash" (the default), "round-robin", "leximin", "egalitarian", "utilitarian", "adjusted-winner", or
+        "settlement", which is the default with ``top_ups``.
     allocation
         An allocation of your own to check, in place of a rule.
     order, snake, seed
         Who picks first, or comes first in a tie: names, or "random" with a seed. A snake draft turns back each round.
     top_ups, frontier, price_of_fairness, best_response
         Add the cash that removes envy, the Pareto frontier, the price of fairness, or one person's best picks.
+    cash, debts, budgets, bequests, count_bequests, splittable
+        The terms of an estate. Any of them implies ``top_ups``.
     time_limit
         Seconds for the whole call. At the limit, or on Ctrl-C, the best allocation so far is returned.
     check_time
@@ -76,17 +88,25 @@ def divide(
     check_time = _seconds(check_time, "check_time")
     instance = read_instance(values, **options)
     turns = Order(read_order(order, seed, instance), snake)
+    estate = ESTATE.among(locals())
+    top_ups = top_ups or bool(estate) or rule == "settlement"
+    rule = rule or ("settlement" if top_ups and allocation is None else None)
     rule = _chosen_rule(rule, instance, turns, own=allocation is not None, planning=best_response is not None)
+    settler = Settler(instance, read_terms(instance, **estate), rule, clock, check_time) if top_ups else None
     planner = (
         None
         if best_response is None
         else Names(instance.people, "person").find(best_response, place_in("--best-response"), "best_response")
     )
-    analyses = top_ups + frontier + price_of_fairness + (planner is not None)
+    analyses = frontier + price_of_fairness + (planner is not None)
 
     outcome: dict[str, Any] = {"optimal": False, "bound_ratio": None, "stopped": None, "tie": None}
     if rule is None:
         held = read_allocation(allocation, instance)
+    elif rule == "adjusted-winner":
+        held, outcome = split_between_two(instance, turns.round)
+    elif rule == "settlement" and settler and settler.is_estate:
+        held, outcome = settler.settle(turns.round)
     elif RULES[rule].search is None:
         draft = round_robin(instance, turns)
         held = instance.with_leftovers(draft.held)
@@ -96,16 +116,13 @@ def divide(
         seconds = clock.left * (0.5 if frontier or price_of_fairness else 1) - min(clock.left / 8, 2 * check_time)
         held, outcome = _search(instance, rule, turns, clock, seconds, check_time)
 
-    if top_ups:
-        outcome["top_ups"] = payments.TopUps(possible=None)
-        with clock.allow(math.inf, "analysing"):
-            held, outcome["top_ups"] = payments.top_ups(instance, held, clock)
-        if outcome["top_ups"].reassigned:
-            outcome |= {"optimal": False, "bound_ratio": None, "stopped": None, "tie": None, "picks": ()}
+    if settler and "top_ups" not in outcome:
+        held, paid = settler.top_up(held, proved=outcome["optimal"])
+        outcome |= paid
     efficient = outcome.pop("efficient", False)
-    verdicts = _check(instance, held, clock, check_time, efficient=efficient)
+    verdicts = outcome.pop("checks", None) or _check(instance, held, clock, check_time, efficient=efficient)
     if frontier:
-        with clock.allow(clock.left / (analyses - top_ups), "analysing"):
+        with clock.allow(clock.left / analyses, "analysing"):
             outcome["frontier"] = frontiers.frontier(instance, clock)
     if planner is not None:
         with clock.allow(clock.left / (1 + price_of_fairness), "analysing"):
@@ -123,7 +140,10 @@ def divide(
         seed=seed if isinstance(order, str) and order == "random" else None,
         **outcome,
     )
-    return replace(division, notes=(*instance.notes, *_notes(division, frontier_asked=frontier)))
+    return replace(
+        division,
+        notes=(*instance.notes, *(settler.terms.notes if settler else ()), *_notes(division, frontier_asked=frontier)),
+    )
 
 
 def maximin_shares(

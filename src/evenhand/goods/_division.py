@@ -17,11 +17,12 @@ from evenhand.goods._analysis.welfare import Welfare, welfare
 from evenhand.goods._catalogue import Rule
 from evenhand.goods._checks import Check
 from evenhand.goods._instance import Held, Instance, members
+from evenhand.goods._positions import Positions
 from evenhand.i18n import Message
-from evenhand.result import Result
+from evenhand.result import PersonalResult
 from evenhand.tables import TableKind
 
-ALLOCATION_TABLE = TableKind(("person", "good", "value"))
+ALLOCATION_TABLE = TableKind(("person", "good", "value"), optional=("part", "cash"))
 
 #: Why a search ended without a proof. Under "precision", only rounding separates the allocation from its bound.
 Stop = Literal["time_limit", "interrupted", "precision"]
@@ -38,7 +39,7 @@ class Tie:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Division(Result):
+class Division(PersonalResult):
     """Who gets what, how sure that is to be the best, and which fairness checks it passes."""
 
     view: ClassVar[str] = "goods"
@@ -60,7 +61,11 @@ class Division(Result):
     snake: bool = False
     #: The seed of a random order.
     seed: int | None = None
+    #: For each good that is split, each holder's part of it.
+    splits: Mapping[str, Mapping[str, Fraction]] = field(default_factory=dict)
     top_ups: TopUps | None = None
+    #: Goods, parts and cash together, where there are payments or the rule splits a good.
+    positions: Positions | None = field(default=None, repr=False)
     frontier: tuple[FrontierPoint, ...] | None = None
     price_of_fairness: Mapping[str, Price] | None = None
     best_response: BestResponse | None = None
@@ -73,9 +78,12 @@ class Division(Result):
     @cached_property
     def utilities(self) -> dict[str, Fraction]:
         """What each person's goods are worth to them."""
-        return dict(
-            zip(self.instance.people, map(self.instance.exact, self.instance.utilities(self.held)), strict=True)
-        )
+        instance = self.instance
+        worths = dict(zip(instance.people, map(instance.exact, instance.utilities(self.held)), strict=True))
+        for good, parts in self.splits.items():
+            for name, part in parts.items():
+                worths[name] -= (1 - part) * instance.value(instance.people.index(name), [instance.goods.index(good)])
+        return worths
 
     @cached_property
     def welfare(self) -> Welfare:
@@ -107,20 +115,29 @@ class Division(Result):
         return {self.instance.goods[good]: int(left[good]) for good in members(left > 0)}
 
     def to_dict(self) -> dict[str, Any]:
-        document = {"format": "evenhand.divide/1"} | {key: _plain(getattr(self, key)) for key in _KEYS}
+        document = {"format": "evenhand.divide/1"} | {key: plain(getattr(self, key)) for key in _KEYS}
         reasons = self.missed.items() if self.instance.constrained else ()
         return document | {
             "missed": {name: {miss.good: list(miss.reasons) for miss in misses} for name, misses in reasons}
         }
 
     def to_records(self) -> list[dict[str, Any]]:
-        """A row for each person and good, with its value to them. Whoever gets nothing has a row with no good."""
-        instance = self.instance
-        return [
-            {"person": name, "good": instance.goods[good[0]] if good else None, "value": instance.value(person, good)}
-            for person, name in enumerate(instance.people)
-            for good in [[one] for one in members(self.held[person])] or [[]]
-        ]
+        """A row for each person and good, with its value to them. Whoever gets nothing has a row with no good.
+
+        With payments, each person also has a row whose ``cash`` is what they receive or, if negative, pay.
+        """
+        instance, transfers = self.instance, self.top_ups.transfers if self.top_ups else None
+        records: list[dict[str, Any]] = []
+        for person, name in enumerate(instance.people):
+            bundle = members(self.held[person])
+            for good in bundle:
+                part = self.splits.get(instance.goods[good], {name: Fraction(1)})[name]
+                record = {"person": name, "good": instance.goods[good], "value": instance.value(person, [good]) * part}
+                records.append(record | ({"part": part} if self.splits else {}))
+            if transfers or not bundle:
+                record = {"person": name, "good": None, "value": Fraction(0)}
+                records.append(record | ({"cash": transfers[name]} if transfers else {}))
+        return records
 
     def save_allocation(self, path: PathLike) -> None:
         """Write `to_records` as a table, in the format that the name says."""
@@ -129,17 +146,17 @@ class Division(Result):
 
 _KEYS = (
     *("rule", "allocation", "utilities", "optimal", "bound_ratio", "stopped", "checks", "welfare", "tie"),
-    *("entitlements", "unallocated", "order", "snake", "seed", "picks"),
+    *("entitlements", "splits", "unallocated", "order", "snake", "seed", "picks"),
     *("top_ups", "frontier", "price_of_fairness", "best_response", "notes"),
 )
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
     """A value as JSON holds it: exact numbers and messages become text."""
     if isinstance(value, Fraction | Message):
         return str(value)
     if is_dataclass(value):
-        return {member.name: _plain(getattr(value, member.name)) for member in fields(value)}
+        return {member.name: plain(getattr(value, member.name)) for member in fields(value)}
     if isinstance(value, Mapping):
-        return {key: _plain(item) for key, item in value.items()}
-    return [_plain(item) for item in value] if isinstance(value, tuple) else value
+        return {key: plain(item) for key, item in value.items()}
+    return [plain(item) for item in value] if isinstance(value, tuple) else value

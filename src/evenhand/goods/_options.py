@@ -7,6 +7,7 @@ from evenhand.i18n import msg
 from evenhand.options import (
     ANY,
     OUT,
+    PATH,
     READING,
     SECONDS,
     SEED,
@@ -29,6 +30,19 @@ CONSTRAINTS = Options(
     Option("barred", ANY, "A table of a person and the goods that they may not have."),
     section="Entitlements and constraints",
 )
+PAGES = Option(
+    "pages", PATH, "Write a private page for each person into this folder.", section="Output", only="terminal"
+)
+BUDGETS = Option("budgets", ANY, "The most that each person can pay: a table of person and budget, or A=5000,B=0.")
+ESTATE = Options(
+    Option("cash", ANY, "Cash in the estate, to be shared with the goods."),
+    Option("debts", ANY, "Debts of the estate, to be paid from its cash or by the heirs."),
+    BUDGETS,
+    Option("bequests", ANY, "Goods that the will already gives, on top of the shares: a table of person and goods."),
+    Option("count_bequests", SWITCH, "The bequests count toward their heirs' shares."),
+    Option("splittable", TEXTS, "A good that can be held in parts, such as land or shares. Repeatable."),
+    section="An estate (each implies --top-ups)",
+)
 #: How a table of values is laid out.
 VALUE_TABLE = Options(
     Option(
@@ -47,7 +61,9 @@ VALUE_TABLE = Options(
     section="Reading the file",
 )
 DIVIDE = Options(
-    Option("rule", choice(*RULES), "How to divide. The default is nash, maximum Nash welfare.", label=msg("Rule")),
+    Option(
+        "rule", choice(*RULES), "How to divide. The default is nash, or settlement with --top-ups.", label=msg("Rule")
+    ),
     Option("allocation", ANY, "Check this allocation of your own, a table of person and good, instead of making one."),
     Option(
         "order",
@@ -66,9 +82,11 @@ DIVIDE = Options(
         only="terminal",
     ),
     OUT.but("Write the allocation to this CSV file.", section="Output"),
+    PAGES,
     CONSTRAINTS,
+    ESTATE,
     Options(
-        Option("top_ups", SWITCH, "Where values are money: the least cash that removes all envy."),
+        Option("top_ups", SWITCH, "Values are money: add the payments that remove all envy."),
         Option("frontier", SWITCH, "List every Pareto optimal outcome. For small cases."),
         Option("price_of_fairness", SWITCH, "How much total value envy-freeness, EF1 and proportionality each cost."),
         Option(

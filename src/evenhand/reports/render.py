@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from evenhand.i18n import Translator
+from evenhand.files import FOLDER, REPORT, PathLike
+from evenhand.i18n import Translator, msg
+from evenhand.progress import steps
 from evenhand.reports.document import Document
 
 if TYPE_CHECKING:
@@ -33,6 +36,20 @@ def report_page(result: Result, lang: str) -> str:
 
     t = Translator(lang)
     return html.page(report_document(result, t), t)
+
+
+def write_pages(result: Result, folder: PathLike, lang: str) -> dict[str, Path]:
+    from evenhand.reports import html
+
+    t = Translator(lang)
+    FOLDER.check(folder)
+    pages: dict[str, Document] = dict(import_module(f"evenhand.reports.{result.view}").pages(result, t))
+    paths = dict(zip(pages, FOLDER.paths(folder, pages, ".html"), strict=True))
+    for path in filter(Path.exists, paths.values()):
+        REPORT.check(path)
+    for name in steps(msg("Writing each person's page"), pages):
+        REPORT.write(paths[name], html.page(pages[name], t))
+    return paths
 
 
 def notebook_cell(result: Result, lang: str) -> str:

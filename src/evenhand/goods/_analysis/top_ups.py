@@ -1,14 +1,17 @@
-"""The least money that removes all envy."""
+"""The cash that evens out a division."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 
 import numpy as np
 
 from evenhand.goods._checks import appraise, legal_part
 from evenhand.goods._clock import Clock
-from evenhand.goods._instance import Held, Instance, Wholes, members
+from evenhand.goods._instance import Held, Instance, members
+from evenhand.goods._money.chains import heaviest_chains
+from evenhand.goods._money.remittances import Remittance
+from evenhand.goods._positions import Worths, multiplied
 
 
 @dataclass(frozen=True)
@@ -16,61 +19,46 @@ class TopUps:
     """``possible`` is False where no payments can remove the envy, and None where that was not settled in time."""
 
     possible: bool | None
-    #: The least that each person must be paid from outside. No other payments that work give anybody less.
+    #: The least that each person would have to be given from outside, if nobody paid.
     payments: Mapping[str, Fraction] | None = None
-    #: The same, with the cost shared by entitlement: what each receives, or if negative pays. They add up to 0.
+    #: What each receives, or if negative pays, in whole cents. They add up to ``cash``.
     transfers: Mapping[str, Fraction] | None = None
     #: Whether bundles had to change hands first.
     reassigned: bool = False
+    #: The estate's cash less its debts.
+    cash: Fraction = Fraction(0)
+    #: The transfers as payments from one party to another.
+    remittances: tuple[Remittance, ...] = ()
+    #: What each person's goods and cash come to, and their entitled part of the whole, by their own values.
+    positions: Mapping[str, Fraction] | None = None
+    fair_shares: Mapping[str, Fraction] | None = None
+    #: How much more the goods would be worth with those who value them most. None where that is not known.
+    value_lost: Fraction | None = None
+    budgets: Mapping[str, Fraction] = field(default_factory=dict)
+    #: Who is left each good that the will gives, and whether those count toward their shares.
+    bequests: Mapping[str, str] = field(default_factory=dict)
+    count_bequests: bool = False
 
 
-def top_ups(instance: Instance, held: Held, clock: Clock) -> tuple[Held, TopUps]:
-    """The allocation, with its bundles reassigned if need be, and the payments (Halpern and Shah 2019).
+def bundle_worths(instance: Instance, held: Held) -> Worths:
+    """Each bundle counts for as much of it as the person could hold."""
+    table = np.column_stack([appraise(instance, members(row)).worth for row in held])
+    return Worths(table, instance.denominator, instance.weights)
 
-    Each person is paid the heaviest chain of envy that starts with them. A circle whose envy adds up to more than
-    nothing defeats any payments, so its people first pass their bundles round, which raises the total value. With
-    unequal entitlements that need not help, and bundles stay where they are.
+
+def reassigned(instance: Instance, held: Held, clock: Clock) -> Held:
+    """The allocation itself if payments can remove its envy, and else its bundles in other hands.
+
+    A circle whose envy adds up to more than nothing defeats any payments, so its people pass their bundles round, which
+    raises the total value. With unequal entitlements that need not help, and bundles stay where they are.
     """
-    scales = instance.scales
-    current = held
-    while True:
-        worths = np.column_stack([appraise(instance, members(row)).worth for row in current]) * scales
-        chains, circle = _heaviest_chains(worths - worths.diagonal()[:, None], clock)
-        if not circle:
+    while not instance.weighted:
+        worths = multiplied(bundle_worths(instance, held).table, 1, room=2 * len(held))
+        _, circle = heaviest_chains(worths - worths.diagonal()[:, None], 0 * worths[0], clock)
+        if not circle or not instance.is_legal(after := _pass_round(instance, held, circle)):
             break
-        if instance.weighted:
-            return held, TopUps(possible=False)
-        current = _pass_round(instance, current, circle)
-    payments = [instance.exact(Fraction(int(chain), int(scale))) for chain, scale in zip(chains, scales, strict=True)]
-    cost = sum(payments, Fraction(0)) / instance.total_weight
-    transfers = [payment - cost * weight for payment, weight in zip(payments, instance.weights, strict=True)]
-    return current, TopUps(
-        possible=True,
-        payments=dict(zip(instance.people, payments, strict=True)),
-        transfers=dict(zip(instance.people, transfers, strict=True)),
-        reassigned=current is not held,
-    )
-
-
-def _heaviest_chains(envy: Wholes, clock: Clock) -> tuple[Wholes, list[int]]:
-    """Bellman and Ford's method: the heaviest path from each person, or else a circle of positive weight."""
-    chains, following = np.zeros(len(envy), dtype=envy.dtype), np.full(len(envy), -1)
-    while True:
-        clock.tick()
-        through = envy + chains
-        longer = through.max(1) > chains
-        if not longer.any():
-            return chains, []
-        chains, following = through.max(1), np.where(longer, through.argmax(1), following)
-        # A link is made only where it adds weight, so any circle of links has positive weight.
-        ahead = np.append(following, -1)
-        for _ in range(len(envy).bit_length()):
-            ahead = ahead[ahead]
-        if ahead.max() >= 0:
-            circle = [int(ahead.max())]
-            while following[circle[-1]] != circle[0]:
-                circle.append(int(following[circle[-1]]))
-            return chains, circle
+        held = after
+    return held
 
 
 def _pass_round(instance: Instance, held: Held, circle: list[int]) -> Held:

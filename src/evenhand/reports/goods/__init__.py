@@ -1,5 +1,6 @@
 """The summary and the report of a division of goods."""
 
 from evenhand.reports.goods.overview import report, summary
+from evenhand.reports.goods.pages import pages
 
-__all__ = ["report", "summary"]
+__all__ = ["pages", "report", "summary"]

@@ -1,24 +1,22 @@
-"""The analyses that were asked for: top-ups, the frontier, the price of fairness and a best response."""
+"""The analyses that were asked for: the frontier, the price of fairness and a best response."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from evenhand.goods import BestResponse, Division, FrontierPoint, Price, TopUps
+from evenhand.goods import BestResponse, Division, FrontierPoint, Price
 from evenhand.i18n import Translator
 from evenhand.reports import charts
 from evenhand.reports.document import Block, Chart, Details, Paragraph, Section, Table
-from evenhand.reports.goods.verdicts import CHECK_NAMES, amount
+from evenhand.reports.goods.checks import CHECK_NAMES
+from evenhand.reports.goods.figures import amount
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
 def sections(division: Division, t: Translator, most_rows: int) -> Iterator[Block]:
-    if division.top_ups:
-        yield Section(t("Cash top-ups"), list(_top_ups(division.top_ups, t, most_rows)))
     if division.frontier:
         yield Section(t("Pareto frontier"), list(_frontier(division, division.frontier, t, most_rows)))
     if division.price_of_fairness:
@@ -33,33 +31,6 @@ def _rows_left_out(count: int, t: Translator) -> Iterator[Block]:
             t.plural("{n} more row is in the output of --json.", "{n} more rows are in the output of --json.", count),
             "muted",
         )
-
-
-def _top_ups(found: TopUps, t: Translator, most_rows: int) -> Iterator[Block]:
-    if found.possible is None:
-        yield Paragraph(t("The payments were not worked out in time. Raise --time-limit."))
-    elif found.payments is None or found.transfers is None:
-        yield Paragraph(t("With these entitlements, no payments can make this allocation envy-free."))
-    elif not (total := sum(found.payments.values())):
-        yield Paragraph(t("No cash is needed: nobody envies anybody."))
-    else:
-        yield Paragraph(
-            t(
-                "If the values are money, {total} from outside, such as cash in the estate, removes "
-                "all envy, and no less does. "
-                "Payments between the people themselves do the same.",
-                total=amount(total, t),
-            )
-        )
-        rows = [(name, amount(paid, t), _settlement(found.transfers[name], t)) for name, paid in found.payments.items()]
-        yield Table((t("Person"), t("Paid from outside"), t("Or among themselves")), rows[:most_rows])
-        yield from _rows_left_out(len(rows) - most_rows, t)
-
-
-def _settlement(transfer: Fraction, t: Translator) -> str:
-    if transfer < 0:
-        return t("pays {amount}", amount=amount(-transfer, t))
-    return t("gets {amount}", amount=amount(transfer, t))
 
 
 def _frontier(division: Division, points: Sequence[FrontierPoint], t: Translator, most_rows: int) -> Iterator[Block]:

@@ -2,27 +2,16 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import partial
 
 from evenhand.goods import Division
 from evenhand.i18n import Translator
-from evenhand.reports.document import (
-    Block,
-    Bullets,
-    Cell,
-    Details,
-    Document,
-    Facts,
-    Paragraph,
-    Section,
-    Shaded,
-    Table,
-    Tiles,
-    Tone,
-)
-from evenhand.reports.goods import analyses, verdicts
-from evenhand.reports.goods.pages import person_page
+from evenhand.reports import personal
+from evenhand.reports.document import Block, Bullets, Cell, Details, Document, Facts, Paragraph, Section, Table
+from evenhand.reports.goods import analyses, checks, settlement, verdicts
+from evenhand.reports.goods.figures import amount, heat_map, holdings
+from evenhand.reports.goods.pages import person_blocks
 from evenhand.reports.goods.rules import RULE_WORDS
-from evenhand.reports.goods.verdicts import amount
 
 _SCREEN_ROWS = 20
 _SCREEN_GOODS = 200
@@ -31,71 +20,75 @@ _HEAT_MAP_PEOPLE = 14
 
 
 def summary(division: Division, t: Translator) -> Document:
-    blocks: list[Block] = [*verdicts.status(division, t)]
-    if len(division.allocation) <= _SCREEN_ROWS and division.held.sum() <= _SCREEN_GOODS:
-        blocks.append(_shares(division, t))
-    else:
-        blocks.append(Paragraph(t("Who gets what is too long to show here. --out and --report list it."), "muted"))
-    blocks += [
-        Facts([(name, figure) for figure, name, _ in _figures(division, t)]),
-        *verdicts.tie(division, t),
-        Section(t("Fairness checks"), list(verdicts.findings(division, t))),
+    short = len(division.allocation) <= _SCREEN_ROWS and sum(map(len, division.allocation.values())) <= _SCREEN_GOODS
+    too_long = Paragraph(t("Who gets what is too long to show here. --out and --report list it."), "muted")
+    blocks: list[Block] = [
+        _shares(division, t) if short else too_long,
+        *_outcome(division, t, _SCREEN_ROWS),
+        Section(t("Fairness checks"), list(checks.findings(division, t))),
         *analyses.sections(division, t, _SCREEN_ROWS),
-        *(Paragraph(t(note), "muted") for note in division.notes),
     ]
-    return Document(t(RULE_WORDS[division.rule].title), blocks, _size(division, t))
+    if not division.positions:
+        blocks.append(Section(t("Overall"), [Facts(list(_figures(division, t)))]))
+    return _document(division, [*blocks, *(Paragraph(t(note), "muted") for note in division.notes)], t)
 
 
 def report(division: Division, t: Translator) -> Document:
-    people = len(division.allocation)
-    shares = _shares(division, t)
+    people, shares = division.instance.people, _shares(division, t)
     blocks: list[Block] = [
-        Paragraph(t(RULE_WORDS[division.rule].aim), "lead"),
-        *verdicts.status(division, t),
-        Tiles(list(_figures(division, t))),
+        personal.for_the_organiser(t),
         Section(
             t("Who gets what"),
             [
-                shares if people <= _SCREEN_ROWS else Details(t("Everybody's share"), [shares]),
-                *verdicts.tie(division, t),
+                shares if len(people) <= _SCREEN_ROWS else Details(t("Everybody's share"), [shares]),
+                *_outcome(division, t, _PAGE_ROWS),
                 *_seats(division, t),
             ],
         ),
-        Section(t("Fairness checks"), list(verdicts.findings(division, t))),
+        Section(t("Fairness checks"), list(checks.findings(division, t))),
     ]
-    if people > 1:
+    if 1 < len(people) <= (_HEAT_MAP_PEOPLE if division.positions else len(people)):
         blocks.append(Section(t("Who envies whom"), list(_heat_map(division, t))))
     blocks += [
         *analyses.sections(division, t, _PAGE_ROWS),
         Section(t("How it was done"), list(_method(division, t))),
-        Section(t("A page for each person"), list(_pages(division, t))),
+        personal.sheets(people, partial(person_blocks, division, t=t), t),
     ]
-    return Document(t(RULE_WORDS[division.rule].title), blocks, _size(division, t))
+    return _document(division, blocks, t)
 
 
-def _size(division: Division, t: Translator) -> str:
-    people, goods = division.instance.shape
-    return t(
-        "{goods} among {people}",
-        goods=t.plural("{n} good", "{n} goods", goods),
-        people=t.plural("{n} person", "{n} people", people),
-    )
+def _document(division: Division, blocks: list[Block], t: Translator) -> Document:
+    instance = division.instance
+    title = t("Division for {people}", people=personal.named(instance.people, t))
+    goods = t.plural("{n} good", "{n} goods", len(instance.goods))
+    return Document(title, blocks, f"{goods} · {t(RULE_WORDS[division.rule].title)}")
 
 
-def _figures(division: Division, t: Translator) -> Iterator[tuple[str, str, Tone]]:
+def _outcome(division: Division, t: Translator, most_rows: int) -> Iterator[Block]:
+    if unserved := 0 if division.positions else len(division.allocation) - division.welfare.served:
+        yield Paragraph(
+            t.plural("{n} person gets nothing that they value.", "{n} people get nothing that they value.", unserved)
+        )
+    yield from verdicts.status(division, t)
+    yield from verdicts.tie(division, t)
+    if division.top_ups:
+        yield from settlement.payments(division, division.top_ups, t, most_rows)
+
+
+def _figures(division: Division, t: Translator) -> Iterator[tuple[str, str]]:
     welfare = division.welfare
-    yield amount(welfare.utilitarian, t), t("Total value (utilitarian)"), "neutral"
-    yield amount(welfare.egalitarian, t), t("Smallest value (egalitarian)"), "neutral"
-    yield t.number(welfare.nash, 2 if welfare.nash >= 1 else None), t("Geometric mean (Nash)"), "neutral"
-    if unserved := len(division.allocation) - welfare.served:
-        yield t.number(unserved), t("People with nothing that they value"), "unsure"
+    yield t("Total value (utilitarian)"), amount(welfare.utilitarian, t)
+    yield t("Smallest value (egalitarian)"), amount(welfare.egalitarian, t)
+    yield t("Geometric mean (Nash)"), t.number(welfare.nash, 2 if welfare.nash >= 1 else None)
 
 
 def _shares(division: Division, t: Translator) -> Table:
+    if division.top_ups and division.positions:
+        return settlement.final_positions(division, division.positions, t)
     instance = division.instance
     columns: dict[str, list[Cell]] = {
         t("Person"): list(instance.people),
-        t("Gets"): [", ".join(goods) or t("no goods") for goods in division.allocation.values()],
+        t("Gets"): [", ".join(holdings(division, name, t)) or t("no goods") for name in instance.people],
         t("Worth to them"): [amount(value, t) for value in division.utilities.values()],
     }
     if not instance.constrained:
@@ -137,28 +130,20 @@ def _heat_map(division: Division, t: Translator) -> Iterator[Block]:
         envious = sum(bool(viewpoint.envied) for viewpoint in division.viewpoints.values())
         yield Paragraph(t("People who prefer another share: {n} of {all}.", n=envious, all=len(division.allocation)))
         yield Paragraph(t("Shown: the people with the most envy, and those whom they envy most."), "muted")
-    rows: list[tuple[Cell, ...]] = []
-    for name in names:
-        own = division.utilities[name]
-        worths = [division.share_seen_by(name, holder).scaled for holder in names]
-        cells = [
-            Shaded(amount(own, t), 0.6) if holder == name else _shade(worth, own, t)
-            for holder, worth in zip(names, worths, strict=True)
-        ]
-        rows.append((name, *cells))
-    yield Table((t("Seen by ↓, share of →"), *names), rows)
 
+    def seen(name: str, holder: str) -> Fraction:
+        if positions := division.positions:
+            return positions.seen(names.index(name), names.index(holder))
+        return division.utilities[name] if holder == name else division.share_seen_by(name, holder).scaled
 
-def _shade(worth: Fraction, own: Fraction, t: Translator) -> Shaded:
-    if worth > own:
-        return Shaded(f"▲ {amount(worth, t)}", 0.35 + 0.65 * float(1 - own / worth), "bad")
-    return Shaded(amount(worth, t), 0.3 * float(worth / own) if own else 0)
+    yield heat_map(names, seen, t, in_money=bool(division.top_ups and division.positions))
 
 
 def _most_envious(division: Division) -> list[str]:
-    people, views = division.instance.people, division.viewpoints
+    people = division.instance.people
     if len(people) <= _HEAT_MAP_PEOPLE:
         return list(people)
+    views = division.viewpoints
     ranked = sorted(people, key=lambda name: division.utilities[name] - views[name].others[0].scaled)
     chosen = list(dict.fromkeys(name for envier in ranked for name in (envier, views[envier].others[0].holder)))
     return chosen[:_HEAT_MAP_PEOPLE]
@@ -183,19 +168,10 @@ def _method(division: Division, t: Translator) -> Iterator[Block]:
         points.append(
             t("Under constraints this rule does not promise EF1. The checks above say whether it holds here.")
         )
+    yield Paragraph(t(RULE_WORDS[division.rule].aim))
     yield Bullets([*points, *map(t, division.notes)])
+    if not division.positions:
+        yield Facts(list(_figures(division, t)))
     if division.picks:
         rows = [(t.number(number), *pick) for number, pick in enumerate(division.picks, 1)]
         yield Details(t("Every pick"), [Table((t("Pick"), t("Person"), t("Good")), rows, text_columns=[1, 2])])
-
-
-def _pages(division: Division, t: Translator) -> Iterator[Block]:
-    yield Paragraph(
-        t(
-            "In print, each person's page starts a new sheet. "
-            "The whole report shows everybody's values, so hand out only the page."
-        ),
-        "muted",
-    )
-    for person in range(len(division.allocation)):
-        yield person_page(division, person, t)

@@ -4,31 +4,41 @@ from collections.abc import Iterator, Sequence
 
 from evenhand.goods import Division, Missed, Viewpoint, members
 from evenhand.i18n import Translator
-from evenhand.reports.document import Block, Bullets, Paragraph, Section, Table
-from evenhand.reports.goods.verdicts import amount, goods_list
+from evenhand.reports.document import Block, Bullets, Document, Paragraph, Table
+from evenhand.reports.goods import settlement
+from evenhand.reports.goods.figures import amount, goods_list, holdings, money
+from evenhand.reports.personal import private_page
 
 
-def person_page(division: Division, person: int, t: Translator) -> Section:
+def pages(division: Division, t: Translator) -> Iterator[tuple[str, Document]]:
+    for person, name in enumerate(division.instance.people):
+        yield name, private_page(name, person_blocks(division, person, t), t)
+
+
+def person_blocks(division: Division, person: int, t: Translator) -> list[Block]:
+    """What a person gets and why that is fair, by their values and nobody else's."""
     instance = division.instance
     name, bundle = instance.people[person], members(division.held[person])
-    viewpoint = division.viewpoints[name]
+    goods, write = holdings(division, name, t), money if division.positions else amount
     if bundle:
-        lead = t(
-            "You get {goods}. By your own values, that is worth {value}.",
-            goods=division.allocation[name],
-            value=amount(division.utilities[name], t),
-        )
+        value = write(division.utilities[name], t)
+        lead = t("You get {goods}. By your own values, that is worth {value}.", goods=goods, value=value)
     else:
         lead = t("You get no goods.")
-    blocks: list[Block] = [Paragraph(lead, "lead"), Bullets(list(_reasons(division, name, viewpoint, t)))]
+    own: list[Block] = []
     if len(bundle) > 1:
-        rows = [(instance.goods[good], amount(instance.value(person, [good]), t)) for good in bundle]
-        blocks.append(Table((t("Good"), t("Worth to you")), rows, t("What you got")))
+        parts = (division.splits.get(instance.goods[good], {name: 1})[name] for good in bundle)
+        values = [write(instance.value(person, [good]) * part, t) for good, part in zip(bundle, parts, strict=True)]
+        own.append(Table((t("Good"), t("Worth to you")), list(zip(goods, values, strict=True)), t("What you got")))
     if instance.constrained and division.missed[name]:
-        blocks.append(_misses(division.missed[name], t))
-    if viewpoint.others:
-        blocks.append(_other_shares(division, viewpoint, t))
-    return Section(name, blocks, "page")
+        own.append(_misses(division.missed[name], t))
+    if division.positions:
+        reasons, *others = settlement.own_page(division, division.positions, person, t)
+    else:
+        viewpoint = division.viewpoints[name]
+        reasons = Bullets(list(_reasons(division, name, viewpoint, t)))
+        others = [_other_shares(division, viewpoint, t)] if viewpoint.others else []
+    return [Paragraph(lead, "lead"), reasons, *own, *others]
 
 
 def _reasons(division: Division, name: str, viewpoint: Viewpoint, t: Translator) -> Iterator[str]:
@@ -47,21 +57,6 @@ def _reasons(division: Division, name: str, viewpoint: Viewpoint, t: Translator)
             share=amount(share, t),
         )
     yield from _envy(division, viewpoint, t)
-    if (found := division.top_ups) and found.payments and found.transfers and any(found.payments.values()):
-        transfer = found.transfers[name]
-        facts = {"paid": amount(found.payments[name], t), "transfer": amount(abs(transfer), t)}
-        if transfer >= 0:
-            yield t(
-                "Cash removes all envy. From outside money you would get {paid}; settling among "
-                "yourselves, you would get {transfer}.",
-                **facts,
-            )
-        else:
-            yield t(
-                "Cash removes all envy. From outside money you would get {paid}; settling among "
-                "yourselves, you would pay {transfer}.",
-                **facts,
-            )
     if division.checks["pareto_optimal"].holds:
         yield t("You could not get more unless somebody else got less.")
 

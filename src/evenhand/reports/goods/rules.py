@@ -40,6 +40,22 @@ RULE_WORDS: dict[Rule | None, RuleWords] = {
         msg("Division by the utilitarian rule"),
         msg("The rule makes the total value as large as it can, however unequally that is spread."),
     ),
+    "settlement": RuleWords(
+        msg("Goods and cash (settlement)"),
+        msg("Settlement with cash"),
+        msg(
+            "Goods go where they are worth most, and payments remove all envy. Of such payments, these make the "
+            "smallest gain over a fair share as large as it can be."
+        ),
+    ),
+    "adjusted-winner": RuleWords(
+        msg("Two people, one good split (Adjusted Winner)"),
+        msg("Division by Adjusted Winner"),
+        msg(
+            "Each good goes to whoever cares more for it, and at most one is split, so that both get the same part "
+            "of the whole by their own values."
+        ),
+    ),
     None: RuleWords(
         msg("Checks of your allocation"),
         msg("Checks of your allocation"),

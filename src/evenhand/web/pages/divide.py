@@ -7,8 +7,9 @@ from evenhand.goods import ALLOCATION_TABLE, RULES, Division, divide
 from evenhand.i18n import Translator, msg
 from evenhand.reports import html
 from evenhand.reports.document import Block, Document, Section
-from evenhand.reports.goods.pages import person_page
+from evenhand.reports.goods.pages import person_blocks
 from evenhand.reports.goods.rules import RULE_WORDS
+from evenhand.reports.personal import private_page
 from evenhand.reports.render import report_document
 from evenhand.web._sheet import LABELS, Sheet, edited_sheet
 from evenhand.web._shelf import Kept, Writer
@@ -46,13 +47,14 @@ def page(visit: Visit) -> Context:
 
 
 def _divided(sheet: Sheet, visit: Visit) -> Kept[Division]:
-    by_lot = bool(visit.text("by_lot"))
+    by_lot, top_ups, rule = bool(visit.text("by_lot")), bool(visit.text("top_ups")), visit.choice("rule", RULES)
     division = divide(
         sheet.table(visit),
-        visit.choice("rule", RULES),
+        # The rule that the page opens with stands for none named.
+        None if top_ups and rule == "nash" else rule,
         separator="comma",
         entitlements=sheet.entitlements(),
-        top_ups=bool(visit.text("top_ups")),
+        top_ups=top_ups,
         order="random" if by_lot else None,
         seed=visit.whole("seed", 0, 10**9) if by_lot else 0,
         time_limit=float(visit.within("time_limit", 1, LONGEST_SOLVE)),
@@ -66,8 +68,7 @@ def _divided(sheet: Sheet, visit: Visit) -> Kept[Division]:
 
 
 def _own_page(division: Division, person: int, t: Translator) -> Document:
-    section = person_page(division, person, t)
-    return Document(section.title, section.blocks)
+    return private_page(division.instance.people[person], person_blocks(division, person, t), t)
 
 
 def _own_file(division: Division, person: int, t: Translator) -> str:

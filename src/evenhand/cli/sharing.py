@@ -1,0 +1,56 @@
+"""What the commands that share things out have in common: their outputs, their progress and their exit status."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from evenhand.cli.output import Exit, Output
+from evenhand.files import FOLDER, Kind
+from evenhand.i18n import msg
+from evenhand.progress import announce
+
+if TYPE_CHECKING:
+    from evenhand.goods import Progress
+
+_STAGES = {
+    "solving": msg("Searching"),
+    "ties": msg("Looking for ties"),
+    "checking": msg("Checking fairness"),
+    "analysing": msg("Analysing"),
+}
+
+
+def share(
+    function: Callable[..., Any],
+    files: Sequence[str],
+    table: Kind,
+    output: Output,
+    *,
+    require: Sequence[str] = (),
+    out: Path | None = None,
+    pages: Path | None = None,
+    **given: Any,
+) -> Exit:
+    """Call a function whose result has ``checks``, ``save_allocation`` and ``save_pages``, and show that."""
+    # Any option's text may be the name of a table.
+    inputs = [*files, *(value for value in given.values() if isinstance(value, str) and value)]
+    output.check(inputs, (out, table), (pages, FOLDER))
+    result = function(files[0] if len(files) == 1 else list(map(Path, files)), progress=_announce, **given)
+    if out:
+        result.save_allocation(out)
+    if pages:
+        result.save_pages(pages, output.lang)
+    output.show(result, out, pages)
+    held = [result.checks[name].holds for name in require]
+    return Exit.VIOLATED if False in held else Exit.UNSETTLED if None in held else Exit.DONE
+
+
+def _announce(progress: "Progress") -> None:
+    """A search has no known length, so in place of a bar it shows how good its answer already is."""
+    label = _STAGES[progress.stage]
+    if progress.stage == "solving" and progress.bound_ratio:
+        ratio = int(progress.bound_ratio * 10**5) / 10**5
+        label = msg(
+            "{stage}: at least {ratio:.3%} of the best. Ctrl-C keeps this allocation.", stage=label, ratio=ratio
+        )
+    announce(label)

@@ -1,0 +1,1 @@
+"""Goods and cash together: estates and rents."""

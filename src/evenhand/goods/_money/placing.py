@@ -1,0 +1,89 @@
+"""Where the goods go, when money can even things out."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from evenhand.goods._clock import Clock
+from evenhand.goods._instance import Flags, members
+from evenhand.goods._money.estate import Estate
+from evenhand.goods._money.program import Aim, Program
+from evenhand.goods._positions import CENT, Parts
+
+# In pairs of people times goods. Beyond this, the greedy answer to a tie stands.
+_MOST_FOR_TIES = 20_000
+
+
+@dataclass
+class Placing:
+    parts: Parts
+    #: Whether no allocation leaves less envy within the budgets or, with as little, keeps more value.
+    proved: bool
+
+
+def place_goods(estate: Estate, clock: Clock, patience: float) -> Placing:
+    """Each good to whoever values it most, unless the budgets then leave envy.
+
+    Without budgets that can always be made envy-free: price each good between its two highest values, and share the
+    proceeds by entitlement. Among people who value a good equally, it goes where least cash has to change hands.
+    """
+    keenest = estate.keenest
+    parts = _nearest_to_shares(estate, keenest)
+    valued = (estate.values * estate.allowed > 0).any(0)
+    if not estate.payments(parts, Clock(math.inf)).possible():
+        return within_budgets(estate, parts, np.where(valued, estate.allowed, parts > 0), clock, patience)
+    placing = Placing(parts, proved=True)
+    if (keenest.sum(0) > 1)[valued].any() and len(parts) * parts.size <= _MOST_FOR_TIES:
+        with clock.allow(patience, "ties"):
+            program = Program(estate, np.where(valued, keenest, parts > 0), clock, envy_free=True)
+            for aim in ("gain", "cash"):
+                _pursue(estate, program, aim, placing)
+    return placing
+
+
+def within_budgets(estate: Estate, start: Parts, allowed: Flags, clock: Clock, patience: float) -> Placing:
+    """The allocation that leaves the least envy, and among those the one that is worth most."""
+    placing = Placing(start, proved=False)
+    with clock.allow(clock.left - min(clock.left / 8, 2 * patience)):
+        program = Program(estate, allowed, clock)
+        placing.proved = all([_pursue(estate, program, "envy", placing), _pursue(estate, program, "value", placing)])
+        with clock.allow(patience, "ties"):
+            for aim in () if estate.places is not None else ("gain", "cash"):
+                _pursue(estate, program, aim, placing)
+    return placing
+
+
+def _pursue(estate: Estate, program: Program, aim: Aim, placing: Placing) -> bool:
+    """Take the solver's proposal if exact arithmetic finds it no worse. Returns whether the aim is proved reached."""
+    proposal, finished = program.reach(aim, placing.parts)
+    (envy, total), (envy_before, total_before) = (_merits(estate, parts) for parts in (proposal, placing.parts))
+    # A split is only as exact as the solver's floats.
+    slack = CENT / 10
+    if envy < envy_before - slack or (envy <= envy_before + slack and total >= total_before - slack):
+        placing.parts = proposal
+        return finished
+    return finished and aim == "envy"
+
+
+def _merits(estate: Estate, parts: Parts) -> tuple[Fraction, Fraction]:
+    return estate.payments(parts, Clock(math.inf)).least_envy(), estate.worths(parts).total
+
+
+def _nearest_to_shares(estate: Estate, keenest: Flags) -> Parts:
+    """Tied goods go, dearest first, to whoever would otherwise be owed most cash."""
+    values, whole = estate.values.astype(object), sum(estate.weights)
+    totals, prices = values.sum(1).tolist(), (values * keenest).max(0).tolist()
+    shares = [Fraction(total * weight, whole) for total, weight in zip(totals, estate.weights, strict=True)]
+    surplus = sum(prices) - sum(shares)
+    owed = [share + surplus * weight / whole for share, weight in zip(shares, estate.weights, strict=True)]
+    parts: Parts = np.zeros(values.shape, dtype=object)
+    counts, tied = [0] * len(parts), (keenest.sum(0) > 1).tolist()
+    for good in sorted(members(keenest.any(0)), key=lambda good: (tied[good], -prices[good])):
+        # What nobody values goes to whoever holds the fewest.
+        taker = max(members(keenest[:, good]), key=lambda person: owed[person] if prices[good] else -counts[person])
+        parts[taker, good] = 1
+        owed[taker] -= prices[good]
+        counts[taker] += 1
+    return parts

@@ -1,0 +1,114 @@
+"""What is said about an estate beside the values: cash, debts, budgets, bequests, and what can be split."""
+
+import math
+import re
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from evenhand.errors import InputError
+from evenhand.goods._instance import Flags, Held, Instance, members
+from evenhand.goods._positions import CENT
+from evenhand.goods._reading.constraints import Reader
+from evenhand.goods._reading.names import Names, place_in
+from evenhand.goods._reading.numbers import exact_number
+from evenhand.i18n import Message, msg
+from evenhand.spelling import flag
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Terms:
+    #: Cash less debts.
+    cash: Fraction
+    budgets: tuple[Fraction | None, ...]
+    #: The goods that the will already gives, and whether they count toward the heir's share.
+    bequests: Held
+    count_bequests: bool
+    splittable: Flags
+    notes: tuple[Message, ...]
+
+    @property
+    def limited(self) -> bool:
+        return any(budget is not None for budget in self.budgets)
+
+    @property
+    def places_goods(self) -> bool:
+        """Whether they bear on who gets what, and not only on the payments."""
+        return bool(self.bequests.any() or self.splittable.any())
+
+
+def read_terms(
+    instance: Instance,
+    *,
+    cash: Any = 0,
+    debts: Any = 0,
+    budgets: Any = None,
+    bequests: Any = None,
+    count_bequests: bool = False,
+    splittable: Any = None,
+) -> Terms:
+    reader = Reader(Names(instance.people, "person"), Names(instance.goods, "good"))
+    net = read_amount(cash, "cash") - read_amount(debts, "debts")
+    if count_bequests and bequests is None:
+        raise InputError(msg("--count-bequests needs --bequests."), "count_bequests")
+    divisible = np.zeros(len(instance.goods), dtype=np.bool_)
+    for name in [] if splittable is None else _listed(splittable, reader.goods):
+        divisible[reader.goods.find(name, place_in("--splittable"), "splittable")] = True
+    return Terms(
+        cash=net,
+        budgets=read_budgets(budgets, reader, owed=-net),
+        bequests=instance.nothing() if bequests is None else _read_bequests(bequests, reader, instance),
+        count_bequests=count_bequests,
+        splittable=divisible,
+        notes=tuple(reader.notes),
+    )
+
+
+def read_amount(value: object, option: str) -> Fraction:
+    """A sum of money, in whole cents."""
+    # Money has no three decimals, so 3.000 and 3,000 are both three thousand.
+    value = re.sub(r"^([1-9][0-9]{0,2})[.,]([0-9]{3})$", r"\1\2", value) if isinstance(value, str) else value
+    amount = exact_number(value, lambda: place_in(flag(option)), option)
+    if amount % CENT:
+        raise InputError(
+            msg("{flag} must be in whole cents, and {value} is not.", flag=flag(option), value=amount), option
+        )
+    return amount
+
+
+def read_budgets(source: Any, reader: Reader, *, owed: Fraction) -> tuple[Fraction | None, ...]:
+    """The most that each person can pay. Whoever is not listed has no limit."""
+    given = {} if source is None else reader._numbers(source, reader.people, "budgets", whole=False)
+    budgets = {person: math.floor(amount / CENT) * CENT for person, amount in given.items()}
+    if len(budgets) == len(reader.people) and sum(budgets.values()) < owed:
+        raise InputError(
+            msg(
+                "The budgets add up to {total}, and {owed} has to be paid. Raise one, or leave it out.",
+                total=sum(budgets.values()),
+                owed=owed,
+            ),
+            "budgets",
+        )
+    return tuple(budgets.get(person) for person in range(len(reader.people)))
+
+
+def _read_bequests(source: Any, reader: Reader, instance: Instance) -> Held:
+    given = instance.nothing()
+    for pair in reader.pairs(source, reader.people, "bequests"):
+        given[pair] = True
+    for good in members((given.sum(0) > 1) | (given & instance.barred).any(0)):
+        raise InputError(
+            msg(
+                "{good:q} is left to several people, or to one who is barred from it. Leave it to one who may have it.",
+                good=instance.goods[good],
+            ),
+            "bequests",
+        )
+    return given
+
+
+def _listed(given: Any, goods: Names) -> list[str]:
+    texts = [given] if isinstance(given, str) else list(map(str, given))
+    return [name for text in texts for name in ([text] if goods.get(text) is not None else text.split(","))]
