@@ -12,7 +12,13 @@ from typing import Any
 from evenhand.i18n import Message
 
 # A flag takes one value at a time, and its keyword takes them all.
-_SINGULAR = {"groups": "group", "bands": "band", "features": "feature", "values": "value"}
+_SINGULAR = {
+    "groups": "group",
+    "bands": "band",
+    "features": "feature",
+    "values": "value",
+    "display_names": "display_name",
+}
 _PLURAL = {one: many for many, one in _SINGULAR.items()}
 
 FLAG = re.compile(r"(?<![\w“-])--[a-z]+(?:-[a-z]+)*")

@@ -88,8 +88,8 @@ def test_the_demo_prints_a_command_that_gives_the_same_audit(run, tmp_path, monk
     monkeypatch.chdir(tmp_path)
     done = run("demo")
     said = " ".join(done.out.split())
-    assert said.startswith("The favourable decision is to go unflagged")
-    assert "Of those who did not reoffend, 45% of “African-American” and 23% of “Caucasian” people were flagged" in said
+    assert "Being flagged harms a person, and here means decile_score ≥ 5." in said
+    assert "Of those who did not reoffend, 45% against 23% were wrongly flagged." in said
     assert "ProPublica" in (tmp_path / "evenhand-demo.html").read_text(encoding="utf-8")
     command = next(line for line in done.out.splitlines() if line.startswith("evenhand audit"))
     assert run(*shlex.split(command)[1:], "--json").json["breakdowns"] == run("demo", "--json").json["breakdowns"]
@@ -167,12 +167,12 @@ def test_among_many_groups_the_small_one_behind_a_violation_is_shown():
 
 def test_a_label_that_says_nothing_alone_is_named_with_its_column():
     said = audit_rates({"no": (90, 100), "Branch 7": (10, 100)}).summary()
-    assert "90% of “g = no” and 10% of “Branch 7” people" in said
+    assert "10% of “Branch 7” and 90% of “g = no” people" in said
 
 
 def test_an_open_calibration_is_not_told_through_one_person():
     rows = [("Asian", 4, 1, 1), ("Black", 4, 1, 30), ("Black", 4, 0, 70), ("White", 4, 1, 40), ("White", 4, 0, 60)]
-    said = audit_rows("g s y n", rows, score="s", flag_at=4, outcome="y").summary()
+    said = audit_rows("g s y n", rows, score="s", flag_at=4, outcome="y").to_html()
     assert "At a score of 4, 40% of “White” and 30% of “Black” people" in said
 
 

@@ -35,9 +35,9 @@ def test_ratio_ranges_match_every_assignment_of_the_unknown(seed, direction):
         assert bounds.low < bounds.least
 
 
-def test_the_summary_says_when_unknown_people_could_change_the_answer():
-    assert "either side of four-fifths" in audit_rates({"a": (50, 100), "b": (45, 100), None: (20, 40)}).summary()
-    assert "no ratio in this table crosses" in audit_rates({"a": (50, 100), "b": (20, 100), None: (1, 2)}).summary()
+def test_the_report_says_when_unknown_people_could_change_the_answer():
+    assert "either side of 0.8" in audit_rates({"a": (50, 100), "b": (45, 100), None: (20, 40)}).to_html()
+    assert "no ratio in this table crosses" in audit_rates({"a": (50, 100), "b": (20, 100), None: (3, 6)}).to_html()
 
 
 @pytest.mark.parametrize("population", ["g=f:51,m:49", "g=F: 51%, M: 49%", {"g": {"F": 5100, "M": 4900}}, "file"])

@@ -58,13 +58,14 @@ def test_the_cards_load_and_hold_results_by_group_and_intersection(run, shared, 
     model = ModelCard.load(tmp_path / "model.md")
     metrics = {result.metric_name: result.metric_value for result in model.data.eval_results}
     assert metrics["False positive rate (race: African-American)"] == pytest.approx(805 / 1795, abs=1e-6)
-    assert metrics["Selection rate (race × sex: Asian · Female)"] == 0
+    assert metrics["Selection rate (race × sex: Hispanic · Female)"] == pytest.approx(16 / 103, abs=1e-6)
+    assert not [name for name in metrics if "Asian · Female" in name]
     assert re.search(r"\| Caucasian \| 2,454 \|.*\| 23\.5% \(", model.text)
     assert "- **Owner**: open item" in model.text
 
     data = DatasetCard.load(tmp_path / "data.md")
     assert data.data.size_categories == ["1K<n<10K"]
-    assert "| Asian · Female | 2 |" in data.text
+    assert "| Hispanic · Female | 103 |" in data.text
 
 
 @pytest.mark.parametrize("lang", ["en", "tr"])
@@ -74,7 +75,7 @@ def test_users_text_stays_text_in_the_cards_and_the_page(tmp_path, lang):
     plan = tmp_path / "plan.toml"
     plan.write_text('format = "evenhand.plan/1"\n' + "".join(f"{name} = {json.dumps(answer)}\n" for name in free))
     table = {"<b>": AWKWARD * 2, "d": [1] * len(AWKWARD) + [0] * len(AWKWARD)}
-    result = audit(table, plan=plan, groups="<b>", approved="d", profile="gdpr")
+    result = audit(table, plan=plan, groups="<b>", approved="d", profile="gdpr", min_shown=1)
     said = " ".join(answer.split())
 
     model, data = ModelCard(model_card(result, lang)), DatasetCard(dataset_card(result, lang))
@@ -104,7 +105,7 @@ def test_any_characters_survive_the_front_matter(text):
 
 
 def test_a_turkish_card_has_turkish_words_and_the_same_front_matter():
-    result = audit({"g": list("aabb"), "d": [1, 0, 1, 1]}, groups="g", approved="d")
+    result = audit({"g": list("aabb") * 3, "d": [1, 0, 1, 1] * 3}, groups="g", approved="d")
     english, turkish = (ModelCard(model_card(result, lang)) for lang in ("en", "tr"))
     assert turkish.data.to_dict() == english.data.to_dict()
     assert "# Model kartı" in turkish.text

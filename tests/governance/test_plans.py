@@ -191,4 +191,7 @@ def test_a_plain_audit_imports_none_of_this():
         "print(sorted(name for name in sys.modules if name.startswith('evenhand.governance.')))"
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
-    assert done.stdout.strip() == "['evenhand.governance._options', 'evenhand.governance._run']"
+    assert (
+        done.stdout.strip()
+        == "['evenhand.governance._options', 'evenhand.governance._requests', 'evenhand.governance._run']"
+    )

@@ -169,7 +169,7 @@ def test_items_are_computed_answered_or_open(tmp_path):
         return {item["computed"] or item["answers"][0]: item for item in document["profiles"][0]["items"]}
 
     found = items()
-    assert (found["oversight.human"]["status"], found["oversight.human"]["article"]) == ("answered", "Art. 14")
+    assert (found["oversight.human"]["status"], found["oversight.human"]["article"]) == ("answered", "Art. 14, 27")
     assert (found["system.name"]["status"], found["system.name"]["unanswered"]) == (
         "open",
         ["system.purpose", "system.version"],

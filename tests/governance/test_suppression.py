@@ -318,7 +318,7 @@ def test_left_out_people_are_given_only_in_large_totals():
     [
         ({"suppress": 2}, "3 or more"),
         ({"suppress": 0}, "3 or more"),
-        ({"suppress": True}, "3 or more"),
+        ({"suppress": True}, "whole number"),
         ({"suppress": 500}, "Nothing can be published"),
         ({"suppress": 5, "weight": "n"}, "sampling weights"),
     ],

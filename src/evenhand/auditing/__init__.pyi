@@ -22,7 +22,9 @@ from ._criteria import (
     criteria_judged as criteria_judged,
     criterion_named as criterion_named,
 )
+from ._display import DisplayNames as DisplayNames, display_names as display_names
 from ._example import EXAMPLE_CREDIT as EXAMPLE_CREDIT, EXAMPLE_FILE as EXAMPLE_FILE, example_options as example_options
+from ._findings import Finding as Finding, Gap as Gap
 from ._follow_up import BlindEnds as BlindEnds, as_followed_up as as_followed_up
 from ._judging import (
     SEVERITY as SEVERITY,
@@ -34,7 +36,13 @@ from ._judging import (
     gate_of as gate_of,
     worst as worst,
 )
-from ._options import JUDGING as JUDGING, SAVE_COUNTS as SAVE_COUNTS, VERDICTS as VERDICTS
+from ._options import (
+    DISPLAY_NAMES as DISPLAY_NAMES,
+    JUDGING as JUDGING,
+    MIN_SHOWN as MIN_SHOWN,
+    SAVE_COUNTS as SAVE_COUNTS,
+    VERDICTS as VERDICTS,
+)
 from ._questions import judge as judge
 from ._rates import (
     RATES as RATES,
@@ -49,6 +57,7 @@ from ._rates import (
     shares as shares,
 )
 from ._ratios import RatioRange as RatioRange
+from ._request import Request as Request
 from ._result import Audit as Audit, audit_counts as audit_counts
 from ._run import AuditOptions as AuditOptions, audit as audit
 from ._scores import (
@@ -74,4 +83,9 @@ from ._tally import (
     tallies_at as tallies_at,
     tally as tally,
 )
-from ._tradeoffs import GroupTradeOff as GroupTradeOff, TradeOffs as TradeOffs, implied_ppv as implied_ppv
+from ._tradeoffs import (
+    GroupTradeOff as GroupTradeOff,
+    TradeOffs as TradeOffs,
+    implied_fpr as implied_fpr,
+    implied_ppv as implied_ppv,
+)

@@ -48,6 +48,7 @@ def audit_json(audit: Audit) -> Json:
         "required": {name: audit.verdict(name) for name in settings.require},
         "gate": audit.gate,
         "score": scale and {"probabilities": scale.probabilities, "bands": [asdict(band) for band in scale.bands]},
+        "findings": [finding.to_dict() for finding in audit.findings],
         "breakdowns": [_breakdown(breakdown) for breakdown in audit.breakdowns],
     }
 

@@ -6,11 +6,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypedDict
 
 from evenhand.auditing._criteria import criterion_named
-from evenhand.auditing._options import JUDGING
+from evenhand.auditing._options import JUDGING, MIN_SHOWN
 from evenhand.auditing._settings import AuditSettings
 from evenhand.errors import InputError
 from evenhand.files import PathLike
 from evenhand.i18n import msg
+from evenhand.options import Options
 from evenhand.tables import Key, find_column, find_label, fold, parse_numbers, read_grid, several
 
 #: ``"COL=TEXT"``, several such texts, or a mapping from columns.
@@ -33,6 +34,8 @@ class VerdictOptions(TypedDict, total=False):
     control: str | Sequence[str] | None
     population: ByColumn | None
     outcome_words: Sequence[str] | None
+    display_names: ByColumn | None
+    min_shown: int
 
 
 def verdict_settings(given: Mapping[str, Any]) -> AuditSettings:
@@ -45,7 +48,7 @@ def verdict_settings(given: Mapping[str, Any]) -> AuditSettings:
         )
 
     return AuditSettings(
-        **JUDGING.among(given),
+        **Options(JUDGING, MIN_SHOWN).among(given),
         require=tuple(dict.fromkeys(map(criterion_named, names))),
         outcome_words=None if words is None else (words[0], words[1]),
     )

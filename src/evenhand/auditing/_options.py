@@ -20,6 +20,7 @@ from evenhand.options import (
     Options,
     choice,
     number,
+    whole,
 )
 
 RATIO_LIMIT = Option(
@@ -45,6 +46,19 @@ FAIL_ON = Option(
     example="violated",
     label=msg("A required criterion fails"),
 )
+MIN_SHOWN = Option(
+    "min_shown",
+    whole(1),
+    "Summaries, reports and cards give no figure that rests on fewer people. Verdicts and --json use everybody.",
+    5,
+    example=10,
+)
+DISPLAY_NAMES = Option(
+    "display_names",
+    BY_COLUMN,
+    "COL=NAME or COL=VALUE=NAME: what reports call a column or a group. Repeatable.",
+    example=["sex=Sex", "sex=F=Women"],
+)
 #: The settings of any audit that are used just as they are given.
 JUDGING = Options(TOLERANCE, RATIO_LIMIT, CONFIDENCE, EXACT, MIN_GROUP, FAIL_ON)
 VERDICTS = Options(
@@ -52,7 +66,7 @@ VERDICTS = Options(
     Option(
         "reference",
         BY_COLUMN,
-        "COL=VALUE: the group that impact ratios are taken against. By default, the most favoured.",
+        "COL=VALUE: the group to compare with. By default, the most favoured for ratios, and a large one for findings.",
         example=["sex=M"],
     ),
     Option(
@@ -83,6 +97,8 @@ VERDICTS = Options(
         'Two phrases for the findings, such as "repaid" "did not repay".',
         example=["repaid", "did not repay"],
     ),
+    DISPLAY_NAMES,
+    MIN_SHOWN,
     section="Verdicts",
 )
 SAVE_COUNTS = Options(

@@ -1,11 +1,14 @@
 """An audit's result."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from evenhand.auditing._breakdown import Breakdown, break_down
 from evenhand.auditing._criteria import CriterionName, criteria_judged
+from evenhand.auditing._findings import Finding, find
 from evenhand.auditing._judging import Gate, Verdict, gate_of, worst
+from evenhand.auditing._request import Request
 from evenhand.auditing._scores import ScoreScale, score_scale
 from evenhand.auditing._settings import AuditSettings
 from evenhand.auditing._tally import breakdown_keys, group_label
@@ -24,6 +27,13 @@ class Audit(Result):
     breakdowns: tuple[Breakdown, ...]
     #: None without both a score and an outcome.
     scale: ScoreScale | None
+    #: None unless the table came from files.
+    request: Request | None = field(default=None, kw_only=True)
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        """Who fares worse than whom, a pair of groups each. Those that touch most people come first."""
+        return find(self.breakdowns, self.settings, self.table.direction, self.scale)
 
     @property
     def rows(self) -> RowAccount | None:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, Unpack, cast
 
 from evenhand.auditing._asked import VerdictOptions, by_column, populations, reference_labels, verdict_settings
+from evenhand.auditing._display import display_names
 from evenhand.auditing._options import VERDICTS
 from evenhand.auditing._result import Audit, audit_counts
 from evenhand.stats import special
@@ -43,6 +44,9 @@ def audit(data: Any, *, progress: Callable[[float], None] | None = None, **optio
 
     table = count_table(data, CountSpec.from_options(**cast(CountOptions, counting)), progress=meanwhile)
     spelled = replace(
-        settings, reference=reference_labels(table.groups, reference), population=populations(table.groups, population)
+        settings,
+        reference=reference_labels(table.groups, reference),
+        population=populations(table.groups, population),
+        display_names=display_names(table, given.get("display_names")),
     )
     return audit_counts(table, spelled)

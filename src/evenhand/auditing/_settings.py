@@ -6,7 +6,8 @@ from fractions import Fraction
 from typing import Literal
 
 from evenhand.auditing._criteria import CriterionName
-from evenhand.auditing._options import FAIL_ON, JUDGING, RATIO_LIMIT
+from evenhand.auditing._display import DisplayNames
+from evenhand.auditing._options import FAIL_ON, JUDGING, MIN_SHOWN, RATIO_LIMIT
 from evenhand.options import CONFIDENCE, MIN_GROUP, TOLERANCE
 
 #: A smaller group is too noisy to be the default reference.
@@ -31,6 +32,9 @@ class AuditSettings:
     population: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
     #: Words for having the outcome and for not having it, such as ("repaid", "did not repay").
     outcome_words: tuple[str, str] | None = None
+    display_names: DisplayNames = field(default_factory=DisplayNames)
+    #: Reports give no figure that rests on fewer people.
+    min_shown: int = MIN_SHOWN.default
 
     def __post_init__(self) -> None:
         for option in JUDGING:

@@ -26,13 +26,48 @@ CONFLICTS: tuple[tuple[CriterionName, ...], ...] = (
 
 
 def implied_fpr(base_rate: Number, ppv: float | Floats, tpr: float | Floats) -> Floats:
-    """Chouldechova's (2017) identity: these three fix the false positive rate. Above 1, no rule has all three."""
-    return divide(base_rate * (1 - ppv) * tpr, (1 - base_rate) * ppv)
+    """The false positive rate that the other three fix, by Chouldechova's (2017) identity.
+
+    FPR = p/(1 − p) × (1 − PPV)/PPV × TPR. So two groups with different base rates p cannot share all of PPV, TPR and
+    FPR, unless the rule is perfect.
+
+    Parameters
+    ----------
+    base_rate, ppv, tpr
+        The share with the outcome, the positive predictive value and the true positive rate: numbers or arrays.
+
+    Returns
+    -------
+    float or array
+        Above 1 where no rule has all three, and NaN where the base rate is 1 or the predictive value 0.
+
+    Examples
+    --------
+    >>> [round(float(implied_fpr(base_rate, ppv=0.8, tpr=0.8)), 2) for base_rate in (0.5, 0.2)]
+    [0.2, 0.05]
+    """
+    return divide(base_rate * (1 - ppv) * tpr, (1 - base_rate) * ppv)[()]
 
 
 def implied_ppv(base_rate: Number, tpr: float | Floats, fpr: float | Floats) -> Floats:
-    """The same identity, solved for the positive predictive value."""
-    return divide(base_rate * tpr, base_rate * tpr + (1 - base_rate) * fpr)
+    """The positive predictive value that the other three fix, by the identity of `implied_fpr`.
+
+    Parameters
+    ----------
+    base_rate, tpr, fpr
+        The share with the outcome, and the true and false positive rates: numbers or arrays.
+
+    Returns
+    -------
+    float or array
+        NaN where nobody gets the positive decision.
+
+    Examples
+    --------
+    >>> round(float(implied_ppv(0.2, tpr=0.8, fpr=0.2)), 2)
+    0.5
+    """
+    return divide(base_rate * tpr, base_rate * tpr + (1 - base_rate) * fpr)[()]
 
 
 @dataclass(frozen=True)

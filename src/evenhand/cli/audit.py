@@ -10,7 +10,7 @@ from evenhand.cli.flags import flags, input_paths
 from evenhand.cli.gate import gate_status
 from evenhand.cli.output import DEFAULT_OUTPUT, Exit, Output
 from evenhand.cli.progress import progress_bar
-from evenhand.files import PathLike, write_text
+from evenhand.files import DATASET_CARD, MODEL_CARD, REPORT, PathLike
 
 
 @flags(governance.AUDIT)
@@ -19,6 +19,7 @@ def audit(
     plan: Path | None = None,
     model_card: Path | None = None,
     dataset_card: Path | None = None,
+    public_summary: Path | None = None,
     output: Output = DEFAULT_OUTPUT,
     **given: Any,
 ) -> Exit:
@@ -37,15 +38,19 @@ def audit(
     inputs: list[PathLike] = [*input_paths(files), *population_files(given.get("population"))]
     if plan:
         inputs += governance.read_plan(plan).inputs
-    output.check(inputs, model_card, dataset_card)
+    output.check(inputs, (model_card, MODEL_CARD), (dataset_card, DATASET_CARD), (public_summary, REPORT))
     t = output.translator
     with progress_bar(t("Reading")) as progress:
         result = governance.audit(list(files) or None, plan=plan, progress=progress, **given)
-    if model_card or dataset_card:
+    if public_summary or model_card or dataset_card:
         from evenhand.reports import cards
 
-        for path, card in ((model_card, cards.model_card), (dataset_card, cards.dataset_card)):
+        for path, kind, write in (
+            (public_summary, REPORT, cards.public_summary),
+            (model_card, MODEL_CARD, cards.model_card),
+            (dataset_card, DATASET_CARD, cards.dataset_card),
+        ):
             if path:
-                write_text(path, card(result, output.lang))
-    output.show(result, model_card, dataset_card)
+                kind.write(path, write(result, output.lang))
+    output.show(result, model_card, dataset_card, public_summary)
     return gate_status(result.gate, result.settings)

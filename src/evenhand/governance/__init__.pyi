@@ -26,4 +26,4 @@ from ._profiles import (
 from ._provenance import Provenance as Provenance
 from ._result import GovernedAudit as GovernedAudit
 from ._run import audit as audit
-from ._suppression import Suppression as Suppression
+from ._suppression import Handover as Handover, Suppression as Suppression, handed_over as handed_over

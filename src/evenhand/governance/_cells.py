@@ -64,7 +64,7 @@ class Cells:
         median, above = None, np.zeros(len(group), np.int8)
         if scores is not None:
             # No score lies between the middle two, so the lower one splits people as the median does, unrounded.
-            lower, upper = _middle_two(scores, people)
+            lower, upper = middle_two(scores, people)
             median, above = (lower + upper) / 2, (scores > lower).astype(np.int8)
         counts = np.zeros((len(groups), *_SHAPE), np.int64)
         np.add.at(counts, (group, decision, above, outcome), people)
@@ -89,7 +89,7 @@ class Cells:
         return sums
 
 
-def _middle_two(scores: NDArray[np.float64], people: Counts) -> tuple[float, float]:
+def middle_two(scores: NDArray[np.float64], people: Counts) -> tuple[float, float]:
     """The scores of the two people in the middle, who are one person if their number is odd."""
     order = np.argsort(scores)
     so_far = np.cumsum(people[order])

@@ -2,6 +2,7 @@
 
 import datetime
 import hashlib
+import math
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
@@ -11,34 +12,36 @@ from typing import Any
 
 from evenhand import auditing
 from evenhand._version import __version__
-from evenhand.auditing import Audit, by_column, population_files
-from evenhand.errors import InputError
+from evenhand.auditing import Audit, audit_counts, by_column, population_files
+from evenhand.errors import InputError, flag
 from evenhand.files import PathLike
 from evenhand.governance._cells import Cells
 from evenhand.governance._plans import Plan, in_plan, plain, read_plan
 from evenhand.governance._profiles import (
     LAW_144,
+    RARE_CATEGORY,
     Evidence,
     Law144,
+    category_columns,
     check,
     law144_tables,
     load_profile,
     profile_names,
 )
 from evenhand.governance._provenance import Fingerprint, Provenance, of_counts, of_file
+from evenhand.governance._requests import request_of
 from evenhand.governance._result import GovernedAudit, answered
+from evenhand.governance._scoring import audit_with_median
 from evenhand.governance._suppression import publish
 from evenhand.i18n import msg
-from evenhand.options import DECIDING, DECISIONS, READING, Options
+from evenhand.options import DECIDING
 from evenhand.tables import (
-    CountSpec,
     CountTable,
     Key,
     Pasted,
     expand_paths,
     is_paths,
     limits,
-    read_rows,
     several,
     spooled,
 )
@@ -54,6 +57,8 @@ class _Asked:
     profiles: list[str]
     exclude_rare: bool
     least: int | None
+    sex_column: str | None
+    race_column: str | None
 
 
 def govern(
@@ -68,18 +73,26 @@ def govern(
         stack.enter_context(_blaming(plan, given, own_files=data is None))
         asked = _asked(options)
         source = _rereadable(plan.files if data is None and plan else data, stack)
-        audit = auditing.audit(source, progress=progress, **asked.audit)
+        if LAW_144 in asked.profiles:
+            audit, cells, scores_only = audit_with_median(source, asked.audit, progress)
+        else:
+            audit, scores_only = auditing.audit(source, progress=progress, **asked.audit), False
+            cells = Cells.of_table(audit.table)
         _check_table(audit.table, asked)
-        cells = _cells(audit.table, source, asked, progress)
+        columns = category_columns(audit.table, asked.sex_column, asked.race_column)
         inputs = _inputs(source, audit.table, options)
 
     pattern = suppression = law144 = None
+    if asked.exclude_rare:
+        audit = _without_rare(audit)
     if asked.least:
         audit, suppression = publish(audit, cells, asked.least)
         pattern = suppression.pattern
         inputs = [replace(each, sha256=None) for each in inputs]
     if LAW_144 in asked.profiles:
-        law144 = law144_tables(audit.table, cells, exclude_rare=asked.exclude_rare, pattern=pattern)
+        law144 = law144_tables(
+            audit.table, cells, columns, exclude_rare=asked.exclude_rare, scores_only=scores_only, pattern=pattern
+        )
 
     overridden = [name for name in given if plan and plain(given[name]) != plain(plan.options.get(name))]
     if plan and plan.files and data is not None and not _same_files(data, plan):
@@ -96,7 +109,7 @@ def govern(
     computed, done = _evidence(audit, law144, provenance), answered(plan.answers if plan else {}, personal)
     excludes = bool(law144 and law144.excludes)
     return GovernedAudit(
-        **vars(audit),
+        **vars(audit) | {"request": request_of(data, {"plan": path, **given}, options, plan.files if plan else ())},
         plan=plan,
         personal_columns=personal,
         provenance=provenance,
@@ -135,9 +148,11 @@ def _asked(options: Mapping[str, Any]) -> _Asked:
     rest = dict(options)
     profiles = profile_names(several(rest.pop("profile", ())))
     exclude_rare, least = bool(rest.pop("exclude_rare", False)), rest.pop("suppress", None)
-    if exclude_rare and LAW_144 not in profiles:
-        raise InputError(msg("--exclude-rare is a part of Local Law 144. Add --profile ll144."), "exclude_rare")
-    return _Asked(rest, profiles, exclude_rare, None if least is None else min(int(least), limits.PEOPLE))
+    sex, race = rest.pop("sex_column", None), rest.pop("race_column", None)
+    for name, value in (("exclude_rare", exclude_rare), ("sex_column", sex), ("race_column", race)):
+        if value and LAW_144 not in profiles:
+            raise InputError(msg("{flag} is a part of Local Law 144. Add --profile ll144.", flag=flag(name)), name)
+    return _Asked(rest, profiles, exclude_rare, None if least is None else min(int(least), limits.PEOPLE), sex, race)
 
 
 def _check_table(table: CountTable, asked: _Asked) -> None:
@@ -174,22 +189,12 @@ def _rereadable(data: Any, stack: ExitStack) -> Any:
     return paths
 
 
-def _cells(table: CountTable, source: Any, asked: _Asked, progress: Callable[[float], None] | None) -> Cells:
-    if LAW_144 not in asked.profiles or table.bins is None:
-        return Cells.of_table(table)
-    if table.bins.exact:
-        return Cells.of_table(table, table.bins.edges[table.bin])
-    # A bin may straddle the median, so the scores themselves are needed.
-    if "score" not in asked.audit:
-        raise InputError(
-            msg("The scoring rate needs the exact median, which saved counts have lost. Audit the original table.")
-        )
-    reading = Options(DECISIONS, READING)
-    spec = CountSpec.from_options(**reading.among(asked.audit))
-    cells = Cells.of_rows(read_rows(source, spec, progress=progress))
-    if cells.people.sum() != table.people.sum():
-        raise InputError(msg("The table changed while it was being read. Save it to a file, and read that."))
-    return cells
+def _without_rare(audit: Audit) -> Audit:
+    """With the categories that the tables exclude left out of the criteria too."""
+    fewest = math.ceil(RARE_CATEGORY * int(audit.table.people.sum()))
+    if not any(group.compared and group.n < fewest for each in audit.breakdowns for group in each.groups):
+        return audit
+    return audit_counts(audit.table, replace(audit.settings, min_group=fewest))
 
 
 def _inputs(source: Any, table: CountTable, options: Mapping[str, Any]) -> list[Fingerprint]:
@@ -217,16 +222,18 @@ def _personal_columns(plan: Plan | None, groups: tuple[Key, ...]) -> dict[str, s
 def _evidence(audit: Audit, law144: Law144 | None, provenance: Provenance) -> set[Evidence]:
     """What this audit really shows. Nothing counts that is undefined or withheld."""
     groups = [group for breakdown in audit.breakdowns for group in breakdown.groups]
-    tables = law144.selection if law144 else ()
+    tables = law144.tables if law144 else ()
+    named = bool(law144 and law144.sex and law144.race)
     found: dict[Evidence, bool] = {
         "date": True,
+        "valid_until": True,
         "rates": bool(groups),
         "criteria": any(c.verdict != "undefined" for each in audit.breakdowns for c in each.criteria.values()),
         "accuracy": any(group.rates["accuracy"].value is not None for group in groups),
         "trade_offs": any(breakdown.trade_offs for breakdown in audit.breakdowns),
         "representation": any(breakdown.representation for breakdown in audit.breakdowns),
         "fingerprint": all(each.sha256 for each in provenance.inputs),
-        "three_tables": len(tables) == 3 and all(table.complete for table in tables),
-        "unknowns": all(table.unknown is not None for table in tables),
+        "three_tables": named and all(table.complete for table in tables),
+        "unknowns": named and all(table.unknown is not None for table in tables),
     }
     return {name for name, present in found.items() if present}

@@ -2,7 +2,7 @@
 
 from evenhand.auditing import VERDICTS
 from evenhand.i18n import msg
-from evenhand.options import BINNING, DECISIONS, OUT, PATH, READING, SWITCH, TEXTS, Option, Options, whole
+from evenhand.options import BINNING, DECISIONS, OUT, PATH, READING, SWITCH, TEXT, TEXTS, Option, Options, whole
 
 # Below this, "small and not empty" would leave only one possible count.
 _LOWEST_SUPPRESSION = 3
@@ -19,8 +19,20 @@ GOVERNING = Options(
     Option(
         "exclude_rare",
         SWITCH,
-        "With --profile ll144, leave categories under 2% of the people out of the ratios.",
+        "With --profile ll144, leave categories under 2% of the people out of the ratios and the criteria.",
         example=True,
+    ),
+    Option(
+        "sex_column",
+        TEXT,
+        "With --profile ll144, the group column that holds sex, if its name does not say so.",
+        example="sex",
+    ),
+    Option(
+        "race_column",
+        TEXT,
+        "With --profile ll144, the group column that holds race or ethnicity, if its name does not say so.",
+        example="race",
     ),
     Option(
         "suppress",
@@ -47,6 +59,13 @@ AUDIT = Options(
     PLANNED,
     BINNING,
     Option("model_card", PATH, "Write a model card to this Markdown file.", section="Output", only="terminal"),
+    Option(
+        "public_summary",
+        PATH,
+        "With --profile ll144, write the summary to publish to this HTML file: the law's tables, and no verdicts.",
+        section="Output",
+        only="terminal",
+    ),
     Option("dataset_card", PATH, "Write a dataset card to this Markdown file.", section="Output", only="terminal"),
 )
 DRAFT_PLAN = Options(

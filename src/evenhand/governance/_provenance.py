@@ -30,6 +30,12 @@ class Provenance:
     settings: Mapping[str, Any]
     overridden: tuple[str, ...]
 
+    @property
+    def year_later(self) -> datetime.date:
+        """The 29th of February gives the 28th."""
+        leap_day = (self.date.month, self.date.day) == (2, 29)
+        return self.date.replace(year=self.date.year + 1, day=self.date.day - leap_day)
+
     def to_dict(self) -> dict[str, Any]:
         return {
             "version": self.version,

@@ -43,6 +43,10 @@ class GovernedAudit(Audit):
     def rows(self) -> RowAccount | None:
         return None if self.suppression and self.suppression.rows else self.table.rows
 
+    @property
+    def scores_only(self) -> bool:
+        return bool(self.law144 and self.law144.scores_only)
+
     def verdict(self, criterion: CriterionName) -> Verdict:
         """A criterion's worst verdict. That of a required one is from everyone, whatever is withheld."""
         if self.suppression and criterion in self.suppression.required:

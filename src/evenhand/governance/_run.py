@@ -1,12 +1,14 @@
 """The audit, with or without a plan, profiles and suppression."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any, Unpack
 
 from evenhand import auditing
 from evenhand.auditing import Audit, AuditOptions
 from evenhand.files import PathLike
 from evenhand.governance._options import AUDIT
+from evenhand.governance._requests import request_of
 from evenhand.options import takes
 
 
@@ -17,6 +19,8 @@ def audit(
     plan: PathLike | None = None,
     profile: str | Sequence[str] | None = None,
     exclude_rare: bool | None = None,
+    sex_column: str | None = None,
+    race_column: str | None = None,
     suppress: int | None = None,
     progress: Callable[[float], None] | None = None,
     **options: Unpack[AuditOptions],
@@ -36,8 +40,10 @@ def audit(
     'inconclusive'
     """
     governing = {"profile": profile or None, "exclude_rare": exclude_rare, "suppress": suppress}
+    governing |= {"sex_column": sex_column, "race_column": race_column}
     if data is not None and plan is None and all(value is None for value in governing.values()):
-        return auditing.audit(data, progress=progress, **options)
+        found = auditing.audit(data, progress=progress, **options)
+        return replace(found, request=request_of(data, options, options))
     from evenhand.governance._governing import govern
 
     given = {name: value for name, value in {**options, **governing}.items() if value is not None}

@@ -20,6 +20,7 @@ LANGUAGES: tuple[Language, ...] = get_args(Language)
 
 _LONGEST_LIST = 20
 _UNDEFINED = "–"
+_TURKISH_MARKS = str.maketrans(",.", ".,")
 
 
 @cache
@@ -68,14 +69,13 @@ class Translator(Formatter):
         """A number with exactly ``decimals`` places, or with as many as it needs, up to six."""
         if value is None:
             return _UNDEFINED
-        return self._pattern(value, "#,##0" + (".######" if decimals is None else _places(decimals)))
+        return self._written(value, decimals)
 
     def percent(self, share: SupportsFloat | None, decimals: int = 0) -> str:
         """A share as a percentage: 12.3% in English, %12,3 in Turkish."""
         if share is None:
             return _UNDEFINED
-        digits = "#,##0" + _places(decimals)
-        return self._pattern(share, f"%{digits}" if self.lang == "tr" else f"{digits}%")
+        return self._written(share, decimals, percent=True)
 
     def exact(self, value: Fraction | int) -> str:
         """An exact number: a short decimal where one exists (0.25), else a fraction (5/24), else "≈" and a decimal."""
@@ -123,9 +123,7 @@ class Translator(Formatter):
             return self.number(value)
         return self.date(value) if isinstance(value, datetime.date) else str(value)
 
-    def _pattern(self, value: SupportsFloat, pattern: str) -> str:
-        from babel.numbers import format_decimal
-
+    def _written(self, value: SupportsFloat, decimals: int | None, *, percent: bool = False) -> str:
         # People round halves up, and exact results can have far more digits than a float.
         with localcontext(prec=400, rounding=ROUND_HALF_UP):
             if isinstance(value, Fraction):
@@ -136,9 +134,10 @@ class Translator(Formatter):
                 return _UNDEFINED
             if decimal.is_infinite():
                 return "∞" if decimal > 0 else "−∞"
-            text = format_decimal(abs(decimal), pattern, locale=self.lang)
+            size = abs(decimal) * (100 if percent else 1)
+            text = f"{size:,.6f}".rstrip("0").rstrip(".") if decimals is None else f"{size:,.{decimals}f}"
+        if self.lang == "tr":
+            text = "%" * percent + text.translate(_TURKISH_MARKS)
+        else:
+            text += "%" * percent
         return "−" + text if decimal < 0 and any(digit in text for digit in "123456789") else text
-
-
-def _places(decimals: int) -> str:
-    return "." + "0" * decimals if decimals else ""

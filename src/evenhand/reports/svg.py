@@ -16,7 +16,7 @@ _WIDTH = 900
 #: The browser sets the text, so this allows for a wide font.
 _LETTER = 7.8
 _LINE = 17
-_GAP = 26
+_GAP = 44
 _GREY = "#9aa5b1"
 #: So that series differ by more than their colour.
 _DASHES = ("", "7 3", "2 3", "9 3 2 3")
@@ -71,14 +71,14 @@ def intervals(chart: Intervals, t: Translator) -> Markup:
     names = [label(name, 36) for name in chart.rows]
     left = _LETTER * max(map(len, names), default=0) + 16
     width = (_WIDTH - left) / len(chart.panels)
-    titles = [textwrap.wrap(panel.title, int((width - _GAP) / _LETTER), max_lines=3) for panel in chart.panels]
+    titles = [textwrap.wrap(panel.title, int((width - 12) / _LETTER), max_lines=3) for panel in chart.panels]
     top, pitch = _LINE * max(map(len, titles)) + 8, max(25, 10 * len(chart.legend) + 8)
     bottom = top + pitch * len(names)
     parts = [_text(name, left - 12, top + pitch * (row + 0.5), "end") for row, name in enumerate(names)]
     for at, (panel, title) in enumerate(zip(chart.panels, titles, strict=True)):
         start = left + at * width
         beside = _LETTER * max((len(mark.text) for mark in panel.marks), default=0)
-        axis = _Axis(*_extent(panel), start, start + width - _GAP - beside)
+        axis = _Axis(*_extent(panel), start, start + width - max(_GAP, beside + 20))
         parts += [_text(words, start, _LINE * (line + 0.5), font_weight=600) for line, words in enumerate(title)]
         parts += _frame(panel, axis, top, bottom, t)
         for mark in panel.marks:

@@ -11,7 +11,7 @@ from evenhand.reports.criteria import WORDING
 from evenhand.reports.document import Badge, Cell, Noted, Tone
 
 if TYPE_CHECKING:
-    from evenhand.auditing import CriterionName, Estimate, RateName, Reason, Verdict
+    from evenhand.auditing import CriterionName, DisplayNames, Estimate, RateName, Reason, Verdict
     from evenhand.tables import CountTable, Direction, LeftOutReason, RowAccount, YesNo
 
 CRITERION_NAMES: dict[CriterionName, Message] = {name: wording.name for name, wording in WORDING.items()}
@@ -104,24 +104,31 @@ def number_range(low: float | None, high: float | None, t: Translator, decimals:
     return f"{t.number(low, decimals)}–{'∞' if high is None else t.number(high, decimals)}"
 
 
-def condition(column: YesNo, t: Translator) -> str:
-    """The test that makes a yes/no column yes: "deny = no"."""
-    values = t.join(column.values, "or") if column.values else t("yes")
-    return f"{column.column} = {values}"
+def condition(column: YesNo, t: Translator, names: DisplayNames | None = None, *, yes: bool = True) -> str:
+    """The test that makes a yes/no column yes, or no: "deny = no"."""
+    name = names.column(column.column) if names else column.column
+    if column.values:
+        return f"{name} {'=' if yes else '≠'} {t.join(column.values, 'or')}"
+    return f"{name} = " + (t("yes") if yes else t("no"))
 
 
-def positive_decision(table: CountTable, t: Translator) -> str:
+def positive_decision(table: CountTable, t: Translator, names: DisplayNames | None = None) -> str:
     """The test that makes a decision positive: "score ≥ 5"."""
     if table.decision_column:
-        return condition(table.decision_column, t)
-    return f"{table.bins.column if table.bins else ''} ≥ {t.number(table.threshold)}"
+        return condition(table.decision_column, t, names)
+    score = table.bins.column if table.bins else ""
+    return f"{names.column(score) if names else score} ≥ {t.number(table.threshold)}"
 
 
-def favourable_sentence(table: CountTable, t: Translator) -> str:
-    """Which decision is good for the person. A summary opens with this, since every ratio depends on it."""
-    if table.direction == "approve":
-        return t("The favourable decision is to be approved ({rule}).", rule=positive_decision(table, t))
-    return t("The favourable decision is to go unflagged; a flag is {rule}.", rule=positive_decision(table, t))
+def favourable_sentence(table: CountTable, t: Translator, names: DisplayNames | None = None) -> str:
+    """Which decision is good for the person, and how it was read. Every ratio depends on it."""
+    yes, approves = positive_decision(table, t, names), table.direction == "approve"
+    if table.decision_column is None:
+        flagged = msg("Being flagged harms a person, and here means {yes}.")
+        return t(msg("Being approved helps a person, and here means {yes}.") if approves else flagged, yes=yes)
+    approved = msg("Being approved helps a person, and here means {yes}; refused means {no}.")
+    flagged = msg("Being flagged harms a person, and here means {yes}; not flagged means {no}.")
+    return t(approved if approves else flagged, yes=yes, no=condition(table.decision_column, t, names, yes=False))
 
 
 def rows_sentence(rows: RowAccount | None, t: Translator) -> str:

@@ -50,6 +50,10 @@ QUESTIONS: dict[str, Question] = {
         True,
     ),
     "data.preparation": Question(msg("Preparation"), msg("How were the rows chosen, cleaned and joined?")),
+    "data.historical": Question(
+        msg("Historical or test data"),
+        msg("Is the table from real use of the system? If it is test data, why, and how was it made?"),
+    ),
     "data.training": Question(msg("Training data"), msg("What data was the system built from?")),
     "fairness.criterion": Question(
         msg("Criterion put first"), msg("Which criterion comes first? The audit gates on it."), True
@@ -74,6 +78,9 @@ QUESTIONS: dict[str, Question] = {
     ),
     "oversight.explanation": Question(
         msg("Explanations"), msg("How does a person learn the main reasons for their own decision?")
+    ),
+    "oversight.notice": Question(
+        msg("Notice to candidates"), msg("How and when are people told that the system is used on them?")
     ),
     "oversight.monitoring": Question(
         msg("Monitoring plan"), msg("How is the system followed over time, including feedback from its own decisions?")

@@ -13,12 +13,20 @@ from evenhand.governance._profiles._checklists import (
     load_profile,
     profile_names,
 )
-from evenhand.governance._profiles._law144 import Category, Law144, RateTable, law144_tables
+from evenhand.governance._profiles._law144 import (
+    RARE_CATEGORY,
+    Category,
+    Law144,
+    RateTable,
+    category_columns,
+    law144_tables,
+)
 
 __all__ = [
     "LAW_144",
     "PRINCIPLES",
     "PROFILES",
+    "RARE_CATEGORY",
     "Category",
     "Checked",
     "Checklist",
@@ -27,6 +35,7 @@ __all__ = [
     "Principle",
     "RateTable",
     "Status",
+    "category_columns",
     "check",
     "law144_tables",
     "load_profile",

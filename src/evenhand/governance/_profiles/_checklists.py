@@ -17,7 +17,16 @@ PRINCIPLES: tuple[Principle, ...] = get_args(Principle)
 Status = Literal["computed", "answered", "open"]
 #: What an audit can supply by itself.
 Evidence = Literal[
-    "rates", "criteria", "accuracy", "trade_offs", "representation", "fingerprint", "date", "three_tables", "unknowns"
+    "rates",
+    "criteria",
+    "accuracy",
+    "trade_offs",
+    "representation",
+    "fingerprint",
+    "date",
+    "valid_until",
+    "three_tables",
+    "unknowns",
 ]
 #: A text in each language, by its code.
 Words = Mapping[str, str]

@@ -11,9 +11,12 @@ from evenhand.errors import InputError
 from evenhand.governance._cells import Cells
 from evenhand.governance._suppression import Pattern
 from evenhand.i18n import msg
-from evenhand.tables import CountTable, fold
+from evenhand.tables import CountTable, find_column, fold, heading_words
 
-_RARE = Fraction(2, 100)
+#: A category under this share of the people may be excluded.
+RARE_CATEGORY = Fraction(2, 100)
+_SEX = {"sex", "gender", "cinsiyet", "cinsiyeti"}
+_RACE = {"race", "racial", "ethnicity", "ethnic", "irk", "irki", "etnik", "etnisite"}
 # As `fold` spells them. A bare NA may be Native American.
 _NO_CATEGORY = re.compile(
     r"unknown|undisclosed|unspecified|missing|n/a|null|nan|[?-]+|declined?\b.*|.*\b(prefer|choose|wish) not\b.*"
@@ -58,23 +61,60 @@ class RateTable:
 
 @dataclass(frozen=True)
 class Law144:
+    #: Empty for a tool that only scores.
     selection: tuple[RateTable, ...]
     #: Empty without a score, or if suppression withholds them.
     scoring: tuple[RateTable, ...]
     #: None without a score, and under suppression, since it is one person's score.
     median: float | None
     exclude_rare: bool
+    #: The tool decides nothing, so the verdicts are on who scores above the median.
+    scores_only: bool
+    #: The columns that hold sex and race or ethnicity, where that is known.
+    sex: str | None
+    race: str | None
+
+    @property
+    def tables(self) -> tuple[RateTable, ...]:
+        """Those that the verdicts are about."""
+        return self.selection or self.scoring
 
     @property
     def excludes(self) -> bool:
-        return any(category.excluded for table in self.selection for category in table.categories)
+        return any(category.excluded for table in self.tables for category in table.categories)
 
     def to_dict(self) -> dict[str, Any]:
         tables = {name: [table.to_dict() for table in getattr(self, name)] for name in ("selection", "scoring")}
         return vars(self) | tables
 
 
-def law144_tables(table: CountTable, cells: Cells, *, exclude_rare: bool, pattern: Pattern | None = None) -> Law144:
+def category_columns(table: CountTable, sex: str | None, race: str | None) -> tuple[str | None, str | None]:
+    """The group columns of sex and of race or ethnicity: those that the user names, or whose own names say so."""
+    columns = [key.column for key in table.groups]
+    given = [
+        name and columns[find_column(name, columns, field=field)]
+        for name, field in ((sex, "sex_column"), (race, "race_column"))
+    ]
+    if given[0] and given[0] == given[1]:
+        raise InputError(msg("--sex-column and --race-column name the same column. Name one for each."), "race_column")
+
+    def by_name(words: set[str], others: set[str]) -> str | None:
+        named = {column: set(heading_words(column).split()) for column in columns if column not in given}
+        found = [column for column, own in named.items() if own & words and not own & others]
+        return found[0] if len(found) == 1 else None
+
+    return given[0] or by_name(_SEX, _RACE), given[1] or by_name(_RACE, _SEX)
+
+
+def law144_tables(
+    table: CountTable,
+    cells: Cells,
+    columns: tuple[str | None, str | None],
+    *,
+    exclude_rare: bool,
+    scores_only: bool,
+    pattern: Pattern | None,
+) -> Law144:
     """Selection and scoring rates for each group column and their intersection, with ratios to the highest.
 
     Selection is the favourable decision. The scoring rate is the share strictly above the median of the full sample.
@@ -84,7 +124,7 @@ def law144_tables(table: CountTable, cells: Cells, *, exclude_rare: bool, patter
     _refuse_named_unknowns(table)
     if pattern:
         cells = cells.where([pattern.counts(group) for group in cells.groups])
-    fewest = _RARE * int(cells.people.sum()) if exclude_rare else 0
+    fewest = RARE_CATEGORY * int(cells.people.sum()) if exclude_rare else 0
     favourable = int(table.direction == "approve")
     ranks = [{label: rank for rank, label in enumerate(key.labels)} for key in table.groups]
 
@@ -110,10 +150,13 @@ def law144_tables(table: CountTable, cells: Cells, *, exclude_rare: bool, patter
 
     keys, scored = breakdown_keys(table), cells.median is not None and not (pattern and pattern.scoring_withheld)
     return Law144(
-        selection=tuple(rate_table(positions, False) for positions in keys),
+        selection=tuple(rate_table(positions, False) for positions in keys if not scores_only),
         scoring=tuple(rate_table(positions, True) for positions in keys if scored),
         median=None if pattern else cells.median,
         exclude_rare=exclude_rare,
+        scores_only=scores_only,
+        sex=columns[0],
+        race=columns[1],
     )
 
 

@@ -1,6 +1,7 @@
-"""Small-cell suppression, for an audit that will be published."""
+"""What an audit withholds to protect small groups: a little when it is handed over, and more when it is published."""
 
+from evenhand.governance._suppression._handover import Handover, handed_over
 from evenhand.governance._suppression._pattern import Pattern
 from evenhand.governance._suppression._publishing import Suppression, publish
 
-__all__ = ["Pattern", "Suppression", "publish"]
+__all__ = ["Handover", "Pattern", "Suppression", "handed_over", "publish"]

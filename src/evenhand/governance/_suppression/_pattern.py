@@ -17,7 +17,7 @@ from evenhand.i18n import msg
 Level = Literal["nothing", "decisions", "everything"]
 
 #: A group with less than this share of the people may be set aside.
-_RARE = 0.05
+RARE = 0.05
 #: A choice is given up if it publishes less than this share of what the other would.
 _WORTH_KEEPING = 0.75
 
@@ -125,7 +125,7 @@ def _choose(cells: Cells, least: int, set_aside: bool) -> Pattern:
     # A rare pool has a small count beside most labels of another column, and can take the intersection with it.
     for at in positions if set_aside and len(positions) > 1 else ():
         pool = pattern.columns[at].hidden
-        if 0 < cells.where([group[at] in pool for group in cells.groups]).people.sum() < _RARE * cells.people.sum():
+        if 0 < cells.where([group[at] in pool for group in cells.groups]).people.sum() < RARE * cells.people.sum():
             aside = [column.set_aside for column in pattern.columns]
             aside[at] |= pool
             with suppress(InputError):
@@ -152,10 +152,10 @@ def _without(cells: Cells, aside: Sequence[frozenset[Label]], least: int) -> Pat
     pools = []
     for at in range(len(cells.columns)):
         labels, people = _by_label(cells, at)
-        hidden = _pool(_decisions(people), least, np.zeros(len(labels), bool), named=True)
+        hidden = pooled_labels(_decisions(people), least, np.zeros(len(labels), bool), named=True)
         if hidden.any() and people[hidden].sum() < least + hidden.sum() - 1:
             raise _too_few(least)
-        pooled = _pool(people.reshape(len(labels), -1), least, hidden, named=False) if outcomes else hidden
+        pooled = pooled_labels(people.reshape(len(labels), -1), least, hidden, named=False) if outcomes else hidden
         pools.append([frozenset(labels[index] for index in np.flatnonzero(mask)) for mask in (hidden, pooled)])
 
     columns = zip(cells.columns, aside, pools, strict=True)
@@ -191,16 +191,16 @@ def _worth_setting_aside(cells: Cells, at: int, least: int) -> frozenset[Label]:
     """Rare groups, where pooling them would leave nothing to compare: two people of unknown sex would hide women."""
     labels, people = _by_label(cells, at)
     sizes = people.sum(axis=(1, 2, 3))
-    rare, known = sizes < max(least, _RARE * sizes.sum()), np.array([label is not None for label in labels])
+    rare, known = sizes < max(least, RARE * sizes.sum()), np.array([label is not None for label in labels])
     for counts in (people.reshape(len(labels), -1), _decisions(people)):
         small = np.asarray(is_small(counts, least).any(axis=1))
-        pooled = _pool(counts, least, small, named=True)
+        pooled = pooled_labels(counts, least, small, named=True)
         if (known & ~pooled).sum() < 2 <= (known & ~small).sum() and not (small & ~rare).any():
             return frozenset(labels[index] for index in np.flatnonzero(small))
     return frozenset()
 
 
-def _pool(counts: Counts, least: int, start: Mask, *, named: bool) -> Mask:
+def pooled_labels(counts: Counts, least: int, start: Mask, *, named: bool) -> Mask:
     """The labels that have a small count, and the smallest others that leave their sum without one.
 
     A label that is ``named`` holds somebody, so the pool needs a spare person for each label but one.

@@ -157,13 +157,13 @@ def _breakdown(table: CountTable, positions: Sequence[int], audit: Audit, record
     ranges = not (pattern.sets_aside or pattern.lacks(positions, unknown=True))
     return replace(
         found,
-        groups=tuple(_group(group, index in blind, ranges) for index, group in enumerate(found.groups)),
+        groups=tuple(shown_part(group, index in blind, ranges) for index, group in enumerate(found.groups)),
         criteria={name: _criterion(each, blind, partial, record) for name, each in found.criteria.items()},
         representation=() if partial else found.representation,
     )
 
 
-def _group(group: GroupResult, blind: bool, ranges: bool) -> GroupResult:
+def shown_part(group: GroupResult, blind: bool, ranges: bool) -> GroupResult:
     if blind:
         rates = {
             name: rate if name in _DECISION_RATES else Rate(reason="withheld") for name, rate in group.rates.items()

@@ -1,269 +1,293 @@
-"""A criterion's verdict, in plain sentences."""
+"""A finding in plain words: who fares worse than whom, by how much, and in people."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
-from evenhand.auditing import (
-    CRITERIA,
-    SEVERITY,
-    STEADY_GROUP,
-    Audit,
-    Band,
-    CriterionName,
-    Pair,
-    Rate,
-    RateName,
-    Reason,
-)
-from evenhand.i18n import Message, Translator, msg
-from evenhand.reports.audit.voice import Voice, points
-from evenhand.reports.criteria import WORDING
-from evenhand.reports.document import Finding
-from evenhand.reports.words import CRITERION_NAMES, RATE_NAMES, REASONS, VERDICT_NAMES, number_range, verdict_badge
+from evenhand.auditing import CRITERIA, Estimate, Finding, Gap, Pair, Rate
+from evenhand.i18n import Message, msg
+from evenhand.reports.audit import evidence
+from evenhand.reports.audit.breakdown_view import BreakdownView
+from evenhand.reports.charts import label
+from evenhand.reports.criteria import remarks
+from evenhand.reports.document import Badge, Block, Cell, Intervals, KeyFinding, Mark, Panel, Paragraph, Section, Table
+from evenhand.reports.words import CRITERION_NAMES, RATE_NAMES
 
-_BY_DECISION = (
-    msg("{p} of {a:q} and {q} of {b:q} people were approved."),
-    msg("{p} of {a:q} and {q} of {b:q} people were flagged."),
+_MOST_BARS = 6
+
+
+@dataclass(frozen=True)
+class _Telling:
+    """How a rate is put to somebody who has never heard its name."""
+
+    title: Message
+    #: The two groups' figures, then the same where both groups have just been named.
+    figures: Message
+    figures_again: Message | None
+    heading: Message
+    #: Whether the share that is told is one less the rate.
+    turned: bool = False
+
+
+_BENEFIT = msg("{a:q} people get the benefit of the doubt less often than {b:q} people.")
+_WRONG = _Telling(
+    msg("Decisions are wrong more often for {a:q} than for {b:q} people."),
+    msg("{p} of the decisions on {a:q} people were wrong, and {q} of those on {b:q} people."),
+    None,
+    msg("Decisions that were wrong"),
+    turned=True,
 )
-_BY_OUTCOME = (
-    msg("Of those who {did}, {p} of {a:q} and {q} of {b:q} people were approved."),
-    msg("Of those who {did}, {p} of {a:q} and {q} of {b:q} people were flagged."),
-)
-#: Two groups' rates in a sentence, for approvals and for flags. Any other rate is given by its name.
-_SENTENCES: dict[RateName, tuple[Message, Message]] = {
-    "selection": _BY_DECISION,
-    "favourable": _BY_DECISION,
-    "tpr": _BY_OUTCOME,
-    "fpr": _BY_OUTCOME,
-    "ppv": (
-        msg("Of those approved, {p} of {a:q} and {q} of {b:q} people {did}."),
-        msg("Of those flagged, {p} of {a:q} and {q} of {b:q} people {did}."),
+_APPROVING = {
+    "selection": _Telling(
+        msg("{a:q} people are approved less often than {b:q} people."),
+        msg("{p} of {a:q} and {q} of {b:q} people were approved."),
+        None,
+        msg("Approved"),
     ),
+    "tpr": _Telling(
+        msg("{a:q} people are wrongly refused more often than {b:q} people."),
+        msg("Of those who {did}, {p} of {a:q} and {q} of {b:q} people were wrongly refused."),
+        msg("Of those who {did}, {p} against {q} were wrongly refused."),
+        msg("Wrongly refused, of those who {did}"),
+        turned=True,
+    ),
+    "fpr": _Telling(
+        _BENEFIT,
+        msg("Of those who {did}, {p} of {a:q} and {q} of {b:q} people were approved."),
+        None,
+        msg("Approved, of those who {did}"),
+    ),
+    "ppv": _Telling(
+        msg("Approvals are wrong more often for {a:q} than for {b:q} people."),
+        msg("{p} of the approvals of {a:q} people were wrong, and {q} of those of {b:q} people."),
+        None,
+        msg("Approvals that were wrong"),
+        turned=True,
+    ),
+    "accuracy": _WRONG,
 }
-_MOST_LACKING_NAMED = 3
+_FLAGGING = {
+    "selection": _Telling(
+        msg("{a:q} people are flagged more often than {b:q} people."),
+        msg("{p} of {a:q} and {q} of {b:q} people were flagged."),
+        None,
+        msg("Flagged"),
+    ),
+    "fpr": _Telling(
+        msg("{a:q} people are wrongly flagged more often than {b:q} people."),
+        msg("Of those who {did}, {p} of {a:q} and {q} of {b:q} people were wrongly flagged."),
+        msg("Of those who {did}, {p} against {q} were wrongly flagged."),
+        msg("Wrongly flagged, of those who {did}"),
+    ),
+    "tpr": _Telling(
+        _BENEFIT,
+        msg("Of those who {did}, {p} of {a:q} and {q} of {b:q} people were flagged."),
+        None,
+        msg("Flagged, of those who {did}"),
+    ),
+    "ppv": _Telling(
+        msg("Flags are wrong more often for {a:q} than for {b:q} people."),
+        msg("{p} of the flags on {a:q} people were wrong, and {q} of those on {b:q} people."),
+        None,
+        msg("Flags that were wrong"),
+        turned=True,
+    ),
+    "accuracy": _WRONG,
+}
 
 
-def findings(audit: Audit, t: Translator) -> list[Finding]:
-    """One finding for each criterion, from the breakdown where it fares worst, and the worst first."""
-    voices = [Voice(audit, breakdown, t) for breakdown in audit.breakdowns]
-
-    def urgency(name: CriterionName, voice: Voice) -> tuple[int, float]:
-        criterion = voice.breakdown.criteria[name]
-        return SEVERITY.index(criterion.verdict), -criterion.excess
-
-    def clearest(name: CriterionName) -> Voice:
-        # An intersection's cells are small and hard to picture, so it speaks only where it alone is worst.
-        return min(voices, key=lambda voice: (urgency(name, voice)[0], len(voice.breakdown.by), urgency(name, voice)))
-
-    found: list[Finding] = []
-    undefined: dict[Reason, list[str]] = defaultdict(list)
-    for name in sorted(audit.criteria, key=lambda name: urgency(name, clearest(name))):
-        voice = clearest(name)
-        criterion = voice.breakdown.criteria[name]
-        if (
-            criterion.reason
-            and not criterion.lacking
-            and audit.verdict(name) == "undefined"
-            and not _met_elsewhere(name, voices)
-        ):
-            undefined[criterion.reason].append(t(CRITERION_NAMES[name]))
-        else:
-            found.append(_finding(name, voice, [other for other in voices if other is not voice]))
-    badge = verdict_badge("undefined", t)
-    return found + [Finding(badge, t.join(names), _cannot_judge(reason, t)) for reason, names in undefined.items()]
+def _telling(view: BreakdownView, measure: str) -> _Telling | None:
+    return (_APPROVING if view.approves else _FLAGGING).get(measure)
 
 
-def _met_elsewhere(name: CriterionName, voices: list[Voice]) -> bool:
-    return any(voice.breakdown.criteria[name].verdict == "met" for voice in voices)
+def as_told(view: BreakdownView, measure: str, figure: Estimate) -> Estimate:
+    """A rate as the share that its sentence gives: the wrongly refused, rather than the true positive rate."""
+    telling = _telling(view, measure)
+    if not (telling and telling.turned) or figure.value is None or not isinstance(figure, Rate):
+        return figure
+    low, high = (1 - (end or 0) for end in (figure.high, figure.low))
+    return replace(figure, value=1 - figure.value, low=low, high=high, count=figure.total - figure.count)
 
 
-def _finding(name: CriterionName, voice: Voice, others: list[Voice]) -> Finding:
-    t, criterion = voice.t, voice.breakdown.criteria[name]
-    if others:
-        title = t(
-            "{criterion}, by {by} ({view})", criterion=CRITERION_NAMES[name], by=voice.by, view=WORDING[name].view
+def _did(view: BreakdownView, measure: str) -> str:
+    return view.outcome(measure not in ("fpr", "negative_mean")) if view.audit.table.outcome_column else ""
+
+
+def heading(view: BreakdownView, measure: str, band: int | None = None) -> str:
+    """What a figure is, above a column or a chart."""
+    t, scale, did = view.t, view.audit.scale, _did(view, measure)
+    if telling := _telling(view, measure):
+        return t(telling.heading, did=did)
+    if scale and band is not None:
+        score = evidence.band_text(scale.bands[band], scale.width, t)
+        return t("Share who {did}, at a score of {band}", did=did, band=score)
+    rate = next((words for name, words in RATE_NAMES.items() if name == measure), None)
+    return t(rate) if rate else t("Mean score of those who {did}", did=did)
+
+
+def _names(view: BreakdownView, finding: Finding) -> dict[str, str]:
+    assert finding.group
+    assert finding.against
+    return {"a": view.name(finding.group), "b": view.name(finding.against)}
+
+
+def title(view: BreakdownView, finding: Finding) -> str:
+    t = view.t
+    if not finding.gaps and all(CRITERIA[name].figure == "outcome_by_band" for name in finding.criteria):
+        return t("By {by}, the score does not mean what it says.", by=view.by)
+    if not finding.gaps:
+        return t(
+            "By {by}, a check fails: {criteria}.",
+            by=view.by,
+            criteria=[CRITERION_NAMES[name] for name in finding.criteria],
         )
-    else:
-        title = f"{t(CRITERION_NAMES[name])} ({t(WORDING[name].view)})"
-    elsewhere = [
-        t("By {by}: {verdict}.", by=other.by, verdict=VERDICT_NAMES[other.breakdown.criteria[name].verdict])
-        for other in others
-        if other.breakdown.criteria[name].verdict != criterion.verdict
-    ]
-    text = " ".join([evidence(name, voice), *caveats(name, voice)]).strip()
-    return Finding(
-        verdict_badge(criterion.verdict, t), title, text, " ".join([_figure(name, voice), *elsewhere]).strip()
-    )
+    names, lead = _names(view, finding), finding.gaps[0]
+    if finding.verdict == "inconclusive":
+        return t("{a:q} people may fare worse than {b:q} people.", **names)
+    if telling := _telling(view, lead.measure):
+        return t(telling.title, **names)
+    if isinstance(lead.own, Rate) and lead.band is None:
+        return t("{a:q} people fare worse than {b:q} people.", **names)
+    return t("The score is harsher on {a:q} people than on {b:q} people.", **names)
 
 
-def _cannot_judge(reason: Reason, t: Translator) -> str:
-    return t("Not judged, because {reason}.", reason=REASONS[reason])
+def _figures(view: BreakdownView, gap: Gap) -> tuple[str, str]:
+    own, other = (as_told(view, gap.measure, figure) for figure in (gap.own, gap.other))
+    if isinstance(own, Rate) and isinstance(other, Rate):
+        return view.rates(own, other)
+    decimals = _decimals(view)
+    return view.t.number(own.value, decimals), view.t.number(other.value, decimals)
 
 
-def _figure(name: CriterionName, voice: Voice) -> str:
-    """The criterion's figure, naming the groups that set it if the evidence spoke of others."""
-    t, criterion = voice.t, voice.breakdown.criteria[name]
-    widest, told = criterion.widest, _telling_pair(name, voice)
-    if widest is None or told is None:
-        return ""
-    if criterion.is_ratio:
-        value, limits = ratio_text(criterion.value, t), number_range(criterion.low, criterion.high, t)
-        figure = t("Lowest ratio {value} ({limits})", value=value, limits=limits)
-    else:
-        in_scores = msg("Widest gap {value}% of the score's range ({limits})")
-        wording = in_scores if widest.part == "mean_score" else msg("Widest gap {value} points ({limits})")
-        limits = f"{points(criterion.low, t)}–{points(criterion.high, t)}"
-        figure = t(wording, value=points(criterion.value, t), limits=limits)
-    groups = sorted({widest.higher, widest.lower})
-    if groups == sorted({told.higher, told.lower}) and (widest.part == told.part or not isinstance(told.part, int)):
-        return f"{figure}."
-    return t("{figure}, for {groups:q}.", figure=figure, groups=[voice.name(index) for index in groups])
+def _decimals(view: BreakdownView) -> int:
+    return evidence.score_decimals(view.audit.scale.width if view.audit.scale else 1)
 
 
-def _telling_pair(name: CriterionName, voice: Voice) -> Pair | None:
-    """The firmest difference if there is a violation, since the widest may be a tiny group's bad luck."""
-    criterion = voice.breakdown.criteria[name]
-    if criterion.verdict == "violated":
-        return criterion.clearest
-    by_band = criterion.widest and isinstance(criterion.widest.part, int)
-    return (_widest_steady_band(voice) if by_band else None) or criterion.widest
-
-
-def _widest_steady_band(voice: Voice) -> Pair | None:
-    """Calibration's widest gap is often one person alone in a band, so this looks only where there are enough."""
-    rates: dict[int, list[tuple[float, int]]] = defaultdict(list)
-    gaps: dict[Pair, float] = {}
-    for index, group in enumerate(voice.breakdown.groups):
-        for point in group.scores.calibration if group.scores and group.compared else ():
-            if point.outcome_rate.total >= STEADY_GROUP and (rate := point.outcome_rate.value) is not None:
-                rates[point.band].append((rate, index))
-                gaps[Pair(point.band, index, index)] = abs(rate - point.mean_score)
-    if voice.audit.scale and not voice.audit.scale.probabilities:
-        ends = {band: (max(found), min(found)) for band, found in rates.items() if len(found) > 1}
-        gaps = {Pair(band, top[1], bottom[1]): top[0] - bottom[0] for band, (top, bottom) in ends.items()}
-    return max(gaps, key=gaps.__getitem__, default=None)
-
-
-def ratio_text(value: float | None, t: Translator) -> str:
-    """Two decimals, or as many more as keep a ratio just under four-fifths from reading 0.80."""
-    decimals = 2
-    while value is not None and value < 0.8 <= round(value + 1e-12, decimals) and decimals < 6:
-        decimals += 1
-    return t.number(value, decimals)
-
-
-def evidence(name: CriterionName, voice: Voice) -> str:
-    """The figures of the two groups that tell the most."""
-    criterion = voice.breakdown.criteria[name]
-    pair = _telling_pair(name, voice)
-    if pair is None:
-        return _cannot_judge(criterion.reason, voice.t) if criterion.reason and not criterion.lacking else ""
-    if isinstance(pair.part, int):
-        return _calibration_evidence(voice, pair, pair.part)
-    if pair.part == "mean_score":
-        return _balance_evidence(voice, pair, happened=CRITERIA[name].figure == "positive_mean")
-    if criterion.is_ratio and pair.part == "favourable":
-        return _ratio_evidence(voice, pair)
-    groups, rates = voice.breakdown.groups, CRITERIA[name].rates
-    # The first rate alone would only repeat the criterion that compares nothing else.
-    later = rates[1:] if pair.part == rates[0] else ()
-    known = [rate for rate in later if None not in (groups[at].rates[rate].value for at in (pair.higher, pair.lower))]
-    return " ".join(_rate_evidence(voice, pair, part) for part in (pair.part, *known))
-
-
-def _rate_evidence(voice: Voice, pair: Pair, rate: RateName) -> str:
-    t, groups = voice.t, voice.breakdown.groups
-    first, second = pair.higher, pair.lower
-    if rate == "favourable" and not voice.approves:
-        first, second, rate = second, first, "selection"
-    p, q = voice.rates(groups[first].rates[rate], groups[second].rates[rate])
-    words = {"p": p, "q": q, "a": voice.name(first), "b": voice.name(second), "did": voice.outcome(rate != "fpr")}
-    if rate not in _SENTENCES:
-        return t("{rate}: {p} for {a:q} and {q} for {b:q}.", rate=RATE_NAMES[rate], **words)
-    return t(_SENTENCES[rate][not voice.approves], **words)
-
-
-def _ratio_evidence(voice: Voice, pair: Pair) -> str:
-    t = voice.t
-    top, bottom = (voice.breakdown.groups[index].rates["favourable"].value for index in (pair.higher, pair.lower))
-    ratio = ratio_text(round((bottom or 0) / top, 12) if top else None, t)
-    words = {"a": voice.name(pair.lower), "b": voice.name(pair.higher), "ratio": ratio}
-    if voice.approves:
-        return t("{a:q} people were approved at {ratio} times the rate of {b:q} people.", **words)
-    return t("{a:q} people went unflagged at {ratio} times the rate of {b:q} people.", **words)
-
-
-def _balance_evidence(voice: Voice, pair: Pair, happened: bool) -> str:
-    t, scale = voice.t, voice.audit.scale
-    scores = [voice.breakdown.groups[index].scores for index in (pair.higher, pair.lower)]
-    x, y = ((found.positive_mean if happened else found.negative_mean).value for found in scores if found)
-    decimals = score_decimals(scale.width if scale else 1)
-    return t(
-        "Of those who {did}, {a:q} people scored {x} on average and {b:q} people {y}.",
-        did=voice.outcome(happened),
-        a=voice.name(pair.higher),
-        b=voice.name(pair.lower),
-        x=t.number(x, decimals),
-        y=t.number(y, decimals),
-    )
-
-
-def score_decimals(width: float) -> int:
-    """Enough decimals to show a hundredth of the score's range."""
-    return next((decimals for decimals in range(8) if width * 10**decimals >= 50), 8) if width else 2
-
-
-def band_text(band: Band, width: float, t: Translator) -> str:
-    low, high = (t.number(round(edge, score_decimals(width) + 1)) for edge in (band.low, band.high))
-    return low if low == high else f"{low}–{high}"
-
-
-def _calibration_evidence(voice: Voice, pair: Pair, band: int) -> str:
-    t, scale = voice.t, voice.audit.scale
-    scores = [voice.breakdown.groups[index].scores for index in (pair.higher, pair.lower)]
-    first, second = (point for found in scores if found for point in found.calibration if point.band == band)
-    a, did = voice.name(pair.higher), voice.outcome(True)
-    if scale is None or scale.probabilities:
-        p, q = voice.rates(Rate(first.mean_score), first.outcome_rate)
-        return t("Of {a:q} people with a score of about {p}, {q} {did}.", a=a, p=p, q=q, did=did)
-    p, q = voice.rates(first.outcome_rate, second.outcome_rate)
-    return t(
-        "At a score of {band}, {p} of {a:q} and {q} of {b:q} people {did}.",
-        band=band_text(scale.bands[band], scale.width, t),
-        a=a,
-        b=voice.name(pair.lower),
-        p=p,
-        q=q,
-        did=did,
-    )
-
-
-def caveats(name: CriterionName, voice: Voice) -> Iterator[str]:
-    """Why a verdict is what it is, where the figures alone do not say."""
-    t, criterion = voice.t, voice.breakdown.criteria[name]
-    if criterion.follows_four_fifths:
-        yield t("The gap is small, but one rate is under four-fifths of the other, so that rule's verdict applies.")
-    by_reason: dict[Reason, list[str]] = defaultdict(list)
-    for index, reason in criterion.lacking.items():
-        by_reason[reason].append(voice.name(index))
-    for reason, names in by_reason.items():
-        if len(names) > _MOST_LACKING_NAMED:
-            yield t(
-                "In {n} groups there is no figure to compare, because {reason}.", n=len(names), reason=REASONS[reason]
-            )
-        else:
-            yield t(
-                "For {groups:q} there is no figure to compare, because {reason}.", groups=names, reason=REASONS[reason]
-            )
-    if criterion.reason == "withheld":
-        if criterion.verdict == "inconclusive":
-            yield t("The groups that are withheld could widen the gap.")
-    elif criterion.held_open_by:
-        tiny = [
-            f"“{voice.name(index)}” ({t.number(voice.breakdown.groups[index].n)})" for index in criterion.held_open_by
+def _gap_sentences(view: BreakdownView, finding: Finding, gap: Gap) -> list[str]:
+    t, names, telling = view.t, _names(view, finding), _telling(view, gap.measure)
+    p, q = _figures(view, gap)
+    if telling is None:
+        return [
+            t("{rate}: {p} for {a:q} and {q} for {b:q}.", rate=heading(view, gap.measure, gap.band), p=p, q=q, **names)
         ]
-        yield t("Only the few people of {groups} keep it open; without them it is met.", groups=tiny)
-    elif criterion.people_needed:
-        yield t("At these rates, about {n} people in all would settle it.", n=criterion.people_needed)
-    elif criterion.verdict == "inconclusive" and not criterion.lacking:
-        yield t("The figure lies so close to the limit that more people are unlikely to settle it.")
+    wording = telling.figures if gap is finding.gaps[0] else telling.figures_again or telling.figures
+    sentences = [t(wording, p=p, q=q, did=_did(view, gap.measure), **names)]
+    if gap.ratio and (gap.difference.low or 0) <= view.audit.settings.tolerance and finding.verdict == "violated":
+        sentences.append(_ratio_sentence(view, finding))
+    if not gap.people or finding.verdict == "inconclusive":
+        return sentences
+    more = view.approves and not telling.turned
+    if getattr(view.audit.table, "id_column", None):
+        fewer = msg("At the {b:q} rate, that would be about {n} fewer decisions.")
+        wording = msg("At the {b:q} rate, that would be about {n} more decisions.") if more else fewer
+    elif gap.measure == "selection":
+        fewer = msg("At the {b:q} rate, about {n} fewer {a:q} people would have been flagged.")
+        wording = msg("At the {b:q} rate, about {n} more {a:q} people would have been approved.") if more else fewer
+    else:
+        fewer = msg("At the {b:q} rate, that would be about {n} fewer {a:q} people.")
+        wording = msg("At the {b:q} rate, that would be about {n} more {a:q} people.") if more else fewer
+    return [*sentences, t(wording, n=gap.people, **names)]
+
+
+def _ratio_sentence(view: BreakdownView, finding: Finding) -> str:
+    index = {group.group: at for at, group in enumerate(view.breakdown.groups)}
+    return evidence.ratio_evidence(view, Pair("favourable", index[finding.against or ()], index[finding.group or ()]))
+
+
+def told_gaps(finding: Finding) -> list[Gap]:
+    """The gaps for page one: the first, and after a gap in decisions the mistakes that harm people."""
+    lead, *rest = finding.gaps
+    return [lead, *rest[:1]] if lead.measure == "selection" and rest and rest[0].people else [lead]
+
+
+def _unpaired_sentences(view: BreakdownView, finding: Finding) -> list[str]:
+    criteria = view.breakdown.criteria
+    said = [
+        " ".join(remarks(criteria[name], view.t)) or evidence.evidence(name, view, criteria[name].clearest)
+        for name in finding.criteria
+    ]
+    withheld = view.t("The gap lies in figures that are withheld to protect a few people. --json has them.")
+    return list(dict.fromkeys(words or withheld for words in said))[:2]
+
+
+def key_finding(view: BreakdownView, finding: Finding, most_sentences: int | None = None) -> KeyFinding:
+    t = view.t
+    badge = Badge(t("clear"), "bad") if finding.verdict == "violated" else Badge(t("not settled"), "unsure")
+    if finding.gaps:
+        sentences = [words for gap in told_gaps(finding) for words in _gap_sentences(view, finding, gap)]
+    else:
+        sentences = _unpaired_sentences(view, finding)
+    return KeyFinding(badge, title(view, finding), sentences[:most_sentences])
+
+
+def gap_range(view: BreakdownView, gap: Gap) -> tuple[str, str]:
+    """The ends of a gap's interval: in percentage points for a rate, and otherwise in the score's units."""
+    low, high = gap.difference.low or 0, gap.difference.high or 0
+    if not isinstance(gap.own, Rate):
+        return view.t.number(low, _decimals(view)), view.t.number(high, _decimals(view))
+    smallest = min(abs(low), high - low or 1)
+    decimals = (
+        2 if 0 < smallest < 0.001 else 1 if smallest < 0.02 or abs(low - view.audit.settings.tolerance) < 0.01 else 0
+    )
+    return view.t.number(100 * low, decimals), view.t.number(100 * high, decimals)
+
+
+def in_full(view: BreakdownView, finding: Finding) -> Section:
+    """A finding with every figure on which its two groups differ, and the criteria that this violates."""
+    t = view.t
+    if not finding.gaps:
+        return Section("", [key_finding(view, finding)], "kept")
+
+    def row(gap: Gap) -> list[Cell]:
+        low, high = gap_range(view, gap)
+        apart = low if gap.difference.low == gap.difference.high else t("{first} to {last}", first=low, last=high)
+        return [
+            heading(view, gap.measure, gap.band),
+            *_figures(view, gap),
+            (t("{gap} points", gap=apart) if isinstance(gap.own, Rate) else apart).replace(" ", "\N{NO-BREAK SPACE}"),
+            t.number(gap.people),
+            ", ".join(t(CRITERION_NAMES[name]) for name in gap.criteria),
+        ]
+
+    names = _names(view, finding)
+    touched = t("Decisions") if getattr(view.audit.table, "id_column", None) else t("People")
+    last = t("Violates") if finding.verdict == "violated" else t("Keeps open")
+    table = Table(
+        ["", names["a"], names["b"], t("Worse by"), touched, last], list(map(row, finding.gaps)), text_columns=(5,)
+    )
+    blocks: list[Block] = [key_finding(view, finding, 0), table]
+    if finding.gaps[0].ratio:
+        blocks.append(Paragraph(_ratio_sentence(view, finding), "muted"))
+    return Section("", blocks, "kept")
+
+
+def chart(view: BreakdownView, finding: Finding | None) -> Intervals | None:
+    """The one chart of page one: the lead finding's rates, or else the decisions, for the groups of its column."""
+    t, groups = view.t, view.breakdown.groups
+    told = [gap.measure for gap in told_gaps(finding)] if finding and finding.gaps else []
+    measures = [measure for measure in told if _telling(view, measure)] or ["selection"]
+    shown = sorted(view.shown(_MOST_BARS), key=lambda index: -groups[index].n)
+
+    def mark(row: int, index: int, measure: str) -> list[Mark]:
+        rate = as_told(view, measure, next(rate for name, rate in groups[index].rates.items() if name == measure))
+        if rate.value is None:
+            return []
+        labels, tone = groups[index].group, "bad" if finding and finding.verdict == "violated" else "unsure"
+        paired = finding.gaps if finding and labels in (finding.group, finding.against) else ()
+        # A bar is labelled as its sentence is.
+        texts = [_figures(view, gap)[labels != finding.group] for gap in paired if finding and gap.measure == measure]
+        text = texts[0] if texts else view.percents(rate.value, None)[0]
+        low, high = (None, None) if view.audit.settings.exact else (rate.low, rate.high)
+        if finding and labels == finding.group:
+            return [Mark(row, rate.value, low, high, text, "bad" if tone == "bad" else "unsure")]
+        return [Mark(row, rate.value, low, high, text, "neutral" if paired or not told else "muted")]
+
+    panels = [
+        Panel(heading(view, measure), [m for row, index in enumerate(shown) for m in mark(row, index, measure)])
+        for measure in measures
+    ]
+    caption = [t("By {by}, with each group's size in brackets.", by=view.by)]
+    if not view.audit.settings.exact:
+        caption.append(t("The thin lines show how far chance could move each figure."))
+    if len(groups) > len(shown):
+        caption.append(t("{shown} of {total} groups are shown.", shown=len(shown), total=len(groups)))
+    names = [f"{label(view.label(index), 26)} ({t.number(groups[index].n)})" for index in shown]
+    return Intervals(names, panels, " ".join(caption), bars=True) if len(shown) > 1 else None

@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 
 from evenhand.auditing import Criterion, GroupResult, RateName, Reason
-from evenhand.i18n import Translator
 from evenhand.reports.audit import charts
-from evenhand.reports.audit.findings import band_text, caveats, evidence, ratio_text, score_decimals
-from evenhand.reports.audit.voice import MOST_CHART_GROUPS, MOST_TABLE_ROWS, Voice, points
+from evenhand.reports.audit.breakdown_view import MOST_CHART_GROUPS, MOST_TABLE_ROWS, BreakdownView, points
+from evenhand.reports.audit.evidence import band_text, caveats, evidence, score_decimals
 from evenhand.reports.document import Block, Bullets, Cell, Details, Grid, Noted, Paragraph, Section, Shaded, Table
 from evenhand.reports.words import (
     CRITERION_NAMES,
@@ -22,64 +21,70 @@ from evenhand.reports.words import (
 _OUTCOME_RATES: tuple[RateName, ...] = ("base_rate", "tpr", "fpr", "fnr", "ppv", "npv", "accuracy")
 
 
-def verdict_blocks(voice: Voice) -> list[Block]:
-    t = voice.t
+def verdict_blocks(view: BreakdownView) -> list[Block]:
+    t = view.t
     rows = [
         [
             t(CRITERION_NAMES[name]),
             verdict_badge(criterion.verdict, t),
-            _criterion_figure(criterion, t),
+            _criterion_figure(criterion, view),
             {True: t("within the limit"), False: t("past the limit"), None: t.number(None)}[criterion.observed],
-            " ".join([evidence(name, voice), *caveats(name, voice)]),
+            " ".join([evidence(name, view, criterion.widest or criterion.clearest), *caveats(name, view)]),
         ]
-        for name, criterion in voice.breakdown.criteria.items()
+        for name, criterion in view.breakdown.criteria.items()
         if criterion.reason not in ("no_outcome", "no_score")
     ]
     headers = [t("Criterion"), t("Verdict"), t("Gap in points, or ratio"), t("As observed"), t("Evidence")]
-    blocks: list[Block] = [*charts.criteria_chart(voice), Table(headers, rows, text_columns=(1, 3, 4))]
-    if sum(group.compared for group in voice.breakdown.groups) > 2:
+    blocks: list[Block] = [*charts.criteria_chart(view), Table(headers, rows, text_columns=(1, 3, 4))]
+    if sum(group.compared for group in view.breakdown.groups) > 2:
         note = t(
-            "The figure is for the two groups furthest apart. The evidence for a violation names the pair that "
-            "differs most surely."
+            "Each row is about the two groups furthest apart, however small. The findings are about the gaps that "
+            "touch most people."
         )
         blocks.append(Paragraph(note, "muted"))
     return blocks
 
 
-def _criterion_figure(criterion: Criterion, t: Translator) -> Cell:
+def _criterion_figure(criterion: Criterion, view: BreakdownView) -> Cell:
+    t = view.t
     if criterion.value is None:
         return t.number(None)
     if criterion.is_ratio:
-        return Noted(ratio_text(criterion.value, t), number_range(criterion.low, criterion.high, t))
-    return Noted(points(criterion.value, t), f"{points(criterion.low, t)}–{points(criterion.high, t)}")
+        figure = Noted(view.ratio(criterion.value), number_range(criterion.low, criterion.high, t))
+    else:
+        figure = Noted(points(criterion.value, t), f"{points(criterion.low, t)}–{points(criterion.high, t)}")
+    return figure.text if criterion.low == criterion.high else figure
 
 
-def ratio_cell(voice: Voice, group: GroupResult) -> Cell:
-    t, ratio, reference = voice.t, group.impact_ratio, voice.breakdown.reference
+def ratio_cell(view: BreakdownView, group: GroupResult) -> Cell:
+    t, ratio, reference = view.t, group.impact_ratio, view.breakdown.reference
     if ratio.value is None:
         return t.number(None)
-    is_reference = reference is not None and group is voice.breakdown.groups[reference]
-    return Noted(ratio_text(ratio.value, t), t("reference") if is_reference else number_range(ratio.low, ratio.high, t))
+    is_reference = reference is not None and group is view.breakdown.groups[reference]
+    return Noted(view.ratio(ratio.value), t("reference") if is_reference else number_range(ratio.low, ratio.high, t))
 
 
-def small_note(voice: Voice) -> list[Block]:
-    """Name the groups that are too small to be compared."""
-    groups = enumerate(voice.breakdown.groups)
-    small = [voice.name(index) for index, group in groups if not group.compared and None not in group.group]
-    least = voice.audit.settings.min_group
-    words = voice.t("Left out of the criteria, with fewer than {n} people: {groups:q}.", n=least, groups=small)
+def too_small(view: BreakdownView) -> list[str]:
+    """The names of the groups that are too small to be compared."""
+    groups = enumerate(view.breakdown.groups)
+    return [view.name(index) for index, group in groups if not group.compared and None not in group.group]
+
+
+def small_note(view: BreakdownView) -> list[Block]:
+    least, small = view.audit.settings.min_group, too_small(view)
+    words = view.t("Left out of the criteria, with fewer than {n} people: {groups:q}.", n=least, groups=small)
     return [Paragraph(words, "muted")] if small else []
 
 
-def ratio_section(voice: Voice) -> Section:
-    t, weighted = voice.t, voice.audit.table.weight_column is not None
-    positive, negative = decision_names(voice.audit.table.direction, t)
-    rates: tuple[RateName, ...] = ("favourable",) if voice.approves else ("selection", "favourable")
+def ratio_section(view: BreakdownView) -> Section:
+    t, weighted = view.t, view.audit.table.weight_column is not None
+    positive, negative = decision_names(view.audit.table.direction, t)
+    rates: tuple[RateName, ...] = ("favourable",) if view.approves else ("selection", "favourable")
     headers = [
-        voice.by,
+        view.by,
         t("People"),
         positive,
-        *([] if voice.approves else [negative]),
+        *([] if view.approves else [negative]),
         t("Impact ratio"),
         t("p-value"),
     ]
@@ -88,47 +93,48 @@ def ratio_section(voice: Voice) -> Section:
             name,
             Noted(t.number(group.n), t("effective {n:.0f}", n=group.effective_n)) if weighted else t.number(group.n),
             *(rate_cell(group.rates[rate], t) for rate in rates),
-            ratio_cell(voice, group),
+            ratio_cell(view, group),
             t.p_value(group.impact_ratio.p),
         ]
-        for name, group in voice.rows()
+        for name, group in view.rows()
     ]
     explanation = t(
         "The impact ratio is a group's rate of the favourable decision over the reference group's. The p-value tests "
         "that one pair. Among many groups some pairs differ by chance, which only the verdicts allow for."
     )
-    blocks: list[Block] = [Paragraph(explanation), charts.ratio_chart(voice), *voice.cut_note(MOST_CHART_GROUPS)]
-    blocks += [Table(headers, rows), *small_note(voice), *voice.cut_note(MOST_TABLE_ROWS)]
+    blocks: list[Block] = [Paragraph(explanation), charts.ratio_chart(view), *view.cut_note(MOST_CHART_GROUPS)]
+    blocks += [Table(headers, rows), *small_note(view), *view.cut_note(MOST_TABLE_ROWS)]
     return Section(t("Who gets the favourable decision"), blocks)
 
 
-def error_section(voice: Voice) -> Section:
-    t = voice.t
-    rows = [[name, *(rate_cell(group.rates[rate], t) for rate in _OUTCOME_RATES)] for name, group in voice.rows()]
-    matrices = [_confusion(voice, name, group) for name, group in voice.rows(MOST_CHART_GROUPS) if group.counts]
+def error_section(view: BreakdownView) -> Section:
+    t = view.t
+    rows = [[name, *(rate_cell(group.rates[rate], t) for rate in _OUTCOME_RATES)] for name, group in view.rows()]
+    matrices = [_confusion(view, name, group) for name, group in view.rows(MOST_CHART_GROUPS) if group.counts]
     legend = t(
-        "“Yes” counts those who {did}, and “No” those who {did_not}.",
-        did=voice.outcome(True),
-        did_not=voice.outcome(False),
+        "Rows are what happened: “Yes” counts those who {did}, and “No” those who {did_not}. TP and TN are true "
+        "positives and negatives, which are right. FP and FN are false ones.",
+        did=view.outcome(True),
+        did_not=view.outcome(False),
     )
     return Section(
         t("Where the decisions go wrong"),
         [
-            *charts.error_chart(voice),
-            Table([voice.by, *(t(RATE_NAMES[rate]) for rate in _OUTCOME_RATES)], rows),
-            Bullets(list(_why_undefined(voice))),
+            *charts.error_chart(view),
+            Table([view.by, *(t(RATE_NAMES[rate]) for rate in _OUTCOME_RATES)], rows),
+            Bullets(list(_why_undefined(view))),
             Section(
                 t("Confusion matrices"),
-                [Paragraph(legend, "muted"), Grid(matrices), *voice.cut_note(MOST_CHART_GROUPS)],
+                [Paragraph(legend, "muted"), Grid(matrices), *view.cut_note(MOST_CHART_GROUPS)],
             ),
         ],
     )
 
 
-def _why_undefined(voice: Voice) -> Iterator[str]:
-    t = voice.t
+def _why_undefined(view: BreakdownView) -> Iterator[str]:
+    t = view.t
     names: dict[tuple[Reason, tuple[str, ...]], list[str]] = {}
-    for name, group in voice.rows():
+    for name, group in view.rows():
         reasons = [group.rates[rate].reason for rate in _OUTCOME_RATES]
         for reason in dict.fromkeys(filter(None, reasons)):
             rates = tuple(
@@ -141,24 +147,24 @@ def _why_undefined(voice: Voice) -> Iterator[str]:
         )
 
 
-def _confusion(voice: Voice, name: str, group: GroupResult) -> Table:
-    t = voice.t
+def _confusion(view: BreakdownView, name: str, group: GroupResult) -> Table:
+    t = view.t
     tp, fp, fn, tn = group.counts or (0, 0, 0, 0)
     total = max(tp + fp + fn + tn, 1)
-    positive, negative = decision_names(voice.audit.table.direction, t)
+    positive, negative = decision_names(view.audit.table.direction, t)
 
-    def cell(count: int, right: bool) -> Shaded:
-        return Shaded(t.number(count), 0.08 + count / total, "neutral" if right else "bad")
+    def cell(kind: str, count: int) -> Shaded:
+        return Shaded(f"{kind} {t.number(count)}", 0.08 + count / total, "neutral" if kind[0] == "T" else "bad")
 
-    rows: list[list[Cell]] = [[positive, cell(tp, True), cell(fp, False)], [negative, cell(fn, False), cell(tn, True)]]
-    return Table([t("Outcome"), t("Yes"), t("No")], rows, caption=name)
+    rows: list[list[Cell]] = [[t("Yes"), cell("TP", tp), cell("FN", fn)], [t("No"), cell("FP", fp), cell("TN", tn)]]
+    return Table([t("Outcome"), positive, negative], rows, caption=name)
 
 
-def score_section(voice: Voice) -> list[Section]:
-    t, scale = voice.t, voice.audit.scale
+def score_section(view: BreakdownView) -> list[Section]:
+    t, scale = view.t, view.audit.scale
     if scale is None or not scale.bands:
         return []
-    scored = [(name, group.scores) for name, group in voice.rows() if group.scores]
+    scored = [(name, group.scores) for name, group in view.rows() if group.scores]
     decimals = score_decimals(scale.width)
     means = [
         [
@@ -171,17 +177,20 @@ def score_section(voice: Voice) -> list[Section]:
     ]
     curves = []
     for name, scores in scored:
-        by_band = {point.band: rate_cell(point.outcome_rate, t) for point in scores.calibration}
-        curves.append([name, *(by_band.get(band, t.number(None)) for band in range(len(scale.bands)))])
+        rates = {point.band: rate_cell(point.outcome_rate, t) for point in scores.calibration}
+        curves.append([name, *(rates.get(band, t.number(None)) for band in range(len(scale.bands)))])
     bands = [band_text(band, scale.width, t) for band in scale.bands]
     about_auc = t(
         "AUC is the chance that someone with the outcome scores above someone without it: 0.5 is a coin toss, and 1 "
         "is perfect."
     )
+    by_band: list[Block] = [
+        *charts.calibration_chart(view),
+        Details(t("Outcome rates by score band"), [Table([view.by, *bands], curves)]),
+    ]
     blocks: list[Block] = [
-        charts.calibration_chart(voice),
-        Details(t("Outcome rates by score band"), [Table([voice.by, *bands], curves)]),
-        Table([voice.by, t("Mean score with the outcome"), t("Mean score without it"), "AUC"], means),
+        *(by_band if any(scores.calibration for _, scores in scored) else []),
+        Table([view.by, t("Mean score with the outcome"), t("Mean score without it"), "AUC"], means),
         Paragraph(about_auc, "muted"),
     ]
     return [Section(t("What the score means in each group"), blocks)]

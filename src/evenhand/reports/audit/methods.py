@@ -2,7 +2,7 @@
 
 from evenhand.auditing import Audit
 from evenhand.i18n import Translator
-from evenhand.reports.audit.voice import MOST_TABLE_ROWS
+from evenhand.reports.audit.breakdown_view import MOST_TABLE_ROWS
 from evenhand.reports.criteria import WORDING
 from evenhand.reports.document import Block, Bullets, Facts, Paragraph, Section, Table
 from evenhand.reports.words import (
@@ -19,6 +19,11 @@ from evenhand.reports.words import (
 
 def data_section(audit: Audit, t: Translator) -> Section:
     table, settings = audit.table, audit.settings
+    names = settings.display_names
+    renamed = [
+        *names.columns.items(),
+        *((f"{column} = {label}", name) for (column, label), name in names.labels.items()),
+    ]
     facts = [
         (t("Data"), t.join(table.sources)),
         (t("Group columns"), t.join(key.column for key in table.groups)),
@@ -29,10 +34,12 @@ def data_section(audit: Audit, t: Translator) -> Section:
         (t("Sampling weight"), table.weight_column or ""),
         (t("Filter"), "; ".join(f"{column} = {t.join(values, 'or')}" for column, values in table.filters.items())),
         (t("Strata"), t.join(key.column for key in table.strata)),
+        (t("Lowest ratio allowed"), t.number(settings.ratio_limit)),
         (t("Tolerance"), t("{tolerance} percentage points", tolerance=100 * settings.exact_tolerance)),
         (t("Confidence"), confidence_text(audit, t)),
         (t("Smallest group compared"), t.number(settings.min_group)),
         (t("Chosen reference"), "; ".join(f"{column} = {label}" for column, label in settings.reference.items())),
+        (t("Display names"), "; ".join(f"{shown} ({own})" for own, shown in renamed)),
         (t("Required criteria"), t.join(t(CRITERION_NAMES[name]) for name in settings.require)),
     ]
     blocks: list[Block] = [
@@ -41,8 +48,14 @@ def data_section(audit: Audit, t: Translator) -> Section:
     ]
     if table.rows.left_out:
         largest = sorted(table.rows.left_out, key=lambda left: -left.rows)[:MOST_TABLE_ROWS]
+        least, by = settings.min_shown, [key.column for key in table.groups]
+        few = t("fewer than {n}", n=least)
         rows = [
-            [group_name(left.group, t), t(LEFT_OUT_REASONS[left.reason]), t.number(left.rows), t.number(left.people)]
+            [
+                group_name(settings.display_names.group(by, left.group), t),
+                t(LEFT_OUT_REASONS[left.reason]),
+                *(few if left.people < least else t.number(n) for n in (left.rows, left.people)),
+            ]
             for left in largest
         ]
         headers = [breakdown_name([key.column for key in table.groups]), t("Why left out"), t("Rows"), t("People")]
@@ -71,8 +84,12 @@ def methods_section(audit: Audit, t: Translator) -> Section:
             "Fisher's."
         ),
         t(
-            "A verdict's interval combines exact intervals (Clopper and Pearson 1934; Newcombe 1998), widened so that "
-            "it holds for all pairs of groups at once. Each criterion and breakdown is judged on its own."
+            "A verdict's interval combines exact intervals (Clopper and Pearson 1934; Newcombe 1998), and allows for "
+            "the number of pairs of groups. Each criterion and breakdown is judged on its own."
+        ),
+        t(
+            "A finding compares a group with the chosen reference, or else with the largest group that fares clearly "
+            "better. Its people are the gap times the group's number of such people in this table."
         ),
         t("The number of people that would settle a verdict assumes the same mix of groups and the same rates."),
         t(
@@ -80,6 +97,20 @@ def methods_section(audit: Audit, t: Translator) -> Section:
             "more."
         ),
     ]
+    if audit.settings.exact:
+        methods[0] = t("The table is taken as everybody of interest, so verdicts follow its own figures.")
+        del methods[4], methods[2]
+    elif getattr(audit.table, "id_column", None):
+        methods[0] = t("People are treated as independent draws, and intervals allow for each one's repeated rows.")
+    if (least := audit.settings.min_shown) > 1:
+        methods.append(
+            t(
+                "No figure rests on fewer than {n} people, or gives such a figure back by subtraction. A dash may "
+                "stand "
+                "for one that would. The verdicts use everybody.",
+                n=least,
+            )
+        )
     if audit.scale:
         methods.append(
             t(

@@ -1,215 +1,159 @@
 """The summary, and the order of the report."""
 
-from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
-from evenhand.auditing import SEVERITY, Audit, RateName
+from evenhand.auditing import Audit
+from evenhand.governance import Handover, handed_over
 from evenhand.i18n import Translator
-from evenhand.reports.audit import coverage, groups, methods, strata, tradeoffs
-from evenhand.reports.audit.findings import findings
-from evenhand.reports.audit.voice import Voice
-from evenhand.reports.document import Block, Callout, Cell, Document, Paragraph, Section, Table, Tiles
-from evenhand.reports.words import (
-    CRITERION_NAMES,
-    RATE_NAMES,
-    VERDICT_NAMES,
-    VERDICT_TONES,
-    decision_names,
-    favourable_sentence,
-    rows_sentence,
-    verdict_badge,
-)
-from evenhand.tables import UNKNOWN
+from evenhand.reports import form
+from evenhand.reports.audit import coverage, findings, groups, methods, other_thresholds, page_one, strata, tradeoffs
+from evenhand.reports.audit.breakdown_view import BreakdownView, breakdown_views
+from evenhand.reports.criteria import WORDING
+from evenhand.reports.document import Block, Cell, Document, Noted, Paragraph, Section, Table
+from evenhand.reports.words import decision_names, verdict_badge
 
 _MOST_SUMMARY_ROWS = 10
-_THRESHOLDS = 20
+_MOST_FINDINGS = 10
+
+
+@dataclass(frozen=True)
+class Parts:
+    """An audit's report, for a governed audit to add to."""
+
+    brief: form.Brief
+    findings: Sequence[Section]
+    evidence: Sequence[Section]
+    closing: Sequence[Section]
 
 
 def summary(audit: Audit, t: Translator) -> Document:
-    voices = [Voice(audit, breakdown, t) for breakdown in audit.breakdowns]
-    single = voices[: len(audit.table.groups)]
-    return Document(
-        "",
-        [
-            Paragraph(favourable_sentence(audit.table, t)),
-            Section(_headline(audit, t), [*findings(audit, t), *_brief_table(single, t)]),
-            *(block for voice in single for block in voice.cut_note(_rows_each(single))),
-            *(block for voice in voices for block in groups.small_note(voice)),
-            *_context(single),
-            *_outcome_caveat(audit, t),
-            _reading(audit, t),
-            *_gate(audit, t),
-        ],
-    )
+    handover = handed_over(audit)
+    return form.summary(page_one.brief(audit, handover, t), summary_table(handover.audit, t), t)
 
 
 def report(audit: Audit, t: Translator) -> Document:
-    voices = [Voice(audit, breakdown, t) for breakdown in audit.breakdowns]
-    counts = Counter(audit.verdict(name) for name in audit.criteria)
-    tiles = [
-        (t.number(counts[verdict]), t(VERDICT_NAMES[verdict]), VERDICT_TONES[verdict])
-        for verdict in SEVERITY
-        if counts[verdict]
-    ]
-    how_to_read = t(
-        "A criterion is violated when the data show a gap beyond the tolerance, met when they rule one out, and "
-        "inconclusive when they are too few to tell. Brackets and small figures are intervals."
-    )
-    opening: list[Block] = [
-        Paragraph(f"{favourable_sentence(audit.table, t)} {_headline(audit, t)}", "lead"),
-        *_gate(audit, t),
-        Tiles(tiles),
-        *findings(audit, t),
-        Paragraph(how_to_read, "muted"),
-        *_outcome_caveat(audit, t),
-        *_context(voices[: len(audit.table.groups)]),
-        _reading(audit, t),
-        *_verdict_grid(voices, t),
-    ]
-    people = t.plural("{n} person", "{n} people", int(audit.table.people.sum()))
-    return Document(
-        t("Fairness audit"),
-        [
-            Section(t("Findings"), opening, "opening"),
-            *map(_breakdown_section, voices),
-            *_other_thresholds(audit, t),
-            methods.data_section(audit, t),
-            methods.methods_section(audit, t),
-        ],
-        " · ".join(
-            filter(None, [t.join(audit.table.sources), people, t.join(key.column for key in audit.table.groups)])
-        ),
+    found = parts(audit, t)
+    return form.report(t("Fairness audit"), "", found.brief, found.findings, [*found.evidence, *found.closing], t)
+
+
+def parts(audit: Audit, t: Translator) -> Parts:
+    handover = handed_over(audit)
+    shown, views = handover.audit, breakdown_views(handover.audit, t)
+    return Parts(
+        page_one.brief(audit, handover, t),
+        [_findings_section(views, t)],
+        [*(_breakdown_section(view, handover) for view in views), *other_thresholds.section(audit, t)],
+        [methods.data_section(shown, t), methods.methods_section(shown, t)],
     )
 
 
-def _other_thresholds(audit: Audit, t: Translator) -> list[Section]:
-    # Where suppression withholds scores, it leaves a single bin.
-    if audit.table.bins is None or len(audit.table.bins.edges) < 2:
-        return []
-    from evenhand.explaining import sweep
-    from evenhand.reports import thresholds
+def summary_table(audit: Audit, t: Translator) -> list[Block]:
+    """Each column's groups, then what was assumed in reading."""
+    views = breakdown_views(audit, t)[: len(audit.table.groups)]
+    most = max(_MOST_SUMMARY_ROWS // len(views), 6)
+    approves = audit.table.direction == "approve"
+    mistakes = {"tpr": t("Wrongly refused"), "ppv": t("Wrong approvals")} if approves else {}
+    mistakes = mistakes or {"fpr": t("Wrongly flagged"), "ppv": t("Wrong flags")}
+    mistakes = mistakes if audit.table.outcome_column else {}
 
-    return [thresholds.section(sweep(audit.table, audit.settings, steps=_THRESHOLDS), t)]
-
-
-def _reading(audit: Audit, t: Translator) -> Paragraph:
-    return Paragraph(" ".join([rows_sentence(audit.rows, t), *map(t, audit.table.notes)]), "muted")
-
-
-def _headline(audit: Audit, t: Translator) -> str:
-    counts = Counter(audit.verdict(name) for name in audit.criteria)
-    return t(
-        "Of eight criteria: {verdicts} (tolerance {tolerance} points, {confidence} confidence).",
-        verdicts=", ".join(f"{counts[verdict]} {t(VERDICT_NAMES[verdict])}" for verdict in SEVERITY if counts[verdict]),
-        tolerance=100 * audit.settings.exact_tolerance,
-        confidence=methods.confidence_text(audit, t),
-    )
-
-
-def _gate(audit: Audit, t: Translator) -> list[Block]:
-    if audit.gate is None:
-        return []
-    verdicts = [
-        f"{t(CRITERION_NAMES[name])}: {t(VERDICT_NAMES[audit.verdict(name)])}" for name in audit.settings.require
-    ]
-    words = {"verdicts": "; ".join(verdicts)}
-    if audit.gate == "passed":
-        return [Callout(t("The required criteria pass. {verdicts}.", **words), "good")]
-    if audit.gate == "failed":
-        return [Callout(t("The required criteria fail. {verdicts}.", **words), "bad")]
-    return [Callout(t("The required criteria are not settled. {verdicts}.", **words), "unsure")]
-
-
-def _context(voices: list[Voice]) -> list[Block]:
-    """What else the reader should know before acting on the verdicts."""
-    conflict = next(filter(None, map(tradeoffs.conflict_sentence, voices)), None)
-    blocks: list[Block] = [Paragraph(conflict)] if conflict else []
-    for voice in voices:
-        blocks += [
-            *strata.strata_findings(voice, 1),
-            *coverage.unknown_finding(voice),
-            *coverage.representation_finding(voice),
-        ]
-    return blocks
-
-
-def _outcome_caveat(audit: Audit, t: Translator) -> list[Block]:
-    table = audit.table
-    unknown = table.outcome == UNKNOWN
-    if table.outcome_column is None or not unknown.any():
-        return []
-    sides = [table.decision == decision for decision in (1, 0)]
-    shares = [
-        f"{name}: {t.percent(table.people[side & unknown].sum() / table.people[side].sum(), 1)}"
-        for name, side in zip(decision_names(table.direction, t), sides, strict=True)
-        if side.any()
-    ]
-    words = t.plural(
-        "The outcome is unknown for {n} person ({shares}). Error rates use only known outcomes, and can mislead if "
-        "those are not typical.",
-        "The outcome is unknown for {n} people ({shares}). Error rates use only known outcomes, and can mislead if "
-        "those are not typical.",
-        int(table.people[unknown].sum()),
-        shares="; ".join(shares),
-    )
-    return [Callout(words, "unsure")]
-
-
-def _rows_each(voices: list[Voice]) -> int:
-    return max(_MOST_SUMMARY_ROWS // len(voices), 6)
-
-
-def _brief_table(voices: list[Voice], t: Translator) -> list[Block]:
-    table = voices[0].audit.table
-    rates: tuple[RateName, ...] = ("tpr", "fpr", "ppv") if table.outcome_column else ()
-
-    def row(voice: Voice, index: int) -> list[Cell]:
-        group = voice.breakdown.groups[index]
+    def row(view: BreakdownView, index: int) -> list[Cell]:
+        group = view.breakdown.groups[index]
+        told = (findings.as_told(view, name, rate) for name, rate in group.rates.items() if name in mistakes)
         return [
-            voice.name(index) if len(voices) > 1 else voice.label(index),
+            view.name(index) if len(views) > 1 else view.label(index),
             t.number(group.n),
             t.percent(group.rates["selection"].value, 1),
-            groups.ratio_cell(voice, group),
+            groups.ratio_cell(view, group),
             t.p_value(group.impact_ratio.p),
-            *(t.percent(group.rates[rate].value, 1) for rate in rates),
+            *(t.percent(rate.value, 1) for rate in told),
         ]
 
-    rows = [row(voice, index) for voice in voices for index in voice.shown(_rows_each(voices))]
-    headers = [
-        ", ".join(voice.by for voice in voices),
-        t("People"),
-        decision_names(table.direction, t)[0],
-        t("Impact ratio"),
-        "p",
+    rows = [row(view, index) for view in views for index in view.shown(most)]
+    positive, _ = decision_names(audit.table.direction, t)
+    headers = [", ".join(view.by for view in views), t("People"), positive, t("Impact ratio"), "p", *mistakes.values()]
+    return [
+        *([Table(headers, rows)] if rows else []),
+        *(block for view in views for block in view.cut_note(most)),
+        *(Paragraph(t(note), "muted") for note in audit.table.notes),
     ]
-    key = Paragraph(" ".join(f"{rate.upper()}: {t(RATE_NAMES[rate])}." for rate in rates), "muted")
-    return [Table([*headers, *(rate.upper() for rate in rates)], rows), *([key] if rates else [])]
 
 
-def _verdict_grid(voices: list[Voice], t: Translator) -> list[Block]:
-    if len(voices) == 1:
-        return []
+def _findings_section(views: Sequence[BreakdownView], t: Translator) -> Section:
+    audit, by = views[0].audit, {view.breakdown.by: view for view in views}
+    columns = views[: len(audit.table.groups)]
+    blocks: list[Block] = [findings.in_full(by[each.by], each) for each in audit.findings[:_MOST_FINDINGS]]
+    if any(each.gaps for each in audit.findings):
+        key = t(
+            "“Worse by” is the range in which the gap very likely lies. The next column counts those who would have "
+            "fared otherwise at the other group's rate."
+        )
+        exact_key = t(
+            "The column after “Worse by” counts those who would have fared otherwise at the other group's rate."
+        )
+        blocks.append(Paragraph(exact_key if audit.settings.exact else key, "muted"))
+    if (more := len(audit.findings) - _MOST_FINDINGS) > 0:
+        blocks.append(Paragraph(t("Further findings, which touch fewer people: {n}. --json has all.", n=more), "muted"))
+    if conflict := next(filter(None, map(tradeoffs.conflict_sentence, columns)), None):
+        blocks.append(Paragraph(conflict))
+    blocks += [block for view in columns for block in coverage.unknown_finding(view)]
+    return Section(t("Findings"), [*blocks, Section(t("Verdicts"), verdict_blocks(views, t), "kept")])
+
+
+def verdict_blocks(views: Sequence[BreakdownView], t: Translator) -> list[Block]:
+    """Each criterion with its question, and its verdict in every breakdown."""
+    audit = views[0].audit
     rows: list[list[Cell]] = [
-        [t(CRITERION_NAMES[name]), *(verdict_badge(voice.breakdown.criteria[name].verdict, t) for voice in voices)]
-        for name in voices[0].audit.criteria
-    ]
-    headers = [t("Criterion"), *(voice.by for voice in voices)]
-    return [Table(headers, rows, t("Verdicts in every breakdown"), text_columns=range(len(headers)))]
-
-
-def _breakdown_section(voice: Voice) -> Section:
-    t = voice.t
-    if not voice.breakdown.groups:
-        return Section(t("By {by}", by=voice.by), [Paragraph(t("Every group here is withheld."))])
-    return Section(
-        t("By {by}", by=voice.by),
         [
-            *groups.verdict_blocks(voice),
-            groups.ratio_section(voice),
-            *([groups.error_section(voice)] if voice.audit.table.outcome_column else []),
-            *groups.score_section(voice),
-            *tradeoffs.trade_off_section(voice),
-            *strata.strata_section(voice),
-            *coverage.unknown_section(voice),
-            *coverage.representation_section(voice),
+            Noted(t(WORDING[name].name), t(WORDING[name].question)),
+            *(verdict_badge(view.breakdown.criteria[name].verdict, t) for view in views),
+        ]
+        for name in audit.criteria
+        if name in audit.settings.require or views[0].breakdown.criteria[name].reason not in ("no_outcome", "no_score")
+    ]
+    headers = [t("Criterion"), *(view.by for view in views)]
+    key = t(
+        "A criterion is violated when the data show a gap beyond the tolerance, met when they rule one out, and "
+        "inconclusive when they cannot tell."
+    )
+    exact_key = t("A criterion is violated when this table's own gap is beyond the tolerance, and otherwise met.")
+    return [
+        Table(headers, rows, text_columns=range(len(headers))),
+        Paragraph(exact_key if audit.settings.exact else key, "muted"),
+    ]
+
+
+def withheld_note(view: BreakdownView, handover: Handover) -> Iterator[Paragraph]:
+    t, by = view.t, view.breakdown.by
+    words = []
+    if hidden := handover.hidden.get(by):
+        words.append(t("No figures are given for {groups}.", groups=[f"“{view.name(group)}”" for group in hidden]))
+    if blind := handover.outcomes_hidden.get(by):
+        words.append(t("No outcomes are given for {groups}.", groups=[f"“{view.name(group)}”" for group in blind]))
+    if words:
+        why = t(
+            "They would rest on fewer than {n} people, or give such a figure back by subtraction. The figures here are "
+            "for the rest, and the verdicts are for everybody.",
+            n=view.audit.settings.min_shown,
+        )
+        yield Paragraph(" ".join([*words, why]), "muted")
+
+
+def _breakdown_section(view: BreakdownView, handover: Handover) -> Section:
+    t = view.t
+    if not view.breakdown.groups:
+        return Section(t("By {by}", by=view.by), [Paragraph(t("Every group here is withheld."))])
+    return Section(
+        t("By {by}", by=view.by),
+        [
+            *withheld_note(view, handover),
+            *groups.verdict_blocks(view),
+            groups.ratio_section(view),
+            *([groups.error_section(view)] if view.audit.table.outcome_column else []),
+            *groups.score_section(view),
+            *(tradeoffs.trade_off_section(view) if len(view.breakdown.by) == 1 else []),
+            *strata.strata_section(view),
+            *coverage.unknown_section(view),
+            *coverage.representation_section(view),
         ],
     )

@@ -1,19 +1,11 @@
 """The gap within strata."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from evenhand.auditing import Controlled, ControlledPair, Rate, Stratum
-from evenhand.reports.audit.charts import dot, name_rows
-from evenhand.reports.audit.voice import MOST_TABLE_ROWS, Voice, points
-from evenhand.reports.charts import colour, label, marker, percent_axis
-from evenhand.reports.document import Block, Callout, Cell, Chart, Noted, Paragraph, Section, Table
+from evenhand.reports.audit.breakdown_view import MOST_TABLE_ROWS, BreakdownView, points
+from evenhand.reports.audit.charts import marks_of
+from evenhand.reports.document import Block, Callout, Cell, Intervals, Noted, Panel, Paragraph, Section, Table
 from evenhand.reports.words import RATE_NAMES, breakdown_name, group_name, number_range, rate_cell
 from evenhand.stats import MantelHaenszel
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 _MOST_PAIRS_TOLD = 3
 _MOST_CHART_STRATA = 14
@@ -21,29 +13,33 @@ _MOST_CHART_GROUPS = 4
 _MOST_TABLE_GROUPS = 8
 
 
-def strata_findings(voice: Voice, most: int = _MOST_PAIRS_TOLD) -> list[Block]:
+def strata_findings(view: BreakdownView, most: int = _MOST_PAIRS_TOLD) -> list[Block]:
     """The most telling pairs: reversals of a clear gap first, then the clearest pooled gaps."""
-    controlled = voice.breakdown.controlled
+    controlled = view.breakdown.controlled
     if controlled is None:
         return []
     pairs = sorted(
-        controlled.pairs, key=lambda pair: (not _warns(voice, pair), 1 if pair.pooled.p is None else pair.pooled.p)
+        controlled.pairs, key=lambda pair: (not _warns(view, pair), 1 if pair.pooled.p is None else pair.pooled.p)
     )
-    return [_pair_finding(voice, controlled, pair) for pair in pairs[:most]]
+    return [_pair_finding(view, controlled, pair) for pair in pairs[:most]]
 
 
-def _clear(voice: Voice, p: float | None) -> bool:
-    pairs = len(voice.breakdown.controlled.pairs) if voice.breakdown.controlled else 1
-    return p is not None and p < voice.audit.settings.alpha / pairs
+def _by(view: BreakdownView, controlled: Controlled) -> str:
+    return breakdown_name([view.names.column(column) for column in controlled.by])
 
 
-def _warns(voice: Voice, pair: ControlledPair) -> bool:
-    return pair.reversal and (_clear(voice, pair.pooled.p) or _clear(voice, pair.within.p))
+def _clear(view: BreakdownView, p: float | None) -> bool:
+    pairs = len(view.breakdown.controlled.pairs) if view.breakdown.controlled else 1
+    return p is not None and p < view.audit.settings.alpha / pairs
 
 
-def _pair_finding(voice: Voice, controlled: Controlled, pair: ControlledPair) -> Block:
-    t, within = voice.t, pair.within
-    names = {"a": voice.name(pair.lower), "b": voice.name(pair.higher), "by": breakdown_name(controlled.by)}
+def _warns(view: BreakdownView, pair: ControlledPair) -> bool:
+    return pair.reversal and (_clear(view, pair.pooled.p) or _clear(view, pair.within.p))
+
+
+def _pair_finding(view: BreakdownView, controlled: Controlled, pair: ControlledPair) -> Block:
+    t, within = view.t, pair.within
+    names = {"a": view.name(pair.lower), "b": view.name(pair.higher), "by": _by(view, controlled)}
     if within.gap is None:
         return Paragraph(
             t("{a:q} and {b:q} people share no value of {by}, so they cannot be compared within it.", **names)
@@ -61,35 +57,35 @@ def _pair_finding(voice: Voice, controlled: Controlled, pair: ControlledPair) ->
             "same {by}, {within} points less often.",
             **words,
         )
-    if _clear(voice, within.p):
+    if _clear(view, within.p):
         sentences = [gap, t("That is more than chance explains.")]
     else:
         sentences = [gap, t("That remaining difference could be chance.")]
-    if _clear(voice, within.agreement_p):
+    if _clear(view, within.agreement_p):
         sentences.append(t("The strata disagree with one another, so read them one by one."))
-    if _warns(voice, pair):
+    if _warns(view, pair):
         return Callout(
             " ".join([t("Simpson's reversal: the gap changes direction within strata."), *sentences]), "unsure"
         )
     return Paragraph(" ".join(sentences))
 
 
-def strata_section(voice: Voice) -> list[Section]:
-    t, controlled = voice.t, voice.breakdown.controlled
+def strata_section(view: BreakdownView) -> list[Section]:
+    t, controlled = view.t, view.breakdown.controlled
     if controlled is None:
         return []
     caution = t(
         "This shows where a gap lies, not what causes it. The strata may themselves reflect unequal treatment, and "
         "the verdicts above are for the pooled data."
     )
-    blocks = [*strata_findings(voice), _chart(voice, controlled), _rates(voice, controlled)]
+    blocks = [*strata_findings(view), _chart(view, controlled), _rates(view, controlled)]
     if controlled.pairs:
-        blocks.append(_odds(voice, controlled))
-    title = t("Within each value of {by}", by=breakdown_name(controlled.by))
+        blocks.append(_odds(view, controlled))
+    title = t("Within each value of {by}", by=_by(view, controlled))
     return [Section(title, [*blocks, Paragraph(caution, "muted")])]
 
 
-def _favourable_rates(voice: Voice, controlled: Controlled, most: int) -> list[tuple[str, dict[int, Rate]]]:
+def _favourable_rates(view: BreakdownView, controlled: Controlled, most: int) -> list[tuple[str, dict[int, Rate]]]:
     """The largest strata in their own order, then everyone."""
 
     def people(stratum: Stratum) -> int:
@@ -97,37 +93,32 @@ def _favourable_rates(voice: Voice, controlled: Controlled, most: int) -> list[t
 
     kept = {stratum.values for stratum in sorted(controlled.strata, key=people, reverse=True)[:most]}
     rows = [
-        (group_name(stratum.values, voice.t), {index: rates["favourable"] for index, rates in stratum.rates.items()})
+        (
+            group_name(view.names.group(controlled.by, stratum.values), view.t),
+            {index: rates["favourable"] for index, rates in stratum.rates.items()},
+        )
         for stratum in controlled.strata
         if stratum.values in kept
     ]
-    pooled = {index: group.rates["favourable"] for index, group in enumerate(voice.breakdown.groups)}
-    return [*rows, (voice.t("Pooled"), pooled)]
+    pooled = {index: group.rates["favourable"] for index, group in enumerate(view.breakdown.groups)}
+    return [*rows, (view.t("Pooled"), pooled)]
 
 
-def _chart(voice: Voice, controlled: Controlled) -> Chart:
-    t, shown = voice.t, voice.shown(_MOST_CHART_GROUPS)
-    rows = _favourable_rates(voice, controlled, _MOST_CHART_STRATA)
-
-    def draw(figure: Figure) -> None:
-        axes = figure.subplots()
-        axes.axhspan(len(rows) - 1.5, len(rows) - 0.5, color="#f0f3f6", linewidth=0, zorder=0)
-        for order, index in enumerate(shown):
-            offset = 0.6 * ((order + 0.5) / len(shown) - 0.5)
-            for row, (_, rates) in enumerate(rows):
-                name = label(voice.label(index)) if row == len(rows) - 1 else None
-                dot(axes, row + offset, rates.get(index, Rate()), colour(order), marker(order), name)
-        name_rows(axes, [name for name, _ in rows])
-        axes.set(xlim=(0, 1), xlabel=t(RATE_NAMES["favourable"]))
-        percent_axis(axes.xaxis, t)
-        axes.legend(loc="center left", bbox_to_anchor=(1.02, 0.5))
-
+def _chart(view: BreakdownView, controlled: Controlled) -> Intervals:
+    t, shown = view.t, view.shown(_MOST_CHART_GROUPS)
+    rows = _favourable_rates(view, controlled, _MOST_CHART_STRATA)
+    marks = [
+        mark
+        for order, index in enumerate(shown)
+        for mark in marks_of([rates.get(index, Rate()) for _, rates in rows], [order] * len(rows))
+    ]
     caption = t("The largest groups within the largest strata, and pooled. Bars are intervals.")
-    return Chart(draw, caption, (9, 0.9 + len(rows) * (0.16 + 0.11 * len(shown))))
+    panel = Panel(t(RATE_NAMES["favourable"]), marks, most=1)
+    return Intervals([name for name, _ in rows], [panel], caption, legend=[view.label(index) for index in shown])
 
 
-def _rates(voice: Voice, controlled: Controlled) -> Table:
-    t, shown = voice.t, voice.shown(_MOST_TABLE_GROUPS)
+def _rates(view: BreakdownView, controlled: Controlled) -> Table:
+    t, shown = view.t, view.shown(_MOST_TABLE_GROUPS)
 
     def cell(rate: Rate) -> Cell:
         plain = rate_cell(rate, t)
@@ -139,20 +130,20 @@ def _rates(voice: Voice, controlled: Controlled) -> Table:
 
     rows = [
         [name, *(cell(rates.get(index, Rate())) for index in shown)]
-        for name, rates in _favourable_rates(voice, controlled, MOST_TABLE_ROWS)
+        for name, rates in _favourable_rates(view, controlled, MOST_TABLE_ROWS)
     ]
-    return Table([breakdown_name(controlled.by), *map(voice.label, shown)], rows, t(RATE_NAMES["favourable"]))
+    return Table([_by(view, controlled), *map(view.label, shown)], rows, t(RATE_NAMES["favourable"]))
 
 
-def _odds(voice: Voice, controlled: Controlled) -> Table:
-    t = voice.t
+def _odds(view: BreakdownView, controlled: Controlled) -> Table:
+    t = view.t
 
     def cell(found: MantelHaenszel) -> Cell:
         return Noted(t.number(found.odds_ratio, 2), "" if found.low is None else number_range(found.low, found.high, t))
 
     rows = [
         [
-            f"{voice.label(pair.lower)} / {voice.label(pair.higher)}",
+            f"{view.label(pair.lower)} / {view.label(pair.higher)}",
             cell(pair.pooled),
             cell(pair.within),
             t.p_value(pair.within.p),
@@ -161,7 +152,7 @@ def _odds(voice: Voice, controlled: Controlled) -> Table:
         for pair in controlled.pairs[:MOST_TABLE_ROWS]
     ]
     headers = [
-        voice.by,
+        view.by,
         t("Pooled"),
         t("Within strata (Mantel–Haenszel)"),
         t("p-value"),

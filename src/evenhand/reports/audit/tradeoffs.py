@@ -1,39 +1,32 @@
 """Why the criteria cannot all hold, on the user's own numbers."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from evenhand.auditing import GroupTradeOff, TradeOffs, implied_ppv
-from evenhand.reports.audit.voice import MOST_TABLE_ROWS, Voice
-from evenhand.reports.charts import MUTED, colour, label, percent_axis
-from evenhand.reports.document import Block, Bullets, Callout, Chart, Details, Paragraph, Section, Table
+from evenhand.reports.audit.breakdown_view import MOST_TABLE_ROWS, BreakdownView
+from evenhand.reports.charts import label
+from evenhand.reports.document import Block, Bullets, Callout, Curve, Curves, Details, Paragraph, Section, Table
 from evenhand.reports.words import CRITERION_NAMES, RATE_NAMES
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 _MOST_CURVES = 4
 
 
-def _contrast(voice: Voice, found: TradeOffs) -> tuple[GroupTradeOff, GroupTradeOff]:
+def _contrast(view: BreakdownView, found: TradeOffs) -> tuple[GroupTradeOff, GroupTradeOff]:
     """The anchor, and the group whose base rate most firmly differs from it."""
     anchor = next(group for group in found.groups if group.index == found.anchor)
     others = [group for group in found.groups if group is not anchor]
-    sizes = voice.breakdown.groups
+    sizes = view.breakdown.groups
     return anchor, max(others, key=lambda group: (group.base_rate - anchor.base_rate) ** 2 * sizes[group.index].n)
 
 
-def conflict_sentence(voice: Voice) -> str | None:
+def conflict_sentence(view: BreakdownView) -> str | None:
     """The heart of it, where base rates clearly differ."""
-    t, found, criteria = voice.t, voice.breakdown.trade_offs, voice.breakdown.criteria
+    t, found, criteria = view.t, view.breakdown.trade_offs, view.breakdown.criteria
     if found is None or not found.gap_is_clear or found.perfect_prediction:
         return None
-    anchor, other = _contrast(voice, found)
-    p, q = voice.percents(anchor.base_rate, other.base_rate)
-    words = {"p": p, "q": q, "a": voice.name(anchor.index), "b": voice.name(other.index), "did": voice.outcome(True)}
+    anchor, other = _contrast(view, found)
+    p, q = view.percents(anchor.base_rate, other.base_rate)
+    words = {"p": p, "q": q, "a": view.name(anchor.index), "b": view.name(other.index), "did": view.outcome(True)}
     if criteria["equalized_odds"].verdict == "violated" and criteria["predictive_parity"].verdict == "met":
         return t(
             "How can predictive parity be met while equalized odds is violated? The base rates differ: {p} of {a:q} "
@@ -48,11 +41,11 @@ def conflict_sentence(voice: Voice) -> str | None:
     )
 
 
-def trade_off_section(voice: Voice) -> list[Section]:
-    t, found = voice.t, voice.breakdown.trade_offs
+def trade_off_section(view: BreakdownView) -> list[Section]:
+    t, found = view.t, view.breakdown.trade_offs
     if found is None:
         return []
-    blocks: list[Block] = [_opening(voice, found)]
+    blocks: list[Block] = [_opening(view, found)]
     if found.conflicts:
         sets = [" + ".join(t(CRITERION_NAMES[name]) for name in names) for names in found.conflicts]
         words = t(
@@ -63,16 +56,16 @@ def trade_off_section(voice: Voice) -> list[Section]:
             words = t("At these base rates, even a perfect rule cannot meet these sets exactly:")
         blocks += [Paragraph(words), Bullets(sets)]
     if not found.perfect_prediction:
-        blocks += [*_what_if(voice, found), *_picture(voice, found)]
-    shown = set(voice.shown(MOST_TABLE_ROWS, (group.index for group in found.groups)))
+        blocks += [*_what_if(view, found), *_picture(view, found)]
+    shown = set(view.shown(MOST_TABLE_ROWS, (group.index for group in found.groups)))
     groups = [group for group in found.groups if group.index in shown]
-    blocks += [_what_if_table(voice, found, groups), _identity(voice, groups), *_kleinberg(voice, groups)]
+    blocks += [_what_if_table(view, found, groups), _identity(view, groups), *_kleinberg(view, groups)]
     return [Section(t("Which criteria can hold together"), blocks)]
 
 
-def _opening(voice: Voice, found: TradeOffs) -> Block:
-    t = voice.t
-    if sentence := conflict_sentence(voice):
+def _opening(view: BreakdownView, found: TradeOffs) -> Block:
+    t = view.t
+    if sentence := conflict_sentence(view):
         return Callout(sentence)
     if found.perfect_prediction:
         return Paragraph(
@@ -85,19 +78,19 @@ def _opening(voice: Voice, found: TradeOffs) -> Block:
     return Paragraph(t("The base rates differ in this table, though by no more than chance could explain."))
 
 
-def _what_if(voice: Voice, found: TradeOffs) -> list[Block]:
-    t, (anchor, other) = voice.t, _contrast(voice, found)
-    rates = voice.breakdown.groups[other.index].rates
-    names = {"a": voice.name(anchor.index), "b": voice.name(other.index)}
+def _what_if(view: BreakdownView, found: TradeOffs) -> list[Block]:
+    t, (anchor, other) = view.t, _contrast(view, found)
+    rates = view.breakdown.groups[other.index].rates
+    names = {"a": view.name(anchor.index), "b": view.name(other.index)}
     sentences = []
     if other.ppv_under_equalized_odds is not None and rates["ppv"].value is not None:
-        now, then = voice.percents(rates["ppv"].value, other.ppv_under_equalized_odds)
+        now, then = view.percents(rates["ppv"].value, other.ppv_under_equalized_odds)
         words = names | {"now": now, "then": then}
         sentences.append(
             t("Given the error rates of {a:q}, the predictive value for {b:q} would go from {now} to {then}.", **words)
         )
     if other.fpr_under_equal_ppv is not None and other.fpr_under_equal_ppv <= 1:
-        now, then = voice.percents(rates["fpr"].value, other.fpr_under_equal_ppv)
+        now, then = view.percents(rates["fpr"].value, other.fpr_under_equal_ppv)
         words = names | {"now": now, "then": then}
         sentences.append(
             t(
@@ -109,49 +102,46 @@ def _what_if(voice: Voice, found: TradeOffs) -> list[Block]:
     return [Paragraph(" ".join(sentences))] if sentences else []
 
 
-def _picture(voice: Voice, found: TradeOffs) -> list[Block]:
-    t, rates = voice.t, voice.breakdown.groups[found.anchor].rates
+def _picture(view: BreakdownView, found: TradeOffs) -> list[Block]:
+    t, rates = view.t, view.breakdown.groups[found.anchor].rates
     tpr, fpr, ppv = rates["tpr"].value, rates["fpr"].value, rates["ppv"].value
     if not tpr or fpr is None or ppv is None:
         return []
-    shown = {group.index for group in _contrast(voice, found)}
-    shown |= set(voice.shown(_MOST_CURVES - 2, (group.index for group in found.groups if group.index not in shown)))
+    shown = {group.index for group in _contrast(view, found)}
+    shown |= set(view.shown(_MOST_CURVES - 2, (group.index for group in found.groups if group.index not in shown)))
 
-    def draw(figure: Figure) -> None:
-        axes = figure.subplots()
-        x = np.linspace(0, 1, 201)
-        axes.axvline(fpr, color=MUTED, linestyle="--", linewidth=1, label=t(CRITERION_NAMES["equalized_odds"]))
-        axes.axhline(ppv, color=MUTED, linestyle=":", linewidth=1.4, label=t(CRITERION_NAMES["predictive_parity"]))
-        for order, group in enumerate(group for group in found.groups if group.index in shown):
-            name = t("{group}: base rate {rate:.0%}", group=label(voice.label(group.index)), rate=group.base_rate)
-            axes.plot(x, implied_ppv(group.base_rate, tpr, x), color=colour(order), label=name)
-            crossings = np.array([(fpr, group.ppv_under_equalized_odds), (group.fpr_under_equal_ppv, ppv)], dtype=float)
-            axes.plot(*crossings.T, "o", color=colour(order))
-        axes.set(xlim=(0, 1), ylim=(0, 1), xlabel=t(RATE_NAMES["fpr"]), ylabel=t(RATE_NAMES["ppv"]))
-        percent_axis(axes.xaxis, t)
-        percent_axis(axes.yaxis, t)
-        axes.legend(loc="center left", bbox_to_anchor=(1.02, 0.5))
-
+    x = np.linspace(0.001, 1, 100)
+    curves = [
+        Curve(t(CRITERION_NAMES["equalized_odds"]), [(fpr, 0), (fpr, 1)], dashed=True),
+        Curve(t(CRITERION_NAMES["predictive_parity"]), [(0, ppv), (1, ppv)], dashed=True),
+    ]
+    for group in (group for group in found.groups if group.index in shown):
+        name = t("{group}: base rate {rate:.0%}", group=label(view.label(group.index), 20), rate=group.base_rate)
+        crossings = [(fpr, group.ppv_under_equalized_odds), (group.fpr_under_equal_ppv, ppv)]
+        dots = [(across, up) for across, up in crossings if across is not None and up is not None and across <= 1]
+        points = list(zip(x.tolist(), implied_ppv(group.base_rate, tpr, x).tolist(), strict=True))
+        curves.append(Curve(name, points, dots=dots))
     caption = t(
         "With the true positive rate held at {tpr:.0%}, a group's base rate ties it to its own curve. Equalized odds "
         "puts all groups on the dashed line, and predictive parity on the dotted one. Only one curve passes where "
         "those cross.",
         tpr=tpr,
     )
-    return [Chart(draw, caption, (9, 3.8))] if found.conflicts else []
+    chart = Curves([("", curves)], t(RATE_NAMES["fpr"]), t(RATE_NAMES["ppv"]), caption, x_percent=True)
+    return [chart] if found.conflicts else []
 
 
-def _what_if_table(voice: Voice, found: TradeOffs, groups: list[GroupTradeOff]) -> Table:
-    t = voice.t
+def _what_if_table(view: BreakdownView, found: TradeOffs, groups: list[GroupTradeOff]) -> Table:
+    t = view.t
 
     def row(group: GroupTradeOff) -> list[str]:
-        rates, fpr = voice.breakdown.groups[group.index].rates, group.fpr_under_equal_ppv
+        rates, fpr = view.breakdown.groups[group.index].rates, group.fpr_under_equal_ppv
         figures = (group.base_rate, rates["ppv"].value, group.ppv_under_equalized_odds, rates["fpr"].value)
         last = t("out of reach") if fpr is not None and fpr > 1 + 1e-9 else t.percent(fpr, 1)
-        return [voice.label(group.index), *(t.percent(figure, 1) for figure in figures), last]
+        return [view.label(group.index), *(t.percent(figure, 1) for figure in figures), last]
 
     headers = [
-        voice.by,
+        view.by,
         t(RATE_NAMES["base_rate"]),
         t("Predictive value today"),
         t("Predictive value under equalized odds"),
@@ -159,30 +149,30 @@ def _what_if_table(voice: Voice, found: TradeOffs, groups: list[GroupTradeOff]) 
         t("False positive rate under equal predictive value"),
     ]
     return Table(
-        headers, [row(group) for group in groups], t("If every group were matched to {a:q}", a=voice.name(found.anchor))
+        headers, [row(group) for group in groups], t("If every group were matched to {a:q}", a=view.name(found.anchor))
     )
 
 
-def _identity(voice: Voice, groups: list[GroupTradeOff]) -> Details:
-    t = voice.t
+def _identity(view: BreakdownView, groups: list[GroupTradeOff]) -> Details:
+    t = view.t
 
     def row(group: GroupTradeOff) -> list[str]:
-        rates = voice.breakdown.groups[group.index].rates
+        rates = view.breakdown.groups[group.index].rates
         figures = (group.base_rate, rates["ppv"].value, rates["tpr"].value, group.fpr_by_identity, rates["fpr"].value)
-        return [voice.label(group.index), *(t.number(figure, 3) for figure in figures)]
+        return [view.label(group.index), *(t.number(figure, 3) for figure in figures)]
 
     words = t("With base rate p, every rule obeys FPR = p/(1 − p) × (1 − PPV)/PPV × TPR (Chouldechova 2017).")
-    headers = [voice.by, "p", "PPV", "TPR", t("FPR by the identity"), t("FPR as counted")]
+    headers = [view.by, "p", "PPV", "TPR", t("FPR by the identity"), t("FPR as counted")]
     return Details(t("Chouldechova's identity"), [Paragraph(words), Table(headers, [row(group) for group in groups])])
 
 
-def _kleinberg(voice: Voice, groups: list[GroupTradeOff]) -> list[Block]:
-    t, scale = voice.t, voice.audit.scale
+def _kleinberg(view: BreakdownView, groups: list[GroupTradeOff]) -> list[Block]:
+    t, scale = view.t, view.audit.scale
     if scale is None:
         return []
     rows = [
         [
-            voice.label(group.index),
+            view.label(group.index),
             *(t.number(figure, 3) for figure in (group.base_rate, terms.x, terms.y, terms.left_side)),
         ]
         for group in groups
@@ -193,7 +183,7 @@ def _kleinberg(voice: Voice, groups: list[GroupTradeOff]) -> list[Block]:
         "every group, and the two balances need one x and one y for all. Together they need equal base rates, or a "
         "perfect score (Kleinberg, Mullainathan and Raghavan 2017)."
     )
-    blocks: list[Block] = [Paragraph(words), Table([voice.by, "p", "x", "y", "p(1 − x + y)"], rows)]
+    blocks: list[Block] = [Paragraph(words), Table([view.by, "p", "x", "y", "p(1 − x + y)"], rows)]
     if not scale.probabilities:
         blocks.append(
             Paragraph(t("The score is not a probability, so each band stands for its overall outcome rate."), "muted")

@@ -4,18 +4,19 @@ from collections.abc import Iterator
 from typing import Any
 
 from evenhand.auditing import Audit, Breakdown, GroupResult, RateName
+from evenhand.governance import Handover, handed_over
 from evenhand.i18n import Translator
-from evenhand.reports.audit.findings import findings
+from evenhand.reports.audit.breakdown_view import BreakdownView, breakdown_views
+from evenhand.reports.audit.findings import key_finding
 from evenhand.reports.audit.groups import ratio_cell
 from evenhand.reports.audit.methods import confidence_text
-from evenhand.reports.audit.voice import Voice
+from evenhand.reports.audit.overview import verdict_blocks
+from evenhand.reports.audit.page_one import gate_sentences
 from evenhand.reports.cards import _parts as parts
 from evenhand.reports.cards._markdown import markdown
-from evenhand.reports.document import Block, Bullets, Cell, Document, Paragraph, Section, Table
+from evenhand.reports.document import Block, Bullets, Cell, Document, Paragraph, Section
 from evenhand.reports.words import (
-    CRITERION_NAMES,
     RATE_NAMES,
-    VERDICT_NAMES,
     breakdown_name,
     decision_names,
     favourable_sentence,
@@ -23,9 +24,9 @@ from evenhand.reports.words import (
     number_cell,
     rate_cell,
     rows_sentence,
-    verdict_badge,
 )
 
+_MOST_FINDINGS = 20
 _ERROR_RATES: tuple[RateName, ...] = ("accuracy", "tpr", "fpr", "ppv")
 #: Hugging Face's own names, where it has one.
 _METRIC_TYPES: dict[RateName, str] = {
@@ -38,17 +39,40 @@ _METRIC_TYPES: dict[RateName, str] = {
 
 
 def model_card(audit: Audit, lang: str = "en") -> str:
-    """An audit as a model card in Markdown, with results by group and intersection, and the plan's answers."""
+    """An audit as a model card in Markdown, with results by group and intersection, and the plan's answers.
+
+    Parameters
+    ----------
+    audit
+        The result of `evenhand.audit`. No figure in the card rests on fewer than its ``min_shown`` people.
+    lang
+        "en" or "tr".
+
+    Returns
+    -------
+    str
+        Markdown with YAML front matter, ready to be a README.md on Hugging Face.
+
+    Examples
+    --------
+    >>> import evenhand
+    >>> result = evenhand.audit({"sex": ["F", "M"] * 6, "hired": [1, 1, 0] * 4}, groups="sex", approved="hired")
+    >>> "# Model card" in model_card(result)
+    True
+    """
+    handover = handed_over(audit)
+    audit = handover.audit
     t, name = Translator(lang), parts.answers_of(audit).get("system.name")
 
     def answers(*names: str) -> Block:
         return parts.answers(audit, names, t)
 
-    factors = t("Results are given by {breakdowns}.", breakdowns=[breakdown_name(b.by) for b in audit.breakdowns])
+    factors = t("Results are given by {breakdowns}.", breakdowns=[view.by for view in breakdown_views(audit, t)])
     metrics = t(
         "Brackets hold {confidence} intervals. An impact ratio is a group's rate of the favourable decision over the "
         "reference group's. A criterion is met when the data rule out a gap above {tolerance} percentage points, or "
-        "for the four-fifths rule a ratio below 0.8.",
+        "for the four-fifths rule a ratio below {limit}.",
+        limit=audit.settings.ratio_limit,
         confidence=confidence_text(audit, t),
         tolerance=100 * audit.settings.exact_tolerance,
     )
@@ -61,14 +85,14 @@ def model_card(audit: Audit, lang: str = "en") -> str:
         Section(
             t("Metrics"),
             [
-                Paragraph(f"{favourable_sentence(audit.table, t)} {metrics}"),
+                Paragraph(f"{favourable_sentence(audit.table, t, audit.settings.display_names)} {metrics}"),
                 answers("fairness.criterion", "fairness.why"),
             ],
         ),
         Section(t("Evaluation data"), [answers("data.source", "data.label"), Paragraph(rows_sentence(audit.rows, t))]),
         Section(t("Training data"), [answers("data.training")]),
         Section(t("Findings"), _findings(audit, t)),
-        Section(t("Results by group"), _results(audit, t)),
+        Section(t("Results by group"), _results(handover, t)),
         Section(
             t("Ethical considerations"),
             [
@@ -86,32 +110,29 @@ def model_card(audit: Audit, lang: str = "en") -> str:
 
 
 def _findings(audit: Audit, t: Translator) -> list[Block]:
-    rows: list[list[Cell]] = [
-        [t(CRITERION_NAMES[name]), *(verdict_badge(each.criteria[name].verdict, t) for each in audit.breakdowns)]
-        for name in audit.criteria
-    ]
-    headers = [t("Criterion"), *(breakdown_name(each.by) for each in audit.breakdowns)]
-    required = [
-        f"{t(CRITERION_NAMES[name])}: {t(VERDICT_NAMES[audit.verdict(name)])}" for name in audit.settings.require
-    ]
-    gate = [Paragraph(t("Required criteria") + f". {'; '.join(required)}.")] if required else []
-    sentences = [f"{found.title}: {found.badge.text}. {found.text}" for found in findings(audit, t)]
-    return [*gate, Table(headers, rows, text_columns=range(len(headers))), Bullets(sentences)]
+    views = {view.breakdown.by: view for view in breakdown_views(audit, t)}
+    told = [key_finding(views[each.by], each) for each in audit.findings[:_MOST_FINDINGS]]
+    sentences = [" ".join([each.title, *each.sentences]) for each in told]
+    if (more := len(audit.findings) - _MOST_FINDINGS) > 0:
+        sentences.append(t("Further findings, which touch fewer people: {n}. --json has all.", n=more))
+    gate = map(Paragraph, gate_sentences(audit, t))
+    return [*([Bullets(sentences)] if sentences else []), *gate, *verdict_blocks(list(views.values()), t)]
 
 
-def _results(audit: Audit, t: Translator) -> list[Section]:
+def _results(handover: Handover, t: Translator) -> list[Section]:
+    audit = handover.audit
     rates = _ERROR_RATES if audit.table.outcome_column else ()
 
     def cells(breakdown: Breakdown, group: GroupResult) -> list[Cell]:
         return [
             rate_cell(group.rates["selection"], t),
-            ratio_cell(Voice(audit, breakdown, t), group),
+            ratio_cell(BreakdownView(audit, breakdown, t), group),
             *(rate_cell(group.rates[rate], t) for rate in rates),
             *([number_cell(group.scores.auc, t)] if group.scores else []),
         ]
 
     headers = [decision_names(audit.table.direction, t)[0], t("Impact ratio"), *(t(RATE_NAMES[rate]) for rate in rates)]
-    return parts.by_group(audit, [*headers, *(["AUC"] if audit.scale else [])], cells, t)
+    return parts.by_group(handover, [*headers, *(["AUC"] if audit.scale else [])], cells, t)
 
 
 def _metadata(audit: Audit, name: str | None) -> dict[str, Any]:
@@ -127,7 +148,7 @@ def _metadata(audit: Audit, name: str | None) -> dict[str, Any]:
 def _metrics(audit: Audit) -> Iterator[dict[str, Any]]:
     t = Translator("en")
     for breakdown in audit.breakdowns:
-        for _, group in Voice(audit, breakdown, t).rows():
+        for _, group in BreakdownView(audit, breakdown, t).rows():
             figures = [(kind, t(RATE_NAMES[rate]), group.rates[rate].value) for rate, kind in _METRIC_TYPES.items()]
             figures.append(("impact_ratio", t("Impact ratio"), group.impact_ratio.value))
             # The format has no field for a group, so the metric's name carries it.

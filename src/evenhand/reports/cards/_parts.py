@@ -3,10 +3,11 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from evenhand.auditing import Audit, Breakdown, GroupResult
-from evenhand.governance import QUESTIONS, GovernedAudit
+from evenhand.governance import QUESTIONS, GovernedAudit, Handover
 from evenhand.i18n import Translator
-from evenhand.reports.audit.voice import MOST_TABLE_ROWS, Voice
-from evenhand.reports.document import Block, Cell, Facts, Paragraph, Section, Table
+from evenhand.reports.audit.breakdown_view import MOST_TABLE_ROWS, BreakdownView
+from evenhand.reports.audit.overview import withheld_note
+from evenhand.reports.document import Block, Callout, Cell, Facts, Paragraph, Section, Table
 from evenhand.reports.governance import plan, withheld
 
 
@@ -21,7 +22,8 @@ def answers(audit: Audit, names: Sequence[str], t: Translator) -> Facts:
 
 
 def notice(audit: Audit, t: Translator) -> list[Block]:
-    return withheld.notice(audit, t) if isinstance(audit, GovernedAudit) else []
+    words = withheld.notice(audit, t) if isinstance(audit, GovernedAudit) else []
+    return [Callout(" ".join(words))] if words else []
 
 
 def closing(audit: Audit, t: Translator) -> list[Section]:
@@ -31,15 +33,15 @@ def closing(audit: Audit, t: Translator) -> list[Section]:
 
 
 def by_group(
-    audit: Audit, headers: Sequence[str], cells: Callable[[Breakdown, GroupResult], Sequence[Cell]], t: Translator
+    handover: Handover, headers: Sequence[str], cells: Callable[[Breakdown, GroupResult], Sequence[Cell]], t: Translator
 ) -> list[Section]:
     """A table for each group column, and one for their intersection."""
-    sections = []
+    sections, audit = [], handover.audit
     for breakdown in audit.breakdowns:
-        voice = Voice(audit, breakdown, t)
-        rows = [[name, t.number(group.n), *cells(breakdown, group)] for name, group in voice.rows()]
-        table = (
-            Table([voice.by, t("People"), *headers], rows) if rows else Paragraph(t("Every group here is withheld."))
+        view = BreakdownView(audit, breakdown, t)
+        rows = [[name, t.number(group.n), *cells(breakdown, group)] for name, group in view.rows()]
+        table = Table([view.by, t("People"), *headers], rows) if rows else Paragraph(t("Every group here is withheld."))
+        sections.append(
+            Section(t("By {by}", by=view.by), [table, *withheld_note(view, handover), *view.cut_note(MOST_TABLE_ROWS)])
         )
-        sections.append(Section(t("By {by}", by=voice.by), [table, *voice.cut_note(MOST_TABLE_ROWS)]))
     return sections

@@ -16,6 +16,10 @@ _PRINCIPLES: dict[Principle, Message] = {
 _NEEDS_OUTCOME = msg("This needs an outcome column (--outcome), with figures that are not withheld.")
 _NEEDS_GROUPS = msg("This needs at least two groups that are not withheld.")
 _WITHHELD = msg("This is withheld to protect small groups.")
+_NEEDS_COLUMNS = msg(
+    "This needs both sex and race or ethnicity as groups, with nothing withheld. --sex-column and --race-column say "
+    "which columns those are."
+)
 #: Where the report has it, and what it would take if not.
 _EVIDENCE: dict[Evidence, tuple[Message, Message]] = {
     "rates": (msg("The rates of each group, above."), _WITHHELD),
@@ -28,11 +32,12 @@ _EVIDENCE: dict[Evidence, tuple[Message, Message]] = {
     ),
     "fingerprint": (msg("Under Provenance, below."), _WITHHELD),
     "date": (msg("Under Provenance, below."), _WITHHELD),
+    "valid_until": (msg("Until {date}."), _WITHHELD),
     "three_tables": (
-        msg("The Local Law 144 tables, above. Check that their columns are sex and race or ethnicity."),
-        msg("This needs both sex and race or ethnicity as groups, and no category withheld."),
+        msg("The Local Law 144 tables, above."),
+        _NEEDS_COLUMNS,
     ),
-    "unknowns": (msg("Under each Local Law 144 table, above."), _WITHHELD),
+    "unknowns": (msg("Under each Local Law 144 table, above."), _NEEDS_COLUMNS),
 }
 _NO_ADVICE = msg("A checklist shows what is on record. It is not legal advice, and says nothing on what is lawful.")
 
@@ -58,7 +63,7 @@ def sections(audit: GovernedAudit, t: Translator) -> list[Section]:
         return []
     about = t("An item is computed if this audit supplies it, answered if the plan speaks to it, and otherwise open.")
     lists = [_checklist(audit, checklist, t) for checklist in audit.checklists]
-    return [Section(t("Evidence checklists"), [Paragraph(f"{about} {t(_NO_ADVICE)}"), *lists], "page")]
+    return [Section(t("Evidence checklists"), [Paragraph(f"{about} {t(_NO_ADVICE)}"), *lists])]
 
 
 def _checklist(audit: GovernedAudit, checklist: Checklist, t: Translator) -> Section:
@@ -89,7 +94,7 @@ def _checklist(audit: GovernedAudit, checklist: Checklist, t: Translator) -> Sec
 
 def _on_record(audit: GovernedAudit, checked: Checked, t: Translator) -> str:
     if checked.item.computed:
-        return t(_EVIDENCE[checked.item.computed][checked.status == "open"])
+        return t(_EVIDENCE[checked.item.computed][checked.status == "open"], date=audit.provenance.year_later)
     if checked.unanswered:
         return t("To be answered in the plan: {names}.", names=checked.unanswered)
     personal = " · ".join(f"{column}: {why}" for column, why in audit.personal_columns.items())

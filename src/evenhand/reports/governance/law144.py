@@ -1,27 +1,77 @@
-"""The tables of New York City's Local Law 144."""
+"""The tables of New York City's Local Law 144, in the report and as a summary to publish."""
 
-from __future__ import annotations
+from collections.abc import Iterator
 
-from typing import TYPE_CHECKING
-
-from evenhand.governance import Category, GovernedAudit, Law144, RateTable
-from evenhand.i18n import Translator
-from evenhand.reports.audit.charts import height, name_rows
-from evenhand.reports.audit.voice import MOST_CHART_GROUPS
-from evenhand.reports.charts import MUTED, colour
-from evenhand.reports.document import Block, Cell, Chart, Facts, Noted, Paragraph, Section, Table
+from evenhand.auditing import Audit, DisplayNames, Group
+from evenhand.errors import InputError
+from evenhand.governance import QUESTIONS, Category, GovernedAudit, Law144, RateTable
+from evenhand.i18n import Translator, msg
+from evenhand.reports import html
+from evenhand.reports.document import Block, Callout, Cell, Document, Facts, Noted, Paragraph, Section, Table
+from evenhand.reports.governance import withheld
 from evenhand.reports.governance.plan import answer_text
 from evenhand.reports.words import breakdown_name, group_name
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 _DECIMALS = 3
 
 
+def public_summary(audit: Audit, lang: str = "en") -> str:
+    """The summary that Local Law 144 asks to be published: its tables, then its dates and sources. No verdicts.
+
+    Parameters
+    ----------
+    audit
+        An audit with ``profile="ll144"``. Its plan supplies the answers, and any that are missing show as open items.
+    lang
+        "en" or "tr".
+
+    Returns
+    -------
+    str
+        One self-contained HTML page.
+
+    Examples
+    --------
+    >>> import evenhand
+    >>> table = {"sex": ["F", "F", "M", "M"], "hired": [1, 0, 1, 1]}
+    >>> "0.500" in public_summary(evenhand.audit(table, groups="sex", approved="hired", profile="ll144"))
+    True
+    """
+    if not isinstance(audit, GovernedAudit) or audit.law144 is None:
+        message = msg("{flag} is a part of Local Law 144. Add --profile ll144.", flag="--public-summary")
+        raise InputError(message, "public_summary")
+    t, law = Translator(lang), audit.law144
+    notes = [*_definitions(audit, law, t), _choices(t), *withheld.notice(audit, t)]
+    blocks = [
+        *(Callout(words, "unsure") for words in doubts(audit, t)),
+        *_rate_sections(audit, law, t),
+        Section(t("About this audit"), [_facts(audit, law, t, "legal.auditor"), Paragraph(" ".join(notes), "muted")]),
+    ]
+    subtitle = " · ".join(filter(None, [audit.answers.get("system.name"), t.date(audit.provenance.date)]))
+    return html.page(Document(t("Bias audit: summary of results"), blocks, subtitle), t)
+
+
+def doubts(audit: GovernedAudit, t: Translator) -> list[str]:
+    if audit.law144 is None or (audit.law144.sex and audit.law144.race):
+        return []
+    words = t(
+        "Local Law 144 asks for both sex and race or ethnicity, and these tables are not known to have both. "
+        "--sex-column and --race-column say which columns those are."
+    )
+    return [words]
+
+
+def _by(table: RateTable, names: DisplayNames) -> str:
+    return breakdown_name([names.column(column) for column in table.by])
+
+
+def _name(group: Group, table: RateTable, names: DisplayNames, t: Translator) -> str:
+    return group_name(names.group(table.by, group), t)
+
+
 def brief(audit: GovernedAudit, t: Translator) -> list[Block]:
-    law = audit.law144
-    if law is None:
+    law, names = audit.law144, audit.settings.display_names
+    if law is None or not law.tables:
         return []
 
     def lowest(table: RateTable) -> Cell:
@@ -29,102 +79,90 @@ def brief(audit: GovernedAudit, t: Translator) -> list[Block]:
         if len(rated) < 2:
             return t.number(None)
         least = min(rated, key=lambda category: category.rate)
-        return Noted(t.number(least.impact_ratio, _DECIMALS), group_name(least.group, t))
+        return Noted(t.number(least.impact_ratio, _DECIMALS), _name(least.group, table, names, t))
 
-    kinds = [law.selection, *([law.scoring] if law.scoring else [])]
-    rows = [[breakdown_name(tables[0].by), *map(lowest, tables)] for tables in zip(*kinds, strict=True)]
-    headers = [t("Lowest impact ratio"), t("Selection rate"), t("Scoring rate")][: len(kinds) + 1]
-    return [Section(t("Local Law 144 tables"), [Table(headers, rows, text_columns=(1, 2))])]
+    kinds = {t("Selection rate"): law.selection, t("Scoring rate"): law.scoring}
+    kinds = {title: tables for title, tables in kinds.items() if tables}
+    rows = [[_by(tables[0], names), *map(lowest, tables)] for tables in zip(*kinds.values(), strict=True)]
+    return [Section(t("Local Law 144 tables"), [Table([t("Lowest impact ratio"), *kinds], rows, text_columns=(1, 2))])]
 
 
 def section(audit: GovernedAudit, t: Translator) -> list[Section]:
     law = audit.law144
     if law is None:
         return []
-    facts = [
-        (t("Date of the audit"), t.date(audit.provenance.date)),
-        (t("Data source"), answer_text("data.source", audit.answers, t) or t("open item")),
-        (t("In use since"), answer_text("system.in_use_since", audit.answers, t) or t("open item")),
+    blocks = [
+        Paragraph(" ".join(_definitions(audit, law, t))),
+        *_rate_sections(audit, law, t),
+        _facts(audit, law, t),
+        Paragraph(_choices(t), "muted"),
     ]
-    if law.excludes:
-        facts.append((t("Why rare categories are excluded"), audit.answers.get("legal.exclusion") or t("open item")))
-    about = t(
-        "Each ratio is a category's rate over the highest rate that is not excluded, however small that category is. "
-        "So it can differ from the ratios above. The rule sets no threshold, and no pass or fail."
-    )
-    selected = t("To be selected is to get the favourable decision.")
-    blocks: list[Block] = [
-        Paragraph(about),
-        Facts(facts),
-        Section(
-            t("Selection rate"), [Paragraph(selected), *_tables(law.selection, t("Selected"), t("Selection rate"), t)]
-        ),
-    ]
+    return [Section(t("Local Law 144 tables"), blocks)]
+
+
+def _facts(audit: GovernedAudit, law: Law144, t: Translator, *more: str) -> Facts:
+    asked = ["data.source", "data.historical", "system.in_use_since", *["legal.exclusion"] * law.excludes, *more]
+    answers = [(t(QUESTIONS[name].title), answer_text(name, audit.answers, t) or t("open item")) for name in asked]
+    return Facts([(t("Date of the audit"), t.date(audit.provenance.date)), *answers])
+
+
+def _definitions(audit: GovernedAudit, law: Law144, t: Translator) -> Iterator[str]:
+    if law.selection:
+        yield t("To be selected is to get the favourable decision.")
     if law.scoring:
-        tables = _tables(law.scoring, t("Above the median"), t("Scoring rate"), t)
-        blocks.append(Section(t("Scoring rate"), [Paragraph(_about_scoring(audit, law, t)), *tables]))
-    choices = t(
+        yield t("The scoring rate is the share of a category that scores strictly above the median of everyone.")
+        if law.median is not None:
+            yield t("The median is {median}.", median=law.median)
+        if audit.table.threshold is not None and (audit.table.direction == "flag") != getattr(
+            audit.table, "below", False
+        ):
+            yield t("Here a high score harms the person, so a high scoring rate is no advantage.")
+    yield t(
+        "Each ratio is a category's rate over the highest rate that is not excluded, however small that category is. "
+        "The rule sets no threshold, and no pass or fail."
+    )
+
+
+def _choices(t: Translator) -> str:
+    return t(
         "Where the rule is silent, these tables choose: people of unknown category count in the median and in the "
         "base of the 2%, an excluded category is never the reference, and sampling weights are ignored."
     )
-    return [Section(t("Local Law 144 tables"), [*blocks, Paragraph(choices, "muted")], "page")]
 
 
-def _about_scoring(audit: GovernedAudit, law: Law144, t: Translator) -> str:
-    words = [t("The scoring rate is the share of a category that scores strictly above the median of everyone.")]
-    if law.median is not None:
-        words.append(t("The median is {median}.", median=law.median))
-    if audit.table.direction == "flag" and audit.table.threshold is not None:
-        words.append(t("Here a high score harms the person, so a high scoring rate is no advantage."))
-    return " ".join(words)
-
-
-def _tables(tables: tuple[RateTable, ...], counted: str, rate: str, t: Translator) -> list[Block]:
-    blocks: list[Block] = _chart([table for table in tables if len(table.by) == 1], t)
-    for table in tables:
-        rows: list[list[Cell]] = [
-            [
-                group_name(each.group, t),
-                t.number(each.n),
-                t.number(each.count),
-                t.percent(each.rate, 1),
-                _ratio(each, table, t),
-            ]
-            for each in table.categories
-        ]
-        if table.unknown is None:
-            notes = [t("The number of people of unknown category is withheld.")]
-        else:
-            notes = [t("People of unknown category, who are not in this table: {n}.", n=table.unknown)]
-        if not table.complete:
-            notes.append(t("Some categories are withheld, so the ratios are to the highest rate that is shown."))
-        headers = [breakdown_name(table.by), t("People"), counted, rate, t("Impact ratio")]
-        blocks += [Table(headers, rows), Paragraph(" ".join(notes), "muted")]
-    return blocks
-
-
-def _ratio(category: Category, table: RateTable, t: Translator) -> Cell:
-    if category.excluded:
-        return t("excluded: under 2%")
-    figure = t.number(category.impact_ratio, _DECIMALS)
-    return Noted(figure, t("reference")) if category.group == table.reference else figure
-
-
-def _chart(tables: list[RateTable], t: Translator) -> list[Block]:
-    bars = [
-        (group_name(category.group, t), category.impact_ratio, colour(index))
-        for index, table in enumerate(tables)
-        for category in table.categories
-        if category.impact_ratio is not None
+def _rate_sections(audit: GovernedAudit, law: Law144, t: Translator) -> list[Section]:
+    kinds = [
+        (t("Selection rate"), t("Selected"), law.selection),
+        (t("Scoring rate"), t("Above the median"), law.scoring),
+    ]
+    names = audit.settings.display_names
+    return [
+        Section(rate, [_table(table, counted, rate, names, t) for table in tables])
+        for rate, counted, tables in kinds
+        if tables
     ]
 
-    def draw(figure: Figure) -> None:
-        axes = figure.subplots()
-        names, ratios, shades = zip(*bars, strict=True)
-        drawn = axes.barh(range(len(bars)), ratios, height=0.6, color=shades)
-        axes.bar_label(drawn, [t.number(ratio, _DECIMALS) for ratio in ratios], padding=4, color=MUTED)
-        name_rows(axes, names)
-        axes.set(xlim=(0, 1.1), xlabel=t("Impact ratio"))
 
-    caption = t("Each category's rate over the highest in its column.")
-    return [Chart(draw, caption, (9, height(len(bars))))] if 0 < len(bars) <= MOST_CHART_GROUPS else []
+def _table(table: RateTable, counted: str, rate: str, names: DisplayNames, t: Translator) -> Section:
+    rows: list[list[Cell]] = [
+        [
+            _name(each.group, table, names, t),
+            t.number(each.n),
+            t.number(each.count),
+            t.percent(each.rate, 1),
+            _ratio(each, t),
+        ]
+        for each in table.categories
+    ]
+    if table.unknown is None:
+        notes = [t("The number of people of unknown category is withheld.")]
+    else:
+        notes = [t("People of unknown category, who are not in this table: {n}.", n=table.unknown)]
+    if not table.complete:
+        notes.append(t("Some categories are withheld, so the ratios are to the highest rate that is shown."))
+    headers = [_by(table, names), t("People"), counted, rate, t("Impact ratio")]
+    return Section("", [Table(headers, rows), Paragraph(" ".join(notes), "muted")], "kept" * (len(rows) < 20))
+
+
+def _ratio(category: Category, t: Translator) -> Cell:
+    return t("excluded: under 2%") if category.excluded else t.number(category.impact_ratio, _DECIMALS)

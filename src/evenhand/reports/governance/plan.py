@@ -8,10 +8,12 @@ from contextlib import suppress
 from evenhand.auditing import criterion_named
 from evenhand.governance import PERSONAL_COLUMNS, QUESTIONS, RISK_TIERS, SECTIONS, GovernedAudit, Provenance
 from evenhand.i18n import Translator
+from evenhand.reports.criteria import WORDING
 from evenhand.reports.document import Badge, Block, Callout, Cell, Code, Facts, Paragraph, Section, Table
 from evenhand.reports.words import CRITERION_NAMES, VERDICT_NAMES
 
 _MOST_OPEN_NAMED = 6
+_LONGEST_ANSWER = 240
 
 
 def open_badge(t: Translator) -> Badge:
@@ -47,17 +49,26 @@ def _open_items(audit: GovernedAudit, t: Translator, most: int) -> Block:
     return Callout(words, "unsure")
 
 
-def priority(audit: GovernedAudit, t: Translator) -> list[Block]:
-    """Which criterion comes first, how it came out, and why it was chosen."""
-    if audit.plan is None or (name := audit.plan.criterion) is None:
+def priority(audit: GovernedAudit, t: Translator) -> list[str]:
+    """Which criterion comes first, what it asks, how it came out, and why it was chosen."""
+    if audit.plan is None:
         return []
-    words = t(
+    if (name := audit.plan.criterion) is None:
+        return [] if audit.gate else [t("The plan names no criterion, so nothing is gated.")]
+    verdict = t(
         "The plan puts one criterion first. {criterion}: {verdict}.",
         criterion=CRITERION_NAMES[name],
         verdict=VERDICT_NAMES[audit.verdict(name)],
     )
     why = audit.answers.get("fairness.why")
-    return [Paragraph(f"{words} " + (t("Its reason: {why}", why=why) if why else t("It does not yet say why.")))]
+    reason = t("Its reason: {why}", why=shortened(why)) if why else t("It does not yet say why.")
+    return [verdict, t("It asks: {question}", question=WORDING[name].question), reason]
+
+
+def shortened(answer: str) -> str:
+    """An answer that fits page one. The plan's section has it whole."""
+    words = " ".join(answer.split())
+    return words if len(words) <= _LONGEST_ANSWER else words[:_LONGEST_ANSWER].rsplit(" ", 1)[0] + " …"
 
 
 def _overridden(provenance: Provenance, t: Translator) -> list[Block]:
@@ -68,9 +79,7 @@ def _overridden(provenance: Provenance, t: Translator) -> list[Block]:
 def brief(audit: GovernedAudit, t: Translator) -> list[Block]:
     if audit.plan is None:
         return []
-    ungated = [] if audit.gate else [Paragraph(t("The plan names no criterion, so nothing is gated."))]
-    blocks = [*priority(audit, t), *ungated, *_overridden(audit.provenance, t), _open_items(audit, t, _MOST_OPEN_NAMED)]
-    return [Section(t("The audit plan"), blocks)]
+    return [*_overridden(audit.provenance, t), _open_items(audit, t, _MOST_OPEN_NAMED)]
 
 
 def section(audit: GovernedAudit, t: Translator) -> list[Section]:

@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator
 
+from evenhand.auditing import DisplayNames
 from evenhand.governance import GovernedAudit, Suppression
 from evenhand.i18n import Translator
-from evenhand.reports.document import Block, Bullets, Callout, Paragraph, Section
+from evenhand.reports.document import Block, Bullets, Paragraph, Section
 from evenhand.reports.words import LEFT_OUT_REASONS, group_name
 
 _MOST_NAMED = 12
 
 
-def notice(audit: GovernedAudit, t: Translator) -> list[Block]:
-    """What a reader must know before any figure."""
+def notice(audit: GovernedAudit, t: Translator) -> list[str]:
+    """What a reader must know of any figure."""
     record = audit.suppression
     if record is None:
         return []
@@ -22,11 +23,11 @@ def notice(audit: GovernedAudit, t: Translator) -> list[Block]:
         words.append(
             t("The required criteria were judged on everyone, so their verdicts can differ from the findings.")
         )
-    return [Callout(" ".join(words))]
+    return [*words, t("This protects one release: two releases on the same people can be subtracted from each other.")]
 
 
 def brief(audit: GovernedAudit, t: Translator) -> list[Block]:
-    items = list(_items(audit.suppression, t)) if audit.suppression else []
+    items = list(_items(audit.suppression, audit.settings.display_names, t)) if audit.suppression else []
     return [Bullets(items)] if items else []
 
 
@@ -41,23 +42,27 @@ def section(audit: GovernedAudit, t: Translator) -> list[Section]:
     return [Section(t("What is withheld"), [*listed, Paragraph(why, "muted")])]
 
 
-def _items(record: Suppression, t: Translator) -> Iterator[str]:
+def _items(record: Suppression, display: DisplayNames, t: Translator) -> Iterator[str]:
+    by = [column.name for column in record.pattern.columns]
+
     def names(at: int, part: str) -> list[str]:
-        return [group_name([label], t) for label in record.labels(at, part)]
+        return [group_name(display.group([by[at]], [label]), t) for label in record.labels(at, part)]
 
     columns = record.pattern.columns
     for at, column in enumerate(columns):
         if groups := names(at, "set_aside"):
             yield t(
-                "By {by}, the few people of {groups:q} are left out of every figure.", by=column.name, groups=groups
+                "By {by}, the few people of {groups:q} are left out of every figure.",
+                by=display.column(column.name),
+                groups=groups,
             )
         if groups := names(at, "hidden"):
-            yield t("By {by}, all figures for {groups:q} are withheld.", by=column.name, groups=groups)
+            yield t("By {by}, all figures for {groups:q} are withheld.", by=display.column(column.name), groups=groups)
         if groups := names(at, "outcomes_hidden"):
-            yield t("By {by}, the outcomes of {groups:q} are withheld.", by=column.name, groups=groups)
+            yield t("By {by}, the outcomes of {groups:q} are withheld.", by=display.column(column.name), groups=groups)
     if len(columns) > 1 and any(column.touched for column in columns):
         yield t("In the intersection, every combination with one of those groups is withheld.")
-    if combinations := [group_name(group, t) for group in record.combinations]:
+    if combinations := [group_name(display.group(by, group), t) for group in record.combinations]:
         if len(combinations) > _MOST_NAMED:
             yield t("In the intersection, {n} combinations are withheld; the JSON names them.", n=len(combinations))
         else:

@@ -1,5 +1,5 @@
 """The views of a threshold sweep."""
 
-from evenhand.reports.thresholds.views import report, section, summary
+from evenhand.reports.thresholds.views import report, summary
 
-__all__ = ["report", "section", "summary"]
+__all__ = ["report", "summary"]

@@ -44,15 +44,6 @@ def report(result: Sweep, t: Translator) -> doc.Document:
     return doc.Document(t("Thresholds"), blocks, ", ".join(result.table.sources))
 
 
-def section(result: Sweep, t: Translator) -> doc.Section:
-    """The sweep as a section of another report: where each criterion holds, and the ROC curves."""
-    blocks: list[doc.Block] = []
-    for breakdown in result.breakdowns:
-        inner = [*_verdicts(result, breakdown, t), *(_roc(breakdown, t) if len(breakdown.by) == 1 else [])]
-        blocks += [doc.Section(words.breakdown_name(breakdown.by), inner)] if len(result.breakdowns) > 1 else inner
-    return doc.Section(t("Would another threshold help?"), [*blocks, doc.Paragraph(_caution(result, t), "muted")])
-
-
 def _rule(result: Sweep, t: Translator) -> str:
     if result.table.direction == "approve":
         return t("A person whose {score:q} is at or above the threshold is approved.", score=result.score)

@@ -103,7 +103,8 @@ def _audit(visit: Visit, columns: Columns) -> _Audited | None:
         return None
     with visit.attempt(places=_PLACES):
         source = _source(visit)
-        result = governance.audit(source, progress=visit.check_time, **options)
+        # An upload's path is ours, so no command is suggested on it.
+        result = replace(governance.audit(source, progress=visit.check_time, **options), request=None)
         if visit.text("example"):
             result = replace(result, table=replace(result.table, notes=(*result.table.notes, EXAMPLE_CREDIT)))
         plan = {"files": [str(source) if visit.text("example") else source.name], **options}

@@ -1,10 +1,10 @@
-"""How one breakdown's groups, decision and outcome are named in sentences."""
+"""One breakdown as a report shows it: which of its groups, and what they and the outcome are called."""
 
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from evenhand.auditing import STEADY_GROUP, Audit, Breakdown, GroupResult, Rate
+from evenhand.auditing import STEADY_GROUP, Audit, Breakdown, DisplayNames, Group, GroupResult, Rate
 from evenhand.i18n import Translator
 from evenhand.reports.document import Block, Paragraph
 from evenhand.reports.words import breakdown_name, condition, group_name
@@ -15,7 +15,7 @@ MOST_TABLE_ROWS = 200
 
 
 @dataclass(frozen=True)
-class Voice:
+class BreakdownView:
     audit: Audit
     breakdown: Breakdown
     t: Translator
@@ -25,27 +25,46 @@ class Voice:
         return self.audit.table.direction == "approve"
 
     @property
+    def names(self) -> DisplayNames:
+        return self.audit.settings.display_names
+
+    @property
     def by(self) -> str:
-        return breakdown_name(self.breakdown.by)
+        return breakdown_name([self.names.column(column) for column in self.breakdown.by])
 
-    def label(self, index: int) -> str:
-        """A group's name in a table or chart."""
-        return group_name(self.breakdown.groups[index].group, self.t)
+    def label(self, group: int | Group) -> str:
+        """A group's name in a table or chart, from its index or its labels."""
+        labels = self.breakdown.groups[group].group if isinstance(group, int) else group
+        return group_name(self.names.group(self.breakdown.by, labels), self.t)
 
-    def name(self, index: int) -> str:
+    def name(self, group: int | Group) -> str:
         """A group's name in a sentence, where a label such as "yes" or "1" needs its column."""
-        labels = zip(self.breakdown.by, self.breakdown.groups[index].group, strict=True)
-        return group_name([label and _with_column(column, label) for column, label in labels], self.t)
+        labels = self.breakdown.groups[group].group if isinstance(group, int) else group
+        named = [
+            label and self.names.labels.get((column, label), _with_column(self.names.column(column), label))
+            for column, label in zip(self.breakdown.by, labels, strict=True)
+        ]
+        return group_name(named, self.t)
 
     def outcome(self, happened: bool) -> str:
         """What people did, to follow "those who"."""
         if words := self.audit.settings.outcome_words:
             return words[not happened]
         t, column = self.t, self.audit.table.outcome_column
-        name = "" if column is None else condition(column, t) if column.values else column.column
+        assert column is not None
+        if (name := self.names.columns.get(column.column)) is None:
+            return t("had {test}", test=condition(column, t, self.names, yes=happened))
         if happened:
             return t("had the outcome {name:q}", name=name)
         return t("did not have the outcome {name:q}", name=name)
+
+    def ratio(self, value: float | None) -> str:
+        """Two decimals, or as many more as keep a ratio just under the limit from reading as the limit."""
+        decimals = 2
+        while value is not None and value < self.audit.settings.ratio_limit <= round(value + 1e-12, decimals):
+            if (decimals := decimals + 1) == 6:
+                break
+        return self.t.number(value, decimals)
 
     def percents(self, first: float | None, second: float | None) -> tuple[str, str]:
         """Two shares, with the fewest decimals that keep them apart and do not round a rare event away."""
@@ -64,13 +83,14 @@ class Voice:
         return p, q
 
     def shown(self, most: int, among: Iterable[int] | None = None) -> list[int]:
-        """The indices of the groups to show, in display order: those behind a violation, then the largest."""
-        groups, criteria = self.breakdown.groups, self.breakdown.criteria.values()
-        pairs = [found.clearest for found in criteria if found.verdict == "violated" and found.clearest]
-        named = [index for pair in pairs for index in (pair.lower, pair.higher, self.breakdown.reference)]
+        """The indices of the groups to show, in display order: those in a finding, then the largest."""
+        groups = self.breakdown.groups
+        findings = (each for each in self.audit.findings if each.by == self.breakdown.by)
+        named = [labels for each in findings for labels in (each.group, each.against) if labels]
+        named[2:2] = [] if self.breakdown.reference is None else [groups[self.breakdown.reference].group]
         first = list(dict.fromkeys(named))[: most // 2]
         pool = range(len(groups)) if among is None else among
-        return sorted(sorted(pool, key=lambda index: (index not in first, -groups[index].n))[:most])
+        return sorted(sorted(pool, key=lambda index: (groups[index].group not in first, -groups[index].n))[:most])
 
     def rows(self, most: int = MOST_TABLE_ROWS) -> list[tuple[str, GroupResult]]:
         return [(self.label(index), self.breakdown.groups[index]) for index in self.shown(most)]
@@ -79,11 +99,16 @@ class Voice:
         """Say so if only some groups are shown."""
         total = len(self.breakdown.groups)
         words = self.t(
-            "{shown} of {total} groups are shown: the largest, and any behind a violation. --json has all.",
+            "{shown} of {total} groups are shown: the largest, and any in a finding. --json has all.",
             shown=most,
             total=total,
         )
         return [Paragraph(words, "muted")] if total > most else []
+
+
+def breakdown_views(audit: Audit, t: Translator) -> list[BreakdownView]:
+    """One for each group column, then one for their intersection."""
+    return [BreakdownView(audit, breakdown, t) for breakdown in audit.breakdowns]
 
 
 def points(share: float | None, t: Translator) -> str:

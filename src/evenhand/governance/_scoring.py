@@ -1,0 +1,79 @@
+"""Local Law 144's scoring rate: the exact median, and the audit of a tool that only scores."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evenhand import auditing
+from evenhand.auditing import Audit
+from evenhand.errors import InputError
+from evenhand.governance._cells import Cells, Counts, middle_two
+from evenhand.i18n import msg
+from evenhand.options import DECIDING, DECISIONS, READING, Options
+from evenhand.tables import CountSpec, CountTable, count_table, read_rows
+
+Progress = Callable[[float], None] | None
+
+
+def audit_with_median(source: Any, options: Mapping[str, Any], progress: Progress) -> tuple[Audit, Cells, bool]:
+    """The audit, its people split at the median score, and whether the tool only scores.
+
+    Such a tool is audited as if a score above the median were an approval. It has no threshold, or one that decides
+    nothing, which users were once told to make up.
+    """
+    deciding = [name for name in DECIDING if name in options]
+    may_only_score = "score" in options and deciding in ([], ["approve_at"])
+    audit = None
+    try:
+        audit = auditing.audit(source, progress=progress, **options) if deciding or not may_only_score else None
+    except InputError as error:
+        if not (may_only_score and error.field == "approve_at"):
+            raise
+    if audit is None or (may_only_score and len(set(audit.table.decision.tolist())) == 1):
+        rest = {name: value for name, value in options.items() if name != "approve_at"}
+        scores, people = _scores(source, rest, progress)
+        lower, upper = middle_two(scores, people)
+        if (above := scores[scores > lower]).size:
+            audit = auditing.audit(source, progress=progress, **rest | {"approve_at": float(above.min())})
+            # At most half are above the median, so the decisions split people as the scores do.
+            cells = Cells.of_table(audit.table, audit.table.decision.astype(float))
+            return audit, replace(cells, median=(lower + upper) / 2), True
+    if audit is None:
+        message = msg(
+            "Most people have the highest score, so nobody is above the median and no scoring rate has a ratio. Say "
+            "what the decision is, with --approve-at or --approved."
+        )
+        raise InputError(message, "approve_at")
+    return audit, _cells(audit.table, source, options, progress), False
+
+
+def _spec(options: Mapping[str, Any]) -> CountSpec:
+    return CountSpec.from_options(**Options(DECISIONS, READING).among(options))
+
+
+def _scores(source: Any, options: Mapping[str, Any], progress: Progress) -> tuple[NDArray[np.float64], Counts]:
+    table = count_table(source, _spec(options), needs=["groups"], progress=progress)
+    if table.bins and table.bins.exact:
+        return table.bins.edges[table.bin], table.people
+    rows = read_rows(source, _spec(options), progress=progress)
+    assert rows.score is not None
+    return rows.score, np.ones(len(rows), np.int64) if rows.count is None else rows.count.astype(np.int64)
+
+
+def _cells(table: CountTable, source: Any, options: Mapping[str, Any], progress: Progress) -> Cells:
+    if table.bins is None:
+        return Cells.of_table(table)
+    if table.bins.exact:
+        return Cells.of_table(table, table.bins.edges[table.bin])
+    # A bin may straddle the median, so the scores themselves are needed.
+    if "score" not in options:
+        raise InputError(
+            msg("The scoring rate needs the exact median, which saved counts have lost. Audit the original table.")
+        )
+    cells = Cells.of_rows(read_rows(source, _spec(options), progress=progress))
+    if cells.people.sum() != table.people.sum():
+        raise InputError(msg("The table changed while it was being read. Save it to a file, and read that."))
+    return cells

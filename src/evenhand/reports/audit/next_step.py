@@ -1,0 +1,76 @@
+"""What to do after an audit, with a command that runs as it is printed."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from evenhand.auditing import STEADY_GROUP, Audit
+from evenhand.explaining import THRESHOLDS
+from evenhand.governance import AUDIT, DRAFT_PLAN
+from evenhand.i18n import Translator
+from evenhand.options import DECISIONS, READING, Options
+from evenhand.reports.form import NextStep
+
+
+def next_step(audit: Audit, t: Translator) -> NextStep:
+    """``audit`` is that of everybody, since the smallest groups may be what keeps a verdict open."""
+    request, settings = audit.request, audit.settings
+
+    def command(name: str, options: Options, **more: Any) -> Sequence[str]:
+        if request is None:
+            return ()
+        given = request.given if "plan" in options else request.options
+        files = request.files if "plan" not in options or request.files_given else ()
+        return ["evenhand", name, *files, *options.words({**given, **more}), *(["--lang", t.lang] * (t.lang != "en"))]
+
+    planned = bool(request and "plan" in request.given) or bool(getattr(audit, "plan", None))
+    again = command("audit", AUDIT) if planned else command("init", DRAFT_PLAN)
+    criteria = [found for breakdown in audit.breakdowns for found in breakdown.criteria.values()]
+    if any(found.verdict == "violated" for found in criteria):
+        if all(found.equally_off for found in criteria if found.verdict == "violated"):
+            return NextStep(
+                t("Ask the system's owner to recalibrate the score, then audit it again."), command("audit", AUDIT)
+            )
+        if _can_sweep(audit):
+            return NextStep(
+                t("See whether another cut-off on the score narrows the gap."), command("thresholds", THRESHOLDS)
+            )
+        if planned:
+            return NextStep(
+                t("Ask the system's owner what explains the gap. After any change, run the plan again."), again
+            )
+        return NextStep(
+            t("Ask the system's owner what explains the gap, and record the answer in an audit plan."), again
+        )
+
+    unsettled = [found for found in criteria if found.verdict == "inconclusive"]
+    if any(found.reason == "unknown_group" for found in unsettled):
+        return NextStep(t("Find out the groups that are unknown, then audit again."), command("audit", AUDIT))
+    if any(found.reason == "uneven_follow_up" for found in unsettled):
+        return NextStep(t("Find out the outcomes that are unknown, then audit again."), command("audit", AUDIT))
+    if unsettled and settings.min_group < STEADY_GROUP and _has_small_groups_to_spare(audit):
+        text = t("Judge the groups of {n} people or more on their own, and gather more on the rest.", n=STEADY_GROUP)
+        return NextStep(text, command("audit", AUDIT, min_group=STEADY_GROUP))
+    if unsettled and not settings.exact:
+        text = t("Gather more decisions. Or, if only the people in this table matter, judge it exactly.")
+        return NextStep(text, command("audit", AUDIT, exact=True))
+    if all(found.verdict == "undefined" for found in criteria):
+        return NextStep(t("Audit a table that has at least two groups to compare."))
+    if planned:
+        return NextStep(t("Run the plan again whenever the system or its applicants change."), again)
+    return NextStep(t("Write an audit plan, so that this check is repeated whenever the system changes."), again)
+
+
+def _can_sweep(audit: Audit) -> bool:
+    """Whether a threshold made the decisions, and the thresholds command can read the table as the audit did."""
+    read_with = Options(DECISIONS, READING).among(audit.request.options) if audit.request else {}
+    chosen = audit.table.threshold is not None and not getattr(audit, "scores_only", False)
+    return chosen and all(name in THRESHOLDS for name in read_with)
+
+
+def _has_small_groups_to_spare(audit: Audit) -> bool:
+    """Whether an open breakdown has a small group, and every breakdown has two others."""
+    sizes = [[group.n for group in breakdown.groups if group.compared] for breakdown in audit.breakdowns]
+    is_open = [any(found.verdict == "inconclusive" for found in each.criteria.values()) for each in audit.breakdowns]
+    return all(sum(n >= STEADY_GROUP for n in some) > 1 for some in sizes) and any(
+        unsettled and min(some) < STEADY_GROUP for unsettled, some in zip(is_open, sizes, strict=True)
+    )

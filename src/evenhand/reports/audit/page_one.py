@@ -1,0 +1,298 @@
+"""Page one of an audit, for somebody who has never heard of a false positive rate."""
+
+from collections.abc import Iterator, Sequence
+
+from evenhand.auditing import CRITERIA, Audit, CriterionName, Finding, Rate, Reason, worst
+from evenhand.governance import Handover
+from evenhand.i18n import Message, Translator, msg
+from evenhand.reports.audit import coverage, findings, groups, strata
+from evenhand.reports.audit.breakdown_view import BreakdownView, breakdown_views
+from evenhand.reports.audit.methods import confidence_text
+from evenhand.reports.audit.next_step import next_step
+from evenhand.reports.criteria import remarks
+from evenhand.reports.document import Callout, Paragraph, Tone
+from evenhand.reports.form import Brief
+from evenhand.reports.words import (
+    CRITERION_NAMES,
+    REASONS,
+    VERDICT_NAMES,
+    condition,
+    favourable_sentence,
+    positive_decision,
+    rows_sentence,
+)
+from evenhand.tables import UNKNOWN
+
+_MOST_TOLD = 3
+_MOST_NAMED = 4
+_MOST_DOUBTS = 4
+
+
+def brief(audit: Audit, handover: Handover, t: Translator) -> Brief:
+    """Every figure is the handover's. ``audit``, which has everybody, only chooses the next step."""
+    shown = handover.audit
+    views = {view.breakdown.by: view for view in breakdown_views(shown, t)}
+    columns = list(views.values())[: len(shown.table.groups)]
+    told = _told(shown.findings)
+    lead = told[0] if told else None
+    headline, tone = _headline(shown, views, t)
+    return Brief(
+        headline=headline,
+        tone=tone,
+        subject=list(_subject(columns, t)),
+        findings=[findings.key_finding(views[each.by], each, None if each is lead else 2) for each in told],
+        also=[
+            *_base_rates(views, lead),
+            *_also([each for each in shown.findings if each not in told], views, columns, t),
+        ],
+        chart=findings.chart(views[lead.by] if lead else columns[0], lead),
+        sureness=list(_sureness(views[lead.by] if lead else columns[0], lead, len(told))),
+        unjudged=[*_unjudged(list(views.values()), t), *_left_out(columns, t), *withheld_sentences(handover, t)],
+        required=gate_sentences(shown, t),
+        next_step=next_step(audit, t),
+        explained=list(_explained(shown, t)),
+        caution=t("An audit measures gaps. It does not show what causes them, or whether a system is lawful."),
+    )
+
+
+def _told(found: Sequence[Finding]) -> list[Finding]:
+    """The first violation of each breakdown, then further ones as there is room. With none, one open gap."""
+    clear = [each for each in found if each.verdict == "violated"]
+    firsts = list({each.by: each for each in reversed(clear)}.values())
+    further = [each for each in clear if each not in firsts and not each.against_residual]
+    # A small group's gap waits for the next page where it would crowd out nothing but the table.
+    weighty = [each for each in further if 20 * each.people >= clear[0].people]
+    chosen = [*sorted(firsts, key=clear.index), *weighty][:_MOST_TOLD]
+    return sorted(chosen, key=clear.index) or list(found[:1])
+
+
+def _headline(audit: Audit, views: dict[tuple[str, ...], BreakdownView], t: Translator) -> tuple[str, Tone]:
+    clear = [each for each in audit.findings if each.verdict == "violated"]
+    if clear and (lead := clear[0]).group and lead.against:
+        view = views[lead.by]
+        words = t("{a:q} people fare worse than {b:q} people.", a=view.name(lead.group), b=view.name(lead.against))
+        others = list(dict.fromkeys(views[each.by].by for each in clear if each.by != lead.by))
+        return (f"{words} " + t("The decisions are also uneven by {by}.", by=others) if others else words), "bad"
+    if clear:
+        return findings.title(views[clear[0].by], clear[0]), "bad"
+    verdicts = {found.verdict for breakdown in audit.breakdowns for found in breakdown.criteria.values()}
+    if "inconclusive" in verdicts:
+        return t("This table cannot tell whether every group is treated alike."), "unsure"
+    if "met" in verdicts:
+        return t("No group fares markedly worse than another, on anything that could be checked."), "good"
+    return t("Nothing could be judged."), "neutral"
+
+
+def _subject(columns: Sequence[BreakdownView], t: Translator) -> Iterator[str]:
+    view = columns[0]
+    table, words = view.audit.table, {"by": [each.by for each in columns]}
+    people = t.plural("{n} person", "{n} people", int(table.people.sum()))
+    if getattr(table, "id_column", None):
+        people = t("{n} decisions on {people}", n=int(table.people.sum()), people=people)
+    if len(table.sources) == 1:
+        yield t("{people} in {file}, compared by {by}.", people=people, file=table.sources[0], **words)
+    else:
+        yield t("{people}, compared by {by}.", people=people, **words)
+    if getattr(view.audit, "scores_only", False):
+        rule = positive_decision(table, t, view.names)
+        yield t("The tool only scores, so a score above the median counts as being approved: {yes}.", yes=rule)
+    else:
+        yield favourable_sentence(table, t, view.names)
+    if outcome := table.outcome_column:
+        yes, no = (condition(outcome, t, view.names, yes=happened) for happened in (True, False))
+        if view.approves:
+            yield t("An approval counts as right where {yes}, and as wrong where {no}.", yes=yes, no=no)
+        else:
+            yield t("A flag counts as right where {yes}, and as wrong where {no}.", yes=yes, no=no)
+    if table.weight_column:
+        yield t("Rates are weighted by {column:q}.", column=view.names.column(table.weight_column))
+    if (rows := view.audit.rows) and rows.used < rows.read:
+        yield rows_sentence(rows, t)
+
+
+def _base_rates(views: dict[tuple[str, ...], BreakdownView], lead: Finding | None) -> Iterator[str]:
+    """A gap in decisions is read differently where the two groups' outcomes clearly differ too."""
+    if not (lead and lead.group and lead.against and lead.gaps[0].measure == "selection"):
+        return
+    view = views[lead.by]
+    own, other = (view.breakdown.group(*labels).rates["base_rate"] for labels in (lead.group, lead.against))
+    if (own.low or 0) > (other.high or 1) or (other.low or 0) > (own.high or 1):
+        p, q = view.rates(own, other)
+        words = {"p": p, "q": q, "a": view.name(lead.group), "b": view.name(lead.against), "did": view.outcome(True)}
+        yield view.t("For context, {p} of {a:q} and {q} of {b:q} people {did}.", **words)
+
+
+def _also(
+    rest: Sequence[Finding],
+    views: dict[tuple[str, ...], BreakdownView],
+    columns: Sequence[BreakdownView],
+    t: Translator,
+) -> Iterator[str]:
+    """The findings that have no room, and what else bears on them."""
+    clear = [each for each in rest if each.verdict == "violated"]
+    # So that no column with a violation goes unnamed, each one's first finding comes before any second.
+    firsts = {each.by: each for each in reversed(clear)}
+    ranked = sorted(clear, key=lambda each: firsts[each.by] is not each)
+    names = [
+        t("{a:q} than {b:q}", a=views[each.by].name(each.group), b=views[each.by].name(each.against))
+        if each.group and each.against
+        else t("some groups by {by}", by=views[each.by].by)
+        for each in ranked[: max(len(firsts), 2)]
+    ]
+    if more := len(clear) - len(names):
+        names.append(t("{n} more", n=more))
+    if names:
+        yield t("Also worse off: {findings}.", findings="; ".join(names))
+    for view in columns:
+        found = [*strata.strata_findings(view, 1), *coverage.representation_finding(view)]
+        yield from (block.text for block in found if isinstance(block, Paragraph | Callout))
+
+
+def _sureness(view: BreakdownView, lead: Finding | None, told: int) -> Iterator[str]:
+    t, settings = view.t, view.audit.settings
+    if settings.exact:
+        yield t("These are exact counts, which speak for the people in this table alone.")
+    elif lead and lead.gaps:
+        gap = lead.gaps[0]
+        low, high = findings.gap_range(view, gap)
+        extent = t("{first} to {last}", first=low, last=high)
+        extent = t("{gap} percentage points", gap=extent) if isinstance(gap.own, Rate) else extent
+        if lead.verdict == "violated":
+            if told > 1 or len(findings.told_gaps(lead)) > 1:
+                yield t("This is more than chance. The first gap is very likely {extent}.", extent=extent)
+            else:
+                yield t("This is more than chance. The gap is very likely {extent}.", extent=extent)
+        elif (gap.difference.low or 0) > 0:
+            yield t("There is a gap, of {extent}, but it may be too small to count.", extent=extent)
+        else:
+            yield t("This could be chance: there may be no gap, or one of up to {gap} percentage points.", gap=high)
+    elif lead:
+        yield t("This is more than chance.")
+    elif any(found.verdict == "inconclusive" for each in view.audit.breakdowns for found in each.criteria.values()):
+        yield t("No gap is shown, but one cannot be ruled out.")
+    elif any(found.verdict == "met" for each in view.audit.breakdowns for found in each.criteria.values()):
+        yield t(
+            "There are enough people to rule out any gap above {tolerance} percentage points.",
+            tolerance=100 * settings.exact_tolerance,
+        )
+
+
+def _explained(audit: Audit, t: Translator) -> Iterator[str]:
+    settings = audit.settings
+    if all(found.verdict == "undefined" for each in audit.breakdowns for found in each.criteria.values()):
+        return
+    limits = {
+        "tolerance": 100 * settings.exact_tolerance,
+        "limit": t.percent(settings.ratio_limit, max(len(str(settings.ratio_limit)) - 4, 0)),
+    }
+    yield t(
+        "A gap counts when it is wider than {tolerance} percentage points, or leaves one group under {limit} of "
+        "another's chance of the good decision.",
+        **limits,
+    )
+    if not settings.exact:
+        yield t("Each claim is made with {confidence} confidence.", confidence=confidence_text(audit, t))
+
+
+def _topic(name: CriterionName, approves: bool) -> Message:
+    """What a criterion is about, in a few plain words."""
+    needs = CRITERIA[name].needs
+    if needs == "decision":
+        return msg("whether approvals fall evenly") if approves else msg("whether flags fall evenly")
+    return msg("whether mistakes fall evenly") if needs == "outcome" else msg("whether the score is even-handed")
+
+
+def _unjudged(views: Sequence[BreakdownView], t: Translator) -> Iterator[str]:
+    """What stays open or undefined. An intersection speaks only of what its columns have settled."""
+    doubts: dict[tuple[Reason | None, tuple[Message, ...]], list[str]] = {}
+    spoken: set[Message] = set()
+    said: dict[str, None] = {}
+    for view in views:
+        by_reason: dict[Reason | None, list[Message]] = {}
+        criteria = view.breakdown.criteria
+        for topic in dict.fromkeys(_topic(name, view.approves) for name in criteria):
+            found = [each for name, each in criteria.items() if _topic(name, view.approves) == topic]
+            verdict = worst(each.verdict for each in found)
+            reason = next((each.reason for each in found if each.verdict == "undefined"), None)
+            if (
+                verdict == "met"
+                or reason in ("no_outcome", "no_score")
+                or (len(view.breakdown.by) > 1 and topic in spoken)
+            ):
+                continue
+            spoken.add(topic)
+            if verdict != "violated":
+                by_reason.setdefault(reason if verdict == "undefined" else None, []).append(topic)
+                said |= dict.fromkeys(words for each in found for words in remarks(each, t))
+        for reason, topics in by_reason.items():
+            doubts.setdefault((reason, tuple(topics)), []).append(view.by)
+    for (reason, asked), by in list(doubts.items())[:_MOST_DOUBTS]:
+        if reason:
+            yield t(
+                "By {by}, it cannot be judged {topics}, because {reason}.", by=by, reason=REASONS[reason], topics=asked
+            )
+        else:
+            yield t("By {by}, it stays open {topics}.", by=by, topics=asked)
+    yield from said
+    criteria = views[0].breakdown.criteria
+    if any(found.reason == "no_outcome" for found in criteria.values()):
+        yield t("Whether the decisions were right was not checked, since no outcome was given (--outcome).")
+
+
+def _left_out(columns: Sequence[BreakdownView], t: Translator) -> Iterator[str]:
+    """The people whom the comparisons lack."""
+    audit = columns[0].audit
+    if small := [name for view in columns for name in groups.too_small(view)]:
+        yield t(
+            "Not compared, with fewer than {n} people: {groups}.", n=audit.settings.min_group, groups=_few(small, t)
+        )
+    for view in columns:
+        if unknown := sum(group.n for group in view.breakdown.groups if None in group.group):
+            yield t.plural("For {n} person, {by} is unknown.", "For {n} people, {by} is unknown.", unknown, by=view.by)
+    table = audit.table
+    if table.outcome_column and (unknown := int(table.people[table.outcome == UNKNOWN].sum())):
+        if getattr(table, "id_column", None):
+            yield t("The outcome of {n} decisions is unknown.", n=unknown)
+        else:
+            yield t.plural("The outcome is unknown for {n} person.", "The outcome is unknown for {n} people.", unknown)
+
+
+def _few(names: Sequence[str], t: Translator) -> str:
+    quoted = [t.format_field(name, "q") for name in names]
+    return t.join(
+        quoted
+        if len(names) <= _MOST_NAMED
+        else [*quoted[: _MOST_NAMED - 1], t("{n} more", n=len(names) - _MOST_NAMED + 1)]
+    )
+
+
+def withheld_sentences(handover: Handover, t: Translator) -> Iterator[str]:
+    """Which columns' groups lack figures. The intersection's are named in the evidence."""
+    audit = handover.audit
+    columns, least = breakdown_views(audit, t)[: len(audit.table.groups)], audit.settings.min_shown
+    hidden, blind = (
+        [view.name(group) for view in columns for group in record.get(view.breakdown.by, ())]
+        for record in (handover.hidden, handover.outcomes_hidden)
+    )
+    if hidden:
+        yield t("No figures are given for {groups}.", groups=_few(hidden, t))
+    if blind:
+        yield t("No outcomes are given for {groups}.", groups=_few(blind, t))
+    if hidden or blind:
+        yield t("That keeps any figure from resting on fewer than {n} people. The verdicts use everybody.", n=least)
+    if handover.sets_aside:
+        yield t("What is withheld is left out of the other columns' figures too.")
+
+
+def gate_sentences(audit: Audit, t: Translator) -> list[str]:
+    if audit.gate is None:
+        return []
+    verdicts = "; ".join(
+        f"{t(CRITERION_NAMES[name])}: {t(VERDICT_NAMES[audit.verdict(name)])}" for name in audit.settings.require
+    )
+    wording = {
+        "passed": msg("The required criteria pass. {verdicts}."),
+        "failed": msg("The required criteria fail. {verdicts}."),
+        "unsettled": msg("The required criteria are not settled. {verdicts}."),
+    }
+    return [t(wording[audit.gate], verdicts=verdicts)]

@@ -1,0 +1,47 @@
+"""What a plan, profiles and suppression add to an audit's summary and report."""
+
+from dataclasses import replace
+
+from evenhand.governance import GovernedAudit, handed_over
+from evenhand.i18n import Translator
+from evenhand.reports import form
+from evenhand.reports.audit import overview, page_one
+from evenhand.reports.document import Document
+from evenhand.reports.governance import checklists, law144, plan, withheld
+
+
+def _governed(brief: form.Brief, audit: GovernedAudit, t: Translator) -> form.Brief:
+    first = audit.plan and audit.plan.criterion
+    return replace(
+        brief,
+        unjudged=[*brief.unjudged, *law144.doubts(audit, t), *withheld.notice(audit, t)],
+        required=[*plan.priority(audit, t), *([] if audit.settings.require == (first,) else brief.required)],
+    )
+
+
+def summary(audit: GovernedAudit, t: Translator) -> Document:
+    handover = handed_over(audit)
+    after = [
+        *overview.summary_table(handover.audit, t),
+        *withheld.brief(audit, t),
+        *plan.brief(audit, t),
+        *law144.brief(audit, t),
+        *checklists.brief(audit, t),
+    ]
+    return form.summary(_governed(page_one.brief(audit, handover, t), audit, t), after, t)
+
+
+def report(audit: GovernedAudit, t: Translator) -> Document:
+    parts = overview.parts(audit, t)
+    evidence = [
+        *plan.section(audit, t),
+        *withheld.section(audit, t),
+        *parts.evidence,
+        *checklists.sections(audit, t),
+        *parts.closing,
+        plan.provenance_section(audit.provenance, t),
+    ]
+    name = audit.answers.get("system.name")
+    subtitle = " · ".join(filter(None, [name and plan.shortened(name), t.date(audit.provenance.date)]))
+    findings = [*parts.findings, *law144.section(audit, t)]
+    return form.report(t("Fairness audit"), subtitle, _governed(parts.brief, audit, t), findings, evidence, t)
