@@ -52,7 +52,7 @@ class Case:
         random = np.random.default_rng(seed)
         self.criterion, self.groups = criterion, int(random.integers(2, 4))
         self.people = random.integers(1, 30, (self.groups, 5, 3)) + 6 * np.outer(np.arange(5), [0, 1, 0])
-        self.people[:, :, 2] *= seed % 4 == 0
+        self.people[:, :, 2] = (self.people[:, :, :2].sum(axis=2) // 3 + self.people[:, :, 2] % 4) * (seed % 4 == 0)
         self.flags, self.keep_up = random.random(2) < 0.5
         self.tolerance = float(random.choice([0, 0.03, 0.15]))
         self.approval, self.refusal = random.choice([1, 2.5], 2)
@@ -142,9 +142,25 @@ def test_a_group_without_positives_allows_parity_but_not_equalized_odds(fit, loa
         fit(table, "equalized_odds", in_sample=True)
 
 
+@pytest.mark.parametrize("criterion", CRITERIA[:4])
+def test_thresholds_from_fewer_cuts_meet_the_goal_at_nearly_the_least_cost(fit, monkeypatch, criterion):
+    random = np.random.default_rng(0)
+    member = random.integers(4, size=8000)
+    score = random.beta(2 + member / 2, 3).round(3)
+    table = {"group": member, "score": score, "outcome": random.random(8000) < score}
+    options = {"in_sample": True, "no_randomness": True, "no_levelling_down": True, "tolerance": 0.08}
+    exact = fit(table, criterion, **options)
+    monkeypatch.setattr("evenhand.mitigation._single_cuts._MOST_EDGES", 800)
+    thinned = fit(table, criterion, **options)
+    figure = thinned.criteria[criterion].after
+    assert figure >= 0.8 - 1e-9 if criterion == "four_fifths" else figure <= 0.08 + 1e-9
+    assert all(effect.lose == effect.random == 0 for effect in thinned.groups)
+    assert -1e-9 <= exact.accuracy.after - thinned.accuracy.after < 0.003
+
+
 def test_outcomes_known_only_for_the_approved_are_refused(fit, loans):
     seen = [outcome if score > 0.5 else None for score, outcome in zip(loans["score"], loans["outcome"], strict=True)]
-    with pytest.raises(InputError, match="no outcome is known on one side"):
+    with pytest.raises(InputError, match="no outcome is known at one end"):
         fit(loans | {"outcome": seen}, "demographic_parity", in_sample=True)
 
 

@@ -141,7 +141,7 @@ def test_a_late_decimal_comma_governs_the_earlier_batches(apply, tmp_path):
     source.write_text("id;group;score\n" + "1;A;-1.234\n" * 20_000 + "2;A;0,8\n")
     policy = tmp_path / "policy.json"
     policy.write_text(policy.read_text().replace('"from": 0.5', '"from": -2'))
-    assert apply(source, "--json")[0].json["groups"][0]["positive"] == 1
+    assert apply(source, "--json", "--insist")[0].json["groups"][0]["positive"] == 1
 
 
 def test_no_more_than_a_batch_is_ever_loaded(apply, loans, monkeypatch):
@@ -198,7 +198,7 @@ def test_the_output_is_never_an_input(run, policy, loans, write):
 @pytest.mark.parametrize(
     ("old", "new", "said"),
     [
-        ("policy/1", "policy/2", "newer Evenhand"),
+        ("policy/2", "policy/3", "newer Evenhand"),
         ("evenhand.policy", "evenhand.audit", "not a policy"),
         ('"probability": 0.6', '"probability": 60', "rules[1].steps[0].probability"),
         ('"from": 0.5', '"from": "0,5"', "rules[0].steps[1].from"),

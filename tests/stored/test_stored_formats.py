@@ -27,6 +27,19 @@ def test_policy_1_gives_each_person_the_same_decision():
     assert list(decide(policy, {"id": [1, 2], "sex": ["F", "F"], "score": [0.39, 0.4]}, id="id")[1]) == [0, 1]
 
 
+def test_policy_1_of_flags_is_described_by_the_rate_that_it_made_equal():
+    policy = Policy.load(HERE / "policy-1-flag.json")
+    assert (policy.criterion, policy.rules) == ("tpr_parity", Policy.load(HERE / "policy-1.json").rules)
+    assert "True positive rate parity" in policy.summary()
+    assert Policy.from_dict(policy.to_dict()) == policy
+
+
+def test_policy_2_keeps_its_limit_and_its_scale():
+    policy = Policy.load(HERE / "policy-2.json")
+    assert (policy.ratio_limit, policy.scores.lowest, policy.scores.highest) == (0.9, 0.2, 0.8)
+    assert list(decide(policy, {"id": [1, 2], "sex": ["F", "F"], "score": [0.39, 0.4]}, id="id")[1]) == [0, 1]
+
+
 def test_plan_1_keeps_its_settings_and_answers():
     result = evenhand.audit(plan=HERE / "plan-1.toml").to_dict()
     assert result["required"] == {"equal_opportunity": "violated", "four_fifths": "violated"}

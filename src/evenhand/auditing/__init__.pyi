@@ -25,7 +25,7 @@ from ._criteria import (
 from ._display import DisplayNames as DisplayNames, display_names as display_names
 from ._example import EXAMPLE_CREDIT as EXAMPLE_CREDIT, EXAMPLE_FILE as EXAMPLE_FILE, example_options as example_options
 from ._findings import Finding as Finding, Gap as Gap
-from ._follow_up import BlindEnds as BlindEnds, as_followed_up as as_followed_up
+from ._follow_up import BlindEnds as BlindEnds, as_followed_up as as_followed_up, stand_ins as stand_ins
 from ._judging import (
     SEVERITY as SEVERITY,
     Criterion as Criterion,

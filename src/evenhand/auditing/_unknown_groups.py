@@ -26,7 +26,9 @@ def hidden_figure(
     for measure, known in comparison.parts:
         present = unknown[measure.base[unknown] > 0]
         if len(present) and len(apart := present[_apart(comparison.kind, measure, present, known, limit, settings)]):
-            fits = np.array([[_could_be(groups[one], groups[other]) for one in apart] for other in known])
+            fits = np.array(
+                [[_could_be(groups[one], groups[other]) for one in apart.tolist()] for other in known.tolist()]
+            )
             figures.append(_worst(comparison.kind, *_extremes(measure, apart, known, fits)))
     return (min if comparison.kind == "ratio" else max)(figures, default=None)
 

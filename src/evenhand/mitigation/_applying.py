@@ -13,7 +13,7 @@ from evenhand.i18n import Message, msg
 from evenhand.mitigation._curves import is_random
 from evenhand.mitigation._draws import draws
 from evenhand.mitigation._goal import Floats, Integers
-from evenhand.mitigation._labels import combined
+from evenhand.mitigation._labels import combined, group_name
 from evenhand.mitigation._policy import Group, Policy, Rule
 from evenhand.result import Result
 from evenhand.tables import UNKNOWN, CountSpec, Progress, ReadOptions, Rows, clean, fold, read_rows, rewriting
@@ -57,6 +57,10 @@ class Applied(Result):
     repeated_ids: int
     notes: tuple[Message, ...]
 
+    def to_records(self) -> list[dict[str, Any]]:
+        """A row for each group, with how its people were decided."""
+        return [row | {"group": row["group"] and group_name(row["group"])} for row in self.to_dict()["groups"]]
+
     def to_dict(self) -> dict[str, Any]:
         return {
             "format": "evenhand.apply/1",
@@ -79,12 +83,22 @@ class Applied(Result):
 
 
 def decide(
-    policy: Policy, data: Any, *, id: str, otherwise: Otherwise = "stop", **options: Unpack[ApplyOptions]
+    policy: Policy,
+    data: Any,
+    *,
+    id: str,
+    otherwise: Otherwise = "stop",
+    insist: bool = False,
+    **options: Unpack[ApplyOptions],
 ) -> Decided:
     """Decide every row of a frame or file, as `apply_policy` would, and return the two new columns."""
     rows = read_rows(data, _spec(policy, id, otherwise, options), texts=[id], keep_missing=True)
     ids = np.array([*rows.texts[id].labels, ""], dtype=object)[rows.texts[id].codes]
-    return _Decider(policy, id, otherwise).decide(rows, ids.tolist())
+    decider = _Decider(policy, id, otherwise)
+    decided = decider.decide(rows, ids.tolist())
+    if not insist:
+        decider.scale.refuse_another_scale()
+    return decided
 
 
 def apply_policy(
@@ -95,6 +109,7 @@ def apply_policy(
     out: PathLike,
     prefix: str = "",
     otherwise: Otherwise = "stop",
+    insist: bool = False,
     progress: Progress | None = None,
     **options: Unpack[ApplyOptions],
 ) -> Applied:
@@ -109,6 +124,8 @@ def apply_policy(
         for batch in table.stream(progress):
             ids = ["" if no_id and fold(text) in no_id else clean(text) for text in batch.texts(id)]
             write(batch, *decider.decide(batch.rows, ids))
+        if not insist:
+            decider.scale.refuse_another_scale()
     return Applied(
         policy=policy, columns=columns, groups=decider.groups(), repeated_ids=decider.repeated_ids(), notes=table.notes
     )
@@ -131,10 +148,12 @@ class _Decider:
         #: The figures of an `AppliedGroup` for each group of the policy, then for those who have no rule.
         self._counts = {group: np.zeros(4, dtype=np.int64) for group in (*policy.rules, None)}
         self._draws = array("d")
+        self.scale = policy.scale_check()
 
     def decide(self, rows: Rows, ids: Sequence[str]) -> Decided:
         self._refuse_empty_cells(rows, ids)
         assert rows.score is not None
+        self.scale.add(rows.score)
         chance, decision = np.full((2, len(rows)), np.nan)
         for group, members in self._members(rows):
             if group is not None or self._otherwise == "today":

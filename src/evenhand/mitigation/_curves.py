@@ -34,6 +34,10 @@ class Curve:
     people: Floats
     weight: Floats
     weight_squared: Floats
+    #: By bin, for how many people a known outcome stands, where one decision was followed up more than the other.
+    stands_for: Floats | float = 1.0
+    #: Whether nobody was followed up at one end of the scores.
+    blind_end: bool = False
     #: The cut that today's threshold makes.
     today: int
     #: Whether the positive decision is the favourable one.
@@ -41,7 +45,16 @@ class Curve:
 
     def among(self, rate: RateName, *, squared: bool = False) -> Floats:
         """By bin, the weight of the people whom a rate is about."""
-        return np.asarray((self.weight_squared if squared else self.weight)[_AMONG[rate]].sum(axis=0))
+        factor = 1.0 if UNLABELLED in _AMONG[rate] else self.stands_for
+        return np.asarray(
+            (self.weight_squared * factor**2 if squared else self.weight * factor)[_AMONG[rate]].sum(axis=0)
+        )
+
+    @property
+    def evened(self) -> Floats:
+        """``weight``, with the people for whom known outcomes stand moved to them. Each bin keeps its total."""
+        known = np.array([self.among("fpr"), self.among("tpr")])
+        return np.vstack([known, self.weight[UNLABELLED] - (known - self.weight[:UNLABELLED]).sum(axis=0)])
 
     def counted(self, rate: RateName, rule: Floats) -> Floats:
         """By bin, the chance that a person counts towards a rate."""
@@ -56,8 +69,8 @@ class Curve:
         return self.counted(rate, taken / float(taken[0]))
 
     def cost_by_cut(self, goal: Goal) -> Floats:
-        positives = _from_the_top(self.weight[POSITIVE])
-        wrong, missed = _from_the_top(self.weight[NEGATIVE]), positives[0] - positives
+        positives = _from_the_top(self.among("tpr"))
+        wrong, missed = _from_the_top(self.among("fpr")), positives[0] - positives
         return np.asarray(goal.false_positive_cost * wrong + goal.false_negative_cost * missed)
 
     def rule(self, cuts: Integers | list[int], shares: Floats | float = 1.0) -> Floats:

@@ -7,15 +7,19 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from evenhand import progress
 from evenhand.auditing import CRITERIA, CriterionName, RateName, Tally, criteria_judged, finite, rows_json, shares
+from evenhand.i18n import msg
 from evenhand.mitigation._cheapest import cheapest_rules
-from evenhand.mitigation._curves import NEGATIVE, POSITIVE, UNLABELLED, Curve, is_nearly_constant, is_random
+from evenhand.mitigation._curves import UNLABELLED, Curve, is_nearly_constant, is_random
 from evenhand.mitigation._goal import Floats, Goal
+from evenhand.mitigation._labels import group_name
 from evenhand.mitigation._policy import Group, Policy
 from evenhand.result import Result
 from evenhand.tables import CountTable
 
 _RATES: tuple[RateName, ...] = ("selection", "favourable", "tpr", "fpr", "ppv", "accuracy")
+_ERRORS: tuple[RateName, ...] = ("fpr", "tpr")
 _TOLERANCES = (0, 0.01, 0.02, 0.03, 0.05, 0.075, 0.1, 0.15, 0.2, 0.3, 0.4, 0.6, 0.8)
 _RATIOS = (1, 0.95, 0.9, 0.85, 0.8, 0.7, 0.6, 0.5, 0.35, 0.2)
 
@@ -115,14 +119,23 @@ class Mitigation(Result):
         goal, is_ratio = self.goal, self.goal.is_ratio
         covered = [self.curves[index] for index in self._covered]
         reach = max(self.criteria[goal.criterion].before or 0, 2 * goal.gap, 0.15)
-        levels = _RATIOS if is_ratio else sorted({goal.gap, *(level for level in _TOLERANCES if level < 1.5 * reach)})
+        gaps = sorted({goal.gap, *(level for level in _TOLERANCES if level < 1.5 * reach)})
+        levels = sorted({goal.ratio, *_RATIOS}, reverse=True) if is_ratio else gaps
         points = []
-        for level in levels:
+        for level in progress.steps(msg("Trying other limits"), levels):
             found = cheapest_rules(covered, replace(goal, ratio=level) if is_ratio else replace(goal, gap=level))
             by_index = dict(zip(self._covered, found, strict=True))
             rules = [by_index.get(index, rule) for index, rule in enumerate(self._today)]
             points.append((float(level), 1 - self._cost(rules, 1, 1)))
         return tuple(points)
+
+    def to_records(self) -> list[dict[str, Any]]:
+        """A row for each group, with who gains and loses, and its rates before and after."""
+        return [
+            {"group": group_name(effect.group), "n": effect.people, "gain": effect.gain, "lose": effect.lose}
+            | {f"{name}_{when}": rate for name, change in effect.rates.items() for when, rate in vars(change).items()}
+            for effect in self.groups
+        ]
 
     def to_dict(self) -> dict[str, Any]:
         level = "ratio" if self.goal.is_ratio else "tolerance"
@@ -134,6 +147,7 @@ class Mitigation(Result):
             "people_without_outcome": self.without_outcome,
             "criterion": self.goal.criterion,
             "tolerance": self.policy.tolerance,
+            "ratio_limit": self.policy.ratio_limit,
             "confidence": self.policy.confidence,
             "margin": self.margin,
             "false_approval_cost": approval,
@@ -182,7 +196,7 @@ class Mitigation(Result):
 
     def _expected(self, rules: Sequence[Floats]) -> Tally:
         by_group = [
-            np.array([1 - rule, rule]) @ np.array([curve.people.T, curve.weight.T, curve.weight_squared.T])
+            np.array([1 - rule, rule]) @ np.array([curve.people.T, curve.evened.T, curve.weight_squared.T])
             for curve, rule in zip(self.curves, rules, strict=True)
         ]
         people, weight, squared = np.swapaxes(by_group, 0, 1)
@@ -190,9 +204,10 @@ class Mitigation(Result):
         return Tally(groups, people, weight, squared, self.policy.direction, has_outcome=True)
 
     def _cost(self, rules: Sequence[Floats], false_positive: float, false_negative: float) -> float:
-        weight, rule = np.hstack([curve.weight for curve in self.curves]), np.concatenate(rules)
-        errors = false_positive * weight[NEGATIVE] @ rule + false_negative * weight[POSITIVE] @ (1 - rule)
-        return float(errors / weight[[NEGATIVE, POSITIVE]].sum())
+        negatives, positives = (np.concatenate([curve.among(rate) for curve in self.curves]) for rate in _ERRORS)
+        rule = np.concatenate(rules)
+        errors = false_positive * negatives @ rule + false_negative * positives @ (1 - rule)
+        return float(errors / (negatives.sum() + positives.sum()))
 
 
 def criterion_value(name: CriterionName, tally: Tally, groups: list[int] | slice = slice(None)) -> float | None:

@@ -6,7 +6,7 @@ from typing import Any, TypedDict, Unpack
 
 import numpy as np
 
-from evenhand.auditing import AuditSettings, group_by
+from evenhand.auditing import AuditSettings, BlindEnds, group_by, stand_ins, tally
 from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.mitigation._cheapest import cheapest_rules
@@ -15,7 +15,8 @@ from evenhand.mitigation._effects import Mitigation
 from evenhand.mitigation._goal import Floats, Goal, goal_for, lacks_rate
 from evenhand.mitigation._guarantee import guarded_rules
 from evenhand.mitigation._labels import group_name
-from evenhand.mitigation._policy import Policy, Rule, Step
+from evenhand.mitigation._policy import Policy, Rule, ScoreStep
+from evenhand.mitigation._scale import FittedScores
 from evenhand.tables import CountOptions, CountSpec, CountTable, Progress, count_table
 
 _COST_RANGE = 1e6
@@ -130,6 +131,8 @@ class _Request:
             today=table.threshold,
             criterion=self.goal.criterion,
             tolerance=None if self.goal.is_ratio else self.goal.gap,
+            ratio_limit=self.goal.ratio if self.goal.is_ratio else None,
+            scores=FittedScores.of(table, table.bins),
             confidence=self.confidence,
             seed=self.seed,
             rules={
@@ -156,7 +159,9 @@ def _curves(table: CountTable, edges: Floats) -> tuple[list[Curve], int]:
     grouping = group_by(table, range(len(table.groups)))
     order = np.argsort(grouping.of_cell, kind="stable")
     curves, without_group = [], 0
-    for group, cells in zip(grouping.groups, np.split(order, np.cumsum(np.bincount(grouping.of_cell))), strict=False):
+    blind, factors = BlindEnds.of(table, grouping).people, stand_ins(tally(table, grouping))
+    by_group = np.split(order, np.cumsum(np.bincount(grouping.of_cell)))
+    for index, (group, cells) in enumerate(zip(grouping.groups, by_group, strict=False)):
         if None in group:
             without_group += int(table.people[cells].sum())
             continue
@@ -168,6 +173,7 @@ def _curves(table: CountTable, edges: Floats) -> tuple[list[Curve], int]:
         sums = np.zeros((3, 3, len(bins)))
         for total, values in zip(sums, (table.people, table.weight, table.weight_squared), strict=True):
             np.add.at(total, (table.outcome[cells], column), values[cells])
+        today = int(column[table.decision[cells] == 1].min(initial=len(bins)))
         curves.append(
             Curve(
                 label=label,
@@ -175,7 +181,9 @@ def _curves(table: CountTable, edges: Floats) -> tuple[list[Curve], int]:
                 people=sums[0],
                 weight=sums[1],
                 weight_squared=sums[2],
-                today=int(column[table.decision[cells] == 1].min(initial=len(bins))),
+                stands_for=1.0 if factors is None else np.repeat(factors[index], [today, len(bins) - today]),
+                blind_end=bool(blind[index].any()),
+                today=today,
                 approves=table.direction == "approve",
             )
         )
@@ -190,11 +198,11 @@ def _check(curves: list[Curve], goal: Goal) -> None:
         )
     for curve in curves:
         sides = np.split(curve.weight, [curve.today], axis=1)
-        if any(side[UNLABELLED].any() and not side[[NEGATIVE, POSITIVE]].any() for side in sides):
+        if curve.blind_end or any(side[UNLABELLED].any() and not side[[NEGATIVE, POSITIVE]].any() for side in sides):
             raise InputError(
                 msg(
-                    "In {name:q}, no outcome is known on one side of today's threshold, so nothing says what moving "
-                    "it would cost. Fit on data with outcomes on both sides, such as a trial.",
+                    "In {name:q}, no outcome is known at one end of the scores, so nothing says what moving the "
+                    "threshold would cost. Fit on data with outcomes at every score, such as a trial.",
                     name=group_name(curve.label),
                 ),
                 "outcome",
@@ -206,7 +214,7 @@ def _check(curves: list[Curve], goal: Goal) -> None:
 
 def rule_in_steps(curve: Curve, rule: Floats, today: float) -> Rule:
     """A step starts at the lowest score of its bin, or at today's threshold where that parts the same people."""
-    steps = [Step(-math.inf, float(rule[0]))]
+    steps = [ScoreStep(-math.inf, float(rule[0]))]
     for cut in (np.flatnonzero(np.diff(rule)) + 1).tolist():
-        steps.append(Step(today if cut == curve.today else float(curve.edges[cut]), float(rule[cut])))
+        steps.append(ScoreStep(today if cut == curve.today else float(curve.edges[cut]), float(rule[cut])))
     return Rule(tuple(steps))

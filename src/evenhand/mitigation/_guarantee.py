@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from evenhand import progress
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg, msgn
 from evenhand.mitigation._cheapest import cheapest_rules
@@ -72,7 +73,7 @@ def guarded_rules(curves: Sequence[Curve], goal: Goal, confidence: float, seed: 
     search = _Search(curves, goal, confidence)
     no_luck = np.zeros((len(goal.rates), len(curves)))
     draft = search.least_margin(cheapest_rules(curves, goal), no_luck, _DRAFT_HALVINGS)
-    luck = _luck(curves, goal, draft, np.random.default_rng(seed))
+    luck = _selection_bias(curves, goal, draft, np.random.default_rng(seed))
     return search.least_margin(draft.rules, luck, _FINAL_HALVINGS)
 
 
@@ -90,7 +91,7 @@ class _Search:
         """Bisect on the margin. The draft only shapes the margins: each candidate is judged by its own errors."""
         shape = estimate(self.curves, draft, self.goal)
         best, low, high = None, 0.0, _WIDEST_MARGIN
-        for halving in range(halvings + 1):
+        for halving in progress.steps(msg("Finding a safe margin"), range(halvings + 1)):
             margin = (low + high) / 2 if halving else 0.0
             limits = self._limits(shape, luck, margin)
             rules = cheapest_rules(self.curves, self.goal, limits)
@@ -148,7 +149,7 @@ class _Search:
         return TooFewPeopleError(problem, more)
 
 
-def _luck(curves: Sequence[Curve], goal: Goal, draft: Guarded, random: np.random.Generator) -> Floats:
+def _selection_bias(curves: Sequence[Curve], goal: Goal, draft: Guarded, random: np.random.Generator) -> Floats:
     """By how many standard errors each rate is higher in the population because the rule was chosen on the sample.
 
     The sample stands in for the population, and a resample for the sample. The draft rule's own change
@@ -156,7 +157,7 @@ def _luck(curves: Sequence[Curve], goal: Goal, draft: Guarded, random: np.random
     """
     drafted = estimate(curves, draft.rules, goal)
     total = np.zeros_like(drafted.sample)
-    for _ in range(_REFITS):
+    for _ in progress.steps(msg("Refitting on resamples"), range(_REFITS)):
         resampled = [curve.resampled(random) for curve in curves]
         refitted = cheapest_rules(resampled, goal, draft.limits)
         for group, (curve, other, new, old) in enumerate(zip(curves, resampled, refitted, draft.rules, strict=True)):

@@ -61,6 +61,7 @@ APPLY_POLICY = Options(
         "of the last two, a person without a score is left blank.",
         "stop",
     ),
+    Option("insist", SWITCH, "Decide even if the scores seem to be on another scale than the policy was fitted to."),
     DECISIONS["missing"].but(section="Parameters"),
     READING,
 )

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from itertools import pairwise
 from typing import Any, ClassVar, Self
@@ -16,17 +16,18 @@ from evenhand.i18n import Message, msg
 from evenhand.mitigation._draws import RECIPE
 from evenhand.mitigation._goal import Floats
 from evenhand.mitigation._labels import group_name
+from evenhand.mitigation._scale import FittedScores, ScaleCheck
 from evenhand.result import Result
 from evenhand.tables import Direction, fold_value, read_json
 
-_KIND, _VERSION = "evenhand.policy", 1
+_KIND, _VERSION = "evenhand.policy", 2
 
 #: A label for each group column.
 Group = tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class Step:
+class ScoreStep:
     """From this score up to the next step's, the chance of the positive decision. The first starts at -inf."""
 
     start: float
@@ -37,12 +38,12 @@ class Step:
 class Rule:
     """``covered`` is False for a group that was too small to fit, and keeps today's threshold."""
 
-    steps: tuple[Step, ...]
+    steps: tuple[ScoreStep, ...]
     covered: bool = True
 
     @classmethod
     def at(cls, threshold: float) -> Self:
-        return cls((Step(-math.inf, 0.0), Step(threshold, 1.0)), covered=False)
+        return cls((ScoreStep(-math.inf, 0.0), ScoreStep(threshold, 1.0)), covered=False)
 
     def probability(self, scores: Floats) -> Floats:
         starts, chances = np.array([(step.start, step.probability) for step in self.steps]).T
@@ -63,8 +64,11 @@ class Policy(Result):
     #: The one threshold that the policy replaces.
     today: float
     criterion: CriterionName
-    #: None for four-fifths, which is a ratio.
+    #: A gap has a tolerance, and a ratio a limit.
     tolerance: float | None
+    ratio_limit: float | None
+    #: None in a policy of the first format.
+    scores: FittedScores | None
     #: None where the policy was fitted in sample, and so makes no promise for new data.
     confidence: float | None
     seed: int
@@ -78,6 +82,10 @@ class Policy(Result):
     def _by_folded(self) -> dict[Group, Group]:
         return {_folded(group): group for group in self.rules}
 
+    def scale_check(self) -> ScaleCheck:
+        starts = (step.start for rule in self.rules.values() for step in rule.steps[1:])
+        return ScaleCheck(self.score_column, self.scores, [self.today, *starts])
+
     def unseen(self, group: Group) -> Message:
         known = [group_name(label) for label in self.rules]
         name = group_name(group)
@@ -89,10 +97,12 @@ class Policy(Result):
             "groups": list(self.group_columns),
             "bands": {column: list(edges) for column, edges in self.bands.items()},
             "score": self.score_column,
+            "scores": self.scores and asdict(self.scores),
             "direction": self.direction,
             "today": self.today,
             "criterion": self.criterion,
             "tolerance": self.tolerance,
+            "ratio_limit": self.ratio_limit,
             "confidence": self.confidence,
             "draw": RECIPE,
             "seed": self.seed,
@@ -109,6 +119,14 @@ class Policy(Result):
             ],
         }
 
+    def to_records(self) -> list[dict[str, Any]]:
+        """A row for each step of each group's rule."""
+        return [
+            {"group": group_name(group), "from": step.start, "probability": step.probability}
+            for group, rule in self.rules.items()
+            for step in rule.steps
+        ]
+
     def save(self, path: PathLike) -> None:
         write_text(path, json_text(self.to_dict()))
 
@@ -122,8 +140,9 @@ class Policy(Result):
         kind, _, version = str(document.get("format") if isinstance(document, dict) else "").partition("/")
         if kind != _KIND:
             raise InputError(msg("This is not a policy. Give the file that “evenhand mitigate fit --out” wrote."))
-        if version != str(_VERSION) or document.get("draw", RECIPE) != RECIPE:
+        if version not in ("1", str(_VERSION)) or document.get("draw", RECIPE) != RECIPE:
             raise InputError(msg("This policy was written by a newer Evenhand. Upgrade, or fit the policy again."))
+        document = _from_first_format(document) if version == "1" else document
         part = _Part(document)
         columns = part.texts("groups")
         rules: dict[Group, Rule] = {}
@@ -145,6 +164,8 @@ class Policy(Result):
             today=part.number("today"),
             criterion=criterion,
             tolerance=None if CRITERIA[criterion].is_ratio else part.number("tolerance", 0, 1),
+            ratio_limit=part.number("ratio_limit", 0, 1) if CRITERIA[criterion].is_ratio else None,
+            scores=None if document.get("scores") is None else _scores(_Part(part.get("scores", dict), "scores.")),
             confidence=None if document.get("confidence") is None else part.number("confidence", 0, 1),
             seed=part.get("seed", int),
             rules=rules,
@@ -193,14 +214,26 @@ class _Part:
         return [_Part(item, f"{self.path}{key}[{index}].") for index, item in enumerate(self.items(key, dict))]
 
 
+def _from_first_format(document: dict[str, Any]) -> dict[str, Any]:
+    """Then, equal opportunity compared true positive rates under a flag too, and every ratio was four-fifths."""
+    of_flags = document.get("direction") == "flag" and document.get("criterion") == "equal_opportunity"
+    return document | {"ratio_limit": 0.8} | ({"criterion": "tpr_parity"} if of_flags else {})
+
+
+def _scores(part: _Part) -> FittedScores:
+    lowest = part.number("lowest")
+    median = part.number("median", lowest)
+    return FittedScores(lowest, median, part.number("highest", median))
+
+
 def _folded(group: Group) -> Group:
     return tuple(map(fold_value, group))
 
 
-def _steps(rule: _Part) -> tuple[Step, ...]:
-    steps: list[Step] = []
+def _steps(rule: _Part) -> tuple[ScoreStep, ...]:
+    steps: list[ScoreStep] = []
     for entry in rule.parts("steps"):
         start = entry.number("from") if steps else -math.inf
         entry.require("from", start > steps[-1].start if steps else entry.values.get("from") is None)
-        steps.append(Step(start, entry.number("probability", 0, 1)))
+        steps.append(ScoreStep(start, entry.number("probability", 0, 1)))
     return tuple(steps)

@@ -83,6 +83,7 @@ MONITOR = Options(
         TOLERANCE.but(
             "For the criteria, the widest gap between two groups that counts as none. It does not affect alarms."
         ),
+        VERDICTS.only("ratio_limit", "fail_on"),
         VERDICTS["reference"].but(
             "COL=VALUE: the group that ratios and gaps are drawn against. By default, the most favoured."
         ),

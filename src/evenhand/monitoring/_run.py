@@ -36,6 +36,8 @@ def monitor(
     min_change: float = 0,
     confidence: float = 0.95,
     tolerance: float = 0.05,
+    ratio_limit: float = 0.8,
+    fail_on: str = "unsettled",
     min_group: int = 1,
     reference: ByColumn | None = None,
     require: str | Sequence[str] = (),
@@ -58,9 +60,7 @@ def monitor(
         check_choice(date_order, get_args(DateOrder), "date_order")
     settings = MonitorSettings(
         every=every,
-        audit=verdict_settings(
-            {"tolerance": tolerance, "confidence": confidence, "min_group": min_group, "require": require}
-        ),
+        audit=verdict_settings(locals()),
         min_change=min_change,
         outcome_delay=outcome_delay,
         through=_day(through, "through", date_order),

@@ -241,8 +241,8 @@ def _reading_notes(result: Mitigation, t: Translator) -> list[str]:
     if n := result.without_outcome:
         notes.append(
             t.plural(
-                "{n} person has no outcome. Errors are counted among the others, who are taken to be typical.",
-                "{n} people have no outcome. Errors are counted among the others, who are taken to be typical.",
+                "{n} person has no outcome. For errors, those of the same group and decision stand in.",
+                "{n} people have no outcome. For errors, those of the same group and decision stand in.",
                 n,
             )
         )

@@ -46,7 +46,8 @@ def _promised(policy: Policy, t: Translator) -> Callout:
     confidence = t.percent(policy.confidence, _places(100 * policy.confidence))
     if policy.tolerance is None:
         words = t(
-            "With {confidence} confidence, the four-fifths rule holds in the population that the rows were drawn from.",
+            "With {confidence} confidence, no ratio is below {limit} in the population that the rows were drawn from.",
+            limit=policy.ratio_limit,
             confidence=confidence,
         )
     else:

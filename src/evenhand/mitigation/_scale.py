@@ -1,0 +1,84 @@
+"""Whether the scores that a policy is given are on the scale that it was fitted to."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from evenhand.errors import InputError
+from evenhand.i18n import msg
+from evenhand.mitigation._goal import Floats
+from evenhand.tables import CountTable, ScoreBins
+
+#: More than this share of scores far outside the fitted range is more than a few outliers.
+_MOST_FAR = 0.1
+#: Scores are too small if all lie below this share of the fitted median, and too many do for chance.
+_TOO_SMALL, _CHANCE = 0.25, 1e-4
+#: Where only a policy's thresholds are known: scores this many times the highest are far, and so many are a batch.
+_FAR_TIMES, _BATCH = 5, 10
+
+
+@dataclass(frozen=True)
+class FittedScores:
+    lowest: float
+    median: float
+    highest: float
+
+    @classmethod
+    def of(cls, table: CountTable, bins: ScoreBins) -> Self:
+        scores = bins.edges[table.bin].clip(bins.lowest, bins.highest)
+        median = np.quantile(scores, 0.5, weights=table.people, method="inverted_cdf")
+        return cls(float(bins.lowest), float(median), float(bins.highest))
+
+    def far(self, scores: Floats) -> np.typing.NDArray[np.bool_]:
+        margin = (self.highest - self.lowest) / 2
+        low, high = self.lowest - margin, self.highest + margin
+        if self.lowest >= 0 and self.highest <= 1:
+            low, high = min(low, 0), max(high, 1)
+        return (scores < low) | (scores > high)
+
+
+class ScaleCheck:
+    """Takes the scores a batch at a time, and judges them all together, since a file may be sorted by score."""
+
+    def __init__(self, column: str, fitted: FittedScores | None, thresholds: Sequence[float]) -> None:
+        self._column, self._fitted, self._thresholds = column, fitted, thresholds
+        self._count = self._far = 0
+        self._lowest, self._highest, self._whole = np.inf, -np.inf, True
+
+    def add(self, scores: Floats) -> None:
+        scores = scores[~np.isnan(scores)]
+        far = self._fitted.far(scores) if self._fitted else scores > max(_FAR_TIMES * max(self._thresholds), 2)
+        self._count, self._far = self._count + len(scores), self._far + int(far.sum())
+        self._lowest, self._highest = scores.min(initial=self._lowest), scores.max(initial=self._highest)
+        self._whole &= bool((scores == scores.round()).all())
+
+    def refuse_another_scale(self) -> None:
+        if not self._is_another():
+            return
+        if self._fitted:
+            fitted = msg("scores from {low} to {high}", low=self._fitted.lowest, high=self._fitted.highest)
+        else:
+            fitted = msg("thresholds of {values}", values=sorted(set(self._thresholds))[:5])
+        problem = msg(
+            "{column:q} runs from {low} to {high}, but the policy was fitted with {fitted}. Put the scores on that "
+            "scale, or fit the policy again. If the scale is the same, add --insist.",
+            column=self._column,
+            low=float(self._lowest),
+            high=float(self._highest),
+            fitted=fitted,
+        )
+        raise InputError(problem, "insist")
+
+    def _is_another(self) -> bool:
+        if self._fitted is None:
+            # Thresholds say little of a scale, so only the plainest cases are refused.
+            shrunk = self._highest <= 1 < min(self._thresholds) / 2 and self._count >= _BATCH and not self._whole
+            return self._lowest >= 0 and min(self._thresholds) > 0 and (shrunk or self._far > self._count / 2)
+        if self._far > _MOST_FAR * self._count:
+            return True
+        if not 0 < self._highest < _TOO_SMALL * self._fitted.median or self._lowest < 0:
+            return False
+        # Scores that run below zero are often near it, whatever their median.
+        return self._fitted.lowest >= 0 and bool((self._highest / self._fitted.median) ** self._count < _CHANCE)

@@ -1,0 +1,84 @@
+"""A policy decides only scores like those that it was fitted to, and only from outcomes that can be trusted."""
+
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from evenhand.errors import InputError
+from evenhand.mitigation import Policy, decide, fit_policy
+
+RNG = np.random.default_rng(0)
+GROUP, CHANCE = RNG.choice(["A", "B"], 2000), RNG.beta(3, 3, 2000).round(3)
+REPAID = RNG.random(2000) < CHANCE
+COLUMNS = {"groups": "g", "score": "s", "outcome": "y", "in_sample": True}
+
+
+def fitted(scale):
+    table = {"g": GROUP, "s": CHANCE * scale, "y": REPAID}
+    return fit_policy(table, **COLUMNS, approve_at=scale / 2, criterion="demographic_parity").policy
+
+
+def batch(scores):
+    return {"id": np.arange(len(scores)), "g": GROUP[: len(scores)], "s": scores}
+
+
+@pytest.mark.parametrize("knows_its_scores", [True, False])
+@pytest.mark.parametrize(("then", "now"), [(1, 100), (100, 1), (10, 1000), (850, 1)])
+def test_scores_on_another_scale_are_refused(then, now, knows_its_scores):
+    policy = fitted(then) if knows_its_scores else replace(fitted(then), scores=None)
+    with pytest.raises(InputError, match="that scale"):
+        decide(policy, batch(CHANCE[:20] * now), id="id")
+    assert len(set(decide(policy, batch(CHANCE[:20] * now), id="id", insist=True).decision)) == 1
+
+
+@pytest.mark.parametrize("knows_its_scores", [True, False])
+@pytest.mark.parametrize("scale", [1, 100])
+def test_a_batch_that_is_merely_odd_is_decided(scale, knows_its_scores):
+    policy = fitted(scale) if knows_its_scores else replace(fitted(scale), scores=None)
+    for scores in ([0.004], [1], CHANCE[CHANCE < 0.3], CHANCE[CHANCE > 0.8], [*CHANCE[:50], 40], [0] * 30):
+        assert not np.isnan(decide(policy, batch(np.array(scores) * scale), id="id").decision).any()
+
+
+def test_a_refused_batch_writes_nothing(tmp_path, run):
+    policy, table, out = (tmp_path / name for name in ("policy.json", "new.csv", "out.csv"))
+    fitted(1).save(policy)
+    table.write_text("id,g,s\n1,A,12\n2,B,71\n")
+    refused = run("mitigate", "apply", policy, table, "--id", "id", "--out", out)
+    assert (refused.status, "--insist" in refused.err, out.exists()) == (2, True, False)
+    assert run("mitigate", "apply", policy, table, "--id", "id", "--out", out, "--insist").status == 0
+
+
+def test_a_policy_keeps_its_ratio_limit():
+    table = {"g": GROUP, "s": CHANCE - 0.1 * (GROUP == "B"), "y": REPAID & (0.6 * (GROUP == "B") < CHANCE)}
+    found = fit_policy(table, **COLUMNS, approve_at=0.5, criterion="four_fifths", ratio_limit=0.9)
+    assert found.criteria["four_fifths"].after == pytest.approx(0.9)
+    assert Policy.from_dict(json.loads(json.dumps(found.policy.to_dict()))) == found.policy
+
+
+def counted(known_below):
+    """Scores from 1 to 9, of which only a share under 5 were followed up."""
+    rows = []
+    for name, people in (("A", np.arange(1, 10)), ("B", np.arange(9, 0, -1))):
+        for score, size in enumerate(1000 * people, 1):
+            known = size * (known_below if score < 5 else 1)
+            rows += [(name, score, 1, known * score / 10), (name, score, 0, known * (10 - score) / 10)]
+            rows.append((name, score, None, size - known))
+    return dict(zip("gsyn", zip(*((*row[:3], round(row[3])) for row in rows if row[3]), strict=True), strict=True))
+
+
+def test_a_trial_among_the_refused_gives_the_policy_that_full_outcomes_would():
+    full, trial = (
+        fit_policy(counted(share), **COLUMNS, count="n", approve_at=5, criterion="equal_opportunity")
+        for share in (1, 0.1)
+    )
+    assert trial.policy.rules == full.policy.rules
+    for ours, theirs in zip(trial.to_records(), full.to_records(), strict=True):
+        assert ours == pytest.approx(theirs)
+
+
+@pytest.mark.parametrize("today", [3, 5, 7])
+def test_outcomes_known_only_for_the_approved_cannot_be_fitted_to(today):
+    with pytest.raises(InputError, match="one end of the scores"):
+        fit_policy(counted(0), **COLUMNS, count="n", approve_at=today, criterion="demographic_parity")
