@@ -91,7 +91,30 @@ def decide(
     insist: bool = False,
     **options: Unpack[ApplyOptions],
 ) -> Decided:
-    """Decide every row of a frame or file, as `apply_policy` would, and return the two new columns."""
+    """Decide every row of a frame or file, as `apply_policy` would, and return the two new columns.
+
+    Parameters
+    ----------
+    policy
+        From `fit_policy` or `Policy.load`.
+    data
+        A path, several paths, a frame or a mapping of arrays, with the policy's group and score columns.
+
+    Returns
+    -------
+    Decided
+        Each row's ``probability`` of the positive decision, and its ``decision``.
+
+    Examples
+    --------
+    >>> from evenhand.mitigation import fit_policy
+    >>> people = {"id": list("abcdefgh"), "sex": list("FFFFMMMM")}
+    >>> people |= {"points": [1, 2, 3, 4, 3, 4, 5, 6], "paid": [0, 0, 1, 1] * 2}
+    >>> columns = {"groups": "sex", "score": "points", "approve_at": 4, "outcome": "paid"}
+    >>> policy = fit_policy(people, **columns, criterion="demographic_parity", in_sample=True).policy
+    >>> decide(policy, {"id": ["x", "y"], "sex": ["F", "M"], "points": [3, 3]}, id="id").decision.tolist()
+    [1.0, 0.0]
+    """
     rows = read_rows(data, _spec(policy, id, otherwise, options), texts=[id], keep_missing=True)
     ids = np.array([*rows.texts[id].labels, ""], dtype=object)[rows.texts[id].codes]
     decider = _Decider(policy, id, otherwise)
@@ -116,6 +139,33 @@ def apply_policy(
     """Copy a table to ``out`` with the columns ``probability`` and ``decision`` added.
 
     A person's decision depends on their group, score and id alone, so the rows are decided a batch at a time.
+
+    Parameters
+    ----------
+    policy
+        From `fit_policy` or `Policy.load`.
+    data
+        A path, several paths, a frame or a mapping of arrays, with the policy's group and score columns.
+    progress
+        Is told the share of the data that has been decided.
+
+    Returns
+    -------
+    Applied
+        How many people of each group were decided, and how.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> from evenhand.mitigation import fit_policy
+    >>> people = {"id": list("abcdefgh"), "sex": list("FFFFMMMM")}
+    >>> people |= {"points": [1, 2, 3, 4, 3, 4, 5, 6], "paid": [0, 0, 1, 1] * 2}
+    >>> columns = {"groups": "sex", "score": "points", "approve_at": 4, "outcome": "paid"}
+    >>> policy = fit_policy(people, **columns, criterion="demographic_parity", in_sample=True).policy
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     applied = apply_policy(policy, people, id="id", out=f"{folder}/decided.csv")
+    >>> [group.positive for group in applied.groups]
+    [2, 2]
     """
     spec, columns = _spec(policy, id, otherwise, options), (f"{prefix}probability", f"{prefix}decision")
     no_id = {fold(marker) for marker in spec.missing}

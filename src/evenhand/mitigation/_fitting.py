@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import replace
-from typing import Any, TypedDict, Unpack
+from typing import Any, Unpack
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from evenhand.mitigation._effects import Mitigation
 from evenhand.mitigation._goal import Floats, Goal, goal_for, lacks_rate
 from evenhand.mitigation._guarantee import guarded_rules
 from evenhand.mitigation._labels import group_name
+from evenhand.mitigation._options import AIM
 from evenhand.mitigation._policy import Policy, Rule, ScoreStep
 from evenhand.mitigation._scale import FittedScores
 from evenhand.tables import CountOptions, CountSpec, CountTable, Progress, count_table
@@ -22,47 +23,59 @@ from evenhand.tables import CountOptions, CountSpec, CountTable, Progress, count
 _COST_RANGE = 1e6
 
 
-class Wishes(TypedDict, total=False):
-    """The flags of ``evenhand mitigate fit`` that say what is wanted."""
-
-    tolerance: float
-    ratio_limit: float
-    confidence: float | None
-    in_sample: bool
-    false_approval_cost: float
-    false_refusal_cost: float
-    no_levelling_down: bool
-    no_randomness: bool
-    min_group: int
-    seed: int
-
-
-class FitOptions(CountOptions, Wishes, total=False):
-    """All the flags of ``evenhand mitigate fit``."""
-
-
 def fit_policy(
-    data: Any, *, criterion: str, progress: Progress | None = None, **options: Unpack[FitOptions]
+    data: Any,
+    *,
+    criterion: str,
+    tolerance: float = 0.05,
+    ratio_limit: float = 0.8,
+    confidence: float | None = None,
+    in_sample: bool = False,
+    false_approval_cost: float = 1.0,
+    false_refusal_cost: float = 1.0,
+    no_levelling_down: bool = False,
+    no_randomness: bool = False,
+    min_group: int = 1,
+    seed: int = 0,
+    progress: Progress | None = None,
+    **options: Unpack[CountOptions],
 ) -> Mitigation:
     """Find the cheapest rule for each group that meets a criterion, by default on new data too.
 
-    ``data`` is a path, several paths or a frame, and the keyword arguments are the command's flags::
+    Parameters
+    ----------
+    data
+        A path, several paths, a frame or a mapping of arrays, with rows that the scoring model was not trained on.
+    progress
+        Is told the share of the data that has been read.
 
-        fit_policy("loans.csv", groups="sex", score="score", approve_at=0.5, outcome="repaid",
-                   criterion="equalized_odds", tolerance=0.05).policy.save("policy.json")
+    Returns
+    -------
+    Mitigation
+        Its ``policy`` decides cases and can be saved. The rest compares that with today's rule.
 
-    Raises `TooFewPeopleError` where the data is too thin for the promise; ``in_sample=True`` makes none.
+    Raises
+    ------
+    TooFewPeopleError
+        Where the data is too thin for the promise. ``in_sample=True`` makes none.
+
+    Examples
+    --------
+    >>> past = {"sex": list("FFFFMMMM"), "points": [1, 2, 3, 4, 3, 4, 5, 6], "repaid": [0, 0, 1, 1] * 2}
+    >>> columns = {"groups": "sex", "score": "points", "approve_at": 4, "outcome": "repaid"}
+    >>> fitted = fit_policy(past, **columns, criterion="demographic_parity", in_sample=True)
+    >>> fitted.criteria["demographic_parity"]
+    Change(before=0.5, after=0.0)
     """
-    wishes: Any = {name: value for name, value in options.items() if name in Wishes.__annotations__}
-    columns: Any = {name: value for name, value in options.items() if name not in wishes}
-    spec = CountSpec.from_options(**columns)
+    aims = {name: value for name, value in locals().items() if name in AIM}
+    spec = CountSpec.from_options(**options)
     if spec.threshold is None:
         raise InputError(
             msg("Say what today's rule is, with --score and either --approve-at or --flag-at."), "approve_at"
         )
     if spec.outcome is None:
         raise InputError(msg("Name the outcome with --outcome: errors are counted against it."), "outcome")
-    request = _Request(criterion, flags=spec.flags, **wishes)
+    request = _Request(flags=spec.flags, **aims)
     return request.fit(count_table(data, spec, progress=progress))
 
 
@@ -74,16 +87,16 @@ class _Request:
         criterion: str,
         *,
         flags: bool,
-        tolerance: float = 0.05,
-        ratio_limit: float = 0.8,
-        confidence: float | None = None,
-        in_sample: bool = False,
-        false_approval_cost: float = 1.0,
-        false_refusal_cost: float = 1.0,
-        no_levelling_down: bool = False,
-        no_randomness: bool = False,
-        min_group: int = 1,
-        seed: int = 0,
+        tolerance: float,
+        ratio_limit: float,
+        confidence: float | None,
+        in_sample: bool,
+        false_approval_cost: float,
+        false_refusal_cost: float,
+        no_levelling_down: bool,
+        no_randomness: bool,
+        min_group: int,
+        seed: int,
     ) -> None:
         costs = false_approval_cost, false_refusal_cost
         if not (0 < min(costs) <= max(costs) <= _COST_RANGE * min(costs) and math.isfinite(sum(costs))):
