@@ -128,7 +128,7 @@ def test_the_time_limit_stops_a_run(protocol):
     assert caught.value.field == "time_limit"
 
 
-@pytest.mark.parametrize("seconds", [0, -1, math.nan])
+@pytest.mark.parametrize("seconds", [-1, math.nan])
 def test_a_time_limit_is_a_number_of_seconds(seconds):
-    with pytest.raises(InputError, match="at least 0|needs a number"):
+    with pytest.raises(InputError, match=r"at least 0|needs a number"):
         cut_cake(QUARTERS, time_limit=seconds)
