@@ -25,7 +25,7 @@ def similar(files: list[str], /, *, out: Path | None = None, output: Output = DE
         The table, with a row for each person.
     """
     inputs = input_paths(files)
-    output.check(inputs, out)
+    output.check(inputs, (out, explaining.PAIRS_TABLE))
     if out and not given.get("pairs"):
         given["pairs"] = _WRITTEN_PAIRS
     t = output.translator

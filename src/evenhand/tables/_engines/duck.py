@@ -2,6 +2,7 @@
 
 import glob
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
@@ -45,12 +46,13 @@ def quoted(text: str) -> str:
 def file_name(path: Path, scratch: Scratch) -> str:
     """A path as SQL that means that one file. DuckDB would take brackets and stars in it for a pattern."""
     name = str(path.resolve())
-    if glob.has_magic(name) or not name.isprintable() or (os.sep == "/" and "\\" in name):
+    # No name on Windows is like this, and elsewhere a link can always be made.
+    if re.search("[\ud800-\udfff]", name) or (os.sep == "/" and "\\" in name):
         link = scratch.new_file()
         link.unlink()
         link.symlink_to(name)
         name = str(link)
-    return quoted(name)
+    return quoted(glob.escape(name))
 
 
 class Database:

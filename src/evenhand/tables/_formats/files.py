@@ -32,12 +32,38 @@ _OTHER_KINDS = {
     "bzip2": rb"BZh[1-9]1AY",
     "xz": rb"\xfd7zXZ",
     "zstd": rb"\x28\xb5\x2f\xfd",
-    "Feather": rb"ARROW1\x00",
-    "Stata": rb"<stata_dta>",
-    "SPSS": rb"\$FL[23]@",
+    "7z": rb"7z\xbc\xaf",
+    "RAR": rb"Rar!\x1a",
+    "Feather": rb"ARROW1\x00|FEA1\x00",
+    "Avro": rb"Obj\x01",
+    "ORC": rb"ORC[\x00-\x08\x0e-\x1f]|ORC\n[\x00-\x08]",
+    "HDF5": rb"\x89HDF",
+    "NumPy": rb"\x93NUMPY",
+    "pickle": rb"\x80[\x02-\x05]",
+    "R": rb"(RDX[23]\n)?X\n\x00\x00",
+    "Stata": rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01\x00",
+    "SAS": rb"\x00{12}\xc2\xea\x81\x60|HEADER RECORD\*{7}LIB",
+    "SPSS": rb"\$FL[23]@|(?s:.{0,600})SPSS PORT FILE",
     "SQLite": rb"SQLite format 3\x00",
+    "DuckDB": rb"(?s:.{8})DUCK[\x40-\x7f]\x00{7}",
+    "Access": rb"\x00\x01\x00\x00Standard",
+    "PNG": rb"\x89PNG",
+    "JPEG": rb"\xff\xd8\xff",
+    "GIF": rb"GIF8[79]a",
+    "TIFF": rb"II\*\x00|MM\x00\*",
+    "BMP": rb"(?s:BM.{4})\x00{4}",
+    "WebP": rb"(?s:RIFF.{4})WEBP",
+    "HEIC": rb"\x00(?s:.{3})ftyp(hei|mif|avif)",
     "PDF": rb"%PDF-",
     "HTML": rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype html|html|table)\b",
+}
+# What a table's folder holds when a log says which of its files are current.
+_LOGS = {
+    "Delta Lake": "_delta_log",
+    "Iceberg": "metadata/*.metadata.json",
+    "Hudi": ".hoodie",
+    "Paimon": "snapshot/snapshot-*",
+    "Spark streaming": "_spark_metadata",
 }
 
 
@@ -127,6 +153,7 @@ def expand_paths(paths: PathLike | Iterable[PathLike]) -> list[Path]:
 
 def _parts(folder: Path) -> list[Path]:
     """A folder is a table only as Spark and its like write one: Parquet files, and markers that start with _ or ."""
+    _check_no_log(folder)
     files = []
     for path in sorted(folder.iterdir()):
         if not path.name.startswith(("_", ".")):
@@ -140,6 +167,25 @@ def _parts(folder: Path) -> list[Path]:
             )
         )
     return files
+
+
+def _check_no_log(folder: Path) -> None:
+    """Beside a log, the files also hold rows that were since replaced or deleted."""
+    for root in (inner := folder.resolve(), *inner.parents):
+        for kind, log in _LOGS.items():
+            if any(root.glob(log)):
+                raise InputError(
+                    msg(
+                        "{path:q} is a {kind} table, whose files also hold rows that were replaced or deleted. "
+                        "Read it with its own library. Then give that frame to Evenhand in Python, "
+                        "or save it as one Parquet file elsewhere.",
+                        path=str(root),
+                        kind=kind,
+                    )
+                )
+        # Data lies in the table's own folder, or in partitions, buckets and short random prefixes beneath it.
+        if not re.fullmatch(r".*=.*|data|bucket-\d+|_change_data|\w{1,4}", root.name):
+            return
 
 
 def partitions(path: Path) -> dict[str, str]:
@@ -161,6 +207,8 @@ def find_files(paths: PathLike | Iterable[PathLike], scratch: Scratch) -> list[F
         if str(path) == "-" or not path.is_file():
             path = spooled(path, scratch.new_file())
         files.append(File(path, name, _kind(path, name)))
+    for folder in {file.path.parent for file in files if file.kind == "parquet"}:
+        _check_no_log(folder)
     return files
 
 
@@ -185,7 +233,8 @@ def _kind(path: Path, name: str) -> Kind:
     if other := next((kind for kind, mark in _OTHER_KINDS.items() if re.match(mark, start)), None):
         raise InputError(
             msg(
-                "{path:q} is in the {kind} format. Unpack it, or save the table as CSV, xlsx, Parquet or JSON Lines.",
+                "{path:q} is in the {kind} format. Evenhand reads tables saved as CSV, xlsx, ods, Parquet or JSON Lines: "
+                "unpack or export it to one of those.",
                 path=name,
                 kind=other,
             )

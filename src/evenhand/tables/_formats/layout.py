@@ -8,7 +8,7 @@ from evenhand.errors import InputError
 from evenhand.i18n import Message, msg, msgn
 from evenhand.tables import limits
 from evenhand.tables._folding import clean, fold, positions, shorten
-from evenhand.tables._numbers import is_number
+from evenhand.tables._numbers import as_float, is_number, reading
 from evenhand.tables._spec import ReadSpec
 
 #: The line that a row starts on, and its cells.
@@ -17,7 +17,8 @@ Record = tuple[int, list[str]]
 #: How many rows from the end a row of totals is looked for.
 FOOT = 6
 
-_TOTALS = {"total", "totals", "grand total", "subtotal", "sum", "average", "toplam", "genel toplam", "ortalama"}
+_SUMS = {"total", "totals", "grand total", "subtotal", "toplam", "genel toplam", "ara toplam"}
+_TOTALS = {*_SUMS, "sum", "average", "ortalama"}
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,10 @@ def _filled(cells: Sequence[str]) -> int:
 
 def is_total(label: str) -> bool:
     return fold(label).rstrip(": ") in _TOTALS
+
+
+def _is_sum(label: str) -> bool:
+    return fold(label).rstrip(": ") in _SUMS
 
 
 def check_width(columns: int, source: str) -> None:
@@ -149,15 +154,30 @@ def find_total(first: Sequence[Record], last: Sequence[Record]) -> Record | None
     """
     known = dict([*first, *last])
     for line, cells in [*last, *first[:1]]:
-        at = next((index for index, cell in enumerate(cells) if cell.strip()), None)
-        if at is None or not is_total(cells[at]) or len(known) == 1:
+        filled = [index for index, cell in enumerate(cells) if cell.strip()]
+        # Further along a row, "Average" is more likely a grade.
+        at = next((at for at in filled if is_total(cells[at]) and (at == filled[0] or _is_sum(cells[at]))), None)
+        if at is None or len(known) == 1:
             continue
         column = [row[at] for other, row in known.items() if other != line and at < len(row)]
         among_numbers = 2 * sum(map(is_number, column)) > len(column)
         only_figures = all(is_number(cell) or not cell.strip() for cell in cells[at + 1 :])
+        # A person's own figures are within the range of the others', where a total is beyond it.
+        if at != filled[0] and not _stands_out(cells, [row for other, row in known.items() if other != line]):
+            continue
         if among_numbers or (only_figures and fold(cells[at]) not in map(fold, column)):
             return line, cells
     return None
+
+
+def _stands_out(cells: Sequence[str], others: Sequence[Sequence[str]]) -> bool:
+    def size(cell: str) -> float:
+        found = reading(cell)
+        return as_float(found.point or found.comma or "0")
+
+    return any(
+        size(cell) > max(1, sum(size(row[at]) for row in others if at < len(row)) / 2) for at, cell in enumerate(cells)
+    )
 
 
 def total_row(line: int, cells: Sequence[str], source: str) -> InputError:

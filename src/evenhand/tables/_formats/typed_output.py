@@ -143,7 +143,7 @@ class Spool:
 
     def to_parquet(self, path: Path, known: Sequence[str]) -> None:
         """``known`` has the SQL types that the first columns had in the input. Each is kept if its cells fit it."""
-        from evenhand.tables._engines.duck import Database, file_name
+        from evenhand.tables._engines.duck import Database, quoted
         from evenhand.tables._engines.in_place import read_csv
 
         self._file.close()
@@ -164,10 +164,9 @@ class Spool:
                 (answers,) = database.connection.execute(f"SELECT {fits} FROM {table}").fetchall()
                 for (at, kind), fit in zip(kept.items(), answers, strict=True):
                     types[at] = kind if fit else "VARCHAR"
-            quoted = ['"' + name.replace('"', '""') + '"' for name in distinct_names(self.header)]
-            columns = ", ".join(map("CAST({} AS {}) AS {}".format, cells, types, quoted))
-            target = file_name(made, self._scratch)
-            database.connection.execute(f"COPY (SELECT {columns} FROM {table}) TO {target} (FORMAT parquet)")
+            labels = ['"' + name.replace('"', '""') + '"' for name in distinct_names(self.header)]
+            columns = ", ".join(map("CAST({} AS {}) AS {}".format, cells, types, labels))
+            database.connection.execute(f"COPY (SELECT {columns} FROM {table}) TO {quoted(str(made))} (FORMAT parquet)")
 
         database.run(copy, None)
         shutil.copyfile(made, path)

@@ -3,38 +3,86 @@
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
+from xml.parsers.expat import ExpatError
 
 import python_calamine as calamine
 
 from evenhand.errors import InputError, suggestion
-from evenhand.i18n import Message, msg
+from evenhand.i18n import Message, msg, msgn
 from evenhand.tables import limits
 from evenhand.tables._folding import positions
 from evenhand.tables._formats.documents import damaged
 from evenhand.tables._formats.layout import Record, find_layout, is_blank, reach
+from evenhand.tables._formats.outline import Outline, Span, read_outlines
 from evenhand.tables._formats.sheets import Sheet, cell_text
 from evenhand.tables._spec import ReadSpec
-
-_CELL = re.compile(rb'c [^<>]*?\br="([A-Z]{1,3})([0-9]+)"[^<>/]*>')
 
 
 class Worksheet(Sheet):
     from_spreadsheet = True
 
-    def __init__(self, sheet: calamine.CalamineSheet, name: str, names: Sequence[str], read: ReadSpec) -> None:
+    def __init__(
+        self, sheet: calamine.CalamineSheet, outline: Outline, name: str, names: Sequence[str], read: ReadSpec
+    ) -> None:
         self.name = name
         self.title = sheet.name
         self.chosen: tuple[Message, ...] = ()
-        self._sheet = sheet
+        self._sheet, self._outline = sheet, outline
+        self._top, self._left = sheet.start or (0, 0)
         self._values: Any = sheet.to_python(preserve_errors=True)
         self._mark = "," if read.decimal == "comma" else "."
+        self._skipped_lines: set[int] = set()
+        self._skipped_columns: set[int] = set()
+        self._hidden_notes: tuple[Message, ...] = ()
         head = list(islice(self.records(), limits.TITLE_ROWS + 50))
         self.layout = find_layout(head, names, read, name)
         self.is_table = reach(self.layout.header) > 1 and len(head) > self.layout.start
+
+    def settle_hidden(self, names: Sequence[str], choice: str | None) -> None:
+        """Hidden rows may be struck out or only filtered from view, so the user must say which.
+
+        Hidden columns are in doubt only where no columns are named, so that all of them count.
+        """
+        header, values = self.layout.header, self._values
+        rows = _among(self._outline.hidden_rows, self._top, range(self.layout.start, len(values)))
+        lines = [self._top + at + 1 for at in rows if any(value != "" for value in values[at])]
+        named = {at for name in names for at in positions(name, header)}
+        columns = [
+            at
+            for at in _among(self._outline.hidden_columns, self._left, range(min(len(header), self._sheet.width)))
+            if at not in named and (choice or not names) and any(row[at] != "" for row in values[self.layout.start :])
+        ]
+        found = []
+        if lines:
+            found.append(msgn("{n} hidden row (line {line:d})", "{n} hidden rows (from line {line:d})", len(lines), line=lines[0]))
+        if columns:
+            titles = [header[at] or str(at + 1) for at in columns]
+            found.append(msgn("{n} hidden column ({names:q})", "{n} hidden columns ({names:q})", len(columns), names=titles))
+        if not found:
+            return
+        if choice is None:
+            problem = msg(
+                "{path:q} has {hidden}. Say whether what is hidden counts: --hidden include or --hidden skip. "
+                "Or unhide or delete it.",
+                path=self.name,
+                hidden=found,
+            )
+            raise InputError(problem, "hidden")
+        if choice == "include":
+            self._hidden_notes = tuple(msg("Read {hidden} of {path:q}.", hidden=one, path=self.name) for one in found)
+            return
+        self._hidden_notes = tuple(msg("Left out {hidden} of {path:q}.", hidden=one, path=self.name) for one in found)
+        self._skipped_lines, self._skipped_columns = set(lines), set(columns)
+        self.layout = replace(self.layout, header=tuple(self._shown(list(header))))
+
+    def _shown(self, cells: list[str]) -> list[str]:
+        skipped = self._skipped_columns
+        return [cell for at, cell in enumerate(cells) if at not in skipped] if skipped else cells
 
     @property
     def stands_alone(self) -> bool:
@@ -42,13 +90,13 @@ class Worksheet(Sheet):
 
     @property
     def notes(self) -> tuple[Message, ...]:
-        return self.chosen + super().notes
+        return self.chosen + self._hidden_notes + super().notes
 
     def records(self) -> Iterator[Record]:
-        top, left = self._sheet.start or (0, 0)
+        top, left = self._top, self._left
         # A cell merged down several rows holds its value in the first alone, but means it for them all.
         merged: dict[int, list[tuple[int, int]]] = {}
-        for (first, column), (last, _) in self._sheet.merged_cell_ranges or ():
+        for (first, column), (last, _) in self._merged():
             if last > first:
                 merged.setdefault(first, []).append((column - left, last))
         running: list[tuple[int, int, str]] = []
@@ -61,7 +109,20 @@ class Worksheet(Sheet):
             running += [
                 (column, last, cells[column]) for column, last in merged.get(row, ()) if 0 <= column < len(cells)
             ]
-            yield row + 1, cells
+            if row + 1 not in self._skipped_lines:
+                yield row + 1, self._shown(cells)
+
+    def _merged(self) -> Sequence[Span]:
+        try:
+            return self._sheet.merged_cell_ranges
+        except calamine.MergedCellsNotSupported:
+            return self._outline.merged
+
+
+def _among(hidden: Iterable[range], offset: int, wanted: range) -> list[int]:
+    """The positions in a sheet's used range, which starts at ``offset``, that are hidden."""
+    parts = (range(max(one.start - offset, wanted.start), min(one.stop - offset, wanted.stop)) for one in hidden)
+    return sorted(set(chain.from_iterable(parts)))
 
 
 def _text(value: Any, mark: str) -> str:
@@ -76,7 +137,7 @@ def _text(value: Any, mark: str) -> str:
 def open_worksheet(path: Path, name: str, names: Sequence[str], read: ReadSpec) -> Worksheet:
     """The sheet that ``--sheet`` names, or else the only one that holds the table."""
     try:
-        _check_size(path, name)
+        outlines = read_outlines(path, name)
         with path.open("rb") as file, calamine.CalamineWorkbook.from_filelike(file) as book:
             titles = book.sheet_names
             if read.sheet is None:
@@ -85,6 +146,8 @@ def open_worksheet(path: Path, name: str, names: Sequence[str], read: ReadSpec) 
             else:
                 wanted = [_named(read.sheet, titles, name)]
             sheets = [sheet for title in wanted if (sheet := _load(book, title)).height]
+    except InputError:
+        raise
     except calamine.PasswordError:
         raise InputError(msg("{path:q} is locked with a password. Save a copy without one.", path=name)) from None
     except (
@@ -94,6 +157,9 @@ def open_worksheet(path: Path, name: str, names: Sequence[str], read: ReadSpec) 
         EOFError,
         NotImplementedError,
         RuntimeError,
+        ExpatError,
+        LookupError,
+        ValueError,
     ) as error:
         raise InputError(
             msg(
@@ -105,7 +171,9 @@ def open_worksheet(path: Path, name: str, names: Sequence[str], read: ReadSpec) 
         raise damaged(name) from error
     if not sheets:
         raise InputError(msg("{path:q} is empty.", path=name))
-    chosen = _only_table([Worksheet(sheet, name, names, read) for sheet in sheets], names, name)
+    candidates = [Worksheet(sheet, outlines.get(sheet.name, Outline()), name, names, read) for sheet in sheets]
+    chosen = _only_table(candidates, names, name)
+    chosen.settle_hidden(names, read.hidden)
     if len(titles) > 1 and read.sheet is None:
         chosen.chosen = (msg("Read the sheet {sheet:q} of {path:q}.", sheet=chosen.title, path=name),)
     return chosen
@@ -147,43 +215,3 @@ def _only_table(sheets: Sequence[Worksheet], names: Sequence[str], name: str) ->
     return fitting[0]
 
 
-def _check_size(path: Path, name: str) -> None:
-    """Calamine holds a sheet's whole rectangle in memory, so one stray cell in a far corner would exhaust it."""
-    if not zipfile.is_zipfile(path):
-        return
-    with zipfile.ZipFile(path) as archive:
-        if sum(member.file_size for member in archive.infolist()) > limits.WORKBOOK_BYTES:
-            raise InputError(
-                msg(
-                    "{path:q} unpacks to more than the limit of {n} MB. Save the sheet as CSV.",
-                    path=name,
-                    n=limits.WORKBOOK_BYTES // 10**6,
-                )
-            )
-        for member in archive.namelist():
-            if "worksheets/" in member and member.endswith(".xml"):
-                rows, columns = _extent(archive, member)
-                if rows * columns > limits.WORKBOOK_CELLS:
-                    raise InputError(
-                        msg(
-                            "A sheet of {path:q} spans {rows} rows and {columns} columns, over the limit of {n} cells. "
-                            "Delete any stray cell far from the table, or save the sheet as CSV.",
-                            path=name,
-                            rows=rows,
-                            columns=columns,
-                            n=limits.WORKBOOK_CELLS,
-                        )
-                    )
-
-
-def _extent(archive: zipfile.ZipFile, member: str) -> tuple[int, int]:
-    """The last row and column that hold a value. The sheet's own record of this counts formatted cells too."""
-    rows, letters, rest = 0, {b"A"}, b""
-    with archive.open(member) as stream:
-        while chunk := stream.read(1 << 22):
-            if cells := _CELL.findall(rest + chunk):
-                rows = max(rows, int(cells[-1][1][:10]))
-                letters.update(column for column, _ in cells)
-            rest = chunk[-200:]
-    last = max(letters, key=lambda column: (len(column), column))
-    return rows, sum((letter - 64) * 26**place for place, letter in enumerate(reversed(last)))

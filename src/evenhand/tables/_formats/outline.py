@@ -1,0 +1,174 @@
+"""What calamine does not tell of a sheet: which rows and columns are hidden, and how far it reaches."""
+
+import io
+import posixpath
+import re
+import zipfile
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from xml.parsers import expat
+
+from evenhand.errors import InputError
+from evenhand.i18n import msg
+from evenhand.tables import limits
+
+Attributes = dict[str, str]
+#: The first and last cells of a range, each as its row and column from 0.
+Span = tuple[tuple[int, int], tuple[int, int]]
+
+_CELL = re.compile(rb'c [^<>]*?\br="([A-Z]{1,3})([0-9]+)"[^<>/]*>')
+_HIDING = re.compile(rb"""hidden=["'][1t]|ht=["']0["']|width=["']0["']""")
+
+
+@dataclass
+class Outline:
+    """Rows and columns count from 0."""
+
+    hidden_rows: list[range] = field(default_factory=list)
+    hidden_columns: list[range] = field(default_factory=list)
+    #: The merged cells of an OpenDocument sheet. Calamine gives those of the other formats.
+    merged: list[Span] = field(default_factory=list)
+
+
+def read_outlines(path: Path, name: str) -> dict[str, Outline]:
+    """Each sheet's outline, by its title. Call it first, since it refuses a workbook that would exhaust memory."""
+    with path.open("rb") as file:
+        if file.read(2) != b"PK":
+            return _of_xls(path)
+    with zipfile.ZipFile(path) as archive:
+        if sum(member.file_size for member in archive.infolist()) > limits.WORKBOOK_BYTES:
+            raise InputError(
+                msg(
+                    "{path:q} unpacks to more than the limit of {n} MB. Save the sheet as CSV.",
+                    path=name,
+                    n=limits.WORKBOOK_BYTES // 10**6,
+                )
+            )
+        return _of_ods(archive, name) if "content.xml" in archive.namelist() else _of_xlsx(archive, name)
+
+
+def _check_extent(rows: int, columns: int, name: str) -> None:
+    """Calamine holds a sheet's whole rectangle in memory, so one stray cell in a far corner would exhaust it."""
+    if rows * columns > limits.WORKBOOK_CELLS:
+        raise InputError(
+            msg(
+                "A sheet of {path:q} spans {rows} rows and {columns} columns, over the limit of {n} cells. "
+                "Delete any stray cell far from the table, or save the sheet as CSV.",
+                path=name,
+                rows=rows,
+                columns=columns,
+                n=limits.WORKBOOK_CELLS,
+            )
+        )
+
+
+def _walk(archive: zipfile.ZipFile, member: str, visit: Callable[[str, Attributes], None]) -> None:
+    """Visit each element's start, with its tag free of any prefix."""
+    parser = expat.ParserCreate()
+    parser.StartElementHandler = lambda tag, attributes: visit(tag.rpartition(":")[2], attributes)
+    with archive.open(member) as stream:
+        parser.ParseFile(stream)
+
+
+def _of_xlsx(archive: zipfile.ZipFile, name: str) -> dict[str, Outline]:
+    members = [member for member in archive.namelist() if "worksheets/" in member and member.endswith(".xml")]
+    if not (hiding := {posixpath.basename(member): member for member in members if _survey(archive, member, name)}):
+        return {}
+    titles: dict[str, str] = {}
+    targets: dict[str, str] = {}
+
+    def visit(tag: str, attributes: Attributes) -> None:
+        if tag == "sheet":
+            titles.update({value: attributes["name"] for key, value in attributes.items() if key.endswith(":id")})
+        elif tag == "Relationship":
+            targets[attributes["Id"]] = posixpath.basename(attributes["Target"])
+
+    for member in archive.namelist():
+        if re.search(r"(^|/)workbook\d*\.xml(\.rels)?$", member, re.IGNORECASE):
+            _walk(archive, member, visit)
+    return {title: _hidden_in(archive, hiding[targets[key]]) for key, title in titles.items() if targets[key] in hiding}
+
+
+def _survey(archive: zipfile.ZipFile, member: str, name: str) -> bool:
+    """Check how far the values reach, and say whether anything may be hidden. Parsing would take far longer."""
+    rows, letters, rest, hides = 0, {b"A"}, b"", False
+    with archive.open(member) as stream:
+        while chunk := stream.read(1 << 22):
+            # The sheet's own record of its extent counts formatted cells too.
+            if cells := _CELL.findall(text := rest + chunk):
+                rows = max(rows, int(cells[-1][1][:10]))
+                letters.update(column for column, _ in cells)
+            hides = hides or bool(_HIDING.search(text))
+            rest = chunk[-200:]
+    last = max(letters, key=lambda column: (len(column), column))
+    _check_extent(rows, sum((letter - 64) * 26**place for place, letter in enumerate(reversed(last))), name)
+    return hides
+
+
+def _hidden_in(archive: zipfile.ZipFile, member: str) -> Outline:
+    outline, row = Outline(), 0
+
+    def is_hidden(attributes: Attributes, size: str) -> bool:
+        return attributes.get("hidden") in ("1", "true") or attributes.get(size) == "0"
+
+    def visit(tag: str, attributes: Attributes) -> None:
+        nonlocal row
+        if tag == "row":
+            row = int(attributes.get("r", row + 1))
+            if is_hidden(attributes, "ht"):
+                outline.hidden_rows.append(range(row - 1, row))
+        elif tag == "col" and is_hidden(attributes, "width"):
+            outline.hidden_columns.append(range(int(attributes["min"]) - 1, int(attributes["max"])))
+
+    _walk(archive, member, visit)
+    return outline
+
+
+def _of_ods(archive: zipfile.ZipFile, name: str) -> dict[str, Outline]:
+    """Rows and cells have no numbers here. Each follows the last, and may stand for many alike."""
+    outlines: dict[str, Outline] = {}
+    outline, rows, columns, cells, width = Outline(), range(0), range(0), range(0), 0
+
+    def visit(tag: str, attributes: Attributes) -> None:
+        nonlocal outline, rows, columns, cells, width
+
+        def after(last: range, what: str) -> range:
+            return range(last.stop, last.stop + int(attributes.get(f"table:number-{what}-repeated", 1)))
+
+        hidden = attributes.get("table:visibility", "visible") != "visible"
+        if tag == "table":
+            outline = outlines.setdefault(attributes.get("table:name", ""), Outline())
+            rows, columns, width = range(0), range(0), 0
+        elif tag == "table-column":
+            columns = after(columns, "columns")
+            outline.hidden_columns += [columns] * hidden
+        elif tag == "table-row":
+            rows, cells = after(rows, "rows"), range(0)
+            outline.hidden_rows += [rows] * hidden
+        elif tag in ("table-cell", "covered-table-cell"):
+            cells = after(cells, "columns")
+            if "office:value-type" in attributes:
+                _check_extent(rows.stop, width := max(width, cells.stop), name)
+            if (spanned := int(attributes.get("table:number-rows-spanned", 1))) > 1:
+                outline.merged.append(((rows.start, cells.start), (rows.start + spanned - 1, cells.start)))
+
+    _walk(archive, "content.xml", visit)
+    return outlines
+
+
+def _of_xls(path: Path) -> dict[str, Outline]:
+    import xlrd
+
+    try:
+        book = xlrd.open_workbook(file_contents=path.read_bytes(), formatting_info=True, logfile=io.StringIO())
+    except Exception:
+        # It raises errors of every kind. Calamine comes next, and names the fault: a password, or another format.
+        return {}
+    return {
+        sheet.name: Outline(
+            [range(row, row + 1) for row, shown in sheet.rowinfo_map.items() if shown.hidden],
+            [range(column, column + 1) for column, shown in sheet.colinfo_map.items() if shown.hidden],
+        )
+        for sheet in book.sheets()
+    }
