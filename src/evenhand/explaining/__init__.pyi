@@ -13,7 +13,12 @@ from ._options import (
 from ._people import People as People, Source as Source
 from ._proxies import Proxies as Proxies, Proxy as Proxy, proxies as proxies
 from ._similar import allowed_scores as allowed_scores, similar as similar
-from ._similar_result import PAIRS_TABLE as PAIRS_TABLE, AllowedScores as AllowedScores, Pair as Pair, Similarity as Similarity
+from ._similar_result import (
+    PAIRS_TABLE as PAIRS_TABLE,
+    AllowedScores as AllowedScores,
+    Pair as Pair,
+    Similarity as Similarity,
+)
 from ._subgroups import Subgroup as Subgroup, Subgroups as Subgroups, subgroups as subgroups
 from ._sweep import sweep as sweep
 from ._sweep_result import (

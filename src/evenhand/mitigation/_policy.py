@@ -11,7 +11,7 @@ import numpy as np
 
 from evenhand.auditing import CRITERIA, CriterionName
 from evenhand.errors import InputError, suggestion
-from evenhand.files import PathLike, json_text, write_text
+from evenhand.files import POLICY, PathLike, json_text
 from evenhand.i18n import Message, msg
 from evenhand.mitigation._draws import RECIPE
 from evenhand.mitigation._goal import Floats
@@ -128,7 +128,7 @@ class Policy(Result):
         ]
 
     def save(self, path: PathLike) -> None:
-        write_text(path, json_text(self.to_dict()))
+        POLICY.write(path, json_text(self.to_dict()))
 
     @classmethod
     def load(cls, path: PathLike) -> Self:

@@ -189,7 +189,9 @@ def _without_totals(grid: Grid) -> Grid:
                 )
             )
     if misplaced := next(filter(is_total, grid.header[1:-1]), None):
-        raise InputError(msg("The column {name:q} looks like totals and not a good. Delete or rename it.", name=misplaced))
+        raise InputError(
+            msg("The column {name:q} looks like totals and not a good. Delete or rename it.", name=misplaced)
+        )
     if len(grid.rows) > 1 and is_total(grid.rows[-1][0]):
         *rows, totals = grid.numbers()
         if not all(map(_adds_up, zip(*rows, strict=True), totals)):

@@ -28,7 +28,7 @@ _LARGEST_FRAME = 100_000
 def check_layout(part: Part, spec: CountSpec) -> None:
     """Refuse rows that would count people twice, and empty cells that mean "as above"."""
     aggregated = bool(spec.count or spec.weight)
-    if isinstance(part, Excerpt) or not part.has_lines and (not aggregated or _is_costly(part)):
+    if isinstance(part, Excerpt) or (not part.has_lines and (not aggregated or _is_costly(part))):
         return
     is_small = isinstance(part, SmallSheet)
     first = [cells for _, cells in part.rows()] if is_small else part.first(_SAMPLE_ROWS)
@@ -56,7 +56,12 @@ def _check_labels(cells: Sequence[str], part: Part, at: int, aggregated: bool) -
     """A pivot starts with a label, never writes one twice running, and leaves a gap under most."""
     labels = [cell for cell in cells if cell]
     gaps = sum(bool(cell) and not below for cell, below in pairwise(cells))
-    if gaps < 2 or not cells[0] or 2 * gaps <= len(labels) or any(cell and cell == below for cell, below in pairwise(cells)):
+    if (
+        gaps < 2
+        or not cells[0]
+        or 2 * gaps <= len(labels)
+        or any(cell and cell == below for cell, below in pairwise(cells))
+    ):
         return
     # An inner level of a pivot repeats its labels, and so does a column about people that is mostly not known.
     if len(set(labels)) == len(labels) or (aggregated and len(set(labels)) > 1):

@@ -233,8 +233,8 @@ def _kind(path: Path, name: str) -> Kind:
     if other := next((kind for kind, mark in _OTHER_KINDS.items() if re.match(mark, start)), None):
         raise InputError(
             msg(
-                "{path:q} is in the {kind} format. Evenhand reads tables saved as CSV, xlsx, ods, Parquet or JSON Lines: "
-                "unpack or export it to one of those.",
+                "{path:q} is in the {kind} format. Evenhand reads tables saved as CSV, xlsx, ods, Parquet or "
+                "JSON Lines: unpack or export it to one of those.",
                 path=name,
                 kind=other,
             )

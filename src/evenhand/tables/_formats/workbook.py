@@ -1,6 +1,5 @@
 """Excel and OpenDocument workbooks."""
 
-import re
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
@@ -59,10 +58,16 @@ class Worksheet(Sheet):
         ]
         found = []
         if lines:
-            found.append(msgn("{n} hidden row (line {line:d})", "{n} hidden rows (from line {line:d})", len(lines), line=lines[0]))
+            found.append(
+                msgn(
+                    "{n} hidden row (line {line:d})", "{n} hidden rows (from line {line:d})", len(lines), line=lines[0]
+                )
+            )
         if columns:
             titles = [header[at] or str(at + 1) for at in columns]
-            found.append(msgn("{n} hidden column ({names:q})", "{n} hidden columns ({names:q})", len(columns), names=titles))
+            found.append(
+                msgn("{n} hidden column ({names:q})", "{n} hidden columns ({names:q})", len(columns), names=titles)
+            )
         if not found:
             return
         if choice is None:
@@ -173,7 +178,6 @@ def open_worksheet(path: Path, name: str, names: Sequence[str], read: ReadSpec) 
         raise InputError(msg("{path:q} is empty.", path=name))
     candidates = [Worksheet(sheet, outlines.get(sheet.name, Outline()), name, names, read) for sheet in sheets]
     chosen = _only_table(candidates, names, name)
-    chosen.settle_hidden(names, read.hidden)
     if len(titles) > 1 and read.sheet is None:
         chosen.chosen = (msg("Read the sheet {sheet:q} of {path:q}.", sheet=chosen.title, path=name),)
     return chosen
@@ -213,5 +217,3 @@ def _only_table(sheets: Sequence[Worksheet], names: Sequence[str], name: str) ->
             "sheet",
         )
     return fitting[0]
-
-
