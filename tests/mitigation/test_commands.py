@@ -145,13 +145,13 @@ def test_a_late_decimal_comma_governs_the_earlier_batches(apply, tmp_path):
 
 
 def test_no_more_than_a_batch_is_ever_loaded(apply, loans, monkeypatch):
-    whole, loaded, load_rows = apply(loans)[1], [], _rewrite.load_rows
+    whole, loaded, read = apply(loans)[1], [], _rewrite.RowReader.read
 
     def watched(*arguments, **options):
-        loaded.append(load_rows(*arguments, **options))
+        loaded.append(read(*arguments, **options))
         return loaded[-1]
 
-    monkeypatch.setattr(_rewrite, "load_rows", watched)
+    monkeypatch.setattr(_rewrite.RowReader, "read", watched)
     monkeypatch.setattr(_rewrite, "_BATCH", 80)
     assert apply(loans)[1] == whole
     assert list(map(len, loaded)) == [80, 80, 40]
@@ -247,14 +247,15 @@ def test_the_commands_do_not_import_scikit_learn(loans, write, tmp_path):
 
 
 def test_a_file_that_shrinks_after_its_check_is_refused(apply, loans, write, monkeypatch):
-    source, interpret = write(loans), _rewrite.interpret
+    source, count = write(loans), _rewrite.RowReader.count
 
     def then_cut_short(*arguments, **options):
+        counted = count(*arguments, **options)
         source.write_text("".join(source.read_text().splitlines(keepends=True)[:50]))
-        return interpret(*arguments, **options)
+        return counted
 
     monkeypatch.setattr("evenhand.tables._engines.sources.SMALL_BYTES", 0)
-    monkeypatch.setattr(_rewrite, "interpret", then_cut_short)
+    monkeypatch.setattr(_rewrite.RowReader, "count", then_cut_short)
     done, decided = apply(source)
     assert (done.status, decided) == (2, None)
     assert "changed while it was being read" in done.err

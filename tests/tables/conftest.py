@@ -1,14 +1,20 @@
+import csv
+import sys
+import time
 from collections import Counter
+from pathlib import Path
 
 import duckdb
 import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from evenhand.tables import CountSpec, count_table
 from evenhand.tables._engines import sources
+from evenhand.tables._formats.sheets import cell_text
 
 
 @pytest.fixture(params=["small", "large"])
@@ -100,3 +106,65 @@ BACK_ENDS = {
 def frame(request, tmp_path):
     """Makes the same columns in each kind of frame in turn."""
     return lambda columns: BACK_ENDS[request.param](pa.table(columns), tmp_path)
+
+
+@pytest.fixture(params=[*BACK_ENDS, "pandas-parquet", "csv", "streamed-csv", "spark"])
+def engine(request, tmp_path, monkeypatch):
+    """As `frame`, and also as the file that pandas writes, as text for both its readers, and in Spark."""
+
+    def make(columns):
+        table, path = pa.table(columns), tmp_path / "t.parquet"
+        if request.param in BACK_ENDS:
+            return BACK_ENDS[request.param](table, tmp_path)
+        if request.param == "pandas-parquet":
+            return table.to_pandas().to_parquet(path) or path
+        if request.param == "spark":
+            pq.write_table(table, path)
+            return request.getfixturevalue("spark").read.parquet(str(path))
+        if request.param == "streamed-csv":
+            monkeypatch.setattr(sources, "SMALL_BYTES", 0)
+        with (path := tmp_path / "t.csv").open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows([columns, *(map(cell_text, row.values()) for row in table.to_pylist())])
+        return path
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def spark(java, tmp_path_factory):
+    import pyspark
+    from pyspark.sql import SparkSession
+
+    folder = tmp_path_factory.mktemp("spark")
+    environment = {
+        "SPARK_HOME": str(Path(pyspark.__file__).parent),
+        "SPARK_SCALA_VERSION": "2.13" if list(Path(pyspark.__file__).parent.glob("jars/*_2.13-*")) else "2.12",
+        "SPARK_LOCAL_IP": "127.0.0.1",
+        "SPARK_LOCAL_HOSTNAME": "localhost",
+        "PYSPARK_PYTHON": sys.executable,
+    }
+    settings = {
+        "spark.driver.host": "127.0.0.1",
+        "spark.driver.bindAddress": "127.0.0.1",
+        "spark.sql.session.timeZone": "UTC",
+        "spark.ui.enabled": "false",
+        "spark.executor.memory": "512m",
+        "spark.scheduler.minRegisteredResourcesRatio": "1",
+        "spark.scheduler.maxRegisteredResourcesWaitingTime": "180s",
+        "spark.sql.shuffle.partitions": "2",
+        "spark.sql.warehouse.dir": str(folder),
+        "spark.local.dir": str(folder),
+        # The optimising compiler costs more than it saves in so short a run.
+        "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1",
+        "spark.executor.extraJavaOptions": "-XX:TieredStopAtLevel=1",
+    }
+    with pytest.MonkeyPatch.context() as patch:
+        for name, value in environment.items():
+            patch.setenv(name, value)
+        session = SparkSession.builder.master("local-cluster[2,1,512]").config(map=settings).getOrCreate()
+        # Executors report to the driver some time after the session is returned.
+        deadline = time.monotonic() + 120
+        while session.sparkContext._jsc.sc().getExecutorMemoryStatus().size() < 3 and time.monotonic() < deadline:
+            time.sleep(0.1)
+        yield session
+        session.stop()

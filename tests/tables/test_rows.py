@@ -56,7 +56,7 @@ def test_a_row_knows_its_file_and_line(write):
 
 def copy(source, target, **options):
     with rewriting(source, spec(score="s", **options)) as table, table.writer(target, ["half"]) as write:
-        for batch in table.batches():
+        for batch in table.stream():
             write(batch, batch.rows.score / 2)
 
 

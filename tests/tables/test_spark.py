@@ -1,54 +1,12 @@
 """Real Spark, with two executor processes on loopback, against DuckDB."""
 
-import sys
-import time
-from pathlib import Path
-
 import duckdb
 import numpy as np
 import pandas as pd
 import pytest
 
 import evenhand
-
-
-@pytest.fixture(scope="module")
-def spark(java, tmp_path_factory):
-    import pyspark
-    from pyspark.sql import SparkSession
-
-    folder = tmp_path_factory.mktemp("spark")
-    environment = {
-        "SPARK_HOME": str(Path(pyspark.__file__).parent),
-        "SPARK_SCALA_VERSION": "2.13",
-        "SPARK_LOCAL_IP": "127.0.0.1",
-        "SPARK_LOCAL_HOSTNAME": "localhost",
-        "PYSPARK_PYTHON": sys.executable,
-    }
-    settings = {
-        "spark.driver.host": "127.0.0.1",
-        "spark.driver.bindAddress": "127.0.0.1",
-        "spark.ui.enabled": "false",
-        "spark.executor.memory": "512m",
-        "spark.scheduler.minRegisteredResourcesRatio": "1",
-        "spark.scheduler.maxRegisteredResourcesWaitingTime": "180s",
-        "spark.sql.shuffle.partitions": "2",
-        "spark.sql.warehouse.dir": str(folder),
-        "spark.local.dir": str(folder),
-        # The optimising compiler costs more than it saves in so short a run.
-        "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1",
-        "spark.executor.extraJavaOptions": "-XX:TieredStopAtLevel=1",
-    }
-    with pytest.MonkeyPatch.context() as patch:
-        for name, value in environment.items():
-            patch.setenv(name, value)
-        session = SparkSession.builder.master("local-cluster[2,1,512]").config(map=settings).getOrCreate()
-        # Executors report to the driver some time after the session is returned.
-        deadline = time.monotonic() + 120
-        while session.sparkContext._jsc.sc().getExecutorMemoryStatus().size() < 3 and time.monotonic() < deadline:
-            time.sleep(0.1)
-        yield session
-        session.stop()
+from evenhand.tables import CountSpec, read_rows
 
 
 @pytest.fixture(scope="module")
@@ -97,3 +55,15 @@ def test_an_audit_brings_only_cells_to_the_driver(spark, parquet, monkeypatch):
     ours = evenhand.audit(frame, **options).to_dict()
     assert ours == evenhand.audit(duckdb.connect().read_parquet(f"{parquet}/*.parquet"), **options).to_dict()
     assert [len(rows) <= 5 * 12 * 3 for rows in fetched] == [True]
+
+
+def test_a_sample_and_a_monitor_bring_no_other_rows_to_the_driver(spark, parquet, monkeypatch):
+    frame = spark.read.parquet(str(parquet)).repartition(3).selectExpr("*", "date_add('2024-01-01', people) AS day")
+    fetched, collect = [], type(frame).collect
+    monkeypatch.setattr(type(frame), "collect", lambda self: fetched.append(collect(self)) or fetched[-1])
+    monkeypatch.delattr(type(frame), "toLocalIterator")
+    options = {"groups": "the.group", "approved": "decided", "missing": "?"}
+
+    assert len(read_rows(frame, CountSpec.from_options(**options), numbers=["score"], sample=70)) == 70
+    assert len(evenhand.monitor(frame, time="day", every="day", **options).periods) == 4
+    assert max(map(len, fetched)) <= 5 * 4 * 4

@@ -1,8 +1,8 @@
 """Reading one row for each person, and saying which rows those were."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, cast
+from dataclasses import dataclass, replace
+from typing import Any, Literal, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,21 @@ from evenhand.errors import InputError
 from evenhand.explaining._arrays import Indices, Mask, renumbered
 from evenhand.explaining._columns import Column, as_numbers
 from evenhand.i18n import Message, msg
-from evenhand.tables import UNKNOWN, CountOptions, CountSpec, ReadOptions, RowAccount, Rows, read_rows
+from evenhand.tables import (
+    UNKNOWN,
+    Category,
+    CountOptions,
+    CountSpec,
+    Numeric,
+    ReadOptions,
+    RowAccount,
+    Rows,
+    Sample,
+    as_years,
+    read_rows,
+)
+
+_FEW_DATES = 12
 
 
 class RowOptions(ReadOptions, total=False):
@@ -43,45 +57,56 @@ class Source:
 class People:
     """Rows as they are narrowed down. Each step that drops some leaves a note."""
 
-    def __init__(self, rows: Rows, seed: int) -> None:
-        self.rows, self.seed = rows, seed
+    def __init__(self, rows: Rows, sample: Sample, random: np.random.Generator) -> None:
+        self.rows, self.seed, self.random = rows, sample.seed, random
         self.notes = list(rows.notes)
-        self.random = np.random.default_rng([seed, 1])
-        self._sampled = rows.is_sample
+        self.sampled = rows.is_sample
+        self._sample = replace(sample, random=random)
 
     @classmethod
     def read(
-        cls, data: Any, spec: CountSpec, *, sample: int, seed: int, sample_later: bool = False, **wanted: Any
+        cls,
+        data: Any,
+        spec: CountSpec,
+        *,
+        sample: int,
+        seed: int,
+        among: Literal["all", "complete", "loaded"] | None = None,
+        **wanted: Any,
     ) -> "People":
-        """Read at most ``sample`` people. A row that stands for several is repeated."""
+        """Read at most ``sample`` people. A row that stands for several is repeated.
+
+        With ``among``, the caller may narrow the rows and must then call `draw`. They may have been drawn already,
+        among "all" or among those whose features are "complete", but never if they are to be "loaded".
+        """
         if sample < 2:
             raise InputError(msg("--sample must be 2 or more."), "sample")
         if not 0 <= seed < 2**32:
             raise InputError(msg("--seed must be a whole number from 0 to {most:d}.", most=2**32 - 1), "seed")
         if spec.weight:
             raise InputError(msg("This method cannot use sampling weights. Leave out --weight."), "weight")
-        people = cls(
-            read_rows(data, spec, sample=None if spec.count or sample_later else sample, seed=seed, **wanted), seed
-        )
-        if people.rows.count is not None:
-            ends = np.cumsum(people.rows.count.astype(np.int64))
-            people.rows = people.rows.take(np.searchsorted(ends, people.draw(int(ends[-1]), sample), side="right"))
-        return people
+        random, of_people = np.random.default_rng([seed, 1]), bool(spec.count or among)
+        asked = Sample(sample, seed, of_people, among == "complete", random if of_people else None)
+        return cls(read_rows(data, spec, sample=None if among == "loaded" else asked, **wanted), asked, random)
 
-    def draw(self, total: int, sample: int) -> Indices:
-        """The positions of a sample of people, in order, or of all of them if they are few enough."""
-        if total <= sample:
-            return np.arange(total)
-        self._sampled = True
-        self.notes.append(
-            msg(
-                "Used a random sample of {n} of the {total} people, drawn with seed {seed:d}.",
-                n=sample,
-                total=total,
-                seed=self.seed,
-            )
-        )
-        return np.sort(self.random.choice(total, sample, replace=False))
+    def draw(self) -> Indices:
+        """The positions of the sample among the rows, in order."""
+        if len(self.rows) > self._sample.size:
+            self.sampled = True
+            self.notes.append(self._sample.note(len(self.rows)))
+        return self._sample.draw(len(self.rows))
+
+    def read_dates_as_years(self) -> None:
+        """As labels, birthdays would say nothing of age. A few dates, such as those of intakes, stay as they are."""
+        features, dated = dict(self.rows.features), []
+        for name, column in features.items():
+            many = isinstance(column, Category) and len(column.labels) > _FEW_DATES
+            if isinstance(column, Category) and many and (years := as_years(column.labels)) is not None:
+                features[name] = Numeric(column.column, np.append(years, np.nan)[column.codes])
+                dated.append(column.column)
+        if dated:
+            self.notes.append(msg("Dates in {columns:q} were read as years: 2 July 2024 is 2024.5.", columns=dated))
+            self.rows = replace(self.rows, features=features)
 
     def keep(self, kept: Mask, reason: Message) -> None:
         if not kept.all():
@@ -117,7 +142,7 @@ class People:
 
     def source(self) -> Source:
         rows = self.rows
-        return Source(rows.account, len(rows), self._sampled, self.seed, rows.sources, tuple(self.notes))
+        return Source(rows.account, len(rows), self.sampled, self.seed, rows.sources, tuple(self.notes))
 
 
 def checked_spec(options: Mapping[str, Any], allowed: Iterable[str], **roles: Any) -> CountSpec:

@@ -1,6 +1,6 @@
 """Which columns stand in for a protected attribute."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Unpack
 
 import numpy as np
@@ -11,7 +11,7 @@ from evenhand.explaining._arrays import Indices
 from evenhand.explaining._columns import Names, feature_columns
 from evenhand.explaining._held_out_models import MOST_DELETED, HeldOutModels, Level, Strength
 from evenhand.explaining._people import People, RowOptions, Source, checked_spec
-from evenhand.explaining._proxy_inputs import dated, drop_copies, find_identifiers
+from evenhand.explaining._proxy_inputs import drop_copies, find_identifiers
 from evenhand.i18n import msg
 from evenhand.result import Result
 from evenhand.tables import Progress, several
@@ -106,7 +106,7 @@ def proxies(
     spec = checked_spec(options, RowOptions.__annotations__, groups=groups, count=count)
     wanted: dict[str, Any] = {"features": several(features) or "all", "texts": several(id)}
     people = People.read(data, spec, sample=sample, seed=seed, progress=progress, **wanted)
-    people.rows = replace(people.rows, features={name: dated(one) for name, one in people.rows.features.items()})
+    people.read_dates_as_years()
     if id is not None:
         people.keep_one_row_each(people.rows.texts[id])
     by = tuple(column.column for column in people.rows.groups)

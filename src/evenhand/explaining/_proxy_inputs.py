@@ -1,6 +1,5 @@
-"""What must be done to a table before its columns are tried as proxies: dates made numbers, and repeats removed."""
+"""What must be done to a table before its columns are tried as proxies: ids and repeats removed."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,34 +9,12 @@ from evenhand.explaining._columns import Column, as_numbers, feature_columns
 from evenhand.explaining._identifiers import identifier_columns, is_named_like_id
 from evenhand.explaining._people import People
 from evenhand.i18n import msg
-from evenhand.tables import Category, Numeric
+from evenhand.tables import Category
 
 #: An id has this many values or more, with fewer rows each than this: more if its name says that it is one.
 _MANY_IDS, _ROWS_FOR_ID, _ROWS_FOR_NAMED_ID = 50, 5, 20
 #: Repeated rows are copies if they are this common, agree in this many columns, and so often share their group.
 _COPIES_SHARE, _COPIED_COLUMNS, _SAME_GROUP = 0.02, 3, 0.95
-#: A column is one of dates if more than this share of its values are. The rest ("n/a") count as empty.
-_DATES_SHARE = 0.9
-_DATE = re.compile(r"(?:(\d{4})[-./](\d\d?)[-./](\d\d?)|(\d\d?)[-./](\d\d?)[-./](\d{4}))(?:[T ]\d.*)?")
-
-
-def dated(column: Column) -> Column:
-    """A column of dates as years with a fraction, or any other as it is. As labels, birthdays would say nothing of age.
-
-    The day comes before the month unless it cannot. A mistake there would only shuffle the days within each year.
-    """
-    if not isinstance(column, Category):
-        return column
-    found = [_DATE.fullmatch(label) for label in column.labels]
-    parts = np.array([match.group(1, 2, 3) if match[1] else match.group(6, 5, 4) for match in found if match], float)
-    if len(parts) <= _DATES_SHARE * len(found):
-        return column
-    year, month, day = parts.T
-    if (month > 12).sum() > (day > 12).sum():
-        month, day = day, month
-    years = np.full(len(found) + 1, np.nan)
-    years[np.flatnonzero([match is not None for match in found])] = year + (month - 1) / 12 + (day - 0.5) / 372
-    return Numeric(column.column, years[column.codes])
 
 
 def find_identifiers(people: People, skipped: Sequence[str]) -> list[str]:

@@ -12,7 +12,7 @@ from evenhand.explaining._columns import Column, as_numbers
 from evenhand.explaining._distance import FeatureSpace, MatrixSpace, Metric
 from evenhand.explaining._pair_search import Space
 from evenhand.i18n import msg
-from evenhand.tables import UNKNOWN, Category
+from evenhand.tables import UNKNOWN, Category, Spread
 
 Scaling = Literal["standard", "range", "none"]
 #: Takes two people's features, by column name.
@@ -36,11 +36,19 @@ class Members:
 class FeatureRuler:
     """The distance that features, weights and a scaling make. Scales come from everyone, not from a sample."""
 
-    def __init__(self, columns: Sequence[Column], weights: Sequence[float], scaling: Scaling, metric: Metric) -> None:
+    def __init__(
+        self,
+        columns: Sequence[Column],
+        weights: Sequence[float],
+        scaling: Scaling,
+        metric: Metric,
+        spreads: Mapping[str, Spread],
+    ) -> None:
         points = np.column_stack([as_numbers(column) for column in columns])
         is_category = np.array([isinstance(column, Category) for column in columns])
-        spread = np.ptp(points, axis=0)
-        unit = {"standard": points.std(axis=0), "range": spread, "none": 1}[scaling]
+        own = zip(points.std(axis=0), np.ptp(points, axis=0), strict=True)
+        deviation, spread = np.transpose([spreads.get(one.column, its) for one, its in zip(columns, own, strict=True)])
+        unit = {"standard": deviation, "range": spread, "none": 1}[scaling]
         scaled = np.array(weights) / np.where(is_category | (spread == 0), 1, unit)
         self._everyone = FeatureSpace(points, scaled, is_category, metric)
 

@@ -80,8 +80,11 @@ def similar(
     _check(weights, scaling, metric, distance, lipschitz, pairs, persons, sample)
     spec = checked_spec(options, RowOptions.__annotations__, score=score)
     wanted = {"features": list(weights) or "all", "texts": several(id)}
-    people = People.read(data, spec, sample=sample, seed=seed, sample_later=True, progress=progress, **wanted)
+    # Somebody's allowed scores depend on everyone else.
+    among: Any = "loaded" if persons else "all" if distance else "complete"
+    people = People.read(data, spec, sample=sample, seed=seed, among=among, progress=progress, **wanted)
     if distance is None:
+        people.read_dates_as_years()
         known = np.all([~np.isnan(as_numbers(column)) for column in feature_columns(people.rows)], axis=0)
         people.keep(known, msg("a feature is empty"))
     everyone, columns = people.rows, feature_columns(people.rows)
@@ -91,11 +94,13 @@ def similar(
         raise InputError(msg("A feature is named twice. Name each once."), "features")
     scores = everyone.score
     assert scores is not None
-    chosen = people.draw(len(everyone), sample)
+    chosen = people.draw()
     people.rows = everyone.take(chosen)
 
     ruler = (
-        FunctionRuler(columns, distance) if distance else FeatureRuler(columns, list(weights.values()), scaling, metric)
+        FunctionRuler(columns, distance)
+        if distance
+        else FeatureRuler(columns, list(weights.values()), scaling, metric, everyone.spreads)
     )
     space, members = ruler.space(chosen, scores)
     own, sizes = scores[members.firsts], members.sizes
@@ -122,7 +127,7 @@ def similar(
         breaking_pairs=None if lipschitz is None else found.breaking,
         breaking_people=None if lipschitz is None else int(sizes[found.in_breaking].sum()),
         exhaustive=found.exhaustive,
-        affected=_affected(steepest_of, lipschitz, None if len(probes) == len(everyone) else alpha),
+        affected=_affected(steepest_of, lipschitz, alpha if people.sampled or len(probes) < len(everyone) else None),
         probed=len(probes),
         pairs=tuple(islice(_pairs(found, members, scores, name), pairs)),
         allowed=tuple(_allowed(_row_of(who, everyone, id), ruler, scores, lipschitz or 0, name) for who in persons),

@@ -122,6 +122,7 @@ def subgroups(
     _check(spec, rate, depth)
     wanted: dict[str, Any] = {"features": spec.groups or "all", "texts": several(id)}
     people = People.read(data, replace(spec, groups=()), sample=sample, seed=seed, progress=progress, **wanted)
+    people.read_dates_as_years()
     if id is not None:
         people.keep_one_row_each(people.rows.texts[id])
     counted, among = _rate_of_rows(people.rows, rate)

@@ -9,7 +9,7 @@ import numpy as np
 from evenhand.errors import InputError
 from evenhand.i18n import msg, msgn
 from evenhand.mitigation._goal import Floats, Integers
-from evenhand.tables import clean, fold_value
+from evenhand.tables import clean, fold_label
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +70,7 @@ def _coded(column: np.ndarray) -> tuple[list[str], Integers]:
     seen: dict[object, int] = {}
     first_seen = np.array([seen.setdefault(value, len(seen)) for value in column.tolist()])
     texts = sorted((clean(text_of(value)), index) for value, index in seen.items())
-    _, shown, of_text = np.unique([fold_value(text) for text, _ in texts], return_index=True, return_inverse=True)
+    _, shown, of_text = np.unique([fold_label(text) for text, _ in texts], return_index=True, return_inverse=True)
     of_value = np.empty(len(texts), dtype=np.int64)
     of_value[[index for _, index in texts]] = of_text
     return [texts[index][0] for index in shown], of_value[first_seen]

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, ClassVar, Literal, Unpack
 
 import numpy as np
+from numpy.typing import NDArray
 
 from evenhand.auditing import ByColumn, by_column, populations, rows_json
 from evenhand.errors import InputError
@@ -16,7 +18,18 @@ from evenhand.mitigation._labels import combined, group_name
 from evenhand.mitigation._policy import Group
 from evenhand.mitigation._weights import cell_factors, dealt, lacks_an_outcome, resampled_sizes, wanted_shares
 from evenhand.result import Result
-from evenhand.tables import UNKNOWN, CountOptions, CountSpec, Key, Progress, RowAccount, Rows, rewriting
+from evenhand.tables import (
+    UNKNOWN,
+    Category,
+    CountOptions,
+    CountSpec,
+    Key,
+    Progress,
+    RowAccount,
+    Rows,
+    Totals,
+    rewriting,
+)
 
 
 @dataclass(frozen=True)
@@ -90,12 +103,12 @@ def reweigh_table(
         )
     with rewriting(data, spec, progress=progress) as table:
         table.check(out, [column])
-        cells = _Cells.of(table.rows)
+        cells = _Cells.of(table.totals)
         factors = cell_factors(cells.totals, cells.shares(population))
-        weights = np.append(factors, 1)[cells.of_row] * (1 if table.rows.weight is None else table.rows.weight)
         with table.writer(out, [column]) as write:
-            for batch in table.batches(progress):
-                write(batch, weights[batch.span])
+            for batch in table.stream(progress):
+                given = 1 if batch.rows.weight is None else batch.rows.weight
+                write(batch, np.append(factors, 1)[cells.of_rows(batch.rows)] * given)
     return cells.result("reweigh", factors, cells.sizes, column)
 
 
@@ -115,12 +128,14 @@ def resample_table(
         raise InputError(msg("Resampling needs a row for each person. With counts or weights, reweigh instead."))
     with rewriting(data, spec, progress=progress) as table:
         table.check(out)
-        cells = _Cells.of(table.rows)
+        cells = _Cells.of(table.totals)
         wanted = resampled_sizes(cells.sizes, cell_factors(cells.totals, cells.shares(population)), shrink=shrink)
-        copies, placed = np.ones(len(table.rows), dtype=np.int64), cells.of_row != UNKNOWN
-        copies[placed] = dealt(cells.of_row[placed], wanted.ravel(), seed)
+        # The copies are dealt in one random order of all the rows, so a few bytes are kept of each.
+        of_row = np.concatenate([cells.of_rows(batch.rows) for batch in table.stream(progress)])
+        copies, placed = np.ones(len(of_row), np.int32), of_row != UNKNOWN
+        copies[placed] = dealt(of_row[placed], wanted.ravel(), seed)
         with table.writer(out) as write:
-            for batch in table.batches(progress):
+            for batch in table.stream(progress):
                 write(batch, repeats=copies[batch.span].tolist())
     return cells.result("resample", wanted / np.maximum(cells.sizes, 1), wanted, None)
 
@@ -131,41 +146,55 @@ def _spec(options: CountOptions) -> CountSpec:
     return spec
 
 
+def _placed(
+    columns: Sequence[Category], outcome: NDArray[np.int8] | None, weight: Floats
+) -> tuple[NDArray[np.bool_], NDArray[np.int8], list[Group], Integers]:
+    """Which entries have a group, an outcome and some weight; and of those, the outcomes, groups and codes."""
+    outcome = np.zeros(len(weight), np.int8) if outcome is None else outcome
+    placed = np.all([outcome != UNKNOWN, weight > 0, *(column.codes != UNKNOWN for column in columns)], axis=0)
+    return placed, outcome[placed], *combined([(column.labels, column.codes[placed]) for column in columns])
+
+
 @dataclass(frozen=True, eq=False)
 class _Cells:
-    """Rows sorted into groups × outcomes. ``of_row`` is the flat index of each row's cell, or UNKNOWN."""
+    """Rows counted by group and outcome."""
 
-    rows: Rows
+    table: Totals
     groups: Sequence[Group]
-    of_row: Integers
     sizes: Integers
     totals: Floats
 
     @classmethod
-    def of(cls, rows: Rows) -> "_Cells":
-        weight = np.prod(
-            [np.ones(len(rows)), *(part for part in (rows.count, rows.weight) if part is not None)], axis=0
-        )
-        outcome = np.zeros(len(rows), dtype=np.int8) if rows.outcome is None else rows.outcome
-        placed = np.all([outcome != UNKNOWN, weight > 0, *(column.codes != UNKNOWN for column in rows.groups)], axis=0)
-        groups, codes = combined([(column.labels, column.codes[placed]) for column in rows.groups])
+    def of(cls, table: Totals) -> "_Cells":
+        placed, outcome, groups, codes = _placed(table.groups, table.outcome, table.weight)
         if len(groups) < 2:
             raise InputError(msg("There are fewer than two groups, so there is no gap to mend."), "groups")
-        shape = len(groups), 1 if rows.outcome is None else 2
-        of_row = np.full(len(rows), UNKNOWN)
-        of_row[placed] = cells = codes * shape[1] + outcome[placed]
-        sizes = np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
-        return cls(
-            rows, groups, of_row, sizes, np.bincount(cells, weight[placed], sizes.size).astype(float).reshape(shape)
+        sizes, totals = np.zeros((2, len(groups), 1 if table.outcome is None else 2))
+        np.add.at(sizes, (codes, outcome), table.rows[placed])
+        np.add.at(totals, (codes, outcome), table.weight[placed])
+        return cls(table, groups, sizes.astype(np.int64), totals)
+
+    def of_rows(self, rows: Rows) -> NDArray[np.int16]:
+        """The flat index of each row's cell, or UNKNOWN."""
+        factors = [np.ones(len(rows)), *(factor for factor in (rows.count, rows.weight) if factor is not None)]
+        placed, outcome, groups, codes = _placed(rows.groups, rows.outcome, np.prod(factors, axis=0))
+        cells = np.full(len(rows), UNKNOWN, np.int16)
+        cells[placed] = (
+            np.array([self._index[group] for group in groups], np.int64)[codes] * self.sizes.shape[1] + outcome
         )
+        return cells
+
+    @cached_property
+    def _index(self) -> dict[Group, int]:
+        return {group: at for at, group in enumerate(self.groups)}
 
     def shares(self, population: ByColumn | None) -> Floats | None:
         names = [group_name(group) for group in self.groups]
         if not population or population == "equal":
             return wanted_shares(names, "equal" if population else None)
-        if len(self.rows.groups) > 1:
+        if len(self.table.groups) > 1:
             raise InputError(msg("With more than one --group, --population can only be “equal”."), "population")
-        key = Key(self.rows.groups[0].column, tuple(names))
+        key = Key(self.table.groups[0].column, tuple(names))
         return wanted_shares(names, populations([key], by_column(population, "population"))[key.column])
 
     def result(
@@ -186,10 +215,10 @@ class _Cells:
         )
         return Rebalanced(
             method=method,
-            by=tuple(group.column for group in self.rows.groups),
+            by=tuple(group.column for group in self.table.groups),
             groups=groups,
             column=column,
-            untouched=int((self.of_row == UNKNOWN).sum()),
-            rows=self.rows.account,
-            notes=self.rows.notes,
+            untouched=int(self.table.rows.sum() - self.sizes.sum()),
+            rows=self.table.account,
+            notes=self.table.notes,
         )

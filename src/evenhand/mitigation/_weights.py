@@ -5,18 +5,20 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from evenhand.errors import InputError, suggestion
 from evenhand.i18n import msg
 from evenhand.mitigation._goal import Floats, Integers
 from evenhand.mitigation._labels import Labelled, check_aligned, checked_weights, labelled, text_of
-from evenhand.tables import fold_value
+from evenhand.tables import fold_label
 
 #: Each group's size or share in the population, or "equal".
 Shares = Mapping[Any, float] | Literal["equal"]
 
 #: Resampling refuses to make the data more than this many times as large.
 MOST_GROWTH = 100
+_STRETCH = 500_000
 
 
 def reweigh(y: Any, groups: Any, *, population: Shares | None = None, sample_weight: Any = None) -> Floats:
@@ -85,8 +87,8 @@ def wanted_shares(labels: Sequence[str], population: Shares | None) -> Floats | 
         return np.full(len(labels), 1 / len(labels))
     if not isinstance(population, Mapping):
         raise InputError(msg("Give the population as “equal”, or as a size or share for each group."), "population")
-    spelling = {fold_value(label): label for label in labels}
-    sizes = {spelling.get(fold_value(text_of(label)), text_of(label)): size for label, size in population.items()}
+    spelling = {fold_label(label): label for label in labels}
+    sizes = {spelling.get(fold_label(text_of(label)), text_of(label)): size for label, size in population.items()}
     if absent := [label for label in sizes if label not in labels]:
         hint = suggestion(absent[0], labels)
         raise InputError(
@@ -115,14 +117,20 @@ def resampled_sizes(people: Integers, factors: Floats, *, shrink: bool) -> Integ
     return np.asarray(wanted, dtype=np.int64)
 
 
-def dealt(cells: Integers, wanted: Integers, seed: int) -> Integers:
+def dealt(cells: NDArray[np.integer], wanted: Integers, seed: int) -> NDArray[np.int32]:
     """Each row's number of copies, when a cell's ``wanted`` copies are dealt round its rows in a random order."""
-    people = np.bincount(cells, minlength=len(wanted))
-    order = np.lexsort((np.random.default_rng(abs(seed)).permutation(len(cells)), cells))
-    turn = np.empty_like(cells)
-    turn[order] = np.arange(len(cells)) - np.repeat(np.cumsum(people) - people, people)
-    each, spare = np.divmod(wanted[cells], people[cells])
-    return np.asarray(each + (turn < spare))
+    each, spare = np.divmod(wanted, np.bincount(cells, minlength=len(wanted)).clip(1))
+    rows = np.arange(len(cells), dtype=np.min_scalar_type(len(cells)))
+    in_turn, copies = np.empty_like(rows), each.astype(np.int32)[cells]
+    in_turn[np.random.default_rng(abs(seed)).permutation(rows)] = rows
+    # In stretches, to spare memory. The spare copies go to the rows of each cell whose turns come first.
+    for stretch in np.array_split(in_turn, 1 + len(cells) // _STRETCH):
+        by_cell = stretch[np.argsort(cells[stretch], kind="stable")]
+        people = np.bincount(cells[by_cell], minlength=len(wanted))
+        turn = np.arange(len(by_cell)) - np.repeat(np.cumsum(people) - people, people)
+        copies[by_cell] += turn < spare[cells[by_cell]]
+        spare -= people
+    return copies
 
 
 def copies_by_weight(weight: Floats, classes: Any, seed: int) -> Integers:

@@ -1,7 +1,8 @@
-"""Dated decisions as plain arrays, and their sums by group and period."""
+"""Decisions counted by period, and their sums for each group."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,44 +11,75 @@ from evenhand.auditing import SLOTS, Sums, Tally, breakdown_keys, group_by
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.monitoring._evidence import Floats, Indexes
-from evenhand.monitoring._periods import Moments
-from evenhand.monitoring._subjects import EVERYONE, Measure, Who
-from evenhand.tables import Category, CountTable
+from evenhand.monitoring._periods import Calendar
+from evenhand.monitoring._subjects import EVERYONE, Level, Measure, Who
+from evenhand.tables import UNKNOWN, CountTable, Times
 
 MOST_GROUP_PERIODS = 200_000
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class History:
-    """What a monitor reads. Every array has an entry for each cell of ``table``, which is one row."""
+@dataclass(frozen=True, eq=False)
+class Counted:
+    """A count table whose last stratum is the period. Period 0 is the baseline."""
 
     table: CountTable
-    time_column: str
-    #: When the decision was made. NaT marks the baseline's rows.
-    moments: Moments
-    #: When the outcome became known, if a column says.
-    outcome_moments: Moments | None = None
-    #: The score and the features; NaN is an empty number.
-    values: Mapping[Measure, Floats | Category] = field(default_factory=dict)
-    events: Mapping[Measure, NDArray[np.bool_]] = field(default_factory=dict)
-    baseline: tuple[str, ...] = ()
-    notes: tuple[Message, ...] = ()
+    #: For each cell, whether its outcomes came after the delay.
+    late: NDArray[np.bool_] | np.bool_ = np.False_
+
+    def numbers(self, stratum: int) -> Indexes:
+        """For each cell, the whole number that is its label in some stratum, or UNKNOWN."""
+        table = self.table
+        return np.array([*map(int, table.strata[stratum].labels), UNKNOWN])[
+            table.codes[:, len(table.groups) :][:, stratum]
+        ]
+
+    @cached_property
+    def period(self) -> Indexes:
+        return self.numbers(-1)
+
+
+@dataclass(frozen=True, eq=False)
+class Binned:
+    """A score or feature, counted in slots, of which 0 is the empty cell. Its first level is that too."""
+
+    counted: Counted
+    slot: Indexes
+    levels: tuple[Level, ...]
+    ready: NDArray[np.bool_]
+    #: For numbers, what the table's sums "offset" and "offset_squared" are measured from.
+    centre: float | None = None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class History:
+    """What a monitor reads."""
+
+    decisions: Counted
+    times: Times
+    calendar: Calendar
+    values: Mapping[Measure, Binned]
+    #: For each cell of the decisions, whether its people appealed or were harmed.
+    events: Mapping[Measure, NDArray[np.bool_]]
+    #: Given the decisions, the first period that awaits outcomes and the first to leave out: the table to audit.
+    settled: Callable[[Counted, int, int], CountTable]
+    baseline: tuple[str, ...]
+    notes: tuple[Message, ...]
 
 
 @dataclass(frozen=True, eq=False)
 class Cohort:
-    """One group's rows, ready to be summed by period."""
+    """One group's cells, ready to be summed by period."""
 
     who: Who
-    rows: Indexes | slice
+    cells: Indexes | slice
     table: CountTable
     period: Indexes
     periods: int
 
     def add(self, amounts: NDArray[np.number], slot: NDArray[np.integer] | None = None, slots: int = 1) -> Floats:
-        """Add up an amount of each row, into slots × periods."""
-        place = self.period if slot is None else slot[self.rows].astype(np.int64) * self.periods + self.period
-        sums = np.bincount(place, amounts[self.rows].astype(float, copy=False), slots * self.periods)
+        """Add up an amount of each cell, into slots × periods."""
+        place = self.period if slot is None else slot[self.cells].astype(np.int64) * self.periods + self.period
+        sums = np.bincount(place, amounts[self.cells].astype(float, copy=False), slots * self.periods)
         return np.asarray(sums, dtype=float).reshape(slots, self.periods)
 
     def weights(self, slot: NDArray[np.integer], slots: int) -> Floats:
@@ -57,7 +89,7 @@ class Cohort:
         return np.stack([weight, squared])
 
     def tally(self, slot: NDArray[np.integer]) -> Tally:
-        """An audit's tally in which each period stands as a group. ``slot`` is each row's `slot_of`."""
+        """An audit's tally in which each period stands as a group. ``slot`` is each cell's `slot_of`."""
         weight, squared = self.weights(slot, SLOTS)
         sums = Sums(self.add(self.table.sums["people"], slot, SLOTS).T, weight.T, squared.T)
         has_outcome = self.table.outcome_column is not None
@@ -81,5 +113,5 @@ def cohorts(table: CountTable, period: Indexes, periods: int) -> Iterator[Cohort
     for grouping in groupings:
         in_order = np.argsort(grouping.of_cell, kind="stable")
         members = np.split(in_order, np.bincount(grouping.of_cell).cumsum()[:-1])
-        for group, rows in zip(grouping.groups, members, strict=True):
-            yield Cohort(Who(grouping.by, group), rows, table, period[rows], periods)
+        for group, cells in zip(grouping.groups, members, strict=True):
+            yield Cohort(Who(grouping.by, group), cells, table, period[cells], periods)

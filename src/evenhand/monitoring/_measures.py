@@ -1,21 +1,19 @@
-"""From each group's rows to the watches that follow them."""
+"""From each group's counts to the watches that follow them."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import chain, combinations, product
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.auditing import Kind, Tally, rate_kinds
+from evenhand.auditing import Kind, Tally, breakdown_keys, group_by, rate_kinds
 from evenhand.errors import InputError
 from evenhand.i18n import msg
-from evenhand.monitoring._evidence import Floats, Indexes, Tracks
-from evenhand.monitoring._history import Cohort
+from evenhand.monitoring._evidence import Floats, Tracks
+from evenhand.monitoring._history import Binned, Cohort, Counted
 from evenhand.monitoring._subjects import EVERYONE, Level, OutcomeRate, Who
 from evenhand.monitoring._watches import GapWatch, GroupWatch
-from evenhand.tables import Category, CountTable
 
 FollowedRate = Literal["selection"] | OutcomeRate
 #: The rates whose gaps the criteria compare.
@@ -91,28 +89,22 @@ def gap_watches(watches: Sequence[GroupWatch], sizes: dict[Who, Floats], min_gro
             yield GapWatch(first.who, first, second, ready[first.who] & ready[second.who])
 
 
-@dataclass(frozen=True, eq=False)
-class Binned:
-    """A column reduced to slots, of which 0 is the empty cell. Its first level is that too."""
-
-    slot: Indexes
-    levels: tuple[Level, ...]
-    numeric: bool
-    ready: NDArray[np.bool_]
-
-    def watch(self, cohort: Cohort) -> GroupWatch:
-        sums = cohort.weights(self.slot, len(self.levels) + self.numeric)
-        empty, filled = sums[:, :1], sums[:, 1:]
-        hits = filled
-        if self.numeric:
-            # Slots run: below the first cut, at it, then above each cut in turn.
-            hits = np.concatenate([filled[:, :1], filled[:, :1:-1].cumsum(axis=1)[:, ::-1]], axis=1)
-        known = filled.sum(axis=1, keepdims=True)
-        total = np.concatenate([empty + known, np.broadcast_to(known, hits.shape)], axis=1)
-        return GroupWatch(cohort.who, Tracks(np.concatenate([empty, hits], axis=1), total), self.ready, self.levels)
+def column_watch(column: Binned, cohort: Cohort) -> GroupWatch:
+    numeric = column.centre is not None
+    sums = cohort.weights(column.slot, len(column.levels) + numeric)
+    empty, filled = sums[:, :1], sums[:, 1:]
+    hits = filled
+    if numeric:
+        # Slots run: below the first cut, at it, then above each cut in turn.
+        hits = np.concatenate([filled[:, :1], filled[:, :1:-1].cumsum(axis=1)[:, ::-1]], axis=1)
+    known = filled.sum(axis=1, keepdims=True)
+    total = np.concatenate([empty + known, np.broadcast_to(known, hits.shape)], axis=1)
+    return GroupWatch(cohort.who, Tracks(np.concatenate([empty, hits], axis=1), total), column.ready, column.levels)
 
 
-def bin_categories(values: Category, groups: int, periods: int) -> Binned:
+def bin_categories(counted: Counted, periods: int) -> Binned:
+    table, values = counted.table, counted.table.strata[0]
+    groups = 1 + sum(len(group_by(table, positions).groups) for positions in breakdown_keys(table))
     most = min(MOST_CATEGORIES, MOST_CATEGORY_CELLS // (groups * periods))
     if len(values.labels) > most:
         message = msg(
@@ -124,20 +116,27 @@ def bin_categories(values: Category, groups: int, periods: int) -> Binned:
         )
         raise InputError(message, field="features")
     levels = (Level("empty"), *(Level("is", label) for label in values.labels))
-    return Binned(values.codes + 1, levels, False, np.ones(periods, dtype=bool))
+    return Binned(counted, table.codes[:, len(table.groups)] + 1, levels, np.ones(periods, dtype=bool))
 
 
-def bin_numbers(values: Floats, table: CountTable, period: Indexes, periods: int) -> Binned:
-    """Cut a column where its opening periods say, so that later rows move no cut."""
-    known = ~np.isnan(values)
-    ready = np.bincount(period[known], table.people[known], periods).cumsum() >= _OPENING
-    opening = known & (period <= (ready.argmax() if ready.any() else periods))
-    cuts = np.zeros(1)
-    if opening.any():
-        cuts = np.unique(np.quantile(values[opening], _QUANTILES, weights=table.people[opening], method="inverted_cdf"))
-    if len(cuts) > 1 and len(np.unique(values[opening])) > _CONTINUOUS:
+def opening_periods(filled: Floats) -> tuple[NDArray[np.bool_], int]:
+    """Given the people who have a number in each period: when it can be tested, and the last period to cut it by."""
+    ready = filled.cumsum() >= _OPENING
+    return ready, int(ready.argmax()) if ready.any() else len(filled)
+
+
+def cuts_of(opening: Sequence[tuple[Floats, Floats]]) -> Floats:
+    """Where to cut a column, given the values of its opening periods with the people at each."""
+    if not opening:
+        return np.zeros(1)
+    values, people = np.concatenate(opening, axis=1)
+    cuts: Floats = np.unique(np.quantile(values, _QUANTILES, weights=people, method="inverted_cdf"))
+    if len(cuts) > 1 and len(np.unique(values)) > _CONTINUOUS:
         # Round cuts read better, and are nobody's own value.
-        cuts = np.unique(cuts.round(-int(np.floor(np.log10(np.diff(cuts).min() / 2)))))
-    slot = np.where(known, 1 + (values >= cuts[0]) + np.searchsorted(cuts, values), 0)
+        return np.unique(cuts.round(-int(np.floor(np.log10(np.diff(cuts).min() / 2)))))
+    return cuts
+
+
+def bin_numbers(counted: Counted, cuts: Floats, centre: float, ready: NDArray[np.bool_]) -> Binned:
     levels = (Level("empty"), Level("below", float(cuts[0])), *(Level("above", cut) for cut in cuts.tolist()))
-    return Binned(slot, levels, True, ready)
+    return Binned(counted, counted.numbers(0) + 1, levels, ready, centre)

@@ -7,7 +7,7 @@ import numpy as np
 from evenhand.auditing import Tally
 from evenhand.i18n import Message, msg, msgn
 from evenhand.monitoring._evidence import surprise
-from evenhand.monitoring._history import History
+from evenhand.monitoring._history import Counted
 from evenhand.monitoring._measures import known_outcomes
 from evenhand.monitoring._periods import Calendar
 from evenhand.tables import UNKNOWN, CountTable
@@ -17,15 +17,12 @@ _SETTLED = 0.9
 _CLEARLY = np.log(10_000)
 
 
-def known_in_time(history: History, delay: int | None) -> tuple[CountTable, list[Message]]:
+def known_in_time(decisions: Counted, delay: int | None) -> tuple[CountTable, list[Message]]:
     """The table without the outcomes that came after the delay, so that every period has had the same wait."""
-    table = history.table
-    if table.outcome_column and (table.outcome[~np.isnat(history.moments)] == UNKNOWN).all():
+    table = decisions.table
+    if table.outcome_column and (table.outcome[decisions.period > 0] == UNKNOWN).all():
         return table, [msg("No outcome is known yet, so no rate of outcomes could be followed.")]
-    if history.outcome_moments is None or delay is None:
-        return table, []
-    waited = history.outcome_moments.astype("datetime64[D]") - history.moments.astype("datetime64[D]")
-    late = (waited > np.timedelta64(delay, "D")) & (table.outcome != UNKNOWN)
+    late = decisions.late & (table.outcome != UNKNOWN)
     note = msgn(
         "{n} outcome came more than {days} days after its decision, and counts as unknown.",
         "{n} outcomes came more than {days} days after their decisions, and count as unknown.",

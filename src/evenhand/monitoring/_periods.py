@@ -7,8 +7,13 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from evenhand.errors import InputError
+from evenhand.i18n import msg
+from evenhand.tables import Times
+
 Every = Literal["day", "week", "month"]
 PERIODS_A_YEAR: dict[Every, int] = {"day": 365, "week": 52, "month": 12}
+MOST_PERIODS = 4000
 
 Moments = NDArray[np.datetime64]
 Indexes = NDArray[np.int64]
@@ -49,7 +54,35 @@ class Calendar:
         return (count + _DAYS_SINCE_MONDAY) // 7 if self.every == "week" else count
 
 
-def complete_through(calendar: Calendar, moments: Moments, people: Indexes) -> dt.date:
+def calendar_of(times: Times, every: Every, through: dt.date | None) -> Calendar:
+    column, moments = times.column, times.moments[times.people > 0]
+    if not len(moments):
+        raise InputError(msg("The column {column:q} has no dates. Choose another with --time.", column=column), "time")
+    if times.span not in ("day", every):
+        message = msg(
+            "Some dates in {column:q} name no day. Use --every {span}, or write them in full, such as 2024-01-31.",
+            column=column,
+            span=times.span,
+        )
+        raise InputError(message, "every")
+    calendar = Calendar(every, moments.min())
+    first, last = (moment.astype("datetime64[D]").item() for moment in (moments.min(), moments.max()))
+    if calendar.period(last) > MOST_PERIODS:
+        message = msg(
+            "The dates in {column:q} run from {first} to {last}, which is more than {most} periods. "
+            "Correct any stray date, or use a longer period with --every.",
+            column=column,
+            first=first,
+            last=last,
+            most=MOST_PERIODS,
+        )
+        raise InputError(message, "every")
+    if through and through < first:
+        raise InputError(msg("--through is before the first decision, on {first}.", first=first), "through")
+    return calendar
+
+
+def complete_through(calendar: Calendar, moments: Moments, people: NDArray[np.floating] | Indexes) -> dt.date:
     """The last day that the data covers in full, judged by how far into their periods the earlier rows went.
 
     A file of weekdays is complete to Sunday once it reaches Friday, and one that dates every row by its Monday is

@@ -1,42 +1,35 @@
-"""From files or frames to a history."""
+"""Which counts a monitor asks of its decisions and of their baseline."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg, msgn
 from evenhand.monitoring._evidence import Floats
-from evenhand.monitoring._history import History
-from evenhand.monitoring._periods import Every, Moments
+from evenhand.monitoring._history import Binned, Counted, History
+from evenhand.monitoring._measures import bin_categories, bin_numbers, cuts_of, opening_periods
+from evenhand.monitoring._periods import Calendar, calendar_of
+from evenhand.monitoring._settings import MonitorSettings
 from evenhand.monitoring._subjects import EventKind, Measure
 from evenhand.tables import (
-    UNKNOWN,
-    Category,
+    LATE,
     CountSpec,
     CountTable,
+    Cut,
+    DatedTable,
     DateOrder,
-    Dates,
-    LeftOut,
-    Numeric,
+    Key,
+    NumberColumn,
     Progress,
-    RowAccount,
-    Rows,
-    find_column,
     fold_label,
-    is_number,
-    parse_numbers,
-    read_dates,
-    read_rows,
-    score_bins,
+    merge_counts,
+    one_choice,
+    open_dated,
 )
-
-_NO_MOMENT = np.datetime64("NaT", "m")
-_MANY_NUMBERS, _STRAY_SHARE = 20, 0.05
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,136 +45,158 @@ class Columns:
     timezone: str | None
 
 
+@contextmanager
 def read_history(
-    data: Any, baseline: Any, spec: CountSpec, columns: Columns, every: Every, progress: Progress | None
-) -> History:
-    """The baseline's rows, which need no dates, and then the dated rows."""
-    further: dict[str, Any] = {"features": columns.features, "yes_no": list(columns.events.values())}
+    data: Any, baseline: Any, spec: CountSpec, columns: Columns, settings: MonitorSettings, progress: Progress | None
+) -> Iterator[History]:
+    """The table stays open, since which of its periods are audited is known only once they have been followed."""
+    events = {kind: one_choice(text, "yes_no") for kind, text in columns.events.items()}
+    spec.check_negatives(events.values())
+    further = [*columns.features, *(choice.column for choice in events.values())]
     dated = [columns.time, *filter(None, [columns.outcome_time])]
-    rows = read_rows(data, spec, times=dated, progress=progress, **further)
-    rows, account = _without_undated(rows, columns.time)
-    dates = _dates(rows, columns.time, columns)
-    _check_span(dates, every, columns.time)
-    notes, outcome_moments = [*rows.notes, *dates.notes], None
-    if columns.outcome_time:
-        outcome_moments = _outcome_moments(rows, columns.outcome_time, columns, dates.moments, notes)
-    parts = [rows]
-    if baseline is not None:
-        try:
-            parts.append(read_rows(baseline, spec, **further))
-        except InputError as error:
-            raise InputError(msg("In the baseline: {message}", message=error.message), "baseline") from error
-        notes += [msg("In the baseline: {message}", message=note) for note in _baseline_notes(parts[1], rows)]
-    undated = np.full(sum(map(len, parts[1:])), _NO_MOMENT)
-    table = _table(parts, spec, account)
-    values: dict[Measure, Floats | Category] = {}
-    if table.bins:
-        values[Measure("score", table.bins.column)] = _joined(part.score for part in parts)
-    for name in columns.features:
-        for part in parts:
-            _check_stray_text(part, part.features[name])
-        values[Measure("feature", rows.features[name].column)] = _feature([part.features[name] for part in parts])
-    for at, key in enumerate(table.strata, len(table.groups)):
-        values.setdefault(Measure("feature", key.column), Category(key, table.codes[:, at]))
-    return History(
-        table=table,
-        time_column=rows.texts[columns.time].column,
-        moments=np.append(dates.moments, undated),
-        outcome_moments=None if outcome_moments is None else np.append(outcome_moments, undated),
-        values=values,
-        events={
-            Measure(kind, _spelled(rows, text.partition("=")[0])): _joined(part.yes_no[text] for part in parts) == 1
-            for kind, text in columns.events.items()
-        },
-        baseline=tuple(source for part in parts[1:] for source in part.sources),
-        notes=tuple(notes),
-    )
-
-
-def _spelled(rows: Rows, typed: str) -> str:
-    return rows.header[find_column(typed, rows.header)]
-
-
-def _joined(arrays: Iterable[NDArray[Any] | None]) -> NDArray[Any]:
-    return np.concatenate([array for array in arrays if array is not None])
-
-
-def _people(rows: Rows) -> Floats:
-    return np.ones(len(rows)) if rows.count is None else rows.count
-
-
-def _without_undated(rows: Rows, time: str) -> tuple[Rows, RowAccount]:
-    undated, people = rows.texts[time].codes == UNKNOWN, _people(rows)
-    if not people[~undated].any():
-        raise InputError(msg("The column {column:q} has no dates. Choose another with --time.", column=time), "time")
-    codes = np.column_stack([group.codes[undated] for group in rows.groups])
-    groups, member = np.unique(codes, axis=0, return_inverse=True)
-    left_out = [
-        LeftOut(
-            "missing_date",
-            tuple(None if code == UNKNOWN else key.labels[code] for key, code in zip(rows.groups, group, strict=True)),
-            int(row_count),
-            int(people_count),
+    with ExitStack() as stack:
+        table = stack.enter_context(open_dated(data, spec, [*dated, *further], progress))
+        with _in_the_baseline():
+            earlier = None if baseline is None else stack.enter_context(open_dated(baseline, spec, further, None))
+        counter = _Counter(table, earlier, spec, columns, settings)
+        decisions = counter.count([*events.values()], outcomes=True)
+        values: dict[Measure, Binned] = {}
+        if spec.score:
+            values[Measure("score", table.name(spec.score))] = counter.scores(spec.score, decisions)
+        for name in columns.features:
+            values[Measure("feature", table.name(name))] = counter.feature(name)
+        for name in spec.strata:
+            if (measure := Measure("feature", table.name(name))) not in values:
+                values[measure] = counter.labels(name)
+        yield History(
+            decisions=decisions,
+            times=counter.times,
+            calendar=counter.calendar,
+            values=values,
+            events={
+                Measure(kind, table.name(choice.column)): decisions.numbers(at) == 1
+                for at, (kind, choice) in enumerate(events.items())
+            },
+            settled=counter.settled,
+            baseline=counter.baseline_sources,
+            notes=tuple(counter.notes.values()),
         )
-        for group, row_count, people_count in zip(
-            groups, np.bincount(member), np.bincount(member, people[undated]), strict=True
-        )
-    ]
-    account = RowAccount(rows.account.read, int((~undated).sum()), (*rows.account.left_out, *left_out))
-    # A row that counts nobody must not stretch the calendar.
-    kept = ~undated & (people > 0)
-    return rows if kept.all() else rows.take(kept), account
 
 
-def _place(rows: Rows, column: Category, label: int) -> Message:
-    holders = np.flatnonzero(column.codes == label)
-    return rows.place(int(holders[0]), column.column) if len(holders) else msg("in the table")
+@contextmanager
+def _in_the_baseline() -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(msg("In the baseline: {message}", message=error.message), "baseline") from error
 
 
-def _dates(rows: Rows, name: str, columns: Columns) -> Dates:
-    """A moment for each row; NaT where the cell is empty."""
-    texts = rows.texts[name]
-    place = partial(_place, rows, texts)
-    dates = read_dates(texts.labels, texts.column, place, order=columns.date_order, timezone=columns.timezone)
-    return replace(dates, moments=np.append(dates.moments, _NO_MOMENT)[texts.codes])
+class _Counter:
+    """Counts the decisions by period, with the baseline as period 0."""
+
+    def __init__(
+        self,
+        table: DatedTable,
+        baseline: DatedTable | None,
+        spec: CountSpec,
+        columns: Columns,
+        settings: MonitorSettings,
+    ) -> None:
+        self._table, self._baseline, self._spec = table, baseline, spec
+        self.times = table.times(columns.time, columns.date_order, columns.timezone)
+        self.calendar: Calendar = calendar_of(self.times, settings.every, settings.through)
+        self._period_of = self.calendar.periods(self.times.moments)
+        self._periods = int(self._period_of[self.times.people > 0].max()) + 1
+        # The time of a row that counts nobody may lie outside the calendar.
+        self._period = self.times.as_codes(self._period_of.clip(1, self._periods - 1))
+        self._about_dates, self._wait = self.times.notes, None
+        if columns.outcome_time and settings.outcome_delay is not None:
+            known = table.times(columns.outcome_time, columns.date_order, columns.timezone)
+            self._wait = table.waits(self.times, known, settings.outcome_delay)
+            self._about_dates += known.notes
+        self.notes: dict[str, Message] = {}
+        self.baseline_sources: tuple[str, ...] = ()
+
+    def _note(self, notes: Sequence[Message], *, of_baseline: bool = False) -> None:
+        for note in notes:
+            self.notes.setdefault(str(note), msg("In the baseline: {message}", message=note) if of_baseline else note)
+
+    def count(self, by: Sequence[Any] = (), strata: Sequence[str] = (), *, outcomes: bool = False) -> Counted:
+        waits = [self._wait] if outcomes and self._wait else []
+        table = own = self._table.count([*by, *waits, self._period], strata=strata, outcomes=outcomes)
+        self._note([*own.notes, *self._about_dates])
+        if self._baseline:
+            with _in_the_baseline():
+                earlier = self._baseline.count(by, strata=strata, outcomes=outcomes)
+            self._note(earlier.notes, of_baseline=True)
+            if left_out := earlier.rows.read - earlier.rows.used:
+                self._note([msgn("{n} row was left out.", "{n} rows were left out.", left_out)], of_baseline=True)
+            self.baseline_sources = earlier.sources
+            table = replace(merge_counts([own, _as_period_zero(earlier, own)]), rows=own.rows, sources=own.sources)
+        counted = Counted(table)
+        return replace(counted, late=counted.numbers(-2) == LATE) if waits else counted
+
+    def settled(self, decisions: Counted, awaited: int, stop: int) -> CountTable:
+        """The periods before ``stop`` together, as an audit counts them, with no outcomes from ``awaited`` on."""
+        spec, counted = self._spec, decisions
+        if spec.score or spec.strata or self._baseline:
+            # Periods that are treated alike are counted as one, which leaves room for the scores' bins.
+            firsts = np.unique([1, min(awaited, stop), stop])
+            merged = firsts[np.searchsorted(firsts, self._period_of.clip(1), "right") - 1]
+            by = [*filter(None, [self._wait]), self.times.as_codes(merged)]
+            counted = Counted(self._table.count(by, strata=spec.strata, binned=True))
+            counted = replace(counted, late=counted.numbers(-2) == LATE) if self._wait else counted
+        table = counted.table.without_outcomes((counted.period >= awaited) | counted.late)
+        return replace(table.take(counted.period < stop).split_by(range(len(spec.keys))), notes=())
+
+    def scores(self, column: str, decisions: Counted) -> Binned:
+        people = np.bincount(decisions.period, decisions.table.people, self._periods)
+        later = np.append(0, people[1:])
+        return self._numbers(NumberColumn(column, later), NumberColumn(column, people - later))
+
+    def labels(self, column: str) -> Binned:
+        return bin_categories(self.count(strata=[column]), self._periods)
+
+    def feature(self, column: str) -> Binned:
+        own, notes = self._table.numbers(column, self._period, self._periods)
+        self._note(notes)
+        found = [own]
+        if self._baseline:
+            with _in_the_baseline():
+                earlier, notes = self._baseline.numbers(column, None, self._periods)
+            self._note(notes, of_baseline=True)
+            found.append(earlier)
+        numbers = [one for one in found if one]
+        if len(numbers) == len(found):
+            return self._numbers(*numbers)
+        # A column that is wholly empty reads as numbers.
+        if any(one.filled.any() for one in numbers):
+            message = msg(
+                "{column:q} holds numbers in one file and texts in the other. Write it the same way in both, "
+                "or name the texts that stand for no value with --missing.",
+                column=self._table.name(column),
+            )
+            raise InputError(message, "features")
+        return self.labels(column)
+
+    def _numbers(self, own: NumberColumn, earlier: NumberColumn | None = None) -> Binned:
+        """Cut a column where its opening periods say, so that later rows move no cut."""
+        ready, last = opening_periods(own.filled + (earlier.filled if earlier else 0))
+        opening: list[tuple[Floats, Floats]] = []
+        if self._baseline and earlier and earlier.filled.any():
+            opening.append(self._baseline.distribution(earlier, None))
+        if own.filled[: last + 1].any():
+            opening.append(self._table.distribution(own, (self.times, self._period_of <= last)))
+        cuts = cuts_of(opening)
+        centre = float(np.median(cuts))
+        # With one more just below the first, which sets apart the values that equal it.
+        cut = Cut(own.name, (float(np.nextafter(cuts[0], -np.inf)), *cuts.tolist()), centre)
+        return bin_numbers(self.count([cut]), cuts, centre, ready)
 
 
-def _check_span(dates: Dates, every: Every, column: str) -> None:
-    if dates.span not in ("day", every):
-        message = msg(
-            "Some dates in {column:q} name no day. Use --every {span}, or write them in full, such as 2024-01-31.",
-            column=column,
-            span=dates.span,
-        )
-        raise InputError(message, "every")
-
-
-def _outcome_moments(rows: Rows, name: str, columns: Columns, decided: Moments, notes: list[Message]) -> Moments:
-    dates = _dates(rows, name, columns)
-    notes += dates.notes
-    known = np.not_equal(_joined([rows.outcome]), UNKNOWN)
-    if len(wrong := np.flatnonzero(known & np.isnat(dates.moments))):
-        message = msg(
-            "An outcome has no date ({place}). Fill it in, or leave out --outcome-time.",
-            place=rows.place(int(wrong[0]), name),
-        )
-        raise InputError(message, "outcome_time")
-    # A day's grace, since one column may have times and a zone and the other not.
-    early = dates.moments.astype("datetime64[D]") + np.timedelta64(1, "D") < decided.astype("datetime64[D]")
-    if dates.span == "day" and len(wrong := np.flatnonzero(known & early)):
-        message = msg(
-            "An outcome is dated before its decision ({place}). Correct it, or check --time and --outcome-time.",
-            place=rows.place(int(wrong[0]), name),
-        )
-        raise InputError(message, "outcome_time")
-    return dates.moments
-
-
-def _baseline_notes(baseline: Rows, rows: Rows) -> list[Message]:
-    notes = [note for note in baseline.notes if note not in rows.notes]
-    if left_out := baseline.account.read - baseline.account.used:
-        notes.append(msgn("{n} row was left out.", "{n} rows were left out.", left_out))
-    for theirs, ours in zip(baseline.groups, rows.groups, strict=True):
+def _as_period_zero(baseline: CountTable, own: CountTable) -> CountTable:
+    """A baseline with the keys of the decisions, and with their spellings."""
+    for theirs, ours in zip(baseline.groups, own.groups, strict=True):
         if (
             theirs.labels
             and ours.labels
@@ -195,90 +210,14 @@ def _baseline_notes(baseline: Rows, rows: Rows) -> list[Message]:
                 ours=ours.labels,
             )
             raise InputError(message, "baseline")
-    return notes
-
-
-def _merged(columns: Sequence[Category]) -> Category:
-    """One column from the same column of several tables, with the first one's spellings."""
-    labels: dict[str, str] = {}
-    for label in (label for column in columns for label in column.labels):
-        labels.setdefault(fold_label(label), label)
-    code = {folded: at for at, folded in enumerate(labels)}
-    codes = [np.array([*(code[fold_label(label)] for label in each.labels), UNKNOWN])[each.codes] for each in columns]
-    return Category(replace(columns[0].key, labels=tuple(labels.values())), np.concatenate(codes))
-
-
-def _check_stray_text(rows: Rows, column: Category | Numeric) -> None:
-    """One mistyped or ambiguous cell would turn a column of numbers into labels, and rewrite its earlier alarms."""
-    if isinstance(column, Numeric):
-        return
-    words = [code for code, label in enumerate(column.labels) if not is_number(label)]
-    if len(column.labels) - len(words) < _MANY_NUMBERS:
-        return
-    stray = np.flatnonzero(np.isin(column.codes, words))
-    if not words:
-        # Codes pass. Numbers that read two ways, such as 52,000, raise the error that names --decimal.
-        parse_numbers(column.labels, partial(_place, rows, column))
-    elif 0 < len(stray) < _STRAY_SHARE * len(rows):
-        message = msg(
-            "{value:q} is not a number ({place}). {advice}",
-            value=column.labels[column.codes[stray[0]]],
-            place=rows.place(int(stray[0]), column.column),
-            advice=msg("Mend it, or, if it means that the value is missing, name it with --missing."),
-        )
-        raise InputError(message, "features")
-
-
-def _feature(columns: Sequence[Category | Numeric]) -> Floats | Category:
-    numbers = [column.values for column in columns if isinstance(column, Numeric)]
-    texts = [column for column in columns if isinstance(column, Category)]
-    if not texts:
-        return np.concatenate(numbers)
-    if not all(np.isnan(values).all() for values in numbers):
-        message = msg(
-            "{column:q} holds numbers in one file and texts in the other. Write it the same way in both, "
-            "or name the texts that stand for no value with --missing.",
-            column=columns[0].column,
-        )
-        raise InputError(message, "features")
-    # A column that is wholly empty reads as numbers.
-    no_labels = replace(texts[0].key, labels=())
-    return _merged(
-        [
-            each if isinstance(each, Category) else Category(no_labels, np.full(len(each.values), UNKNOWN))
-            for each in columns
-        ]
-    )
-
-
-def _table(parts: Sequence[Rows], spec: CountSpec, account: RowAccount) -> CountTable:
-    """A count table with a cell for each row."""
-    rows, people = parts[0], _joined(map(_people, parts))
-    keys = [_merged(columns) for columns in zip(*((*part.groups, *part.strata) for part in parts), strict=True)]
-    if rows.weight is not None and not (rows.weight * _people(rows)).any():
-        raise InputError(msg("Every weight is 0, so the table holds nobody."), "weight")
-    score = bins = None
-    if spec.score:
-        # These bins serve the criteria. Alarms have cuts of their own.
-        score = _joined(part.score for part in parts)
-        bins = score_bins(_spelled(rows, spec.score), score, people, spec.threshold)
-    return CountTable.from_rows(
-        groups=tuple(key.key for key in keys[: len(rows.groups)]),
-        strata=tuple(key.key for key in keys[len(rows.groups) :]),
-        codes=[key.codes for key in keys],
-        decision=_joined(part.decision for part in parts),
-        outcome=_joined(part.outcome for part in parts) if spec.outcome else None,
-        count=people,
-        weight=_joined(part.weight for part in parts) if spec.weight else None,
-        score=score,
-        direction=rows.direction,
-        decision_column=rows.decision_column,
-        threshold=spec.threshold,
-        outcome_column=rows.outcome_column,
-        bins=bins,
-        count_column=spec.count and _spelled(rows, spec.count),
-        weight_column=spec.weight and _spelled(rows, spec.weight),
-        filters=rows.filters,
-        rows=account,
-        sources=rows.sources,
+    keys = []
+    for theirs, ours in zip(baseline.keys, own.keys, strict=False):
+        spelled = {fold_label(label): label for label in ours.labels}
+        keys.append(replace(ours, labels=tuple(spelled.get(fold_label(label), label) for label in theirs.labels)))
+    of_times = [Key(key.column, ("0",)) for key in own.keys[len(keys) :]]
+    return replace(
+        baseline,
+        groups=tuple(keys[: len(own.groups)]),
+        strata=(*keys[len(own.groups) :], *of_times),
+        codes=np.pad(baseline.codes, ((0, 0), (0, len(of_times)))),
     )

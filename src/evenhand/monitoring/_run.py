@@ -79,9 +79,9 @@ def monitor(
         date_order=date_order,
         timezone=timezone,
     )
-    history = read_history(data, baseline, spec, columns, every, progress)
-    audit = replace(settings.audit, reference=reference_labels(history.table.groups, wanted))
-    return follow(history, replace(settings, audit=audit))
+    with read_history(data, baseline, spec, columns, settings, progress) as history:
+        audit = replace(settings.audit, reference=reference_labels(history.decisions.table.groups, wanted))
+        return follow(history, replace(settings, audit=audit))
 
 
 def _day(given: dt.date | str | None, keyword: str, order: DateOrder | None) -> dt.date | None:

@@ -7,20 +7,17 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from evenhand.auditing import Audit, Tally, audit_counts, slot_of
-from evenhand.errors import InputError
-from evenhand.i18n import Message, msg, msgn
+from evenhand.i18n import Message, msgn
 from evenhand.monitoring import _measures as measures, _timelines as lines
-from evenhand.monitoring._evidence import Floats, Indexes, time_slices
-from evenhand.monitoring._history import Cohort, History, cohorts
+from evenhand.monitoring._evidence import Floats, time_slices
+from evenhand.monitoring._history import Binned, Cohort, History, cohorts
 from evenhand.monitoring._outcomes import first_awaited, first_not_due, known_in_time
-from evenhand.monitoring._periods import PERIODS_A_YEAR, Calendar, Moments, complete_through
+from evenhand.monitoring._periods import PERIODS_A_YEAR, Calendar, complete_through
 from evenhand.monitoring._result import Alarm, Monitoring, Period
 from evenhand.monitoring._settings import MonitorSettings
 from evenhand.monitoring._subjects import EVERYONE, Measure, Who
 from evenhand.monitoring._watches import Change, GroupWatch, Watch
-from evenhand.tables import Category, CountTable
 
-MOST_PERIODS = 4000
 #: The selection rates' part of the error. It is fixed, so that following more does not blunt the main alarm.
 _SELECTION_PART = 0.5
 _HIGHEST_CONFIDENCE = 0.999999
@@ -32,16 +29,14 @@ def follow(history: History, settings: MonitorSettings) -> Monitoring:
     If people are independent draws and nothing changes, the chance of ever raising an alarm, over all measures, groups
     and periods together, is at most 1 − confidence. Each period is judged on itself and the earlier ones alone.
     """
-    dated = ~np.isnat(history.moments)
-    calendar = _calendar(history.moments[dated], settings, history.time_column)
-    period = np.where(dated, calendar.periods(history.moments), 0)
-    last = int(period.max())
-    through = settings.through or complete_through(calendar, history.moments[dated], history.table.people[dated])
+    calendar, period, times = history.calendar, history.decisions.period, history.times
+    last, occupied = int(period.max()), times.people > 0
+    through = settings.through or complete_through(calendar, times.moments[occupied], times.people[occupied])
     unfinished = min(max(calendar.period(through + dt.timedelta(days=1)), 1), last + 1)
-    table, late = known_in_time(history, settings.outcome_delay)
+    table, late = known_in_time(history.decisions, settings.outcome_delay)
 
     scan = _Scan(list(cohorts(table, period, last + 1)), settings)
-    followed = scan.run(history, period)
+    followed = scan.run(history)
     everyone = scan.tallies[EVERYONE]
     awaited = last + 1
     if table.outcome_column:
@@ -57,11 +52,11 @@ def follow(history: History, settings: MonitorSettings) -> Monitoring:
             early.append(_alarm(measure, change, calendar, 0))
 
     sizes = everyone.sizes
-    standing = _standing(table, period, unfinished, awaited, scan.slices, settings)
+    standing = _standing(history, unfinished, awaited, scan.slices, settings)
     starts = calendar.starts(np.arange(1, last + 1)).tolist()
     return Monitoring(
         settings=settings,
-        time_column=history.time_column,
+        time_column=times.column,
         measures=followed,
         periods=tuple(Period(start, int(sizes[at]), at < unfinished) for at, start in enumerate(starts, 1)),
         through=through,
@@ -93,7 +88,7 @@ class _Scan:
         occupied[0] = False
         self.slices = time_slices(occupied, PERIODS_A_YEAR[self.settings.every])
 
-    def run(self, history: History, period: Indexes) -> tuple[Measure, ...]:
+    def run(self, history: History) -> tuple[Measure, ...]:
         """Scan every measure, and return them, most important first."""
         rates = measures.RATES if self.table.outcome_column else measures.RATES[:1]
         followed = (*map(Measure, rates), *history.events, *history.values, Measure("mix"))
@@ -109,7 +104,7 @@ class _Scan:
         for measure, happened in history.events.items():
             self._shares(measure, [measures.event_watch(cohort, happened) for cohort in self.cohorts], part)
         for measure, values in history.values.items():
-            self._column(measure, values, period, part)
+            self._column(measure, values, part)
         everyone = self.tallies[EVERYONE]
         mix = [measures.mix_watch(who, tally, everyone) for who, tally in self.tallies.items() if who != EVERYONE]
         self._shares(Measure("mix"), mix, part)
@@ -132,37 +127,18 @@ class _Scan:
         self._test(measure, watches, part)
         self.timelines += [lines.share_timeline(measure, watch, None, self.alpha) for watch in watches]
 
-    def _column(self, measure: Measure, values: Floats | Category, period: Indexes, part: float) -> None:
+    def _column(self, measure: Measure, column: Binned, part: float) -> None:
         """Test a score or feature. Draw its mean or its commonest value, and whichever of its shares changed."""
-        periods, drawn = len(self.slices), []
-        if isinstance(values, Category):
-            binned = measures.bin_categories(values, len(self.cohorts), periods)
-            drawn.append(binned.levels[np.bincount(binned.slot, self.table.people).argmax()])
+        table, drawn = column.counted.table, []
+        groups = list(cohorts(table, column.counted.period, len(self.slices)))
+        if column.centre is None:
+            drawn.append(column.levels[np.bincount(column.slot, table.people).argmax()])
         else:
-            binned = measures.bin_numbers(values, self.table, period, periods)
-            self.timelines += lines.mean_timelines(measure, values, self.cohorts, self.alpha)
-        watches = [binned.watch(cohort) for cohort in self.cohorts]
+            self.timelines += lines.mean_timelines(measure, column, groups, self.alpha)
+        watches = [measures.column_watch(column, cohort) for cohort in groups]
         drawn += [change.level for change in self._test(measure, watches, part) if change.level]
         for level in dict.fromkeys(drawn):
             self.timelines += [lines.share_timeline(measure, watch, level, self.alpha) for watch in watches]
-
-
-def _calendar(moments: Moments, settings: MonitorSettings, column: str) -> Calendar:
-    calendar = Calendar(settings.every, moments.min())
-    first, last = (moment.astype("datetime64[D]").item() for moment in (moments.min(), moments.max()))
-    if calendar.period(last) > MOST_PERIODS:
-        message = msg(
-            "The dates in {column:q} run from {first} to {last}, which is more than {most} periods. "
-            "Correct any stray date, or use a longer period with --every.",
-            column=column,
-            first=first,
-            last=last,
-            most=MOST_PERIODS,
-        )
-        raise InputError(message, "every")
-    if settings.through and settings.through < first:
-        raise InputError(msg("--through is before the first decision, on {first}.", first=first), "through")
-    return calendar
 
 
 def _alarm(measure: Measure, change: Change, calendar: Calendar, delay: int) -> Alarm:
@@ -180,13 +156,10 @@ def _alarm(measure: Measure, change: Change, calendar: Calendar, delay: int) -> 
     )
 
 
-def _standing(
-    table: CountTable, period: Indexes, unfinished: int, awaited: int, slices: Floats, settings: MonitorSettings
-) -> Audit:
+def _standing(history: History, unfinished: int, awaited: int, slices: Floats, settings: MonitorSettings) -> Audit:
     """Audit the complete periods, or the one that there is, with this look's slice of the error."""
     stop = max(unfinished, 2)
-    # Like cells are added up, so that a result holds no one's row.
-    settled = table.without_outcomes(period >= awaited).take((period > 0) & (period < stop)).regrouped()
+    settled = history.settled(history.decisions, awaited, stop)
     this_look = slices[:stop][slices[:stop] > 0][-1]
     confidence = min(1 - settings.audit.alpha * float(this_look), _HIGHEST_CONFIDENCE)
     return audit_counts(settled, replace(settings.audit, confidence=confidence))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from evenhand.auditing import Audit, Tally, effective_size, shares
-from evenhand.monitoring._history import Cohort
+from evenhand.monitoring._history import Binned, Cohort
 from evenhand.monitoring._measures import GAP_RATES, FollowedRate
 from evenhand.monitoring._subjects import Level, Measure, Who
 from evenhand.monitoring._watches import GroupWatch
@@ -42,12 +42,9 @@ def share_timeline(measure: Measure, watch: GroupWatch, level: Level | None, alp
     return Timeline(measure, watch.who, wilson(np.minimum(divide(hits, total), 1), size, alpha), size, level)
 
 
-def mean_timelines(measure: Measure, values: Floats, cohorts: list[Cohort], alpha: float) -> Iterator[Timeline]:
-    table, known = cohorts[0].table, ~np.isnan(values)
-    # Centred, so that the variance of large, close values is not lost to rounding.
-    centre = values[known].mean() if known.any() else 0.0
-    offsets = np.where(known, values - centre, 0)
-    amounts = (table.weight * known, table.weight_squared * known, table.weight * offsets, table.weight * offsets**2)
+def mean_timelines(measure: Measure, column: Binned, cohorts: list[Cohort], alpha: float) -> Iterator[Timeline]:
+    table, known, centre = column.counted.table, column.slot > 0, column.centre or 0
+    amounts = (table.weight * known, table.weight_squared * known, table.sums["offset"], table.sums["offset_squared"])
     for cohort in cohorts:
         weight, squared, first, second = (cohort.add(amount)[0] for amount in amounts)
         mean, size = divide(first, weight), effective_size(weight, squared)

@@ -7,7 +7,7 @@ from typing import Any
 
 from evenhand.errors import InputError, check_choice, flag
 from evenhand.i18n import msg
-from evenhand.tables import fold_value
+from evenhand.tables import fold_label
 
 Number = int | float | str | Fraction | Decimal
 #: One number for all, or one for each name. The key None stands for the names that are not listed.
@@ -44,12 +44,12 @@ def by_name(given: ByName, names: Sequence[str], field: str, default: Number | N
     """A value for each of the names, in their order. As in a table, case and spacing do not matter."""
     if not isinstance(given, Mapping):
         return dict.fromkeys(names, given)
-    by_spelling = {fold_value(name): name for name in names}
+    by_spelling = {fold_label(name): name for name in names}
     listed: dict[str, Number] = {}
     for typed, value in given.items():
         if typed is None:
             continue
-        name = by_spelling.get(fold_value(str(typed)), str(typed))
+        name = by_spelling.get(fold_label(str(typed)), str(typed))
         check_choice(name, names, field)
         if name in listed:
             raise InputError(msg("{flag} is given twice for {name:q}. Keep one.", flag=flag(field), name=name), field)

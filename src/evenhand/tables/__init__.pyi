@@ -1,5 +1,5 @@
 from . import limits as limits
-from ._counting import count_table as count_table, score_bins as score_bins
+from ._counting import count_table as count_table
 from ._counts import (
     UNKNOWN as UNKNOWN,
     CountTable as CountTable,
@@ -10,6 +10,14 @@ from ._counts import (
     RowAccount as RowAccount,
     ScoreBins as ScoreBins,
     YesNo as YesNo,
+)
+from ._dated import (
+    LATE as LATE,
+    Cut as Cut,
+    DatedTable as DatedTable,
+    NumberColumn as NumberColumn,
+    Times as Times,
+    open_dated as open_dated,
 )
 from ._dates import DateOrder as DateOrder, Dates as Dates, as_years as as_years, read_dates as read_dates
 from ._describe import ColumnSummary as ColumnSummary, Description as Description, describe_columns as describe_columns
@@ -41,13 +49,15 @@ from ._people import (
     numbered as numbered,
     read_people as read_people,
 )
-from ._rewrite import Batch as Batch, Rewrite as Rewrite, rewriting as rewriting
+from ._rewrite import Batch as Batch, Rewrite as Rewrite, Totals as Totals, rewriting as rewriting
 from ._rows import Category as Category, Numeric as Numeric, Rows as Rows, read_rows as read_rows
+from ._sampling import Sample as Sample, Spread as Spread
 from ._saved import SavedCounts as SavedCounts, load_counts as load_counts, save_counts as save_counts
 from ._spec import (
     CountOptions as CountOptions,
     CountSpec as CountSpec,
     ReadOptions as ReadOptions,
+    one_choice as one_choice,
     one_number as one_number,
     several as several,
 )

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import compress, islice
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -15,18 +15,19 @@ from evenhand.errors import InputError
 from evenhand.files import PathLike, spreadsheet_text
 from evenhand.i18n import Message, msg
 from evenhand.progress import steps
+from evenhand.tables._counts import RowAccount
+from evenhand.tables._engines.columns import Floats
+from evenhand.tables._engines.excerpt import Excerpt
 from evenhand.tables._engines.part import Part
-from evenhand.tables._engines.query import Progress
-from evenhand.tables._engines.sheet_parts import Excerpt, SheetPart
+from evenhand.tables._engines.query import Number, Progress
+from evenhand.tables._engines.sheet_parts import SheetPart
 from evenhand.tables._engines.sources import open_parts
 from evenhand.tables._folding import find_column, fold
 from evenhand.tables._formats.delimited import Delimited
 from evenhand.tables._formats.files import Scratch, expand_paths, is_paths
 from evenhand.tables._formats.sheets import cell_text
-from evenhand.tables._meaning import interpret
 from evenhand.tables._numbers import is_number
-from evenhand.tables._rows import Rows, Wanted, load_rows
-from evenhand.tables._scan import Scan
+from evenhand.tables._rows import Category, RowReader, Rows, Wanted
 from evenhand.tables._spec import CountSpec, ReadSpec
 from evenhand.tables._writing import Dialect, TableKind
 
@@ -48,6 +49,19 @@ class Batch:
         return [cells[at] for cells in self.cells]
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Totals:
+    """A table's cells. One holds either rows that weigh something, or rows that weigh nothing."""
+
+    groups: tuple[Category, ...]
+    outcome: NDArray[np.int8] | None
+    rows: Floats
+    #: The sum of count × weight.
+    weight: Floats
+    account: RowAccount
+    notes: tuple[Message, ...]
+
+
 class Rewrite:
     """A table that can be copied. All its values are checked before the first batch."""
 
@@ -55,8 +69,6 @@ class Rewrite:
         self, parts: Sequence[Part], spec: CountSpec, inputs: Sequence[PathLike], progress: Progress | None
     ) -> None:
         self.header = parts[0].header
-        #: What was assumed in reading, once `stream` has started.
-        self.notes: tuple[Message, ...] = ()
         self._parts, self._spec, self._progress = parts, spec, progress
         self._inputs = inputs
         self._orders = [_column_order(part, parts[0]) for part in parts]
@@ -77,44 +89,47 @@ class Rewrite:
             self._encoding = "utf-8-sig" if encodings - {"utf-8"} or (sheet and sheet.from_spreadsheet) else "utf-8"
 
     @cached_property
-    def rows(self) -> Rows:
-        """Every row that passes ``where``, with UNKNOWN or NaN for what is missing."""
-        return load_rows(self._parts, self._spec, Wanted(), keep_missing=True, progress=self._progress)
+    def _reader(self) -> RowReader:
+        return RowReader(self._parts, self._spec, Wanted(), True, self._progress)
+
+    @cached_property
+    def totals(self) -> Totals:
+        """The rows that pass ``where``, checked and counted in the engine."""
+        spec = self._spec
+        cells, meaning = self._reader.count([Number(name, cuts=(0,)) for name in (spec.count, spec.weight) if name])
+        used = meaning.used
+        return Totals(
+            groups=tuple(Category(key, codes[used]) for key, codes in zip(meaning.keys, meaning.codes, strict=True))[
+                : len(spec.groups)
+            ],
+            outcome=None if meaning.outcome is None else meaning.outcome[used],
+            rows=cells.figures["rows"][used],
+            weight=cells.figures["weight"][used],
+            account=meaning.account,
+            notes=tuple(meaning.notes),
+        )
+
+    @property
+    def notes(self) -> tuple[Message, ...]:
+        """What was assumed in reading."""
+        return self.totals.notes
 
     def stream(self, progress: Progress | None = None) -> Iterator[Batch]:
-        """As `batches`, for work that needs no `rows`: text is then never held for more than one batch."""
-        if len(self._sheets) < len(self._parts) or self._spec.where:
-            self.notes = self.rows.notes
-            yield from self.batches(progress)
-            return
-        scan = Scan(self._parts, self._spec, self._progress)
-        whole = interpret(scan, scan.tally(), keep_missing=True)
-        self.notes, done = tuple(whole.notes), 0
-        for part, order in zip(self._sheets, self._orders, strict=True):
+        """The rows that pass ``where``, with UNKNOWN or NaN for what is missing. Only one batch is held at a time."""
+        total, scan = self.totals.account.read, self._reader.scan
+        read = done = 0
+        for part, order in zip(self._parts, self._orders, strict=True):
             every = part.rows()
             while records := list(islice(every, _BATCH)):
-                excerpt = Excerpt(part.sheet, records, scan.marks[part])
-                rows = load_rows([excerpt], self._spec, Wanted(), keep_missing=True, progress=None)
-                cells = [row if order is None else [row[at] for at in order] for _, row in records]
-                yield Batch(cells, replace(rows, header=self.header), slice(done, done := done + len(cells)))
+                excerpt = Excerpt(part, records, scan.marks[part], scan.query.missing)
+                rows = self._reader.read_excerpt(excerpt)
+                kept = (records[at][1] for at in rows.positions.tolist())
+                if cells := [row if order is None else [row[at] for at in order] for row in kept]:
+                    yield Batch(cells, rows, slice(done, done := done + len(cells)))
+                read += len(records)
                 if progress:
-                    progress(min(1, done / whole.account.read))
-        _check_unchanged(done, whole.account.read)
-
-    def batches(self, progress: Progress | None = None) -> Iterator[Batch]:
-        wanted = np.zeros(self.rows.account.read, np.bool_)
-        wanted[self.rows.positions] = True
-        every = (cells for part, order in zip(self._parts, self._orders, strict=True) for _, cells in part.rows(order))
-        read = done = 0
-        while found := list(islice(every, _BATCH)):
-            cells = list(compress(found, wanted[read : read + len(found)].tolist()))
-            span = slice(done, done + len(cells))
-            read, done = read + len(found), span.stop
-            if cells:
-                yield Batch(cells, self.rows.take(span), span)
-            if progress:
-                progress(read / len(wanted))
-        _check_unchanged(read, len(wanted))
+                    progress(min(1, read / total))
+        _check_unchanged(read, total)
 
     def clashes(self, added: Sequence[str]) -> list[str]:
         """Those of some new columns' names that the table already has."""
@@ -252,10 +267,10 @@ def rewriting(
 ) -> Iterator[Rewrite]:
     """Open a table for copying. Its values are checked first, under the same rules as `count_table`.
 
-    At most the spec's columns are held in memory. ``names`` are further columns that the header must have.
+    Only a batch of rows is held in memory. ``names`` are further columns that the header must have.
 
     Use it as ``with rewriting("in.csv", spec) as table, table.writer("out.csv", ["passed"]) as write``, and call
-    ``write(batch, batch.rows.score >= 0.5)`` for each of ``table.batches()``.
+    ``write(batch, batch.rows.score >= 0.5)`` for each of ``table.stream()``.
     """
     with Scratch() as scratch:
         parts = open_parts(data, dict.fromkeys(names) | spec.names, spec.read, scratch, every_column=True)

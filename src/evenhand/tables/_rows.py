@@ -1,6 +1,7 @@
 """Typed rows, for the methods that cannot work from counts."""
 
-from collections.abc import Callable, Mapping, Sequence
+import sys
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
 
@@ -10,22 +11,19 @@ from numpy.typing import NDArray
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.tables._counts import UNKNOWN, Direction, Key, RowAccount, YesNo
-from evenhand.tables._engines.columns import Floats, Integers
+from evenhand.tables._engines.columns import Floats, Integers, add_up
 from evenhand.tables._engines.part import Part, place_in
-from evenhand.tables._engines.query import Entries, Number, Progress, Stamp, Text
+from evenhand.tables._engines.query import Entries, Number, Progress, Query, Text
 from evenhand.tables._engines.sources import open_parts
+from evenhand.tables._features import guess, is_guessed, notes_on
 from evenhand.tables._folding import clean, fold, positions
 from evenhand.tables._formats.files import Scratch
 from evenhand.tables._groups import check_groups
-from evenhand.tables._meaning import as_read, category, filters, interpret, without_unused, yes_no
-from evenhand.tables._numbers import is_number
+from evenhand.tables._meaning import Meaning, as_read, category, filters, interpret, without_unused, yes_no
+from evenhand.tables._sampling import Sample, Spread, asking, draw_rows, row_filter, spreads
 from evenhand.tables._scan import Scan
-from evenhand.tables._spec import CountSpec, one_choice
-from evenhand.tables._values import is_code, looks_missing
+from evenhand.tables._spec import CountSpec, one_choice, several
 from evenhand.tables._whereabouts import cell_place
-
-# Rows from which to guess whether a feature is numeric. The guess is then checked on them all.
-_GLANCE = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,15 +87,14 @@ class Rows:
     account: RowAccount
     sources: tuple[str, ...]
     notes: tuple[Message, ...]
+    is_sample: bool = False
+    #: For a `Sample` of complete rows, the numeric features' spreads among all that it was drawn from.
+    spreads: Mapping[str, Spread] = field(default_factory=dict)
     #: For each file: the position after its last row, its name, and whether it has lines.
     _files: tuple[tuple[int, str | None, bool], ...] = field(repr=False)
 
     def __len__(self) -> int:
         return len(self.lines)
-
-    @property
-    def is_sample(self) -> bool:
-        return len(self) < self.account.used
 
     def place(self, row: int, column: str | None = None) -> Message:
         """Where a row or cell is, for an error: "line 7 of “a.csv”, column “score”"."""
@@ -127,15 +124,14 @@ def read_rows(
     numbers: Sequence[str] = (),
     yes_no: Sequence[str] = (),
     texts: Sequence[str] = (),
-    times: Sequence[str] = (),
     keep_missing: bool = False,
-    sample: int | None = None,
+    sample: int | Sample | None = None,
     seed: int = 0,
     progress: Progress | None = None,
 ) -> Rows:
     """Read rows into arrays, under the same rules as `count_table`. Any part of the spec may be absent.
 
-    Further columns can be asked for in six ways:
+    Further columns can be asked for in five ways:
 
     - ``features``: `Numeric` if every value is a number, else `Category`. ``"all"`` is every column that nothing
       else names. Codes such as 01 are categories, and a column with ``bands`` is banded.
@@ -143,17 +139,18 @@ def read_rows(
     - ``numbers``: always `Numeric`. Any other text is an error.
     - ``yes_no``: ``COL`` or ``COL=VALUE,VALUE``, as 1, 0 or UNKNOWN.
     - ``texts``: `Category`, with labels as written but for their spacing, such as ids.
-    - ``times``: among the ``texts``, but perhaps without their seconds.
 
     A row whose decision, score, count or weight is empty is left out, unless ``keep_missing``. If more than
-    ``sample`` rows are used, that many are drawn by ``seed``, and a note says so. The draw is the same for a file
-    and for a frame of its rows.
+    ``sample`` rows are used, that many are drawn by ``seed``, and a note says so. Only those leave the engine,
+    and the kinds of the ``features`` are judged on them.
     """
     spec = spec or CountSpec()
-    wanted = Wanted(features, categories, numbers, yes_no, texts, times)
+    wanted = Wanted(features, categories, numbers, yes_no, texts)
+    asked = sample if sample is None or isinstance(sample, Sample) else Sample(sample, seed)
     with Scratch() as scratch:
         parts = open_parts(data, wanted.names(spec), spec.read, scratch, every_column=features == "all")
-        return load_rows(parts, spec, wanted, keep_missing=keep_missing, draw=(sample, seed), progress=progress)
+        reader = RowReader(parts, spec, wanted, keep_missing, progress)
+        return reader.read(reader.scan) if asked is None else reader.sample(asked)
 
 
 @dataclass(frozen=True)
@@ -165,14 +162,11 @@ class Wanted:
     numbers: Sequence[str] = ()
     yes_no: Sequence[str] = ()
     texts: Sequence[str] = ()
-    times: Sequence[str] = ()
 
     def names(self, spec: CountSpec) -> dict[str, str | None]:
         judged = [one_choice(text, "yes_no").column for text in self.yes_no]
         features = () if self.features == "all" else self.features
-        return (
-            dict.fromkeys([*features, *self.categories, *self.numbers, *judged, *self.texts, *self.times]) | spec.names
-        )
+        return dict.fromkeys([*features, *self.categories, *self.numbers, *judged, *self.texts]) | spec.names
 
     def feature_names(self, spec: CountSpec, parts: Sequence[Part]) -> list[str]:
         if self.features != "all":
@@ -186,132 +180,157 @@ class Wanted:
         return list(free.values())
 
 
-def load_rows(
-    parts: Sequence[Part],
-    spec: CountSpec,
-    wanted: Wanted,
-    *,
-    keep_missing: bool,
-    draw: tuple[int | None, int] = (None, 0),
-    progress: Progress | None,
-) -> Rows:
-    choices = {text: one_choice(text, "yes_no") for text in wanted.yes_no}
-    spec.check_negatives(choices.values())
-    plain = Scan(parts, spec, None)
-    features = {name: _guess(plain, name) for name in wanted.feature_names(spec, parts)}
-    written = [*map(Text, wanted.texts), *map(Stamp, wanted.times)]
-    extra = [
-        *features.values(),
-        *map(plain.key, wanted.categories),
-        *map(Number, wanted.numbers),
-        *written,
-    ]
-    extra += [Text(choice.column) for choice in choices.values()]
-    scan = Scan(parts, spec, progress, extra if extra or spec.names else [Text(parts[0].header[0])])
-    whole = scan.load()
-    meaning = interpret(scan, whole, keep_missing=keep_missing)
-    used = np.flatnonzero(meaning.used)
-    groups = len(spec.groups)
-    keyed = [without_unused(key, codes[used]) for key, codes in zip(meaning.keys, meaning.codes, strict=True)]
-    check_groups([key for key, _ in keyed[:groups]], [codes for _, codes in keyed[:groups]], meaning.people[used])
-    notes = list(meaning.notes)
-    drawn = _draw(len(used), *draw, notes)
-    chosen = used[drawn]
-    keys = tuple(Category(*without_unused(key, codes[drawn])) for key, codes in keyed)
-    if scan.not_numeric:
-        again = Scan(parts, spec, None, [Text(number.column) for number in scan.not_numeric]).load()
-        whole.texts |= again.texts
-    tally = whole if len(chosen) == len(whole) else whole.take(chosen)
+class RowReader:
+    """Reads all of a table's rows, or else counts them first and then reads some, which mean what they do among all."""
 
-    def as_category(name: str) -> Category:
-        key, codes, merged = category(scan, tally, name, np.ones(len(tally)))
-        notes.extend(merged)
-        return Category(*without_unused(key, codes))
+    def __init__(
+        self, parts: Sequence[Part], spec: CountSpec, wanted: Wanted, keep_missing: bool, progress: Progress | None
+    ) -> None:
+        self._wanted, self._keep_missing = wanted, keep_missing
+        self._choices = {text: one_choice(text, "yes_no") for text in wanted.yes_no}
+        spec.check_negatives(self._choices.values())
+        plain = Scan(parts, spec, None)
+        self._features = {name: guess(plain, name) for name in wanted.feature_names(spec, parts)}
+        #: The further columns that every row must have good values in, whether it is drawn or not.
+        self._checked = [*map(Number, wanted.numbers), *(Text(choice.column) for choice in self._choices.values())]
+        extra = [*self._features.values(), *map(plain.key, wanted.categories), *map(Text, wanted.texts), *self._checked]
+        self.scan = Scan(parts, spec, progress, extra if extra or spec.names else [Text(parts[0].header[0])])
+        self._cells: Entries | None = None
 
-    ends = np.cumsum(np.bincount(whole.figures["part"], minlength=len(parts))).tolist()
-    return Rows(
-        groups=keys[:groups],
-        strata=keys[groups:],
-        decision=None if meaning.decision is None else meaning.decision[chosen],
-        outcome=None if meaning.outcome is None else meaning.outcome[chosen],
-        score=_own(tally, scan.score),
-        count=_own(tally, scan.count),
-        weight=_own(tally, scan.weight),
-        features={name: _feature(scan, tally, key, as_category, notes) for name, key in features.items()},
-        categories={name: as_category(name) for name in wanted.categories},
-        numbers={name: Numeric(scan.name(name), tally.low[Number(name)].copy()) for name in wanted.numbers},
-        yes_no={
-            text: yes_no(scan, whole, choice, None, meaning.used.astype(np.float64))[chosen]
-            for text, choice in choices.items()
-        },
-        texts={key.column: _as_written(scan, tally, key) for key in written},
-        positions=chosen,
-        lines=tally.figures["line"],
-        header=parts[0].header,
-        direction="flag" if spec.flags else "approve",
-        decision_column=as_read(scan, spec.decision),
-        outcome_column=as_read(scan, spec.outcome),
-        filters=filters(scan),
-        account=meaning.account,
-        sources=tuple(part.name for part in parts if part.name),
-        notes=tuple(notes),
-        _files=tuple((end, part.name, part.has_lines) for end, part in zip(ends, parts, strict=True)),
+    def count(self, further: Sequence[Text | Number] = ()) -> tuple[Entries, Meaning]:
+        """Check and count every row, by the spec's columns and some ``further`` ones."""
+        scan = self.scan
+        query = Scan(
+            scan.parts, scan.spec, None, [*self._checked, *further, *map(Number, several(scan.spec.score))]
+        ).query
+        # With no column to count by, any one will do.
+        self._cells = asking(scan, query if query.keys else Query((Text(scan.parts[0].header[0]),))).tally_by_part()
+        meaning = interpret(scan, self._cells, keep_missing=self._keep_missing)
+        self._used_keys(meaning)
+        return self._cells, meaning
+
+    def _used_keys(self, meaning: Meaning) -> list[tuple[Key, Integers]]:
+        """Each key with its codes, among the entries that are used. What cannot be groups is refused."""
+        used, groups = meaning.used, len(self.scan.spec.groups)
+        keyed = [without_unused(key, codes[used]) for key, codes in zip(meaning.keys, meaning.codes, strict=True)]
+        check_groups([key for key, _ in keyed[:groups]], [codes for _, codes in keyed[:groups]], meaning.people[used])
+        return keyed
+
+    def sample(self, sample: Sample) -> Rows:
+        required = list(self._features.values()) if sample.complete else []
+        cells, meaning = self.count(required)
+        if sample.complete and (self.scan.not_numeric or meaning.account.used <= sample.size):
+            self._cells = None
+            return self.read(self.scan)
+        passed, notes = meaning.used.copy(), []
+        for key in required:
+            passed &= ~(
+                np.isnan(cells.low[key]) if isinstance(key, Number) else cells.texts[key].test(self.scan.is_missing)
+            )
+            notes += notes_on(self.scan, cells, key)
+        if lacking := int(cells.figures["rows"][meaning.used & ~passed].sum()):
+            notes.append(msg("Also left out: {n} ({reason}).", n=lacking, reason=msg("a feature is empty")))
+        tests = row_filter(self.scan, cells, passed, required)
+        if self._keep_missing:
+            tests = tuple(test for test in tests if isinstance(test.key, Text) or test.key in required)
+        scan = asking(self.scan, replace(self.scan.query, only=tests))
+        drawn = draw_rows(scan, cells, passed, sample)
+        rows = self.read(scan, drawn.ranks)
+        if len(rows) != (drawn.total if drawn.ranks is None else sum(map(len, drawn.ranks))):
+            raise InputError(msg("The table changed while it was being read. Save it to a file, and read that."))
+        rows = replace(rows.take(drawn.order), notes=(*rows.notes, *notes))
+        if drawn.total <= sample.size:
+            return rows
+        numeric = {name: one for name, one in rows.features.items() if required and isinstance(one, Numeric)}
+        found = spreads(scan, {name: float(one.values.mean()) for name, one in numeric.items()})
+        found = {numeric[name].column: spread for name, spread in found.items()}
+        return replace(rows, notes=(*rows.notes, sample.note(drawn.total)), is_sample=True, spreads=found)
+
+    def read_excerpt(self, excerpt: Part) -> Rows:
+        """Some rows of the table that was counted. Their positions are those in the excerpt."""
+        rows = self.read(Scan([excerpt], self.scan.spec, None))
+        return replace(rows, _files=((sys.maxsize, excerpt.name, excerpt.has_lines),))
+
+    def read(self, scan: Scan, ranks: Sequence[Integers] | None = None) -> Rows:
+        """The rows that a scan loads. It is this reader's own, or one of the same columns in some of the rows."""
+        spec, wanted, parts = scan.spec, self._wanted, self.scan.parts
+        loaded = scan.load(ranks)
+        whole = loaded if self._cells is None else _beside(self._cells, loaded)
+        start = len(whole) - len(loaded)
+        meaning = interpret(self.scan, whole, keep_missing=self._keep_missing)
+        used, groups, notes = np.flatnonzero(meaning.used), len(spec.groups), list(meaning.notes)
+        keyed = self._used_keys(meaning)
+        own = slice(np.searchsorted(used, start), None)
+        keys, chosen = tuple(Category(*without_unused(key, codes[own])) for key, codes in keyed), used[own]
+        if scan.not_numeric:
+            as_text = tuple(Text(key.column) for key in (*scan.not_numeric, *spec.where))
+            loaded.texts |= (
+                asking(scan, replace(scan.query, texts=tuple(dict.fromkeys(as_text)), numbers=())).load(ranks).texts
+            )
+        tally = loaded if len(chosen) == len(loaded) else loaded.take(chosen - start)
+        sizes = whole.figures.get("rows", np.ones(len(whole)))
+
+        def as_category(name: str) -> Category:
+            key, codes, merged = category(scan, tally, name, np.ones(len(tally)))
+            notes.extend(merged)
+            return Category(*without_unused(key, codes))
+
+        def as_feature(key: Text | Number) -> Category | Numeric:
+            notes.extend(notes_on(scan, tally, key))
+            if isinstance(key, Number) and is_guessed(key) and key not in scan.not_numeric:
+                return Numeric(scan.name(key.column), tally.low[key].copy())
+            return as_category(key.column)
+
+        by_part = add_up(whole.figures["part"], sizes, len(parts)).astype(np.int64)
+        ends, positions = by_part.cumsum(), chosen - start
+        if "position" in tally.figures:
+            positions = (ends - by_part)[tally.figures["part"]] + tally.figures["position"]
+        return Rows(
+            groups=keys[:groups],
+            strata=keys[groups:],
+            decision=None if meaning.decision is None else meaning.decision[chosen],
+            outcome=None if meaning.outcome is None else meaning.outcome[chosen],
+            score=_own(tally, scan.score),
+            count=_own(tally, scan.count),
+            weight=_own(tally, scan.weight),
+            features={name: as_feature(key) for name, key in self._features.items()},
+            categories={name: as_category(name) for name in wanted.categories},
+            numbers={name: Numeric(scan.name(name), tally.low[Number(name)].copy()) for name in wanted.numbers},
+            yes_no={
+                text: yes_no(self.scan, whole, choice, None, sizes * meaning.used)[chosen]
+                for text, choice in self._choices.items()
+            },
+            texts={name: _as_written(scan, tally, Text(name)) for name in wanted.texts},
+            positions=positions,
+            lines=tally.figures["line"],
+            header=parts[0].header,
+            direction="flag" if spec.flags else "approve",
+            decision_column=as_read(scan, spec.decision),
+            outcome_column=as_read(scan, spec.outcome),
+            filters=filters(scan),
+            account=meaning.account,
+            sources=tuple(part.name for part in parts if part.name),
+            notes=tuple(notes),
+            _files=tuple((end, part.name, part.has_lines) for end, part in zip(ends.tolist(), parts, strict=True)),
+        )
+
+
+def _beside(cells: Entries, rows: Entries) -> Entries:
+    """A table's cells, and then some of its rows as cells of nobody, since they are counted already."""
+    figures = {
+        name: rows.figures.get(name, np.zeros(len(rows), values.dtype)) for name, values in cells.figures.items()
+    }
+    shared = [key for key in cells.texts if key in rows.texts]
+    texts, low = (
+        {key: cells.texts[key] for key in shared},
+        {key: one for key, one in cells.low.items() if key in shared},
     )
+    return Entries.join([Entries(texts, low, cells.figures), replace(rows, figures=figures)])
 
 
 def _own(tally: Entries, number: Number | None) -> Floats | None:
     """A copy, since the values may be a view of the caller's frame."""
     return None if number is None else tally.low[number].copy()
-
-
-def _draw(count: int, sample: int | None, seed: int, notes: list[Message]) -> Integers | slice:
-    if sample is not None and (sample < 1 or seed < 0):
-        raise InputError(msg("A sample needs at least one row, and a seed of 0 or more."), "sample")
-    if sample is None or count <= sample:
-        return slice(None)
-    notes.append(
-        msg(
-            "Used a random sample of {n} of the {total} rows, drawn with seed {seed:d}.",
-            n=sample,
-            total=count,
-            seed=seed,
-        )
-    )
-    return np.sort(np.random.default_rng(seed).choice(count, sample, replace=False))
-
-
-def _guess(scan: Scan, name: str) -> Text | Number:
-    if scan.spec.edges_of(name):
-        return scan.key(name)
-    part = scan.parts[0]
-    first = {text for (text,) in part.first(_GLANCE, [part.index(name)])}
-    known = [text for text in first if not scan.is_missing(text) and not looks_missing(text)]
-    return Number(name, "guessed") if all(is_number(text) and not is_code(text) for text in known) else scan.key(name)
-
-
-def _feature(
-    scan: Scan, tally: Entries, key: Text | Number, as_category: Callable[[str], Category], notes: list[Message]
-) -> Category | Numeric:
-    if isinstance(key, Text) or key.role != "guessed":
-        return as_category(key.column)
-    name = scan.name(key.column)
-    if key in scan.not_numeric:
-        notes.append(
-            msg("The column {column:q} was read as labels, since not all of it is plainly numbers.", column=name)
-        )
-        return as_category(key.column)
-    markers = {
-        clean(text) for text in tally.texts[key].trimmed().labels if looks_missing(text) and not scan.is_missing(text)
-    }
-    if markers:
-        notes.append(
-            msg(
-                "Among the numbers of the column {column:q}, {values:q} were read as empty.",
-                column=name,
-                values=sorted(markers),
-            )
-        )
-    return Numeric(name, tally.low[key].copy())
 
 
 def _as_written(scan: Scan, tally: Entries, key: Text) -> Category:

@@ -1,19 +1,17 @@
 """Files of text as parts, and the small ones among them."""
 
-import re
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 
 import numpy as np
 
 from evenhand.i18n import Message
-from evenhand.tables._engines.columns import Column, Texts
+from evenhand.tables._engines.columns import Texts
 from evenhand.tables._engines.memory import Memory
 from evenhand.tables._engines.part import Part
-from evenhand.tables._engines.query import Entries, Progress, Query, Style
+from evenhand.tables._engines.query import Entries, Progress, Query
 from evenhand.tables._formats.delimited import Delimited
 from evenhand.tables._formats.layout import FOOT, Record, find_total, total_row
 from evenhand.tables._formats.sheets import Sheet
@@ -75,30 +73,3 @@ class SmallSheet(SheetPart):
         rows = self._memory.load(query)
         rows.figures["line"] = np.array([line for line, _ in self._records], np.int64)[rows.figures["line"] - 1]
         return rows
-
-
-class Excerpt(SmallSheet):
-    """Some rows of a sheet, read with the decimal marks that all its rows showed."""
-
-    def __init__(self, sheet: Sheet, records: list[Record], marks: Mapping[str, Mark | None]) -> None:
-        super().__init__(sheet, len(records))
-        self._records, self._marks = records, marks
-
-    def style(self, column: str) -> Style:
-        return Style(self._marks.get(column))
-
-    def load(self, query: Query, progress: Progress | None = None) -> Entries:
-        # A number that stands for a missing one is known by its text.
-        marks = {} if query.missing else {self.index(column): mark for column, mark in self._marks.items()}
-
-        def column(at: int) -> Column:
-            texts = [cells[at] for _, cells in self._records]
-            mark = "," if marks.get(at) == "comma" else "."
-            if at in marks and re.fullmatch(f"[-+0-9eE{mark}]*", "".join(texts)):
-                # Plain numbers are read many times faster than by the rules for every way of writing them.
-                with suppress(ValueError):
-                    return np.array([float(text.replace(mark, ".") or "nan") for text in texts])
-            return Texts.of(texts)
-
-        self._memory = Memory(self.header, len(self._records), column)
-        return super().load(query)

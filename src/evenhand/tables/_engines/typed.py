@@ -7,7 +7,7 @@ from typing import Any
 from evenhand.tables._engines.part import Part
 from evenhand.tables._engines.query import Query, Style
 from evenhand.tables._engines.sql import Statement
-from evenhand.tables._engines.sql_columns import Dialect, typed_columns
+from evenhand.tables._engines.sql_columns import Dialect, Kind, typed_columns
 from evenhand.tables._folding import clean
 from evenhand.tables._formats.layout import Record
 from evenhand.tables._formats.sheets import cell_text
@@ -23,6 +23,9 @@ class Typed(Part):
         self.header = tuple(map(clean, names))
         self._columns = typed_columns(types, self.dialect)
         self._decimal = decimal
+
+    def kind(self, position: int) -> Kind:
+        return self._columns[position].kind
 
     def style(self, column: str) -> Style | None:
         found = self._columns[at := self.index(column)]

@@ -1,0 +1,44 @@
+"""Columns whose kind nobody has stated: numbers if every value is one, and otherwise labels."""
+
+from evenhand.i18n import Message, msg
+from evenhand.tables._engines.query import Entries, Number, Text
+from evenhand.tables._folding import clean
+from evenhand.tables._numbers import is_number
+from evenhand.tables._scan import Scan
+from evenhand.tables._values import is_code, looks_missing
+
+# Rows from which to guess whether a feature is numeric. The guess is then checked on the others.
+_GLANCE = 1000
+
+
+def first_values(scan: Scan, name: str) -> list[str]:
+    """The different texts of a column's first rows, but for those that are or look missing."""
+    part = scan.parts[0]
+    first = {text for (text,) in part.first(_GLANCE, [part.index(name)])}
+    return [text for text in first if not scan.is_missing(text) and not looks_missing(text)]
+
+
+def guess(scan: Scan, name: str) -> Text | Number:
+    if scan.spec.edges_of(name):
+        return scan.key(name)
+    numeric = all(is_number(text) and not is_code(text) for text in first_values(scan, name))
+    return Number(name, "guessed") if numeric else scan.key(name)
+
+
+def is_guessed(key: Text | Number) -> bool:
+    return isinstance(key, Number) and key.role == "guessed"
+
+
+def notes_on(scan: Scan, entries: Entries, key: Text | Number) -> list[Message]:
+    """What was assumed of a column that was guessed to be numbers."""
+    if not is_guessed(key):
+        return []
+    name = scan.name(key.column)
+    if key in scan.not_numeric:
+        return [msg("The column {column:q} was read as labels, since not all of it is plainly numbers.", column=name)]
+    labels = entries.texts[key].trimmed().labels
+    markers = sorted({clean(text) for text in labels if looks_missing(text) and not scan.is_missing(text)})
+    note = msg(
+        "Among the numbers of the column {column:q}, {values:q} were read as empty.", column=name, values=markers
+    )
+    return [note] * bool(markers)
