@@ -59,6 +59,18 @@ class Rebalanced(Result):
     rows: RowAccount
     notes: tuple[Message, ...]
 
+    def to_records(self) -> list[dict[str, Any]]:
+        """A row for each group, with its rows, share and outcome rate before and after."""
+        return [
+            {"group": group_name(group.group)}
+            | {
+                f"{name}_{when}": figure
+                for name in ("rows", "share", "base_rate")
+                for when, figure in getattr(group, name).to_dict().items()
+            }
+            for group in self.groups
+        ]
+
     def to_dict(self) -> dict[str, Any]:
         return {
             "format": f"evenhand.{self.method}/1",
@@ -94,7 +106,28 @@ def reweigh_table(
     progress: Progress | None = None,
     **options: Unpack[CountOptions],
 ) -> Rebalanced:
-    """Copy a table to ``out`` with a column of the weights that `reweigh` gives. Each is for one person."""
+    """Copy a table to ``out`` with a column of the weights that `reweigh` gives. Each is for one person.
+
+    Parameters
+    ----------
+    data
+        A path, several paths, a frame or a mapping of arrays.
+    progress
+        Is told the share of the data that is done.
+
+    Returns
+    -------
+    Rebalanced
+        Each group's share and outcome rate, before and after.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     done = reweigh_table({"sex": list("FFMMMM")}, groups="sex", population="equal", out=f"{folder}/new.csv")
+    >>> [group.factors for group in done.groups]
+    [(1.5,), (0.75,)]
+    """
     spec, column = _spec(options), f"{prefix}weight"
     if spec.outcome is None and not population:
         raise InputError(
@@ -122,7 +155,28 @@ def resample_table(
     progress: Progress | None = None,
     **options: Unpack[CountOptions],
 ) -> Rebalanced:
-    """Copy a table to ``out`` with rows repeated, or with ``shrink`` left out, as `resample` does."""
+    """Copy a table to ``out`` with rows repeated, or with ``shrink`` left out, as `resample` does.
+
+    Parameters
+    ----------
+    data
+        A path, several paths, a frame or a mapping of arrays.
+    progress
+        Is told the share of the data that is done.
+
+    Returns
+    -------
+    Rebalanced
+        Each group's share and outcome rate, before and after.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     done = resample_table({"sex": list("FFMMMM")}, groups="sex", out=f"{folder}/new.csv")
+    >>> done.groups[0].rows
+    Change(before=2, after=4)
+    """
     spec = _spec(options)
     if spec.count or spec.weight:
         raise InputError(msg("Resampling needs a row for each person. With counts or weights, reweigh instead."))

@@ -28,6 +28,22 @@ def reweigh(y: Any, groups: Any, *, population: Shares | None = None, sample_wei
     ``sample_weight``. The total weight is unchanged. With ``population``, groups are also brought to those shares.
     A group that lacks an outcome cannot be mended by weights: its mix is kept, with a warning.
 
+    Parameters
+    ----------
+    y, groups
+        Each person's outcome and group.
+    population
+        A size or share for each group, or ``"equal"``.
+    sample_weight
+        The weights that people have already.
+
+    Returns
+    -------
+    numpy.ndarray
+        A weight for each person.
+
+    Examples
+    --------
     >>> reweigh([1, 1, 1, 0, 1, 0, 0, 0], list("aaaabbbb")).round(2).tolist()
     [0.67, 0.67, 0.67, 2.0, 2.0, 0.67, 0.67, 0.67]
     """
@@ -46,6 +62,24 @@ def resample(
     over-represented are thinned. With ``y``, every group also gets the same mix of outcomes. Within a group and
     outcome, people's numbers of copies differ by at most one. Resample training data only, and after splitting.
 
+    Parameters
+    ----------
+    groups, y
+        Each person's group and, optionally, outcome.
+    population
+        A size or share for each group, or ``"equal"``.
+    shrink
+        Leave people out, and repeat nobody.
+    seed
+        Fixes who is repeated or left out.
+
+    Returns
+    -------
+    numpy.ndarray
+        Row positions, in ascending order.
+
+    Examples
+    --------
     >>> resample(["a", "a", "b"]).tolist()
     [0, 1, 2, 2]
     """
