@@ -42,8 +42,8 @@ class Measure:
 
     def excess(self, groups: NDArray[np.intp], alpha: float, growth: float = 1) -> Bounds:
         """The figure, less any target."""
-        expected = self.expected(groups)
-        return Bounds(*(column - expected for column in self.bounds(groups, alpha, growth)))
+        bounds = self.bounds(groups, alpha, growth)
+        return bounds if self.target is None else Bounds(*(column - self.target[groups] for column in bounds))
 
     def exact(self, group: int) -> Fraction:
         return Fraction(self.hits[group]) / Fraction(self.base[group])

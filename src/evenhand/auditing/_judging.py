@@ -6,6 +6,7 @@ Nothing here knows what is measured, so any kind of audit can put its own `Quest
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from itertools import compress
 from typing import Literal
 
 import numpy as np
@@ -190,7 +191,10 @@ class _Judging:
             rest[tiny[:count]] = False
             if self.question.kind == "ratio" and not measures[0].hits[rest].any():
                 return False
-            return self.verdict(rest).verdict == "met"
+            comparison = Comparison(self.question.kind, measures, rest)
+            if not comparison.parts or any(compress(self.question.reasons, rest)):
+                return False
+            return self._allows(comparison.at_worst(self.settings.alpha))
 
         if not len(tiny) or not met_without(len(tiny)):
             return ()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +11,7 @@ from evenhand.auditing._comparison import Measure, Pair
 from evenhand.auditing._criteria import CRITERIA, CriterionName, Definition, criteria_judged
 from evenhand.auditing._follow_up import evened, stand_ins
 from evenhand.auditing._judging import Criterion, Question, answer
-from evenhand.auditing._rates import Reason, shares
+from evenhand.auditing._rates import RateName, Reason, Shares, shares
 from evenhand.auditing._scores import Means, ScoreTally
 from evenhand.auditing._settings import STEADY_GROUP, AuditSettings
 from evenhand.auditing._tally import Tally
@@ -27,7 +28,7 @@ def judge(
 ) -> dict[CriterionName, Criterion]:
     """Judge the audit's criteria, or those named. ``advise`` works out what would settle an inconclusive one."""
     compared = tally.compared(settings.min_group)
-    case = _Case(tally, scores, compared, None)
+    case = _Case(tally, cache(partial(shares, tally)), scores, compared, None)
     factors = stand_ins(tally)
     found: dict[CriterionName, Criterion] = {}
     for name in criteria_judged(settings.require) if names is None else names:
@@ -67,6 +68,7 @@ class _Case:
     """One breakdown's figures. With ``factors``, as they would be if follow-up were even."""
 
     tally: Tally
+    shares: Callable[[RateName], Shares]
     scores: ScoreTally | None
     compared: NDArray[np.bool_]
     factors: Floats | None
@@ -88,7 +90,7 @@ class _Case:
         return _OF_SCORES[definition.figure](self, scores)
 
     def _of_rates(self, definition: Definition) -> Question | Reason:
-        rates = {rate: shares(self.tally, rate) for rate in definition.compared(self.tally.direction)}
+        rates = {rate: self.shares(rate) for rate in definition.compared(self.tally.direction)}
         if self.factors is not None:
             rates = {rate: evened(self.tally, rate, found, self.factors) for rate, found in rates.items()}
         if definition.is_ratio and not all(found.hits[self.compared].any() for found in rates.values()):

@@ -34,9 +34,8 @@ def critical_z(alpha: float) -> float:
 
 def beta_quantile(first: Floats, second: Floats, below: float) -> Floats:
     """The point of a Beta law with these two shapes that has this chance below it."""
-    # SciPy 1.17 can be far off where a shape is exactly 1000, and is right at the next float up.
-    shapes = (np.where(shape == 1000, np.nextafter(1000, 1001), shape) for shape in (first, second))
-    return np.asarray(special().betaincinv(*shapes, below))
+    # SciPy 1.17 can be far off where a shape is exactly 1000, and is right a hair above it.
+    return np.asarray(special().betaincinv(first + 1e-12 * (first == 1000), second + 1e-12 * (second == 1000), below))
 
 
 def wilson(rate: ArrayLike, size: ArrayLike, alpha: float) -> Bounds:
@@ -51,9 +50,9 @@ def wilson(rate: ArrayLike, size: ArrayLike, alpha: float) -> Bounds:
 def clopper_pearson(rate: ArrayLike, size: ArrayLike, alpha: float) -> Bounds:
     """Clopper and Pearson's (1934) exact interval: at least the stated coverage."""
     p, n = np.asarray(rate, dtype=float), np.asarray(size, dtype=float)
-    low = np.where(p == 0, 0.0, beta_quantile(p * n, (1 - p) * n + 1, alpha / 2))
-    high = np.where(p == 1, 1.0, 1 - beta_quantile((1 - p) * n, p * n + 1, alpha / 2))
-    return Bounds(p, low, high)
+    counts = np.array([p * n, (1 - p) * n])
+    fewest_hits, fewest_misses = np.where(counts == 0, 0.0, beta_quantile(counts, counts[::-1] + 1, alpha / 2))
+    return Bounds(p, fewest_hits, 1 - fewest_misses)
 
 
 def bounded_mean(mean: Floats, variance: Floats, size: Floats, alpha: float) -> Bounds:

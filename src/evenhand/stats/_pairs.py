@@ -40,10 +40,11 @@ def _extreme_floors(groups: Bounds, floor: Callable[[Bounds, Bounds], Floats]) -
     """The least and the greatest lower limit over ordered pairs, and the pair that gives the greatest."""
     index = np.arange(len(groups.value)) if len(groups.value) <= _FEW_GROUPS else _contenders(groups)
     floors = floor(groups.take(index[:, None]), groups.take(index[None, :]))
-    np.fill_diagonal(floors, np.inf)
+    diagonal = slice(None, None, len(index) + 1)
+    floors.flat[diagonal] = np.inf
     least = floors.min()
-    np.fill_diagonal(floors, -np.inf)
-    first, second = np.unravel_index(floors.argmax(), floors.shape)
+    floors.flat[diagonal] = -np.inf
+    first, second = divmod(int(floors.argmax()), len(index))
     return float(least), float(floors[first, second]), int(index[first]), int(index[second])
 
 
