@@ -4,13 +4,12 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from numbers import Real
 from pkgutil import resolve_name
-from typing import Any, Unpack
+from typing import Any
 
 import numpy as np
 
-from evenhand.errors import InputError, suggestion
+from evenhand.errors import InputError
 from evenhand.goods import _checks as checks
 from evenhand.goods._analysis import best_response as responses, frontier as frontiers
 from evenhand.goods._analysis.price_of_fairness import prices_of_fairness
@@ -18,19 +17,22 @@ from evenhand.goods._catalogue import RULES, Rule
 from evenhand.goods._clock import Clock, Progress
 from evenhand.goods._division import Division, Stop, Tie
 from evenhand.goods._instance import Held, Instance, members
+from evenhand.goods._minimums import legal_start, trimmed
 from evenhand.goods._money.terms import read_terms
-from evenhand.goods._options import ESTATE
-from evenhand.goods._reading import InstanceOptions, Names, place_in, read_allocation, read_instance, read_order
-from evenhand.goods._rules.picking import Order, round_robin
+from evenhand.goods._options import DIVIDE, ESTATE, INSTANCE
+from evenhand.goods._reading import Names, instance_from, place_in, read_allocation, read_order
+from evenhand.goods._rules.picking import HURRIED, Order, round_robin
 from evenhand.goods._rules.search import Search
 from evenhand.goods._rules.ties import twins_in_order, twins_swapped
 from evenhand.goods._settling import Settler, split_between_two
 from evenhand.i18n import Message, msg
+from evenhand.options import TIME_LIMIT, Options, takes
 
 # The checks that need no search are worth this long even when time is up.
 _GRACE_SECONDS = 1.0
 
 
+@takes(DIVIDE)
 def divide(
     values: Any,
     rule: Rule | None = None,
@@ -51,8 +53,31 @@ def divide(
     best_response: str | None = None,
     time_limit: float = 60,
     check_time: float = 2,
+    entitlements: Any = None,
+    seats: Any = None,
+    loads: Any = None,
+    clashes: Any = None,
+    timetable: Any = None,
+    barred: Any = None,
+    min_loads: Any = None,
+    min_seats: Any = None,
+    min_to_run: Any = None,
+    pools: Any = None,
+    categories: Any = None,
+    credits: Any = None,
+    fixed: Any = None,
+    person: str | None = None,
+    ignore: str | Sequence[str] | None = None,
+    transpose: bool = False,
+    long: bool = False,
+    blank_is_zero: bool = False,
+    sheet: str | int | None = None,
+    columns: str | Sequence[str] | None = None,
+    no_header: bool = False,
+    separator: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
     progress: Callable[[Progress], None] | None = None,
-    **options: Unpack[InstanceOptions],
 ) -> Division:
     """Divide indivisible goods by a rule, and check the result.
 
@@ -61,37 +86,33 @@ def divide(
     values
         What each good is worth to each person: a mapping, a frame, a 2-D array, the path of a table or of a JSON
         instance, `evenhand.tables.Pasted` text, or an `Instance`.
-    rule
-        "nash" (the default), "round-robin", "leximin", "egalitarian", "utilitarian", "adjusted-winner", or
-        "settlement", which is the default with ``top_ups``.
-    allocation
-        An allocation of your own to check, in place of a rule.
-    order, snake, seed
-        Who picks first, or comes first in a tie: names, or "random" with a seed. A snake draft turns back each round.
-    top_ups, frontier, price_of_fairness, best_response
-        Add the cash that removes envy, the Pareto frontier, the price of fairness, or one person's best picks.
-    cash, debts, budgets, bequests, count_bequests, splittable
-        The terms of an estate. Any of them implies ``top_ups``.
-    time_limit
-        Seconds for the whole call. At the limit, or on Ctrl-C, the best allocation so far is returned.
-    check_time
-        Seconds for each hard check (maximin share, Pareto optimality), and for the search for ties.
     progress
         Called with a `Progress` about ten times a second.
-    options
-        ``entitlements``, ``seats``, ``loads``, ``clashes``, ``timetable``, ``barred``, and how to read a table.
 
+    Returns
+    -------
+    Division
+        Who gets what, how sure that is to be the best, and which checks it passes.
+
+    Examples
+    --------
     >>> divide({"P1": [8, 5, 2, 1], "P2": [9, 6, 1, 1]}).allocation
     {'P1': ('g2', 'g3', 'g4'), 'P2': ('g1',)}
     """
-    clock = Clock(_seconds(time_limit, "time_limit"), progress)
-    check_time = _seconds(check_time, "check_time")
-    instance = read_instance(values, **options)
+    clock = Clock(time_limit, progress)
+    instance = instance_from(values, INSTANCE.among(locals()))
     turns = Order(read_order(order, seed, instance), snake)
     estate = ESTATE.among(locals())
     top_ups = top_ups or bool(estate) or rule == "settlement"
     rule = rule or ("settlement" if top_ups and allocation is None else None)
     rule = _chosen_rule(rule, instance, turns, own=allocation is not None, planning=best_response is not None)
+    if not instance.plain and (top_ups or frontier or price_of_fairness or best_response is not None):
+        raise InputError(
+            msg(
+                "--top-ups, --frontier, --price-of-fairness and --best-response go with no constraints but seats, "
+                "loads, clashes and barred goods. For goods that a will already gives, use --bequests."
+            )
+        )
     settler = Settler(instance, read_terms(instance, **estate), rule, clock, check_time) if top_ups else None
     planner = (
         None
@@ -101,6 +122,7 @@ def divide(
     analyses = frontier + price_of_fairness + (planner is not None)
 
     outcome: dict[str, Any] = {"optimal": False, "bound_ratio": None, "stopped": None, "tie": None}
+    notes = instance.notes
     if rule is None:
         held = read_allocation(allocation, instance)
     elif rule == "adjusted-winner":
@@ -108,10 +130,12 @@ def divide(
     elif rule == "settlement" and settler and settler.is_estate:
         held, outcome = settler.settle(turns.round)
     elif RULES[rule].search is None:
-        draft = round_robin(instance, turns)
+        draft = round_robin(instance, turns, clock)
         held = instance.with_leftovers(draft.held)
+        checks.confirm_legal(instance, held)
         picks = tuple((instance.people[person], instance.goods[good]) for person, good in draft.picks)
         outcome |= {"picks": picks, "tie": Tie(found=draft.tied, settled=True)}
+        notes += () if draft.exact else (HURRIED,)
     else:
         seconds = clock.left * (0.5 if frontier or price_of_fairness else 1) - min(clock.left / 8, 2 * check_time)
         held, outcome = _search(instance, rule, turns, clock, seconds, check_time)
@@ -140,31 +164,64 @@ def divide(
         seed=seed if isinstance(order, str) and order == "random" else None,
         **outcome,
     )
-    return replace(
-        division,
-        notes=(*instance.notes, *(settler.terms.notes if settler else ()), *_notes(division, frontier_asked=frontier)),
-    )
+    notes += settler.terms.notes if settler else ()
+    return replace(division, notes=(*notes, *_notes(division, frontier_asked=frontier)))
 
 
+@takes(Options(TIME_LIMIT, INSTANCE))
 def maximin_shares(
-    values: Any, *, time_limit: float = 60, **options: Unpack[InstanceOptions]
+    values: Any,
+    *,
+    time_limit: float = 60,
+    entitlements: Any = None,
+    seats: Any = None,
+    loads: Any = None,
+    clashes: Any = None,
+    timetable: Any = None,
+    barred: Any = None,
+    min_loads: Any = None,
+    min_seats: Any = None,
+    min_to_run: Any = None,
+    pools: Any = None,
+    categories: Any = None,
+    credits: Any = None,
+    fixed: Any = None,
+    person: str | None = None,
+    ignore: str | Sequence[str] | None = None,
+    transpose: bool = False,
+    long: bool = False,
+    blank_is_zero: bool = False,
+    sheet: str | int | None = None,
+    columns: str | Sequence[str] | None = None,
+    no_header: bool = False,
+    separator: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
 ) -> dict[str, Fraction | None]:
-    """What each person could be sure of by splitting the goods and taking the worst bundle. None is "not settled"."""
-    clock = Clock(_seconds(time_limit, "time_limit"))
-    instance = read_instance(values, **options)
+    """What each person could be sure of by splitting the goods and taking the worst bundle.
+
+    Parameters
+    ----------
+    values
+        As for `divide`.
+
+    Returns
+    -------
+    dict
+        Each person's share, or None where it was not settled in time.
+
+    Examples
+    --------
+    >>> maximin_shares({"A": [8, 5, 2], "B": [9, 6, 1]})
+    {'A': Fraction(7, 1), 'B': Fraction(7, 1)}
+    """
+    clock = Clock(time_limit)
+    instance = instance_from(values, INSTANCE.among(locals()))
     shares: dict[str, Fraction | None] = dict.fromkeys(instance.people)
-    for person, name in enumerate(instance.people):
-        with clock.allow(clock.left / (len(shares) - person)):
-            shares[name] = instance.exact(checks.maximin_share(instance, person, clock))
+    for at, name in enumerate(instance.people):
+        with clock.allow(clock.left / (len(shares) - at)):
+            shares[name] = instance.exact(checks.maximin_share(instance, at, clock))
     return shares
-
-
-def _seconds(value: object, option: str) -> float:
-    if not isinstance(value, Real) or not float(value) >= 0:
-        raise InputError(
-            msg("--{option} must be a number of seconds, 0 or more.", option=option.replace("_", "-")), option
-        )
-    return float(value)
 
 
 def _chosen_rule(rule: Rule | None, instance: Instance, turns: Order, *, own: bool, planning: bool) -> Rule | None:
@@ -179,10 +236,6 @@ def _chosen_rule(rule: Rule | None, instance: Instance, turns: Order, *, own: bo
         )
     if own:
         return None
-    if rule is not None and rule not in RULES:
-        raise InputError(
-            msg("There is no rule {name:q}. {advice}", name=rule, advice=suggestion(str(rule), RULES)), "rule"
-        )
     if instance.weighted and rule and not RULES[rule].takes_entitlements:
         raise InputError(msg("Unequal entitlements need --rule nash or --rule round-robin."), "entitlements")
     return rule or "nash"
@@ -193,16 +246,19 @@ def _search(
 ) -> tuple[Held, dict[str, Any]]:
     """Run a rule with the people in their order, since the tie rule favours the earliest."""
     ordered = instance.with_people(turns.round)
-    if not instance.weighted and (common := int(np.gcd.reduce(instance.values, axis=None))) > 1:
+    if not instance.weighted and (common := int(np.gcd.reduce(instance.valued.values))) > 1:
         # Prices in round hundreds are then small numbers, which the solver handles best.
-        ordered = replace(ordered, values=ordered.values // common)
-    search = Search(ordered, clock, patience, instance.nothing())
+        small = replace(ordered.valued, values=ordered.valued.values // common)
+        ordered = ordered.with_values(small if ordered.sparse else small.dense())
+    search = Search(ordered, clock, patience, legal_start(ordered, clock))
     with clock.allow(seconds):
         resolve_name(f"evenhand.goods._rules.{RULES[rule].search}")(search)
     if clock.interrupted and not search.held.any():
         raise KeyboardInterrupt
 
+    search.held = trimmed(ordered, search.held)
     if search.optimal:
+        search.rival = None if search.rival is None else trimmed(ordered, search.rival)
         # The searches try only one order of people who are alike.
         search.held = twins_in_order(ordered, search.held)
         if search.rival is None or np.array_equal(search.rival, search.held):
@@ -211,15 +267,17 @@ def _search(
     def restored(held: Held) -> Held:
         return search.instance.with_leftovers(held)[np.argsort(turns.round)]
 
-    stopped: Stop = "interrupted" if clock.interrupted else "precision" if search.too_close else "time_limit"
+    stopped: Stop = "precision" if search.too_close else "size" if search.too_large else "time_limit"
     other = search.rival if search.optimal else None
     rival = None if other is None else instance.allocation(restored(other))
-    return restored(search.held), {
+    held = restored(search.held)
+    checks.confirm_legal(instance, held)
+    return held, {
         "optimal": search.optimal,
         "efficient": search.efficient,
         # A level can be proved while the next is still open. An unproved result is never shown as 1.
         "bound_ratio": 1.0 if search.optimal else min(search.bound_ratio, 1 - 1e-12),
-        "stopped": None if search.optimal else stopped,
+        "stopped": None if search.optimal else "interrupted" if clock.interrupted else stopped,
         "tie": Tie(found=rival is not None, settled=search.ties_settled, alternative=rival),
     }
 
@@ -249,7 +307,7 @@ def _notes(division: Division, *, frontier_asked: bool) -> Iterator[Message]:
             "Not everybody can get something that they value. As many as possible do, and who they are can depend on "
             "the scale of each person's values, so give everybody the same total to share out."
         )
-    if division.rule and RULES[division.rule].compares_people and len(set(instance.values.sum(1).tolist())) > 1:
+    if division.rule and RULES[division.rule].compares_people and len(set(instance.totals)) > 1:
         yield msg(
             "This rule compares values between people, and their totals differ. Check that all use the same scale."
         )

@@ -25,7 +25,8 @@ from evenhand.tables import TableKind
 ALLOCATION_TABLE = TableKind(("person", "good", "value"), optional=("part", "cash"))
 
 #: Why a search ended without a proof. Under "precision", only rounding separates the allocation from its bound.
-Stop = Literal["time_limit", "interrupted", "precision"]
+#: Under "size", more time would bring no proof.
+Stop = Literal["time_limit", "interrupted", "precision", "size"]
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,13 @@ CONSTRAINTS = Options(
     Option("clashes", ANY, "A table of a good and the goods that nobody may hold with it."),
     Option("timetable", ANY, "A table of good, days, start and end. Goods that overlap clash."),
     Option("barred", ANY, "A table of a person and the goods that they may not have."),
+    Option("min_loads", ANY, "The fewest goods for a person: a table of person and minimum, or one number for all."),
+    Option("min_seats", ANY, "The fewest holders of a good: a table of good and minimum, or one number for all."),
+    Option("min_to_run", ANY, "A good runs with at least this many holders, or not at all: a table, or one number."),
+    Option("pools", ANY, "Goods that share their seats, such as a supervisor's: a table of pool, seats and goods."),
+    Option("categories", ANY, "The most that a person may have of some goods: a table of category, limit and goods."),
+    Option("credits", ANY, "What each good counts toward --loads and --min-loads: a table of good and credits."),
+    Option("fixed", ANY, "A table of a person and the goods that they get in any case."),
     section="Entitlements and constraints",
 )
 PAGES = Option(
@@ -60,6 +67,7 @@ VALUE_TABLE = Options(
     READING,
     section="Reading the file",
 )
+INSTANCE = Options(CONSTRAINTS, VALUE_TABLE)
 DIVIDE = Options(
     Option(
         "rule", choice(*RULES), "How to divide. The default is nash, or settlement with --top-ups.", label=msg("Rule")

@@ -39,7 +39,7 @@ def can_list(instance: Instance) -> bool:
 
     Goods with several seats can be combined in too many ways.
     """
-    small = sum(instance.shape) <= _BITS and max(instance.ceilings) < _LARGEST_TOTAL
+    small = instance.plain and sum(instance.shape) <= _BITS and max(instance.ceilings) < _LARGEST_TOTAL
     return small and instance.values.dtype != object and instance.seats.max() == 1
 
 

@@ -1,9 +1,11 @@
 """One run of HiGHS."""
 
 import math
+import time
 from collections.abc import Callable, Mapping
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, wait
 from dataclasses import dataclass
+from threading import Thread
 
 import highspy
 import numpy as np
@@ -14,6 +16,8 @@ from numpy.typing import ArrayLike
 from evenhand.solver._program import Basis, Floats, Place, Program, Solution, Status
 
 _WATCH_SECONDS = 0.05
+# How long HiGHS may take to notice that it must stop.
+_GRACE_SECONDS = 0.5
 # The default gaps would call a solution optimal when it is only close.
 _OPTIONS = {"output_flag": False, "threads": 1, "mip_rel_gap": 0.0, "mip_abs_gap": 0.0}
 _STATUSES: dict[HighsModelStatus, Status] = {
@@ -59,12 +63,16 @@ def solve(
     start: ArrayLike | None = None,
     watch: Watcher | None = None,
     options: Mapping[str, bool | int | float | str] | None = None,
+    basis: bool = True,
 ) -> Solution:
     """Solve a program, with no gap allowed. Any thread may call this, and several may at once.
 
     ``start`` is a feasible point of a mixed-integer program, or its first columns. ``watch`` is called on the
     caller's thread some twenty times a second. ``options`` are HiGHS's own. Ctrl-C stops the solver and is raised
     as usual, so a caller that wants the best point so far keeps what ``watch`` was last given.
+
+    HiGHS has loops in which it looks at neither its clock nor us. If it does not stop when it should, the call ends
+    all the same, with the best point so far, and HiGHS is left to finish on its own thread.
     """
     highs = highspy.Highs()  # type: ignore[no-untyped-call]
     for name, value in {**_OPTIONS, "time_limit": max(float(time_limit), 0.0), **(options or {})}.items():
@@ -82,8 +90,11 @@ def solve(
             highs.setSolution(len(point), np.arange(len(point), dtype=np.int32), point)
     else:
         highs.cbSimplexInterrupt.subscribe(lambda event: event.interrupt(search.stop))
-    _run(highs, search, watch)
-    return _read(highs, search, mixed)
+        highs.cbIpmInterrupt.subscribe(lambda event: event.interrupt(search.stop))
+    if _run(highs, search, watch, time.monotonic() + time_limit):
+        return _read(highs, search, mixed, basis)
+    value = None if search.best is None else float((search.best * program.objective).sum())
+    return Solution(status="stopped", bound=search.bound, x=search.best, value=value)
 
 
 def _load(highs: highspy.Highs, program: Program) -> bool:
@@ -115,20 +126,31 @@ def _load(highs: highspy.Highs, program: Program) -> bool:
     return status != highspy.HighsStatus.kError
 
 
-def _run(highs: highspy.Highs, search: _Search, watch: Watcher | None) -> None:
-    # Python takes Ctrl-C only between its own instructions, so HiGHS gets a thread and this one waits.
-    with ThreadPoolExecutor(1) as pool:
+def _run(highs: highspy.Highs, search: _Search, watch: Watcher | None, deadline: float) -> bool:
+    """Whether HiGHS returned. Python takes Ctrl-C only between its own instructions, so HiGHS gets a thread."""
+    running: Future[object] = Future()
+
+    def work() -> None:
         try:
-            running = pool.submit(highs.run)
-            while not wait([running], _WATCH_SECONDS).done:
-                if watch and watch(search.best, search.bound):
-                    search.stop = True
-            running.result()
-        finally:
-            search.stop = True
+            running.set_result(highs.run())
+        except Exception as error:
+            running.set_exception(error)
+
+    # A pool would wait for its thread when the program ends.
+    thread = Thread(target=work, name="HiGHS", daemon=True)
+    try:
+        thread.start()
+        while not wait([running], _WATCH_SECONDS).done:
+            if (watch and watch(search.best, search.bound)) or time.monotonic() > deadline:
+                break
+    finally:
+        search.stop = True
+        if thread.is_alive():
+            thread.join(_GRACE_SECONDS)
+    return running.done() and running.result() is not None
 
 
-def _read(highs: highspy.Highs, search: _Search, mixed: bool) -> Solution:
+def _read(highs: highspy.Highs, search: _Search, mixed: bool, with_basis: bool) -> Solution:
     status = _STATUSES.get(highs.getModelStatus(), "failed")
     info, found = highs.getInfo(), highs.getSolution()
     bound = info.mip_dual_bound if mixed and status in ("optimal", "stopped") else search.bound
@@ -137,12 +159,15 @@ def _read(highs: highspy.Highs, search: _Search, mixed: bool) -> Solution:
     x, value = np.array(found.col_value), info.objective_function_value
     if mixed or status != "optimal":
         return Solution(status=status, bound=bound, x=x, value=value)
-    basis = highs.getBasis()
+    basis = None
+    if with_basis:
+        places = highs.getBasis()
+        basis = Basis(tuple(_PLACES[s] for s in places.col_status), tuple(_PLACES[s] for s in places.row_status))
     return Solution(
         status=status,
         bound=value,
         x=x,
         value=value,
         row_duals=np.array(found.row_dual),
-        basis=Basis(tuple(_PLACES[s] for s in basis.col_status), tuple(_PLACES[s] for s in basis.row_status)),
+        basis=basis,
     )

@@ -1,14 +1,18 @@
 """Pareto optimality: could somebody gain, with nobody losing?"""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 
 from evenhand.goods._checks.verdict import Check, Improvement
 from evenhand.goods._clock import Clock
-from evenhand.goods._instance import Flags, Held, Instance, members
+from evenhand.goods._instance import Flags, Held, Instance, bundles, members
+from evenhand.goods._minimums import trimmed
 from evenhand.goods._model import Model
+from evenhand.goods._pairs import Pairs
 
 _MOST_TRADED = 200
 _MOST_CIRCLED = 10_000
@@ -20,9 +24,8 @@ def check_pareto(instance: Instance, held: Held, clock: Clock) -> Check:
     if (instance.constrained and own == instance.ceilings) or _with_the_keenest(instance, held):
         return Check(True)
     with clock.allow(math.inf):
-        better = _spare_seat(instance, held, clock)
-        for search in (_circle, _trade):
-            better = search(instance, held, clock) if better is None else better
+        guesses = (search(instance, held, clock) for search in (_spare_seat, _circle, _trade))
+        better = next((guess for guess in guesses if guess is not None and instance.is_legal(guess)), None)
         if better is None:
             model = Model(instance, clock)
             for person, utility in enumerate(own):
@@ -37,20 +40,27 @@ def check_pareto(instance: Instance, held: Held, clock: Clock) -> Check:
         if after != own and all(new >= old for new, old in zip(after, own, strict=True)):
             gainers = tuple(name for name, new, old in zip(instance.people, after, own, strict=True) if new > old)
             utilities = dict(zip(instance.people, map(instance.exact, after), strict=True))
-            return Check(False, Improvement(instance.allocation(instance.with_leftovers(better)), utilities, gainers))
+            return Check(
+                False,
+                Improvement(
+                    instance.allocation(instance.with_leftovers(trimmed(instance, better))), utilities, gainers
+                ),
+            )
     return Check(None)
 
 
 def _with_the_keenest(instance: Instance, held: Held) -> bool:
     """Whether every seat is with somebody who values it as much as anybody who has none. Then no total is larger."""
-    outside = instance.usable.max(0, where=~held, initial=0)
+    wants, outside = instance.wants, np.zeros(len(instance.goods), dtype=instance.wants.values.dtype)
+    others, holdings = wants[~wants.among(held)], Pairs.of(held)
+    np.maximum.at(outside, others.goods, others.values)
     filled = (held.sum(0) == instance.seats) | (outside == 0)
-    return bool(filled.all() and (instance.usable >= outside)[held].all())
+    return bool(filled.all() and (wants.at(holdings.keys) >= outside[holdings.goods]).all())
 
 
 def _spare_seat(instance: Instance, held: Held, clock: Clock) -> Held | None:
     """Give somebody a seat that is empty, or whose holder does not value it or can move to an empty one at no loss."""
-    used = held & instance.wanted
+    used = held.copy() if instance.has_minimums else held & instance.wanted
     spare = used.sum(0) < instance.seats
 
     def offers(goods: Flags) -> Iterator[tuple[int, int, list[int], int]]:
@@ -58,7 +68,7 @@ def _spare_seat(instance: Instance, held: Held, clock: Clock) -> Held | None:
         takers = instance.wanted & ~used & goods
         for person in members(takers.any(1)):
             clock.tick()
-            values = instance.values[person].tolist()
+            values = defaultdict(int, instance.rated(person))
             bundle = sorted(members(used[person]), key=lambda good: -values[good])
             for good in members(takers[person]):
                 kept = [good, *[other for other in bundle if other not in instance.clashes[good]]]
@@ -115,20 +125,21 @@ def _circle(instance: Instance, held: Held, clock: Clock) -> Held | None:
 
 def _trade(instance: Instance, held: Held, clock: Clock) -> Held | None:
     """Find two people who both like an exchange of one good for one or more."""
-    held = held & instance.wanted
-    bundles, values = [members(row) for row in held], instance.usable
+    held = held if instance.has_minimums else held & instance.wanted
+    shares, wants = bundles(held), instance.wants
+    values = cache(wants.row)
     for seller, good in np.argwhere(held)[:_MOST_TRADED].tolist():
-        price = values[seller, good]
+        price = values(seller)[good]
         # Those who value the good most are the likeliest to pay for it.
-        for buyer in np.argsort(-values[:, good], kind="stable")[:10].tolist():
+        for buyer in np.argsort(-wants.column(good), kind="stable")[:10].tolist():
             clock.tick()
-            if held[buyer, good] or not values[buyer, good]:
+            if held[buyer, good] or not values(buyer)[good]:
                 continue
-            offers = [other for other in bundles[buyer] if values[seller, other] and not held[seller, other]]
-            offers.sort(key=lambda other: values[buyer, other] / values[seller, other])
-            enough = int(values[seller, offers].cumsum().searchsorted(price)) + 1
-            for payment in [offers[:enough], *([other] for other in offers if values[seller, other] >= price)]:
-                gains = values[seller, payment].sum() - price, values[buyer, good] - values[buyer, payment].sum()
+            offers = [other for other in shares[buyer] if values(seller)[other] and not held[seller, other]]
+            offers.sort(key=lambda other: values(buyer)[other] / values(seller)[other])
+            enough = int(values(seller)[offers].cumsum().searchsorted(price)) + 1
+            for payment in [offers[:enough], *([other] for other in offers if values(seller)[other] >= price)]:
+                gains = values(seller)[payment].sum() - price, values(buyer)[good] - values(buyer)[payment].sum()
                 if min(gains) >= 0 and max(gains) > 0:
                     after = held.copy()
                     after[seller, payment], after[buyer, payment] = True, False

@@ -2,16 +2,15 @@
 
 import heapq
 import math
+import operator
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
-import numpy as np
-
 from evenhand.goods._checks.verdict import Check, Shortfall
 from evenhand.goods._clock import Clock, TooManyError, UnsettledError
 from evenhand.goods._even_split import even_out
-from evenhand.goods._instance import Held, Instance, Wholes, members
+from evenhand.goods._instance import Held, Instance, bundles, members
 from evenhand.goods._model import Model
 from evenhand.goods._packing import Packing, can_list
 
@@ -43,7 +42,7 @@ def check_maximin(instance: Instance, held: Held, clock: Clock) -> Check:
     With entitlements, bundles are compared for each unit of entitlement (Farhadi et al. 2019). Bounds settle most
     people, a greedy split finds most failures, and the solver is left with the rest.
     """
-    own = instance.utilities(held)
+    instance, own = instance.without_minimums(), instance.utilities(held)
     with clock.allow(math.inf):
         doubtful = [person for person, value in enumerate(own) if not _out_of_reach(instance, person, value, clock)]
         doubtful.sort(key=lambda person: own[person] / _entitled(instance, person))
@@ -51,7 +50,7 @@ def check_maximin(instance: Instance, held: Held, clock: Clock) -> Check:
             for person in doubtful:
                 parts = split(instance, person, own[person], clock)
                 if parts is not None and (share := _guarantee(instance, person, parts)) > own[person]:
-                    partition = tuple(instance.names(members(part)) for part in parts)
+                    partition = tuple(map(instance.names, bundles(parts)))
                     short = Shortfall(
                         instance.people[person], instance.exact(own[person]), instance.exact(share), partition
                     )
@@ -62,6 +61,7 @@ def check_maximin(instance: Instance, held: Held, clock: Clock) -> Check:
 
 def maximin_share(instance: Instance, person: int, clock: Clock) -> Fraction:
     """The most that a person can be sure of by splitting the goods and taking the worst bundle (Budish 2011)."""
+    instance = instance.without_minimums()
     low = _guarantee(instance, person, _greedy_split(instance, person, 0, clock))
     high = _entitled(instance, person)
     # Try by turns to beat the best split, which ends the search, and the middle of what is left, which halves it.
@@ -76,17 +76,25 @@ def maximin_share(instance: Instance, person: int, clock: Clock) -> Fraction:
 
 
 def _entitled(instance: Instance, person: int) -> Fraction:
-    return Fraction(_all_seats(instance, instance.usable[person]) * instance.weights[person], instance.total_weight)
+    return Fraction(_all_seats(instance, person) * instance.weights[person], instance.total_weight)
 
 
-def _all_seats(instance: Instance, values: Wholes) -> int:
-    # There are no more seats of a good than people, so this sum fits wherever the sum of the whole table does.
-    return int(values @ instance.seats)
+def _all_seats(instance: Instance, person: int, cap: int | None = None) -> int:
+    """What all the seats are worth to a person, with none counting for more than a cap."""
+    goods, values = instance.rankings[person], instance.ranked_values[person]
+    seats: list[int] = instance.seats[goods].tolist()
+    left: dict[int, int] = {}
+    for at, good in enumerate(goods if instance.pools else ()):
+        # A pool's seats count as its best goods. A good in several pools counts toward the first.
+        for pool in instance.pools_of[good][:1]:
+            seats[at] = min(seats[at], left.setdefault(pool, instance.pools[pool].limit))
+            left[pool] -= seats[at]
+    return sum(map(operator.mul, seats, values if cap is None else [min(value, cap) for value in values]))
 
 
 def _floors(instance: Instance, person: int, value: int | Fraction) -> list[int]:
     """What each bundle must be worth to the person for the split to beat this value."""
-    step = int(np.gcd.reduce(instance.usable[person])) or 1
+    step = math.gcd(*instance.ranked_values[person]) or 1
     floors = {
         weight: (value * weight // (instance.weights[person] * step) + 1) * step for weight in {*instance.weights}
     }
@@ -97,15 +105,16 @@ def _out_of_reach(instance: Instance, person: int, value: int | Fraction, clock:
     """Whether a bound shows that no split beats this value. No good counts for more than a bundle needs."""
     if value >= _entitled(instance, person):
         return True
+    clock.tick()
     floors = _floors(instance, person, value)
-    needed, values = max(floors), instance.usable[person]
-    if _all_seats(instance, np.minimum(values, min(needed, values.max()))) < sum(floors):
+    if _all_seats(instance, person, needed := max(floors)) < sum(floors):
         return True
     return instance.constrained and instance.best_alone(person, clock) < needed
 
 
 def _guarantee(instance: Instance, person: int, parts: Held) -> Fraction:
-    worths = (int(instance.values[person, part].sum()) for part in parts)
+    values = instance.rated(person)
+    worths = (sum(values.get(good, 0) for good in part) for part in bundles(parts))
     return min(map(Fraction, worths, instance.weights)) * instance.weights[person]
 
 
@@ -114,17 +123,21 @@ def _greedy_split(instance: Instance, person: int, _: int | Fraction, clock: Clo
     clock.tick()
     parts = instance.nothing()
     poorest = [(0.0, part, 0) for part in range(len(parts))]
-    for good in instance.favourites(person):
+    pools = [pool.limit for pool in instance.pools]
+    for good, value in zip(instance.rankings[person], instance.ranked_values[person], strict=True):
         clock.tick()
-        seats, passed = int(instance.seats[good]), []
+        seats = offered = min([int(instance.seats[good]), *(pools[pool] for pool in instance.pools_of[good])])
+        passed = []
         while seats and poorest:
             rank, part, worth = heapq.heappop(poorest)
             if not instance.constrained or instance.allows(person, [*members(parts[part]), good]):
-                parts[part, good], seats, worth = True, seats - 1, worth + int(instance.values[person, good])
+                parts[part, good], seats, worth = True, seats - 1, worth + value
                 rank = worth / instance.weights[part]
             passed.append((rank, part, worth))
         for entry in passed:
             heapq.heappush(poorest, entry)
+        for pool in instance.pools_of[good]:
+            pools[pool] -= offered - seats
     return parts
 
 

@@ -80,7 +80,7 @@ def read_amount(value: object, option: str) -> Fraction:
 
 def read_budgets(source: Any, reader: Reader, *, owed: Fraction) -> tuple[Fraction | None, ...]:
     """The most that each person can pay. Whoever is not listed has no limit."""
-    given = {} if source is None else reader._numbers(source, reader.people, "budgets", whole=False)
+    given = {} if source is None else reader.amounts(source, reader.people, "budgets")
     budgets = {person: math.floor(amount / CENT) * CENT for person, amount in given.items()}
     if len(budgets) == len(reader.people) and sum(budgets.values()) < owed:
         raise InputError(

@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from evenhand.errors import InputError
-from evenhand.goods._instance import Held, Instance, members
+from evenhand.goods._checks import breaches
+from evenhand.goods._instance import Held, Instance
 from evenhand.goods._reading.constraints import Reader
 from evenhand.goods._reading.names import Names, place_in
-from evenhand.i18n import Message, msg
+from evenhand.i18n import msg
 from evenhand.tables import json_or_source
 
 
@@ -21,7 +22,7 @@ def read_allocation(source: Any, instance: Instance) -> Held:
     held = instance.nothing()
     for pair in reader.pairs(data, reader.people, "allocation"):
         held[pair] = True
-    if fault := _fault(instance, held):
+    if fault := next(breaches(instance, held), None):
         raise InputError(
             msg("The allocation is not allowed. {fault} Change it, or the constraint.", fault=fault), "allocation"
         )
@@ -49,28 +50,3 @@ def read_order(order: str | Sequence[object] | None, seed: int, instance: Instan
             msg("Entitlements decide how often each person picks, so name each just once in the order."), "order"
         )
     return turns
-
-
-def _fault(instance: Instance, held: Held) -> Message | None:
-    for good in members(held.sum(0) > instance.seats):
-        takers = [instance.people[person] for person in members(held[:, good])]
-        return msg(
-            "{good:q} goes to {names:q}, and there is room for {n}.",
-            good=instance.goods[good],
-            names=takers,
-            n=instance.seats[good],
-        )
-    for person, name in enumerate(instance.people):
-        bundle = members(held[person])
-        if len(bundle) > instance.loads[person]:
-            return msg("{person:q} holds more goods than their load of {n}.", person=name, n=instance.loads[person])
-        for good in bundle:
-            if instance.barred[person, good]:
-                return msg(
-                    "{person:q} holds {good:q}, which is barred to them.", person=name, good=instance.goods[good]
-                )
-            if rivals := instance.clashes[good].intersection(bundle):
-                return msg(
-                    "{person:q} holds {goods:q}, which clash.", person=name, goods=instance.names([good, min(rivals)])
-                )
-    return None

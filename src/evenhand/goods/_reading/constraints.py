@@ -1,34 +1,59 @@
-"""Seats, loads, entitlements, clashes and barred goods, from Python data or from a registrar's tables."""
+"""What is said about people and goods, from Python data or from a registrar's tables."""
 
-import math
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from evenhand.errors import InputError
-from evenhand.goods._instance import Counts
-from evenhand.goods._reading.names import Names, place_in, repeated
+from evenhand.goods._reading.names import Names, OpenNames, place_in, repeated
 from evenhand.goods._reading.numbers import exact_number
+from evenhand.goods._reading.side_tables import Role, lone_column, number_columns
 from evenhand.goods._reading.values import is_list
 from evenhand.i18n import Message, msg
+from evenhand.spelling import flag
 from evenhand.tables import Grid, is_number, is_table, read_grid
 
-_MOST_UNEQUAL = 10**6
-_MOST_SEATS = 10**18
-# A table with more than two columns says by one of these headers which holds the numbers.
-_HEADERS = {
-    "seats": ("seats", "capacity", "copies", "quantity", "kontenjan", "kapasite", "adet"),
-    "loads": ("load", "loads", "max courses", "capacity", "yük", "ders yükü", "ders sayısı"),
-    "entitlements": ("entitlement", "entitlements", "share", "weight", "pay", "hak", "hisse"),
-}
+_OF_GOODS = ("seats", "min_seats", "min_to_run", "credits")
+_LOADS = ("loads", "goods_load", "credit_load")
 
 Entry = tuple[object, object, Message]
+
+
+@dataclass
+class Numbers:
+    """One number for each of some people or goods, or the same for all."""
+
+    option: str
+    by_position: dict[int, Fraction] = field(default_factory=dict)
+    for_all: Fraction | None = None
+    heading: str = ""
+    #: Whether it is a further column of a table that was given for something else.
+    implied: bool = False
+    #: The first number that is not whole, and where it stands.
+    fraction: tuple[Fraction, Message] | None = None
+
+    def get(self, position: int, default: Fraction) -> Fraction:
+        return self.by_position.get(position, default if self.for_all is None else self.for_all)
+
+    def values(self) -> Iterable[Fraction]:
+        return self.by_position.values() if self.for_all is None else [self.for_all]
+
+    def unlisted(self, names: Names) -> list[str]:
+        return [name for at, name in enumerate(names.names) if self.for_all is None and at not in self.by_position]
+
+    def check_whole(self) -> None:
+        if self.fraction:
+            whole_number(*self.fraction, self.option)
+
+
+def whole_number(value: object, place: Message, option: str) -> int:
+    if (number := exact_number(value, lambda: place, option)).denominator > 1:
+        raise InputError(msg("{value} is not a whole number ({place}). Write one.", value=number, place=place), option)
+    return int(number)
 
 
 @dataclass
@@ -38,37 +63,55 @@ class Reader:
     people: Names
     goods: Names
     notes: list[Message] = field(default_factory=list)
+    #: Whether a good that nobody rated matters, as it does under minimums.
+    needs_every_good: bool = False
+    _numbers: list[tuple[Role, Numbers]] = field(default_factory=list)
 
-    def seats(self, source: Any) -> Counts:
-        seats = self._numbers(source, self.goods, "seats", whole=True)
-        if unlisted := _unlisted(self.goods, seats):
-            self.notes.append(msg("No number of seats was given for {names:q}, so each has one.", names=unlisted))
-        return np.array([min(int(seats.get(good, 1)), _MOST_SEATS) for good in range(len(self.goods))])
+    def read_numbers(self, source: Any, option: Role) -> None:
+        """Take in an option that gives numbers, and any further numbers in its table."""
+        owners = self.goods if option in _OF_GOODS else self.people
+        if is_table(source := _typed(source, option)):
+            self.read_columns(self.table(source, owners), owners, option)
+        else:
+            self._numbers.append((option, self._from_data(source, owners, option)))
 
-    def loads(self, source: Any) -> Counts:
-        loads, most = self._numbers(source, self.people, "loads", whole=True), len(self.goods)
-        if unlisted := _unlisted(self.people, loads):
-            self.notes.append(
-                msg("No load was given for {names:q}, so they may take any number of goods.", names=unlisted)
-            )
-        return np.array([min(int(loads.get(person, most)), most) for person in range(len(self.people))])
+    def read_columns(self, grid: Grid, owners: Names, option: Role | None) -> None:
+        columns = number_columns(grid, option, self.notes, of_goods=owners is self.goods)
+        self.needs_every_good |= bool(columns.keys() & {"min_seats", "min_loads"})
+        for role, column in columns.items():
+            asked = role == option or (option == "loads" and role in _LOADS)
+            entries = _cells(grid, column, optional=not asked or role.startswith("min_"))
+            numbers = Numbers(option or "timetable", heading=grid.header[column], implied=not asked)
+            self._numbers.append((role, self._filled(numbers, entries, owners)))
 
-    def weights(self, source: Any) -> tuple[int, ...]:
-        shares = self._numbers(source, self.people, "entitlements", whole=False)
-        if lacking := [name for person, name in enumerate(self.people.names) if not shares.get(person)]:
-            raise InputError(
-                msg("Everybody needs an entitlement above 0, and there is none for {names:q}.", names=lacking),
-                "entitlements",
-            )
-        if max(shares.values()) > _MOST_UNEQUAL * min(shares.values()):
-            raise InputError(
-                msg("One entitlement is past the limit of {n} times another. Check them.", n=_MOST_UNEQUAL),
-                "entitlements",
-            )
-        denominator = math.lcm(*(share.denominator for share in shares.values()))
-        wholes = [int(shares[person] * denominator) for person in range(len(self.people))]
-        common = math.gcd(*wholes)
-        return tuple(whole // common for whole in wholes)
+    def amounts(self, source: Any, owners: Names, option: str, *, whole: bool = False) -> dict[int, Fraction]:
+        """One plain number for some or all of the owners, from an option that is no constraint."""
+        if is_table(source := _typed(source, option)):
+            grid = self.table(source, owners)
+            column = lone_column(grid, option, self.notes)
+            numbers = self._filled(Numbers(option), _cells(grid, column, optional=False), owners)
+        else:
+            numbers = self._from_data(source, owners, option)
+        if whole:
+            numbers.check_whole()
+        return numbers.by_position if numbers.for_all is None else dict.fromkeys(range(len(owners)), numbers.for_all)
+
+    def numbers(self) -> dict[Role, Numbers]:
+        """All the numbers, by what they say. An option's own come before a further column of another's table."""
+        asked = {role: numbers for role, numbers in self._numbers if not numbers.implied}
+        found = dict(asked)
+        for role, numbers in self._numbers:
+            same = (other for other in found.values() if other.by_position == numbers.by_position)
+            if not numbers.implied or any(other.heading == numbers.heading for other in same):
+                continue
+            if role in found or (role in _LOADS and asked.keys() & set(_LOADS)):
+                option = flag("loads" if role in _LOADS else found[role].option)
+                self.notes.append(
+                    msg("{flag} takes the place of the column {name:q}.", flag=option, name=numbers.heading)
+                )
+            else:
+                found[role] = numbers
+        return found
 
     def pairs(self, source: Any, owners: Names, option: str) -> Iterator[tuple[int, int]]:
         """Each owner with each of the goods listed for it."""
@@ -98,10 +141,10 @@ class Reader:
             skipped = {
                 at
                 for at in range(len(grid.header))
-                if at > 1 and grid.header[at].casefold() in ("value", "note", "reason")
+                if at > 1 and grid.header[at].casefold() in ("value", "rank", "part", "cash", "note", "reason")
             }
             for row, (owner, *cells) in enumerate(grid.rows):
-                listed = [good for at, cell in enumerate(cells, 1) if at not in skipped for good in self._split(cell)]
+                listed = [good for at, cell in enumerate(cells, 1) if at not in skipped for good in self.split(cell)]
                 yield owner, listed, grid.place(row)
         elif isinstance(source, Mapping):
             for owner, listed in source.items():
@@ -122,72 +165,86 @@ class Reader:
                 option,
             )
 
-    def _split(self, cell: str) -> list[str]:
+    def split(self, cell: str) -> list[str]:
+        """The goods in one cell. Numbers may be set apart by spaces alone."""
         if self.goods.get(cell) is not None:
             return [cell]
-        return [part.strip() for part in re.split("[,;|]", cell) if part.strip()]
+        parts = re.split(r"\s+" if re.fullmatch(r"[\d\s]+", cell) else "[,;|]", cell)
+        return [self.goods.numbered(part.strip()) for part in parts if part.strip()]
 
-    def _numbers(self, source: Any, owners: Names, option: str, *, whole: bool) -> dict[int, Fraction]:
-        numbers: dict[int, Fraction] = {}
-        strangers: list[Entry] = []
-        for name, value, place in self._entries(source, owners, option):
-            position = owners.get(name)
-            if position is None:
-                strangers.append((name, value, place))
-                continue
-            if position in numbers:
+    def _from_data(self, source: Any, owners: Names, option: str) -> Numbers:
+        if is_list(source) or hasattr(source, "items"):
+            return self._filled(Numbers(option), _entries(source, owners, option), owners)
+        number = exact_number(source, lambda: place_in(option), option)
+        return Numbers(option, for_all=number, fraction=(number, place_in(option)) if number.denominator > 1 else None)
+
+    def _filled(self, numbers: Numbers, entries: Iterable[Entry], owners: Names) -> Numbers:
+        option, strangers = numbers.option, list[Entry]()
+
+        def keep(position: int, name: object, value: object, place: Message) -> None:
+            number = exact_number(value, lambda: place, option)
+            # A timetable repeats a good for each of its meetings.
+            if position in numbers.by_position and (option != "timetable" or numbers.by_position[position] != number):
                 raise repeated(str(name), place, option)
-            numbers[position] = number = exact_number(value, lambda: place, option)  # noqa: B023
-            if whole and number.denominator > 1:
-                raise InputError(
-                    msg("{value} is not a whole number ({place}). Write one.", value=number, place=place), option
-                )
-        # A catalogue may list more than is being divided. Where a name is also left out, it is likelier a misspelling.
-        if strangers and (len(numbers) < len(owners) or not whole):
-            owners.find(strangers[0][0], strangers[0][2], option)
-        if strangers:
+            numbers.by_position[position] = number
+            if number.denominator > 1:
+                numbers.fraction = numbers.fraction or (number, place)
+
+        for entry in entries:
+            if (position := owners.get(entry[0])) is None:
+                strangers.append(entry)
+            else:
+                keep(position, *entry)
+        if strangers and self.needs_every_good and isinstance(owners, OpenNames) and owners.open:
+            complete = len(numbers.by_position) == len(owners)
+            for name, value, place in strangers:
+                keep(owners.add(name) if complete else owners.find(name, place, option), name, value, place)
+        elif strangers:
+            # A catalogue may list more than is being divided. If a name is also left out, it is likelier misspelt.
+            if not numbers.implied and (len(numbers.by_position) < len(owners) or option == "entitlements"):
+                raise owners.unknown(strangers[0][0], strangers[0][2], option)
             self.notes.append(
                 msg("Left out {names:q}, for which there are no values.", names=[str(name) for name, _, _ in strangers])
             )
         return numbers
 
-    def _entries(self, source: Any, owners: Names, option: str) -> list[Entry]:
-        if isinstance(source, str) and not os.path.exists(source):  # noqa: PTH110 (Path.exists raises on a long text)
-            source = _typed(source, option)
-        if is_table(source):
-            grid = self.table(source, owners)
-            column = _number_column(grid, option)
-            return [
-                (cells[0], "" if number is None else number, grid.place(row))
-                for row, (cells, (number,)) in enumerate(zip(grid.rows, grid.numbers([column]), strict=True))
-            ]
-        if isinstance(source, _Pairs):
-            named = list(source)
-        elif hasattr(source, "items"):
-            named = list(source.items())
-        elif not is_list(source):
-            named = [(name, source) for name in owners.names]
-        elif len(source) == len(owners):
-            named = list(zip(owners.names, source, strict=True))
-        else:
-            raise InputError(
-                msg(
-                    "The list of {option:q} has length {n}, and needs length {needed}.",
-                    option=option,
-                    n=len(source),
-                    needed=len(owners),
-                ),
-                option,
-            )
-        return [(name, value, place_in(option, name)) for name, value in named]
+
+def _cells(grid: Grid, column: int, *, optional: bool) -> list[Entry]:
+    return [
+        (cells[0], "" if number is None else number, grid.place(row))
+        for row, (cells, (number,)) in enumerate(zip(grid.rows, grid.numbers([column]), strict=True))
+        if number is not None or not optional
+    ]
+
+
+def _entries(source: Any, owners: Names, option: str) -> list[Entry]:
+    if isinstance(source, _Pairs):
+        named = list(source)
+    elif hasattr(source, "items"):
+        named = list(source.items())
+    elif len(source) == len(owners):
+        named = list(zip(owners.names, source, strict=True))
+    else:
+        raise InputError(
+            msg(
+                "The list of {option:q} has length {n}, and needs length {needed}.",
+                option=option,
+                n=len(source),
+                needed=len(owners),
+            ),
+            option,
+        )
+    return [(name, value, place_in(option, name)) for name, value in named]
 
 
 class _Pairs(list[tuple[str, str]]):
     """Names and numbers as they were typed, where a name may have been typed twice."""
 
 
-def _typed(text: str, option: str) -> Any:
-    """What was typed in place of a file's name: 3, or 2,1,1, or A=2,B=1."""
+def _typed(text: Any, option: str) -> Any:
+    """What was typed in place of a file's name: 3, or 2,1,1, or A=2,B=1. Anything else stays as it is."""
+    if not isinstance(text, str) or os.path.exists(text):  # noqa: PTH110 (Path.exists raises on a long text)
+        return text
     parts = [part.strip() for part in re.split(";" if ";" in text else ",", text)]
     if all("=" in part for part in parts):
         return _Pairs((name.strip(), number) for name, _, number in (part.rpartition("=") for part in parts))
@@ -195,23 +252,3 @@ def _typed(text: str, option: str) -> Any:
     if all(map(is_number, parts)):
         return exact_number(text, lambda: place_in(option), option) if len(parts) == 1 else parts
     return Path(text)
-
-
-def _number_column(grid: Grid, option: str) -> int:
-    if len(grid.header) == 2:
-        return 1
-    if header := next(filter(grid.has, _HEADERS[option]), None):
-        return grid.column(header)
-    raise InputError(
-        msg(
-            "The table of {option:q} needs names in its first column, and numbers in its only other "
-            "one or in one called {header:q}.",
-            option=option,
-            header=_HEADERS[option][0],
-        ),
-        option,
-    )
-
-
-def _unlisted(names: Names, numbers: Mapping[int, Fraction]) -> Sequence[str]:
-    return [name for position, name in enumerate(names.names) if position not in numbers]

@@ -1,7 +1,9 @@
 """The names of people and goods."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from itertools import zip_longest
 from typing import Literal
 
 from evenhand.errors import InputError, suggestion
@@ -14,7 +16,7 @@ class Names:
     """Finds a name as written or, where that leaves no doubt, whatever its case and spacing."""
 
     def __init__(self, names: Sequence[str], kind: Literal["person", "good"]) -> None:
-        self.names, self.kind = names, kind
+        self.names, self.kind = list(names), kind
         self._exact = {name: position for position, name in enumerate(names)}
 
     def __len__(self) -> int:
@@ -36,10 +38,58 @@ class Names:
     def find(self, name: object, place: Message, field: str | None = None) -> int:
         if (position := self.get(name)) is not None:
             return position
+        raise self.unknown(name, place, field)
+
+    def numbered(self, text: str) -> str:
+        """The one name that a bare number stands for, as 7 does for “Project 7”. Any other text stays as it is."""
+        found = self._by_number.get(text, []) if self.get(text) is None else []
+        return found[0] if len(found) == 1 else text
+
+    @cached_property
+    def _by_number(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for name in self.names:
+            if parts := re.fullmatch(r"\D+ (\d+)", name):
+                found.setdefault(parts[1], []).append(name)
+        return found
+
+    def unknown(self, name: object, place: Message, field: str | None = None) -> InputError:
         details = {"name": str(name), "place": place, "advice": suggestion(str(name), self.names)}
         if self.kind == "person":
-            raise InputError(msg("{name:q} ({place}) is not one of the people. {advice}", **details), field)
-        raise InputError(msg("{name:q} ({place}) is not one of the goods. {advice}", **details), field)
+            return InputError(msg("{name:q} ({place}) is not one of the people. {advice}", **details), field)
+        return InputError(msg("{name:q} ({place}) is not one of the goods. {advice}", **details), field)
+
+
+class OpenNames(Names):
+    """Names that somebody happened to list. While it is ``open``, one that is no misspelling of them is added."""
+
+    open = True
+
+    def find(self, name: object, place: Message, field: str | None = None) -> int:
+        text = fold(str(name))
+        if self.open and text and self.get(name) is None and not any(misspelt(text, known) for known in self._folded):
+            return self.add(name)
+        return super().find(name, place, field)
+
+    def add(self, name: object) -> int:
+        if (position := self.get(name)) is None:
+            position = self._exact[str(name)] = self._folded[fold(str(name))] = len(self.names)
+            self.names.append(str(name))
+        return position
+
+
+def misspelt(first: str, second: str) -> bool:
+    """Whether two folded names differ by one slip of the finger, in a long word. “Group A” and “Group B” do not."""
+    if abs(len(first) - len(second)) > 1 or first == second:
+        return False
+    differing = [pair for pair in zip_longest(first.split(), second.split(), fillvalue="") if pair[0] != pair[1]]
+    if len(differing) != 1 or not all(word.isalpha() and len(word) >= 5 for word in differing[0]):
+        return False
+    shared = next(at for at, letters in enumerate(zip_longest(*differing[0])) if letters[0] != letters[1])
+    one, other = (word[shared:] for word in differing[0])
+    # A last letter may be all that tells two places apart.
+    changed = one[1:] == other[1:] and len(one) > 1
+    return changed or one[1:] == other or one == other[1:] or (one[2:] == other[2:] and one[:2] == other[1::-1])
 
 
 def distinct(names: Sequence[str], place: Callable[[int], Message]) -> tuple[str, ...]:

@@ -1,56 +1,86 @@
 """Putting values and constraints together."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from itertools import chain
-from typing import Any, Unpack, cast
-
-import numpy as np
+from collections.abc import Mapping, Sequence
+from typing import Any, cast
 
 from evenhand.errors import InputError, flag, suggestion
 from evenhand.goods._instance import Instance
-from evenhand.goods._reading.constraints import Reader
+from evenhand.goods._options import INSTANCE
 from evenhand.goods._reading.layout import check_orientation
-from evenhand.goods._reading.names import Names
-from evenhand.goods._reading.timetable import timetable_clashes
+from evenhand.goods._reading.limits import constrain
 from evenhand.goods._reading.values import Values, from_data, from_long_table, from_wide_table
 from evenhand.i18n import msg
+from evenhand.options import takes
 from evenhand.tables import ReadOptions, is_table, json_or_source, read_people
 
-# The keys of a JSON instance, which are fairpyx's, and the options that they stand for.
+# The keys of a JSON instance, of which the first five are fairpyx's, and the options that they stand for.
 _KEYS = {
     "item_capacities": "seats",
     "agent_capacities": "loads",
     "item_conflicts": "clashes",
     "agent_conflicts": "barred",
     "agent_entitlements": "entitlements",
+    "agent_minimums": "min_loads",
+    "item_minimums": "min_seats",
+    "item_quorums": "min_to_run",
+    "item_weights": "credits",
+    "pools": "pools",
+    "categories": "categories",
+    "fixed": "fixed",
 }
-_CONSTRAINTS = ("seats", "loads", "clashes", "timetable", "barred")
 _LAYOUT = ("person", "ignore", "transpose", "long")
-_NO_CLASHES: frozenset[int] = frozenset()
 
 
-class InstanceOptions(ReadOptions, total=False):
-    """What may be said beside the values. Each constraint is a table, a mapping or, for numbers, a list or just one."""
+@takes(INSTANCE)
+def read_instance(
+    source: Any,
+    *,
+    entitlements: Any = None,
+    seats: Any = None,
+    loads: Any = None,
+    clashes: Any = None,
+    timetable: Any = None,
+    barred: Any = None,
+    min_loads: Any = None,
+    min_seats: Any = None,
+    min_to_run: Any = None,
+    pools: Any = None,
+    categories: Any = None,
+    credits: Any = None,
+    fixed: Any = None,
+    person: str | None = None,
+    ignore: str | Sequence[str] | None = None,
+    transpose: bool = False,
+    long: bool = False,
+    blank_is_zero: bool = False,
+    sheet: str | int | None = None,
+    columns: str | Sequence[str] | None = None,
+    no_header: bool = False,
+    separator: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
+) -> Instance:
+    """Read values and constraints once, to divide them several times.
 
-    entitlements: Any
-    seats: Any
-    loads: Any
-    clashes: Any
-    timetable: Any
-    barred: Any
-    long: bool
-    blank_is_zero: bool
-    person: str | None
-    ignore: str | Iterable[str] | None
-    transpose: bool
+    Parameters
+    ----------
+    source
+        A table, a JSON instance, pasted text, a frame, a mapping or a 2-D array.
+
+    Returns
+    -------
+    Instance
+
+    Examples
+    --------
+    >>> read_instance({"A": [8, 5, 2], "B": [9, 6, 1]}, loads=1).shape
+    (2, 3)
+    """
+    return instance_from(source, INSTANCE.among(locals()))
 
 
-def read_instance(source: Any, **options: Unpack[InstanceOptions]) -> Instance:
-    """Read a table, a JSON instance, pasted text, a frame, a mapping or a 2-D array, with any constraints."""
-    for option in options.keys() - InstanceOptions.__optional_keys__:
-        raise TypeError(f"There is no option {option!r}. {suggestion(option, InstanceOptions.__optional_keys__)}")
-    given: dict[str, Any] = {option: value for option, value in options.items() if value is not None}
+def instance_from(source: Any, given: dict[str, Any]) -> Instance:
+    """The same, from the options that are set."""
     if isinstance(source, Instance):
         if given:
             raise TypeError("An Instance is already read, so it takes no options for reading.")
@@ -67,7 +97,7 @@ def read_instance(source: Any, **options: Unpack[InstanceOptions]) -> Instance:
         values = _from_table(source, given)
     else:
         values = from_data(data)
-    return _constrain(values, given)
+    return constrain(values, given)
 
 
 def _with_keys(data: Mapping[Any, Any], given: dict[str, Any]) -> dict[str, Any]:
@@ -102,30 +132,3 @@ def _from_table(source: Any, given: Mapping[str, Any]) -> Values:
     if not layout.keys() & {"person", "transpose"}:
         check_orientation(grid)
     return from_wide_table(grid, blank_is_zero=blank_is_zero)
-
-
-def _constrain(values: Values, given: Mapping[str, Any]) -> Instance:
-    people, goods = len(values.people), len(values.goods)
-    reader = Reader(Names(values.people, "person"), Names(values.goods, "good"), list(values.notes))
-    barred = np.zeros((people, goods), dtype=np.bool_)
-    for pair in reader.pairs(given.get("barred", ()), reader.people, "barred"):
-        barred[pair] = True
-    clashes: dict[int, set[int]] = defaultdict(set)
-    timed = timetable_clashes(given["timetable"], reader) if "timetable" in given else ()
-    for first, second in chain(reader.pairs(given.get("clashes", ()), reader.goods, "clashes"), timed):
-        if first != second:
-            clashes[first].add(second)
-            clashes[second].add(first)
-    return Instance(
-        people=values.people,
-        goods=values.goods,
-        values=values.wholes,
-        denominator=values.denominator,
-        weights=reader.weights(given["entitlements"]) if "entitlements" in given else (1,) * people,
-        capacities=reader.seats(given["seats"]) if "seats" in given else np.ones(goods, dtype=np.int64),
-        loads=reader.loads(given["loads"]) if "loads" in given else np.full(people, goods),
-        barred=barred,
-        clashes=tuple(frozenset(clashes[good]) if good in clashes else _NO_CLASHES for good in range(goods)),
-        constrained=any(option in given for option in _CONSTRAINTS),
-        notes=tuple(reader.notes),
-    )

@@ -25,6 +25,7 @@ def timetable_clashes(source: Any, reader: Reader) -> Iterator[tuple[int, int]]:
     """Pairs of goods that overlap on some day. One may start as another ends, and a good may have several rows."""
     grid = reader.table(source, reader.goods)
     days, start, end = _columns(grid)
+    reader.read_columns(grid, reader.goods, None)
     meetings: dict[int, list[tuple[int, int, int]]] = defaultdict(list)
     listed = {reader.goods.get(cells[0]) for cells in grid.rows}
     untimed = [name for good, name in enumerate(reader.goods.names) if good not in listed]

@@ -1,7 +1,7 @@
 """Who values what, from a table, a mapping or an array."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import chain
 from typing import Any
@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from evenhand.errors import InputError
-from evenhand.goods._instance import Wholes
+from evenhand.goods._pairs import MOST_DENSE, Pairs, Wholes
 from evenhand.goods._reading.layout import check_answers, good_names
 from evenhand.goods._reading.names import distinct
 from evenhand.goods._reading.numbers import whole_numbers
@@ -17,16 +17,21 @@ from evenhand.i18n import Message, msg
 from evenhand.tables import Grid, numbered
 
 _MOST_PEOPLE = 50_000
-_MOST_PAIRS = 50_000_000
+# Where each person lists only a few of the goods, just those are kept. An allocation still takes a byte for each pair.
+_MOST_SPARSE = 200_000_000
+_FEWEST_SPARSE = 1_000_000
+_SPARSENESS = 5
 
 
 @dataclass(frozen=True)
 class Values:
     people: tuple[str, ...]
     goods: tuple[str, ...]
-    wholes: Wholes
+    wholes: Wholes | Pairs
     denominator: int
     notes: tuple[Message, ...] = ()
+    #: Whether the goods are just those that somebody listed, so that there may be others.
+    partial: bool = False
 
 
 def is_list(source: object) -> bool:
@@ -37,7 +42,7 @@ def from_wide_table(grid: Grid, *, blank_is_zero: bool) -> Values:
     """A row for each person, name first, and a column for each good."""
     check_answers(grid)
     goods = distinct(good_names(grid.header[1:]), lambda at: msg("the header, column {number:d}", number=at + 2))
-    _check_size(len(grid.rows), len(goods))
+    check_size(len(grid.rows), len(goods))
 
     def place(position: int) -> Message:
         return grid.place(position // len(goods), position % len(goods) + 1)
@@ -58,8 +63,8 @@ def from_long_table(grid: Grid, *, blank_is_zero: bool) -> Values:
     cells = _filled([value for (value,) in grid.numbers([2])], lambda row: grid.place(row, 2), blank_is_zero)
     table: dict[str, dict[str, Any]] = {}
     for row, ((person, good, _), value) in enumerate(zip(grid.rows, cells, strict=True)):
-        for name in (person, good):
-            distinct([name], lambda _: grid.place(row))  # noqa: B023
+        if not (person and good):
+            distinct([""], lambda _: grid.place(row))  # noqa: B023
         if good in table.setdefault(person, {}):
             raise InputError(
                 msg(
@@ -70,8 +75,7 @@ def from_long_table(grid: Grid, *, blank_is_zero: bool) -> Values:
                 )
             )
         table[person][good] = value
-    values = from_data(table)
-    return Values(values.people, values.goods, values.wholes, values.denominator, grid.notes)
+    return replace(from_data(table), notes=grid.notes)
 
 
 def from_data(data: Any, more_goods: Iterable[object] = ()) -> Values:
@@ -86,12 +90,14 @@ def from_data(data: Any, more_goods: Iterable[object] = ()) -> Values:
         others = [row for row in rows if list(row) != first]
         keys = list(dict.fromkeys(chain(first, *others, more_goods)))
         goods = _keys(keys)
-        _check_size(len(people), len(goods))
+        if len(people) * len(goods) > max(_FEWEST_SPARSE, _SPARSENESS * sum(map(len, rows))):
+            return _sparse(people, goods, keys, rows)
+        check_size(len(people), len(goods))
         alike = not others and len(keys) == len(first)
         cells = list(chain.from_iterable(row.values() if alike else [row.get(key, 0) for key in keys] for row in rows))
     elif all(map(is_list, rows)):
         goods = tuple(numbered("g", len(rows[0])))
-        _check_size(len(people), len(goods))
+        check_size(len(people), len(goods))
         for person, row in zip(people, rows, strict=True):
             if len(row) != len(goods):
                 raise InputError(
@@ -114,7 +120,23 @@ def from_data(data: Any, more_goods: Iterable[object] = ()) -> Values:
         return msg("person {person:q}, good {good:q}", person=people[person], good=goods[good])
 
     wholes, denominator = whole_numbers(cells, place)
-    return Values(people, goods, wholes.reshape(len(people), -1), denominator)
+    return Values(people, goods, wholes.reshape(len(people), -1), denominator, partial=isinstance(rows[0], Mapping))
+
+
+def _sparse(people: tuple[str, ...], goods: tuple[str, ...], keys: list[Any], rows: list[Mapping[Any, Any]]) -> Values:
+    check_size(len(people), len(goods), sparse=True)
+    positions = {key: good for good, key in enumerate(keys)}
+    owners = np.arange(len(rows)).repeat(list(map(len, rows)))
+    listed = np.array([positions[key] for row in rows for key in row], dtype=np.int64)
+
+    def place(at: int) -> Message:
+        return msg("person {person:q}, good {good:q}", person=people[owners[at]], good=goods[listed[at]])
+
+    wholes, denominator = whole_numbers([value for row in rows for value in row.values()] or [0], place)
+    # Values are multiplied by seats, of which there may be as many as there are people.
+    wholes = wholes if int(wholes.max()) * len(people) * len(goods) < 2**62 else wholes.astype(object)
+    pairs = Pairs.sorted((len(people), len(goods)), owners, listed, wholes[: len(listed)])
+    return Values(people, goods, pairs[pairs.values > 0], denominator, partial=True)
 
 
 def _filled(cells: list[Any], place: Callable[[int], Message], blank_is_zero: bool) -> list[Any]:
@@ -137,12 +159,13 @@ def _keys(keys: Iterable[object]) -> tuple[str, ...]:
     return distinct([str(key) for key in keys], lambda position: msg("entry {number:d}", number=position + 1))
 
 
-def _check_size(people: int, goods: int) -> None:
+def check_size(people: int, goods: int, *, sparse: bool = False) -> None:
+    most = _MOST_SPARSE if sparse else MOST_DENSE
     if not people or not goods:
         raise InputError(
             msg("There is nothing to divide. Give a row for each person, with a name and a value for each good.")
         )
-    if people > _MOST_PEOPLE or people * goods > _MOST_PAIRS:
+    if people > _MOST_PEOPLE or people * goods > most:
         raise InputError(
             msg(
                 "{people} people and {goods} goods are past the limit of {most} people and {pairs} values. "
@@ -150,7 +173,7 @@ def _check_size(people: int, goods: int) -> None:
                 people=people,
                 goods=goods,
                 most=_MOST_PEOPLE,
-                pairs=_MOST_PAIRS,
+                pairs=most,
             )
         )
 

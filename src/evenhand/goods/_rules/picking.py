@@ -3,10 +3,19 @@
 import heapq
 import itertools
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from evenhand.goods._instance import Held, Instance, members
+from evenhand.goods._clock import Clock
+from evenhand.goods._instance import Held, Instance, bundles, members
+from evenhand.goods._minimums import legal_start
+from evenhand.goods._rules.completion import Completion
+from evenhand.i18n import msg
+
+HURRIED = msg(
+    "Some picks were refused to keep the minimums within reach, without proof that they had to be. "
+    "A longer --time-limit may allow them."
+)
 
 
 @dataclass(frozen=True)
@@ -36,57 +45,88 @@ class Order:
 
 
 class Draft:
-    """People take their favourite among the goods that they may still add. Of equals, they take the earliest."""
+    """People take their favourite among the goods that they may still add. Of equals, they take the earliest.
 
-    def __init__(self, instance: Instance, held: Held | None = None) -> None:
-        self.instance = instance
+    With ``admit``, a pick must also pass that test. Without it, nobody is the first to take a good that has a quorum.
+    """
+
+    def __init__(
+        self, instance: Instance, held: Held | None = None, admit: Callable[[int, Sequence[int]], bool] | None = None
+    ) -> None:
+        self.instance, self._admit = instance, admit
         self.held = instance.nothing() if held is None else held.copy()
         #: Each pick, as (person, good).
         self.picks: list[tuple[int, int]] = []
         #: Whether anybody chose between goods of equal value.
         self.tied = False
-        self._seats = (instance.seats - self.held.sum(0)).tolist()
-        self._room = (instance.loads - self.held.sum(1)).tolist()
-        #: The value to each person of each good that they may still add.
-        self._addable = instance.usable * (instance.seats > self.held.sum(0))
-        for person, bundle in enumerate(self.held):
-            for good in members(bundle):
-                self._rule_out(person, good)
+        #: False where a pick was refused, for lack of time, that might have left the minimums within reach.
+        self.exact = True
+        self._bundles = bundles(self.held)
+        self._seats: list[int] = instance.seats.tolist()
+        self._pools = [pool.limit for pool in instance.pools]
+        self._room: list[int] = instance.loads.tolist()
+        #: How far down their list each person has got. What they passed over never opens again.
+        self._next = [0] * len(instance.people)
+        for person, bundle in enumerate(self._bundles):
+            for good in bundle:
+                self._use(person, good)
+        if instance.quorums is not None and not admit:
+            for good in members((instance.quorums > 1) & (instance.seats == self._seats)):
+                self._seats[good] = 0
 
     def active(self, person: int) -> bool:
-        return bool(self._room[person] > 0)
+        return self._room[person] > 0
 
     def pick(self, person: int) -> int:
         """Take a turn, and return the value gained. Someone with nothing worth taking passes from then on."""
-        values = self._addable[person]
-        good = int(values.argmax())
-        if not self.active(person) or not (gain := int(values[good])):
-            self._room[person] = 0
-            return 0
-        self.tied = self.tied or bool((values == values[good]).sum() > 1)
-        self.held[person, good] = True
-        self.picks.append((person, good))
-        self._rule_out(person, good)
+        goods, values, seats = self.instance.rankings[person], self.instance.ranked_values[person], self._seats
+        for at in range(self._next[person], len(goods) if self.active(person) else 0):
+            good = goods[at]
+            if seats[good] > 0 and self._fits(person, good) and (not self._admit or self._admit(person, [good])):
+                if not self.tied:
+                    equals = itertools.takewhile(lambda later: values[later] == values[at], range(at + 1, len(goods)))  # noqa: B023
+                    self.tied = any(seats[goods[later]] > 0 and self._fits(person, goods[later]) for later in equals)
+                self.held[person, good], self._next[person] = True, at + 1
+                self.picks.append((person, good))
+                self._bundles[person].append(good)
+                self._use(person, good)
+                return values[at]
+        self._room[person] = 0
+        return 0
+
+    def _fits(self, person: int, good: int) -> bool:
+        instance, bundle = self.instance, self._bundles[person]
+        if good in bundle or not instance.clashes[good].isdisjoint(bundle):
+            return False
+        if self._pools and not all(self._pools[pool] > 0 for pool in instance.pools_of[good]):
+            return False
+        return not (instance.credits or instance.categories) or instance.fits(person, [*bundle, good])
+
+    def _use(self, person: int, good: int) -> None:
         self._room[person] -= 1
         self._seats[good] -= 1
-        if not self._seats[good]:
-            self._addable[:, good] = 0
-        return gain
-
-    def _rule_out(self, person: int, good: int) -> None:
-        for other in (good, *self.instance.clashes[good]):
-            self._addable[person, other] = 0
+        for pool in self.instance.pools_of[good] if self._pools else ():
+            self._pools[pool] -= 1
 
 
-def round_robin(instance: Instance, order: Order) -> Draft:
-    """Pick in turn.
+def round_robin(instance: Instance, order: Order, clock: Clock | None = None) -> Draft:
+    """Pick in turn, each taking the best good that leaves the minimums within reach.
 
     Without constraints, and with one turn each in a round, the result is EF1 (Caragiannis et al. 2019), and with
-    entitlements weighted EF1. Unlike the textbook rule, nobody takes a good that is worth nothing to them.
+    entitlements weighted EF1. Unlike the textbook rule, nobody picks a good that is worth nothing to them.
     """
-    draft = Draft(instance)
-    for person in order.turns(instance.weights, draft.active):
-        draft.pick(person)
+
+    def played(draft: Draft) -> Draft:
+        for person in order.turns(instance.weights, draft.active):
+            draft.pick(person)
+        return draft
+
+    draft = played(Draft(instance.without_minimums(), instance.settled()))
+    if instance.has_minimums and not instance.is_legal(draft.held):
+        clock = clock or Clock(math.inf)
+        completion = Completion(instance, legal_start(instance, clock), clock)
+        draft = played(Draft(instance, instance.settled(), completion.admit))
+        draft.held, draft.exact = completion.held(), completion.exact
     return draft
 
 

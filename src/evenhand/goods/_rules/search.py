@@ -12,12 +12,14 @@ class Search:
     clock: Clock
     #: Seconds for the work that follows a proof, or that only sharpens one.
     patience: float
-    #: The best allocation so far. Goods that nobody wants are not in it.
+    #: The best allocation so far, which is legal from the start. Goods that nobody wants are not in it.
     held: Held
     optimal: bool = False
     bound_ratio: float = 0.0
     #: Whether the search ended because only rounding separates the allocation from its bound.
     too_close: bool = False
+    #: Whether it ended before its time, since the problem is too large for any proof.
+    too_large: bool = False
     #: Whether the search has proved that nobody could gain unless somebody lost.
     efficient: bool = False
     #: Another allocation that the rule rates exactly as highly.

@@ -6,7 +6,9 @@ import numpy as np
 
 from evenhand.goods._clock import UnsettledError
 from evenhand.goods._instance import Held, Instance, members
-from evenhand.goods._model import SMALL, Model
+from evenhand.goods._minimums import trimmed
+from evenhand.goods._model import Model, offered
+from evenhand.goods._rows import SMALL
 from evenhand.goods._rules.search import Search
 
 # In pairs of person and good. Beyond these, looking for a tie, or through all ties, takes longer than solving did.
@@ -24,9 +26,9 @@ def precedence(held: Held) -> bytes:
 
 def twins_in_order(instance: Instance, held: Held) -> Held:
     """The same bundles, dealt among people who are alike as the tie rule prefers."""
-    people, dealt = range(len(held)), held.copy()
+    people, dealt, packed = range(len(held)), held.copy(), np.packbits(held, axis=1)
     seating = sorted(people, key=lambda person: instance.kinds[person])
-    dealt[seating] = held[sorted(people, key=lambda person: (instance.kinds[person], (~held[person]).tobytes()))]
+    dealt[seating] = held[sorted(people, key=lambda person: (instance.kinds[person], (~packed[person]).tobytes()))]
     return dealt
 
 
@@ -42,7 +44,8 @@ def twins_swapped(instance: Instance, held: Held) -> Held | None:
 
 def worth_settling(instance: Instance) -> bool:
     """Whether a problem is small enough to go through all its ties, however many there are."""
-    return bool(instance.wanted.sum() <= (_MOST_SETTLED if instance.values.max() < SMALL else _MOST_SETTLED_IF_LARGE))
+    small = instance.valued.values.max(initial=0) < SMALL
+    return bool(len(instance.wants) <= (_MOST_SETTLED if small else _MOST_SETTLED_IF_LARGE))
 
 
 def settle_ties(
@@ -52,9 +55,10 @@ def settle_ties(
 
     ``require`` keeps a model to the optimal allocations: to all of them, unless ``every`` is false.
     """
-    instance, first = search.instance, search.held
-    known = search.rival is not None or twins_swapped(instance, first) is not None
-    if instance.wanted.sum() > _MOST_SEARCHED or (known and not worth_settling(instance)):
+    instance, first = search.instance, trimmed(search.instance, search.held)
+    if len(offered(instance)[0]) > _MOST_SEARCHED:
+        return
+    if not worth_settling(instance) and (search.rival is not None or twins_swapped(instance, first) is not None):
         return
 
     def optimal_allocations() -> Model:
@@ -65,7 +69,7 @@ def settle_ties(
     def confirmed(held: Held) -> Held:
         if score(held) != score(first):
             raise UnsettledError
-        return held
+        return trimmed(instance, held)
 
     with search.clock.allow(search.patience, "ties"):
         # An optimal allocation cannot be added to, so any other lacks one of its pairs.
@@ -83,7 +87,11 @@ def settle_ties(
 
 def _earliest(model: Model, held: Held) -> Held:
     """Decide the pairs in the tie rule's order, a few at a time."""
-    pairs = [(person, good) for good, column in enumerate(model.allowed.T) for person in members(column)]
+    pairs = [
+        (person, good)
+        for good, column in enumerate((model.allowed & model.instance.wanted).T)
+        for person in members(column)
+    ]
     for start in range(0, len(pairs), _BLOCK):
         block = pairs[start : start + _BLOCK]
         terms = {int(model.pair[pair]): 2**place for place, pair in enumerate(reversed(block))}

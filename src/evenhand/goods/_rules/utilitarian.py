@@ -1,9 +1,12 @@
 """The largest total value."""
 
+from contextlib import suppress
+
 import numpy as np
 
-from evenhand.goods._instance import Held, Instance, members
-from evenhand.goods._model import Model
+from evenhand.goods._clock import UnsettledError
+from evenhand.goods._instance import Held, Instance
+from evenhand.goods._model import Model, Observer
 from evenhand.goods._rules.picking import poorest_first
 from evenhand.goods._rules.search import Search
 from evenhand.goods._rules.ties import settle_ties
@@ -22,7 +25,7 @@ def utilitarian(search: Search) -> None:
             search.ties_settled = True
             return
     else:
-        search.held = poorest_first(instance)
+        search.held = poorest_first(instance, search.held)
         ceiling = min(sum(instance.utilities(keenest)), sum(instance.ceilings))
 
         def seen(held: Held | None, bound: float) -> None:
@@ -34,18 +37,26 @@ def utilitarian(search: Search) -> None:
         seen(None, ceiling)
         if total(instance, search.held) < ceiling:
             model = Model(instance, search.clock)
-            model.maximise(model.total(), search.held, seen)
+            if not model.exhaustive:
+                _bound_without_minimums(search, seen)
+            with suppress(UnsettledError):
+                model.keep_best(model.pairs.values, search.held, seen, keep=False)
+                ceiling = total(instance, search.held)
+            if total(instance, search.held) < ceiling:
+                search.too_large = not model.exhaustive and bool(search.clock.left)
+                raise UnsettledError
         search.prove()
-    best = total(instance, search.held)
-    settle_ties(search, lambda model: model.at_least(model.total(), best), lambda held: total(instance, held))
+    settle_ties(search, lambda model: model.keep_best(model.total(), search.held), lambda held: total(instance, held))
 
 
 def keenest_first(instance: Instance) -> Held:
     """Give each good's seats to those who value it most. Loads and clashes are ignored, so no total is larger."""
-    held = instance.nothing()
-    for good in members(instance.wanted.any(0)):
-        held[np.argsort(-instance.usable[:, good], kind="stable")[: instance.seats[good]], good] = True
-    return held & instance.wanted
+    wants = instance.wants
+    order = np.argsort(-wants.values, kind="stable")
+    order = order[np.argsort(wants.goods[order], kind="stable")]
+    goods, chosen = wants.goods[order], np.zeros(len(wants), dtype=np.bool_)
+    chosen[order] = np.arange(len(goods)) - goods.searchsorted(goods) < instance.seats[goods]
+    return wants.flags(chosen)
 
 
 def total(instance: Instance, held: Held) -> int:
@@ -55,3 +66,11 @@ def total(instance: Instance, held: Held) -> int:
 def _keep_larger_total(search: Search, held: Held | None) -> None:
     if held is not None and total(search.instance, held) > total(search.instance, search.held):
         search.held = poorest_first(search.instance, held)
+
+
+def _bound_without_minimums(search: Search, seen: Observer) -> None:
+    """Where not every way to meet the minimums can be tried, the best total without them is still a bound."""
+    with search.clock.allow(search.clock.left / 2):
+        model = Model(search.instance.without_minimums(), search.clock)
+        if (held := model.maximise(model.pairs.values, seen=lambda _, bound: seen(None, bound))) is not None:
+            seen(None, total(search.instance, held))

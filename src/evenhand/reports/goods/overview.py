@@ -105,9 +105,7 @@ def _shares(division: Division, t: Translator) -> Table:
 def _seats(division: Division, t: Translator) -> Iterator[Block]:
     instance = division.instance
     if instance.constrained:
-        counts = zip(
-            instance.goods, division.held.sum(0), instance.capacities, (instance.values > 0).sum(0), strict=True
-        )
+        counts = zip(instance.goods, division.held.sum(0), instance.capacities, instance.valued.takers, strict=True)
         rows = [
             (good, t.number(taken), t.number(seats - taken), t.number(wanters))
             for good, taken, seats, wanters in counts

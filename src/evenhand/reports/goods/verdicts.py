@@ -36,6 +36,10 @@ def status(division: Division, t: Translator) -> Iterator[Block]:
                 "Stopped early, so not proved optimal. It reaches at least {ratio:.2%} of the best possible.",
                 ratio=ratio,
             )
+        elif division.stopped == "size":
+            words = t(
+                "Too large to be proved optimal. It reaches at least {ratio:.2%} of the best possible.", ratio=ratio
+            )
         else:
             words = t(
                 "Not proved optimal in the time allowed. "

@@ -7,7 +7,8 @@ import numpy as np
 
 from evenhand.goods._clock import UnsettledError
 from evenhand.goods._instance import Held
-from evenhand.goods._model import SMALL, Model
+from evenhand.goods._model import Model
+from evenhand.goods._rows import SMALL
 from evenhand.goods._rules.leximin.levels import keep_better, next_ceiling, ranked_values
 from evenhand.goods._rules.picking import poorest_first
 from evenhand.goods._rules.search import Search
@@ -103,7 +104,8 @@ def fill_steps(search: Search, settled: int) -> None:
         return {column: first * _STEERING**step for step, columns in enumerate(steps) for column in columns}
 
     model = Model(instance, clock)
-    keep_better(search, poorest_first(instance, model.relax(steering(require(model, 0), 1e4))[0]))
+    if instance.is_legal(rounded := model.relax(steering(require(model, 0), 1e4))[0]):
+        keep_better(search, poorest_first(instance, rounded))
     for height in range(tops.max()):
         ranked, reached = ranked_values(search, search.held), np.array(instance.utilities(search.held))
         if height not in ranked[settled:] or (reached == tops)[reached <= height].all():
@@ -122,20 +124,21 @@ def fill_steps(search: Search, settled: int) -> None:
 def one_good_each(search: Search) -> bool:
     """Whether serving as many people as we do leaves nobody with two goods."""
     instance = search.instance
-    return bool(instance.loads.max() <= 1 or search.held.any(1).sum() == instance.seats @ instance.wanted.any(0))
+    served = np.count_nonzero(instance.utilities(search.held))
+    return bool(instance.loads.max() <= 1 or served == instance.seats @ instance.wanted.any(0))
 
 
 def match_levels(search: Search, settled: int) -> None:
     """The levels above a settled one, where a level is one good's value. These programs are matchings, and so easy."""
     instance = search.instance
-    levels, ranks = np.unique(instance.values[instance.wanted], return_inverse=True)
+    levels, ranks = np.unique(instance.wants.values, return_inverse=True)
 
     def require(model: Model, known: int) -> None:
-        columns, counts = model.pair[instance.wanted], Counter(ranked_values(search, search.held))
-        for pairs in model.pair:
-            model.count(pairs, upper=1)
+        columns, counts = np.flatnonzero(model.pairs.values), Counter(ranked_values(search, search.held))
+        for own in instance.wants.lists(columns):
+            model.count(own, upper=1)
         model.count(columns, lower=counts.total() - counts[0])
-        taken = np.isin(ranks, ranks[search.held[instance.wanted]])
+        taken = np.isin(ranks, ranks[instance.wants.among(search.held)])
         model.count(columns[(ranks < known) & ~taken], upper=0)
         for rank in np.unique(ranks[(ranks < known) & taken]):
             model.count(columns[ranks == rank], upper=counts[levels[rank]])
@@ -147,7 +150,7 @@ def match_levels(search: Search, settled: int) -> None:
         require(model, rank)
         # The levels above cost less than half in all. They only steer the solver toward what comes next.
         costs = np.where(ranks == rank, 1, _STEERING ** np.abs(ranks - rank) / (2 * len(instance.people)))
-        answer = model.solve(dict(zip(model.pair[instance.wanted].tolist(), -costs, strict=True)))
+        answer = model.solve(dict(zip(np.flatnonzero(model.pairs.values).tolist(), -costs, strict=True)))
         if not answer.settled:
             raise UnsettledError
         keep_better(search, answer.held)

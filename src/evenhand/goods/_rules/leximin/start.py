@@ -17,7 +17,7 @@ _ROUNDS_OF_WEIGHING = 300
 def start(search: Search) -> int:
     """Put a first allocation in the search, and return a bound on the smallest value."""
     instance, clock = search.instance, search.clock
-    search.held = poorest_first(instance)
+    search.held = poorest_first(instance, search.held)
     ceiling = next_ceiling(search, [])
     with clock.allow(clock.left / 2):
         if not instance.constrained and instance.values.dtype != object and ranked_values(search, search.held)[0]:

@@ -38,7 +38,7 @@ def relaxed_prices(problem: Problem, pricing: Pricing) -> Floats:
     return prices / _MAGNIFY
 
 
-def search_program(problem: Problem, pricing: Pricing, patience: float) -> bool:
+def search_program(problem: Problem, pricing: Pricing | None, patience: float) -> bool:
     """Improve the allocation and its bound, and return whether it is proved the best.
 
     Once only rounding separates the two, the proof gets no more than ``patience`` seconds.
@@ -49,7 +49,7 @@ def search_program(problem: Problem, pricing: Pricing, patience: float) -> bool:
         known.append(problem.instance.utilities(problem.held))
     close = problem.bound - problem.score <= 2 * _DOUBT
     with problem.clock.allow(patience if close else math.inf):
-        if problem.instance.constrained and is_equilibrium(problem, pricing.prices):
+        if pricing and problem.instance.constrained and is_equilibrium(problem, pricing.prices):
             return True
         while (held := _Program(problem, pricing).improve(known)) is not None:
             if (utilities := problem.instance.utilities(held)) in known:
@@ -60,31 +60,45 @@ def search_program(problem: Problem, pricing: Pricing, patience: float) -> bool:
     return False
 
 
+def _narrowed(problem: Problem, pricing: Pricing) -> tuple[Held, list[tuple[int, int]]]:
+    """The pairs that the prices leave open, and each person's least and most utility."""
+    floors = pricing.ceilings - (pricing.bound - problem.score) - problem.margin(pricing.prices)
+    allowed, windows = problem.held.copy(), []
+    for shopper, floor, (smallest, ceiling) in zip(pricing.shoppers, floors, _widest(problem), strict=True):
+        person = shopper.person
+        allowed[person, shopper.goods[shopper.regret <= shopper.ideal - floor]] = True
+        low, high = (end * problem.totals[person] for end in shopper.window(floor))
+        least = 1 if problem.optional[person] else max(math.floor(low * (1 - 1e-12)), smallest)
+        windows.append((least, max(least, min(math.ceil(high * (1 + 1e-12)), ceiling))))
+    return allowed, windows
+
+
+def _widest(problem: Problem) -> list[tuple[int, int]]:
+    instance = problem.instance
+    each = zip(problem.optional, instance.ranked_values, instance.ceilings, strict=True)
+    return [(1 if optional else values[-1], max(ceiling, 1)) for optional, values, ceiling in each]
+
+
 class _Program:
-    def __init__(self, problem: Problem, pricing: Pricing) -> None:
+    def __init__(self, problem: Problem, pricing: Pricing | None) -> None:
         self.problem = problem
         instance = problem.instance
-        floors = pricing.ceilings - (pricing.bound - problem.score) - problem.margin(pricing.prices)
-        allowed = problem.held.copy()
-        self.windows = []
-        for person, (shopper, floor) in enumerate(zip(pricing.shoppers, floors, strict=True)):
-            allowed[person, shopper.goods[shopper.regret <= shopper.ideal - floor]] = True
-            least, most = (end * problem.totals[person] for end in shopper.window(floor))
-            smallest = int(instance.values[person, instance.wanted[person]].min())
-            most = min(math.ceil(most * (1 + 1e-12)), instance.ceilings[person])
-            least = 1 if problem.optional[person] else max(math.floor(least * (1 - 1e-12)), smallest)
-            self.windows.append((least, max(least, most)))
+        allowed, self.windows = _narrowed(problem, pricing) if pricing else (None, _widest(problem))
         widths = [most - least for least, most in self.windows]
         #: Whether each piece is one unit of value, which makes the pieces exact.
         self.stepped = max(widths) <= _WIDEST_STEPPED and sum(widths) <= _MOST_STEPS
         self.model = Model(instance, problem.clock, allowed)
+        #: Where somebody who may go without may also hold several goods: a column that says whether they are served.
+        self.served = self.model.served() if not instance.plain and problem.optional.any() else None
+        if self.served:
+            self.model.count(self.served, lower=problem.served)
         self.objective: dict[int, float] = {}
         self.constant = 0.0
         #: For each person, the column that says how much of each piece they fill, by the utility at its end.
-        self.pieces = [self._add_person(person) for person in range(len(allowed))]
+        self.pieces = [self._add_person(person) for person in range(len(self.windows))]
         for good in members(problem.scarce):
             self.model.count(self.model.pair[:, good], lower=int(instance.seats[good]))
-        self.constant -= problem.penalty * (len(allowed) - int(problem.matching.sum()))
+        self.constant -= problem.penalty * (len(self.windows) - problem.served)
 
     def improve(self, known: list[list[int]]) -> Held | None:
         """The best allocation that may tie or beat the best so far, and that none of the known utilities dominates."""
@@ -132,7 +146,8 @@ class _Program:
         self.objective |= {column: _MAGNIFY * weight * gain for column, gain in zip(columns, gains, strict=True)}
         worth = model.worth(person)
         if problem.optional[person]:
-            self.objective |= dict.fromkeys(worth, _MAGNIFY * (weight * height + problem.offsets[person]))
+            serving = [self.served[person]] if self.served else list(worth)
+            self.objective |= dict.fromkeys(serving, _MAGNIFY * (weight * height + problem.offsets[person]))
             self.constant -= problem.offsets[person]
         else:
             model.count(worth, lower=1)

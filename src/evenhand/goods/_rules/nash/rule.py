@@ -9,12 +9,14 @@ from evenhand.goods._clock import TooManyError
 from evenhand.goods._even_split import even_out
 from evenhand.goods._instance import members
 from evenhand.goods._model import Model
+from evenhand.goods._rules.nash.auction import hold_auction, suits_auction
 from evenhand.goods._rules.nash.equilibrium import is_equilibrium
 from evenhand.goods._rules.nash.evident import is_evidently_best
 from evenhand.goods._rules.nash.listing import search_few, search_many
 from evenhand.goods._rules.nash.prices import Pricing, price, sharpen
 from evenhand.goods._rules.nash.problem import Problem
 from evenhand.goods._rules.nash.program import relaxed_prices, search_program
+from evenhand.goods._rules.nash.ruled import search_under_rules, serve_most
 from evenhand.goods._rules.nash.start import assign_scarce, make_ef1, market, resplit, trade_up
 from evenhand.goods._rules.picking import poorest_first
 from evenhand.goods._rules.search import Search
@@ -36,9 +38,14 @@ def nash(search: Search) -> None:
         search.prove()
         search.ties_settled = True
         return
+    if not instance.plain:
+        serve_most(search)
     problem = Problem(search)
     with clock.allow(math.inf):
-        _solve(problem, _start(problem))
+        if not instance.plain:
+            search_under_rules(problem, nash)
+        elif not (suits_auction(problem.instance) and hold_auction(problem)):
+            _solve(problem, _start(problem))
     if not search.optimal:
         problem.offer(poorest_first(problem.instance, problem.held))
         if not instance.constrained and not instance.weighted:

@@ -1,0 +1,120 @@
+"""Which number each column of a side table holds. A column of numbers is never dropped unsaid, or read as another."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal
+
+from evenhand.errors import InputError
+from evenhand.i18n import Message, msg
+from evenhand.tables import Grid, heading_words, is_number
+
+#: Each is the option that could also give it, but for the last two, which are loads that name their unit.
+Role = Literal[
+    "seats", "min_seats", "min_to_run", "credits", "entitlements", "loads", "min_loads", "goods_load", "credit_load"
+]
+
+_LEAST = r"\b(min|minimum|minima|least|fewest|lower|asgari|en az|alt|taban)\b|\bmin(seat|load|credit|size|course)"
+_MOST = r"\b(max|maximum|most|upper|azami|en çok|en fazla|üst|tavan)\b|\bmax(seat|load|credit|size|course)"
+_CREDITS = r"\b(credits?|ects|units?|hours?|kredi\w*|akts|saat\w*)\b"
+_OF_GOODS: dict[Role, str] = {
+    "min_to_run": r"\b(quorum|to run|to open|yeter sayi\w*|açilma\w*)\b",
+    "min_seats": _LEAST,
+    "credits": _CREDITS + r"|^weight$",
+    "seats": _MOST + r"|^(number of |no of |total )?(seats?|places|spots|slots|spaces|copies|size)( available)?$"
+    r"|\b(capacity|cap|limit|quota|quantity|kontenjan\w*|kapasite\w*|adet)\b",
+}
+_OF_PEOPLE: dict[Role, str] = {
+    "min_loads": _LEAST,
+    "credit_load": _CREDITS,
+    "goods_load": r"\b(courses|sections|papers|projects|goods|items|places|ders sayisi)\b",
+    "loads": _MOST + r"|\b(loads?|capacity|limit|quota|yük\w*)\b",
+    "entitlements": r"\b(entitlements?|shares?|weight|pay\w?|hak|hisse\w*)\b",
+}
+_DESCRIBES = re.compile(
+    r"\b(id|no|nr|number|code|crn|index|room|floor|year|level|term|semester|section|phone|age|gpa|start|end|from|to"
+    r"|kod\w*|numara\w*|derslik|oda|yil|sinif|dönem|şube|başlangiç|bitiş)\b|^#?$"
+)
+
+
+def role_of(heading: str, *, of_goods: bool, among: Sequence[Role] = ()) -> Role | None:
+    words, forms = heading_words(heading), _OF_GOODS if of_goods else _OF_PEOPLE
+    return next((role for role in among or forms if re.search(forms[role], words)), None)
+
+
+def number_columns(grid: Grid, option: Role | None, notes: list[Message], *, of_goods: bool) -> dict[Role, int]:
+    """The column for each number that a table holds, after its column of names. ``option`` is what it was given as."""
+    numeric = [at for at in range(1, len(grid.header)) if any(is_number(cells[at]) for cells in grid.rows)]
+    if len(grid.header) == 2:
+        numeric = [1]
+    roles = {at: role_of(grid.header[at], of_goods=of_goods) for at in numeric}
+    unknown = [at for at in numeric if roles[at] is None]
+    wanted = {"loads": ("loads", "goods_load", "credit_load")}.get(option or "", (option,))
+    if option and not set(wanted) & set(roles.values()):
+        # The flag says what a lone column holds, unless its heading says otherwise.
+        lone = [at for at in numeric if len(grid.header) == 2 or not _DESCRIBES.search(heading_words(grid.header[at]))]
+        if len(lone) == 1 and _may_be(grid.header[lone[0]], roles[lone[0]], option):
+            roles[lone[0]], unknown = option, [at for at in unknown if at not in lone]
+        elif option == "min_to_run" and "min_seats" in roles.values():
+            roles = {at: option if role == "min_seats" else role for at, role in roles.items()}
+        elif option not in ("seats", "loads") or not {"min_seats", "min_loads"} & set(roles.values()):
+            raise _no_column(option, {"loads": "load", "entitlements": "entitlement"}.get(option, option))
+    pass_over(grid, unknown, option or "timetable", notes, strict=option is not None)
+    columns: dict[Role, int] = {}
+    for at, role in roles.items():
+        if role in columns:
+            names = [grid.header[columns[role]], grid.header[at]]
+            raise InputError(msg("The columns {names:q} seem to say the same. Delete one.", names=names), option)
+        if role:
+            columns[role] = at
+    return columns
+
+
+def lone_column(grid: Grid, option: str, notes: list[Message]) -> int:
+    """The one column of numbers that an option takes: the only one, or the one headed by its name."""
+    if len(grid.header) == 2:
+        return 1
+    numeric = [at for at in range(1, len(grid.header)) if any(is_number(cells[at]) for cells in grid.rows)]
+    named = [at for at in numeric if heading_words(grid.header[at]).startswith(option[:4])]
+    if len(chosen := named or numeric) != 1:
+        raise _no_column(option, option)
+    pass_over(grid, [at for at in numeric if at not in chosen], option, notes)
+    return chosen[0]
+
+
+def pass_over(grid: Grid, columns: Sequence[int], option: str, notes: list[Message], *, strict: bool = True) -> None:
+    """Refuse a column of numbers that may be a constraint. One that only describes, such as a room, gets a note."""
+    for heading in (grid.header[at] for at in columns if strict):
+        if not _DESCRIBES.search(heading_words(heading)):
+            raise InputError(
+                msg(
+                    "The table of {option:q} has numbers under {name:q}, and it is not clear what they limit. Delete "
+                    "that column, or give it a heading such as “seats”, “min seats”, “credits”, “load” or “min load”.",
+                    option=option,
+                    name=heading,
+                ),
+                option,
+            )
+    if strict and columns:
+        names = [grid.header[at] for at in columns]
+        notes.append(msg("The table of {option:q} also has {names:q}, which set no rule.", option=option, names=names))
+
+
+def _no_column(option: str, header: str) -> InputError:
+    return InputError(
+        msg(
+            "The table of {option:q} needs names in its first column, and numbers in its only other "
+            "one or in one called {header:q}.",
+            option=option,
+            header=header,
+        ),
+        option,
+    )
+
+
+def _may_be(heading: str, role: Role | None, option: Role) -> bool:
+    if role is None or (role, option) == ("min_seats", "min_to_run"):
+        return True
+    if option in ("min_seats", "min_to_run", "min_loads"):
+        plain = not re.search(_MOST + "|capacity|limit|kapasite|kontenjan", heading_words(heading))
+        return plain and role in ("seats", "loads", "goods_load", "credit_load")
+    return False
