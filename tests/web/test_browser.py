@@ -54,9 +54,9 @@ def press(page, name):
 
 
 def verdicts(page):
-    findings = page.locator("#result .opening .finding")
-    titles, badges = findings.locator("strong").all_inner_texts(), findings.locator(".badge").all_inner_texts()
-    return {title.split(" (")[0]: badge for title, badge in zip(titles, badges, strict=True)}
+    rows = page.locator("#result .kept").last.locator("tbody tr")
+    names, badges = rows.locator("th").all_inner_texts(), rows.locator(".badge").all_inner_texts()
+    return {name.splitlines()[0].strip(): badge for name, badge in zip(names, badges, strict=True)}
 
 
 def test_upload_a_turkish_spreadsheet_and_read_the_verdicts(page, shared):
@@ -76,7 +76,7 @@ def test_upload_a_turkish_spreadsheet_and_read_the_verdicts(page, shared):
     found = verdicts(page)
     assert found["Demographic parity"] == found["Four-fifths rule"] == "violated"
     assert found["Predictive parity"] == found["Calibration"] == "inconclusive"
-    expect(page.locator(".finding", has_text="Four-fifths rule").first).to_contain_text("0.40")
+    expect(page.locator("#result .kept").first).to_contain_text("0.40")
     expect(page.locator("#result .chart svg").first).to_be_visible()
     with page.expect_download() as plan:
         page.get_by_role("link", name="Audit plan").click()

@@ -6,9 +6,10 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from evenhand.auditing import MIN_SHOWN
 from evenhand.i18n import Message, Translator, msg
 from evenhand.reports.criteria import WORDING
-from evenhand.reports.document import Badge, Cell, Noted, Tone
+from evenhand.reports.document import Badge, Block, Cell, Noted, Paragraph, Tone
 
 if TYPE_CHECKING:
     from evenhand.auditing import CriterionName, DisplayNames, Estimate, RateName, Reason, Verdict
@@ -83,6 +84,20 @@ def verdict_badge(verdict: Verdict, t: Translator) -> Badge:
 def decision_names(direction: Direction, t: Translator) -> tuple[str, str]:
     """Headings for the positive decision and the negative one."""
     return (t("Approved"), t("Refused")) if direction == "approve" else (t("Flagged"), t("Not flagged"))
+
+
+def few_note(least: int, t: Translator) -> str:
+    return t("A figure that would rest on fewer than {n} people is left out. --json has it.", n=least)
+
+
+def tiny_groups_note(people: float, t: Translator) -> list[Block]:
+    """For a report whose figures leave out the groups that are too small to show."""
+    words = t(
+        "Groups of fewer than {least} people are left out of these figures: {n} in all. --json has them.",
+        least=MIN_SHOWN.default,
+        n=people,
+    )
+    return [Paragraph(words, "muted")] if people else []
 
 
 def rate_cell(estimate: Estimate, t: Translator) -> Cell:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from evenhand.auditing import MIN_SHOWN
 from evenhand.i18n import Translator
 from evenhand.reports import words
 from evenhand.reports.document import Block, Callout, Document, Paragraph, Section, Table
@@ -27,8 +28,10 @@ def report(result: Applied, t: Translator) -> Document:
 
 
 def _blocks(result: Applied, t: Translator, most: int | None) -> list[Block]:
+    # The totals leave tiny groups out too, or a subtraction would give their decisions.
+    shown = [group for group in result.groups if not 0 < group.people - group.blank < MIN_SHOWN.default]
     people, positive, random, blank = (
-        sum(getattr(group, name) for group in result.groups) for name in ("people", "positive", "random", "blank")
+        sum(getattr(group, name) for group in shown) for name in ("people", "positive", "random", "blank")
     )
     figures = {"positive": positive, "people": people - blank, "random": random}
     if result.policy.direction == "approve":
@@ -52,13 +55,14 @@ def _blocks(result: Applied, t: Translator, most: int | None) -> list[Block]:
             t.percent(group.positive / decided if (decided := group.people - group.blank) else None, 1),
             t.number(group.random),
         ]
-        for group in result.groups[:most]
+        for group in shown[:most]
     ]
     return [
         Paragraph(lead, "lead"),
-        *(Callout(warning, "unsure") for warning in _warnings(result, blank, t)),
+        *(Callout(warning, "unsure") for warning in _warnings(result, sum(group.blank for group in result.groups), t)),
         Table(headers, rows),
-        *cut_short(len(result.groups), most, t),
+        *cut_short(len(shown), most, t),
+        *words.tiny_groups_note(sum(group.people for group in result.groups) - people, t),
         Paragraph(" ".join([meaning, *map(t, result.notes)]), "muted"),
     ]
 

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from evenhand.auditing import MIN_SHOWN
 from evenhand.i18n import Translator
 from evenhand.reports import words
 from evenhand.reports.document import Block, Callout, Document, Paragraph, Table
@@ -47,7 +49,10 @@ def _document(result: Rebalanced, t: Translator, most: int | None) -> Document:
         blocks.append(Callout(text, "unsure"))
     advice = t("Use this for training only. It promises no gap, so audit the new model on untouched data.")
     notes = [advice, words.rows_sentence(result.rows, t), *map(t, result.notes)]
-    blocks += [_table(result, t, most), *cut_short(len(result.groups), most, t), Paragraph(" ".join(notes), "muted")]
+    shown = [group for group in result.groups if group.rows.before >= MIN_SHOWN.default]
+    few = sum(group.rows.before for group in result.groups) - sum(group.rows.before for group in shown)
+    blocks += [_table(replace(result, groups=tuple(shown)), t, most)] if shown else []
+    blocks += [*cut_short(len(shown), most, t), *words.tiny_groups_note(few, t), Paragraph(" ".join(notes), "muted")]
     return Document(title, blocks)
 
 

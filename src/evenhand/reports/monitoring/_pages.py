@@ -11,6 +11,7 @@ from evenhand.reports import words
 from evenhand.reports.document import Block, Bullets, Callout, Cell, Details, Document, Facts, Paragraph, Section, Table
 from evenhand.reports.monitoring import _words as say
 from evenhand.reports.monitoring._charts import MOST_DRAWN, Panels
+from evenhand.reports.monitoring._withholding import without_few
 
 if TYPE_CHECKING:
     from evenhand.auditing import Breakdown
@@ -21,6 +22,7 @@ _IN_SUMMARY, _IN_REPORT, _IN_TABLE = 4, 8, 500
 
 
 def summary(result: Monitoring, t: Translator) -> Document:
+    result = without_few(result)
     blocks: list[Block] = [*_answer(result, t), *_findings(result, t, _IN_SUMMARY)]
     for breakdown in result.standing.breakdowns[: len(result.standing.table.groups)]:
         blocks.append(_groups_table(result, breakdown, _shown(result, breakdown), t))
@@ -30,6 +32,7 @@ def summary(result: Monitoring, t: Translator) -> Document:
 
 
 def report(result: Monitoring, t: Translator) -> Document:
+    result = without_few(result)
     blocks: list[Block] = [*_answer(result, t)]
     if alarms := (*result.alarms, *result.early_warnings):
         table = Details(t("Every alarm and early warning, in order"), [_alarms_table(alarms, result, t)])
@@ -134,7 +137,7 @@ def _groups_table(result: Monitoring, breakdown: Breakdown, shown: Sequence[Who]
         rows.append(
             [
                 words.group_name(who.group, t),
-                t.number(found.n if found else 0),
+                t.number(found.n if found else None),
                 t.number(found.impact_ratio.value if found else None, 2),
                 t.percent(found.rates["selection"].value if found else None, 1),
                 t.percent(by_period[latest], 1),
@@ -271,4 +274,7 @@ def _notes(result: Monitoring, t: Translator) -> Iterator[str]:
             )
         else:
             yield t("Outcomes from {period} are not due yet. They can give early warnings but no alarm.", period=period)
+    least = result.settings.audit.min_shown
+    if any(((line.size > 0) & (line.size < least)).any() for line in result.timelines):
+        yield words.few_note(least, t)
     yield from map(t, result.notes)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import datetime as dt
+import math
 from typing import TYPE_CHECKING
 
 from evenhand.i18n import Translator
@@ -126,6 +127,8 @@ def _afterwards(alarm: Alarm, result: Monitoring) -> float | None:
     later = [
         at
         for at, period in enumerate(result.periods, 1)
-        if period.start > alarm.until and result.is_final(period, alarm.measure) and line.size[at] > 0
+        if period.start > alarm.until
+        and result.is_final(period, alarm.measure)
+        and math.isfinite(line.bounds.value[at])
     ]
     return float(line.bounds.value[later] @ line.size[later] / line.size[later].sum()) if later else None

@@ -13,6 +13,7 @@ from evenhand.i18n import Translator
 from evenhand.reports import document as doc, words
 from evenhand.reports.thresholds import pictures
 from evenhand.reports.thresholds.pictures import MOST_LINES, drawn_groups, shortened
+from evenhand.reports.thresholds.withholding import without_few
 
 if TYPE_CHECKING:
     from evenhand.explaining import AtThreshold, Sweep, SweptBreakdown, ThresholdRange
@@ -26,6 +27,7 @@ _DRAWN_RATES: tuple[RateName, ...] = ("selection", "tpr", "fpr", "ppv", "npv", "
 
 
 def summary(result: Sweep, t: Translator) -> doc.Document:
+    result = without_few(result)
     blocks: list[doc.Block] = [doc.Paragraph(_rule(result, t))]
     for breakdown in result.breakdowns:
         inner = [_lead(breakdown, t), *_ranges_table(result, breakdown, t), _groups(breakdown, t)]
@@ -35,6 +37,7 @@ def summary(result: Sweep, t: Translator) -> doc.Document:
 
 
 def report(result: Sweep, t: Translator) -> doc.Document:
+    result = without_few(result)
     blocks: list[doc.Block] = [doc.Paragraph(_rule(result, t))]
     for breakdown in result.breakdowns:
         inner = [*_verdicts(result, breakdown, t), _groups(breakdown, t)]
@@ -59,6 +62,9 @@ def _caution(result: Sweep, t: Translator) -> str:
             confidence=result.settings.confidence,
         )
     ]
+    steps = (step for breakdown in result.breakdowns for step in breakdown.choices)
+    if any(rate.reason == "withheld" for step in steps for rates in step.rates.values() for rate in rates):
+        sentences.append(words.few_note(result.settings.min_shown, t))
     if not result.every_score:
         sentences.append(t("{n} thresholds were tried, and none between them.", n=len(result.breakdowns[0].steps)))
     return " ".join(sentences)
