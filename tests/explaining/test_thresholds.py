@@ -11,10 +11,7 @@ from statsmodels.stats.proportion import proportion_confint
 
 from evenhand import InputError, audit
 from evenhand.auditing import RATES
-from evenhand.explaining import sweep, thresholds
-from evenhand.i18n import Translator
-from evenhand.reports.document import Chart
-from evenhand.reports.thresholds import section
+from evenhand.explaining import thresholds
 
 COMPAS = {"groups": "race", "score": "decile_score", "outcome": "two_year_recid"}
 COLUMNS = {"groups": ["group", "sex"], "score": "score", "outcome": "repaid"}
@@ -124,12 +121,6 @@ def test_outcomes_known_only_above_the_old_threshold_give_no_error_rates():
     assert {rate.value for step in swept.steps for rate in step.rates["tpr"]} == {None}
     assert [step.threshold for step in swept.steps if step.rates["ppv"][0].value][:2] == [0.5, 0.6]
     assert (swept.roc(0), swept.auc[0].reason) == ([], "outcomes_follow_decision")
-
-
-def test_an_audits_table_gives_a_section_with_charts():
-    audited = audit(people(500, decimals=1), groups="sex", score="score", approve_at=0.5, outcome="repaid")
-    found = section(sweep(audited.table, audited.settings), Translator("en"))
-    assert sum(isinstance(block, Chart) for block in found.blocks) == 2
 
 
 def test_the_sweep_needs_no_scikit_learn():

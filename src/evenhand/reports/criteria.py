@@ -42,7 +42,10 @@ WORDING: dict[str, Wording] = {
     ),
     "equalized_odds": Wording(
         msg("Equalized odds"),
-        msg("Is that so both among those who deserve it and among those who do not?"),
+        msg(
+            "Does every group get the favourable decision equally often, both among those who deserve it and among "
+            "those who do not?"
+        ),
         _APPLICANT,
     ),
     "predictive_parity": Wording(

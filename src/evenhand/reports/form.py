@@ -60,7 +60,7 @@ def summary(brief: Brief, table: Sequence[Block], t: Translator) -> Document:
     """Page one for a terminal, a sentence a line, then the table."""
     blocks: list[Block] = [Paragraph(words) for words in brief.subject]
     blocks += brief.findings or [Callout(brief.headline, brief.tone)]
-    blocks += map(Paragraph, [*brief.also, *brief.sureness, *brief.unjudged, *brief.required])
+    blocks += map(Paragraph, [*brief.sureness, *brief.also, *brief.unjudged, *brief.required])
     if step := brief.next_step:
         blocks += [Paragraph(t("Next: {step}", step=step.text)), *_command(step)]
     return Document("", [*blocks, *table])

@@ -117,6 +117,6 @@ def points(share: float | None, t: Translator) -> str:
 
 
 def _with_column(column: str, label: str) -> str:
-    if re.search(r"[^\W\d]{4}", label) and fold_value(label) not in TRUTH:
+    if re.search(r"[^\W\d]{3}", label) and fold_value(label) not in TRUTH:
         return label
     return f"{column} {label}" if label[0] in "≤<>" else f"{column} = {label}"

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from statistics import fmean
 
 from evenhand.auditing import (
     CRITERIA,
@@ -44,8 +45,10 @@ def evidence(name: CriterionName, view: BreakdownView, pair: Pair | None) -> str
     t, criterion = view.t, view.breakdown.criteria[name]
     if criterion.verdict == "undefined" and criterion.reason and not criterion.lacking:
         return t("Not judged, because {reason}.", reason=REASONS[criterion.reason])
-    if pair is None or criterion.equally_off:
+    if pair is None:
         return ""
+    if criterion.equally_off and isinstance(pair.part, int):
+        return _pooled_calibration(view, pair.part)
     if isinstance(pair.part, int):
         return calibration_evidence(view, pair, pair.part)
     if pair.part == "mean_score":
@@ -127,6 +130,18 @@ def calibration_evidence(view: BreakdownView, pair: Pair, band: int) -> str:
         q=q,
         did=did,
     )
+
+
+def _pooled_calibration(view: BreakdownView, band: int) -> str:
+    curves = (group.scores.calibration for group in view.breakdown.groups if group.scores)
+    points = [point for curve in curves for point in curve if point.band == band]
+    people = [point.outcome_rate.total for point in points]
+    score, rate = (
+        fmean(values, people)
+        for values in ([p.mean_score for p in points], [p.outcome_rate.value or 0 for p in points])
+    )
+    p, q = view.percents(score, rate)
+    return view.t("Of people with a score of about {p}, {q} {did}.", p=p, q=q, did=view.outcome(True))
 
 
 def caveats(name: CriterionName, view: BreakdownView) -> Iterator[str]:

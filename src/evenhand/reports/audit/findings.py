@@ -131,6 +131,8 @@ def _names(view: BreakdownView, finding: Finding) -> dict[str, str]:
 
 def title(view: BreakdownView, finding: Finding) -> str:
     t = view.t
+    if all(view.breakdown.criteria[name].equally_off for name in finding.criteria):
+        return t("The score does not mean what it says, for any group.")
     if not finding.gaps and all(CRITERIA[name].figure == "outcome_by_band" for name in finding.criteria):
         return t("By {by}, the score does not mean what it says.", by=view.by)
     if not finding.gaps:
@@ -201,7 +203,7 @@ def told_gaps(finding: Finding) -> list[Gap]:
 def _unpaired_sentences(view: BreakdownView, finding: Finding) -> list[str]:
     criteria = view.breakdown.criteria
     said = [
-        " ".join(remarks(criteria[name], view.t)) or evidence.evidence(name, view, criteria[name].clearest)
+        " ".join([evidence.evidence(name, view, criteria[name].clearest), *remarks(criteria[name], view.t)]).strip()
         for name in finding.criteria
     ]
     withheld = view.t("The gap lies in figures that are withheld to protect a few people. --json has them.")

@@ -71,6 +71,7 @@ def _headline(audit: Audit, views: dict[tuple[str, ...], BreakdownView], t: Tran
     if clear and (lead := clear[0]).group and lead.against:
         view = views[lead.by]
         words = t("{a:q} people fare worse than {b:q} people.", a=view.name(lead.group), b=view.name(lead.against))
+        words = " ".join([words, *strata.reversal(view, lead)])
         others = list(dict.fromkeys(views[each.by].by for each in clear if each.by != lead.by))
         return (f"{words} " + t("The decisions are also uneven by {by}.", by=others) if others else words), "bad"
     if clear:
@@ -100,6 +101,8 @@ def _subject(columns: Sequence[BreakdownView], t: Translator) -> Iterator[str]:
         yield favourable_sentence(table, t, view.names)
     if outcome := table.outcome_column:
         yes, no = (condition(outcome, t, view.names, yes=happened) for happened in (True, False))
+        if words_for := view.audit.settings.outcome_words:
+            yes, no = (f"{test} ({said})" for test, said in zip((yes, no), words_for, strict=True))
         if view.approves:
             yield t("An approval counts as right where {yes}, and as wrong where {no}.", yes=yes, no=no)
         else:
@@ -143,6 +146,10 @@ def _also(
         names.append(t("{n} more", n=more))
     if names:
         yield t("Also worse off: {findings}.", findings="; ".join(names))
+    verdicts = [{found.verdict for found in view.breakdown.criteria.values()} - {"undefined"} for view in columns]
+    even = [view.by for view, found in zip(columns, verdicts, strict=True) if found == {"met"}]
+    if even and len(even) < len(columns):
+        yield t("By {by}, no group fares markedly worse than another.", by=even)
     for view in columns:
         found = [*strata.strata_findings(view, 1), *coverage.representation_finding(view)]
         yield from (block.text for block in found if isinstance(block, Paragraph | Callout))
@@ -166,6 +173,9 @@ def _sureness(view: BreakdownView, lead: Finding | None, told: int) -> Iterator[
             yield t("There is a gap, of {extent}, but it may be too small to count.", extent=extent)
         else:
             yield t("This could be chance: there may be no gap, or one of up to {gap} percentage points.", gap=high)
+        needed = [view.breakdown.criteria[name].people_needed or 0 for name in gap.criteria]
+        if max(needed):
+            yield t("At these rates, about {n} people in all would settle it.", n=max(needed))
     elif lead:
         yield t("This is more than chance.")
     elif any(found.verdict == "inconclusive" for each in view.audit.breakdowns for found in each.criteria.values()):

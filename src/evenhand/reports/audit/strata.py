@@ -1,6 +1,6 @@
 """The gap within strata."""
 
-from evenhand.auditing import Controlled, ControlledPair, Rate, Stratum
+from evenhand.auditing import Controlled, ControlledPair, Finding, Rate, Stratum
 from evenhand.reports.audit.breakdown_view import MOST_TABLE_ROWS, BreakdownView, points
 from evenhand.reports.audit.charts import marks_of
 from evenhand.reports.document import Block, Callout, Cell, Intervals, Noted, Panel, Paragraph, Section, Table
@@ -22,6 +22,17 @@ def strata_findings(view: BreakdownView, most: int = _MOST_PAIRS_TOLD) -> list[B
         controlled.pairs, key=lambda pair: (not _warns(view, pair), 1 if pair.pooled.p is None else pair.pooled.p)
     )
     return [_pair_finding(view, controlled, pair) for pair in pairs[:most]]
+
+
+def reversal(view: BreakdownView, finding: Finding) -> list[str]:
+    """What must follow a headline whose gap turns round within strata."""
+    controlled, groups = view.breakdown.controlled, view.breakdown.groups
+    pairs = (pair for pair in (controlled.pairs if controlled else ()) if _warns(view, pair))
+    if controlled and any(
+        (groups[p.lower].group, groups[p.higher].group) == (finding.group, finding.against) for p in pairs
+    ):
+        return [view.t("But at the same {by}, the gap changes direction.", by=_by(view, controlled))]
+    return []
 
 
 def _by(view: BreakdownView, controlled: Controlled) -> str:
@@ -62,10 +73,11 @@ def _pair_finding(view: BreakdownView, controlled: Controlled, pair: ControlledP
     else:
         sentences = [gap, t("That remaining difference could be chance.")]
     if _clear(view, within.agreement_p):
-        sentences.append(t("The strata disagree with one another, so read them one by one."))
+        sentences.append(t("The gap differs from one {by} to another, so read them one by one.", **names))
     if _warns(view, pair):
         return Callout(
-            " ".join([t("Simpson's reversal: the gap changes direction within strata."), *sentences]), "unsure"
+            " ".join([t("At the same {by}, the gap changes direction (Simpson's reversal).", **names), *sentences]),
+            "unsure",
         )
     return Paragraph(" ".join(sentences))
 

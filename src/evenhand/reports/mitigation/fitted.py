@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import compress
 from typing import TYPE_CHECKING
 
-from evenhand.auditing import CRITERIA, FOUR_FIFTHS, CriterionName, RateName
+from evenhand.auditing import CRITERIA, FOUR_FIFTHS, MIN_SHOWN, CriterionName, RateName
 from evenhand.i18n import Translator
 from evenhand.reports import words
 from evenhand.reports.document import (
@@ -33,6 +36,38 @@ _NOTICEABLE = 0.0005
 
 
 def summary(result: Mitigation, t: Translator) -> Document:
+    return _without_few(result, _summary, t)
+
+
+def report(result: Mitigation, t: Translator) -> Document:
+    return _without_few(result, _report, t)
+
+
+def _without_few(result: Mitigation, write: Callable[[Mitigation, Translator], Document], t: Translator) -> Document:
+    """Groups with a handful of people on one side of the outcome stay out of every figure, the totals too."""
+    least, policy = MIN_SHOWN.default, result.policy
+    kept = [
+        not any(0 < n < least for n in (curve.people.sum(), *curve.people.sum(axis=1)[:2])) for curve in result.curves
+    ]
+    if all(kept):
+        return write(result, t)
+    curves, rules = (list(compress(each, kept)) for each in (result.curves, result.rules))
+    # A tiny group's thresholds are its people's own scores.
+    named = {curve.label: policy.rules[curve.label] for curve in result.curves if curve.people.sum() >= least}
+    policy = replace(policy, rules=named)
+    text = t(
+        "No figure here includes {groups:q}, since it would rest on fewer than {n} people. --json has them.",
+        groups=[words.group_name(curve.label, t) for curve, keep in zip(result.curves, kept, strict=True) if not keep],
+        n=least,
+    )
+    if sum(named[curve.label].covered for curve in curves if curve.label in named) < 2:
+        document = policy_words.summary(policy, t)
+    else:
+        document = write(replace(result, curves=curves, rules=rules, policy=policy), t)
+    return replace(document, blocks=[*document.blocks, Paragraph(text, "muted")])
+
+
+def _summary(result: Mitigation, t: Translator) -> Document:
     policy = result.policy
     blocks = [
         Paragraph(_headline(result, t), "lead"),
@@ -47,7 +82,7 @@ def summary(result: Mitigation, t: Translator) -> Document:
     return Document(policy_words.title(policy, t), blocks)
 
 
-def report(result: Mitigation, t: Translator) -> Document:
+def _report(result: Mitigation, t: Translator) -> Document:
     policy = result.policy
     lottery = t(
         "A decision by lot is a fixed function of the person's id and the policy's seed. The same person always gets "
