@@ -12,7 +12,17 @@ import numpy as np
 
 from benchmarks.harness import Row, report
 from evenhand.monitoring import monitor
-from tests.monitoring.streams import BASIC, EVERYTHING, MID_YEAR, counted_year, exported, people_year, uneven_year, week
+from tests.monitoring.streams import (
+    BASIC,
+    EVERYTHING,
+    MID_YEAR,
+    counted_year,
+    exported,
+    people_year,
+    swinging_year,
+    uneven_year,
+    week,
+)
 
 YEARS, YEARS_OF_ROWS, DROPS = 1000, 200, 200
 
@@ -28,6 +38,10 @@ def with_baseline(seed: int):
 
 def uneven(seed: int):
     return monitor(uneven_year(seed), **BASIC, count="n")
+
+
+def swinging(seed: int):
+    return monitor(swinging_year(seed), **BASIC | {"groups": ["group", "sex"]}, count="n")
 
 
 def everything(seed: int, drop: float = 0.0):
@@ -63,6 +77,7 @@ def rows(pool: ProcessPoolExecutor) -> Iterator[Row]:
         ("approvals", counted, YEARS, usual),
         ("against a baseline of 100 a group", with_baseline, YEARS, ""),
         ("with unequal rates, and 400 to 600 a group each week", uneven, YEARS, ""),
+        ("with volumes that often halve or double, by group and sex", swinging, YEARS, ""),
         ("with scores, late outcomes, two features and appeals", everything, YEARS_OF_ROWS, ""),
     ):
         alarmed = sum(pool.map(partial(any_alarm, year), range(years), chunksize=10))

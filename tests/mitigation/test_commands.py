@@ -259,3 +259,19 @@ def test_a_file_that_shrinks_after_its_check_is_refused(apply, loans, write, mon
     done, decided = apply(source)
     assert (done.status, decided) == (2, None)
     assert "changed while it was being read" in done.err
+
+
+def test_ids_written_with_a_point_get_the_same_decisions(apply):
+    def decisions(pattern):
+        table = {"id": [pattern.format(number) for number in range(40)], "group": ["B"] * 40, "score": [0.2] * 40}
+        return [row["decision"] for row in apply(table)[1]]
+
+    assert decisions("{}.0") == decisions("{}")
+    assert set(decisions("{}")) == {"0", "1"}
+
+
+def test_a_policy_knows_a_group_by_any_spelling_that_was_merged_in_its_fit(fit, loans):
+    spellings = loans | {"group": ["A"] * 100 + ["Other", "Other."] * 50}
+    policy = fit(spellings, "equal_opportunity", tolerance=0, in_sample=True, no_levelling_down=True).policy
+    batch = {"id": [1], "group": ["Other."], "score": [0.2]}
+    assert decide(policy, batch, id="id").probability.tolist() == [pytest.approx(0.6)]

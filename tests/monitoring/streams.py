@@ -32,6 +32,16 @@ def uneven_year(seed, step=0):
     return counted_year(seed) | {"n": np.stack([sizes - approved, approved], axis=-1).ravel()}
 
 
+def swinging_year(seed, spread=0.5, size=500):
+    """Groups and sexes have different, steady rates, and each one's volume swings by ``spread`` in its logarithm."""
+    rng = np.random.default_rng(seed)
+    sizes = (size * rng.lognormal(0, spread, (WEEKS, 3, 2)) * [[1], [0.5], [0.1]]).astype(int)
+    approved = rng.binomial(sizes, [[0.8, 0.6], [0.5, 0.4], [0.3, 0.1]])
+    number, group, sex, decision = np.indices((WEEKS, 3, 2, 2)).reshape(4, -1)
+    people = np.stack([sizes - approved, approved], axis=-1).ravel()
+    return {"date": MONDAY + 7 * number, "group": GROUPS[group], "sex": sex, "approved": decision, "n": people}
+
+
 def people_year(seed, rate=0.5, drop=0.0, size=500, defaults=0.0):
     """A row for each person, on any day of the week. From mid-year, B is approved less by ``drop``, and repays less
     by ``defaults``. A default is known after about two weeks, a repayment after about ten, and a tenth never."""

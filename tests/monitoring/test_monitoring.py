@@ -17,6 +17,7 @@ from tests.monitoring.streams import (
     counted_year,
     exported,
     people_year,
+    swinging_year,
     uneven_year,
     week,
 )
@@ -110,11 +111,21 @@ def test_volumes_that_wobble_from_week_to_week_are_no_change_but_a_step_among_th
         assert week(MID_YEAR) <= own(result, "mix")[0].period <= week(MID_YEAR + 5)
 
 
+def test_volumes_that_swing_widely_raise_no_alarm_of_any_kind():
+    years = (monitor(swinging_year(seed, size=5000), **COUNTED | {"groups": ["group", "sex"]}) for seed in range(20))
+    assert sum(bool(year.alarms) for year in years) <= 1
+
+
+def test_a_change_in_every_group_is_still_one_for_everyone():
+    rows = steady(range(10), {"A": 0.7, "B": 0.3}) + steady(range(10, 20), {"A": 0.65, "B": 0.25})
+    assert [alarm.since for alarm in own(monitor(table(rows), **COUNTED), "selection", Who())] == [week(10)]
+
+
 def test_a_mix_that_differs_from_the_baselines_is_caught():
     rows = steady(range(8), {"A": 0.5}, 700) + steady(range(8), {"B": 0.5}, 300)
     baseline = table(steady(range(10), {"A": 0.5, "B": 0.5}))
     (alarm,) = own(monitor(table(rows), **COUNTED, baseline=baseline), "mix")
-    assert alarm.since == week(0) <= alarm.period <= week(2)
+    assert alarm.since == week(0) <= alarm.period <= week(5)
 
 
 def test_a_new_group_is_a_change_of_mix_and_is_then_followed():

@@ -34,6 +34,14 @@ def test_policy_1_of_flags_is_described_by_the_rate_that_it_made_equal():
     assert Policy.from_dict(policy.to_dict()) == policy
 
 
+def test_policy_1_keeps_its_own_draws_for_ids_written_with_a_point():
+    policy, ids = Policy.load(HERE / "policy-1.json"), [f"{number}.0" for number in range(50)]
+    draws = [int.from_bytes(hashlib.sha256(f"7:{name}".encode()).digest()[:6]) / 2**48 for name in ids]
+    for kept in (policy, Policy.from_dict(policy.to_dict())):
+        decided = decide(kept, {"id": ids, "sex": ["M"] * 50, "score": [0.6] * 50}, id="id")
+        assert list(decided.decision) == [draw < 0.8 for draw in draws]
+
+
 def test_policy_2_keeps_its_limit_and_its_scale():
     policy = Policy.load(HERE / "policy-2.json")
     assert (policy.ratio_limit, policy.scores.lowest, policy.scores.highest) == (0.9, 0.2, 0.8)

@@ -211,7 +211,7 @@ class _Decider:
                 scored = members[~np.isnan(rows.score[members])]
                 chance[scored] = decision[scored] = rule.probability(rows.score[scored])
             by_lot = members[is_random(chance[members])]
-            drawn = draws((ids[row] for row in by_lot.tolist()), self._policy.seed)
+            drawn = draws((ids[row] for row in by_lot.tolist()), self._policy.seed, self._policy.draw)
             decision[by_lot] = drawn < chance[by_lot]
             self._draws.frombytes(drawn.tobytes())
             decided = decision[members]

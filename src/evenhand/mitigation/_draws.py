@@ -1,20 +1,25 @@
 """The lottery: a person's draw depends on their id and the seed, and on nothing else."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from hashlib import sha256
 
 import numpy as np
 
 from evenhand.mitigation._goal import Floats
+from evenhand.tables import clean_value
 
-#: Named in every policy, so that the recipe can never change unnoticed.
-RECIPE = "sha256/1"
+#: How each recipe spells an id. A policy names its own, so that its draws can never change unnoticed.
+RECIPES: dict[str, Callable[[str], str]] = {"sha256/1": str, "sha256/2": clean_value}
+FIRST_RECIPE, RECIPE = RECIPES
 
 
-def draws(ids: Iterable[str], seed: int) -> Floats:
+def draws(ids: Iterable[str], seed: int, recipe: str = RECIPE) -> Floats:
     """A number in [0, 1) for each id: the first 48 bits of the SHA-256 of ``<seed>:<id>`` in UTF-8, over 2^48.
 
-    A person gets the positive decision when their draw is below their probability.
+    A person gets the positive decision when their draw is below their probability. The second recipe reads the id
+    1.0 as 1, since one empty cell makes pandas write a column of whole numbers so.
     """
-    digests = (sha256(f"{seed}:{person}".encode(errors="surrogatepass")).digest() for person in ids)
+    digests = (
+        sha256(f"{seed}:{person}".encode(errors="surrogatepass")).digest() for person in map(RECIPES[recipe], ids)
+    )
     return np.array([int.from_bytes(digest[:6]) for digest in digests], dtype=np.float64) / 2**48

@@ -71,8 +71,8 @@ def guarded_rules(curves: Sequence[Curve], goal: Goal, confidence: float, seed: 
         # Plain thresholds cannot make rates equal, so on thin data they would slide to a constant rule instead.
         guarded_rules(curves, replace(goal, randomness=True), confidence, seed)
     search = _Search(curves, goal, confidence)
-    no_luck = np.zeros((len(goal.rates), len(curves)))
-    draft = search.least_margin(cheapest_rules(curves, goal), no_luck, _DRAFT_HALVINGS)
+    no_bias = np.zeros((len(goal.rates), len(curves)))
+    draft = search.least_margin(cheapest_rules(curves, goal), no_bias, _DRAFT_HALVINGS)
     luck = _selection_bias(curves, goal, draft, np.random.default_rng(seed))
     return search.least_margin(draft.rules, luck, _FINAL_HALVINGS)
 

@@ -1,7 +1,7 @@
 """A fitted policy: a few score thresholds for each group, and its life as a JSON file."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from itertools import pairwise
@@ -13,12 +13,12 @@ from evenhand.auditing import CRITERIA, CriterionName
 from evenhand.errors import InputError, suggestion
 from evenhand.files import POLICY, PathLike, json_text
 from evenhand.i18n import Message, msg
-from evenhand.mitigation._draws import RECIPE
+from evenhand.mitigation._draws import FIRST_RECIPE, RECIPE, RECIPES
 from evenhand.mitigation._goal import Floats
 from evenhand.mitigation._labels import group_name
 from evenhand.mitigation._scale import FittedScores, ScaleCheck
 from evenhand.result import Result
-from evenhand.tables import Direction, fold_value, read_json
+from evenhand.tables import Direction, fold_label, fold_value, read_json
 
 _KIND, _VERSION = "evenhand.policy", 2
 
@@ -72,15 +72,18 @@ class Policy(Result):
     #: None where the policy was fitted in sample, and so makes no promise for new data.
     confidence: float | None
     seed: int
+    #: The recipe of the lottery.
+    draw: str = RECIPE
     rules: Mapping[Group, Rule]
 
     def group_named(self, group: Group) -> Group | None:
-        """The key in ``rules`` for a group, whatever the case and spacing of its labels."""
-        return self._by_folded.get(_folded(group))
+        """The key in ``rules`` for a group, under any spelling that the reader would merge with its own."""
+        return self._by_folded.get(_folded(group, fold_value)) or self._by_folded.get(_folded(group))
 
     @cached_property
     def _by_folded(self) -> dict[Group, Group]:
-        return {_folded(group): group for group in self.rules}
+        # A stored policy may have one rule for “Other” and another for “Other.”, and each keeps its own people.
+        return {_folded(group, form): group for form in (fold_label, fold_value) for group in self.rules}
 
     def scale_check(self) -> ScaleCheck:
         starts = (step.start for rule in self.rules.values() for step in rule.steps[1:])
@@ -104,7 +107,7 @@ class Policy(Result):
             "tolerance": self.tolerance,
             "ratio_limit": self.ratio_limit,
             "confidence": self.confidence,
-            "draw": RECIPE,
+            "draw": self.draw,
             "seed": self.seed,
             "rules": [
                 {
@@ -140,7 +143,8 @@ class Policy(Result):
         kind, _, version = str(document.get("format") if isinstance(document, dict) else "").partition("/")
         if kind != _KIND:
             raise InputError(msg("This is not a policy. Give the file that “evenhand mitigate fit --out” wrote."))
-        if version not in ("1", str(_VERSION)) or document.get("draw", RECIPE) != RECIPE:
+        draw = document.get("draw", FIRST_RECIPE if version == "1" else RECIPE)
+        if version not in ("1", str(_VERSION)) or draw not in list(RECIPES):
             raise InputError(msg("This policy was written by a newer Evenhand. Upgrade, or fit the policy again."))
         document = _from_first_format(document) if version == "1" else document
         part = _Part(document)
@@ -149,8 +153,8 @@ class Policy(Result):
         seen: set[Group] = set()
         for entry in part.parts("rules"):
             group = entry.texts("group")
-            entry.require("group", len(group) == len(columns) and _folded(group) not in seen)
-            seen.add(_folded(group))
+            entry.require("group", len(group) == len(columns) and _folded(group, fold_value) not in seen)
+            seen.add(_folded(group, fold_value))
             rules[group] = Rule(_steps(entry), entry.get("covered", bool))
         bands = _Part(part.get("bands", dict), "bands.")
         part.require("direction", part.get("direction", str) in ("approve", "flag"))
@@ -168,6 +172,7 @@ class Policy(Result):
             scores=None if document.get("scores") is None else _scores(_Part(part.get("scores", dict), "scores.")),
             confidence=None if document.get("confidence") is None else part.number("confidence", 0, 1),
             seed=part.get("seed", int),
+            draw=draw,
             rules=rules,
         )
 
@@ -226,8 +231,8 @@ def _scores(part: _Part) -> FittedScores:
     return FittedScores(lowest, median, part.number("highest", median))
 
 
-def _folded(group: Group) -> Group:
-    return tuple(map(fold_value, group))
+def _folded(group: Group, form: Callable[[str], str] = fold_label) -> Group:
+    return tuple(map(form, group))
 
 
 def _steps(rule: _Part) -> tuple[ScoreStep, ...]:

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import gammaln, log_ndtr
+from scipy.special import gammaln, log_ndtr, stdtr
 
 Floats = NDArray[np.float64]
 Indexes = NDArray[np.int64]
@@ -134,30 +134,58 @@ def gap_surprise(first: tuple[Counts, Counts], second: tuple[Counts, Counts]) ->
     return result
 
 
+def within_parts(parts: Tracks, start: int, onsets: Indexes, stops: Indexes) -> Floats:
+    """Signed surprise for one share, comparing each part of some people only with itself, after Mantel and Haenszel.
+
+    So a share that moves only because the parts' volumes do shows none. This is a normal approximation, fit only to
+    hold back alarms that an exact test raises.
+    """
+    before, after = parts.split(start, onsets, stops)
+    people = before.people + after.people
+    pooled = _ratio(before.hits + after.hits, people)
+    excess = (after.hits - after.people * pooled).sum(axis=0)
+    variance = (_ratio(before.people * after.people, people) * pooled * (1 - pooled)).sum(axis=0)
+    z = _ratio(excess, np.sqrt(variance.clip(0)))
+    return np.asarray(-log_ndtr(-np.abs(z)) * np.sign(z))
+
+
 def beyond_wobble(tracks: Tracks, start: int, onsets: Indexes, stops: Indexes, assumed: float) -> Floats:
     """Unsigned surprise for one share, if each period has a level of its own that wobbles about a steady one.
 
-    The wobble is what the steps from period to period show beyond chance, starting from an ``assumed`` standard
-    deviation of the log odds. This is a normal approximation, fit only to hold back alarms that an exact test raises.
+    The wobble is what the steps in log odds from period to period show beyond chance, starting from an ``assumed``
+    standard deviation. Student's t allows for how few steps that rests on. This too only holds alarms back.
     """
     (hits, _), (total, squares) = tracks.hits[:, 0], tracks.total[:, 0]
     seen = np.flatnonzero((total > 0) & (hits.cumsum() > 0))
-    share = hits[seen] / total[seen]
-    chance = share * (1 - share) * squares[seen] / total[seen] ** 2
-    # For the step into each period: what it shows, and that there is one.
+    scale = total[seen] / squares[seen]
+    odds, chance = _log_odds(Counts(hits[seen] * scale, total[seen] * scale))
+    noise = (chance[1:] + chance[:-1]) / 2
+    # A step between small periods is mostly chance, and says little of the wobble.
+    worth = assumed**2 / (assumed**2 + noise)
+    # For the step into each period: what it shows, and what it counts for.
     steps = np.zeros((2, len(total)))
-    steps[:, seen[1:]] = (np.diff(share) ** 2 - chance[1:] - chance[:-1]) / 2, np.ones(len(seen[1:]))
+    steps[:, seen[1:]] = worth * (np.diff(odds) ** 2 / 2 - noise), worth
     # Up to each stop, but for the step that is being judged.
     excess, count = steps.cumsum(axis=1)[:, stops - 1] - steps[:, onsets]
+    wobble = (_ASSUMED_PERIODS * assumed**2 + np.maximum(excess, 0)) / (_ASSUMED_PERIODS + count)
 
     before, after = tracks.split(start, onsets, stops)
-    pooled = _ratio(before.hits + after.hits, before.people + after.people)
-    spread = pooled * (1 - pooled)
-    wobble = (_ASSUMED_PERIODS * (assumed * spread) ** 2 + np.maximum(excess, 0)) / (_ASSUMED_PERIODS + count)
-    occupied = np.append(0, np.cumsum(total > 0))
-    later = np.maximum(occupied[stops] - occupied[onsets], 1)
-    # A baseline stands for as many periods as its people would fill.
-    earlier = np.maximum(occupied[onsets] - occupied[start], later * _ratio(before.people, after.people)).clip(1)
-    variance = _ratio(spread, before.people) + _ratio(spread, after.people) + wobble * (1 / earlier + 1 / later)
-    z = _ratio(np.nan_to_num(np.abs(after.share - before.share)), np.sqrt(variance))
-    return np.asarray(-log_ndtr(-z))
+    # The periods that each side is worth, given that large ones count for more. A baseline stands for many.
+    running = np.concatenate([np.zeros((2, 1)), np.cumsum([total, total**2], axis=1)], axis=1)
+    running[1, 1:] -= total[0] ** 2 - total[0] * min(total[0], np.append(total[1:][total[1:] > 0], 0)[0])
+    earlier, later = (
+        _ratio(sums[0] ** 2, sums[1]).clip(1)
+        for sums in (running[:, onsets] - running[:, start, None], running[:, stops] - running[:, onsets])
+    )
+    (first, first_chance), (second, second_chance) = _log_odds(before), _log_odds(after)
+    of_wobble = wobble * (1 / earlier + 1 / later)
+    variance = first_chance + second_chance + of_wobble
+    # Neighbouring steps share a period, so each is worth two thirds. Then Satterthwaite's rule.
+    freedom = (_ASSUMED_PERIODS + 2 * count / 3) * (variance / of_wobble) ** 2
+    return np.asarray(-np.log(stdtr(freedom, -np.abs(second - first) / np.sqrt(variance)).clip(1e-300)))
+
+
+def _log_odds(counts: Counts) -> tuple[Floats, Floats]:
+    """With their variance by chance. Half a person on each side keeps them finite."""
+    hits, misses = counts.hits.clip(0) + 0.5, (counts.people - counts.hits).clip(0) + 0.5
+    return np.log(hits / misses), 1 / hits + 1 / misses

@@ -1,6 +1,8 @@
 """From each group's counts to the watches that follow them."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, combinations, product
 from typing import Literal
 
@@ -47,9 +49,7 @@ def rate_watch(who: Who, tally: Tally, kind: FollowedRate) -> GroupWatch:
     # Where only one decision was ever followed up, the known outcomes say nothing about the rates that need both.
     followed = np.all([tally.among(side & Kind.KNOWN).weight.cumsum() > 0 for side in _SIDES], axis=0)
     ready = followed if waiting == Kind.ANY else np.ones_like(followed)
-    return GroupWatch(
-        who, Tracks(hits, hits + misses), ready, confirmed=confirmed, wobble=0 if who == EVERYONE else None
-    )
+    return GroupWatch(who, Tracks(hits, hits + misses), ready, confirmed=confirmed)
 
 
 def known_outcomes(tally: Tally) -> Tracks:
@@ -69,6 +69,28 @@ def event_watch(cohort: Cohort, happened: NDArray[np.bool_]) -> GroupWatch:
     sums = cohort.weights(happened.view(np.int8), 2)
     tracks = Tracks(sums[:, 1:], sums.sum(axis=1, keepdims=True))
     return GroupWatch(cohort.who, tracks, np.ones(cohort.periods, dtype=bool), only_rises=True)
+
+
+def with_parts(watches: Sequence[GroupWatch]) -> list[GroupWatch]:
+    """Tell the watch of everyone, and of each group of one column, the smallest groups that its people fall into.
+
+    Those whose group is not known in every column are one more part.
+    """
+    columns = max((watch.who.by for watch in watches), key=len)
+    parts: defaultdict[Who, list[Tracks]] = defaultdict(list)
+    for watch in watches:
+        if watch.who.by == columns and None not in watch.who.group:
+            wholes = (Who((column,), (label,)) for column, label in zip(columns, watch.who.group, strict=True))
+            for whole in {EVERYONE, *wholes} - {watch.who}:
+                parts[whole].append(watch.tracks)
+
+    def rest(whole: Tracks, known: Sequence[Tracks]) -> Tracks:
+        return Tracks(whole.hits - sum(one.hits for one in known), whole.total - sum(one.total for one in known))
+
+    return [
+        replace(watch, parts=[*known, rest(watch.tracks, known)]) if (known := parts.get(watch.who)) else watch
+        for watch in watches
+    ]
 
 
 def gap_watches(watches: Sequence[GroupWatch], sizes: dict[Who, Floats], min_group: int) -> Iterator[GapWatch]:

@@ -95,14 +95,17 @@ class _Scan:
         gaps = [rate for rate in rates if rate in measures.GAP_RATES]
         part = (1 - _SELECTION_PART) / (len(followed) - 1 + len(gaps))
         for rate in rates:
-            watches = [measures.rate_watch(who, tally, rate) for who, tally in self.tallies.items()]
+            watches = measures.with_parts(
+                [measures.rate_watch(who, tally, rate) for who, tally in self.tallies.items()]
+            )
             self._test(Measure(rate), watches, _SELECTION_PART if rate == "selection" else part)
             if rate in gaps:
                 pairs = measures.gap_watches(watches, self.sizes, self.settings.audit.min_group)
                 self._test(Measure(rate), list(pairs), part)
             self.timelines += [lines.rate_timeline(who, tally, rate, self.alpha) for who, tally in self.tallies.items()]
         for measure, happened in history.events.items():
-            self._shares(measure, [measures.event_watch(cohort, happened) for cohort in self.cohorts], part)
+            watches = [measures.event_watch(cohort, happened) for cohort in self.cohorts]
+            self._shares(measure, measures.with_parts(watches), part)
         for measure, values in history.values.items():
             self._column(measure, values, part)
         everyone = self.tallies[EVERYONE]
@@ -135,7 +138,7 @@ class _Scan:
             drawn.append(column.levels[np.bincount(column.slot, table.people).argmax()])
         else:
             self.timelines += lines.mean_timelines(measure, column, groups, self.alpha)
-        watches = [measures.column_watch(column, cohort) for cohort in groups]
+        watches = measures.with_parts([measures.column_watch(column, cohort) for cohort in groups])
         drawn += [change.level for change in self._test(measure, watches, part) if change.level]
         for level in dict.fromkeys(drawn):
             self.timelines += [lines.share_timeline(measure, watch, level, self.alpha) for watch in watches]

@@ -1,7 +1,7 @@
 """A watch follows one measure for one group, or the gap between two, and finds where it changed."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from evenhand.monitoring._evidence import (
     gap_surprise,
     surprise,
     windows,
+    within_parts,
 )
 from evenhand.monitoring._subjects import Level, Who
 
@@ -107,6 +108,8 @@ class GroupWatch(Watch):
     confirmed: Tracks | None = None
     #: For a share that moves with the groups' volumes, which are seldom steady: the wobble to assume at first.
     wobble: float | None = None
+    #: The same shares in each of the smallest groups that these people fall into, where there are several.
+    parts: Sequence[Tracks] = ()
 
     def tests(self) -> Indexes:
         # A category that nobody has had yet takes no slice, so that its arrival changes no earlier alarm.
@@ -126,7 +129,16 @@ class GroupWatch(Watch):
         if self.wobble is not None:
             most = beyond_wobble(self.tracks, start, onsets, stops, self.wobble)
             evidence = np.clip(evidence, -most, most)
+        for share in np.flatnonzero((np.abs(evidence) > _NEVER_ENOUGH).any(axis=1)) if self.parts else ():
+            near = np.abs(evidence[share]) > _NEVER_ENOUGH
+            within = self.beyond_mix(share, start, onsets[near], stops[near])
+            evidence[share, near] = np.clip(evidence[share, near], within.clip(max=0), within.clip(min=0))
         return evidence, _size(before, after)
+
+    def beyond_mix(self, share: int, start: int, onsets: Indexes, stops: Indexes) -> Floats:
+        """Signed surprise that no change in the mix of its parts accounts for."""
+        sums = ([getattr(part, name)[:, share] for part in self.parts or [self.tracks]] for name in ("hits", "total"))
+        return within_parts(Tracks(*(np.stack(each, axis=1) for each in sums)), start, onsets, stops)
 
     def step(self, share: int, start: int, onset: int, period: int) -> BeforeAndAfter:
         before, after = self.tracks.over(start, onset), self.tracks.over(onset, period + 1)
@@ -159,6 +171,11 @@ class GapWatch(Watch):
             for each in (self.first, self.second) if near.any() else ():
                 own[:, near] = np.maximum(own[:, near], np.abs(each.evidence(start, onsets[near], stops[near])[0]))
             evidence = np.clip(evidence, -own, own)
+        if (self.first.parts or self.second.parts) and (near := np.abs(evidence[0]) > _NEVER_ENOUGH).any():
+            most = sum(
+                np.abs(each.beyond_mix(0, start, onsets[near], stops[near])) for each in (self.first, self.second)
+            )
+            evidence[0, near] = np.clip(evidence[0, near], -most, most)
         size = np.abs((first[1].share - first[0].share) - (second[1].share - second[0].share))
         return evidence, np.nan_to_num(size)
 
