@@ -70,7 +70,7 @@ def page_one(brief: Brief, t: Translator) -> Section:
     """The part that prints on a sheet of its own."""
 
     def row(title: str, sentences: Sequence[str], *more: Block) -> list[Section]:
-        return [Section(title, [Paragraph(" ".join(sentences)), *more], "row")] if sentences else []
+        return [Section(title, [Paragraph(" ".join(sentences)), *more], "labelled")] if sentences else []
 
     found: list[Block] = [*brief.findings, *([Paragraph(" ".join(brief.also))] if brief.also else [])]
     found += [brief.chart] if brief.chart else []
