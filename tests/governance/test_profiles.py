@@ -202,3 +202,71 @@ def test_a_mistake_is_named(options, words):
     table = {"a": list("xy"), "b": list("xy"), "c": list("xy"), "d": [1, 0]}
     with pytest.raises(InputError, match=words):
         audit(table, approved="d", **{"groups": "a", **options})
+
+
+TOOL = ["--group", "sex", "--group", "race", "--score", "score", "--count", "n", "--profile", "ll144"]
+
+
+@pytest.mark.parametrize("made_up", [[], ["--approve-at", "0"], ["--approve-at", "20"], ["--approve-at", "1000"]])
+def test_a_tool_that_only_scores_is_gated_on_its_scoring_ratios(run, shared, made_up):
+    done = run("audit", shared / "cases/scoring-tool.csv", *TOOL, *made_up, "--require", "four_fifths", "--json")
+    law = done.json["ll144"]
+    assert (done.status, law["scores_only"], law["selection"], law["median"]) == (1, True, [], 50)
+    assert [(each["rate"], round(each["impact_ratio"], 3)) for each in law["scoring"][1]["categories"]] == [
+        (0.35, 0.538),
+        (0.65, 1),
+    ]
+    assert round(done.json["breakdowns"][1]["criteria"]["four_fifths"]["value"], 3) == 0.538
+
+
+def test_a_stored_plan_with_a_made_up_threshold_still_runs(shared, tmp_path):
+    plan = tmp_path / "plan.toml"
+    settings = 'groups = ["sex", "race"]\nscore = "score"\napprove_at = 0.5\ncount = "n"\nprofile = ["ll144"]\n'
+    plan.write_text(f'format = "evenhand.plan/1"\n[audit]\n{settings}require = ["four_fifths"]\n')
+    assert audit(shared / "cases/scoring-tool.csv", plan=plan).gate == "failed"
+
+
+def test_many_distinct_scores_are_split_at_their_exact_median():
+    rng = random.Random(0)
+    table = {"sex": [rng.choice("FM") for _ in range(9001)], "s": [rng.random() for _ in range(9001)]}
+    result, median = audit(table, groups="sex", score="s", profile="ll144"), statistics.median(table["s"])
+    above = [sum(g == sex and s > median for g, s in zip(*table.values(), strict=True)) for sex in "FM"]
+    assert [each.count for each in result.law144.scoring[0].categories] == above
+    assert [group.rates["favourable"].count for group in result.breakdowns[0].groups] == above
+
+
+def test_an_excluded_category_is_out_of_the_findings_and_the_gate_too(shared):
+    options = {"groups": ["sex", "race"], "approved": "ok", "count": "n", "profile": "ll144", "require": "four_fifths"}
+    assert audit(shared / "cases/rare-category.csv", **options).gate == "failed"
+    result = audit(shared / "cases/rare-category.csv", exclude_rare=True, **options)
+    lowest = min(each.impact_ratio or 1 for each in result.law144.selection[1].categories)
+    assert (result.gate, result.findings, round(lowest, 3)) == ("passed", [], 0.951)
+    assert result.breakdown("race").criteria["four_fifths"].value == pytest.approx(lowest)
+
+
+@pytest.mark.parametrize(
+    ("columns", "named", "status"),
+    [
+        (["dept", "city"], {}, "open"),
+        (["Gender", "city"], {}, "open"),
+        (["dept", "city"], {"sex_column": "dept", "race_column": "City"}, "computed"),
+        (["applicant_sex", "Race/Ethnicity"], {}, "computed"),
+        (["Cinsiyet", "Irk"], {}, "computed"),
+    ],
+)
+def test_the_three_tables_are_open_until_sex_and_race_are_known(columns, named, status):
+    table = dict(zip([*columns, "d"], [list("aabb"), list("xyxy"), [1, 0, 1, 0]], strict=True))
+    result = audit(table, groups=columns, approved="d", profile="ll144", **named)
+    assert [each.status for each in result.checklists[0].items if each.item.computed == "three_tables"] == [status]
+    assert ("--sex-column" in result.summary()) == (status == "open")
+
+
+def test_the_public_summary_opens_with_the_tables_and_has_no_verdict(run, shared, tmp_path):
+    words = ["audit", shared / "cases/scoring-tool.csv", *TOOL, "--public-summary", tmp_path / "public.html"]
+    assert run(*words, "--require", "four_fifths").status == 1
+    page = (tmp_path / "public.html").read_text(encoding="utf-8").partition("<body>")[2]
+    assert page.index("0.538") < page.index("Date of the audit")
+    assert page.count("<table>") == 3
+    assert not [word for word in ("violated", "inconclusive", "fifths", "fare", 'class="badge') if word in page]
+    refused = run(*words[:8], "--count", "n", "--approve-at", "50", *words[-2:])
+    assert (refused.status, "--profile ll144" in refused.err) == (2, True)
