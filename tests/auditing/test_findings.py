@@ -94,6 +94,8 @@ def test_findings_agree_with_the_verdicts_however_the_table_is_coded(matrices, e
 
 def test_chouldechovas_identity_gives_each_groups_counted_rates():
     groups = audit_matrices(LOANS).breakdowns[0].groups
-    base_rate, ppv, tpr, fpr = (np.array([g.rates[n].value for g in groups]) for n in ("base_rate", "ppv", "tpr", "fpr"))
+    base_rate, ppv, tpr, fpr = (
+        np.array([g.rates[n].value for g in groups]) for n in ("base_rate", "ppv", "tpr", "fpr")
+    )
     assert implied_fpr(base_rate, ppv, tpr) == pytest.approx(fpr)
     assert implied_ppv(base_rate, tpr, fpr) == pytest.approx(ppv)

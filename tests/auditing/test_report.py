@@ -38,7 +38,7 @@ def printed(chromium):
 
 
 def starts(sheets, words):
-    return next(at for at, text in enumerate(sheets) if text.startswith(words))
+    return next(at for at, text in enumerate(sheets) if text.lstrip("0123456789 ").startswith(words))
 
 
 @pytest.fixture
@@ -81,7 +81,8 @@ def test_the_evidence_is_folded(compas):
 
 
 def test_a_report_needs_no_matplotlib(compas):
-    script = f"import sys, evenhand; evenhand.audit('compas.csv', **{COMPAS}).to_html(); sys.exit('matplotlib' in sys.modules)"
+    audit = f"evenhand.audit('compas.csv', **{COMPAS})"
+    script = f"import sys, evenhand; {audit}.to_html(); sys.exit('matplotlib' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
 
 
@@ -129,7 +130,10 @@ def test_a_frame_gets_advice_but_no_command():
 
 @pytest.mark.parametrize(
     "names",
-    [["g=Sex", "g=A=Male", "g=b=Female", "y=repayment"], {"g": {"A": "Male"}, "g=B": "Female", "G": "Sex", "y": "repayment"}],
+    [
+        ["g=Sex", "g=A=Male", "g=b=Female", "y=repayment"],
+        {"g": {"A": "Male"}, "g=B": "Female", "G": "Sex", "y": "repayment"},
+    ],
 )
 def test_display_names_reach_every_view_but_not_the_json(names):
     matrices = {name: [10 * n for n in counts] for name, counts in LOANS.items()}

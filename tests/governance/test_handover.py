@@ -9,7 +9,10 @@ import pytest
 
 import evenhand
 from evenhand.governance import handed_over
+from evenhand.i18n import Translator
 from evenhand.reports.cards import dataset_card, model_card
+from evenhand.reports.document import Details
+from evenhand.reports.render import report_document
 from tests.auditing.tables import audit_rates, audit_rows
 
 OPTIONS = {"score": "s", "approve_at": 0.5, "outcome": "y"}
@@ -37,7 +40,9 @@ def everything(audit):
     ("groups", "who"), [(["race"], ("C", "F")), (["race", "sex"], ("C", "F")), (["race", "sex"], ("A", None))]
 )
 def test_one_persons_score_and_outcome_change_nothing_that_is_handed_over(groups, who):
-    one, other = (evenhand.audit(table([(*who, *own)]), groups=groups, **OPTIONS) for own in ((0.8, 1), (0.2, 0)))
+    one, other = (
+        evenhand.audit(table([(*who, *own)]), groups=groups, tolerance=0.15, **OPTIONS) for own in ((0.8, 1), (0.2, 0))
+    )
     assert one.to_dict()["breakdowns"] != other.to_dict()["breakdowns"]
     assert everything(one) == everything(other)
     assert all(name in one.summary() for name in ("race = A", "sex = F")[: len(groups)])
@@ -53,7 +58,7 @@ def test_the_group_of_one_is_in_the_json_and_the_gate_but_not_in_the_report(run,
 
 
 def test_a_small_count_among_many_people_stays():
-    assert "0.3% of “Black”" in audit_rates({"White": (500, 1000), "Black": (3, 1000)}).summary()
+    assert "0.30% of “Black”" in audit_rates({"White": (500, 1000), "Black": (3, 1000)}).summary()
 
 
 def test_a_violation_by_a_tiny_group_is_still_told():
@@ -73,13 +78,20 @@ def test_no_sum_or_difference_of_what_is_shown_is_about_a_handful_of_people(seed
     thin = [rng.random() < 0.12 or any(label in rare for label in enumerate(cell)) for cell in cells]
     counts = np.array([[rng.choice([0, 0, 1]) if few else rng.randint(3, 60) for _ in range(4)] for few in thin])
     kinds = [(1, 1), (1, 0), (0, 1), (0, 0)]
-    rows = [(*cell, *kind, int(n)) for cell, own in zip(cells, counts, strict=True) for kind, n in zip(kinds, own, strict=True) if n]
+    rows = [
+        (*cell, *kind, int(n))
+        for cell, own in zip(cells, counts, strict=True)
+        for kind, n in zip(kinds, own, strict=True)
+        if n
+    ]
     columns = list("pqr"[: len(cells[0])])
-    audit = audit_rows(" ".join([*columns, "d y n"]), rows, groups=columns, approved="d", outcome="y", insist=True)
+    audit = audit_rows(" ".join([*columns, "d y n"]), rows, groups=columns, approved="d", outcome="y")
     shown = handed_over(audit).audit
 
     def members(by, group):
-        return np.array([all(cell[columns.index(c)] == label for c, label in zip(by, group, strict=True)) for cell in cells])
+        return np.array(
+            [all(cell[columns.index(c)] == label for c, label in zip(by, group, strict=True)) for cell in cells]
+        )
 
     for rate, base in {"selection": [0, 1, 2, 3], "tpr": [0, 2], "fpr": [1, 3], "ppv": [0, 1], "npv": [2, 3]}.items():
         people, known = counts[:, base].sum(axis=1), []
@@ -108,14 +120,17 @@ def test_a_thin_score_band_or_stratum_takes_another_with_it():
     assert sum(0 in stratum.rates for stratum in breakdown.controlled.strata) == 3
 
 
-def test_the_other_reports_leave_out_a_group_of_one(tmp_path):
+def test_the_other_reports_leave_out_a_group_of_one():
     def texts(own):
         columns = table([("C", "F", *own)])
         columns |= {"day": [f"2025-01-0{1 + at % 3}" for at in range(801)], "id": list(range(801))}
         swept = evenhand.thresholds(columns, groups="race", **OPTIONS)
         watched = evenhand.monitor(columns, groups="race", time="day", every="day", **OPTIONS)
-        fitted = evenhand.mitigation.fit_policy(columns, groups="race", criterion="demographic_parity", tolerance=0.2, min_group=30, **OPTIONS)
-        rates = re.search("The figures at each threshold.*?</details>", swept.to_html(), re.DOTALL)[0]
-        return [rates, watched.summary(), fitted.summary()]
+        fitted = evenhand.fit_policy(
+            columns, groups="race", criterion="demographic_parity", tolerance=0.2, min_group=30, **OPTIONS
+        )
+        figures = [each for each in report_document(swept, Translator()).blocks[1].blocks if isinstance(each, Details)]
+        assert len(figures) == 2
+        return [figures, watched.summary(), fitted.summary()]
 
     assert texts((0.8, 1)) == texts((0.2, 0))

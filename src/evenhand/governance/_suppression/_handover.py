@@ -4,7 +4,7 @@ This is milder than `publish`, which withholds every small count. "3 of 1,000 we
 and stays. The figures are computed again without what is withheld. The verdicts remain those of everybody.
 """
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import compress, islice
 from typing import Any
@@ -68,7 +68,8 @@ def handed_over(audit: Audit) -> Handover:
         shown, left, unseen = whole, (gone | aside)[finest.of_cell], (blind | outcomes_aside)[finest.of_cell]
         if left.any() or unseen.any():
             shown = _again(audit, whole, positions, ~left, unseen, set(outcomes_hidden[whole.by]))
-        breakdowns.append(_without_thin_parts(shown, whole, least, crossed=len(table.groups) > 1))
+        partial = bool(((gone | blind) & ~aside & ~outcomes_aside).any())
+        breakdowns.append(_without_thin_parts(shown, least, crossed=len(table.groups) > 1, partial=partial))
     sets_aside = bool(aside.any() or outcomes_aside.any())
     return Handover(replace(audit, breakdowns=tuple(breakdowns)), hidden, outcomes_hidden, sets_aside)
 
@@ -158,13 +159,14 @@ def _verdict_alone(found: Criterion) -> Criterion:
     return replace(found, **figures, lacking={}, held_open_by=(), reason=found.reason or "withheld")
 
 
-def _without_thin_parts(shown: Breakdown, whole: Breakdown, least: int, *, crossed: bool) -> Breakdown:
+def _without_thin_parts(shown: Breakdown, least: int, *, crossed: bool, partial: bool) -> Breakdown:
     """Without the rates of a few people in one score band, or in one stratum."""
 
-    def thin(parts: Callable[[Breakdown], Parts]) -> set[tuple[Group, Hashable]]:
-        return _thin_parts(parts(shown), parts(whole), least, crossed=crossed, finest=len(whole.by) > 1)
+    def thin(parts: Parts) -> set[tuple[Group, Hashable]]:
+        cells = _thin_parts(parts, least, crossed=crossed, partial=partial)
+        return set(parts) if len(shown.by) > 1 and (cells or partial) else cells
 
-    if bands := thin(_by_band):
+    if bands := thin(_by_band(shown)):
         groups = [
             replace(each, scores=replace(each.scores, calibration=points)) if each.scores else each
             for each in shown.groups
@@ -178,7 +180,7 @@ def _without_thin_parts(shown: Breakdown, whole: Breakdown, least: int, *, cross
                 told = not any((groups[at].group, pair.part) in bands for at in (pair.higher, pair.lower))
                 criteria[name] = replace(_verdict_alone(found), clearest=pair if told else None)
         shown = replace(shown, groups=tuple(groups), criteria=criteria)
-    if shown.controlled and (cells := thin(_by_stratum)):
+    if shown.controlled and (cells := thin(_by_stratum(shown))):
         strata = [
             replace(
                 each,
@@ -203,22 +205,22 @@ def _by_stratum(breakdown: Breakdown) -> Parts:
     }
 
 
-def _thin_parts(shown: Parts, whole: Parts, least: int, *, crossed: bool, finest: bool) -> set[tuple[Group, Hashable]]:
-    """The (group, part) cells to withhold, so that what is missing from any known total is enough people."""
+def _thin_parts(shown: Parts, least: int, *, crossed: bool, partial: bool) -> set[tuple[Group, Hashable]]:
+    """The (group, part) cells to withhold, so that what is missing from any known total is enough people.
+
+    ``partial`` says that a withheld group is in the totals. It could have one person in any part.
+    """
     thin = {cell for cell, people in shown.items() if 0 < people < least}
-    absent = whole.keys() - shown.keys()
-    if finest:
-        return set(shown) if thin or absent else set()
     lines: dict[tuple[int, Hashable], list[tuple[Group, Hashable]]] = {}
     # A group's total is always known. A part's is known from another column.
     for cell in sorted(shown, key=shown.__getitem__):
         for side in range(1 + crossed):
             lines.setdefault((side, cell[side]), []).append(cell)
-    lacking, before = {(1, part) for _, part in absent}, -1
+    before = -1
     while before < len(thin):
         before = len(thin)
-        for line, cells in lines.items():
+        for (side, _), cells in lines.items():
             missing = sum(shown[cell] for cell in cells if cell in thin)
-            if missing < least and (missing or line in lacking):
+            if missing < least and (missing or (side and partial)):
                 thin.update(islice((cell for cell in cells if cell not in thin and shown[cell]), 1))
     return thin
