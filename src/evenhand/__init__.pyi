@@ -10,7 +10,8 @@ from .explaining import (
 )
 from .goods import divide as divide
 from .governance import audit as audit
-from .governance.reasons import reasons as reasons
-from .mitigation import apply_policy as apply_policy, fit_policy as fit_policy
+from .governance.reasons import notices as notices, reasons as reasons
+from .mitigation import alternatives as alternatives, apply_policy as apply_policy, fit_policy as fit_policy
+from .models import audit_pairs as audit_pairs, compare as compare, probe as probe, twins as twins
 from .monitoring import monitor as monitor
 from .simulation import simulate_feedback as simulate_feedback, simulate_strategic as simulate_strategic

@@ -96,3 +96,14 @@ def test_no_mean_of_fewer_than_five_people_is_given():
 def test_refusals(options, remedy):
     with pytest.raises(InputError, match=remedy):
         labels(patients(100), groups="group", score="risk", measure="illness", **options)
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_who_would_be_selected_if_the_measure_were_the_target(sign):
+    # Equally ill, B costs 30 less, so the score's top tenth is all A. By illness, it would be half B.
+    illness = np.tile(np.arange(100), 2)
+    table = {"race": np.repeat(["A", "B"], 100), "cost": illness - np.repeat([0, 30], 100), "need": sign * illness}
+    found = labels(table, groups="race", score="cost", measure="need", top_share=0.1)
+    second = found.to_dict()["selection"]["groups"][1]
+    assert (second["by_score"], second["by_measure"]) == ({"rate": 0, "share": 0}, {"rate": 0.1, "share": 0.5})
+    assert "0% are “B”. Chosen by “need” itself, 50% would be" in found.summary()

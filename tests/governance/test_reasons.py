@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, strategies as st
 
 from evenhand.errors import InputError
-from evenhand.governance.reasons import linear_scorecard, read_scorecard, reasons
+from evenhand.governance.reasons import linear_scorecard, notices, read_scorecard, reasons
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 CARD, PEOPLE = EXAMPLES / "scorecard.toml", EXAMPLES / "applicants.csv"
@@ -98,16 +98,27 @@ def test_above_average_everywhere_and_still_refused():
     people = pd.DataFrame({"a": [0] * 30 + [10] * 10 + [9], "b": [0] * 30 + [10] * 10 + [4]}).reset_index()
     selective = card({"column": "a", "weight": 1}, {"column": "b", "weight": 1}, approve_at=18)
     result = reasons(selective, people, id="index", person=40)
-    assert (result.against, ranked(result)) == ("passed", [("b", 6), ("a", 1)])
+    assert (result.against, ranked(result)) == ("marginal", [("b", 6), ("a", 1)])
     with pytest.raises(InputError, match="on no factor"):
         reasons(selective, people, id="index", person=40, against="average")
 
 
-def test_points_alone_are_compared_with_the_best():
+def test_the_best_points_serve_only_when_asked_for():
     bands = [{"up_to": 25, "points": 1}, {"below": 40, "points": 4}, {"points": 9}]
     points = card({"column": "x", "bands": bands}, {"column": "y", "points": {"NA": 0, "F": 6}}, approve_at=12)
-    shortfalls = {x: ranked(reasons(points, values={"x": x, "y": "NA"})) for x in (25, 25.5, 40)}
+    shortfalls = {x: ranked(reasons(points, values={"x": x, "y": "NA"}, against="best")) for x in (25, 25.5, 40)}
     assert shortfalls == {25: [("x", 8), ("y", 6)], 25.5: [("y", 6), ("x", 5)], 40: [("y", 6)]}
+    with pytest.raises(InputError, match="Regulation B does not name"):
+        reasons(points, values={"x": 25, "y": "NA"})
+
+
+def test_the_second_benchmark_is_those_who_only_just_passed():
+    # Ten pass narrowly on "a". The ninety who pass easily do so on "b", and would make that the first reason.
+    people = pd.DataFrame({"a": [1] + [0] * 900 + [10] * 10 + [2] * 90, "b": [1] + [0] * 910 + [30] * 90}).reset_index()
+    selective = card({"column": "a", "weight": 1}, {"column": "b", "weight": 1}, approve_at=10)
+    result = reasons(selective, people, id="index", person=0)
+    assert (result.against, result.averaged, ranked(result)) == ("marginal", 10, [("a", 9)])
+    assert ranked(reasons(selective, people, id="index", person=0, against="passed"))[0] == ("b", 26)
 
 
 def test_columns_with_one_reason_count_as_one_and_at_most_four_are_given():
@@ -138,6 +149,66 @@ def test_a_fitted_logistic_model_agrees_with_scikit_learn():
         assert (found["score"], found["refused"]) == (pytest.approx(chances[row]), chances[row] < 0.5)
         if found["refused"]:
             assert found["reasons"][0]["reason"] == (model.coef_[0] * (people.mean() - people.iloc[row])).idxmax()
+
+
+@pytest.mark.filterwarnings("ignore::FutureWarning")
+@pytest.mark.parametrize(
+    ("name", "options", "is_linear"),
+    [
+        ("SGDClassifier", {"loss": "modified_huber", "random_state": 0}, False),
+        ("SVC", {"kernel": "linear", "probability": True, "random_state": 0}, False),
+        ("PoissonRegressor", {}, False),
+        ("LinearSVC", {}, False),
+        ("SGDClassifier", {"loss": "log_loss", "random_state": 0}, True),
+        ("Ridge", {}, True),
+    ],
+)
+def test_a_linear_scorecard_agrees_with_its_model_or_is_refused(name, options, is_linear):
+    from sklearn import linear_model, svm
+
+    rng = np.random.default_rng(0)
+    people = pd.DataFrame(rng.normal(size=(80, 3)), columns=["a", "b", "c"])
+    model = (getattr(linear_model, name, None) or getattr(svm, name))(**options)
+    model.fit(people, (people.a - people.b + rng.normal(size=80) > -0.3).astype(int))
+    if not is_linear:
+        with pytest.raises(InputError, match=r"its own predictions|margin of 0"):
+            linear_scorecard(model, approve_at=0.5)
+        return
+    found = notices(linear_scorecard(model, approve_at=0.5, appeal="Write."), people.reset_index(), id="index")
+    assert [int(notice.person) for notice in found.notices] == np.flatnonzero(model.predict(people) < 0.5).tolist()
+
+
+def test_the_least_change_on_a_scorecard_is_worked_by_hand():
+    def change(*changeable):
+        return reasons(CARD, PEOPLE, id="applicant", person="P7", changeable=changeable).to_dict()["change"]
+
+    # P7 is 40 points short. A thousand of income is a point, three years in the job add 30, and a late payment is 12.
+    assert change("income") == [{"column": "income", "from": 29000, "to": 69000}]
+    assert {one["column"]: one["to"] for one in change("months_employed=up", "late_payments=down")} == {
+        "months_employed": 36,
+        "late_payments": 1,
+    }
+    assert change("late_payments") == change("income=down") == []
+
+
+@pytest.mark.parametrize("column", ["sex", "Applicant Age", "maritalStatus", "race_Black", "Cinsiyet", "yaş"])
+def test_a_protected_reason_stops_the_notice_until_it_is_allowed(column):
+    biased = card(linear(column, 5, 1), linear("account_age", 1, 2), approve_at=6)
+    with pytest.raises(InputError, match=f"protected attribute: “{column}”"):
+        reasons(biased, values={column: 0, "account_age": 0})
+    assert ranked(reasons(biased, values={column: 0, "account_age": 0}, allow=column))[0] == (column, 5)
+    assert ranked(reasons(biased, values={column: 1, "account_age": 0})) == [("account_age", 2)]
+    with pytest.raises(InputError, match="“account_age”"):
+        reasons(biased, values={column: 1, "account_age": 0}, protected="account_age")
+
+
+def test_notices_are_each_persons_own():
+    found = notices(CARD, PEOPLE, id="applicant")
+    singly = [reasons(CARD, PEOPLE, id="applicant", person=f"P{number}") for number in range(1, 17)]
+    assert [notice.to_dict() for notice in found.notices] == [one.to_dict() for one in singly if one.refused]
+    assert found.to_html().count("Your reference") == len(found.notices) > 1
+    with pytest.raises(InputError, match=r"line \d+ .* empty or repeated"):
+        notices(CARD, PEOPLE, id="housing")
 
 
 def test_the_average_leaves_out_empty_values_and_refuses_unlisted_ones(tmp_path):
@@ -179,7 +250,7 @@ def test_a_faulty_scorecard_is_refused(scorecard, says):
         ((PEOPLE,), "--person"),
         ((PEOPLE, "--id", "applicant", "--person", "P99"), "Nobody has “P99”"),
         ((PEOPLE, "--id", "housing", "--person", "own"), "More than one row"),
-        ((PEOPLE, *P7, "--against", "best"), "no best points"),
+        ((PEOPLE, *P7, "--against", "best"), "has best points"),
         ((PEOPLE, *P7, "--report", PEOPLE), "one of the inputs"),
         (("--value", "income=1"), "“late_payments”"),
         (
@@ -204,3 +275,14 @@ def test_no_route_of_appeal_is_invented():
     with pytest.raises(InputError, match="how to appeal"):
         reasons(silent, values={"a": 0})
     assert "&lt;b&gt;Call us" in reasons(silent, values={"a": 0}, appeal="<b>Call us").to_html()
+
+
+def test_the_command_writes_notices_for_a_mail_merge_and_as_pages(run, tmp_path):
+    words = "notices", CARD, PEOPLE, "--id", "applicant", "--changeable", "income=up"
+    assert run(*words, "--out", tmp_path / "letters.csv", "--pages", tmp_path / "pages").status == 0
+    letters = pd.read_csv(tmp_path / "letters.csv", index_col="person")
+    assert letters.reason_1["P7"] == "Yearly income: your value, 29,000, was too low."
+    assert "Yearly income at 69,000 instead of 29,000" in letters.change["P7"]
+    assert {page.stem for page in (tmp_path / "pages").iterdir()} == set(letters.index)
+    stopped = run(*words, "--protected", "late_payments", "--out", tmp_path / "other.csv")
+    assert (stopped.status, (tmp_path / "other.csv").exists()) == (2, False)

@@ -5,26 +5,31 @@ from typing import Any
 
 import numpy as np
 
-from evenhand.explaining._arrays import Floats, Indices
+from evenhand.explaining._arrays import Floats, Indices, Mask
 from evenhand.explaining._columns import Column
 from evenhand.explaining._subgroup_search import Binned, Span
+from evenhand.explaining._words import words_of
 from evenhand.tables import UNKNOWN, Category
 
 _MOST_BINS = 128
+#: The most words of one text that enter the search.
+_MOST_WORDS = 12
 
 
 @dataclass(frozen=True)
 class Condition:
-    """A column equals a value, or lies above one number and at most at another. With none of these, it is empty."""
+    """A column equals a value, lies above one number and at most at another, or has or lacks a word; or it is empty."""
 
     column: str
     equals: str | float | None = None
     above: float | None = None
     at_most: float | None = None
+    has_word: str | None = None
+    lacks_word: str | None = None
 
     @property
     def missing(self) -> bool:
-        return self.equals is None and self.above is None and self.at_most is None
+        return self == Condition(self.column)
 
     def to_dict(self) -> dict[str, Any]:
         return vars(self) | {"missing": self.missing}
@@ -63,6 +68,28 @@ class Cut:
         return Condition(
             column.column, above=above, at_most=float(self._edges[span.stop - 1]) if span.stop < size else None
         )
+
+
+class WordCut(Cut):
+    """Whether each row's text has one word."""
+
+    def __init__(self, column: Column, word: str, users: Mask) -> None:
+        self._column, self._word, self.binned = column, word, Binned(users.astype(np.intp), 2, ordered=False)
+
+    def condition(self, span: Span) -> Condition:
+        if span.start:
+            return Condition(self._column.column, has_word=self._word)
+        return Condition(self._column.column, lacks_word=self._word)
+
+
+def word_cuts(column: Column, harmed: Mask, search: Indices) -> list[Cut]:
+    """For free text, the words that go most with the harm, or with its absence, in the rows ``search``."""
+    text = words_of(column)
+    if text is None:
+        return []
+    evidence = np.abs(text.evidence(harmed.astype(np.intp), search)[:, 0])
+    chosen = np.argsort(-evidence, kind="stable")[:_MOST_WORDS].tolist()
+    return [WordCut(column, text.words[word], text.users(word)) for word in chosen]
 
 
 def _edges(values: Floats) -> Floats:

@@ -11,6 +11,7 @@ from evenhand.auditing import Estimate
 from evenhand.explaining._arrays import Floats, Indices, Mask
 from evenhand.explaining._columns import Column, as_numbers
 from evenhand.explaining._predictors import Predictor, fit_trees, guess_from_one, tree_inputs
+from evenhand.explaining._words import TellingWord, telling_words, words_of
 from evenhand.stats import auc_interval
 from evenhand.tables import Category, fold
 
@@ -68,7 +69,8 @@ class HeldOutModels:
         claims = (len(columns) + 1 + MOST_DELETED) * (1 if len(self._sizes) == 2 else len(self._sizes))
         self._alpha = alpha / claims
         self._names = [fold(column.column) for column in columns]
-        predictors = [Predictor(as_numbers(column), isinstance(column, Category)) for column in columns]
+        predictors = [Predictor(as_numbers(one), isinstance(one, Category), words_of(one)) for one in columns]
+        self._texts = [column.words for column in predictors]
         self.alone = [
             self._strength(self._areas(guess_from_one(column, codes, fit, held_out))) for column in predictors
         ]
@@ -76,6 +78,11 @@ class HeldOutModels:
             tree_inputs(column, codes, fit, learnt=alone.level != "none")
             for column, alone in zip(predictors, self.alone, strict=True)
         ]
+
+    def words(self, column: int) -> tuple[TellingWord, ...]:
+        """The words of a column of free text that are shown to go with a group."""
+        text = self._texts[column]
+        return () if text is None else telling_words(text, self._codes, self._fit, self.held_out, self._alpha)
 
     def together(self, columns: Sequence[int], shuffle: bool = False) -> tuple[Strength, dict[int, float]]:
         """What some columns reveal together, and with ``shuffle``, the loss of those that matter only so."""

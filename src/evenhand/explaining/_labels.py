@@ -12,6 +12,8 @@ from evenhand.errors import InputError
 from evenhand.explaining._adjusted_gap import AdjustedGap, adjusted_gap, score_bands
 from evenhand.explaining._arrays import Floats, Indices
 from evenhand.explaining._columns import Names, not_numbers
+from evenhand.explaining._options import LABELS
+from evenhand.explaining._other_target import OtherTarget, other_target
 from evenhand.explaining._people import People, RowOptions, Source, checked_spec
 from evenhand.i18n import msg
 from evenhand.result import Result
@@ -85,6 +87,8 @@ class LabelCheck(Result):
     reference: int
     measure: Compared
     label: Compared | None
+    #: Who the score selects, and who the measure would, for each of the comparison's groups.
+    selection: OtherTarget
     #: The lowest and highest score of each band.
     bands: tuple[tuple[float, float], ...]
     confidence: float
@@ -117,6 +121,19 @@ class LabelCheck(Result):
             "bands": [{"low": low, "high": high} for low, high in self.bands],
             "measure": compared(self.measure),
             "label": self.label and compared(self.label),
+            "selection": {
+                "top_share": self.selection.top_share,
+                "lowest_first": self.selection.lowest_first,
+                "groups": [
+                    {
+                        "group": list(group.group),
+                        "by_score": {"rate": one.rates[0], "share": one.shares[0]},
+                        "by_measure": {"rate": one.rates[1], "share": one.shares[1]},
+                        "change": one.change.to_dict(),
+                    }
+                    for group, one in zip(self.measure.groups, self.selection.groups, strict=True)
+                ],
+            },
         }
 
 
@@ -127,6 +144,7 @@ def labels(
     score: str,
     measure: str,
     label: str | None = None,
+    top_share: float = 0.1,
     reference: ByColumn | None = None,
     negative: Names | None = None,
     id: str | None = None,
@@ -142,7 +160,9 @@ def labels(
     A score that was trained on a ``label`` (cost) can be even-handed on it, and still mean more of what was really
     meant (the ``measure``, illness) in one group. Each is a column of numbers or of yes and no, or ``COL=VALUE``.
     ``reference`` is ``COL=VALUE``, by default the largest group. The intervals hold for all groups at once.
+    It also gives who is among the ``top_share`` by the score, and who would be by the measure.
     """
+    top_share = LABELS["top_share"].checked(top_share)
     alpha = AuditSettings(confidence=confidence).alpha
     spec = checked_spec(options, RowOptions.__annotations__, groups=groups, score=score, count=count, negative=negative)
     asked = [measure] if label is None else [measure, label]
@@ -187,6 +207,7 @@ def labels(
         reference=base,
         measure=compare(measure),
         label=None if label is None else compare(label),
+        selection=other_target(scores, _values(people, measure), codes, top_share, alpha),
         bands=tuple(
             (float(scores[bands == at].min()), float(scores[bands == at].max())) for at in range(bands.max() + 1)
         ),

@@ -134,6 +134,12 @@ LABELS = Options(
     Option(
         "label", COLUMN, "What the score was trained to predict, such as cost, in the same form. It is compared too."
     ),
+    Option(
+        "top_share",
+        number(1e-6, 0.999999),
+        "The share with the highest scores that is selected. It is compared with those whom the measure would select.",
+        0.1,
+    ),
     Option("reference", BY_COLUMN, "COL=VALUE: the group that the others are compared with. By default, the largest."),
     _COLUMNS["negative"].but("COL=VALUE,...: the values of the measure or label that mean no. Repeatable."),
     _ID,

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from evenhand.explaining._arrays import Floats, Indices
+from evenhand.explaining._words import Words
 
 #: A number is cut into this many quantile bins, each set inside the last, and then into its distinct values.
 _RESOLUTIONS = (4, 16, 64, 256)
@@ -16,6 +17,8 @@ _FEW_VALUES = 64
 _FOLDS = 4
 #: Numbers can be codes, such as postcodes, if each value has this many rows on average.
 _SHARED = 5
+#: The most words of a text that a model weighs.
+_MOST_WORDS = 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +27,8 @@ class Predictor:
 
     values: Floats
     is_category: bool
+    #: For free text, its words as well.
+    words: Words | None = None
 
 
 def guess_from_one(column: Predictor, groups: Indices, fit: Indices, rows: Indices) -> Floats:
@@ -48,6 +53,21 @@ def guess_from_one(column: Predictor, groups: Indices, fit: Indices, rows: Indic
         if gains[best] > 1e-9:
             shrinkage, left_out = _SHRINKAGES[best], trials[best]
             chances = (counts[cells[rows]] + shrinkage * chances) / (sizes[cells[rows], None] + shrinkage)
+    return chances if column.words is None else (chances + _guess_from_words(column.words, groups, fit, rows)) / 2
+
+
+def _guess_from_words(text: Words, groups: Indices, fit: Indices, rows: Indices) -> Floats:
+    """A logistic regression on the words whose evidence is more than so many words would reach by chance."""
+    from sklearn.linear_model import LogisticRegression
+
+    evidence = np.abs(text.evidence(groups, fit)).max(axis=1)
+    chosen = np.argsort(-evidence, kind="stable")[:_MOST_WORDS]
+    chosen = chosen[evidence[chosen] > np.sqrt(2 * np.log(len(evidence) + 1))]
+    chances = np.tile(np.bincount(groups[fit], minlength=groups.max() + 1) / len(fit), (len(rows), 1))
+    if len(chosen):
+        used = text.used[:, chosen].astype(np.float64)
+        model = LogisticRegression(max_iter=1000).fit(used[fit], groups[fit])
+        chances[:, model.classes_] = model.predict_proba(used[rows])
     return chances
 
 

@@ -12,6 +12,7 @@ from evenhand.explaining._columns import Names, feature_columns
 from evenhand.explaining._held_out_models import MOST_DELETED, HeldOutModels, Level, Strength
 from evenhand.explaining._people import People, RowOptions, Source, checked_spec
 from evenhand.explaining._proxy_inputs import drop_copies, find_identifiers
+from evenhand.explaining._words import TellingWord, is_free_text
 from evenhand.i18n import msg
 from evenhand.result import Result
 from evenhand.tables import Progress, several
@@ -27,6 +28,8 @@ class Proxy:
     alone: Strength | None = None
     #: For a "combined" column: the AUC that all columns together lose when it is shuffled.
     loss: float | None = None
+    #: For free text: the words that go with a group. None of them is used by fewer than ten people.
+    words: tuple[TellingWord, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -71,6 +74,7 @@ class Proxies(Result):
             "held_out": self.held_out,
             "proxies": [
                 {"column": proxy.column, "level": proxy.level, **strength(proxy.alone), "loss": proxy.loss}
+                | {"words": [vars(word) | {"group": list(self.groups[word.group])} for word in proxy.words]}
                 for proxy in self.proxies
             ],
             "together": {"level": self.together.level, **strength(self.together)},
@@ -97,6 +101,7 @@ def proxies(
     Models learn from a random half of the rows and are scored on the other, so a column gains nothing by having
     many values. The intervals (Newcombe 2006) hold for all columns and groups at once. Each AUC is what our model
     reached: a better one, or more rows, could reveal more. Rows must be separate people; ``id`` makes them so.
+    A column of free text is tried by its words, and those that go with a group are named.
 
     >>> table = {"sex": ["F", "M"] * 40, "title": ["Ms", "Mr"] * 40, "floor": [1, 1, 2, 2] * 20}
     >>> [(proxy.column, proxy.level) for proxy in proxies(table, groups="sex").proxies]
@@ -112,6 +117,8 @@ def proxies(
     by = tuple(column.column for column in people.rows.groups)
     skipped = [*several(ignore), *by]
     identifiers = [] if several(features) else find_identifiers(people, skipped)
+    texts = {column.column for column in people.rows.features.values() if is_free_text(column)}
+    identifiers = [name for name in identifiers if name not in texts]
     drop_copies(people, [*skipped, *identifiers])
     codes, labels = _largest_groups(people)
     columns = feature_columns(people.rows, [*skipped, *identifiers])
@@ -119,7 +126,9 @@ def proxies(
     models = HeldOutModels(columns, codes, *people.halves(codes), alpha=alpha, seed=seed)
     together, losses = models.together(range(len(columns)), shuffle=True)
     found = [
-        Proxy(column.column, "combined" if index in losses else alone.level, alone, losses.get(index))
+        Proxy(
+            column.column, "combined" if index in losses else alone.level, alone, losses.get(index), models.words(index)
+        )
         for index, (column, alone) in enumerate(zip(columns, models.alone, strict=True))
     ]
     order = sorted(range(len(found)), key=lambda index: _rank(found[index]))

@@ -10,14 +10,15 @@ from evenhand.auditing import AuditSettings, Estimate, Rate, Tally, rate_kinds, 
 from evenhand.errors import InputError, suggestion
 from evenhand.explaining._arrays import Indices, Mask, renumbered
 from evenhand.explaining._columns import Column, Names, feature_columns
-from evenhand.explaining._conditions import Condition, Cut
+from evenhand.explaining._conditions import Condition, Cut, word_cuts
 from evenhand.explaining._identifiers import identifier_columns
 from evenhand.explaining._people import People, Source
 from evenhand.explaining._subgroup_search import members, propose
+from evenhand.explaining._words import is_free_text
 from evenhand.i18n import msg
 from evenhand.result import Result
 from evenhand.stats import clopper_pearson, difference, mantel_haenszel, wilson
-from evenhand.tables import CountOptions, CountSpec, Direction, Progress, Rows, several
+from evenhand.tables import Category, CountOptions, CountSpec, Direction, Progress, Rows, several
 
 SearchedRate = Literal["selection", "tpr", "fpr", "fnr", "ppv", "npv", "accuracy"]
 
@@ -115,7 +116,8 @@ def subgroups(
     all others. A random half of the rows proposes subgroups. One is reported only if, on the other half, its exact
     interval shows it worse than everyone else by more than ``tolerance``, with Bonferroni's correction over the
     proposals. So where nobody is worse off, the chance of any finding is at most half of 1 − ``confidence``,
-    however many rules were tried. Rows must be separate people; ``id`` makes them so.
+    however many rules were tried. Rows must be separate people; ``id`` makes them so. In free text, a
+    condition can be that a word is there, or is not.
     """
     settings = AuditSettings(tolerance=tolerance, confidence=confidence, min_group=min_group)
     spec = CountSpec.from_options(**options)
@@ -145,7 +147,9 @@ def subgroups(
     )
     harmed = counted == higher_is_worse
     search, held_out = people.halves(harmed)
-    cuts = [Cut(column, search) for column in columns]
+    cuts = [Cut(column, search) for column in columns if not _is_all_prose(column)]
+    cuts += [cut for column in columns for cut in word_cuts(column, harmed, search)]
+    cuts = cuts or [Cut(columns[0], search)]
     rules = propose(
         [cut.on(search) for cut in cuts], harmed[search], depth=depth, smallest=min_group, most=_MOST_PROPOSED
     )
@@ -209,9 +213,16 @@ def _rate_of_rows(rows: Rows, rate: SearchedRate) -> tuple[Mask, Mask]:
 
 def _searchable(people: People, ignore: Names, named: bool) -> list[Column]:
     identifiers = [] if named else identifier_columns(people.rows, ignore)
+    texts = {column.column for column in people.rows.features.values() if is_free_text(column)}
+    identifiers = [name for name in identifiers if name not in texts]
     if identifiers:
         people.notes.append(msg("Not searched, since they only tell rows apart: {names:q}.", names=identifiers))
     return feature_columns(people.rows, [*several(ignore), *identifiers])
+
+
+def _is_all_prose(column: Column) -> bool:
+    """Free text that seldom repeats is searched by its words alone."""
+    return isinstance(column, Category) and 2 * len(column.labels) > len(column.codes) and is_free_text(column)
 
 
 def _confirm(insides: Sequence[Mask], harmed: Mask, settings: AuditSettings) -> dict[int, Estimate]:

@@ -27,7 +27,13 @@ _BADGES = {
 
 def summary(result: LabelCheck, t: Translator) -> doc.Document:
     tables = [_table(result, compared, t, _SUMMARY_ROWS) for compared in _columns(result)]
-    blocks = [*_findings(result, t), *tables, doc.Paragraph(_caveat(t), "muted"), examined.rows_note(result.source, t)]
+    tables_and_selection = [*tables, *_selection(result, t, _SUMMARY_ROWS)]
+    blocks = [
+        *_findings(result, t),
+        *tables_and_selection,
+        doc.Paragraph(_caveat(t), "muted"),
+        examined.rows_note(result.source, t),
+    ]
     return doc.Document(t("Does the score mean the same for everyone?"), blocks, examined.subtitle(result.source, t))
 
 
@@ -43,6 +49,7 @@ def report(result: LabelCheck, t: Translator) -> doc.Document:
         *_findings(result, t),
         doc.Callout(_caveat(t)),
         *(_section(result, compared, t) for compared in _columns(result)),
+        doc.Section(t("If the measure were the target"), _selection(result, t, len(result.measure.groups))),
         doc.Section(t("How this was measured"), [doc.Paragraph(method), examined.rows_note(result.source, t)]),
     ]
     return doc.Document(t("Does the score mean the same for everyone?"), blocks, examined.subtitle(result.source, t))
@@ -152,6 +159,44 @@ def _table(result: LabelCheck, compared: Compared, t: Translator, most: int) -> 
     if len(others) > most:
         caption += f" ({t.number(most)}/{t.number(len(others))})"
     return doc.Table(headers, [row(group) for group in others[:most]], caption, text_columns=[5])
+
+
+def _selection(result: LabelCheck, t: Translator, most: int) -> list[doc.Block]:
+    both = zip(result.measure.groups, result.selection.groups, strict=True)
+    shown = sorted(
+        (pair for pair in both if pair[0].people >= 5), key=lambda pair: pair[1].shares[0] - pair[1].shares[1]
+    )
+    if not shown:
+        return []
+    rows: list[list[doc.Cell]] = [
+        [
+            words.group_name(group.group, t),
+            *(t.percent(share, 1) for share in (*one.shares, *one.rates)),
+        ]
+        for group, one in shown[:most]
+    ]
+    (group, first), facts = shown[0], {"share": result.selection.top_share, "measure": result.measure.column}
+    if (first.change.low or 0) > 0:
+        lead = t(
+            "Among the top {share:.1%} by score, {old:.0%} are {group:q}. Chosen by {measure:q} itself, {new:.0%} "
+            "would be.",
+            group=words.group_name(group.group, t),
+            old=first.shares[0],
+            new=first.shares[1],
+            **facts,
+        )
+    else:
+        lead = t(
+            "Choosing the top {share:.1%} by {measure:q} itself is not shown to change the mix of groups.", **facts
+        )
+    headers = [
+        t("Group"),
+        t("Of the chosen, by score"),
+        t("By the measure"),
+        t("Of the group, by score"),
+        t("By the measure"),
+    ]
+    return [doc.Paragraph(lead), doc.Table(headers, rows)]
 
 
 def _shown(compared: Compared) -> list[GroupMeasure]:

@@ -27,6 +27,7 @@ _LEVELS: dict[Level, tuple[Message, doc.Tone]] = {
 def summary(result: Proxies, t: Translator) -> doc.Document:
     scored = _scored(result)
     blocks = [*_findings(result, t), _table(result, scored[:_SUMMARY_ROWS], t), doc.Paragraph(_scale(t), "muted")]
+    blocks += _words(result, t, _SUMMARY_ROWS)
     if len(scored) > _SUMMARY_ROWS:
         text = t("Columns not shown: {n}. The report and the JSON list them all.", n=len(scored) - _SUMMARY_ROWS)
         blocks.append(doc.Paragraph(text, "muted"))
@@ -40,6 +41,7 @@ def report(result: Proxies, t: Translator) -> doc.Document:
     singly = [
         doc.Chart(lambda figure: _draw(figure, result, t), _scale(t), size),
         doc.Details(t("The figures for every column"), [_table(result, scored, t)]),
+        *_words(result, t, None),
         *_set_aside(result, t),
     ]
     steps = [((), result.together), *((step.columns, step.rest) for step in result.deletions)]
@@ -106,6 +108,9 @@ def _findings(result: Proxies, t: Translator) -> list[doc.Block]:
         )
     elif together.level != "none":
         lead = t("No column is shown to reveal {name:q} alone, but together they do.", name=name)
+    elif any(proxy.words for proxy in result.proxies):
+        lead = t("No column as a whole is shown to reveal {name:q}, but some words do.", name=name)
+        return [doc.Paragraph(lead, "lead")]
     else:
         highest = max(proxy.alone.auc.high or 0 for proxy in result.proxies if proxy.alone)
         lead = t("No column is shown to reveal {name:q}, alone or with the others.", name=name)
@@ -119,6 +124,8 @@ def _findings(result: Proxies, t: Translator) -> list[doc.Block]:
             range=words.number_range(together.auc.low, together.auc.high, t),
         )
     ]
+    if top.words:
+        sentences.insert(0, t("Its most telling words: {words:q}.", words=[one.word for one in top.words[:3]]))
     for step in dict.fromkeys(result.deletions[:1] + result.deletions[-1:]):
         if step.rest.level == "none":
             sentences.append(t("Without {columns:q} too, no clear sign of it is left.", columns=step.columns))
@@ -131,6 +138,23 @@ def _findings(result: Proxies, t: Translator) -> list[doc.Block]:
             t("These show nothing alone, but help to reveal it beside others: {columns:q}.", columns=combined)
         )
     return [doc.Paragraph(lead, "lead"), doc.Paragraph(" ".join(sentences))]
+
+
+def _words(result: Proxies, t: Translator, most: int | None) -> list[doc.Block]:
+    rows = [
+        [
+            one.word,
+            proxy.column,
+            words.group_name(result.groups[one.group], t),
+            t.percent(one.share, 1),
+            t.percent(one.others, 1),
+        ]
+        for proxy in result.proxies
+        for one in proxy.words
+    ]
+    headers = [t("Word"), t("Column"), t("Group"), t("Who use it"), t("Everyone else")]
+    caption = t("Words that go with a group. None that fewer than ten people use is named.")
+    return [doc.Table(headers, rows[:most], caption, text_columns=[1, 2])] if rows else []
 
 
 def _set_aside(result: Proxies, t: Translator) -> list[doc.Block]:

@@ -75,6 +75,10 @@ def report(result: Subgroups, t: Translator) -> doc.Document:
 def _condition(condition: Condition, t: Translator, column: str) -> str:
     if condition.missing:
         return t("{column} is empty", column=column)
+    if condition.has_word:
+        return t("the word {word:q} in {column}", word=condition.has_word, column=column)
+    if condition.lacks_word:
+        return t("no word {word:q} in {column}", word=condition.lacks_word, column=column)
     if isinstance(condition.equals, str):
         # A band's label, such as "≤ 25", brings its own sign.
         return f"{column} {'' if condition.equals.startswith(('≤ ', '> ')) else '= '}{condition.equals}"

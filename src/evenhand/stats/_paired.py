@@ -64,7 +64,7 @@ def growth_of_gap(people: Floats, hits: Floats, among: Floats, alpha: float, *, 
         high, low = rates[..., first], rates[..., second]
         if is_ratio:
             return -np.divide(low, high, out=np.full(high.shape, np.inf), where=high > 0).reshape(2, -1)
-        return (high - low).reshape(2, -1)
+        return np.asarray(high - low).reshape(2, -1)
 
     before, after = figures(hits @ people.T / (among @ people.T)).max(axis=1)
     # Four imagined people, spread over the kinds, keep the variances above zero.

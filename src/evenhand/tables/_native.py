@@ -55,17 +55,18 @@ class NativeRows:
         kept = range(len(self.names)) if columns is None else columns
         if self._frame is None:
             old = {at: self._columns[at][sources.get(at, rows)] for at in kept if at not in values}
-            new = {at: _like(self._columns[at], given) for at, given in values.items()}
-            return self._pack({self._keys[at]: new[at] if at in new else old[at] for at in kept})
-        import narwhals as nw
-
-        built = {}
+            every = old | {at: _like(self._columns[at], given) for at, given in values.items()}
+            return self._pack({self._keys[at]: every[at] for at in kept})
+        native, built = self._frame.to_native(), {}
         for at in kept:
-            column = self._frame.get_column(self._keys[at])
-            built[self._keys[at]] = (
-                _series(column, _like(self._columns[at], values[at])) if at in values else column[sources.get(at, rows)]
-            )
-        return nw.maybe_reset_index(nw.from_dict(built, backend=self._frame.implementation)).to_native()
+            key, chosen = self._keys[at], sources.get(at, rows)
+            new = _like(self._columns[at], values[at]) if at in values else None
+            if library(native) == "pandas":
+                column = native[key]
+                built[key] = column.take(chosen).reset_index(drop=True) if new is None else _pandas_series(column, new)
+            else:
+                built[key] = self._frame[key][chosen] if new is None else _series(self._frame[key], new)
+        return type(native)(built) if library(native) == "pandas" else _frame_of(built, self._frame)
 
 
 def _unpacked(data: Any) -> tuple[list[Any], list[NDArray[Any]], Callable[[dict[Any, Any]], Any]]:
@@ -129,16 +130,24 @@ def _like(old: NDArray[Any], values: Sequence[Any] | NDArray[Any]) -> NDArray[An
     return cast if old.dtype.kind == "f" or (cast == numbers).all() else numbers
 
 
+def _frame_of(columns: dict[str, Any], like: Any) -> Any:
+    import narwhals as nw
+
+    return nw.from_dict(columns, backend=like.implementation).to_native()
+
+
 def _series(old: Any, values: NDArray[Any]) -> Any:
     import narwhals as nw
 
-    native, fits = old.to_native(), not (values.dtype.kind == "f" and old.dtype.is_integer())
-    if library(native) != "pandas":
-        listed = [None if value != value else value for value in values.tolist()]
-        return nw.new_series(old.name, listed, old.dtype if fits else nw.Float64(), backend=old.implementation)
-    kind = native.dtype if fits else None
-    if native.dtype.name == "category":
+    kind = nw.Float64() if values.dtype.kind == "f" and old.dtype.is_integer() else old.dtype
+    listed = [None if value != value else value for value in values.tolist()]
+    return nw.new_series(old.name, listed, kind, backend=old.implementation)
+
+
+def _pandas_series(old: Any, values: NDArray[Any]) -> Any:
+    kind = None if values.dtype.kind == "f" and old.dtype.kind in "iu" else old.dtype
+    if old.dtype.name == "category":
         # Boosted trees may know a category by its place in this list, so the old ones keep theirs.
-        known = dict.fromkeys([*native.dtype.categories, *(value for value in values.tolist() if value is not None)])
-        kind = type(native.dtype)(list(known), native.dtype.ordered)
-    return nw.from_native(type(native)(values, dtype=kind, name=old.name), series_only=True)
+        known = dict.fromkeys([*old.dtype.categories, *(value for value in values.tolist() if value is not None)])
+        kind = type(old.dtype)(list(known), old.dtype.ordered)
+    return type(old)(values, dtype=kind)

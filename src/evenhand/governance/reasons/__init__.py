@@ -1,20 +1,5 @@
-"""The principal reasons for one person's refusal by a linear or additive scorecard."""
+"""The principal reasons for a refusal, by a scorecard or by any model. It needs nothing else of governance."""
 
-from evenhand.governance.reasons._applicants import Applicant
-from evenhand.governance.reasons._loading import linear_scorecard, read_scorecard
-from evenhand.governance.reasons._ranking import Against, Contribution, Reason, Reasons, reasons
-from evenhand.governance.reasons._scorecard import Factor, Scorecard, Wording
+import lazy_loader
 
-__all__ = [
-    "Against",
-    "Applicant",
-    "Contribution",
-    "Factor",
-    "Reason",
-    "Reasons",
-    "Scorecard",
-    "Wording",
-    "linear_scorecard",
-    "read_scorecard",
-    "reasons",
-]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

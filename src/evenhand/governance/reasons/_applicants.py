@@ -19,18 +19,23 @@ class Applicant:
     points: tuple[Fraction, ...]
 
 
-def typed_grid(values: Mapping[str, Any] | Sequence[str], card: Scorecard, grid: Grid) -> Grid:
-    """One person's values, from a mapping or from texts such as ``income=30000``, in place of ``grid``'s rows."""
-    columns = [factor.column for factor in card.factors]
+def typed_values(values: Mapping[str, Any] | Sequence[str], columns: Sequence[str]) -> dict[str, Any]:
+    """One person's values by column, from a mapping or from texts such as ``income=30000``."""
     if isinstance(values, Mapping):
-        pairs = [(str(name), _text(value)) for name, value in values.items()]
-    else:
-        pairs = []
-        for text in several(values):
-            name, equals, value = text.partition("=")
-            if not equals:
-                raise InputError(msg("--value needs a column and its value, as in {name}=VALUE.", name=name), "values")
-            pairs.append((columns[find_column(name, columns, field="values")], value))
+        return {str(name): value for name, value in values.items()}
+    found = {}
+    for text in several(values):
+        name, equals, value = text.partition("=")
+        if not equals:
+            raise InputError(msg("--value needs a column and its value, as in {name}=VALUE.", name=name), "values")
+        found[columns[find_column(name, columns, field="values")]] = value
+    return found
+
+
+def typed_grid(values: Mapping[str, Any] | Sequence[str], card: Scorecard, grid: Grid) -> Grid:
+    """One person's values, in place of ``grid``'s rows."""
+    columns = [factor.column for factor in card.factors]
+    pairs = [(name, as_text(value)) for name, value in typed_values(values, columns).items()]
     person = Grid(
         header=tuple(name for name, _ in pairs),
         rows=(tuple(clean(value) for _, value in pairs),),
@@ -45,7 +50,7 @@ def typed_grid(values: Mapping[str, Any] | Sequence[str], card: Scorecard, grid:
     return person
 
 
-def _text(value: Any) -> str:
+def as_text(value: Any) -> str:
     return "" if value is None or (str(value) in ("nan", "<NA>") and not isinstance(value, str)) else str(value)
 
 
@@ -82,9 +87,10 @@ class Scored:
     def __init__(self, grid: Grid, card: Scorecard, missing: Iterable[str]) -> None:
         self._grid, self._card = grid, card
         empty = {"", *map(fold_value, missing)}
-        self._values = [self._read(factor, empty) for factor in card.factors]
+        #: For each factor, every row's value.
+        self.values = [self._read(factor, empty) for factor in card.factors]
         self._points = []
-        for factor, values in zip(card.factors, self._values, strict=True):
+        for factor, values in zip(card.factors, self.values, strict=True):
             points = {value: factor.points(value) for value in set(values)}
             self._points.append([points[value] for value in values])
 
@@ -110,15 +116,17 @@ class Scored:
     def applicant(self, row: int) -> Applicant:
         """One person. A value that the scorecard does not provide for is an error, never a silent zero."""
         found = []
-        for factor, values, points in zip(self._card.factors, self._values, self._points, strict=True):
+        for factor, values, points in zip(self._card.factors, self.values, self._points, strict=True):
             if (earned := points[row]) is None:
-                raise InputError(_unscored(factor, values[row]), "values")
+                problem = _unscored(factor, values[row])
+                placed = msg("At {place}: {problem}", place=self._grid.place(row), problem=problem)
+                raise InputError(placed if len(values) > 1 else problem, "values")
             found.append(earned)
-        return Applicant(tuple(values[row] for values in self._values), tuple(found))
+        return Applicant(tuple(values[row] for values in self.values), tuple(found))
 
     def points(self) -> list[tuple[Fraction, ...]]:
         """The points of all who lack no value. An unlisted one is an error: dropping it would bend the average."""
-        for factor, values, points in zip(self._card.factors, self._values, self._points, strict=True):
+        for factor, values, points in zip(self._card.factors, self.values, self._points, strict=True):
             for row, (value, earned) in enumerate(zip(values, points, strict=True)):
                 if earned is None and value is not None:
                     raise InputError(

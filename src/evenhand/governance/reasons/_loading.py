@@ -1,4 +1,4 @@
-"""A scorecard from its file, from a mapping of the same shape, or from a fitted linear model."""
+"""A scorecard from its file, or from a mapping of the same shape."""
 
 import math
 import os
@@ -60,23 +60,6 @@ def read_scorecard(source: PathLike | Mapping[str, Any]) -> Scorecard:
         issuer=card.wording("issuer"),
         appeal=card.wording("appeal"),
     )
-
-
-def linear_scorecard(model: Any, columns: Sequence[str] | None = None, **entries: Any) -> Scorecard:
-    """A scorecard from a fitted model with ``coef_`` and ``intercept_``, such as scikit-learn's linear ones.
-
-    ``entries`` are the scorecard's other keys, such as ``approve_at`` and ``appeal``. For a model that has
-    ``predict_proba``, the threshold is the probability of its second class.
-    """
-    import numpy as np
-
-    names = getattr(model, "feature_names_in_", ()) if columns is None else columns
-    weights, base = (np.ravel(getattr(model, name, [])).tolist() for name in ("coef_", "intercept_"))
-    if len(base) != 1 or not weights or len(weights) != len(names):
-        message = msg("Give a fitted linear model with one output, and the name of each of its columns.")
-        raise InputError(message, "scorecard")
-    factors = [{"column": str(name), "weight": weight} for name, weight in zip(names, weights, strict=True)]
-    return read_scorecard({"logistic": hasattr(model, "predict_proba"), "base": base[0], "factor": factors} | entries)
 
 
 def wording(given: Any) -> Wording | None:

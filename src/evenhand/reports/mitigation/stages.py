@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from evenhand.auditing import CRITERIA
 from evenhand.i18n import Message, Translator, msg
 from evenhand.reports import charts, words
 from evenhand.reports.document import Block, Callout, Cell, Chart, Document, Noted, Paragraph, Table
@@ -12,8 +13,10 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from evenhand.auditing import Criterion
-    from evenhand.mitigation import Method, StageComparison
+    from evenhand.mitigation import Method, StageComparison, Trial
 
+#: A method that misses the share asked for by more than this is not preferred.
+_SHARE_SLACK = 0.03
 _METHODS: dict[Method, Message] = {
     "plain": msg("No mitigation"),
     "reweighing": msg("Before: reweighing"),
@@ -25,8 +28,7 @@ _METHODS: dict[Method, Message] = {
 
 
 def summary(result: StageComparison, t: Translator) -> Document:
-    gaps = [(trial, trial.criteria[result.criterion].value) for trial in result.trials]
-    within = [trial for trial, gap in gaps if gap is not None and gap <= result.tolerance]
+    within = [trial for trial in result.trials if _is_within(trial, result)]
     if within:
         best = max(within, key=lambda trial: trial.accuracy)
         lead = t(
@@ -38,10 +40,20 @@ def summary(result: StageComparison, t: Translator) -> Document:
         lead = t("No method is within {points} points on the held-out rows.", points=100 * result.tolerance)
     names = list(result.trials[0].criteria)
     rows: list[list[Cell]] = [
-        [t(_METHODS[trial.method]), t.percent(trial.accuracy, 1), *(_gap(trial.criteria[name], t) for name in names)]
+        [
+            t(_METHODS[trial.method]),
+            t.percent(trial.approved, 1),
+            t.percent(trial.accuracy, 1),
+            *(_gap(trial.criteria[name], CRITERIA[name].is_ratio, t) for name in names),
+        ]
         for trial in result.trials
     ]
-    headers = [t("Way of mending"), t(words.RATE_NAMES["accuracy"]), *(t(words.CRITERION_NAMES[n]) for n in names)]
+    headers = [
+        t("Way of mending"),
+        t("Approved"),
+        t(words.RATE_NAMES["accuracy"]),
+        *(t(words.CRITERION_NAMES[n]) for n in names),
+    ]
     note = t(
         "Trained on {training} rows and judged on {test}. Gaps are in points, with {confidence:.0%} intervals; "
         "where those overlap, another split could reverse the order. Only the thresholds need a person's group "
@@ -51,6 +63,14 @@ def summary(result: StageComparison, t: Translator) -> Document:
         confidence=result.confidence,
     )
     blocks: list[Block] = [Paragraph(lead, "lead"), _chart(result, t), Table(headers, rows), Paragraph(note, "muted")]
+    if result.approve_share is None:
+        cut = t("Each model cuts its probability at 0.5. If you approve a set share of people, give approve_share.")
+    else:
+        cut = t(
+            "Each method is held to approving {share:.0%}. The reduction cannot be, so it is left out.",
+            share=result.approve_share,
+        )
+    blocks.insert(1, Paragraph(cut))
     if result.too_few:
         blocks.append(Callout(t("The held-back rows were too few to promise the tolerance on new data."), "unsure"))
     name = t(words.CRITERION_NAMES[result.criterion])
@@ -60,9 +80,24 @@ def summary(result: StageComparison, t: Translator) -> Document:
 report = summary
 
 
-def _gap(found: Criterion, t: Translator) -> Cell:
+def _is_within(trial: Trial, result: StageComparison) -> bool:
+    found = trial.criteria[result.criterion]
+    # Where few are approved, a small gap can be a large ratio.
+    ratio = trial.criteria.get(CRITERIA[result.criterion].at_low_rates or "")
+    at_share = result.approve_share is None or abs(trial.approved - result.approve_share) <= _SHARE_SLACK
+    return (
+        found.value is not None
+        and found.value <= result.tolerance
+        and at_share
+        and not (ratio and ratio.observed is False)
+    )
+
+
+def _gap(found: Criterion, is_ratio: bool, t: Translator) -> Cell:
     if found.value is None or found.low is None or found.high is None:
         return t.number(None)
+    if is_ratio:
+        return Noted(t.number(found.value, 2), words.number_range(found.low, found.high, t))
     return Noted(t.number(100 * found.value, 1), words.number_range(100 * found.low, 100 * found.high, t, 1))
 
 

@@ -1,0 +1,1 @@
+"""The search for a less discriminatory model that never sees the group when it decides."""

@@ -1,0 +1,53 @@
+"""The options of the search."""
+
+from evenhand.i18n import msg
+from evenhand.options import (
+    BELOW_ONE,
+    COLUMN,
+    COLUMNS,
+    CONFIDENCE,
+    DECISIONS,
+    MIN_GROUP,
+    READING,
+    SEED,
+    TEXTS,
+    Option,
+    Options,
+    number,
+    whole,
+)
+
+APPROVE_SHARE = Option(
+    "approve_share",
+    number(1e-9, BELOW_ONE, msg("--approve-share must be above 0 and below 1. For 24%, write 0.24.")),
+    "The share of people whom every model approves. 0.24 is 24%.",
+)
+SEARCH = Options(
+    APPROVE_SHARE.but(required=True),
+    Option("budget", number(0, 0.5), "The most AUC that an alternative may lose.", 0.01),
+    Option("tries", whole(1, 50), "The most alternatives to train.", 6),
+    MIN_GROUP.but("Groups of fewer people stay out of the ratio.", default=100),
+    CONFIDENCE,
+    SEED.but("Fixes the three parts of the data, and the training."),
+)
+ALTERNATIVES = Options(
+    SEARCH,
+    APPROVE_SHARE.but(APPROVE_SHARE.help + " By default, the share that today's decision favours, if it is named."),
+    Option("features", COLUMNS, "A column that the model may use. Repeatable. By default, all the others."),
+    Option("ignore", TEXTS, "A column that it may not use, such as one that is known only afterwards. Repeatable."),
+    Option("sample", whole(2), "Use a random sample of this many people, if there are more.", 200_000),
+    DECISIONS.without("weight", "count"),
+    DECISIONS["groups"].but("The protected column, such as sex. Repeat it for an intersection.", required=True),
+    DECISIONS["outcome"].but(
+        "COL or COL=VALUE,...: the outcome that earns approval, such as repaid. Beside a flag, the one that the flag "
+        "predicts.",
+        required=True,
+    ),
+    Option(
+        "id",
+        COLUMN,
+        "The column that names each person, if some have several rows. One row of each is used.",
+        section="Columns",
+    ),
+    READING,
+)

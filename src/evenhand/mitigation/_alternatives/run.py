@@ -1,0 +1,180 @@
+"""The search, for a caller's own estimator or for a table."""
+
+from collections.abc import Sequence
+from typing import Any, Unpack
+
+import numpy as np
+
+from evenhand.errors import InputError
+from evenhand.explaining import People, Source, as_numbers, feature_columns, identifier_columns
+from evenhand.i18n import Message, msg
+from evenhand.mitigation._alternatives.options import ALTERNATIVES, SEARCH
+from evenhand.mitigation._alternatives.result import Alternatives
+from evenhand.mitigation._alternatives.search import Aim, search
+from evenhand.mitigation._goal import Floats, Integers
+from evenhand.mitigation._labels import Labelled, check_aligned, group_name, labelled
+from evenhand.mitigation._learning.scoring import boosted_trees
+from evenhand.options import several, takes
+from evenhand.tables import TRUTH, UNKNOWN, Category, CountOptions, CountSpec, Numeric, RowAccount, fold_value
+
+#: Trees take a category's commonest values, up to this many. The rest count as empty.
+_MOST_VALUES = 250
+#: A model this good has been told the answer.
+_TOO_GOOD = 0.9995
+
+
+@takes(SEARCH)
+def alternatives(
+    estimator: Any,
+    X: Any,
+    y: Any,
+    *,
+    groups: Any,
+    approve_share: float,
+    budget: float = 0.01,
+    tries: int = 6,
+    min_group: int = 100,
+    confidence: float = 0.95,
+    seed: int = 0,
+) -> Alternatives:
+    """Search for a model that approves the same share, loses at most ``budget`` of AUC, and has the best impact ratio.
+
+    Each candidate is the estimator, trained on half of the rows with weights that pull the groups' outcomes together
+    (Kamiran and Calders 2012, with a strength that we search over). The group is used in training and never in
+    deciding. A quarter of the rows chooses, and the last quarter confirms: where no candidate is better, the chance
+    that one is confirmed is about half of 1 − ``confidence`` at most. Finding none does not show that none exists.
+
+    Parameters
+    ----------
+    estimator
+        Any scikit-learn classifier or pipeline, LightGBM and XGBoost included. It is copied, not changed.
+    X
+        A row for each person, as the estimator takes it, without the group.
+    y
+        1 for the outcome that earns approval, and 0 for the other.
+    groups
+        Each person's group, or a table of several such columns.
+
+    Returns
+    -------
+    Alternatives
+        Its ``model`` has ``predict_proba`` and ``predict``. Its frame lists all that was tried.
+
+    Examples
+    --------
+    >>> from sklearn.linear_model import LogisticRegression
+    >>> rng = np.random.default_rng(0)
+    >>> sex, X = rng.integers(0, 2, 8000), rng.normal(size=(8000, 2))
+    >>> X[:, 1] += sex
+    >>> y = X @ [2, 0.6] + rng.logistic(size=8000) > 0
+    >>> alternatives(LogisticRegression(), X, y, groups=sex, approve_share=0.3, budget=0.02).outcome
+    'confirmed'
+    """
+    aim = Aim(**SEARCH.among(locals()))
+    check_aligned(X=X, y=y, groups=groups)
+    outcomes = labelled(np.ravel(y), "y")
+    truths = [TRUTH.get(fold_value(label)) for label in outcomes.labels]
+    if None in truths:
+        message = msg(
+            "y must be 1 for the outcome that earns approval and 0 for the other, not {values:q}.",
+            values=outcomes.labels[:4],
+        )
+        raise InputError(message, "y")
+    size = len(outcomes.codes)
+    subject = [msg("The model is {name}, and y = 1 earns approval.", name=type(estimator).__name__)]
+    source = Source(RowAccount(size, size), size, False, seed, (), ())
+    return search(estimator, X, np.array(truths)[outcomes.codes], labelled(groups), aim, subject, source)
+
+
+@takes(ALTERNATIVES)
+def table_alternatives(
+    data: Any = None,
+    *,
+    approve_share: float | None = None,
+    budget: float = 0.01,
+    tries: int = 6,
+    min_group: int = 100,
+    confidence: float = 0.95,
+    seed: int = 0,
+    features: str | Sequence[str] = (),
+    ignore: str | Sequence[str] = (),
+    sample: int = 200_000,
+    id: Any = None,
+    **options: Unpack[CountOptions],
+) -> Alternatives:
+    """`alternatives` for a table, with boosted trees as the model. It shows what this data allows.
+
+    Parameters
+    ----------
+    data
+        A file or frame with a row for each person.
+
+    Returns
+    -------
+    Alternatives
+        Its ``model`` takes our coding of the columns, so train your own with the weights in ``tried``.
+
+    Examples
+    --------
+    >>> rng = np.random.default_rng(0)
+    >>> table = {"sex": rng.choice(["F", "M"], 400), "income": rng.normal(size=400), "repaid": rng.integers(0, 2, 400)}
+    >>> table_alternatives(table, groups="sex", outcome="repaid", approve_share=0.5, tries=1).confirmed is None
+    True
+    """
+    spec = CountSpec.from_options(**options)
+    if spec.outcome is None:
+        raise InputError(msg("Name the outcome that earns approval, as in --outcome repaid."), "outcome")
+    people = People.read(data, spec, sample=sample, seed=seed, features=several(features) or "all", texts=several(id))
+    if id is not None:
+        people.keep_one_row_each(people.rows.texts[id])
+    codes, groups = people.known_groups()
+    rows = people.rows
+    assert rows.outcome is not None
+    assert rows.outcome_column is not None
+    if approve_share is None:
+        if rows.decision is None:
+            raise InputError(
+                msg("Give the share to approve with --approve-share, or name today's decision."), "approve_share"
+            )
+        approve_share = SEARCH["approve_share"].checked((rows.decision != spec.flags).mean())
+    skipped = [*several(ignore), *spec.groups, spec.outcome.column]
+    identifiers = [] if several(features) else identifier_columns(rows, skipped)
+    columns = feature_columns(rows, [*skipped, *identifiers])
+    if identifiers:
+        people.notes.append(msg("Not used, since they only tell rows apart: {names:q}.", names=identifiers))
+    outcome: Integers = np.where(rows.outcome == UNKNOWN, -1, rows.outcome != spec.flags)
+    names = [column.column for column in columns]
+    value = msg("{column} = {values:or}", column=rows.outcome_column.column, values=list(rows.outcome_column.values))
+    value = value if rows.outcome_column.values else msg("{column} = yes", column=rows.outcome_column.column)
+    subject: list[Message] = [
+        msg("People without {outcome} earn approval.", outcome=value)
+        if spec.flags
+        else msg("People with {outcome} earn approval.", outcome=value),
+        msg("The model is boosted trees on {columns:q}.", columns=names),
+    ]
+    found = search(
+        boosted_trees([isinstance(column, Category) for column in columns]),
+        np.column_stack([_numbers(column) for column in columns]),
+        outcome,
+        Labelled(tuple(group_name(tuple(map(str, group))) for group in groups), codes),
+        Aim(**SEARCH.among(locals())),
+        subject,
+        people.source(),
+        names,
+    )
+    if found.baseline.auc > _TOO_GOOD:
+        message = msg(
+            "The model foretells the outcome without error, so one of {columns:q} records it. Leave that one out with "
+            "--ignore.",
+            columns=names,
+        )
+        raise InputError(message, "ignore")
+    return found
+
+
+def _numbers(column: Category | Numeric) -> Floats:
+    values = as_numbers(column)
+    if isinstance(column, Category) and len(column.labels) > _MOST_VALUES:
+        common = np.argsort(-np.bincount(column.codes[column.codes != UNKNOWN]), kind="stable")[:_MOST_VALUES]
+        return np.where(np.isin(column.codes, common), values, np.nan)
+    return values

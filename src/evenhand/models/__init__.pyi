@@ -1,0 +1,13 @@
+from ._answered import audit_pairs as audit_pairs
+from ._calling import Model as Model
+from ._options import COMPARE as COMPARE, PAIRS as PAIRS, TWINS as TWINS
+from ._pairs import Differences as Differences, PairedGroups as PairedGroups, PairedTest as PairedTest, Why as Why
+from ._probing import probe as probe
+from ._twins import Twins as Twins, twins as twins
+from ._versions import (
+    BreakdownShift as BreakdownShift,
+    GapShift as GapShift,
+    GroupShift as GroupShift,
+    Versions as Versions,
+    compare as compare,
+)

@@ -1,0 +1,100 @@
+"""Paired tests from a table of answers: a vendor's, a language model's, or a field experiment's."""
+
+from collections.abc import Sequence
+from typing import Any, Unpack
+
+import numpy as np
+
+from evenhand.errors import InputError
+from evenhand.explaining import People
+from evenhand.i18n import Message, msg
+from evenhand.models._options import PAIRS
+from evenhand.models._pairs import Answers, PairedTest, compare_twins
+from evenhand.options import takes
+from evenhand.tables import UNKNOWN, CountOptions, CountSpec, Rows, limits
+
+
+@takes(PAIRS)
+def audit_pairs(
+    data: Any = None,
+    *,
+    pair: Any,
+    tolerance: float = 0.05,
+    confidence: float = 0.95,
+    require: str | Sequence[str] = (),
+    **options: Unpack[CountOptions],
+) -> PairedTest:
+    """Audit the answers given to twins: people, or applications, that are alike but for their group.
+
+    The test is McNemar's, exact, on the pairs that got different decisions; with only a score, the sign test.
+    Pairs must be independent of each other. Passing does not rule out proxies.
+
+    Parameters
+    ----------
+    data
+        A file or frame with a row for each twin.
+
+    Returns
+    -------
+    PairedTest
+
+    Examples
+    --------
+    >>> table = {"job": [n // 2 for n in range(40)], "sex": ["F", "M"] * 20, "called": [0, 1] * 8 + [1, 1] * 12}
+    >>> found = audit_pairs(table, pair="job", groups="sex", approved="called")
+    >>> found.verdict, found.p
+    ('violated', 0.0078125)
+    """
+    spec = CountSpec.from_options(**options)
+    if spec.score is None:
+        spec.require_decision()
+    people = everybody(data, spec, [pair])
+    people.keep(people.rows.texts[pair].codes != UNKNOWN, msg("no value for {column:q}", column=pair))
+    codes, groups = people.known_groups()
+    rows, pairs = people.rows, people.rows.texts[pair]
+    favoured = None
+    if rows.decision is not None:
+        favoured = np.where(rows.decision == UNKNOWN, np.nan, rows.decision != spec.flags)
+    if pairs.column in (spec.score, spec.decision and spec.decision.column):
+        raise InputError(msg("--pair must name the column that twins share, and not their answer."), "pair")
+    answers = Answers(
+        pair=pairs.codes,
+        pair_names=pairs.labels,
+        group=codes,
+        group_names=[" · ".join(map(str, group)) for group in groups],
+        favoured=favoured,
+        scores=rows.score,
+    )
+    by = " × ".join(column.column for column in rows.groups)
+    return PairedTest(
+        by=by,
+        comparisons=compare_twins(answers, tolerance, 1 - confidence),
+        direction=None if favoured is None else rows.direction,
+        subject=(
+            msg("Twins share {pair:q}, and differ in {column:q}.", pair=pairs.column, column=by),
+            reading(rows, spec),
+        ),
+        tolerance=tolerance,
+        confidence=confidence,
+        required=bool(require),
+        source=people.source(),
+    )
+
+
+def everybody(data: Any, spec: CountSpec, texts: Sequence[str]) -> People:
+    """Every row, answered or not. A sample would part twins."""
+    return People.read(data, spec, sample=limits.PEOPLE, seed=0, among="loaded", texts=texts, keep_missing=True)
+
+
+def reading(rows: Rows, spec: CountSpec) -> Message:
+    """How the decision was read."""
+    if rows.decision is None:
+        return msg("Only the scores in {column:q} are compared, since no decision was named.", column=spec.score)
+    if column := rows.decision_column:
+        rule = msg("{column} = {values:or}", column=column.column, values=list(column.values))
+        rule = rule if column.values else msg("{column} = yes", column=column.column)
+    else:
+        rule = msg("{column} ≥ {threshold}", column=spec.score, threshold=spec.threshold)
+    if spec.flags:
+        return msg("The favourable decision is to go unflagged; a flag is {rule}.", rule=rule)
+    return msg("The favourable decision is to be approved ({rule}).", rule=rule)

@@ -1,0 +1,111 @@
+"""Reading two versions' decisions from one table. Each gets every check that an audit's decision does."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evenhand.auditing import Group
+from evenhand.errors import InputError
+from evenhand.explaining import Source
+from evenhand.i18n import msg
+from evenhand.models._answered import everybody
+from evenhand.options import DECIDING
+from evenhand.stats import Floats
+from evenhand.tables import UNKNOWN, CountSpec, Rows, expand_paths, fold, is_paths, spooled
+
+
+@dataclass(frozen=True, eq=False)
+class Both:
+    """The people whom both versions decided on."""
+
+    specs: tuple[CountSpec, CountSpec]
+    old: Rows
+    new: Rows
+    decisions: tuple[NDArray[np.int8], NDArray[np.int8]]
+    outcome: NDArray[np.int8] | None
+    people: Floats
+    source: Source
+
+    @property
+    def has_outcome(self) -> bool:
+        return self.outcome is not None
+
+    def grouped(self, positions: Sequence[int]) -> tuple[tuple[Group, ...], NDArray[np.intp]]:
+        """The groups that some group columns make, with unknown labels last, and each row's."""
+        columns, of_row = [self.new.groups[at] for at in positions], np.zeros(len(self.people), np.intp)
+        for column in columns:
+            choices = len(column.labels) + 1
+            _, first, of_row = np.unique(
+                of_row * choices + column.codes % choices, return_index=True, return_inverse=True
+            )
+        return tuple(tuple((*one.labels, None)[one.codes[row]] for one in columns) for row in first), of_row
+
+
+def read_both(data: Any, before: Any, before_at: float | None, id: str | None, options: Mapping[str, Any]) -> Both:
+    given = dict(options)
+    new = CountSpec.from_options(**given)
+    new.require_groups()
+    new.require_decision()
+    how = next(name for name in DECIDING if given.get(name) is not None)
+    if new.decision and before_at is not None:
+        raise InputError(msg("--before-at needs both versions as scores: name the new one with --score."), "before_at")
+    swapped = (
+        {how: before, "score": None}
+        if new.decision
+        else {"score": before, how: given[how] if before_at is None else before_at}
+    )
+    old = CountSpec.from_options(**given | swapped)
+    if old.decision and new.decision and not old.decision.values:
+        old = replace(old, decision=replace(old.decision, values=new.decision.values))
+    if (old.decision, old.score, old.threshold) == (new.decision, None if new.decision else new.score, new.threshold):
+        raise InputError(msg("--before names the new version's own column. Name the old version's."), "before")
+    # Each reading takes the values that mean no in its own columns.
+    specs = tuple(
+        replace(own, negative=tuple(no for no in own.negative if not _is_only_in(no.column, other, own)))
+        for own, other in ((old, new), (new, old))
+    )
+    with _rereadable(data) as source:
+        earlier, people = (everybody(source, spec, [id] if id else []) for spec in specs)
+    first, second = earlier.rows, people.rows
+    assert first.decision is not None
+    assert second.decision is not None
+    people.notes += [note for note in first.notes if note not in second.notes]
+    people.keep((first.decision != UNKNOWN) & (second.decision != UNKNOWN), msg("not decided by both versions"))
+    if people.rows.count is not None:
+        people.keep(people.rows.count > 0, msg("no count"))
+    if id:
+        people.keep_one_row_each(people.rows.texts[id])
+    if not len(people.rows):
+        raise InputError(msg("Nobody has a decision from both versions. Put both in the same row."), "before")
+    first, second = first.take(np.searchsorted(first.positions, people.rows.positions)), people.rows
+    assert first.decision is not None
+    assert second.decision is not None
+    # An outcome that either reading finds was never seen is unknown.
+    outcome = None if first.outcome is None or second.outcome is None else np.minimum(first.outcome, second.outcome)
+    counts = np.ones(len(second)) if second.count is None else second.count
+    source = replace(people.source(), examined=int(counts.sum()))
+    return Both((old, new), first, second, (first.decision, second.decision), outcome, counts, source)
+
+
+@contextmanager
+def _rereadable(data: Any) -> Iterator[Any]:
+    """A pipe can be read only once, so it is copied."""
+    paths = expand_paths(data) if is_paths(data) else []
+    if all(path.is_file() for path in paths):
+        yield data
+        return
+    with TemporaryDirectory() as folder:
+        yield [
+            path if path.is_file() else spooled(path, Path(folder, f"stdin{at or ''}")) for at, path in enumerate(paths)
+        ]
+
+
+def _is_only_in(column: str, spec: CountSpec, other: CountSpec) -> bool:
+    own, others = (fold(one.decision.column) if one.decision else "" for one in (spec, other))
+    return fold(column) == own != others

@@ -1,0 +1,106 @@
+"""Twin rows, to send to a system that we cannot call."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Unpack
+
+from evenhand.errors import InputError
+from evenhand.files import PathLike
+from evenhand.i18n import Message, msg
+from evenhand.models._options import TWINS
+from evenhand.models._swaps import named_columns, swapped
+from evenhand.options import takes
+from evenhand.result import Result
+from evenhand.tables import CountSpec, ReadOptions, rewriting
+
+_ADDED = ("pair", "twin")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Twins(Result):
+    """Each row's twins, one after another, as text. ``pair`` is the row's number, from 1."""
+
+    view = "twins"
+
+    header: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    groups: tuple[str, ...]
+    #: In how many texts each word was replaced, the commonest first.
+    replaced: Mapping[str, int]
+    subject: tuple[Message, ...]
+    notes: tuple[Message, ...]
+
+    @property
+    def pairs(self) -> int:
+        return len(self.rows) // len(self.groups)
+
+    def to_records(self) -> list[dict[str, Any]]:
+        return [dict(zip(self.header, cells, strict=True)) for cells in self.rows]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "format": "evenhand.twins/1",
+            "pairs": self.pairs,
+            "groups": list(self.groups),
+            "replaced": dict(self.replaced),
+            "notes": [str(note) for note in self.notes],
+        }
+
+
+@takes(TWINS)
+def twins(
+    data: Any,
+    out: PathLike | None = None,
+    *,
+    swap: Mapping[str, Any] | str | Sequence[str] | None = None,
+    words: Mapping[str, Any] | str | Sequence[str] | None = None,
+    **reading: Unpack[ReadOptions],
+) -> Twins:
+    """Copy each row once for each group, with only a column's value or some words changed.
+
+    Have the system answer them, without the columns ``pair`` and ``twin``, and give the answers to `audit_pairs`.
+
+    Parameters
+    ----------
+    data
+        A file or frame of people.
+    out
+        The table to write, if any.
+
+    Returns
+    -------
+    Twins
+        Its frame holds the twin rows.
+
+    Examples
+    --------
+    >>> twins({"cv": ["She led her team"]}, words="cv=sex-en").rows
+    (('She led her team', '1', 'female'), ('He led his team', '1', 'male'))
+    """
+    with rewriting(data, CountSpec.from_options(**reading), names=named_columns(swap, words)) as table:
+        if clashes := table.clashes(_ADDED):
+            raise InputError(msg("The table already has a column {name:q}. Rename it first.", name=clashes[0]))
+        if out is not None:
+            table.check(out, _ADDED)
+        batches = list(table.stream())
+        cells = [row for batch in batches for row in batch.cells]
+        made = swapped(table.header, lambda at: [row[at] if row[at].strip() else None for row in cells], swap, words)
+        rows, pairs, groups = [], [], []
+        for place, row in enumerate(made.rows.tolist()):
+            for group, values in zip(made.groups, made.values, strict=True):
+                rows.append(
+                    [str(values[at][place] or "") if at in values else cell for at, cell in enumerate(cells[row])]
+                )
+                pairs.append(row + 1)
+                groups.append(group)
+        if out is not None:
+            with table.writer(out, _ADDED) as write:
+                write(replace(batches[0], cells=rows), pairs, groups)
+        return Twins(
+            header=(*table.header, *_ADDED),
+            rows=tuple((*row, str(pair), group) for row, pair, group in zip(rows, pairs, groups, strict=True)),
+            groups=made.groups,
+            replaced=dict(made.replaced.most_common()),
+            subject=made.subject,
+            notes=(*table.notes, *made.notes),
+        )
