@@ -82,7 +82,7 @@ def test_impossibility_on_the_loan_model():
 
 def test_no_conflict_at_equal_base_rates_and_fewer_under_perfect_prediction():
     assert audit_matrices({"a": (40, 10, 10, 40), "b": (30, 5, 20, 45)}).breakdowns[0].trade_offs.conflicts == ()
-    perfect = audit_matrices({"a": (50, 0, 0, 50), "b": (20, 0, 0, 80)}).breakdowns[0].trade_offs
+    perfect = audit_matrices({"a": (50, 0, 0, 50), "b": (20, 0, 0, 80)}, real_outcomes=True).breakdowns[0].trade_offs
     assert perfect.perfect_prediction
     assert ("equalized_odds", "predictive_parity") not in perfect.conflicts
     assert ("demographic_parity", "equalized_odds") in perfect.conflicts

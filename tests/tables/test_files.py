@@ -237,7 +237,7 @@ def test_limits(write, workbook, count, monkeypatch):
         count(many)
     monkeypatch.setattr(limits, "CELLS", 20)
     with pytest.raises(InputError, match="limit of 20 combinations"):
-        count(many, groups="d", strata="g")
+        count(many, groups="d", strata="g", insist=True)
 
 
 def test_files_joined_end_to_end_say_that_their_header_was_skipped(write, count, people):
@@ -259,17 +259,12 @@ def test_a_percent_sign_may_lead_or_follow(write, count, people, form):
     assert people(table) == {("a", 1, 0.125): 1, ("b", 0, 0.07): 1}
 
 
-def test_a_column_of_ticks_is_pointed_out_and_its_empty_cells_can_mean_no(write, count, people):
+def test_a_column_of_ticks_is_refused_and_its_empty_cells_can_mean_no(write, count, people):
     path = write("g,d\na,x\nb,\n")
-    assert "--negative d=" in str(count(path, approved="d=x").notes[0])
+    with pytest.raises(InputError, match="only one answer and empty cells"):
+        count(path, approved="d=x")
     table = count(path, approved="d=x", negative="d=")
     assert (people(table), table.notes) == (AB, ())
-
-
-@pytest.mark.parametrize(("threshold", "noted"), [(50, True), (0.25, True), (0.75, False)])
-def test_a_threshold_off_the_scale_of_the_scores_is_pointed_out(write, count, threshold, noted):
-    table = count(write("g,s\na,0.75\nb,0.25\n"), score="s", approve_at=threshold)
-    assert any("everyone the same decision" in str(note) for note in table.notes) == noted
 
 
 def test_a_partitioned_folder_has_the_columns_that_its_folders_name(tmp_path, count, people):

@@ -40,7 +40,7 @@ def test_merged_sites_equal_one_table(data, count, assert_same, tmp_path):
         ({"outcome": "y=0"}, "outcome"),
         ({"bands": "age=30"}, "bands"),
         ({"weight": None}, "weights"),
-        ({"groups": "y"}, "group columns"),
+        ({"groups": "y", "insist": True}, "group columns"),
     ],
 )
 def test_only_matching_tables_merge(data, count, change, said):
@@ -52,13 +52,14 @@ def test_only_matching_tables_merge(data, count, change, said):
 @pytest.mark.parametrize(
     ("alter", "said"),
     [
-        (lambda saved: saved.update(format="evenhand.counts/2"), "newer Evenhand"),
+        (lambda saved: saved.update(format="evenhand.counts/3"), "newer Evenhand"),
         (lambda saved: saved.update(format="evenhand.audit/1"), "not a saved count table"),
         (lambda saved: saved["cells"]["people"].pop(), "damaged"),
         (lambda saved: saved["cells"]["people"].__setitem__(0, 99), "damaged"),
         (lambda saved: saved["groups"][0]["labels"].pop(), "damaged"),
         (lambda saved: saved["notes"][0].update(template="{column.__class__}"), "damaged"),
         (lambda saved: saved.pop("bins"), "damaged"),
+        (lambda saved: saved.update(treshold=0.7), "treshold"),
     ],
 )
 def test_a_file_that_is_not_as_it_was_saved(data, count, tmp_path, alter, said):

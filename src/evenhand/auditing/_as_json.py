@@ -29,9 +29,12 @@ def audit_json(audit: Audit) -> Json:
             "decision": _yes_no(table.decision_column),
             "score": table.bins.column if table.bins else None,
             "threshold": table.threshold,
+            "below": table.below,
             "outcome": _yes_no(table.outcome_column),
             "count": table.count_column,
             "weight": table.weight_column,
+            "id": table.repeats and table.repeats.column,
+            "insist": table.insisted,
             "where": {column: list(values) for column, values in table.filters.items()},
             "control": [key.column for key in table.strata],
             "tolerance": settings.tolerance,
@@ -44,6 +47,7 @@ def audit_json(audit: Audit) -> Json:
         },
         "rows": rows_json(table.rows),
         "people": int(table.people.sum()),
+        "persons": table.persons,
         "notes": [str(note) for note in table.notes],
         "required": {name: audit.verdict(name) for name in settings.require},
         "gate": audit.gate,
@@ -63,7 +67,9 @@ def rows_json(rows: RowAccount) -> Json:
 
 
 def _yes_no(column: YesNo | None) -> Json | None:
-    return {"column": column.column, "values": list(column.values)} if column else None
+    if column is None:
+        return None
+    return {"column": column.column, "values": list(column.values), "yes": list(column.yes), "no": list(column.no)}
 
 
 def _breakdown(breakdown: Breakdown) -> Json:
@@ -83,6 +89,7 @@ def _group(result: GroupResult) -> Json:
     return {
         "group": list(result.group),
         "n": result.n,
+        "persons": result.persons,
         "effective_n": result.effective_n,
         "compared": result.compared,
         "counts": result.counts._asdict() if result.counts else dict.fromkeys(Confusion._fields),

@@ -49,7 +49,9 @@ class GroupScores:
 class GroupResult:
     group: Group
     n: int
-    #: Below ``n`` only with sampling weights.
+    #: Below ``n`` only where people have several rows, each of which ``n`` counts.
+    persons: int
+    #: Below ``n`` only with sampling weights or repeated rows.
     effective_n: float
     #: False for an unknown group, and for one below ``min_group``.
     compared: bool
@@ -103,6 +105,7 @@ def break_down(
     group_scores = _group_scores(table, grouping, scores, settings.alpha) if scores else None
     compared = counted.compared(settings.min_group).tolist()
 
+    persons = recorded.sizes.astype(int).tolist()
     kinds = (Kind.ANY, ~Kind.KNOWN, Kind.TP, Kind.FP, Kind.FN, Kind.TN)
     sizes = zip(*(recorded.among(kind).people.astype(int).tolist() for kind in kinds), strict=True)
 
@@ -110,6 +113,7 @@ def break_down(
         return GroupResult(
             group=grouping.groups[index],
             n=n,
+            persons=persons[index],
             effective_n=float(favourable.size[index]),
             compared=compared[index],
             counts=Confusion(*known) if counted.has_outcome else None,
@@ -139,7 +143,7 @@ def break_down(
 def _group_scores(table: CountTable, grouping: Grouping, scores: ScoreTally, alpha: float) -> list[GroupScores]:
     scale = scores.scale
     by_band = [
-        (rate.rates(alpha), (scale.origin + scale.width * means).tolist())
+        (rate.rates(alpha), scale.unscaled(means).tolist())
         for rate, means in zip(scores.outcome_rates, scores.band_means, strict=True)
     ]
     columns = (

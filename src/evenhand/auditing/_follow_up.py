@@ -26,7 +26,7 @@ class BlindEnds:
     the people under 600, so that side's outcomes must count as unknown.
     """
 
-    #: Groups × (low end, high end): the people in such an end, or 0.
+    #: Groups × (the negative decision's end, the positive one's): the people in such an end, or 0.
     people: Floats
 
     @classmethod
@@ -39,7 +39,7 @@ class BlindEnds:
         np.maximum.at(last, group[known], table.bin[known])
         ends = (table.bin < first[group], table.bin > last[group], ~known, True)
         below, above, unknown, everyone = (np.bincount(group, table.people * among, count) for among in ends)
-        runs = np.column_stack([below, above])
+        runs = np.column_stack([above, below] if table.below else [below, above])
         return cls(np.where(divide(unknown, everyone)[:, None] ** runs < _BLIND_CHANCE, runs, 0))
 
     def sides(self, tally: Tally) -> NDArray[np.bool_]:

@@ -13,6 +13,7 @@ from evenhand.options import (
     MIN_GROUP,
     OUT,
     READING,
+    SIDE_BY_SIDE,
     SWITCH,
     TEXTS,
     TOLERANCE,
@@ -109,5 +110,6 @@ SAVE_COUNTS = Options(
     ),
     BINNING["score_edges"].but(only=None),
     DECISIONS,
+    SIDE_BY_SIDE,
     READING,
 )

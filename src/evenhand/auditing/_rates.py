@@ -6,6 +6,7 @@ from typing import Any, Literal, get_args
 
 import numpy as np
 
+from evenhand.auditing._repeats import effective_size as effective_size
 from evenhand.auditing._tally import Kind, Tally
 from evenhand.stats import Bounds, Floats, divide, wilson
 from evenhand.tables import Direction
@@ -93,7 +94,7 @@ class Shares:
 
     hits: Floats
     base: Floats
-    #: Kish's effective sample size; without weights, the number of people.
+    #: The effective sample size; without weights or repeated rows, the number of people.
     size: Floats
     count: Floats
     total: Floats
@@ -132,15 +133,8 @@ def shares(tally: Tally, name: RateName) -> Shares:
     return Shares(
         hits=hits.weight,
         base=base,
-        size=effective_size(base, everyone.weight_squared),
+        size=tally.size(counted, among) * (base > 0),
         count=hits.people,
         total=everyone.people,
         reasons=[reason or None for reason in reasons.tolist()],
     )
-
-
-def effective_size(weight: Floats, weight_squared: Floats) -> Floats:
-    """Kish's (1965) effective sample size."""
-    size = weight * (weight / np.where(weight_squared > 0, weight_squared, 1))
-    # Never below one person, though the squares of tiny weights round to 0.
-    return np.maximum(size, weight > 0)

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from evenhand.auditing._follow_up import evened, stand_ins
 from evenhand.auditing._rates import Estimate, Reason, Shares, effective_size, estimates, shares
+from evenhand.auditing._repeats import clustered_size, paired, share_size
 from evenhand.auditing._tally import Grouping, Tally
 from evenhand.stats import Bounds, Floats, auc_interval, bounded_mean, divide
 from evenhand.tables import UNKNOWN, CountTable, ScoreBins
@@ -38,6 +39,11 @@ class ScoreScale:
     band: NDArray[np.intp]
     mean: Floats
     variance: Floats
+    #: Whether a low score predicts the outcome. The scale then runs from the top, so that 1 still stands for it.
+    falling: bool = False
+
+    def unscaled(self, values: Floats) -> Floats:
+        return self.origin + self.width * (1 - values if self.falling else values)
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,8 +57,8 @@ class Means:
 
     def estimates(self, scale: ScoreScale, alpha: float) -> list[Estimate]:
         """In the score's own units."""
-        scaled = bounded_mean(self.value, self.variance, self.size, alpha)
-        return estimates(Bounds(*(scale.origin + scale.width * column for column in scaled)), self.reasons)
+        value, *ends = map(scale.unscaled, bounded_mean(self.value, self.variance, self.size, alpha))
+        return estimates(Bounds(value, np.minimum(*ends), np.maximum(*ends)), self.reasons)
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +98,8 @@ def score_scale(table: CountTable, bins: ScoreBins) -> ScoreScale:
     bands = tuple(Band(float(floors[used[s]]), float(tops[used[e - 1]])) for s, e in zip(starts, ends, strict=False))
     band = np.maximum(np.searchsorted(used[starts], table.bin, side="right") - 1, 0)
     unit = width or 1.0
-    return ScoreScale(probabilities, origin, width, bands, band, (mean - origin) / unit, variance / unit**2)
+    scaled = 1 - (mean - origin) / unit if table.below else (mean - origin) / unit
+    return ScoreScale(probabilities, origin, width, bands, band, scaled, variance / unit**2, table.below)
 
 
 def _band_starts(people: list[float]) -> list[int]:
@@ -117,11 +124,19 @@ def score_tally(table: CountTable, scale: ScoreScale, grouping: Grouping, tally:
     def by_band(values: NDArray[np.number]) -> Floats:
         return grouping.sum(values * known, scale.band, count).T[: len(scale.bands)]
 
+    def band_size(band: int) -> Floats:
+        inside = known & (scale.band == band)
+        sums = (grouping.sum(values * inside, happened, 2) for values in (table.weight, table.weight_squared))
+        return share_size(next(sums), next(sums), paired(table, grouping.of_cell, happened, 2, inside * 1.0))
+
     weight = by_band(table.weight)
+    sizes = (
+        map(band_size, range(len(weight))) if table.repeats else effective_size(weight, by_band(table.weight_squared))
+    )
     columns = (
         by_band(table.weight * happened),
         weight,
-        effective_size(weight, by_band(table.weight_squared)),
+        sizes,
         by_band(table.people * happened),
         by_band(table.people),
     )
@@ -136,7 +151,10 @@ def score_tally(table: CountTable, scale: ScoreScale, grouping: Grouping, tally:
 
         mean = np.clip(average(scale.mean), 0, 1)
         deviation = scale.mean - np.nan_to_num(mean)[grouping.of_cell]
-        return Means(mean, average(scale.variance + deviation**2), among.size, among.reasons)
+        size = among.size
+        if table.repeats:
+            size = _mean_size(table, grouping, table.outcome == outcome, deviation, scale.variance) * (size > 0)
+        return Means(mean, average(scale.variance + deviation**2), size, among.reasons)
 
     band_means = divide(by_band(table.weight * scale.mean), weight)
     targets: list[Floats | None] = list(band_means)
@@ -154,6 +172,18 @@ def score_tally(table: CountTable, scale: ScoreScale, grouping: Grouping, tally:
     positives = means(1, evened(tally, "tpr", tpr, factors), weights)
     negatives = means(0, evened(tally, "fpr", fpr, factors), weights)
     return replace(found, evened=replace(found, positives=positives, negatives=negatives))
+
+
+def _mean_size(
+    table: CountTable, grouping: Grouping, inside: NDArray[np.bool_], deviation: Floats, variance: Floats
+) -> Floats:
+    """The effective size of each group's mean score over some cells, where people have several rows."""
+    slot = np.zeros(len(table), np.intp)
+    terms = (table.weight, table.weight_squared, table.weight_squared * (variance + deviation**2))
+    weight, squared, spread = (grouping.sum(values * inside, slot, 1)[:, 0] for values in terms)
+    pairs = paired(table, grouping.of_cell, slot, 1, inside * 1.0)
+    agreement = paired(table, grouping.of_cell, slot, 1, inside * deviation, inside * variance)
+    return clustered_size(weight, squared, pairs.ravel(), spread, agreement.ravel())
 
 
 def _expected_from_position(means: Floats, weight: Floats, spread: Floats, trend: Floats) -> Floats | None:
@@ -174,5 +204,6 @@ def auc(table: CountTable, grouping: Grouping, scores: ScoreTally, alpha: float)
     all_negatives, all_positives = np.bincount(group, negatives), np.bincount(group, positives)
     below = np.cumsum(negatives) - negatives / 2 - (np.cumsum(all_negatives) - all_negatives)[group]
     area = np.clip(divide(np.bincount(group, positives * below), all_positives * all_negatives), 0, 1)
+    area = 1 - area if table.below else area
     reasons = [one or other for one, other in zip(scores.positives.reasons, scores.negatives.reasons, strict=True)]
     return estimates(auc_interval(area, scores.positives.size, scores.negatives.size, alpha), reasons)

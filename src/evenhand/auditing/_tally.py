@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from evenhand.auditing._repeats import effective_size, paired, share_size
 from evenhand.stats import Floats
 from evenhand.tables import UNKNOWN, CountTable, Direction
 
@@ -28,7 +29,7 @@ class Grouping:
     groups: tuple[Group, ...]
     of_cell: NDArray[np.intp]
 
-    def sum(self, values: NDArray[np.number], slot: NDArray[np.integer], slots: int) -> Floats:
+    def sum(self, values: NDArray[np.number], slot: NDArray[Any], slots: int) -> Floats:
         """Add up a value of each cell, into an array of groups × slots."""
         sums = np.bincount(self.of_cell * slots + slot, values.astype(float), len(self.groups) * slots)
         return np.asarray(sums, dtype=float).reshape(-1, slots)
@@ -105,6 +106,9 @@ class Tally:
     has_outcome: bool
     #: Some known outcomes were set aside, as saying nothing of the others who got the same decision.
     blinded: bool = False
+    #: Where people have several rows: `paired` by slot, and how many people each group has.
+    pairs: Floats | None = None
+    persons: Floats | None = None
 
     @classmethod
     def of_slots(cls, groups: tuple[Group, ...], sums: Sums, direction: Direction, has_outcome: bool) -> Self:
@@ -132,16 +136,29 @@ class Tally:
             np.concatenate(arrays) for arrays in zip(*(one._sums for one in tallies), strict=True)
         )
         groups = tuple(group for one in tallies for group in one.groups)
-        return replace(tallies[0], groups=groups, people=people, weight=weight, weight_squared=squared)
+        whole = replace(tallies[0], groups=groups, people=people, weight=weight, weight_squared=squared)
+        if whole.pairs is None:
+            return whole
+        pairs = np.concatenate([one.pairs for one in tallies if one.pairs is not None])
+        return replace(whole, pairs=pairs, persons=np.concatenate([one.sizes for one in tallies]))
 
     @property
     def _sums(self) -> Sums:
         return Sums(self.people, self.weight, self.weight_squared)
 
     def among(self, kind: Kind) -> Sums:
-        """Each group's sums over some kinds of people."""
+        """Each group's sums over some kinds of people. Σw² is as large as if a person's rows always agreed."""
         slots = kind.slots
-        return Sums(*(values.reshape(-1, SLOTS)[:, slots].sum(axis=1) for values in self._sums))
+        people, weight, squared = (values.reshape(-1, SLOTS)[:, slots].sum(axis=1) for values in self._sums)
+        return Sums(people, weight, squared if self.pairs is None else squared + self.pairs @ slots @ slots)
+
+    def size(self, counted: Kind, among: Kind) -> Floats:
+        """The effective sample size behind each group's share of ``counted``."""
+        if self.pairs is None:
+            return effective_size(*self.among(among)[1:])
+        sides = np.column_stack([(among & ~counted).slots, counted.slots]).astype(float)
+        weight, squared = (values.reshape(-1, SLOTS) @ sides for values in self._sums[1:])
+        return share_size(weight, squared, sides.T @ self.pairs @ sides)
 
     def without_outcomes(self, sides: NDArray[np.bool_]) -> Self:
         """With the outcomes unknown on some sides, which are groups × (negative decision, positive decision)."""
@@ -150,11 +167,15 @@ class Tally:
         people, weight, squared = (
             np.where(sides[..., None], values.sum(axis=2, keepdims=True) * [0, 0, 1], values) for values in self._sums
         )
-        return replace(self, people=people, weight=weight, weight_squared=squared, blinded=True)
+        slots = np.arange(SLOTS)
+        moves = np.eye(SLOTS)[np.where(sides.repeat(3, axis=1), slots // 3 * 3 + 2, slots)]
+        pairs = None if self.pairs is None else moves.swapaxes(1, 2) @ self.pairs @ moves
+        return replace(self, people=people, weight=weight, weight_squared=squared, blinded=True, pairs=pairs)
 
     @property
     def sizes(self) -> Floats:
-        return np.asarray(self.people.sum(axis=(1, 2)))
+        """How many different people each group has."""
+        return np.asarray(self.people.sum(axis=(1, 2))) if self.persons is None else self.persons
 
     def compared(self, min_group: int) -> NDArray[np.bool_]:
         """Which groups the criteria compare: those that are known and large enough."""
@@ -164,7 +185,17 @@ class Tally:
 def tally(table: CountTable, grouping: Grouping) -> Tally:
     slot = slot_of(table.decision, table.outcome)
     sums = Sums(*(grouping.sum(table.sums[name], slot, SLOTS) for name in Sums._fields))
-    return Tally.of_slots(grouping.groups, sums, table.direction, table.outcome_column is not None)
+    return _tally(table, grouping, sums, table.decision)
+
+
+def _tally(table: CountTable, grouping: Grouping, sums: Sums, decision: NDArray[Any]) -> Tally:
+    found = Tally.of_slots(grouping.groups, sums, table.direction, table.outcome_column is not None)
+    if table.repeats is None:
+        return found
+    # Someone whose rows are in two groups is a part of a person in each.
+    persons = np.ceil(np.bincount(grouping.of_cell, table.sums["persons"]).round(6))
+    pairs = paired(table, grouping.of_cell, slot_of(decision, table.outcome), SLOTS)
+    return replace(found, pairs=pairs, persons=persons)
 
 
 def tallies_at(table: CountTable, grouping: Grouping, cuts: NDArray[np.intp]) -> list[Tally]:
@@ -175,9 +206,10 @@ def tallies_at(table: CountTable, grouping: Grouping, cuts: NDArray[np.intp]) ->
         """Thresholds × groups × decision × outcome. Each side has its own sum, so that an empty one is exactly 0."""
         between = grouping.sum(table.sums[name], slot, 3 * len(cuts)).reshape(-1, len(cuts), 3).swapaxes(0, 1)
         below = np.concatenate([np.zeros_like(between[:1]), np.cumsum(between[:-1], axis=0)])
-        return np.stack([below, np.cumsum(between[::-1], axis=0)[::-1]], axis=2)
+        above = np.cumsum(between[::-1], axis=0)[::-1]
+        return np.stack([above, below] if table.below else [below, above], axis=2)
 
     return [
-        Tally.of_slots(grouping.groups, Sums(*sums), table.direction, table.outcome_column is not None)
-        for sums in zip(*map(sides, Sums._fields), strict=True)
+        _tally(table, grouping, Sums(*sums), (table.bin >= cut) != table.below)
+        for cut, *sums in zip(cuts, *map(sides, Sums._fields), strict=True)
     ]

@@ -23,7 +23,7 @@ from evenhand.tables import CountTable
 
 @dataclass(frozen=True)
 class AtThreshold:
-    """One threshold: a score at or above it gets the positive decision."""
+    """One threshold: a score at or above it, or under ``below`` one below it, gets the positive decision."""
 
     threshold: float
     #: The share of all people who get the positive decision.
@@ -49,7 +49,7 @@ class SweptBreakdown:
     sizes: tuple[int, ...]
     #: Which groups the criteria compare.
     compared: tuple[bool, ...]
-    #: In ascending order. The first gives everyone the positive decision.
+    #: In ascending order. The first gives everyone the same decision.
     steps: tuple[AtThreshold, ...]
     #: The step that today's threshold makes, if one was given and anybody reaches it.
     today: AtThreshold | None
@@ -75,9 +75,11 @@ class SweptBreakdown:
         return self._runs(lambda step: step.criteria[criterion].verdict == verdict)
 
     def roc(self, group: int) -> list[tuple[float, float]]:
-        """A group's (FPR, TPR) from the lowest threshold to above the highest. Empty if either is undefined."""
+        """A group's (FPR, TPR) from taking everybody to taking nobody. Empty if either is undefined."""
         points = [(step.rates["fpr"][group].value, step.rates["tpr"][group].value) for step in self.steps]
         defined = [(fpr, tpr) for fpr, tpr in points if fpr is not None and tpr is not None]
+        if defined and self.steps[0].selection == 0:
+            return [(1.0, 1.0), *reversed(defined)]
         return [*defined, (0.0, 0.0)] if defined else []
 
     def _runs(self, holds: Callable[[AtThreshold], bool]) -> list[ThresholdRange]:
@@ -118,6 +120,7 @@ class Sweep(Result):
                 "score": self.score,
                 "direction": table.direction,
                 "threshold": table.threshold,
+                "below": table.below,
                 "outcome": table.outcome_column and table.outcome_column.column,
                 "tolerance": self.settings.tolerance,
                 "ratio_limit": self.settings.ratio_limit,

@@ -9,9 +9,8 @@ from evenhand.errors import InputError
 from evenhand.explaining._sweep import sweep
 from evenhand.explaining._sweep_result import Sweep
 from evenhand.i18n import msg
+from evenhand.options import DECIDING
 from evenhand.tables import CountOptions, CountSpec, Direction, Progress, count_table
-
-_DECISIONS = {"approved", "flagged", "approve_at", "flag_at"}
 
 
 def thresholds(
@@ -31,7 +30,8 @@ def thresholds(
     """Give every group's rates and every criterion's verdict at each threshold of a score.
 
     ``data`` and the column arguments are those of `evenhand.audit`. ``direction`` says whether a high score is
-    approved or flagged. It may be left out where ``approve_at`` or ``flag_at`` gives today's threshold.
+    approved or flagged. It may be left out where ``approve_at`` or ``flag_at`` gives today's threshold. With
+    ``approve_below`` or ``flag_below``, the scores below each threshold get the positive decision.
 
     >>> table = {"sex": list("FFFMMM"), "points": [1, 2, 3, 2, 3, 3]}
     >>> by_sex = thresholds(table, groups="sex", score="points", direction="approve").breakdowns[0]
@@ -44,16 +44,15 @@ def thresholds(
         raise InputError(msg("--direction takes approve or flag."), "direction")
     if "groups" in given and "score" not in given:
         raise InputError(msg("A threshold needs a score. Name its column with --score."), "score")
-    undecided = "score" in given and not given.keys() & _DECISIONS
+    undecided = "score" in given and not given.keys() & set(DECIDING)
     if undecided and direction is None:
         raise InputError(
             msg("Say what a high score leads to: --direction approve if it helps the person, or --direction flag."),
             "direction",
         )
     spec = CountSpec.from_options(**cast(CountOptions, given))
+    spec = replace(spec, flags=direction == "flag") if undecided else spec
     table = count_table(data, spec, needs=["groups"] if undecided else ["groups", "decision"], progress=progress)
-    if direction and not table.has_decision:
-        table = replace(table, direction=direction)
     if direction not in (None, table.direction):
         raise InputError(msg("--direction contradicts the decision that was named. Leave it out."), "direction")
     return sweep(table, settings, steps)

@@ -160,6 +160,11 @@ def _check_table(table: CountTable, asked: _Asked) -> None:
         raise InputError(
             msg("Local Law 144 compares sex and race or ethnicity. Name at most those two with --group."), "groups"
         )
+    if asked.least and table.repeats:
+        message = msg(
+            "A count of rows can hide that they are a few people's. To publish, keep one row for each person."
+        )
+        raise InputError(message, "suppress")
     if asked.least and table.weight_column:
         raise InputError(
             msg("Sums of sampling weights can give a small count back. Leave out --weight or --suppress."), "suppress"

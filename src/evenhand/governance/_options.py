@@ -2,7 +2,20 @@
 
 from evenhand.auditing import VERDICTS
 from evenhand.i18n import msg
-from evenhand.options import BINNING, DECISIONS, OUT, PATH, READING, SWITCH, TEXT, TEXTS, Option, Options, whole
+from evenhand.options import (
+    BINNING,
+    DECISIONS,
+    OUT,
+    PATH,
+    READING,
+    SIDE_BY_SIDE,
+    SWITCH,
+    TEXT,
+    TEXTS,
+    Option,
+    Options,
+    whole,
+)
 
 # Below this, "small and not empty" would leave only one possible count.
 _LOWEST_SUPPRESSION = 3
@@ -47,7 +60,7 @@ GOVERNING = Options(
     section="Governance",
 )
 #: What a plan can set.
-PLANNED = Options(DECISIONS, VERDICTS, GOVERNING, READING)
+PLANNED = Options(DECISIONS, SIDE_BY_SIDE, VERDICTS, GOVERNING, READING)
 AUDIT = Options(
     Option(
         "plan",

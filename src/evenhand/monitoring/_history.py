@@ -85,7 +85,11 @@ class Cohort:
     def weights(self, slot: NDArray[np.integer], slots: int) -> Floats:
         """Σw and Σw², as 2 × slots × periods."""
         weight = self.add(self.table.weight, slot, slots)
-        squared = self.add(self.table.weight_squared, slot, slots) if self.table.weight_column else weight
+        squared = (
+            self.add(self.table.weight_squared, slot, slots)
+            if self.table.weight_column or self.table.repeats
+            else weight
+        )
         return np.stack([weight, squared])
 
     def tally(self, slot: NDArray[np.integer]) -> Tally:
@@ -98,6 +102,7 @@ class Cohort:
 
 def cohorts(table: CountTable, period: Indexes, periods: int) -> Iterator[Cohort]:
     """Everyone, then each group of each breakdown."""
+    table = table.with_rows_agreeing()
     groupings = [group_by(table, positions) for positions in breakdown_keys(table)]
     groups = sum(len(grouping.groups) for grouping in groupings)
     if groups * periods > MOST_GROUP_PERIODS:

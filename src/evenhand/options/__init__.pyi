@@ -31,6 +31,8 @@ from ._shared import (
     READING as READING,
     ROWS as ROWS,
     SEED as SEED,
+    SIDE_BY_SIDE as SIDE_BY_SIDE,
+    THRESHOLDS as THRESHOLDS,
     TIME_LIMIT as TIME_LIMIT,
     TOLERANCE as TOLERANCE,
 )

@@ -111,6 +111,13 @@ DECISIONS = Options(
         comment=msg("The decision as a threshold: a score at or above this is flagged."),
     ),
     Option(
+        "approve_below",
+        number(),
+        "A score below this is approved, as with a risk of default.",
+        example=0.2,
+    ),
+    Option("flag_below", number(), "A score below this is flagged.", example=0.2),
+    Option(
         "outcome",
         YES_NO,
         "COL or COL=VALUE,...: the event that a positive decision predicts, such as repaid.",
@@ -127,6 +134,14 @@ DECISIONS = Options(
         label=msg("People in each row"),
     ),
     Option("weight", COLUMN, "The column of sampling weights.", example="weight", label=msg("Sampling weight")),
+    Option(
+        "id",
+        COLUMN,
+        "The column that names each person, if some have several rows. Intervals then allow for that.",
+        example="patient_id",
+        comment=msg("The column that names each person, if some have several rows."),
+        label=msg("Person's id"),
+    ),
     Option(
         "bands",
         BY_COLUMN,
@@ -145,8 +160,8 @@ DECISIONS = Options(
     ),
     Option(
         "missing",
-        VALUES,
-        "Text that means a cell is empty, such as NA or ?. Repeatable.",
+        replace(VALUES, stored=lambda value: VALUES.stored(value) or BY_COLUMN.stored(value)),
+        "TEXT or COL=TEXT: what means that a cell is empty, such as NA, in every column or in one. Repeatable.",
         example=["NA"],
         comment=msg("Texts that mean a cell is empty."),
         label=msg("Values that mean “not known”"),
@@ -157,10 +172,49 @@ DECISIONS = Options(
         "COL=VALUE,...: the values of the decision or outcome that mean no. Repeatable.",
         example=["decision=refused"],
     ),
+    Option(
+        "real_outcomes",
+        SWITCH,
+        "The outcomes of the refused were really seen, though they are all the same.",
+        example=True,
+        label=msg("The outcomes of the refused are real"),
+    ),
+    Option(
+        "insist",
+        SWITCH,
+        "Read the columns as they are named, even where the data suggests a mistake.",
+        example=True,
+        label=msg("Read the columns as I named them"),
+    ),
     section="Columns",
 )
+#: For a table that has a row for each group, and a column for each count.
+SIDE_BY_SIDE = Options(
+    Option(
+        "approved_counts",
+        TEXTS,
+        "COL,...: the columns that count the approved, such as Hired, or TP,FP.",
+        example=["Hired"],
+    ),
+    Option("flagged_counts", TEXTS, "COL,...: the columns that count the flagged.", example=["Searched"]),
+    Option(
+        "other_counts",
+        TEXTS,
+        'COL,...: the columns that count everybody else, such as "Not hired", or FN,TN.',
+        example=["Not hired"],
+    ),
+    Option("total_count", TEXT, "The column that counts everybody, in place of --other-counts.", example="Applicants"),
+    Option(
+        "outcome_counts",
+        TEXTS,
+        "COL,...: those of these columns whose people had the outcome, such as TP,FN.",
+        example=["TP", "FN"],
+    ),
+    section="Counts side by side",
+)
+THRESHOLDS = ("approve_at", "flag_at", "approve_below", "flag_below")
 #: Each says what the decision is, so only one is given.
-DECIDING = ("approved", "flagged", "approve_at", "flag_at")
+DECIDING = ("approved", "flagged", *THRESHOLDS, "approved_counts", "flagged_counts")
 #: Which rows to use, for the commands that work on rows rather than counts.
 ROWS = Options(DECISIONS.only("bands", "where", "missing"), section="Rows")
 #: How a count table is split, where a program asks for one.

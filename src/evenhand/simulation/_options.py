@@ -24,6 +24,7 @@ POPULATION = Options(
         ),
         DECISIONS.only("count", "bands", "where", "missing"),
         DECISIONS["negative"].but("COL=VALUE,...: the values of the outcome that mean no. Repeatable."),
+        DECISIONS.only("real_outcomes", "insist"),
         section="Columns",
     ),
     READING,

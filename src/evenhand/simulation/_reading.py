@@ -1,6 +1,7 @@
 """From a table of people to a population."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, Unpack
@@ -36,6 +37,8 @@ def read_population(
     where: Any = None,
     missing: Any = None,
     negative: Any = None,
+    real_outcomes: bool = False,
+    insist: bool = False,
     **reading: Unpack[tables.ReadOptions],
 ) -> Population:
     """Read people's groups, scores before gaming, and whether they are truly qualified, from a path or a frame.
@@ -71,8 +74,12 @@ def read_population(
         where=where,
         missing=missing,
         negative=negative,
+        real_outcomes=real_outcomes,
+        insist=insist,
         **reading,
     )
+    # A simulation has no intervals for repeated rows to narrow.
+    spec = replace(spec, independent=False)
     read = tables.read_rows(data, spec, numbers=[*weights, *([quality] if quality else [])])
     rows, left_out = _complete(read)
     present, codes = np.unique(rows.groups[0].codes, return_inverse=True)

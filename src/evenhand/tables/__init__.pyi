@@ -41,6 +41,7 @@ from ._formats.files import Pasted as Pasted, expand_paths as expand_paths, is_p
 from ._grid import Grid as Grid, read_grid as read_grid
 from ._headings import heading_words as heading_words
 from ._merging import merge_counts as merge_counts
+from ._misreading import OffScaleError as OffScaleError
 from ._native import NativeRows as NativeRows
 from ._numbers import is_number as is_number, parse_numbers as parse_numbers
 from ._people import (

@@ -6,17 +6,21 @@ from itertools import chain
 from typing import Any, Literal
 
 from evenhand.errors import InputError
-from evenhand.i18n import Message, msg
+from evenhand.i18n import msg
 from evenhand.tables._bins import bin_scores, counted
-from evenhand.tables._counts import CountTable, ScoreBins
-from evenhand.tables._engines.columns import Floats
+from evenhand.tables._counts import CountTable
+from evenhand.tables._engines.part import Part
 from evenhand.tables._engines.query import UNBINNED, Entries, Progress
 from evenhand.tables._engines.sources import open_files, open_parts
 from evenhand.tables._formats.files import Scratch, find_files, is_paths
 from evenhand.tables._groups import check_groups, check_spellings, check_subtotals, glance_at_groups
 from evenhand.tables._meaning import Meaning, as_read, filters, interpret, without_unused
+from evenhand.tables._misreading import checked
+from evenhand.tables._parts_played import check_parts
+from evenhand.tables._repeats import with_repeats
 from evenhand.tables._saved import read_counts
 from evenhand.tables._scan import Scan
+from evenhand.tables._side_by_side import count_side_by_side, offer
 from evenhand.tables._spec import CountSpec
 
 Need = Literal["groups", "decision"]
@@ -38,7 +42,8 @@ def count_table(
 
     Every row is used, or is in ``rows.left_out`` with its reason. A missing group or outcome keeps the row. A value
     that could only be guessed at is an `InputError` that names it, its line and the flag that settles it.
-    ``progress`` is called with the share of each pass that is done.
+    So is a reading that the data speaks against, unless the spec insists. ``progress`` is called with the share of
+    each pass that is done.
 
     ``needs`` are the parts of the spec that must be there. ``sums`` names further sums for the same pass, each with
     the columns whose product it adds up: ``{"pay": ["pay"], "pay_squared": ["pay", "pay"]}``.
@@ -54,20 +59,39 @@ def count_table(
         files = find_files(data, scratch) if is_paths(data) else None
         if files and all(file.kind == "counts" for file in files):
             return _as_saved(read_counts(files), spec)
-        _check_complete(spec, needs)
-        names = dict.fromkeys(chain.from_iterable((sums or {}).values())) | spec.names
-        if files is None:
-            parts = open_parts(data, names, spec.read, scratch)
-        else:
-            parts = open_files(files, names, spec.read, scratch)
-        return count_scan(Scan(parts, spec, progress, sums=sums))
+
+        def opened(names: Mapping[str, str | None]) -> list[Part]:
+            if files is None:
+                return open_parts(data, names, spec.read, scratch)
+            return open_files(files, names, spec.read, scratch)
+
+        try:
+            _check_complete(spec, needs)
+            parts = opened(dict.fromkeys(chain.from_iterable((sums or {}).values())) | spec.names)
+            if spec.side_by_side:
+                table = count_side_by_side(parts, spec, spec.side_by_side)
+                return checked(table, insist=spec.insist, real_outcomes=spec.real_outcomes)
+            scan = Scan(parts, spec, progress, sums=sums)
+            scan.doubts = check_parts(parts[0], spec)
+            return count_scan(scan)
+        except InputError as error:
+            if error.field in ("approved", "flagged", "outcome") and not (spec.side_by_side or spec.score):
+                _offer_side_by_side(error, spec, opened)
+            raise
 
 
-def score_bins(column: str, scores: Floats, people: Floats, threshold: float | None) -> ScoreBins | None:
-    """The bins that `count_table` would give scores that are already in memory."""
-    spec = CountSpec(score="score", count="people", threshold=threshold)
-    bins = count_table({"score": scores, "people": people}, spec, needs=()).bins
-    return bins and replace(bins, column=column)
+def _offer_side_by_side(
+    error: InputError, spec: CountSpec, opened: Callable[[Mapping[str, str | None]], list[Part]]
+) -> None:
+    try:
+        part = opened(dict.fromkeys(spec.groups))[0]
+        advice = None if part.searchable == 0 else offer(part, spec)
+    except InputError:
+        return
+    if advice:
+        raise InputError(
+            msg("{advice} Otherwise: {problem}", advice=advice, problem=error.message), error.field
+        ) from None
 
 
 def _check_complete(spec: CountSpec, needs: Collection[Need]) -> None:
@@ -84,14 +108,15 @@ def _check_complete(spec: CountSpec, needs: Collection[Need]) -> None:
 
 
 def _as_saved(table: CountTable, spec: CountSpec) -> CountTable:
-    if replace(spec, read=CountSpec().read) != CountSpec():
+    if replace(spec, read=CountSpec().read, insist=False, real_outcomes=False) != CountSpec():
         raise InputError(
             msg(
                 "A saved count table already records its groups, decision and outcome. "
                 "Leave out the flags that name columns."
             )
         )
-    return table
+    # Merged tables may show what none did alone, and the first release checked nothing.
+    return checked(table, insist=spec.insist, real_outcomes=spec.real_outcomes)
 
 
 def count_scan(
@@ -105,8 +130,7 @@ def count_scan(
     meaning, bins = interpret(scan, tally), None
     if scan.score and binned:
         tally, meaning, bins = bin_scores(scan, tally, meaning)
-    if refine:
-        meaning = refine(tally, meaning)
+    unrefined, meaning = meaning, refine(tally, meaning) if refine else meaning
     cells = counted(meaning)
     keyed = [without_unused(key, code[cells]) for key, code in zip(meaning.keys, meaning.codes, strict=True)]
     keys, codes = tuple(key for key, _ in keyed), [code for _, code in keyed]
@@ -129,26 +153,14 @@ def count_scan(
         direction="flag" if spec.flags else "approve",
         decision_column=as_read(scan, spec.decision),
         threshold=spec.threshold,
+        below=spec.below,
         outcome_column=as_read(scan, spec.outcome),
         count_column=spec.count and scan.name(spec.count),
         weight_column=spec.weight and scan.name(spec.weight),
         filters=filters(scan),
         rows=meaning.account,
         sources=tuple(part.name for part in parts if part.name),
-        notes=(*meaning.notes, *_off_scale(spec.threshold, bins)),
+        notes=tuple(meaning.notes),
     )
-    return table.regrouped()
-
-
-def _off_scale(threshold: float | None, bins: ScoreBins | None) -> list[Message]:
-    if threshold is None or bins is None or bins.lowest < threshold <= bins.highest:
-        return []
-    return [
-        msg(
-            "The scores run from {low} to {high}, so a threshold of {threshold} gives everyone the same decision. "
-            "Is it on their scale?",
-            low=bins.lowest,
-            high=bins.highest,
-            threshold=threshold,
-        )
-    ]
+    table = (with_repeats(table, scan, tally, unrefined, cells) if spec.id else table).regrouped()
+    return checked(table, insist=spec.insist, real_outcomes=spec.real_outcomes)

@@ -47,6 +47,11 @@ class YesNo:
 
     column: str
     values: tuple[str, ...] = ()
+    #: The values that occur, as they were read. A table from a release that did not record them has none.
+    yes: tuple[str, ...] = field(default=(), compare=False)
+    no: tuple[str, ...] = field(default=(), compare=False)
+    #: Whether these are not values, but the names of columns of counts.
+    side_by_side: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +70,22 @@ class ScoreBins:
     def of(self, scores: Floats) -> Integers:
         """The bin of each score."""
         return np.maximum(np.searchsorted(self.edges, scores, "right") - 1, 0)
+
+
+@dataclass(frozen=True, eq=False)
+class Repeats:
+    """Which rows belong to one person, as sums over every two of them. No id is kept.
+
+    Cells that differ only a little in score share a pool. ``products`` is Σw·w′ over the pairs that have one row in
+    pool ``first`` and another in pool ``second``, which is never the lower. Within one pool, both orders count.
+    """
+
+    column: str
+    #: Σw over each pool.
+    weight: Floats
+    first: Integers
+    second: Integers
+    products: Floats
 
 
 @dataclass(frozen=True)
@@ -104,11 +125,17 @@ class CountTable:
     #: Sums over each cell's people, by name: "people", "weight" (Σw), "weight_squared", "score_sum" (Σw·score),
     #: "score_squared", and any further ones that were asked for. Without sampling weights w is 1.
     sums: Mapping[str, Floats]
+    #: Where a column names the person, "people" counts rows, and the sum "persons" shares each person out over theirs.
+    repeats: Repeats | None = None
+    #: Each cell's pool in ``repeats``.
+    pool: Integers | None = None
 
     direction: Direction
     #: None where the decision is ``score >= threshold``, or where there is none.
     decision_column: YesNo | None
     threshold: float | None = None
+    #: Whether the positive decision is ``score < threshold`` instead, so that a low score predicts the outcome.
+    below: bool = False
     outcome_column: YesNo | None = None
     bins: ScoreBins | None = None
     count_column: str | None = None
@@ -121,6 +148,9 @@ class CountTable:
     sources: tuple[str, ...] = ()
     #: What was assumed or merged while reading.
     notes: tuple[Message, ...] = ()
+    #: What the user vouched for: the reading as a whole, and the outcomes of the refused.
+    insisted: bool = False
+    real_outcomes: bool = False
 
     @classmethod
     def from_rows(
@@ -192,6 +222,21 @@ class CountTable:
     def has_decision(self) -> bool:
         return self.decision_column is not None or self.threshold is not None
 
+    @property
+    def persons(self) -> int:
+        """How many different people there are."""
+        return round(self.sums["persons"].sum()) if self.repeats else int(self.people.sum())
+
+    def with_rows_agreeing(self) -> Self:
+        """With Σw² as large as if a person's rows always agreed, for methods that know only Kish's effective size."""
+        if self.repeats is None:
+            return self
+        first, second, products = self.repeats.first, self.repeats.second, self.repeats.products
+        pools = self.repeats.weight
+        partners = add_up(first, products, len(pools)) + add_up(second, products * (first != second), len(pools))
+        squared = self.weight_squared + self.weight * (partners / np.where(pools > 0, pools, 1))[self.pool]
+        return replace(self, sums={**self.sums, "weight_squared": squared})
+
     def take(self, cells: NDArray[Any] | slice) -> Self:
         """Some of the cells, by a mask or positions. Labels and the account of rows stay as they are."""
         return replace(
@@ -200,16 +245,20 @@ class CountTable:
             decision=self.decision[cells],
             outcome=self.outcome[cells],
             bin=self.bin[cells],
+            pool=None if self.pool is None else self.pool[cells],
             sums={name: values[cells] for name, values in self.sums.items()},
         )
 
     def regrouped(self) -> Self:
         """With cells that are alike added together, in the order of their keys, decision, outcome and bin."""
-        splits = [(code + 1, len(key.labels) + 1) for key, code in zip(self.keys, self.codes.T, strict=True)]
+        splits: list[tuple[NDArray[Any], int]] = [
+            (code + 1, len(key.labels) + 1) for key, code in zip(self.keys, self.codes.T, strict=True)
+        ]
         bins = len(self.bins.edges) if self.bins else 0
-        cells, members = combine(
-            [*splits, (self.decision, 2), (self.outcome + 1, 3), (self.bin + 1, bins + 1)], len(self)
-        )
+        splits += [(self.decision, 2), (self.outcome + 1, 3), (self.bin + 1, bins + 1)]
+        if self.repeats and self.pool is not None:
+            splits.append((self.pool, len(self.repeats.weight)))
+        cells, members = combine(splits, len(self))
         sums = {name: add_up(cells, values, len(members)) for name, values in self.sums.items()}
         if self.bins and self.bins.exact:
             # A product is the same in every engine, where a long sum differs in its last digits.

@@ -32,6 +32,7 @@ from evenhand.tables._folding import clean
 from evenhand.tables._formats.files import Scratch
 from evenhand.tables._meaning import Meaning, interpret, leave_out, yes_no
 from evenhand.tables._numbers import is_number
+from evenhand.tables._parts_played import check_parts
 from evenhand.tables._sampling import measuring, row_filter
 from evenhand.tables._scan import Scan
 from evenhand.tables._spec import Choice, CountSpec, several
@@ -93,10 +94,10 @@ class DatedTable:
 
     def times(self, column: str, order: DateOrder | None, timezone: str | None) -> Times:
         """Read a column of dates. Only those of the rows that are used have to be good."""
-        stamp = Stamp(column, tuple(self._spec.missing))
+        stamp = Stamp(column, self._spec.missing_of(self.name(column)))
         scan, cells, meaning = self._cells(stamp)
         texts = cells.texts[stamp].take(meaning.used).trimmed().relabel(str)
-        dated = sorted((label, at) for at, label in enumerate(texts.labels) if not scan.is_missing(label))
+        dated = sorted((label, at) for at, label in enumerate(texts.labels) if not scan.missing_test(column)(label))
         labels, name = [label for label, _ in dated], self.name(column)
         dates = read_dates(
             list(map(clean, labels)),
@@ -149,7 +150,7 @@ class DatedTable:
         people = meaning.people * (meaning.used & (periods_of >= 0) & (periods_of < periods))
         if many and number in scan.not_numeric:
             words = cells.texts[number].test(
-                lambda text: not (is_number(text) or scan.is_missing(text) or looks_missing(text))
+                lambda text: not (is_number(text) or scan.missing_test(column)(text) or looks_missing(text))
             )
             if people[words].sum() < _STRAY_SHARE * people.sum():
                 raise scan.not_numeric[number]
@@ -207,7 +208,7 @@ class DatedTable:
 
     def _scan(self, spec: CountSpec, extra: Sequence[Text | Number], sums: Mapping[str, Any] | None = None) -> Scan:
         scan = Scan(self._plain.parts, spec, self._progress, [*extra, *map(Number, several(spec.score))], sums)
-        scan.marks = self._plain.marks
+        scan.marks, scan.doubts = self._plain.marks, self._plain.doubts
         return scan
 
     def _cells(self, *keys: Text | Number, outcomes: bool = False) -> tuple[Scan, Entries, Meaning]:
@@ -247,4 +248,6 @@ def open_dated(data: Any, spec: CountSpec, further: Sequence[str], progress: Pro
     """``further`` are the columns that will be asked for, beyond the spec's."""
     with Scratch() as scratch:
         parts = open_parts(data, dict.fromkeys(further) | spec.names, spec.read, scratch)
-        yield DatedTable(Scan(parts, spec, None), progress)
+        scan = Scan(parts, spec, None)
+        scan.doubts = check_parts(parts[0], spec, further)
+        yield DatedTable(scan, progress)

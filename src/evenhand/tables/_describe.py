@@ -80,9 +80,9 @@ def _summary(scan: Scan, name: str, texts: Texts) -> ColumnSummary:
     if len(texts.labels) > limits.GROUPS:
         # Too many to be groups, so their spellings are not worth merging.
         texts = texts.relabel(str) if len(scan.parts) > 1 else texts
-        codes, labels = np.where(texts.test(scan.is_missing), UNKNOWN, texts.codes), list(texts.labels)
+        codes, labels = np.where(texts.test(scan.missing_test(name)), UNKNOWN, texts.codes), list(texts.labels)
     else:
-        codes, labels, _ = categories(texts, np.ones(len(texts.codes)), scan.is_missing, name)
+        codes, labels, _ = categories(texts, np.ones(len(texts.codes)), scan.missing_test(name), name)
     counts = np.bincount(codes + 1, minlength=len(labels) + 1)[1:]
     order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist()
     markers = [labels[at] for at in order[: limits.GROUPS] if looks_missing(labels[at])]

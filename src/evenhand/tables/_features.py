@@ -15,7 +15,8 @@ def first_values(scan: Scan, name: str) -> list[str]:
     """The different texts of a column's first rows, but for those that are or look missing."""
     part = scan.parts[0]
     first = {text for (text,) in part.first(_GLANCE, [part.index(name)])}
-    return [text for text in first if not scan.is_missing(text) and not looks_missing(text)]
+    is_missing = scan.missing_test(name)
+    return [text for text in first if not is_missing(text) and not looks_missing(text)]
 
 
 def guess(scan: Scan, name: str) -> Text | Number:
@@ -37,7 +38,8 @@ def notes_on(scan: Scan, entries: Entries, key: Text | Number) -> list[Message]:
     if key in scan.not_numeric:
         return [msg("The column {column:q} was read as labels, since not all of it is plainly numbers.", column=name)]
     labels = entries.texts[key].trimmed().labels
-    markers = sorted({clean(text) for text in labels if looks_missing(text) and not scan.is_missing(text)})
+    is_missing = scan.missing_test(name)
+    markers = sorted({clean(text) for text in labels if looks_missing(text) and not is_missing(text)})
     note = msg(
         "Among the numbers of the column {column:q}, {values:q} were read as empty.", column=name, values=markers
     )

@@ -26,6 +26,23 @@ _HEADINGS: dict[Holding, str] = {
 }
 _TELEPHONE = re.compile(r"(tele|mobile |cell )?phone|mobile|tel|(cep )?telefonu?")
 _DIALLED = re.compile(r"[+0][\d ()-]{7,}|[\d ()-]{10,}")
+_DECIDED_ABOUT = (
+    f"{_PERSON}|{_KISI}|patient|customer|client|user|borrower|subject|defendant|household|account|driver|"
+    "hasta|müşteri|kullanici|sicil|hane|hesap"
+)
+_PERSONS_ID = re.compile(
+    rf"(({_DECIDED_ABOUT}) ?)?(id|uuid|identifier)|({_DECIDED_ABOUT}) ?(no|nr|num|number|key|numarasi|#)|"
+    r"ssn|mrn|tckn|(t ?c )?kimlik( no| numarasi)?"
+)
+
+
+def names_a_persons_id(heading: str) -> bool:
+    return bool(_PERSONS_ID.fullmatch(heading_words(heading)))
+
+
+def names_an_id(heading: str) -> bool:
+    """Of a person, or of anything else."""
+    return names_a_persons_id(heading) or heading_words(heading).endswith((" id", " uuid"))
 
 
 def heading_words(heading: str) -> str:

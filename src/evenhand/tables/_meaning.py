@@ -56,14 +56,12 @@ def interpret(scan: Scan, tally: Entries, *, keep_missing: bool = False) -> Mean
     decision = outcome = None
     if spec.decision:
         decision = yes_no(scan, tally, spec.decision, "flagged" if spec.flags else "approved", rows * kept)
-        notes += _ticked(scan.name(spec.decision.column), decision[kept])
     if scan.score and spec.threshold is not None:
         scores = tally.low[scan.score]
         _check_threshold(scan, scan.score, spec.threshold, tally)
-        decision = np.where(np.isnan(scores), UNKNOWN, scores >= spec.threshold).astype(np.int8)
+        decision = np.where(np.isnan(scores), UNKNOWN, (scores >= spec.threshold) != spec.below).astype(np.int8)
     if spec.outcome:
         outcome = yes_no(scan, tally, spec.outcome, "outcome", rows * kept)
-        notes += _ticked(scan.name(spec.outcome.column), outcome[kept])
     reasons: dict[LeftOutReason, Mask] = {"filtered": ~kept}
     if not keep_missing:
         reasons |= _gaps(scan, tally, decision)
@@ -81,7 +79,7 @@ def category(scan: Scan, tally: Entries, column: str, people: Floats) -> tuple[K
         values, labels = tally.low[key], band_labels(key.cuts)
         note = msg("The column {column:q} was cut into the bands {labels:q}.", column=name, labels=labels)
         return Key(name, tuple(labels), key.cuts), np.where(np.isnan(values), UNKNOWN, key.side(values)), [note]
-    codes, labels, notes = categories(tally.texts[key], people, scan.is_missing, name)
+    codes, labels, notes = categories(tally.texts[key], people, scan.missing_test(column), name)
     return Key(name, tuple(labels)), codes, notes
 
 
@@ -90,27 +88,20 @@ def yes_no(scan: Scan, tally: Entries, choice: Choice, field: str | None, rows: 
     negative = scan.spec.negatives_of(choice.column)
     reader = YesNoReader(scan.name(choice.column), field, choice.values, negative)
 
+    is_marker = scan.missing_test(choice.column)
+
     def is_missing(text: str) -> bool:
-        return scan.is_missing(text) and ("" not in negative or bool(clean(text)))
+        return is_marker(text) and ("" not in negative or bool(clean(text)))
 
-    return reader.read(tally.texts[key], rows, is_missing, partial(scan.locate, tally, key=key))
-
-
-def _ticked(column: str, values: NDArray[np.int8]) -> list[Message]:
-    """A column of ticks leaves its noes empty, and read as it stands would seem to treat everyone alike."""
-    if (values == 0).any() or not (values == 1).any() or not (values == UNKNOWN).any():
-        return []
-    return [
-        msg(
-            "The column {column:q} holds only yes and empty cells, which were read as not known. "
-            "If they mean no, add --negative {column}=",
-            column=column,
-        )
-    ]
+    values = reader.read(tally.texts[key], rows, is_missing, partial(scan.locate, tally, key=key))
+    scan.answers[choice] = reader.yes, reader.no
+    return values
 
 
 def as_read(scan: Scan, choice: Choice | None) -> YesNo | None:
-    return YesNo(scan.name(choice.column), tuple(map(clean, choice.values))) if choice else None
+    if choice is None:
+        return None
+    return YesNo(scan.name(choice.column), tuple(map(clean, choice.values)), *scan.answers[choice])
 
 
 def filters(scan: Scan) -> dict[str, tuple[str, ...]]:
@@ -158,7 +149,7 @@ def _check_threshold(scan: Scan, score: Number, threshold: float, tally: Entries
                 column=name,
                 threshold=threshold,
             ),
-            "flag_at" if scan.spec.flags else "approve_at",
+            ("flag" if scan.spec.flags else "approve") + ("_below" if scan.spec.below else "_at"),
         )
 
 

@@ -9,16 +9,20 @@ import numpy as np
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.tables import limits
-from evenhand.tables._counts import UNKNOWN, CountTable, Key, LeftOut, LeftOutReason, RowAccount, YesNo
+from evenhand.tables._counts import UNKNOWN, CountTable, Key, LeftOut, LeftOutReason, Repeats, RowAccount, YesNo
 from evenhand.tables._engines.columns import Integers, Texts
 from evenhand.tables._folding import fold, fold_label, fold_value
 from evenhand.tables._values import band_labels, categories
+
+#: Two sites with no more people than this may well have the same counts.
+_ALIKE_BY_CHANCE = 3
 
 
 def merge_counts(tables: Iterable[CountTable]) -> CountTable:
     """One table of all the people in several, as if their rows had been counted together.
 
-    The tables must have the same columns, decision rule, bands and score edges. Their groups may differ.
+    The tables must have the same columns, decision rule, bands and score edges. Their groups may differ. Ids are not
+    kept, so all the rows of one person must be in one table.
     """
     if not (every := list(tables)):
         raise InputError(msg("There is no count table to merge."))
@@ -27,6 +31,7 @@ def merge_counts(tables: Iterable[CountTable]) -> CountTable:
         return first
     for number, other in enumerate(others, 2):
         _check_alike(first, other, number)
+    _check_distinct(every)
     if sum(int(table.people.sum()) for table in every) > limits.PEOPLE:
         raise InputError(msg("The counts add up to more than the limit of {n} people.", n=limits.PEOPLE))
     notes = [msg("Merged {n} count tables.", n=len(every))]
@@ -49,6 +54,10 @@ def merge_counts(tables: Iterable[CountTable]) -> CountTable:
             lowest=min(one.lowest for one in bins),
             highest=max(one.highest for one in bins),
         ),
+        decision_column=_merged_answers([table.decision_column for table in every]),
+        outcome_column=_merged_answers([table.outcome_column for table in every]),
+        insisted=any(table.insisted for table in every),
+        real_outcomes=all(table.real_outcomes for table in every),
         count_column=next((table.count_column for table in every if table.count_column), None),
         filters=shared,
         rows=_merged_account([table.rows for table in every], groups),
@@ -59,7 +68,41 @@ def merge_counts(tables: Iterable[CountTable]) -> CountTable:
         bin=np.concatenate([table.bin for table in every]),
         sums={name: np.concatenate([table.sums[name] for table in every]) for name in first.sums},
     )
-    return merged.regrouped()
+    return (_with_repeats(merged, every) if first.repeats else merged).regrouped()
+
+
+def _check_distinct(tables: Sequence[CountTable]) -> None:
+    seen: dict[object, int] = {}
+    for number, table in enumerate(tables, 1):
+        arrays = (table.codes, table.decision, table.outcome, table.bin, table.people, table.weight)
+        earlier = seen.setdefault((table.keys, str(table.filters), *(array.tobytes() for array in arrays)), number)
+        if earlier != number and table.people.sum() > _ALIKE_BY_CHANCE:
+            message = msg(
+                "Count tables {earlier:d} and {number:d} hold exactly the same counts, so everybody would count "
+                "twice. Leave one out.",
+                earlier=earlier,
+                number=number,
+            )
+            raise InputError(message)
+
+
+def _merged_answers(columns: Sequence[YesNo | None]) -> YesNo | None:
+    read = [column for column in columns if column]
+    if not read:
+        return None
+    yes = {fold_value(value): value for column in reversed(read) for value in column.yes}
+    no = {fold_value(value): value for column in reversed(read) for value in column.no}
+    return replace(read[0], yes=tuple(sorted(yes.values())), no=tuple(sorted(no.values())))
+
+
+def _with_repeats(merged: CountTable, tables: Sequence[CountTable]) -> CountTable:
+    """Each table keeps its own pools."""
+    every = [(table.repeats, table.pool) for table in tables if table.repeats and table.pool is not None]
+    starts = np.cumsum([0, *(len(repeats.weight) for repeats, _ in every)])
+    moved = [(one.first + at, one.second + at, pool + at) for (one, pool), at in zip(every, starts, strict=False)]
+    first, second, pool = map(np.concatenate, zip(*moved, strict=True))
+    weight, products = map(np.concatenate, zip(*((one.weight, one.products) for one, _ in every), strict=True))
+    return replace(merged, repeats=Repeats(every[0][0].column, weight, first, second, products), pool=pool)
 
 
 def _meaning(column: YesNo | None) -> object:
@@ -72,9 +115,15 @@ def _check_alike(first: CountTable, other: CountTable, number: int) -> None:
             msg("their group columns"): [fold(key.column) for key in table.groups],
             msg("their control columns"): [fold(key.column) for key in table.strata],
             msg("the edges of their bands"): [key.edges for key in table.keys],
-            msg("their decision rule"): (table.direction, table.threshold, _meaning(table.decision_column)),
+            msg("their decision rule"): (
+                table.direction,
+                table.threshold,
+                table.below,
+                _meaning(table.decision_column),
+            ),
             msg("their outcome"): _meaning(table.outcome_column),
             msg("their score column"): table.bins and fold(table.bins.column),
+            msg("their use of --id"): table.repeats is None,
             msg("the figures that they add up"): set(table.sums),
             msg("their use of sampling weights"): table.weight_column is None,
         }

@@ -20,6 +20,8 @@ from evenhand.tables._folding import clean, fold, positions
 from evenhand.tables._formats.files import Scratch
 from evenhand.tables._groups import check_groups
 from evenhand.tables._meaning import Meaning, as_read, category, filters, interpret, without_unused, yes_no
+from evenhand.tables._misreading import checked_entries
+from evenhand.tables._parts_played import check_parts
 from evenhand.tables._sampling import Sample, Spread, asking, draw_rows, row_filter, spreads
 from evenhand.tables._scan import Scan
 from evenhand.tables._spec import CountSpec, one_choice, several
@@ -196,6 +198,12 @@ class RowReader:
         extra = [*self._features.values(), *map(plain.key, wanted.categories), *map(Text, wanted.texts), *self._checked]
         self.scan = Scan(parts, spec, progress, extra if extra or spec.names else [Text(parts[0].header[0])])
         self._cells: Entries | None = None
+        # Those who copy rows draw no conclusions, and those who ask for ids or judge nobody see to repeats themselves.
+        decided = spec.decision is not None or spec.threshold is not None
+        judges = not (keep_missing or wanted.texts) and bool(decided or (spec.score and spec.groups))
+        # A search for subgroups takes its groups as features.
+        groups = spec.groups or (tuple(wanted.features) if decided and wanted.features != "all" else ())
+        self.scan.doubts = check_parts(parts[0], replace(spec, groups=groups, independent=spec.independent and judges))
 
     def count(self, further: Sequence[Text | Number] = ()) -> tuple[Entries, Meaning]:
         """Check and count every row, by the spec's columns and some ``further`` ones."""
@@ -207,6 +215,8 @@ class RowReader:
         self._cells = asking(scan, query if query.keys else Query((Text(scan.parts[0].header[0]),))).tally_by_part()
         meaning = interpret(scan, self._cells, keep_missing=self._keep_missing)
         self._used_keys(meaning)
+        if self._keep_missing and scan.spec.outcome:
+            meaning = checked_entries(scan, self._cells, meaning, meaning.people)
         return self._cells, meaning
 
     def _used_keys(self, meaning: Meaning) -> list[tuple[Key, Integers]]:
@@ -225,7 +235,9 @@ class RowReader:
         passed, notes = meaning.used.copy(), []
         for key in required:
             passed &= ~(
-                np.isnan(cells.low[key]) if isinstance(key, Number) else cells.texts[key].test(self.scan.is_missing)
+                np.isnan(cells.low[key])
+                if isinstance(key, Number)
+                else cells.texts[key].test(self.scan.missing_test(key.column))
             )
             notes += notes_on(self.scan, cells, key)
         if lacking := int(cells.figures["rows"][meaning.used & ~passed].sum()):
@@ -258,6 +270,12 @@ class RowReader:
         whole = loaded if self._cells is None else _beside(self._cells, loaded)
         start = len(whole) - len(loaded)
         meaning = interpret(self.scan, whole, keep_missing=self._keep_missing)
+        if not self._keep_missing:
+            # The rows that were loaded stand for all, since the cells know little of their scores.
+            people = np.append(
+                np.zeros(start), np.nan_to_num(loaded.low[scan.count]) if scan.count else np.ones(len(loaded))
+            )
+            meaning = checked_entries(self.scan, whole, meaning, people)
         used, groups, notes = np.flatnonzero(meaning.used), len(spec.groups), list(meaning.notes)
         keyed = self._used_keys(meaning)
         own = slice(np.searchsorted(used, start), None)
@@ -305,8 +323,8 @@ class RowReader:
             lines=tally.figures["line"],
             header=parts[0].header,
             direction="flag" if spec.flags else "approve",
-            decision_column=as_read(scan, spec.decision),
-            outcome_column=as_read(scan, spec.outcome),
+            decision_column=as_read(self.scan, spec.decision),
+            outcome_column=as_read(self.scan, spec.outcome),
             filters=filters(scan),
             account=meaning.account,
             sources=tuple(part.name for part in parts if part.name),
@@ -335,8 +353,9 @@ def _own(tally: Entries, number: Number | None) -> Floats | None:
 
 def _as_written(scan: Scan, tally: Entries, key: Text) -> Category:
     texts = tally.texts[key].trimmed().relabel(clean)
-    if scan.spec.missing:
-        texts = texts.relabel(lambda text: "" if scan.is_missing(text) else text)
+    if scan.spec.missing_of(scan.name(key.column)):
+        is_missing = scan.missing_test(key.column)
+        texts = texts.relabel(lambda text: "" if is_missing(text) else text)
     order = sorted((code for code, label in enumerate(texts.labels) if label), key=texts.labels.__getitem__)
     codes = np.full(len(texts.labels), UNKNOWN)
     codes[order] = np.arange(len(order))

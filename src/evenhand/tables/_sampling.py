@@ -107,7 +107,8 @@ def draw_rows(scan: Scan, cells: Entries, passed: Mask, sample: Sample) -> Drawn
 
 def measuring(scan: Scan, column: str, only: Iterable[Among], centre: float = 0, count: str | None = None) -> Scan:
     """A scan that takes any column of numbers for its score, among the rows that pass some tests."""
-    spec = replace(CountSpec(), read=scan.spec.read, missing=scan.spec.missing, score=column, count=count)
+    own = scan.spec
+    spec = CountSpec(read=own.read, missing=own.missing, missing_in=own.missing_in, score=column, count=count)
     other = Scan(scan.parts, spec, None, only=only, centre=centre)
     other.marks = scan.marks
     return other

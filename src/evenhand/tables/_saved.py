@@ -22,6 +22,7 @@ from evenhand.tables._counts import (
     Key,
     LeftOut,
     LeftOutReason,
+    Repeats,
     RowAccount,
     ScoreBins,
     YesNo,
@@ -33,9 +34,27 @@ from evenhand.tables._values import band_labels
 
 Value = TypeVar("Value")
 
-_KIND, _VERSION = "evenhand.counts", 1
+_KIND, _VERSION = "evenhand.counts", 2
 _PLACE = ("codes", "decision", "outcome", "bin")
 _NEVER_NEGATIVE = ("weight", "weight_squared", "score_squared")
+_USUAL = ("people", "score_sum", *_NEVER_NEGATIVE)
+#: What the second version added, as the first implies it.
+_ADDED: dict[str, Any] = {"below": False, "insisted": False, "real_outcomes": False, "sums": {}, "repeats": None}
+_KEYS = {
+    *("format", "groups", "strata", "direction", "decision", "threshold", "outcome", "bins", "count", "weight"),
+    *("filters", "rows", "sources", "notes", "cells"),
+}
+#: A saved note is found in the catalogues by its English. So one that is reworded or dropped stays here.
+RETIRED_NOTES = (
+    msg(
+        "The scores run from {low} to {high}, so a threshold of {threshold} gives everyone the same decision. "
+        "Is it on their scale?"
+    ),
+    msg(
+        "The column {column:q} holds only yes and empty cells, which were read as not known. "
+        "If they mean no, add --negative {column}="
+    ),
+)
 #: A cell with fewer people than this may point to one of them.
 SMALL_CELL = 5
 
@@ -50,7 +69,7 @@ class SavedCounts(Result):
 
     @property
     def small_cells(self) -> int:
-        return int((self.table.people < SMALL_CELL).sum())
+        return int((self.table.sums.get("persons", self.table.people) < SMALL_CELL).sum())
 
     def to_dict(self) -> dict[str, Any]:
         table = self.table
@@ -60,7 +79,7 @@ class SavedCounts(Result):
         return {
             "format": "evenhand.counts-summary/1",
             "rows": {"read": table.rows.read, "used": table.rows.used, "left_out": left_out},
-            "people": int(table.people.sum()),
+            "people": table.persons,
             "cells": len(table.people),
             "small_cells": self.small_cells,
             "score_bins": len(table.bins.edges) if table.bins else None,
@@ -71,7 +90,8 @@ class SavedCounts(Result):
 
 def save_counts(table: CountTable, path: PathLike, inputs: Iterable[PathLike] = ()) -> SavedCounts:
     """Write a count table, to be merged or audited later. It is never written over one of ``inputs``."""
-    cells = {**{name: getattr(table, name) for name in _PLACE}, **table.sums}
+    cells = {name: table.sums[name] if name in _USUAL[1:] else getattr(table, name) for name in (*_PLACE, *_USUAL)}
+    repeats = {**vars(table.repeats), "pool": table.pool} if table.repeats else {}
     document = {
         "format": f"{_KIND}/{_VERSION}",
         "groups": list(map(asdict, table.groups)),
@@ -79,6 +99,7 @@ def save_counts(table: CountTable, path: PathLike, inputs: Iterable[PathLike] = 
         "direction": table.direction,
         "decision": table.decision_column and asdict(table.decision_column),
         "threshold": table.threshold,
+        "below": table.below,
         "outcome": table.outcome_column and asdict(table.outcome_column),
         "bins": table.bins and asdict(table.bins) | {"edges": table.bins.edges.tolist()},
         "count": table.count_column,
@@ -86,13 +107,22 @@ def save_counts(table: CountTable, path: PathLike, inputs: Iterable[PathLike] = 
         "filters": dict(table.filters),
         "rows": asdict(table.rows),
         "sources": table.sources,
-        "notes": list(map(asdict, table.notes)),
-        "cells": {name: values.tolist() for name, values in (cells | {"people": table.people}).items()},
+        "insisted": table.insisted,
+        "real_outcomes": table.real_outcomes,
+        "notes": list(map(_note_json, table.notes)),
+        "cells": {name: values.tolist() for name, values in cells.items()},
+        "sums": {name: values.tolist() for name, values in table.sums.items() if name not in _USUAL},
+        "repeats": table.repeats and {name: np.asarray(value).tolist() for name, value in repeats.items()},
     }
     # A line for each key: indenting would give every number a line of its own.
     lines = (f'  "{key}": {json.dumps(value, ensure_ascii=False, allow_nan=False)}' for key, value in document.items())
     write_text(path, "{\n" + ",\n".join(lines) + "\n}\n", inputs)
     return SavedCounts(table)
+
+
+def _note_json(note: Message) -> dict[str, Any]:
+    values = {name: _note_json(value) if isinstance(value, Message) else value for name, value in note.values.items()}
+    return {"template": note.template, "values": values, "plural": note.plural}
 
 
 def load_counts(paths: PathLike | Iterable[PathLike]) -> CountTable:
@@ -111,7 +141,7 @@ def _read(file: File) -> CountTable:
     kind, _, version = str(document.get("format") if isinstance(document, dict) else "").partition("/")
     if kind != _KIND:
         raise InputError(msg("{path:q} is not a saved count table. Make one with: evenhand counts save", path=name))
-    if version != str(_VERSION):
+    if version not in ("1", str(_VERSION)):
         raise InputError(
             msg(
                 "{path:q} is a count table of version {version}, which needs a newer Evenhand. Upgrade it.",
@@ -119,12 +149,20 @@ def _read(file: File) -> CountTable:
                 version=version,
             )
         )
+    if unknown := sorted(document.keys() - _KEYS - (set() if version == "1" else _ADDED.keys())):
+        message = msg("The count table {path:q} has the unknown key {key:q}. Save it again.", path=name, key=unknown[0])
+        raise InputError(message)
     try:
-        return _table(document).regrouped()
+        return _table(_upgraded(document) if version == "1" else document).regrouped()
     except (ValueError, TypeError, LookupError, AttributeError, OverflowError) as error:
         raise InputError(
             msg("The count table {path:q} has been altered or damaged. Save it again.", path=name)
         ) from error
+
+
+def _upgraded(saved: dict[str, Any]) -> dict[str, Any]:
+    read = {"yes": [], "no": [], "side_by_side": False}
+    return saved | _ADDED | {name: saved[name] and saved[name] | read for name in ("decision", "outcome")}
 
 
 def _require(holds: object) -> None:
@@ -161,7 +199,17 @@ def _key(saved: Any) -> Key:
 
 
 def _yes_no(saved: Any) -> YesNo | None:
-    return None if saved is None else YesNo(_typed(saved["column"], str), _texts(saved["values"]))
+    if saved is None:
+        return None
+    values, yes, no = (_texts(saved[name]) for name in ("values", "yes", "no"))
+    return YesNo(_typed(saved["column"], str), values, yes, no, _typed(saved["side_by_side"], bool))
+
+
+def _repeats(saved: Any) -> Repeats:
+    weight, products = _floats(saved["weight"]), _floats(saved["products"])
+    first, second = (_integers(saved[name], 0, len(weight)) for name in ("first", "second"))
+    _require(first.shape == second.shape == products.shape and min(weight.min(), products.min()) >= 0)
+    return Repeats(_typed(saved["column"], str), weight, first, second, products)
 
 
 def _bins(saved: Any) -> ScoreBins:
@@ -184,7 +232,8 @@ def _account(saved: Any, groups: int) -> RowAccount:
 
 def _note(saved: Any) -> Message:
     """Notes are kept as templates, so that they can still be translated. Only plain placeholders are let in."""
-    note = Message(_typed(saved["template"], str), _typed(saved["values"], dict), saved["plural"])
+    values = {name: _note(value) if isinstance(value, dict) else value for name, value in saved["values"].items()}
+    note = Message(_typed(saved["template"], str), values, saved["plural"])
     for _, name, form, conversion in Formatter().parse(note.template + (note.plural or "")):
         _require(name is None or (re.fullmatch(r"[a-z_]+", name) and form in ("", "q", "d", "or") and not conversion))
     for lang in LANGUAGES:
@@ -196,6 +245,7 @@ def _table(saved: Any) -> CountTable:
     cells = saved["cells"]
     groups, strata = tuple(map(_key, saved["groups"])), tuple(map(_key, saved["strata"]))
     bins = None if saved["bins"] is None else _bins(saved["bins"])
+    repeats = None if saved["repeats"] is None else _repeats(saved["repeats"])
     table = CountTable(
         groups=groups,
         strata=strata,
@@ -203,7 +253,12 @@ def _table(saved: Any) -> CountTable:
         decision=_integers(cells["decision"], 0, 2).astype(np.int8),
         outcome=_integers(cells["outcome"], UNKNOWN, 2 if saved["outcome"] else 0).astype(np.int8),
         bin=_integers(cells["bin"], 0, len(bins.edges)) if bins else _integers(cells["bin"], UNKNOWN, 0),
-        sums={name: _floats(values) for name, values in cells.items() if name not in _PLACE},
+        sums={name: _floats(values) for name, values in (cells | saved["sums"]).items() if name not in _PLACE},
+        repeats=repeats,
+        pool=_integers(saved["repeats"]["pool"], 0, len(repeats.weight)) if repeats else None,
+        below=_typed(saved["below"], bool),
+        insisted=_typed(saved["insisted"], bool),
+        real_outcomes=_typed(saved["real_outcomes"], bool),
         direction=saved["direction"],
         decision_column=_yes_no(saved["decision"]),
         threshold=None if saved["threshold"] is None else _floats([saved["threshold"]]).item(),
@@ -221,8 +276,10 @@ def _table(saved: Any) -> CountTable:
     _require(
         all(values.shape == (size,) for values in (table.decision, table.outcome, table.bin, *table.sums.values()))
     )
-    _require("score_sum" in cells and min(table.sums[name].min() for name in _NEVER_NEGATIVE) >= 0)
-    _require(table.decision_column or (table.threshold is not None and bins))
+    _require(cells.keys() == {*_PLACE, *_USUAL} and min(table.sums[name].min() for name in _NEVER_NEGATIVE) >= 0)
+    _require(table.threshold is None or bins)
+    _require(table.has_decision or not table.decision.any())
+    _require(table.pool is None or (table.pool.shape == (size,) and table.sums["persons"].min() > 0))
     _require(table.weight_column or (table.weight == table.people).all())
     _require(table.count_column or table.people.sum() == table.rows.used)
     return table

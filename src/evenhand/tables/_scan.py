@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from itertools import chain
 
 import numpy as np
@@ -27,7 +27,7 @@ from evenhand.tables._engines.query import (
 )
 from evenhand.tables._folding import clean, fold_label, fold_value, shorten
 from evenhand.tables._numbers import Locator, Mark, as_float, proven_mark, reading, spell_numbers
-from evenhand.tables._spec import CountSpec
+from evenhand.tables._spec import Choice, CountSpec
 from evenhand.tables._values import looks_missing, named_labels
 from evenhand.tables._whereabouts import cell_place
 
@@ -39,7 +39,7 @@ class Scan:
 
     Its tallies have three more figures: "part", "kept" for passing ``--where``, and "parsed" for a score that the
     engine read itself. A number that is still NaN is missing. Rows that fail a test in ``only`` are never seen, and
-    scores are added up less ``centre``.
+    scores are added up less ``centre``, and parted at the threshold or else at ``cuts``.
     """
 
     def __init__(
@@ -51,6 +51,7 @@ class Scan:
         sums: Mapping[str, Sequence[str | Number]] | None = None,
         only: Iterable[Among] = (),
         centre: float = 0,
+        cuts: tuple[float, ...] = (),
     ) -> None:
         self.parts = parts
         self.spec = spec
@@ -62,8 +63,12 @@ class Scan:
         #: The decimal mark that each part's columns were read with, where one mattered.
         self.marks: dict[Part, dict[str, Mark | None]] = {part: {} for part in parts}
         self._progress = progress
-        self._missing = {"", *map(fold_value, spec.missing)}
-        cuts = () if spec.threshold is None else (spec.threshold,)
+        #: The values that each yes/no column was found to hold: those read as yes, and as no.
+        self.answers: dict[Choice, tuple[tuple[str, ...], tuple[str, ...]]] = {}
+        #: Notes of what spoke against the reading, and was overruled.
+        self.doubts: list[Message] = []
+        self._missing = cache(lambda column: {"", *map(fold_value, spec.missing_of(self.name(column)))})
+        cuts = cuts or (() if spec.threshold is None else (spec.threshold,))
         self.score = Number(spec.score, "score", cuts, centre) if spec.score else None
         self.count = Number(spec.count, "count") if spec.count else None
         self.weight = Number(spec.weight, "weight") if spec.weight else None
@@ -74,11 +79,10 @@ class Scan:
         }
         numbers = [self.score, self.count, self.weight, *chain.from_iterable(further.values())]
         asked = dict.fromkeys([*map(self.key, spec.keys), *judged, *numbers, *extra])
-        markers = {as_float(number) for text in spec.missing for number in reading(text)[:2] if number}
         self.query = Query(
             tuple(key for key in asked if isinstance(key, Text)),
             tuple(key for key in asked if isinstance(key, Number)),
-            tuple(filter(math.isfinite, markers)),
+            _as_numbers(chain(spec.missing, *(choice.values for choice in spec.missing_in))),
             further=further,
             only=tuple(only),
         )
@@ -88,8 +92,10 @@ class Scan:
         edges = self.spec.edges_of(column)
         return Number(column, cuts=edges) if edges else Text(column)
 
-    def is_missing(self, text: str) -> bool:
-        return fold_value(text) in self._missing if self.spec.missing else not clean(text)
+    def missing_test(self, column: str) -> Callable[[str], bool]:
+        """Whether a text means that a cell of this column is empty."""
+        markers = self._missing(column)
+        return lambda text: fold_value(text) in markers if len(markers) > 1 else not clean(text)
 
     def name(self, column: str) -> str:
         """A column's name as the table spells it."""
@@ -149,7 +155,7 @@ class Scan:
         for choice in self.spec.where:
             texts = tally.texts[Text(choice.column)]
             named, _ = named_labels(choice.values, texts.labels)
-            wanted = set(map(fold_label, named | self._missing if "" in named else named))
+            wanted = set(map(fold_label, named | self._missing(choice.column) if "" in named else named))
             kept &= np.array([fold_label(label) in wanted for label in texts.labels], np.bool_)[texts.codes]
         return kept
 
@@ -175,7 +181,8 @@ class Scan:
         example = np.full(len(texts.labels), -1)
         entries = np.flatnonzero(unread & tally.figures["kept"])[::-1]
         example[texts.codes[entries]] = entries
-        filled = [code for code, label in enumerate(texts.labels) if not self.is_missing(label)]
+        is_missing = self.missing_test(number.column)
+        filled = [code for code, label in enumerate(texts.labels) if not is_missing(label)]
         if number.role == "guessed":
             filled = [code for code in filled if not looks_missing(texts.labels[code])]
         needed = [code for code in filled if example[code] >= 0]
@@ -193,7 +200,7 @@ class Scan:
         self._note_style(part, number, style)
         values = np.full(len(texts.labels), np.nan)
         values[needed] = list(map(as_float, spelled[: len(needed)]))
-        values[np.isin(values, self.query.missing)] = np.nan
+        values[np.isin(values, _as_numbers(self.spec.missing_of(self.name(number.column))))] = np.nan
         for index, value in enumerate(values[needed].tolist()):
             if problem := _problem(value, number):
                 raise InputError(replace(problem, values={"value": shorten(labels[index]), "place": locate(index)}))
@@ -226,7 +233,7 @@ class Scan:
     @property
     def notes(self) -> list[Message]:
         """What has been assumed so far."""
-        notes = [note for part in self.parts for note in part.notes]
+        notes = [note for part in self.parts for note in part.notes] + self.doubts
         if self._commas:
             notes.append(msg("Numbers in {columns:q} were read with a decimal comma.", columns=list(self._commas)))
         if self.percents:
@@ -235,7 +242,17 @@ class Scan:
             )
         if markers := [marker for marker in self.spec.missing if marker.strip()]:
             notes.append(msg("Cells that say {values:or} were read as empty.", values=markers))
+        for choice in self.spec.missing_in:
+            column, texts = self.name(choice.column), list(choice.values)
+            notes.append(
+                msg("In {column:q}, cells that say {values:or} were read as empty.", column=column, values=texts)
+            )
         return notes
+
+
+def _as_numbers(markers: Iterable[str]) -> tuple[float, ...]:
+    numbers = {as_float(number) for text in markers for number in reading(text)[:2] if number}
+    return tuple(filter(math.isfinite, numbers))
 
 
 def _compacted(tally: Entries, query: Query) -> Entries:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any, Self, TypedDict, Unpack
 
 from evenhand.errors import InputError, flag
@@ -12,12 +12,14 @@ from evenhand.options import (
     DECIDING,
     DECISIONS,
     READING,
+    SIDE_BY_SIDE,
+    THRESHOLDS,
     Options,
     one_number as one_number,
     several as several,
 )
-from evenhand.tables._folding import fold
-from evenhand.tables._numbers import Mark
+from evenhand.tables._folding import fold, positions
+from evenhand.tables._numbers import Mark, is_number
 
 #: One name, or several.
 Names = str | Sequence[str]
@@ -48,12 +50,22 @@ class CountOptions(ReadOptions, total=False):
     score: str | None
     approve_at: float | None
     flag_at: float | None
+    approve_below: float | None
+    flag_below: float | None
     outcome: str | Mapping[str, Any] | None
     count: str | None
     weight: str | None
+    id: str | None
     where: ColumnValues | None
     missing: Any
     negative: ColumnValues | None
+    real_outcomes: bool
+    insist: bool
+    approved_counts: Names | None
+    flagged_counts: Names | None
+    other_counts: Names | None
+    total_count: str | None
+    outcome_counts: Names | None
     bands: ColumnValues | None
     strata: Names | None
     score_bins: int
@@ -102,6 +114,25 @@ class Choice:
     values: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True)
+class SideBySide:
+    """Columns that each count people of one kind."""
+
+    positive: tuple[str, ...]
+    others: tuple[str, ...]
+    total: str | None
+    #: Those of the first two whose people had the outcome.
+    outcome: tuple[str, ...]
+
+    @property
+    def counted(self) -> tuple[str, ...]:
+        return (*self.positive, *self.others, *filter(None, [self.total]))
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (*self.counted, *self.outcome)
+
+
 @dataclass(frozen=True, kw_only=True)
 class CountSpec:
     """`CountOptions`, checked. Any part may be absent: `count_table` itself asks for groups and a decision.
@@ -119,11 +150,21 @@ class CountSpec:
     decision: Choice | None = None
     score: str | None = None
     threshold: float | None = None
+    #: Whether the positive decision is a score below the threshold, rather than at or above it.
+    below: bool = False
+    side_by_side: SideBySide | None = None
     outcome: Choice | None = None
     count: str | None = None
     weight: str | None = None
+    id: str | None = None
+    #: Whether the method takes each row for fresh evidence, so that a person's several rows would mislead it.
+    independent: bool = True
+    insist: bool = False
+    real_outcomes: bool = False
     where: tuple[Choice, ...] = ()
+    #: Texts that mean an empty cell: in every column, and in one.
     missing: tuple[str, ...] = ()
+    missing_in: tuple[Choice, ...] = ()
     negative: tuple[Choice, ...] = ()
     bands: Mapping[str, tuple[float, ...]] = field(default_factory=dict, hash=False)
     score_bins: int = BINNING["score_bins"].default
@@ -132,17 +173,18 @@ class CountSpec:
     @classmethod
     def from_options(cls, **options: Unpack[CountOptions]) -> Self:
         """Check keyword arguments, in the flags' text (``approved="deny=no"``) or as lists and mappings."""
-        given = Options(DECISIONS, BINNING, READING).checked(options)
+        given = Options(DECISIONS, SIDE_BY_SIDE, BINNING, READING).checked(options)
         deciding = [name for name in DECIDING if name in given]
         if len(deciding) > 1:
             flags = [flag(name) for name in deciding]
             raise InputError(msg("{flags} each say what the decision is. Give only one.", flags=flags), deciding[1])
         how = deciding[0] if deciding else ""
-        if how.endswith("_at") and "score" not in given:
+        if how in THRESHOLDS and "score" not in given:
             raise InputError(msg("A threshold needs a score. Name its column with --score."), "score")
         if "score_edges" in given and "score" not in given:
             raise InputError(msg("Score edges need a score. Name its column with --score."), "score")
-        score, count, weight = (_name(given, role) for role in ("score", "count", "weight"))
+        score, count, weight, person = (_name(given, role) for role in ("score", "count", "weight", "id"))
+        missing, missing_in = _missing(given.get("missing"))
         spec = cls(
             read=ReadSpec.from_options(**READING.among(given)),
             groups=_names(given, "groups"),
@@ -150,12 +192,18 @@ class CountSpec:
             flags=how.startswith("flag"),
             decision=one_choice(given[how], how) if how in ("approved", "flagged") else None,
             score=score,
-            threshold=given[how] if how.endswith("_at") else None,
+            threshold=given[how] if how in THRESHOLDS else None,
+            below=how.endswith("_below"),
+            side_by_side=_side_by_side(given, how),
             outcome=one_choice(given["outcome"], "outcome") if "outcome" in given else None,
             count=count,
             weight=weight,
+            id=person,
+            insist=given.get("insist", False),
+            real_outcomes=given.get("real_outcomes", False),
             where=_choices(given.get("where"), "where"),
-            missing=several(given.get("missing")),
+            missing=missing,
+            missing_in=missing_in,
             negative=_choices(given.get("negative"), "negative"),
             bands={band.column: _edges(band.values, "bands") for band in _choices(given.get("bands"), "bands")},
             score_bins=given.get("score_bins", cls.score_bins),
@@ -179,9 +227,12 @@ class CountSpec:
             "outcome": [self.outcome and self.outcome.column],
             "count": [self.count],
             "weight": [self.weight],
+            "id": [self.id],
+            "flagged_counts" if self.flags else "approved_counts": self.side_by_side.names if self.side_by_side else (),
             "strata": self.strata,
             "where": [choice.column for choice in self.where],
             "bands": list(self.bands),
+            "missing": [choice.column for choice in self.missing_in],
         }
         names: dict[str, str] = {}
         for role, columns in roles.items():
@@ -195,12 +246,17 @@ class CountSpec:
     def negatives_of(self, column: str) -> tuple[str, ...]:
         return next((choice.values for choice in self.negative if fold(choice.column) == fold(column)), ())
 
+    def missing_of(self, column: str) -> tuple[str, ...]:
+        """The texts that mean an empty cell in a column."""
+        own = (choice.values for choice in self.missing_in if positions(choice.column, [column]))
+        return (*self.missing, *chain.from_iterable(own))
+
     def require_groups(self) -> None:
         if not self.groups:
             raise InputError(msg("Name the column of groups to compare, as in --group sex."), "groups")
 
     def require_decision(self) -> None:
-        if self.decision is None and self.threshold is None:
+        if self.decision is None and self.threshold is None and self.side_by_side is None:
             message = msg(
                 "Say what the decision is: --approved COL if yes helps the person, --flagged COL if it harms them, "
                 "or --score COL with --approve-at or --flag-at."
@@ -280,6 +336,42 @@ def _choices(given: Any, role: str) -> tuple[Choice, ...]:
         earlier = by_column.get(fold(choice.column), Choice(choice.column))
         by_column[fold(choice.column)] = Choice(earlier.column, earlier.values + choice.values)
     return tuple(by_column.values())
+
+
+def _missing(given: Any) -> tuple[tuple[str, ...], tuple[Choice, ...]]:
+    if isinstance(given, Mapping):
+        return (), _choices(given, "missing")
+    everywhere, by_column = [], []
+    for text in several(given):
+        column, equals, value = text.partition("=")
+        if equals and any(map(str.isalnum, column)):
+            by_column.append(Choice(column.strip(), (value,) if is_number(value) else tuple(value.split(","))))
+        else:
+            everywhere.append(text)
+    return tuple(everywhere), tuple(by_column)
+
+
+def _side_by_side(given: Mapping[str, Any], how: str) -> SideBySide | None:
+    def listed(role: str) -> tuple[str, ...]:
+        """One text is split at its commas, as typed. In a list, a name may hold some."""
+        texts = several(given.get(role))
+        return tuple(name.strip() for name in (texts[0].split(",") if len(texts) == 1 else texts))
+
+    if not how.endswith("_counts"):
+        if stray := list(SIDE_BY_SIDE.among(given)):
+            raise InputError(msg("{flag} needs --approved-counts or --flagged-counts.", flag=flag(stray[0])), stray[0])
+        return None
+    columns = SideBySide(listed(how), listed("other_counts"), _name(given, "total_count"), listed("outcome_counts"))
+    if bool(columns.others) == bool(columns.total) or (columns.outcome and columns.total):
+        message = msg(
+            "Say who else there is: either --other-counts for the rest, or --total-count for everybody. "
+            "Outcomes need --other-counts."
+        )
+        raise InputError(message, "other_counts")
+    for role in ("score", "outcome", "count", "weight", "id"):
+        if role in given:
+            raise InputError(msg("Counts side by side take no {flag}. Leave it out.", flag=flag(role)), role)
+    return columns
 
 
 def _edges(given: Iterable[Any], role: str) -> tuple[float, ...]:

@@ -155,6 +155,8 @@ class YesNoReader:
 
         meaning = self._named(place) if self.positive or self.negative else self._plain(place)
         known = {key: meaning[key] for key in self._sizes}
+        #: The values that occur, as they were read.
+        self.yes, self.no = (tuple(sorted(self._shown[key] for key in known if known[key] == one)) for one in (1, 0))
         values: NDArray[np.int8] = np.array([known.get(key, UNKNOWN) for key in folded], np.int8)[texts.codes]
         return values
 

@@ -113,6 +113,9 @@ class FairThresholds(WrappingClassifier):
         options: Any = {
             "flag_at" if self.direction == "flag" else "approve_at": 0.5 * hasattr(self.estimator_, "predict_proba"),
             "confidence": None if self.in_sample else self.confidence,
+            # The scores are the estimator's own, fitted to these very labels, so they cannot be misread.
+            "insist": True,
+            "real_outcomes": True,
         }
         if sample_weight is not None:
             table["weight"], options["weight"] = sample.weight[held], "weight"

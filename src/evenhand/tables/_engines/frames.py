@@ -1,6 +1,7 @@
 """Frames and arrays as columns in memory. A library is touched only if the caller's data comes from it."""
 
 from collections.abc import Mapping, Sequence, Sized
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from evenhand.i18n import msg
 from evenhand.tables._engines.columns import Column, Texts
 from evenhand.tables._engines.memory import Memory
 from evenhand.tables._folding import clean, positions
+from evenhand.tables._headings import names_an_id
 
 
 def library(thing: object) -> str:
@@ -24,16 +26,25 @@ def in_memory(data: Any, names: Sequence[str]) -> Memory:
         data = {name: data[name] for name in data.dtype.names}
     elif isinstance(data, list | tuple) and data and all(isinstance(row, Mapping) for row in data):
         data = {key: [row.get(key) for row in data] for key in dict.fromkeys(key for row in data for key in row)}
-    if isinstance(data, Mapping):
-        return _from_mapping(data)
     home = library(data)
-    if home == "pandas" and hasattr(data, "iloc") and data.ndim == 2:
-        return _from_pandas(data)
-    if home == "polars" and hasattr(data, "to_series"):
-        return Memory(list(map(clean, data.columns)), data.height, lambda at: _polars_column(data.to_series(at)))
-    if home == "pyarrow" and hasattr(data, "column_names"):
-        return Memory(list(map(clean, data.column_names)), data.num_rows, lambda at: _arrow_column(data.column(at)))
-    return in_memory(_collected(data, names), names)
+    if isinstance(data, Mapping):
+        part = _from_mapping(data)
+    elif home == "pandas" and hasattr(data, "iloc") and data.ndim == 2:
+        part = _from_pandas(data)
+    elif home == "polars" and hasattr(data, "to_series"):
+        part = Memory(list(map(clean, data.columns)), data.height, lambda at: _polars_column(data.to_series(at)))
+    elif home == "pyarrow" and hasattr(data, "column_names"):
+        part = Memory(list(map(clean, data.column_names)), data.num_rows, lambda at: _arrow_column(data.column(at)))
+    else:
+        return in_memory(_collected(data, names), names)
+    part.head = lambda count: in_memory(_head(data, count), names)
+    return part
+
+
+def _head(data: Any, count: int) -> Any:
+    if isinstance(data, Mapping):
+        return {name: _head(column, count) for name, column in data.items()}
+    return getattr(data, "iloc", data)[:count] if library(data) or hasattr(data, "shape") else list(islice(data, count))
 
 
 def _collected(data: Any, names: Sequence[str]) -> Any:
@@ -44,6 +55,8 @@ def _collected(data: Any, names: Sequence[str]) -> Any:
     if isinstance(frame, nw.LazyFrame):
         header = frame.collect_schema().names()
         found = [positions(name, header) for name in names]
+        # An id that repeats must be seen, though nobody named it.
+        found += [[at] for at, name in enumerate(header) if found and names_an_id(name)]
         if found and all(found):
             frame = frame.select(list(dict.fromkeys(header[at] for copies in found for at in copies)))
         return frame.collect().to_native()

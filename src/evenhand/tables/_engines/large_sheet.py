@@ -154,4 +154,4 @@ class LargeSheet(SheetPart):
 
 
 def _is_whole(query: Query) -> bool:
-    return not (query.selects or query.resolution.within)
+    return not (query.selects or query.resolution.within or query.pairing)

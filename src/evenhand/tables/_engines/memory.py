@@ -37,6 +37,8 @@ class Memory(Part):
         self.header = tuple(header)
         self.length = length
         self.column = cache(column)
+        #: The same table's first rows, where they can be had without coding whole columns.
+        self.head: Callable[[int], Memory] | None = None
 
     def tally(self, query: Query, progress: Progress | None = None) -> Entries:
         rows = self._read(query.keys, query)
@@ -56,6 +58,14 @@ class Memory(Part):
         else:
             rows.figures["line"] = np.arange(1, self.length + 1)
         return rows
+
+    def repeats(self, column: int, groups: Sequence[int], count: int) -> tuple[int, int, int]:
+        if self.head and self.length > count:
+            return self.head(count).repeats(column, groups, count)
+        ids = self.column(column)
+        if len(np.unique(ids.codes if isinstance(ids, Texts) else ids)) == self.length:
+            return self.length, self.length, 0
+        return super().repeats(column, groups, count)
 
     def rows(self, columns: Sequence[int] | None = None) -> Iterator[Record]:
         chosen = [self.column(at) for at in (range(len(self.header)) if columns is None else columns)]

@@ -1,12 +1,13 @@
 """One file or frame, whichever engine reads it."""
 
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
 from evenhand.i18n import Message, msg
-from evenhand.tables._engines.query import Entries, Progress, Query, Style
-from evenhand.tables._folding import find_column, fold_value, positions
+from evenhand.tables._engines.query import NO_ID, Entries, Progress, Query, Style, person_of
+from evenhand.tables._folding import find_column, fold_label, fold_value, positions
 from evenhand.tables._formats.layout import Record
 from evenhand.tables._numbers import Mark
 from evenhand.tables._whereabouts import copies_differ, row_place
@@ -60,6 +61,18 @@ class Part(ABC):
     def first(self, count: int, columns: Sequence[int] | None = None) -> list[list[str]]:
         """The cells of the first rows, without touching the rest."""
         return [cells for _, cells in islice(self.rows(columns), count)]
+
+    def repeats(self, column: int, groups: Sequence[int], count: int) -> tuple[int, int, int]:
+        """Among the first rows: how many have an id in a column, how many ids there are, and how many change group."""
+        rows = self.first(count, [column, *groups])
+        if len({cells[0] for cells in rows}) == len(rows):
+            return len(rows), len(rows), 0
+        seen: defaultdict[str, list[tuple[str, ...]]] = defaultdict(list)
+        for text, *labels in rows:
+            if person := person_of(text, NO_ID):
+                seen[person].append(tuple(labels))
+        changing = sum(len({tuple(map(fold_label, labels)) for labels in set(own)}) > 1 for own in seen.values())
+        return sum(map(len, seen.values())), len(seen), changing
 
     def index(self, column: str) -> int:
         return find_column(column, self.header)

@@ -6,7 +6,7 @@ hands back every other cell as text, so that all the rules about what values mea
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple, Self
+from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -149,6 +149,38 @@ def rounded(scores: Floats, bits: int) -> Floats:
     return scaled
 
 
+#: Ids that name nobody.
+NO_ID = ("", "na", "n/a", "nan", "null", "none", "<na>", "#n/a", "?", "-", ".", "unknown", "bilinmiyor")
+
+
+def person_of(text: str, no_id: Collection[str]) -> str:
+    """An id as every engine compares it, or nothing. An engine cannot apply all the rules for spellings."""
+    text = text.strip(" ").lower()
+    text = text.rstrip("0")[:-1] if text.rstrip("0").endswith(".") and text.endswith("0") else text
+    return "" if text in no_id else text
+
+
+@dataclass(frozen=True, eq=False)
+class Pairing:
+    """Asks, in place of a query's cells, for sums over the people whom a column names.
+
+    The answer has the figures "first", "second" and "sum". For two pools, that is Σw·w′ over every two rows of one
+    person. Where "second" is one of the marks below, it is that figure for the first pool.
+    """
+
+    #: People, each shared out over their rows; rows; and rows without an id.
+    PERSONS: ClassVar[int] = -1
+    ROWS: ClassVar[int] = -2
+    UNNAMED: ClassVar[int] = -3
+
+    column: str
+    no_id: tuple[str, ...]
+    #: For each of the query's cells in order: its pool or -1, and its count and weight where those were text.
+    pool: Integers
+    count: Floats
+    weight: Floats
+
+
 @dataclass(frozen=True, eq=False)
 class Query:
     texts: tuple[Text, ...]
@@ -162,6 +194,7 @@ class Query:
     only: tuple[Among, ...] = ()
     #: Which of the rows that pass are loaded, ascending from 0, or None for all.
     ranks: Integers | None = None
+    pairing: Pairing | None = None
 
     @property
     def selects(self) -> bool:
@@ -170,7 +203,8 @@ class Query:
     @property
     def read_keys(self) -> tuple[Text | Number, ...]:
         """The keys, and then the columns that are only tested."""
-        return tuple(dict.fromkeys([*self.keys, *(test.key for test in self.only)]))
+        person = [Text(self.pairing.column)] if self.pairing else []
+        return tuple(dict.fromkeys([*self.keys, *(test.key for test in self.only), *person]))
 
     @property
     def read_numbers(self) -> tuple[Number, ...]:

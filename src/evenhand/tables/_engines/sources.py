@@ -1,5 +1,7 @@
 """From whatever a caller gives to the parts that read it."""
 
+import hashlib
+from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
@@ -12,7 +14,7 @@ from evenhand.tables._engines.part import Part
 from evenhand.tables._engines.sheet_parts import SmallSheet
 from evenhand.tables._formats.delimited import Delimited, TextFile
 from evenhand.tables._formats.documents import opened
-from evenhand.tables._formats.files import File, Pasted, Scratch, find_files, is_paths
+from evenhand.tables._formats.files import File, Pasted, Scratch, find_files, is_paths, partitions
 from evenhand.tables._spec import ReadSpec
 
 #: Up to this size in all, Python has read the files before DuckDB would have started.
@@ -39,6 +41,7 @@ def open_files(files: list[File], names: Mapping[str, str | None], read: ReadSpe
         raise InputError(msg("Name a file to read."))
     large = sum(file.path.stat().st_size for file in files) > SMALL_BYTES
     parts = [file_part(file, names, read, scratch, large=large) for file in files]
+    _refuse_copies(files, parts)
     for part in parts:
         try:
             for name, keyword in names.items():
@@ -50,6 +53,24 @@ def open_files(files: list[File], names: Mapping[str, str | None], read: ReadSpe
                 msg("In {path:q}: {problem}", path=part.name, problem=error.message), error.field
             ) from None
     return parts
+
+
+def _refuse_copies(files: list[File], parts: list[Part]) -> None:
+    """Two partitions may well be alike, and so may two files of hardly any rows."""
+    by_size: defaultdict[object, list[int]] = defaultdict(list)
+    for at, file in enumerate(files):
+        by_size[file.path.stat().st_size, *partitions(file.path).items()].append(at)
+    seen: dict[object, File] = {}
+    for kind, at in ((kind, at) for kind, alike in by_size.items() if len(alike) > 1 for at in alike):
+        with files[at].path.open("rb") as stream:
+            earlier = seen.setdefault((kind, hashlib.file_digest(stream, "sha256").digest()), files[at])
+        if earlier is not files[at] and len(parts[at].first(2)) > 1:
+            message = msg(
+                "{path:q} is an exact copy of {earlier:q}, so everybody would count twice. Leave one out.",
+                path=files[at].name,
+                earlier=earlier.name,
+            )
+            raise InputError(message)
 
 
 def _frame_part(data: Any, names: list[str], read: ReadSpec, every_column: bool) -> Part:

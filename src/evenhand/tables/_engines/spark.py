@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from evenhand.tables._engines.query import Entries, Progress, Query
+from evenhand.tables._engines.query import NO_ID, Entries, Progress, Query
+from evenhand.tables._engines.sql import person_sql
 from evenhand.tables._engines.sql_columns import SPARK
 from evenhand.tables._engines.typed import Typed, records
 from evenhand.tables._formats.layout import Record
@@ -53,6 +54,17 @@ class Spark(Typed):
 
     def first(self, count: int, columns: Sequence[int] | None = None) -> list[list[str]]:
         return [cells for _, cells in records(self._frame.selectExpr(*self._cells(columns)).take(count))]
+
+    def repeats(self, column: int, groups: Sequence[int], count: int) -> tuple[int, int, int]:
+        labels = ", ".join(["''", *(f"lower(trim({self._columns[at].text}))" for at in groups)])
+        sql = f"""
+            SELECT coalesce(sum(n), 0), count(*), count_if(kinds > 1) FROM (
+                SELECT count(*) AS n, count(DISTINCT labels) AS kinds FROM (
+                    SELECT {person_sql(self._columns[column].text, NO_ID)} AS person, concat_ws('|', {labels}) AS labels
+                    FROM {{table}} LIMIT {count})
+                WHERE person IS NOT NULL GROUP BY person)"""
+        rows, ids, changing = _select(sql, self._frame).collect()[0]
+        return rows, ids, changing
 
     def rows(self, columns: Sequence[int] | None = None) -> Iterator[Record]:
         return records(self._frame.selectExpr(*self._cells(columns)).toLocalIterator())

@@ -18,6 +18,7 @@ from evenhand.tables._engines.query import (
     Among,
     Entries,
     Number,
+    Pairing,
     Query,
     Recoded,
     Stamp,
@@ -105,6 +106,12 @@ def _sum(term: str) -> str:
     return f"sum({leading}) + sum({term} - {leading})"
 
 
+def person_sql(value: str, no_id: Iterable[str]) -> str:
+    """`person_of`, with NULL for nothing."""
+    text = f"regexp_replace(lower(trim(CAST({value} AS STRING))), '[.]0+$', '')"
+    return f"CASE WHEN NOT {_is_one_of(text, no_id)} THEN {text} END"
+
+
 class Statement:
     """The SQL for a query, and the reading of its answer."""
 
@@ -188,22 +195,14 @@ class Statement:
     def cells(self, table: str) -> str:
         """A row for each cell, in a fixed order, with one more than the limit if there are too many."""
         query, keys = self.query, list(self.keys.values())
-        splits, wanted = [], [self.wanted]
+        if query.pairing:
+            return self._pairs(table, query.pairing)
+        splits, wanted = self._splits(), [self.wanted]
         figures = [f"min({value}) AS {value}" for value in self.values.values()]
-        for number, value in self.values.items():
-            above = ">=" if number.role == "score" else ">"
-            if number.cuts:
-                splits.append(" + ".join(f"CAST({value} {above} {_literal(cut)} AS INT)" for cut in number.cuts))
-            elif number.role != "score":
-                # By size, for the sake of `_sum`. Beside a score or further sums, that would make too many cells.
-                by_size = number.role in ("count", "weight") and not (query.number("score") or query.further)
-                splits.append(_rounded(value, 2) if by_size else f"{value} IS NULL")
-            if number.role == "score":
-                figures.append(f"max({value}) AS high")
-                levels = [_rounded(value, bits) for bits in query.resolution.bits]
-                splits += levels
-                for level, within in zip(levels, query.resolution.within, strict=False):
-                    wanted.append(f"{level} IN ({', '.join(map(_literal, within))})")
+        if score := query.number("score"):
+            figures.append(f"max({self.values[score]}) AS high")
+            for bits, within in zip(query.resolution.bits, query.resolution.within, strict=False):
+                wanted.append(f"{_rounded(self.values[score], bits)} IN ({', '.join(map(_literal, within))})")
         for powers, name in self._sums.items():
             product = " * ".join(map(self._factor, powers))
             figures.append(f"{_sum(product) if powers else 'count(*)'} AS {name}")
@@ -213,12 +212,69 @@ class Statement:
         )
         return f"SELECT * FROM ({cells}) ORDER BY {', '.join([*self.values.values(), *keys])}"
 
+    def _splits(self) -> list[str]:
+        """What parts cells, beside their keys."""
+        query, splits = self.query, []
+        for number, value in self.values.items():
+            above = ">=" if number.role == "score" else ">"
+            if number.cuts:
+                splits.append(" + ".join(f"CAST({value} {above} {_literal(cut)} AS INT)" for cut in number.cuts))
+            elif number.role != "score":
+                # By size, for the sake of `_sum`. Beside a score or further sums, that would make too many cells.
+                by_size = number.role in ("count", "weight") and not (query.number("score") or query.further)
+                splits.append(_rounded(value, 2) if by_size else f"{value} IS NULL")
+            if number.role == "score":
+                splits += [_rounded(value, bits) for bits in query.resolution.bits] or [f"{value} IS NULL"]
+        return splits
+
+    def _pairs(self, table: str, pairing: Pairing) -> str:
+        """The cells are found again and numbered in their order, which is how their pools were given."""
+        keys, values = list(self.keys.values()), list(self.values.values())
+        splits = {f"b{at}": split for at, split in enumerate(self._splits())}
+        parted = ", ".join([*keys, *splits])
+        person = person_sql(self._keys[Text(pairing.column)], pairing.no_id)
+        columns = [*keys, *values, *(f"{split} AS {name}" for name, split in splits.items()), f"{person} AS person"]
+        lows = [f"min({value}) AS {value}" for value in values]
+        given = zip(pairing.pool.tolist(), pairing.count.tolist(), pairing.weight.tolist(), strict=True)
+        items = self._items(f"{at}:{pool}:{n!r}:{w!r}" for at, (pool, n, w) in enumerate(given, 1) if pool >= 0)
+
+        def factor(role: str, field: int) -> str:
+            number, written = self.query.number(role), f"CAST(split_part(item, ':', {field}) AS DOUBLE)"
+            return f"coalesce(kept.{self.values[number]}, {written})" if number else _literal(1)
+
+        count, weight = factor("count", 3), factor("weight", 4)
+        same = " AND ".join(f"kept.{name} IS NOT DISTINCT FROM pooled.{name}" for name in [*keys, *splits])
+        return f"""
+            WITH kept AS (SELECT {", ".join(columns)} FROM ({self.rows(table)}) WHERE {self.wanted}),
+            cells AS (SELECT {", ".join([parted, *lows])} FROM kept GROUP BY {parted}),
+            pooled AS (
+                SELECT {parted}, item
+                FROM (SELECT *, row_number() OVER (ORDER BY {", ".join([*values, *keys])}) AS place FROM cells)
+                JOIN ({items}) ON place = CAST(split_part(item, ':', 1) AS BIGINT)),
+            own AS (
+                SELECT person, CAST(split_part(item, ':', 2) AS BIGINT) AS pool, sum({count}) AS n,
+                    sum({count} * {weight}) AS w, sum({count} * {weight} * {weight}) AS squared
+                FROM kept JOIN pooled ON {same} WHERE {count} > 0 GROUP BY 1, 2)
+            SELECT * FROM (
+                SELECT a.pool AS one, b.pool AS other,
+                    sum(a.w * b.w - CASE WHEN a.pool = b.pool THEN a.squared ELSE 0 END) AS total
+                FROM own AS a JOIN own AS b ON a.person = b.person AND a.pool <= b.pool GROUP BY 1, 2
+                UNION ALL
+                SELECT pool, {Pairing.PERSONS}, sum(CASE WHEN person IS NULL THEN n ELSE n / whole END)
+                FROM (SELECT *, sum(n) OVER (PARTITION BY person) AS whole FROM own) GROUP BY pool
+                UNION ALL SELECT pool, {Pairing.ROWS}, sum(n) FROM own GROUP BY pool
+                UNION ALL SELECT pool, {Pairing.UNNAMED}, sum(n) FROM own WHERE person IS NULL GROUP BY pool
+            ) ORDER BY one, other LIMIT {limits.CELLS + 1}"""
+
     def _factor(self, number: Number) -> str:
         value = self.values[number]
         return f"coalesce({value} - {_literal(number.centre)}, 1)" if number.centre else f"coalesce({value}, 1)"
 
     def tally(self, answer: Mapping[str, Any]) -> Entries:
         """The answer to `cells`, whose columns are lists or masked arrays."""
+        if self.query.pairing:
+            names = {"first": "one", "second": "other", "sum": "total"}
+            return Entries({}, {}, {figure: floats(answer[name]) for figure, name in names.items()})
         figures = {name: floats(answer[self._sums[powers]]) for name, powers in self.query.sums.items()}
         if "high" in answer:
             figures["high"] = floats(answer["high"])

@@ -1,0 +1,359 @@
+"""Checks of what the columns were said to mean against what they hold.
+
+Every command's table comes through here, as cells or as rows. What fails would make a verdict answer another
+question than the user's, so it is refused, unless they insist.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evenhand.errors import InputError
+from evenhand.i18n import Message, msg
+from evenhand.tables._counts import UNKNOWN, CountTable, YesNo
+from evenhand.tables._engines.columns import Floats, Integers, Mask, add_up, combine
+from evenhand.tables._engines.query import Entries
+from evenhand.tables._folding import fold_value
+from evenhand.tables._meaning import Meaning, as_read
+from evenhand.tables._scan import Scan
+from evenhand.tables._values import TRUTH
+
+#: Fewer people than this may all be alike by chance.
+_SEVERAL = 20
+#: Entries enough to see which way an outcome runs.
+_SAMPLE = 200_000
+#: An outcome runs clearly against its predictor where Goodman and Kruskal's gamma is below minus this, which is an
+#: AUC of 0.42. Ties inflate gamma, so the limit rises with their share: to an odds ratio of 0.6 for an even decision.
+_AGAINST, _AGAINST_TIED = 0.16, 0.18
+#: Standard errors: that it runs against over all groups, and that it runs the right way in one.
+_CLEARLY, _APPARENTLY = 3.1, 2.0
+
+
+class OffScaleError(InputError):
+    """A threshold that does not divide the scores."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Reading:
+    """The people who are used, as they were read. Each array has an entry for each cell or row."""
+
+    #: For each group column, its codes and how many labels it has.
+    groups: list[tuple[Integers, int]]
+    people: Floats
+    decision: NDArray[np.int8] | None
+    outcome: NDArray[np.int8] | None
+    score: Floats | None
+    score_range: tuple[float, float] | None
+
+    flags: bool
+    below: bool
+    threshold: float | None
+    decision_column: YesNo | None
+    outcome_column: YesNo | None
+    score_column: str | None
+    blank_decisions: bool
+    rows_per_person: float = 1
+
+    @property
+    def sign(self) -> int:
+        """1 where a higher score predicts the outcome."""
+        return -1 if self.below else 1
+
+
+def checked(table: CountTable, *, insist: bool, real_outcomes: bool) -> CountTable:
+    """The table, with the outcomes that nobody could have seen made unknown."""
+    bins, insist, real_outcomes = table.bins, insist or table.insisted, real_outcomes or table.real_outcomes
+    reading = Reading(
+        groups=[(code, len(key.labels)) for key, code in zip(table.groups, table.codes.T, strict=False)],
+        people=table.sums["people"],
+        decision=table.decision if table.has_decision else None,
+        outcome=table.outcome if table.outcome_column else None,
+        score=np.maximum(bins.edges[table.bin], bins.lowest) if bins else None,
+        score_range=(bins.lowest, bins.highest) if bins else None,
+        flags=table.direction == "flag",
+        below=table.below,
+        threshold=table.threshold,
+        decision_column=table.decision_column,
+        outcome_column=table.outcome_column,
+        score_column=bins.column if bins else None,
+        blank_decisions=any(left.reason == "missing_decision" for left in table.rows.left_out),
+        rows_per_person=int(table.people.sum()) / table.persons,
+    )
+    unseen, notes = _check(reading, insist=insist, real_outcomes=real_outcomes)
+    if unseen is not None:
+        table = table.without_outcomes(unseen).regrouped()
+    known = set(map(str, table.notes)) if notes else set()
+    notes = [note for note in notes if str(note) not in known]
+    return replace(table, notes=(*table.notes, *notes), insisted=insist, real_outcomes=real_outcomes)
+
+
+def checked_entries(scan: Scan, entries: Entries, meaning: Meaning, people: Floats) -> Meaning:
+    """`checked`, for rows or cells that make no count table. Only those that have ``people`` are looked at."""
+    spec, used = scan.spec, np.flatnonzero(meaning.used & (people > 0))
+    if not len(used):
+        return meaning
+    score = score_range = None
+    if scan.score:
+        score = entries.low[scan.score]
+        score_range = float(score[meaning.used].min()), float(score[meaning.used].max())
+    reading = Reading(
+        groups=[
+            (code[used], len(key.labels))
+            for key, code in zip(meaning.keys, meaning.codes[: len(spec.groups)], strict=False)
+        ],
+        people=people[used],
+        decision=None if meaning.decision is None else meaning.decision[used],
+        outcome=None if meaning.outcome is None else meaning.outcome[used],
+        score=None if score is None else score[used],
+        score_range=score_range,
+        flags=spec.flags,
+        below=spec.below,
+        threshold=spec.threshold,
+        decision_column=as_read(scan, spec.decision),
+        outcome_column=as_read(scan, spec.outcome),
+        score_column=spec.score and scan.name(spec.score),
+        blank_decisions=any(left.reason == "missing_decision" for left in meaning.account.left_out),
+    )
+    unseen, notes = _check(reading, insist=spec.insist, real_outcomes=spec.real_outcomes)
+    if unseen is not None and meaning.outcome is not None:
+        meaning.outcome[used[unseen]] = UNKNOWN
+    return replace(meaning, notes=[*meaning.notes, *notes])
+
+
+def _check(reading: Reading, *, insist: bool, real_outcomes: bool) -> tuple[Mask | None, list[Message]]:
+    """The entries whose outcomes are to count as unknown, if any, and notes of what was done."""
+    unseen, notes = None if real_outcomes else _unseen(reading), settled(_plain_doubts(reading), insist=insist)
+    if unseen is not None and reading.outcome is not None and reading.outcome_column:
+        column, happened = reading.outcome_column, reading.outcome[unseen][0]
+        notes.append(
+            msg(
+                "The outcome {column:q} is {value:or} for all {n} of the least favoured people, as if they had no "
+                "chance to show another. So it counts as unknown for them. If it is real, add --real-outcomes.",
+                column=column.column,
+                value=list(column.yes if happened else column.no) or [str(happened)],
+                n=int(reading.people[unseen].sum()),
+            )
+        )
+        reading = replace(reading, outcome=np.where(unseen, UNKNOWN, reading.outcome))
+    return unseen, notes + settled(_contrary(reading), insist=insist)
+
+
+def settled(doubts: Iterable[InputError], *, insist: bool) -> list[Message]:
+    """Raise the first doubt or, for a user who insists, make a note of each."""
+    notes = []
+    for doubt in doubts:
+        if not insist:
+            raise type(doubt)(msg("{doubt} If it is right as it is, add --insist.", doubt=doubt.message), doubt.field)
+        notes.append(msg("Read as named, because of --insist, despite this: {doubt}", doubt=doubt.message))
+    return notes
+
+
+def _deciding(reading: Reading) -> str:
+    """The keyword that named the decision."""
+    if reading.decision_column:
+        return "flagged" if reading.flags else "approved"
+    return ("flag" if reading.flags else "approve") + ("_below" if reading.below else "_at")
+
+
+def _plain_doubts(reading: Reading) -> Iterator[InputError]:
+    column = reading.decision_column
+    if column and reading.blank_decisions and not (column.yes and column.no) and _is_constant(reading.decision):
+        yield _ticked(column, _deciding(reading))
+    for column, field in ((reading.decision_column, _deciding(reading)), (reading.outcome_column, "outcome")):
+        if column and _is_marked_alike(column):
+            message = msg(
+                "Every value of {column:q} is given the same meaning, so everybody would seem alike. Say which of "
+                "{values:or} means yes, as in {column}=VALUE, and name only the others with --negative.",
+                column=column.column,
+                values=[*column.yes, *column.no],
+            )
+            yield InputError(message, field)
+    if reading.outcome is not None and reading.outcome_column:
+        known = reading.outcome != UNKNOWN
+        # A blank for everybody who was refused is no tick.
+        blank = ~known if reading.decision is None else ~known & (reading.decision != reading.flags)
+        if blank.any() and reading.people[known].sum() >= _SEVERAL and _is_constant(reading.outcome[known]):
+            yield _ticked(reading.outcome_column, "outcome")
+    if _is_off_scale(reading):
+        assert reading.score_range
+        message = msg(
+            "The scores in {column:q} run from {low} to {high}, so a threshold of {threshold} does not divide "
+            "people. Give the threshold on the scores' scale.",
+            column=reading.score_column,
+            low=reading.score_range[0],
+            high=reading.score_range[1],
+            threshold=reading.threshold,
+        )
+        yield OffScaleError(message, _deciding(reading))
+
+
+def _is_constant(values: NDArray[Any] | None) -> bool:
+    return values is not None and bool(values.min() == values.max())
+
+
+def _is_marked_alike(column: YesNo) -> bool:
+    """A column that plainly says no in every row is a fact, and so is one that lacks only the yes that was named."""
+    values = column.yes or column.no
+    if column.side_by_side or not values or (column.yes and column.no):
+        return False
+    plain = {TRUTH.get(fold_value(value)) for value in values}
+    return plain not in ({0}, {1}) and (len(values) > 1 or not column.values)
+
+
+def _ticked(column: YesNo, field: str) -> InputError:
+    message = msg(
+        "The column {column:q} holds only one answer and empty cells, so everybody would seem alike. If an empty "
+        "cell means no, add --negative {column}= with nothing after the sign.",
+        column=column.column,
+    )
+    if column.no and not column.yes:
+        message = msg(
+            "The column {column:q} holds only {values:or} and empty cells, so everybody would seem alike. Fill in "
+            "the empty cells, or name that value as the yes and add --negative {column}= for them.",
+            column=column.column,
+            values=list(column.no),
+        )
+    return InputError(message, field)
+
+
+def _is_off_scale(reading: Reading) -> bool:
+    threshold, score = reading.threshold, reading.score
+    if threshold is None or score is None or reading.score_range is None:
+        return False
+    (low, high), everybody = reading.score_range, reading.people.sum()
+    if low <= threshold <= high:
+        # A probability's threshold, for scores in percent or in points, parts off only a few zeros.
+        return bool(
+            low >= 0 and threshold < 1 and high > 10 and reading.people[score < threshold].sum() < everybody / 50
+        )
+    if min(low, threshold) >= 0 and max(high, threshold) <= 1:
+        return False
+    return bool(everybody >= _SEVERAL) or not low / 2 <= threshold <= 2 * high
+
+
+def _unseen(reading: Reading) -> Mask | None:
+    """The least favoured people, if they all have one outcome where their neighbours have both.
+
+    A declined loan is often recorded as not repaid, or as not in default. Nobody saw either.
+    """
+    if reading.outcome is None:
+        return None
+    outcome, known = reading.outcome, reading.outcome != UNKNOWN
+    favour = None if reading.score is None else reading.score * (-reading.sign if reading.flags else reading.sign)
+    if reading.decision is not None:
+        refused = known & (reading.decision == reading.flags)
+        if _ends_abruptly(reading, refused, known & ~refused, favour):
+            return refused
+    if favour is None or reading.decision_column:
+        return None
+    # The scores may have been cut elsewhere, when the outcomes arose.
+    refused = known & (favour < max(favour.min(where=outcome == value, initial=np.inf) for value in (0, 1)))
+    several = refused.any() and not _is_constant(favour[refused])
+    return refused if several and _ends_abruptly(reading, refused, known & ~refused, favour) else None
+
+
+def _ends_abruptly(reading: Reading, refused: Mask, others: Mask, favour: Floats | None) -> bool:
+    """Whether the refused share one outcome, which the people just above them show to be no work of chance."""
+    assert reading.outcome is not None
+    size = reading.people[refused].sum() / reading.rows_per_person
+    if size < _SEVERAL or not others.any() or not _is_constant(reading.outcome[refused]):
+        return False
+    shared = reading.outcome[refused][0]
+    people, differs = reading.people[others], reading.outcome[others] != shared
+    expected = shared == reading.flags
+    if differs.all() and not (expected and reading.decision_column):
+        # A perfect score, or an outcome that is plainly reversed. A decision's copy, though, is no outcome.
+        return False
+    if favour is None or not expected:
+        return bool((1 - np.average(differs, weights=people)) ** min(size, 2000) < 1e-6)
+    assert reading.score is not None
+    assert reading.score_range
+    if 0 <= reading.score_range[0] <= reading.score_range[1] <= 1:
+        chance = np.average(reading.score[refused], weights=reading.people[refused])
+        if size * abs((1 - chance if reading.below else chance) - shared) < 3:
+            return False
+    # A good score has a long run of one outcome too, but it fades into the other gradually.
+    nearest = np.argsort(favour[others], kind="stable")
+    count = np.searchsorted(people[nearest].cumsum(), 30 * reading.rows_per_person)
+    near = favour[others] <= favour[others][nearest[min(count, len(nearest) - 1)]]
+    rate = np.average(differs[near], weights=people[near])
+    return bool((1 - rate) ** min(size, 50) < 1e-3 if reading.decision_column else rate >= 0.4)
+
+
+def _contrary(reading: Reading) -> Iterator[InputError]:
+    column = reading.outcome_column
+    if reading.outcome is None or column is None:
+        return
+    opposite = f"{column.column}={','.join(column.no or ['0'])}"
+    decision = reading.decision_column
+    if decision and reading.decision is not None and _runs_against(reading, reading.decision):
+        message = msg(
+            "The outcome {outcome:q} is clearly rarer after a yes in {decision:q}, but it must be the event that a "
+            "yes predicts. Did you mean {flag} {opposite}?",
+            outcome=column.column,
+            decision=decision.column,
+            flag="--outcome-counts" if column.side_by_side else "--outcome",
+            opposite=",".join(column.no) if column.side_by_side else opposite,
+        )
+        yield InputError(message, "outcome_counts" if column.side_by_side else "outcome")
+    if reading.score is None or not _runs_against(reading, reading.sign * reading.score):
+        return
+    facts = {"outcome": column.column, "score": reading.score_column, "opposite": opposite}
+    if reading.below:
+        message = msg(
+            "The outcome {outcome:q} is clearly rarer where {score:q} is low, but it must be the event that the "
+            "positive decision predicts. Did you mean --outcome {opposite}?",
+            **facts,
+        )
+    elif decision:
+        message = msg(
+            "The outcome {outcome:q} is clearly rarer where {score:q} is high, but a score is read as predicting the "
+            "outcome. Name the decision and the outcome the other way round, or leave out --score.",
+            **facts,
+        )
+    else:
+        message = msg(
+            "The outcome {outcome:q} is clearly rarer where {score:q} is high, but it must be the event that a "
+            "high score predicts. Did you mean --outcome {opposite}? Where a low score is approved or flagged, use "
+            "--approve-below or --flag-below.",
+            **facts,
+        )
+    yield InputError(message, "outcome")
+
+
+def _runs_against(reading: Reading, predictor: NDArray[Any]) -> bool:
+    """Whether the outcome falls as the predictor rises, by van Elteren's (1960) test within groups.
+
+    Comparing only within groups keeps an unfair selection from looking like a reversal. So does one group in which
+    the predictor works.
+    """
+    assert reading.outcome is not None
+    used = np.flatnonzero((reading.outcome != UNKNOWN) & (reading.people > 0))
+    if len(used) > _SAMPLE:
+        used = np.random.default_rng(0).choice(used, _SAMPLE, replace=False)
+    if not len(used):
+        return False
+    group, members = combine([(code[used] + 1, size + 1) for code, size in reading.groups], len(used))
+    values, level = np.unique(predictor[used], return_inverse=True)
+    tie, ties = combine([(group, len(members)), (level, len(values))], len(used))
+    people = reading.people[used] / reading.rows_per_person
+    without, having = (add_up(tie, people * (reading.outcome[used] == value), len(ties)) for value in (0, 1))
+
+    def by_group(figures: Floats) -> Floats:
+        return add_up(group[ties], figures, len(members))
+
+    negatives, positives = by_group(without), by_group(having)
+    size, pairs, tied = negatives + positives, negatives * positives, by_group(without * having)
+    lower = np.cumsum(without) - without - (np.cumsum(negatives) - negatives)[group[ties]]
+    # Concordant pairs less discordant ones, and its variance by chance.
+    lead = 2 * by_group(having * lower) + tied - pairs
+    variance = pairs * (size + 1) / 3 * np.maximum(1 - by_group((without + having) ** 3) / size**3, 0)
+    if ((lead > _APPARENTLY * np.sqrt(variance)) & (lead > _AGAINST * (pairs - tied)) & (size >= _SEVERAL)).any():
+        return False
+    total, every, untied = (float((figure / (size + 1)).sum()) for figure in (lead, pairs, pairs - tied))
+    if total >= -_CLEARLY * np.sqrt((variance / (size + 1) ** 2).sum()) or untied <= 0:
+        return False
+    return total / untied < -_AGAINST - _AGAINST_TIED * (1 - untied / every)

@@ -1,0 +1,80 @@
+"""Doubts that need only the header and the first rows: a column in two parts, and an id that repeats."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain, combinations
+
+from evenhand.errors import InputError
+from evenhand.i18n import Message, msg
+from evenhand.spelling import flag
+from evenhand.tables._engines.part import Part
+from evenhand.tables._folding import fold_value
+from evenhand.tables._headings import names_a_persons_id, names_an_id
+from evenhand.tables._misreading import settled
+from evenhand.tables._spec import CountSpec
+
+#: A decision may be read off the score's own column, and groups may be compared at each score or outcome.
+_COMPATIBLE = ({"approved", "score"}, {"flagged", "score"}, {"control", "score"}, {"control", "outcome"})
+#: Rows enough to meet some people twice, even among millions in no order.
+_GLANCE = 20_000
+#: Fewer ids than this are more likely those of places or kinds, unless their heading says otherwise.
+_MANY_IDS = 20
+
+
+def check_parts(part: Part, spec: CountSpec, further: Iterable[str] = ()) -> list[Message]:
+    """Refuse what is doubtful, or note it for a user who insists. ``further`` are other columns that are used."""
+    return settled(chain(_doubled_columns(part, spec), _repeated_ids(part, spec, further)), insist=spec.insist)
+
+
+def _doubled_columns(part: Part, spec: CountSpec) -> Iterator[InputError]:
+    decision, outcome = spec.decision, spec.outcome
+    roles = [
+        *(("groups", column) for column in spec.groups),
+        *(("control", column) for column in spec.strata),
+        ("flagged" if spec.flags else "approved", decision and decision.column),
+        ("outcome", outcome and outcome.column),
+        *((role, getattr(spec, role)) for role in ("score", "count", "weight", "id")),
+    ]
+    # One column of statuses may hold both: approved=repaid,defaulted and outcome=repaid.
+    values = [set(map(fold_value, choice.values)) for choice in (decision, outcome) if choice and choice.values]
+    shares_statuses = len(values) == 2 and values[0] != values[1] and values[0] & values[1]
+    for (one, column), (other, same) in combinations([(role, name) for role, name in roles if name], 2):
+        if part.index(column) != part.index(same) or {one, other} in _COMPATIBLE:
+            continue
+        if not (shares_statuses and other == "outcome" and one in ("approved", "flagged")):
+            message = msg(
+                "The column {column:q} is named in both {flags}, so it would be compared with itself. Name another "
+                "column for one of them.",
+                column=part.header[part.index(column)],
+                flags=[flag(one), flag(other)],
+            )
+            yield InputError(message, other)
+
+
+def _repeated_ids(part: Part, spec: CountSpec, further: Iterable[str]) -> Iterator[InputError]:
+    """Columns headed as ids, whose values come again and again but never in another group."""
+    if spec.id or spec.count or spec.side_by_side or not spec.independent:
+        return
+    # A column that --missing or --where names may still be the id.
+    taken = set(map(part.index, [*spec.keys, *further]))
+    groups = [part.index(name) for name in spec.groups if not spec.edges_of(name)]
+    for at, heading in enumerate(part.header):
+        if at in taken or not names_an_id(heading):
+            continue
+        personal = names_a_persons_id(heading)
+        if not (personal or groups):
+            continue
+        rows, ids, mixed = part.repeats(at, groups, _GLANCE)
+        # Of the people who come again, a few may be written down in two groups.
+        if (
+            rows - ids >= max(2, rows / 500)
+            and 20 * mixed <= min(ids, rows - ids)
+            and ids >= (3 if personal else _MANY_IDS)
+        ):
+            message = msg(
+                "The column {column:q} repeats: {rows} rows have only {ids} ids, each within one group. Rows of one "
+                "person would count as different people. Add --id {column}.",
+                column=heading,
+                rows=rows,
+                ids=ids,
+            )
+            yield InputError(message, "id")

@@ -1,0 +1,170 @@
+"""Tables whose counts stand side by side, as audits are published: hired and not hired, or TP, FP, FN and TN."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from evenhand.errors import InputError
+from evenhand.i18n import Message, msg
+from evenhand.tables import limits
+from evenhand.tables._counts import UNKNOWN, CountTable, YesNo
+from evenhand.tables._engines.columns import Floats
+from evenhand.tables._engines.part import Part
+from evenhand.tables._engines.query import Entries, Number
+from evenhand.tables._folding import positions
+from evenhand.tables._groups import check_groups, check_subtotals
+from evenhand.tables._headings import heading_words
+from evenhand.tables._meaning import filters, interpret, without_unused
+from evenhand.tables._scan import Scan
+from evenhand.tables._spec import CountSpec, SideBySide
+
+_MATRIX = (
+    "tp|true positives?|dp|doğru pozitif",
+    "fp|false positives?|yp|yanliş pozitif",
+    "fn|false negatives?|yn|yanliş negatif",
+    "tn|true negatives?|dn|doğru negatif",
+)
+_EVERYBODY = re.compile(
+    r"((number|no|#) (of )?)?(applica\w+|applied|candidates|assessed|total|all|n|people)( \w+)?|(başvur|aday|toplam).*"
+)
+_OPPOSITE = re.compile(
+    r"(not|non|no)\b.*|(un|reject|denied|declined|refused|failed|red|ret\b).*|.*m[ae]y[ae]n(l[ae]r)?"
+)
+_GLANCE = 2000
+
+
+def count_side_by_side(parts: Sequence[Part], spec: CountSpec, columns: SideBySide) -> CountTable:
+    """A cell for each count in each row."""
+    numbers = {parts[0].index(name): Number(name, "count") for name in columns.names}
+    scan = Scan(parts, spec, None, numbers.values())
+    rows = scan.load()
+    meaning = interpret(scan, rows)
+    used = np.flatnonzero(meaning.used)
+
+    def counts(name: str) -> Floats:
+        return _filled(scan, rows, numbers[parts[0].index(name)], used)
+
+    happened = set(map(parts[0].index, columns.outcome))
+    named = [(name, int(name in columns.positive)) for name in (*columns.positive, *columns.others)]
+    if len(set(map(parts[0].index, columns.counted))) < len(columns.counted):
+        raise InputError(msg("A column of counts is named twice, so its people would count twice."), "other_counts")
+    if not happened <= {parts[0].index(name) for name, _ in named}:
+        message = msg("--outcome-counts names those of the other columns of counts whose people had the outcome.")
+        raise InputError(message, "outcome_counts")
+    cells = [(counts(name), yes, parts[0].index(name) in happened if happened else UNKNOWN) for name, yes in named]
+    if columns.total:
+        rest = counts(columns.total) - sum(people for people, _, _ in cells)
+        if (rest < 0).any():
+            place = scan.locate(rows, int(used[rest.argmin()]), numbers[parts[0].index(columns.total)])
+            message = msg(
+                "More people were picked than there are in all ({place}). Are the columns swapped?", place=place
+            )
+            raise InputError(message, "total_count")
+        cells.append((rest, 0, UNKNOWN))
+    people = np.concatenate([people for people, _, _ in cells])
+    if not people.any():
+        raise InputError(msg("Every count is 0, so the table holds nobody."))
+    if people.sum() > limits.PEOPLE:
+        raise InputError(msg("The counts add up to more than the limit of {n} people.", n=limits.PEOPLE))
+
+    filled, groups = people > 0, len(spec.groups)
+    pairs = zip(meaning.keys, meaning.codes, strict=True)
+    keyed = [without_unused(key, np.tile(code[used], len(cells))[filled]) for key, code in pairs]
+    keys, codes = tuple(key for key, _ in keyed), [code for _, code in keyed]
+    check_groups(keys[:groups], codes[:groups], people[filled])
+    check_subtotals(keys, codes, people[filled])
+    decision, outcome = (np.repeat([cell[at] for cell in cells], len(used))[filled].astype(np.int8) for at in (1, 2))
+
+    def spelled(names: Sequence[str]) -> tuple[str, ...]:
+        return tuple(map(scan.name, names))
+
+    def as_read(yes: Sequence[str]) -> YesNo:
+        no = [name for name, _ in named if parts[0].index(name) not in map(parts[0].index, yes)]
+        return YesNo(" + ".join(spelled(yes)), yes=spelled(yes), no=spelled(no), side_by_side=True)
+
+    return CountTable.from_rows(
+        groups=keys[:groups],
+        strata=keys[groups:],
+        codes=codes,
+        decision=decision,
+        outcome=outcome,
+        count=people[filled],
+        weight=None,
+        score=None,
+        bins=None,
+        direction="flag" if spec.flags else "approve",
+        decision_column=as_read(columns.positive),
+        outcome_column=as_read(columns.outcome) if happened else None,
+        count_column=", ".join(spelled(columns.counted)),
+        filters=filters(scan),
+        rows=meaning.account,
+        sources=tuple(part.name for part in parts if part.name),
+        notes=tuple(meaning.notes),
+    ).regrouped()
+
+
+def _filled(scan: Scan, rows: Entries, number: Number, used: np.typing.NDArray[np.intp]) -> Floats:
+    values = rows.low[number][used]
+    if (empty := np.isnan(values)).any():
+        message = msg(
+            "A count is empty ({place}). Write 0 if it means nobody, or leave the row out with --where.",
+            place=scan.locate(rows, int(used[empty.argmax()]), number),
+        )
+        raise InputError(message)
+    return values
+
+
+def offer(part: Part, spec: CountSpec) -> Message | None:
+    """The flags that would read this table, if it looks like one of counts side by side."""
+    rows = part.first(_GLANCE)
+    keys = {at for name in spec.keys for at in positions(name, part.header)}
+    counts = {
+        at: heading_words(heading)
+        for at, heading in enumerate(part.header)
+        if at not in keys
+        and rows
+        and all(re.fullmatch(r"\d+(\.0)?|\d{1,3}([,. ]\d{3})+", row[at].strip()) for row in rows)
+    }
+    matrix = [[part.header[at] for at, words in counts.items() if re.fullmatch(cell, words)] for cell in _MATRIX]
+    if all(matrix):
+        tp, fp, fn, tn = (names[0] for names in matrix)
+        return _advice(
+            f"{tp},{fp}",
+            msg(
+                "--other-counts {others} --outcome-counts {outcome}",
+                others=_word(f"{fn},{tn}"),
+                outcome=_word(f"{tp},{fn}"),
+            ),
+        )
+    labels = {tuple(cell for at, cell in enumerate(row) if at not in counts and not _is_share(cell)) for row in rows}
+    counts = {at: words for at, words in counts.items() if any(row[at].strip() not in ("0", "1") for row in rows)}
+    everybody = [at for at, words in counts.items() if _EVERYBODY.fullmatch(words)]
+    opposite = [at for at, words in counts.items() if _OPPOSITE.fullmatch(words)]
+    picked = [at for at in counts if at not in everybody + opposite and counts[at] != "year"]
+    if not picked or len(counts) < 2 or (len(labels) < len(rows) and not opposite):
+        return None
+    if everybody and not opposite:
+        return _advice(part.header[picked[0]], msg("--total-count {total}", total=_word(part.header[everybody[0]])))
+    if not opposite and (len(counts) > 2 or len({tuple(row[at] for at in keys) for row in rows}) < len(rows)):
+        return None
+    return _advice(
+        part.header[picked[0]], msg("--other-counts {others}", others=_word(part.header[(opposite or picked)[-1]]))
+    )
+
+
+def _is_share(cell: str) -> bool:
+    return bool(re.fullmatch(r"[\d.,% ]+", cell))
+
+
+def _advice(positive: str, rest: Message) -> Message:
+    return msg(
+        "This table seems to hold counts side by side. Audit it with --approved-counts {positive} {rest}, or with "
+        "--flagged-counts if being picked harms people.",
+        positive=_word(positive),
+        rest=rest,
+    )
+
+
+def _word(text: str) -> str:
+    return text if re.fullmatch(r"[\w,.-]+", text) else f'"{text}"'

@@ -1,0 +1,117 @@
+"""Several rows for one person: the sums, in every engine, and the intervals that come of them."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import evenhand
+from evenhand.errors import InputError
+from evenhand.tables import load_counts, merge_counts, save_counts
+
+SCORED = {"groups": "g", "score": "s", "approve_at": 0.5, "outcome": "y", "id": "id"}
+
+
+def visits(people=60, seed=0):
+    rng = np.random.default_rng(seed)
+    person = rng.permutation(np.repeat(np.arange(people), rng.integers(1, 12, people)))
+    score = (rng.random(people)[person] + rng.normal(0, 0.15, len(person))).clip(0, 1).round(3)
+    return {
+        "id": [f"P{number}" if number % 20 else "" for number in person],
+        "g": [("a", "A ", "b", "b")[number % 4] for number in person],
+        "s": score.tolist(),
+        "y": (rng.random(len(person)) < 0.2 + 0.6 * score).astype(int).tolist(),
+        "w": (1 + person % 3 / 2).tolist(),
+        "year": rng.choice([1, 2, 2], len(person)).tolist(),
+    }
+
+
+def sizes(result):
+    """Every interval's lower end, which rests on its effective size."""
+    found = []
+    for group in result.breakdowns[0].groups:
+        scores = group.scores
+        found += [group.persons, scores.auc.low, scores.positive_mean.low, *(rate.low for rate in group.rates.values())]
+        found += [point.outcome_rate.low for point in scores.calibration]
+    return found
+
+
+def test_every_engine_finds_the_same_pairs(frame):
+    options = SCORED | {"weight": "w", "where": "year=2"}
+    assert sizes(evenhand.audit(frame(visits()), **options)) == pytest.approx(
+        sizes(evenhand.audit(visits(), **options))
+    )
+
+
+def test_a_person_may_be_spread_over_files_that_are_written_any_way(tmp_path, size):
+    rows, expected = pd.DataFrame(visits()), sizes(evenhand.audit(visits(), **SCORED, weight="w"))
+    (tmp_path / "all.csv").write_text(rows.to_csv(index=False, sep=";", decimal=",") + " ;;;;;\n")
+    rows[:100].to_csv(tmp_path / "1.csv", index=False)
+    rows[100:].assign(id=rows.id[100:].str.lower()).to_csv(tmp_path / "2.csv", index=False)
+    for files in (["all.csv"], ["1.csv", "2.csv"]):
+        assert sizes(evenhand.audit([tmp_path / name for name in files], **SCORED, weight="w")) == pytest.approx(
+            expected
+        )
+
+
+def test_the_size_is_that_of_the_cluster_robust_variance():
+    from scipy.stats import norm, t
+
+    rows = pd.DataFrame(visits(400)).query("id != '' and g == 'b'")
+    rows = rows.assign(hit=(rows.s >= 0.5) * rows.w)
+    share, own = rows.hit.sum() / rows.w.sum(), rows.groupby("id")[["hit", "w"]].sum()
+    effect = ((own.hit - share * own.w) ** 2).sum() / ((rows.hit - share * rows.w) ** 2).sum()
+    persons = own.w.sum() ** 2 / (own.w**2).sum()
+    penalty = (norm.ppf(0.975) / t.ppf(0.975, persons - 1)) ** 2 * (persons - 1) / persons
+    (group,) = evenhand.audit(rows, **SCORED, weight="w").breakdowns[0].groups
+    assert group.effective_n == pytest.approx(rows.w.sum() ** 2 / (rows.w**2).sum() / effect * penalty)
+    assert (group.persons, group.n) == (len(own), len(rows))
+
+
+@pytest.mark.parametrize("copies", [1, 7])
+def test_copies_of_a_row_add_nothing(copies):
+    once = pd.DataFrame(visits(300)).query("id != ''").drop_duplicates("id")
+    plain = evenhand.audit(once, **SCORED | {"id": None}).breakdowns[0].groups
+    repeated = evenhand.audit(pd.concat([once] * copies), **SCORED).breakdowns[0].groups
+    for ours, theirs in zip(repeated, plain, strict=True):
+        assert [rate.low for rate in ours.rates.values()] == pytest.approx([rate.low for rate in theirs.rates.values()])
+        assert ours.scores.positive_mean.low == pytest.approx(theirs.scores.positive_mean.low)
+
+
+def test_saved_and_merged_counts_keep_the_pairs_and_no_id(tmp_path, count):
+    rows, options = pd.DataFrame(visits()), SCORED | {"score_edges": "0:1:10"}
+    north = rows.id.str.endswith(("1", "2", "3"))
+    for name, part in (("north", rows[north]), ("south", rows[~north])):
+        save_counts(count(part, **options), tmp_path / f"{name}.json")
+    assert "P1" not in (tmp_path / "north.json").read_text()
+    merged = load_counts([tmp_path / "north.json", tmp_path / "south.json"])
+    assert sizes(evenhand.audit(merged)) == pytest.approx(sizes(evenhand.audit(count(rows, **options))), rel=0.01)
+    with pytest.raises(InputError, match="their use of"):
+        merge_counts([merged, count(rows, **options | {"id": None, "insist": True})])
+
+
+def test_the_sweep_is_the_audit_at_each_threshold():
+    rows = visits() | {"s": np.round(visits()["s"], 1)}
+    for step in evenhand.thresholds(rows, **SCORED).breakdowns[0].choices:
+        audited = evenhand.audit(rows, **SCORED | {"approve_at": step.threshold}).breakdowns[0]
+        assert step.criteria["equalized_odds"].high == pytest.approx(audited.criteria["equalized_odds"].high)
+
+
+def test_an_id_that_repeats_is_seen_in_every_engine(frame, count):
+    with pytest.raises(InputError, match="“id” repeats"):
+        count(frame(visits()), score="s", approve_at=0.5)
+
+
+@pytest.mark.parametrize(
+    ("heading", "ids", "refused"),
+    [
+        ("Hasta No", np.arange(400) % 40, True),
+        ("familyID", np.arange(400) % 40, True),
+        ("id", np.arange(400), False),
+        ("job_id", np.arange(400) // 10, False),
+        ("sex_id", np.arange(400) % 2, False),
+        ("id", ["NA"] * 400, False),
+    ],
+)
+def test_which_columns_are_taken_for_a_persons_id(count, heading, ids, refused):
+    rows = {heading: ids, "g": np.arange(400) % 2, "d": np.arange(400) % 3 == 0}
+    assert bool(count(rows, insist=True).notes) == refused
