@@ -41,11 +41,13 @@ def everything(audit):
 )
 def test_one_persons_score_and_outcome_change_nothing_that_is_handed_over(groups, who):
     one, other = (
-        evenhand.audit(table([(*who, *own)]), groups=groups, tolerance=0.15, **OPTIONS) for own in ((0.8, 1), (0.2, 0))
+        evenhand.audit(table([(*who, *own)]), groups=groups, tolerance=0.4, **OPTIONS) for own in ((0.8, 1), (0.2, 0))
     )
     assert one.to_dict()["breakdowns"] != other.to_dict()["breakdowns"]
     assert everything(one) == everything(other)
-    assert all(name in one.summary() for name in ("race = A", "sex = F")[: len(groups)])
+    assert [len(breakdown.groups) for breakdown in handed_over(one).audit.breakdowns] == [2, 2, 4][
+        : 2 * len(groups) - 1
+    ]
 
 
 def test_the_group_of_one_is_in_the_json_and_the_gate_but_not_in_the_report(run, shared, tmp_path):

@@ -139,8 +139,9 @@ class _Search:
         repeats = {
             (column, label, gap.measure)
             for finding in earlier
-            for column, label in zip(finding.by, finding.group or (), strict=False)
             for gap in finding.gaps
+            for worse in [finding.group if (gap.difference.value or 0) > 0 else finding.against]
+            for column, label in zip(finding.by, worse or (), strict=True)
         }
         found: dict[frozenset[int], Finding] = {}
         affected: set[int] = set()

@@ -21,6 +21,9 @@ from evenhand.reports.document import (
     Tone,
 )
 
+#: Past so many letters, page one is printed in smaller type.
+_SMALLER_TYPE = ((3000, "crowded"), (1900, "full"))
+
 
 @dataclass(frozen=True)
 class NextStep:
@@ -34,7 +37,7 @@ class NextStep:
 class Brief:
     """Page one, in short sentences and plain words. A part that is empty is left out.
 
-    It fits one sheet with about 450 words, and a chart of eight rows.
+    It fits one sheet with up to about 600 words, and a chart of six rows.
     """
 
     #: The answer, in one sentence. The terminal gives it only where there is no finding to say it better.
@@ -85,7 +88,10 @@ def page_one(brief: Brief, t: Translator) -> Section:
         *(row(t("What to do next"), [step.text], *_command(step)) if step else []),
         *([Paragraph(brief.caution, "muted")] if brief.caution else []),
     ]
-    return Section("", blocks, "front")
+    sentences = [words for finding in brief.findings for words in (finding.title, *finding.sentences)]
+    sentences += [*brief.subject, *brief.also, *brief.sureness, *brief.explained, *brief.unjudged, *brief.required]
+    letters = sum(map(len, [brief.headline, *sentences, *(step.command if step else ())]))
+    return Section("", blocks, "front" + next((f" {kind}" for most, kind in _SMALLER_TYPE if letters > most), ""))
 
 
 def appendix(evidence: Sequence[Section], t: Translator) -> Section:

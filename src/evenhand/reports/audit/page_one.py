@@ -72,7 +72,7 @@ def _headline(audit: Audit, views: dict[tuple[str, ...], BreakdownView], t: Tran
         view = views[lead.by]
         words = t("{a:q} people fare worse than {b:q} people.", a=view.name(lead.group), b=view.name(lead.against))
         words = " ".join([words, *strata.reversal(view, lead)])
-        others = list(dict.fromkeys(views[each.by].by for each in clear if each.by != lead.by))
+        others = list(dict.fromkeys(views[each.by].by for each in clear if each.by != lead.by and len(each.by) == 1))
         return (f"{words} " + t("The decisions are also uneven by {by}.", by=others) if others else words), "bad"
     if clear:
         return findings.title(views[clear[0].by], clear[0]), "bad"
