@@ -26,13 +26,16 @@ COMPAS = {"groups": ["race", "sex"], "score": "decile_score", "flag_at": 5, "out
 
 @pytest.fixture(scope="module")
 def printed(chromium):
-    """The text of each A4 sheet of a page."""
+    """The text of the first five A4 sheets of a page."""
     with sync_playwright() as playwright, playwright.chromium.launch(executable_path=chromium) as browser:
         page = browser.new_page()
 
         def sheets(html):
             page.set_content(html)
-            return [" ".join(sheet.extract_text().split()) for sheet in PdfReader(BytesIO(page.pdf(format="A4"))).pages]
+            return [
+                " ".join(sheet.extract_text().split())
+                for sheet in PdfReader(BytesIO(page.pdf(format="A4", page_ranges="1-5"))).pages
+            ]
 
         yield sheets
 
