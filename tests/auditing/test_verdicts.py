@@ -1,3 +1,4 @@
+import html
 import json
 
 import numpy as np
@@ -107,7 +108,7 @@ def test_rare_approvals_take_the_verdict_of_four_fifths():
     audit = audit_rates({"a": (2000, 100_000), "b": (1000, 100_000)})
     found = criteria(audit)["demographic_parity"]
     assert (found.value, found.observed, found.verdict, found.follows_four_fifths) == (0.01, True, "violated", True)
-    assert "that rule's verdict applies" in " ".join(audit.summary().split())
+    assert "that rule's verdict applies" in html.unescape(audit.to_html())
     assert parity({"a": (20, 1000), "b": (10, 1000)}).verdict == "inconclusive"
     assert parity({"a": (2000, 100_000), "b": (1000, 100_000)}, flagged="d").verdict == "met"
 
@@ -115,8 +116,8 @@ def test_rare_approvals_take_the_verdict_of_four_fifths():
 def test_a_tiny_group_that_keeps_a_verdict_open_is_named_and_can_be_left_out():
     rates = {"large": (5000, 10000), "larger": (10000, 20000), "tiny": (1, 3)}
     assert parity(rates).held_open_by == (2,)
-    assert "“tiny” (3)" in " ".join(audit_rates(rates).summary().split())
-    without = audit_rates(rates, min_group=10)
+    assert "“tiny”" in audit_rates(rates, min_shown=1).summary()
+    without = audit_rates(rates, min_group=10, min_shown=1)
     assert criteria(without)["demographic_parity"].verdict == "met"
     assert (group(without, "tiny").compared, group(without, "tiny").n) == (False, 3)
     assert "fewer than 10 people: “tiny”" in without.summary()

@@ -107,6 +107,17 @@ def test_the_summary_names_a_stray_group_that_would_keep_verdicts_open():
     assert "not compared: X (1)" in thresholds(table, min_group=2, **options).summary()
 
 
+@pytest.mark.parametrize(("people", "picked"), [(200, False), (2000, True)])
+def test_a_threshold_is_recommended_only_if_luck_among_many_cannot_explain_it(people, picked):
+    # The groups are alike, and only the middle threshold is practical.
+    sizes = [*[people // 200] * 4, 5 * people, 5 * people, *[people // 200] * 4]
+    table = {"g": ["A"] * 10 + ["B"] * 10, "s": [*range(10)] * 2, "n": sizes * 2}
+    result = thresholds(table, groups="g", score="s", count="n", direction="approve", tolerance=0.04)
+    middle = result.breakdowns[0].steps[5]
+    assert middle.criteria["demographic_parity"].verdict == "met"
+    assert ("demographic_parity" in middle.met_if_picked) == ("Every criterion that" in result.summary()) == picked
+
+
 def test_approving_everybody_is_not_offered_as_a_fair_threshold():
     table = {"group": ["A"] * 500 + ["B"] * 500, "score": [2] * 400 + [1] * 600}
     swept = thresholds(table, groups="group", score="score", direction="approve").breakdowns[0]

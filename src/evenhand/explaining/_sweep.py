@@ -1,6 +1,7 @@
 """The audit's rates and criteria at every threshold of a score, from the count table alone."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,6 +9,8 @@ from evenhand.auditing import (
     RATES,
     AuditSettings,
     BlindEnds,
+    Criterion,
+    CriterionName,
     Estimate,
     Grouping,
     Kind,
@@ -38,14 +41,32 @@ _EXACT_STEPS, _BINNED_STEPS = 1000, 200
 #: Groups × thresholds: the default thins the thresholds to stay near the first, and the second is refused.
 _USUAL_CELLS, _MOST_CELLS = 20_000, 500_000
 _FEWEST_STEPS = 10
+_HIGHEST_CONFIDENCE = 0.999999
 
 
 def sweep(table: CountTable, settings: AuditSettings, steps: int | None = None) -> Sweep:
     """Audit a count table as if each threshold had made the decisions.
 
-    Each step is exactly the audit at that threshold, since a threshold is always a bin's edge. With more bins than
-    ``steps``, those at evenly spaced shares of the people are tried, and the table's own threshold too. Intervals
-    hold for each threshold alone: one that is picked for its verdict should be confirmed on new data.
+    Each step is exactly the audit at that threshold, since a threshold is always a bin's edge.
+
+    Parameters
+    ----------
+    table, settings
+        Those of an audit with a score.
+    steps
+        The most thresholds to try. They lie at evenly spaced shares of the people, with the table's own too.
+
+    Returns
+    -------
+    Sweep
+        As from `thresholds`.
+
+    Examples
+    --------
+    >>> from evenhand import audit
+    >>> done = audit({"sex": list("FFMM"), "points": [1, 2, 2, 3]}, groups="sex", score="points", approve_at=2)
+    >>> [step.selection for step in sweep(done.table, done.settings).breakdowns[0].steps]
+    [1.0, 0.75, 0.25]
     """
     bins = table.bins
     if bins is None:
@@ -95,7 +116,8 @@ def _swept(
     for threshold, counted, own_rates in zip(thresholds, tallies, rates, strict=True):
         negative, positive = (counted.among(side).weight.sum() for side in (Kind.NEGATIVE, Kind.POSITIVE))
         criteria = judge(counted, settings, names=criteria_judged(settings.require, of_score=False), advise=False)
-        steps.append(AtThreshold(threshold, float(positive / (negative + positive)), own_rates, criteria))
+        firm = _met_if_picked(counted, criteria, settings, len(tallies) - 1)
+        steps.append(AtThreshold(threshold, float(positive / (negative + positive)), own_rates, criteria, firm))
     # Any tally serves for the score's own criteria, but the one with most known outcomes best says why some are not.
     fullest = today if table.has_decision else max(tallies, key=lambda one: one.among(Kind.KNOWN).people.sum())
     scores = score_tally(table, scale, grouping, fullest) if scale else None
@@ -110,6 +132,18 @@ def _swept(
         score_criteria=judge(fullest, settings, scores, names=criteria_judged(of_score=True), advise=False),
         auc=tuple(auc(table, grouping, scores, settings.alpha) if scores else unknown),
     )
+
+
+def _met_if_picked(
+    counted: Tally, criteria: Mapping[CriterionName, Criterion], settings: AuditSettings, tried: int
+) -> tuple[CriterionName, ...]:
+    """Of many thresholds one may pass by luck, so those tried share the error rate (Bonferroni)."""
+    met = [name for name, found in criteria.items() if found.verdict == "met"]
+    if not met:
+        return ()
+    strict = replace(settings, confidence=min(1 - settings.alpha / max(tried, 1), _HIGHEST_CONFIDENCE))
+    again = judge(counted, strict, names=met, advise=False)
+    return tuple(name for name in met if again[name].verdict == "met")
 
 
 def _tallies(table: CountTable, grouping: Grouping, cuts: Indices, today: Tally) -> list[Tally]:

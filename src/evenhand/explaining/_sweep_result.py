@@ -32,6 +32,8 @@ class AtThreshold:
     rates: Mapping[RateName, Sequence[Rate]]
     #: The criteria that depend on the threshold.
     criteria: Mapping[CriterionName, Criterion]
+    #: Those that are met by enough to allow for this threshold's being picked from all that were tried.
+    met_if_picked: tuple[CriterionName, ...]
 
 
 @dataclass(frozen=True)
@@ -152,6 +154,7 @@ def _breakdown_json(breakdown: SweptBreakdown) -> dict[str, Any]:
             "selection": step.selection,
             "groups": groups,
             "criteria": criteria(step.criteria),
+            "met_if_picked": list(step.met_if_picked),
         }
 
     return {

@@ -29,10 +29,20 @@ def thresholds(
 ) -> Sweep:
     """Give every group's rates and every criterion's verdict at each threshold of a score.
 
-    ``data`` and the column arguments are those of `evenhand.audit`. ``direction`` says whether a high score is
-    approved or flagged. It may be left out where ``approve_at`` or ``flag_at`` gives today's threshold. With
-    ``approve_below`` or ``flag_below``, the scores below each threshold get the positive decision.
+    Parameters
+    ----------
+    data
+        A path, several paths, a frame, a mapping of arrays or a count table, as for `evenhand.audit`.
+    progress
+        Is told the share of the data that has been read.
 
+    Returns
+    -------
+    Sweep
+        For each breakdown, its ``steps`` and the ``ranges`` of thresholds in which a criterion is met.
+
+    Examples
+    --------
     >>> table = {"sex": list("FFFMMM"), "points": [1, 2, 3, 2, 3, 3]}
     >>> by_sex = thresholds(table, groups="sex", score="points", direction="approve").breakdowns[0]
     >>> [(step.threshold, round(step.criteria["four_fifths"].value, 2)) for step in by_sex.choices]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from evenhand.auditing import Criterion, CriterionName, RateName
-from evenhand.i18n import Translator
+from evenhand.i18n import Translator, msg
 from evenhand.reports import document as doc, words
 from evenhand.reports.thresholds import pictures
 from evenhand.reports.thresholds.pictures import MOST_LINES, drawn_groups, shortened
@@ -48,20 +48,23 @@ def report(result: Sweep, t: Translator) -> doc.Document:
 
 
 def _rule(result: Sweep, t: Translator) -> str:
+    if result.table.below and result.table.direction == "approve":
+        return t("A person whose {score:q} is below the threshold is approved.", score=result.score)
+    if result.table.below:
+        return t("A person whose {score:q} is below the threshold is flagged.", score=result.score)
     if result.table.direction == "approve":
         return t("A person whose {score:q} is at or above the threshold is approved.", score=result.score)
     return t("A person whose {score:q} is at or above the threshold is flagged.", score=result.score)
 
 
 def _caution(result: Sweep, t: Translator) -> str:
-    sentences = [
-        t(
-            "Each verdict is the audit's at that threshold, with a tolerance of {tolerance} and {confidence:.0%} "
-            "confidence. A threshold picked from many for its verdict should be confirmed on new data.",
-            tolerance=result.settings.tolerance,
-            confidence=result.settings.confidence,
-        )
-    ]
+    settings = result.settings
+    sampled = msg(
+        "Each verdict is the audit's at that threshold, with a tolerance of {tolerance} and {confidence:.0%} "
+        "confidence. The opening sentence also allows for the number of thresholds tried."
+    )
+    exact = msg("Each verdict follows this table's own figures at that threshold, with a tolerance of {tolerance}.")
+    sentences = [t(exact if settings.exact else sampled, tolerance=settings.tolerance, confidence=settings.confidence)]
     steps = (step for breakdown in result.breakdowns for step in breakdown.choices)
     if any(rate.reason == "withheld" for step in steps for rates in step.rates.values() for rate in rates):
         sentences.append(words.few_note(result.settings.min_shown, t))
@@ -84,7 +87,7 @@ def _lead(breakdown: SweptBreakdown, t: Translator) -> doc.Paragraph:
     usable = [step for step in breakdown.choices if _EXTREME <= step.selection <= 1 - _EXTREME]
 
     def met(step: AtThreshold) -> list[str]:
-        return [t(words.CRITERION_NAMES[name]) for name in judged if step.criteria[name].verdict == "met"]
+        return [t(words.CRITERION_NAMES[name]) for name in step.met_if_picked]
 
     # Of equally good thresholds, the one that changes the fewest decisions.
     usual = today.selection if (today := breakdown.today) else 0.5
@@ -97,13 +100,15 @@ def _lead(breakdown: SweptBreakdown, t: Translator) -> doc.Paragraph:
     elif best and met(best):
         text = t(
             "No practical threshold is shown to meet every criterion. The most are met at {threshold}, which "
-            "{share:.0%} of people reach: {names}.",
+            "gives {share:.0%} of people the positive decision: {names}.",
             threshold=shortened(breakdown, best),
             share=best.selection,
             names=met(best),
         )
     elif any(met(step) for step in breakdown.choices):
         text = t("A criterion is shown to be met only at thresholds that give nearly everyone the same decision.")
+    elif any(breakdown.ranges(name) for name in judged):
+        text = t("Where a criterion is met, it is by so little that trying many thresholds could explain it.")
     else:
         text = t("No threshold is shown to meet any criterion.")
     return doc.Paragraph(text, "lead")
@@ -151,7 +156,7 @@ def _ranges_table(result: Sweep, breakdown: SweptBreakdown, t: Translator) -> li
     blocks: list[doc.Block] = [doc.Table(headers, rows, text_columns=range(len(headers)))] if rows else []
     if any(found.follows_four_fifths for step in breakdown.choices for found in step.criteria.values()):
         text = t(
-            "Where few get the favourable decision, a gap within tolerance can still be a ratio below four-fifths. "
+            "Where few get the favourable decision, a gap within tolerance can still be a ratio below its limit. "
             "Demographic parity then takes the verdict of the four-fifths rule."
         )
         blocks.append(doc.Paragraph(text, "muted"))
