@@ -85,7 +85,7 @@ def test_rows_that_are_said_to_be_people_are_believed():
         ("name,x,y\nA,1,2", {"ignore": "z"}, "There is no column “z”"),
         ("Item,H1,H2\nHouse,1,\nCar,3,4", {"transpose": True}, "line 2 of .*, column “H2”"),
         ("Item,Market value,H1\nHouse,1,2\nCar,3,4", {"transpose": True}, "does not look like a person"),
-        ('{"A": {"x": 1}}', {"transpose": True}, "--transpose is for a table"),
+        ('{"A": {"x": 1}}', {"transpose": True}, "--transpose is for one table"),
     ],
 )
 def test_doubt_is_refused_with_the_remedy(text, options, words):

@@ -12,13 +12,18 @@ from evenhand.cli.sharing import share
 
 @flags(goods.DIVIDE)
 def divide(
-    file: Annotated[str, Parameter(allow_leading_hyphen=True)], /, *, output: Output = DEFAULT_OUTPUT, **given: Any
+    files: Annotated[list[str], Parameter(allow_leading_hyphen=False)],
+    /,
+    *,
+    output: Output = DEFAULT_OUTPUT,
+    **given: Any,
 ) -> Exit:
     """Divide indivisible goods, with proof.
 
     Parameters
     ----------
-    file
-        A table with a row for each person, name first, and a column for each good; or a JSON instance.
+    files
+        A table with a row for each person, name first, and a column for each good; a file from each person, or their
+        folder; or a JSON instance.
     """
-    return share(goods.divide, [file], goods.ALLOCATION_TABLE, output, **given)
+    return share(goods.divide, files, goods.ALLOCATION_TABLE, output, **given)

@@ -7,11 +7,23 @@ from ._analysis.viewpoints import OtherShare as OtherShare, Viewpoint as Viewpoi
 from ._analysis.welfare import Welfare as Welfare
 from ._catalogue import RULES as RULES, Rule as Rule
 from ._checks import Check as Check, Envy as Envy, Improvement as Improvement, Shortfall as Shortfall
+from ._chores.rota import ROTA_TABLE as ROTA_TABLE, Rota as Rota
+from ._chores.sharing import chores as chores
 from ._clock import Progress as Progress
 from ._dividing import divide as divide, maximin_shares as maximin_shares
 from ._division import ALLOCATION_TABLE as ALLOCATION_TABLE, Division as Division, Tie as Tie
+from ._forms import Forms as Forms, forms as forms
 from ._instance import Instance as Instance, members as members
 from ._money.remittances import Remittance as Remittance
-from ._options import CONSTRAINTS as CONSTRAINTS, DIVIDE as DIVIDE, PAGES as PAGES
+from ._options import (
+    CHORES as CHORES,
+    CONSTRAINTS as CONSTRAINTS,
+    DIVIDE as DIVIDE,
+    FORMS as FORMS,
+    PAGES as PAGES,
+    RENT as RENT,
+)
 from ._positions import Positions as Positions
 from ._reading import read_instance as read_instance
+from ._rent.renting import rent as rent
+from ._rent.tenancy import RENT_TABLE as RENT_TABLE, Tenancy as Tenancy

@@ -21,6 +21,7 @@ from evenhand.goods._minimums import legal_start, trimmed
 from evenhand.goods._money.terms import read_terms
 from evenhand.goods._options import DIVIDE, ESTATE, INSTANCE
 from evenhand.goods._reading import Names, instance_from, place_in, read_allocation, read_order
+from evenhand.goods._reading.scale import on_same_scale
 from evenhand.goods._rules.picking import HURRIED, Order, round_robin
 from evenhand.goods._rules.search import Search
 from evenhand.goods._rules.ties import twins_in_order, twins_swapped
@@ -48,6 +49,7 @@ def divide(
     bequests: Any = None,
     count_bequests: bool = False,
     splittable: str | Sequence[str] | None = None,
+    same_scale: bool = False,
     frontier: bool = False,
     price_of_fairness: bool = False,
     best_response: str | None = None,
@@ -85,7 +87,7 @@ def divide(
     ----------
     values
         What each good is worth to each person: a mapping, a frame, a 2-D array, the path of a table or of a JSON
-        instance, `evenhand.tables.Pasted` text, or an `Instance`.
+        instance, a folder or list of forms, `evenhand.tables.Pasted` text, or an `Instance`.
     progress
         Called with a `Progress` about ten times a second.
 
@@ -100,10 +102,13 @@ def divide(
     {'P1': ('g2', 'g3', 'g4'), 'P2': ('g1',)}
     """
     clock = Clock(time_limit, progress)
-    instance = instance_from(values, INSTANCE.among(locals()))
-    turns = Order(read_order(order, seed, instance), snake)
     estate = ESTATE.among(locals())
     top_ups = top_ups or bool(estate) or rule == "settlement"
+    if top_ups and same_scale:
+        raise InputError(msg("With --same-scale the values would no longer be money. Leave it out."), "same_scale")
+    instance = instance_from(values, INSTANCE.among(locals()), money=top_ups, to_scale=same_scale)
+    instance = on_same_scale(instance) if same_scale else instance
+    turns = Order(read_order(order, seed, instance), snake)
     rule = rule or ("settlement" if top_ups and allocation is None else None)
     rule = _chosen_rule(rule, instance, turns, own=allocation is not None, planning=best_response is not None)
     if not instance.plain and (top_ups or frontier or price_of_fairness or best_response is not None):
@@ -308,9 +313,7 @@ def _notes(division: Division, *, frontier_asked: bool) -> Iterator[Message]:
             "the scale of each person's values, so give everybody the same total to share out."
         )
     if division.rule and RULES[division.rule].compares_people and len(set(instance.totals)) > 1:
-        yield msg(
-            "This rule compares values between people, and their totals differ. Check that all use the same scale."
-        )
+        yield msg("This rule compares values between people, and their totals differ. --same-scale makes them equal.")
     if frontier_asked and division.frontier is None:
         yield msg(
             "The Pareto frontier is left out: it has more than {n} outcomes, or --time-limit ran out.",

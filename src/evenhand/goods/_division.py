@@ -88,7 +88,7 @@ class Division(PersonalResult):
 
     @cached_property
     def welfare(self) -> Welfare:
-        return welfare(self.instance, self.held)
+        return welfare(self.instance, list(self.utilities.values()))
 
     @cached_property
     def missed(self) -> dict[str, tuple[Missed, ...]]:

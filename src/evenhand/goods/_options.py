@@ -19,6 +19,7 @@ from evenhand.options import (
     Options,
     choice,
     choices,
+    whole,
 )
 
 CONSTRAINTS = Options(
@@ -89,7 +90,7 @@ DIVIDE = Options(
         "A check that must hold: exit 1 if it fails, 3 if it is not settled. Repeatable.",
         only="terminal",
     ),
-    OUT.but("Write the allocation to this CSV file.", section="Output"),
+    OUT.but("Write the allocation, with any payments, to this table.", section="Output"),
     PAGES,
     CONSTRAINTS,
     ESTATE,
@@ -102,5 +103,53 @@ DIVIDE = Options(
         ),
         section="Analysis",
     ),
+    Option(
+        "same_scale",
+        SWITCH,
+        "Scale each person's values to add up to 100, for the rules that compare people.",
+        section="Reading the file",
+    ),
     VALUE_TABLE,
+)
+_ORDER = DIVIDE["order"].but('Who comes first in a tie: names separated by commas, or "random".')
+RENT = Options(
+    Option("rent", ANY, "The whole rent.", required=True),
+    Option("seats", ANY, "How many people a shared room takes: a table of room and seats, or Big=2."),
+    BUDGETS,
+    Option("same_scale", SWITCH, "The values are points: scale each person's to add up to the rent."),
+    _ORDER,
+    DIVIDE.only("seed", "time_limit"),
+    replace(DIVIDE["require"], kind=choices("envy_free", "proportional")),
+    OUT.but("Write each person's room and rent to this table.", section="Output"),
+    PAGES,
+    VALUE_TABLE,
+)
+CHORES = Options(
+    Options(
+        Option("quantities", ANY, "How often each chore is done, by anybody: a table of chore and times, or Dishes=7."),
+        Option("seats", ANY, "How many different people each chore or shift needs: a table, or one number for all."),
+        Option("shares", ANY, "Unequal shares of the work: a table of person and share, or A=2,B=1, or 2:1."),
+        Option("unavailable", TEXT, 'What a cell holds where the person cannot do the chore, such as x, or "".'),
+        Option("barred", ANY, "A table of a person and the chores that they cannot do."),
+        Option("loads", ANY, "The most tasks for a person: a table of person and load, or one number for all."),
+        Option("clashes", ANY, "A table of a chore and the chores that nobody can do as well as it."),
+        Option("timetable", ANY, "A table of shift, days, start and end. Shifts that overlap clash."),
+        section="The work",
+    ),
+    _ORDER,
+    DIVIDE.only("seed", "time_limit"),
+    DIVIDE["check_time"].but("Seconds for the check of Pareto optimality, and for sparing those with lighter burdens."),
+    replace(DIVIDE["require"], kind=choices("envy_free", "ef1", "proportional", "pareto_optimal")),
+    OUT.but("Write who does what to this table.", section="Output"),
+    PAGES,
+    VALUE_TABLE,
+    VALUE_TABLE["blank_is_zero"].but("An empty cell means that the chore costs the person nothing."),
+)
+FORMS = Options(
+    Option("people", ANY, "Names separated by commas, or a table with the names first.", required=True),
+    Option("goods", ANY, "The goods, rooms or chores, in the same way.", required=True),
+    Option("ask", choice("money", "points", "rent", "costs"), "What to ask of each.", "money"),
+    Option("total", whole(1, 10**9), "The points that everybody shares out. The default is 100."),
+    Option("format", choice("xlsx", "csv"), "The kind of file.", "xlsx", section="Output", only="terminal"),
+    OUT.but("The folder to write.", default="forms", section="Output"),
 )

@@ -43,7 +43,7 @@ from ._headings import heading_words as heading_words
 from ._merging import merge_counts as merge_counts
 from ._misreading import OffScaleError as OffScaleError
 from ._native import NativeRows as NativeRows
-from ._numbers import is_number as is_number, parse_numbers as parse_numbers
+from ._numbers import is_number as is_number, parse_numbers as parse_numbers, unit_of as unit_of
 from ._people import (
     is_table as is_table,
     json_or_source as json_or_source,

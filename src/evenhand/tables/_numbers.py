@@ -122,6 +122,11 @@ def is_number(text: str) -> bool:
     return reading(text).is_number
 
 
+def unit_of(text: str) -> str:
+    """The currency or percent sign that a number is written with, or ""."""
+    return reading(text).unit
+
+
 def as_float(spelled: str) -> float:
     over, _, under = spelled.partition("/")
     return float(over) / float(under) if under else float(over)

@@ -1,6 +1,7 @@
 """What is said about an estate beside the values: cash, debts, budgets, bequests, and what can be split."""
 
 import math
+import os
 import re
 from dataclasses import dataclass
 from fractions import Fraction
@@ -16,6 +17,8 @@ from evenhand.goods._reading.names import Names, place_in
 from evenhand.goods._reading.numbers import exact_number
 from evenhand.i18n import Message, msg
 from evenhand.spelling import flag
+
+_GROUPED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}([.,])\d{3}(\1\d{3})*(?!\d|[.,]\d)")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -68,9 +71,7 @@ def read_terms(
 
 def read_amount(value: object, option: str) -> Fraction:
     """A sum of money, in whole cents."""
-    # Money has no three decimals, so 3.000 and 3,000 are both three thousand.
-    value = re.sub(r"^([1-9][0-9]{0,2})[.,]([0-9]{3})$", r"\1\2", value) if isinstance(value, str) else value
-    amount = exact_number(value, lambda: place_in(flag(option)), option)
+    amount = exact_number(_ungrouped(value), lambda: place_in(flag(option)), option)
     if amount % CENT:
         raise InputError(
             msg("{flag} must be in whole cents, and {value} is not.", flag=flag(option), value=amount), option
@@ -80,7 +81,9 @@ def read_amount(value: object, option: str) -> Fraction:
 
 def read_budgets(source: Any, reader: Reader, *, owed: Fraction) -> tuple[Fraction | None, ...]:
     """The most that each person can pay. Whoever is not listed has no limit."""
-    given = {} if source is None else reader.amounts(source, reader.people, "budgets")
+    given = (
+        {} if source is None else reader.amounts(_typed_budgets(source, len(reader.people)), reader.people, "budgets")
+    )
     budgets = {person: math.floor(amount / CENT) * CENT for person, amount in given.items()}
     if len(budgets) == len(reader.people) and sum(budgets.values()) < owed:
         raise InputError(
@@ -92,6 +95,26 @@ def read_budgets(source: Any, reader: Reader, *, owed: Fraction) -> tuple[Fracti
             "budgets",
         )
     return tuple(budgets.get(person) for person in range(len(reader.people)))
+
+
+def _ungrouped(value: object) -> object:
+    """Money has no three decimals, so 3.000 and 3,000 are both three thousand."""
+    return _GROUPED.sub(lambda found: re.sub("[.,]", "", found[0]), value) if isinstance(value, str) else value
+
+
+def _typed_budgets(source: Any, people: int) -> object:
+    """In A=5,000,B=800 some commas part the people and some the thousands."""
+    if not isinstance(source, str) or os.path.exists(source):  # noqa: PTH110 (Path.exists raises on a long text)
+        return source
+    parts = source.split(",")
+    if "=" not in source and len(parts) == people > 1 and not any(part.startswith("0") for part in parts[1:]):
+        if _GROUPED.fullmatch(source):
+            problem = msg(
+                "{value:q} could be one budget or several. Write them by name, as in A=500,B=800.", value=source
+            )
+            raise InputError(problem, "budgets")
+        return source
+    return _ungrouped(source)
 
 
 def _read_bequests(source: Any, reader: Reader, instance: Instance) -> Held:

@@ -30,8 +30,17 @@ def read_allocation(source: Any, instance: Instance) -> Held:
 
 
 def read_order(order: str | Sequence[object] | None, seed: int, instance: Instance) -> tuple[int, ...]:
+    turns = read_turns(order, seed, instance.people)
+    if instance.weighted and len(turns) > len(instance.people):
+        raise InputError(
+            msg("Entitlements decide how often each person picks, so name each just once in the order."), "order"
+        )
+    return turns
+
+
+def read_turns(order: str | Sequence[object] | None, seed: int, names: Sequence[str]) -> tuple[int, ...]:
     """One round of turns: as listed, "random", or names. A name may come more than once, and none may be left out."""
-    everyone = list(range(len(instance.people)))
+    everyone = list(range(len(names)))
     if order is None:
         return tuple(everyone)
     if isinstance(order, str):
@@ -39,14 +48,10 @@ def read_order(order: str | Sequence[object] | None, seed: int, instance: Instan
             random.Random(seed).shuffle(everyone)
             return tuple(everyone)
         order = [name.strip() for name in order.split(";" if ";" in order else ",")]
-    people = Names(instance.people, "person")
+    people = Names(names, "person")
     turns = tuple(people.find(name, place_in("--order"), "order") for name in order)
-    if missing := [instance.people[person] for person in sorted(set(everyone) - set(turns))]:
+    if missing := [names[person] for person in sorted(set(everyone) - set(turns))]:
         raise InputError(
             msg("The order leaves out {names:q}. Name everybody, or write “random”.", names=missing), "order"
-        )
-    if instance.weighted and len(turns) > len(everyone):
-        raise InputError(
-            msg("Entitlements decide how often each person picks, so name each just once in the order."), "order"
         )
     return turns

@@ -1,9 +1,11 @@
-"""Whether a table of values lies the right way round, and holds nothing but values."""
+"""Whether a table of values lies the right way round, and holds what the command takes it to hold."""
 
 import re
 from collections.abc import Sequence
+from typing import Literal
 
 from evenhand.errors import InputError
+from evenhand.goods._instance import Instance
 from evenhand.i18n import msg
 from evenhand.tables import Grid, heading_words, is_number
 
@@ -23,6 +25,101 @@ _COMMON_GOODS = re.compile(
 )
 _NOT_A_PERSON = re.compile(r"(\w+ )?value|(market |sale )?price|apprais\w+|quantity|\w+ değeri|fiyat|adet")
 _QUESTION = re.compile(r"(?P<question>.*[?:.]|(?:\S+ ){2,}\S+) ?\[(?P<good>.+)\]")
+_CHORES = re.compile(
+    r"(\w+ )*(dishes|washing up|laundry|bins|rubbish|trash|garbage|vacuuming|hoovering|cleaning|cooking|ironing|mopping"
+    r"|dusting|mowing|shopping|toilets?|floors|bulaşik|çamaşir|çöp|ütü|temizlik|süpürge|alişveriş)"
+)
+_KIND_OF_CHORE = re.compile(r"chores?|ev iş(i|leri)")
+
+#: What a heading may say that its numbers are.
+Asked = Literal["costs", "points", "money", "wishes"]
+_ASKED: dict[Asked, str] = {
+    "costs": r"\b(costs?|burden|effort|dislike|disutility|annoyance|maliyeti?|zahmeti?|külfeti?)\b",
+    "points": r"\b(points|puan\w*)\b",
+    "money": r"\b(money|rent|para|kira)\b",
+    "wishes": r"\b(preferences?|ratings?|liking|worth|beğeni)\b",
+}
+_TOTAL = re.compile(r"(\d+) in all|toplam (\d+)")
+
+
+def names_a_person(heading: str, *, numbered: bool = True) -> bool:
+    words = heading_words(heading)
+    return bool(_KIND_OF_PERSON.fullmatch(words)) and (numbered or words.isalpha())
+
+
+def names_a_good(heading: str) -> bool:
+    return bool(_KIND_OF_GOOD.fullmatch(heading_words(heading)))
+
+
+def asked_for(heading: str) -> Asked | None:
+    words = heading_words(heading)
+    return next((asked for asked, pattern in _ASKED.items() if re.search(pattern, words)), None)
+
+
+def check_not_costs(grid: Grid, *, long: bool) -> None:
+    """Refuse chores. Taken for values, costs would give each person what they hate most."""
+    chores = [heading_words(cells[1]) for cells in grid.rows[:50]] if long else map(heading_words, grid.header[1:])
+    kind = heading_words(grid.header[long])
+    if _asked(grid, long) == "costs" or _KIND_OF_CHORE.fullmatch(kind) or _mostly(_CHORES, list(chores)):
+        raise InputError(
+            msg(
+                "These seem to be the costs of chores, where less is better, and each person would get what they hate "
+                "most. Share them with evenhand chores. If more is better, rename the headings."
+            )
+        )
+
+
+def check_not_wishes(grid: Grid, *, long: bool) -> None:
+    if _asked(grid, long) == "wishes" or _points_total(grid, long):
+        raise InputError(
+            msg(
+                "These seem to be wishes, where more is better, and chores take costs, where more is worse. Ask for "
+                "costs, or use evenhand divide. If they are costs, rename the headings."
+            )
+        )
+
+
+def check_not_points(grid: Grid, *, long: bool) -> None:
+    if _asked(grid, long) == "points":
+        raise InputError(
+            msg(
+                "These values are points, and not money. Ask what each good is worth in money or, for a rent, add "
+                "--same-scale."
+            )
+        )
+
+
+def check_points(grid: Grid, instance: Instance, *, long: bool) -> None:
+    """Refuse a form whose points do not add up to the total that it asked for."""
+    if allowed := _points_total(grid, long):
+        for name, total in zip(instance.people, map(instance.exact, instance.totals), strict=True):
+            if total != allowed:
+                raise InputError(
+                    msg(
+                        "The points of {name:q} add up to {total}, and not {allowed}. Ask again, or add --same-scale "
+                        "to scale them.",
+                        name=name,
+                        total=total,
+                        allowed=allowed,
+                    ),
+                    "same_scale",
+                )
+
+
+def _question(grid: Grid, long: bool) -> str:
+    """The heading over the values of a long table. Gathered forms keep theirs in the corner."""
+    return grid.header[-1 if long else 0]
+
+
+def _asked(grid: Grid, long: bool) -> Asked | None:
+    each = [] if long else [asked_for(heading) for heading in grid.header[1:]]
+    return asked_for(_question(grid, long)) or next((one for one in _ASKED if 2 * each.count(one) > len(each)), None)
+
+
+def _points_total(grid: Grid, long: bool) -> int | None:
+    question = _question(grid, long)
+    found = _TOTAL.search(heading_words(question)) if asked_for(question) == "points" else None
+    return int(found[1] or found[2]) if found else None
 
 
 def check_orientation(grid: Grid) -> None:
@@ -49,6 +146,9 @@ def check_orientation(grid: Grid) -> None:
 
 def check_answers(grid: Grid) -> None:
     """Refuse a column of words, such as a form's comments, and a price list that would be taken for an heir."""
+    people = [cells[0] for cells in grid.rows]
+    if len(grid.header) == 3 and len(set(people)) < len(people) and not any(is_number(row[1]) for row in grid.rows):
+        raise InputError(msg("The table seems to have a row for each person and good. Add --long."), "long")
     for column, heading in enumerate(grid.header[1:], 1):
         first = next((cells[column] for cells in grid.rows if cells[column]), "0")
         if len(grid.rows) > 1 and not is_number(first) and not any(is_number(cells[column]) for cells in grid.rows):

@@ -42,12 +42,7 @@ def constrain(values: Values, given: Mapping[str, Any], *, choosing: bool = Fals
     if not choosing and isinstance(goods, OpenNames):
         goods.open = False
     forbidden = list(reader.pairs(given.get("barred", ()), reader.people, "barred"))
-    clashes: dict[int, set[int]] = defaultdict(set)
-    timed = timetable_clashes(given["timetable"], reader) if "timetable" in given else ()
-    for first, second in chain(reader.pairs(given.get("clashes", ()), goods, "clashes"), timed):
-        if first != second:
-            clashes[first].add(second)
-            clashes[second].add(first)
+    clashes = read_clashes(given, reader)
     shape = len(values.people), len(goods)
     barred = np.zeros(shape, dtype=np.bool_)
     barred[tuple(np.array(forbidden, dtype=np.int64).reshape(-1, 2).T)] = True
@@ -80,7 +75,7 @@ def constrain(values: Values, given: Mapping[str, Any], *, choosing: bool = Fals
         capacities=_seats(numbers.get("seats"), [min_seats, quorums], reader),
         loads=loads,
         barred=barred,
-        clashes=tuple(frozenset(clashes[good]) if good in clashes else _NO_CLASHES for good in range(shape[1])),
+        clashes=clashes,
         constrained=bool(choosing or constraints or numbers.keys() - {"entitlements"}),
         min_loads=min_loads,
         min_seats=min_seats,
@@ -92,6 +87,17 @@ def constrain(values: Values, given: Mapping[str, Any], *, choosing: bool = Fals
         fills_with_any=not choosing,
         notes=tuple(dict.fromkeys(reader.notes)),
     )
+
+
+def read_clashes(given: Mapping[str, Any], reader: Reader) -> tuple[frozenset[int], ...]:
+    """For each good, those that it clashes with, by a list or by a timetable."""
+    clashes: dict[int, set[int]] = defaultdict(set)
+    timed = timetable_clashes(given["timetable"], reader) if "timetable" in given else ()
+    for first, second in chain(reader.pairs(given.get("clashes", ()), reader.goods, "clashes"), timed):
+        if first != second:
+            clashes[first].add(second)
+            clashes[second].add(first)
+    return tuple(frozenset(clashes[good]) if good in clashes else _NO_CLASHES for good in range(len(reader.goods)))
 
 
 def _wholes(numbers: Numbers, count: int, default: int, unit: int = 1) -> Counts:

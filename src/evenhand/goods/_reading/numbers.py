@@ -37,7 +37,8 @@ def exact_number(value: object, place: Callable[[], Message], field: str | None 
         raise InputError(problem, field)
     if number < 0:
         problem = msg(
-            "{value} is negative ({place}). Write 0 or more: debts and chores cannot be divided here.",
+            "{value} is negative ({place}). Write 0 or more. A debt goes in --debts, and evenhand chores takes costs "
+            "as positive numbers.",
             value=number,
             place=place(),
         )

@@ -1,17 +1,18 @@
 """Putting values and constraints together."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, cast
+from typing import Any
 
-from evenhand.errors import InputError, flag, suggestion
+from evenhand.errors import InputError, suggestion
 from evenhand.goods._instance import Instance
 from evenhand.goods._options import INSTANCE
-from evenhand.goods._reading.layout import check_orientation
+from evenhand.goods._reading.layout import check_not_costs, check_not_points, check_points
 from evenhand.goods._reading.limits import constrain
-from evenhand.goods._reading.values import Values, from_data, from_long_table, from_wide_table
+from evenhand.goods._reading.table import read_table
+from evenhand.goods._reading.values import from_data, from_long_table, from_wide_table
 from evenhand.i18n import msg
 from evenhand.options import takes
-from evenhand.tables import ReadOptions, is_table, json_or_source, read_people
+from evenhand.tables import json_or_source
 
 # The keys of a JSON instance, of which the first five are fairpyx's, and the options that they stand for.
 _KEYS = {
@@ -28,7 +29,6 @@ _KEYS = {
     "categories": "categories",
     "fixed": "fixed",
 }
-_LAYOUT = ("person", "ignore", "transpose", "long")
 
 
 @takes(INSTANCE)
@@ -65,7 +65,7 @@ def read_instance(
     Parameters
     ----------
     source
-        A table, a JSON instance, pasted text, a frame, a mapping or a 2-D array.
+        A table, a folder or list of forms, a JSON instance, pasted text, a frame, a mapping or a 2-D array.
 
     Returns
     -------
@@ -79,25 +79,35 @@ def read_instance(
     return instance_from(source, INSTANCE.among(locals()))
 
 
-def instance_from(source: Any, given: dict[str, Any]) -> Instance:
-    """The same, from the options that are set."""
+def instance_from(
+    source: Any, given: dict[str, Any], *, money: bool = False, rooms: bool = False, to_scale: bool = False
+) -> Instance:
+    """The same, from the options that are set.
+
+    ``money`` says that the values must be sums of money, ``rooms`` that a heading may speak of their cost, and
+    ``to_scale`` that points need not add up.
+    """
     if isinstance(source, Instance):
         if given:
             raise TypeError("An Instance is already read, so it takes no options for reading.")
         return source
-    data = json_or_source(source, given.get("encoding"))
-    if not (data is source and is_table(source)):
-        for option in filter(given.get, ("person", "ignore", "transpose")):
-            raise InputError(msg("{flag} is for a table, and these values are not one.", flag=flag(option)), option)
-    if isinstance(data, Mapping) and "valuations" in data:
+    data, long = json_or_source(source, given.get("encoding")), given.get("long", False)
+    if (grid := read_table(data, given)) is not None:
+        if not rooms:
+            check_not_costs(grid, long=long)
+        if money:
+            check_not_points(grid, long=long)
+        values = (from_long_table if long else from_wide_table)(grid, blank_is_zero=given.get("blank_is_zero", False))
+    elif isinstance(data, Mapping) and "valuations" in data:
         given = _with_keys(data, given)
         catalogue = data.get("item_capacities")
         values = from_data(data["valuations"], catalogue if isinstance(catalogue, Mapping) else ())
-    elif data is source and is_table(source):
-        values = _from_table(source, given)
     else:
         values = from_data(data)
-    return constrain(values, given)
+    instance = constrain(values, given)
+    if grid is not None and not to_scale:
+        check_points(grid, instance, long=long)
+    return instance
 
 
 def _with_keys(data: Mapping[Any, Any], given: dict[str, Any]) -> dict[str, Any]:
@@ -120,15 +130,3 @@ def _with_keys(data: Mapping[Any, Any], given: dict[str, Any]) -> dict[str, Any]
             raise InputError(msg("The key {key:q} holds text. Give it numbers or lists, by name.", key=key))
         options[_KEYS[key]] = value
     return options
-
-
-def _from_table(source: Any, given: Mapping[str, Any]) -> Values:
-    reading = cast("ReadOptions", {key: given[key] for key in ReadOptions.__optional_keys__ & given.keys()})
-    blank_is_zero = given.get("blank_is_zero", False)
-    layout = {key: given[key] for key in _LAYOUT if given.get(key)}
-    grid = read_people(source, **layout, **reading)
-    if "long" in layout:
-        return from_long_table(grid, blank_is_zero=blank_is_zero)
-    if not layout.keys() & {"person", "transpose"}:
-        check_orientation(grid)
-    return from_wide_table(grid, blank_is_zero=blank_is_zero)

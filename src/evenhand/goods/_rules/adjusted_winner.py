@@ -31,7 +31,10 @@ def adjusted_winner(instance: Instance) -> Parts:
     behind = sum(second, Fraction(0))
     parts: Parts = np.zeros(instance.shape, dtype=object)
     for good in sorted(valued, key=lambda good: second[good] / (first[good] + second[good])):
-        part = min(behind / (first[good] + second[good]), Fraction(1))
+        part = min(max(behind / (first[good] + second[good]), Fraction(0)), Fraction(1))
+        if not (first[good] and second[good]):
+            # With unequal entitlements, levelling could take a good from the only one who wants it.
+            part = Fraction(bool(first[good]))
         parts[:, good] = part, 1 - part
         behind -= part * (first[good] + second[good])
     unvalued = ~(parts > 0).any(0)

@@ -1,7 +1,7 @@
 """A division that ends in a final position: with cash, or with a good that is split."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 
 from evenhand.goods import Division, Positions, Remittance, TopUps
@@ -44,6 +44,8 @@ def payments(division: Division, found: TopUps, t: Translator, most_rows: int) -
     yield Paragraph(t("A fair share is a person's entitled part of all that is shared, by their own values."), "muted")
     if found.bequests:
         yield Paragraph(_bequests(found, t))
+    if found.budgets:
+        yield budgets(found.budgets, t)
     yield from _outcome(division, found, t)
     steps = [_remittance(remittance, t) for remittance in found.remittances[:most_rows]]
     if (more := len(found.remittances) - most_rows) > 0:
@@ -55,6 +57,11 @@ def payments(division: Division, found: TopUps, t: Translator, most_rows: int) -
         total = money(Fraction(math.ceil(outside * 100), 100), t)
         blocks.append(Paragraph(t("Or {total} from outside would remove all envy, with nobody paying.", total=total)))
     yield Section(t("Who pays whom"), blocks)
+
+
+def budgets(limits: Mapping[str, Fraction], t: Translator) -> Paragraph:
+    listed = [f"{name} {money(limit, t)}" for name, limit in limits.items()]
+    return Paragraph(t("The most that each can pay: {budgets}.", budgets=listed), "muted")
 
 
 def own_page(division: Division, positions: Positions, person: int, t: Translator) -> Iterator[Block]:

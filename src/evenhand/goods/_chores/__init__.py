@@ -1,0 +1,1 @@
+"""Chores and shifts: things that somebody has to do, and nobody wants."""

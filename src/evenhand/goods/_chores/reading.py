@@ -1,0 +1,151 @@
+"""From costs and constraints to a `Workload`, through the reader of goods."""
+
+import statistics
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from evenhand.errors import InputError
+from evenhand.goods._chores.workload import Workload
+from evenhand.goods._instance import Counts, Flags, members
+from evenhand.goods._reading.constraints import Reader
+from evenhand.goods._reading.layout import check_not_wishes
+from evenhand.goods._reading.limits import read_clashes, weights_of
+from evenhand.goods._reading.names import Names
+from evenhand.goods._reading.table import read_table
+from evenhand.goods._reading.values import Values, from_data, from_long_table, from_wide_table, is_list
+from evenhand.i18n import Message, msg
+from evenhand.tables import Grid, fold, json_or_source
+
+_MOST_PEOPLE = 500
+_MOST_TASKS = 20_000
+_MOST_PAIRS = 500_000
+
+
+def read_workload(source: Any, given: Mapping[str, Any]) -> Workload:
+    data = json_or_source(source, given.get("encoding"))
+    grid = read_table(data, given)
+    values, away = _from_data(data) if grid is None else _from_table(grid, given)
+    people, chores = len(values.people), len(values.goods)
+    reader = Reader(Names(values.people, "person"), Names(values.goods, "good"), list(values.notes))
+    quantities, seats = (_counts(reader, given, option, reader.goods, 1) for option in ("quantities", "seats"))
+    tasks = sum(times * doers for times, doers in zip(quantities.tolist(), seats.tolist(), strict=True))
+    if people > _MOST_PEOPLE or tasks > _MOST_TASKS or people * chores > _MOST_PAIRS:
+        raise InputError(
+            msg(
+                "Chores are shared among at most {people} people, with {tasks} tasks and {pairs} costs. Share them in "
+                "parts.",
+                people=_MOST_PEOPLE,
+                tasks=_MOST_TASKS,
+                pairs=_MOST_PAIRS,
+            )
+        )
+    costs = _with_usual_costs(values, away)
+    for pair in reader.pairs(given.get("barred", ()), reader.people, "barred"):
+        away[pair] = True
+    shares = reader.amounts(given.get("shares", 1), reader.people, "shares")
+    workload = Workload(
+        people=values.people,
+        chores=values.goods,
+        costs=costs,
+        denominator=values.denominator,
+        weights=weights_of(shares, reader.people, "shares"),
+        needed=quantities * seats,
+        most=quantities * ~away,
+        loads=_counts(reader, given, "loads", reader.people, tasks),
+        clashes=read_clashes(given, reader),
+    )
+    _check_room(workload)
+    return replace(workload, notes=tuple(reader.notes))
+
+
+def _from_table(grid: Grid, given: Mapping[str, Any]) -> tuple[Values, Flags]:
+    """A cost that nobody gave is not 0: the person would get all those chores."""
+    long, mark = given.get("long", False), given.get("unavailable")
+    check_not_wishes(grid, long=long)
+    first, mark = 1 + long, None if mark is None else fold(mark)
+    blank_is_zero = given.get("blank_is_zero", False)
+    marked = np.array([[fold(cell) == mark for cell in cells[first:]] for cells in grid.rows], dtype=np.bool_)
+    for row, cells in enumerate(grid.rows):
+        if mark != "" and not blank_is_zero and "" in cells[first:]:
+            raise _missing(grid.place(row, cells.index("", first)))
+    rows = (cells[:first] + tuple("" if fold(cell) == mark else cell for cell in cells[first:]) for cells in grid.rows)
+    values = (from_long_table if long else from_wide_table)(replace(grid, rows=tuple(rows)), blank_is_zero=True)
+    if not long:
+        return values, marked
+    listed = {cells[:2]: bool(away) for cells, (away,) in zip(grid.rows, marked, strict=True)}
+    return values, _marks(values, listed, True if mark == "" else False if blank_is_zero else None)
+
+
+def _from_data(data: Any) -> tuple[Values, Flags]:
+    """None stands for "not available"."""
+
+    def filled(row: Any) -> Any:
+        if isinstance(row, Mapping):
+            return {key: filled(cell) for key, cell in row.items()}
+        return list(map(filled, row)) if is_list(row) else 0 if row is None else row
+
+    values = from_data(filled(data))
+    listed = {}
+    for person, row in zip(values.people, data.values() if isinstance(data, Mapping) else data, strict=True):
+        cells = row.items() if isinstance(row, Mapping) else zip(values.goods, row, strict=True)
+        listed |= {(person, str(chore)): cell is None for chore, cell in cells}
+    return values, _marks(values, listed, None)
+
+
+def _marks(values: Values, listed: Mapping[Sequence[str], bool], unlisted: bool | None) -> Flags:
+    marks = [[listed.get((person, chore), unlisted) for chore in values.goods] for person in values.people]
+    for person, row in zip(values.people, marks, strict=True):
+        if None in row:
+            raise _missing(msg("person {person:q}, good {good:q}", person=person, good=values.goods[row.index(None)]))
+    return np.array(marks, dtype=np.bool_)
+
+
+def _missing(place: Message) -> InputError:
+    return InputError(
+        msg(
+            'A cost is missing ({place}). Fill it in or, if empty means that they cannot do it, add --unavailable "".',
+            place=place,
+        ),
+        "unavailable",
+    )
+
+
+def _with_usual_costs(values: Values, away: Flags) -> Any:
+    """A chore that somebody cannot do still weighs in how they see the others' work, as one of their middling cost."""
+    table = values.wholes if isinstance(values.wholes, np.ndarray) else values.wholes.dense()
+    costs = table.astype(object)
+    for row, marks in zip(costs, away, strict=True):
+        row[marks] = statistics.median_low(row[~marks].tolist() or [0])
+    return costs
+
+
+def _counts(reader: Reader, given: Mapping[str, Any], option: str, owners: Names, default: int) -> Counts:
+    found = reader.amounts(given[option], owners, option, whole=True) if option in given else {}
+    return np.array([int(min(found.get(at, Fraction(default)), _MOST_TASKS + 1)) for at in range(len(owners))])
+
+
+def _check_room(workload: Workload) -> None:
+    room = np.minimum(workload.most, workload.loads[:, None]).sum(0)
+    for chore in members(room < workload.needed):
+        raise InputError(
+            msg(
+                "{chore:q} has {needed} turns to fill, and those who can do it have room for {able}. Make more people "
+                "available.",
+                chore=workload.chores[chore],
+                needed=workload.needed[chore],
+                able=room[chore],
+            )
+        )
+    if workload.loads.sum() < workload.needed.sum():
+        raise InputError(
+            msg(
+                "The {tasks} tasks cannot all be done: the loads add up to {room}. Raise --loads.",
+                tasks=workload.needed.sum(),
+                room=workload.loads.sum(),
+            ),
+            "loads",
+        )

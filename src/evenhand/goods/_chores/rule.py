@@ -1,0 +1,204 @@
+"""The rule for chores: EF1 wherever the constraints allow, with the heaviest burden as light as it can be."""
+
+import heapq
+import math
+from fractions import Fraction
+
+import numpy as np
+
+from evenhand.goods._chores.model import RotaModel
+from evenhand.goods._chores.workload import Times, Workload
+from evenhand.goods._clock import Clock, UnsettledError
+from evenhand.goods._rows import SMALL, Floats
+
+# The solver's bound is trusted to this, on burdens near 1.
+_TOLERANCE = 1e-6
+
+
+class RotaSearch:
+    """What is known so far, kept so that the search can be cut short at any point.
+
+    The lightest rota is nearly always EF1 by itself, so the rows for EF1 are added only once one is found that is not.
+    """
+
+    def __init__(self, workload: Workload, clock: Clock) -> None:
+        self.workload, self.clock = workload, clock
+        #: The lightest rota so far among those that are EF1, and among all.
+        self.fair: Times | None = None
+        self.any: Times | None = None
+        #: Whether it is proved that no rota is EF1, or that there is none at all.
+        self.none_fair = self.none_at_all = False
+        #: No rota of the kind that is sought has a lighter heaviest burden.
+        self.bound = self._free_bound = _average_burden(workload)
+        self.optimal = False
+        self._needs_rows = False
+        self._keep(take_turns(workload))
+
+    @property
+    def best(self) -> Times | None:
+        return self.any if self.fair is None else self.fair
+
+    @property
+    def bound_ratio(self) -> float:
+        heaviest = self._heaviest(self.best)
+        return 1.0 if self.optimal or not heaviest else min(self.bound / float(heaviest), 1 - 1e-12)
+
+    def run(self, patience: float) -> None:
+        with self.clock.allow(self.clock.left - min(self.clock.left / 8, 2 * patience)):
+            while not (self.optimal or self.none_at_all):
+                self.clock.tick()
+                # Half the time is kept for the rows, in case they turn out to be needed.
+                share = 1 if self._needs_rows or self._heaviest(self.fair) == self._heaviest(self.any) < 1 else 0.5
+                self._lighten(self.clock.left * share)
+        if self.best is not None:
+            with self.clock.allow(patience, "ties"):
+                self._spare_the_rest()
+
+    def _lighten(self, seconds: float) -> None:
+        """Look for a rota whose every burden is below the heaviest so far, or prove that there is none."""
+        fair, before = not self.none_fair, (self._heaviest(self.fair), self._heaviest(self.any))
+        heaviest = before[0 if fair else 1]
+        if self._is_proved(heaviest):
+            self.optimal = True
+            return
+        with_rows = fair and self._needs_rows
+        model = self._model(heaviest, strictly=True, with_rows=with_rows)
+        (top,) = model.columns(1, 0, math.inf, integer=False)
+        for person, share in enumerate(self.workload.fair_costs):
+            model.row({column: float(cost / share) for column, cost in model.cost(person).items()} | {top: -1}, upper=0)
+
+        def seen(point: Floats | None, bound: float) -> None:
+            self._keep(model.times(point))
+            self.bound = max(self.bound, min(-bound - _TOLERANCE, float(heaviest)))
+            self._free_bound = self._free_bound if with_rows else self.bound
+            self.clock.bound_ratio = self.bound_ratio if self.best is not None else None
+
+        found = None
+        with self.clock.allow(seconds):
+            found = model.run({top: -1}, seen)
+        if found and found.settled and found.point is None:
+            self.optimal = heaviest < math.inf
+            self.none_fair |= with_rows and not self.optimal
+            self.none_at_all = not (with_rows or self.optimal)
+            self.bound = self._free_bound if self.none_fair else self.bound
+            return
+        self._needs_rows |= self._heaviest(self.any) < self._heaviest(self.fair)
+        stuck = before == (self._heaviest(self.fair), self._heaviest(self.any))
+        if stuck and with_rows == (fair and self._needs_rows) and (found is None or found.settled):
+            raise UnsettledError
+
+    def _is_proved(self, heaviest: Fraction | float) -> bool:
+        """Whether the next burden below this that anybody could have is already ruled out."""
+        if heaviest == math.inf:
+            return False
+        below = [(math.ceil(heaviest * share) - 1) / share for share in self.workload.fair_costs if share]
+        return not heaviest or max(below) < self.bound
+
+    def _spare_the_rest(self) -> None:
+        """With no burden heavier, make the sum of the burdens least, each on its owner's scale."""
+        best, workload = self.best, self.workload
+        assert best is not None
+        fair, heaviest = self.fair is not None, self._heaviest(best)
+
+        def summed(times: Times) -> Fraction:
+            burdens = zip(workload.burdens(times), workload.weights, strict=True)
+            return sum((burden * weight for burden, weight in burdens), Fraction(0))
+
+        for with_rows in (False, True) if fair else (False,):
+            model = self._model(heaviest, strictly=False, with_rows=with_rows)
+            objective = {
+                column: -SMALL * cost / total
+                for person, total in enumerate(workload.totals)
+                for column, cost in model.cost(person).items()
+            }
+            times = model.times(model.run(objective, start=best.ravel()).point)
+            if times is None or self._heaviest(times) > heaviest or summed(times) >= summed(best):
+                return
+            if not fair or is_ef1(workload, times):
+                self.fair, self.any = (times, times) if fair or is_ef1(workload, times) else (None, times)
+                return
+
+    def _model(self, heaviest: Fraction | float, *, strictly: bool, with_rows: bool) -> RotaModel:
+        model = RotaModel(self.workload, self.clock)
+        for person, share in enumerate(self.workload.fair_costs):
+            if share and heaviest < math.inf:
+                model.cap(person, math.ceil(heaviest * share) - 1 if strictly else math.floor(heaviest * share))
+        if with_rows:
+            _require_ef1(model)
+        return model
+
+    def _heaviest(self, times: Times | None) -> Fraction | float:
+        return math.inf if times is None else max(self.workload.burdens(times))
+
+    def _keep(self, times: Times | None) -> None:
+        heaviest = self._heaviest(times)
+        if heaviest < self._heaviest(self.any):
+            self.any = times
+        if times is not None and heaviest < self._heaviest(self.fair) and is_ef1(self.workload, times):
+            self.fair = times
+
+
+def take_turns(workload: Workload) -> Times | None:
+    """Each takes their easiest chore, in the reverse of the order in which shares of goods would be picked.
+
+    Without constraints that is EF1, with unequal shares too (Wu, Zhang and Zhou 2023). None if it gets stuck.
+    """
+    left, times = workload.needed.copy(), np.zeros_like(workload.most)
+    open_to = (workload.most > 0) & (workload.loads > 0)[:, None]
+    ranks = workload.costs.argsort(1, kind="stable")
+    while left.any():
+        able = np.flatnonzero((open_to & (left > 0)).any(1)).tolist()
+        if not able:
+            return None
+        queue = [(Fraction(int(times[person].sum()), workload.weights[person]), -person) for person in able]
+        heapq.heapify(queue)
+        turns = []
+        for _ in range(left.sum()):
+            taken, person = queue[0]
+            turns.append(-person)
+            heapq.heapreplace(queue, (taken + Fraction(1, workload.weights[-person]), person))
+        for person in reversed(turns):
+            for chore in ranks[person][(open_to[person] & (left > 0))[ranks[person]]][:1]:
+                times[person, chore] += 1
+                left[chore] -= 1
+                open_to[person, list(workload.clashes[chore])] = False
+                open_to[person] &= (times[person] < workload.most[person]) & (
+                    times[person].sum() < workload.loads[person]
+                )
+    return times
+
+
+def is_ef1(workload: Workload, times: Times) -> bool:
+    doers, chores = np.nonzero(times)
+    seen = np.zeros((len(times), len(times)), dtype=object)
+    np.add.at(seen.T, doers, (workload.costs[:, chores] * times[doers, chores].astype(object)).T)
+    spared = seen.diagonal() - (workload.costs * (times > 0)).max(1)
+    weights = np.array(workload.weights, dtype=object)
+    return bool((spared[:, None] * weights <= seen * weights[:, None]).all())
+
+
+def _require_ef1(model: RotaModel) -> None:
+    """Each person sets aside one chore of their own, and then has no more to do than anybody else, as they see it."""
+    workload = model.workload
+    weights = workload.weights
+    model.check_size(3 * len(weights) * workload.most.size)
+    # Parts of chores can be set aside no better than the worst whole one, but long sums need whole columns.
+    whole = int(workload.costs.max()) * max(weights) >= SMALL
+    for person, weight in enumerate(weights):
+        own = model.cost(person)
+        aside = dict(zip(own, model.columns(len(own), integer=whole), strict=True))
+        model.count(aside.values(), upper=1)
+        for column, set_aside in aside.items():
+            model.row({set_aside: 1, column: -1}, upper=0)
+        for other, theirs in enumerate(weights):
+            if other != person and own:
+                rest = {column: -cost * theirs for column, cost in own.items()}
+                rest |= {aside[column]: cost * theirs for column, cost in own.items()}
+                model.at_least(model.cost(person, other, weight) | rest, 0)
+
+
+def _average_burden(workload: Workload) -> float:
+    """The mean burden, by shares, if every chore went to whoever minds it least. The heaviest is no lighter."""
+    scaled = workload.costs.astype(float) / np.array([float(total or 1) for total in workload.totals])[:, None]
+    least = np.where(workload.most > 0, scaled, scaled.max()).min(0)
+    return float(least @ workload.needed) * (1 - 1e-12)

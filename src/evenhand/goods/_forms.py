@@ -1,0 +1,136 @@
+"""Blank forms, one for each person."""
+
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, ClassVar, Literal
+
+from evenhand.errors import InputError
+from evenhand.files import FOLDER, PathLike
+from evenhand.goods._options import FORMS
+from evenhand.goods._reading.layout import names_a_good, names_a_person
+from evenhand.goods._reading.names import distinct, place_in
+from evenhand.i18n import Message, Translator, msg
+from evenhand.options import takes
+from evenhand.progress import steps
+from evenhand.result import Result
+from evenhand.spelling import flag
+from evenhand.tables import TableKind, clean, is_table, read_grid
+
+Question = Literal["money", "points", "rent", "costs"]
+
+_MOST_PEOPLE = 5_000
+_TEXT = (".csv", ".tsv", ".txt")
+# The reader knows a filled form by these headings, in either language.
+_HEADINGS: dict[Question, tuple[Message, Message]] = {
+    "money": (msg("Good"), msg("Worth to you (in money)")),
+    "points": (msg("Good"), msg("Your points ({total:d} in all)")),
+    "rent": (msg("Room"), msg("The most rent that you would pay for it")),
+    "costs": (msg("Chore"), msg("Cost to you (minutes or any scale: more is worse)")),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Forms(Result):
+    """The same questions for each person, to answer without seeing the others' answers."""
+
+    view: ClassVar[str] = "forms"
+
+    people: tuple[str, ...]
+    goods: tuple[str, ...]
+    ask: Question
+    #: The points that each person shares out, where points are asked for.
+    total: int | None
+
+    def to_dict(self) -> dict[str, Any]:
+        facts = {"people": list(self.people), "goods": list(self.goods), "ask": self.ask, "total": self.total}
+        return {"format": "evenhand.forms/1"} | facts
+
+    def to_records(self) -> list[dict[str, Any]]:
+        """A row for each person and good, with no value yet."""
+        return [{"person": person, "good": good, "value": None} for person in self.people for good in self.goods]
+
+    def headings(self, lang: str = "en") -> tuple[str, str, str]:
+        """A form's three columns. The last is the question."""
+        t, (good, question) = Translator(lang), _HEADINGS[self.ask]
+        return t("Person"), t(good), t(question, total=self.total)
+
+    def save(self, folder: PathLike, lang: str = "en", format: Literal["xlsx", "csv"] = "xlsx") -> dict[str, Path]:
+        """Write a form for each person, named after them. No file is replaced, since it may hold their answers.
+
+        Parameters
+        ----------
+        folder
+            Where to write. It is made if it does not exist.
+        lang
+            The language of the headings.
+        format
+            The kind of file.
+
+        Returns
+        -------
+        dict
+            Each person's file.
+        """
+        paths = dict(zip(self.people, FOLDER.paths(folder, self.people, f".{format}"), strict=True))
+        for path in filter(os.path.lexists, paths.values()):
+            raise InputError(
+                msg("{path:q} exists, and may hold someone's answers. Name another folder.", path=str(path)), "out"
+            )
+        headings = self.headings(lang)
+        for person in steps(msg("Writing the forms"), self.people):
+            TableKind(headings).write(paths[person], ({headings[0]: person, headings[1]: good} for good in self.goods))
+        return paths
+
+
+@takes(FORMS)
+def forms(*, people: Any, goods: Any, ask: Question = "money", total: int | None = None) -> Forms:
+    """Make a blank form for each person. Once they are filled in, `divide`, `rent` and `chores` read their folder.
+
+    Whoever sees the others' values first can shade their own to gain, so each person answers alone.
+
+    Parameters
+    ----------
+
+    Returns
+    -------
+    Forms
+        Its ``save(folder)`` writes the files.
+
+    Examples
+    --------
+    >>> forms(people=["A", "B"], goods="Piano, Desk", ask="points").headings()
+    ('Person', 'Good', 'Your points (100 in all)')
+    """
+    if total is not None and ask != "points":
+        raise InputError(msg("--total goes with --ask points."), "total")
+    names = _names(people, "people")
+    if len(names) > _MOST_PEOPLE:
+        raise InputError(
+            msg("{n} files are past the limit of {most}. Give one table.", n=len(names), most=_MOST_PEOPLE)
+        )
+    return Forms(people=names, goods=_names(goods, "goods"), ask=ask, total=(total or 100) if ask == "points" else None)
+
+
+def _names(source: Any, option: str) -> tuple[str, ...]:
+    """A list, names with commas, or the first column of a table."""
+    if isinstance(source, str) and not os.path.lexists(source) and not source.lower().endswith((*_TEXT, ".xlsx")):
+        source = source.split(";" if ";" in source else ",")
+    elif is_table(source):
+        source = _first_column(source)
+    names = distinct([clean(str(name)) for name in source], lambda _: place_in(flag(option)))
+    if not names:
+        raise InputError(msg("{flag} needs a value.", flag=flag(option)), option)
+    return names
+
+
+def _first_column(source: Any) -> list[str]:
+    """A bare list may have no heading, and its spaces part no columns."""
+    text = isinstance(source, str | os.PathLike) and os.fspath(source).lower().endswith(_TEXT)
+    grid = read_grid(source, separator="tab") if text else read_grid(source)
+    if text and re.search("[,;|]", grid.header[0]):
+        grid = read_grid(source)
+    heading, names = grid.header[0], [cells[0] for cells in grid.rows]
+    headed = not grid.source or len(grid.header) > 1 or names_a_person(heading, numbered=False) or names_a_good(heading)
+    return names if headed else [heading, *names]

@@ -1,0 +1,154 @@
+"""One file from each person, put together as one table. Nobody then has to see the others' values first."""
+
+import glob
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Unpack
+
+from evenhand.errors import InputError
+from evenhand.goods._reading.layout import asked_for, names_a_person
+from evenhand.goods._reading.names import Names, distinct
+from evenhand.i18n import Message, msg
+from evenhand.tables import Grid, ReadOptions, expand_paths, is_number, read_grid, unit_of
+
+_TABLES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")
+_MOST_FORMS = 5_000
+
+
+@dataclass(frozen=True)
+class _Form:
+    person: str
+    #: Two columns: each good, and the answer for it.
+    answers: Grid
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Gathered(Grid):
+    """Its corner holds what the forms asked for, and its errors point into the files."""
+
+    forms: Sequence[_Form]
+    #: For each form, the row of each good.
+    positions: Sequence[Sequence[int]]
+
+    def place(self, row: int, column: int | None = None) -> Message:
+        answers = self.forms[row].answers
+        if not column:
+            return msg("in {option:q}", option=answers.source)
+        return answers.place(self.positions[row][column - 1])
+
+
+def form_files(source: Any) -> list[Path]:
+    """The files, where the source is a list of them, a folder of them, or a pattern that matches several."""
+    if isinstance(source, list | tuple):
+        named = source and all(isinstance(item, str | os.PathLike) for item in source)
+        return expand_paths(source) if named else []
+    if not isinstance(source, str | os.PathLike):
+        return []
+    if os.path.isdir(source):  # noqa: PTH112 (Path.is_dir raises on a long text)
+        # Office programs keep their locks in files that start with ~$ or a dot.
+        listed = sorted(path for path in Path(source).iterdir() if not path.name.startswith(("~$", ".")))
+        return [path for path in listed if path.suffix.lower() in _TABLES]
+    matches = expand_paths(source) if glob.has_magic(os.fspath(source)) else []
+    return matches if len(matches) > 1 else []
+
+
+def read_forms(files: Sequence[Path], **reading: Unpack[ReadOptions]) -> Grid:
+    """A row for each person. Each file keeps its own format and decimal mark, and all must list the same goods."""
+    if len(files) > _MOST_FORMS:
+        raise InputError(msg("{n} files are past the limit of {most}. Give one table.", n=len(files), most=_MOST_FORMS))
+    forms = [_read_form(file, reading) for file in files]
+    first = forms[0].answers
+    goods = Names(distinct([good for good, _ in first.rows], first.place), "good")
+    positions = [_positions(form.answers, goods, first) for form in forms]
+    _check_alike(forms)
+    question = max((form.answers.header[1] for form in forms), key=lambda text: bool(asked_for(text)))
+    rows = []
+    for form, order in zip(forms, positions, strict=True):
+        answers = form.answers
+        numeric = replace(answers, rows=tuple((good, cell if is_number(cell) else "") for good, cell in answers.rows))
+        numbers = numeric.numbers([1])
+        rows.append(
+            (form.person, *(answers.rows[at][1] if numbers[at] == [None] else str(numbers[at][0]) for at in order))
+        )
+    return _Gathered(
+        header=(question, *goods.names),
+        rows=tuple(rows),
+        lines=(1,) * len(rows),
+        notes=tuple(note for form in forms for note in form.answers.notes),
+        forms=forms,
+        positions=positions,
+    )
+
+
+def _read_form(file: Path, reading: ReadOptions) -> _Form:
+    """Person, good and value, as `forms` writes them; good and value, in a file named after the person; or one row."""
+    person = file.stem
+
+    def arrange(grid: Grid) -> Grid:
+        nonlocal person
+        header, rows = grid.header, grid.rows
+        if (
+            len(rows) == 1
+            and len(header) > 1
+            and is_number(rows[0][1])
+            and (len(header) > 2 or names_a_person(header[0]))
+        ):
+            person, *cells = rows[0]
+            answers = tuple(zip(header[1:], cells, strict=True))
+            return replace(grid, header=("", ""), rows=answers, lines=grid.lines * len(answers))
+        start = int(len(header) > 2 and names_a_person(header[0]))
+        names = {cells[0] for cells in rows if cells[0] and cells[1]} if start else {person}
+        spare = any(is_number(cell) for cells in rows for cell in cells[start + 2 :])
+        if len(header) < 2 or len(names) != 1 or spare:
+            raise InputError(
+                msg(
+                    "{path:q} is not one person's form. Among several files, each needs the columns person, good and "
+                    "value, or just good and value.",
+                    path=grid.source,
+                )
+            )
+        (person,) = names
+        answers = tuple((cells[start] or cells[0], cells[start + 1]) for cells in rows)
+        return replace(grid, header=header[start : start + 2], rows=answers)
+
+    answers = read_grid(file, arrange=arrange, **reading)
+    if not any(cell for _, cell in answers.rows):
+        raise InputError(msg("{path:q} has not been filled in. Ask {name} for it.", path=answers.source, name=person))
+    return _Form(
+        _as_typed(person), replace(answers, rows=tuple((_as_typed(good), cell) for good, cell in answers.rows))
+    )
+
+
+def _positions(answers: Grid, goods: Names, first: Grid) -> list[int]:
+    distinct([good for good, _ in answers.rows], answers.place)
+    found = {goods.get(good): row for row, (good, _) in enumerate(answers.rows)}
+    extra = [good for good, _ in answers.rows if goods.get(good) is None]
+    if differing := extra + [good for at, good in enumerate(goods.names) if at not in found]:
+        raise InputError(
+            msg(
+                "{path:q} and {other:q} do not list the same goods: only one has {goods:q}. Give everybody the same "
+                "list.",
+                path=answers.source,
+                other=first.source,
+                goods=differing,
+            )
+        )
+    return [found[at] for at in range(len(goods))]
+
+
+def _check_alike(forms: Sequence[_Form]) -> None:
+    """Refuse answers in two currencies, or to two questions."""
+    units = {unit_of(cell): form for form in forms for _, cell in form.answers.rows}
+    questions = {asked_for(form.answers.header[1]): form for form in forms}
+    for said in (units, questions):
+        if len(paths := [form.answers.source for key, form in said.items() if key]) > 1:
+            raise InputError(
+                msg("The answers in {paths:q} are not in the same unit. Ask everybody the same way.", paths=paths[:2])
+            )
+
+
+def _as_typed(name: str) -> str:
+    """Our own CSV files put an apostrophe before a name that looks like a formula."""
+    return name[1:] if name[:2] in ("'=", "'+", "'-", "'@") else name

@@ -1,0 +1,36 @@
+"""Everybody's values on the same scale."""
+
+import math
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+
+from evenhand.goods._instance import Counts, Instance
+from evenhand.goods._pairs import Pairs
+from evenhand.i18n import msg
+
+# Exact parts of many different totals need more digits than a solver can tell apart.
+_FINEST = 10**9
+
+
+def on_same_scale(instance: Instance, total: Fraction = Fraction(100), counts: Counts | None = None) -> Instance:
+    """Each person's values times whatever makes them add up to ``total``, each good counting ``counts`` times."""
+    pairs = instance.valued
+    values = pairs.values.astype(object)
+    sums = pairs.sums(values if counts is None else values * counts[pairs.goods])
+    common = math.lcm(
+        *(own // (math.gcd(*row) or 1) or 1 for own, row in zip(sums.tolist(), pairs.lists(values), strict=True))
+    )
+    note = msg("Each person's values were scaled to add up to {total}.", total=total)
+    if common > _FINEST:
+        common = _FINEST
+        note = msg(
+            "Each person's values were scaled to add up to {total}, and rounded to a billionth of that.", total=total
+        )
+    theirs = sums[pairs.people]
+    parts = np.maximum((2 * values * common + theirs) // (2 * theirs), 1) * total.numerator
+    fits = int(parts.max(initial=0)) * math.prod(instance.shape) < 2**62
+    scaled = replace(pairs, values=parts.astype(np.int64) if fits else parts)
+    stated = scaled if isinstance(instance.stated, Pairs) else scaled.dense()
+    return replace(instance, stated=stated, denominator=common * total.denominator, notes=(*instance.notes, note))

@@ -1,0 +1,1 @@
+"""Who gets which room, and who pays what part of the rent."""

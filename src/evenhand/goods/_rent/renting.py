@@ -1,0 +1,153 @@
+"""One call from values to rooms and their prices."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from evenhand.errors import InputError
+from evenhand.goods._checks.positions import check_positions
+from evenhand.goods._clock import Clock, Progress
+from evenhand.goods._instance import Instance, members
+from evenhand.goods._money.estate import Estate
+from evenhand.goods._money.terms import read_amount, read_budgets
+from evenhand.goods._options import INSTANCE, RENT
+from evenhand.goods._positions import CENT, Positions
+from evenhand.goods._reading import Names, instance_from, read_order
+from evenhand.goods._reading.constraints import Reader
+from evenhand.goods._reading.scale import on_same_scale
+from evenhand.goods._rent.rooms import place_people
+from evenhand.goods._rent.tenancy import Tenancy
+from evenhand.i18n import Message, msg
+from evenhand.options import takes
+
+_MOST_PEOPLE = 1_000
+_MOST_ROOMS = 2_000
+
+
+@takes(RENT)
+def rent(
+    values: Any,
+    rent: Any,
+    *,
+    seats: Any = None,
+    budgets: Any = None,
+    same_scale: bool = False,
+    order: str | Sequence[str] | None = None,
+    seed: int = 0,
+    time_limit: float = 60,
+    person: str | None = None,
+    ignore: str | Sequence[str] | None = None,
+    transpose: bool = False,
+    long: bool = False,
+    blank_is_zero: bool = False,
+    sheet: str | int | None = None,
+    columns: str | Sequence[str] | None = None,
+    no_header: bool = False,
+    separator: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
+    progress: Callable[[Progress], None] | None = None,
+) -> Tenancy:
+    """Give everybody a room, and split the rent so that nobody would rather have another's room at its price.
+
+    Of all such prices, these make the smallest gain over a proportional share largest, then the next (Gal, Mash,
+    Procaccia and Zick 2017, who take values that add up to the rent). No price is below 0 where that can be avoided.
+    If the budgets rule out envy-free prices, the result leaves the least envy, and its check says so.
+
+    Parameters
+    ----------
+    values
+        What a place in each room is worth to each person, in money for the period of the rent, in any form that
+        `divide` takes. Only the differences between a person's values count.
+    progress
+        Called with a `Progress` about ten times a second, during a search.
+
+    Returns
+    -------
+    Tenancy
+        Its ``allocation``, ``prices`` by room, ``payments`` by person, and ``checks``.
+
+    Examples
+    --------
+    >>> found = rent({"A": {"Big": 700, "Small": 300}, "B": {"Big": 500, "Small": 500}}, rent=1000)
+    >>> found.allocation, found.prices
+    ({'A': ('Big',), 'B': ('Small',)}, {'Big': Fraction(600, 1), 'Small': Fraction(400, 1)})
+    """
+    clock, total = Clock(time_limit, progress), read_amount(rent, "rent")
+    instance = instance_from(values, INSTANCE.among(locals()), money=not same_scale, rooms=True, to_scale=same_scale)
+    _check_house(instance)
+    reader = Reader(Names(instance.people, "person"), Names(instance.goods, "good"))
+    limits = read_budgets(budgets, reader, owed=total)
+    turns = list(dict.fromkeys(read_order(order, seed, instance)))
+    if same_scale:
+        instance = on_same_scale(instance, total, instance.seats)
+    estate = Estate(
+        values=instance.values,
+        denominator=instance.denominator,
+        weights=instance.weights,
+        allowed=np.ones(instance.shape, dtype=np.bool_),
+        splittable=np.zeros(len(instance.goods), dtype=np.bool_),
+        cash=-total,
+        budgets=limits,
+        places=instance.seats,
+    )
+    placing = place_people(estate.with_people(turns), instance.seats, clock, 0)
+    parts = placing.parts[np.argsort(turns)]
+    payments = estate.payments(parts, Clock(math.inf))
+    cash = payments.fairest(payments.least_envy(), nobody_receives=True)
+    positions, allocation = Positions(instance.people, estate.worths(parts), cash), instance.allocation(parts > 0)
+
+    def contents(person: int, holder: int) -> list[tuple[str, Fraction]]:
+        return [(allocation[instance.people[holder]][0], positions.worths.seen(person, holder))]
+
+    verdicts = check_positions(positions, contents, CENT, Clock(math.inf))
+    return Tenancy(
+        instance=instance,
+        positions=positions,
+        rent=total,
+        allocation=allocation,
+        budgets={name: limit for name, limit in zip(instance.people, limits, strict=True) if limit is not None},
+        optimal=placing.proved,
+        stopped=None if placing.proved else "interrupted" if clock.interrupted else "time_limit",
+        checks={name: verdicts[name] for name in ("envy_free", "proportional")},
+        seed=seed if order == "random" else None,
+        notes=(*instance.notes, *reader.notes, *_notes(instance, total, members(~(parts > 0).any(0)))),
+    )
+
+
+def _check_house(instance: Instance) -> None:
+    people, rooms = instance.shape
+    if people > _MOST_PEOPLE or rooms > _MOST_ROOMS:
+        raise InputError(
+            msg(
+                "A rent is split among at most {people} people and {rooms} rooms.",
+                people=_MOST_PEOPLE,
+                rooms=_MOST_ROOMS,
+            )
+        )
+    if instance.weighted or instance.barred.any() or any(instance.clashes) or not instance.plain:
+        raise InputError(msg("A rent takes values and seats, and no other constraint or entitlement."))
+    if (places := int(instance.seats.sum())) < people:
+        raise InputError(
+            msg(
+                "There are {people} people, and room for {places}. Say with --seats how many a shared room takes, as "
+                "in --seats {example:q}.",
+                people=people,
+                places=places,
+                example=instance.goods[0] + "=2",
+            ),
+            "seats",
+        )
+
+
+def _notes(instance: Instance, rent: Fraction, empty: list[int]) -> Iterator[Message]:
+    total, *others = set(map(instance.exact, instance.totals))
+    if not others and total in (10, 100, 1000) and 5 * total <= rent:
+        yield msg(
+            "Everybody's values add up to {total}, and were read as money. For points, add --same-scale.", total=total
+        )
+    if empty:
+        yield msg("Nobody gets {rooms:q}, since there are more places than people.", rooms=instance.names(empty))
