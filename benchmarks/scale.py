@@ -1,6 +1,7 @@
-"""Audits of tens of millions of rows, beside the least that DuckDB or pandas needs to count the same data.
+"""Tens of millions of rows: audits beside the least that DuckDB or pandas needs, and the memory of other commands.
 
-The inputs are generated once, under benchmarks/.data, and take about 2 GB.
+The inputs are generated once, under benchmarks/.data or $BENCHMARK_DATA, and take about 3 GB. To run some parts
+alone, name them: python -m benchmarks.scale csv parquet pandas memory
 """
 
 import json
@@ -8,8 +9,9 @@ import os
 import statistics
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 
 import duckdb
@@ -109,7 +111,7 @@ def csv_rows() -> Iterator[Row]:
         figures = f"{ours:.2f} s", f"bare DuckDB, {bare:.2f} s", f"{ours / bare:.2f}×"
         yield Row(what, *figures, "at most 2×", ours <= 2 * bare)
         if not scored:
-            yield Row("The same, against the tuning goal", *figures, "at most 1.3×", ours <= 1.3 * bare)
+            yield Row("The same, against the tuning goal", *figures, "at most 1.25×", ours <= 1.25 * bare)
     tenth = statistics.median(audit(applicants(MILLION, "csv"), MILLION).seconds for _ in range(PAIRS))
     yield growth("CSV", medians[False][0], tenth, "1 million")
 
@@ -122,7 +124,9 @@ def growth(kind: str, large: float, small: float, fewer: str) -> Row:
 def parquet_rows() -> Iterator[Row]:
     path = applicants(100 * MILLION, "parquet")
     for scored in (False, True):
-        ours, bare = audit(path, 100 * MILLION, *(SCORE if scored else [])), bare_duckdb(path, scored=scored)
+        flags = SCORE if scored else []
+        pairs = [(audit(path, 100 * MILLION, *flags), bare_duckdb(path, scored=scored)) for _ in range(3)]
+        ours, bare = (sorted(runs, key=lambda run: run.seconds)[1] for runs in zip(*pairs, strict=True))
         yield Row(
             "100 million rows of Parquet" + (", with a continuous score" if scored else ""),
             f"{ours.seconds:.1f} s, {ours.megabytes:.0f} MB",
@@ -131,6 +135,8 @@ def parquet_rows() -> Iterator[Row]:
             "under 1 GB",
             ours.megabytes < 1000,
         )
+    figures = f"{ours.seconds:.1f} s", f"bare DuckDB, {bare.seconds:.1f} s", f"{ours.seconds / bare.seconds:.2f}×"
+    yield Row("The same, for its time", *figures, "at most 2.5×", ours.seconds <= 2.5 * bare.seconds)
     tenth = audit(applicants(10 * MILLION, "parquet"), 10 * MILLION, *SCORE)
     yield growth("Parquet, with a score", ours.seconds, tenth.seconds, "10 million")
 
@@ -142,20 +148,38 @@ def bare_pandas(frame: pd.DataFrame) -> np.ndarray:
     return np.bincount(cells, minlength=4 * len(races) * len(sexes))
 
 
-def memory_row() -> Row:
+def pandas_rows() -> Iterator[Row]:
     frame = pd.read_parquet(applicants(10 * MILLION, "parquet"), columns=["race", "sex", "approved", "repaid"])
     ours = seconds(lambda: evenhand.audit(frame, groups=["race", "sex"], approved="approved", outcome="repaid"), PAIRS)
     bare = seconds(lambda: bare_pandas(frame), PAIRS)
     figures = f"{ours:.2f} s", f"factorize and bincount, {bare:.2f} s", f"{ours / bare:.2f}×"
-    return Row("10 million rows in pandas", *figures, "at most 2×", ours <= 2 * bare)
+    yield Row("10 million rows in pandas", *figures, "at most 2×", ours <= 2 * bare)
 
 
-def rows() -> Iterator[Row]:
+def memory_rows() -> Iterator[Row]:
+    """The commands that work on rows or follow them in time. The log has a different time on nearly every row."""
+    monitor = ["monitor", "--time", "decided", "--every", "week", *FLAGS]
+    commands = {
+        "`proxies`": ["proxies", "--group", "sex"],
+        "`subgroups`": ["subgroups", "--approved", "approved", "--ignore", "score", "--ignore", "repaid"],
+        "`monitor`": monitor,
+        "`monitor`, with a score and a feature": [*monitor, *SCORE, "--feature", "income"],
+    }
+    for (what, command), (suffix, kind) in product(commands.items(), (("csv", "CSV"), ("parquet", "Parquet"))):
+        run = process("-m", "evenhand", command[0], applications(10 * MILLION, suffix), *command[1:], "--json")
+        assert json.loads(run.out)["rows"]["used"] == 10 * MILLION
+        figures = f"{run.seconds:.0f} s", "", f"peak {run.megabytes:.0f} MB"
+        yield Row(f"{what}: 10 million rows of {kind}", *figures, "under 500 MB", run.megabytes < 500)
+
+
+PARTS = {"csv": csv_rows, "parquet": parquet_rows, "pandas": pandas_rows, "memory": memory_rows}
+
+
+def rows(parts: Iterable[str] = PARTS) -> Iterator[Row]:
     audit(applicants(MILLION, "csv"), MILLION, *SCORE)  # Fills the bytecode cache.
-    yield from csv_rows()
-    yield from parquet_rows()
-    yield memory_row()
+    for part in parts:
+        yield from PARTS[part]()
 
 
 if __name__ == "__main__":
-    report(rows())
+    report(rows(sys.argv[1:] or PARTS))

@@ -70,6 +70,14 @@ def test_numbers_in_text_follow_one_rule(engine):
             read_rows(table, spec(score=name))
 
 
+def test_scores_that_are_not_finite(frame, count):
+    table = count(frame({"g": list("aaab"), "s": [0.5, np.nan, None, 0.25]}), score="s", approve_at=0.5)
+    assert (table.sums["score_sum"].tolist(), table.rows.left_out[0].rows) == ([0.5, 0.25], 2)
+    for bad in (np.inf, -np.inf, 1e300):
+        with pytest.raises(InputError, match=r"is not a number|too large"):
+            count(frame({"g": list("aab"), "s": [0.5, np.nan, bad]}), score="s", approve_at=0.5)
+
+
 def test_a_sample_is_drawn_among_the_rows_that_are_used(engine):
     row = np.arange(300)
     decided = pa.array(row % 2 == 0, mask=row % 7 == 0)

@@ -35,7 +35,7 @@ from evenhand.tables._numbers import is_number
 from evenhand.tables._parts_played import check_parts
 from evenhand.tables._sampling import measuring, row_filter
 from evenhand.tables._scan import Scan
-from evenhand.tables._spec import Choice, CountSpec, several
+from evenhand.tables._spec import Choice, CountSpec
 from evenhand.tables._values import is_code, looks_missing
 
 #: The codes of a wait for an outcome.
@@ -207,7 +207,7 @@ class DatedTable:
         return count_scan(scan, binned=binned, refine=refine)
 
     def _scan(self, spec: CountSpec, extra: Sequence[Text | Number], sums: Mapping[str, Any] | None = None) -> Scan:
-        scan = Scan(self._plain.parts, spec, self._progress, [*extra, *map(Number, several(spec.score))], sums)
+        scan = Scan(self._plain.parts, spec, self._progress, extra, sums)
         scan.marks, scan.doubts = self._plain.marks, self._plain.doubts
         return scan
 

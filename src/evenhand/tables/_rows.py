@@ -24,7 +24,7 @@ from evenhand.tables._misreading import checked_entries
 from evenhand.tables._parts_played import check_parts
 from evenhand.tables._sampling import Sample, Spread, asking, draw_rows, row_filter, spreads
 from evenhand.tables._scan import Scan
-from evenhand.tables._spec import CountSpec, one_choice, several
+from evenhand.tables._spec import CountSpec, one_choice
 from evenhand.tables._whereabouts import cell_place
 
 
@@ -208,9 +208,7 @@ class RowReader:
     def count(self, further: Sequence[Text | Number] = ()) -> tuple[Entries, Meaning]:
         """Check and count every row, by the spec's columns and some ``further`` ones."""
         scan = self.scan
-        query = Scan(
-            scan.parts, scan.spec, None, [*self._checked, *further, *map(Number, several(scan.spec.score))]
-        ).query
+        query = Scan(scan.parts, scan.spec, None, [*self._checked, *further]).query
         # With no column to count by, any one will do.
         self._cells = asking(scan, query if query.keys else Query((Text(scan.parts[0].header[0]),))).tally_by_part()
         meaning = interpret(scan, self._cells, keep_missing=self._keep_missing)

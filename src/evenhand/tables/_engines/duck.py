@@ -17,6 +17,7 @@ import numpy as np
 
 from evenhand.errors import InputError
 from evenhand.i18n import msg
+from evenhand.tables import limits
 from evenhand.tables._engines.columns import Texts
 from evenhand.tables._engines.parquet_schema import column_names, instant_text, pandas_types, period_text
 from evenhand.tables._engines.query import Entries, Progress, Query
@@ -99,6 +100,11 @@ class Database:
             # Weighted scores are of any size, so they give the same sum only if they are added in the same order.
             most = 1 if query.number("weight") or query.number("count") else _SCORE_THREADS
             self.connection.execute(f"SET threads = least(current_setting('threads'), {most})")
+        if quicker := statement.trusting():
+            cells = quicker.tally(self.connection.execute(quicker.cells(table)).fetchnumpy())
+            extremes = np.abs([cells.figures["high"], *cells.low.values()])
+            if not (extremes > limits.MAGNITUDE).any():
+                return cells
         return statement.tally(self.connection.execute(statement.cells(table)).fetchnumpy())
 
     def load(self, statement: Statement, table: str, carried: tuple[str, ...] = ()) -> Entries:

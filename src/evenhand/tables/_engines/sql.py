@@ -5,7 +5,8 @@ Names from a user never appear in it, and cells only as hexadecimal digits.
 
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from typing import Any
+from copy import copy
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,7 +29,7 @@ from evenhand.tables._engines.query import (
     splitter,
 )
 from evenhand.tables._engines.sql_columns import Dialect, SqlColumn
-from evenhand.tables._engines.sql_stamps import to_quarter_hour
+from evenhand.tables._engines.sql_stamps import DAY_WIDTH, codes_by_day, to_quarter_hour
 
 
 def _literal(value: float) -> str:
@@ -122,7 +123,18 @@ class Statement:
         self._values = {number: f"v{at}" for at, number in enumerate(query.read_numbers)}
         self.keys = {key: self._keys[key] for key in query.keys}
         self.values = {number: self._values[number] for number in query.numbers}
+        #: A score that is taken to be good without a test of each row.
+        self._trusted: Number | None = None
         self._sums = {powers: f"s{at}" for at, powers in enumerate(dict.fromkeys(query.sums.values()))}
+
+    def trusting(self) -> Self | None:
+        """A quicker statement of the same `cells`, which holds if its answer has no score beyond the limit."""
+        query, score = self.query, self.query.number("score")
+        if not score or query.missing or query.only or query.pairing or not query.resolution.bits:
+            return None
+        quicker = copy(self)
+        quicker._trusted = score
+        return quicker if self._column(score.column).kind == "double" else None
 
     def rows(self, table: str, carried: tuple[str, ...] = ()) -> str:
         """A row for each of the table's, with its keys and values."""
@@ -136,6 +148,9 @@ class Statement:
             column, key_name = self._column(number.column), self._keys[number]
             is_typed = column.kind in ("whole", "double")
             inner += [f"{_parsed(column, number, self._dialect)} AS p{value}", column.name + f" AS r{value}"]
+            if number == self._trusted:
+                outer += [f"nullif(p{value}, CAST('NaN' AS DOUBLE)) AS {value}", f"CAST(NULL AS DOUBLE) AS {key_name}"]
+                continue
             good = _good(f"p{value}", number, self.query)
             absent = f"WHEN isnan(r{value}) THEN NULL" if column.kind == "double" else ""
             written = f"r{value}" if is_typed else column.text.replace(column.name, f"r{value}")
@@ -158,7 +173,9 @@ class Statement:
                 f"CASE WHEN {_is_one_of(text, stamp.spared)} THEN {text} ELSE {to_quarter_hour(text, colon)} END"
             )
             if isinstance(stamp, Recoded):
-                pairs = self._items(f"{_hexadecimal(label)}:{code}" for label, code in stamp.codes.items())
+                if by_day := codes_by_day(stamp):
+                    times[stamp] = f"left({text}, {DAY_WIDTH})"
+                pairs = self._items(f"{_hexadecimal(label)}:{code}" for label, code in (by_day or stamp.codes).items())
                 label = self._dialect.decoded.format("unhex(split_part(item, ':', 1))")
                 codes = (
                     f"SELECT {label} AS label{at}, try_cast(split_part(item, ':', 2) AS INT) AS code{at} FROM ({pairs})"
@@ -205,10 +222,14 @@ class Statement:
                 wanted.append(f"{_rounded(self.values[score], bits)} IN ({', '.join(map(_literal, within))})")
         for powers, name in self._sums.items():
             product = " * ".join(map(self._factor, powers))
-            figures.append(f"{_sum(product) if powers else 'count(*)'} AS {name}")
+            figures.append(f"coalesce({_sum(product)}, 0) AS {name}" if powers else f"count(*) AS {name}")
+        # A trusted score has no texts to tell apart.
+        empty = [name for key, name in self.keys.items() if key == self._trusted]
+        grouped = [name for name in keys if name not in empty]
+        shown = [*grouped, *(f"CAST(NULL AS DOUBLE) AS {name}" for name in empty), *figures]
         cells = (
-            f"SELECT {', '.join(keys + figures)} FROM ({self.rows(table)}) WHERE {' AND '.join(wanted)} "
-            f"GROUP BY {', '.join(keys + splits)} LIMIT {limits.CELLS + 1}"
+            f"SELECT {', '.join(shown)} FROM ({self.rows(table)}) WHERE {' AND '.join(wanted)} "
+            f"GROUP BY {', '.join(grouped + splits)} LIMIT {limits.CELLS + 1}"
         )
         return f"SELECT * FROM ({cells}) ORDER BY {', '.join([*self.values.values(), *keys])}"
 
@@ -268,7 +289,8 @@ class Statement:
 
     def _factor(self, number: Number) -> str:
         value = self.values[number]
-        return f"coalesce({value} - {_literal(number.centre)}, 1)" if number.centre else f"coalesce({value}, 1)"
+        offset = f"({value} - {_literal(number.centre)})" if number.centre else value
+        return offset if number == self._trusted else f"coalesce({offset}, 1)"
 
     def tally(self, answer: Mapping[str, Any]) -> Entries:
         """The answer to `cells`, whose columns are lists or masked arrays."""

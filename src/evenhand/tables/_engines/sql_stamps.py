@@ -1,8 +1,21 @@
 """Times as SQL, cut to the quarter hour. A log has a different stamp on every row, and a year 35,040 quarters."""
 
-from evenhand.tables._engines.query import QUARTER_HOUR
+from evenhand.tables._engines.query import QUARTER_HOUR, Recoded
 
 _SECONDS = 60 * QUARTER_HOUR
+#: The characters of a day such as 2024-01-31 or 12/31/2024.
+DAY_WIDTH = 10
+
+
+def codes_by_day(stamp: Recoded) -> dict[str, int] | None:
+    """The codes by the first characters of their texts, if those settle them. No row's clock then has to be read."""
+    found: dict[str, int] = {}
+    for text, code in stamp.codes.items():
+        day = text[:DAY_WIDTH]
+        is_cut_alike = ":" not in day and any(mark in text for mark in "-/:")
+        if not is_cut_alike or found.setdefault(day, code) != code:
+            return None
+    return None if any(text[:DAY_WIDTH] in found for text in stamp.spared) else found
 
 
 def to_quarter_hour(text: str, colon: str) -> str:
