@@ -103,7 +103,7 @@ class Database:
         if quicker := statement.trusting():
             cells = quicker.tally(self.connection.execute(quicker.cells(table)).fetchnumpy())
             extremes = np.abs([cells.figures["high"], *cells.low.values()])
-            if not (extremes > limits.MAGNITUDE).any():
+            if not ((extremes > limits.MAGNITUDE).any() or np.isnan(cells.figures["score_sum"]).any()):
                 return cells
         return statement.tally(self.connection.execute(statement.cells(table)).fetchnumpy())
 

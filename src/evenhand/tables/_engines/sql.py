@@ -128,7 +128,7 @@ class Statement:
         self._sums = {powers: f"s{at}" for at, powers in enumerate(dict.fromkeys(query.sums.values()))}
 
     def trusting(self) -> Self | None:
-        """A quicker statement of the same `cells`, which holds if its answer has no score beyond the limit."""
+        """A quicker statement of the same `cells`, which holds if its answer has no NaN and no score past the limit."""
         query, score = self.query, self.query.number("score")
         if not score or query.missing or query.only or query.pairing or not query.resolution.bits:
             return None
@@ -149,7 +149,7 @@ class Statement:
             is_typed = column.kind in ("whole", "double")
             inner += [f"{_parsed(column, number, self._dialect)} AS p{value}", column.name + f" AS r{value}"]
             if number == self._trusted:
-                outer += [f"nullif(p{value}, CAST('NaN' AS DOUBLE)) AS {value}", f"CAST(NULL AS DOUBLE) AS {key_name}"]
+                outer += [f"p{value} AS {value}", f"CAST(NULL AS DOUBLE) AS {key_name}"]
                 continue
             good = _good(f"p{value}", number, self.query)
             absent = f"WHEN isnan(r{value}) THEN NULL" if column.kind == "double" else ""
