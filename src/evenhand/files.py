@@ -207,10 +207,6 @@ def _unwritable(path: PathLike, error: OSError) -> InputError:
     )
 
 
-def write_text(path: PathLike, text: str, inputs: Iterable[PathLike] = ()) -> None:
-    TextKind((Path(path).suffix.lower(),), b"").write(path, text, inputs)
-
-
 def json_text(document: Any) -> str:
     """The one way that we spell JSON. NaN and Infinity are refused: undefined is ``None``."""
     return json.dumps(document, indent=2, ensure_ascii=False, allow_nan=False) + "\n"

@@ -79,8 +79,15 @@ def test_decimals_that_one_format_writes_are_not_doubted(texts):
 
 
 @pytest.mark.parametrize("low", [1, 1500])
-def test_no_one_format_writes_both_950_and_45_000(write, count, people, low):
+def test_no_one_format_writes_both_950_and_45_000(size, write, count, people, low):
     path = write("g,d\n" + "950,0\n" * low + "8.250,0\n45.000,1\n" * 5)
     with pytest.raises(InputError, match="could have decimals or thousands"):
         count(path, bands="g=10000")
     assert people(count(path, bands="g=10000", decimal="comma")) == {("≤ 10000", 0): low + 5, ("> 10000", 1): 5}
+
+
+def test_money_held_as_text_is_the_same_in_every_frame(frame, count, people):
+    table = count(frame({"g": ["750 TL", "250.000 TL"] * 5, "d": [0, 1] * 5}), bands="g=1000")
+    assert people(table) == {("≤ 1000", 0): 5, ("> 1000", 1): 5}
+    with pytest.raises(InputError, match="could have decimals or thousands"):
+        count(frame({"g": ["950", "45.000"] * 5, "d": [0, 1] * 5}), bands="g=1000")

@@ -20,7 +20,7 @@ def twins(files: list[str], /, *, out: Path, output: Output = DEFAULT_OUTPUT, **
     files
         The table, with a row for each person.
     """
-    output.check(input_paths(files), out)
+    output.check(input_paths(files), (out, None))
     output.show(models.twins(files, out, **given), out)
 
 

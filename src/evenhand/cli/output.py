@@ -50,7 +50,7 @@ class Output:
     def translator(self) -> Translator:
         return Translator(self.lang)
 
-    def check(self, inputs: Iterable[PathLike], *others: tuple[PathLike | None, Kind | None] | Path | None) -> None:
+    def check(self, inputs: Iterable[PathLike], *others: tuple[PathLike | None, Kind | None]) -> None:
         """Before any work, refuse a report or other output that is misnamed, named twice, or must not be written.
 
         Each other output comes with its kind, or with None where the function that writes it checks it first.
@@ -58,8 +58,7 @@ class Output:
         """
         progress.start(self.translator)
         sources = list(inputs)
-        pairs = [other if isinstance(other, tuple) else (other, None) for other in others]
-        targets = [(path, kind) for path, kind in ((self.report, REPORT), *pairs) if path is not None]
+        targets = [(path, kind) for path, kind in ((self.report, REPORT), *others) if path is not None]
         for index, (path, _) in enumerate(targets):
             if any(os.path.realpath(path) == os.path.realpath(earlier) for earlier, _ in targets[:index]):
                 raise InputError(msg("Two outputs are both named {path:q}. Give each its own name.", path=str(path)))

@@ -15,6 +15,7 @@ from evenhand.options._kinds import (
     TEXTS,
     VALUES,
     YES_NO,
+    choice,
     number,
     whole,
 )
@@ -27,6 +28,13 @@ READING = Options(
         "The workbook's sheet, by name or number.",
         example="2026",
         label=msg("Sheet"),
+    ),
+    Option(
+        "hidden",
+        choice("include", "skip"),
+        "Whether a workbook's hidden rows and columns count.",
+        example="skip",
+        label=msg("Hidden rows and columns"),
     ),
     Option(
         "columns",

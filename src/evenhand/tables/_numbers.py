@@ -1,7 +1,7 @@
 """Numbers as people write them: 0,8 and 1.234,50 and 80% and $1,200 and 2/3."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence, Set
+from collections.abc import Callable, Collection, Iterable, Sequence
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
@@ -138,7 +138,7 @@ def proven_mark(texts: Iterable[str]) -> Mark | None:
     return proven.pop() if len(proven) == 1 else None
 
 
-def safe_mark(first: Set[str], usual: Mark | None, last: Set[str] = frozenset()) -> Mark | None:
+def safe_mark(first: Collection[str], usual: Mark | None, last: Collection[str] = ()) -> Mark | None:
     """The mark under which an engine may read a column by itself, from its first and last cells.
 
     With None, it hands back every number that has a mark, and those are judged together.
@@ -147,7 +147,7 @@ def safe_mark(first: Set[str], usual: Mark | None, last: Set[str] = frozenset())
         return proven
     if any("," in text for text in first):
         return None
-    doubts = any(reading(text).is_ambiguous for text in first | last if "." in text)
+    doubts = any(reading(text).is_ambiguous for text in (*first, *last) if "." in text)
     return None if doubts and proven_mark(last) != "point" else usual
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.errors import InputError
-from evenhand.files import PathLike, write_text
+from evenhand.files import COUNTS, PathLike
 from evenhand.i18n import LANGUAGES, Message, Translator, msg
 from evenhand.result import Result
 from evenhand.tables import limits
@@ -116,7 +116,7 @@ def save_counts(table: CountTable, path: PathLike, inputs: Iterable[PathLike] = 
     }
     # A line for each key: indenting would give every number a line of its own.
     lines = (f'  "{key}": {json.dumps(value, ensure_ascii=False, allow_nan=False)}' for key, value in document.items())
-    write_text(path, "{\n" + ",\n".join(lines) + "\n}\n", inputs)
+    COUNTS.write(path, "{\n" + ",\n".join(lines) + "\n}\n", inputs)
     return SavedCounts(table)
 
 

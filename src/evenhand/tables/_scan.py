@@ -28,6 +28,7 @@ from evenhand.tables._engines.query import (
 from evenhand.tables._folding import clean, fold_label, fold_value, shorten
 from evenhand.tables._numbers import Locator, Mark, as_float, proven_mark, reading, spell_numbers
 from evenhand.tables._spec import Choice, CountSpec
+from evenhand.tables._summaries import check_layout
 from evenhand.tables._values import looks_missing, named_labels
 from evenhand.tables._whereabouts import cell_place
 
@@ -53,6 +54,8 @@ class Scan:
         centre: float = 0,
         cuts: tuple[float, ...] = (),
     ) -> None:
+        for part in parts:
+            check_layout(part, spec)
         self.parts = parts
         self.spec = spec
         #: The guessed numbers that turned out to hold other text, each with what is wrong with it as numbers.

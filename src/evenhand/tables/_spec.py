@@ -34,6 +34,7 @@ class ReadOptions(TypedDict, total=False):
     """How a file is laid out, where that cannot be seen from the file."""
 
     sheet: str | int | None
+    hidden: str | None
     columns: Names | None
     no_header: bool
     encoding: str | None
@@ -77,6 +78,7 @@ class ReadSpec:
     """`ReadOptions`, checked."""
 
     sheet: str | None = None
+    hidden: str | None = None
     columns: tuple[str, ...] = ()
     no_header: bool = False
     encoding: str | None = None
@@ -98,6 +100,7 @@ class ReadSpec:
             raise InputError(msg("--decimal takes point or comma."), "decimal")
         return cls(
             sheet=None if sheet is None else str(sheet),
+            hidden=options.get("hidden"),
             columns=several(columns.split(",") if isinstance(columns, str) else columns),
             no_header=options.get("no_header", False),
             encoding=options.get("encoding"),

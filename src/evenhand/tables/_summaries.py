@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Sequence
-from itertools import chain, pairwise
+from itertools import chain, islice, pairwise
 
 import numpy as np
 
@@ -10,9 +10,10 @@ from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.tables import limits
 from evenhand.tables._engines.columns import Floats
+from evenhand.tables._engines.excerpt import Excerpt
 from evenhand.tables._engines.memory import Memory
 from evenhand.tables._engines.part import Part
-from evenhand.tables._engines.sheet_parts import Excerpt, SheetPart, SmallSheet
+from evenhand.tables._engines.sheet_parts import SheetPart, SmallSheet
 from evenhand.tables._folding import fold, fold_label, shorten
 from evenhand.tables._formats.layout import Record
 from evenhand.tables._numbers import as_float, proven_mark, reading
@@ -22,30 +23,36 @@ from evenhand.tables._values import named_labels
 # Each of these can be a real value too, so it only raises the question that the figures then answer.
 _SUMMING = re.compile(r"\b(sub-?)?totals?\b|\btoplami?\b|^\(?(all|overall|both|tüm|tümü|hepsi|summe|gesamt)\b")
 _SAMPLE_ROWS = 1000
-_LARGEST_FRAME = 100_000
+# A table of counts is far shorter than this.
+_MOST_ROWS = 100_000
 
 
 def check_layout(part: Part, spec: CountSpec) -> None:
     """Refuse rows that would count people twice, and empty cells that mean "as above"."""
-    aggregated = bool(spec.count or spec.weight)
+    aggregated = bool(spec.count or spec.weight or spec.side_by_side)
     if isinstance(part, Excerpt) or (not part.has_lines and (not aggregated or _is_costly(part))):
         return
+    labelling = [*spec.keys, *(choice.column for choice in (spec.decision, *spec.where) if choice)]
+    # One reading may scan a part several times.
+    if part.checked_for == (asked := (labelling, spec.where, aggregated)):
+        return
+    part.checked_for = asked
     is_small = isinstance(part, SmallSheet)
     first = [cells for _, cells in part.rows()] if is_small else part.first(_SAMPLE_ROWS)
-    labelling = [*spec.keys, *(choice.column for choice in (spec.decision, *spec.where) if choice)]
     for at in map(part.index, labelling):
         _check_labels([cells[at].strip() for cells in first], part, at, aggregated)
     if is_small or aggregated:
         last = part.sheet.last_rows if isinstance(part, SheetPart) and not is_small else ()
         columns = [set(cells) for cells in zip(*chain(first, last), strict=True)]
-        labelled = {at: labels for at, cells in enumerate(columns) if (labels := _summing(cells))}
-        if labelled:
-            _check_totals(_kept(part, spec), labelled, part)
+        labelled = [at for at, cells in enumerate(columns) if _summing(cells)]
+        rows = list(islice(part.rows(), None if is_small else _MOST_ROWS + 1)) if labelled else []
+        if rows and (is_small or len(rows) <= _MOST_ROWS):
+            _check_totals(_kept(rows, part, spec), labelled, part)
 
 
 def _is_costly(part: Part) -> bool:
     """Whether even its first rows are far away, or need whole columns to be converted."""
-    return part.searchable == 0 or (isinstance(part, Memory) and part.length > _LARGEST_FRAME)
+    return part.searchable == 0 or (isinstance(part, Memory) and part.length > _MOST_ROWS)
 
 
 def _summing(cells: Iterable[str]) -> set[str]:
@@ -77,9 +84,8 @@ def _check_labels(cells: Sequence[str], part: Part, at: int, aggregated: bool) -
         )
 
 
-def _kept(part: Part, spec: CountSpec) -> list[Record]:
+def _kept(rows: list[Record], part: Part, spec: CountSpec) -> list[Record]:
     """Totals that ``--where`` leaves out do no harm, and neither do totals that are all that it keeps."""
-    rows = list(part.rows())
     for choice in spec.where:
         at = part.index(choice.column)
         labels = {cells[at] for _, cells in rows}

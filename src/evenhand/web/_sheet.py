@@ -17,7 +17,12 @@ from evenhand.web._visit import Visit, typed_number
 
 MOST_CELLS = 10_000
 #: The fields that stand in for flags, in the errors of reading a grid.
-LABELS = {"decimal": msg("Decimal mark"), "sheet": msg("Sheet"), "encoding": msg("Text encoding")}
+LABELS = {
+    "decimal": msg("Decimal mark"),
+    "sheet": msg("Sheet"),
+    "hidden": msg("Hidden rows and columns"),
+    "encoding": msg("Text encoding"),
+}
 
 _MARKS: tuple[Literal["point", "comma"], ...] = ("point", "comma")
 
@@ -167,6 +172,7 @@ def _read(source: Path | Pasted, visit: Visit) -> Sheet:
         source,
         decimal=visit.text("decimal") or None,
         sheet=visit.text("sheet").strip() or None,
+        hidden=visit.text("hidden") or None,
         encoding=visit.text("encoding").strip() or None,
     )
     _check_size(len(grid.rows) + 1, len(grid.header))

@@ -53,7 +53,8 @@ class LargeSheet(SheetPart):
 
     def style(self, column: str) -> Style:
         at = self.index(column)
-        return Style.shown_by({cells[at] for _, cells in self.sheet.sample}, self._decimal, self.usual_mark)
+        first, last = {cells[at] for _, cells in self.sheet.sample}, {cells[at] for cells in self.sheet.last_rows}
+        return Style.shown_by(first, self._decimal, self.usual_mark, last)
 
     def tally(self, query: Query, progress: Progress | None = None) -> Entries:
         count = partial(self._database.tally, self._statement(query))

@@ -33,6 +33,8 @@ class Part(ABC):
     searchable: int | None = None
     #: The columns' types as DuckDB names them, where it knows them, for a copy to keep.
     sql_types: Sequence[str] = ()
+    #: The use for which its layout has passed `check_layout`.
+    checked_for: object = None
 
     @abstractmethod
     def tally(self, query: Query, progress: Progress | None = None) -> Entries:

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.tables._engines.columns import Floats, Integers, Mask, Texts
-from evenhand.tables._numbers import Mark, proven_mark
+from evenhand.tables._numbers import Mark, safe_mark
 
 #: Called with the share of the work that is done, from 0 to 1.
 Progress = Callable[[float], None]
@@ -42,11 +42,11 @@ class Style(NamedTuple):
     percent: bool = False
 
     @classmethod
-    def shown_by(cls, texts: Collection[str], decimal: Mark | None, usual: Mark | None) -> Self:
+    def shown_by(
+        cls, texts: Collection[str], decimal: Mark | None, usual: Mark | None, last: Collection[str] = ()
+    ) -> Self:
         """What a column's first cells show. Any later cell in another style comes back as text, and is judged then."""
-        mark = decimal or proven_mark(texts)
-        if mark is None and usual == "point" and not any("," in text for text in texts):
-            mark = "point"
+        mark = decimal or safe_mark(texts, usual, last)
         return cls(mark, any("%" in text for text in texts))
 
 

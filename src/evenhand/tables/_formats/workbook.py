@@ -178,6 +178,7 @@ def open_worksheet(path: Path, name: str, names: Sequence[str], read: ReadSpec) 
         raise InputError(msg("{path:q} is empty.", path=name))
     candidates = [Worksheet(sheet, outlines.get(sheet.name, Outline()), name, names, read) for sheet in sheets]
     chosen = _only_table(candidates, names, name)
+    chosen.settle_hidden(names, read.hidden)
     if len(titles) > 1 and read.sheet is None:
         chosen.chosen = (msg("Read the sheet {sheet:q} of {path:q}.", sheet=chosen.title, path=name),)
     return chosen
