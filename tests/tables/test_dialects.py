@@ -92,7 +92,7 @@ def test_round_trip(seed, write, count, people):
     rng = random.Random(seed)
     rows = random_people(rng)
     save = rng.choice([as_csv] * 6 + [as_json_lines, as_workbook])
-    table = count(write(save(rng, as_typed(rng, rows))), outcome="y", score="score")
+    table = count(write(save(rng, as_typed(rng, rows))), outcome="y", score="score", insist=True)
 
     expected = Counter((group and fold(group), *rest) for group, *rest in rows if rest[0] is not None)
     assert {(group and fold(group), *rest): n for (group, *rest), n in people(table).items()} == expected

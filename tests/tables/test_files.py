@@ -90,7 +90,7 @@ def test_a_row_that_is_empty_only_in_our_columns_is_still_a_row(write, count):
 
 
 def test_an_object_of_nulls_is_a_row(write, count):
-    assert count(write('{"g": "a", "d": 1}\n{"g": null, "d": null}\n')).rows.read == 2
+    assert count(write('{"g": "a", "d": 1}\n{"g": null, "d": null}\n'), insist=True).rows.read == 2
 
 
 def test_nan_in_json_is_missing(write, count):
