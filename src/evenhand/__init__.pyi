@@ -8,7 +8,7 @@ from .explaining import (
     subgroups as subgroups,
     thresholds as thresholds,
 )
-from .goods import chores as chores, divide as divide, forms as forms, rent as rent
+from .goods import assign as assign, chores as chores, divide as divide, forms as forms, rent as rent
 from .governance import audit as audit
 from .governance.reasons import notices as notices, reasons as reasons
 from .mitigation import alternatives as alternatives, apply_policy as apply_policy, fit_policy as fit_policy

@@ -37,6 +37,7 @@ COMMANDS = (
     ("compare", "models:compare", "Compare two versions of a model on the same people."),
     ("alternatives", "alternatives:alternatives", "Search for a less discriminatory model."),
     ("mitigate", "mitigate:app", "Mend a gap: fit and apply a policy, or reweigh training data."),
+    ("assign", "assign:assign", "Assign places from ranked choices."),
     ("divide", "divide:divide", "Divide indivisible goods, with proof."),
     ("rent", "rent:rent", "Give everybody a room, and split the rent without envy."),
     ("chores", "chores:chores", "Share chores or shifts, so that the heaviest burden is light."),
@@ -83,6 +84,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             status = cancellation.status or ends.mishap(error, tokens)
     if arguments is None:
         ends.drop_unwritten()
+        ends.leave_solver(int(cancellation.status or status))
     return int(cancellation.status or status)
 
 

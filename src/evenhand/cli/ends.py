@@ -4,6 +4,7 @@ import errno
 import os
 import signal
 import sys
+import threading
 import traceback
 from collections.abc import Sequence
 from itertools import pairwise
@@ -76,6 +77,12 @@ def drop_unwritten() -> None:
             stream.flush()
         except OSError:
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def leave_solver(status: int) -> None:
+    """If HiGHS is still running, end at once. Python would unload what it uses, and it could crash over our status."""
+    if any(thread.name == "HiGHS" for thread in threading.enumerate()):
+        os._exit(status)
 
 
 def _translator(tokens: Sequence[str]) -> Translator:

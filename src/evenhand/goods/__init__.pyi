@@ -23,6 +23,15 @@ from ._options import (
     PAGES as PAGES,
     RENT as RENT,
 )
+from ._places.assigning import assign as assign
+from ._places.assignment import (
+    ASSIGNMENT_TABLE as ASSIGNMENT_TABLE,
+    Assignment as Assignment,
+    MissedPlace as MissedPlace,
+)
+from ._places.catalogue import PlaceRule as PlaceRule
+from ._places.extra_seats import ExtraSeat as ExtraSeat
+from ._places.options import ASSIGN as ASSIGN
 from ._positions import Positions as Positions
 from ._reading import read_instance as read_instance
 from ._rent.renting import rent as rent

@@ -12,6 +12,7 @@ from evenhand.goods._clock import Clock, UnsettledError
 from evenhand.goods._instance import Instance
 from evenhand.goods._model import Constraint, Model
 from evenhand.goods._pairs import Counts
+from evenhand.goods._reading.names import in_order
 from evenhand.goods._rows import Rows
 from evenhand.i18n import Message, msg, msgn
 
@@ -38,7 +39,7 @@ def conflict(model: Model, clock: Clock) -> Message:
         if not search.gather_the_crowd():
             search.drop(demands=True)
             search.drop(demands=False)
-    text, *reasons = _sentences(model, search.clauses)
+    text, *reasons = _sentences(model, search.clauses, search.elsewhere)
     for reason in reasons:
         text = msg("{first} {second}", first=text, second=reason)
     return msg("The rules cannot all hold. {reasons} Ease one of these.", reasons=text)
@@ -48,6 +49,8 @@ class _Search:
     def __init__(self, model: Model, clock: Clock) -> None:
         self.model, self.clock, self.matrix = model, clock, model.matrix()
         self.floors, self.caps = np.array(model.row_lower), np.array(model.row_upper)
+        #: For a crowd: how much of what it needs could come from outside the limits named.
+        self.elsewhere = 0
         self.every = self.clauses = list(self._all_clauses())
 
     def follow_prices(self) -> None:
@@ -100,6 +103,7 @@ class _Search:
         ]
         if found := self._conflicts(crowd + limits):
             self.clauses = crowd + limits
+            self.elsewhere = int(sum(outside[clause.rows[0]] for clause in crowd)) if limits else 0
         return found
 
     def _all_clauses(self) -> Iterator[_Clause]:
@@ -130,37 +134,15 @@ class _Search:
         return found.point is None
 
 
-def _sentences(model: Model, clauses: Sequence[_Clause]) -> Iterator[Message]:
+def _sentences(model: Model, clauses: Sequence[_Clause], elsewhere: int) -> Iterator[Message]:
     instance, pairs = model.instance, model.pairs
 
     def about(kind: Constraint, *, demand: bool) -> Counts:
         chosen = [clause.subject for clause in clauses if (clause.kind, clause.demand) == (kind, demand)]
         return np.array(sorted(chosen), dtype=np.int64)
 
-    if len(people := about("credits" if instance.credits else "loads", demand=True)):
-        yield msgn(
-            "{names} must have a load of at least {least} (--min-loads).",
-            "{n} people ({names}) must have loads of at least {least} in all (--min-loads).",
-            len(people),
-            names=_people(instance, people),
-            least=_load(instance, int(instance.least_loads[people].sum())),
-        )
-        if not len(goods := np.unique(pairs.goods[np.isin(pairs.people, people)])):
-            yield msg("Nothing is open to them.")
-        elif len(goods) < len(instance.goods):
-            yield msg("They can have only {goods:q}.", goods=sorted(instance.names(goods)))
-    if len(goods := about("seats", demand=True)):
-        yield msgn(
-            "{goods:q} must have at least {least} seats filled (--min-seats).",
-            "{goods:q} must have at least {least} seats filled in all (--min-seats).",
-            len(goods),
-            goods=sorted(instance.names(goods)),
-            least=int(instance.least_seats[goods].sum()),
-        )
-        if not len(people := np.unique(pairs.people[np.isin(pairs.goods, goods)])):
-            yield msg("Nobody can fill them.")
-        elif len(people) < len(instance.people):
-            yield msg("Only {names} can fill them.", names=_people(instance, people))
+    needy = about("credits" if instance.credits else "loads", demand=True)
+    yield from _minimums(model, needy, about("seats", demand=True), elsewhere)
     if len(fixed := about("fixed", demand=True)):
         settled = [instance.fixed[at] for at in fixed]
         each = [msg("{person} in {good:q}", person=instance.people[p], good=instance.goods[g]) for p, g in settled]
@@ -169,15 +151,17 @@ def _sentences(model: Model, clauses: Sequence[_Clause]) -> Iterator[Message]:
         yield msg(
             "There is room for {n} in {goods:q} (--seats).",
             n=int(instance.seats[goods].sum()),
-            goods=sorted(instance.names(goods)),
+            goods=in_order(instance.names(goods)),
         )
     if len(pools := about("pools", demand=False)):
         yield msg(
             "There is room for {n} in {goods:q} (--pools).",
             n=sum(instance.pools[at].limit for at in pools),
-            goods=[instance.pools[at].name for at in pools],
+            goods=in_order(instance.pools[at].name for at in pools),
         )
     yield from _personal_limits(instance, *(about(kind, demand=False) for kind in ("loads", "credits", "categories")))
+    if elsewhere:
+        yield msg("All their other options come to {n}.", n=elsewhere)
     rows = [model.matrix()[[row]].indices for row in about("clashes", demand=False)]
     for clique in sorted({instance.names(pairs.goods[columns]) for columns in rows})[:10]:
         yield msg("{goods:q} clash.", goods=clique)
@@ -189,6 +173,34 @@ def _sentences(model: Model, clauses: Sequence[_Clause]) -> Iterator[Message]:
         )
     if not instance.fills_with_any and any(clause.demand and clause.kind != "fixed" for clause in clauses):
         yield msg("Only the places that people chose count, unless you add --anywhere.")
+
+
+def _minimums(model: Model, needy: Counts, unfilled: Counts, elsewhere: int) -> Iterator[Message]:
+    instance, pairs = model.instance, model.pairs
+    if len(people := needy):
+        yield msgn(
+            "{names} must have a load of at least {least} (--min-loads).",
+            "{n} people ({names}) must have loads of at least {least} in all (--min-loads).",
+            len(people),
+            names=_people(instance, people),
+            least=_load(instance, int(instance.least_loads[people].sum())),
+        )
+        if not len(goods := np.unique(pairs.goods[np.isin(pairs.people, people)])):
+            yield msg("Nothing is open to them.")
+        elif len(goods) < len(instance.goods) and not elsewhere:
+            yield msg("They can have only {goods:q}.", goods=in_order(instance.names(goods)))
+    if len(goods := unfilled):
+        yield msgn(
+            "{goods:q} must have at least {least} seats filled (--min-seats).",
+            "{goods:q} must have at least {least} seats filled in all (--min-seats).",
+            len(goods),
+            goods=in_order(instance.names(goods)),
+            least=int(instance.least_seats[goods].sum()),
+        )
+        if not len(people := np.unique(pairs.people[np.isin(pairs.goods, goods)])):
+            yield msg("Nobody can fill them.")
+        elif len(people) < len(instance.people) and not elsewhere:
+            yield msg("Only {names} can fill them.", names=_people(instance, people))
 
 
 def _personal_limits(instance: Instance, counted: Counts, credited: Counts, categories: Counts) -> Iterator[Message]:
@@ -210,7 +222,7 @@ def _personal_limits(instance: Instance, counted: Counts, credited: Counts, cate
 
 
 def _people(instance: Instance, people: Counts) -> list[str]:
-    return sorted((instance.people[person] for person in people), key=lambda name: (len(name), name))
+    return in_order(instance.people[person] for person in people)
 
 
 def _load(instance: Instance, whole: int) -> Fraction:

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Literal
 from evenhand.files import PathLike
 from evenhand.goods._analysis.best_response import BestResponse
 from evenhand.goods._analysis.frontier import FrontierPoint
-from evenhand.goods._analysis.missed import Missed, missed
+from evenhand.goods._analysis.missed import Missed, missed, missed_reasons
 from evenhand.goods._analysis.price_of_fairness import Price
 from evenhand.goods._analysis.top_ups import TopUps
 from evenhand.goods._analysis.viewpoints import OtherShare, Viewpoint, other_share, viewpoints
@@ -117,10 +117,7 @@ class Division(PersonalResult):
 
     def to_dict(self) -> dict[str, Any]:
         document = {"format": "evenhand.divide/1"} | {key: plain(getattr(self, key)) for key in _KEYS}
-        reasons = self.missed.items() if self.instance.constrained else ()
-        return document | {
-            "missed": {name: {miss.good: list(miss.reasons) for miss in misses} for name, misses in reasons}
-        }
+        return document | {"missed": missed_reasons(self.instance, self.held) if self.instance.constrained else {}}
 
     def to_records(self) -> list[dict[str, Any]]:
         """A row for each person and good, with its value to them. Whoever gets nothing has a row with no good.
@@ -154,6 +151,10 @@ _KEYS = (
 
 def plain(value: Any) -> Any:
     """A value as JSON holds it: exact numbers and messages become text."""
+    if type(value) in (str, int):
+        return value
+    if type(value) is tuple:
+        return list(map(plain, value))
     if isinstance(value, Fraction | Message):
         return str(value)
     if is_dataclass(value):

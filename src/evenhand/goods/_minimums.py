@@ -17,8 +17,8 @@ _GRACE_SECONDS = 2.0
 _SECONDS_TO_EXPLAIN = 5.0
 
 
-def legal_start(instance: Instance, clock: Clock) -> Held:
-    """Any legal allocation. If there is none, the error names a few rules that cannot hold together."""
+def legal_start(instance: Instance, clock: Clock, keep: Held | None = None) -> Held:
+    """Any legal allocation, `trimmed`. If there is none, the error names a few rules that cannot hold together."""
     held = instance.settled()
     if not instance.has_minimums or instance.is_legal(held):
         return held
@@ -29,7 +29,7 @@ def legal_start(instance: Instance, clock: Clock) -> Held:
         if model.maximise({}, seen=lambda held, _: found.extend([] if held is None else [held])) is None:
             raise InputError(conflict(model, Clock(min(max(clock.left, _GRACE_SECONDS), _SECONDS_TO_EXPLAIN))))
     if found:
-        return trimmed(instance, found[0])
+        return trimmed(instance, found[0], keep)
     if clock.interrupted:
         raise KeyboardInterrupt
     if model and not model.exhaustive and patient.left:

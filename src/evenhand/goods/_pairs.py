@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -84,6 +84,10 @@ class Pairs:
         """An entry for each pair, as a list for each person."""
         entries = each.tolist()
         return [entries[start:end] for start, end in pairwise(self.starts.tolist())]
+
+    def ranked_lists(self) -> Iterator[Iterable[tuple[int, int]]]:
+        """For each person, their goods and numbers, largest first."""
+        return map(zip, self.lists(self.goods[self.best_first]), self.lists(self.values[self.best_first]))
 
     def sums(self, each: Wholes) -> Wholes:
         """An amount for each pair, added up for each person."""

@@ -61,7 +61,7 @@ def _compare_overlapping(instance: Instance, held: Held) -> _Comparison:
     envied, beyond_one = np.zeros((2, people), dtype=np.int64)
     # Somebody who values nothing that others hold is still shown a share.
     best = [[(person + 1) % people] for person in range(people)]
-    for viewers, holders, worth, dearest, _ in appraise_overlaps(instance, held, Clock(math.inf), only_envied=False):
+    for viewers, holders, worth, dearest, _ in appraise_overlaps(instance, held, Clock(math.inf)):
         worths = worth * scales[holders]
         envied += np.bincount(viewers[worths > own[viewers]], minlength=people)
         beyond_one += np.bincount(viewers[worths - dearest * scales[holders] > own[viewers]], minlength=people)

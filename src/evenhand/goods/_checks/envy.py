@@ -1,7 +1,7 @@
 """Envy-freeness and its relaxations, against the part of each bundle that the envier could legally hold."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -36,10 +36,12 @@ def appraise(instance: Instance, bundle: Sequence[int]) -> Appraisal:
     return found
 
 
-def appraise_overlaps(instance: Instance, held: Held, clock: Clock, *, only_envied: bool) -> Iterator[Overlaps]:
+def appraise_overlaps(
+    instance: Instance, held: Held, clock: Clock, beyond: Callable[[], float] | None = None
+) -> Iterator[Overlaps]:
     """The same for a sparse instance, and only where a bundle holds something that the viewer wants."""
     shares = bundles(held)
-    for found in overlaps(instance, held, clock, only_envied=only_envied):
+    for found in overlaps(instance, held, clock, beyond=beyond):
         if instance.credits:
             credits = np.array([sum(instance.sizes[good] for good in bundle) for bundle in shares])
             over = credits[found.holders] > np.array(instance.credits.limits)[found.viewers]
@@ -65,9 +67,9 @@ def _figures(instance: Instance, person: int, bundle: Sequence[int]) -> tuple[in
     return sum(values), values[0], values[-1]
 
 
-def _appraisals(instance: Instance, held: Held, clock: Clock) -> Iterator[Overlaps]:
+def _appraisals(instance: Instance, held: Held, clock: Clock, beyond: Callable[[], float]) -> Iterator[Overlaps]:
     if instance.sparse:
-        yield from appraise_overlaps(instance, held, clock, only_envied=True)
+        yield from appraise_overlaps(instance, held, clock, beyond)
         return
     everybody = np.arange(len(held))
     for holder, bundle in enumerate(bundles(held)):
@@ -86,9 +88,13 @@ def check_envy(instance: Instance, held: Held, clock: Clock) -> dict[str, Check]
     scales = instance.scales
     own = own * scales
     worst = dict.fromkeys(names, (0, 0, 0))
-    holds = None
+    holds, period = None, int(scales[0]) * instance.weights[0]
+
+    def beyond() -> float:
+        return min(int(excess) for excess, _, _ in worst.values()) / period
+
     with clock.allow(math.inf):
-        for viewers, holders, worth, dearest, cheapest in _appraisals(instance, held, clock):
+        for viewers, holders, worth, dearest, cheapest in _appraisals(instance, held, clock, beyond):
             scale = scales[holders]
             envy = worth * scale - own[viewers]
             excesses = {"envy_free": envy, "ef1": envy - dearest * scale, "efx": envy - cheapest * scale}

@@ -1,6 +1,6 @@
 """What people's bundles are worth to others, where each values only a few of many goods."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -22,11 +22,11 @@ class Overlaps(NamedTuple):
     cheapest: Wholes
 
 
-def overlaps(instance: Instance, held: Held, clock: Clock, *, only_envied: bool) -> Iterator[Overlaps]:
+def overlaps(instance: Instance, held: Held, clock: Clock, *, beyond: Callable[[], float] | None) -> Iterator[Overlaps]:
     """The bundles that hold something that the viewer wants, for a few viewers at a time.
 
-    With ``only_envied``, those that are plainly worth no more than the viewer's own are skipped. Credits are left out
-    of account.
+    ``beyond`` gives the least envy that is still of interest, for each unit of entitlement. Bundles that plainly cause
+    no more are skipped. Credits are left out of account.
     """
     from scipy.sparse import csr_array
 
@@ -39,15 +39,15 @@ def overlaps(instance: Instance, held: Held, clock: Clock, *, only_envied: bool)
     values = csr_array((wants.values.astype(float), wants.goods, wants.starts), instance.shape)
     shares = csr_array((1 / weights[holdings.people], (holdings.goods, holdings.people)), (goods, people))
     exact = not instance.weighted and max(instance.totals) < 2**53
-    bars = np.array(instance.utilities(held), dtype=float) / weights * (1 if exact else 1 - 1e-9) * only_envied
+    own = np.array(instance.utilities(held), dtype=float) / weights
     costs = wants.sums(np.bincount(holdings.goods, minlength=goods)[wants.goods]) * len(padded) + goods // 4
     for group in np.split(np.arange(people), np.flatnonzero(np.diff(costs.cumsum() // _CELLS_AT_ONCE)) + 1):
         clock.tick()
         first, last = group[0], group[-1] + 1
         sums = values[first:last] @ shares
-        rows = np.arange(len(group)).repeat(np.diff(sums.indptr))
-        kept = sums.data > bars[first:last][rows]
-        rows, holders = rows[kept], sums.indices[kept].astype(np.int64)
+        bars = (own[first:last] + beyond()) * (1 if exact else 1 - 1e-9) if beyond else np.zeros(len(group))
+        kept = np.flatnonzero(sums.data > bars.repeat(np.diff(sums.indptr)))
+        rows, holders = sums.indptr.searchsorted(kept, side="right") - 1, sums.indices[kept].astype(np.int64)
         table, span = np.zeros((len(group), goods + 1), wants.values.dtype), slice(*wants.starts[[first, last]])
         table[wants.people[span] - first, wants.goods[span]] = wants.values[span]
         seen = table.ravel()[rows * (goods + 1) + padded[:, holders]]

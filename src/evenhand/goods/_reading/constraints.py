@@ -96,6 +96,14 @@ class Reader:
             numbers.check_whole()
         return numbers.by_position if numbers.for_all is None else dict.fromkeys(range(len(owners)), numbers.for_all)
 
+    def listed_goods(self, source: Any, option: str) -> list[str] | None:
+        """The goods that an option gives numbers for, or None if it names none."""
+        if is_table(source := _typed(source, option)):
+            return list(dict.fromkeys(cells[0] for cells in self.table(source, self.goods).rows if cells[0]))
+        if isinstance(source, _Pairs) or hasattr(source, "items"):
+            return list(dict.fromkeys(str(name) for name, _, _ in _entries(source, self.goods, option)))
+        return None
+
     def numbers(self) -> dict[Role, Numbers]:
         """All the numbers, by what they say. An option's own come before a further column of another's table."""
         asked = {role: numbers for role, numbers in self._numbers if not numbers.implied}

@@ -1,6 +1,7 @@
 """Putting values and constraints together."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from evenhand.errors import InputError, suggestion
@@ -8,6 +9,7 @@ from evenhand.goods._instance import Instance
 from evenhand.goods._options import INSTANCE
 from evenhand.goods._reading.layout import check_not_costs, check_not_points, check_points
 from evenhand.goods._reading.limits import constrain
+from evenhand.goods._reading.ranks import check_not_ranks, is_preflib, ranks_not_values
 from evenhand.goods._reading.table import read_table
 from evenhand.goods._reading.values import from_data, from_long_table, from_wide_table
 from evenhand.i18n import msg
@@ -92,14 +94,17 @@ def instance_from(
             raise TypeError("An Instance is already read, so it takes no options for reading.")
         return source
     data, long = json_or_source(source, given.get("encoding")), given.get("long", False)
+    if is_preflib(data):
+        raise ranks_not_values(Path(data).name)
     if (grid := read_table(data, given)) is not None:
+        check_not_ranks(grid, long=long)
         if not rooms:
             check_not_costs(grid, long=long)
         if money:
             check_not_points(grid, long=long)
         values = (from_long_table if long else from_wide_table)(grid, blank_is_zero=given.get("blank_is_zero", False))
     elif isinstance(data, Mapping) and "valuations" in data:
-        given = _with_keys(data, given)
+        given = with_keys(data, given, "valuations")
         catalogue = data.get("item_capacities")
         values = from_data(data["valuations"], catalogue if isinstance(catalogue, Mapping) else ())
     else:
@@ -110,11 +115,11 @@ def instance_from(
     return instance
 
 
-def _with_keys(data: Mapping[Any, Any], given: dict[str, Any]) -> dict[str, Any]:
+def with_keys(data: Mapping[Any, Any], given: dict[str, Any], answers: str) -> dict[str, Any]:
     """The options, with those that an instance holds. An unknown key may be a constraint, so it is refused."""
     options = dict(given)
     for key, value in data.items():
-        if key == "valuations" or value is None or (key not in _KEYS and isinstance(value, str)):
+        if key == answers or value is None or (key not in _KEYS and isinstance(value, str)):
             continue
         if key not in _KEYS:
             raise InputError(

@@ -17,7 +17,7 @@ _HEADERS = (
     ("end", "end time", "to", "bitiş"),
 )
 _CODES = {"m": 0, "tu": 1, "t": 1, "w": 2, "th": 3, "r": 3, "f": 4, "sa": 5, "su": 6}
-_CODE = re.compile("|".join(_CODES))
+_CODE = re.compile("|".join(sorted(_CODES, key=len, reverse=True)))
 _TIME = re.compile(r"(\d{1,2})(?:[:.](\d\d)(?::00)?|(?= ?[ap])) ?(?:([ap])\.?m\.?)?")
 
 

@@ -7,6 +7,7 @@ from evenhand.i18n import Translator
 from evenhand.reports.document import Block, Bullets, Document, Paragraph, Table
 from evenhand.reports.goods import settlement
 from evenhand.reports.goods.figures import amount, goods_list, holdings, money
+from evenhand.reports.obstacles import obstacles
 from evenhand.reports.personal import private_page
 
 
@@ -106,20 +107,8 @@ def _misses(misses: Sequence[Missed], t: Translator) -> Table:
     """A row for each reason, since a student may have rated dozens of courses."""
     by_reason: dict[str, list[str]] = {}
     for miss in misses:
-        by_reason.setdefault(_obstacles(miss, t), []).append(f"{miss.good} ({amount(miss.value, t)})")
+        by_reason.setdefault(obstacles(miss, t) or t("Nothing stands in the way: there is room."), []).append(
+            f"{miss.good} ({amount(miss.value, t)})"
+        )
     rows = [(reason, ", ".join(goods)) for reason, goods in by_reason.items()]
     return Table((t("Why not"), t("Goods, and their worth to you")), rows, t("What you wanted and did not get"), [1])
-
-
-def _obstacles(miss: Missed, t: Translator) -> str:
-    sentences = {
-        "barred": lambda: t("Not open to you."),
-        "full": lambda: t("No seat is left."),
-        "clash": lambda: t("Clashes with {goods}.", goods=miss.clashes_with),
-        "load": lambda: t("You have reached your load."),
-        "pool": lambda: t("No seat is left in {pools}.", pools=miss.pools),
-        "category": lambda: t("You have as many as you may of {categories}.", categories=miss.categories),
-        "too_few": lambda: t("It does not run, for lack of people."),
-        "minimum": lambda: t("What you have instead needs you, to reach its minimum."),
-    }
-    return " ".join(sentences[reason]() for reason in miss.reasons) or t("Nothing stands in the way: there is room.")

@@ -1,0 +1,1 @@
+"""Assigning places from ranked choices."""

@@ -1,0 +1,123 @@
+"""The best assignment by a rule: one exact program for each aim, each among the optima of those before it."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from evenhand.goods._clock import Clock, UnsettledError
+from evenhand.goods._instance import Held
+from evenhand.goods._minimums import legal_start
+from evenhand.goods._model import Model
+from evenhand.goods._pairs import Counts, Flags, Pairs
+from evenhand.goods._places.merit import Merit
+from evenhand.goods._rows import SMALL
+from evenhand.goods._rules.picking import poorest_first
+
+# Past this many pairs, time may run out between the aims, so a result that is good by all of them is found first.
+_MOST_UNSTEERED = 3_000
+_SECONDS_FOR_THE_LOT = 10
+
+
+@dataclass
+class Found:
+    held: Held
+    optimal: bool = False
+    #: Whether it is proved that nobody else could have been placed.
+    most_placed: bool = False
+
+
+def best_assignment(merit: Merit, seed: int | None, clock: Clock, start: Held | None = None) -> Found:
+    """The people and places must be in an order drawn by lot, which settles any tie that the seed leaves."""
+    ranking, instance = merit.ranking, merit.ranking.instance
+    start = legal_start(instance, clock, keep=instance.nothing()) if start is None else start
+    found = Found(poorest_first(instance.with_values(ranking.chosen), start))
+    score = merit.of(found.held)
+
+    def seen(held: Held | None, _: float = math.inf) -> None:
+        nonlocal score
+        if held is not None and (better := merit.of(held)) > score:
+            found.held, score = held, better
+
+    def settle(model: Model, gains: Counts) -> None:
+        nonlocal score
+        if (held := model.keep_best(gains, found.held, seen)) is None:
+            raise UnsettledError
+        found.held, score = held, merit.of(held)
+
+    with clock.allow(math.inf):
+        model = Model(instance, clock)
+        pairs, ranks = model.pairs, ranking.ranks(model.pairs)
+        aims = [np.array([aim.get(rank, 0) for rank in range(ranking.worst + 1)])[ranks] for aim in merit.aims]
+        if len(pairs) > _MOST_UNSTEERED and not ranking.has_unchosen:
+            with clock.allow(clock.left / 2):
+                steered = model.copy()
+                steered.maximise(_steering(steered, merit, ranks), seen=seen)
+        filling = model.copy() if ranking.has_unchosen else model
+        for gains in _filling_aims(filling, merit, ranks, found):
+            settle(filling, gains)
+            found.most_placed = True
+        if ranking.has_unchosen:
+            _fill_as_much(model, found.held, ranks > ranking.last_chosen, merit)
+            # From here on, a place that was not chosen is just a low rank, which `merit` does not reflect.
+            score = merit.for_a_person * (len(instance.people) + 1)
+        for gains in aims:
+            if (held := model.keep_best(gains, found.held, seen)) is None:
+                raise UnsettledError
+            found.held, score = held, max(score, merit.of(held))
+        found.optimal = True
+        with clock.allow(0 if seed is None else _SECONDS_FOR_THE_LOT, "ties"):
+            clock.tick()
+            tickets = np.random.default_rng(seed).integers(SMALL, size=len(pairs))
+            found.held = found.held if (held := model.maximise(tickets, found.held)) is None else held
+    return found
+
+
+def _filling_aims(model: Model, merit: Merit, ranks: Counts, found: Found) -> Iterator[Counts]:
+    """The most people placed, then the most places that were chosen, then the fewest that were not."""
+    ranking, pairs = merit.ranking, model.pairs
+    placing, chosen = ranks <= ranking.last_chosen + ranking.anywhere, ranks <= ranking.last_chosen
+    single = ranking.instance.loads.max() <= 1
+    hoping = np.unique(pairs.people[placing])
+    if single:
+        yield placing.astype(np.int64)
+    elif np.array_equal(np.unique(pairs.people[placing & pairs.among(found.held)]), hoping):
+        columns = np.flatnonzero(placing)
+        ones = np.ones(len(hoping))
+        model.block(hoping.searchsorted(pairs.people[columns]), columns, 1, ones, ones * np.inf)
+    else:
+        served = model.served(placing)
+        yield np.repeat([0, 1], [served.start, len(served)])
+    if not single or ranking.has_unchosen or ranking.instance.credits:
+        yield merit.sizes[pairs.goods] * chosen
+    if ranking.has_unchosen:
+        yield -(~chosen).astype(np.int64)
+
+
+def _fill_as_much(model: Model, held: Held, unchosen: Flags, merit: Merit) -> None:
+    """Keep to as many people and places as this assignment has. If it needs no unchosen place, none is given."""
+    pairs, taken = model.pairs, model.pairs.among(held)
+    if not (taken & unchosen).any():
+        for column in np.flatnonzero(unchosen).tolist():
+            model.fix(column, 0)
+    sizes = merit.sizes[pairs.goods]
+    model.row(dict(enumerate(sizes.tolist())), *[int(sizes @ taken)] * 2)
+    if model.instance.loads.max() > 1 or model.instance.credits:
+        model.count(model.served(np.ones(len(pairs), dtype=np.bool_)), lower=len(np.unique(Pairs.of(held).people)))
+
+
+def _steering(model: Model, merit: Merit, ranks: Counts) -> Counts:
+    """Small gains that come near to the rule's order of aims."""
+    by_rank = np.zeros(merit.ranking.worst + 1)
+    ratio = min(4, 500 ** (1 / len(merit.aims)))
+    for aim in merit.aims:
+        by_rank *= ratio
+        by_rank[list(aim)] += list(aim.values())
+    by_rank *= min(1, 500 / np.abs(by_rank).max())
+    sizes = merit.sizes[model.pairs.goods] / merit.sizes.max()
+    gains = np.rint(by_rank[ranks] + 4000 * sizes).astype(np.int64)
+    if model.instance.loads.max() <= 1:
+        return gains
+    served = model.served()
+    return np.concatenate([gains, np.repeat([0, 12000], [served.start - len(gains), len(served)])])

@@ -1,0 +1,259 @@
+"""From answers in any shape to a `Ranking`: each person once, and only places that exist."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, cast
+
+import numpy as np
+
+from evenhand.errors import InputError, suggestion
+from evenhand.goods._pairs import Pairs
+from evenhand.goods._places.answers import Answers, Choice, from_data
+from evenhand.goods._places.preflib import from_preflib
+from evenhand.goods._places.ranking import Ranking
+from evenhand.goods._places.shapes import from_grid
+from evenhand.goods._reading.constraints import Reader
+from evenhand.goods._reading.limits import constrain
+from evenhand.goods._reading.names import Names, distinct, in_order, misspelt
+from evenhand.goods._reading.problem import with_keys
+from evenhand.goods._reading.ranks import is_preflib
+from evenhand.goods._reading.values import Values, check_size
+from evenhand.i18n import msg
+from evenhand.options import READING, several
+from evenhand.tables import ReadOptions, fold, fold_value, is_table, json_or_source, read_people
+
+_MOST_WITH_ANYWHERE = 2_000_000
+# A scale from 1 to 5 is usual even for three places.
+_ALWAYS_A_RANK = 5
+
+
+def read_ranking(source: Any, given: dict[str, Any]) -> Ranking:
+    grades = [grade.strip() for text in several(given.get("grades")) for grade in text.split(",")]
+    data = json_or_source(source, given.get("encoding"))
+    if isinstance(data, Mapping) and isinstance(data.get("choices"), Mapping):
+        given, data = with_keys(data, given, "choices"), data["choices"]
+        if "entitlements" in given:
+            raise InputError(msg("Ranks cannot be weighed by entitlements. Leave them out, or use evenhand divide."))
+    if isinstance(data, Mapping) and "valuations" in data:
+        raise InputError(msg("These are values, where more is better, and not ranks. Use evenhand divide."))
+    if is_preflib(data):
+        answers = from_preflib(data, given.get("encoding"))
+    elif is_table(data):
+        layout = {key: given[key] for key in ("person", "ignore", "transpose", "long") if key in given}
+        grid = read_people(data, **layout, **cast("ReadOptions", READING.among(given)))
+        answers = from_grid(grid, grades, long="long" in layout, sure_of_rows=bool(layout.keys() - {"ignore"}))
+    else:
+        answers = from_data(data, grades)
+    people, owners = _people(answers, given.get("repeats"))
+    if not answers.choices:
+        raise InputError(msg("Nobody chose a place. Give each person's choices beside their name."))
+    _check_zeros(answers)
+    places, known = _places(answers, given.get("seats"))
+    check_size(len(people), len(places), sparse=True)
+    ranks = _ranks(answers, owners, places, known, given.get("repeats"))
+    stated = int(ranks.values.max(initial=1))
+    last_chosen = len(answers.grades) - 1 if answers.refusal else stated
+    anywhere = given.get("anywhere", False)
+    numbers = ranks.values + anywhere * (ranks.values > last_chosen)
+    worst = max(stated, last_chosen) + anywhere
+    values = Values(
+        people, places, replace(ranks, values=worst + 1 - numbers), 1, tuple(answers.notes), not known.closed
+    )
+    instance = constrain(values, given, choosing=True)
+    for row, name in answers.conflicts:
+        for place in known.positions[name] if owners[row] >= 0 else ():
+            instance.barred[owners[row], place] = True
+    if anywhere:
+        if instance.barred.size > _MOST_WITH_ANYWHERE:
+            raise InputError(
+                msg("--anywhere works for at most {n} pairs of person and place.", n=_MOST_WITH_ANYWHERE), "anywhere"
+            )
+        instance = instance.with_values(Pairs.of(np.where(instance.values, instance.values, worst - last_chosen)))
+    return Ranking(instance=instance, worst=worst, last_chosen=last_chosen, anywhere=anywhere, grades=answers.grades)
+
+
+def _people(answers: Answers, repeats: str | None) -> tuple[tuple[str, ...], list[int]]:
+    """The people, and for each row whose it is, or -1 if it is set aside."""
+    rows: dict[str, list[int]] = {}
+    folded = {name: fold(name) for name in set(answers.people)}
+    for row, name in enumerate(answers.people):
+        if not folded[name]:
+            distinct([""], lambda _: answers.locate(row, None))  # noqa: B023
+        rows.setdefault(folded[name], []).append(row)
+    if not answers.long and (twice := [found for found in rows.values() if len(found) > 1]):
+        names = [answers.people[found[0]] for found in twice]
+        if not repeats:
+            raise InputError(
+                msg(
+                    "{names:q} answered more than once ({first} and {second}). Keep each person's last row with "
+                    "--repeats last, or their first. If they are different people, name a column of ids with --person.",
+                    names=names,
+                    first=answers.locate(twice[0][0], None),
+                    second=answers.locate(twice[0][1], None),
+                ),
+                "repeats",
+            )
+        answers.notes.append(
+            msg("{names:q} answered more than once. Only their last row counts.", names=names)
+            if repeats == "last"
+            else msg("{names:q} answered more than once. Only their first row counts.", names=names)
+        )
+        rows = {name: found[-1:] if repeats == "last" else found[:1] for name, found in rows.items()}
+    owners = [-1] * len(answers.people)
+    for person, found in enumerate(rows.values()):
+        for row in found:
+            owners[row] = person
+    answers.choices = [choice for choice in answers.choices if owners[choice.row] >= 0]
+    return tuple(answers.people[found[0]] for found in rows.values()), owners
+
+
+def _check_zeros(answers: Answers) -> None:
+    """A 0 is "not chosen" where the ranks plainly start at 1, and otherwise it may be the best."""
+    if not (zeros := [choice for choice in answers.choices if not choice.rank]):
+        return
+    counts = Counter(fold(answers.people[choice.row]) for choice in zeros)
+    ranking = {fold(answers.people[choice.row]) for choice in answers.choices if choice.rank}
+    first = {fold(answers.people[choice.row]) for choice in answers.choices if choice.rank == 1}
+    if not first or first != ranking or (counts.keys() >= ranking and set(counts.values()) == {1}):
+        raise InputError(
+            msg(
+                "A rank is 0 ({place}), which may mean the best or not chosen. Count ranks from 1, and leave a cell "
+                "empty where a place is not chosen. If these are points, use evenhand divide.",
+                place=answers.locate(zeros[0].row, zeros[0].column),
+            )
+        )
+    answers.choices = [choice for choice in answers.choices if choice.rank]
+    answers.notes.append(msg("A 0 was read as “not chosen”."))
+
+
+class _Known:
+    """The places that each written name stands for. A cell such as “Robots, Graphics” may hold a tie."""
+
+    def __init__(self, *, closed: bool) -> None:
+        self.closed = closed
+        self.positions: dict[str, list[int]] = {}
+
+
+def _places(answers: Answers, seats: Any) -> tuple[tuple[str, ...], _Known]:
+    written = Counter([*(choice.place for choice in answers.choices), *(name for _, name in answers.conflicts)])
+    spellings = {fold_value(name): name for name in sorted(written, key=lambda name: (written[name], name))}
+    listed = answers.places
+    if listed is None:
+        reader = Reader(Names([], "person"), Names(list(written), "good"))
+        listed = reader.listed_goods(seats, "seats")
+    known = _Known(closed=listed is not None)
+    if listed is None:
+        alone = [name for name in spellings.values() if not all(fold_value(part) in spellings for part in _parts(name))]
+        listed = in_order(alone)
+        answers.notes.append(msg("No list of places was given, so they are the {n} that people name.", n=len(listed)))
+    names = Names(listed, "good")
+    by_value = {fold_value(name): at for at, name in enumerate(listed)}
+
+    def position(name: str) -> int | None:
+        found = names.get(names.numbered(name))
+        return by_value.get(fold_value(name)) if found is None else found
+
+    for name in written:
+        found = [position(name)] if position(name) is not None else list(map(position, _parts(name)))
+        if None in found and all(choice.place != name for choice in answers.choices):
+            found = []
+        elif None in found:
+            raise _no_such_place(answers, name, listed)
+        known.positions[name] = [at for at in found if at is not None]
+    if not known.closed:
+        _check_spellings(answers, written)
+    return tuple(listed), known
+
+
+def _parts(name: str) -> list[str]:
+    parts = [part.strip() for part in re.split("[,;|=]", name) if part.strip()]
+    return parts if len(parts) > 1 else [""]
+
+
+def _no_such_place(answers: Answers, name: str, places: Sequence[str]) -> InputError:
+    first = next(choice for choice in answers.choices if choice.place == name)
+    return InputError(
+        msg(
+            "{person:q} chose {name:q} ({place}), which is not among the places in --seats. {advice} "
+            "If it does not run, list it there with 0 seats.",
+            person=answers.people[first.row],
+            name=name,
+            place=answers.locate(first.row, first.column),
+            advice=suggestion(name, places),
+        ),
+        "seats",
+    )
+
+
+def _check_spellings(answers: Answers, written: Mapping[str, int]) -> None:
+    """Without a list of places, a slip of the finger would make a new one, with a seat of its own."""
+    folded = {name: fold(name) for name in written}
+    by_stem: dict[str, list[str]] = {}
+    for name, text in folded.items():
+        for shorter in {text, *(text[:at] + text[at + 1 :] for at in range(min(len(text), 200)))}:
+            by_stem.setdefault(shorter, []).append(name)
+    for rare, *others in (sorted(names, key=written.__getitem__) for names in by_stem.values()):
+        if others and written[rare] == 1 and misspelt(folded[rare], folded[others[-1]]):
+            first = next((choice for choice in answers.choices if choice.place == rare), None)
+            if first and not any(
+                choice.place == others[-1] and answers.people[choice.row] == answers.people[first.row]
+                for choice in answers.choices
+            ):
+                raise InputError(
+                    msg(
+                        "{name:q} ({place}) and {other:q} may be one place, misspelt. Correct that or, if they are "
+                        "two, list the places in a table for --seats.",
+                        name=rare,
+                        place=answers.locate(first.row, first.column),
+                        other=others[-1],
+                    ),
+                    "seats",
+                )
+
+
+def _ranks(answers: Answers, owners: Sequence[int], places: Sequence[str], known: _Known, repeats: str | None) -> Pairs:
+    ranks: dict[int, int] = {}
+    doubled: dict[str, None] = {}
+    width, highest = len(places), max(len(places), len(answers.grades), _ALWAYS_A_RANK)
+    for choice in answers.choices:
+        if choice.rank > highest and (answers.long or answers.places):
+            raise _no_rank(answers, choice, width)
+        for place in known.positions[choice.place]:
+            key = owners[choice.row] * width + place
+            if key not in ranks:
+                ranks[key] = choice.rank
+                continue
+            doubled[answers.people[choice.row]] = None
+            if not answers.long:
+                ranks[key] = min(ranks[key], choice.rank)
+            elif repeats == "last":
+                ranks[key] = choice.rank
+            elif not repeats and ranks[key] != choice.rank:
+                raise InputError(
+                    msg(
+                        "{person:q} ranks {name:q} a second time ({place}). Keep the last row with --repeats last, "
+                        "or the first.",
+                        person=answers.people[choice.row],
+                        name=choice.place,
+                        place=answers.locate(choice.row, None),
+                    ),
+                    "repeats",
+                )
+    if doubled:
+        answers.notes.append(msg("{names:q} named a place more than once. It counts once.", names=list(doubled)))
+    keys = np.array(sorted(ranks), dtype=np.int64)
+    return Pairs.keyed((max(owners) + 1, width), keys, np.array([ranks[key] for key in keys.tolist()], dtype=np.int64))
+
+
+def _no_rank(answers: Answers, choice: Choice, places: int) -> InputError:
+    return InputError(
+        msg(
+            "{rank} is no rank among {n} places ({place}). If these are points, where more is better, use "
+            "evenhand divide.",
+            rank=choice.rank,
+            n=places,
+            place=answers.locate(choice.row, choice.column),
+        )
+    )

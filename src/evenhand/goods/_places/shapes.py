@@ -1,0 +1,179 @@
+"""The shapes in which choices are collected: columns of choices, a grid of ranks or grades, and a long table."""
+
+import re
+from collections.abc import Sequence
+
+from evenhand.errors import InputError
+from evenhand.goods._places.answers import NOTHING, Answers, Choice, Scale
+from evenhand.goods._reading.layout import check_orientation
+from evenhand.goods._reading.names import distinct
+from evenhand.goods._reading.ranks import RANK_HEADING, choice_number, place_named
+from evenhand.i18n import Message, msg
+from evenhand.tables import Grid, fold, heading_words
+
+_ANSWER = re.compile(r"choice|preference|priority|bid|grade|answer|response|tercih|öncelik|yanit|cevap")
+_PLACE = re.compile(
+    r"(place|good|item|course|section|project|paper|submission|topic|group|tutorial|slot|ders|proje|konu|yer|bildiri)"
+    r"( \w+)?"
+)
+_POINTS = re.compile(r"\b(points?|ratings?|rate|scores?|values?|worth|stars?|utility|puan\w*|değer\w*)\b")
+_REMARK = re.compile(r"\b(why|reasons?|comments?|explain|notes?|remarks?|neden\w*|açiklama\w*|yorum\w*)\b")
+_ABOUT_THE_PERSON = re.compile(r"year( of study)?|class|form|grade|age|gpa|level|semester|sinif|yil|yaş|dönem|ortalama")
+_LIST = re.compile(r"\b(rank\w*|order|choices|preferences|sira\w*|tercihler\w*)\b")
+
+
+def from_grid(grid: Grid, grades: Sequence[str], *, long: bool, sure_of_rows: bool) -> Answers:
+    """The first column names the people."""
+    if len(grid.header) < 2 or choice_number(grid.header[0]) is not None:
+        raise InputError(
+            msg("The table needs a column of names, and the choices beside it. Add one, or name it with --person."),
+            "person",
+        )
+    columns = {at: {cells[at] for cells in grid.rows} for at in range(1, len(grid.header))}
+    ranked = [at for at, cells in columns.items() if all(map(Scale(cells, grades).knows, cells))]
+    numbers = _choice_numbers(grid, list(columns), loosely=False)
+    if not long and numbers:
+        return _from_choices(grid, numbers)
+    if long or _is_long(grid, ranked):
+        return _from_long(grid, ranked, grades)
+    if not any(columns[at] - {""} for at in ranked):
+        if len(columns) == 1:
+            return _from_lists(grid)
+        numbers = _choice_numbers(grid, list(columns), loosely=True)
+        scale = Scale(set().union(*columns.values()), grades)
+        repeating = any(len(set(cells[1:])) < len(cells[1:]) and all(cells[1:]) for cells in grid.rows[:50])
+        if sorted(numbers.values()) == list(range(1, len(numbers) + 1)) and numbers and not (repeating or scale.grades):
+            return _from_choices(grid, numbers)
+    if not sure_of_rows:
+        check_orientation(grid)
+    return _from_ranks(grid, columns, grades)
+
+
+def _answers(grid: Grid, used: Sequence[int], scale: Scale | None = None) -> Answers:
+    answers = Answers([cells[0] for cells in grid.rows], [], grid.place, notes=list(grid.notes))
+    if others := [name for at, name in enumerate(grid.header) if at and at not in used]:
+        answers.notes.append(msg("Left out {names:q}, which hold no choices.", names=others))
+    if scale:
+        answers.grades, answers.refusal = scale.grades, scale.refusal
+    return answers
+
+
+def _choice_numbers(grid: Grid, columns: Sequence[int], *, loosely: bool) -> dict[int, int]:
+    asked = [at for at in columns if not _REMARK.search(heading_words(grid.header[at]))]
+    return {at: number for at in asked if (number := choice_number(grid.header[at], loosely=loosely))}
+
+
+def _from_choices(grid: Grid, numbers: dict[int, int]) -> Answers:
+    if len(set(numbers.values())) < len(numbers):
+        twice = min(number for number in numbers.values() if list(numbers.values()).count(number) > 1)
+        raise InputError(
+            msg(
+                "The columns {names:q} all ask for choice {n}. Leave out all but one with --ignore.",
+                names=[grid.header[at] for at, number in numbers.items() if number == twice],
+                n=twice,
+            ),
+            "ignore",
+        )
+    answers = _answers(grid, list(numbers))
+    empty = {cell for cell in {cells[at] for cells in grid.rows for at in numbers} if fold(cell) in NOTHING}
+    answers.choices = [
+        Choice(cells[at], rank, row, at)
+        for row, cells in enumerate(grid.rows)
+        for at, rank in numbers.items()
+        if cells[at] not in empty
+    ]
+    return answers
+
+
+def _from_lists(grid: Grid) -> Answers:
+    """One cell holds them all, as a form's ranking question writes it: “Robots;Graphics;Compilers;”."""
+    lists = [[part.strip() for part in re.split("[;>]", cells[1]) if fold(part) not in NOTHING] for cells in grid.rows]
+    ordered = bool(_LIST.search(heading_words(grid.header[1])))
+    if ordered and not any(len(places) > 1 for places in lists):
+        lists = [[part.strip() for place in places for part in place.split(",")] for places in lists]
+    ordered = ordered or len({frozenset(places) for places in lists if places}) == 1
+    answers = _answers(grid, [1])
+    if any(len(places) > 1 for places in lists):
+        answers.notes.append(
+            msg("The places in a cell are taken to be in order, best first.")
+            if ordered
+            else msg("The places in a cell count as equally good. If they are in order, call the column “ranking”.")
+        )
+    answers.choices = [
+        Choice(place, rank if ordered else 1, row, 1)
+        for row, places in enumerate(lists)
+        for rank, place in enumerate(places, 1)
+    ]
+    return answers
+
+
+def _is_long(grid: Grid, ranked: Sequence[int]) -> bool:
+    headings = [heading_words(heading) for heading in grid.header]
+    if any(RANK_HEADING.fullmatch(headings[at]) for at in ranked):
+        return True
+    if len(headings) != 3 or not ranked:
+        return False
+    repeated = len({cells[0] for cells in grid.rows}) < len(grid.rows)
+    named = any(_ANSWER.fullmatch(headings[at]) or _POINTS.fullmatch(headings[at]) for at in ranked)
+    return named or (repeated and len(ranked) == 1)
+
+
+def _from_long(grid: Grid, ranked: Sequence[int], grades: Sequence[str]) -> Answers:
+    headings = [heading_words(heading) for heading in grid.header]
+    columns = range(1, len(headings))
+    named = [[at for at in ranked if form.fullmatch(headings[at])] for form in (RANK_HEADING, _ANSWER)]
+    answer = (named[0] or named[1] or ranked or columns)[-1]
+    others = [at for at in columns if at != answer]
+    places = others if len(others) == 1 else [at for at in others if _PLACE.fullmatch(headings[at])]
+    if len(places) != 1 or _PLACE.fullmatch(headings[0]):
+        raise InputError(
+            msg(
+                "A table with a row for each choice needs the person, the place and the rank. Add --long, name the "
+                "people's column with --person, and leave out any others with --ignore."
+            ),
+            "long",
+        )
+    _check_not_points(grid.header[answer], headings[answer])
+    scale = Scale({cells[answer] for cells in grid.rows}, grades)
+    answers = _answers(grid, [answer, *places], scale)
+    answers.long = True
+    for row, cells in enumerate(grid.rows):
+        if cells[places[0]] or cells[answer]:
+            if not cells[places[0]]:
+                distinct([""], lambda _: grid.place(row))  # noqa: B023
+            scale.add(answers, cells[places[0]], cells[answer], row, answer)
+    return answers
+
+
+def _from_ranks(grid: Grid, columns: dict[int, set[str]], grades: Sequence[str]) -> Answers:
+    places = {at: place for at in columns if (place := place_named(grid.header[at]))}
+    for at in places:
+        if not _LIST.search(question := heading_words(grid.header[at].removesuffix(f"[{places[at]}]"))):
+            _check_not_points(grid.header[at], question if any(map(str.isdigit, columns[at])) and not grades else "")
+    if len(places) < 2:
+        words = {at: heading_words(grid.header[at]) for at in columns}
+        asked = [at for at in columns if not (_REMARK.match(words[at]) or _ABOUT_THE_PERSON.fullmatch(words[at]))]
+        places = {at: grid.header[at] for at in asked}
+    scale = Scale({cell for at in places for cell in columns[at]}, grades)
+    answers, positions = _answers(grid, list(places), scale), list(places)
+
+    def heading(at: int) -> Message:
+        return msg("the header, column {number:d}", number=positions[at] + 1)
+
+    answers.places = distinct(list(places.values()), heading)
+    for row, cells in enumerate(grid.rows):
+        for at, place in places.items():
+            if cells[at]:
+                scale.add(answers, place, cells[at], row, at)
+    return answers
+
+
+def _check_not_points(heading: str, words: str) -> None:
+    if _POINTS.search(words):
+        raise InputError(
+            msg(
+                "{name:q} holds points, but assigning needs ranks, where 1 is best. Use evenhand divide. "
+                "If the numbers are ranks, call them that.",
+                name=heading,
+            )
+        )
