@@ -123,7 +123,12 @@ class _Search:
         groups = self.breakdown.groups
         ranked = sorted(
             (index for index, group in enumerate(groups) if group.compared),
-            key=lambda at: (at != self.chosen, groups[at].n < STEADY_GROUP, self._is_residual(at), -groups[at].n),
+            key=lambda at: (
+                at != self.chosen,
+                groups[at].persons < STEADY_GROUP,
+                self._is_residual(at),
+                -groups[at].persons,
+            ),
         )
         pairs = [found.clearest for found in self.breakdown.criteria.values() if found.clearest]
         telling = {index for pair in pairs for index in (pair.higher, pair.lower)}
@@ -260,8 +265,7 @@ class _Search:
     def _higher_is_worse(self, measure: str) -> bool:
         flags = self.direction == "flag"
         if measure in _MEANS:
-            scores = [group.scores for group in self.breakdown.groups if group.scores]
-            return flags == (sum((found.auc.value or 0.5) - 0.5 for found in scores) >= 0)
+            return flags != bool(self.scale and self.scale.falling)
         # At the same score, more of a group earning the favourable decision means that the score underrates them.
         return flags if measure in _POSITIVE else not flags if measure in ("fnr", _BY_BAND) else False
 

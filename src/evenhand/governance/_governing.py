@@ -197,7 +197,7 @@ def _rereadable(data: Any, stack: ExitStack) -> Any:
 def _without_rare(audit: Audit) -> Audit:
     """With the categories that the tables exclude left out of the criteria too."""
     fewest = math.ceil(RARE_CATEGORY * int(audit.table.people.sum()))
-    if not any(group.compared and group.n < fewest for each in audit.breakdowns for group in each.groups):
+    if not any(group.compared and group.persons < fewest for each in audit.breakdowns for group in each.groups):
         return audit
     return audit_counts(audit.table, replace(audit.settings, min_group=fewest))
 

@@ -13,7 +13,7 @@ from evenhand.errors import InputError
 from evenhand.governance._cells import Cells, Counts, middle_two
 from evenhand.i18n import msg
 from evenhand.options import DECIDING, DECISIONS, READING, Options
-from evenhand.tables import CountSpec, CountTable, count_table, read_rows
+from evenhand.tables import CountSpec, CountTable, OffScaleError, count_table, read_rows
 
 Progress = Callable[[float], None] | None
 
@@ -29,8 +29,8 @@ def audit_with_median(source: Any, options: Mapping[str, Any], progress: Progres
     audit = None
     try:
         audit = auditing.audit(source, progress=progress, **options) if deciding or not may_only_score else None
-    except InputError as error:
-        if not (may_only_score and error.field == "approve_at"):
+    except OffScaleError:
+        if not may_only_score:
             raise
     if audit is None or (may_only_score and len(set(audit.table.decision.tolist())) == 1):
         rest = {name: value for name, value in options.items() if name != "approve_at"}

@@ -11,7 +11,18 @@ from typing import Any
 
 import numpy as np
 
-from evenhand.auditing import Audit, Breakdown, Criterion, Group, Grouping, break_down, breakdown_keys, group_by
+from evenhand.auditing import (
+    Audit,
+    Breakdown,
+    Criterion,
+    Group,
+    Grouping,
+    GroupResult,
+    Rate,
+    break_down,
+    breakdown_keys,
+    group_by,
+)
 from evenhand.governance._cells import Counts
 from evenhand.governance._suppression._boxes import Label, Mask, boxed_in, is_small
 from evenhand.governance._suppression._pattern import RARE, pooled_labels
@@ -75,9 +86,15 @@ def handed_over(audit: Audit) -> Handover:
 
 
 def _people(table: CountTable, grouping: Grouping, kinds: Sequence[Mask]) -> Counts:
-    """Groups × kinds."""
-    sums = [np.bincount(grouping.of_cell, table.people * kind, len(grouping.groups)) for kind in kinds]
-    return np.column_stack(sums).astype(np.int64)
+    """Groups × kinds. Somebody with several rows is shared out over them, so no count is overstated."""
+    people = table.sums["persons"] if table.repeats else table.people
+    sums = np.column_stack([np.bincount(grouping.of_cell, people * kind, len(grouping.groups)) for kind in kinds])
+    return np.maximum(np.floor(sums + 1e-6), sums > 0).astype(np.int64)
+
+
+def _among(group: GroupResult, rate: Rate) -> int:
+    """The people behind a rate, whose total is of rows."""
+    return max(rate.total * group.persons // group.n, rate.total > 0)
 
 
 def _pools(
@@ -193,13 +210,15 @@ def _without_thin_parts(shown: Breakdown, least: int, *, crossed: bool, partial:
 
 
 def _by_band(breakdown: Breakdown) -> Parts:
-    scored = ((group.group, group.scores.calibration) for group in breakdown.groups if group.scores)
-    return {(group, point.band): point.outcome_rate.total for group, points in scored for point in points}
+    scored = ((group, group.scores.calibration) for group in breakdown.groups if group.scores)
+    return {
+        (group.group, point.band): _among(group, point.outcome_rate) for group, points in scored for point in points
+    }
 
 
 def _by_stratum(breakdown: Breakdown) -> Parts:
     return {
-        (breakdown.groups[at].group, stratum.values): rates["favourable"].total
+        (breakdown.groups[at].group, stratum.values): _among(breakdown.groups[at], rates["favourable"])
         for stratum in (breakdown.controlled.strata if breakdown.controlled else ())
         for at, rates in stratum.rates.items()
     }

@@ -86,7 +86,8 @@ def calibration_chart(view: BreakdownView) -> list[Curves]:
     shown = view.shown(_MOST_CURVES, [index for index, found in points.items() if found])
     curves = [_curve(view.label(index), points[index]) for index in shown]
     together, probabilities = len(shown) <= _MOST_CURVES_TOGETHER, bool(scale and scale.probabilities)
-    guide = [Curve("", [(0, 0), (1, 1)] if probabilities else _common_curve(list(points.values())), dashed=True)]
+    diagonal = [(0.0, 1.0), (1.0, 0.0)] if scale and scale.falling else [(0.0, 0.0), (1.0, 1.0)]
+    guide = [Curve("", diagonal if probabilities else _common_curve(list(points.values())), dashed=True)]
     if probabilities or not together:
         caption = t("A calibrated score follows the dashed line in every group. Shading shows the intervals.")
         caption += "" if probabilities else " " + t("The dashed line is all groups together.")

@@ -13,7 +13,7 @@ def _ranges(view: BreakdownView) -> dict[int, RatioRange]:
 
 def unknown_finding(view: BreakdownView) -> list[Block]:
     t, ranges = view.t, _ranges(view)
-    if not (unknown := sum(group.n for group in view.breakdown.groups if None in group.group)):
+    if not (unknown := sum(group.persons for group in view.breakdown.groups if None in group.group)):
         return []
     limit = view.audit.settings.ratio_limit
     undecided = [

@@ -168,7 +168,8 @@ def caveats(name: CriterionName, view: BreakdownView) -> Iterator[str]:
             yield t("The verdict also rests on figures that are withheld.")
     elif criterion.held_open_by:
         tiny = [
-            f"“{view.name(index)}” ({t.number(view.breakdown.groups[index].n)})" for index in criterion.held_open_by
+            f"“{view.name(index)}” ({t.number(view.breakdown.groups[index].persons)})"
+            for index in criterion.held_open_by
         ]
         yield t("Only the few people of {groups} keep it open; without them it is met.", groups=tiny)
     elif criterion.people_needed:

@@ -177,7 +177,7 @@ def _gap_sentences(view: BreakdownView, finding: Finding, gap: Gap) -> list[str]
     if not gap.people or finding.verdict == "inconclusive":
         return sentences
     more = view.approves and not telling.turned
-    if getattr(view.audit.table, "id_column", None):
+    if view.audit.table.repeats:
         fewer = msg("At the {b:q} rate, that would be about {n} fewer decisions.")
         wording = msg("At the {b:q} rate, that would be about {n} more decisions.") if more else fewer
     elif gap.measure == "selection":
@@ -250,7 +250,7 @@ def in_full(view: BreakdownView, finding: Finding) -> Section:
         ]
 
     names = _names(view, finding)
-    touched = t("Decisions") if getattr(view.audit.table, "id_column", None) else t("People")
+    touched = t("Decisions") if view.audit.table.repeats else t("People")
     last = t("Violates") if finding.verdict == "violated" else t("Keeps open")
     table = Table(
         ["", names["a"], names["b"], t("Worse by"), touched, last], list(map(row, finding.gaps)), text_columns=(5,)
@@ -291,5 +291,5 @@ def chart(view: BreakdownView, finding: Finding | None) -> Intervals | None:
         caption.append(t("The thin lines show how far chance could move each figure."))
     if len(groups) > len(shown):
         caption.append(t("{shown} of {total} groups are shown.", shown=len(shown), total=len(groups)))
-    names = [f"{label(view.label(index), 26)} ({t.number(groups[index].n)})" for index in shown]
+    names = [f"{label(view.label(index), 26)} ({t.number(groups[index].persons)})" for index in shown]
     return Intervals(names, panels, " ".join(caption), bars=True) if len(shown) > 1 else None

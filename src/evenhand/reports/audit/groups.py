@@ -77,7 +77,12 @@ def small_note(view: BreakdownView) -> list[Block]:
 
 
 def ratio_section(view: BreakdownView) -> Section:
-    t, weighted = view.t, view.audit.table.weight_column is not None
+    t, table = view.t, view.audit.table
+
+    def note(group: GroupResult) -> str:
+        rows = [t("{n} rows", n=group.n)] if table.repeats else []
+        return ", ".join([*rows, t("effective {n:.0f}", n=group.effective_n)]) if rows or table.weight_column else ""
+
     positive, negative = decision_names(view.audit.table.direction, t)
     rates: tuple[RateName, ...] = ("favourable",) if view.approves else ("selection", "favourable")
     headers = [
@@ -91,7 +96,7 @@ def ratio_section(view: BreakdownView) -> Section:
     rows = [
         [
             name,
-            Noted(t.number(group.n), t("effective {n:.0f}", n=group.effective_n)) if weighted else t.number(group.n),
+            Noted(t.number(group.persons), note(group)),
             *(rate_cell(group.rates[rate], t) for rate in rates),
             ratio_cell(view, group),
             t.p_value(group.impact_ratio.p),
@@ -184,6 +189,11 @@ def score_section(view: BreakdownView) -> list[Section]:
         "AUC is the chance that someone with the outcome scores above someone without it: 0.5 is a coin toss, and 1 "
         "is perfect."
     )
+    if scale.falling:
+        about_auc = t(
+            "AUC is the chance that someone with the outcome scores below someone without it: 0.5 is a coin toss, and "
+            "1 is perfect."
+        )
     by_band: list[Block] = [
         *charts.calibration_chart(view),
         Details(t("Outcome rates by score band"), [Table([view.by, *bands], curves)]),

@@ -31,6 +31,7 @@ def data_section(audit: Audit, t: Translator) -> Section:
         (t("Outcome"), condition(table.outcome_column, t) if table.outcome_column else ""),
         (t("Score"), table.bins.column if table.bins else ""),
         (t("People in a row"), table.count_column or ""),
+        (t("Person's id"), table.repeats.column if table.repeats else ""),
         (t("Sampling weight"), table.weight_column or ""),
         (t("Filter"), "; ".join(f"{column} = {t.join(values, 'or')}" for column, values in table.filters.items())),
         (t("Strata"), t.join(key.column for key in table.strata)),
@@ -100,7 +101,7 @@ def methods_section(audit: Audit, t: Translator) -> Section:
     if audit.settings.exact:
         methods[0] = t("The table is taken as everybody of interest, so verdicts follow its own figures.")
         del methods[4], methods[2]
-    elif getattr(audit.table, "id_column", None):
+    elif audit.table.repeats:
         methods[0] = t("People are treated as independent draws, and intervals allow for each one's repeated rows.")
     if (least := audit.settings.min_shown) > 1:
         methods.append(

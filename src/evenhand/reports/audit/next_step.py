@@ -69,7 +69,7 @@ def _can_sweep(audit: Audit) -> bool:
 
 def _has_small_groups_to_spare(audit: Audit) -> bool:
     """Whether an open breakdown has a small group, and every breakdown has two others."""
-    sizes = [[group.n for group in breakdown.groups if group.compared] for breakdown in audit.breakdowns]
+    sizes = [[group.persons for group in breakdown.groups if group.compared] for breakdown in audit.breakdowns]
     is_open = [any(found.verdict == "inconclusive" for found in each.criteria.values()) for each in audit.breakdowns]
     return all(sum(n >= STEADY_GROUP for n in some) > 1 for some in sizes) and any(
         unsettled and min(some) < STEADY_GROUP for unsettled, some in zip(is_open, sizes, strict=True)

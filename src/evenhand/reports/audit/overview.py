@@ -62,7 +62,7 @@ def summary_table(audit: Audit, t: Translator) -> list[Block]:
         told = (findings.as_told(view, name, rate) for name, rate in group.rates.items() if name in mistakes)
         return [
             view.name(index) if len(views) > 1 else view.label(index),
-            t.number(group.n),
+            t.number(group.persons),
             t.percent(group.rates["selection"].value, 1),
             groups.ratio_cell(view, group),
             t.p_value(group.impact_ratio.p),

@@ -87,8 +87,8 @@ def _headline(audit: Audit, views: dict[tuple[str, ...], BreakdownView], t: Tran
 def _subject(columns: Sequence[BreakdownView], t: Translator) -> Iterator[str]:
     view = columns[0]
     table, words = view.audit.table, {"by": [each.by for each in columns]}
-    people = t.plural("{n} person", "{n} people", int(table.people.sum()))
-    if getattr(table, "id_column", None):
+    people = t.plural("{n} person", "{n} people", table.persons)
+    if table.repeats:
         people = t("{n} decisions on {people}", n=int(table.people.sum()), people=people)
     if len(table.sources) == 1:
         yield t("{people} in {file}, compared by {by}.", people=people, file=table.sources[0], **words)
@@ -107,6 +107,8 @@ def _subject(columns: Sequence[BreakdownView], t: Translator) -> Iterator[str]:
             yield t("An approval counts as right where {yes}, and as wrong where {no}.", yes=yes, no=no)
         else:
             yield t("A flag counts as right where {yes}, and as wrong where {no}.", yes=yes, no=no)
+    if table.insisted:
+        yield t("This reading of the columns was insisted on, and was not checked against the data.")
     if table.weight_column:
         yield t("Rates are weighted by {column:q}.", column=view.names.column(table.weight_column))
     if (rows := view.audit.rows) and rows.used < rows.read:
@@ -257,11 +259,11 @@ def _left_out(columns: Sequence[BreakdownView], t: Translator) -> Iterator[str]:
             "Not compared, with fewer than {n} people: {groups}.", n=audit.settings.min_group, groups=_few(small, t)
         )
     for view in columns:
-        if unknown := sum(group.n for group in view.breakdown.groups if None in group.group):
+        if unknown := sum(group.persons for group in view.breakdown.groups if None in group.group):
             yield t.plural("For {n} person, {by} is unknown.", "For {n} people, {by} is unknown.", unknown, by=view.by)
     table = audit.table
     if table.outcome_column and (unknown := int(table.people[table.outcome == UNKNOWN].sum())):
-        if getattr(table, "id_column", None):
+        if table.repeats:
             yield t("The outcome of {n} decisions is unknown.", n=unknown)
         else:
             yield t.plural("The outcome is unknown for {n} person.", "The outcome is unknown for {n} people.", unknown)

@@ -77,7 +77,11 @@ def _composition(handover: Handover, people: int, t: Translator) -> list[Block]:
     views = [BreakdownView(audit, breakdown, t) for breakdown in audit.breakdowns[: len(audit.table.groups)]]
     return [
         Paragraph(
-            t("People: {n}. Brackets hold {confidence} intervals.", n=people, confidence=confidence_text(audit, t))
+            t(
+                "People: {n}. Brackets hold {confidence} intervals.",
+                n=audit.table.persons,
+                confidence=confidence_text(audit, t),
+            )
         ),
         *(block for view in views for block in (*unknown_finding(view), *representation_finding(view))),
         *parts.by_group(handover, headers, cells, t),

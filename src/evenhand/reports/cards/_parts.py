@@ -39,7 +39,7 @@ def by_group(
     sections, audit = [], handover.audit
     for breakdown in audit.breakdowns:
         view = BreakdownView(audit, breakdown, t)
-        rows = [[name, t.number(group.n), *cells(breakdown, group)] for name, group in view.rows()]
+        rows = [[name, t.number(group.persons), *cells(breakdown, group)] for name, group in view.rows()]
         table = Table([view.by, t("People"), *headers], rows) if rows else Paragraph(t("Every group here is withheld."))
         sections.append(
             Section(t("By {by}", by=view.by), [table, *withheld_note(view, handover), *view.cut_note(MOST_TABLE_ROWS)])

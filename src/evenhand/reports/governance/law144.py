@@ -113,9 +113,7 @@ def _definitions(audit: GovernedAudit, law: Law144, t: Translator) -> Iterator[s
         yield t("The scoring rate is the share of a category that scores strictly above the median of everyone.")
         if law.median is not None:
             yield t("The median is {median}.", median=law.median)
-        if audit.table.threshold is not None and (audit.table.direction == "flag") != getattr(
-            audit.table, "below", False
-        ):
+        if audit.table.threshold is not None and (audit.table.direction == "flag") != audit.table.below:
             yield t("Here a high score harms the person, so a high scoring rate is no advantage.")
     yield t(
         "Each ratio is a category's rate over the highest rate that is not excluded, however small that category is. "
