@@ -165,6 +165,9 @@ def _check_table(table: CountTable, asked: _Asked) -> None:
             "A count of rows can hide that they are a few people's. To publish, keep one row for each person."
         )
         raise InputError(message, "suppress")
+    if asked.exclude_rare and table.repeats:
+        message = msg("Local Law 144's 2% is a share of rows, and --id counts people. Keep one row for each person.")
+        raise InputError(message, "exclude_rare")
     if asked.least and table.weight_column:
         raise InputError(
             msg("Sums of sampling weights can give a small count back. Leave out --weight or --suppress."), "suppress"
