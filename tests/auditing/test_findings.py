@@ -74,7 +74,7 @@ def test_a_small_gap_that_is_a_large_ratio_is_told_as_one():
 def test_findings_agree_with_the_verdicts_however_the_table_is_coded(matrices, exact):
     kinds = [(1, 1), (1, 0), (0, 1), (0, 0)]
     rows = [(f"g{at}", *kind, n) for at, counts in enumerate(matrices) for kind, n in zip(kinds, counts, strict=True)]
-    audit = audit_rows("g d y n", rows, approved="d", outcome="y", exact=exact)
+    audit = audit_rows("g d y n", rows, approved="d", outcome="y", exact=exact, insist=True, real_outcomes=True)
     violated = {name for name, found in audit.breakdowns[0].criteria.items() if found.verdict == "violated"}
     clear = [finding for finding in audit.findings if finding.verdict == "violated"]
     assert {name for finding in clear for name in finding.criteria} == violated
@@ -87,7 +87,7 @@ def test_findings_agree_with_the_verdicts_however_the_table_is_coded(matrices, e
     def on_decisions(found):
         return {(f.group, gap.people) for f in found.findings for gap in f.gaps if gap.measure == "selection"}
 
-    recoded = audit_rows("g d y n", rows, flagged="d=0", outcome="y=0", exact=exact)
+    recoded = audit_rows("g d y n", rows, flagged="d=0", outcome="y=0", exact=exact, insist=True, real_outcomes=True)
     if "predictive_parity" not in violated and recoded.verdict("predictive_parity") != "violated" and clear:
         assert on_decisions(recoded) == on_decisions(audit)
 

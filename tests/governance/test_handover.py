@@ -87,7 +87,9 @@ def test_no_sum_or_difference_of_what_is_shown_is_about_a_handful_of_people(seed
         if n
     ]
     columns = list("pqr"[: len(cells[0])])
-    audit = audit_rows(" ".join([*columns, "d y n"]), rows, groups=columns, approved="d", outcome="y")
+    audit = audit_rows(
+        " ".join([*columns, "d y n"]), rows, groups=columns, approved="d", outcome="y", insist=True, real_outcomes=True
+    )
     shown = handed_over(audit).audit
 
     def members(by, group):
