@@ -114,6 +114,7 @@ def test_the_next_command_runs_as_printed(run, tmp_path, monkeypatch, kind):
     monkeypatch.chdir(tmp_path)
     rows = [f"{group},{d},1,{n}" for group, both in counts.items() for d, n in zip((1, 0), both, strict=True)]
     Path("my table; 1.csv").write_text("\n".join([f"{GROUP},-d,w,n", *rows]))
+    Path("audit-plan.toml").touch()
     Path("my plan.toml").write_text('format = "evenhand.plan/1"\n')
     decision = ["--score=-d", *flags[2:]] if "--score" in flags else ["--approved=-d", *flags]
     said = run("audit", "my table; 1.csv", "--group", GROUP, "--count", "n", *decision).out

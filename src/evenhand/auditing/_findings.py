@@ -279,7 +279,7 @@ class _Search:
             wider = critical_z(alpha / claims) / critical_z(alpha)
             return Bounds(value, value - wider * (value - low), value + wider * (high - value))
         missing = np.isnan(value)
-        size = _wilson_size(value, np.where(value > 0.5, low, high), alpha)
+        size = _wilson_size(value, np.asarray(np.where(value > 0.5, low, high), dtype=float), alpha)
         exact = clopper_pearson(np.nan_to_num(value), np.where(missing, 1, size), alpha / claims)
         return Bounds(*(np.where(missing, np.nan, column) for column in exact))
 

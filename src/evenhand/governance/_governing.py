@@ -108,8 +108,9 @@ def govern(
     personal = _personal_columns(plan, audit.table.groups)
     computed, done = _evidence(audit, law144, provenance), answered(plan.answers if plan else {}, personal)
     excludes = bool(law144 and law144.excludes)
+    request = request_of(data, {"plan": path, **given}, options, plan.files if plan else ())
     return GovernedAudit(
-        **vars(audit) | {"request": request_of(data, {"plan": path, **given}, options, plan.files if plan else ())},
+        **vars(replace(audit, request=request)),
         plan=plan,
         personal_columns=personal,
         provenance=provenance,

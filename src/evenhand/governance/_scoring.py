@@ -37,7 +37,8 @@ def audit_with_median(source: Any, options: Mapping[str, Any], progress: Progres
         scores, people = _scores(source, rest, progress)
         lower, upper = middle_two(scores, people)
         if (above := scores[scores > lower]).size:
-            audit = auditing.audit(source, progress=progress, **rest | {"approve_at": float(above.min())})
+            rest["approve_at"] = float(above.min())
+            audit = auditing.audit(source, progress=progress, **rest)
             # At most half are above the median, so the decisions split people as the scores do.
             cells = Cells.of_table(audit.table, audit.table.decision.astype(float))
             return audit, replace(cells, median=(lower + upper) / 2), True

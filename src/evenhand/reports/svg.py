@@ -45,7 +45,7 @@ class _Axis:
             yield self(index * step), (t.percent if percent else t.number)(index * step, decimals)
 
 
-def _tag(name: str, text: str = "", **attributes: object) -> str:
+def _tag(name: str, text: str = "", /, **attributes: object) -> str:
     """Attributes are ours. Users' words come only as ``text``, which is escaped."""
     written = " ".join(f'{key.replace("_", "-")}="{value}"' for key, value in attributes.items() if value != "")
     return f"<{name} {written}>{escape(text)}</{name}>"

@@ -89,7 +89,7 @@ def _people(table: CountTable, grouping: Grouping, kinds: Sequence[Mask]) -> Cou
     """Groups × kinds. Somebody with several rows is shared out over them, so no count is overstated."""
     people = table.sums["persons"] if table.repeats else table.people
     sums = np.column_stack([np.bincount(grouping.of_cell, people * kind, len(grouping.groups)) for kind in kinds])
-    return np.maximum(np.floor(sums + 1e-6), sums > 0).astype(np.int64)
+    return np.asarray(np.maximum(np.floor(sums + 1e-6), sums > 0), np.int64)
 
 
 def _among(group: GroupResult, rate: Rate) -> int:
@@ -109,7 +109,7 @@ def _pools(
             codes = np.array([labels[label] for label in column])
             sums = np.zeros((len(labels), counts.shape[1]), np.int64)
             np.add.at(sums, codes, kept)
-            thin = is_small(sums, least).any(axis=1) | [label in pools[at] for label in labels]
+            thin = np.array([label in pools[at] for label in labels]) | is_small(sums, least).any(axis=1)
             if len(pools) > 1 and is_small(sums[thin].sum(axis=0), least).any():
                 if sums[thin].sum() < max(least, RARE * kept.sum()):
                     aside |= thin[codes]
@@ -126,7 +126,7 @@ def _withheld(
 ) -> Mask:
     """The finest groups that lie in a withheld group of this breakdown."""
     pooled = np.array([[label in labels for label, labels in zip(group, pools, strict=True)] for group in groups])
-    withheld: Mask = pooled[:, positions].any(axis=1)
+    withheld = np.asarray(pooled[:, positions].any(axis=1))
     thin = is_small(counts, least).any(axis=1)
     if len(positions) == 1 or not thin.any():
         return withheld

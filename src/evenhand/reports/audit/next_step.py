@@ -1,11 +1,13 @@
 """What to do after an audit, with a command that runs as it is printed."""
 
 from collections.abc import Sequence
+from itertools import count
+from pathlib import Path
 from typing import Any
 
 from evenhand.auditing import STEADY_GROUP, Audit
 from evenhand.explaining import THRESHOLDS
-from evenhand.governance import AUDIT, DRAFT_PLAN
+from evenhand.governance import AUDIT, DRAFT_PLAN, GovernedAudit
 from evenhand.i18n import Translator
 from evenhand.options import DECISIONS, READING, Options
 from evenhand.reports.form import NextStep
@@ -22,8 +24,10 @@ def next_step(audit: Audit, t: Translator) -> NextStep:
         files = request.files if "plan" not in options or request.files_given else ()
         return ["evenhand", name, *files, *options.words({**given, **more}), *(["--lang", t.lang] * (t.lang != "en"))]
 
-    planned = bool(request and "plan" in request.given) or bool(getattr(audit, "plan", None))
-    again = command("audit", AUDIT) if planned else command("init", DRAFT_PLAN)
+    planned = isinstance(audit, GovernedAudit) and audit.plan is not None
+    # Saved counts name no columns, and a plan is drafted from those.
+    drafts = not planned and request is not None and "groups" in request.options
+    again = command("init", DRAFT_PLAN, out=_free_plan_name()) if drafts else command("audit", AUDIT) if planned else ()
     criteria = [found for breakdown in audit.breakdowns for found in breakdown.criteria.values()]
     if any(found.verdict == "violated" for found in criteria):
         if all(found.equally_off for found in criteria if found.verdict == "violated"):
@@ -58,6 +62,13 @@ def next_step(audit: Audit, t: Translator) -> NextStep:
     if planned:
         return NextStep(t("Run the plan again whenever the system or its applicants change."), again)
     return NextStep(t("Write an audit plan, so that this check is repeated whenever the system changes."), again)
+
+
+def _free_plan_name() -> str | None:
+    """None where the default will do. A plan is never replaced."""
+    default = Path(DRAFT_PLAN["out"].default)
+    names = (default.with_stem(f"{default.stem}-{number}") for number in count(2))
+    return str(next(name for name in names if not name.exists())) if default.exists() else None
 
 
 def _can_sweep(audit: Audit) -> bool:

@@ -42,7 +42,7 @@ def public_summary(audit: Audit, lang: str = "en") -> str:
         raise InputError(message, "public_summary")
     t, law = Translator(lang), audit.law144
     notes = [*_definitions(audit, law, t), _choices(t), *withheld.notice(audit, t)]
-    blocks = [
+    blocks: list[Block] = [
         *(Callout(words, "unsure") for words in doubts(audit, t)),
         *_rate_sections(audit, law, t),
         Section(t("About this audit"), [_facts(audit, law, t, "legal.auditor"), Paragraph(" ".join(notes), "muted")]),
@@ -91,7 +91,7 @@ def section(audit: GovernedAudit, t: Translator) -> list[Section]:
     law = audit.law144
     if law is None:
         return []
-    blocks = [
+    blocks: list[Block] = [
         Paragraph(" ".join(_definitions(audit, law, t))),
         *_rate_sections(audit, law, t),
         _facts(audit, law, t),

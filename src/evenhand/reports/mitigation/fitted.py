@@ -51,7 +51,7 @@ def _without_few(result: Mitigation, write: Callable[[Mitigation, Translator], D
     ]
     if all(kept):
         return write(result, t)
-    curves, rules = (list(compress(each, kept)) for each in (result.curves, result.rules))
+    curves, rules = list(compress(result.curves, kept)), list(compress(result.rules, kept))
     # A tiny group's thresholds are its people's own scores.
     named = {curve.label: policy.rules[curve.label] for curve in result.curves if curve.people.sum() >= least}
     policy = replace(policy, rules=named)
