@@ -195,7 +195,9 @@ def _without_thin_parts(shown: Breakdown, least: int, *, crossed: bool, partial:
         for name, found in shown.criteria.items():
             if (pair := found.clearest) and isinstance(pair.part, int):
                 told = not any((groups[at].group, pair.part) in bands for at in (pair.higher, pair.lower))
-                criteria[name] = replace(_verdict_alone(found), clearest=pair if told else None)
+                criteria[name] = replace(
+                    _verdict_alone(found), clearest=pair if told and found.verdict == "violated" else None
+                )
         shown = replace(shown, groups=tuple(groups), criteria=criteria)
     if shown.controlled and (cells := thin(_by_stratum(shown))):
         strata = [
