@@ -8,7 +8,19 @@ from evenhand.reports.audit import evidence
 from evenhand.reports.audit.breakdown_view import BreakdownView
 from evenhand.reports.charts import label
 from evenhand.reports.criteria import remarks
-from evenhand.reports.document import Badge, Block, Cell, Intervals, KeyFinding, Mark, Panel, Paragraph, Section, Table
+from evenhand.reports.document import (
+    Badge,
+    Block,
+    Cell,
+    Intervals,
+    KeyFinding,
+    Mark,
+    Noted,
+    Panel,
+    Paragraph,
+    Section,
+    Table,
+)
 from evenhand.reports.words import CRITERION_NAMES, RATE_NAMES
 
 _MOST_BARS = 6
@@ -244,7 +256,7 @@ def in_full(view: BreakdownView, finding: Finding) -> Section:
         return [
             heading(view, gap.measure, gap.band),
             *_figures(view, gap),
-            (t("{gap} points", gap=apart) if isinstance(gap.own, Rate) else apart).replace(" ", "\N{NO-BREAK SPACE}"),
+            Noted(apart, t("percentage points") if isinstance(gap.own, Rate) else ""),
             t.number(gap.people),
             ", ".join(t(CRITERION_NAMES[name]) for name in gap.criteria),
         ]
