@@ -115,7 +115,12 @@ def _published(audit: Audit, pattern: Pattern, least: int) -> tuple[Audit, Suppr
     )
 
     table = _coarsened(whole, pattern, scores=scores, strata=strata)
-    # Notes quote rare spellings and line numbers.
+    # Notes quote rare spellings and line numbers, and so may the values that were read as yes and no.
+    decision, outcome = (
+        replace(column, yes=(), no=()) if column and not column.side_by_side else column
+        for column in (table.decision_column, table.outcome_column)
+    )
+    table = replace(table, decision_column=decision, outcome_column=outcome)
     table = replace(table, notes=(), rows=whole.rows if rows else RowAccount(0, 0))
     if scores:
         return audit_counts(table, audit.settings), record
