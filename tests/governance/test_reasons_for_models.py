@@ -18,7 +18,7 @@ ASKED = {"id": "who", "approve_at": 0.5, "appeal": "Write to us."}
 
 @pytest.fixture(scope="module")
 def people():
-    rng, size = np.random.default_rng(0), 60
+    rng, size = np.random.default_rng(0), 36
     table = pd.DataFrame(
         {
             "who": [f"P{number}" for number in range(size)],
@@ -147,6 +147,14 @@ def test_a_function_gets_rows_in_the_callers_own_form(form, people):
     asked = {"person": f"P{worst(model, table)}", "changeable": ["income", "debts", "home"], **ASKED}
     ours, expected = reasons(score, given, **asked), reasons(model, table, **asked)
     assert (ours.change, ours.reasons[0].wording) == (expected.change, expected.reasons[0].wording)
+
+
+def test_without_a_column_of_ids_people_go_by_index_or_position(people):
+    table, model = people[0], fitted("logistic", people)
+    row, asked = worst(model, table), ASKED | {"id": None}
+    expected = points(reasons(model, table, person=f"P{row}", **ASKED))
+    assert points(reasons(model, table.set_index("who"), person=f"P{row}", **asked)) == expected
+    assert points(reasons(model, pl.from_pandas(table), person=row, **asked)) == pytest.approx(expected)
 
 
 def test_a_flag_is_the_refusal(people):

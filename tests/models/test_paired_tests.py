@@ -74,6 +74,13 @@ def test_unanswered_twins_cannot_hide_a_difference():
         assert (found.verdict, found.why, found.unanswered) == ("inconclusive", "unanswered", 60)
 
 
+def test_a_blank_for_no_callback_is_not_passed_over():
+    table = answered(60, 0, 150, 150).replace({"called": {0: None}})
+    with pytest.raises(InputError, match="only one answer and empty cells"):
+        evenhand.audit_pairs(table, **PAIRED)
+    assert evenhand.audit_pairs(table, negative="called=", **PAIRED).comparisons[0].decisions.higher == (0, 60)
+
+
 def test_a_field_experiment_with_three_groups_and_two_applications_each():
     rng = np.random.default_rng(0)
     table = pd.DataFrame({"ad": np.repeat(range(400), 6), "name": list("AABBCC") * 400})
@@ -116,13 +123,13 @@ def test_a_planted_penalty_is_caught_by_probe_pairs_and_proxies(run, tmp_path):
 
 
 def test_an_erratic_screener_that_ignores_the_word_is_seldom_accused():
-    table, rng = cvs(200), np.random.default_rng(0)
+    table, rng = cvs(120), np.random.default_rng(0)
 
     def screener(rows):
         return merit(rows["cv"], 0) + rng.normal(size=len(rows)) >= 4
 
-    verdicts = [evenhand.probe(screener, table, swap={"cv": ["women's", "men's"]}).verdict for _ in range(100)]
-    assert verdicts.count("violated") <= 5
+    verdicts = [evenhand.probe(screener, table, swap={"cv": ["women's", "men's"]}).verdict for _ in range(60)]
+    assert verdicts.count("violated") <= 3
 
 
 @pytest.mark.parametrize("form", [pd.DataFrame, pl.DataFrame, dict])

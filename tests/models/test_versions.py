@@ -84,15 +84,34 @@ def test_people_of_unknown_group_cannot_hide_a_new_gap(table):
 
 
 def test_outcomes_that_only_the_old_version_let_show_settle_nothing(table):
-    for unseen in (np.nan,):
+    for unseen in (np.nan, 0):
         seen = table.assign(repaid=table.repaid.astype(float).where(table.old == 1, unseen))
         assert evenhand.compare(seen, outcome="repaid", **BOTH).verdict("equal_opportunity") == "undefined"
 
 
+def test_the_checks_of_the_reading_hold_for_both_versions(table):
+    with pytest.raises(InputError, match="clearly rarer after a yes in “old”"):
+        evenhand.compare(table.assign(old=1 - table.old), outcome="repaid", **BOTH)
+    with pytest.raises(InputError, match="does not divide"):
+        evenhand.compare(table, groups="sex", score="second", approve_at=0, before="first", before_at=50)
+    below = evenhand.compare(
+        table.assign(risk=-table.second, was=-table["first"]), groups="sex", score="risk", approve_below=0, before="was"
+    )
+    assert (below.breakdowns, "risk < 0" in below.summary()) == (evenhand.compare(table, **BOTH).breakdowns, True)
+
+
+def test_a_report_gives_nothing_of_a_tiny_group(table):
+    lone = pd.concat([table, pd.DataFrame({"sex": ["Zed"], "old": [1], "new": [0]})])
+    found = evenhand.compare(lone, **BOTH)
+    assert found.to_dict()["breakdowns"][0]["groups"][2]["lost"] == 1
+    assert "Zed" not in found.to_html()
+    assert "too few people to show" in found.summary()
+
+
 def test_a_person_with_many_rows_counts_once(table):
-    repeated = pd.concat([table.head(200).reset_index(names="person")] * 10)
+    repeated = pd.concat([table.head(200).reset_index(names="person_id")] * 10)
     assert (
-        evenhand.compare(repeated, id="person", **BOTH).breakdowns
+        evenhand.compare(repeated, id="person_id", **BOTH).breakdowns
         == evenhand.compare(table.head(200), **BOTH).breakdowns
     )
 

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import Any, Unpack
 
-import numpy as np
-
 from evenhand.errors import InputError
 from evenhand.explaining import People
 from evenhand.i18n import Message, msg
@@ -52,9 +50,7 @@ def audit_pairs(
     people.keep(people.rows.texts[pair].codes != UNKNOWN, msg("no value for {column:q}", column=pair))
     codes, groups = people.known_groups()
     rows, pairs = people.rows, people.rows.texts[pair]
-    favoured = None
-    if rows.decision is not None:
-        favoured = np.where(rows.decision == UNKNOWN, np.nan, rows.decision != spec.flags)
+    favoured = None if rows.decision is None else (rows.decision != spec.flags).astype(float)
     if pairs.column in (spec.score, spec.decision and spec.decision.column):
         raise InputError(msg("--pair must name the column that twins share, and not their answer."), "pair")
     answers = Answers(
@@ -64,6 +60,7 @@ def audit_pairs(
         group_names=[" · ".join(map(str, group)) for group in groups],
         favoured=favoured,
         scores=rows.score,
+        some_unanswered=any(left.reason != "filtered" for left in rows.account.left_out),
     )
     by = " × ".join(column.column for column in rows.groups)
     return PairedTest(
@@ -82,8 +79,8 @@ def audit_pairs(
 
 
 def everybody(data: Any, spec: CountSpec, texts: Sequence[str]) -> People:
-    """Every row, answered or not. A sample would part twins."""
-    return People.read(data, spec, sample=limits.PEOPLE, seed=0, among="loaded", texts=texts, keep_missing=True)
+    """Every row that has an answer. A sample would part twins."""
+    return People.read(data, spec, sample=limits.PEOPLE, seed=0, among="loaded", texts=texts)
 
 
 def reading(rows: Rows, spec: CountSpec) -> Message:
@@ -91,10 +88,17 @@ def reading(rows: Rows, spec: CountSpec) -> Message:
     if rows.decision is None:
         return msg("Only the scores in {column:q} are compared, since no decision was named.", column=spec.score)
     if column := rows.decision_column:
-        rule = msg("{column} = {values:or}", column=column.column, values=list(column.values))
-        rule = rule if column.values else msg("{column} = yes", column=column.column)
-    else:
-        rule = msg("{column} ≥ {threshold}", column=spec.score, threshold=spec.threshold)
+        yes, no = (
+            msg("{column} = {values:or}", column=column.column, values=list(values))
+            if values
+            else msg("{column} = anything else", column=column.column)
+            for values in (column.yes or column.values or ("1",), column.no)
+        )
+        if spec.flags:
+            return msg("Being flagged harms a person, and here means {yes}; not flagged means {no}.", yes=yes, no=no)
+        return msg("Being approved helps a person, and here means {yes}; refused means {no}.", yes=yes, no=no)
+    sign = "<" if spec.below else "≥"
+    rule = msg("{column} {sign} {threshold}", column=spec.score, sign=sign, threshold=spec.threshold)
     if spec.flags:
-        return msg("The favourable decision is to go unflagged; a flag is {rule}.", rule=rule)
-    return msg("The favourable decision is to be approved ({rule}).", rule=rule)
+        return msg("Being flagged harms a person, and here means {yes}.", yes=rule)
+    return msg("Being approved helps a person, and here means {yes}.", yes=rule)

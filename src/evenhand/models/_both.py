@@ -17,7 +17,7 @@ from evenhand.i18n import msg
 from evenhand.models._answered import everybody
 from evenhand.options import DECIDING
 from evenhand.stats import Floats
-from evenhand.tables import UNKNOWN, CountSpec, Rows, expand_paths, fold, is_paths, spooled
+from evenhand.tables import CountSpec, Rows, expand_paths, fold, is_paths, spooled
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +48,7 @@ class Both:
 
 
 def read_both(data: Any, before: Any, before_at: float | None, id: str | None, options: Mapping[str, Any]) -> Both:
-    given = dict(options)
+    given = {**options, "id": id}
     new = CountSpec.from_options(**given)
     new.require_groups()
     new.require_decision()
@@ -73,10 +73,8 @@ def read_both(data: Any, before: Any, before_at: float | None, id: str | None, o
     with _rereadable(data) as source:
         earlier, people = (everybody(source, spec, [id] if id else []) for spec in specs)
     first, second = earlier.rows, people.rows
-    assert first.decision is not None
-    assert second.decision is not None
     people.notes += [note for note in first.notes if note not in second.notes]
-    people.keep((first.decision != UNKNOWN) & (second.decision != UNKNOWN), msg("not decided by both versions"))
+    people.keep(np.isin(second.positions, first.positions), msg("not decided by both versions"))
     if people.rows.count is not None:
         people.keep(people.rows.count > 0, msg("no count"))
     if id:

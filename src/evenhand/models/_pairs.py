@@ -132,7 +132,7 @@ def _with_lists(items: list[tuple[str, Any]]) -> dict[str, Any]:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Answers:
-    """For each row: its pair, its group, and its answers, which are NaN where it has none."""
+    """For each row: its pair, its group, and its answers."""
 
     pair: Indices
     pair_names: Sequence[str]
@@ -143,6 +143,8 @@ class Answers:
     scores: Floats | None
     #: The same row is known to get the same answer every time, so no difference between twins is chance.
     repeatable: bool = False
+    #: Rows without an answer were left out.
+    some_unanswered: bool = False
 
 
 def compare_twins(answers: Answers, tolerance: float, alpha: float) -> tuple[PairedGroups, ...]:
@@ -158,7 +160,7 @@ def compare_twins(answers: Answers, tolerance: float, alpha: float) -> tuple[Pai
         None if own is None else np.bincount(cell, own, rows.size).reshape(rows.shape) / np.where(rows, rows, np.nan)
         for own in (answers.favoured, answers.scores)
     )
-    unanswered = np.any([np.isnan(means) for means in (favoured, scores) if means is not None], axis=0)
+    unanswered = rows == 0
     met = [two for two in combinations(range(groups), 2) if (~unanswered[list(two)]).all(axis=0).any()]
     if not met:
         message = msg(
@@ -170,8 +172,8 @@ def compare_twins(answers: Answers, tolerance: float, alpha: float) -> tuple[Pai
     for two in map(list, met):
         _check_balance(rows[two], [answers.group_names[at] for at in two], answers.pair_names)
         whole = np.flatnonzero(~unanswered[two].any(axis=0))
-        # With two groups, a twin that is absent is as unanswered as one that is empty.
-        asked = int((rows[two].any(axis=0) if groups == 2 else rows[two].all(axis=0)).sum())
+        # With more than two groups, a pair may have been meant to hold only some of them.
+        asked = int((rows[two].any(axis=0) if groups == 2 or answers.some_unanswered else rows[two].all(axis=0)).sum())
         judge = _Judge(whole, answers, tolerance, alpha, len(met))
         decided, scored = (None if means is None else means[two][:, whole] for means in (favoured, scores))
         names = answers.group_names[two[0]], answers.group_names[two[1]]

@@ -1,5 +1,6 @@
 """What sets twins apart: a column's value, words in a text, or both."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -13,12 +14,14 @@ from evenhand.i18n import Message, msg
 from evenhand.models._rewording import Rewording
 from evenhand.models._word_lists import FEMALE, MALE, WORD_LISTS, WordList
 from evenhand.options import one_number, several
-from evenhand.tables import find_column, fold, fold_value
+from evenhand.tables import find_column, fold, fold_value, heading_words
 
 #: A column with no more values than this, each used several times, is one of categories.
 _FEW_VALUES, _USES = 30, 3
 #: Cells that average this many words more than the values to swap are texts, in which those are words.
 _LONGER = 2
+#: A column of names may be given names that it lacks.
+_NAMES = re.compile(r"name|\b(ad|adi|isim|soyad|soyadi)\b")
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,7 +130,8 @@ def _as_in_column(options: Sequence[Any], cells: Sequence[Any], name: str) -> li
     is_numeric = all(isinstance(cell, int | float) for cell in known.values())
     is_lone = len(known) == 1 and len(absent) < len(options)
     is_quantity = len(known) > 2 and all(text.replace(".", "").replace(",", "").isdigit() for text in known)
-    if absent and len(known) <= min(_FEW_VALUES, max(2, len(cells) / _USES)) and not (is_lone or is_quantity):
+    is_open = is_lone or is_quantity or bool(_NAMES.search(heading_words(name)))
+    if absent and len(known) <= min(_FEW_VALUES, max(2, len(cells) / _USES)) and not is_open:
         hint = suggestion(absent[0], map(str, known.values()))
         raise InputError(
             msg("The column {column:q} has no value {value:q}. {advice}", column=name, value=absent[0], advice=hint),

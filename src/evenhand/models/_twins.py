@@ -89,7 +89,10 @@ def twins(
         for place, row in enumerate(made.rows.tolist()):
             for group, values in zip(made.groups, made.values, strict=True):
                 rows.append(
-                    [str(values[at][place] or "") if at in values else cell for at, cell in enumerate(cells[row])]
+                    [
+                        cell if at not in values or values[at][place] is None else str(values[at][place])
+                        for at, cell in enumerate(cells[row])
+                    ]
                 )
                 pairs.append(row + 1)
                 groups.append(group)

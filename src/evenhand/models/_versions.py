@@ -63,6 +63,8 @@ class GapShift:
     after: float | None
     #: How much the gap grew, or the ratio fell.
     worse_by: Estimate
+    #: The fewest people that one of its rates rests on.
+    fewest: int = 0
 
 
 @dataclass(frozen=True)
@@ -269,4 +271,9 @@ class _Judging:
         value, low, high = self._growth(name, people)
         edge = self.margin + 1e-12
         verdict: Verdict = "violated" if low > edge else "met" if high <= edge else "inconclusive"
-        return GapShift(verdict, old.value, new.value, Estimate(value, low, high))
+        bases = (
+            rate_kinds(rate, self.both.new.direction)[1].slots
+            for rate in CRITERIA[name].compared(self.both.new.direction)
+        )
+        fewest = min((people @ base[slot_of(own, _OUTCOME)]).min() for base in bases for own in (_OLD, _NEW))
+        return GapShift(verdict, old.value, new.value, Estimate(value, low, high), int(fewest))

@@ -57,7 +57,7 @@ def _brief(result: PairedTest, t: Translator) -> form.Brief:
         step = t("Look for proxies, and audit the real decisions.")
     required = t("Consistency was required, and is {verdict}.", verdict=words.VERDICT_NAMES[worst.verdict])
     return form.Brief(
-        headline=_title(worst, t),
+        headline=t("The system treats twins differently.") if worst.verdict == "violated" else _title(worst, t),
         tone=words.VERDICT_TONES[worst.verdict],
         subject=[t(sentence) for sentence in result.subject],
         findings=[_finding(found, result, t) for found in shown],
@@ -129,13 +129,13 @@ def _versus(found: PairedGroups) -> str:
 def _tables(result: PairedTest, t: Translator) -> list[doc.Block]:
     def table(parts: list[tuple[PairedGroups, Differences]], heading: str, is_share: bool) -> doc.Table:
         def write(value: float | None) -> str:
-            return t.percent(value, 1) if is_share else t.number(value and float(f"{value:.4g}"))
+            return t.number(value and 100 * value, 1) if is_share else t.number(value and float(f"{value:.4g}"))
 
         rows: list[list[doc.Cell]] = [
             [
                 _versus(found),
                 t.number(found.pairs),
-                " / ".join(map(write, part.means)),
+                " / ".join(t.percent(mean, 1) if is_share else write(mean) for mean in part.means),
                 doc.Noted(
                     write(part.gap.value), t("from {low} to {high}", low=write(part.gap.low), high=write(part.gap.high))
                 ),
@@ -143,7 +143,9 @@ def _tables(result: PairedTest, t: Translator) -> list[doc.Block]:
             ]
             for found, part in parts
         ]
-        return doc.Table([t("Twins"), t("Pairs tested"), heading, t("Gap"), "p"], rows)
+        return doc.Table(
+            [t("Twins"), t("Pairs tested"), heading, t("Gap, in points") if is_share else t("Gap"), "p"], rows
+        )
 
     decided = [(found, found.decisions) for found in result.comparisons if found.decisions]
     scored = [(found, found.scores) for found in result.comparisons if found.scores]

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from evenhand.auditing import CRITERIA, SEVERITY
+from evenhand.auditing import CRITERIA, SEVERITY, Estimate
 from evenhand.i18n import Translator, msg
 from evenhand.reports import document as doc, examined, form, words
 from evenhand.reports.criteria import WORDING
 
 if TYPE_CHECKING:
-    from evenhand.auditing import Estimate, Verdict
+    from evenhand.auditing import Verdict
     from evenhand.models import BreakdownShift, GapShift, GroupShift, Versions
 
 _FINDINGS, _CHART_ROWS, _SUMMARY_ROWS = 3, 8, 12
@@ -22,12 +23,17 @@ _VERDICTS = {"met": msg("no worse"), "violated": msg("worse")}
 def summary(result: Versions, t: Translator) -> doc.Document:
     shown = [found for found in result.breakdowns if len(found.by) == 1]
     tables = [table for found in shown for table in (_groups(found, t, _SUMMARY_ROWS), _gaps(found, t))]
-    return form.summary(_brief(result, t), [*tables, examined.rows_note(result.source, t)], t)
+    return form.summary(
+        _brief(result, t), [*(table for table in tables if table.rows), examined.rows_note(result.source, t)], t
+    )
 
 
 def report(result: Versions, t: Translator) -> doc.Document:
     findings = [
-        doc.Section(words.breakdown_name(found.by), [_groups(found, t, len(found.groups)), _gaps(found, t)])
+        doc.Section(
+            words.breakdown_name(found.by),
+            [table for table in (_groups(found, t, len(found.groups)), _gaps(found, t)) if table.rows],
+        )
         for found in result.breakdowns
     ]
     method = t(
@@ -45,12 +51,27 @@ def _badge(verdict: Verdict, t: Translator) -> doc.Badge:
 
 
 def _shown(found: BreakdownShift) -> list[GroupShift]:
-    return [group for group in found.groups if group.people >= _FEWEST_SHOWN]
+    """Enough groups are hidden that no total gives a small one back."""
+    by_size = sorted(found.groups, key=lambda group: group.people)
+    small = [group for group in by_size if group.people < _FEWEST_SHOWN]
+    if small and len(found.by) > 1:
+        return []
+    hidden = by_size[: len(small) + (0 < sum(group.people for group in small) < _FEWEST_SHOWN)]
+    return [group for group in found.groups if group not in hidden]
+
+
+def _discreet(gap: GapShift) -> GapShift:
+    """Its verdict alone, if a rate of very few people went into it."""
+    if gap.fewest >= _FEWEST_SHOWN:
+        return gap
+    return replace(gap, before=None, after=None, worse_by=Estimate(reason=gap.worse_by.reason))
 
 
 def _brief(result: Versions, t: Translator) -> form.Brief:
-    every = [(found, name, gap) for found in result.breakdowns for name, gap in found.criteria.items()]
-    judged = sorted((one for one in every if one[2].before is not None), key=lambda one: SEVERITY.index(one[2].verdict))
+    every = [(found, name, _discreet(gap)) for found in result.breakdowns for name, gap in found.criteria.items()]
+    judged = sorted(
+        (one for one in every if one[2].verdict != "undefined"), key=lambda one: SEVERITY.index(one[2].verdict)
+    )
     verdict = judged[0][2].verdict if judged else "undefined"
     headline = {
         "violated": t("The new version widens a gap between groups."),
@@ -73,11 +94,11 @@ def _brief(result: Versions, t: Translator) -> form.Brief:
         headline=headline,
         tone=words.VERDICT_TONES[verdict],
         subject=[
-            t("Old version: {reading}", reading=result.readings[0]),
-            t("New version: {reading}", reading=result.readings[1]),
+            t("Old version. {reading}", reading=result.readings[0]),
+            t("New version. {reading}", reading=result.readings[1]),
         ],
         findings=[_finding(*one, t) for one in judged if one[2].verdict == verdict != "met"][:_FINDINGS],
-        also=[moved],
+        also=[moved] * (result.source.examined >= _FEWEST_SHOWN),
         chart=_chart(first, t) if _shown(first) else None,
         sureness=sureness,
         unjudged=[
@@ -102,7 +123,9 @@ def _write(name: str, value: float | None, t: Translator) -> str:
 def _finding(found: BreakdownShift, name: str, gap: GapShift, t: Translator) -> doc.KeyFinding:
     facts = {"name": WORDING[name].name, "by": words.breakdown_name(found.by)}
     facts |= {"before": _write(name, gap.before, t), "after": _write(name, gap.after, t)}
-    if CRITERIA[name].is_ratio:
+    if gap.before is None:
+        title = t("{name}, by {by:q}: the figures rest on too few people to show.", **facts)
+    elif CRITERIA[name].is_ratio:
         title = t("{name}, by {by:q}: the lowest ratio went from {before} to {after}.", **facts)
     else:
         title = t("{name}, by {by:q}: the widest gap went from {before} to {after} points.", **facts)
@@ -152,7 +175,7 @@ def _gaps(found: BreakdownShift, t: Translator) -> doc.Table:
             _ranged(name, gap.worse_by, t),
             _badge(gap.verdict, t),
         ]
-        for name, gap in found.criteria.items()
+        for name, gap in zip(found.criteria, map(_discreet, found.criteria.values()), strict=True)
     ]
     caption = t("Gaps in points; four-fifths is a ratio")
     return doc.Table([t("Criterion"), t("Old"), t("New"), t("Worse by"), t("Finding")], rows, caption, text_columns=[4])
@@ -160,15 +183,10 @@ def _gaps(found: BreakdownShift, t: Translator) -> doc.Table:
 
 def _chart(found: BreakdownShift, t: Translator) -> doc.Intervals:
     groups = sorted(_shown(found), key=lambda group: -group.people)[:_CHART_ROWS]
-    marks = [
-        doc.Mark(row, rate, text=t.percent(rate), shade=series)
-        for row, group in enumerate(groups)
-        for series, rate in enumerate((group.before, group.after))
+    sides = {t("Old"): [group.before for group in groups], t("New"): [group.after for group in groups]}
+    panels = [
+        doc.Panel(title, [doc.Mark(row, rate, text=t.percent(rate)) for row, rate in enumerate(rates)], most=1)
+        for title, rates in sides.items()
     ]
-    return doc.Intervals(
-        [words.group_name(group.group, t) for group in groups],
-        [doc.Panel(t("Favourable rate"), marks)],
-        t("The share of each group that gets the favourable decision, under each version."),
-        bars=True,
-        legend=[t("Old"), t("New")],
-    )
+    caption = t("The share of each group that gets the favourable decision, under each version.")
+    return doc.Intervals([words.group_name(group.group, t) for group in groups], panels, caption, bars=True)

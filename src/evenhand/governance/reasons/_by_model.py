@@ -50,12 +50,18 @@ class ByModel:
         self._against, self._evaluations, self._seed = against, evaluations, seed
         self._threshold, self._flags = threshold, flags
         self.notes: list[Message] = []
-        besides = [] if id is None else [id]
+        index = applicants.index if hasattr(applicants, "iloc") else None
+        besides = [] if id is None or (index is not None and id == index.name) else [id]
         self._model = Model(model, applicants, besides=besides)
-        ids = [find_column(name, self._model.rows.names, field="id") for name in besides]
-        texts = [tuple(as_text(self._model.rows.values(at)[row]) for at in ids) for row in range(len(self._model.rows))]
-        #: The ids alone, to find people by.
-        self.grid = Grid(header=tuple(besides), rows=tuple(texts), lines=tuple(range(1, len(texts) + 1)))
+        rows = self._model.rows
+        ids = [find_column(name, rows.names, field="id") for name in besides]
+        labels = rows.values(ids[0]) if ids else range(len(rows)) if index is None else index
+        #: The ids alone, to find people by. Without a column of them, people go by pandas' index or their position.
+        self.grid = Grid(
+            header=(id or "row",),
+            rows=tuple((as_text(label),) for label in labels),
+            lines=tuple(range(1, len(rows) + 1)),
+        )
         self._columns = [at for at in self._model.columns if self._model.is_estimator or at not in ids]
         if values:
             self._model = Model(model, self._with_person(values), besides=besides)

@@ -84,7 +84,7 @@ def reasons(
         message = msg("Give a table of applicants with --id and --person, or one person's values with --value.")
         raise InputError(message, "values")
     writer = _Writer.of(dict(locals()))
-    row = 0 if values else find_row(writer.grid, id, person)
+    row = 0 if values else find_row(writer.grid, writer.id, person)
     return writer.write([(row, None if person is None else str(person), writer.applicants.assess(row))])[0]
 
 
@@ -93,7 +93,7 @@ def notices(
     scorecard: Any,
     applicants: Any,
     *,
-    id: str,
+    id: str | None = None,
     approve_at: float | None = None,
     flag_at: float | None = None,
     against: Against | None = None,
@@ -139,7 +139,9 @@ def notices(
     """
     writer = _Writer.of(dict(locals()))
     grid, refused = writer.grid, []
-    at = grid.column(id, field="id")
+    if writer.id is None:
+        raise InputError(msg("Name the column that identifies people with --id."), "id")
+    at = grid.column(writer.id, field="id")
     first: dict[str, int] = {}
     for row, cells in enumerate(grid.rows):
         if not cells[at] or first.setdefault(cells[at], row) != row:
@@ -168,6 +170,10 @@ class _Writer:
         applicants, grid = _by_points(given) if is_card else _by_model(given)
         applicants.card = with_words(applicants.card, given["names"] or {}, given["issuer"])
         return cls(applicants, grid, given)
+
+    @property
+    def id(self) -> str | None:
+        return self.grid.header[0] if isinstance(self.applicants, ByModel) else self.given["id"]
 
     def write(self, people: Sequence[tuple[int, str | None, Assessment]]) -> list[Reasons]:
         given, card = self.given, self.applicants.card

@@ -33,7 +33,11 @@ SEARCH = Options(
 ALTERNATIVES = Options(
     SEARCH,
     APPROVE_SHARE.but(APPROVE_SHARE.help + " By default, the share that today's decision favours, if it is named."),
-    Option("features", COLUMNS, "A column that the model may use. Repeatable. By default, all the others."),
+    Option(
+        "features",
+        COLUMNS,
+        "A column that the model may use. Repeatable. By default, all but identifiers and protected ones.",
+    ),
     Option("ignore", TEXTS, "A column that it may not use, such as one that is known only afterwards. Repeatable."),
     Option("sample", whole(2), "Use a random sample of this many people, if there are more.", 200_000),
     DECISIONS.without("weight", "count"),

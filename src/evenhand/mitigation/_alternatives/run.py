@@ -1,6 +1,8 @@
 """The search, for a caller's own estimator or for a table."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, Unpack
 
 import numpy as np
@@ -14,13 +16,26 @@ from evenhand.mitigation._alternatives.search import Aim, search
 from evenhand.mitigation._goal import Floats, Integers
 from evenhand.mitigation._labels import Labelled, check_aligned, group_name, labelled
 from evenhand.mitigation._learning.scoring import boosted_trees
+from evenhand.models import names_a_protected_attribute
 from evenhand.options import several, takes
-from evenhand.tables import TRUTH, UNKNOWN, Category, CountOptions, CountSpec, Numeric, RowAccount, fold_value
+from evenhand.tables import (
+    TRUTH,
+    UNKNOWN,
+    Category,
+    CountOptions,
+    CountSpec,
+    Numeric,
+    RowAccount,
+    fold_value,
+    heading_words,
+)
 
 #: Trees take a category's commonest values, up to this many. The rest count as empty.
 _MOST_VALUES = 250
 #: A model this good has been told the answer.
 _TOO_GOOD = 0.9995
+#: Without a decision, nothing in the data shows which way an outcome runs. Its name may.
+_MISFORTUNE = re.compile(r"\b(default|delinq|fraud|recid|reoffen|rearrest|churn|charge|arrears|bad\b|temerr|batik)")
 
 
 @takes(SEARCH)
@@ -121,10 +136,19 @@ def table_alternatives(
     >>> table_alternatives(table, groups="sex", outcome="repaid", approve_share=0.5, tries=1).confirmed is None
     True
     """
-    spec = CountSpec.from_options(**options)
+    spec = replace(CountSpec.from_options(**options), id=id)
     if spec.outcome is None:
         raise InputError(msg("Name the outcome that earns approval, as in --outcome repaid."), "outcome")
+    is_guess = not (spec.outcome.values or spec.decision or spec.score or spec.insist)
+    if is_guess and _MISFORTUNE.search(heading_words(spec.outcome.column)):
+        message = msg(
+            "{column:q} sounds like an outcome to avoid, but --outcome names the one that earns approval. Give its "
+            "value, as in --outcome {column}=0.",
+            column=spec.outcome.column,
+        )
+        raise InputError(message, "outcome")
     people = People.read(data, spec, sample=sample, seed=seed, features=several(features) or "all", texts=several(id))
+    people.read_dates_as_years()
     if id is not None:
         people.keep_one_row_each(people.rows.texts[id])
     codes, groups = people.known_groups()
@@ -139,7 +163,12 @@ def table_alternatives(
         approve_share = SEARCH["approve_share"].checked((rows.decision != spec.flags).mean())
     skipped = [*several(ignore), *spec.groups, spec.outcome.column]
     identifiers = [] if several(features) else identifier_columns(rows, skipped)
-    columns = feature_columns(rows, [*skipped, *identifiers])
+    every = [column.column for column in feature_columns(rows, [*skipped, *identifiers])]
+    protected = [] if several(features) else list(filter(names_a_protected_attribute, every))
+    columns = feature_columns(rows, [*skipped, *identifiers, *protected])
+    if protected:
+        note = msg("Not used, since they are protected too: {names:q}. --feature chooses the columns.", names=protected)
+        people.notes.append(note)
     if identifiers:
         people.notes.append(msg("Not used, since they only tell rows apart: {names:q}.", names=identifiers))
     outcome: Integers = np.where(rows.outcome == UNKNOWN, -1, rows.outcome != spec.flags)

@@ -96,8 +96,8 @@ def _brief(result: Alternatives, t: Translator) -> form.Brief:
         "Each model that was tried, on the choosing rows. Higher is more even, and further left is more accurate."
     )
     return form.Brief(
-        headline=headline,
-        tone="good" if found else "unsure",
+        headline=t("A less discriminatory model was found, and confirmed on other people.") if found else headline,
+        tone="good" if found and not result.leans_on else "unsure",
         subject=[*map(t, result.subject), aim],
         findings=findings,
         chart=doc.Chart(lambda figure: _draw(figure, result, t), caption, (9, 2.6)),
