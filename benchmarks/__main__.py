@@ -6,7 +6,19 @@ import subprocess
 import sys
 from pathlib import Path
 
-BENCHMARKS = ("audit", "report", "scale", "explain", "mitigation", "monitoring", "goods", "money", "cake", "simulation")
+BENCHMARKS = (
+    "audit",
+    "report",
+    "scale",
+    "explain",
+    "mitigation",
+    "models",
+    "monitoring",
+    "goods",
+    "money",
+    "cake",
+    "simulation",
+)
 
 print(f"{os.cpu_count()} cores, {platform.machine()}, {platform.system()}, Python {platform.python_version()}")
 for name in sys.argv[1:] or BENCHMARKS:
