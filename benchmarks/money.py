@@ -73,7 +73,7 @@ def chores(people: int = 10, tasks: int = 60) -> Iterator[Row]:
     kinds = {
         "costs from 1 to 100 at random": (5, lambda draw: draw.integers(1, 101, (people, tasks))),
         "half a common cost, half each one's own": (
-            3,
+            2,
             lambda draw: draw.integers(1, 51, tasks) + draw.integers(1, 51, (people, tasks)),
         ),
         "within 20% of a common cost": (

@@ -155,4 +155,5 @@ class _Transposed(Grid):
 
 def _transposed(grid: Grid) -> Grid:
     header, *rows = zip(grid.header, *grid.rows, strict=True)
-    return _Transposed(**vars(grid) | {"header": header, "rows": tuple(rows), "lines": (1,) * len(rows)}, original=grid)
+    facts: dict[str, Any] = vars(grid) | {"header": header, "rows": tuple(rows), "lines": (1,) * len(rows)}
+    return _Transposed(**facts, original=grid)

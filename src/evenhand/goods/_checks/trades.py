@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
@@ -72,7 +73,7 @@ def _improved(instance: Instance, positions: Positions, values: Wholes, parts: P
         return Check(True)
     needs = [positions.own(person) - worth for person, worth in enumerate(worths)]
     needs = [need if budget is None else max(need, -budget) for need, budget in zip(needs, budgets, strict=True)]
-    spare = sum(positions.cash) - sum(needs)
+    spare = sum(positions.cash, Fraction(0)) - sum(needs)
     # A split comes from the solver's floats.
     if spare < -CENT / 100:
         return Check(None)
@@ -102,11 +103,11 @@ def _best_affordable(
     scaled, money = values.astype(float) / float(unit), instance.exact(unit)
     own = sparse.block_diag([row[None] for row in scaled])
     takers = sparse.kron(np.ones((1, people)), sparse.eye_array(goods))
-    matrix = sparse.block_array([[own, sparse.eye_array(people)], [takers, None], [None, np.ones((1, people))]])
-    fixed = [*allowed.any(0), float(sum(positions.cash) / money)]
+    blocks: Any = [[own, sparse.eye_array(people)], [takers, None], [None, np.ones((1, people))]]
+    fixed = [*np.asarray(allowed.any(0)), float(sum(positions.cash) / money)]
     program = solver.Program(
         objective=np.append(scaled, np.zeros(people)),
-        matrix=sparse.csr_array(matrix),
+        matrix=sparse.csr_array(sparse.block_array(blocks)),
         row_lower=[*(float(positions.own(person) / money) for person in range(people)), *fixed],
         row_upper=[math.inf] * people + fixed,
         lower=[0.0] * allowed.size + [-math.inf if budget is None else -float(budget / money) for budget in budgets],

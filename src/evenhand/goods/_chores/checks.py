@@ -17,7 +17,7 @@ def check_rota(workload: Workload, times: Times, clock: Clock) -> dict[str, Chec
     verdicts = {name: Check(False, envy) if envy and envy.amount > 0 else Check(True) for name, envy in closest.items()}
     burdens = workload.burdens(times)
     person = burdens.index(max(burdens))
-    cost, share = map(workload.exact, (workload.own_costs(times)[person], workload.fair_costs[person]))
+    cost, share = workload.exact(workload.own_costs(times)[person]), workload.exact(workload.fair_costs[person])
     verdicts["proportional"] = (
         Check(False, Shortfall(workload.people[person], cost, share)) if cost > share else Check(True)
     )

@@ -1,9 +1,8 @@
 """From costs and constraints to a `Workload`, through the reader of goods."""
 
 import statistics
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -89,14 +88,14 @@ def _from_data(data: Any) -> tuple[Values, Flags]:
         return list(map(filled, row)) if is_list(row) else 0 if row is None else row
 
     values = from_data(filled(data))
-    listed = {}
+    listed: dict[tuple[str, ...], bool] = {}
     for person, row in zip(values.people, data.values() if isinstance(data, Mapping) else data, strict=True):
         cells = row.items() if isinstance(row, Mapping) else zip(values.goods, row, strict=True)
         listed |= {(person, str(chore)): cell is None for chore, cell in cells}
     return values, _marks(values, listed, None)
 
 
-def _marks(values: Values, listed: Mapping[Sequence[str], bool], unlisted: bool | None) -> Flags:
+def _marks(values: Values, listed: Mapping[tuple[str, ...], bool], unlisted: bool | None) -> Flags:
     marks = [[listed.get((person, chore), unlisted) for chore in values.goods] for person in values.people]
     for person, row in zip(values.people, marks, strict=True):
         if None in row:
@@ -125,7 +124,7 @@ def _with_usual_costs(values: Values, away: Flags) -> Any:
 
 def _counts(reader: Reader, given: Mapping[str, Any], option: str, owners: Names, default: int) -> Counts:
     found = reader.amounts(given[option], owners, option, whole=True) if option in given else {}
-    return np.array([int(min(found.get(at, Fraction(default)), _MOST_TASKS + 1)) for at in range(len(owners))])
+    return np.array([min(int(found.get(at, default)), _MOST_TASKS + 1) for at in range(len(owners))])
 
 
 def _check_room(workload: Workload) -> None:

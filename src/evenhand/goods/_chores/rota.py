@@ -85,7 +85,7 @@ class Rota(PersonalResult):
         """A row for each person and chore, with its times and their cost. Whoever has none has a row with no chore."""
         workload, records = self.workload, []
         for person, name in enumerate(workload.people):
-            own = [
+            own: list[tuple[str | None, int, int]] = [
                 (workload.chores[chore], int(self.times[person, chore]), workload.costs[person, chore])
                 for chore in members(self.times[person] > 0)
             ]

@@ -13,6 +13,7 @@ from evenhand.goods._rows import SMALL, Floats
 
 # The solver's bound is trusted to this, on burdens near 1.
 _TOLERANCE = 1e-6
+_FIRST_SECONDS = 6
 
 
 class RotaSearch:
@@ -29,8 +30,9 @@ class RotaSearch:
         #: Whether it is proved that no rota is EF1, or that there is none at all.
         self.none_fair = self.none_at_all = False
         #: No rota of the kind that is sought has a lighter heaviest burden.
-        self.bound = self._free_bound = _average_burden(workload)
-        self.optimal = False
+        self.bound: Fraction | float = _average_burden(workload)
+        self._free_bound: Fraction | float = self.bound
+        self._too_hard: Fraction | float = math.inf
         self._needs_rows = False
         self._keep(take_turns(workload))
 
@@ -41,58 +43,95 @@ class RotaSearch:
     @property
     def bound_ratio(self) -> float:
         heaviest = self._heaviest(self.best)
-        return 1.0 if self.optimal or not heaviest else min(self.bound / float(heaviest), 1 - 1e-12)
+        return 1.0 if self.optimal or not heaviest else min(float(self.bound / heaviest), 1 - 1e-12)
 
     def run(self, patience: float) -> None:
         with self.clock.allow(self.clock.left - min(self.clock.left / 8, 2 * patience)):
+            self._descend(min(self.clock.left / 4, _FIRST_SECONDS))
+            if self._needs_rows and self.fair is not None:
+                self._descend(min(self.clock.left / 4, _FIRST_SECONDS))
             while not (self.optimal or self.none_at_all):
                 self.clock.tick()
-                # Half the time is kept for the rows, in case they turn out to be needed.
-                share = 1 if self._needs_rows or self._heaviest(self.fair) == self._heaviest(self.any) < 1 else 0.5
-                self._lighten(self.clock.left * share)
+                if self._sought is None:
+                    self._descend(self.clock.left / 2)
+                else:
+                    self._probe()
         if self.best is not None:
             with self.clock.allow(patience, "ties"):
                 self._spare_the_rest()
 
-    def _lighten(self, seconds: float) -> None:
-        """Look for a rota whose every burden is below the heaviest so far, or prove that there is none."""
-        fair, before = not self.none_fair, (self._heaviest(self.fair), self._heaviest(self.any))
-        heaviest = before[0 if fair else 1]
-        if self._is_proved(heaviest):
-            self.optimal = True
-            return
-        with_rows = fair and self._needs_rows
-        model = self._model(heaviest, strictly=True, with_rows=with_rows)
-        (top,) = model.columns(1, 0, math.inf, integer=False)
-        for person, share in enumerate(self.workload.fair_costs):
-            model.row({column: float(cost / share) for column, cost in model.cost(person).items()} | {top: -1}, upper=0)
+    @property
+    def optimal(self) -> bool:
+        """Whether every burden below the heaviest that anybody could have is ruled out."""
+        return self._sought is not None and self._below(self._heaviest(self._sought)) < self.bound
+
+    @property
+    def _sought(self) -> Times | None:
+        return self.any if self.none_fair else self.fair
+
+    def _descend(self, seconds: float) -> None:
+        """Minimise the heaviest burden. That finds good rotas soon, but is slow to prove the last step."""
+        if not self.optimal:
+            self._search(self._below(self._heaviest(self._sought)), seconds, minimise=True)
+
+    def _probe(self) -> None:
+        """Ask for any rota under a ceiling. Each person's cost then has a whole-number cap, which prunes far more."""
+        highest = self._below(self._heaviest(self._sought))
+        middle = self._above((Fraction(self.bound) + min(highest, self._too_hard)) / 2)
+        if middle >= min(highest, self._too_hard):
+            self._search(highest, self.clock.left, minimise=False)
+        elif not self._search(middle, self.clock.left / 3, minimise=False):
+            self._too_hard = middle
+
+    def _search(self, ceiling: Fraction | float, seconds: float, *, minimise: bool) -> bool:
+        """Look among the rotas with no burden above a ceiling. Returns whether the search finished."""
+        with_rows, before = self._needs_rows and not self.none_fair, self._state()
+        model, objective = self._model(ceiling, with_rows=with_rows), {}
+        if minimise:
+            (top,) = model.columns(1, 0, math.inf, integer=False)
+            for person, share in enumerate(self.workload.fair_costs):
+                burden = {column: float(cost / share) for column, cost in model.cost(person).items()}
+                model.row(burden | {top: -1}, upper=0)
+            objective = {top: -1}
+
+        def raise_bound(bound: Fraction | float) -> None:
+            self.bound = bound if bound > self.bound else self.bound
+            self._free_bound = self._free_bound if with_rows else self.bound
 
         def seen(point: Floats | None, bound: float) -> None:
             self._keep(model.times(point))
-            self.bound = max(self.bound, min(-bound - _TOLERANCE, float(heaviest)))
-            self._free_bound = self._free_bound if with_rows else self.bound
-            self.clock.bound_ratio = self.bound_ratio if self.best is not None else None
+            if minimise:
+                raise_bound(min(-bound - _TOLERANCE, ceiling))
+            self.clock.bound_ratio = None if self.best is None else self.bound_ratio
 
         found = None
         with self.clock.allow(seconds):
-            found = model.run({top: -1}, seen)
-        if found and found.settled and found.point is None:
-            self.optimal = heaviest < math.inf
-            self.none_fair |= with_rows and not self.optimal
-            self.none_at_all = not (with_rows or self.optimal)
-            self.bound = self._free_bound if self.none_fair else self.bound
-            return
+            found = model.run(objective, seen)
         self._needs_rows |= self._heaviest(self.any) < self._heaviest(self.fair)
-        stuck = before == (self._heaviest(self.fair), self._heaviest(self.any))
-        if stuck and with_rows == (fair and self._needs_rows) and (found is None or found.settled):
+        if found and found.settled and found.point is None:
+            if ceiling < math.inf:
+                raise_bound(self._above(ceiling))
+            elif with_rows:
+                self.none_fair, self.bound = True, self._free_bound
+            else:
+                self.none_at_all = True
+        elif before == self._state() and (found.settled if found else not minimise or self._sought is None):
+            # The program is too large for the time, or the solver's answer did not hold in whole numbers.
             raise UnsettledError
+        return bool(found and found.settled)
 
-    def _is_proved(self, heaviest: Fraction | float) -> bool:
-        """Whether the next burden below this that anybody could have is already ruled out."""
-        if heaviest == math.inf:
-            return False
-        below = [(math.ceil(heaviest * share) - 1) / share for share in self.workload.fair_costs if share]
-        return not heaviest or max(below) < self.bound
+    def _state(self) -> object:
+        return self._heaviest(self.fair), self._heaviest(self.any), self._needs_rows
+
+    def _below(self, burden: Fraction | float) -> Fraction | float:
+        """The next lighter burden that anybody could have. Costs are whole numbers."""
+        if burden == math.inf:
+            return burden
+        return max(((math.ceil(burden * share) - 1) / share for share in self.workload.fair_costs if share), default=-1)
+
+    def _above(self, burden: Fraction | float) -> Fraction:
+        """The next heavier one."""
+        return min((math.floor(burden * share) + 1) / share for share in self.workload.fair_costs if share)
 
     def _spare_the_rest(self) -> None:
         """With no burden heavier, make the sum of the burdens least, each on its owner's scale."""
@@ -105,7 +144,7 @@ class RotaSearch:
             return sum((burden * weight for burden, weight in burdens), Fraction(0))
 
         for with_rows in (False, True) if fair else (False,):
-            model = self._model(heaviest, strictly=False, with_rows=with_rows)
+            model = self._model(heaviest, with_rows=with_rows)
             objective = {
                 column: -SMALL * cost / total
                 for person, total in enumerate(workload.totals)
@@ -118,11 +157,11 @@ class RotaSearch:
                 self.fair, self.any = (times, times) if fair or is_ef1(workload, times) else (None, times)
                 return
 
-    def _model(self, heaviest: Fraction | float, *, strictly: bool, with_rows: bool) -> RotaModel:
+    def _model(self, ceiling: Fraction | float, *, with_rows: bool) -> RotaModel:
         model = RotaModel(self.workload, self.clock)
         for person, share in enumerate(self.workload.fair_costs):
-            if share and heaviest < math.inf:
-                model.cap(person, math.ceil(heaviest * share) - 1 if strictly else math.floor(heaviest * share))
+            if share and ceiling < math.inf:
+                model.cap(person, math.floor(ceiling * share))
         if with_rows:
             _require_ef1(model)
         return model

@@ -84,9 +84,9 @@ class Payments:
     def _eased(self, envy: Fraction | int) -> Wholes:
         if not envy:
             return self._envy
-        eased: Wholes = self._envy - self._wholes([int(envy * self._fine) * scale for scale in self._scales])[:, None]
+        eased = self._envy - self._wholes([int(envy * self._fine) * scale for scale in self._scales])[:, None]
         np.fill_diagonal(eased, 0)
-        return eased
+        return np.asarray(eased)
 
     def _range(self, envy: Fraction | int, *, nobody_receives: bool = False) -> tuple[Wholes, Wholes] | None:
         """The least and the most that each can receive with no more than this envy, or None if nothing will do."""

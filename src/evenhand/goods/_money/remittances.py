@@ -23,7 +23,8 @@ def remittances(received: Mapping[str, Fraction]) -> tuple[Remittance, ...]:
 
     A circle of k parties whose amounts cancel needs k - 1 transfers, so the fewest come from the most such circles.
     """
-    balances: dict[str | None, Fraction] = {None: -sum(received.values(), Fraction(0)), **received}
+    balances: dict[str | None, Fraction] = {None: -sum(received.values(), Fraction(0))}
+    balances |= received.items()
     parties = [party for party, amount in balances.items() if amount]
     if len(parties) > _MOST_FOR_FEWEST:
         return tuple(_largest_first({party: balances[party] for party in parties}))

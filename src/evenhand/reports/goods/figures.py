@@ -48,8 +48,8 @@ def heat_map(names: Sequence[str], seen: Callable[[str, str], Fraction], t: Tran
             return Shaded(write(own, t), 0.6)
         if worth - own > (Fraction(1, 50) if in_money else 0):
             excess = (worth - own) / max(abs(worth), abs(own))
-            return Shaded(f"▲ {write(worth, t)}", 0.35 + 0.65 * float(min(excess, 1)), "bad")
-        return Shaded(write(worth, t), 0.3 * float(max(worth / own, 0)) if own > 0 else 0)
+            return Shaded(f"▲ {write(worth, t)}", 0.35 + 0.65 * min(float(excess), 1), "bad")
+        return Shaded(write(worth, t), 0.3 * max(float(worth / own), 0) if own > 0 else 0)
 
     rows = [(name, *(cell(name, holder) for holder in names)) for name in names]
     return Table((t("Seen by ↓, share of →"), *names), rows)
