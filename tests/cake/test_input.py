@@ -115,8 +115,8 @@ def test_a_bad_table_is_explained(saved, table, words):
         ({}, {}, "no values"),
         (7, {}, "no values"),
         ({"A": 3}, {}, "“A”. Give a list of numbers"),
-        ({"A": [1, float("nan")]}, {}, "“A”. “nan” is not a usable number"),
-        ({"A": [1, None]}, {}, "“None” is not a usable number"),
+        ({"A": [1, float("nan")]}, {}, "“A”. “nan” is not a number"),
+        ({"A": [1, None]}, {}, "“None” is not a number"),
         ({"A": [1, -1]}, {}, "Stretch 2 has a negative value"),
         ({"A": {"value": [1]}}, {}, "Did you mean “values”"),
         ({"A": {"breakpoints": [0, 1]}}, {}, "either “values” or “densities”"),
@@ -136,7 +136,7 @@ def test_bad_values_are_explained(values, options, words):
 
 @pytest.mark.parametrize("text", ['"values.csv"', '{"valuations": "values.csv"}', '{"A": [1e999999999]}', "[[[1]]]"])
 def test_odd_json_is_refused(saved, text):
-    with pytest.raises(InputError, match=r"no values|not a usable number|JSON object"):
+    with pytest.raises(InputError, match=r"no values|not a number|1,000 digits|JSON object"):
         cut_cake(saved(text, "odd.json"))
 
 

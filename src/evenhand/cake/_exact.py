@@ -7,13 +7,10 @@ Python refuses to convert between text and whole numbers of more than 4,300 digi
 import re
 from decimal import Decimal
 from fractions import Fraction
-from numbers import Rational, Real
 from typing import Any
 
 from evenhand.cake._pieces import Division, Piece
-from evenhand.errors import InputError
-from evenhand.i18n import msg
-from evenhand.tables import parse_numbers
+from evenhand.tables import as_exact
 
 Number = int | float | str | Fraction | Decimal
 
@@ -22,26 +19,10 @@ _LARGEST_EXPONENT = 1000
 
 
 def exact(number: Any) -> Fraction:
-    """A number as it was written: the float 0.1 is a tenth."""
-    if isinstance(number, Fraction):
-        return number
-    if isinstance(number, Rational):
-        return Fraction(int(number.numerator), int(number.denominator))
-    if isinstance(number, Real | Decimal):
-        decimal = Decimal(str(number))
-        if decimal.is_finite() and abs(decimal.adjusted()) <= _LARGEST_EXPONENT:
-            return Fraction(decimal)
-    elif isinstance(number, str):
-        if parts := _OUR_SPELLING.fullmatch(number):
-            return Fraction(int(Decimal(parts[1])), int(Decimal(parts[2] or 1)))
-        try:
-            (parsed,) = parse_numbers([number], decimal="point" if "," not in number else None)
-        except InputError:
-            parsed = None
-        if parsed is not None:
-            return parsed
-    shown = str(number)[:40] if isinstance(number, str | Real | Decimal | None) else type(number).__name__
-    raise InputError(msg("{value:q} is not a usable number. Write one such as 12, 0.5 or 2/3.", value=shown))
+    """A number as it was written, or as `spelled` writes it at any length."""
+    if isinstance(number, str) and (parts := _OUR_SPELLING.fullmatch(number)):
+        return Fraction(int(Decimal(parts[1])), int(Decimal(parts[2] or 1)))
+    return as_exact(number, digits=_LARGEST_EXPONENT)
 
 
 def spelled(number: Fraction) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 
 from evenhand.errors import InputError, check_choice, flag
 from evenhand.i18n import msg
-from evenhand.tables import fold_label
+from evenhand.tables import as_exact, fold_label
 
 Number = int | float | str | Fraction | Decimal
 #: One number for all, or one for each name. The key None stands for the names that are not listed.
@@ -20,10 +20,8 @@ def number(
     value: Number, field: str, *, least: int | None = 0, most: int | None = None, positive: bool = False
 ) -> Fraction:
     """A setting as an exact number. A float is read as it prints, so 0.1 is one tenth."""
-    exact = _exact(value)
+    exact = as_exact(value, lambda: flag(field), field, digits=_MOST_DIGITS)
     values = {"flag": flag(field), "value": str(value)}
-    if exact is None:
-        raise InputError(msg("{flag} needs a number such as 0.5, not {value:q}.", **values), field)
     if positive and exact <= 0:
         raise InputError(msg("{flag} must be above 0, not {value}.", **values), field)
     if least is not None and exact < least:
@@ -72,17 +70,3 @@ def by_name(given: ByName, names: Sequence[str], field: str, default: Number | N
 def plain(value: float | Fraction) -> float:
     """For JSON: 18 rather than 18.0."""
     return int(value) if value == int(value) else float(value)
-
-
-def _exact(value: Number) -> Fraction | None:
-    if isinstance(value, Fraction):
-        return value
-    try:
-        # Through Decimal, which takes 1e999999999 in no time, where Fraction would work out every digit.
-        over, slash, under = str(value).partition("/")
-        top, bottom = Decimal(over), Decimal(under if slash else 1)
-        if max(abs(top.adjusted()), abs(bottom.adjusted())) <= _MOST_DIGITS:
-            return Fraction(top) / Fraction(bottom)
-    except (ArithmeticError, ValueError):
-        pass
-    return None

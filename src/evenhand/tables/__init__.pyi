@@ -22,6 +22,7 @@ from ._dated import (
 from ._dates import DateOrder as DateOrder, Dates as Dates, as_years as as_years, read_dates as read_dates
 from ._describe import ColumnSummary as ColumnSummary, Description as Description, describe_columns as describe_columns
 from ._engines.query import Progress as Progress
+from ._exact import as_exact as as_exact
 from ._folding import (
     clean as clean,
     clean_value as clean_value,

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from evenhand.errors import InputError
 from evenhand.i18n import Message, Translator, msg
-from evenhand.tables import MAGNITUDE, parse_numbers
+from evenhand.tables import as_exact
 from evenhand.web._shelf import Kept, Shelf
 
 Option = TypeVar("Option", bound=str)
@@ -18,6 +18,8 @@ Recalled = TypeVar("Recalled", bound=Kept[Any])
 
 #: What a page hands to its template.
 Context = dict[str, Any]
+
+_MOST_DIGITS = 59
 
 
 @dataclass
@@ -103,16 +105,4 @@ class Visit:
 
 def typed_number(text: str, name: str) -> Fraction:
     """A number with either decimal mark, whatever the page's language."""
-    try:
-        (number,) = parse_numbers([text])
-    except InputError as error:
-        if error.field == "decimal":
-            problem = msg(
-                "{value:q} can be read in two ways. Leave out the thousands separator, or add a 0 after the decimals.",
-                value=text,
-            )
-            raise InputError(problem, name) from error
-        number = None
-    if number is None or abs(number) > MAGNITUDE:
-        raise InputError(msg("Write a number such as 12, 0.5 or 2/3."), name)
-    return number
+    return as_exact(text, field=name, digits=_MOST_DIGITS, usual=None)

@@ -3,7 +3,6 @@
 import math
 import struct
 from collections.abc import Callable, Sequence
-from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
@@ -12,29 +11,14 @@ import numpy as np
 from evenhand.errors import InputError
 from evenhand.goods._instance import Wholes
 from evenhand.i18n import Message, msg
-from evenhand.tables import parse_numbers
+from evenhand.tables import as_exact
 
 _MOST_DIGITS = 150
 
 
 def exact_number(value: object, place: Callable[[], Message], field: str | None = None) -> Fraction:
     """A number that is not negative. A float counts as the decimal that it prints as, so 0.1 is a tenth."""
-    number = None
-    if isinstance(value, str):
-        (number,) = parse_numbers([value], lambda _: place(), usual="point")
-    elif isinstance(value, int | np.integer | np.bool_):
-        number = Fraction(int(value))
-    elif isinstance(value, Fraction):
-        number = value
-    elif isinstance(value, float | np.floating | Decimal) and (decimal := Decimal(str(value))).is_finite():
-        if decimal and abs(decimal.adjusted()) > _MOST_DIGITS:
-            raise _too_many_digits()
-        number = Fraction(decimal)
-    if number is None:
-        problem = msg(
-            "{value:q} is not a number ({place}). Write one, such as 0 or 12.", value=str(value)[:60], place=place()
-        )
-        raise InputError(problem, field)
+    number = as_exact(value, place, field, digits=_MOST_DIGITS)
     if number < 0:
         problem = msg(
             "{value} is negative ({place}). Write 0 or more. A debt goes in --debts, and evenhand chores takes costs "
