@@ -235,7 +235,7 @@ def test_the_average_leaves_out_empty_values_and_refuses_unlisted_ones(tmp_path)
         (card(linear("a", 1, 1), linear("A", 1, 1)), "twice"),
         (card(linear("a", 1, 1), approve_at=50, logistic=True), "probability"),
         (card(linear("a", 1, 1), approve_at=1, flag_at=1), "exactly one of"),
-        (card(linear("a", 1, 1), format="evenhand.scorecard/2"), "upgrade"),
+        (card(linear("a", 1, 1), format="evenhand.scorecard/2"), "Upgrade"),
         (card(), "at least one"),
     ],
 )

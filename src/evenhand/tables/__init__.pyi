@@ -63,6 +63,7 @@ from ._spec import (
     one_number as one_number,
     several as several,
 )
+from ._stored import Stored as Stored, stored_version as stored_version
 from ._values import TRUTH as TRUTH, band_labels as band_labels, is_code as is_code
 from ._writing import TableKind as TableKind
 from .limits import MAGNITUDE as MAGNITUDE

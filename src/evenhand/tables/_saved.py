@@ -3,9 +3,10 @@
 import json
 import re
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from contextlib import suppress
+from dataclasses import asdict, dataclass, fields, replace
 from string import Formatter
-from typing import Any, ClassVar, TypeVar, get_args
+from typing import Any, ClassVar, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,9 +31,8 @@ from evenhand.tables._counts import (
 from evenhand.tables._formats.documents import parse_json, read_text
 from evenhand.tables._formats.files import File, Scratch, find_files
 from evenhand.tables._merging import merge_counts
+from evenhand.tables._stored import Stored, stored_version
 from evenhand.tables._values import band_labels
-
-Value = TypeVar("Value")
 
 _KIND, _VERSION = "evenhand.counts", 2
 _PLACE = ("codes", "decision", "outcome", "bin")
@@ -138,148 +138,139 @@ def read_counts(files: Iterable[File]) -> CountTable:
 def _read(file: File) -> CountTable:
     name = file.name
     document = parse_json(read_text(file.path), name) if file.kind == "counts" else None
-    kind, _, version = str(document.get("format") if isinstance(document, dict) else "").partition("/")
-    if kind != _KIND:
+    if not (version := stored_version(document, "counts", _VERSION)):
         raise InputError(msg("{path:q} is not a saved count table. Make one with: evenhand counts save", path=name))
-    if version not in ("1", str(_VERSION)):
-        raise InputError(
-            msg(
-                "{path:q} is a count table of version {version}, which needs a newer Evenhand. Upgrade it.",
-                path=name,
-                version=version,
-            )
-        )
-    if unknown := sorted(document.keys() - _KEYS - (set() if version == "1" else _ADDED.keys())):
-        message = msg("The count table {path:q} has the unknown key {key:q}. Save it again.", path=name, key=unknown[0])
-        raise InputError(message)
-    try:
-        return _table(_upgraded(document) if version == "1" else document).regrouped()
-    except (ValueError, TypeError, LookupError, AttributeError, OverflowError) as error:
-        raise InputError(
-            msg("The count table {path:q} has been altered or damaged. Save it again.", path=name)
-        ) from error
+    saved = Stored(document, {*_KEYS, *(_ADDED if version > 1 else ())}, msg("the count table {path:q}", path=name))
+    return _table(_upgraded(saved) if version == 1 else saved).regrouped()
 
 
-def _upgraded(saved: dict[str, Any]) -> dict[str, Any]:
+def _upgraded(saved: Stored) -> Stored:
     read = {"yes": [], "no": [], "side_by_side": False}
-    return saved | _ADDED | {name: saved[name] and saved[name] | read for name in ("decision", "outcome")}
+    columns = {name: saved.get(name, dict) | read for name in ("decision", "outcome") if name in saved}
+    return replace(saved, entries={**saved.entries, **_ADDED, **columns}, keys=None)
 
 
-def _require(holds: object) -> None:
-    if not holds:
-        raise ValueError("not as it was saved")
+def _keys_of(record: Any) -> list[str]:
+    return [member.name for member in fields(record)]
 
 
-def _typed(value: Any, kind: type[Value]) -> Value:
-    _require(type(value) is kind)
-    return value  # type: ignore[no-any-return]
+def _array(saved: Stored, key: str, kinds: str, shape: tuple[int, ...] | None) -> NDArray[Any]:
+    """A list of numbers, of any length where ``shape`` is None."""
+    values, array = saved.get(key, list), np.array(None)
+    with suppress(ValueError, OverflowError):
+        array = np.array(values)
+    saved.require(key, array.dtype.kind in kinds and array.size and array.shape == (shape or (len(values),)))
+    return array
 
 
-def _texts(values: Any) -> tuple[str, ...]:
-    return tuple(_typed(value, str) for value in _typed(values, list))
-
-
-def _floats(values: Any) -> NDArray[np.float64]:
-    array = np.array(values)
-    _require(array.ndim == 1 and array.dtype.kind in "if" and np.isfinite(array).all())
+def _floats(saved: Stored, key: str, shape: tuple[int] | None = None, least: float = -np.inf) -> NDArray[np.float64]:
+    array = _array(saved, key, "if", shape)
+    saved.require(key, np.isfinite(array).all() and (array >= least).all())
     return array.astype(np.float64)
 
 
-def _integers(values: Any, least: int, beyond: Any) -> NDArray[np.int64]:
-    array = np.array(values)
-    _require(array.dtype.kind == "i" and (array >= least).all() and (array < beyond).all())
+def _integers(saved: Stored, key: str, shape: tuple[int, ...] | None, least: int, beyond: Any) -> NDArray[np.int64]:
+    array = _array(saved, key, "i", shape)
+    saved.require(key, (array >= least).all() and (array < beyond).all())
     return array.astype(np.int64)
 
 
-def _key(saved: Any) -> Key:
-    key = Key(_typed(saved["column"], str), _texts(saved["labels"]), tuple(_floats(saved["edges"]).tolist()))
-    _require(len(set(key.labels)) == len(key.labels) and all(key.labels))
-    _require(not key.edges or set(key.labels) <= set(band_labels(key.edges)))
+def _key(saved: Stored) -> Key:
+    key = Key(saved.get("column", str), saved.items("labels", str), saved.ascending("edges"))
+    saved.require("labels", len(set(key.labels)) == len(key.labels) and all(key.labels))
+    saved.require("labels", not key.edges or set(key.labels) <= set(band_labels(key.edges)))
     return key
 
 
-def _yes_no(saved: Any) -> YesNo | None:
-    if saved is None:
+def _yes_no(table: Stored, name: str) -> YesNo | None:
+    if table.get(name, dict, None) is None:
         return None
-    values, yes, no = (_texts(saved[name]) for name in ("values", "yes", "no"))
-    return YesNo(_typed(saved["column"], str), values, yes, no, _typed(saved["side_by_side"], bool))
+    saved = table.part(name, _keys_of(YesNo))
+    values, yes, no = (saved.items(name, str) for name in ("values", "yes", "no"))
+    return YesNo(saved.get("column", str), values, yes, no, saved.get("side_by_side", bool))
 
 
-def _repeats(saved: Any) -> Repeats:
-    weight, products = _floats(saved["weight"]), _floats(saved["products"])
-    first, second = (_integers(saved[name], 0, len(weight)) for name in ("first", "second"))
-    _require(first.shape == second.shape == products.shape and min(weight.min(), products.min()) >= 0)
-    return Repeats(_typed(saved["column"], str), weight, first, second, products)
+def _repeats(saved: Stored) -> Repeats:
+    weight, products = _floats(saved, "weight", least=0), _floats(saved, "products", least=0)
+    first, second = (_integers(saved, name, products.shape, 0, len(weight)) for name in ("first", "second"))
+    return Repeats(saved.get("column", str), weight, first, second, products)
 
 
-def _bins(saved: Any) -> ScoreBins:
-    edges = _floats(saved["edges"])
-    lowest, highest = _floats([saved["lowest"], saved["highest"]]).tolist()
-    _require((np.diff(edges) > 0).all() and edges[0] <= lowest <= highest <= limits.MAGNITUDE)
-    return ScoreBins(_typed(saved["column"], str), edges, _typed(saved["exact"], bool), lowest, highest)
+def _bins(saved: Stored) -> ScoreBins:
+    edges = saved.ascending("edges", least=1)
+    lowest = saved.number("lowest", edges[0])
+    highest = saved.number("highest", lowest, limits.MAGNITUDE)
+    return ScoreBins(saved.get("column", str), np.array(edges), saved.get("exact", bool), lowest, highest)
 
 
-def _account(saved: Any, groups: int) -> RowAccount:
+def _account(saved: Stored, groups: int) -> RowAccount:
     left_out = []
-    for entry in saved["left_out"]:
-        group = tuple(label if label is None else _typed(label, str) for label in entry["group"])
-        _require(entry["reason"] in get_args(LeftOutReason) and len(group) == groups)
-        left_out.append(LeftOut(entry["reason"], group, _typed(entry["rows"], int), _typed(entry["people"], int)))
-    account = RowAccount(_typed(saved["read"], int), _typed(saved["used"], int), tuple(left_out))
-    _require(account.read == account.used + sum(entry.rows for entry in left_out))
+    for entry in saved.parts("left_out", _keys_of(LeftOut)):
+        reason, group = entry.choice("reason", get_args(LeftOutReason)), entry.items("group", str, None)
+        entry.require("group", len(group) == groups)
+        left_out.append(LeftOut(reason, group, entry.get("rows", int), entry.get("people", int)))
+    account = RowAccount(saved.get("read", int), saved.get("used", int), tuple(left_out))
+    saved.require("read", account.read == account.used + sum(entry.rows for entry in left_out))
     return account
 
 
-def _note(saved: Any) -> Message:
+def _note(saved: Stored) -> Message:
     """Notes are kept as templates, so that they can still be translated. Only plain placeholders are let in."""
-    values = {name: _note(value) if isinstance(value, dict) else value for name, value in saved["values"].items()}
-    note = Message(_typed(saved["template"], str), values, saved["plural"])
-    for _, name, form, conversion in Formatter().parse(note.template + (note.plural or "")):
-        _require(name is None or (re.fullmatch(r"[a-z_]+", name) and form in ("", "q", "d", "or") and not conversion))
-    for lang in LANGUAGES:
-        Translator(lang)(note)
+    given = saved.part("values", None)
+    values = {
+        name: _note(given.part(name, _keys_of(Message))) if isinstance(value, dict) else value
+        for name, value in given.entries.items()
+    }
+    note = Message(saved.get("template", str), values, saved.get("plural", str, None))
+    is_sound = False
+    with suppress(ValueError, TypeError, LookupError, ArithmeticError):
+        is_sound = all(
+            name is None or (re.fullmatch(r"[a-z_]+", name) and form in ("", "q", "d", "or") and not conversion)
+            for _, name, form, conversion in Formatter().parse(note.template + (note.plural or ""))
+        ) and all(Translator(lang)(note) for lang in LANGUAGES)
+    saved.require("template", is_sound)
     return note
 
 
-def _table(saved: Any) -> CountTable:
-    cells = saved["cells"]
-    groups, strata = tuple(map(_key, saved["groups"])), tuple(map(_key, saved["strata"]))
-    bins = None if saved["bins"] is None else _bins(saved["bins"])
-    repeats = None if saved["repeats"] is None else _repeats(saved["repeats"])
+def _table(saved: Stored) -> CountTable:
+    cells, more = saved.part("cells", (*_PLACE, *_USUAL)), saved.part("sums", None)
+    filters = saved.part("filters", None)
+    groups = tuple(map(_key, saved.parts("groups", _keys_of(Key), least=1)))
+    strata = tuple(map(_key, saved.parts("strata", _keys_of(Key))))
+    bins = _bins(saved.part("bins", _keys_of(ScoreBins))) if saved.get("bins", dict, None) else None
+    repeated = saved.part("repeats", [*_keys_of(Repeats), "pool"]) if saved.get("repeats", dict, None) else None
+    repeats = repeated and _repeats(repeated)
+    each = (len(_integers(cells, "people", None, 1, limits.PEOPLE + 1)),)
+    sizes = [len(key.labels) for key in (*groups, *strata)]
+    sums = {name: _floats(cells, name, each, 0 if name in _NEVER_NEGATIVE else -np.inf) for name in _USUAL}
     table = CountTable(
         groups=groups,
         strata=strata,
-        codes=_integers(cells["codes"], UNKNOWN, [len(key.labels) for key in (*groups, *strata)]),
-        decision=_integers(cells["decision"], 0, 2).astype(np.int8),
-        outcome=_integers(cells["outcome"], UNKNOWN, 2 if saved["outcome"] else 0).astype(np.int8),
-        bin=_integers(cells["bin"], 0, len(bins.edges)) if bins else _integers(cells["bin"], UNKNOWN, 0),
-        sums={name: _floats(values) for name, values in (cells | saved["sums"]).items() if name not in _PLACE},
+        codes=_integers(cells, "codes", (*each, len(sizes)), UNKNOWN, sizes),
+        decision=_integers(cells, "decision", each, 0, 2).astype(np.int8),
+        outcome=_integers(cells, "outcome", each, UNKNOWN, 2 if "outcome" in saved else 0).astype(np.int8),
+        bin=_integers(cells, "bin", each, *((0, len(bins.edges)) if bins else (UNKNOWN, 0))),
+        sums={name: _floats(more, name, each) for name in more.entries} | sums,
         repeats=repeats,
-        pool=_integers(saved["repeats"]["pool"], 0, len(repeats.weight)) if repeats else None,
-        below=_typed(saved["below"], bool),
-        insisted=_typed(saved["insisted"], bool),
-        real_outcomes=_typed(saved["real_outcomes"], bool),
-        direction=saved["direction"],
-        decision_column=_yes_no(saved["decision"]),
-        threshold=None if saved["threshold"] is None else _floats([saved["threshold"]]).item(),
-        outcome_column=_yes_no(saved["outcome"]),
+        pool=_integers(repeated, "pool", each, 0, len(repeats.weight)) if repeated and repeats else None,
+        below=saved.get("below", bool),
+        insisted=saved.get("insisted", bool),
+        real_outcomes=saved.get("real_outcomes", bool),
+        direction=saved.choice("direction", get_args(Direction)),
+        decision_column=_yes_no(saved, "decision"),
+        threshold=None if saved.get("threshold", int, float, None) is None else saved.number("threshold"),
+        outcome_column=_yes_no(saved, "outcome"),
         bins=bins,
-        count_column=None if saved["count"] is None else _typed(saved["count"], str),
-        weight_column=None if saved["weight"] is None else _typed(saved["weight"], str),
-        filters={column: _texts(values) for column, values in saved["filters"].items()},
-        rows=_account(saved["rows"], len(groups)),
-        sources=_texts(saved["sources"]),
-        notes=tuple(map(_note, saved["notes"])),
+        count_column=saved.get("count", str, None),
+        weight_column=saved.get("weight", str, None),
+        filters={column: filters.items(column, str) for column in filters.entries},
+        rows=_account(saved.part("rows", _keys_of(RowAccount)), len(groups)),
+        sources=saved.items("sources", str),
+        notes=tuple(map(_note, saved.parts("notes", _keys_of(Message)))),
     )
-    size = len(_integers(cells["people"], 1, limits.PEOPLE + 1))
-    _require(groups and table.direction in get_args(Direction) and table.codes.shape == (size, len(table.keys)))
-    _require(
-        all(values.shape == (size,) for values in (table.decision, table.outcome, table.bin, *table.sums.values()))
-    )
-    _require(cells.keys() == {*_PLACE, *_USUAL} and min(table.sums[name].min() for name in _NEVER_NEGATIVE) >= 0)
-    _require(table.threshold is None or bins)
-    _require(table.has_decision or not table.decision.any())
-    _require(table.pool is None or (table.pool.shape == (size,) and table.sums["persons"].min() > 0))
-    _require(table.weight_column or (table.weight == table.people).all())
-    _require(table.count_column or table.people.sum() == table.rows.used)
+    saved.require("bins", table.threshold is None or bins)
+    cells.require("decision", table.has_decision or not table.decision.any())
+    more.require("persons", not repeats or ("persons" in more and table.sums["persons"].min() > 0))
+    cells.require("weight", table.weight_column or (table.weight == table.people).all())
+    cells.require("people", table.count_column or table.people.sum() == table.rows.used)
     return table

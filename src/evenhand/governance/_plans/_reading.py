@@ -4,7 +4,7 @@ import datetime
 import glob
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,7 +18,7 @@ from evenhand.governance._plans._questions import PERSONAL_COLUMNS, QUESTIONS, R
 from evenhand.governance._plans._toml import assignment
 from evenhand.i18n import Message, msg
 from evenhand.options import TEXTS, Option, Options
-from evenhand.tables import expand_paths, fold, read_toml, several
+from evenhand.tables import Stored, expand_paths, fold, read_toml, several, stored_version
 
 FORMAT = "evenhand.plan/1"
 
@@ -96,7 +96,6 @@ def read_plan(path: PathLike) -> Plan:
     """Read a plan. An unknown key, or a value of the wrong kind, is an `InputError` that says how to mend it."""
     document = read_toml(path)
     try:
-        _check_format(document.pop("format", None))
         _check_keys(document)
         answers = {
             name: answer
@@ -115,35 +114,20 @@ def in_plan(path: PathLike, problem: Message) -> InputError:
     return InputError(msg("In the plan {path:q}: {problem}", path=str(path), problem=problem), "plan")
 
 
-def _check_format(found: Any) -> None:
-    if found == FORMAT:
-        return
-    if re.fullmatch(r"evenhand\.plan/([2-9]|[1-9][0-9]+)", str(found)):
-        raise InputError(
-            msg("Its format, {format:q}, is newer than this version reads. Update Evenhand.", format=found)
-        )
-    raise InputError(
-        msg("A plan starts with the line {line}. To get one, run evenhand init.", line=assignment("format", FORMAT))
-    )
-
-
 def _check_keys(document: Mapping[str, Any]) -> None:
-    for section, table in document.items():
-        if section not in _KEYS:
-            raise _unknown(section, _KEYS)
-        if not isinstance(table, dict):
+    if not stored_version(document, "plan", 1):
+        line = assignment("format", FORMAT)
+        raise InputError(msg("A plan starts with the line {line}. To get one, run evenhand init.", line=line))
+    for section, table in Stored(document, ["format", *_KEYS], advise=_home).entries.items():
+        if section in _KEYS and not isinstance(table, dict):
             raise InputError(msg("{name:q} must be a section, which starts with the line [{name}].", name=section))
-        for key in table:
-            if section != PERSONAL_COLUMNS and key not in _KEYS[section]:
-                raise _unknown(key, _KEYS[section], f"{section}.")
+        if section not in ("format", PERSONAL_COLUMNS):
+            Stored(table, _KEYS[section], path=f"{section}.", advise=_home)
 
 
-def _unknown(key: str, choices: Iterable[str], prefix: str = "") -> InputError:
-    if homes := [f"[{section}]" for section, keys in _KEYS.items() if key in keys]:
-        advice = msg("It belongs under {sections:or}.", sections=homes)
-    else:
-        advice = suggestion(key, choices)
-    return InputError(msg("The key {key:q} is not known. {advice}", key=prefix + key, advice=advice))
+def _home(key: str) -> Message | None:
+    homes = [f"[{section}]" for section, keys in _KEYS.items() if key in keys]
+    return msg("It belongs under {sections:or}.", sections=homes) if homes else None
 
 
 def _settings(table: Mapping[str, Any]) -> dict[str, Any]:

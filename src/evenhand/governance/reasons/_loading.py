@@ -1,21 +1,18 @@
 """A scorecard from its file, or from a mapping of the same shape."""
 
-import math
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from decimal import Decimal
+from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
-from numbers import Real
 from pathlib import Path
 from typing import Any
 
-from evenhand.errors import InputError, suggestion
+from evenhand.errors import InputError
 from evenhand.files import PathLike
 from evenhand.governance.reasons._scorecard import Band, Factor, Scorecard, Wording
-from evenhand.i18n import LANGUAGES, Message, msg
-from evenhand.tables import fold_value, read_json, read_toml
+from evenhand.i18n import LANGUAGES, msg
+from evenhand.tables import Stored, fold_value, read_json, read_toml, stored_version
 
 FORMAT = "evenhand.scorecard/1"
 _LARGEST = 1e30
@@ -28,22 +25,18 @@ def read_scorecard(source: PathLike | Mapping[str, Any]) -> Scorecard:
     document: Any = source
     if isinstance(source, str | os.PathLike):
         document = (read_json if Path(source).suffix.lower() == ".json" else read_toml)(source, exact=True)
-    if isinstance(document, Mapping) and document.get("format", FORMAT) != FORMAT:
-        message = msg(
-            "The scorecard's format is {found:q}, and this version reads {known:q}. Correct it, or upgrade Evenhand.",
-            found=document["format"],
-            known=FORMAT,
-        )
-        raise InputError(message, "scorecard")
-    card = _Part.of(document, msg("the scorecard"), _CARD_KEYS)
+    stored_version(document, "scorecard", 1)
+    card = _Part(document, _CARD_KEYS, msg("the scorecard"), "scorecard")
+    if card.entries.get("format", FORMAT) != FORMAT:
+        raise card.fault("format", msg("the text {text:q}", text=FORMAT))
     how = card.one_of("approve_at", "flag_at")
-    threshold, logistic = card.number(how), card.entries.get("logistic", False)
+    threshold, logistic = card.exact(how, _LARGEST), card.entries.get("logistic", False)
     if not isinstance(logistic, bool):
         raise card.fault("logistic", msg("true or false"))
     if logistic and not 0 < threshold < 1:
         raise card.fault(how, msg("a probability above 0 and below 1"))
     factors = [
-        _factor(_Part.of(entries, msg("factor {number:d} of the scorecard", number=number), _FACTOR_KEYS))
+        _factor(_Part(entries, _FACTOR_KEYS, msg("factor {number:d} of the scorecard", number=number), card.field))
         for number, entries in enumerate(card.several("factor"), 1)
     ]
     columns = [fold_value(factor.column) for factor in factors]
@@ -70,49 +63,9 @@ def wording(given: Any) -> Wording | None:
     return None
 
 
-@dataclass(frozen=True)
-class _Part:
-    """One table of the document, which knows where it is."""
-
-    entries: Mapping[str, Any]
-    place: Message
-
-    @classmethod
-    def of(cls, entries: Any, place: Message, keys: Sequence[str]) -> "_Part":
-        if not isinstance(entries, Mapping):
-            message = msg("Expected keys and values in {place}, such as {keys:q}.", place=place, keys=keys[:3])
-            raise InputError(message, "scorecard")
-        for key in entries:
-            if key not in keys:
-                hint = suggestion(str(key), keys)
-                raise InputError(
-                    msg("Unknown key {key:q} in {place}. {hint}", key=key, place=place, hint=hint), "scorecard"
-                )
-        return cls(entries, place)
-
-    def fault(self, key: str, expected: Message) -> InputError:
-        message = msg("In {place}, {key:q} must be {expected}.", place=self.place, key=key, expected=expected)
-        return InputError(message, "scorecard")
-
-    def one_of(self, *keys: str) -> str:
-        given = [key for key in keys if key in self.entries]
-        if len(given) != 1:
-            raise InputError(
-                msg("In {place}, give exactly one of {keys:or}.", place=self.place, keys=keys), "scorecard"
-            )
-        return given[0]
-
-    def number(self, key: str) -> Fraction:
-        given = self.entries.get(key)
-        numeric = isinstance(given, Real | Decimal) and not isinstance(given, bool)
-        size = abs(float(Decimal(given) if isinstance(given, int) else given)) if numeric else math.nan  # type: ignore[arg-type]
-        if not size < _LARGEST:
-            raise self.fault(key, msg("a number such as 12 or 0.5, without quotes"))
-        # Through its text, so that 0.1 is a tenth.
-        return Fraction(str(given)) if size else Fraction(0)
-
+class _Part(Stored):
     def optional(self, key: str) -> Fraction | None:
-        return self.number(key) if key in self.entries else None
+        return self.exact(key, _LARGEST) if key in self.entries else None
 
     def wording(self, key: str) -> Wording | None:
         found = wording(self.entries.get(key))
@@ -131,14 +84,14 @@ def _factor(part: _Part) -> Factor:
     column = part.entries.get("column")
     if not isinstance(column, str) or not column.strip():
         raise part.fault("column", msg("the name of a column"))
-    part = _Part(part.entries, msg("the scorecard's factor {column:q}", column=column))
+    part = replace(part, place=msg("the scorecard's factor {column:q}", column=column))
     kind = part.one_of("weight", "bands", "points")
     weight, average = part.optional("weight"), part.optional("average_points")
     if "average" in part.entries:
         part.one_of("average", "average_points")
         if weight is None:
             raise part.fault("average", msg("beside a weight; elsewhere, use average_points"))
-        average = weight * part.number("average")
+        average = weight * part.exact("average", _LARGEST)
     return Factor(
         column=column.strip(),
         name=part.wording("name") or Wording(((LANGUAGES[0], column.strip()),)),
@@ -155,10 +108,12 @@ def _bands(factor: _Part) -> tuple[Band, ...]:
     listed, bands = factor.several("bands"), []
     for number, entries in enumerate(listed, 1):
         place = msg("band {number:d} of {factor}", number=number, factor=factor.place)
-        band = _Part.of(entries, place, ("below", "up_to", "points"))
+        band = _Part(entries, ("below", "up_to", "points"), place, factor.field)
         endless = number == len(listed) and set(entries) <= {"points"}
         edge = None if endless else band.one_of("below", "up_to")
-        bands.append(Band(band.number(edge) if edge else None, edge == "up_to", band.number("points")))
+        bands.append(
+            Band(band.exact(edge, _LARGEST) if edge else None, edge == "up_to", band.exact("points", _LARGEST))
+        )
     if any(low >= high for low, high in pairwise((band.top, band.closed) for band in bands if band.top is not None)):
         raise factor.fault("bands", msg("in ascending order"))
     return tuple(bands)
@@ -168,5 +123,5 @@ def _categories(factor: _Part) -> dict[str, Fraction]:
     given = factor.entries["points"]
     if not isinstance(given, Mapping) or not given or len({fold_value(str(text)) for text in given}) < len(given):
         raise factor.fault("points", msg("a table that lists each value once, with its points"))
-    part = _Part({str(text): points for text, points in given.items()}, factor.place)
-    return {text: part.number(text) for text in part.entries}
+    part = replace(factor, entries={str(text): points for text, points in given.items()}, keys=None)
+    return {text: part.exact(text, _LARGEST) for text in part.entries}
