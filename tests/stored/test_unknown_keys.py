@@ -1,4 +1,4 @@
-"""A key that a stored format does not have is refused wherever it stands, since it may be a slip for one that it has."""
+"""A key that a stored format lacks is refused wherever it stands, since it may be a slip for one that it has."""
 
 import json
 import re
@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 from evenhand import InputError
-from evenhand.governance import read_plan, read_scorecard
+from evenhand.governance import read_plan
+from evenhand.governance.reasons import read_scorecard
 from evenhand.mitigation import Policy
 from evenhand.tables import load_counts
 

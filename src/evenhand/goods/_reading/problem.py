@@ -56,6 +56,7 @@ def read_instance(
     long: bool = False,
     blank_is_zero: bool = False,
     sheet: str | int | None = None,
+    hidden: str | None = None,
     columns: str | Sequence[str] | None = None,
     no_header: bool = False,
     separator: str | None = None,
