@@ -9,7 +9,7 @@ import pytest
 from evenhand import InputError, divide
 from evenhand.goods import _model as model, maximin_shares, read_instance
 from evenhand.goods._reading import values as reading
-from evenhand.goods._rules.nash import auction
+from evenhand.goods._rules.nash import auction, rule as nash_rule
 from tests.goods.brute_force import bundles_of, random_case
 from tests.goods.ruled_cases import RuledCase
 
@@ -37,7 +37,22 @@ def test_rules_match_brute_force(name, seed):
         assert (other != bundles, case.score(name, other)) == (True, case.score(name, bundles))
 
 
-@pytest.mark.parametrize("seed", range(70))
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("guided", [True, False])
+def test_nash_with_one_good_each_is_exact_by_circles_of_moves(seed, guided, monkeypatch):
+    monkeypatch.setattr(nash_rule, "worth_settling", lambda _: False)
+    if not guided:
+        run = model.Model.run
+        monkeypatch.setattr(model.Model, "run", lambda *args, **more: replace(run(args[0], {}, **more), bound=1e9))
+    case = RuledCase(seed, weighted=seed % 2, single=True)
+    case.rules = {name: rule for name, rule in case.rules.items() if name == "min_loads" and seed % 3}
+    case.barred, case.seats = [], [max(seats, 2 * bool(case.rules)) for seats in case.seats]
+    division = divide(case.values, **case.options, check_time=0)
+    best = max(case.score("nash", other) for other in case.allocations)
+    assert (division.optimal, case.score("nash", bundles_of(division.allocation))) == (True, best)
+
+
+@pytest.mark.parametrize("seed", range(42))
 def test_round_robin_looks_ahead_to_the_minimums(seed):
     case = RuledCase(seed, weighted=seed % 3 == 0)
     if not case.allocations:

@@ -14,7 +14,7 @@ import numpy as np
 
 from evenhand.goods._clock import UnsettledError
 from evenhand.goods._pairs import Wholes
-from evenhand.goods._rows import SMALL, Floats, Listener, Rows
+from evenhand.goods._rows import SMALL, Floats, Listener, Objective, Rows
 
 _FINENESS = 2**20
 _NEAR_TIES = 6
@@ -39,6 +39,19 @@ def keep_best(rows: Rows, gains: Wholes, start: Floats | None, seen: Listener | 
     if keep and maximum.best is not None and maximum.drop_fixed():
         rows.at_least(maximum.terms(), maximum.reached)
     return maximum.best
+
+
+def rounded(rows: Rows, objective: Objective, point: Floats) -> Floats | None:
+    """The point if it is whole, and else the best one that is found among those that agree with its whole columns."""
+    whole = np.rint(point)
+    sums, split = rows.matrix() @ whole, np.abs(point - whole) > 1e-6
+    if not split.any() and ((sums >= rows.row_lower) & (sums <= rows.row_upper)).all():
+        return whole
+    near = rows.copy()
+    near.lower, near.upper = (np.where(split, ends, whole).tolist() for ends in (rows.lower, rows.upper))
+    with rows.clock.allow(rows.clock.left / 4):
+        return near.run(objective).point
+    return None
 
 
 class _Maximum:
@@ -89,11 +102,13 @@ class _Maximum:
         prices, fineness = np.zeros(len(rows.row_lower), dtype=object), 1
         if self.best is None or self._bound(self.gains, prices) > self.reached:
             scale = largest // SMALL + 1
-            relaxed = rows.run((self.gains / scale).astype(float), integer=False)
+            objective = (self.gains / scale).astype(float)
+            relaxed = rows.run(objective, integer=False)
             if relaxed.point is None or relaxed.duals is None:
                 return False
             self.offer(None, (relaxed.bound + (1e-3 if scale == 1 else _DOUBT)) * scale)
-            self._round(relaxed.point, scale)
+            self.offer(rounded(rows, objective, relaxed.point))
+            rows.clock.tick()
             if self.best is None or ((matrix := rows.matrix()).nnz and (matrix.data % 1).any()):
                 return False
             if scale == 1 and np.abs(relaxed.duals - np.rint(relaxed.duals)).max(initial=0) > 1e-6:
@@ -153,20 +168,6 @@ class _Maximum:
                 if self.value == before or self.best is None:
                     raise UnsettledError
                 self.best = self.best[: len(self.gains)]
-
-    def _round(self, point: Floats, scale: int) -> None:
-        """Offer the point if it is whole, and else the best one that agrees with its whole columns."""
-        rows, whole = self.rows, np.rint(point)
-        sums = rows.matrix() @ whole
-        split = np.abs(point - whole) > 1e-6
-        if not split.any() and ((sums >= rows.row_lower) & (sums <= rows.row_upper)).all():
-            self.offer(whole)
-            return
-        near = rows.copy()
-        near.lower, near.upper = (np.where(split, ends, whole).tolist() for ends in (rows.lower, rows.upper))
-        with rows.clock.allow(rows.clock.left / 4):
-            self.offer(near.run((self.gains / scale).astype(float)).point)
-        rows.clock.tick()
 
     def _costs(self, prices: Wholes) -> Wholes:
         """What each column pays at these prices of the rows."""

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from evenhand.goods._clock import Clock, UnsettledError
 from evenhand.goods._instance import Group, Held, Instance, members
-from evenhand.goods._maximum import keep_best
+from evenhand.goods._maximum import keep_best, rounded
 from evenhand.goods._pairs import Counts, Flags, Pairs, Wholes
 from evenhand.goods._rows import Floats, Listener, Objective, Rows, Terms
 
@@ -140,6 +140,11 @@ class Model(Rows):
         if not self.exhaustive or (held is None) != (point is None):
             raise UnsettledError
         return held
+
+    def round_off(self, gains: Wholes, seen: Observer) -> None:
+        """Tell of an allocation near the linear program's optimum, if one is found, without going on to a proof."""
+        if (relaxed := self.run(gains, integer=False)).point is not None:
+            seen(self._allocation(rounded(self, gains, relaxed.point)), math.inf)
 
     def _listener(self, seen: Observer | None) -> Listener | None:
         if seen is None:

@@ -5,11 +5,18 @@ seats, their minimums, and pools that do not overlap. Other constraints are left
 legal allocation does, and where one leads, the result has yet to be checked.
 """
 
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import count, pairwise
+from typing import Any, Generic, TypeVar
 
+from evenhand.goods._clock import Clock
 from evenhand.goods._instance import Held, Instance, bundles
 from evenhand.goods._pairs import Pairs
+
+#: What a move gains. Gains can be joined and compared.
+Gain = TypeVar("Gain", bound=Any)
 
 
 def is_flow(instance: Instance) -> bool:
@@ -78,6 +85,10 @@ class Network:
         if node == self.root:
             yield from (person for person in range(self.first_good) if flow[person] < most[person])
 
+    def weighed(self, gain: Callable[[int, int], Gain]) -> list[list[tuple[int, Gain]]]:
+        """Every node's moves, each with its gain."""
+        return [[(after, gain(node, after)) for after in self.moves(node)] for node in range(self.root + 1)]
+
     def changes(self, path: Sequence[int]) -> list[tuple[int, int]]:
         """The pairs of person and good that a path of moves gives or takes away."""
         steps = map(sorted, pairwise(path))
@@ -94,3 +105,55 @@ class Network:
         self.holders[good] ^= {person}
         for node in (person, self.first_good + good, self.parent[self.first_good + good]):
             self.flow[node] += change
+
+
+@dataclass(frozen=True)
+class BestChains(Generic[Gain]):
+    """For each node that is reached, the most that a chain to it gains, and its last step. Or a circle that gains."""
+
+    best: dict[int, Gain]
+    came: dict[int, int]
+    circle: list[int] | None = None
+
+
+def best_chains(
+    moves: Sequence[Sequence[tuple[int, Gain]]],
+    starts: Mapping[int, Gain],
+    join: Callable[[Gain, Gain], Gain],
+    clock: Clock,
+) -> BestChains[Gain]:
+    """Bellman and Ford's method, with a queue."""
+    best, came = dict(starts), dict[int, int]()
+    queue, queued = deque(best), set(best)
+    for step in count(1):
+        if not queue:
+            break
+        clock.tick()
+        if step % len(moves) == 0 and (circle := _circle_in(came)):
+            return BestChains(best, came, circle)
+        node = queue.popleft()
+        queued.remove(node)
+        here = best[node]
+        for after, gain in moves[node]:
+            reached = join(here, gain)
+            if after not in best or reached > best[after]:
+                best[after], came[after] = reached, node
+                if after not in queued:
+                    queued.add(after)
+                    queue.append(after)
+    return BestChains(best, came)
+
+
+def _circle_in(came: Mapping[int, int]) -> list[int] | None:
+    """A step is recorded only where it gains, so any circle among them does."""
+    walks: dict[int, int] = {}
+    for start in came:
+        node = start
+        while node in came and node not in walks:
+            walks[node], node = start, came[node]
+        if walks.get(node) == start:
+            circle = [node, came[node]]
+            while circle[-1] != node:
+                circle.append(came[circle[-1]])
+            return circle[::-1]
+    return None

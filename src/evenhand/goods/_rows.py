@@ -130,7 +130,6 @@ class Rows:
         if not self.lower:
             self.columns(1, 0, 0)
         matrix, cost = self.matrix(), np.zeros(len(self.lower))
-        self.check_size(matrix.nnz)
         if isinstance(objective, Mapping):
             cost[list(objective)] = list(objective.values())
         else:
@@ -155,9 +154,11 @@ class Rows:
         integer: bool = True,
     ) -> Outcome:
         """Maximise to within a gap. ``start`` is a point that meets the rows, or its first columns."""
+        self.clock.tick()
         whole = self.program(objective)
         if (open_part := _OpenPart.of(whole)) is None:
             return Outcome(None, -math.inf, settled=True)
+        self.check_size(open_part.entries)
         program = open_part.program if integer else replace(open_part.program, integer=False)
         latest: Floats | None = None
 
@@ -222,6 +223,7 @@ class _OpenPart:
     #: The fixed columns' values, and what they add to the objective that is maximised.
     base: Floats
     constant: float
+    entries: int
 
     @staticmethod
     def of(whole: Any) -> _OpenPart | None:
@@ -251,7 +253,7 @@ class _OpenPart:
             upper=upper,
             integer=whole.integer[free],
         )
-        return _OpenPart(program, free, binding, base, -float(whole.objective @ base))
+        return _OpenPart(program, free, binding, base, -float(whole.objective @ base), matrix.nnz)
 
     def widen(self, point: Floats | None) -> Floats | None:
         if point is None:

@@ -1,19 +1,19 @@
 """Chains of moves in an optimal assignment that is a flow. They show what the lot decided, and what a seat is worth."""
 
-from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from operator import add
 
 import numpy as np
 
 from evenhand.goods._clock import Clock
 from evenhand.goods._instance import Held
 from evenhand.goods._model import offered
-from evenhand.goods._network import Network
+from evenhand.goods._network import Network, best_chains
 from evenhand.goods._places.merit import Merit
 
 
 class Chains:
-    """The assignment must be optimal, so that no circle of moves gains anything."""
+    """Its network holds an optimal assignment, in which no circle of moves gains anything."""
 
     def __init__(self, merit: Merit, held: Held, clock: Clock) -> None:
         instance = merit.ranking.instance
@@ -31,16 +31,21 @@ class Chains:
                 return merit.for_a_person * placing * (1 if low == after else -1)
             return int(gains[low][high - network.first_good]) * (1 if low == node else -1)
 
-        self._moves = [
-            [(after, gain(node, after)) for after in network.moves(node)] for node in range(network.root + 1)
-        ]
+        # After a start that was only nearly the best, circles that gain are followed until none is left.
+        everywhere = dict.fromkeys(range(network.root + 1), 0)
+        while True:
+            self._moves = network.weighed(gain)
+            self._chains = best_chains(self._moves, everywhere, add, clock)
+            if not self._chains.circle:
+                break
+            network.follow(self._chains.circle)
 
     def tied_pairs(self) -> set[tuple[int, int]]:
         """The pairs of person and good that some equally good assignment has, and this one has not."""
         from scipy.sparse import csr_array
         from scipy.sparse.csgraph import connected_components
 
-        best, _ = self._best_chains(range(len(self._moves)))
+        best = self._chains.best
         free = [
             (node, after)
             for node, moves in enumerate(self._moves)
@@ -63,27 +68,11 @@ class Chains:
             if network.flow[node] >= network.most[node]:
                 full.setdefault(network.parent[node], []).append(node)
         for start, nodes in sorted(full.items(), reverse=True):
-            best, came = self._best_chains([start])
+            chains = best_chains(self._moves, {start: 0}, add, self.clock)
+            best, came = chains.best, chains.came
             for node in nodes:
                 if best.get(node, 0) > 0:
                     path = [node]
                     while path[-1] != start:
                         path.append(came[path[-1]])
                     yield node, best[node], network.changes(path)
-
-    def _best_chains(self, starts: Iterable[int]) -> tuple[dict[int, int], dict[int, int]]:
-        """The most that a chain from these nodes to each other one gains, and its last step (Bellman and Ford)."""
-        best, came = dict.fromkeys(starts, 0), dict[int, int]()
-        queue, queued = deque(best), set(best)
-        while queue:
-            self.clock.tick()
-            node = queue.popleft()
-            queued.remove(node)
-            here = best[node]
-            for after, gain in self._moves[node]:
-                if after not in best or here + gain > best[after]:
-                    best[after], came[after] = here + gain, node
-                    if after not in queued:
-                        queued.add(after)
-                        queue.append(after)
-        return best, came

@@ -51,9 +51,9 @@ def best_assignment(merit: Merit, seed: int | None, clock: Clock, start: Held | 
         pairs, ranks = model.pairs, ranking.ranks(model.pairs)
         aims = [np.array([aim.get(rank, 0) for rank in range(ranking.worst + 1)])[ranks] for aim in merit.aims]
         if len(pairs) > _MOST_UNSTEERED and not ranking.has_unchosen:
-            with clock.allow(clock.left / 2):
-                steered = model.copy()
-                steered.maximise(_steering(steered, merit, ranks), seen=seen)
+            steered = model.copy()
+            with clock.allow(math.inf):
+                steered.round_off(_steering(steered, merit, ranks), seen)
         filling = model.copy() if ranking.has_unchosen else model
         for gains in _filling_aims(filling, merit, ranks, found):
             settle(filling, gains)
@@ -80,12 +80,16 @@ def _filling_aims(model: Model, merit: Merit, ranks: Counts, found: Found) -> It
     placing, chosen = ranks <= ranking.last_chosen + ranking.anywhere, ranks <= ranking.last_chosen
     single = ranking.instance.loads.max() <= 1
     hoping = np.unique(pairs.people[placing])
-    if single:
+    if np.array_equal(np.unique(pairs.people[placing & pairs.among(found.held)]), hoping):
+        found.most_placed = True
+        columns, ones = np.flatnonzero(placing), np.ones(len(hoping))
+        if placing.all():
+            for row in np.array(next(block.rows for block in model.blocks if block.kind == "loads"))[hoping].tolist():
+                model.row_lower[row] = max(model.row_lower[row], 1)
+        else:
+            model.block(hoping.searchsorted(pairs.people[columns]), columns, 1, ones, ones * np.inf)
+    elif single:
         yield placing.astype(np.int64)
-    elif np.array_equal(np.unique(pairs.people[placing & pairs.among(found.held)]), hoping):
-        columns = np.flatnonzero(placing)
-        ones = np.ones(len(hoping))
-        model.block(hoping.searchsorted(pairs.people[columns]), columns, 1, ones, ones * np.inf)
     else:
         served = model.served(placing)
         yield np.repeat([0, 1], [served.start, len(served)])

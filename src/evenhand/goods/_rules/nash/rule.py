@@ -17,6 +17,7 @@ from evenhand.goods._rules.nash.prices import Pricing, price, sharpen
 from evenhand.goods._rules.nash.problem import Problem
 from evenhand.goods._rules.nash.program import relaxed_prices, search_program
 from evenhand.goods._rules.nash.ruled import search_under_rules, serve_most
+from evenhand.goods._rules.nash.single import is_matching, match
 from evenhand.goods._rules.nash.start import assign_scarce, make_ef1, market, resplit, trade_up
 from evenhand.goods._rules.picking import poorest_first
 from evenhand.goods._rules.search import Search
@@ -42,7 +43,9 @@ def nash(search: Search) -> None:
         serve_most(search)
     problem = Problem(search)
     with clock.allow(math.inf):
-        if not instance.plain:
+        if is_matching(problem.instance) and not worth_settling(instance) and match(problem):
+            search.prove()
+        elif not instance.plain:
             search_under_rules(problem, nash)
         elif not (suits_auction(problem.instance) and hold_auction(problem)):
             _solve(problem, _start(problem))
