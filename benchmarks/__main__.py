@@ -15,6 +15,8 @@ BENCHMARKS = (
     "models",
     "monitoring",
     "goods",
+    "leximin",
+    "university",
     "money",
     "cake",
     "simulation",

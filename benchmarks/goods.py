@@ -15,19 +15,8 @@ from scipy import sparse
 
 import evenhand
 from benchmarks.harness import SHARED, Row, report, seconds
+from benchmarks.points import POINTS, valuations
 from evenhand import solver
-
-POINTS = 1000
-
-
-def valuations(people: int, goods: int, seed: int) -> np.ndarray:
-    """Each person shares out 1,000 whole points: half by a taste that all have in common, half by their own."""
-    draw = np.random.default_rng(seed)
-    common, private = draw.random(goods), draw.random((people, goods))
-    shares = POINTS * (common / common.sum() + private / private.sum(1, keepdims=True)) / 2
-    points = shares.astype(int)
-    by_remainder = (points - shares).argsort(1).argsort(1)
-    return points + (by_remainder < POINTS - points.sum(1, keepdims=True))
 
 
 def standard_milp(values: np.ndarray, time_limit: float) -> int | None:
@@ -169,7 +158,6 @@ def rows() -> Iterator[Row]:
     yield large_nash()
     yield large_round_robin()
     yield from courses()
-    yield proved_leximin("10 × 30", valuations(10, 30, 0))
     yield proved_leximin("UMass", SHARED / "data" / "umass_courses.json")
 
 

@@ -1,10 +1,18 @@
-"""A made-up university, and the bare linear program of its largest total. Run as a script, it solves that."""
+"""A whole university as whole commands, beside the bare linear program of its largest total. A number sets its size."""
 
 import csv
+import json
 import sys
+import time
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+from scipy import sparse
+
+from benchmarks.harness import SCRATCH, Row, report
+from benchmarks.scale import process
+from evenhand import solver
 
 RATED, LOAD, STUDENTS_A_SECTION = 10, 4, 20
 #: Twenty meeting times. Sections clash where they share one.
@@ -40,12 +48,6 @@ def write(folder: Path, students: int) -> None:
 
 def bare_program(students: int) -> tuple[float, float]:
     """The largest total with seats that can be split, and the seconds of HiGHS's interior-point method alone."""
-    import time
-
-    from scipy import sparse
-
-    from evenhand import solver
-
     rated, ratings, seats, times = university(students)
     owners, sections = np.arange(students).repeat(RATED), rated.ravel()
     _, meetings, sizes = np.unique(owners * len(TIMES) + times[sections], return_inverse=True, return_counts=True)
@@ -64,5 +66,41 @@ def bare_program(students: int) -> tuple[float, float]:
     return found.value, time.perf_counter() - start
 
 
+def rows(students: int = 30_000) -> Iterator[Row]:
+    folder = SCRATCH / f"university-{students}"
+    write(folder, students)
+    # This fills the cache of bytecode.
+    process("-m", "evenhand", "divide", "examples/courses/ratings.csv", "--rule", "utilitarian", "--loads", 1, "--json")
+    best, bare = bare_program(students)
+    tables = ("--seats", folder / "seats.csv", "--timetable", folder / "timetable.csv", "--json")
+
+    def divided(rule: str) -> tuple[dict, float, str, bool]:
+        run = process(
+            "-m", "evenhand", "divide", folder / "ratings.csv", "--long", "--loads", LOAD, "--rule", rule, *tables
+        )
+        return json.loads(run.out), run.seconds, f"{run.seconds:.1f} s, {run.megabytes:.0f} MB", run.megabytes < 2000
+
+    peer = f"bare LP, {bare:.1f} s"
+    found, took, cost, small = divided("utilitarian")
+    right = found["optimal"] and int(found["welfare"]["utilitarian"]) == int(best + 1e-3)
+    yield Row(
+        f"Utilitarian, {students:,} students",
+        f"{cost}; {'proved, with the total of the LP' if right else 'not proved at the total of the LP'}",
+        peer,
+        f"{took / bare:.2f}×",
+        "at most 1.5×, under 2 GB",
+        right and small and took <= 1.5 * bare,
+    )
+    _, took, cost, small = divided("round-robin")
+    yield Row("Round robin", cost, peer, f"{took / bare:.2f}×", "at most 0.5×, under 2 GB", small and took <= bare / 2)
+    found, _, cost, small = divided("nash")
+    ratio = found["bound_ratio"]
+    yield Row("Nash", cost, "proved upper bound", f"ratio {ratio:.4f}", "0.995, under 2 GB", small and ratio >= 0.995)
+    run = process("-m", "evenhand", "assign", folder / "choices.csv", *tables)
+    found = json.loads(run.out)
+    proof = "proved" if found["optimal"] else "not proved"
+    yield Row("`assign`, one place each", f"{run.seconds:.1f} s, {run.megabytes:.0f} MB", "", proof)
+
+
 if __name__ == "__main__":
-    print(*bare_program(int(sys.argv[1])))
+    report(rows(*map(int, sys.argv[1:])))
