@@ -69,19 +69,18 @@ def _beside_divide(what: str, ours: float, theirs: float) -> Row:
     return Row(what, f"{ours:.3f} s", beside, f"{ours / theirs:.2f} times as long", "at most 2", ours <= 2 * theirs)
 
 
-def chores(people: int = 10, tasks: int = 60) -> Iterator[Row]:
+def chores(people: int = 10, tasks: int = 60, runs: int = 3) -> Iterator[Row]:
+    shape = people, tasks
     kinds = {
-        "costs from 1 to 100 at random": (5, lambda draw: draw.integers(1, 101, (people, tasks))),
-        "half a common cost, half each one's own": (
-            2,
-            lambda draw: draw.integers(1, 51, tasks) + draw.integers(1, 51, (people, tasks)),
+        "costs from 1 to 100 at random": lambda draw: draw.integers(1, 101, shape),
+        "half a common cost, half each one's own": lambda draw: (
+            draw.integers(1, 51, tasks) + draw.integers(1, 51, shape)
         ),
-        "within 20% of a common cost": (
-            1,
-            lambda draw: np.rint(draw.integers(5, 101, tasks) * draw.uniform(0.8, 1.2, (people, tasks))),
+        "within 20% of a common cost": lambda draw: np.rint(
+            draw.integers(5, 101, tasks) * draw.uniform(0.8, 1.2, shape)
         ),
     }
-    for kind, (runs, costs) in kinds.items():
+    for kind, costs in kinds.items():
         rotas, times = [], []
         for seed in range(runs):
             start = time.perf_counter()

@@ -1,6 +1,7 @@
 """Chores, held to a search through every rota."""
 
 import itertools
+import math
 import random
 from fractions import Fraction
 
@@ -8,6 +9,10 @@ import numpy as np
 import pytest
 
 from evenhand import InputError, chores, divide
+from evenhand.goods._chores.bundles import BundleLister
+from evenhand.goods._chores.reading import read_workload
+from evenhand.goods._chores.rule import RotaSearch
+from evenhand.goods._clock import Clock
 from evenhand.tables import Pasted
 
 COSTS = "name,Dishes cost,Bins cost,Toilet cost,Floors cost\nP1,1,2,9,8\nP2,9,8,1,2\n"
@@ -43,8 +48,14 @@ def test_costs_are_known_by_their_headings(text, options):
     assert chores(Pasted(text), **options).optimal
 
 
-@pytest.mark.parametrize("seed", range(90))
-def test_the_rota_is_the_lightest_that_is_ef1(seed):
+@pytest.mark.parametrize("seed", range(72))
+def test_the_rota_is_the_lightest_that_is_ef1(seed, monkeypatch):
+    if seed % 4 > 1:
+        # Small cases never outlast the first stage, so without this the later ones would go untested.
+        descend = RotaSearch._descend
+        monkeypatch.setattr(
+            RotaSearch, "_descend", lambda search, seconds: search._sought is not None or descend(search, seconds)
+        )
     rng = random.Random(seed)
     people, tasks, top = rng.randint(2, 3), rng.randint(1, 4), rng.choice([3, 20, 10**7])
     costs = np.array([[rng.randint(0, top) for _ in range(tasks)] for _ in range(people)], dtype=object)
@@ -144,3 +155,16 @@ def test_a_mark_says_who_is_not_available():
 def test_what_cannot_be_shared_is_refused(costs, options, words):
     with pytest.raises(InputError, match=words):
         chores(costs, **options)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_listed_bundles_fit_under_exactly_the_caps_that_some_rota_does(seed):
+    rng = np.random.default_rng(seed)
+    costs = rng.integers(0, 20, 7) + rng.integers(0, 6, (3, 7))
+    owners = np.array(list(itertools.product(range(3), repeat=7)))
+    borne = np.column_stack([(owners == person) @ row for person, row in enumerate(costs)])
+    lister, least = BundleLister(read_workload(costs, {}), Clock(math.inf)), int(borne.max(1).min())
+    assert lister.rota_within([least - 1] * 3) is None
+    times = lister.rota_within([least] * 3)
+    assert (times.sum(0) == 1).all()
+    assert (costs * times).sum(1).max() == least

@@ -64,6 +64,16 @@ class Positions:
         weights = self.worths.weights
         return (self.worths.seen(person, holder) + self.cash[holder]) * weights[person] / weights[holder]
 
+    def best_first(self, person: int) -> list[int]:
+        """The other holders, from the one whose position is worth most to a person. It is for showing, so in floats."""
+        holders: list[int] = np.argsort(-self._per_unit[person], kind="stable").tolist()
+        return [holder for holder in holders if holder != person]
+
+    @cached_property
+    def _per_unit(self) -> NDArray[np.float64]:
+        worths = self.worths.table.astype(float) / float(self.worths.denominator)
+        return np.asarray((worths + np.array(self.cash, dtype=float)) / np.array(self.worths.weights, dtype=float))
+
     def prefers(self, person: int, holder: int) -> bool:
         """Whether a person would rather have another's position, even after a cent has passed between them."""
         weights = self.worths.weights

@@ -8,7 +8,7 @@ from evenhand.i18n import Translator
 from evenhand.reports import personal
 from evenhand.reports.document import Block, Bullets, Callout, Document, Paragraph, Section, Table
 from evenhand.reports.goods.checks import CHECK_NAMES, closest_envy, finding
-from evenhand.reports.goods.figures import heat_map, money
+from evenhand.reports.goods.figures import cash_heat_map, money
 from evenhand.reports.goods.settlement import budgets
 
 _SCREEN_ROWS = 60
@@ -27,7 +27,7 @@ def report(tenancy: Tenancy, t: Translator) -> Document:
     people, positions = tenancy.positions.people, tenancy.positions
     blocks: list[Block] = [personal.for_the_organiser(t), _rooms(tenancy, t), *_outcome(tenancy, t)]
     if 1 < len(people) <= _HEAT_MAP_PEOPLE:
-        table = heat_map(people, lambda *names: positions.seen(*map(people.index, names)), t, in_money=True)
+        table = cash_heat_map(positions, t)
         caption = t("Each row shows what each person's room, less their rent, is worth to one person.")
         blocks.append(Section(t("Who envies whom"), [Paragraph(caption), table]))
     method = [
@@ -80,6 +80,12 @@ def _outcome(tenancy: Tenancy, t: Translator) -> Iterator[Block]:
     if isinstance(envy, Envy) and tenancy.optimal:
         words = t(
             "The budgets rule out envy-free prices. These leave the least envy: {envy}.", envy=money(envy.amount, t)
+        )
+        yield Callout(words, "bad")
+    elif isinstance(envy, Envy) and tenancy.instance.seats.sum() == len(tenancy.allocation):
+        words = t(
+            "The budgets rule out envy-free prices. These leave envy of {envy}, which is not proved to be the least.",
+            envy=money(envy.amount, t),
         )
         yield Callout(words, "bad")
     elif isinstance(envy, Envy):
@@ -135,9 +141,7 @@ def _own(tenancy: Tenancy, person: int, t: Translator) -> list[Block]:
             amount=money(paid, t),
             rent=money(tenancy.rent, t),
         )
-    best_first = sorted(
-        range(len(positions.people)), key=lambda holder: (holder != person, -positions.seen(person, holder))
-    )
+    best_first = [person, *positions.best_first(person)]
     points = []
     if len(best_first) > 1 and positions.prefers(person, best_first[1]):
         more = money(positions.seen(person, best_first[1]) - positions.own(person), t)
@@ -149,7 +153,9 @@ def _own(tenancy: Tenancy, person: int, t: Translator) -> list[Block]:
     rows: dict[str, tuple[str, ...]] = {}
     for holder in best_first:
         (theirs,) = tenancy.allocation[positions.people[holder]]
-        if theirs not in rows and len(rows) < _ROOMS_COMPARED:
+        if len(rows) == _ROOMS_COMPARED:
+            break
+        if theirs not in rows:
             figures = (positions.worths.seen(person, holder), -positions.cash[holder], positions.seen(person, holder))
             label = t("{room} (yours)", room=room) if holder == person else theirs
             rows[theirs] = (label, *(money(figure, t) for figure in figures))

@@ -2,18 +2,23 @@
 
 import heapq
 import math
+from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
 
+from evenhand.goods._chores.bundles import BundleLister
 from evenhand.goods._chores.model import RotaModel
 from evenhand.goods._chores.workload import Times, Workload
-from evenhand.goods._clock import Clock, UnsettledError
+from evenhand.goods._clock import Clock, TooManyError, UnsettledError
 from evenhand.goods._rows import SMALL, Floats
 
 # The solver's bound is trusted to this, on burdens near 1.
 _TOLERANCE = 1e-6
-_FIRST_SECONDS = 6
+_FIRST_SECONDS = 3
+# A ceiling rises by at least this factor, so that finely graded costs take few steps.
+_STRIDE = Fraction(2001, 2000)
 
 
 class RotaSearch:
@@ -23,7 +28,10 @@ class RotaSearch:
     """
 
     def __init__(self, workload: Workload, clock: Clock) -> None:
-        self.workload, self.clock = workload, clock
+        # Nothing depends on a person's scale, and small numbers are searched fastest.
+        units = np.array([math.gcd(*row) or 1 for row in workload.costs.tolist()], dtype=object)
+        self.workload = workload = replace(workload, costs=workload.costs // units[:, None])
+        self.clock = clock
         #: The lightest rota so far among those that are EF1, and among all.
         self.fair: Times | None = None
         self.any: Times | None = None
@@ -50,6 +58,8 @@ class RotaSearch:
             self._descend(min(self.clock.left / 4, _FIRST_SECONDS))
             if self._needs_rows and self.fair is not None:
                 self._descend(min(self.clock.left / 4, _FIRST_SECONDS))
+            with self.clock.allow(self.clock.left / 2), suppress(TooManyError):
+                self._climb()
             while not (self.optimal or self.none_at_all):
                 self.clock.tick()
                 if self._sought is None:
@@ -73,6 +83,20 @@ class RotaSearch:
         """Minimise the heaviest burden. That finds good rotas soon, but is slow to prove the last step."""
         if not self.optimal:
             self._search(self._below(self._heaviest(self._sought)), seconds, minimise=True)
+
+    def _climb(self) -> None:
+        """Raise a ceiling from the bound until a rota fits under it, unless that one is ruled out on other grounds."""
+        lister = BundleLister(self.workload, self.clock)
+        while self._sought is not None and not self.optimal:
+            ceiling = min(self._above(Fraction(self.bound) * _STRIDE), self._below(self._heaviest(self._sought)))
+            times = lister.rota_within([math.floor(ceiling * share) for share in self.workload.fair_costs])
+            if times is None:
+                self.bound = self._free_bound = self._above(ceiling)
+            elif self.workload.is_legal(times):
+                self._keep(times)
+            self.clock.bound_ratio = self.bound_ratio
+            if times is not None and self._heaviest(self._sought) > ceiling:
+                return
 
     def _probe(self) -> None:
         """Ask for any rota under a ceiling. Each person's cost then has a whole-number cap, which prunes far more."""

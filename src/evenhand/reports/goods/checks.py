@@ -77,17 +77,16 @@ def changes(before: Mapping[str, Sequence[str]], after: Mapping[str, Sequence[st
 
 def closest_envy(positions: Positions) -> tuple[int, int]:
     """The person who comes nearest to preferring another's position, and whose that is."""
-    people = range(len(positions.people))
-    pairs = ((person, holder) for person in people for holder in people if holder != person)
-    own = list(map(positions.own, people))
-    return max(pairs, key=lambda pair: positions.seen(*pair) - own[pair[0]])
+    pairs = ((person, [*positions.best_first(person), person][0]) for person in range(len(positions.people)))
+    return max(pairs, key=lambda pair: positions.seen(*pair) - positions.own(pair[0]))
 
 
 def _is_vacuous(division: Division, name: str) -> bool:
     """Whether a check could not have failed, or only repeats another."""
     checks, (people, goods) = division.checks, division.instance.shape
-    if name == "maximin_share" and division.positions:
-        return True
+    if division.positions and name in _FOLLOWS_FROM:
+        # Where cash or parts can even things out, "up to one good" is no excuse. Only its failure is news.
+        return name != "ef1" or checks[name].holds is not False
     if not checks[name].holds:
         return False
     if people == 1 and name != "pareto_optimal":
@@ -96,7 +95,7 @@ def _is_vacuous(division: Division, name: str) -> bool:
         return True
     if name == "maximin_share":
         return goods < people and not division.instance.constrained
-    return name in _FOLLOWS_FROM and not division.top_ups and max(map(len, division.allocation.values())) <= 1
+    return name in _FOLLOWS_FROM and max(map(len, division.allocation.values())) <= 1
 
 
 def _evidence(division: Division, name: str, check: Check, t: Translator) -> str:

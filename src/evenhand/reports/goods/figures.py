@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 
-from evenhand.goods import Division
+from evenhand.goods import Division, Positions
 from evenhand.i18n import Translator
 from evenhand.reports.document import Cell, Shaded, Table
 
@@ -38,18 +38,34 @@ def holdings(division: Division, name: str, t: Translator) -> list[str]:
     ]
 
 
-def heat_map(names: Sequence[str], seen: Callable[[str, str], Fraction], t: Translator, *, in_money: bool) -> Table:
-    """What each holder's share is worth to each person. Money is compared as it is shown, to the cent."""
-    write = money if in_money else amount
+def heat_map(names: Sequence[str], seen: Callable[[str, str], Fraction], t: Translator) -> Table:
+    """What each holder's share is worth to each person."""
+    worths = [[seen(name, holder) for holder in names] for name in names]
+    return _shaded(names, worths, lambda person, holder: worths[person][holder] > worths[person][person], amount, t)
 
-    def cell(name: str, holder: str) -> Cell:
-        own, worth = seen(name, name), seen(name, holder)
-        if holder == name:
+
+def cash_heat_map(positions: Positions, t: Translator) -> Table:
+    """The same for goods and cash together, where the rounding of a cent is no envy."""
+    everyone = range(len(positions.people))
+    worths = [[positions.seen(person, holder) for holder in everyone] for person in everyone]
+    return _shaded(positions.people, worths, positions.prefers, money, t)
+
+
+def _shaded(
+    names: Sequence[str],
+    worths: Sequence[Sequence[Fraction]],
+    prefers: Callable[[int, int], bool],
+    write: Callable[[Fraction, Translator], str],
+    t: Translator,
+) -> Table:
+    def cell(person: int, holder: int) -> Cell:
+        own, worth = worths[person][person], worths[person][holder]
+        if holder == person:
             return Shaded(write(own, t), 0.6)
-        if worth - own > (Fraction(1, 50) if in_money else 0):
+        if prefers(person, holder):
             excess = (worth - own) / max(abs(worth), abs(own))
             return Shaded(f"▲ {write(worth, t)}", 0.35 + 0.65 * min(float(excess), 1), "bad")
-        return Shaded(write(worth, t), 0.3 * max(float(worth / own), 0) if own > 0 else 0)
+        return Shaded(write(worth, t), 0.3 * min(max(float(worth / own), 0), 1) if own > 0 else 0)
 
-    rows = [(name, *(cell(name, holder) for holder in names)) for name in names]
+    rows = [(name, *(cell(person, holder) for holder in range(len(names)))) for person, name in enumerate(names)]
     return Table((t("Seen by ↓, share of →"), *names), rows)

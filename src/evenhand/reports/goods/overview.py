@@ -9,7 +9,7 @@ from evenhand.i18n import Translator
 from evenhand.reports import personal
 from evenhand.reports.document import Block, Bullets, Cell, Details, Document, Facts, Paragraph, Section, Table
 from evenhand.reports.goods import analyses, checks, settlement, verdicts
-from evenhand.reports.goods.figures import amount, heat_map, holdings
+from evenhand.reports.goods.figures import amount, cash_heat_map, heat_map, holdings
 from evenhand.reports.goods.pages import person_blocks
 from evenhand.reports.goods.rules import RULE_WORDS
 
@@ -130,11 +130,9 @@ def _heat_map(division: Division, t: Translator) -> Iterator[Block]:
         yield Paragraph(t("Shown: the people with the most envy, and those whom they envy most."), "muted")
 
     def seen(name: str, holder: str) -> Fraction:
-        if positions := division.positions:
-            return positions.seen(names.index(name), names.index(holder))
         return division.utilities[name] if holder == name else division.share_seen_by(name, holder).scaled
 
-    yield heat_map(names, seen, t, in_money=bool(division.top_ups and division.positions))
+    yield cash_heat_map(division.positions, t) if division.positions else heat_map(names, seen, t)
 
 
 def _most_envious(division: Division) -> list[str]:

@@ -60,7 +60,7 @@ def payments(division: Division, found: TopUps, t: Translator, most_rows: int) -
 
 
 def budgets(limits: Mapping[str, Fraction], t: Translator) -> Paragraph:
-    listed = [f"{name} {money(limit, t)}" for name, limit in limits.items()]
+    listed = [f"{name} ({money(limit, t)})" for name, limit in limits.items()]
     return Paragraph(t("The most that each can pay: {budgets}.", budgets=listed), "muted")
 
 
@@ -76,7 +76,7 @@ def own_page(division: Division, positions: Positions, person: int, t: Translato
     facts = {"own": money(own, t), "share": money(share, t), "part": division.entitlements[name]}
     if found and not found.count_bequests and (left := [good for good, heir in found.bequests.items() if heir == name]):
         points.append(
-            t("The will leaves you {goods}, on top of your share. The figures below leave that out.", goods=left)
+            t("The will leaves you {goods}, on top of your share. What you have in all leaves that out.", goods=left)
         )
     if round(own, 2) >= round(share, 2) - Fraction(1, 100):
         points.append(
@@ -90,7 +90,7 @@ def own_page(division: Division, positions: Positions, person: int, t: Translato
                 **facts,
             )
         )
-    others = sorted(set(range(len(positions.people))) - {person}, key=lambda holder: -positions.seen(person, holder))
+    others = positions.best_first(person)
     if others and positions.prefers(person, others[0]):
         more = money(positions.seen(person, others[0]) - own, t)
         points.append(t("Another share is worth {more} more to you than your own.", more=more))
