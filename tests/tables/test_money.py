@@ -91,3 +91,14 @@ def test_money_held_as_text_is_the_same_in_every_frame(frame, count, people):
     assert people(table) == {("≤ 1000", 0): 5, ("> 1000", 1): 5}
     with pytest.raises(InputError, match="could have decimals or thousands"):
         count(frame({"g": ["950", "45.000"] * 5, "d": [0, 1] * 5}), bands="g=1000")
+
+
+def test_thousands_beside_whole_numbers_are_plain_where_decimals_have_a_comma():
+    assert parse_numbers(["950", "45.000"], usual="comma") == [950, 45_000]
+    with pytest.raises(InputError, match="could have decimals or thousands"):
+        parse_numbers(["950", "45,000"], usual="comma")
+
+
+def test_45_000_people_are_not_45(size, write, count):
+    with pytest.raises(InputError, match="could have decimals or thousands"):
+        count(write("g,d,n\na,1,950\na,0,45.000\nb,1,2.000\nb,0,7\n"), count="n")

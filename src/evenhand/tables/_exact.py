@@ -52,8 +52,10 @@ def as_exact(
     too_long = msg("{what} has more than the limit of {n} digits. Round it.", n=digits)
     if isinstance(value, Fraction):
         return value
-    if isinstance(value, Rational | np.bool_):
-        number = Fraction(int(getattr(value, "numerator", value)), int(getattr(value, "denominator", 1)))
+    if isinstance(value, np.bool_):
+        return Fraction(int(value))
+    if isinstance(value, Rational):
+        number = Fraction(int(value.numerator), int(value.denominator))
     elif isinstance(value, Real | Decimal) and (decimal := Decimal(str(value))).is_finite():
         # Before the fraction is made, which would work out every digit of 1e999999999.
         if decimal and abs(decimal.adjusted()) > digits:

@@ -189,7 +189,8 @@ def _evident_mark(texts: Sequence[str], readings: Sequence[Reading], locate: Loc
     doubts = [index for index in ambiguous if doubtful in texts[index] and usual != "comma"]
     if not proven and any(map(_is_whole, texts)):
         # What writes 950 would write 45.000 as 45, and what writes 45.000 would write 950.000.
-        doubts += [index for index in ambiguous if re.search("[.,][0-9]{2}0", texts[index])]
+        padded = ",[0-9]{2}0" if usual == "comma" else r"\.[0-9]{2}0"
+        doubts += [index for index in ambiguous if re.search(padded, texts[index])]
     if doubts:
         raise InputError(
             msg(

@@ -137,7 +137,7 @@ def read_counts(files: Iterable[File]) -> CountTable:
 
 def _read(file: File) -> CountTable:
     name = file.name
-    document = parse_json(read_text(file.path), name) if file.kind == "counts" else None
+    document = parse_json(read_text(file.path), name) if file.kind == "counts" else {}
     if not (version := stored_version(document, "counts", _VERSION)):
         raise InputError(msg("{path:q} is not a saved count table. Make one with: evenhand counts save", path=name))
     saved = Stored(document, {*_KEYS, *(_ADDED if version > 1 else ())}, msg("the count table {path:q}", path=name))
@@ -239,7 +239,7 @@ def _table(saved: Stored) -> CountTable:
     strata = tuple(map(_key, saved.parts("strata", _keys_of(Key))))
     bins = _bins(saved.part("bins", _keys_of(ScoreBins))) if saved.get("bins", dict, None) else None
     repeated = saved.part("repeats", [*_keys_of(Repeats), "pool"]) if saved.get("repeats", dict, None) else None
-    repeats = repeated and _repeats(repeated)
+    repeats = _repeats(repeated) if repeated else None
     each = (len(_integers(cells, "people", None, 1, limits.PEOPLE + 1)),)
     sizes = [len(key.labels) for key in (*groups, *strata)]
     sums = {name: _floats(cells, name, each, 0 if name in _NEVER_NEGATIVE else -np.inf) for name in _USUAL}

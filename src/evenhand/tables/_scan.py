@@ -217,7 +217,7 @@ class Scan:
         self, labels: Sequence[str], locate: Locator, number: Number, part: Part, style: Style | None
     ) -> tuple[list[str], Style]:
         decimal = self.spec.read.decimal or (style and style.mark) or self.marks[part].get(number.column)
-        if number.role == "count" and part.usual_mark == "point":
+        if number.role == "count" and part.usual_mark == "point" and not any("." in label for label in labels):
             # People come whole, so 1,234 of them can only be over a thousand.
             decimal = decimal or proven_mark(labels) or "point"
         advice = msg("Mend it, or, if it means that the value is missing, name it with --missing.")

@@ -107,7 +107,7 @@ class TableKind(Kind):
         values = [[record.get(name) for name in header] for record in records]
         texts = {at for row in values for at, value in enumerate(row) if value and isinstance(value, str)}
         spell = _text if self.is_typed(path) else _safe_text
-        names, *rows = ([spell(value) for value in row] for row in [header, *values])
+        names, rows = list(map(spell, header)), [list(map(spell, row)) for row in values]
         # Excel takes a file without a byte-order mark for the local code page.
         encoding = "utf-8" if all(cell.isascii() for row in [names, *rows] for cell in row) else "utf-8-sig"
         with self.writer(path, names, Dialect(encoding=encoding, texts=texts), inputs) as write:
