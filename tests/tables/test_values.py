@@ -160,7 +160,7 @@ def test_subtotals_do_not_count_people_twice(count):
     [
         ({"approved": "d", "flagged": "d"}, "Give only one"),
         ({"approve_at": 0.5}, "needs a score"),
-        ({"score": "s", "flag_at": float("nan")}, "not a number"),
+        ({"score": "s", "flag_at": float("nan")}, "needs a number"),
         ({"groups": ["g", "G"]}, "named twice"),
         ({"where": "g"}, "g=VALUE"),
         ({"bands": "g=40,25"}, "must ascend"),
