@@ -163,3 +163,34 @@ def test_display_names_reach_every_view_but_not_the_json(names):
 def test_a_mistaken_display_name_is_refused(names, words):
     with pytest.raises(evenhand.InputError, match=words):
         audit_matrices(LOANS, display_names=names)
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        (
+            {"approved": "status=Hired", "negative": "status=,Rejected"},
+            "status = Hired; refused means status = (blank) or Rejected.",
+        ),
+        ({"flagged": "no"}, "Being flagged harms a person, and here means no = Y; not flagged means no = N."),
+        ({"score": "s", "flag_below": 640}, "Being flagged harms a person, and here means s < 640."),
+        ({"flagged": "no", "outcome": "y"}, "A flag counts as right where y = 1, and as wrong where y = 0."),
+    ],
+)
+def test_the_opening_names_the_values_that_were_read_as_yes_and_as_no(options, words):
+    table = {"g": list("aaabbb"), "status": ["Hired", "", "Rejected"] * 2, "no": list("NYYNYY")}
+    table |= {"s": [700, 600, 500] * 2, "y": [0, 1, 0, 1, 1, 0]}
+    assert words in evenhand.audit(table, groups="g", **options).summary()
+
+
+def test_repeated_rows_are_told_as_decisions_and_protected_as_people():
+    rows = [
+        (f"{g}{person}", g, int(person < hits))
+        for g, n, hits in [("a", 60, 50), ("b", 60, 10), ("c", 2, 1)]
+        for person in range(n)
+    ]
+    table = dict(zip(["who", "g", "d"], map(list, zip(*rows * 10, strict=True)), strict=True))
+    said = evenhand.audit(table, groups="g", approved="d", id="who").summary()
+    assert "1,220 decisions on 122 people" in said
+    assert "about 400 more decisions" in said
+    assert "No figures are given for “g = c”." in said

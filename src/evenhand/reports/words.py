@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from evenhand.auditing import CriterionName, DisplayNames, Estimate, RateName, Reason, Verdict
     from evenhand.tables import CountTable, Direction, LeftOutReason, RowAccount, YesNo
 
+_MOST_VALUES = 4
+
 CRITERION_NAMES: dict[CriterionName, Message] = {name: wording.name for name, wording in WORDING.items()}
 RATE_NAMES: dict[RateName, Message] = {
     "selection": msg("Selection rate"),
@@ -66,6 +68,7 @@ LEFT_OUT_REASONS: dict[LeftOutReason, Message] = {
     "missing_count": msg("no count"),
     "missing_weight": msg("no weight"),
     "missing_date": msg("no date"),
+    "missing_number": msg("no number"),
 }
 
 
@@ -120,8 +123,14 @@ def number_range(low: float | None, high: float | None, t: Translator, decimals:
 
 
 def condition(column: YesNo, t: Translator, names: DisplayNames | None = None, *, yes: bool = True) -> str:
-    """The test that makes a yes/no column yes, or no: "deny = no"."""
-    name = names.column(column.column) if names else column.column
+    """The values that were read as yes, or as no: "deny = no"."""
+    name, read = names.column(column.column) if names else column.column, column.yes if yes else column.no
+    if column.side_by_side:
+        return t("a count under {columns:q}", columns=read)
+    if read:
+        values = [value or t("(blank)") for value in read[:_MOST_VALUES]]
+        more = [t("{n} more", n=len(read) - _MOST_VALUES)] if len(read) > _MOST_VALUES else []
+        return f"{name} = {t.join([*values, *more], 'or')}"
     if column.values:
         return f"{name} {'=' if yes else '≠'} {t.join(column.values, 'or')}"
     return f"{name} = " + (t("yes") if yes else t("no"))
@@ -132,7 +141,7 @@ def positive_decision(table: CountTable, t: Translator, names: DisplayNames | No
     if table.decision_column:
         return condition(table.decision_column, t, names)
     score = table.bins.column if table.bins else ""
-    return f"{names.column(score) if names else score} ≥ {t.number(table.threshold)}"
+    return f"{names.column(score) if names else score} {'<' if table.below else '≥'} {t.number(table.threshold)}"
 
 
 def favourable_sentence(table: CountTable, t: Translator, names: DisplayNames | None = None) -> str:
