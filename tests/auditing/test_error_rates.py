@@ -3,6 +3,7 @@ import pytest
 
 import evenhand
 from tests.auditing import selectors
+from tests.auditing.visits import verdict_share
 
 
 @pytest.mark.parametrize("groups", [2, 5, 14])
@@ -41,3 +42,8 @@ def test_a_fair_score_is_rarely_called_unfair_even_at_tolerance_zero(scale):
             [found.verdict(name) == "violated" for name in ("calibration", "positive_balance", "negative_balance")]
         )
     assert np.mean(alarms, axis=0).max() <= 0.05
+
+
+def test_repeated_rows_do_not_accuse_a_fair_system():
+    design = ((0.5, 0.5), 100, "uneven", 0.9)
+    assert verdict_share(100, "violated", *design) <= 0.05 < verdict_share(100, "violated", *design, id=None)

@@ -1,9 +1,13 @@
 """Files as the first release of each format stored them. They are never edited: a new format adds a file."""
 
 import hashlib
+import json
 from pathlib import Path
 
+import pytest
+
 import evenhand
+from evenhand.i18n._translator import _translations
 from evenhand.mitigation import Policy, decide
 
 HERE = Path(__file__).parent
@@ -16,6 +20,19 @@ def test_counts_1_audits_as_its_rows_do():
     assert saved["breakdowns"] == fresh.to_dict()["breakdowns"]
     assert (saved["rows"]["read"], saved["rows"]["left_out"]) == (10, {"missing_score": 1})
     assert saved["breakdowns"][0]["groups"][0]["counts"] == {"tp": 40, "fp": 0, "fn": 20, "tn": 40}
+
+
+def test_counts_2_audits_as_its_rows_do():
+    columns = {"groups": "sex", "score": "score", "flag_below": 0.5, "outcome": "repaid=0", "count": "people"}
+    fresh = evenhand.audit(HERE / "people.csv", id="age", **columns).to_dict()
+    saved = evenhand.audit(HERE / "counts-2.json").to_dict()
+    assert (saved["breakdowns"], saved["persons"]) == (fresh["breakdowns"], fresh["persons"])
+
+
+@pytest.mark.parametrize("template", json.loads((HERE / "counts-notes.json").read_text(encoding="utf-8")))
+def test_every_note_that_saved_counts_may_hold_still_has_its_turkish(template):
+    # A note that is reworded or dropped keeps its old words in tables._saved.RETIRED_NOTES.
+    assert _translations("tr").gettext(template) != template
 
 
 def test_policy_1_gives_each_person_the_same_decision():

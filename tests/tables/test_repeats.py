@@ -35,9 +35,9 @@ def sizes(result):
     return found
 
 
-def test_every_engine_finds_the_same_pairs(frame):
+def test_every_engine_finds_the_same_pairs(engine):
     options = SCORED | {"weight": "w", "where": "year=2"}
-    assert sizes(evenhand.audit(frame(visits()), **options)) == pytest.approx(
+    assert sizes(evenhand.audit(engine(visits()), **options)) == pytest.approx(
         sizes(evenhand.audit(visits(), **options))
     )
 
@@ -96,9 +96,9 @@ def test_the_sweep_is_the_audit_at_each_threshold():
         assert step.criteria["equalized_odds"].high == pytest.approx(audited.criteria["equalized_odds"].high)
 
 
-def test_an_id_that_repeats_is_seen_in_every_engine(frame, count):
+def test_an_id_that_repeats_is_seen_in_every_engine(engine, count):
     with pytest.raises(InputError, match="“id” repeats"):
-        count(frame(visits()), score="s", approve_at=0.5)
+        count(engine(visits()), score="s", approve_at=0.5)
 
 
 @pytest.mark.parametrize(

@@ -67,3 +67,14 @@ def test_a_sample_and_a_monitor_bring_no_other_rows_to_the_driver(spark, parquet
     assert len(read_rows(frame, CountSpec.from_options(**options), numbers=["score"], sample=70)) == 70
     assert len(evenhand.monitor(frame, time="day", every="day", **options).periods) == 4
     assert max(map(len, fetched)) <= 5 * 4 * 4
+
+
+def test_no_id_reaches_the_driver(spark, monkeypatch):
+    frame = spark.range(6000).selectExpr("id % 600 AS patient_id", "id % 2 AS g", "id % 600 % 7 < 3 OR id < 99 AS d")
+    fetched, collect = [], type(frame).collect
+    monkeypatch.setattr(type(frame), "collect", lambda self: fetched.append(collect(self)) or fetched[-1])
+    monkeypatch.delattr(type(frame), "toLocalIterator")
+    with pytest.raises(evenhand.InputError, match="6,000 rows have only 600 ids"):
+        evenhand.audit(frame, groups="g", approved="d")
+    assert evenhand.audit(frame, groups="g", approved="d", id="patient_id").table.persons == 600
+    assert max(map(len, fetched)) < 20

@@ -122,8 +122,36 @@ def test_each_value_can_be_yes_no_or_not_known(tab):
 def test_not_known_in_one_column_does_not_erase_a_group(tab):
     page = hires(tab, HIRES + "NA,yes,30\nF,NA,30\n")
     page.do("run", **answers(page, "decision", {"NA": "unknown"}))
-    assert "can also be a value of “sex”" in page.errors["decision_values"]
+    assert selection(page) == {"F": 0.25, "M": 0.75, "NA": 1}
     assert selection(page.do("run", missing="NA")) == {"F": 0.25, "M": 0.75, None: 1}
+
+
+def test_empty_cells_beside_ticks_must_be_given_a_meaning(tab):
+    page = tab("/audit").open("hires.csv", HIRES.replace("no", ""))
+    page.do("refresh", groups="sex", decision="hired", direction="approve")
+    assert "empty cells" in page.do("run", **answers(page, "decision", {"yes": "yes"})).errors["decision_values"]
+    assert selection(page.do("run", **answers(page, "decision", {"Empty cell": "no"}))) == {"F": 0.25, "M": 0.75}
+
+
+def test_an_id_that_repeats_is_named_on_the_form_and_in_its_plan(tab, run, tmp_path):
+    text = "patient_id,sex,hired\n" + "1,F,yes\n2,F,no\n3,M,yes\n4,M,yes\n" * 30
+    page = hires(tab, text).do("run")
+    assert "repeats" in page.errors["id"]
+    shown = page.do("run", id="patient_id").download("result.json").json()
+    (tmp_path / "hires.csv").write_text(text)
+    (tmp_path / "plan.toml").write_bytes(page.download("plan.toml").content)
+    assert run("audit", "--plan", tmp_path / "plan.toml", "--json").json["persons"] == shown["persons"] == 4
+
+
+def test_a_low_score_may_be_the_one_that_is_picked(tab):
+    page = hires(tab).do("refresh", decision=" ", score="age")
+    assert selection(page.do("run", threshold="30", below="on")) == {"F": 0.25, "M": 0.25}
+
+
+def test_counts_side_by_side(tab):
+    page = tab("/audit").open("t.csv", "sex,Applicants,Selected\nF,100,20\nM,90,45\n")
+    page.do("refresh", groups="sex", direction="approve", decision="  ")
+    assert selection(page.do("run", picked_counts="Selected", total_count="Applicants")) == {"F": 0.2, "M": 0.5}
 
 
 def test_a_table_in_which_nobody_is_approved(tab):

@@ -149,6 +149,7 @@ def labels(
     negative: Names | None = None,
     id: str | None = None,
     count: str | None = None,
+    insist: bool = False,
     confidence: float = 0.95,
     sample: int = 1_000_000,
     seed: int = 0,
@@ -164,7 +165,9 @@ def labels(
     """
     top_share = LABELS["top_share"].checked(top_share)
     alpha = AuditSettings(confidence=confidence).alpha
-    spec = checked_spec(options, RowOptions.__annotations__, groups=groups, score=score, count=count, negative=negative)
+    spec = checked_spec(
+        options, RowOptions.__annotations__, groups=groups, score=score, count=count, negative=negative, insist=insist
+    )
     asked = [measure] if label is None else [measure, label]
     wanted: dict[str, Any] = {
         "features": [text for text in asked if "=" not in text],

@@ -84,7 +84,7 @@ SUBGROUPS = Options(
     CONFIDENCE.but("The confidence of the intervals, which hold for all subgroups at once."),
     _SAMPLE.but(default=200_000),
     SEED.but("Fixes the sample and the two halves."),
-    DECISIONS,
+    DECISIONS.without("id"),
     READING,
 )
 SIMILAR = Options(
@@ -143,7 +143,7 @@ LABELS = Options(
     Option("reference", BY_COLUMN, "COL=VALUE: the group that the others are compared with. By default, the largest."),
     _COLUMNS["negative"].but("COL=VALUE,...: the values of the measure or label that mean no. Repeatable."),
     _ID,
-    _COLUMNS["count"],
+    _COLUMNS.only("count", "insist"),
     CONFIDENCE.but("The confidence of the intervals, which hold for all groups at once."),
     _SAMPLE.but(default=1_000_000),
     SEED.but("Fixes the sample."),

@@ -168,7 +168,7 @@ def apply_policy(
     [2, 2]
     """
     spec, columns = _spec(policy, id, otherwise, options), (f"{prefix}probability", f"{prefix}decision")
-    no_id = {fold(marker) for marker in spec.missing}
+    no_id = {fold(marker) for marker in spec.missing_of(id)}
     decider = _Decider(policy, id, otherwise)
     with rewriting(data, spec, progress=progress) as table, table.writer(out, columns) as write:
         for batch in table.stream(progress):
@@ -207,7 +207,7 @@ class _Decider:
         chance, decision = np.full((2, len(rows)), np.nan)
         for group, members in self._members(rows):
             if group is not None or self._otherwise == "today":
-                rule = Rule.at(self._policy.today) if group is None else self._policy.rules[group]
+                rule = Rule.at(self._policy.today, self._policy.below) if group is None else self._policy.rules[group]
                 scored = members[~np.isnan(rows.score[members])]
                 chance[scored] = decision[scored] = rule.probability(rows.score[scored])
             by_lot = members[is_random(chance[members])]

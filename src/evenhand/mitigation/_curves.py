@@ -2,7 +2,8 @@
 
 A *rule* is an array with the chance of the positive decision for each of the group's score bins. It never falls as
 the score rises, so it is a mixture of *cuts*: cut j gives the positive decision to bin j and above. Cut 0 takes
-everybody, and the cut after the last bin takes nobody.
+everybody, and the cut after the last bin takes nobody. Where a low score gets the positive decision, the bins run from
+the highest score down, and all this holds in their order.
 """
 
 from dataclasses import dataclass, replace

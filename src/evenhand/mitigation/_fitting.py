@@ -142,6 +142,7 @@ class _Request:
             score_column=table.bins.column,
             direction=table.direction,
             today=table.threshold,
+            below=table.below,
             criterion=self.goal.criterion,
             tolerance=None if self.goal.is_ratio else self.goal.gap,
             ratio_limit=self.goal.ratio if self.goal.is_ratio else None,
@@ -149,9 +150,9 @@ class _Request:
             confidence=self.confidence,
             seed=self.seed,
             rules={
-                curve.label: rule_in_steps(curve, fitted[curve], table.threshold)
+                curve.label: rule_in_steps(curve, fitted[curve], table.threshold, below=table.below)
                 if curve in fitted
-                else Rule.at(table.threshold)
+                else Rule.at(table.threshold, table.below)
                 for curve in curves
             },
         )
@@ -173,6 +174,8 @@ def _curves(table: CountTable, edges: Floats) -> tuple[list[Curve], int]:
     order = np.argsort(grouping.of_cell, kind="stable")
     curves, without_group = [], 0
     blind, factors = BlindEnds.of(table, grouping).people, stand_ins(tally(table, grouping))
+    # A promise for new data rests on people, and not on their rows.
+    squared = table.with_rows_agreeing().weight_squared
     by_group = np.split(order, np.cumsum(np.bincount(grouping.of_cell)))
     for index, (group, cells) in enumerate(zip(grouping.groups, by_group, strict=False)):
         if None in group:
@@ -183,8 +186,10 @@ def _curves(table: CountTable, edges: Floats) -> tuple[list[Curve], int]:
         if not len(cells):
             raise lacks_rate("selection", [group_name(label)])
         bins, column = np.unique(table.bin[cells], return_inverse=True)
+        if table.below:
+            bins, column = bins[::-1], len(bins) - 1 - column
         sums = np.zeros((3, 3, len(bins)))
-        for total, values in zip(sums, (table.people, table.weight, table.weight_squared), strict=True):
+        for total, values in zip(sums, (table.people, table.weight, squared), strict=True):
             np.add.at(total, (table.outcome[cells], column), values[cells])
         today = int(column[table.decision[cells] == 1].min(initial=len(bins)))
         curves.append(
@@ -225,9 +230,12 @@ def _check(curves: list[Curve], goal: Goal) -> None:
             raise lacks_rate(rate, lacking)
 
 
-def rule_in_steps(curve: Curve, rule: Floats, today: float) -> Rule:
+def rule_in_steps(curve: Curve, rule: Floats, today: float, *, below: bool = False) -> Rule:
     """A step starts at the lowest score of its bin, or at today's threshold where that parts the same people."""
+    edges, todays_cut = curve.edges, curve.today
+    if below:
+        rule, edges, todays_cut = rule[::-1], edges[::-1], len(edges) - todays_cut
     steps = [ScoreStep(-math.inf, float(rule[0]))]
     for cut in (np.flatnonzero(np.diff(rule)) + 1).tolist():
-        steps.append(ScoreStep(today if cut == curve.today else float(curve.edges[cut]), float(rule[cut])))
+        steps.append(ScoreStep(today if cut == todays_cut else float(edges[cut]), float(rule[cut])))
     return Rule(tuple(steps))

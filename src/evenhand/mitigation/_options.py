@@ -66,7 +66,7 @@ APPLY_POLICY = Options(
     READING,
 )
 
-_TRAINING = Options(DECISIONS.without("score", *DECIDING), READING)
+_TRAINING = Options(DECISIONS.without("score", "id", "real_outcomes", *DECIDING), READING)
 _POPULATION = replace(BY_COLUMN, typed=str)
 REWEIGH_TABLE = Options(
     OUT.but("Write the table here as CSV, with the column weight added.", required=True, only=None),

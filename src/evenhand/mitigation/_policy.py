@@ -42,8 +42,8 @@ class Rule:
     covered: bool = True
 
     @classmethod
-    def at(cls, threshold: float) -> Self:
-        return cls((ScoreStep(-math.inf, 0.0), ScoreStep(threshold, 1.0)), covered=False)
+    def at(cls, threshold: float, below: bool) -> Self:
+        return cls((ScoreStep(-math.inf, float(below)), ScoreStep(threshold, float(not below))), covered=False)
 
     def probability(self, scores: Floats) -> Floats:
         starts, chances = np.array([(step.start, step.probability) for step in self.steps]).T
@@ -63,6 +63,8 @@ class Policy(Result):
     direction: Direction
     #: The one threshold that the policy replaces.
     today: float
+    #: Whether the scores below it get the positive decision.
+    below: bool = False
     criterion: CriterionName
     #: A gap has a tolerance, and a ratio a limit.
     tolerance: float | None
@@ -103,6 +105,7 @@ class Policy(Result):
             "scores": self.scores and asdict(self.scores),
             "direction": self.direction,
             "today": self.today,
+            "below": self.below,
             "criterion": self.criterion,
             "tolerance": self.tolerance,
             "ratio_limit": self.ratio_limit,
@@ -166,6 +169,7 @@ class Policy(Result):
             score_column=part.get("score", str),
             direction=document["direction"],
             today=part.number("today"),
+            below=part.get("below", bool),
             criterion=criterion,
             tolerance=None if CRITERIA[criterion].is_ratio else part.number("tolerance", 0, 1),
             ratio_limit=part.number("ratio_limit", 0, 1) if CRITERIA[criterion].is_ratio else None,
@@ -222,7 +226,7 @@ class _Part:
 def _from_first_format(document: dict[str, Any]) -> dict[str, Any]:
     """Then, equal opportunity compared true positive rates under a flag too, and every ratio was four-fifths."""
     of_flags = document.get("direction") == "flag" and document.get("criterion") == "equal_opportunity"
-    return document | {"ratio_limit": 0.8} | ({"criterion": "tpr_parity"} if of_flags else {})
+    return document | {"ratio_limit": 0.8, "below": False} | ({"criterion": "tpr_parity"} if of_flags else {})
 
 
 def _scores(part: _Part) -> FittedScores:

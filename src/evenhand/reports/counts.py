@@ -16,7 +16,7 @@ def summary(result: SavedCounts, t: Translator) -> Document:
     table = result.table
     blocks: list[Block] = [
         Paragraph(
-            t("People counted: {people}. Cells: {cells}.", people=int(table.people.sum()), cells=len(table.people)),
+            t("People counted: {people}. Cells: {cells}.", people=table.persons, cells=len(table.people)),
             "lead",
         ),
         Paragraph(words.rows_sentence(table.rows, t)),
@@ -52,7 +52,7 @@ def _privacy(result: SavedCounts, t: Translator) -> Callout:
 
 def _contents(result: SavedCounts, t: Translator) -> list[tuple[str, str]]:
     table = result.table
-    columns = [key.column for key in (*table.groups, *table.strata)]
+    columns = [key.column for key in table.keys]
     facts = [
         (t("Split by"), t.join(columns)),
         (words.decision_names(table.direction, t)[0], words.positive_decision(table, t)),

@@ -348,7 +348,9 @@ def _missing(given: Any) -> tuple[tuple[str, ...], tuple[Choice, ...]]:
     for text in several(given):
         column, equals, value = text.partition("=")
         if equals and any(map(str.isalnum, column)):
-            by_column.append(Choice(column.strip(), (value,) if is_number(value) else tuple(value.split(","))))
+            by_column.append(
+                Choice(column.strip(), (value,) if is_number(value) or ", " in value else tuple(value.split(",")))
+            )
         else:
             everywhere.append(text)
     return tuple(everywhere), tuple(by_column)

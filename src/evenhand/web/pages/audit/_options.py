@@ -9,12 +9,14 @@ from evenhand.auditing import JUDGING, example_options
 from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.options import CONFIDENCE, MIN_GROUP, TOLERANCE
-from evenhand.tables import ColumnSummary, fold_value, is_number
+from evenhand.tables import ColumnSummary, fold_value
 from evenhand.web._visit import Visit, typed_number
 from evenhand.web.pages.audit._columns import Columns, field_name, needs_bands
 
 #: The choice, in the list of decision columns, that makes the decision from a score. No column has a blank name.
 BY_THRESHOLD = " "
+#: And the one for a table whose counts stand side by side.
+BY_COUNTS = "  "
 DEFAULTS = {
     "tolerance": round(100 * TOLERANCE.default),
     "confidence": round(100 * CONFIDENCE.default),
@@ -84,23 +86,32 @@ def _decision(visit: Visit, columns: Columns, options: Options) -> Options:
     if visit.text("decision") == BY_THRESHOLD:
         if not score:
             raise InputError(msg("Choose the column of scores that the threshold applies to."), "score")
-        return {"score": score, "flag_at" if flags else "approve_at": float(visit.number("threshold"))}
+        keyword = ("flag" if flags else "approve") + ("_below" if visit.text("below") else "_at")
+        return {"score": score, keyword: float(visit.number("threshold"))}
+    if visit.text("decision") == BY_COUNTS:
+        if not (picked := visit.texts("picked_counts")):
+            raise InputError(msg("Tick the columns that count the people who were picked."), "picked_counts")
+        rest = {name: visit.texts(name) for name in ("other_counts", "outcome_counts")}
+        return {
+            "flagged_counts" if flags else "approved_counts": picked,
+            "total_count": visit.text("total_count"),
+        } | rest
     column = columns.get(visit.text("decision"))
     if column is None:
         raise InputError(msg("Choose the column that holds the decision."), "decision")
     if "direction" in visit.errors:
         return {}
-    return {"score": score} | _yes_no(visit, columns, options, column, "decision")
+    return {"score": score} | _yes_no(visit, options, column, "decision")
 
 
 def _outcome(visit: Visit, columns: Columns, options: Options) -> Options:
     column = columns.get(visit.text("outcome"))
-    if column is None:
+    if column is None or visit.text("decision") == BY_COUNTS:
         return {}
     words = [visit.text(name).strip() for name in ("outcome_yes", "outcome_no")]
     if any(words) and not all(words):
         raise InputError(msg("Fill in both phrases, or neither."), "outcome_no" if words[0] else "outcome_yes")
-    return {"outcome_words": words if all(words) else None} | _yes_no(visit, columns, options, column, "outcome")
+    return {"outcome_words": words if all(words) else None} | _yes_no(visit, options, column, "outcome")
 
 
 def _keyword(visit: Visit, role: str) -> str:
@@ -110,7 +121,7 @@ def _keyword(visit: Visit, role: str) -> str:
     return "flagged" if visit.text("direction") == "flag" else "approved"
 
 
-def _yes_no(visit: Visit, columns: Columns, options: Options, column: ColumnSummary, role: str) -> Options:
+def _yes_no(visit: Visit, options: Options, column: ColumnSummary, role: str) -> Options:
     keyword = _keyword(visit, role)
     if not column.commonest:
         problem = msg(
@@ -126,34 +137,20 @@ def _yes_no(visit: Visit, columns: Columns, options: Options, column: ColumnSumm
             meant.get(visit.text(field_name(keyword, column.name, value)), meant[""]).append(value)
     if meant[""]:
         raise InputError(msg("Choose a meaning for {values:q}.", values=meant[""]), f"{role}_values")
-    for value in meant["unknown"]:
-        _check_unknown(visit, columns, column, value, role)
+    blank = visit.text(field_name(keyword, column.name, "")) if column.missing else "unknown"
+    if not blank and len(column.commonest) == 1:
+        raise InputError(msg("Choose a meaning for the empty cells."), f"{role}_values")
+    meant["no"] += [""] * (blank == "no")
     return {
         keyword: {column.name: meant["yes"]},
         "negative": options["negative"] | ({column.name: meant["no"]} if meant["no"] else {}),
-        "missing": list(dict.fromkeys(options["missing"] + meant["unknown"])),
+        "missing": list(dict.fromkeys(options["missing"] + [f"{column.name}={value}" for value in meant["unknown"]])),
     }
 
 
-def _check_unknown(visit: Visit, columns: Columns, own: ColumnSummary, value: str, role: str) -> None:
-    """The reader takes a missing value as missing in every column, so it must mean nothing else in any."""
-    for other_role in ("groups", "decision", "outcome", "score", "count", "weight", "control", "where"):
-        for other in filter(None, map(columns.get, visit.texts(other_role))):
-            same = [text for text, _ in other.commonest if fold_value(text) == fold_value(value)]
-            agreed = same and visit.text(field_name(_keyword(visit, other_role), other.name, same[0])) == "unknown"
-            possible = same or (not other.commonest and is_number(value))
-            if other is not own and possible and not agreed:
-                problem = msg(
-                    "{value:q} can also be a value of {column:q}. If it means “not known” there too, list it under "
-                    "--missing. If not, empty these cells in the file.",
-                    value=value,
-                    column=other.name,
-                )
-                raise InputError(problem, f"{role}_values")
-
-
 def _rows(visit: Visit, columns: Columns, _: Options) -> Options:
-    options: Options = {name: visit.text(name) for name in ("count", "weight", "control")}
+    options: Options = {name: visit.text(name) for name in ("count", "weight", "control", "id")}
+    options |= {name: bool(visit.text(name)) for name in ("insist", "real_outcomes")}
     if column := columns.get(visit.text("where")):
         if not (values := visit.texts(field_name("where", column.name))):
             raise InputError(msg("Tick the values whose rows are to be used."), "where")

@@ -9,20 +9,22 @@ from evenhand.auditing import CRITERIA, EXAMPLE_CREDIT, EXAMPLE_FILE, Audit
 from evenhand.errors import InputError
 from evenhand.governance import PROFILES, load_profile
 from evenhand.i18n import msg
+from evenhand.options import THRESHOLDS
 from evenhand.reports.criteria import WORDING
 from evenhand.reports.render import report_document
 from evenhand.web._sheet import spelled
 from evenhand.web._shelf import Kept
 from evenhand.web._visit import Context, Visit
 from evenhand.web.pages.audit._columns import Columns, field_name, needs_bands, preview, read_columns, reading_options
-from evenhand.web.pages.audit._options import BY_THRESHOLD, DEFAULTS, audit_options, example_fields
+from evenhand.web.pages.audit._options import BY_COUNTS, BY_THRESHOLD, DEFAULTS, audit_options, example_fields
 from evenhand.web.pages.audit._slider import Slider, slider_for
 
 _READING = ("sheet", "encoding", "separator", "decimal", "no_header")
 #: The fields that are not named as their keywords.
 _PLACES = {
     **dict.fromkeys(("approved", "flagged", "negative"), "decision"),
-    **dict.fromkeys(("approve_at", "flag_at"), "threshold"),
+    **dict.fromkeys(THRESHOLDS, "threshold"),
+    **dict.fromkeys(("approved_counts", "flagged_counts"), "picked_counts"),
     "bands": "groups",
     "strata": "control",
 }
@@ -57,6 +59,7 @@ def page(visit: Visit) -> Context:
         "profiles": [(name, load_profile(name).title[visit.t.lang], "") for name in PROFILES],
         "criteria": [(name, visit.t(WORDING[name].name), "") for name in CRITERIA],
         "by_threshold": BY_THRESHOLD,
+        "by_counts": BY_COUNTS,
         "credit": EXAMPLE_CREDIT,
         "audited": audited,
         "position": _position(visit, audited.slider) if audited and audited.slider else 0,
@@ -121,6 +124,7 @@ def _adopt_threshold(visit: Visit, slider: Slider | None) -> None:
         return
     threshold = Fraction(repr(slider.steps[_position(visit, slider)].threshold))
     visit.fill({"decision": BY_THRESHOLD, "score": slider.swept.score, "threshold": spelled(threshold)})
+    visit.fill({"below": "on" if slider.swept.table.below else ""})
 
 
 def _position(visit: Visit, slider: Slider) -> int:
