@@ -1,5 +1,8 @@
 """The grid of values, and the two pages that use it."""
 
+import io
+
+import openpyxl
 import pytest
 
 import evenhand
@@ -119,6 +122,20 @@ def test_a_files_numbers_keep_their_meaning_in_the_grid(tab, tmp_path, temporary
     page.do("load").file = None
     assert result(page.do("run"))["utilities"] == evenhand.divide(path).to_dict()["utilities"]
     assert not list(temporary.iterdir())
+
+
+def test_a_workbook_goes_in_with_its_hidden_rows_settled_and_comes_out_as_one(tab):
+    book = openpyxl.Workbook()
+    for row in (["heir", "house", "car"], ["007", 5, 1], ["gone", 9, 9], ["=H2", 1, 5]):
+        book.active.append(row)
+    book.active["A4"].data_type, book.active.row_dimensions[3].hidden = "s", True
+    book.save(saved := io.BytesIO())
+    page = tab("/divide")
+    page.file = "estate.xlsx", saved.getvalue()
+    assert "1 hidden row" in page.do("load").errors["hidden"]
+    page.do("load", hidden="skip").file = None
+    sheet = openpyxl.load_workbook(io.BytesIO(page.do("run").download("allocation.xlsx").content)).active
+    assert list(sheet.values)[1:] == [("007", "house", 5), ("=H2", "car", 5)]
 
 
 def test_a_bad_paste_or_too_large_a_one_leaves_the_grid_alone(tab):

@@ -112,7 +112,7 @@ SIMILAR = Options(
     ),
     Option("person", VALUES, "Give the scores that this person may have, by id or by row number from 1. Repeatable."),
     _ID.but("The column that names people. Without it, they go by row number."),
-    OUT.but("Write the pairs to this CSV file instead of showing them: up to 10,000, or as many as --pairs says."),
+    OUT.but("Write the pairs to this table instead of showing them: up to 10,000, or as many as --pairs says."),
     Option("exhaustive", SWITCH, "Use every row and compare every pair that could matter, however long it takes."),
     CONFIDENCE.but("The confidence of the share of people affected, where it is estimated."),
     _SAMPLE.but("Use a random sample of this many people, if there are more. Default 100,000."),

@@ -52,7 +52,7 @@ FIT_POLICY = Options(
 )
 APPLY_POLICY = Options(
     Option("id", COLUMN, "The column that tells people apart. The same id always gets the same draw.", required=True),
-    OUT.but("Write the table here as CSV, with the columns probability and decision added.", required=True, only=None),
+    OUT.but("Write the table here, with the columns probability and decision added.", required=True, only=None),
     Option("prefix", TEXT, "Text to put before the new columns' names.", ""),
     Option(
         "otherwise",
@@ -69,7 +69,7 @@ APPLY_POLICY = Options(
 _TRAINING = Options(DECISIONS.without("score", "id", "real_outcomes", *DECIDING), READING)
 _POPULATION = replace(BY_COLUMN, typed=str)
 REWEIGH_TABLE = Options(
-    OUT.but("Write the table here as CSV, with the column weight added.", required=True, only=None),
+    OUT.but("Write the table here, with the column weight added.", required=True, only=None),
     Option(
         "population",
         _POPULATION,
@@ -79,7 +79,7 @@ REWEIGH_TABLE = Options(
     _TRAINING,
 )
 RESAMPLE_TABLE = Options(
-    OUT.but("Write the resampled table here as CSV.", required=True, only=None),
+    OUT.but("Write the resampled table here: .csv, .xlsx, .parquet or .jsonl.", required=True, only=None),
     Option(
         "population",
         _POPULATION,
