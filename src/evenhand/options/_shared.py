@@ -210,13 +210,21 @@ SIDE_BY_SIDE = Options(
         TEXTS,
         'COL,...: the columns that count everybody else, such as "Not hired", or FN,TN.',
         example=["Not hired"],
+        label=msg("Columns that count the others"),
     ),
-    Option("total_count", TEXT, "The column that counts everybody, in place of --other-counts.", example="Applicants"),
+    Option(
+        "total_count",
+        TEXT,
+        "The column that counts everybody, in place of --other-counts.",
+        example="Applicants",
+        label=msg("Column that counts everybody"),
+    ),
     Option(
         "outcome_counts",
         TEXTS,
         "COL,...: those of these columns whose people had the outcome, such as TP,FN.",
         example=["TP", "FN"],
+        label=msg("Columns whose people had the outcome"),
     ),
     section="Counts side by side",
 )
