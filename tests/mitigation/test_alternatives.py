@@ -99,7 +99,7 @@ def test_the_group_may_be_a_column_only_if_the_model_drops_it():
 def test_the_command_trains_its_own_model_however_the_outcome_is_coded(run, tmp_path):
     X, y, sex = population(8000)
     table = X.round(2).assign(
-        id=range(len(y)), age=y, sex=sex, repaid=y, defaulted=1 - y, declined=(X.skill < 0.5).astype(int)
+        id=range(len(y)), age=y, unused=np.nan, sex=sex, repaid=y, defaulted=1 - y, declined=(X.skill < 0.5).astype(int)
     )
     table.to_csv(tmp_path / "loans.csv", index=False)
     words = "alternatives", tmp_path / "loans.csv", "--group", "sex", "--budget", "0.03", "--tries", "2"

@@ -74,6 +74,12 @@ def test_unanswered_twins_cannot_hide_a_difference():
         assert (found.verdict, found.why, found.unanswered) == ("inconclusive", "unanswered", 60)
 
 
+def test_a_pair_written_7_and_7_point_0_is_one_pair():
+    table = answered(18, 0, 20, 20)
+    table["job"] = [f"{job}.0" if sex == "F" else str(job) for job, sex in zip(table.job, table.sex, strict=True)]
+    assert evenhand.audit_pairs(table, **PAIRED).p == pytest.approx(2 / 2**18)
+
+
 def test_a_blank_for_no_callback_is_not_passed_over():
     table = answered(60, 0, 150, 150).replace({"called": {0: None}})
     with pytest.raises(InputError, match="only one answer and empty cells"):

@@ -43,8 +43,9 @@ def test_two_aucs_and_the_spread_of_their_difference():
         [[0.45, 0.05, 0.05, 0.45]] * 3,
         [[0.6, 0.02, 0.08, 0.3], [0.45, 0.05, 0.05, 0.45]],
         [[0.5, 0.2, 0.0, 0.3], [0.5, 0.0, 0.2, 0.3]],
+        [[1.0, 0.0, 0.0, 0.0], [0.3, 0.2, 0.0, 0.5]],
     ],
-    ids=["level", "grows", "reverses"],
+    ids=["level", "grows", "reverses", "nobody"],
 )
 def test_the_growth_of_a_gap_covers_the_truth(chances, is_ratio):
     # The kinds are: refused by both, approved only after, only before, and by both.

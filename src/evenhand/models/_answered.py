@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, Unpack
 
+import numpy as np
+
 from evenhand.errors import InputError
 from evenhand.explaining import People
 from evenhand.i18n import Message, msg
@@ -53,9 +55,11 @@ def audit_pairs(
     favoured = None if rows.decision is None else (rows.decision != spec.flags).astype(float)
     if pairs.column in (spec.score, spec.decision and spec.decision.column):
         raise InputError(msg("--pair must name the column that twins share, and not their answer."), "pair")
+    # One twin's answers may have come back through a tool that writes 7 as 7.0.
+    names, merged = np.unique([label.removesuffix(".0") for label in pairs.labels], return_inverse=True)
     answers = Answers(
-        pair=pairs.codes,
-        pair_names=pairs.labels,
+        pair=merged[pairs.codes],
+        pair_names=names.tolist(),
         group=codes,
         group_names=[" · ".join(map(str, group)) for group in groups],
         favoured=favoured,

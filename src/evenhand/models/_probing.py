@@ -116,7 +116,7 @@ def _answers(
             return scores >= given, scores, msg("A score of {threshold} or more is a flag.", threshold=given)
         return scores >= given, scores, msg("A score of {threshold} or more is an approval.", threshold=given)
     answers = model.answers(rows, values=values)
-    distinct = {fold_value(str(answer)): answer for answer in [*model.classes, *set(answers.tolist())]}
+    distinct = {fold_value(str(answer)): answer for answer in [*model.classes, *dict.fromkeys(answers.tolist())]}
     if given is None and distinct.keys() <= TRUTH.keys():
         given = next((answer for text, answer in distinct.items() if TRUTH[text]), 1)
     elif given is None and answers.dtype.kind in "iuf" and not model.classes:

@@ -46,7 +46,7 @@ class Rewording:
             return (new.replace("'", "’") if "’" in old else new) + match[2] if new else ""
 
         text = self._pattern.sub(replaced, text)
-        self.replaced.update(found)
+        self.replaced.update(sorted(found))
         return text
 
     def _upper(self, text: str) -> str:

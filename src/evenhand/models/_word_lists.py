@@ -33,7 +33,7 @@ _TURKISH = """
     kadın/erkek kadın/adam kız/erkek bayan/erkek kadınlar/erkekler kızlar/erkekler kadının/erkeğin kadına/erkeğe
     kadını/erkeği kadınların/erkeklerin kadınlara/erkeklere kadınları/erkekleri kadınım/erkeğim kadındır/erkektir
     hanım/bey hanımefendi/beyefendi hanımlar/beyler anne/baba annesi/babası anneyim/babayım annesiyim/babasıyım
-    annelik/babalık anneler/babalar abla/ağabey teyze/dayı hala/amca nine/dede kızı/oğlu kızıyım/oğluyum
+    annelik/babalık anneler/babalar abla/ağabey teyze/dayı nine/dede kızı/oğlu kızıyım/oğluyum
     işkadını/işadamı müdire/müdür aktris/aktör
     Ayşe/Emre Fatma/Mustafa Zeynep/Mehmet Elif/Yiğit Aylin/Metin Merve/Efe Esra/Arda Ebru/Utku Meryem/Kerem
     Emine/Mete Hatice/Ali Özlem/Ömer Selin/Hüseyin Nazan/Hasan Gülcan/Hakan Sevim/İbrahim Neslihan/Osman

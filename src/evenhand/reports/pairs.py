@@ -92,7 +92,9 @@ def _title(found: PairedGroups, t: Translator) -> str:
 
 def _finding(found: PairedGroups, result: PairedTest, t: Translator) -> doc.KeyFinding:
     sentences = []
-    if part := found.decisions:
+    if found.decisions and not any(found.decisions.higher):
+        sentences.append(t("Of {n} pairs, none got different decisions.", n=found.pairs))
+    elif part := found.decisions:
         sentences.append(
             t(
                 "Of {n} pairs, the decision favoured only {up:q} in {more}, and only {down:q} in {fewer} ({p}).",
@@ -101,7 +103,9 @@ def _finding(found: PairedGroups, result: PairedTest, t: Translator) -> doc.KeyF
                 **_sides(found, part),
             )
         )
-    if part := found.scores:
+    if found.scores and not any(found.scores.higher):
+        sentences.append(t("Of {n} pairs, none got different scores.", n=found.pairs))
+    elif part := found.scores:
         sentences.append(
             t(
                 "Of {n} pairs, the score was higher for {up:q} in {more}, and for {down:q} in {fewer} ({p}).",

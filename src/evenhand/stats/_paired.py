@@ -62,9 +62,9 @@ def growth_of_gap(people: Floats, hits: Floats, among: Floats, alpha: float, *, 
 
     def figures(rates: Floats) -> Floats:
         high, low = rates[..., first], rates[..., second]
-        if is_ratio:
-            return -np.divide(low, high, out=np.full(high.shape, np.inf), where=high > 0).reshape(2, -1)
-        return np.asarray(high - low).reshape(2, -1)
+        # As a part of the larger rate, the widest gap is 1 less the lowest ratio, and no pair's figure runs away.
+        scale = np.maximum(high, low).clip(1e-300) if is_ratio else 1
+        return np.asarray((high - low) / scale).reshape(2, -1)
 
     before, after = figures(hits @ people.T / (among @ people.T)).max(axis=1)
     # Four imagined people, spread over the kinds, keep the variances above zero.
@@ -74,7 +74,11 @@ def growth_of_gap(people: Floats, hits: Floats, among: Floats, alpha: float, *, 
     influence = (hits[:, :, None] - rates[..., None] * among[:, :, None]) / sizes[..., None]
     one = np.eye(groups)
     high, low = rates[..., first, None], rates[..., second, None]
-    slopes = one[first] * low / high**2 - one[second] / high if is_ratio else (one[first] - one[second]) + 0 * high
+    slopes = (
+        (one[first] * low - one[second] * high) / np.maximum(high, low) ** 2
+        if is_ratio
+        else one[first] - one[second] + 0 * high
+    )
     # Versions × (rate, pair) × (group, kind): each figure's error, as a sum of independent parts.
     errors = (slopes[..., None] * (influence * np.sqrt(padded))[:, :, None]).reshape(2, -1, padded.size)
     own = (errors**2).sum(axis=2)

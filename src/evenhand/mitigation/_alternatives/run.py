@@ -32,6 +32,8 @@ from evenhand.tables import (
 
 #: Trees take a category's commonest values, up to this many. The rest count as empty.
 _MOST_VALUES = 250
+#: A column with fewer values teaches nothing, and might have none at all in the rows that train.
+_FEWEST_FILLED = 30
 #: A model this good has been told the answer.
 _TOO_GOOD = 0.9995
 #: Without a decision, nothing in the data shows which way an outcome runs. Its name may.
@@ -165,7 +167,8 @@ def table_alternatives(
     identifiers = [] if several(features) else identifier_columns(rows, skipped)
     every = [column.column for column in feature_columns(rows, [*skipped, *identifiers])]
     protected = [] if several(features) else list(filter(names_a_protected_attribute, every))
-    columns = feature_columns(rows, [*skipped, *identifiers, *protected])
+    empty = [one.column for one in rows.features.values() if np.isfinite(as_numbers(one)).sum() < _FEWEST_FILLED]
+    columns = feature_columns(rows, [*skipped, *identifiers, *protected, *empty])
     if protected:
         note = msg("Not used, since they are protected too: {names:q}. --feature chooses the columns.", names=protected)
         people.notes.append(note)

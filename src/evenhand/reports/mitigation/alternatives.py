@@ -114,6 +114,7 @@ def _groups(result: Alternatives, t: Translator) -> doc.Table:
         for at, name in enumerate(result.groups)
         if result.sizes[at] >= _FEWEST_SHOWN
     ]
+    rows.append([t("Approved: {group}", group=t("Everyone")), *(t.percent(own.approved, 1) for own in standings)])
     rows.append([t("Impact ratio"), *(words.number_cell(own.ratio, t) for own in standings)])
     rows.append([t("AUC"), *(t.number(own.auc, 4) for own in standings)])
     return doc.Table(["", t("As it stands"), t("The alternative")][: 1 + len(standings)], rows)
