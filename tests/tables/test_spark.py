@@ -58,7 +58,7 @@ def test_an_audit_brings_only_cells_to_the_driver(spark, parquet, monkeypatch):
 
 
 def test_a_sample_and_a_monitor_bring_no_other_rows_to_the_driver(spark, parquet, monkeypatch):
-    frame = spark.read.parquet(str(parquet)).repartition(3).selectExpr("*", "date_add('2024-01-01', people) AS day")
+    frame = spark.read.parquet(str(parquet)).repartition(3).selectExpr("*", "date_add('2024-01-01', int(people)) AS day")
     fetched, collect = [], type(frame).collect
     monkeypatch.setattr(type(frame), "collect", lambda self: fetched.append(collect(self)) or fetched[-1])
     monkeypatch.delattr(type(frame), "toLocalIterator")
