@@ -21,7 +21,7 @@ from benchmarks.harness import SHARED, Row, report
 SHARE, BUDGET = 0.24, 0.01
 ADULT = "age workclass weight education years marital occupation relationship race sex gain loss hours country income"
 #: The peer's default grid is too coarse to land inside the budget, so it also gets a fine one where the answer lies.
-GRIDS = {"default grid of 10": {}, "fine grid of 21": {"grid_size": 21, "grid_limit": 0.5}}
+GRIDS = {"default grid of 10": {}, "fine grid of 21": {"grid_size": 21, "grid_limit": 1.0}}
 
 
 def read_adult() -> tuple[pd.DataFrame, np.ndarray, np.ndarray]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from evenhand.auditing import CRITERIA, SEVERITY, Estimate
+from evenhand.auditing import CRITERIA, MIN_SHOWN, SEVERITY, Estimate
 from evenhand.i18n import Translator, msg
 from evenhand.reports import document as doc, examined, form, words
 from evenhand.reports.criteria import WORDING
@@ -15,8 +15,7 @@ if TYPE_CHECKING:
     from evenhand.models import BreakdownShift, GapShift, GroupShift, Versions
 
 _FINDINGS, _CHART_ROWS, _SUMMARY_ROWS = 3, 8, 12
-#: A figure on fewer people would say too much about each.
-_FEWEST_SHOWN = 5
+_FEWEST_SHOWN = MIN_SHOWN.default
 _VERDICTS = {"met": msg("no worse"), "violated": msg("worse")}
 
 

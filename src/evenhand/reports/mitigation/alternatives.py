@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from evenhand.auditing import MIN_SHOWN
 from evenhand.i18n import Translator, msg
 from evenhand.reports import charts, document as doc, examined, form, words
 
@@ -13,8 +14,7 @@ if TYPE_CHECKING:
     from evenhand.auditing import Estimate
     from evenhand.mitigation import Alternatives
 
-#: A figure on fewer people would say too much about each.
-_FEWEST_SHOWN = 5
+_FEWEST_SHOWN = MIN_SHOWN.default
 _WHY_NONE = {
     "already_even": msg("The model as it stands approves the groups about equally often."),
     "none_within_budget": msg("No candidate raised the ratio while safely inside the budget."),
