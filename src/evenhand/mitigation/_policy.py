@@ -4,8 +4,7 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
-from itertools import pairwise
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, get_args
 
 import numpy as np
 
@@ -18,9 +17,13 @@ from evenhand.mitigation._goal import Floats
 from evenhand.mitigation._labels import group_name
 from evenhand.mitigation._scale import FittedScores, ScaleCheck
 from evenhand.result import Result
-from evenhand.tables import Direction, fold_label, fold_value, read_json
+from evenhand.tables import Direction, Stored, fold_label, fold_value, read_json, stored_version
 
 _KIND, _VERSION = "evenhand.policy", 2
+_KEYS = (
+    *("format", "groups", "bands", "score", "scores", "direction", "today", "criterion", "tolerance", "ratio_limit"),
+    *("below", "confidence", "draw", "seed", "rules"),
+)
 
 #: A label for each group column.
 Group = tuple[str, ...]
@@ -143,84 +146,36 @@ class Policy(Result):
     @classmethod
     def from_dict(cls, document: Any) -> Self:
         """Check every part: people edit policies by hand, and a slip must not decide anybody's case."""
-        kind, _, version = str(document.get("format") if isinstance(document, dict) else "").partition("/")
-        if kind != _KIND:
+        if not (version := stored_version(document, "policy", _VERSION)):
             raise InputError(msg("This is not a policy. Give the file that “evenhand mitigate fit --out” wrote."))
-        draw = document.get("draw", FIRST_RECIPE if version == "1" else RECIPE)
-        if version not in ("1", str(_VERSION)) or draw not in list(RECIPES):
-            raise InputError(msg("This policy was written by a newer Evenhand. Upgrade, or fit the policy again."))
-        document = _from_first_format(document) if version == "1" else document
-        part = _Part(document)
-        columns = part.texts("groups")
+        defaults = {"draw": FIRST_RECIPE if version == 1 else RECIPE}
+        part = Stored(defaults | (_from_first_format(document) if version == 1 else document), _KEYS, msg("the policy"))
+        columns = part.items("groups", str, least=1)
         rules: dict[Group, Rule] = {}
         seen: set[Group] = set()
-        for entry in part.parts("rules"):
-            group = entry.texts("group")
+        for entry in part.parts("rules", ("group", "covered", "steps"), least=1):
+            group = entry.items("group", str)
             entry.require("group", len(group) == len(columns) and _folded(group, fold_value) not in seen)
             seen.add(_folded(group, fold_value))
             rules[group] = Rule(_steps(entry), entry.get("covered", bool))
-        bands = _Part(part.get("bands", dict), "bands.")
-        part.require("direction", part.get("direction", str) in ("approve", "flag"))
-        criterion = part.get("criterion", str)
-        part.require("criterion", criterion in CRITERIA and CRITERIA[criterion].mendable)
+        bands = part.part("bands", None)
+        criterion = part.choice("criterion", [name for name, meaning in CRITERIA.items() if meaning.mendable])
         return cls(
             group_columns=columns,
-            bands={column: bands.ascending(column) for column in document["bands"]},
+            bands={column: bands.ascending(column, least=1) for column in bands.entries},
             score_column=part.get("score", str),
-            direction=document["direction"],
+            direction=part.choice("direction", get_args(Direction)),
             today=part.number("today"),
             below=part.get("below", bool),
             criterion=criterion,
             tolerance=None if CRITERIA[criterion].is_ratio else part.number("tolerance", 0, 1),
             ratio_limit=part.number("ratio_limit", 0, 1) if CRITERIA[criterion].is_ratio else None,
-            scores=None if document.get("scores") is None else _scores(_Part(part.get("scores", dict), "scores.")),
-            confidence=None if document.get("confidence") is None else part.number("confidence", 0, 1),
+            scores=_scores(part.part("scores", ("lowest", "median", "highest"))) if "scores" in part else None,
+            confidence=part.number("confidence", 0, 1) if "confidence" in part else None,
             seed=part.get("seed", int),
-            draw=draw,
+            draw=part.choice("draw", RECIPES),
             rules=rules,
         )
-
-
-@dataclass(frozen=True)
-class _Part:
-    """An object in a policy file, which knows its own path for error messages."""
-
-    values: dict[str, Any]
-    path: str = ""
-
-    def require(self, key: str, holds: bool) -> None:
-        if not holds:
-            raise InputError(
-                msg(
-                    "The policy is damaged: {key:q} is missing or has a value that it cannot have. "
-                    "Correct it, or fit the policy again.",
-                    key=self.path + key,
-                )
-            )
-
-    def get(self, key: str, *kinds: type) -> Any:
-        self.require(key, type(self.values.get(key)) in kinds)
-        return self.values[key]
-
-    def number(self, key: str, low: float = -1e300, high: float = 1e300) -> float:
-        self.require(key, low <= self.get(key, int, float) <= high)
-        return float(self.values[key])
-
-    def items(self, key: str, *kinds: type) -> list[Any]:
-        found: list[Any] = self.get(key, list)
-        self.require(key, bool(found) and all(type(item) in kinds for item in found))
-        return found
-
-    def texts(self, key: str) -> tuple[str, ...]:
-        return tuple(self.items(key, str))
-
-    def ascending(self, key: str) -> tuple[float, ...]:
-        edges = self.items(key, int, float)
-        self.require(key, all(low < high for low, high in pairwise([-1e300, *edges, 1e300])))
-        return tuple(map(float, edges))
-
-    def parts(self, key: str) -> list["_Part"]:
-        return [_Part(item, f"{self.path}{key}[{index}].") for index, item in enumerate(self.items(key, dict))]
 
 
 def _from_first_format(document: dict[str, Any]) -> dict[str, Any]:
@@ -229,7 +184,7 @@ def _from_first_format(document: dict[str, Any]) -> dict[str, Any]:
     return document | {"ratio_limit": 0.8, "below": False} | ({"criterion": "tpr_parity"} if of_flags else {})
 
 
-def _scores(part: _Part) -> FittedScores:
+def _scores(part: Stored) -> FittedScores:
     lowest = part.number("lowest")
     median = part.number("median", lowest)
     return FittedScores(lowest, median, part.number("highest", median))
@@ -239,10 +194,10 @@ def _folded(group: Group, form: Callable[[str], str] = fold_label) -> Group:
     return tuple(map(form, group))
 
 
-def _steps(rule: _Part) -> tuple[ScoreStep, ...]:
+def _steps(rule: Stored) -> tuple[ScoreStep, ...]:
     steps: list[ScoreStep] = []
-    for entry in rule.parts("steps"):
+    for entry in rule.parts("steps", ("from", "probability"), least=1):
         start = entry.number("from") if steps else -math.inf
-        entry.require("from", start > steps[-1].start if steps else entry.values.get("from") is None)
+        entry.require("from", start > steps[-1].start if steps else "from" not in entry)
         steps.append(ScoreStep(start, entry.number("probability", 0, 1)))
     return tuple(steps)

@@ -39,6 +39,7 @@ def read_columns(path: Path, visit: Visit) -> Columns:
 def reading_options(visit: Visit) -> ReadOptions:
     return ReadOptions(
         sheet=visit.text("sheet").strip() or None,
+        hidden=visit.text("hidden") or None,
         encoding=visit.text("encoding").strip() or None,
         separator=visit.text("separator") or None,
         decimal=visit.text("decimal") or None,

@@ -19,7 +19,7 @@ from evenhand.web.pages.audit._columns import Columns, field_name, needs_bands, 
 from evenhand.web.pages.audit._options import BY_COUNTS, BY_THRESHOLD, DEFAULTS, audit_options, example_fields
 from evenhand.web.pages.audit._slider import Slider, slider_for
 
-_READING = ("sheet", "encoding", "separator", "decimal", "no_header")
+_READING = ("sheet", "hidden", "encoding", "separator", "decimal", "no_header")
 #: The fields that are not named as their keywords.
 _PLACES = {
     **dict.fromkeys(("approved", "flagged", "negative"), "decision"),
