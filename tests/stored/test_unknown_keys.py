@@ -28,7 +28,9 @@ def tables_in(value, key=None):
             yield from tables_in(inner)
 
 
-@pytest.mark.parametrize("path", [*sorted(HERE.glob("*.json")), HERE / "scorecard-1.toml"], ids=lambda path: path.name)
+@pytest.mark.parametrize(
+    "path", [*sorted(HERE.glob("*-[0-9]*.json")), HERE / "scorecard-1.toml"], ids=lambda path: path.name
+)
 def test_an_unknown_key_is_refused_at_any_depth(tmp_path, path):
     load = {"counts": load_counts, "policy": Policy.load, "scorecard": read_scorecard}[path.name.partition("-")[0]]
     document = (json if path.suffix == ".json" else tomllib).loads(path.read_text(encoding="utf-8"))
