@@ -169,7 +169,7 @@ def test_a_plan_saved_by_a_windows_editor_is_read(plan, encoding):
         (HEAD, "Name the table to audit"),
         (HEAD + "[audit", "not valid TOML at line 2"),
         (AUDIT, "A plan starts with the line"),
-        (HEAD.replace("/1", "/2") + "[future]", "newer"),
+        (HEAD.replace("/1", "/3") + "[future]", "newer"),
     ],
 )
 def test_a_mistake_in_a_plan_is_named(run, plan, text, words):

@@ -36,6 +36,7 @@ from ._judging import (
     gate_of as gate_of,
     worst as worst,
 )
+from ._kinds import AuditKind as AuditKind, GroupAudit as GroupAudit
 from ._options import (
     DISPLAY_NAMES as DISPLAY_NAMES,
     JUDGING as JUDGING,

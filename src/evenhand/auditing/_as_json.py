@@ -78,7 +78,7 @@ def _breakdown(breakdown: Breakdown) -> Json:
         "by": list(breakdown.by),
         "reference": None if breakdown.reference is None else labels[breakdown.reference],
         "groups": [_group(result) for result in breakdown.groups],
-        "criteria": {name: _criterion(criterion, labels) for name, criterion in breakdown.criteria.items()},
+        "criteria": {name: criterion_json(criterion, labels) for name, criterion in breakdown.criteria.items()},
         "trade_offs": breakdown.trade_offs and _trade_offs(breakdown.trade_offs, labels),
         "controlled": breakdown.controlled and _controlled(breakdown.controlled, labels),
         "representation": [asdict(share) for share in breakdown.representation],
@@ -114,7 +114,7 @@ def _scores(scores: GroupScores) -> Json:
     }
 
 
-def _criterion(criterion: Criterion, labels: Labels) -> Json:
+def criterion_json(criterion: Criterion, labels: Labels) -> Json:
     def pair(found: Pair | None) -> Json | None:
         return {"part": found.part, "higher": labels[found.higher], "lower": labels[found.lower]} if found else None
 

@@ -2,10 +2,10 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, TypedDict
 
-from evenhand.auditing._criteria import criterion_named
+from evenhand.auditing._criteria import CRITERIA, criterion_named
 from evenhand.auditing._options import JUDGING, MIN_SHOWN
 from evenhand.auditing._settings import AuditSettings
 from evenhand.errors import InputError
@@ -38,7 +38,7 @@ class VerdictOptions(TypedDict, total=False):
     min_shown: int
 
 
-def verdict_settings(given: Mapping[str, Any]) -> AuditSettings:
+def verdict_settings(given: Mapping[str, Any], criteria: Collection[str] = CRITERIA) -> AuditSettings:
     """The settings that can be checked without the table."""
     words = given.get("outcome_words")
     names = [name for text in several(given.get("require")) for name in text.split(",")]
@@ -49,7 +49,7 @@ def verdict_settings(given: Mapping[str, Any]) -> AuditSettings:
 
     return AuditSettings(
         **Options(JUDGING, MIN_SHOWN).among(given),
-        require=tuple(dict.fromkeys(map(criterion_named, names))),
+        require=tuple(dict.fromkeys(criterion_named(name, among=criteria) for name in names)),
         outcome_words=None if words is None else (words[0], words[1]),
     )
 

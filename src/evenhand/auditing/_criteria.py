@@ -1,6 +1,6 @@
 """The one table of criteria. Their wording is beside it, in ``reports/criteria.py``."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
@@ -74,9 +74,7 @@ def criteria_judged(asked: Collection[CriterionName] = (), *, of_score: bool | N
     ]
 
 
-def criterion_named(
-    typed: str, field: str = "require", among: Mapping[CriterionName, Definition] = CRITERIA
-) -> CriterionName:
+def criterion_named(typed: str, field: str = "require", among: Collection[CriterionName] = CRITERIA) -> CriterionName:
     """The criterion that a user meant, with hyphens or spaces for underscores, in any case."""
     name = "_".join(typed.lower().replace("-", " ").split()).replace("equalised", "equalized")
     if name not in among:

@@ -1,5 +1,6 @@
 """``evenhand audit``."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,7 +11,9 @@ from evenhand.cli.flags import flags, input_paths
 from evenhand.cli.gate import gate_status
 from evenhand.cli.output import DEFAULT_OUTPUT, Exit, Output
 from evenhand.cli.progress import progress_bar
+from evenhand.errors import InputError, flag
 from evenhand.files import DATASET_CARD, MODEL_CARD, REPORT, PathLike
+from evenhand.i18n import msg
 
 
 @flags(governance.AUDIT)
@@ -36,8 +39,15 @@ def audit(
     from evenhand.auditing import population_files
 
     inputs: list[PathLike] = [*input_paths(files), *population_files(given.get("population"))]
+    if plan and (planned := governance.read_plan(plan)).kind != governance.DECISIONS_KIND:
+        outputs = {"model_card": model_card, "dataset_card": dataset_card, "public_summary": public_summary}
+        for name in governance.AUDIT.among({**given, **outputs}):
+            if name not in governance.KINDS[planned.kind].options:
+                message = msg("An audit of {kind} takes no {flag}. Leave it out.", kind=planned.kind, flag=flag(name))
+                raise InputError(message, name)
+        return run_audit(planned.kind, files, output, plan=plan, **given)
     if plan:
-        inputs += governance.read_plan(plan).inputs
+        inputs += planned.inputs
     output.check(inputs, (model_card, MODEL_CARD), (dataset_card, DATASET_CARD), (public_summary, REPORT))
     t = output.translator
     with progress_bar(t("Reading")) as progress:
@@ -53,4 +63,14 @@ def audit(
             if path:
                 kind.write(path, write(result, output.lang))
     output.show(result, model_card, dataset_card, public_summary)
+    return gate_status(result.gate, result.settings)
+
+
+def run_audit(kind: str, files: Sequence[str], output: Output, *, plan: Path | None = None, **given: Any) -> Exit:
+    """The command of any other kind of audit."""
+    output.check([*input_paths(files), *(governance.read_plan(plan).inputs if plan else ())])
+    t = output.translator
+    with progress_bar(t("Reading")) as progress:
+        result = governance.run_kind(kind, list(files) or None, plan, given, progress)
+    output.show(result)
     return gate_status(result.gate, result.settings)

@@ -1,3 +1,5 @@
+from ._governing import run_kind as run_kind
+from ._kinds import DECISIONS_KIND as DECISIONS_KIND, KINDS as KINDS
 from ._options import AUDIT as AUDIT, DRAFT_PLAN as DRAFT_PLAN, GOVERNING as GOVERNING, PLANNED as PLANNED
 from ._plans import (
     PERSONAL_COLUMNS as PERSONAL_COLUMNS,
@@ -24,6 +26,6 @@ from ._profiles import (
     load_profile as load_profile,
 )
 from ._provenance import Provenance as Provenance
-from ._result import GovernedAudit as GovernedAudit
+from ._result import Governed as Governed, GovernedAudit as GovernedAudit
 from ._run import audit as audit
 from ._suppression import Handover as Handover, Suppression as Suppression, handed_over as handed_over

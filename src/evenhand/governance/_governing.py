@@ -16,6 +16,8 @@ from evenhand.auditing import Audit, audit_counts, by_column, population_files
 from evenhand.errors import InputError, flag
 from evenhand.files import PathLike
 from evenhand.governance._cells import Cells
+from evenhand.governance._kinds import DECISIONS_KIND, KINDS
+from evenhand.governance._options import AUDIT
 from evenhand.governance._plans import Plan, in_plan, plain, read_plan
 from evenhand.governance._profiles import (
     LAW_144,
@@ -30,11 +32,11 @@ from evenhand.governance._profiles import (
 )
 from evenhand.governance._provenance import Fingerprint, Provenance, of_counts, of_file
 from evenhand.governance._requests import request_of
-from evenhand.governance._result import GovernedAudit, answered
+from evenhand.governance._result import Governed, GovernedAudit, answered
 from evenhand.governance._scoring import audit_with_median
 from evenhand.governance._suppression import publish
 from evenhand.i18n import msg
-from evenhand.options import DECIDING
+from evenhand.options import DECIDING, Options
 from evenhand.tables import (
     CountTable,
     Key,
@@ -65,10 +67,7 @@ def govern(
     data: Any, path: PathLike | None, given: Mapping[str, Any], progress: Callable[[float], None] | None
 ) -> GovernedAudit:
     """``given`` are the options beside the plan. They replace its settings, but only add to its gate and profiles."""
-    plan = None if path is None else read_plan(path)
-    options = _merged(plan, given)
-    if data is None and not (plan and plan.files):
-        raise InputError(msg("Name the table to audit, or give --plan with a plan that names its files."), "plan")
+    plan, options = _planned(DECISIONS_KIND, data, path, given)
     with ExitStack() as stack:
         stack.enter_context(_blaming(plan, given, own_files=data is None))
         asked = _asked(options)
@@ -94,17 +93,7 @@ def govern(
             audit.table, cells, columns, exclude_rare=asked.exclude_rare, scores_only=scores_only, pattern=pattern
         )
 
-    overridden = [name for name in given if plan and plain(given[name]) != plain(plan.options.get(name))]
-    if plan and plan.files and data is not None and not _same_files(data, plan):
-        overridden.append("files")
-    provenance = Provenance(
-        version=__version__,
-        date=datetime.date.today(),
-        inputs=tuple(inputs),
-        plan=of_file(plan.path) if plan else None,
-        settings=_recorded(options),
-        overridden=tuple(sorted(overridden)),
-    )
+    provenance = _provenance(data, plan, given, options, inputs)
     personal = _personal_columns(plan, audit.table.groups)
     computed, done = _evidence(audit, law144, provenance), answered(plan.answers if plan else {}, personal)
     excludes = bool(law144 and law144.excludes)
@@ -117,6 +106,58 @@ def govern(
         checklists=tuple(check(load_profile(name), computed, done, excludes=excludes) for name in asked.profiles),
         law144=law144,
         suppression=suppression,
+    )
+
+
+def run_kind(
+    kind: str, data: Any, path: PathLike | None, given: Mapping[str, Any], progress: Callable[[float], None] | None
+) -> Any:
+    """Run another kind of audit than that of decisions, under its plan if it has one."""
+    plan, options = _planned(kind, data, path, given)
+    with ExitStack() as stack:
+        stack.enter_context(_blaming(plan, given, own_files=data is None))
+        source = _rereadable(plan.files if data is None else data, stack) if plan else data
+        audit, governed = KINDS[kind].run(source, options, progress), None
+        if plan:
+            provenance = _provenance(data, plan, given, options, _inputs(source, audit.table, options))
+            personal = _personal_columns(plan, audit.table.groups)
+            governed = Governed(plan=plan, personal_columns=personal, provenance=provenance)
+    flags = Options(AUDIT["plan"], KINDS[kind].options)
+    request = request_of(data, {"plan": path, **given}, options, plan.files if plan else (), flags)
+    return replace(audit, request=request, governed=governed)
+
+
+def _planned(
+    kind: str, data: Any, path: PathLike | None, given: Mapping[str, Any]
+) -> tuple[Plan | None, dict[str, Any]]:
+    plan = None if path is None else read_plan(path)
+    if plan and plan.kind != kind:
+        message = msg(
+            "The plan {path:q} is for an audit of {kind}. Run it with evenhand audit --plan, or in Python with "
+            "{function}.",
+            path=str(path),
+            kind=plan.kind,
+            function="audit()" if plan.kind == DECISIONS_KIND else f"audit_{plan.kind}()",
+        )
+        raise InputError(message, "plan")
+    if data is None and not (plan and plan.files):
+        raise InputError(msg("Name the table to audit, or give --plan with a plan that names its files."), "plan")
+    return plan, _merged(plan, given)
+
+
+def _provenance(
+    data: Any, plan: Plan | None, given: Mapping[str, Any], options: Mapping[str, Any], inputs: list[Fingerprint]
+) -> Provenance:
+    overridden = [name for name in given if plan and plain(given[name]) != plain(plan.options.get(name))]
+    if plan and plan.files and data is not None and not _same_files(data, plan):
+        overridden.append("files")
+    return Provenance(
+        version=__version__,
+        date=datetime.date.today(),
+        inputs=tuple(inputs),
+        plan=of_file(plan.path) if plan else None,
+        settings=_recorded(options),
+        overridden=tuple(sorted(overridden)),
     )
 
 
@@ -142,7 +183,7 @@ def _blaming(plan: Plan | None, given: Mapping[str, Any], *, own_files: bool) ->
         problem = error.message
         if error.field == "approved" and not any(name in {**plan.settings, **given} for name in DECIDING):
             problem = msg("Nothing says what the decision is. Set one of approved, flagged, approve_at and flag_at.")
-        raise in_plan(plan.path, problem) from None
+        raise in_plan(plan.path, problem, plan.kind) from None
 
 
 def _asked(options: Mapping[str, Any]) -> _Asked:

@@ -6,11 +6,12 @@ from typing import Any
 
 from evenhand.auditing import Request
 from evenhand.governance._options import AUDIT
+from evenhand.options import Options
 from evenhand.tables import expand_paths, is_paths, several
 
 
 def request_of(
-    data: Any, given: Mapping[str, Any], options: Mapping[str, Any], planned: Sequence[Any] = ()
+    data: Any, given: Mapping[str, Any], options: Mapping[str, Any], planned: Sequence[Any] = (), flags: Options = AUDIT
 ) -> Request | None:
     """None for a frame, a pipe, or a value that no flag can spell."""
     source = planned if data is None else data
@@ -23,8 +24,8 @@ def request_of(
     spelled = [
         {
             name: int(value) if isinstance(value, float) and value.is_integer() else value
-            for name, value in AUDIT.among(values).items()
-            if AUDIT[name].only != "python"
+            for name, value in flags.among(values).items()
+            if flags[name].only != "python"
         }
         for values in (given, options)
     ]

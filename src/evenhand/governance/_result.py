@@ -12,19 +12,15 @@ from evenhand.governance._suppression import Suppression
 from evenhand.tables import RowAccount
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class GovernedAudit(Audit):
-    """Under suppression, ``table`` and ``breakdowns`` hold only what may be published."""
-
-    view = "governance"
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Governed:
+    """What a plan adds to an audit of any kind."""
 
     plan: Plan | None
     #: Why each personal column is needed, or None where nobody has said. Every group column is one.
     personal_columns: Mapping[str, str | None]
     provenance: Provenance
-    checklists: tuple[Checklist, ...]
-    law144: Law144 | None
-    suppression: Suppression | None
+    checklists: tuple[Checklist, ...] = ()
 
     @property
     def answers(self) -> Mapping[str, str]:
@@ -38,6 +34,24 @@ class GovernedAudit(Audit):
             asked |= {name for name, question in QUESTIONS.items() if question.essential}
         done = answered(self.answers, self.personal_columns)
         return [name for name in QUESTIONS if name in asked and name not in done]
+
+    def plan_json(self) -> dict[str, Any]:
+        answers = {name: self.answers.get(name) for name in QUESTIONS if name != PERSONAL_COLUMNS}
+        return {
+            "plan": self.plan and {"answers": answers, PERSONAL_COLUMNS: dict(self.personal_columns)},
+            "open_items": self.open_items,
+            "provenance": self.provenance.to_dict(),
+        }
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class GovernedAudit(Audit, Governed):
+    """Under suppression, ``table`` and ``breakdowns`` hold only what may be published."""
+
+    view = "governance"
+
+    law144: Law144 | None
+    suppression: Suppression | None
 
     @property
     def rows(self) -> RowAccount | None:
@@ -61,15 +75,15 @@ class GovernedAudit(Audit):
             if outcome := withheld.outcome:
                 document["settings"]["outcome"] = {"column": outcome.column, "values": list(outcome.values)}
             document["settings"]["control"] += withheld.strata
-        answers = {name: self.answers.get(name) for name in QUESTIONS if name != PERSONAL_COLUMNS}
-        return document | {
-            "plan": self.plan and {"answers": answers, PERSONAL_COLUMNS: dict(self.personal_columns)},
-            "open_items": self.open_items,
-            "provenance": self.provenance.to_dict(),
-            "profiles": [checklist.to_dict() for checklist in self.checklists],
-            "ll144": self.law144 and self.law144.to_dict(),
-            "suppression": withheld and withheld.to_dict(),
-        }
+        return (
+            document
+            | self.plan_json()
+            | {
+                "profiles": [checklist.to_dict() for checklist in self.checklists],
+                "ll144": self.law144 and self.law144.to_dict(),
+                "suppression": withheld and withheld.to_dict(),
+            }
+        )
 
 
 def answered(answers: Mapping[str, str], personal_columns: Mapping[str, str | None]) -> set[str]:

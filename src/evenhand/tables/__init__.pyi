@@ -1,5 +1,5 @@
 from . import limits as limits
-from ._counting import count_table as count_table
+from ._counting import OpenTable as OpenTable, count_table as count_table, open_table as open_table
 from ._counts import (
     UNKNOWN as UNKNOWN,
     CountTable as CountTable,
@@ -22,6 +22,8 @@ from ._dated import (
 from ._dates import DateOrder as DateOrder, Dates as Dates, as_years as as_years, read_dates as read_dates
 from ._describe import ColumnSummary as ColumnSummary, Description as Description, describe_columns as describe_columns
 from ._engines.query import Progress as Progress
+from ._engines.summing import Summed as Summed
+from ._engines.terms import Term as Term
 from ._exact import as_exact as as_exact
 from ._folding import (
     clean as clean,
@@ -64,6 +66,7 @@ from ._spec import (
     several as several,
 )
 from ._stored import Stored as Stored, stored_version as stored_version
+from ._summable import Summable as Summable, SummableRows as SummableRows
 from ._values import TRUTH as TRUTH, band_labels as band_labels, is_code as is_code
 from ._writing import TableKind as TableKind
 from .limits import MAGNITUDE as MAGNITUDE

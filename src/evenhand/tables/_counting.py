@@ -1,7 +1,8 @@
 """From a table to its counts."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any, Literal
 
@@ -10,8 +11,9 @@ from evenhand.i18n import msg
 from evenhand.tables._bins import bin_scores, counted
 from evenhand.tables._counts import CountTable
 from evenhand.tables._engines.part import Part
-from evenhand.tables._engines.query import UNBINNED, Entries, Progress
+from evenhand.tables._engines.query import UNBINNED, Entries, Number, Progress
 from evenhand.tables._engines.sources import open_files, open_parts
+from evenhand.tables._features import first_values, notes_on
 from evenhand.tables._formats.files import Scratch, find_files, is_paths
 from evenhand.tables._groups import check_groups, check_spellings, check_subtotals, glance_at_groups
 from evenhand.tables._meaning import Meaning, as_read, filters, interpret, without_unused
@@ -22,6 +24,7 @@ from evenhand.tables._saved import read_counts
 from evenhand.tables._scan import Scan
 from evenhand.tables._side_by_side import count_side_by_side, offer
 from evenhand.tables._spec import CountSpec
+from evenhand.tables._summable import Revisited, SummableRows
 
 Need = Literal["groups", "decision"]
 
@@ -52,13 +55,80 @@ def count_table(
     >>> count_table({"sex": ["F", "M", "M"], "deny": ["no", "no", "yes"]}, spec).people
     array([1, 1, 1])
     """
-    spec = spec or CountSpec()
+    summed = dict.fromkeys(chain.from_iterable((sums or {}).values()))
+    with open_table(data, spec or CountSpec(), needs=needs, columns=summed, progress=progress) as opened:
+        return opened.count(sums=sums)
+
+
+@dataclass(frozen=True)
+class OpenTable:
+    """A table that can be read more than once, or else the counts that were saved of one."""
+
+    spec: CountSpec
+    parts: Sequence[Part]
+    progress: Progress | None
+    saved: CountTable | None = None
+
+    def count(self, sums: Mapping[str, Sequence[str]] | None = None) -> CountTable:
+        spec = self.spec
+        if self.saved is not None:
+            return self.saved
+        if spec.side_by_side:
+            table = count_side_by_side(self.parts, spec, spec.side_by_side)
+            return checked(table, insist=spec.insist, real_outcomes=spec.real_outcomes)
+        scan = Scan(self.parts, spec, self.progress, sums=sums)
+        scan.doubts = check_parts(self.parts[0], spec)
+        return count_scan(scan)
+
+    def name(self, column: str) -> str:
+        """A column's name as the table spells it."""
+        return self.parts[0].header[self.parts[0].index(column)]
+
+    def first_values(self, column: str) -> list[str]:
+        """The different texts of a column's first rows, but for those that are or look missing."""
+        return first_values(Scan(self.parts, self.spec, None), column)
+
+    def summable(self, numbers: Sequence[str] = (), optional: Sequence[str] = ()) -> SummableRows:
+        """Count it without outcomes or score bins, and keep it open for sums of terms in these columns of numbers.
+
+        A row that lacks one of the ``numbers`` is left out. In the ``optional`` ones, what looks missing is.
+        """
+        spec = replace(self.spec, outcome=None, score=None if self.spec.threshold is None else self.spec.score)
+        asked = {column: Number(column, "guessed") for column in optional}
+        asked |= {column: Number(column, "summed") for column in numbers}
+        scan = Revisited(self.parts, spec, self.progress, asked.values())
+        scan.doubts = check_parts(self.parts[0], spec, asked)
+        seen: list[tuple[Entries, Meaning]] = []
+
+        def kept(entries: Entries, meaning: Meaning) -> Meaning:
+            for error in scan.not_numeric.values():
+                raise error
+            seen.append((entries, meaning))
+            notes = [note for number in asked.values() for note in notes_on(scan, entries, number)]
+            return replace(meaning, notes=[*meaning.notes, *notes])
+
+        table = count_scan(scan, binned=False, refine=kept)
+        return SummableRows(table, scan, *seen[0], asked)
+
+
+@contextmanager
+def open_table(
+    data: Any,
+    spec: CountSpec,
+    *,
+    needs: Collection[Need] = ("groups",),
+    columns: Mapping[str, str | None] | None = None,
+    progress: Progress | None = None,
+) -> Iterator[OpenTable]:
+    """Open what `count_table` takes. ``columns`` are those beside the spec's, each with the option that names it."""
     if isinstance(data, CountTable):
-        return _as_saved(data, spec)
+        yield OpenTable(spec, (), progress, _as_saved(data, spec, columns))
+        return
     with Scratch() as scratch:
         files = find_files(data, scratch) if is_paths(data) else None
         if files and all(file.kind == "counts" for file in files):
-            return _as_saved(read_counts(files), spec)
+            yield OpenTable(spec, (), progress, _as_saved(read_counts(files), spec, columns))
+            return
 
         def opened(names: Mapping[str, str | None]) -> list[Part]:
             if files is None:
@@ -67,13 +137,7 @@ def count_table(
 
         try:
             _check_complete(spec, needs)
-            parts = opened(dict.fromkeys(chain.from_iterable((sums or {}).values())) | spec.names)
-            if spec.side_by_side:
-                table = count_side_by_side(parts, spec, spec.side_by_side)
-                return checked(table, insist=spec.insist, real_outcomes=spec.real_outcomes)
-            scan = Scan(parts, spec, progress, sums=sums)
-            scan.doubts = check_parts(parts[0], spec)
-            return count_scan(scan)
+            yield OpenTable(spec, opened({**(columns or {}), **spec.names}), progress)
         except InputError as error:
             if error.field in ("approved", "flagged", "outcome") and not (spec.side_by_side or spec.score):
                 _offer_side_by_side(error, spec, opened)
@@ -107,8 +171,8 @@ def _check_complete(spec: CountSpec, needs: Collection[Need]) -> None:
             )
 
 
-def _as_saved(table: CountTable, spec: CountSpec) -> CountTable:
-    if replace(spec, read=CountSpec().read, insist=False, real_outcomes=False) != CountSpec():
+def _as_saved(table: CountTable, spec: CountSpec, columns: object) -> CountTable:
+    if columns or replace(spec, read=CountSpec().read, insist=False, real_outcomes=False) != CountSpec():
         raise InputError(
             msg(
                 "A saved count table already records its groups, decision and outcome. "

@@ -4,16 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from evenhand.auditing import CRITERIA
 from evenhand.errors import suggestion
+from evenhand.governance._kinds import DECISIONS_KIND, KINDS
 from evenhand.governance._plans._questions import PERSONAL_COLUMNS, QUESTIONS, RISK_TIERS, SECTIONS
-from evenhand.governance._plans._reading import FORMAT, SETTINGS
+from evenhand.governance._plans._reading import FORMAT, settings_of
 from evenhand.governance._plans._toml import assignment, comment, plain
 from evenhand.i18n import Message, Translator
-from evenhand.options import DECIDING
+from evenhand.options import DECIDING, Options
 from evenhand.tables import several
-
-_CHOICES: dict[str, Sequence[str]] = {"fairness.criterion": tuple(CRITERIA), "legal.risk_tier": tuple(RISK_TIERS)}
 
 
 @dataclass(frozen=True)
@@ -31,15 +29,19 @@ class Hints:
 def plan_text(options: Mapping[str, Any], *, lang: str = "en", hints: Hints | None = None) -> str:
     """A plan that holds these keyword arguments of `audit`, and asks its questions in comments.
 
-    ``options`` may also name ``files``, relative to where the plan will be saved. No question is answered.
+    ``options`` may also name ``files``, relative to where the plan will be saved, and another ``kind`` of audit.
+    No question is answered.
 
     >>> 'approved = "hired"' in plan_text({"files": ["hires.csv"], "groups": ["sex"], "approved": "hired"})
     True
     """
     t, hints = Translator(lang), hints or Hints()
+    options = dict(options)
+    kind = options.pop("kind", DECISIONS_KIND)
+    settings = settings_of(kind)
     for name in options:
-        if name not in SETTINGS:
-            raise TypeError(f"A plan cannot hold {name!r}. {suggestion(name, (each.name for each in SETTINGS))}")
+        if name not in settings:
+            raise TypeError(f"A plan cannot hold {name!r}. {suggestion(name, (each.name for each in settings))}")
     given = {name: plain(value) for name, value in options.items() if value is not None and value is not False}
     given = {name: value for name, value in given.items() if value not in ([], {})}
     personal = dict.fromkeys([*several(given.get("groups")), *hints.personal])
@@ -52,15 +54,19 @@ def plan_text(options: Mapping[str, Any], *, lang: str = "en", hints: Hints | No
     if hints.columns:
         lines += comment(t("The table's columns:"))
         lines += ["#   " + line[2:] for column in hints.columns for line in comment(t(column))] + [""]
-    lines += ["[audit]", *_settings(given, hints.examples, t)]
+    lines += [
+        "[audit]",
+        *[assignment("kind", kind)] * (kind != DECISIONS_KIND),
+        *_settings(settings, given, hints.examples, t),
+    ]
     for section, title in SECTIONS.items():
-        lines += ["", "", *comment(t(title)), f"[{section}]", *_questions(section, list(personal), t)]
+        lines += ["", "", *comment(t(title)), f"[{section}]", *_questions(section, list(personal), kind, t)]
     return "\n".join(lines) + "\n"
 
 
-def _settings(given: Mapping[str, Any], examples: Mapping[str, Any], t: Translator) -> Iterator[str]:
+def _settings(settings: Options, given: Mapping[str, Any], examples: Mapping[str, Any], t: Translator) -> Iterator[str]:
     decided = any(name in given for name in DECIDING)
-    for setting in SETTINGS:
+    for setting in settings:
         name = setting.name
         if name not in given and (setting.comment is None or (decided and name in DECIDING)):
             continue
@@ -75,13 +81,14 @@ def _settings(given: Mapping[str, Any], examples: Mapping[str, Any], t: Translat
             yield "# " + assignment(name, examples.get(name, setting.example))
 
 
-def _questions(section: str, personal: Sequence[str], t: Translator) -> Iterator[str]:
+def _questions(section: str, personal: Sequence[str], kind: str, t: Translator) -> Iterator[str]:
+    choices = {"fairness.criterion": KINDS[kind].criteria, "legal.risk_tier": RISK_TIERS}
     for name, question in QUESTIONS.items():
         home, _, key = name.partition(".")
         if home != section:
             continue
         yield ""
         yield from comment(t(question.prompt) if question.essential else t("Optional. {ask}", ask=question.prompt))
-        if name in _CHOICES:
-            yield from comment(t("One of: {choices}.", choices=", ".join(_CHOICES[name])))
+        if name in choices:
+            yield from comment(t("One of: {choices}.", choices=", ".join(choices[name])))
         yield from (assignment(column, "") for column in (personal if name == PERSONAL_COLUMNS else [key]))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from evenhand.auditing import CRITERIA, Audit, CriterionName, Finding, Rate, Reason, worst
+from evenhand.auditing import CRITERIA, Audit, CriterionName, Finding, GroupAudit, Rate, Reason, worst
 from evenhand.governance import Handover
 from evenhand.i18n import Message, Translator, msg
 from evenhand.reports.audit import coverage, findings, groups, strata
@@ -296,7 +296,7 @@ def withheld_sentences(handover: Handover, t: Translator) -> Iterator[str]:
         yield t("What is withheld is left out of the other columns' figures too.")
 
 
-def gate_sentences(audit: Audit, t: Translator) -> list[str]:
+def gate_sentences(audit: Audit | GroupAudit, t: Translator) -> list[str]:
     if audit.gate is None:
         return []
     verdicts = "; ".join(

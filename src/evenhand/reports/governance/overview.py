@@ -15,7 +15,7 @@ def _governed(brief: form.Brief, audit: GovernedAudit, t: Translator) -> form.Br
     return replace(
         brief,
         unjudged=[*brief.unjudged, *law144.doubts(audit, t), *withheld.notice(audit, t)],
-        required=[*plan.priority(audit, t), *([] if audit.settings.require == (first,) else brief.required)],
+        required=[*plan.priority(audit, audit, t), *([] if audit.settings.require == (first,) else brief.required)],
     )
 
 

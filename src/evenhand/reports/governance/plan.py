@@ -5,8 +5,8 @@ import json
 from collections.abc import Mapping
 from contextlib import suppress
 
-from evenhand.auditing import criterion_named
-from evenhand.governance import PERSONAL_COLUMNS, QUESTIONS, RISK_TIERS, SECTIONS, GovernedAudit, Provenance
+from evenhand.auditing import Audit, GroupAudit
+from evenhand.governance import PERSONAL_COLUMNS, QUESTIONS, RISK_TIERS, SECTIONS, Governed, Provenance
 from evenhand.i18n import Translator
 from evenhand.reports.criteria import WORDING
 from evenhand.reports.document import Badge, Block, Callout, Cell, Code, Facts, Paragraph, Section, Table
@@ -26,7 +26,7 @@ def answer_text(name: str, answers: Mapping[str, str], t: Translator) -> str | N
     if text is None:
         return None
     if name == "fairness.criterion":
-        return t(CRITERION_NAMES[criterion_named(text)])
+        return t(CRITERION_NAMES[text])
     if name == "legal.risk_tier":
         return t(RISK_TIERS[text])
     if name in ("system.in_use_since", "sign_off.date"):
@@ -40,7 +40,7 @@ def personal_table(columns: Mapping[str, str | None], t: Translator) -> Table:
     return Table([t("Column"), t("Why it is needed")], rows, text_columns=(1,))
 
 
-def _open_items(audit: GovernedAudit, t: Translator, most: int) -> Block:
+def _open_items(audit: Governed, t: Translator, most: int) -> Block:
     names = audit.open_items
     if not names:
         return Paragraph(t("The plan has no open items."))
@@ -49,18 +49,18 @@ def _open_items(audit: GovernedAudit, t: Translator, most: int) -> Block:
     return Callout(words, "unsure")
 
 
-def priority(audit: GovernedAudit, t: Translator) -> list[str]:
+def priority(governed: Governed, audit: Audit | GroupAudit, t: Translator) -> list[str]:
     """Which criterion comes first, what it asks, how it came out, and why it was chosen."""
-    if audit.plan is None:
+    if governed.plan is None:
         return []
-    if (name := audit.plan.criterion) is None:
+    if (name := governed.plan.criterion) is None:
         return [] if audit.gate else [t("The plan names no criterion, so nothing is gated.")]
     verdict = t(
         "The plan puts one criterion first. {criterion}: {verdict}.",
         criterion=CRITERION_NAMES[name],
         verdict=VERDICT_NAMES[audit.verdict(name)],
     )
-    why = audit.answers.get("fairness.why")
+    why = governed.answers.get("fairness.why")
     reason = t("Its reason: {why}", why=shortened(why)) if why else t("It does not yet say why.")
     return [verdict, t("It asks: {question}", question=WORDING[name].question), reason]
 
@@ -76,13 +76,13 @@ def _overridden(provenance: Provenance, t: Translator) -> list[Block]:
     return [Callout(words, "unsure")] if provenance.overridden else []
 
 
-def brief(audit: GovernedAudit, t: Translator) -> list[Block]:
+def brief(audit: Governed, t: Translator) -> list[Block]:
     if audit.plan is None:
         return []
     return [*_overridden(audit.provenance, t), _open_items(audit, t, _MOST_OPEN_NAMED)]
 
 
-def section(audit: GovernedAudit, t: Translator) -> list[Section]:
+def section(audit: Governed, t: Translator) -> list[Section]:
     if audit.plan is None:
         return []
     open_items = audit.open_items

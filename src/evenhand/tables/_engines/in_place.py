@@ -110,7 +110,8 @@ class CsvInPlace(InPlace):
         # DuckDB keeps the quotation marks of a cell that has several spaces before them.
         padded = any(label.startswith("  ") and '"' in label for label in _labels(tally))
         header = set(sheet.layout.header) - {""}
-        recurs = all(header.intersection(map(clean, texts.labels)) for texts in tally.texts.values())
+        headed = [header.intersection(map(clean, texts.labels)) for texts in tally.texts.values()]
+        recurs = bool(headed) and all(headed)
         return sheet.text.may_be_utf8 and not (padded or recurs) and not find_total(sheet.sample, last)
 
 

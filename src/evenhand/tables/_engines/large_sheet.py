@@ -155,4 +155,4 @@ class LargeSheet(SheetPart):
 
 
 def _is_whole(query: Query) -> bool:
-    return not (query.selects or query.resolution.within or query.pairing)
+    return not (query.selects or query.resolution.within or query.pairing or query.summing)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -22,8 +23,11 @@ from evenhand.tables._engines.query import (
     Recoded,
     Text,
     Wait,
+    person_of,
     rounded,
 )
+from evenhand.tables._engines.summing import RowsAtHand, Summed, Summing
+from evenhand.tables._engines.terms import Term
 from evenhand.tables._formats.layout import Record
 
 # Rows that are combined at a time, so that the work stays in the processor's cache.
@@ -39,16 +43,48 @@ class Memory(Part):
         self.column = cache(column)
         #: The same table's first rows, where they can be had without coding whole columns.
         self.head: Callable[[int], Memory] | None = None
+        #: The numbers and each row's cell, from the latest query that is to be revisited.
+        self._counted: tuple[dict[Number, Floats], Integers] = {}, np.zeros(0, np.int64)
 
     def tally(self, query: Query, progress: Progress | None = None) -> Entries:
+        if query.summing:
+            return self._summed(query.summing)
         rows = self._read(query.keys, query)
         if query.only:
             rows = rows.take(self._selected(query))
+        if query.revisited:
+            tally, cells = _add_up(rows, query)
+            self._counted = rows.low, cells
+            return tally
         if not query.numbers and math.prod(len(texts.labels) for texts in rows.texts.values()) <= _CHUNK:
             return _count_few(rows.texts)
         if query.resolution.within and (score := query.number("score")):
             rows = rows.take(np.flatnonzero(query.resolution.holds(rows.low[score])))
-        return _add_up(rows, query)
+        return _add_up(rows, query)[0]
+
+    def _summed(self, asked: Summing) -> Entries:
+        assert asked.used is not None
+        numbers, cells = self._counted
+
+        def leaf(term: Term, index: Any) -> Any:
+            if term.operation == "number":
+                return numbers[term.value][index]
+            return term.value[index] if term.operation == "row" else term.value[asked.offset :].take(cells[index])
+
+        rows, where = RowsAtHand(self.length, leaf), asked.where
+        if not asked.used.all():
+            where = Term("row", value=asked.used[cells]) & where
+        if not (column := asked.person or asked.unnamed):
+            return Entries({}, {}, {}, rows.summed(replace(asked, where=where)))
+        ids = self._texts(Text(column)).relabel(lambda text: person_of(text, asked.no_id))
+        where &= Term("row", value=ids.test(bool) == bool(asked.person))
+        if asked.unnamed:
+            return Entries({}, {}, {}, rows.summed(replace(asked, where=where)))
+        chosen = rows.passing(where)
+        keys, *sums = (rows.values(term, chosen) for term in (asked.by, *(t * asked.factor for t in asked.terms)))
+        nothing = np.zeros((len(keys), 0))
+        own = Summed(keys + 0.0, np.column_stack(sums), np.zeros((len(keys), 0, 0)), nothing, nothing)
+        return Entries({Text(column): ids if chosen is None else ids.take(chosen)}, {}, {}, own)
 
     def load(self, query: Query, progress: Progress | None = None) -> Entries:
         rows = self._read(query.keys, query)
@@ -151,7 +187,7 @@ def _count_few(texts: dict[Text | Number, Texts]) -> Entries:
     return Entries(kept, {}, dict.fromkeys(SUMS, counts[cells].astype(np.float64)))
 
 
-def _add_up(rows: Entries, query: Query) -> Entries:
+def _add_up(rows: Entries, query: Query) -> tuple[Entries, Integers]:
     length = len(next(iter(rows.texts.values())).codes)
     factors = {
         number: np.nan_to_num(values, nan=1.0, copy=True) if np.isnan(values).any() else values
@@ -173,7 +209,7 @@ def _add_up(rows: Entries, query: Query) -> Entries:
         with np.errstate(invalid="ignore"):
             np.minimum.at(tally.low[score], cells, rows.low[score])
             np.maximum.at(tally.figures["high"], cells, rows.low[score])
-    return tally
+    return tally, cells
 
 
 def _splits(rows: Entries, values: dict[Number, Floats], query: Query) -> Iterator[tuple[NDArray[Any], int]]:

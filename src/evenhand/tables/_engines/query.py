@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.tables._engines.columns import Floats, Integers, Mask, Texts
+from evenhand.tables._engines.summing import Summed, Summing
 from evenhand.tables._numbers import Mark, safe_mark
 
 #: Called with the share of the work that is done, from 0 to 1.
@@ -195,6 +196,9 @@ class Query:
     #: Which of the rows that pass are loaded, ascending from 0, or None for all.
     ranks: Integers | None = None
     pairing: Pairing | None = None
+    summing: Summing | None = None
+    #: Whether a `Summing` will follow, so that an engine in memory does well to keep each row's cell.
+    revisited: bool = False
 
     @property
     def selects(self) -> bool:
@@ -203,7 +207,8 @@ class Query:
     @property
     def read_keys(self) -> tuple[Text | Number, ...]:
         """The keys, and then the columns that are only tested."""
-        person = [Text(self.pairing.column)] if self.pairing else []
+        ids = [self.pairing and self.pairing.column, self.summing and (self.summing.person or self.summing.unnamed)]
+        person = [Text(column) for column in ids if isinstance(column, str)]
         return tuple(dict.fromkeys([*self.keys, *(test.key for test in self.only), *person]))
 
     @property
@@ -240,6 +245,8 @@ class Entries:
     #: The query's sums, and "high" for the highest score. Where each entry is a row, its "line" instead, and
     #: if rows were selected, its "position" from 0 among all.
     figures: dict[str, NDArray[Any]]
+    #: The answer to a `Summing`.
+    summed: Summed | None = None
 
     def __len__(self) -> int:
         return len(next(iter(self.figures.values())))

@@ -3,7 +3,7 @@
 Names from a user never appear in it, and cells only as hexadecimal digits.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from copy import copy
 from typing import Any, Self
@@ -30,10 +30,9 @@ from evenhand.tables._engines.query import (
 )
 from evenhand.tables._engines.sql_columns import Dialect, SqlColumn
 from evenhand.tables._engines.sql_stamps import DAY_WIDTH, codes_by_day, to_quarter_hour
-
-
-def _literal(value: float) -> str:
-    return f"({value:.17e})"
+from evenhand.tables._engines.sql_summing import Match, read_sums, spelled_number, sums_sql
+from evenhand.tables._engines.summing import Summing
+from evenhand.tables._engines.terms import literal
 
 
 def _hexadecimal(text: str) -> str:
@@ -66,10 +65,10 @@ def _parsed(column: SqlColumn, number: Number, dialect: Dialect) -> str:
         return f"CAST(CAST({column.name} AS STRING) AS DOUBLE)"
     if column.kind == "float":
         wide = f"CAST({column.name} AS DOUBLE)"
-        scales = [_literal(10.0**places) for places in PLACES]
-        written = [_literal(cut) for cut in reversed(number.cuts)]
-        written += [f"CAST(round({wide} * {scale}) AS DOUBLE) / {scale}" for scale in scales]
-        cases = " ".join(f"WHEN try_cast({value} AS FLOAT) = {column.name} THEN {value}" for value in written)
+        scales = [literal(10.0**places) for places in PLACES]
+        spelled = [literal(cut) for cut in reversed(number.cuts)]
+        spelled += [f"CAST(round({wide} * {scale}) AS DOUBLE) / {scale}" for scale in scales]
+        cases = " ".join(f"WHEN try_cast({value} AS FLOAT) = {column.name} THEN {value}" for value in spelled)
         return f"CASE {cases} ELSE {wide} END"
     text = column.text
     mark, percent = column.style or Style("point")
@@ -87,14 +86,14 @@ def _parsed(column: SqlColumn, number: Number, dialect: Dialect) -> str:
 
 def _good(value: str, number: Number, query: Query) -> str:
     least = 0 if number.role in ("count", "weight") else -limits.MAGNITUDE
-    tests = [f"{value} BETWEEN {_literal(least)} AND {_literal(limits.MAGNITUDE)}"]
+    tests = [f"{value} BETWEEN {literal(least)} AND {literal(limits.MAGNITUDE)}"]
     if number.role == "count":
         tests.append(f"{value} % 1 = 0")
-    return " AND ".join(tests + [f"{value} <> {_literal(marker)}" for marker in query.missing])
+    return " AND ".join(tests + [f"{value} <> {literal(marker)}" for marker in query.missing])
 
 
 def _rounded(value: str, bits: int) -> str:
-    scaled = f"{value} * {_literal(splitter(bits))}"
+    scaled = f"{value} * {literal(splitter(bits))}"
     return value if bits >= EXACT else f"({scaled} - ({scaled} - {value}))"
 
 
@@ -214,12 +213,17 @@ class Statement:
         query, keys = self.query, list(self.keys.values())
         if query.pairing:
             return self._pairs(table, query.pairing)
+        if asked := query.summing:
+            column = asked.person or asked.unnamed
+            person = person_sql(self._keys[Text(column)], asked.no_id) if column else None
+            matches = list(self._matches(asked))
+            return sums_sql(asked, self.rows(table), matches, self.values.__getitem__, self._items, person)
         splits, wanted = self._splits(), [self.wanted]
         figures = [f"min({value}) AS {value}" for value in self.values.values()]
         if score := query.number("score"):
             figures.append(f"max({self.values[score]}) AS high")
             for bits, within in zip(query.resolution.bits, query.resolution.within, strict=False):
-                wanted.append(f"{_rounded(self.values[score], bits)} IN ({', '.join(map(_literal, within))})")
+                wanted.append(f"{_rounded(self.values[score], bits)} IN ({', '.join(map(literal, within))})")
         for powers, name in self._sums.items():
             product = " * ".join(map(self._factor, powers))
             figures.append(f"coalesce({_sum(product)}, 0) AS {name}" if powers else f"count(*) AS {name}")
@@ -233,13 +237,38 @@ class Statement:
         )
         return f"SELECT * FROM ({cells}) ORDER BY {', '.join([*self.values.values(), *keys])}"
 
+    def _matches(self, asked: Summing) -> Iterator[Match]:
+        """What tells a row which of the cells it is in."""
+        cells: Entries = asked.cells
+        for key, name in self.keys.items():
+            texts, kind = cells.texts[key].trimmed(), self._column(key.column).kind
+            if isinstance(key, Number):
+                value, lows = self.values[key], cells.low[key]
+                read = ~np.isnan(lows) & ~texts.test(bool)
+                if key.cuts or not read.all():
+                    above = ">=" if key.role == "score" else ">"
+                    side = " + ".join(["0", *(f"CAST({value} {above} {literal(cut)} AS INT)" for cut in key.cuts)])
+                    sides = np.where(read, key.side(lows), -1)
+                    side = f"CASE WHEN {value} IS NULL THEN -1 ELSE {side} END"
+                    yield Match(side, list(map(str, sides.tolist())), "CAST({} AS INT)")
+                if not any(texts.labels):
+                    continue
+            if kind == "double" or (kind == "float" and isinstance(key, Text)):
+                labels = [spelled_number(float(label or "nan")) for label in texts.labels]
+                of_row, parse = f"coalesce({name}, CAST('NaN' AS DOUBLE))", "CAST({} AS DOUBLE)"
+            else:
+                labels = [_hexadecimal(label.lower() if kind == "whole" else label) for label in texts.labels]
+                text = f"lower(CAST({name} AS STRING))" if kind == "whole" else name
+                of_row, parse = f"coalesce({text}, '')", self._dialect.decoded.replace("{0}", "unhex({})")
+            yield Match(of_row, [labels[code] for code in texts.codes.tolist()], parse)
+
     def _splits(self) -> list[str]:
         """What parts cells, beside their keys."""
         query, splits = self.query, []
         for number, value in self.values.items():
             above = ">=" if number.role == "score" else ">"
             if number.cuts:
-                splits.append(" + ".join(f"CAST({value} {above} {_literal(cut)} AS INT)" for cut in number.cuts))
+                splits.append(" + ".join(f"CAST({value} {above} {literal(cut)} AS INT)" for cut in number.cuts))
             elif number.role != "score":
                 # By size, for the sake of `_sum`. Beside a score or further sums, that would make too many cells.
                 by_size = number.role in ("count", "weight") and not (query.number("score") or query.further)
@@ -261,7 +290,7 @@ class Statement:
 
         def factor(role: str, field: int) -> str:
             number, written = self.query.number(role), f"CAST(split_part(item, ':', {field}) AS DOUBLE)"
-            return f"coalesce(kept.{self.values[number]}, {written})" if number else _literal(1)
+            return f"coalesce(kept.{self.values[number]}, {written})" if number else literal(1)
 
         count, weight = factor("count", 3), factor("weight", 4)
         same = " AND ".join(f"kept.{name} IS NOT DISTINCT FROM pooled.{name}" for name in [*keys, *splits])
@@ -289,11 +318,14 @@ class Statement:
 
     def _factor(self, number: Number) -> str:
         value = self.values[number]
-        offset = f"({value} - {_literal(number.centre)})" if number.centre else value
+        offset = f"({value} - {literal(number.centre)})" if number.centre else value
         return offset if number == self._trusted else f"coalesce({offset}, 1)"
 
     def tally(self, answer: Mapping[str, Any]) -> Entries:
         """The answer to `cells`, whose columns are lists or masked arrays."""
+        if asked := self.query.summing:
+            people = {Text(asked.person): texts_of(answer["person"])} if asked.person and asked.apart else {}
+            return Entries({**people}, {}, {}, read_sums(asked, answer, floats))
         if self.query.pairing:
             names = {"first": "one", "second": "other", "sum": "total"}
             return Entries({}, {}, {figure: floats(answer[name]) for figure, name in names.items()})

@@ -1,0 +1,75 @@
+"""What every further kind of audit has in common: of amounts, classes or rankings."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from evenhand.auditing._as_json import rows_json
+from evenhand.auditing._criteria import CriterionName
+from evenhand.auditing._judging import Gate, Verdict, gate_of, worst
+from evenhand.auditing._options import JUDGING
+from evenhand.auditing._request import Request
+from evenhand.auditing._settings import AuditSettings
+from evenhand.options import Options
+from evenhand.result import Result
+from evenhand.tables import CountTable, Progress
+
+
+@dataclass(frozen=True)
+class AuditKind:
+    #: What a plan can set. Each has an example, and none is required, since a plan may give it.
+    options: Options
+    criteria: Collection[CriterionName]
+    #: From a table and the options that were given to the result.
+    run: Callable[[Any, Mapping[str, Any], Progress | None], Any]
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class GroupAudit(Result):
+    """One breakdown for each group column, then one for their intersection. Each has ``by`` and ``criteria``."""
+
+    table: CountTable
+    settings: AuditSettings
+    breakdowns: Sequence[Any]
+    #: None unless the table came from files.
+    request: Request | None = None
+    #: What a plan adds, as a `governance.Governed`.
+    governed: Any = None
+
+    def breakdown(self, *by: str) -> Any:
+        """The breakdown by these columns."""
+        return {found.by: found for found in self.breakdowns}[by]
+
+    def verdict(self, criterion: CriterionName) -> Verdict:
+        """A criterion's worst verdict over all breakdowns."""
+        return worst(found.criteria[criterion].verdict for found in self.breakdowns)
+
+    @property
+    def gate(self) -> Gate | None:
+        """How the required criteria came out, if any were required."""
+        return gate_of(map(self.verdict, self.settings.require))
+
+    def json_head(self, form: str, **own_settings: Any) -> dict[str, Any]:
+        """All of the JSON document but its breakdowns."""
+        table, settings = self.table, self.settings
+        return {
+            "format": form,
+            "settings": {
+                "sources": list(table.sources),
+                "groups": [key.column for key in table.groups],
+                **own_settings,
+                "count": table.count_column,
+                "weight": table.weight_column,
+                "id": table.repeats and table.repeats.column,
+                "where": {column: list(values) for column, values in table.filters.items()},
+                **{option.name: getattr(settings, option.name) for option in JUDGING},
+                "reference": dict(settings.reference),
+            },
+            "rows": rows_json(table.rows),
+            "people": int(table.people.sum()),
+            "persons": table.persons,
+            "notes": [str(note) for note in table.notes],
+            "required": {name: self.verdict(name) for name in settings.require},
+            "gate": self.gate,
+            **(self.governed.plan_json() if self.governed else {}),
+        }
