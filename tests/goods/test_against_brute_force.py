@@ -8,6 +8,7 @@ import pytest
 
 from evenhand import divide
 from evenhand.goods import maximin_shares
+from evenhand.goods._rules import utilitarian
 from evenhand.goods._rules.leximin import rule as leximin_rule
 from evenhand.goods._rules.nash import program, rule
 from tests.goods.brute_force import bundles_of, random_case
@@ -70,6 +71,13 @@ def test_leximin_is_as_exact_by_each_integer_program(seed, route, monkeypatch):
     division = divide(case.values, "leximin", **case.options, **PATIENT)
     assert_best(case, "leximin", division)
     assert case.valued(bundles_of(division.allocation)) == case.optima("leximin")[0]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_utilitarian_is_as_exact_from_the_prices_of_a_part(seed, monkeypatch):
+    monkeypatch.setattr(utilitarian, "_unlikely", lambda model: list(range(0, len(model.pairs), 2)))
+    case = random_case(seed, most=(4, 5))
+    assert_best(case, "utilitarian", divide(case.values, "utilitarian", check_time=0, **case.options))
 
 
 @pytest.mark.parametrize("seed", SEEDS)

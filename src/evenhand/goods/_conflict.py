@@ -9,10 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from evenhand.goods._clock import Clock, UnsettledError
-from evenhand.goods._instance import Instance
+from evenhand.goods._instance import Instance, in_order
 from evenhand.goods._model import Constraint, Model
 from evenhand.goods._pairs import Counts
-from evenhand.goods._reading.names import in_order
 from evenhand.goods._rows import Rows
 from evenhand.i18n import Message, msg, msgn
 

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -98,6 +100,10 @@ class Instance:
     @cached_property
     def weighted(self) -> bool:
         return len(set(self.weights)) > 1
+
+    @cached_property
+    def weight_counts(self) -> Counter[int]:
+        return Counter(self.weights)
 
     @cached_property
     def total_weight(self) -> int:
@@ -354,6 +360,11 @@ def members(flags: Flags | np.bool_) -> list[int]:
     """The positions that are set, such as the goods in one row of an allocation."""
     positions: list[int] = np.asarray(flags).nonzero()[0].tolist()
     return positions
+
+
+def in_order(names: Iterable[str]) -> list[str]:
+    """Sorted as a person would, with 9 before 10."""
+    return sorted(names, key=lambda name: (re.sub(r"\d+", lambda digits: digits[0].zfill(12), name.casefold()), name))
 
 
 def bundles(held: Held) -> list[list[int]]:

@@ -8,6 +8,7 @@ leaves open goes to the integer solver.
 """
 
 import math
+from collections.abc import Sequence
 from fractions import Fraction
 
 import numpy as np
@@ -22,16 +23,20 @@ _NEAR_TIES = 6
 _DOUBT = 0.1
 
 
-def keep_best(rows: Rows, gains: Wholes, start: Floats | None, seen: Listener | None, *, keep: bool) -> Floats | None:
+def keep_best(
+    rows: Rows, gains: Wholes, start: Floats | None, seen: Listener | None, *, keep: bool, unlikely: Sequence[int] = ()
+) -> Floats | None:
     """The point with the largest sum, or None if none meets the rows. ``start`` is one that does.
 
     ``gains`` and ``start`` may cover just the first columns. The rows are narrowed and, with ``keep``, then allow
-    exactly the best points.
+    exactly the best points. The first prices are found without the ``unlikely`` columns, which is quicker.
     """
     maximum = _Maximum(rows, gains, seen)
     if start is not None and not gains[len(start) :].any():
         maximum.offer(start)
     if all(rows.integer):
+        if unlikely:
+            maximum.narrow(unlikely)
         while not maximum.proved and maximum.narrow():
             pass
     if not maximum.proved:
@@ -96,17 +101,19 @@ class _Maximum:
             self.gains, self.unit = self.gains // common, self.unit * common
         return int(np.abs(self.gains).max(initial=0))
 
-    def narrow(self) -> bool:
+    def narrow(self, unlikely: Sequence[int] = ()) -> bool:
         """Settle what the linear program can. Returns whether another round would settle more."""
         rows, largest = self.rows, self.drop_fixed()
         prices, fineness = np.zeros(len(rows.row_lower), dtype=object), 1
         if self.best is None or self._bound(self.gains, prices) > self.reached:
             scale = largest // SMALL + 1
             objective = (self.gains / scale).astype(float)
-            relaxed = rows.run(objective, integer=False)
+            part = rows.copy() if unlikely else rows
+            for column in unlikely:
+                part.fix(column, 0)
+            relaxed = part.run(objective, integer=False)
             if relaxed.point is None or relaxed.duals is None:
                 return False
-            self.offer(None, (relaxed.bound + (1e-3 if scale == 1 else _DOUBT)) * scale)
             self.offer(rounded(rows, objective, relaxed.point))
             rows.clock.tick()
             if self.best is None or ((matrix := rows.matrix()).nnz and (matrix.data % 1).any()):
@@ -119,6 +126,7 @@ class _Maximum:
         reduced = self.gains * fineness - self._costs(prices)
         gap = self._bound(reduced, prices) - self.reached * fineness
         self.proved = gap < fineness
+        self.offer(None, self.reached + gap // fineness)
         lower, upper = np.array(rows.lower), np.array(rows.upper)
         rows.lower = np.where(reduced > gap, upper, lower).tolist()
         rows.upper = np.where(reduced < -gap, lower, upper).tolist()

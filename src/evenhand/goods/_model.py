@@ -129,13 +129,19 @@ class Model(Rows):
         return self.copy().keep_best(terms, start, seen, keep=False)
 
     def keep_best(
-        self, terms: Terms | Wholes, start: Held | None = None, seen: Observer | None = None, *, keep: bool = True
+        self,
+        terms: Terms | Wholes,
+        start: Held | None = None,
+        seen: Observer | None = None,
+        *,
+        keep: bool = True,
+        unlikely: Sequence[int] = (),
     ) -> Held | None:
         """The same, after which the model allows only the allocations that are as good."""
         gains = terms if isinstance(terms, np.ndarray) else np.zeros(max(terms, default=-1) + 1, dtype=object)
         if not isinstance(terms, np.ndarray):
             gains[list(terms)] = list(terms.values())
-        point = keep_best(self, gains, self._point(start), self._listener(seen), keep=keep)
+        point = keep_best(self, gains, self._point(start), self._listener(seen), keep=keep, unlikely=unlikely)
         held = self._allocation(point)
         if not self.exhaustive or (held is None) != (point is None):
             raise UnsettledError

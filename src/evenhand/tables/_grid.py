@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cache
 from itertools import islice, pairwise
 from typing import Any, Unpack
 
@@ -146,7 +147,8 @@ def _from_rows(header: Sequence[str], rows: Iterable[Record], **facts: Any) -> G
     records = list(islice(rows, most + 1))
     if len(records) > most:
         raise InputError(msg("The table has more than the limit of {n} cells.", n=limits.GRID_CELLS))
-    cells = tuple(tuple(map(clean, cells)) for _, cells in records)
+    cleaned = cache(clean)
+    cells = tuple(tuple(map(cleaned, cells)) for _, cells in records)
     return Grid(header=tuple(header), rows=cells, lines=tuple(line for line, _ in records), **facts)
 
 

@@ -112,11 +112,10 @@ def _arranged(grid: Grid, *, person: str | None, ignore: Sequence[str], long: bo
     spare = sorted((at for at in answers if holdings[at]), key=lambda at: holdings[at] == "id")
     spare = sorted(spare[: max(len(answers) - 2, 0)] if long else spare)
     answers = [at for at in answers if at not in spare]
-    names = [" ".join(filter(None, (cells[at] for at in naming))) for cells in grid.rows]
-    rows = tuple(
-        (name, *(cells[at] for at in answers)) if naming else tuple(cells[at] for at in answers)
-        for name, cells in zip(names, grid.rows, strict=True)
-    )
+    names = [[cells[at] for cells in grid.rows] for at in naming]
+    if len(names) > 1:
+        names = [[" ".join(filter(None, parts)) for parts in zip(*names, strict=True)]]
+    rows = tuple(zip(*names, *(columns[at] for at in answers), strict=True))
     notes = grid.notes
     if spare:
         left_out = [grid.header[at] for at in spare]

@@ -92,13 +92,12 @@ def _all_seats(instance: Instance, person: int, cap: int | None = None) -> int:
     return sum(map(operator.mul, seats, values if cap is None else [min(value, cap) for value in values]))
 
 
-def _floors(instance: Instance, person: int, value: int | Fraction) -> list[int]:
-    """What each bundle must be worth to the person for the split to beat this value."""
+def _floors(instance: Instance, person: int, value: int | Fraction) -> dict[int, int]:
+    """What a bundle must be worth to the person for the split to beat this value, by its entitlement."""
     step = math.gcd(*instance.ranked_values[person]) or 1
-    floors = {
-        weight: (value * weight // (instance.weights[person] * step) + 1) * step for weight in {*instance.weights}
+    return {
+        weight: (value * weight // (instance.weights[person] * step) + 1) * step for weight in instance.weight_counts
     }
-    return list(map(floors.__getitem__, instance.weights))
 
 
 def _out_of_reach(instance: Instance, person: int, value: int | Fraction, clock: Clock) -> bool:
@@ -107,7 +106,8 @@ def _out_of_reach(instance: Instance, person: int, value: int | Fraction, clock:
         return True
     clock.tick()
     floors = _floors(instance, person, value)
-    if _all_seats(instance, person, needed := max(floors)) < sum(floors):
+    total = sum(floors[weight] * people for weight, people in instance.weight_counts.items())
+    if _all_seats(instance, person, needed := max(floors.values())) < total:
         return True
     return instance.constrained and instance.best_alone(person, clock) < needed
 
@@ -146,7 +146,7 @@ def _solved_split(instance: Instance, person: int, value: int | Fraction, clock:
     if _out_of_reach(instance, person, value, clock):
         return None
     copies = replace(instance.with_people([person] * len(instance.people)), weights=instance.weights)
-    floors = _floors(instance, person, value)
+    floors = list(map(_floors(instance, person, value).__getitem__, instance.weights))
     for evener in even_out(copies, _greedy_split(instance, person, value, clock), clock):
         if _guarantee(instance, person, evener) > value:
             return evener

@@ -9,6 +9,7 @@ from typing import Any, cast
 import numpy as np
 
 from evenhand.errors import InputError, suggestion
+from evenhand.goods._instance import in_order
 from evenhand.goods._pairs import Pairs
 from evenhand.goods._places.answers import Answers, Choice, from_data
 from evenhand.goods._places.preflib import from_preflib
@@ -16,7 +17,7 @@ from evenhand.goods._places.ranking import Ranking
 from evenhand.goods._places.shapes import from_grid
 from evenhand.goods._reading.constraints import Reader
 from evenhand.goods._reading.limits import constrain
-from evenhand.goods._reading.names import Names, distinct, in_order, misspelt
+from evenhand.goods._reading.names import Names, distinct, misspelt
 from evenhand.goods._reading.problem import with_keys
 from evenhand.goods._reading.ranks import is_preflib
 from evenhand.goods._reading.values import Values, check_size

@@ -1,7 +1,7 @@
 """The names of people and goods."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import zip_longest
 from typing import Literal
@@ -90,11 +90,6 @@ def misspelt(first: str, second: str) -> bool:
     # A last letter may be all that tells two places apart.
     changed = one[1:] == other[1:] and len(one) > 1
     return changed or one[1:] == other or one == other[1:] or (one[2:] == other[2:] and one[:2] == other[1::-1])
-
-
-def in_order(names: Iterable[str]) -> list[str]:
-    """Sorted as a person would, with 9 before 10."""
-    return sorted(names, key=lambda name: (re.sub(r"\d+", lambda digits: digits[0].zfill(12), fold(name)), name))
 
 
 def distinct(names: Sequence[str], place: Callable[[int], Message]) -> tuple[str, ...]:

@@ -32,6 +32,8 @@ class Order:
         Suksompong and Zick 2021), and the round only breaks ties.
         """
         period = math.lcm(*weights)
+        if period == 1:
+            return self._rounds(active)
 
         def schedule(place: int, person: int) -> Iterator[tuple[int, int, int]]:
             step = period // weights[person]
@@ -42,6 +44,12 @@ class Order:
                 yield turn * step, -place if backwards else place, person
 
         return (person for _, _, person in heapq.merge(*itertools.starmap(schedule, enumerate(self.round))))
+
+    def _rounds(self, active: Callable[[int], bool]) -> Iterator[int]:
+        people = list(self.round)
+        while people:
+            yield from filter(active, people)
+            people = list(filter(active, people))[:: -1 if self.snake else 1]
 
 
 class Draft:

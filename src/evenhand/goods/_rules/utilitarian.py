@@ -7,9 +7,14 @@ import numpy as np
 from evenhand.goods._clock import UnsettledError
 from evenhand.goods._instance import Held, Instance
 from evenhand.goods._model import Model, Observer
+from evenhand.goods._pairs import Counts, Pairs
 from evenhand.goods._rules.picking import poorest_first
 from evenhand.goods._rules.search import Search
 from evenhand.goods._rules.ties import settle_ties
+
+# In a large problem, the first prices come from this many of the keenest people for each seat.
+_FEWEST_SIFTED = 20_000
+_TAKERS_A_SEAT = 3
 
 
 def utilitarian(search: Search) -> None:
@@ -40,7 +45,7 @@ def utilitarian(search: Search) -> None:
             if not model.exhaustive:
                 _bound_without_minimums(search, seen)
             with suppress(UnsettledError):
-                model.keep_best(model.pairs.values, search.held, seen, keep=False)
+                model.keep_best(model.pairs.values, search.held, seen, keep=False, unlikely=_unlikely(model))
                 ceiling = total(instance, search.held)
             if total(instance, search.held) < ceiling:
                 search.too_large = not model.exhaustive and bool(search.clock.left)
@@ -52,11 +57,28 @@ def utilitarian(search: Search) -> None:
 def keenest_first(instance: Instance) -> Held:
     """Give each good's seats to those who value it most. Loads and clashes are ignored, so no total is larger."""
     wants = instance.wants
-    order = np.argsort(-wants.values, kind="stable")
-    order = order[np.argsort(wants.goods[order], kind="stable")]
-    goods, chosen = wants.goods[order], np.zeros(len(wants), dtype=np.bool_)
-    chosen[order] = np.arange(len(goods)) - goods.searchsorted(goods) < instance.seats[goods]
-    return wants.flags(chosen)
+    return wants.flags(_keener(wants) < instance.seats[wants.goods])
+
+
+def _keener(pairs: Pairs) -> Counts:
+    """For each pair, how many people come before it for its good: the keener, and of equals the earlier."""
+    order = np.argsort(-pairs.values, kind="stable")
+    order = order[np.argsort(pairs.goods[order], kind="stable")]
+    goods, before = pairs.goods[order], np.zeros(len(pairs), dtype=np.int64)
+    before[order] = np.arange(len(goods)) - goods.searchsorted(goods)
+    return before
+
+
+def _unlikely(model: Model) -> list[int]:
+    """The pairs that are far down the queue for their good. Most pairs are, where a few goods are very popular."""
+    instance, pairs = model.instance, model.pairs
+    if len(pairs) < _FEWEST_SIFTED or instance.has_minimums:
+        return []
+    # Those who rate a good as highly stand in a new order in each queue, so that the same few do not head them all.
+    lots = np.random.default_rng(0).permutation(len(pairs))
+    shuffled = Pairs(pairs.shape, pairs.people[lots], pairs.goods[lots], pairs.values[lots])
+    far = lots[_keener(shuffled) >= _TAKERS_A_SEAT * instance.seats[shuffled.goods]]
+    return far.tolist() if 3 * len(far) > len(pairs) else []
 
 
 def total(instance: Instance, held: Held) -> int:
