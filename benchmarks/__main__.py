@@ -8,6 +8,7 @@ from pathlib import Path
 
 BENCHMARKS = (
     "audit",
+    "reading",
     "report",
     "scale",
     "explain",

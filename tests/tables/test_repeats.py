@@ -96,6 +96,21 @@ def test_the_sweep_is_the_audit_at_each_threshold():
         assert step.criteria["equalized_odds"].high == pytest.approx(audited.criteria["equalized_odds"].high)
 
 
+def test_forty_patients_are_not_a_thousand(shared):
+    path, options = shared / "cases" / "visits.csv", {"groups": "group", "flagged": "flagged"}
+    with pytest.raises(InputError, match="1,000 rows have only 40 ids"):
+        evenhand.audit(path, **options)
+    assert evenhand.audit(path, id="patient_id", **options).verdict("demographic_parity") == "inconclusive"
+
+
+def test_a_monitor_raises_no_alarm_over_a_few_people():
+    rows = {"id": np.arange(1000) // 25, "g": ["a"] * 1000, "day": np.repeat(["2026-01-05", "2026-01-12"], 500)}
+    rows["d"] = np.repeat([1, 0, 1, 0], [325, 175, 200, 300])
+    options = {"time": "day", "every": "week", "groups": "g", "approved": "d"}
+    assert evenhand.monitor(rows, insist=True, **options).alarms
+    assert not evenhand.monitor(rows, id="id", **options).alarms
+
+
 def test_an_id_that_repeats_is_seen_in_every_engine(engine, count):
     with pytest.raises(InputError, match="“id” repeats"):
         count(engine(visits()), score="s", approve_at=0.5)

@@ -60,6 +60,11 @@ def test_what_does_not_add_up_is_refused(write, table, options, said):
         )
 
 
+def test_the_summary_names_the_rest_of_a_total(write):
+    result = evenhand.audit(write(APPLICANTS), groups="sex", approved_counts="Selected", total_count="Applicants")
+    assert "Applicants − Selected" in " ".join(result.summary().split())
+
+
 def test_a_table_of_people_gets_no_such_offer(write, run):
     assert (
         "side by side" not in run("audit", write("sex,age,income\nF,30,100\nF,41,250\nM,52,90\n"), "--group", "sex").err

@@ -81,7 +81,8 @@ def count_side_by_side(parts: Sequence[Part], spec: CountSpec, columns: SideBySi
 
     def as_read(yes: Sequence[str]) -> YesNo:
         no = [name for name, _ in named if parts[0].index(name) not in map(parts[0].index, yes)]
-        return YesNo(" + ".join(spelled(yes)), yes=spelled(yes), no=spelled(no), side_by_side=True)
+        rest = (" − ".join(spelled([columns.total, *yes])),) if columns.total else spelled(no)
+        return YesNo(" + ".join(spelled(yes)), yes=spelled(yes), no=rest, side_by_side=True)
 
     return CountTable.from_rows(
         groups=keys[:groups],
