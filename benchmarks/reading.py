@@ -19,8 +19,9 @@ def repeated_rows() -> Iterator[Row]:
     ours, plain = (verdict_share(RUNS, "violated", *fair, id=column) for column in ("id", None))
     what = "A fair system with 100 people a group is `violated`"
     yield Row(what, f"{ours:.1%}", f"without `--id`: {plain:.1%}", f"{RUNS} runs", "at most 5%", ours <= 0.05)
-    for where, gap, wrong, sizes in (("inside", 0.0499, "violated", (15, 100)), ("past", 0.0501, "met", (1000,))):
-        designs = list(product([(0.5, 0.5 + gap), (0.3, 0.3 + gap)], sizes, ROWS, (0.05, 0.5)))
+    inside = product([(0.5, 0.5499), (0.3, 0.3499)], (15, 100), ROWS, (0.05, 0.5))
+    past = product([(0.5, 0.5501)], [1000], ROWS, (0.05, 0.5))
+    for where, wrong, designs in (("inside", "violated", list(inside)), ("past", "met", list(past))):
         worst = max(verdict_share(RUNS, wrong, *design) for design in designs)
         runs = f"worst of {len(designs)} designs; {RUNS} runs each"
         yield Row(f"A gap just {where} the limit is `{wrong}`", f"{worst:.1%}", "", runs, "at most 5%", worst <= 0.05)

@@ -25,6 +25,7 @@ def paired(
     to agree, which can only widen an interval.
     """
     assert table.repeats
+    assert table.pool is not None
     repeats, pool, groups = table.repeats, table.pool, int(group.max()) + 1
     first, second, pools = repeats.first, repeats.second, len(repeats.weight)
     share = np.nan_to_num(divide(table.weight, repeats.weight[pool]))
@@ -60,7 +61,7 @@ def clustered_size(
     freedom = np.maximum(persons - 1, 1)
     # Student's t in place of the normal, and the variance's own bias.
     penalty = (critical_z(0.05) / special().stdtrit(freedom, 0.975)) ** 2 * freedom / (freedom + 1)
-    return np.maximum(penalty * effective_size(weight, squared + correlation * pairs), persons)
+    return np.asarray(np.maximum(penalty * effective_size(weight, squared + correlation * pairs), persons))
 
 
 def share_size(weight: Floats, squared: Floats, pairs: Floats) -> Floats:

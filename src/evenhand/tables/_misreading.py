@@ -243,6 +243,7 @@ def _unseen(reading: Reading) -> Mask | None:
         return None
     outcome, known = reading.outcome, reading.outcome != UNKNOWN
     favour = None if reading.score is None else reading.score * (-reading.sign if reading.flags else reading.sign)
+    refused: Mask
     if reading.decision is not None:
         refused = known & (reading.decision == reading.flags)
         if _ends_abruptly(reading, refused, known & ~refused, favour):
@@ -250,7 +251,8 @@ def _unseen(reading: Reading) -> Mask | None:
     if favour is None or reading.decision_column:
         return None
     # The scores may have been cut elsewhere, when the outcomes arose.
-    refused = known & (favour < max(favour.min(where=outcome == value, initial=np.inf) for value in (0, 1)))
+    cut = max(float(favour.min(where=outcome == value, initial=np.inf)) for value in (0, 1))
+    refused = known & (favour < cut)
     several = refused.any() and not _is_constant(favour[refused])
     return refused if several and _ends_abruptly(reading, refused, known & ~refused, favour) else None
 
@@ -277,7 +279,7 @@ def _ends_abruptly(reading: Reading, refused: Mask, others: Mask, favour: Floats
             return False
     # A good score has a long run of one outcome too, but it fades into the other gradually.
     nearest = np.argsort(favour[others], kind="stable")
-    count = np.searchsorted(people[nearest].cumsum(), 30 * reading.rows_per_person)
+    count = int(np.searchsorted(people[nearest].cumsum(), 30 * reading.rows_per_person))
     near = favour[others] <= favour[others][nearest[min(count, len(nearest) - 1)]]
     rate = np.average(differs[near], weights=people[near])
     return bool((1 - rate) ** min(size, 50) < 1e-3 if reading.decision_column else rate >= 0.4)

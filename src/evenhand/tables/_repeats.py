@@ -1,8 +1,10 @@
 """A further pass, for a table in which a person has several rows: the sums over every two rows of one person."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg, msgn
@@ -39,7 +41,7 @@ def with_repeats(table: CountTable, scan: Scan, tally: Entries, meaning: Meaning
     def splits(of: Scan, found: Entries, read: Meaning, among: Mask) -> list[tuple[Integers, int]]:
         answers = [(values + 1, 3) for values in (read.decision, read.outcome) if values is not None]
         run = [(np.searchsorted(cuts, found.low[of.score], "right"), len(cuts) + 1)] if of.score else []
-        every = [*by_keys(read.keys, read.codes), *answers, *run]
+        every: list[tuple[NDArray[Any], int]] = [*by_keys(read.keys, read.codes), *answers, *run]
         return [(codes[among].astype(np.int64), size) for codes, size in every]
 
     both = zip(splits(scan, tally, meaning, cells), splits(again, entries, theirs, used), strict=True)
