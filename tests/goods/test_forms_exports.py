@@ -21,6 +21,8 @@ def read(source, **options):
     ("text", "options"),
     [
         ("Name,Student ID,Robots,Compilers\nS1,2041877,5,1\nS2,2041901,2,4", {}),
+        ("Robots,Compilers,Person\n5,1,S1\n2,4,S2", {}),
+        (",name,Robots,Compilers\n0,S1,5,1\n1,S2,2,4", {}),
         ("student_id,Robots,Compilers,Full name\n2041877,5,1,S1\n2041901,2,4,S2", {}),
         ("Name,Robots,Compilers,Phone,ZIP code\nS1,5,1,5321234567,34000\nS2,2,4,5327654321,06100", {}),
         (

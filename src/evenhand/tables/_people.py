@@ -11,7 +11,7 @@ from typing import Any, Unpack
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.tables import Grid, Pasted, ReadOptions, fold, is_number, parse_json, read_grid, read_json
-from evenhand.tables._headings import Holding, holding
+from evenhand.tables._headings import Holding, heading_words, holding
 from evenhand.tables._spec import several
 
 _NAMES_A_PERSON = re.compile(
@@ -101,6 +101,11 @@ def _arranged(grid: Grid, *, person: str | None, ignore: Sequence[str], long: bo
         # A painting may be called “Student”.
         if holdings[at] in ("name", "first name", "surname") and at and any(map(is_number, cells)):
             holdings[at] = None
+    named = [at for at, cells in columns.items() if holdings[at] == "name" and any(cells)]
+    # A first column of bare numbers names the people only if no other column does.
+    if named and not long and 0 in columns and not holdings[0] and all(map(is_number, columns[0])):
+        holdings[0] = "id" if _NAMES_A_PERSON.search(heading_words(grid.header[0])) else None
+        person = person or grid.header[named[0]]
     if person is not None:
         naming = [grid.column(person, field="person")]
     elif not (naming := _naming(columns, holdings, long=long)) and (needs_names or not columns):
