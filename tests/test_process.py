@@ -40,7 +40,7 @@ def test_a_file_name_from_an_old_archive_is_read_and_reported(tmp_path):
     table = tmp_path / os.fsdecode("başvuru.csv".encode("cp1254"))
     table.symlink_to(AUDIT[1])
     assert evenhand("audit", table, *AUDIT[2:], "--report", tmp_path / "r.html", stdout=subprocess.DEVNULL) == (0, "")
-    assert "vuru.csv · 3,000 people" in (tmp_path / "r.html").read_text(encoding="utf-8")
+    assert "3,000 people in ba\\udcfevuru.csv" in (tmp_path / "r.html").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("error", [MemoryError(), KeyError("lost"), PermissionError(13, "Denied"), SystemExit(0)])
