@@ -1,12 +1,14 @@
 import itertools
 import math
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import highspy
 import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from evenhand.solver import Basis, Program, solve
+from evenhand.solver import Basis, Program, _highs, solve
 
 
 def knapsack(seed, size=10):
@@ -66,3 +68,19 @@ def test_interrupt_stops_the_solver_and_is_raised():
 
     with pytest.raises(KeyboardInterrupt):
         solve(market_split(), watch=press_control_c)
+
+
+def test_limit_and_interrupt_hold_when_highs_does_not_return(monkeypatch):
+    def press_control_c(best, bound):
+        raise KeyboardInterrupt
+
+    released = threading.Event()
+    monkeypatch.setattr(highspy.Highs, "run", lambda _: released.wait())
+    monkeypatch.setattr(_highs, "_GRACE_SECONDS", 0)
+    try:
+        found = solve(knapsack(0), time_limit=0)
+        assert (found.status, found.x, found.bound) == ("stopped", None, math.inf)
+        with pytest.raises(KeyboardInterrupt):
+            solve(knapsack(0), watch=press_control_c)
+    finally:
+        released.set()

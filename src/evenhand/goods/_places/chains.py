@@ -13,7 +13,7 @@ from evenhand.goods._places.merit import Merit
 
 
 class Chains:
-    """Its network holds an optimal assignment, in which no circle of moves gains anything."""
+    """The assignment must be optimal, so that no circle of moves gains anything. That is confirmed here."""
 
     def __init__(self, merit: Merit, held: Held, clock: Clock) -> None:
         instance = merit.ranking.instance
@@ -31,14 +31,10 @@ class Chains:
                 return merit.for_a_person * placing * (1 if low == after else -1)
             return int(gains[low][high - network.first_good]) * (1 if low == node else -1)
 
-        # After a start that was only nearly the best, circles that gain are followed until none is left.
-        everywhere = dict.fromkeys(range(network.root + 1), 0)
-        while True:
-            self._moves = network.weighed(gain)
-            self._chains = best_chains(self._moves, everywhere, add, clock)
-            if not self._chains.circle:
-                break
-            network.follow(self._chains.circle)
+        self._moves = network.weighed(gain)
+        self._chains = best_chains(self._moves, dict.fromkeys(range(network.root + 1), 0), add, clock)
+        if self._chains.circle:
+            raise AssertionError("A circle of moves improves an assignment that was proved optimal.")
 
     def tied_pairs(self) -> set[tuple[int, int]]:
         """The pairs of person and good that some equally good assignment has, and this one has not."""

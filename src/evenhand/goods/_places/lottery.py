@@ -15,7 +15,7 @@ def lottery(ranking: Ranking, clock: Clock, start: Held | None = None) -> tuple[
     """The assignment, for people who are in the order drawn, and whether every refusal of a pick was proved.
 
     Somebody who takes one place and ranks several alike is promised one of those, and may yet be moved among them
-    for a later person's sake (Svensson 1994). So no seat is wasted on a tie.
+    for a later person's sake. So no seat is wasted on a tie.
     """
     instance = ranking.instance
     completion = Completion(instance, legal_start(instance, clock) if start is None else start, clock)

@@ -52,7 +52,7 @@ def from_grid(grid: Grid, grades: Sequence[str], *, long: bool, sure_of_rows: bo
 def _answers(grid: Grid, used: Sequence[int], scale: Scale | None = None) -> Answers:
     answers = Answers([cells[0] for cells in grid.rows], [], grid.place, notes=list(grid.notes))
     if others := [name for at, name in enumerate(grid.header) if at and at not in used]:
-        answers.notes.append(msg("Left out {names:q}, which hold no choices.", names=others))
+        answers.notes.append(msg("Not read as choices: {names:q}.", names=others))
     if scale:
         answers.grades, answers.refusal = scale.grades, scale.refusal
     return answers
