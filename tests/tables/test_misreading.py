@@ -116,6 +116,10 @@ def test_a_good_score_keeps_its_run_of_one_outcome(count, strength):
             ).notes
 
 
+def test_a_small_table_with_an_excellent_score_keeps_its_outcomes(count):
+    assert not any(count(loans(100, 5, seed), score="s", approve_at=0.5, outcome="y").notes for seed in range(40))
+
+
 def test_ticks_and_blanks(write):
     options = {"groups": "sex", "approved": "status=Hired", "count": "n"}
     with pytest.raises(InputError, match="only one answer and empty cells"):

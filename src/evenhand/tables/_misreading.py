@@ -23,6 +23,8 @@ from evenhand.tables._values import TRUTH
 
 #: Fewer people than this may all be alike by chance.
 _SEVERAL = 20
+#: Where more people than this should have had the other outcome and none did, it was not theirs to have.
+_FORESEEN = 12
 #: Entries enough to see which way an outcome runs.
 _SAMPLE = 200_000
 #: An outcome runs clearly against its predictor where Goodman and Kruskal's gamma is below minus this, which is an
@@ -282,7 +284,29 @@ def _ends_abruptly(reading: Reading, refused: Mask, others: Mask, favour: Floats
     count = int(np.searchsorted(people[nearest].cumsum(), 30 * reading.rows_per_person))
     near = favour[others] <= favour[others][nearest[min(count, len(nearest) - 1)]]
     rate = np.average(differs[near], weights=people[near])
-    return bool((1 - rate) ** min(size, 50) < 1e-3 if reading.decision_column else rate >= 0.4)
+    if not ((1 - rate) ** min(size, 50) < 1e-3 if reading.decision_column else rate >= 0.4):
+        return False
+    return _foreseen(reading, refused, others, differs, favour) > _FORESEEN
+
+
+def _foreseen(reading: Reading, refused: Mask, others: Mask, differs: Mask, favour: Floats) -> float:
+    """How many of the refused would have had the other outcome, by a logistic curve through everybody else."""
+    from scipy.special import expit, ndtri
+
+    people = reading.people / reading.rows_per_person
+    _, level = np.unique(favour, return_inverse=True)
+    sizes = np.bincount(level, people)
+    # Normal scores, so that the score's own scale does not matter.
+    terms = np.column_stack(
+        [np.ones(len(sizes)), ndtri(((sizes.cumsum() - sizes / 2) / sizes.sum()).clip(1e-9, 1 - 1e-9))]
+    )
+    seen, hits = (add_up(level[others], people[others] * among, len(sizes)) for among in (1, differs))
+    slopes, ridge = np.zeros(2), 0.01
+    for _ in range(25):
+        chance = expit(terms @ slopes)
+        curvature = (terms.T * seen * chance * (1 - chance)) @ terms + ridge * np.eye(2)
+        slopes += np.linalg.solve(curvature, terms.T @ (hits - seen * chance) - ridge * slopes).clip(-2, 2)
+    return float(people[refused] @ expit(terms @ slopes)[level[refused]])
 
 
 def _contrary(reading: Reading) -> Iterator[InputError]:
