@@ -22,7 +22,7 @@ from evenhand.reports.document import (
 )
 
 #: Past so many letters, page one is printed in smaller type.
-_SMALLER_TYPE = ((3000, "crowded"), (1900, "full"))
+_SMALLER_TYPE = ((2500, "crowded"), (1900, "full"))
 
 
 @dataclass(frozen=True)

@@ -163,7 +163,7 @@ def title(view: BreakdownView, finding: Finding) -> str:
     return t("The score is harsher on {a:q} people than on {b:q} people.", **names)
 
 
-def _figures(view: BreakdownView, gap: Gap) -> tuple[str, str]:
+def figures(view: BreakdownView, gap: Gap) -> tuple[str, str]:
     own, other = (as_told(view, gap.measure, figure) for figure in (gap.own, gap.other))
     if isinstance(own, Rate) and isinstance(other, Rate):
         return view.rates(own, other)
@@ -177,7 +177,7 @@ def _decimals(view: BreakdownView) -> int:
 
 def _gap_sentences(view: BreakdownView, finding: Finding, gap: Gap) -> list[str]:
     t, names, telling = view.t, _names(view, finding), _telling(view, gap.measure)
-    p, q = _figures(view, gap)
+    p, q = figures(view, gap)
     if telling is None:
         return [
             t("{rate}: {p} for {a:q} and {q} for {b:q}.", rate=heading(view, gap.measure, gap.band), p=p, q=q, **names)
@@ -255,7 +255,7 @@ def in_full(view: BreakdownView, finding: Finding) -> Section:
         apart = low if gap.difference.low == gap.difference.high else t("{first} to {last}", first=low, last=high)
         return [
             heading(view, gap.measure, gap.band),
-            *_figures(view, gap),
+            *figures(view, gap),
             Noted(apart, t("percentage points") if isinstance(gap.own, Rate) else ""),
             t.number(gap.people),
             ", ".join(t(CRITERION_NAMES[name]) for name in gap.criteria),
@@ -287,7 +287,7 @@ def chart(view: BreakdownView, finding: Finding | None) -> Intervals | None:
         labels, tone = groups[index].group, "bad" if finding and finding.verdict == "violated" else "unsure"
         paired = finding.gaps if finding and labels in (finding.group, finding.against) else ()
         # A bar is labelled as its sentence is.
-        texts = [_figures(view, gap)[labels != finding.group] for gap in paired if finding and gap.measure == measure]
+        texts = [figures(view, gap)[labels != finding.group] for gap in paired if finding and gap.measure == measure]
         text = texts[0] if texts else view.percents(rate.value, None)[0]
         low, high = (None, None) if view.audit.settings.exact else (rate.low, rate.high)
         if finding and labels == finding.group:

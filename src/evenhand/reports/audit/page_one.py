@@ -1,5 +1,6 @@
 """Page one of an audit, for somebody who has never heard of a false positive rate."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from evenhand.auditing import CRITERIA, Audit, CriterionName, Finding, GroupAudit, Rate, Reason, worst
@@ -14,6 +15,7 @@ from evenhand.reports.document import Callout, Paragraph, Tone
 from evenhand.reports.form import Brief
 from evenhand.reports.words import (
     CRITERION_NAMES,
+    LEFT_OUT_REASONS,
     REASONS,
     VERDICT_NAMES,
     condition,
@@ -21,7 +23,7 @@ from evenhand.reports.words import (
     positive_decision,
     rows_sentence,
 )
-from evenhand.tables import UNKNOWN
+from evenhand.tables import UNKNOWN, LeftOutReason
 
 _MOST_TOLD = 3
 _MOST_NAMED = 4
@@ -46,7 +48,7 @@ def brief(audit: Audit, handover: Handover, t: Translator) -> Brief:
             *_also([each for each in shown.findings if each not in told], views, columns, t),
         ],
         chart=findings.chart(views[lead.by] if lead else columns[0], lead),
-        sureness=list(_sureness(views[lead.by] if lead else columns[0], lead, len(told))),
+        sureness=list(_sureness(views[lead.by] if lead else columns[0], lead)),
         unjudged=[*_unjudged(list(views.values()), t), *_left_out(columns, t), *withheld_sentences(handover, t)],
         required=gate_sentences(shown, t),
         next_step=next_step(audit, t),
@@ -112,7 +114,11 @@ def _subject(columns: Sequence[BreakdownView], t: Translator) -> Iterator[str]:
     if table.weight_column:
         yield t("Rates are weighted by {column:q}.", column=view.names.column(table.weight_column))
     if (rows := view.audit.rows) and rows.used < rows.read:
-        yield rows_sentence(rows, t)
+        left: Counter[LeftOutReason] = Counter()
+        for each in rows.left_out:
+            left[each.reason] += each.people
+        reasons = [f"{t.number(n)} ({t(LEFT_OUT_REASONS[reason])})" for reason, n in left.items()]
+        yield t("People left out: {reasons}.", reasons=reasons) if table.count_column else rows_sentence(rows, t)
 
 
 def _base_rates(views: dict[tuple[str, ...], BreakdownView], lead: Finding | None) -> Iterator[str]:
@@ -157,7 +163,7 @@ def _also(
         yield from (block.text for block in found if isinstance(block, Paragraph | Callout))
 
 
-def _sureness(view: BreakdownView, lead: Finding | None, told: int) -> Iterator[str]:
+def _sureness(view: BreakdownView, lead: Finding | None) -> Iterator[str]:
     t, settings = view.t, view.audit.settings
     if settings.exact:
         yield t("These are exact counts, which speak for the people in this table alone.")
@@ -167,10 +173,10 @@ def _sureness(view: BreakdownView, lead: Finding | None, told: int) -> Iterator[
         extent = t("{first} to {last}", first=low, last=high)
         extent = t("{gap} percentage points", gap=extent) if isinstance(gap.own, Rate) else extent
         if lead.verdict == "violated":
-            if told > 1 or len(findings.told_gaps(lead)) > 1:
-                yield t("This is more than chance. The first gap is very likely {extent}.", extent=extent)
-            else:
-                yield t("This is more than chance. The gap is very likely {extent}.", extent=extent)
+            p, q = findings.figures(view, gap)
+            yield t(
+                "This is more than chance. The gap ({p} against {q}) is very likely {extent}.", p=p, q=q, extent=extent
+            )
         elif (gap.difference.low or 0) > 0:
             yield t("There is a gap, of {extent}, but it may be too small to count.", extent=extent)
         else:

@@ -11,9 +11,13 @@ from evenhand.reports.governance import checklists, law144, plan, withheld
 
 
 def _governed(brief: form.Brief, audit: GovernedAudit, t: Translator) -> form.Brief:
-    first = audit.plan and audit.plan.criterion
+    first, purpose = audit.plan and audit.plan.criterion, audit.answers.get("system.purpose")
     return replace(
         brief,
+        subject=[
+            *([t("The system's purpose: {purpose}", purpose=plan.shortened(purpose))] if purpose else []),
+            *brief.subject,
+        ],
         unjudged=[*brief.unjudged, *law144.doubts(audit, t), *withheld.notice(audit, t)],
         required=[*plan.priority(audit, audit, t), *([] if audit.settings.require == (first,) else brief.required)],
     )
