@@ -31,7 +31,16 @@ def table(cells, columns=("g",)):
 
 
 def audited(cells, columns=("g",), **options):
-    return audit(table(cells, columns), groups=list(columns), approved="d", outcome="y", count="n", **options)
+    return audit(
+        table(cells, columns),
+        groups=list(columns),
+        approved="d",
+        outcome="y",
+        count="n",
+        insist=True,
+        real_outcomes=True,
+        **options,
+    )
 
 
 def everything_published(result):
