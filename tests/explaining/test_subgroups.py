@@ -108,3 +108,13 @@ def test_refusals(options, remedy):
     table = decided(lambda people: 0.5, rows=200)
     with pytest.raises(InputError, match=remedy):
         subgroups(table.assign(repaid=np.where(table.yes, table.age % 2, np.nan)), **options)
+
+
+def test_a_column_that_restates_the_decision_is_named_and_hides_nothing():
+    random = np.random.default_rng(0)
+    region = random.choice(["north", "south"], 1000)
+    score = random.normal(size=1000) - (region == "south")
+    table = {"region": region, "score": score, "status": np.where(score > 0, "in", "out"), "yes": score > 0}
+    found = subgroups(table | {"salary": np.where(score > 0, random.random(1000), np.nan)}, approved="yes")
+    assert (found.settling, found.to_frame().conditions[0][0]["equals"]) == (("score", "status", "salary"), "south")
+    assert "Every decision follows from “score”" in found.summary()

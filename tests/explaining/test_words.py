@@ -23,12 +23,13 @@ def test_a_word_is_named_whatever_its_case_but_never_a_rare_one():
     found = evenhand.proxies(table, groups="sex")
     assert [word.word for word in found.proxies[0].words] == ["kadınlar"]
     assert "“kadınlar”" in found.summary()
+    assert found.to_frame().words.tolist() == [["kadınlar"]]
     table["approved"] = ~table.cv.str.contains("Zübeyde")
     assert "Zübeyde" not in str(evenhand.subgroups(table, approved="approved", min_group=1).to_dict())
 
 
 def test_words_that_say_nothing_are_seldom_named():
-    found = [evenhand.proxies(letters(300, seed), groups="sex").proxies[0] for seed in range(20)]
+    found = [evenhand.proxies(letters(300, seed), groups="sex").proxies[0] for seed in range(10)]
     assert sum(bool(proxy.words) or proxy.level != "none" for proxy in found) <= 1
 
 

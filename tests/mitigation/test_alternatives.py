@@ -137,5 +137,5 @@ def test_stages_are_compared_at_the_share_that_is_really_approved():
     y = (2 * X.skill + 1.2 * X.hours + np.random.default_rng(3).logistic(size=6000) > -5).astype(int)
     found = compare_stages(X, y, sex, estimator=LogisticRegression(), approve_share=0.4)
     assert [trial.approved for trial in found.trials] == pytest.approx([0.4] * 3, abs=0.04)
-    assert found.trials[0].criteria["four_fifths"].value < 0.7
+    assert found.to_frame().four_fifths[0] < 0.7
     assert "is “No mitigation”" not in found.summary()

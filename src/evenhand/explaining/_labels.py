@@ -97,6 +97,19 @@ class LabelCheck(Result):
     def __repr__(self) -> str:
         return self.summary()
 
+    def to_records(self) -> list[dict[str, Any]]:
+        return [
+            dict(zip(self.by, one.group, strict=True))
+            | {"compared": found.column, "n": one.people, "difference": one.difference}
+            | {
+                key: one.gap and getattr(one.gap, name)
+                for key, name in (("gap", "value"), ("low", "low"), ("high", "high"))
+            }
+            for found in (self.measure, self.label)
+            if found
+            for one in found.groups
+        ]
+
     def to_dict(self) -> dict[str, Any]:
         def compared(found: Compared) -> dict[str, Any]:
             groups = [

@@ -58,6 +58,14 @@ class Proxies(Result):
     def __repr__(self) -> str:
         return self.summary()
 
+    def to_records(self) -> list[dict[str, Any]]:
+        areas = [proxy.alone.auc if proxy.alone else Estimate() for proxy in self.proxies]
+        return [
+            {"column": proxy.column, "level": proxy.level, "auc": auc.value, "low": auc.low, "high": auc.high}
+            | {"words": [one.word for one in proxy.words]}
+            for proxy, auc in zip(self.proxies, areas, strict=True)
+        ]
+
     def to_dict(self) -> dict[str, Any]:
         def strength(found: Strength | None) -> dict[str, Any]:
             by_group = zip(self.groups, found.by_group, strict=True) if found else ()

@@ -9,7 +9,7 @@ import numpy as np
 from evenhand.auditing import AuditSettings, Estimate, Rate, Tally, rate_kinds, shares, slot_of
 from evenhand.errors import InputError, suggestion
 from evenhand.explaining._arrays import Indices, Mask, renumbered
-from evenhand.explaining._columns import Column, Names, feature_columns
+from evenhand.explaining._columns import Column, Names, as_numbers, feature_columns
 from evenhand.explaining._conditions import Condition, Cut, word_cuts
 from evenhand.explaining._identifiers import identifier_columns
 from evenhand.explaining._people import People, Source
@@ -24,6 +24,7 @@ SearchedRate = Literal["selection", "tpr", "fpr", "fnr", "ppv", "npv", "accuracy
 
 MOST_CONDITIONS = 3
 _MOST_PROPOSED = 10
+_FEW_VALUES = 20
 #: Two subgroups are near-duplicates if they share more than this part of their joint members.
 _OVERLAP = 0.5
 
@@ -55,6 +56,8 @@ class Subgroups(Result):
     #: The columns that were searched, and how many subgroups the search put forward.
     columns: tuple[str, ...]
     proposed: int
+    #: Columns that alone settle every decision, as the score behind it does. They would hide all else, so are left out.
+    settling: tuple[str, ...]
     depth: int
     #: The people in the confirming half.
     held_out: int
@@ -66,6 +69,20 @@ class Subgroups(Result):
     def __repr__(self) -> str:
         return self.summary()
 
+    def to_records(self) -> list[dict[str, Any]]:
+        return [
+            {
+                "conditions": [condition.to_dict() for condition in found.conditions],
+                "n": found.people,
+                "rate": found.rate.value,
+                "others": found.others.value,
+                "gap": found.gap.value,
+                "low": found.gap.low,
+                "high": found.gap.high,
+            }
+            for found in self.subgroups
+        ]
+
     def to_dict(self) -> dict[str, Any]:
         return {
             "format": "evenhand.subgroups/1",
@@ -73,6 +90,7 @@ class Subgroups(Result):
             "direction": self.direction,
             "worse": "higher" if self.higher_is_worse else "lower",
             "columns": list(self.columns),
+            "settling": list(self.settling),
             "depth": self.depth,
             "tolerance": self.settings.tolerance,
             "confidence": self.settings.confidence,
@@ -127,6 +145,7 @@ def subgroups(
     people.read_dates_as_years()
     if id is not None:
         people.keep_one_row_each(people.rows.texts[id])
+    settling = [] if spec.groups else _settling(people.rows, ignore)
     counted, among = _rate_of_rows(people.rows, rate)
     people.keep(among, msg("not part of this rate"))
     counted = counted[among]
@@ -139,7 +158,7 @@ def subgroups(
             ),
             "min_group",
         )
-    columns = _searchable(people, ignore, named=bool(spec.groups))
+    columns = _searchable(people, [*several(ignore), *settling], named=bool(spec.groups))
 
     # More of the positive decision is worse if it is a flag; more right answers are always better.
     higher_is_worse = {"selection": spec.flags, "tpr": spec.flags, "fpr": spec.flags, "fnr": not spec.flags}.get(
@@ -178,6 +197,7 @@ def subgroups(
         higher_is_worse=higher_is_worse,
         overall=rate_of(np.arange(len(counted))),
         columns=tuple(column.column for column in columns),
+        settling=tuple(settling),
         proposed=len(rules),
         depth=depth,
         held_out=len(held_out),
@@ -218,6 +238,30 @@ def _searchable(people: People, ignore: Names, named: bool) -> list[Column]:
     if identifiers:
         people.notes.append(msg("Not searched, since they only tell rows apart: {names:q}.", names=identifiers))
     return feature_columns(people.rows, [*several(ignore), *identifiers])
+
+
+def _settling(rows: Rows, ignore: Names) -> list[str]:
+    """The columns that give every decision by one cut or by a few values, unless nothing else is left to search."""
+    assert rows.decision is not None
+    positive = rows.decision == 1
+
+    def settles(column: Column) -> bool:
+        values = as_numbers(column)
+        yes, no = np.unique(values[positive]), np.unique(values[~positive])
+        if len(yes) + len(no) <= _FEW_VALUES:
+            # An empty cell is a value here: a start date may be filled in only for those who were hired.
+            return not len(np.intersect1d(np.nan_to_num(yes, nan=np.inf), np.nan_to_num(no, nan=np.inf)))
+        if any(np.isnan(one).all() and not np.isnan(other).any() for one, other in ((yes, no), (no, yes))):
+            return True
+        return not isinstance(column, Category) and bool(yes.min() > no.max() or no.min() > yes.max())
+
+    if positive.all() or not positive.any():
+        return []
+    columns = feature_columns(rows, ignore)
+    found = [column.column for column in columns if settles(column)]
+    identifiers = identifier_columns(rows, ignore) if found else []
+    others = {column.column for column in columns} - {*found, *identifiers}
+    return [name for name in found if name not in identifiers] if others else []
 
 
 def _is_all_prose(column: Column) -> bool:

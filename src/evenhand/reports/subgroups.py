@@ -106,6 +106,15 @@ def _points(share: float | None, t: Translator, decimals: int = 0) -> str:
 
 
 def _findings(result: Subgroups, t: Translator) -> list[doc.Block]:
+    settling = t(
+        "Every decision follows from {names:or} alone, so the search is of the other columns. Unless that is the score "
+        "or a record of the decision, it is the main finding.",
+        names=result.settling,
+    )
+    return [*([doc.Callout(settling, "unsure")] if result.settling else []), *_confirmed(result, t)]
+
+
+def _confirmed(result: Subgroups, t: Translator) -> list[doc.Block]:
     values = {"meaning": _MEANINGS[result.rate, result.direction], "overall": result.overall.value}
     if result.higher_is_worse:
         rate = t("The rate is {meaning}: {overall:.0%} overall, and higher is worse.", **values)

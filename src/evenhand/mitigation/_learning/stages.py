@@ -62,6 +62,13 @@ class StageComparison(Result):
     #: Why the thresholds had to be fitted in sample, if they had.
     too_few: Message | None
 
+    def to_records(self) -> list[dict[str, Any]]:
+        return [
+            {"method": trial.method, "approved": trial.approved, "accuracy": trial.accuracy}
+            | {name: found.value for name, found in trial.criteria.items()}
+            for trial in self.trials
+        ]
+
     def to_dict(self) -> dict[str, Any]:
         return {
             "format": "evenhand.stages/1",
@@ -103,12 +110,37 @@ def compare_stages(
 ) -> StageComparison:
     """Train a plain model and each kind of mitigation on one part of the data, and judge them all on the rest.
 
-    Without an ``estimator``, logistic regression is used, and `FairLogisticRegression` is tried too. Where the data
-    is too thin for the thresholds' promise, they are fitted in sample, and the result says so. ``direction`` is
-    ``approve`` if the second class is good for the person and ``flag`` if it is bad; equal opportunity requires it.
+    Where the data is too thin for the thresholds' promise, they are fitted in sample, and the result says so.
 
-    A gap depends on how many are approved. Give the ``approve_share`` that you really use, and every method is held
-    to it; the reduction cannot be, and is left out. Without it, each model cuts its probability at 0.5.
+    Parameters
+    ----------
+    X, y, groups
+        Each person's features, outcome and group.
+    estimator
+        A classifier. Without one, logistic regression is used, and `FairLogisticRegression` is tried too.
+    criterion, tolerance
+        What to mend, and the widest gap allowed.
+    direction
+        ``approve`` if the second class is good for the person, ``flag`` if it is bad. Equal opportunity requires it.
+    approve_share
+        The share that you really approve, on which a gap depends. Every method is held to it; the reduction cannot
+        be, and is left out. Without it, each model cuts its probability at 0.5.
+    confidence
+        The confidence of the intervals, and of the thresholds' promise.
+    test_size, seed
+        The share of rows that is held out, and what fixes them.
+
+    Returns
+    -------
+    StageComparison
+
+    Examples
+    --------
+    >>> rng = np.random.default_rng(0)
+    >>> X, sex = rng.normal(size=(1000, 2)), rng.choice(["F", "M"], 1000)
+    >>> found = compare_stages(X, X[:, 0] + rng.normal(size=1000) > 0, sex, tolerance=0.2, approve_share=0.3)
+    >>> found.trials[0].method, found.trials[0].approved
+    ('plain', 0.3)
     """
     if approve_share is not None:
         approve_share, direction = APPROVE_SHARE.checked(approve_share), direction or "approve"
