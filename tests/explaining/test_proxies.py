@@ -95,7 +95,7 @@ def test_a_person_with_many_rows_is_not_learnt_by_heart(random, name, options):
     assert (levels(result)["height"], result.source.examined) == ("none", 300)
 
 
-@pytest.mark.parametrize("style", ["%Y-%m-%d", "%d.%m.%Y", "%m/%d/%Y", "%Y-%m-%dT%H:%M:%S"])
+@pytest.mark.parametrize("style", ["%Y-%m-%d", "%d.%m.%Y", "%m/%d/%Y", "%Y-%m-%dT%H:%M:%S", "%d %b %Y"])
 @pytest.mark.parametrize("days", [300, 20_000])
 def test_dates_are_read_in_order_of_time(random, style, days):
     day, other = random.random((2, 600)) * days

@@ -161,3 +161,14 @@ def test_nobody_is_named_unless_asked(run, tmp_path):
 def test_refusals(options, remedy):
     with pytest.raises(InputError, match=remedy):
         similar(people(20, 0), score="score", **options)
+
+
+def test_a_sample_drawn_in_the_engine_is_measured_on_everyones_scales():
+    rng = np.random.default_rng(0)
+    table = {"x": np.where(rng.random(400) < 0.1, np.nan, rng.lognormal(size=400)), "p": rng.random(400)}
+    table["x"][0] = 1
+    options = {"score": "p", "features": "x", "lipschitz": 1, "sample": 50}
+    # Asking about a person loads everyone.
+    drawn, loaded = similar(table, **options), similar(table, person=1, **options)
+    assert drawn.steepest == pytest.approx(loaded.steepest)
+    assert list(map(str, drawn.source.notes)) == list(map(str, loaded.source.notes))

@@ -97,7 +97,7 @@ BACK_ENDS = {
     "polars": lambda table, _: pl.from_arrow(table),
     "polars-lazy": lambda table, _: pl.from_arrow(table).lazy(),
     "arrow": lambda table, _: pa.concat_tables([table[:2], table[2:]]),
-    "duckdb": lambda table, _: duckdb.connect().from_arrow(table),
+    "duckdb": lambda table, _: duckdb.from_arrow(table),
     "parquet": lambda table, folder: pl.from_arrow(table).write_parquet(folder / "t.parquet") or folder / "t.parquet",
 }
 

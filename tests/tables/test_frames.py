@@ -61,9 +61,7 @@ def test_decimals_and_text_as_scores(frame, count):
         assert (table.bins.edges.tolist(), table.decision.tolist()) == ([0.1, 0.7], [1, 0])
 
 
-@pytest.mark.parametrize(
-    "convert", [pa.Table.to_pandas, pl.from_arrow, lambda table: duckdb.connect().from_arrow(table)]
-)
+@pytest.mark.parametrize("convert", [pa.Table.to_pandas, pl.from_arrow, lambda table: duckdb.from_arrow(table)])
 @pytest.mark.parametrize("threshold", [0.7, 650.1, 0.53271234])
 def test_a_32_bit_score_meets_the_threshold_that_it_was_written_as(count, convert, threshold):
     scores = np.float32([threshold, np.nextafter(np.float32(threshold), np.float32(0)), 0.1])

@@ -53,7 +53,7 @@ def test_bins_are_fine_whatever_the_shape(count, assert_same, shape):
     assert 400 < len(table.bins.edges) < 2 * 4096
     auc = roc_auc_score(table.outcome, table.bin, sample_weight=table.people)
     assert auc == pytest.approx(roc_auc_score(data.y, data.s), abs=1e-4)
-    assert_same(table, count(duckdb.connect().from_df(data[::-1].copy()), **options))
+    assert_same(table, count(duckdb.from_df(data[::-1].copy()), **options))
 
 
 @pytest.mark.usefixtures("size")
@@ -91,6 +91,6 @@ def test_given_edges(count, assert_same):
     table = count(data, **options)
     assert table.bins.edges.tolist() == sorted([0.4321, *(step / 1000 for step in range(1001))])
     assert_holds_the_scores(table, data.s)
-    assert_same(table, count(duckdb.connect().from_df(data), **options))
+    assert_same(table, count(duckdb.from_df(data), **options))
     with pytest.raises(InputError, match="below the first edge"):
         count(data, score="s", approve_at=0.5, score_edges=[0.2, 0.8])

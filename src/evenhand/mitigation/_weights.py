@@ -164,7 +164,7 @@ def dealt(cells: NDArray[np.integer], wanted: Integers, seed: int) -> NDArray[np
         turn = np.arange(len(by_cell)) - np.repeat(np.cumsum(people) - people, people)
         copies[by_cell] += turn < spare[cells[by_cell]]
         spare -= people
-    return copies
+    return np.asarray(copies)
 
 
 def copies_by_weight(weight: Floats, classes: Any, seed: int) -> Integers:

@@ -143,7 +143,7 @@ class _Counter:
             # Periods that are treated alike are counted as one, which leaves room for the scores' bins.
             firsts = np.unique([1, min(awaited, stop), stop])
             merged = firsts[np.searchsorted(firsts, self._period_of.clip(1), "right") - 1]
-            by = [*filter(None, [self._wait]), self.times.as_codes(merged)]
+            by: list[Any] = [*filter(None, [self._wait]), self.times.as_codes(merged)]
             counted = Counted(self._table.count(by, strata=spec.strata, binned=True))
             counted = replace(counted, late=counted.numbers(-2) == LATE) if self._wait else counted
         table = counted.table.without_outcomes((counted.period >= awaited) | counted.late)

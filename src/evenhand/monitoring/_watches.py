@@ -131,7 +131,7 @@ class GroupWatch(Watch):
             evidence = np.clip(evidence, -most, most)
         for share in np.flatnonzero((np.abs(evidence) > _NEVER_ENOUGH).any(axis=1)) if self.parts else ():
             near = np.abs(evidence[share]) > _NEVER_ENOUGH
-            within = self.beyond_mix(share, start, onsets[near], stops[near])
+            within = self.beyond_mix(int(share), start, onsets[near], stops[near])
             evidence[share, near] = np.clip(evidence[share, near], within.clip(max=0), within.clip(min=0))
         return evidence, _size(before, after)
 

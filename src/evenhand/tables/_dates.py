@@ -140,7 +140,8 @@ def as_years(texts: Sequence[str]) -> NDArray[np.float64] | None:
     if np.count_nonzero(~np.isnat(days)) <= _DATES_SHARE * len(texts):
         return None
     years = days.astype("datetime64[Y]")
-    return 1970 + (years - np.datetime64("1970")) / np.timedelta64(1, "Y") + (days - years) / np.timedelta64(366, "D")
+    whole = 1970 + (years - np.datetime64("1970")) / np.timedelta64(1, "Y")
+    return np.asarray(whole + (days - years) / np.timedelta64(366, "D"))
 
 
 def _readings(text: str) -> dict[DateOrder | None, dt.datetime]:

@@ -194,8 +194,16 @@ class RowReader:
         plain = Scan(parts, spec, None)
         self._features = {name: guess(plain, name) for name in wanted.feature_names(spec, parts)}
         #: The further columns that every row must have good values in, whether it is drawn or not.
-        self._checked = [*map(Number, wanted.numbers), *(Text(choice.column) for choice in self._choices.values())]
-        extra = [*self._features.values(), *map(plain.key, wanted.categories), *map(Text, wanted.texts), *self._checked]
+        self._checked: list[Text | Number] = [
+            *map(Number, wanted.numbers),
+            *(Text(choice.column) for choice in self._choices.values()),
+        ]
+        extra: list[Text | Number] = [
+            *self._features.values(),
+            *map(plain.key, wanted.categories),
+            *map(Text, wanted.texts),
+            *self._checked,
+        ]
         self.scan = Scan(parts, spec, progress, extra if extra or spec.names else [Text(parts[0].header[0])])
         self._cells: Entries | None = None
         # Those who copy rows draw no conclusions, and those who ask for ids or judge nobody see to repeats themselves.
@@ -279,7 +287,9 @@ class RowReader:
         own = slice(np.searchsorted(used, start), None)
         keys, chosen = tuple(Category(*without_unused(key, codes[own])) for key, codes in keyed), used[own]
         if scan.not_numeric:
-            as_text = tuple(Text(key.column) for key in (*scan.not_numeric, *spec.where))
+            as_text = tuple(
+                map(Text, [*(key.column for key in scan.not_numeric), *(choice.column for choice in spec.where)])
+            )
             loaded.texts |= (
                 asking(scan, replace(scan.query, texts=tuple(dict.fromkeys(as_text)), numbers=())).load(ranks).texts
             )

@@ -80,7 +80,8 @@ def row_filter(scan: Scan, cells: Entries, passed: Mask, further: Iterable[Text 
         if isinstance(key, Number):
             tests += [Among(key, sorted(bad), inside=False)] * bool(bad)
         elif bad := bad - good:
-            tests.append(Among(key, sorted(min(good, bad, key=len)), inside=len(good) <= len(bad)))
+            inside = len(good) <= len(bad)
+            tests.append(Among(key, sorted(good if inside else bad), inside))
     return tuple(tests)
 
 

@@ -121,9 +121,9 @@ class Scan:
 
     def load(self, ranks: Sequence[Integers] | None = None) -> Entries:
         """The rows in order, or for each part only those at some ``ranks``."""
-        asked = dict(zip(self.parts, ranks or [None] * len(self.parts), strict=True))
+        asked = dict(zip(self.parts, ranks or (), strict=False))
         return Entries.join(
-            list(self._each(lambda part, progress: part.load(replace(self.query, ranks=asked[part]), progress)))
+            list(self._each(lambda part, progress: part.load(replace(self.query, ranks=asked.get(part)), progress)))
         )
 
     def locate(self, tally: Entries, entry: int, key: Text | Number) -> Message:

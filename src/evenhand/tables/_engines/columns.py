@@ -70,7 +70,7 @@ class Texts:
 
     def whole_numbers(self, empty: float) -> NDArray[Any]:
         """For each entry, the number that its label spells."""
-        return np.array([int(label) if label else empty for label in self.labels], type(empty))[self.codes]
+        return np.array([int(label) if label else empty for label in self.labels], type(empty)).take(self.codes)
 
     def test(self, holds: Callable[[str], bool]) -> Mask:
         """For each entry, whether its label passes a test."""

@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -222,9 +222,14 @@ class Relation(_DuckTable):
         self._relation = relation.project(", ".join(f"#{at + 1} AS c{at}" for at in range(len(self.header))))
 
     def _answer(self, sql: Callable[[str], str]) -> dict[str, Any]:
-        selected = self._relation.query("evenhand_rows", sql("evenhand_rows"))
-        assert selected is not None
-        return selected.fetchnumpy()
+        try:
+            selected = self._relation.query("evenhand_rows", sql("evenhand_rows"))
+            assert selected is not None
+            return selected.fetchnumpy()
+        finally:
+            # Before DuckDB 2, naming a relation leaves a view of it.
+            with suppress(duckdb.Error):
+                self._relation.query("evenhand_rows", "DROP VIEW IF EXISTS evenhand_rows")
 
     def tally(self, query: Query, progress: Progress | None = None) -> Entries:
         statement = self._statement(query)
