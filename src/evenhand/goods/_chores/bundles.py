@@ -71,7 +71,8 @@ class BundleLister:
         rows, ones, needed = Rows(self._clock), np.ones(len(listed)), self._workload.needed.astype(float)
         rows.columns(len(bundles))
         rows.block(owners, np.arange(len(bundles)), 1, ones, ones)
-        rows.block(*np.nonzero(bundles.T), 1, needed, needed)
+        chores, holding = np.nonzero(bundles.T)
+        rows.block(chores, holding, 1, needed, needed)
         found = rows.run({})
         if found.point is None and not found.settled:
             raise UnsettledError

@@ -83,7 +83,7 @@ class Payments:
 
     def _eased(self, envy: Fraction | int) -> Wholes:
         if not envy:
-            return self._envy
+            return np.asarray(self._envy)
         eased = self._envy - self._wholes([int(envy * self._fine) * scale for scale in self._scales])[:, None]
         np.fill_diagonal(eased, 0)
         return np.asarray(eased)
