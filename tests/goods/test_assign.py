@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from evenhand import InputError, assign, divide
-from evenhand.goods._places import optimum
+from evenhand.goods._places import assigning, optimum
 from tests.goods.brute_force import bundles_of
 from tests.goods.ruled_cases import RuledCase
 
@@ -54,6 +54,7 @@ def possible_case(seed, **kind):
 @pytest.mark.parametrize("seed", range(14))
 @pytest.mark.parametrize("rule", OPTIMISING)
 def test_rules_match_brute_force(rule, seed, monkeypatch):
+    monkeypatch.setattr(assigning, "_SECONDS_TO_TRY", 0)
     monkeypatch.setattr(optimum, "_MOST_UNSTEERED", 100 * (seed % 3))
     case = RankedCase(seed + 100 * len(rule), single=seed % 4 == 0)
     if not case.allocations:
@@ -65,8 +66,9 @@ def test_rules_match_brute_force(rule, seed, monkeypatch):
     assert bundles_of(found.allocation) in case.best(rule)
 
 
-@pytest.mark.parametrize("seed", range(24))
-def test_ties_and_the_best_extra_seat_match_brute_force(seed):
+@pytest.mark.parametrize("seed", [*range(20), 1031, 1033, 1052])
+def test_ties_and_the_best_extra_seat_match_brute_force(seed, monkeypatch):
+    monkeypatch.setattr(assigning, "_SECONDS_TO_TRY", 60)
     rule, flow = OPTIMISING[seed % 3], seed < 18
     case = possible_case(seed, single=seed % 4 < 2, flow=flow)
     found, best = case.assigned(rule), case.best(rule)
@@ -145,7 +147,8 @@ def test_preflib_figures(run, shared, name, rank_sum, most_first, fairest):
 
 
 @pytest.mark.parametrize(("number", "least", "total"), [(1, 5, 231), (2, 6, 280)])
-def test_preflib_reviewers(shared, number, least, total):
+def test_preflib_reviewers(shared, number, least, total, monkeypatch):
+    monkeypatch.setattr(assigning, "_SECONDS_TO_TRY", 0)
     path = shared / "data" / "preflib" / f"00039-0000000{number}.cat"
     rules = {"seats": 3, "min_seats": 3, "min_loads": least, "loads": least + 1}
     found = assign(path, "rank-sum", **rules)

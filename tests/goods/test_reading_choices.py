@@ -14,6 +14,7 @@ SHAPES = {
     "S2,Compilers,,robots \nS3,Robots,,Graphics\n",
     "turkish": "Ad Soyad;1. tercih;2. tercih;3. tercih\nS1;Robots;Graphics;Yok\n"
     "S2;Robots;Compilers;-\nS3;Graphics;Robots;\n",
+    "names last": "1st choice,2nd choice,Name\nRobots.,Graphics,S1\nRobots,Compilers,S2\nGraphics,Robots,S3\n",
     "numbered projects": "Student,Project 1,Project 2\nS1,Robots,Graphics\nS2,Robots,Compilers\nS3,Graphics,Robots\n",
     "grid": "Student,Year,Robots,Compilers,Graphics\nS1,3,1,,2\nS2,2,1,2,\nS3,1,2,,1\n",
     "grid with zeros": "Student,Robots,Compilers,Graphics,Art\nS1,1,0,2,0\nS2,1,2,0,0\nS3,2,0,1,0\n",
@@ -85,7 +86,7 @@ def test_frames_ties_own_grades_and_preflib(tmp_path):
         ("name,A,B\nS1,yes,perhaps\n", {}, "“perhaps” is not one of the grades"),
         ("name,A,B\nS1,1,-2\n", {}, "“-2” is not a rank"),
         ("name,Morning 1st choice,Evening 1st choice\nS1,A,B\n", {}, "all ask for choice 1"),
-        ("1st choice,2nd choice\nA,B\nB,A\n", {}, "needs a column of names"),
+        ("1st choice,2nd choice\nA,B\nB,A\n", {}, "names"),
         ("name,choice 1\nS1,Robots\n", {"pools": {"X": (1, ["Robtos"])}}, "“Robtos” .* is not one of the goods"),
     ],
 )

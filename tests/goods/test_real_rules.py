@@ -133,6 +133,7 @@ def test_similarity_scores_at_full_precision_are_proved():
     rows = np.vstack([np.kron(np.eye(118), np.ones(177)), np.tile(np.eye(177), 118)])
     best = -linprog(-scores.ravel(), rows, [3] * 118 + [4] * 177, bounds=(0, 1)).fun
     assert (division.optimal, float(division.welfare.utilitarian)) == (True, pytest.approx(best))
+    assert divide(scores, "egalitarian", loads=3, seats=4, check_time=0).stopped == "size"
 
 
 @pytest.mark.parametrize("seed", SEEDS)

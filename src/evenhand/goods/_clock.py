@@ -36,6 +36,8 @@ class Clock:
 
     def __init__(self, seconds: float, progress: Callable[[Progress], None] | None = None) -> None:
         self.interrupted = False
+        #: Whether a program was given up that no more time would solve.
+        self.beyond_solver = False
         self.bound_ratio: float | None = None
         self._started = self._reported = time.monotonic()
         self._deadline = self._started + seconds

@@ -274,7 +274,9 @@ def _search(
     def restored(held: Held) -> Held:
         return search.instance.with_leftovers(held)[np.argsort(turns.round)]
 
-    stopped: Stop = "precision" if search.too_close else "size" if search.too_large else "time_limit"
+    stopped: Stop = (
+        "precision" if search.too_close else "size" if search.too_large or clock.beyond_solver else "time_limit"
+    )
     other = search.rival if search.optimal else None
     rival = None if other is None else instance.allocation(restored(other))
     held = restored(search.held)

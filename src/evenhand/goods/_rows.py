@@ -33,6 +33,8 @@ _ENTRIES_A_SECOND = 250_000
 _MOST_PRESOLVED = 5_000
 # Past this many rows, the interior-point method is faster than the simplex method.
 _MOST_FOR_SIMPLEX = 15_000
+# On longer chains of carries over more columns, HiGHS can loop at its first node without ever looking at its clock.
+_MOST_CARRIES, _MOST_CARRIED = 3, 2_500
 _OPTIONS: dict[str, bool | str | float] = {"mip_heuristic_run_feasibility_jump": False}
 
 
@@ -56,6 +58,7 @@ class Rows:
         self.row_lower: list[float] = []
         self.row_upper: list[float] = []
         self._blocks: list[csr_array[Any, Any]] = []
+        self._carries = 0
         self._starts = [0]
         self._indices: list[int] = []
         self._entries: list[float] = []
@@ -105,6 +108,7 @@ class Rows:
         if all(self.integer[column] for column in terms):
             common = math.gcd(*terms.values()) or 1
             terms, floor = {column: value // common for column, value in terms.items()}, -(-floor // common)
+        first = len(self.lower)
         while max(map(abs, terms.values()), default=0) >= SMALL:
             high = {column: abs(value) // SMALL * (1 if value > 0 else -1) for column, value in terms.items()}
             low = {column: value - high[column] * SMALL for column, value in terms.items()}
@@ -113,6 +117,7 @@ class Rows:
             (carry,) = self.columns(1, (least - digit) // SMALL, (most - digit) // SMALL)
             self.row(low | {carry: -SMALL}, lower=digit)
             terms = high | {carry: 1}
+        self._carries = max(self._carries, len(self.lower) - first)
         least, most = self._span(terms)
         self.row(terms, lower=min(max(floor, least), most + 1))
 
@@ -159,6 +164,9 @@ class Rows:
         if (open_part := _OpenPart.of(whole)) is None:
             return Outcome(None, -math.inf, settled=True)
         self.check_size(open_part.entries)
+        if self._carries > _MOST_CARRIES and open_part.free.sum() > _MOST_CARRIED:
+            self.clock.beyond_solver = True
+            raise UnsettledError
         program = open_part.program if integer else replace(open_part.program, integer=False)
         latest: Floats | None = None
 

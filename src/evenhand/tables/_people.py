@@ -106,9 +106,12 @@ def _arranged(grid: Grid, *, person: str | None, ignore: Sequence[str], long: bo
     if named and not long and 0 in columns and not holdings[0] and all(map(is_number, columns[0])):
         holdings[0] = "id" if _NAMES_A_PERSON.search(heading_words(grid.header[0])) else None
         person = person or grid.header[named[0]]
+    choices_first = bool(re.search(r"choice|preference|tercih", fold(grid.header[0])))
     if person is not None:
         naming = [grid.column(person, field="person")]
-    elif not (naming := _naming(columns, holdings, long=long)) and (needs_names or not columns):
+    elif not (naming := _naming(columns, holdings, long=long, choices_first=choices_first)) and (
+        needs_names or not columns
+    ):
         raise InputError(
             msg("No column seems to hold the people's names. Add one, or say which it is with --person."), "person"
         )
@@ -128,11 +131,13 @@ def _arranged(grid: Grid, *, person: str | None, ignore: Sequence[str], long: bo
     return replace(grid, header=tuple(grid.header[at] for at in (*naming[:1], *answers)), rows=rows, notes=notes)
 
 
-def _naming(columns: dict[int, list[str]], holdings: dict[int, Holding | None], *, long: bool) -> list[int]:
+def _naming(
+    columns: dict[int, list[str]], holdings: dict[int, Holding | None], *, long: bool, choices_first: bool
+) -> list[int]:
     """The column of names, or the two of first names and surnames. The first column, unless it says otherwise."""
     filled = [at for at, cells in columns.items() if any(cells)]
     first: dict[Holding | None, int] = {holdings[at]: at for at in reversed(filled)}
-    if not filled or holdings[min(columns)] is None or (long and len(columns) == 3):
+    if not filled or (holdings[min(columns)] is None and not choices_first) or (long and len(columns) == 3):
         return list(columns)[:1]
     if "first name" in first and "surname" in first:
         return [first["first name"], first["surname"]]

@@ -27,6 +27,7 @@ from evenhand.options import takes
 
 # For each of the questions that follow the assignment itself.
 _SECONDS_TO_EXPLAIN = 10
+_SECONDS_TO_TRY = 4
 
 
 @takes(ASSIGN)
@@ -157,7 +158,8 @@ def _explain(
             chains = Chains(merit, held, clock)
             tied = chains.tied_pairs()
             return tied, extra_seats.from_chains(chains, merit, held, waiting), True
-        if took < clock.left / 2:
+    if tied is None and took < min(clock.left, _SECONDS_TO_TRY):
+        with clock.allow(_SECONDS_TO_TRY, "analysing"):
             return None, *extra_seats.by_trying(solve, merit, held, waiting, clock)
     return tied, (), False
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from evenhand.goods._clock import Clock
-from evenhand.goods._instance import Held, Instance, members
+from evenhand.goods._instance import Held, Instance
+from evenhand.goods._model import offered
 from evenhand.goods._places.chains import Chains
 from evenhand.goods._places.merit import Merit
 from evenhand.goods._places.ranking import Ranking
@@ -38,14 +39,15 @@ def from_chains(chains: Chains, merit: Merit, held: Held, waiting: list[int]) ->
 def by_trying(
     solve: Callable[[Ranking], Held], merit: Merit, held: Held, waiting: list[int], clock: Clock
 ) -> tuple[tuple[ExtraSeat, ...], bool]:
-    """Solve again for each full place and pool, the most missed first. Also returns whether all were tried."""
+    """Solve again for each place and pool, the full and most missed first. Also returns whether all were tried."""
     ranking, instance, taken = merit.ranking, merit.ranking.instance, held.sum(0)
-    full = members((taken >= instance.capacities) & (instance.valued.takers > taken))
-    pools = enumerate(instance.pools, len(instance.goods))
-    full += [at for at, pool in pools if taken[list(pool.goods)].sum() >= pool.limit]
+    takers, limits = offered(instance)[0].takers, [*instance.capacities, *(pool.limit for pool in instance.pools)]
+    parts = [*([good] for good in range(len(taken))), *(list(pool.goods) for pool in instance.pools)]
+    # Outside a flow, a place with a seat to spare may still need one more, as one that is too small to run does.
+    tight = [at for at, goods in enumerate(parts) if takers[goods].sum() > limits[at]]
     tried, present, complete = [], merit.of(held), False
     with clock.allow(clock.left):
-        for at in sorted(full, key=lambda at: -waiting[at]):
+        for at in sorted(tight, key=lambda at: (taken[parts[at]].sum() < limits[at], -waiting[at])):
             clock.tick()
             after = solve(replace(ranking, instance=_enlarged(instance, at)))
             if (gain := merit.of(after) - present) > 0:

@@ -23,7 +23,7 @@ from evenhand.goods._reading.ranks import is_preflib
 from evenhand.goods._reading.values import Values, check_size
 from evenhand.i18n import msg
 from evenhand.options import READING, several
-from evenhand.tables import ReadOptions, fold, fold_value, is_table, json_or_source, read_people
+from evenhand.tables import ReadOptions, fold, fold_label, is_table, json_or_source, read_people
 
 _MOST_WITH_ANYWHERE = 2_000_000
 # A scale from 1 to 5 is usual even for three places.
@@ -139,22 +139,22 @@ class _Known:
 
 def _places(answers: Answers, seats: Any) -> tuple[tuple[str, ...], _Known]:
     written = Counter([*(choice.place for choice in answers.choices), *(name for _, name in answers.conflicts)])
-    spellings = {fold_value(name): name for name in sorted(written, key=lambda name: (written[name], name))}
+    spellings = {fold_label(name): name for name in sorted(written, key=lambda name: (written[name], name))}
     listed = answers.places
     if listed is None:
         reader = Reader(Names([], "person"), Names(list(written), "good"))
         listed = reader.listed_goods(seats, "seats")
     known = _Known(closed=listed is not None)
     if listed is None:
-        alone = [name for name in spellings.values() if not all(fold_value(part) in spellings for part in _parts(name))]
+        alone = [name for name in spellings.values() if not all(fold_label(part) in spellings for part in _parts(name))]
         listed = in_order(alone)
         answers.notes.append(msg("No list of places was given, so they are the {n} that people name.", n=len(listed)))
     names = Names(listed, "good")
-    by_value = {fold_value(name): at for at, name in enumerate(listed)}
+    by_value = {fold_label(name): at for at, name in enumerate(listed)}
 
     def position(name: str) -> int | None:
         found = names.get(names.numbered(name))
-        return by_value.get(fold_value(name)) if found is None else found
+        return by_value.get(fold_label(name)) if found is None else found
 
     for name in written:
         found = [position(name)] if position(name) is not None else list(map(position, _parts(name)))

@@ -41,6 +41,9 @@ def nash(search: Search) -> None:
         return
     if not instance.plain:
         serve_most(search)
+        if not any(instance.utilities(search.held)):
+            search.prove()
+            return
     problem = Problem(search)
     with clock.allow(math.inf):
         if is_matching(problem.instance) and not worth_settling(instance) and match(problem):
