@@ -1,8 +1,8 @@
 """Dividing a cake, and checking a division."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Any, Unpack
+from typing import Any
 
 from evenhand.cake._axis import Mark
 from evenhand.cake._catalogue import PROTOCOLS, ProtocolName
@@ -15,8 +15,7 @@ from evenhand.cake._result import CakeResult
 from evenhand.cake._running import find_prices, run
 from evenhand.errors import InputError
 from evenhand.i18n import msg
-from evenhand.options import takes
-from evenhand.tables import ReadOptions
+from evenhand.options import READING, takes
 
 
 @takes(CUT_CAKE)
@@ -29,7 +28,13 @@ def cut_cake(
     unit: str | None = None,
     price_of_fairness: bool = False,
     time_limit: float = 60,
-    **reading: Unpack[ReadOptions],
+    sheet: str | int | None = None,
+    hidden: str | None = None,
+    columns: str | Sequence[str] | None = None,
+    no_header: bool = False,
+    separator: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
 ) -> CakeResult:
     """Divide a resource on a line. The division is checked against the protocol's promise before it is returned.
 
@@ -55,6 +60,7 @@ def cut_cake(
     >>> cut_cake({"U": [1, 1], "C": [1, 3]}, "cut-and-choose").utilities
     {'U': Fraction(1, 2), 'C': Fraction(3, 4)}
     """
+    reading = READING.among(locals())
     if protocol is not None and allocation is not None:
         message = msg("--allocation checks a division of your own, and --protocol makes one. Give one of them.")
         raise InputError(message, "protocol")

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import Any, Unpack
+from typing import Any
 
 from evenhand.cake._axis import Axis, Breakpoints, Mark, read_breakpoints
 from evenhand.cake._catalogue import MOST_PEOPLE, MOST_VALUES
@@ -11,7 +11,7 @@ from evenhand.cake._headings import breakpoints_in
 from evenhand.cake._valuations import Bisected, PiecewiseConstant, Valuation
 from evenhand.errors import InputError, suggestion
 from evenhand.i18n import Message, msg
-from evenhand.tables import Grid, ReadOptions, clean, fold, is_table, json_or_source, read_people
+from evenhand.tables import Grid, clean, fold, is_table, json_or_source, read_people
 
 _FILE_KEYS = ("valuations", "axis", "unit")
 _PERSON_KEYS = ("values", "densities", "breakpoints")
@@ -26,7 +26,7 @@ class Instance:
 
 
 def read_instance(
-    values: Any, axis: str | Iterable[Mark] | None = None, unit: str | None = None, **reading: Unpack[ReadOptions]
+    values: Any, axis: str | Iterable[Mark] | None = None, unit: str | None = None, **reading: Any
 ) -> Instance:
     """Read a table, a JSON file, a frame, a mapping from names, or a list of unnamed people."""
     if (document := json_or_source(values, reading.get("encoding"))) is not values:

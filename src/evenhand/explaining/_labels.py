@@ -2,25 +2,27 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from typing import Any, Literal, Unpack
+from typing import Any, Literal
 
 import numpy as np
 from scipy.special import stdtrit
 
-from evenhand.auditing import AuditSettings, ByColumn, Estimate, Group, by_column
+from evenhand.auditing import ByColumn, Estimate, Group, by_column
 from evenhand.errors import InputError
 from evenhand.explaining._adjusted_gap import AdjustedGap, adjusted_gap, score_bands
 from evenhand.explaining._arrays import Floats, Indices
 from evenhand.explaining._columns import Names, not_numbers
 from evenhand.explaining._options import LABELS
 from evenhand.explaining._other_target import OtherTarget, other_target
-from evenhand.explaining._people import People, RowOptions, Source, checked_spec
+from evenhand.explaining._people import People, Source
 from evenhand.i18n import msg
+from evenhand.options import TABLE, takes
 from evenhand.result import Result
 from evenhand.stats import wilson
 from evenhand.tables import (
     TRUTH,
     UNKNOWN,
+    CountSpec,
     Numeric,
     Progress,
     Rows,
@@ -150,8 +152,9 @@ class LabelCheck(Result):
         }
 
 
+@takes(LABELS)
 def labels(
-    data: Any,
+    data: Any = None,
     *,
     groups: Names,
     score: str,
@@ -167,7 +170,16 @@ def labels(
     sample: int = 1_000_000,
     seed: int = 0,
     progress: Progress | None = None,
-    **options: Unpack[RowOptions],
+    bands: ByColumn | None = None,
+    where: ByColumn | None = None,
+    missing: Any = None,
+    sheet: str | int | None = None,
+    hidden: str | None = None,
+    columns: str | Sequence[str] | None = None,
+    no_header: bool = False,
+    separator: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
 ) -> LabelCheck:
     """Compare groups on a second measure among people with equal scores, after Obermeyer et al. (2019).
 
@@ -175,12 +187,30 @@ def labels(
     meant (the ``measure``, illness) in one group. Each is a column of numbers or of yes and no, or ``COL=VALUE``.
     ``reference`` is ``COL=VALUE``, by default the largest group. The intervals hold for all groups at once.
     It also gives who is among the ``top_share`` by the score, and who would be by the measure.
+
+    Parameters
+    ----------
+    data
+        A path, several paths, a frame or a mapping of columns. Leave it out if every column is given as an array.
+    progress
+        Called with the share of the reading that is done.
+
+    Returns
+    -------
+    LabelCheck
+        Each group's gap on the measure, and on the label, at equal scores.
+
+    Examples
+    --------
+    >>> table = {"race": ["B", "W"] * 50, "risk": [n // 10 for n in range(100)]}
+    >>> table["illness"] = [n // 10 + n % 5 + 2 * (n % 2 == 0) for n in range(100)]
+    >>> check = labels(table, groups="race", score="risk", measure="illness", reference="race=W")
+    >>> round(check.measure.groups[0].gap.value, 6)
+    2.0
     """
+    spec = CountSpec.from_options(**TABLE.without("id").among(locals()))
     top_share = LABELS["top_share"].checked(top_share)
-    alpha = AuditSettings(confidence=confidence).alpha
-    spec = checked_spec(
-        options, RowOptions.__annotations__, groups=groups, score=score, count=count, negative=negative, insist=insist
-    )
+    alpha = 1 - confidence
     asked = [measure] if label is None else [measure, label]
     wanted: dict[str, Any] = {
         "features": [text for text in asked if "=" not in text],

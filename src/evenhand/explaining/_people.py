@@ -1,8 +1,7 @@
 """Reading one row for each person, and saying which rows those were."""
 
-from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal, cast
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,10 +14,8 @@ from evenhand.i18n import Message, msg
 from evenhand.tables import (
     UNKNOWN,
     Category,
-    CountOptions,
     CountSpec,
     Numeric,
-    ReadOptions,
     RowAccount,
     Rows,
     Sample,
@@ -27,14 +24,6 @@ from evenhand.tables import (
 )
 
 _FEW_DATES = 12
-
-
-class RowOptions(ReadOptions, total=False):
-    """Which rows to use, and how to read their cells."""
-
-    where: str | Sequence[str] | Mapping[str, Any] | None
-    missing: Any
-    bands: str | Sequence[str] | Mapping[str, Any] | None
 
 
 @dataclass(frozen=True)
@@ -79,10 +68,6 @@ class People:
         With ``among``, the caller may narrow the rows and must then call `draw`. They may have been drawn already,
         among "all" or among those whose features are "complete", but never if they are to be "loaded".
         """
-        if sample < 2:
-            raise InputError(msg("--sample must be 2 or more."), "sample")
-        if not 0 <= seed < 2**32:
-            raise InputError(msg("--seed must be a whole number from 0 to {most:d}.", most=2**32 - 1), "seed")
         if spec.weight:
             raise InputError(msg("This method cannot use sampling weights. Leave out --weight."), "weight")
         random, of_people = np.random.default_rng([seed, 1]), bool(spec.count or among)
@@ -143,10 +128,3 @@ class People:
     def source(self) -> Source:
         rows = self.rows
         return Source(rows.account, len(rows), self.sampled, self.seed, rows.sources, tuple(self.notes))
-
-
-def checked_spec(options: Mapping[str, Any], allowed: Iterable[str], **roles: Any) -> CountSpec:
-    """The spec for some keyword arguments, none of which may be one that the method would ignore."""
-    for name in options.keys() - set(allowed):
-        raise TypeError(f"Unexpected keyword argument {name!r}.")
-    return CountSpec.from_options(**cast(CountOptions, {**options, **roles}))

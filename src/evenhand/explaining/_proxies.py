@@ -1,21 +1,24 @@
 """Which columns stand in for a protected attribute."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Unpack
+from typing import Any
 
 import numpy as np
 
-from evenhand.auditing import AuditSettings, Estimate, Group
+from evenhand.auditing import Estimate, Group
 from evenhand.errors import InputError
 from evenhand.explaining._arrays import Indices
 from evenhand.explaining._columns import Names, feature_columns
 from evenhand.explaining._held_out_models import MOST_DELETED, HeldOutModels, Level, Strength
-from evenhand.explaining._people import People, RowOptions, Source, checked_spec
+from evenhand.explaining._options import PROXIES
+from evenhand.explaining._people import People, Source
 from evenhand.explaining._proxy_inputs import drop_copies, find_identifiers
 from evenhand.explaining._words import TellingWord, is_free_text
 from evenhand.i18n import msg
+from evenhand.options import TABLE, ByColumn, takes
 from evenhand.result import Result
-from evenhand.tables import Progress, several
+from evenhand.tables import CountSpec, Progress, several
 
 _FEWEST, _MOST_GROUPS = 10, 20
 
@@ -90,8 +93,9 @@ class Proxies(Result):
         }
 
 
+@takes(PROXIES)
 def proxies(
-    data: Any,
+    data: Any = None,
     *,
     groups: Names,
     features: Names = (),
@@ -102,7 +106,16 @@ def proxies(
     sample: int = 100_000,
     seed: int = 0,
     progress: Progress | None = None,
-    **options: Unpack[RowOptions],
+    bands: ByColumn | None = None,
+    where: ByColumn | None = None,
+    missing: Any = None,
+    sheet: str | int | None = None,
+    hidden: str | None = None,
+    columns: str | Sequence[str] | None = None,
+    no_header: bool = False,
+    separator: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
 ) -> Proxies:
     """Rank columns by how well they predict the group on held-out rows, singly and all together.
 
@@ -111,12 +124,26 @@ def proxies(
     reached: a better one, or more rows, could reveal more. Rows must be separate people; ``id`` makes them so.
     A column of free text is tried by its words, and those that go with a group are named.
 
+    Parameters
+    ----------
+    data
+        A path, several paths, a frame or a mapping of columns. Leave it out if every column is given as an array.
+    progress
+        Called with the share of the reading that is done.
+
+    Returns
+    -------
+    Proxies
+        Each column's strength, what all reveal together, and what deleting the strongest would leave.
+
+    Examples
+    --------
     >>> table = {"sex": ["F", "M"] * 40, "title": ["Ms", "Mr"] * 40, "floor": [1, 1, 2, 2] * 20}
     >>> [(proxy.column, proxy.level) for proxy in proxies(table, groups="sex").proxies]
     [('title', 'strong'), ('floor', 'none')]
     """
-    alpha = AuditSettings(confidence=confidence).alpha
-    spec = checked_spec(options, RowOptions.__annotations__, groups=groups, count=count)
+    spec = CountSpec.from_options(**TABLE.without("id").among(locals()))
+    alpha = 1 - confidence
     wanted: dict[str, Any] = {"features": several(features) or "all", "texts": several(id)}
     people = People.read(data, spec, sample=sample, seed=seed, progress=progress, **wanted)
     people.read_dates_as_years()

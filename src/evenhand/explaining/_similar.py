@@ -4,23 +4,25 @@ import math
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice, product
-from typing import Any, Unpack, get_args
+from typing import Any, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from evenhand.auditing import AuditSettings, Estimate
+from evenhand.auditing import Estimate
 from evenhand.errors import InputError
 from evenhand.explaining._arrays import Floats, Indices
 from evenhand.explaining._columns import Names, as_numbers, feature_columns
 from evenhand.explaining._distance import Metric
+from evenhand.explaining._options import SIMILAR
 from evenhand.explaining._pair_search import ROUNDING, PairSearch, Space, search_pairs, slopes
-from evenhand.explaining._people import People, RowOptions, checked_spec
+from evenhand.explaining._people import People
 from evenhand.explaining._rulers import DistanceFunction, FeatureRuler, FunctionRuler, Members, Scaling
 from evenhand.explaining._similar_result import Affected, AllowedScores, Pair, Similarity
 from evenhand.i18n import msg
+from evenhand.options import TABLE, ByColumn, takes
 from evenhand.stats import wilson
-from evenhand.tables import UNKNOWN, Category, Progress, Rows, find_column, fold, several
+from evenhand.tables import UNKNOWN, Category, CountSpec, Progress, Rows, find_column, fold, several
 
 MOST_PAIRS = 1_000_000
 _SAMPLE, _FUNCTION_SAMPLE, _MOST_FOR_FUNCTION = 100_000, 2_000, 10_000
@@ -35,6 +37,24 @@ def allowed_scores(
 ) -> tuple[float, float]:
     """The lowest and highest score that someone may have, given their neighbours' scores and distances.
 
+    Parameters
+    ----------
+    scores
+        The scores of the other people.
+    distances
+        The person's distance from each of them.
+    lipschitz
+        The widest score gap allowed for each unit of distance.
+    scale
+        The lowest and highest scores there are.
+
+    Returns
+    -------
+    AllowedScores
+        The range of scores that breaks no pair.
+
+    Examples
+    --------
     >>> allowed_scores([0.25], [0.1], lipschitz=3, scale=(0, 1))
     (0.0, 0.55)
     """
@@ -42,8 +62,9 @@ def allowed_scores(
     return float(np.max(known - reach, initial=scale[0])), float(np.min(known + reach, initial=scale[1]))
 
 
+@takes(SIMILAR)
 def similar(
-    data: Any,
+    data: Any = None,
     *,
     score: str,
     features: Names | Mapping[str, float] = (),
@@ -59,7 +80,16 @@ def similar(
     sample: int | None = None,
     seed: int = 0,
     progress: Progress | None = None,
-    **options: Unpack[RowOptions],
+    bands: ByColumn | None = None,
+    where: ByColumn | None = None,
+    missing: Any = None,
+    sheet: str | int | None = None,
+    hidden: str | None = None,
+    columns: str | Sequence[str] | None = None,
+    no_header: bool = False,
+    separator: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
 ) -> Similarity:
     """Check |f(x) − f(y)| ≤ L·d(x, y) (Dwork et al. 2012), and find the least L that holds.
 
@@ -67,18 +97,34 @@ def similar(
     symmetric function of two people's features. The result names people only if asked: ``pairs`` lists that many
     of the steepest (those over ``lipschitz``, if it is given), and ``person`` gives someone's allowed scores.
 
+    Parameters
+    ----------
+    data
+        A path, several paths, a frame or a mapping of columns. Leave it out if every column is given as an array.
+    distance
+        A symmetric function of two people's features, in place of ``scaling`` and ``metric``.
+    progress
+        Called with the share of the reading that is done.
+
+    Returns
+    -------
+    Similarity
+        The least L that holds, and who is affected by a lower one.
+
+    Examples
+    --------
     >>> table = {"years": [1.0, 1.1, 4.0], "p": [0.25, 0.75, 0.9]}
     >>> found = similar(table, score="p", features="years", scaling="none", lipschitz=3, pairs=5)
     >>> round(found.least_lipschitz, 6), [(pair.first, pair.second) for pair in found.pairs]
     (5.0, [('1', '2')])
     """
-    alpha = AuditSettings(confidence=confidence).alpha
+    spec = CountSpec.from_options(**TABLE.without("id").among(locals()))
+    alpha = 1 - confidence
     weights, persons = _weights(features), several([str(person)] if isinstance(person, int) else person)
     if sample is None:
         usual, largest = (_FUNCTION_SAMPLE, _MOST_FOR_FUNCTION) if distance else (_SAMPLE, sys.maxsize)
         sample = largest if exhaustive else usual
     _check(weights, scaling, metric, distance, lipschitz, pairs, persons, sample)
-    spec = checked_spec(options, RowOptions.__annotations__, score=score)
     wanted = {"features": list(weights) or "all", "texts": several(id)}
     # Somebody's allowed scores depend on everyone else.
     among: Any = "loaded" if persons else "all" if distance else "complete"

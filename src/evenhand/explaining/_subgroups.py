@@ -2,27 +2,28 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal, Unpack, get_args
+from typing import Any, Literal, get_args
 
 import numpy as np
 
 from evenhand.auditing import AuditSettings, Estimate, Rate, Tally, rate_kinds, shares, slot_of
 from evenhand.errors import InputError, suggestion
 from evenhand.explaining._arrays import Indices, Mask, renumbered
-from evenhand.explaining._columns import Column, Names, as_numbers, feature_columns
+from evenhand.explaining._columns import Names, as_numbers, feature_columns
 from evenhand.explaining._conditions import Condition, Cut, word_cuts
 from evenhand.explaining._identifiers import identifier_columns
+from evenhand.explaining._options import MOST_CONDITIONS, SUBGROUPS
 from evenhand.explaining._people import People, Source
 from evenhand.explaining._subgroup_search import members, propose
 from evenhand.explaining._words import is_free_text
 from evenhand.i18n import msg
+from evenhand.options import TABLE, ByColumn, Column, Columns, YesNoColumn, takes
 from evenhand.result import Result
 from evenhand.stats import clopper_pearson, difference, mantel_haenszel, wilson
-from evenhand.tables import Category, CountOptions, CountSpec, Direction, Progress, Rows, several
+from evenhand.tables import Category, CountSpec, Direction, Numeric, Progress, Rows, several
 
 SearchedRate = Literal["selection", "tpr", "fpr", "fnr", "ppv", "npv", "accuracy"]
 
-MOST_CONDITIONS = 3
 _MOST_PROPOSED = 10
 _FEW_VALUES = 20
 #: Two subgroups are near-duplicates if they share more than this part of their joint members.
@@ -113,8 +114,9 @@ class Subgroups(Result):
         }
 
 
+@takes(SUBGROUPS)
 def subgroups(
-    data: Any,
+    data: Any = None,
     *,
     rate: SearchedRate = "selection",
     ignore: Names = (),
@@ -126,7 +128,30 @@ def subgroups(
     sample: int = 200_000,
     seed: int = 0,
     progress: Progress | None = None,
-    **options: Unpack[CountOptions],
+    groups: Columns | None = None,
+    approved: YesNoColumn | None = None,
+    flagged: YesNoColumn | None = None,
+    score: Column | None = None,
+    approve_at: float | None = None,
+    flag_at: float | None = None,
+    approve_below: float | None = None,
+    flag_below: float | None = None,
+    outcome: YesNoColumn | None = None,
+    count: Column | None = None,
+    weight: Column | None = None,
+    bands: ByColumn | None = None,
+    where: ByColumn | None = None,
+    missing: Any = None,
+    negative: ByColumn | None = None,
+    real_outcomes: bool = False,
+    insist: bool = False,
+    sheet: str | int | None = None,
+    hidden: str | None = None,
+    columns: str | Sequence[str] | None = None,
+    no_header: bool = False,
+    separator: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
 ) -> Subgroups:
     """Search conjunctions of up to ``depth`` conditions for the people who fare worst on a rate.
 
@@ -136,7 +161,26 @@ def subgroups(
     proposals. So where nobody is worse off, the chance of any finding is at most half of 1 − ``confidence``,
     however many rules were tried. Rows must be separate people; ``id`` makes them so. In free text, a
     condition can be that a word is there, or is not.
+
+    Parameters
+    ----------
+    data
+        A path, several paths, a frame or a mapping of columns. Leave it out if every column is given as an array.
+    progress
+        Called with the share of the reading that is done.
+
+    Returns
+    -------
+    Subgroups
+        The subgroups that were confirmed, worst first.
+
+    Examples
+    --------
+    >>> table = {"shift": ["night", "day", "day", "day"] * 100, "kept": [0, 1, 1, 1] * 100}
+    >>> [found.people for found in subgroups(table, approved="kept", groups="shift").subgroups]
+    [100]
     """
+    options = TABLE.without("id").among(locals())
     settings = AuditSettings(tolerance=tolerance, confidence=confidence, min_group=min_group)
     spec = CountSpec.from_options(**options)
     _check(spec, rate, depth)
@@ -231,7 +275,7 @@ def _rate_of_rows(rows: Rows, rate: SearchedRate) -> tuple[Mask, Mask]:
     return counted.slots[slot], among.slots[slot]
 
 
-def _searchable(people: People, ignore: Names, named: bool) -> list[Column]:
+def _searchable(people: People, ignore: Names, named: bool) -> list[Category | Numeric]:
     identifiers = [] if named else identifier_columns(people.rows, ignore)
     texts = {column.column for column in people.rows.features.values() if is_free_text(column)}
     identifiers = [name for name in identifiers if name not in texts]
@@ -245,7 +289,7 @@ def _settling(rows: Rows, ignore: Names) -> list[str]:
     assert rows.decision is not None
     positive = rows.decision == 1
 
-    def settles(column: Column) -> bool:
+    def settles(column: Category | Numeric) -> bool:
         values = as_numbers(column)
         yes, no = np.unique(values[positive]), np.unique(values[~positive])
         if len(yes) + len(no) <= _FEW_VALUES:
@@ -264,7 +308,7 @@ def _settling(rows: Rows, ignore: Names) -> list[str]:
     return [name for name in found if name not in identifiers] if others else []
 
 
-def _is_all_prose(column: Column) -> bool:
+def _is_all_prose(column: Category | Numeric) -> bool:
     """Free text that seldom repeats is searched by its words alone."""
     return isinstance(column, Category) and 2 * len(column.labels) > len(column.codes) and is_free_text(column)
 

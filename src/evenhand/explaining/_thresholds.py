@@ -1,20 +1,22 @@
 """The threshold sweep, from any table to its result."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Any, Unpack, cast
+from typing import Any
 
 from evenhand.auditing import verdict_settings
 from evenhand.errors import InputError
+from evenhand.explaining._options import THRESHOLDS
 from evenhand.explaining._sweep import sweep
 from evenhand.explaining._sweep_result import Sweep
 from evenhand.i18n import msg
-from evenhand.options import DECIDING
-from evenhand.tables import CountOptions, CountSpec, Direction, Progress, count_table
+from evenhand.options import DECIDING, TABLE, ByColumn, Column, Columns, YesNoColumn, takes
+from evenhand.tables import CountSpec, Direction, Progress, count_table
 
 
+@takes(THRESHOLDS)
 def thresholds(
-    data: Any,
+    data: Any = None,
     *,
     direction: Direction | None = None,
     tolerance: float = 0.05,
@@ -25,7 +27,34 @@ def thresholds(
     require: str | Sequence[str] = (),
     steps: int | None = None,
     progress: Progress | None = None,
-    **options: Unpack[CountOptions],
+    groups: Columns | None = None,
+    approved: YesNoColumn | None = None,
+    flagged: YesNoColumn | None = None,
+    score: Column | None = None,
+    approve_at: float | None = None,
+    flag_at: float | None = None,
+    approve_below: float | None = None,
+    flag_below: float | None = None,
+    outcome: YesNoColumn | None = None,
+    count: Column | None = None,
+    weight: Column | None = None,
+    id: Column | None = None,
+    bands: ByColumn | None = None,
+    where: ByColumn | None = None,
+    missing: Any = None,
+    negative: ByColumn | None = None,
+    real_outcomes: bool = False,
+    insist: bool = False,
+    strata: Columns | None = None,
+    score_bins: int = 4096,
+    score_edges: str | Iterable[float] | None = None,
+    sheet: str | int | None = None,
+    hidden: str | None = None,
+    columns: str | Sequence[str] | None = None,
+    no_header: bool = False,
+    separator: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
 ) -> Sweep:
     """Give every group's rates and every criterion's verdict at each threshold of a score.
 
@@ -48,10 +77,8 @@ def thresholds(
     >>> [(step.threshold, round(step.criteria["four_fifths"].value, 2)) for step in by_sex.choices]
     [(2.0, 0.67), (3.0, 0.5)]
     """
+    given = TABLE.among(locals())
     settings = verdict_settings(locals())
-    given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
-    if direction not in (None, "approve", "flag"):
-        raise InputError(msg("--direction takes approve or flag."), "direction")
     if "groups" in given and "score" not in given:
         raise InputError(msg("A threshold needs a score. Name its column with --score."), "score")
     undecided = "score" in given and not given.keys() & set(DECIDING)
@@ -60,7 +87,7 @@ def thresholds(
             msg("Say what a high score leads to: --direction approve if it helps the person, or --direction flag."),
             "direction",
         )
-    spec = CountSpec.from_options(**cast(CountOptions, given))
+    spec = CountSpec.from_options(**given)
     spec = replace(spec, flags=direction == "flag") if undecided else spec
     table = count_table(data, spec, needs=["groups"] if undecided else ["groups", "decision"], progress=progress)
     if direction not in (None, table.direction):

@@ -1,29 +1,27 @@
 """Deciding people's cases by a policy."""
 
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, Literal, NamedTuple, Unpack, get_args
+from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 
-from evenhand.errors import InputError, suggestion
+from evenhand.errors import InputError
 from evenhand.files import PathLike
 from evenhand.i18n import Message, msg
 from evenhand.mitigation._curves import is_random
 from evenhand.mitigation._draws import draws
 from evenhand.mitigation._goal import Floats, Integers
 from evenhand.mitigation._labels import combined, group_name
+from evenhand.mitigation._options import APPLY_POLICY
 from evenhand.mitigation._policy import Group, Policy, Rule
+from evenhand.options import TABLE, takes
 from evenhand.result import Result
-from evenhand.tables import UNKNOWN, CountSpec, Progress, ReadOptions, Rows, clean, fold, read_rows, rewriting
+from evenhand.tables import UNKNOWN, CountSpec, Progress, Rows, clean, fold, read_rows, rewriting
 
 #: What to do about a person whom the policy cannot decide: stop, use today's threshold, or leave the cells blank.
 Otherwise = Literal["stop", "today", "blank"]
-
-
-class ApplyOptions(ReadOptions, total=False):
-    missing: Any
 
 
 class Decided(NamedTuple):
@@ -82,6 +80,7 @@ class Applied(Result):
         }
 
 
+@takes(APPLY_POLICY.without("out", "prefix"))
 def decide(
     policy: Policy,
     data: Any,
@@ -89,7 +88,14 @@ def decide(
     id: str,
     otherwise: Otherwise = "stop",
     insist: bool = False,
-    **options: Unpack[ApplyOptions],
+    missing: Any = None,
+    sheet: str | int | None = None,
+    hidden: str | None = None,
+    columns: str | Sequence[str] | None = None,
+    no_header: bool = False,
+    separator: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
 ) -> Decided:
     """Decide every row of a frame or file, as `apply_policy` would, and return the two new columns.
 
@@ -115,7 +121,8 @@ def decide(
     >>> decide(policy, {"id": ["x", "y"], "sex": ["F", "M"], "points": [3, 3]}, id="id").decision.tolist()
     [1.0, 0.0]
     """
-    rows = read_rows(data, _spec(policy, id, otherwise, options), texts=[id], keep_missing=True)
+    options = TABLE.without("id", "insist").among(locals())
+    rows = read_rows(data, _spec(policy, id, options), texts=[id], keep_missing=True)
     ids = np.array([*rows.texts[id].labels, ""], dtype=object)[rows.texts[id].codes]
     decider = _Decider(policy, id, otherwise)
     decided = decider.decide(rows, ids.tolist())
@@ -124,6 +131,7 @@ def decide(
     return decided
 
 
+@takes(APPLY_POLICY)
 def apply_policy(
     policy: Policy,
     data: Any,
@@ -134,7 +142,14 @@ def apply_policy(
     otherwise: Otherwise = "stop",
     insist: bool = False,
     progress: Progress | None = None,
-    **options: Unpack[ApplyOptions],
+    missing: Any = None,
+    sheet: str | int | None = None,
+    hidden: str | None = None,
+    columns: str | Sequence[str] | None = None,
+    no_header: bool = False,
+    separator: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
 ) -> Applied:
     """Copy a table to ``out`` with the columns ``probability`` and ``decision`` added.
 
@@ -167,7 +182,8 @@ def apply_policy(
     >>> [group.positive for group in applied.groups]
     [2, 2]
     """
-    spec, columns = _spec(policy, id, otherwise, options), (f"{prefix}probability", f"{prefix}decision")
+    options = TABLE.without("id", "insist").among(locals())
+    spec, columns = _spec(policy, id, options), (f"{prefix}probability", f"{prefix}decision")
     no_id = {fold(marker) for marker in spec.missing_of(id)}
     decider = _Decider(policy, id, otherwise)
     with rewriting(data, spec, progress=progress) as table, table.writer(out, columns) as write:
@@ -181,9 +197,7 @@ def apply_policy(
     )
 
 
-def _spec(policy: Policy, id_column: str, otherwise: Otherwise, options: ApplyOptions) -> CountSpec:
-    if otherwise not in get_args(Otherwise):
-        raise InputError(suggestion(str(otherwise), get_args(Otherwise)), "otherwise")
+def _spec(policy: Policy, id_column: str, options: Mapping[str, Any]) -> CountSpec:
     if fold(id_column) in map(fold, (*policy.group_columns, policy.score_column)):
         raise InputError(msg("--id must name a column that tells people apart, not the group or the score."), "id")
     # As strata, the groups escape the check for too few people in each, which a small batch would fail.

@@ -1,8 +1,9 @@
 """Post-processing: from a table of scores and outcomes to a policy."""
 
 import math
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Any, Unpack
+from typing import Any
 
 import numpy as np
 
@@ -15,16 +16,18 @@ from evenhand.mitigation._effects import Mitigation
 from evenhand.mitigation._goal import Floats, Goal, goal_for, lacks_rate
 from evenhand.mitigation._guarantee import guarded_rules
 from evenhand.mitigation._labels import group_name
-from evenhand.mitigation._options import AIM
+from evenhand.mitigation._options import AIM, FIT_POLICY
 from evenhand.mitigation._policy import Policy, Rule, ScoreStep
 from evenhand.mitigation._scale import FittedScores
-from evenhand.tables import CountOptions, CountSpec, CountTable, Progress, count_table
+from evenhand.options import TABLE, ByColumn, Column, Columns, YesNoColumn, takes
+from evenhand.tables import CountSpec, CountTable, Progress, count_table
 
 _COST_RANGE = 1e6
 
 
+@takes(FIT_POLICY)
 def fit_policy(
-    data: Any,
+    data: Any = None,
     *,
     criterion: str,
     tolerance: float = 0.05,
@@ -38,7 +41,32 @@ def fit_policy(
     min_group: int = 1,
     seed: int = 0,
     progress: Progress | None = None,
-    **options: Unpack[CountOptions],
+    groups: Columns | None = None,
+    score: Column | None = None,
+    approve_at: float | None = None,
+    flag_at: float | None = None,
+    approve_below: float | None = None,
+    flag_below: float | None = None,
+    outcome: YesNoColumn | None = None,
+    count: Column | None = None,
+    weight: Column | None = None,
+    id: Column | None = None,
+    bands: ByColumn | None = None,
+    where: ByColumn | None = None,
+    missing: Any = None,
+    negative: ByColumn | None = None,
+    real_outcomes: bool = False,
+    insist: bool = False,
+    strata: Columns | None = None,
+    score_bins: int = 4096,
+    score_edges: str | Iterable[float] | None = None,
+    sheet: str | int | None = None,
+    hidden: str | None = None,
+    columns: str | Sequence[str] | None = None,
+    no_header: bool = False,
+    separator: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
 ) -> Mitigation:
     """Find the cheapest rule for each group that meets a criterion, by default on new data too.
 
@@ -67,6 +95,7 @@ def fit_policy(
     >>> fitted.criteria["demographic_parity"]
     Change(before=0.5, after=0.0)
     """
+    options = TABLE.among(locals())
     aims = {name: value for name, value in locals().items() if name in AIM}
     spec = CountSpec.from_options(**options)
     if spec.threshold is None:

@@ -1,9 +1,9 @@
 """Reweighing and resampling a whole table, for the commands."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar, Literal, Unpack
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,13 +15,14 @@ from evenhand.i18n import Message, msg
 from evenhand.mitigation._effects import Change
 from evenhand.mitigation._goal import Floats, Integers
 from evenhand.mitigation._labels import combined, group_name
+from evenhand.mitigation._options import RESAMPLE_TABLE, REWEIGH_TABLE
 from evenhand.mitigation._policy import Group
 from evenhand.mitigation._weights import cell_factors, dealt, lacks_an_outcome, resampled_sizes, wanted_shares
+from evenhand.options import TABLE, Column, Columns, YesNoColumn, takes
 from evenhand.result import Result
 from evenhand.tables import (
     UNKNOWN,
     Category,
-    CountOptions,
     CountSpec,
     Key,
     Progress,
@@ -97,14 +98,30 @@ class Rebalanced(Result):
         }
 
 
+@takes(REWEIGH_TABLE)
 def reweigh_table(
-    data: Any,
+    data: Any = None,
     *,
     out: PathLike,
     population: ByColumn | None = None,
     prefix: str = "",
     progress: Progress | None = None,
-    **options: Unpack[CountOptions],
+    groups: Columns | None = None,
+    outcome: YesNoColumn | None = None,
+    count: Column | None = None,
+    weight: Column | None = None,
+    bands: ByColumn | None = None,
+    where: ByColumn | None = None,
+    missing: Any = None,
+    negative: ByColumn | None = None,
+    insist: bool = False,
+    sheet: str | int | None = None,
+    hidden: str | None = None,
+    columns: str | Sequence[str] | None = None,
+    no_header: bool = False,
+    separator: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
 ) -> Rebalanced:
     """Copy a table to ``out`` with a column of the weights that `reweigh` gives. Each is for one person.
 
@@ -128,6 +145,7 @@ def reweigh_table(
     >>> [group.factors for group in done.groups]
     [(1.5,), (0.75,)]
     """
+    options = TABLE.among(locals())
     spec, column = _spec(options), f"{prefix}weight"
     if spec.outcome is None and not population:
         raise InputError(
@@ -145,15 +163,31 @@ def reweigh_table(
     return cells.result("reweigh", factors, cells.sizes, column)
 
 
+@takes(RESAMPLE_TABLE)
 def resample_table(
-    data: Any,
+    data: Any = None,
     *,
     out: PathLike,
     population: ByColumn = "equal",
     shrink: bool = False,
     seed: int = 0,
     progress: Progress | None = None,
-    **options: Unpack[CountOptions],
+    groups: Columns | None = None,
+    outcome: YesNoColumn | None = None,
+    count: Column | None = None,
+    weight: Column | None = None,
+    bands: ByColumn | None = None,
+    where: ByColumn | None = None,
+    missing: Any = None,
+    negative: ByColumn | None = None,
+    insist: bool = False,
+    sheet: str | int | None = None,
+    hidden: str | None = None,
+    columns: str | Sequence[str] | None = None,
+    no_header: bool = False,
+    separator: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
 ) -> Rebalanced:
     """Copy a table to ``out`` with rows repeated, or with ``shrink`` left out, as `resample` does.
 
@@ -177,6 +211,7 @@ def resample_table(
     >>> done.groups[0].rows
     Change(before=2, after=4)
     """
+    options = TABLE.among(locals())
     spec = _spec(options)
     if spec.count or spec.weight:
         raise InputError(msg("Resampling needs a row for each person. With counts or weights, reweigh instead."))
@@ -194,7 +229,7 @@ def resample_table(
     return cells.result("resample", wanted / np.maximum(cells.sizes, 1), wanted, None)
 
 
-def _spec(options: CountOptions) -> CountSpec:
+def _spec(options: Mapping[str, Any]) -> CountSpec:
     spec = CountSpec.from_options(**options)
     spec.require_groups()
     return spec

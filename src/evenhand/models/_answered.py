@@ -1,7 +1,7 @@
 """Paired tests from a table of answers: a vendor's, a language model's, or a field experiment's."""
 
 from collections.abc import Sequence
-from typing import Any, Unpack
+from typing import Any
 
 import numpy as np
 
@@ -10,8 +10,8 @@ from evenhand.explaining import People
 from evenhand.i18n import Message, msg
 from evenhand.models._options import PAIRS
 from evenhand.models._pairs import Answers, PairedTest, compare_twins
-from evenhand.options import takes
-from evenhand.tables import UNKNOWN, CountOptions, CountSpec, Rows, limits
+from evenhand.options import TABLE, ByColumn, Column, Columns, YesNoColumn, takes
+from evenhand.tables import UNKNOWN, CountSpec, Rows, limits
 
 
 @takes(PAIRS)
@@ -22,7 +22,26 @@ def audit_pairs(
     tolerance: float = 0.05,
     confidence: float = 0.95,
     require: str | Sequence[str] = (),
-    **options: Unpack[CountOptions],
+    groups: Columns | None = None,
+    approved: YesNoColumn | None = None,
+    flagged: YesNoColumn | None = None,
+    score: Column | None = None,
+    approve_at: float | None = None,
+    flag_at: float | None = None,
+    approve_below: float | None = None,
+    flag_below: float | None = None,
+    bands: ByColumn | None = None,
+    where: ByColumn | None = None,
+    missing: Any = None,
+    negative: ByColumn | None = None,
+    insist: bool = False,
+    sheet: str | int | None = None,
+    hidden: str | None = None,
+    columns: str | Sequence[str] | None = None,
+    no_header: bool = False,
+    separator: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
 ) -> PairedTest:
     """Audit the answers given to twins: people, or applications, that are alike but for their group.
 
@@ -45,6 +64,7 @@ def audit_pairs(
     >>> found.verdict, found.p
     ('violated', 0.0078125)
     """
+    options = TABLE.among(locals())
     spec = CountSpec.from_options(**options)
     if spec.score is None:
         spec.require_decision()

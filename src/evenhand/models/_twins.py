@@ -2,16 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Unpack
+from typing import Any
 
 from evenhand.errors import InputError
 from evenhand.files import PathLike
 from evenhand.i18n import Message, msg
 from evenhand.models._options import TWINS
 from evenhand.models._swaps import named_columns, swapped
-from evenhand.options import takes
+from evenhand.options import READING, takes
 from evenhand.result import Result
-from evenhand.tables import CountSpec, ReadOptions, rewriting
+from evenhand.tables import CountSpec, rewriting
 
 _ADDED = ("pair", "twin")
 
@@ -54,7 +54,13 @@ def twins(
     *,
     swap: Mapping[str, Any] | str | Sequence[str] | None = None,
     words: Mapping[str, Any] | str | Sequence[str] | None = None,
-    **reading: Unpack[ReadOptions],
+    sheet: str | int | None = None,
+    hidden: str | None = None,
+    columns: str | Sequence[str] | None = None,
+    no_header: bool = False,
+    separator: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
 ) -> Twins:
     """Copy each row once for each group, with only a column's value or some words changed.
 
@@ -77,6 +83,7 @@ def twins(
     >>> twins({"cv": ["She led her team"]}, words="cv=sex-en").rows
     (('She led her team', '1', 'female'), ('He led his team', '1', 'male'))
     """
+    reading = READING.among(locals())
     with rewriting(data, CountSpec.from_options(**reading), names=named_columns(swap, words)) as table:
         if clashes := table.clashes(_ADDED):
             raise InputError(msg("The table already has a column {name:q}. Rename it first.", name=clashes[0]))

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Unpack
+from typing import Any
 
 import numpy as np
 
@@ -32,10 +32,10 @@ from evenhand.i18n import Message, msg
 from evenhand.models._answered import reading
 from evenhand.models._both import Both, read_both
 from evenhand.models._options import COMPARE
-from evenhand.options import several, takes
+from evenhand.options import TABLE, ByColumn, Column, Columns, YesNoColumn, several, takes
 from evenhand.result import Result
 from evenhand.stats import Floats, growth_of_gap, paired_gap
-from evenhand.tables import CountOptions, Direction
+from evenhand.tables import Direction
 
 _MOST_GROUPS = 40
 #: Every kind of person, by the old decision, the new one, and the outcome: no, yes or unknown.
@@ -146,7 +146,29 @@ def compare(
     confidence: float = 0.95,
     min_group: int = 1,
     id: Any = None,
-    **options: Unpack[CountOptions],
+    groups: Columns | None = None,
+    approved: YesNoColumn | None = None,
+    flagged: YesNoColumn | None = None,
+    score: Column | None = None,
+    approve_at: float | None = None,
+    flag_at: float | None = None,
+    approve_below: float | None = None,
+    flag_below: float | None = None,
+    outcome: YesNoColumn | None = None,
+    count: Column | None = None,
+    bands: ByColumn | None = None,
+    where: ByColumn | None = None,
+    missing: Any = None,
+    negative: ByColumn | None = None,
+    real_outcomes: bool = False,
+    insist: bool = False,
+    sheet: str | int | None = None,
+    hidden: str | None = None,
+    columns: str | Sequence[str] | None = None,
+    no_header: bool = False,
+    separator: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
 ) -> Versions:
     """Compare a new version's decisions with the old one's, on the same people.
 
@@ -169,6 +191,7 @@ def compare(
     >>> found.verdict("demographic_parity"), found.breakdowns[0].groups[0].lost
     ('violated', 50)
     """
+    options = TABLE.without("id").among(locals())
     required = tuple(map(criterion_named, several(require)))
     for name in required:
         if name not in (among := criteria_judged(CRITERIA, of_score=False)):

@@ -3,23 +3,26 @@
 import datetime as dt
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, Unpack, get_args
+from typing import Any
 
 from evenhand.auditing import ByColumn, by_column, reference_labels, verdict_settings
-from evenhand.errors import InputError, check_choice
+from evenhand.errors import InputError
 from evenhand.i18n import msg
+from evenhand.monitoring import _reading
+from evenhand.monitoring._options import MONITOR
 from evenhand.monitoring._periods import Every
-from evenhand.monitoring._reading import Columns, read_history
+from evenhand.monitoring._reading import read_history
 from evenhand.monitoring._result import Monitoring
 from evenhand.monitoring._scan import follow
 from evenhand.monitoring._settings import MonitorSettings
 from evenhand.monitoring._subjects import EventKind
-from evenhand.tables import CountOptions, CountSpec, DateOrder, Progress, read_dates, several
+from evenhand.options import TABLE, Column, Columns, YesNoColumn, takes
+from evenhand.tables import CountSpec, DateOrder, Progress, read_dates, several
 
 
+@takes(MONITOR)
 def monitor(
-    data: Any,
-    /,
+    data: Any = None,
     *,
     time: str,
     every: Every,
@@ -43,21 +46,57 @@ def monitor(
     require: str | Sequence[str] = (),
     control: str | Sequence[str] = (),
     progress: Progress | None = None,
-    **options: Unpack[CountOptions],
+    groups: Columns | None = None,
+    approved: YesNoColumn | None = None,
+    flagged: YesNoColumn | None = None,
+    score: Column | None = None,
+    approve_at: float | None = None,
+    flag_at: float | None = None,
+    approve_below: float | None = None,
+    flag_below: float | None = None,
+    outcome: YesNoColumn | None = None,
+    count: Column | None = None,
+    weight: Column | None = None,
+    id: Column | None = None,
+    bands: ByColumn | None = None,
+    where: ByColumn | None = None,
+    missing: Any = None,
+    negative: ByColumn | None = None,
+    real_outcomes: bool = False,
+    insist: bool = False,
+    sheet: str | int | None = None,
+    hidden: str | None = None,
+    columns: str | Sequence[str] | None = None,
+    no_header: bool = False,
+    separator: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
 ) -> Monitoring:
     """Follow a table of dated decisions, and raise an alarm for each change that chance does not explain.
 
-    ``data`` and ``baseline`` are paths, frames or mappings of arrays. The keyword arguments are the flags of
-    ``evenhand monitor``; groups and decisions are named as for `audit`. Bad input raises `InputError`.
+    Parameters
+    ----------
+    data
+        A path, several paths, a frame or a mapping of columns. Leave it out if every column is given as an array.
+    baseline
+        Earlier decisions to compare with, in any form that ``data`` takes. They need no dates.
+    progress
+        Called with the share of the reading that is done.
 
+    Returns
+    -------
+    Monitoring
+        The periods, the alarms, and the verdicts on all complete periods together.
+
+    Examples
+    --------
     >>> weeks = {"day": ["2024-01-01"] * 2 + ["2024-01-08"] * 2, "sex": ["F"] * 4, "hired": [1, 0] * 2}
     >>> weeks["n"] = [250, 250, 150, 350]
     >>> found = monitor(weeks, time="day", every="week", groups="sex", approved="hired", count="n")
     >>> str(found.alarms[0].since), found.alarms[0].moved.after
     ('2024-01-08', 0.3)
     """
-    if date_order is not None:
-        check_choice(date_order, get_args(DateOrder), "date_order")
+    spec = CountSpec.from_options(strata=control, **TABLE.among(locals()))
     settings = MonitorSettings(
         every=every,
         audit=verdict_settings(locals()),
@@ -67,11 +106,9 @@ def monitor(
         acknowledged=_day(acknowledged, "acknowledged", date_order),
     )
     wanted = by_column(reference, "reference")
-    options["strata"] = control
-    spec = CountSpec.from_options(**options)
     _check_columns(spec, outcome_delay, outcome_time)
     events: dict[EventKind, str | None] = {"appeal": appealed, "harm": harmed}
-    columns = Columns(
+    columns = _reading.Columns(
         time=time,
         outcome_time=outcome_time,
         features=several(features),

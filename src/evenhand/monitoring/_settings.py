@@ -4,11 +4,7 @@ import datetime as dt
 from dataclasses import dataclass, field
 
 from evenhand.auditing import AuditSettings
-from evenhand.errors import InputError, check_choice
-from evenhand.i18n import msg
-from evenhand.monitoring._periods import PERIODS_A_YEAR, Every
-
-_LONGEST_DELAY = 20_000
+from evenhand.monitoring._periods import Every
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,12 +20,3 @@ class MonitorSettings:
     through: dt.date | None = None
     #: Alarms raised in periods that began on or before this day have been dealt with.
     acknowledged: dt.date | None = None
-
-    def __post_init__(self) -> None:
-        check_choice(self.every, PERIODS_A_YEAR, "every")
-        if not 0 <= self.min_change < 1:
-            message = msg("--min-change must be at least 0 and below 1. For two percentage points, write 0.02.")
-            raise InputError(message, "min_change")
-        if self.outcome_delay is not None and not 0 <= self.outcome_delay <= _LONGEST_DELAY:
-            message = msg("--outcome-delay is a number of days, from 0 to {most}.", most=_LONGEST_DELAY)
-            raise InputError(message, "outcome_delay")

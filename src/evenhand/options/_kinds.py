@@ -1,7 +1,7 @@
 """The kinds of value that options take."""
 
 import math
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -9,6 +9,15 @@ from typing import Any, Literal
 from evenhand.errors import InputError, check_choice
 from evenhand.i18n import Message, msg
 from evenhand.spelling import flag
+
+#: A column's name, or its values.
+Column = str | Collection[Any]
+#: Several names, arrays, or a frame of them.
+Columns = str | Collection[Any]
+#: A `Column`, ``"COL=VALUE,VALUE"`` to name the values that mean yes, or ``{"COL": values}``.
+YesNoColumn = str | Collection[Any]
+#: ``"COL=TEXT"``, several such texts, or a mapping from columns.
+ByColumn = str | Sequence[str] | Mapping[str, Any]
 
 
 @dataclass(frozen=True)

@@ -245,6 +245,9 @@ BINNING = Options(
     ),
 )
 
+#: All that says how a table is read and counted.
+TABLE = Options(DECISIONS, SIDE_BY_SIDE, BINNING, READING)
+
 TOLERANCE = Option(
     "tolerance",
     number(0, BELOW_ONE, msg("--tolerance must be at least 0 and below 1. For five percentage points, write 0.05.")),

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any, Unpack
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from evenhand import tables
 from evenhand.errors import InputError
 from evenhand.i18n import msg
-from evenhand.options import takes
+from evenhand.options import READING, takes
 from evenhand.simulation._options import POPULATION
 from evenhand.simulation._population import Exact, Population
 from evenhand.simulation._settings import Number, number
@@ -39,7 +39,13 @@ def read_population(
     negative: Any = None,
     real_outcomes: bool = False,
     insist: bool = False,
-    **reading: Unpack[tables.ReadOptions],
+    sheet: str | int | None = None,
+    hidden: str | None = None,
+    columns: str | Sequence[str] | None = None,
+    no_header: bool = False,
+    separator: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
 ) -> Population:
     """Read people's groups, scores before gaming, and whether they are truly qualified, from a path or a frame.
 
@@ -62,6 +68,7 @@ def read_population(
     >>> read_population({"sex": ["F", "M"], "s": [0.4, 0.7]}, groups="sex", score="s", qualified_at=0.5).qualified
     [False, True]
     """
+    reading = READING.among(locals())
     _check_roles(groups, score, features, outcome, qualified_at)
     weights = {name: number(weight, "feature", least=None) for name, weight in (features or {}).items()}
     bar = number(qualified_at or 0, "qualified_at", least=None)

@@ -8,10 +8,10 @@ from typing import Any
 
 from evenhand.errors import InputError, flag
 from evenhand.i18n import msg
-from evenhand.options import takes
+from evenhand.options import ByColumn, Column, Columns, YesNoColumn, takes
 from evenhand.simulation._examples import ExampleName, strategic_example
 from evenhand.simulation._goodhart import Scores
-from evenhand.simulation._options import STRATEGIC
+from evenhand.simulation._options import POPULATION, STRATEGIC
 from evenhand.simulation._population import Population
 from evenhand.simulation._reading import read_population
 from evenhand.simulation._response import Means, RankedPopulation, honest
@@ -35,7 +35,26 @@ def simulate_strategic(
     max_score: Number | None = None,
     example: ExampleName | None = None,
     seed: int = 0,
-    **columns: Any,
+    groups: Columns | None = None,
+    score: Column | None = None,
+    features: Any = None,
+    outcome: YesNoColumn | None = None,
+    qualified_at: Any = None,
+    quality: Column | None = None,
+    count: Column | None = None,
+    bands: ByColumn | None = None,
+    where: ByColumn | None = None,
+    missing: Any = None,
+    negative: ByColumn | None = None,
+    real_outcomes: bool = False,
+    insist: bool = False,
+    sheet: str | int | None = None,
+    hidden: str | None = None,
+    columns: str | Sequence[str] | None = None,
+    no_header: bool = False,
+    separator: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
 ) -> StrategicResult:
     """Find who would game a threshold, what that costs whom, and what the institution can do about it.
 
@@ -66,6 +85,7 @@ def simulate_strategic(
     >>> simulate_strategic(example="small").gaming.today.overall.gaming.total
     4
     """
+    columns = POPULATION.among(locals())
     if data is not None and example is not None:
         raise InputError(msg("Give a file or --example, not both."), field="example")
     if data is None or isinstance(data, Population):

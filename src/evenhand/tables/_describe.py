@@ -4,12 +4,13 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, Literal, Unpack
+from typing import Any, Literal
 
 import numpy as np
 
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
+from evenhand.options import DECISIONS, READING, Options, takes
 from evenhand.tables import limits
 from evenhand.tables._counts import UNKNOWN
 from evenhand.tables._dates import is_date
@@ -20,7 +21,7 @@ from evenhand.tables._folding import clean_value, fold, fold_value
 from evenhand.tables._formats.files import Scratch
 from evenhand.tables._numbers import as_float, is_number, proven_mark, reading
 from evenhand.tables._scan import Scan
-from evenhand.tables._spec import CountSpec, ReadOptions
+from evenhand.tables._spec import CountSpec
 from evenhand.tables._values import TRUTH, categories, is_code, looks_missing
 
 ColumnKind = Literal["yes_no", "number", "category", "date", "text", "empty"]
@@ -53,14 +54,43 @@ class Description:
     notes: tuple[Message, ...]
 
 
+@takes(Options(DECISIONS["missing"], READING))
 def describe_columns(
-    data: Any, *, missing: Sequence[str] = (), progress: Progress | None = None, **options: Unpack[ReadOptions]
+    data: Any,
+    *,
+    missing: Sequence[str] = (),
+    progress: Progress | None = None,
+    sheet: str | int | None = None,
+    hidden: str | None = None,
+    columns: str | Sequence[str] | None = None,
+    no_header: bool = False,
+    separator: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
 ) -> Description:
     """Find a table's header, and say for each named column what kind it seems to be and what it holds.
 
     The kinds are suggestions for a person to confirm. No result depends on them.
+
+    Parameters
+    ----------
+    data
+        A path, several paths, a frame or a mapping of columns.
+    progress
+        Called with the share of the reading that is done.
+
+    Returns
+    -------
+    Description
+        The number of rows, and a summary of each column.
+
+    Examples
+    --------
+    >>> [column.kind for column in describe_columns({"age": [31, 45, 52], "hired": ["yes", "no", "no"]}).columns]
+    ['number', 'yes_no']
     """
-    spec = CountSpec.from_options(missing=missing, **options)
+    reading = READING.among(locals())
+    spec = CountSpec.from_options(missing=missing, **reading)
     with Scratch() as scratch:
         parts = open_parts(data, {}, spec.read, scratch)
         names = {fold(name): name for name in parts[0].header if name}

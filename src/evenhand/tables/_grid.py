@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache
 from itertools import islice, pairwise
-from typing import Any, Unpack
+from typing import Any
 
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
+from evenhand.options import READING, takes
 from evenhand.tables import limits
 from evenhand.tables._folding import clean, find_column, fold, positions
 from evenhand.tables._formats.delimited import Delimited, TextFile
@@ -18,7 +19,7 @@ from evenhand.tables._formats.files import Pasted, Scratch, find_files
 from evenhand.tables._formats.layout import FOOT, Record, find_total, is_blank, is_total, reach, total_row
 from evenhand.tables._formats.sheets import Sheet
 from evenhand.tables._numbers import Mark, is_number, parse_numbers
-from evenhand.tables._spec import ReadOptions, ReadSpec
+from evenhand.tables._spec import ReadSpec
 from evenhand.tables._whereabouts import cell_place, copies_differ, row_place
 
 _CORNERS = {"name", "names", "person", "people", "agent", "player", "who", "ad", "isim", "kişi", "oyuncu"}
@@ -73,12 +74,19 @@ class Grid:
         return [values[row * width : (row + 1) * width] for row in range(len(self.rows))]
 
 
+@takes(READING)
 def read_grid(
     source: Any,
     *,
     names: Sequence[str] = (),
     arrange: Callable[[Grid], Grid] | None = None,
-    **options: Unpack[ReadOptions],
+    sheet: str | int | None = None,
+    hidden: str | None = None,
+    columns: str | Sequence[str] | None = None,
+    no_header: bool = False,
+    separator: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
 ) -> Grid:
     """Read a small table whole: a path (CSV in any dialect, xlsx, Parquet, JSON Lines), ``-``, `Pasted` or a frame.
 
@@ -90,8 +98,27 @@ def read_grid(
 
     With ``names``, the header is the first row that holds those columns, each of which must exist, and a row of
     totals is an error.
+
+    Parameters
+    ----------
+    source
+        The table.
+    names
+        Columns that it must have.
+    arrange
+        A function that puts the grid into shape before its totals are checked.
+
+    Returns
+    -------
+    Grid
+        The header and the rows as text, with ``numbers()`` to read them exactly.
+
+    Examples
+    --------
+    >>> read_grid({"heir": ["A", "B"], "house": ["1/2", "3"]}).numbers()
+    [[Fraction(1, 2)], [Fraction(3, 1)]]
     """
-    read = ReadSpec.from_options(**options)
+    read = ReadSpec.from_options(**READING.among(locals()))
     with Scratch() as scratch:
         grid = _load(source, names, read, scratch)
     if not grid.rows:

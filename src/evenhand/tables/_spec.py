@@ -3,18 +3,17 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, pairwise
-from typing import Any, Self, TypedDict, Unpack
+from typing import Any, Self, TypedDict
 
 from evenhand.errors import InputError, flag
 from evenhand.i18n import msg
 from evenhand.options import (
     BINNING,
     DECIDING,
-    DECISIONS,
     READING,
     SIDE_BY_SIDE,
+    TABLE,
     THRESHOLDS,
-    Options,
     one_number as one_number,
     several as several,
 )
@@ -75,7 +74,7 @@ class CountOptions(ReadOptions, total=False):
 
 @dataclass(frozen=True, kw_only=True)
 class ReadSpec:
-    """`ReadOptions`, checked."""
+    """How a file is laid out, where that cannot be seen from the file."""
 
     sheet: str | None = None
     hidden: str | None = None
@@ -86,7 +85,7 @@ class ReadSpec:
     decimal: Mark | None = None
 
     @classmethod
-    def from_options(cls, **options: Unpack[ReadOptions]) -> Self:
+    def from_options(cls, **options: Any) -> Self:
         READING.checked(options)
         sheet, columns, decimal = options.get("sheet"), options.get("columns"), options.get("decimal")
         separator = options.get("separator")
@@ -138,7 +137,7 @@ class SideBySide:
 
 @dataclass(frozen=True, kw_only=True)
 class CountSpec:
-    """`CountOptions`, checked. Any part may be absent: `count_table` itself asks for groups and a decision.
+    """What a table's columns mean. Any part may be absent: `count_table` itself asks for groups and a decision.
 
     ``strata`` are further columns to split the counts by. ``bands`` maps a numeric group or stratum to edges:
     (25, 40) gives up to 25, over 25 to 40, and over 40. Up to ``score_bins`` distinct scores each get a bin, and more
@@ -174,9 +173,9 @@ class CountSpec:
     score_edges: tuple[float, ...] = ()
 
     @classmethod
-    def from_options(cls, **options: Unpack[CountOptions]) -> Self:
-        """Check keyword arguments, in the flags' text (``approved="deny=no"``) or as lists and mappings."""
-        given = Options(DECISIONS, SIDE_BY_SIDE, BINNING, READING).checked(options)
+    def from_options(cls, **options: Any) -> Self:
+        """Check options of `evenhand.audit`, as the flags' text (``approved="deny=no"``) or as lists and mappings."""
+        given = TABLE.checked(options)
         deciding = [name for name in DECIDING if name in given]
         if len(deciding) > 1:
             flags = [flag(name) for name in deciding]

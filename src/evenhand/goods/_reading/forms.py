@@ -2,16 +2,16 @@
 
 import glob
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Any
 
 from evenhand.errors import InputError
 from evenhand.goods._reading.layout import asked_for, names_a_person
 from evenhand.goods._reading.names import Names, distinct
 from evenhand.i18n import Message, msg
-from evenhand.tables import Grid, ReadOptions, expand_paths, is_number, read_grid, unit_of
+from evenhand.tables import Grid, expand_paths, is_number, read_grid, unit_of
 
 _TABLES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")
 _MOST_FORMS = 5_000
@@ -54,7 +54,7 @@ def form_files(source: Any) -> list[Path]:
     return matches if len(matches) > 1 else []
 
 
-def read_forms(files: Sequence[Path], **reading: Unpack[ReadOptions]) -> Grid:
+def read_forms(files: Sequence[Path], **reading: Any) -> Grid:
     """A row for each person. Each file keeps its own format and decimal mark, and all must list the same goods."""
     if len(files) > _MOST_FORMS:
         raise InputError(msg("{n} files are past the limit of {most}. Give one table.", n=len(files), most=_MOST_FORMS))
@@ -82,7 +82,7 @@ def read_forms(files: Sequence[Path], **reading: Unpack[ReadOptions]) -> Grid:
     )
 
 
-def _read_form(file: Path, reading: ReadOptions) -> _Form:
+def _read_form(file: Path, reading: Mapping[str, Any]) -> _Form:
     """Person, good and value, as `forms` writes them; good and value, in a file named after the person; or one row."""
     person = file.stem
 

@@ -1,19 +1,20 @@
 """From a file, a frame or several people's forms to one table of answers."""
 
 from collections.abc import Mapping
-from typing import Any, cast
+from typing import Any
 
 from evenhand.errors import InputError
 from evenhand.goods._reading.forms import form_files, read_forms
 from evenhand.goods._reading.layout import check_orientation
 from evenhand.i18n import msg
+from evenhand.options import READING
 from evenhand.spelling import flag
-from evenhand.tables import Grid, ReadOptions, is_table, read_people
+from evenhand.tables import Grid, is_table, read_people
 
 
 def read_table(source: Any, given: Mapping[str, Any]) -> Grid | None:
     """The people's names first, and then their answers. None where the source is plain data."""
-    reading = cast("ReadOptions", {key: given[key] for key in ReadOptions.__optional_keys__ & given.keys()})
+    reading = READING.among(given)
     layout = {key: given[key] for key in ("person", "ignore", "transpose", "long") if given.get(key)}
     files = form_files(source)
     if files or not is_table(source):

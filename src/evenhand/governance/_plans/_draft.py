@@ -10,12 +10,12 @@ from typing import Any
 from evenhand.auditing import by_column, population_files, verdict_settings
 from evenhand.errors import InputError
 from evenhand.files import PathLike
-from evenhand.governance._options import DRAFT_PLAN
+from evenhand.governance._options import DRAFT_PLAN, PLANNED
 from evenhand.governance._plans._toml import plain
 from evenhand.governance._plans._writing import Hints, plan_text
 from evenhand.governance._run import audit
 from evenhand.i18n import Message, msg, msgn
-from evenhand.options import DECIDING, READING, takes
+from evenhand.options import DECIDING, READING, ByColumn, Column, Columns, YesNoColumn, takes
 from evenhand.result import Result
 from evenhand.tables import (
     ColumnSummary,
@@ -85,16 +85,84 @@ class PlanDraft(Result):
 
 
 @takes(DRAFT_PLAN)
-def draft_plan(files: PathLike | Sequence[PathLike], *, out: PathLike = "audit-plan.toml", **options: Any) -> PlanDraft:
+def draft_plan(
+    files: PathLike | Sequence[PathLike],
+    *,
+    out: PathLike = "audit-plan.toml",
+    groups: Columns | None = None,
+    approved: YesNoColumn | None = None,
+    flagged: YesNoColumn | None = None,
+    score: Column | None = None,
+    approve_at: float | None = None,
+    flag_at: float | None = None,
+    approve_below: float | None = None,
+    flag_below: float | None = None,
+    outcome: YesNoColumn | None = None,
+    count: Column | None = None,
+    weight: Column | None = None,
+    id: Column | None = None,
+    bands: ByColumn | None = None,
+    where: ByColumn | None = None,
+    missing: Any = None,
+    negative: ByColumn | None = None,
+    real_outcomes: bool | None = None,
+    insist: bool | None = None,
+    approved_counts: str | Sequence[str] | None = None,
+    flagged_counts: str | Sequence[str] | None = None,
+    other_counts: str | Sequence[str] | None = None,
+    total_count: str | None = None,
+    outcome_counts: str | Sequence[str] | None = None,
+    tolerance: float | None = None,
+    ratio_limit: float | None = None,
+    confidence: float | None = None,
+    exact: bool | None = None,
+    min_group: int | None = None,
+    reference: ByColumn | None = None,
+    require: str | Sequence[str] | None = None,
+    fail_on: str | None = None,
+    control: Columns | None = None,
+    population: ByColumn | None = None,
+    outcome_words: str | Sequence[str] | None = None,
+    display_names: ByColumn | None = None,
+    min_shown: int | None = None,
+    profile: str | Sequence[str] | None = None,
+    exclude_rare: bool | None = None,
+    sex_column: str | None = None,
+    race_column: str | None = None,
+    suppress: int | None = None,
+    sheet: str | int | None = None,
+    hidden: str | None = None,
+    columns: str | Sequence[str] | None = None,
+    no_header: bool | None = None,
+    separator: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
+) -> PlanDraft:
     """Look at a table, and draft a plan that is to be saved as ``out``. Nothing is written.
 
-    ``options`` are keyword arguments of `audit` that are already known. If they are enough to run the audit it is run
+    The options are those of `audit` that are already known. If they are enough to run the audit it is run
     once, so that a mistake shows now.
+
+    Parameters
+    ----------
+    files
+        The table's file, or several.
+
+    Returns
+    -------
+    PlanDraft
+        Its ``text()`` is the plan's file.
+
+    Examples
+    --------
+    >>> from evenhand.auditing import EXAMPLE_FILE
+    >>> draft_plan(EXAMPLE_FILE, groups="race").lacking
+    ['decision']
     """
+    given = PLANNED.among(locals())
     names = [os.fspath(name) for name in ([files] if isinstance(files, str | os.PathLike) else files)]
     if not all(path.is_file() for path in expand_paths(names)):
         raise InputError(msg("A plan names its table's file, so it cannot read a pipe. Save the table to a file."))
-    given = {name: value for name, value in options.items() if value is not None}
     verdict_settings(given)
     reading = READING.among(given)
     table = describe_columns(names, missing=given.get("missing", ()), **reading)

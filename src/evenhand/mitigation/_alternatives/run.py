@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, Unpack
+from typing import Any
 
 import numpy as np
 
@@ -17,12 +17,11 @@ from evenhand.mitigation._goal import Floats, Integers
 from evenhand.mitigation._labels import Labelled, check_aligned, group_name, labelled
 from evenhand.mitigation._learning.scoring import boosted_trees
 from evenhand.models import names_a_protected_attribute
-from evenhand.options import several, takes
+from evenhand.options import TABLE, ByColumn, Column, Columns, YesNoColumn, several, takes
 from evenhand.tables import (
     TRUTH,
     UNKNOWN,
     Category,
-    CountOptions,
     CountSpec,
     Numeric,
     RowAccount,
@@ -117,7 +116,28 @@ def table_alternatives(
     ignore: str | Sequence[str] = (),
     sample: int = 200_000,
     id: Any = None,
-    **options: Unpack[CountOptions],
+    groups: Columns | None = None,
+    approved: YesNoColumn | None = None,
+    flagged: YesNoColumn | None = None,
+    score: Column | None = None,
+    approve_at: float | None = None,
+    flag_at: float | None = None,
+    approve_below: float | None = None,
+    flag_below: float | None = None,
+    outcome: YesNoColumn | None = None,
+    bands: ByColumn | None = None,
+    where: ByColumn | None = None,
+    missing: Any = None,
+    negative: ByColumn | None = None,
+    real_outcomes: bool = False,
+    insist: bool = False,
+    sheet: str | int | None = None,
+    hidden: str | None = None,
+    columns: str | Sequence[str] | None = None,
+    no_header: bool = False,
+    separator: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
 ) -> Alternatives:
     """`alternatives` for a table, with boosted trees as the model. It shows what this data allows.
 
@@ -138,6 +158,7 @@ def table_alternatives(
     >>> table_alternatives(table, groups="sex", outcome="repaid", approve_share=0.5, tries=1).confirmed is None
     True
     """
+    options = TABLE.without("id").among(locals())
     spec = replace(CountSpec.from_options(**options), id=id)
     if spec.outcome is None:
         raise InputError(msg("Name the outcome that earns approval, as in --outcome repaid."), "outcome")

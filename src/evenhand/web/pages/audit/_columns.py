@@ -3,9 +3,10 @@
 from dataclasses import dataclass, replace
 from hashlib import blake2s
 from pathlib import Path
+from typing import Any
 
 from evenhand.i18n import Translator
-from evenhand.tables import ColumnSummary, Description, ReadOptions, describe_columns
+from evenhand.tables import ColumnSummary, Description, describe_columns
 from evenhand.web._visit import Visit
 
 #: A column with more values holds scores, amounts or names, and they are neither listed nor kept.
@@ -16,7 +17,7 @@ _MOST_VALUES = 30
 class Columns:
     description: Description
     #: How the file was read. If the user changes that, it must be read again.
-    reading: ReadOptions
+    reading: dict[str, Any]
 
     @property
     def names(self) -> list[str]:
@@ -36,8 +37,8 @@ def read_columns(path: Path, visit: Visit) -> Columns:
     return Columns(replace(found, columns=tuple(columns)), reading)
 
 
-def reading_options(visit: Visit) -> ReadOptions:
-    return ReadOptions(
+def reading_options(visit: Visit) -> dict[str, Any]:
+    return dict(  # noqa: C408
         sheet=visit.text("sheet").strip() or None,
         hidden=visit.text("hidden") or None,
         encoding=visit.text("encoding").strip() or None,
