@@ -13,7 +13,7 @@ from evenhand import solver
 
 CASES = 15
 #: The peer is stopped at this many times our time, and counted as that.
-PATIENCE = 5
+PATIENCE = 4
 
 
 def level_by_level(values: np.ndarray, time_limit: float) -> list[int]:

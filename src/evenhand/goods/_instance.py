@@ -166,6 +166,12 @@ class Instance:
         return totals
 
     @cached_property
+    def seat_totals(self) -> list[int]:
+        """What all the seats that they could use are worth to each person, pools aside."""
+        totals: list[int] = self.wants.sums(self.wants.values * self.seats[self.wants.goods]).tolist()
+        return totals
+
+    @cached_property
     def ceilings(self) -> list[int]:
         """What each person's most valued goods add up to, within their load. No bundle is worth more to them."""
         wants = self.wants
@@ -252,8 +258,9 @@ class Instance:
         return self.exact(int(row[list(goods)].sum()))
 
     def utilities(self, held: Held) -> list[int]:
-        pairs = self.valued
-        utilities: list[int] = pairs.sums(pairs.values * pairs.among(held)).tolist()
+        pairs = Pairs.of(held)
+        values = self.stated.at(pairs.keys) if isinstance(self.stated, Pairs) else pairs.among(self.stated)
+        utilities: list[int] = pairs.sums(values).tolist()
         return utilities
 
     def allows(self, person: int, bundle: Sequence[int]) -> bool:

@@ -96,7 +96,7 @@ class Pairs:
 
     def among(self, table: NDArray[Any]) -> NDArray[Any]:
         """What a full table holds for each pair."""
-        return np.asarray(table[self.people, self.goods])
+        return table.ravel().take(self.keys)
 
     def find(self, keys: Counts) -> Counts:
         """The position of each of these cells among the pairs, or -1."""

@@ -12,17 +12,17 @@ def breaches(instance: Instance, held: Held) -> Iterator[Message]:
     """Each constraint that is broken, in a sentence."""
     shares = bundles(held)
     taken = Counter(good for bundle in shares for good in bundle)
-    for good, name in enumerate(instance.goods):
-        if taken[good] > instance.capacities[good]:
+    limits = (each.tolist() for each in (instance.capacities, instance.least_seats, instance.least_to_run))
+    for good, (name, most, least, to_run) in enumerate(zip(instance.goods, *limits, strict=True)):
+        if taken[good] > most:
             takers = [person for person, bundle in zip(instance.people, shares, strict=True) if good in bundle]
             yield msg(
                 "{good:q} goes to {names:q}, and there is room for {n}.",
                 good=name,
                 names=takers,
-                n=instance.capacities[good],
+                n=most,
             )
-        needed = max(instance.least_seats[good], instance.least_to_run[good] if taken[good] else 0)
-        if taken[good] < needed:
+        if (least or to_run) and taken[good] < (needed := max(least, to_run if taken[good] else 0)):
             yield msg("{good:q} has {n} of the {least} people that it needs.", good=name, n=taken[good], least=needed)
     for pool in instance.pools:
         if (used := sum(taken[good] for good in pool.goods)) > pool.limit:

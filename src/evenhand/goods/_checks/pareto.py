@@ -52,9 +52,9 @@ def check_pareto(instance: Instance, held: Held, clock: Clock) -> Check:
 def _with_the_keenest(instance: Instance, held: Held) -> bool:
     """Whether every seat is with somebody who values it as much as anybody who has none. Then no total is larger."""
     wants, outside = instance.wants, np.zeros(len(instance.goods), dtype=instance.wants.values.dtype)
-    others, holdings = wants[~wants.among(held)], Pairs.of(held)
-    np.maximum.at(outside, others.goods, others.values)
-    filled = (held.sum(0) == instance.seats) | (outside == 0)
+    holdings = Pairs.of(held)
+    np.maximum.at(outside, wants.goods, wants.values * ~wants.among(held))
+    filled = (holdings.takers == instance.seats) | (outside == 0)
     return bool(filled.all() and (wants.at(holdings.keys) >= outside[holdings.goods]).all())
 
 

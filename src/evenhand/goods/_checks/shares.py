@@ -81,6 +81,8 @@ def _entitled(instance: Instance, person: int) -> Fraction:
 
 def _all_seats(instance: Instance, person: int, cap: int | None = None) -> int:
     """What all the seats are worth to a person, with none counting for more than a cap."""
+    if cap is None and not instance.pools:
+        return instance.seat_totals[person]
     goods, values = instance.rankings[person], instance.ranked_values[person]
     seats: list[int] = instance.seats[goods].tolist()
     left: dict[int, int] = {}
