@@ -16,7 +16,8 @@ from pypdf import PdfReader
 import evenhand
 from evenhand.i18n import LANGUAGES, Translator
 from evenhand.reports.cards import dataset_card, model_card
-from evenhand.reports.document import Details, Section
+from evenhand.reports.document import Code, Details, Document, Paragraph, Section
+from evenhand.reports.html import page
 from evenhand.reports.render import report_document
 from tests.auditing.tables import LOANS, audit_matrices, audit_rates
 
@@ -28,13 +29,13 @@ COMPAS = {"groups": ["race", "sex"], "score": "decile_score", "flag_at": 5, "out
 def printed(chromium):
     """The text of the first five A4 sheets of a page."""
     with sync_playwright() as playwright, playwright.chromium.launch(executable_path=chromium) as browser:
-        page = browser.new_page()
+        tab = browser.new_page()
 
         def sheets(html):
-            page.set_content(html)
+            tab.set_content(html)
             return [
                 " ".join(sheet.extract_text().split())
-                for sheet in PdfReader(BytesIO(page.pdf(format="A4", page_ranges="1-5"))).pages
+                for sheet in PdfReader(BytesIO(tab.pdf(format="A4", page_ranges="1-5"))).pages
             ]
 
         yield sheets
@@ -72,7 +73,7 @@ def test_the_terminal_fits_thirty_lines_of_a_hundred_columns_and_agrees_with_pag
     lines = compas.summary().splitlines()
     assert sum(len(textwrap.wrap(line, 100)) or 1 for line in lines) <= 30
     front = str(report_document(compas, Translator()).blocks[0])
-    sentences = [line.strip().removeprefix("Next: ").removesuffix(" [clear]") for line in lines[: lines.index("")]]
+    sentences = [line.strip().removeprefix("Next: ").removesuffix(" [clear gap]") for line in lines[: lines.index("")]]
     assert [words for words in sentences if words not in front] == []
     assert not re.search("positive rate|parity|odds|calibration|predictive", front, re.IGNORECASE)
 
@@ -194,3 +195,19 @@ def test_repeated_rows_are_told_as_decisions_and_protected_as_people():
     assert "1,220 decisions on 122 people" in said
     assert "about 400 more decisions" in said
     assert "No figures are given for “g = c”." in said
+
+
+@pytest.mark.parametrize(
+    ("name", "called"),
+    [("Women", "“Women”"), ("People over 40", "“People over 40”"), ("Two or More Races", "“Two or More Races” people")],
+)
+def test_a_plural_noun_is_not_followed_by_people(name, called):
+    said = audit_rates({"Male": (500, 1000), name: (200, 1000)}).summary()
+    assert f"{called} are approved less often than “Male” people." in said
+
+
+def test_no_line_breaks_inside_a_flag():
+    document = Document("", [Code("evenhand audit '<b>.csv' --min-group 30"), Paragraph("See (--outcome).")])
+    text = page(document, Translator())
+    assert '&lt;b&gt;.csv&#39; <span class="flag">--min-group</span> 30' in text
+    assert '<span class="flag">(--outcome).</span>' in text

@@ -10,8 +10,8 @@ import pytest
 import evenhand
 from evenhand.governance import handed_over
 from evenhand.i18n import Translator
-from evenhand.reports.cards import dataset_card, model_card
-from evenhand.reports.document import Details
+from evenhand.reports.cards import dataset_card, model_card, public_summary
+from evenhand.reports.document import Details, Section
 from evenhand.reports.render import report_document
 from tests.auditing.tables import audit_rates, audit_rows
 
@@ -138,3 +138,50 @@ def test_the_other_reports_leave_out_a_group_of_one():
         return [figures, watched.summary(), fitted.summary()]
 
     assert texts((0.8, 1)) == texts((0.2, 0))
+
+
+@pytest.mark.parametrize("people", [4, 5])
+def test_an_alarm_about_a_handful_of_people_gives_no_figures(people):
+    days = [f"2025-01-0{day}" for day in (1, 2, 3)]
+    rows = [(day, group, d, n) for day in days[:2] for group in "AB" for d, n in ((1, 9999), (0, 1))]
+    rows += [(days[2], "A", 1, 9999), (days[2], "A", 0, 1), (days[2], "B", 0, people)]
+    columns = dict(zip(["day", "g", "d", "n"], map(list, zip(*rows, strict=True)), strict=True))
+    watched = evenhand.monitor(columns, groups="g", approved="d", count="n", time="day", every="day", through=days[2])
+    assert ("B",) in [alarm.moved.who.group for alarm in watched.alarms if alarm.moved.after == 0]
+    assert ("from 100.0% to 0.0%" in watched.summary()) == (people == 5)
+    assert ("Down, starting about" in watched.summary()) == (people == 4)
+
+
+@pytest.mark.parametrize(("approved", "today"), [(4, "– → "), (5, "60.0% → ")])
+def test_a_policy_gives_no_precision_of_a_handful_of_approvals(approved, today):
+    rows = [("A", 0.8, 1, 40), ("A", 0.8, 0, 10), ("A", 0.2, 1, 10), ("A", 0.2, 0, 40)]
+    rows += [("B", 0.8, 1, 3), ("B", 0.8, 0, approved - 3), ("B", 0.4, 1, 30), ("B", 0.4, 0, 15), ("B", 0.2, 0, 50)]
+    columns = dict(zip(["g", "s", "y", "n"], map(list, zip(*rows, strict=True)), strict=True))
+    fitted = evenhand.fit_policy(
+        columns, groups="g", count="n", criterion="demographic_parity", in_sample=True, **OPTIONS
+    )
+    sections = {each.title: each for each in report_document(fitted, Translator()).blocks if isinstance(each, Section)}
+    assert sections["Before and after, by group"].blocks[1].rows[1][3].startswith(today)
+    gaps = {row[0]: row[1] for row in sections["What happens to each criterion"].blocks[1].rows}
+    assert gaps["Predictive parity"] == ("–" if approved == 4 else "20.0 points")
+    assert fitted.groups[1].rates["ppv"].before == pytest.approx(3 / approved)
+
+
+def test_whoever_publishes_the_law_s_tables_is_told_whom_they_show():
+    def audit(few):
+        return evenhand.audit(table([("C", "F", 0.8, 1)] * few), groups=["race", "sex"], score="s", profile="ll144")
+
+    exposed, thin = "tables do show the results of fewer than 5 people", "the rate of “C”, which rests on only 2 people"
+    assert all(words in text for words in (exposed, thin) for text in (audit(2).summary(), audit(2).to_html()))
+    assert thin in public_summary(audit(2))
+    assert not re.search("do show|rests on only", audit(30).summary())
+
+
+def test_a_tool_that_only_scores_is_not_said_to_have_approved_anybody():
+    audit = evenhand.audit(
+        table([("B", "F", 0.2, 0)] * 200 + [("A", "F", 0.8, 0)] * 200), groups="race", score="s", profile="ll144"
+    )
+    for text in (audit.summary(), model_card(audit)):
+        assert "The tool only scores" in text
+        assert "33% of “race = B” and 67% of “race = A” people scored above the median." in text
+        assert not re.search("(are|were|been) approved", text)

@@ -2,7 +2,8 @@
 
 import datetime
 import gettext
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import ROUND_HALF_UP, Decimal, localcontext
 from fractions import Fraction
 from functools import cache
@@ -21,6 +22,13 @@ LANGUAGES: tuple[Language, ...] = get_args(Language)
 _LONGEST_LIST = 20
 _UNDEFINED = "–"
 _TURKISH_MARKS = str.maketrans(",.", ".,")
+_NAMED_PEOPLE = re.compile(r"(\{(\w+):q\}) people\b")
+#: A final "s" would not do as the test: "Two or More Races" and "Swiss" name nobody.
+_PLURAL_NOUN = re.compile(
+    r"\b(women|men|people|children|(person|adult|senior|girl|boy|male|female|applicant|candidate|student|employee"
+    r"|worker|citizen|immigrant|veteran|black|white|asian|hispanic|latino|american|caucasian|islander|other)s)\b",
+    re.IGNORECASE,
+)
 
 
 @cache
@@ -103,6 +111,14 @@ class Translator(Formatter):
             t = self
             texts[_LONGEST_LIST - 1 :] = [t("{n} more", n=len(texts) - _LONGEST_LIST + 1)]
         return format_list(texts, style=style, locale="en_GB" if self.lang == "en" else self.lang)
+
+    def vformat(self, format_string: str, args: Sequence[Any], kwargs: Mapping[str, Any]) -> str:
+        """A group's name that is itself a plural noun needs no "people" after it."""
+
+        def named(found: re.Match[str]) -> str:
+            return found[1] if _PLURAL_NOUN.search(str(kwargs[found[2]])) else found[0]
+
+        return super().vformat(_NAMED_PEOPLE.sub(named, format_string), args, kwargs)
 
     def format_field(self, value: Any, format_spec: str) -> str:
         if isinstance(value, list | tuple):

@@ -93,6 +93,11 @@ class Mitigation(Result):
             for name in criteria_judged([self.goal.criterion], of_score=False)
         }
 
+    def people_behind(self, rate: RateName) -> list[Change]:
+        """For each group, the expected number of people whom a rate is about."""
+        before, after = (shares(tally, rate).total.tolist() for tally in self._tallies)
+        return list(map(Change, before, after))
+
     @property
     def accuracy(self) -> Change:
         return Change(*(1 - self._cost(rules, 1, 1) for rules in (self._today, self.rules)))

@@ -33,6 +33,8 @@ class BeforeAndAfter(NamedTuple):
     who: Who
     before: float
     after: float
+    #: The people behind the thinner of the two, at their effective size.
+    fewest: float
 
 
 class Change(NamedTuple):
@@ -142,7 +144,8 @@ class GroupWatch(Watch):
 
     def step(self, share: int, start: int, onset: int, period: int) -> BeforeAndAfter:
         before, after = self.tracks.over(start, onset), self.tracks.over(onset, period + 1)
-        return BeforeAndAfter(self.who, float(before.share[share]), float(after.share[share]))
+        fewest = float(min(before.people[share], after.people[share]))
+        return BeforeAndAfter(self.who, float(before.share[share]), float(after.share[share]), fewest)
 
     def describe(self, share: int, start: int, onset: int, period: int, evidence: float) -> Change:
         level = self.levels[share] if self.levels else None

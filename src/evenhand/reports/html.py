@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from evenhand._version import __version__
 from evenhand.i18n import Translator
@@ -28,7 +28,13 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters["kind"] = lambda block: type(block).__name__
+    environment.filters["whole_flags"] = _whole_flags
     return environment
+
+
+def _whole_flags(text: str) -> Markup:
+    """A browser would break a line after the dashes of a flag, which is then typed in wrongly."""
+    return Markup(re.sub(r"(?<!\S)\(?--\w\S*", r'<span class="flag">\g<0></span>', str(escape(text))))
 
 
 @cache

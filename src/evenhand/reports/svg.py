@@ -78,7 +78,11 @@ def intervals(chart: Intervals, t: Translator) -> Markup:
     for at, (panel, title) in enumerate(zip(chart.panels, titles, strict=True)):
         start = left + at * width
         beside = _LETTER * max((len(mark.text) for mark in panel.marks), default=0)
-        axis = _Axis(*_extent(panel), start, start + width - max(_GAP, beside + 20))
+        # A bar's figure stands before it. After its interval, it would be read against the wrong place on the axis.
+        ends = (
+            (start + beside + 8, start + width - 28) if chart.bars else (start, start + width - max(_GAP, beside + 20))
+        )
+        axis = _Axis(*_extent(panel), *ends)
         parts += [_text(words, start, _LINE * (line + 0.5), font_weight=600) for line, words in enumerate(title)]
         parts += _frame(panel, axis, top, bottom, t)
         for mark in panel.marks:
@@ -116,7 +120,11 @@ def _mark(mark: Mark, axis: _Axis, y: float, bar: bool) -> Iterator[str]:
         yield _line(low, y, high, y, shade, stroke_width=4, opacity=0.45)
         yield _tag("circle", cx=x, cy=round(y, 1), r=4, fill=shade)
     if mark.text:
-        yield _text(mark.text, max(x, high) + 7, y)
+        yield (
+            _text(mark.text, axis.start - 7, y, "end", font_weight=600)
+            if bar
+            else _text(mark.text, max(x, high) + 7, y)
+        )
 
 
 def curves(chart: Curves, t: Translator) -> Markup:

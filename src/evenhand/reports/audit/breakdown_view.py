@@ -7,7 +7,14 @@ from dataclasses import dataclass
 from evenhand.auditing import STEADY_GROUP, Audit, Breakdown, DisplayNames, Group, GroupResult, Rate
 from evenhand.i18n import Translator
 from evenhand.reports.document import Block, Paragraph
-from evenhand.reports.words import breakdown_name, condition, group_name
+from evenhand.reports.words import (
+    breakdown_name,
+    condition,
+    decision_names,
+    favourable_sentence,
+    group_name,
+    positive_decision,
+)
 from evenhand.tables import TRUTH, fold_value
 
 MOST_CHART_GROUPS = 24
@@ -23,6 +30,25 @@ class BreakdownView:
     @property
     def approves(self) -> bool:
         return self.audit.table.direction == "approve"
+
+    @property
+    def scores_only(self) -> bool:
+        """Whether the tool decides nothing, so that a score above the median stands for approval."""
+        return bool(getattr(self.audit, "scores_only", False))
+
+    @property
+    def positive(self) -> str:
+        """A heading for the positive decision."""
+        return self.t("Above the median") if self.scores_only else decision_names(self.audit.table.direction, self.t)[0]
+
+    @property
+    def reading(self) -> str:
+        """Which decision is good for the person, and how it was read."""
+        t, table = self.t, self.audit.table
+        if not self.scores_only:
+            return favourable_sentence(table, t, self.names)
+        rule = positive_decision(table, t, self.names)
+        return t("The tool only scores, so a score above the median counts as being approved: {yes}.", yes=rule)
 
     @property
     def names(self) -> DisplayNames:

@@ -82,6 +82,8 @@ def ratio_evidence(view: BreakdownView, pair: Pair) -> str:
     top, bottom = (view.breakdown.groups[index].rates["favourable"].value for index in (pair.higher, pair.lower))
     ratio = view.ratio(round((bottom or 0) / top, 12) if top else None)
     words = {"a": view.name(pair.lower), "b": view.name(pair.higher), "ratio": ratio}
+    if view.scores_only:
+        return t("{a:q} people scored above the median at {ratio} times the rate of {b:q} people.", **words)
     if view.approves:
         return t("{a:q} people were approved at {ratio} times the rate of {b:q} people.", **words)
     return t("{a:q} people went unflagged at {ratio} times the rate of {b:q} people.", **words)

@@ -76,6 +76,14 @@ _APPROVING = {
     ),
     "accuracy": _WRONG,
 }
+_SCORING = _APPROVING | {
+    "selection": _Telling(
+        msg("{a:q} people score above the median less often than {b:q} people."),
+        msg("{p} of {a:q} and {q} of {b:q} people scored above the median."),
+        None,
+        msg("Above the median"),
+    )
+}
 _FLAGGING = {
     "selection": _Telling(
         msg("{a:q} people are flagged more often than {b:q} people."),
@@ -107,7 +115,7 @@ _FLAGGING = {
 
 
 def _telling(view: BreakdownView, measure: str) -> _Telling | None:
-    return (_APPROVING if view.approves else _FLAGGING).get(measure)
+    return (_SCORING if view.scores_only else _APPROVING if view.approves else _FLAGGING).get(measure)
 
 
 def as_told(view: BreakdownView, measure: str, figure: Estimate) -> Estimate:
@@ -192,7 +200,7 @@ def _gap_sentences(view: BreakdownView, finding: Finding, gap: Gap) -> list[str]
     if view.audit.table.repeats:
         fewer = msg("At the {b:q} rate, that would be about {n} fewer decisions.")
         wording = msg("At the {b:q} rate, that would be about {n} more decisions.") if more else fewer
-    elif gap.measure == "selection":
+    elif gap.measure == "selection" and not view.scores_only:
         fewer = msg("At the {b:q} rate, about {n} fewer {a:q} people would have been flagged.")
         wording = msg("At the {b:q} rate, about {n} more {a:q} people would have been approved.") if more else fewer
     else:
@@ -224,7 +232,7 @@ def _unpaired_sentences(view: BreakdownView, finding: Finding) -> list[str]:
 
 def key_finding(view: BreakdownView, finding: Finding, most_sentences: int | None = None) -> KeyFinding:
     t = view.t
-    badge = Badge(t("clear"), "bad") if finding.verdict == "violated" else Badge(t("not settled"), "unsure")
+    badge = Badge(t("clear gap"), "bad") if finding.verdict == "violated" else Badge(t("not settled"), "unsure")
     if finding.gaps:
         sentences = [words for gap in told_gaps(finding) for words in _gap_sentences(view, finding, gap)]
     else:
@@ -294,10 +302,10 @@ def chart(view: BreakdownView, finding: Finding | None) -> Intervals | None:
             return [Mark(row, rate.value, low, high, text, "bad" if tone == "bad" else "unsure")]
         return [Mark(row, rate.value, low, high, text, "neutral" if paired or not told else "muted")]
 
-    panels = [
-        Panel(heading(view, measure), [m for row, index in enumerate(shown) for m in mark(row, index, measure)])
-        for measure in measures
-    ]
+    marks = {measure: [m for row, index in enumerate(shown) for m in mark(row, index, measure)] for measure in measures}
+    # One scale, so that a longer bar is a larger share in either panel.
+    most = max((each.high or each.value for some in marks.values() for each in some), default=None)
+    panels = [Panel(heading(view, measure), some, most=most) for measure, some in marks.items()]
     caption = [t("By {by}, with each group's size in brackets.", by=view.by)]
     if not view.audit.settings.exact:
         caption.append(t("The thin lines show how far chance could move each figure."))

@@ -55,7 +55,7 @@ def next_step(audit: Audit, t: Translator) -> NextStep:
         text = t("Judge the groups of {n} people or more on their own, and gather more on the rest.", n=STEADY_GROUP)
         return NextStep(text, command("audit", AUDIT, min_group=STEADY_GROUP))
     if unsettled and not settings.exact:
-        text = t("Gather more decisions. Or, if only the people in this table matter, judge it exactly.")
+        text = t("Gather more decisions. Or, if only these people matter, take their figures as they stand.")
         return NextStep(text, command("audit", AUDIT, exact=True))
     if all(found.verdict == "undefined" for found in criteria):
         return NextStep(t("Audit a table that has at least two groups to compare."))

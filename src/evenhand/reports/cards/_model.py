@@ -18,8 +18,6 @@ from evenhand.reports.document import Block, Bullets, Cell, Document, Paragraph,
 from evenhand.reports.words import (
     RATE_NAMES,
     breakdown_name,
-    decision_names,
-    favourable_sentence,
     group_name,
     number_cell,
     rate_cell,
@@ -67,7 +65,8 @@ def model_card(audit: Audit, lang: str = "en") -> str:
     def answers(*names: str) -> Block:
         return parts.answers(audit, names, t)
 
-    factors = t("Results are given by {breakdowns}.", breakdowns=[view.by for view in breakdown_views(audit, t)])
+    views = breakdown_views(audit, t)
+    factors = t("Results are given by {breakdowns}.", breakdowns=[view.by for view in views])
     metrics = t(
         "Brackets hold {confidence} intervals. An impact ratio is a group's rate of the favourable decision over the "
         "reference group's. A criterion is met when the data rule out a gap above {tolerance} percentage points, or "
@@ -85,7 +84,7 @@ def model_card(audit: Audit, lang: str = "en") -> str:
         Section(
             t("Metrics"),
             [
-                Paragraph(f"{favourable_sentence(audit.table, t, audit.settings.display_names)} {metrics}"),
+                Paragraph(f"{views[0].reading} {metrics}"),
                 answers("fairness.criterion", "fairness.why"),
             ],
         ),
@@ -131,7 +130,7 @@ def _results(handover: Handover, t: Translator) -> list[Section]:
             *([number_cell(group.scores.auc, t)] if group.scores else []),
         ]
 
-    headers = [decision_names(audit.table.direction, t)[0], t("Impact ratio"), *(t(RATE_NAMES[rate]) for rate in rates)]
+    headers = [breakdown_views(audit, t)[0].positive, t("Impact ratio"), *(t(RATE_NAMES[rate]) for rate in rates)]
     return parts.by_group(handover, [*headers, *(["AUC"] if audit.scale else [])], cells, t)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from evenhand.auditing import Audit, DisplayNames, Group
+from evenhand.auditing import STEADY_GROUP, Audit, DisplayNames, Group
 from evenhand.errors import InputError
 from evenhand.governance import QUESTIONS, Category, GovernedAudit, Law144, RateTable
 from evenhand.i18n import Translator, msg
@@ -61,6 +61,29 @@ def doubts(audit: GovernedAudit, t: Translator) -> list[str]:
     return [words]
 
 
+def exposure(audit: GovernedAudit, t: Translator) -> list[str]:
+    """For whoever hands the tables over, since every other figure spares so few people."""
+    least, tables = audit.settings.min_shown, audit.law144.tables if audit.law144 else ()
+    words = t(
+        "The Local Law 144 tables do show the results of fewer than {n} people. Before you publish them, consider "
+        "--suppress.",
+        n=least,
+    )
+    return [words] if any(each.n < least for table in tables for each in table.categories) else []
+
+
+def _thin_reference(table: RateTable, names: DisplayNames, t: Translator) -> Iterator[str]:
+    """Why these ratios can be far below the audit's own."""
+    for each in table.categories:
+        if each.group == table.reference and each.n < STEADY_GROUP:
+            yield t.plural(
+                "The ratios are to the rate of {group:q}, which rests on only {n} person.",
+                "The ratios are to the rate of {group:q}, which rests on only {n} people.",
+                each.n,
+                group=_name(each.group, table, names, t),
+            )
+
+
 def _by(table: RateTable, names: DisplayNames) -> str:
     return breakdown_name([names.column(column) for column in table.by])
 
@@ -84,7 +107,12 @@ def brief(audit: GovernedAudit, t: Translator) -> list[Block]:
     kinds = {t("Selection rate"): law.selection, t("Scoring rate"): law.scoring}
     kinds = {title: tables for title, tables in kinds.items() if tables}
     rows = [[_by(tables[0], names), *map(lowest, tables)] for tables in zip(*kinds.values(), strict=True)]
-    return [Section(t("Local Law 144 tables"), [Table([t("Lowest impact ratio"), *kinds], rows, text_columns=(1, 2))])]
+    blocks: list[Block] = [Table([t("Lowest impact ratio"), *kinds], rows, text_columns=(1, 2))]
+    thin = dict.fromkeys(words for each in (*law.selection, *law.scoring) for words in _thin_reference(each, names, t))
+    blocks += (Paragraph(words, "muted") for words in thin)
+    if thin and not law.exclude_rare:
+        blocks.append(Paragraph(t("--exclude-rare leaves categories under 2% out of the ratios."), "muted"))
+    return [Section(t("Local Law 144 tables"), blocks)]
 
 
 def section(audit: GovernedAudit, t: Translator) -> list[Section]:
@@ -156,6 +184,7 @@ def _table(table: RateTable, counted: str, rate: str, names: DisplayNames, t: Tr
         notes = [t("The number of people of unknown category is withheld.")]
     else:
         notes = [t("People of unknown category, who are not in this table: {n}.", n=table.unknown)]
+    notes += _thin_reference(table, names, t)
     if not table.complete:
         notes.append(t("Some categories are withheld, so the ratios are to the highest rate that is shown."))
     headers = [_by(table, names), t("People"), counted, rate, t("Impact ratio")]

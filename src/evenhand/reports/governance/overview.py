@@ -18,7 +18,7 @@ def _governed(brief: form.Brief, audit: GovernedAudit, t: Translator) -> form.Br
             *([t("The system's purpose: {purpose}", purpose=plan.shortened(purpose))] if purpose else []),
             *brief.subject,
         ],
-        unjudged=[*brief.unjudged, *law144.doubts(audit, t), *withheld.notice(audit, t)],
+        unjudged=[*brief.unjudged, *law144.exposure(audit, t), *law144.doubts(audit, t), *withheld.notice(audit, t)],
         required=[*plan.priority(audit, audit, t), *([] if audit.settings.require == (first,) else brief.required)],
     )
 

@@ -56,12 +56,12 @@ def priority(governed: Governed, audit: Audit | GroupAudit, t: Translator) -> li
     if (name := governed.plan.criterion) is None:
         return [] if audit.gate else [t("The plan names no criterion, so nothing is gated.")]
     verdict = t(
-        "The plan puts one criterion first. {criterion}: {verdict}.",
+        "The audit plan puts one criterion first. {criterion}: {verdict}.",
         criterion=CRITERION_NAMES[name],
         verdict=VERDICT_NAMES[audit.verdict(name)],
     )
     why = governed.answers.get("fairness.why")
-    reason = t("Its reason: {why}", why=shortened(why)) if why else t("It does not yet say why.")
+    reason = t("The plan's reason: {why}", why=shortened(why)) if why else t("It does not yet say why.")
     return [verdict, t("It asks: {question}", question=WORDING[name].question), reason]
 
 

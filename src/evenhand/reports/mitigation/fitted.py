@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import compress
 from typing import TYPE_CHECKING
@@ -224,17 +224,36 @@ def _people_table(result: Mitigation, t: Translator, most: int | None = None) ->
 
 def _rates_table(result: Mitigation, t: Translator) -> Table:
     rates: list[RateName] = ["tpr", "fpr", "ppv", "accuracy"]
+    behind = {rate: result.people_behind(rate) for rate in rates}
     rows = [
-        [words.group_name(effect.group, t), *(arrow(effect.rates[rate], t) for rate in rates)]
-        for effect in result.groups
+        [
+            words.group_name(effect.group, t),
+            *(arrow(_unless_few(effect.rates[rate], [behind[rate][at]]), t) for rate in rates),
+        ]
+        for at, effect in enumerate(result.groups)
     ]
     return Table([words.breakdown_name(result.policy.group_columns), *(t(words.RATE_NAMES[r]) for r in rates)], rows)
 
 
+def _is_few(people: float | None) -> bool:
+    return 0 < round(people or 0, 6) < MIN_SHOWN.default
+
+
+def _unless_few(change: Change, behind: Sequence[Change]) -> Change:
+    return replace(
+        change,
+        before=None if any(_is_few(people.before) for people in behind) else change.before,
+        after=None if any(_is_few(people.after) for people in behind) else change.after,
+    )
+
+
 def _criteria_table(result: Mitigation, t: Translator) -> Table:
-    rows: list[list[Cell]] = [
-        [t(words.CRITERION_NAMES[name]), *_figures(name, change, t)] for name, change in result.criteria.items()
-    ]
+    covered = [result.policy.rules[effect.group].covered for effect in result.groups]
+    rows: list[list[Cell]] = []
+    for name, change in result.criteria.items():
+        rates = CRITERIA[name].compared(result.policy.direction)
+        behind = [people for rate in rates for people in compress(result.people_behind(rate), covered)]
+        rows.append([t(words.CRITERION_NAMES[name]), *_figures(name, _unless_few(change, behind), t)])
     return Table([t("Criterion"), t("Today's rule"), t("The policy"), t("Effect")], rows, text_columns=[3])
 
 
@@ -281,6 +300,8 @@ def _reading_notes(result: Mitigation, t: Translator) -> list[str]:
                 n,
             )
         )
+    if any(_is_few(people.before) or _is_few(people.after) for people in result.people_behind("ppv")):
+        notes.append(words.few_note(MIN_SHOWN.default, t))
     return notes + [t(note) for note in result.table.notes]
 
 

@@ -11,7 +11,7 @@ from evenhand.governance import handed_over
 from evenhand.stats import Bounds
 
 if TYPE_CHECKING:
-    from evenhand.monitoring import Monitoring, Timeline
+    from evenhand.monitoring import Alarm, Monitoring, Timeline
 
 
 def without_few(result: Monitoring) -> Monitoring:
@@ -23,4 +23,16 @@ def without_few(result: Monitoring) -> Monitoring:
         size = np.minimum(line.size, own.get((kind, line.against), line.size) if line.against else line.size)
         return replace(line, bounds=Bounds(*(np.where(size < least, np.nan, column) for column in line.bounds)))
 
-    return replace(result, timelines=tuple(map(masked, result.timelines)), standing=handed_over(result.standing).audit)
+    def bare(alarm: Alarm) -> Alarm:
+        # Both figures go, since either gives the other back from the group's total.
+        if all(round(step.fewest, 6) >= least for step in (alarm.moved, alarm.against) if step):
+            return alarm
+        return replace(alarm, moved=alarm.moved._replace(before=np.nan, after=np.nan))
+
+    return replace(
+        result,
+        alarms=tuple(map(bare, result.alarms)),
+        early_warnings=tuple(map(bare, result.early_warnings)),
+        timelines=tuple(map(masked, result.timelines)),
+        standing=handed_over(result.standing).audit,
+    )

@@ -6,7 +6,7 @@ import datetime as dt
 import math
 from typing import TYPE_CHECKING
 
-from evenhand.i18n import Translator
+from evenhand.i18n import Translator, msg
 from evenhand.reports import words
 from evenhand.reports.document import Badge, Finding
 
@@ -77,7 +77,7 @@ def what_changed(alarm: Alarm, result: Monitoring, t: Translator) -> str:
 
 def figures(alarm: Alarm, t: Translator) -> tuple[str, str]:
     """Before and after: shares, or for a gap, signed percentage points."""
-    if alarm.against is None:
+    if alarm.against is None or math.isnan(alarm.moved.after):
         return t.percent(alarm.moved.before, 1), t.percent(alarm.moved.after, 1)
     gaps = (alarm.moved.before - alarm.against.before, alarm.moved.after - alarm.against.after)
     before, after = (t("{gap} points", gap="+" * (gap >= 0.0005) + t.number(100 * gap, 1)) for gap in gaps)
@@ -106,7 +106,10 @@ def badge(alarm: Alarm, result: Monitoring, t: Translator) -> Badge:
 def finding(alarm: Alarm, result: Monitoring, t: Translator) -> Finding:
     before, after = figures(alarm, t)
     values = {"before": before, "after": after, "since": period_name(alarm.since, result, t)}
-    if alarm.rose:
+    if math.isnan(alarm.moved.after):
+        moved = msg("Up, starting about {since}.") if alarm.rose else msg("Down, starting about {since}.")
+        text = f"{t(moved, **values)} {words.few_note(result.settings.audit.min_shown, t)}"
+    elif alarm.rose:
         text = t("Up from {before} to {after}, starting about {since}.", **values)
     else:
         text = t("Down from {before} to {after}, starting about {since}.", **values)
