@@ -76,11 +76,12 @@ def _thin_reference(table: RateTable, names: DisplayNames, t: Translator) -> Ite
     """Why these ratios can be far below the audit's own."""
     for each in table.categories:
         if each.group == table.reference and each.n < STEADY_GROUP:
+            name = _name(each.group, table, names, t)
             yield t.plural(
                 "The ratios are to the rate of {group:q}, which rests on only {n} person.",
                 "The ratios are to the rate of {group:q}, which rests on only {n} people.",
                 each.n,
-                group=_name(each.group, table, names, t),
+                group=name,
             )
 
 
