@@ -43,4 +43,4 @@ def test_a_message_waits_for_its_language():
 
 def test_an_error_survives_the_trip_from_a_worker_process():
     error = pickle.loads(pickle.dumps(InputError(msg("{flag} needs a value.", flag="--group"), "groups")))
-    assert (str(error), error.field) == ("--group needs a value.", "groups")
+    assert (str(error), error.field) == ("`groups` needs a value.", "groups")

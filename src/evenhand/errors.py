@@ -22,7 +22,7 @@ class InputError(ValueError):
         self.field = field
 
     def __str__(self) -> str:
-        return str(self.message)
+        return str(self.spelling.of(self.message))
 
 
 def suggestion(typed: str, choices: Iterable[str]) -> Message:

@@ -24,9 +24,9 @@ class Result(ABC):
         # A dataclass would otherwise write its own, with every array in full.
         cls.__repr__ = Result.__repr__  # type: ignore[method-assign]
 
+    @abstractmethod
     def to_records(self) -> list[dict[str, Any]]:
         """The main table, as a flat mapping for each row."""
-        raise NotImplementedError
 
     def to_frame(self) -> "pandas.DataFrame":
         """The main table, as a pandas frame. For another library, pass it `to_records`."""

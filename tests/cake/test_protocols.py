@@ -111,7 +111,7 @@ def test_a_division_that_breaks_its_promise_is_never_returned(monkeypatch):
     [
         (3, "cut-and-choose", "exactly 2 people, not 3"),
         (2, "selfridge-conway", "exactly 3 people, not 2"),
-        (9, "envy-free", "up to 8 people, not 9. Use --protocol best-envy-free"),
+        (9, "envy-free", "up to 8 people, not 9. Use `protocol.*best-envy-free"),
         (513, "even-paz", "at most 512 people"),
         (2, "even-pas", "Did you mean “even-paz”"),
     ],
@@ -123,7 +123,7 @@ def test_a_protocol_that_does_not_fit_is_refused(people, protocol, words):
 
 @pytest.mark.parametrize("protocol", ["even-paz", "envy-free", "best-envy-free"])
 def test_the_time_limit_stops_a_run(protocol):
-    with pytest.raises(InputError, match="Raise --time-limit") as caught:
+    with pytest.raises(InputError, match="Raise `time_limit") as caught:
         cut_cake(QUARTERS, protocol, time_limit=1e-9)
     assert caught.value.field == "time_limit"
 

@@ -153,7 +153,7 @@ def test_counted_rows_stand_for_people(shared):
         ({"g": ["a", "b"] * 15}, {}, "no other column"),
         ({"g": ["a", "b"] * 15, "id": list(range(30))}, {}, "no other column"),
         ({"g": ["a", "b"] * 15, "size": [1, 2] * 15}, {"ignore": "sizes"}, "Did you mean “size”"),
-        ({"g": ["a", "b"] * 15, "x": [1, 2] * 15}, {"seed": -1}, "--seed"),
+        ({"g": ["a", "b"] * 15, "x": [1, 2] * 15}, {"seed": -1}, "`seed"),
     ],
 )
 def test_refusals(table, options, remedy):

@@ -123,7 +123,7 @@ def test_numbers_that_read_two_ways_are_not_taken_for_labels(tmp_path):
     path = tmp_path / "scores.csv"
     path.write_text("x;f\n" + "".join(f"1.{100 + 10 * row};{row}\n" for row in range(12)))
     options = {"score": "f", "features": "x", "scaling": "none"}
-    with pytest.raises(InputError, match="--decimal"):
+    with pytest.raises(InputError, match="`decimal"):
         similar(path, **options)
     assert similar(path, decimal="comma", **options).least_lipschitz == pytest.approx(0.1)
     assert similar(path, decimal="point", **options).least_lipschitz == pytest.approx(100)
@@ -145,13 +145,13 @@ def test_nobody_is_named_unless_asked(run, tmp_path):
 @pytest.mark.parametrize(
     ("options", "remedy"),
     [
-        ({}, "--feature"),
+        ({}, "`features"),
         ({"features": "x=-1"}, "above 0"),
         ({"features": "x=heavy"}, "above 0"),
         ({"features": ["x", "X"]}, "twice"),
         ({"features": "x", "metric": "cosine"}, "euclidean"),
-        ({"features": "x", "lipschitz": float("nan")}, "--lipschitz"),
-        ({"features": "x", "person": 1}, "--lipschitz"),
+        ({"features": "x", "lipschitz": float("nan")}, "`lipschitz"),
+        ({"features": "x", "person": 1}, "`lipschitz"),
         ({"features": "x", "person": 99, "lipschitz": 1}, "matches 0"),
         ({"features": "x", "person": "a", "id": "kind", "lipschitz": 1}, "Give one value"),
         ({"distance": lambda one, other: -1}, "0 or more"),

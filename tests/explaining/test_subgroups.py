@@ -95,13 +95,13 @@ def test_a_serial_number_in_a_sorted_file_is_not_a_subgroup():
 @pytest.mark.parametrize(
     ("options", "remedy"),
     [
-        ({}, "--approved"),
-        ({"approved": "yes", "rate": "fpr"}, "--outcome"),
+        ({}, "`approved"),
+        ({"approved": "yes", "rate": "fpr"}, "`outcome"),
         ({"approved": "yes", "rate": "fprr"}, "Did you mean"),
         ({"approved": "yes", "rate": "tpr", "outcome": "repaid"}, "only one of the two decisions"),
-        ({"approved": "yes", "depth": 4}, "--depth"),
-        ({"approved": "yes", "min_group": 100}, "--min-group"),
-        ({"approved": "yes", "weight": "age"}, "--weight"),
+        ({"approved": "yes", "depth": 4}, "`depth"),
+        ({"approved": "yes", "min_group": 100}, "`min_group"),
+        ({"approved": "yes", "weight": "age"}, "`weight"),
     ],
 )
 def test_refusals(options, remedy):

@@ -142,11 +142,11 @@ def test_the_sweep_needs_no_scikit_learn():
 @pytest.mark.parametrize(
     ("options", "remedy"),
     [
-        ({"score": "score"}, "--direction approve"),
+        ({"score": "score"}, "`direction.*approve"),
         ({"score": "score", "approve_at": 0.5, "direction": "flag"}, "contradicts"),
-        ({"direction": "flag"}, "--score"),
-        ({"score": "score", "direction": "up"}, "approve or flag"),
-        ({"score": "score", "direction": "flag", "steps": 1}, "--steps"),
+        ({"direction": "flag"}, "`score"),
+        ({"score": "score", "direction": "up"}, "“approve” or “flag”"),
+        ({"score": "score", "direction": "flag", "steps": 1}, "`steps"),
     ],
 )
 def test_refusals(options, remedy):

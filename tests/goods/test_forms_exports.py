@@ -70,7 +70,7 @@ def test_goods_that_sound_like_particulars_stay():
 
 @pytest.mark.parametrize("header", ["Property,H1,H2", ",H1,H2", "Name,Heir 1,Heir 2", "Varlık,H1,H2"])
 def test_a_table_with_a_row_for_each_good_is_refused_until_transposed(header):
-    with pytest.raises(InputError, match="add --transpose"):
+    with pytest.raises(InputError, match="add `transpose"):
         read(f"{header}\n{ESTATE}")
     assert read(f"{header}\n{ESTATE}", transpose=True)[1:] == (("House", "Car", "Piano"), [[60, 30, 10], [50, 20, 30]])
 
@@ -82,12 +82,12 @@ def test_rows_that_are_said_to_be_people_are_believed():
 @pytest.mark.parametrize(
     ("text", "options", "words"),
     [
-        ("name,x,Comments\nA,1,thanks\nB,2,", {}, "Leave it out with --ignore"),
-        ("Timestamp,x,y\n1.9.2026,1,2\n2.9.2026,3,4", {}, "say which it is with --person"),
+        ("name,x,Comments\nA,1,thanks\nB,2,", {}, "Leave it out with `ignore"),
+        ("Timestamp,x,y\n1.9.2026,1,2\n2.9.2026,3,4", {}, "say which it is with `person"),
         ("name,x,y\nA,1,2", {"ignore": "z"}, "There is no column “z”"),
         ("Item,H1,H2\nHouse,1,\nCar,3,4", {"transpose": True}, "line 2 of .*, column “H2”"),
         ("Item,Market value,H1\nHouse,1,2\nCar,3,4", {"transpose": True}, "does not look like a person"),
-        ('{"A": {"x": 1}}', {"transpose": True}, "--transpose is for one table"),
+        ('{"A": {"x": 1}}', {"transpose": True}, "`transpose` is for one table"),
     ],
 )
 def test_doubt_is_refused_with_the_remedy(text, options, words):

@@ -112,7 +112,7 @@ def test_conflict_names_only_the_rules_at_fault():
     with pytest.raises(InputError) as refusal:
         divide(np.ones((4, 5)), fixed=[("P2", "g1"), ("P2", "g2"), ("P1", "g3")], **rules)
     assert str(refusal.value) == (
-        "The rules cannot all hold. These are settled beforehand: P2 in “g1” and P2 in “g2” (--fixed). "
+        "The rules cannot all hold. These are settled beforehand: P2 in “g1” and P2 in “g2” (`fixed`). "
         "“g1” and “g2” clash. Ease one of these."
     )
 

@@ -216,7 +216,7 @@ def test_the_average_leaves_out_empty_values_and_refuses_unlisted_ones(tmp_path)
     result = reasons(CARD, tmp_path / "people.csv", id="applicant", person="P7", missing="NA")
     assert (result.averaged, result.reasons[0].shortfall) == (16, Fraction(21))
     assert "2 rows lack a value" in str(result.notes[-1])
-    with pytest.raises(InputError, match=r"“NA” is not a number \(line 18 .*--missing"):
+    with pytest.raises(InputError, match=r"“NA” is not a number \(line 18 .*`missing"):
         reasons(CARD, tmp_path / "people.csv", id="applicant", person="P7")
     (tmp_path / "people.csv").write_text(PEOPLE.read_text() + "P17,1000,0,5,boat\n")
     with pytest.raises(InputError, match=r"line 18 .* no points for “boat”"):

@@ -50,7 +50,7 @@ def test_a_rule_that_is_safely_inside_is_not_tightened(fit):
 
 def test_thin_data_names_the_group_and_its_advice_is_enough(fit, loans):
     table = loans | {"n": [1000] * 100 + [1] * 100}
-    with pytest.raises(TooFewPeopleError, match=r"“B” needs about [\d,]+ more people.*--in-sample") as caught:
+    with pytest.raises(TooFewPeopleError, match=r"“B” needs about [\d,]+ more people.*`in_sample") as caught:
         fit(table, "equal_opportunity", count="n")
     (group, more), *others = pickle.loads(pickle.dumps(caught.value)).more_people.items()
     assert (group, others) == (("B",), [])
@@ -76,7 +76,7 @@ def test_a_perfect_record_in_a_small_group_is_not_certainty(fit):
 
 
 def test_no_sample_promises_a_gap_of_zero(fit, loans):
-    with pytest.raises(InputError, match="--in-sample"):
+    with pytest.raises(InputError, match="`in_sample"):
         fit(loans, "demographic_parity", tolerance=0)
 
 

@@ -51,7 +51,7 @@ def test_a_column_is_read_rightly_or_asked_about(dates, order):
     texts = [day.strftime("%d/%m/%Y" if order == "dmy" else "%m/%d/%Y") for day in dates]
     assert days(*texts, order=order) == list(map(str, dates))
     if all(day.day <= 12 for day in dates) and any(day.day != day.month for day in dates):
-        with pytest.raises(InputError, match="--date-order"):
+        with pytest.raises(InputError, match="`date_order"):
             days(*texts)
     else:
         assert days(*texts) == list(map(str, dates))
@@ -74,7 +74,7 @@ def test_a_wrong_order_is_refused():
 
 def test_a_short_year_in_front_is_not_taken_for_a_day():
     texts = ("24-01-05", "24-01-19", "24-02-28")
-    with pytest.raises(InputError, match="--date-order ymd"):
+    with pytest.raises(InputError, match=r"`date_order.*ymd"):
         days(*texts)
     assert days(*texts, order="ymd") == ["2024-01-05", "2024-01-19", "2024-02-28"]
 

@@ -58,7 +58,7 @@ def test_untidy_files_lose_nothing(write, count, people, text):
         ('g,d,x\na,1,"open\nb,0,z\na,0,z\n', "quotation mark on line 2"),
         ('g,d,x\na,1,"\nb,0,"\na,0,z\n', "quotation mark on line 2"),
         ('g,d,x\na,1,"two\nlines"\n\nb,maybe,z\n', "“maybe” \\(line 5 "),
-        ("g:d\na:1\nb:0\n", "--separator"),
+        ("g:d\na:1\nb:0\n", "`separator"),
         ('"g,d"\n"a,1"\n"b,0"\n', "whole header is one cell"),
         ("g,d\nKadın,1\nKadÄ±n,0\n", "same name in another encoding"),
         ("g,d\na,1\nb,\\N\n", "neither yes nor no"),
@@ -197,7 +197,7 @@ def test_the_sheet_is_found_or_asked_for(workbook, count, people):
     rows = [["g", "d"], ["a", True], ["b", 0]]
     assert people(count(workbook(Notes=[["Read me"]], Empty=[], Data=rows))) == AB
     two = workbook(First=rows[:2], Second=rows)
-    with pytest.raises(InputError, match="“First” or “Second” with --sheet"):
+    with pytest.raises(InputError, match="“First” or “Second” with `sheet"):
         count(two)
     assert people(count(two, sheet="second")) == people(count(two, sheet=2)) == AB
     with pytest.raises(InputError, match="Did you mean “Second”"):
@@ -218,7 +218,7 @@ def test_a_spreadsheet_error_is_not_an_empty_cell(workbook, count):
 
 def test_a_typed_number_is_never_read_as_thousands(workbook, count):
     path = workbook(Data=[["g", "d", "s"], ["a", 1, 1.234], ["b", 0, "0,5"]])
-    with pytest.raises(InputError, match="--decimal comma"):
+    with pytest.raises(InputError, match=r"`decimal.*comma"):
         count(path, score="s")
     assert count(path, score="s", decimal="comma").bins.edges.tolist() == [0.5, 1.234]
 

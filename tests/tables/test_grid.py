@@ -42,7 +42,7 @@ def test_names_and_numbers(source):
         ("Eldest,6,4\nYoungest,3,4\n", "may be a person"),
         (",a,b\nP1,1,2\nTotal,3,4\n", "do not add up"),
         (",a,b\nTotal,1,2\nP1,1,2\n", "looks like totals"),
-        (";a\nP1;1.200\n", "--decimal"),
+        (";a\nP1;1.200\n", "`decimal"),
         ("name,a\n", "no rows"),
     ],
 )

@@ -77,7 +77,7 @@ def test_a_copy_of_several_files_follows_the_first(write, tmp_path):
 
 def test_a_copy_is_whole_or_absent(write, tmp_path):
     out = write("id,s,half\n", "out.csv")
-    for text, said in [("id,s\n1,2\n2,bad\n", "line 3"), ("Half,s\n1,2\n", "--prefix")]:
+    for text, said in [("id,s\n1,2\n2,bad\n", "line 3"), ("Half,s\n1,2\n", "`prefix")]:
         with pytest.raises(InputError, match=said):
             copy(write(text), out)
     with pytest.raises(InputError, match="one of the inputs"):

@@ -69,7 +69,7 @@ def test_adult_with_flags_alone(shared, count, people):
 
 def test_adults_full_stops_are_never_silent_negatives(shared, count):
     both = [shared / "data/adult.data", shared / "data/adult.test"]
-    with pytest.raises(InputError, match=r"“>50K\.” \(3,846\).*--negative"):
+    with pytest.raises(InputError, match=r"“>50K\.” \(3,846\).*`negative"):
         count(both, columns=ADULT, groups="sex", approved="income=>50K")
     table = count(both, columns=ADULT, groups="sex", approved="income=>50K,>50K.", negative="income=<=50K,<=50K.")
     assert table.rows.used == 48_842

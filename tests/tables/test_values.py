@@ -40,20 +40,20 @@ def test_yes_and_no(count, values, options, approved):
     ("values", "options", "said"),
     [
         ([1, 2, 2], {}, r"“2” \(2\) and “1” \(1\).*d=VALUE"),
-        ([0.1, 0.5, 0.9], {}, "--score"),
+        ([0.1, 0.5, 0.9], {}, "`score"),
         (["M", "F"], {}, "not plainly yes/no"),
         (["granted", "refused"], {"approved": "d=No"}, "no value “No”.*“granted”.*“refused”"),
-        (["refused"], {"approved": "d=granted"}, "no value “granted”.*--negative"),
+        (["refused"], {"approved": "d=granted"}, "no value “granted”.*`negative"),
         (
             ["granted", "refused", "pending"],
             {"approved": "d=granted"},
-            r"“pending” \(1\) and “refused” \(1\).*--negative.*--missing",
+            r"“pending” \(1\) and “refused” \(1\).*`negative.*`missing",
         ),
         (["granted", "refused", "pending"], {"approved": "d=granted", "negative": "d=refused"}, "“pending”"),
-        (["granted", "?"], {"approved": "d=granted"}, "--missing"),
+        (["granted", "?"], {"approved": "d=granted"}, "`missing"),
         ([">50K", ">50K."], {"approved": "d=>50K"}, r"“>50K\.”"),
-        (["yes", "no", "NA"], {}, r"“NA” is neither yes nor no \(row 3, column “d”\).*--missing"),
-        (["yes", "no", "?"], {"approved": "d=yes"}, "--missing"),
+        (["yes", "no", "NA"], {}, r"“NA” is neither yes nor no \(row 3, column “d”\).*`missing"),
+        (["yes", "no", "?"], {"approved": "d=yes"}, "`missing"),
         (["yes", "maybe", "no"], {"approved": "d=yes"}, "“maybe”"),
         (["x", "y"], {"approved": "d=x", "negative": "d=X"}, "both yes and no"),
         ([None, ""], {}, "Nobody is left.*decision is empty"),
@@ -97,18 +97,18 @@ class TestInFiles:
     @pytest.mark.parametrize(
         ("cells", "options", "said"),
         [
-            ("0.5 NA", {"score": "x"}, r"“NA” is not a number \(line 3 .*--missing"),
-            ("0.5 nan", {"score": "x"}, "--missing"),
+            ("0.5 NA", {"score": "x"}, r"“NA” is not a number \(line 3 .*`missing"),
+            ("0.5 nan", {"score": "x"}, "`missing"),
             ("0.5 1_0", {"score": "x"}, "not a number"),
             ("0.5 inf", {"score": "x"}, "not a number"),
             ("0.5 1e200", {"score": "x"}, "too large"),
             ("0.5 0,7", {"score": "x"}, "does not fit"),
-            ("1.234 2.500", {"score": "x"}, "--decimal point or --decimal comma"),
+            ("1.234 2.500", {"score": "x"}, "`decimal.*point.* or `decimal.*comma"),
             ("80 50%", {"score": "x"}, "same unit"),
             ("80% 50%", {"score": "x", "approve_at": 60}, "0.5 for 50%"),
             ("1 -2", {"weight": "x"}, r"cannot be negative, as “-2” is \(line 3 "),
             ("0 0", {"weight": "x"}, "Every weight is 0"),
-            ("1 2.5", {"count": "x"}, "whole number.*--weight"),
+            ("1 2.5", {"count": "x"}, "whole number.*`weight"),
             ("0 0", {"count": "x"}, "Every count is 0"),
             ("20 old", {"groups": "x", "bands": "x=25"}, "“old” is not a number"),
         ],
@@ -145,7 +145,7 @@ def test_where(count):
 
 
 def test_an_id_is_not_a_group(count):
-    with pytest.raises(InputError, match=r"51 different values.*--band"):
+    with pytest.raises(InputError, match=r"51 different values.*`bands"):
         count({"g": list(range(51)) * 4, "d": [1] * 204})
     assert len(count({"g": list(range(51)) * 5, "d": [1] * 255}).groups[0].labels) == 51
 
@@ -167,7 +167,7 @@ def test_subtotals_do_not_count_people_twice(count):
         ({"bands": "d=1"}, "not a group"),
         ({"negative": "g=a"}, "neither the decision nor the outcome"),
         ({"approved": [1, 0]}, "a column's name"),
-        ({"groups": []}, "--group"),
+        ({"groups": []}, "`groups"),
         ({"approved": None}, "Say what the decision is"),
         ({"separator": "::"}, "single character"),
     ],

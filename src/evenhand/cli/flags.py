@@ -31,6 +31,7 @@ def flags(options: Options) -> Callable[[Callable[..., Returned]], Callable[...,
         run.__name__, run.__doc__ = command.__name__, command.__doc__
         run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
         run.__annotations__ = {each.name: each.annotation for each in parameters}
+        run.options = own  # type: ignore[attr-defined]
         return run
 
     return decorate

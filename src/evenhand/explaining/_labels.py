@@ -96,9 +96,6 @@ class LabelCheck(Result):
     confidence: float
     source: Source
 
-    def __repr__(self) -> str:
-        return self.summary()
-
     def to_records(self) -> list[dict[str, Any]]:
         return [
             dict(zip(self.by, one.group, strict=True))

@@ -124,7 +124,7 @@ def fit_trees(inputs: Sequence[Predictor], groups: Indices, fit: Indices, seed: 
         l2_regularization=5.0,
         categorical_features=[column.is_category for column in inputs],
         early_stopping=False,
-        random_state=seed,
+        random_state=seed % 2**32,
     )
     # Trees this small gain little from threads, which on a busy machine spend most of their time waiting.
     threads = ThreadpoolController()

@@ -58,9 +58,6 @@ class Proxies(Result):
     confidence: float
     source: Source
 
-    def __repr__(self) -> str:
-        return self.summary()
-
     def to_records(self) -> list[dict[str, Any]]:
         areas = [proxy.alone.auc if proxy.alone else Estimate() for proxy in self.proxies]
         return [

@@ -91,9 +91,6 @@ class Similarity(Result):
     #: How many pairs went to a file instead of into ``pairs``, if any did.
     pairs_saved: int | None = None
 
-    def __repr__(self) -> str:
-        return self.summary()
-
     @property
     def complete(self) -> bool:
         return self.exhaustive and not self.source.sampled
@@ -115,6 +112,12 @@ class Similarity(Result):
             return "violated"
         proved = self.steepest_at_most is not None and self.steepest_at_most <= limit and not self.source.sampled
         return "met" if proved else "inconclusive"
+
+    def to_records(self) -> list[dict[str, Any]]:
+        """The pairs, if they were asked for. Else a row for each limit, with the share of people who break it."""
+        return [asdict(pair) for pair in self.pairs] or [
+            {"limit": each.limit, **asdict(each.share)} for each in self.affected
+        ]
 
     def save_pairs(self, path: PathLike, inputs: Iterable[PathLike] = ()) -> None:
         """Write the pairs as a table, in the format that the name says."""

@@ -67,9 +67,6 @@ class Subgroups(Result):
     settings: AuditSettings
     source: Source
 
-    def __repr__(self) -> str:
-        return self.summary()
-
     def to_records(self) -> list[dict[str, Any]]:
         return [
             {

@@ -82,9 +82,6 @@ class Monitoring(Result):
     baseline_people: int
     notes: tuple[Message, ...]
 
-    def __repr__(self) -> str:
-        return self.summary()
-
     def timeline(self, measure: Measure, who: Who = EVERYONE, level: Level | None = None) -> Timeline:
         """One group's own figure, period by period."""
         for line in self.timelines:
@@ -138,6 +135,20 @@ class Monitoring(Result):
             ],
             "timelines": [self._timeline(timeline) for timeline in self.timelines],
         }
+
+    def to_records(self) -> list[dict[str, Any]]:
+        """A row for each period of each timeline."""
+        rows = []
+        for line in map(self._timeline, self.timelines):
+            series = {name: line.pop(name) for name in (*self.timelines[0].bounds._fields, "n")}
+            what = {
+                name: " × ".join(map(str, value)) if isinstance(value, list) else value
+                for name, value in line.items()
+                if name != "baseline"
+            }
+            for at, period in enumerate(self.periods):
+                rows.append({"period": period.start, **what, **{name: values[at] for name, values in series.items()}})
+        return rows
 
     def _timeline(self, timeline: Timeline) -> dict[str, Any]:
         columns = {

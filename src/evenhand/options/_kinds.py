@@ -31,6 +31,8 @@ class Kind:
     #: From a value and its keyword to the value that the library works with, or an `InputError`.
     checked: Callable[[Any, str], Any] = lambda value, _: value
     choices: Collection[str] = ()
+    #: The least and the most of a number.
+    bounds: tuple[float, float] = (-math.inf, math.inf)
 
 
 def several(given: Any) -> tuple[str, ...]:
@@ -72,7 +74,7 @@ def number(least: float = -math.inf, most: float = math.inf, problem: Message | 
         _within(found, keyword, least, most, problem)
         return found
 
-    return Kind(float, "float", lambda value: type(value) in (int, float), checked)
+    return Kind(float, "float", lambda value: type(value) in (int, float), checked, bounds=(least, most))
 
 
 def whole(least: int = 0, most: float = math.inf, problem: Message | None = None) -> Kind:

@@ -32,6 +32,23 @@ def strategic_example(name: ExampleName = "small", seed: int = 0) -> Example:
     """``"small"`` has twenty people, few enough to check by hand. ``"large"`` has 2,000, drawn from the seed.
 
     In both, the groups are equally able, and A has five times the budget of B.
+
+    Parameters
+    ----------
+    name
+        "small" or "large".
+    seed
+        Draws the large one.
+
+    Returns
+    -------
+    Example
+        Its population, and its default settings.
+
+    Examples
+    --------
+    >>> strategic_example("small").population.groups
+    ('A', 'B')
     """
     check_choice(name, get_args(ExampleName), "example")
     budget = {"A": Fraction("0.15"), "B": Fraction("0.03")}

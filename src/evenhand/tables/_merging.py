@@ -23,6 +23,24 @@ def merge_counts(tables: Iterable[CountTable]) -> CountTable:
 
     The tables must have the same columns, decision rule, bands and score edges. Their groups may differ. Ids are not
     kept, so all the rows of one person must be in one table.
+
+    Parameters
+    ----------
+    tables
+        What `count_table` or `load_counts` returned.
+
+    Returns
+    -------
+    CountTable
+        For `evenhand.audit`.
+
+    Examples
+    --------
+    >>> from evenhand.tables import CountSpec, count_table
+    >>> spec = CountSpec.from_options(groups="sex", approved="hired")
+    >>> table = count_table({"sex": ["F", "M", "M"], "hired": [1, 1, 0]}, spec)
+    >>> merge_counts([table, count_table({"sex": ["F", "M"], "hired": [0, 1]}, spec)]).persons
+    5
     """
     if not (every := list(tables)):
         raise InputError(msg("There is no count table to merge."))

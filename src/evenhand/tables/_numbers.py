@@ -252,6 +252,24 @@ def parse_numbers(
     which), is an `InputError` that says where it is through ``locate(position)``. ``decimal`` settles the mark;
     ``usual`` settles it only where the cells do not.
 
+    Parameters
+    ----------
+    texts
+        The cells.
+    locate
+        From a cell's position to the words that say where it is.
+    decimal
+        "point" or "comma": the mark that starts the decimals.
+    usual
+        The mark to assume where the cells do not show it.
+
+    Returns
+    -------
+    list
+        A `Fraction` for each cell, or None for an empty one.
+
+    Examples
+    --------
     >>> parse_numbers(["1.250", "0,5", "2/3", ""])
     [Fraction(1250, 1), Fraction(1, 2), Fraction(2, 3), None]
     """

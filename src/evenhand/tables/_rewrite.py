@@ -267,10 +267,33 @@ def rewriting(
 ) -> Iterator[Rewrite]:
     """Open a table for copying. Its values are checked first, under the same rules as `count_table`.
 
-    Only a batch of rows is held in memory. ``names`` are further columns that the header must have.
+    Only a batch of rows is held in memory.
 
-    Use it as ``with rewriting("in.csv", spec) as table, table.writer("out.csv", ["passed"]) as write``, and call
-    ``write(batch, batch.rows.score >= 0.5)`` for each of ``table.stream()``.
+    Parameters
+    ----------
+    data
+        The table, as for `count_table`.
+    spec
+        How to read it, and what its columns mean.
+    names
+        Further columns that the header must have.
+    progress
+        Called with the share of the reading that is done.
+
+    Returns
+    -------
+    Rewrite
+        As a context manager. Its ``stream`` gives the batches, and its ``writer`` the function that writes one.
+
+    Examples
+    --------
+    >>> with rewriting({"s": [0.2, 0.7]}, CountSpec.from_options(score="s")) as table:
+    ...     with table.writer("out.csv", ["passed"]) as write:
+    ...         for batch in table.stream():
+    ...             write(batch, (batch.rows.score >= 0.5).astype(int))
+    >>> from evenhand.tables import read_grid
+    >>> read_grid("out.csv", names=["passed"]).rows
+    (('0.2', '0'), ('0.7', '1'))
     """
     with Scratch() as scratch:
         parts = open_parts(data, dict.fromkeys(names) | spec.names, spec.read, scratch, every_column=True)

@@ -133,18 +133,40 @@ def read_rows(
 ) -> Rows:
     """Read rows into arrays, under the same rules as `count_table`. Any part of the spec may be absent.
 
-    Further columns can be asked for in five ways:
+    Parameters
+    ----------
+    data
+        The table, as for `count_table`.
+    spec
+        How to read it, and what its columns mean.
+    features
+        Read as `Numeric` if every value is a number, else as `Category`. ``"all"`` is every column that nothing else
+        names. Codes such as 01 are categories, and a column with ``bands`` is banded.
+    categories
+        Always `Category`, with spellings merged as in a group.
+    numbers
+        Always `Numeric`. Any other text is an error.
+    yes_no
+        ``COL`` or ``COL=VALUE,VALUE``, read as 1, 0 or UNKNOWN.
+    texts
+        `Category`, with labels as written but for their spacing, such as ids.
+    keep_missing
+        Keep the rows whose decision, score, count or weight is empty.
+    sample, seed
+        If more rows than ``sample`` are used, that many are drawn, and a note says so. Only those leave the engine,
+        and the kinds of the ``features`` are judged on them.
+    progress
+        Called with the share of the reading that is done.
 
-    - ``features``: `Numeric` if every value is a number, else `Category`. ``"all"`` is every column that nothing
-      else names. Codes such as 01 are categories, and a column with ``bands`` is banded.
-    - ``categories``: always `Category`, with spellings merged as in a group.
-    - ``numbers``: always `Numeric`. Any other text is an error.
-    - ``yes_no``: ``COL`` or ``COL=VALUE,VALUE``, as 1, 0 or UNKNOWN.
-    - ``texts``: `Category`, with labels as written but for their spacing, such as ids.
+    Returns
+    -------
+    Rows
+        An array for each column that was named.
 
-    A row whose decision, score, count or weight is empty is left out, unless ``keep_missing``. If more than
-    ``sample`` rows are used, that many are drawn by ``seed``, and a note says so. Only those leave the engine,
-    and the kinds of the ``features`` are judged on them.
+    Examples
+    --------
+    >>> read_rows({"pay": ["1,200.50", "980"]}, numbers=["pay"]).numbers["pay"].values.tolist()
+    [1200.5, 980.0]
     """
     spec = spec or CountSpec()
     wanted = Wanted(features, categories, numbers, yes_no, texts)

@@ -71,6 +71,20 @@ class SavedCounts(Result):
     def small_cells(self) -> int:
         return int((self.table.sums.get("persons", self.table.people) < SMALL_CELL).sum())
 
+    def to_records(self) -> list[dict[str, Any]]:
+        """A row for each cell. ``score`` is the lower edge of its bin."""
+        table = self.table
+        return [
+            {key.column: key.labels[code] if code >= 0 else None for key, code in zip(table.keys, codes, strict=True)}
+            | {
+                "decision": int(table.decision[cell]),
+                "outcome": int(table.outcome[cell]) if table.outcome[cell] >= 0 else None,
+                "score": float(table.bins.edges[table.bin[cell]]) if table.bins and table.bin[cell] >= 0 else None,
+                "people": people,
+            }
+            for cell, (codes, people) in enumerate(zip(table.codes.tolist(), table.people.tolist(), strict=True))
+        ]
+
     def to_dict(self) -> dict[str, Any]:
         table = self.table
         left_out: dict[str, int] = {}
@@ -89,7 +103,30 @@ class SavedCounts(Result):
 
 
 def save_counts(table: CountTable, path: PathLike, inputs: Iterable[PathLike] = ()) -> SavedCounts:
-    """Write a count table, to be merged or audited later. It is never written over one of ``inputs``."""
+    """Write a count table, to be merged or audited later. It is never written over one of ``inputs``.
+
+    Parameters
+    ----------
+    table
+        What `count_table` returned.
+    path
+        The JSON file to write.
+    inputs
+        The files that were read.
+
+    Returns
+    -------
+    SavedCounts
+        What was saved, and how many of its cells are small.
+
+    Examples
+    --------
+    >>> from evenhand.tables import CountSpec, count_table
+    >>> spec = CountSpec.from_options(groups="sex", approved="hired")
+    >>> table = count_table({"sex": ["F", "M", "M"], "hired": [1, 1, 0]}, spec)
+    >>> save_counts(table, "counts.json").small_cells
+    3
+    """
     cells = {name: table.sums[name] if name in _USUAL[1:] else getattr(table, name) for name in (*_PLACE, *_USUAL)}
     repeats = {**vars(table.repeats), "pool": table.pool} if table.repeats else {}
     document = {
@@ -126,7 +163,27 @@ def _note_json(note: Message) -> dict[str, Any]:
 
 
 def load_counts(paths: PathLike | Iterable[PathLike]) -> CountTable:
-    """Read a table that `save_counts` wrote, or several, merged. A damaged or newer one is refused."""
+    """Read a table that `save_counts` wrote, or several, merged. A damaged or newer one is refused.
+
+    Parameters
+    ----------
+    paths
+        A file, or several.
+
+    Returns
+    -------
+    CountTable
+        For `evenhand.audit`.
+
+    Examples
+    --------
+    >>> from evenhand.tables import CountSpec, count_table
+    >>> spec = CountSpec.from_options(groups="sex", approved="hired")
+    >>> table = count_table({"sex": ["F", "M", "M"], "hired": [1, 1, 0]}, spec)
+    >>> saved = save_counts(table, "counts.json")
+    >>> load_counts("counts.json").persons
+    3
+    """
     with Scratch() as scratch:
         return read_counts(find_files(paths, scratch))
 

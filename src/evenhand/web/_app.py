@@ -46,7 +46,25 @@ _USUAL_LIMITS = Limits()
 
 
 def create_app(lang: Language = "en", limits: Limits = _USUAL_LIMITS) -> Starlette:
-    """The web app, whose pages open in ``lang``."""
+    """The web app.
+
+    Parameters
+    ----------
+    lang
+        The language that its pages open in.
+    limits
+        The largest upload, and the longest that a request may take.
+
+    Returns
+    -------
+    Starlette
+        An ASGI application.
+
+    Examples
+    --------
+    >>> "/audit" in [route.path for route in create_app().routes]
+    True
+    """
     site = _Site(lang, limits, Shelf())
     pages = [
         Route(f"/{name}", partial(site.page, name, build), methods=["GET", "POST"]) for name, build in PAGES.items()

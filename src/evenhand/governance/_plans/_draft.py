@@ -68,15 +68,19 @@ class PlanDraft(Result):
         """The plan's file, with its comments in this language."""
         return plan_text(self.settings, lang=lang, hints=self.hints)
 
+    def to_records(self) -> list[dict[str, Any]]:
+        """A row for each column of the table."""
+        return [
+            {name: getattr(column, name) for name in ("name", "kind", "distinct", "missing")}
+            for column in self.table.columns
+        ]
+
     def to_dict(self) -> dict[str, Any]:
         return {
             "format": "evenhand.init/1",
             "plan": str(self.path),
             "rows": self.table.rows,
-            "columns": [
-                {name: getattr(column, name) for name in ("name", "kind", "distinct", "missing")}
-                for column in self.table.columns
-            ],
+            "columns": self.to_records(),
             "settings": plain(self.settings),
             "groups_guessed": self.groups_guessed,
             "lacking": self.lacking,

@@ -29,9 +29,23 @@ class Hints:
 def plan_text(options: Mapping[str, Any], *, lang: str = "en", hints: Hints | None = None) -> str:
     """A plan that holds these keyword arguments of `audit`, and asks its questions in comments.
 
-    ``options`` may also name ``files``, relative to where the plan will be saved, and another ``kind`` of audit.
-    No question is answered.
+    Parameters
+    ----------
+    options
+        The keyword arguments. They may also name ``files``, relative to where the plan will be saved, and another
+        ``kind`` of audit.
+    lang
+        The language of the comments.
+    hints
+        What `draft_plan` saw in the table.
 
+    Returns
+    -------
+    str
+        The plan's file, with no question answered.
+
+    Examples
+    --------
     >>> 'approved = "hired"' in plan_text({"files": ["hires.csv"], "groups": ["sex"], "approved": "hired"})
     True
     """

@@ -1,7 +1,7 @@
 """A scorecard from a fitted linear model, checked against that model's own predictions."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -17,7 +17,18 @@ from evenhand.stats import Floats
 _TOTALS = (-8.0, -3.0, -1.2, -0.4, -0.01, 0.01, 0.4, 1.2, 3.0, 8.0)
 
 
-def linear_scorecard(model: Any, columns: Sequence[str] | None = None, **entries: Any) -> Scorecard:
+def linear_scorecard(
+    model: Any,
+    columns: Sequence[str] | None = None,
+    *,
+    approve_at: float | None = None,
+    flag_at: float | None = None,
+    appeal: str | Mapping[str, str] | None = None,
+    name: str | Mapping[str, str] | None = None,
+    issuer: str | Mapping[str, str] | None = None,
+    logistic: bool | None = None,
+    base: float | None = None,
+) -> Scorecard:
     """A scorecard from a fitted linear or logistic model, such as scikit-learn's.
 
     The card is tried against the model's own predictions, and a model that it does not reproduce is refused.
@@ -29,9 +40,12 @@ def linear_scorecard(model: Any, columns: Sequence[str] | None = None, **entries
         A fitted model with ``coef_`` and ``intercept_``.
     columns
         The names of its columns, in order, if it was not fitted on a frame.
-    **entries
-        The scorecard's other keys, such as ``approve_at`` and ``appeal``. For a model that has ``predict_proba``,
-        the threshold is the probability of its second class.
+    approve_at, flag_at
+        The threshold. For a model that has ``predict_proba``, it is the probability of its second class.
+    appeal, name, issuer
+        The notice's texts, as in a scorecard's file.
+    logistic, base
+        Whether the points are log-odds, and the starting points. By default, as the model has them.
 
     Returns
     -------
@@ -44,10 +58,11 @@ def linear_scorecard(model: Any, columns: Sequence[str] | None = None, **entries
     >>> round(linear_scorecard(model, ["income"], approve_at=4).factors[0].weight)
     2
     """
+    entries = {key: value for key, value in locals().items() if key not in ("model", "columns") and value is not None}
     own = [str(name) for name in getattr(model, "feature_names_in_", ())]
     names = own if columns is None else [str(name) for name in columns]
-    weights, base = (np.ravel(getattr(model, name, [])).tolist() for name in ("coef_", "intercept_"))
-    if len(base) != 1 or not weights or len(weights) != len(names):
+    weights, intercept = (np.ravel(getattr(model, part, [])).tolist() for part in ("coef_", "intercept_"))
+    if len(intercept) != 1 or not weights or len(weights) != len(names):
         message = msg(
             "Give a fitted linear model with one output, and the name of each of its columns. "
             "Any other model, or a pipeline, goes straight to evenhand.reasons."
@@ -58,8 +73,10 @@ def linear_scorecard(model: Any, columns: Sequence[str] | None = None, **entries
             msg("The model's columns are {names:q}, in that order. Leave out columns.", names=own), "columns"
         )
     factors = [{"column": name, "weight": weight} for name, weight in zip(names, weights, strict=True)]
-    card = read_scorecard({"logistic": hasattr(model, "predict_proba"), "base": base[0], "factor": factors} | entries)
-    _check_scores(card, model, np.array(weights), base[0])
+    card = read_scorecard(
+        {"logistic": hasattr(model, "predict_proba"), "base": intercept[0], "factor": factors} | entries
+    )
+    _check_scores(card, model, np.array(weights), intercept[0])
     if hasattr(model, "classes_") and not card.logistic and card.threshold and "logistic" not in entries:
         message = msg(
             "This model gives no probabilities, and its own cut is a margin of 0. Make the threshold 0 or, if you "

@@ -1,14 +1,14 @@
 """From the form to the keyword arguments of `audit`. Nothing about a decision is filled in for the user."""
 
+import math
 import re
 from collections.abc import Mapping
-from fractions import Fraction
 from typing import Any
 
-from evenhand.auditing import JUDGING, example_options
+from evenhand.auditing import JUDGING, VERDICTS, example_options
 from evenhand.errors import InputError
 from evenhand.i18n import msg
-from evenhand.options import CONFIDENCE, MIN_GROUP, TOLERANCE
+from evenhand.options import CONFIDENCE, MIN_GROUP, TOLERANCE, Option
 from evenhand.tables import ColumnSummary, fold_value
 from evenhand.web._visit import Visit, typed_number
 from evenhand.web.pages.audit._columns import Columns, field_name, needs_bands
@@ -160,10 +160,8 @@ def _rows(visit: Visit, columns: Columns, _: Options) -> Options:
 
 def _judging(visit: Visit, _columns: Columns, _options: Options) -> Options:
     return {
-        "tolerance": float(_points(visit, "tolerance", 0, 99) / 100),
-        "confidence": float(_points(visit, "confidence", 50, 99.99) / 100),
-        "min_group": visit.whole("min_group", 1, 10**9),
-        "ratio_limit": float(_points(visit, "ratio_limit", 1, 100) / 100),
+        **{name: _share(visit, VERDICTS[name]) for name in ("tolerance", "confidence", "ratio_limit")},
+        "min_group": MIN_GROUP.checked(visit.number("min_group")),
         "exact": bool(visit.text("exact")),
         "require": visit.texts("require"),
         "fail_on": visit.text("fail_on"),
@@ -171,10 +169,14 @@ def _judging(visit: Visit, _columns: Columns, _options: Options) -> Options:
     }
 
 
-def _points(visit: Visit, name: str, least: float, most: float) -> Fraction:
+def _share(visit: Visit, option: Option) -> float:
     """The field is in percent already, so a % sign must not divide by a hundred again."""
-    visit.fill({name: visit.text(name).replace("%", "").strip()})
-    return visit.within(name, least, most)
+    visit.fill({option.name: visit.text(option.name).replace("%", "").strip()})
+    share, (least, most) = float(visit.number(option.name) / 100), option.kind.bounds
+    if not least <= share <= most:
+        shown = {"least": math.ceil(least * 10**4) / 100, "most": math.floor(most * 10**4) / 100}
+        raise InputError(msg("Write a number from {least} to {most}.", **shown), option.name)
+    return share
 
 
 def _listed(text: str) -> list[str]:
