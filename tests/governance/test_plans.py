@@ -195,3 +195,11 @@ def test_a_plain_audit_imports_none_of_this():
         done.stdout.strip()
         == "['evenhand.governance._options', 'evenhand.governance._requests', 'evenhand.governance._run']"
     )
+
+
+@pytest.mark.parametrize(("profile", "lacking"), [("ll144", []), ("oecd", ["decision"])])
+def test_the_draft_for_a_tool_that_only_scores_asks_for_no_threshold(run, folder, profile, lacking):
+    drafted = run("init", "loans.csv", "--group", "sex", "--score", "age", "--profile", profile, "--json")
+    assert drafted.json["lacking"] == lacking
+    assert ("Set exactly one" in (folder / "audit-plan.toml").read_text()) == bool(lacking)
+    assert run("audit", "--plan", "audit-plan.toml").status == (2 if lacking else 0)

@@ -75,7 +75,7 @@ def test_unknowns_are_counted_for_each_table():
 @pytest.mark.parametrize("word", ["Unknown", "Declined to state", "I do not wish to answer", "BELİRTİLMEMİŞ"])
 def test_a_word_for_unknown_never_becomes_the_reference(word):
     table = {"g": ["NA", "NA", "b", "b", word], "d": [1, 0, 0, 0, 1]}
-    with pytest.raises(InputError, match=f"{word}.*--missing"):
+    with pytest.raises(InputError, match=f"{word}.*`missing"):
         audit(table, groups="g", approved="d", profile="ll144")
     (rates,) = audit(table, groups="g", approved="d", profile="ll144", missing=word).law144.selection
     assert (rates.reference, rates.unknown) == (("NA",), 1)
@@ -194,7 +194,7 @@ def test_a_report_never_declares_a_system_lawful():
     ("options", "words"),
     [
         ({"profile": "gpdr"}, "Did you mean “gdpr”"),
-        ({"exclude_rare": True}, "--profile ll144"),
+        ({"exclude_rare": True}, "`profile"),
         ({"profile": "ll144", "groups": ["a", "b", "c"]}, "at most those two"),
     ],
 )

@@ -80,7 +80,7 @@ def intervals(chart: Intervals, t: Translator) -> Markup:
         beside = _LETTER * max((len(mark.text) for mark in panel.marks), default=0)
         # A bar's figure stands before it. After its interval, it would be read against the wrong place on the axis.
         ends = (
-            (start + beside + 8, start + width - 28) if chart.bars else (start, start + width - max(_GAP, beside + 20))
+            (start + beside + 16, start + width - 28) if chart.bars else (start, start + width - max(_GAP, beside + 20))
         )
         axis = _Axis(*_extent(panel), *ends)
         parts += [_text(words, start, _LINE * (line + 0.5), font_weight=600) for line, words in enumerate(title)]

@@ -12,10 +12,10 @@ from evenhand.errors import InputError
 from evenhand.files import PathLike
 from evenhand.governance._options import DRAFT_PLAN, PLANNED
 from evenhand.governance._plans._toml import plain
-from evenhand.governance._plans._writing import Hints, plan_text
+from evenhand.governance._plans._writing import Hints, is_decided, plan_text
 from evenhand.governance._run import audit
 from evenhand.i18n import Message, msg, msgn
-from evenhand.options import DECIDING, READING, ByColumn, Column, Columns, YesNoColumn, takes
+from evenhand.options import READING, ByColumn, Column, Columns, YesNoColumn, takes
 from evenhand.result import Result
 from evenhand.tables import (
     ColumnSummary,
@@ -61,7 +61,7 @@ class PlanDraft(Result):
     @property
     def lacking(self) -> list[str]:
         """What must be set before the plan runs: "groups", "decision", both or neither."""
-        has = {"groups": "groups" in self.settings, "decision": any(name in self.settings for name in DECIDING)}
+        has = {"groups": "groups" in self.settings, "decision": is_decided(self.settings)}
         return [name for name, present in has.items() if not present]
 
     def text(self, lang: str = "en") -> str:
@@ -174,7 +174,7 @@ def draft_plan(
     guessed = [] if "groups" in given else [column.name for column in table.columns if _is_group(column)]
     if guessed:
         given["groups"] = guessed
-    if "groups" in given and any(name in given for name in DECIDING):
+    if "groups" in given and is_decided(given):
         audit(names, **given)
     elif not guessed:
         for group in several(given.get("groups")):

@@ -9,6 +9,7 @@ from evenhand.governance._kinds import DECISIONS_KIND, KINDS
 from evenhand.governance._plans._questions import PERSONAL_COLUMNS, QUESTIONS, RISK_TIERS, SECTIONS
 from evenhand.governance._plans._reading import FORMAT, settings_of
 from evenhand.governance._plans._toml import assignment, comment, plain
+from evenhand.governance._profiles import LAW_144
 from evenhand.i18n import Message, Translator
 from evenhand.options import DECIDING, Options
 from evenhand.tables import several
@@ -78,8 +79,13 @@ def plan_text(options: Mapping[str, Any], *, lang: str = "en", hints: Hints | No
     return "\n".join(lines) + "\n"
 
 
+def is_decided(given: Mapping[str, Any]) -> bool:
+    """Whether the settings say what the decision is. Local Law 144 can audit a score without one."""
+    return any(name in given for name in DECIDING) or ("score" in given and LAW_144 in several(given.get("profile")))
+
+
 def _settings(settings: Options, given: Mapping[str, Any], examples: Mapping[str, Any], t: Translator) -> Iterator[str]:
-    decided = any(name in given for name in DECIDING)
+    decided = is_decided(given)
     for setting in settings:
         name = setting.name
         if name not in given and (setting.comment is None or (decided and name in DECIDING)):
