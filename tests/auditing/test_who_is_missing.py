@@ -83,4 +83,4 @@ def test_groups_that_share_no_stratum_cannot_be_compared_within_one():
     rows = [("a", "x", 1, 30), ("a", "x", 0, 10), ("b", "y", 1, 10), ("b", "y", 0, 30)]
     audit = audit_rows("g z d n", rows, approved="d", control="z")
     assert audit.to_dict()["breakdowns"][0]["controlled"]["odds_ratio"] is None
-    assert "share no value of z" in audit.summary()
+    assert "cannot be compared at the same z" in audit.summary()

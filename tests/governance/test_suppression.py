@@ -288,7 +288,7 @@ def test_nothing_is_lost_where_no_count_is_small(shared):
     assert audit(shared / "data/berkeley.csv", suppress=5, **options).to_dict()["breakdowns"] == whole["breakdowns"]
     # Eight women were refused by department B.
     stricter = audit(shared / "data/berkeley.csv", suppress=10, **options).to_dict()
-    assert stricter["breakdowns"][0] == whole["breakdowns"][0] | {"controlled": None}
+    assert stricter["breakdowns"][0] == whole["breakdowns"][0] | {"controlled": None, "adjusted": []}
     assert "strata" in stricter["suppression"]["withheld"]
 
 

@@ -82,3 +82,11 @@ def test_scorecard_1_gives_the_same_points():
     result = evenhand.reasons(HERE / "scorecard-1.toml", values={"income": 20_000, "months": 6, "housing": "rent"})
     assert (result.total, result.refused) == (100 + 20 + 5 + 15, True)
     assert [reason["shortfall"] for reason in result.to_dict()["reasons"]] == [50 - 20, 25 - 5, 21 - 15]
+
+
+def test_plan_2_names_its_kind_of_audit():
+    planned = evenhand.audit_amounts(plan=HERE / "plan-2.toml").to_dict()
+    columns = {"groups": "sex", "amount": "score", "count": "people", "control": ["branch", "age"], "as_number": "age"}
+    direct = evenhand.audit_amounts(HERE / "people.csv", better="higher", exact=True, **columns)
+    assert planned["breakdowns"] == direct.to_dict()["breakdowns"]
+    assert planned["required"] == {"mean_parity": direct.verdict("mean_parity")}

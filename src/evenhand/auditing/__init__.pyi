@@ -1,3 +1,12 @@
+from ._adjusting.controls import FEW_VALUES as FEW_VALUES, Control as Control
+from ._adjusting.design import AdjustedGap as AdjustedGap
+from ._amounts.options import AMOUNTS as AMOUNTS
+from ._amounts.result import (
+    AmountBreakdown as AmountBreakdown,
+    AmountsAudit as AmountsAudit,
+    GroupAmounts as GroupAmounts,
+)
+from ._amounts.run import AMOUNTS_KIND as AMOUNTS_KIND
 from ._as_json import rows_json as rows_json
 from ._asked import (
     ByColumn as ByColumn,

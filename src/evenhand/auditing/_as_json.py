@@ -19,7 +19,7 @@ Labels = list[list[str | None]]
 
 
 def audit_json(audit: Audit) -> Json:
-    table, settings, scale = audit.table, audit.settings, audit.scale
+    table, settings, scale, adjusted = audit.table, audit.settings, audit.scale, audit.adjusted
     return {
         "format": "evenhand.audit/1",
         "settings": {
@@ -36,7 +36,7 @@ def audit_json(audit: Audit) -> Json:
             "id": table.repeats and table.repeats.column,
             "insist": table.insisted,
             "where": {column: list(values) for column, values in table.filters.items()},
-            "control": [key.column for key in table.strata],
+            "control": audit.controls,
             "tolerance": settings.tolerance,
             "confidence": settings.confidence,
             "ratio_limit": settings.ratio_limit,
@@ -53,7 +53,11 @@ def audit_json(audit: Audit) -> Json:
         "gate": audit.gate,
         "score": scale and {"probabilities": scale.probabilities, "bands": [asdict(band) for band in scale.bands]},
         "findings": [finding.to_dict() for finding in audit.findings],
-        "breakdowns": [_breakdown(breakdown) for breakdown in audit.breakdowns],
+        "controls": [control.to_dict() for control in adjusted.controls] if adjusted else [],
+        "breakdowns": [
+            _breakdown(each) | {"adjusted": [gap.to_dict() for gap in adjusted.gaps[each.by]] if adjusted else []}
+            for each in audit.breakdowns
+        ],
     }
 
 

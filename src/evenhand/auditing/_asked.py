@@ -32,6 +32,8 @@ class VerdictOptions(TypedDict, total=False):
     reference: ByColumn | None
     require: str | Sequence[str]
     control: str | Sequence[str] | None
+    as_number: str | Sequence[str] | None
+    as_category: str | Sequence[str] | None
     population: ByColumn | None
     outcome_words: Sequence[str] | None
     display_names: ByColumn | None

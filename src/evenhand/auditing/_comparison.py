@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.auditing._rates import RateName
-from evenhand.stats import Bounds, Floats, bounded_mean, clopper_pearson, lowest_ratio, widest_gap
+from evenhand.stats import Bounds, Floats, PairedInterval, bounded_mean, clopper_pearson, lowest_ratio, widest_gap
 
 #: The widest gap between two groups, the lowest ratio, or the widest distance of one group from its own target.
 Kind = Literal["gap", "ratio", "distance"]
 #: What is compared: a rate, the mean score, or the outcome rate in the band with that index.
-Part = RateName | Literal["mean_score"] | int
+Part = RateName | Literal["mean_score", "mean", "adjusted", "mean_error", "mean_absolute_error"] | int
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +44,10 @@ class Measure:
         """The figure, less any target."""
         bounds = self.bounds(groups, alpha, growth)
         return bounds if self.target is None else Bounds(*(column - self.target[groups] for column in bounds))
+
+    def limits(self, kind: Kind, groups: NDArray[np.intp], alpha: float, growth: float) -> PairedInterval:
+        """For the widest gap or the lowest ratio among some groups."""
+        return (lowest_ratio if kind == "ratio" else widest_gap)(self.excess(groups, alpha, growth))
 
     def exact(self, group: int) -> Fraction:
         return Fraction(self.hits[group]) / Fraction(self.base[group])
@@ -111,13 +115,13 @@ class Comparison:
     def _interval(
         self, measure: Measure, groups: NDArray[np.intp], alpha: float, growth: float
     ) -> tuple[float, float, Pair]:
-        bounds = measure.excess(groups, alpha, growth)
         if self.kind == "distance":
+            bounds = measure.excess(groups, alpha, growth)
             nearest = np.maximum(bounds.low, -bounds.high)
             group = int(groups[nearest.argmax()])
             farthest = float(np.maximum(bounds.high, -bounds.low).max())
             return max(float(nearest.max()), 0.0), farthest, Pair(measure.part, group, group)
-        low, high, higher, lower = (lowest_ratio if self.kind == "ratio" else widest_gap)(bounds)
+        low, high, higher, lower = measure.limits(self.kind, groups, alpha, growth)
         return low, high, Pair(measure.part, int(groups[higher]), int(groups[lower]))
 
 

@@ -1,6 +1,6 @@
 """What reports call a table's columns and values. The JSON and the options keep the table's own spellings."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -24,11 +24,11 @@ class DisplayNames:
         return tuple(label and self.labels.get((column, label), label) for column, label in zip(by, group, strict=True))
 
 
-def display_names(table: CountTable, given: Any) -> DisplayNames:
+def display_names(table: CountTable, given: Any, further: Iterable[str] = ()) -> DisplayNames:
     """From ``COL=NAME`` and ``COL=VALUE=NAME`` texts, or a mapping from each column to a name or to its values'."""
     keys = {key.column: key for key in table.keys}
     others = (table.decision_column, table.outcome_column, table.bins)
-    used = [*keys, *(other.column for other in others if other), *table.filters]
+    used = [*keys, *(other.column for other in others if other), *table.filters, *further]
     used += filter(None, (table.count_column, table.weight_column))
     columns, labels = {}, {}
     for text in _texts(given):

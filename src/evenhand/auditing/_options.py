@@ -62,6 +62,27 @@ DISPLAY_NAMES = Option(
 )
 #: The settings of any audit that are used just as they are given.
 JUDGING = Options(TOLERANCE, RATIO_LIMIT, CONFIDENCE, EXACT, MIN_GROUP, FAIL_ON)
+CONTROLS = Options(
+    Option(
+        "control",
+        COLUMNS,
+        "Also give the gap among people who are alike in this column, such as department or income. Repeatable.",
+        example=["department"],
+        label=msg("Also compare within"),
+    ),
+    Option(
+        "as_number",
+        TEXTS,
+        "A control that is a number, though it has 12 values or fewer. Repeatable.",
+        example=["grade"],
+    ),
+    Option(
+        "as_category",
+        TEXTS,
+        "A control whose numbers are only names, such as a branch's code. Repeatable.",
+        example=["branch"],
+    ),
+)
 VERDICTS = Options(
     JUDGING.without("fail_on"),
     Option(
@@ -79,13 +100,7 @@ VERDICTS = Options(
         label=msg("Required criteria"),
     ),
     FAIL_ON,
-    Option(
-        "control",
-        COLUMNS,
-        "Also compare the groups within each value of this column, such as department. Repeatable.",
-        example=["department"],
-        label=msg("Also compare within"),
-    ),
+    CONTROLS,
     Option(
         "population",
         BY_COLUMN,

@@ -32,6 +32,12 @@ Reason = Literal[
     "no_shared_band",
     "unknown_group",
     "uneven_follow_up",
+    "no_overlap",
+    "decided_by_controls",
+    "too_many_groups",
+    "no_control",
+    "no_actual",
+    "all_zero",
     "withheld",
 ]
 

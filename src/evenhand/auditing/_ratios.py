@@ -1,6 +1,6 @@
 """Impact ratios: each group's rate of the favourable decision over the reference group's."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -30,14 +30,20 @@ class RatioRange:
 
 
 def choose_reference(tally: Tally, favourable: Shares, min_group: int, wanted: Mapping[int, str]) -> int | None:
-    """The most favoured group of a steady size, among those with the wanted label at each wanted position."""
-    pool = [index for index, group in enumerate(tally.groups) if None not in group and favourable.base[index] > 0]
-    sizes = tally.sizes
-    pool = [index for index in pool if all(tally.groups[index][at] == label for at, label in wanted.items())] or pool
+    return steadiest(
+        tally.groups, tally.sizes, np.where(favourable.base > 0, favourable.value, np.nan), min_group, wanted
+    )
+
+
+def steadiest(
+    groups: Sequence[Group], sizes: Floats, merit: Floats, min_group: int, wanted: Mapping[int, str]
+) -> int | None:
+    """The best-off group of a steady size, among those with the wanted label at each wanted position."""
+    pool = [index for index, group in enumerate(groups) if None not in group and not np.isnan(merit[index])]
+    pool = [index for index in pool if all(groups[index][at] == label for at, label in wanted.items())] or pool
     pool = [index for index in pool if sizes[index] >= min_group] or pool
     pool = [index for index in pool if sizes[index] >= STEADY_GROUP] or pool
-    rates = favourable.value
-    return max(pool, key=lambda index: (rates[index], sizes[index]), default=None)
+    return max(pool, key=lambda index: (merit[index], sizes[index]), default=None)
 
 
 def impact_ratios(favourable: Shares, reference: int | None, alpha: float) -> list[ImpactRatio]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from evenhand.auditing._adjusting.logit import Adjusted
 from evenhand.auditing._breakdown import Breakdown, break_down
 from evenhand.auditing._criteria import CriterionName, criteria_judged
 from evenhand.auditing._findings import Finding, find
@@ -27,6 +28,8 @@ class Audit(Result):
     breakdowns: tuple[Breakdown, ...]
     #: None without both a score and an outcome.
     scale: ScoreScale | None
+    #: None without controls.
+    adjusted: Adjusted | None = field(default=None, kw_only=True)
     #: None unless the table came from files.
     request: Request | None = field(default=None, kw_only=True)
 
@@ -46,6 +49,11 @@ class Audit(Result):
             if found.by == by:
                 return found
         raise KeyError(by)
+
+    @property
+    def controls(self) -> list[str]:
+        """The columns that gaps are adjusted for."""
+        return [each.column for each in (self.adjusted.controls if self.adjusted else self.table.strata)]
 
     @property
     def criteria(self) -> list[CriterionName]:

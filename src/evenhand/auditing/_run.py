@@ -4,12 +4,20 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, Unpack, cast
 
+import numpy as np
+
+from evenhand.auditing._adjusting.controls import regressors, with_strata
+from evenhand.auditing._adjusting.logit import Adjusted, adjusted_rates
 from evenhand.auditing._asked import VerdictOptions, by_column, populations, reference_labels, verdict_settings
 from evenhand.auditing._display import display_names
 from evenhand.auditing._options import VERDICTS
 from evenhand.auditing._result import Audit, audit_counts
+from evenhand.auditing._settings import AuditSettings
+from evenhand.auditing._tally import breakdown_keys, group_by
+from evenhand.i18n import msg
+from evenhand.progress import stage
 from evenhand.stats import special
-from evenhand.tables import CountOptions, CountSpec, count_table
+from evenhand.tables import CountOptions, CountSpec, CountTable, OpenTable, Summable, open_table
 
 
 class AuditOptions(CountOptions, VerdictOptions, total=False):
@@ -42,11 +50,36 @@ def audit(data: Any, *, progress: Callable[[float], None] | None = None, **optio
         if progress:
             progress(share)
 
-    table = count_table(data, CountSpec.from_options(**cast(CountOptions, counting)), progress=meanwhile)
-    spelled = replace(
-        settings,
-        reference=reference_labels(table.groups, reference),
-        population=populations(table.groups, population),
-        display_names=display_names(table, given.get("display_names")),
-    )
-    return audit_counts(table, spelled)
+    spec = CountSpec.from_options(**cast(CountOptions, counting))
+    with open_table(data, spec, needs=("groups", "decision"), progress=meanwhile) as whole:
+        opened, numeric = with_strata(whole, given)
+        table, numbers = opened.count(), {column: opened.name(column) for column in numeric}
+        spelled = replace(
+            settings,
+            reference=reference_labels(table.groups, reference),
+            population=populations(table.groups, population),
+            display_names=display_names(table, given.get("display_names"), numbers.values()),
+        )
+        if not (numbers or table.strata):
+            return audit_counts(table, spelled)
+        return _controlled(opened, table, numbers, spelled, given)
+
+
+def _controlled(
+    opened: OpenTable, table: CountTable, numbers: dict[str, str], settings: AuditSettings, given: dict[str, Any]
+) -> Audit:
+    # The counts are enough, unless numbers vary within their cells or a person's rows lie in several.
+    if numbers or opened.spec.id:
+        rows: Summable = opened.summable(optional=list(numbers))
+        table = replace(table, notes=tuple({str(note): note for note in (*table.notes, *rows.table.notes)}.values()))
+    else:
+        rows = Summable(table.without_outcomes(np.ones(len(table), bool)).without_scores().regrouped())
+    found = regressors(rows, numbers, given)
+    # Strata of only some of the controls would answer another question.
+    audit = audit_counts(table.split_by(range(len(table.groups))) if found.numbers else table, settings)
+    gaps = {}
+    for positions, breakdown in zip(breakdown_keys(table), audit.breakdowns, strict=True):
+        with stage(msg("Adjusting for the controls")):
+            grouping = group_by(rows.table, positions)
+            gaps[breakdown.by] = adjusted_rates(rows, found, grouping, breakdown.reference, settings.alpha)
+    return replace(audit, adjusted=Adjusted(found.controls, gaps))

@@ -12,6 +12,9 @@ from evenhand.auditing._tally import Group, Tally, group_by, tally
 from evenhand.stats import MantelHaenszel, mantel_haenszel
 from evenhand.tables import CountTable
 
+#: More strata than the first, with fewer people in each than the second, are too thin to be read one by one.
+_FEW_STRATA, _THICK = 12, 10
+
 
 @dataclass(frozen=True)
 class Stratum:
@@ -47,9 +50,11 @@ def control(
     favourable: Shares,
     top: int | None,
     settings: AuditSettings,
-) -> Controlled:
+) -> Controlled | None:
     """Compare each group with ``top`` within the table's strata. A missing stratum value is a stratum of its own."""
     strata = range(len(table.groups), len(table.groups) + len(table.strata))
+    if len(group_by(table, strata).groups) > max(_FEW_STRATA, table.persons / _THICK):
+        return None
     split = tally(table, group_by(table, [*strata, *positions]))
     by_rate = {name: shares(split, name) for name in RATES}
     rates = {name: found.rates(settings.alpha) for name, found in by_rate.items()}
@@ -77,7 +82,11 @@ def control(
         lower_cells, higher_cells = ([cells_of[index][stratum] for stratum in common] for index in (lower, higher))
         overall = compare(favourable, [lower], [higher])
         within = compare(by_rate["favourable"], lower_cells, higher_cells)
-        reversal = bool(overall_rate[lower] < overall_rate[higher]) and (within.gap or 0) > 1e-12
+        # The strata that both are in must hold most of one group, or the reversal would be a few people's.
+        shared = max(
+            split.sizes[lower_cells].sum() / pooled.sizes[lower], split.sizes[higher_cells].sum() / pooled.sizes[higher]
+        )
+        reversal = bool(overall_rate[lower] < overall_rate[higher] and shared >= 0.5) and (within.gap or 0) > 1e-12
         return ControlledPair(lower, higher, overall, within, reversal)
 
     others = np.flatnonzero(pooled.compared(settings.min_group) & (favourable.base > 0)).tolist()

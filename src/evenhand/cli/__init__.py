@@ -22,6 +22,7 @@ from evenhand.errors import InputError
 COMMANDS = (
     ("demo", "demo:demo", "Audit a real example and write its report."),
     ("audit", "audit:audit", "Audit a table of yes/no decisions."),
+    ("amounts", "amounts:amounts", "Audit amounts, such as pay, prices or a model's predictions."),
     ("counts", "counts:app", "Save and merge count tables, to pool evidence or audit later."),
     ("init", "init:init", "Look at a table and write an audit plan to fill in."),
     ("monitor", "monitor:monitor", "Follow decisions over time and raise alarms."),

@@ -1,3 +1,4 @@
+from ._amounts import AUDIT_AMOUNTS as AUDIT_AMOUNTS, audit_amounts as audit_amounts
 from ._governing import run_kind as run_kind
 from ._kinds import DECISIONS_KIND as DECISIONS_KIND, KINDS as KINDS
 from ._options import AUDIT as AUDIT, DRAFT_PLAN as DRAFT_PLAN, GOVERNING as GOVERNING, PLANNED as PLANNED
@@ -28,4 +29,9 @@ from ._profiles import (
 from ._provenance import Provenance as Provenance
 from ._result import Governed as Governed, GovernedAudit as GovernedAudit
 from ._run import audit as audit
-from ._suppression import Handover as Handover, Suppression as Suppression, handed_over as handed_over
+from ._suppression import (
+    Handover as Handover,
+    Suppression as Suppression,
+    handed_over as handed_over,
+    thin_groups as thin_groups,
+)

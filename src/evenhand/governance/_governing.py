@@ -85,7 +85,13 @@ def govern(
     if asked.exclude_rare:
         audit = _without_rare(audit)
     if asked.least:
+        adjusted, controls = audit.adjusted, tuple(audit.controls)
         audit, suppression = publish(audit, cells, asked.least)
+        if adjusted and not suppression.strata and len(controls) == len(audit.table.strata):
+            audit = replace(audit, adjusted=adjusted)
+        else:
+            # A regression's counts of who is comparable, and of who lacks a number, may be small.
+            suppression = replace(suppression, strata=controls)
         pattern = suppression.pattern
         inputs = [replace(each, sha256=None) for each in inputs]
     if LAW_144 in asked.profiles:
@@ -244,7 +250,7 @@ def _without_rare(audit: Audit) -> Audit:
     fewest = math.ceil(RARE_CATEGORY * int(audit.table.people.sum()))
     if not any(group.compared and group.persons < fewest for each in audit.breakdowns for group in each.groups):
         return audit
-    return audit_counts(audit.table, replace(audit.settings, min_group=fewest))
+    return replace(audit_counts(audit.table, replace(audit.settings, min_group=fewest)), adjusted=audit.adjusted)
 
 
 def _inputs(source: Any, table: CountTable, options: Mapping[str, Any]) -> list[Fingerprint]:

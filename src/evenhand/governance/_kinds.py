@@ -10,4 +10,5 @@ KINDS: dict[str, AuditKind] = {
     DECISIONS_KIND: AuditKind(
         PLANNED, CRITERIA, lambda data, given, progress: auditing.audit(data, progress=progress, **given)
     ),
+    "amounts": auditing.AMOUNTS_KIND,
 }

@@ -77,6 +77,15 @@ WORDING: dict[str, Wording] = {
     "accuracy_parity": Wording(
         msg("Accuracy parity"), msg("Is the decision right equally often in every group?"), _INSTITUTION
     ),
+    "mean_parity": Wording(msg("Mean parity"), msg("Is every group's mean amount about the same?"), _NEITHER),
+    "adjusted_parity": Wording(
+        msg("Adjusted parity"),
+        msg("Among people alike in the controls, is the amount about the same in every group?"),
+        _APPLICANT,
+    ),
+    "error_parity": Wording(
+        msg("Error parity"), msg("Are the predictions off in the same way, and by as much, in every group?"), _APPLICANT
+    ),
 }
 #: Why a verdict stays open where more people would not settle it.
 _OPEN: dict[Reason | None, Message] = {

@@ -59,6 +59,12 @@ REASONS: dict[Reason, Message] = {
     "no_shared_band": msg("no other group has similar scores"),
     "unknown_group": msg("people of unknown group could reverse it"),
     "uneven_follow_up": msg("outcomes are known more often after one decision than after the other"),
+    "no_overlap": msg("too few of their people are alike in the controls"),
+    "decided_by_controls": msg("the controls alone settle every decision"),
+    "too_many_groups": msg("a regression takes at most 100 groups"),
+    "no_control": msg("no control was given (--control)"),
+    "no_actual": msg("no column of actual amounts was given (--actual)"),
+    "all_zero": msg("every amount is 0"),
     "withheld": msg("figures are withheld to protect small groups"),
 }
 LEFT_OUT_REASONS: dict[LeftOutReason, Message] = {

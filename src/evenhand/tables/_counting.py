@@ -93,7 +93,7 @@ class OpenTable:
 
         A row that lacks one of the ``numbers`` is left out. In the ``optional`` ones, what looks missing is.
         """
-        spec = replace(self.spec, outcome=None, score=None if self.spec.threshold is None else self.spec.score)
+        spec = replace(self.spec, outcome=None)
         asked = {column: Number(column, "guessed") for column in optional}
         asked |= {column: Number(column, "summed") for column in numbers}
         scan = Revisited(self.parts, spec, self.progress, asked.values())

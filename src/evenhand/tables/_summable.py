@@ -128,8 +128,15 @@ class SummableRows(Summable):
 
     def lacks(self, column: str) -> bool:
         """Whether somebody has no number in this column."""
-        number = next(leaf.value for leaf in self._numbers[column].leaves())
-        return bool(np.isnan(self._entries.low[number][self._used]).any())
+        return bool(np.isnan(self._seen(column)).any())
+
+    def typical(self, column: str) -> float:
+        """One of its numbers. Sums of their distances from it keep the digits that large, close numbers would lose."""
+        seen = np.sort(self._seen(column))
+        return float(np.nan_to_num(seen[np.count_nonzero(~np.isnan(seen)) // 2]))
+
+    def _seen(self, column: str) -> Any:
+        return self._entries.low[next(self._numbers[column].leaves()).value][self._used]
 
     @cached_property
     def _people(self) -> Term:

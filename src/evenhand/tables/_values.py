@@ -176,8 +176,9 @@ class YesNoReader:
             raise self._unknown(odd, place(odd))
         if len(others) > 2 and all(map(is_number, others)):
             advice = msg(
-                "If they are scores, use --score with --approve-at or --flag-at. If not, name the values that mean "
-                "yes, as in {column}=VALUE.",
+                "If they are amounts, such as pay, run evenhand amounts with --amount {column}. If they are scores, "
+                "use --score with --approve-at or --flag-at. If not, name the values that mean yes, as in "
+                "{column}=VALUE.",
                 column=self.column,
             )
         else:

@@ -1,7 +1,7 @@
 """One breakdown as a report shows it: which of its groups, and what they and the outcome are called."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from evenhand.auditing import STEADY_GROUP, Audit, Breakdown, DisplayNames, Group, GroupResult, Rate
@@ -66,11 +66,7 @@ class BreakdownView:
     def name(self, group: int | Group) -> str:
         """A group's name in a sentence, where a label such as "yes" or "1" needs its column."""
         labels = self.breakdown.groups[group].group if isinstance(group, int) else group
-        named = [
-            label and self.names.labels.get((column, label), _with_column(self.names.column(column), label))
-            for column, label in zip(self.breakdown.by, labels, strict=True)
-        ]
-        return group_name(named, self.t)
+        return name_in_sentence(self.breakdown.by, labels, self.names, self.t)
 
     def outcome(self, happened: bool) -> str:
         """What people did, to follow "those who"."""
@@ -140,6 +136,14 @@ def breakdown_views(audit: Audit, t: Translator) -> list[BreakdownView]:
 def points(share: float | None, t: Translator) -> str:
     """A gap between rates in percentage points."""
     return t.number(None if share is None else 100 * share, 1)
+
+
+def name_in_sentence(by: Sequence[str], group: Group, names: DisplayNames, t: Translator) -> str:
+    named = [
+        label and names.labels.get((column, label), _with_column(names.column(column), label))
+        for column, label in zip(by, group, strict=True)
+    ]
+    return group_name(named, t)
 
 
 def _with_column(column: str, label: str) -> str:

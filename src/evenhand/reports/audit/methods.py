@@ -34,7 +34,7 @@ def data_section(audit: Audit, t: Translator) -> Section:
         (t("Person's id"), table.repeats.column if table.repeats else ""),
         (t("Sampling weight"), table.weight_column or ""),
         (t("Filter"), "; ".join(f"{column} = {t.join(values, 'or')}" for column, values in table.filters.items())),
-        (t("Strata"), t.join(key.column for key in table.strata)),
+        (t("Controls"), t.join(audit.controls)),
         (t("Lowest ratio allowed"), t.number(settings.ratio_limit)),
         (t("Tolerance"), t("{tolerance} percentage points", tolerance=100 * settings.exact_tolerance)),
         (t("Confidence"), confidence_text(audit, t)),

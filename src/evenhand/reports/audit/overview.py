@@ -7,7 +7,17 @@ from evenhand.auditing import Audit
 from evenhand.governance import Handover, handed_over
 from evenhand.i18n import Translator
 from evenhand.reports import form
-from evenhand.reports.audit import coverage, findings, groups, methods, other_thresholds, page_one, strata, tradeoffs
+from evenhand.reports.audit import (
+    adjusted,
+    coverage,
+    findings,
+    groups,
+    methods,
+    other_thresholds,
+    page_one,
+    strata,
+    tradeoffs,
+)
 from evenhand.reports.audit.breakdown_view import BreakdownView, breakdown_views
 from evenhand.reports.criteria import WORDING
 from evenhand.reports.document import Block, Cell, Document, Noted, Paragraph, Section, Table
@@ -152,6 +162,7 @@ def _breakdown_section(view: BreakdownView, handover: Handover) -> Section:
             *([groups.error_section(view)] if view.audit.table.outcome_column else []),
             *groups.score_section(view),
             *(tradeoffs.trade_off_section(view) if len(view.breakdown.by) == 1 else []),
+            *adjusted.section(view),
             *strata.strata_section(view),
             *coverage.unknown_section(view),
             *coverage.representation_section(view),

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from evenhand.auditing import CRITERIA, Audit, CriterionName, Finding, GroupAudit, Rate, Reason, worst
 from evenhand.governance import Handover
 from evenhand.i18n import Message, Translator, msg
-from evenhand.reports.audit import coverage, findings, groups, strata
+from evenhand.reports.audit import adjusted, coverage, findings, groups, strata
 from evenhand.reports.audit.breakdown_view import BreakdownView, breakdown_views
 from evenhand.reports.audit.methods import confidence_text
 from evenhand.reports.audit.next_step import next_step
@@ -73,7 +73,7 @@ def _headline(audit: Audit, views: dict[tuple[str, ...], BreakdownView], t: Tran
     if clear and (lead := clear[0]).group and lead.against:
         view = views[lead.by]
         words = t("{a:q} people fare worse than {b:q} people.", a=view.name(lead.group), b=view.name(lead.against))
-        words = " ".join([words, *strata.reversal(view, lead)])
+        words = " ".join([words, *(strata.reversal(view, lead) or adjusted.reversal(view, lead))])
         others = list(dict.fromkeys(views[each.by].by for each in clear if each.by != lead.by and len(each.by) == 1))
         return (f"{words} " + t("The decisions are also uneven by {by}.", by=others) if others else words), "bad"
     if clear:
@@ -159,7 +159,10 @@ def _also(
     if even and len(even) < len(columns):
         yield t("By {by}, no group fares markedly worse than another.", by=even)
     for view in columns:
-        found = [*strata.strata_findings(view, 1), *coverage.representation_finding(view)]
+        yield from [*adjusted.sentences(view), *strata.warnings(view)]
+    yield from dict.fromkeys(words for view in columns for words in adjusted.caution(view))
+    for view in columns:
+        found = coverage.representation_finding(view)
         yield from (block.text for block in found if isinstance(block, Paragraph | Callout))
 
 

@@ -1,27 +1,28 @@
 """The gap within strata."""
 
 from evenhand.auditing import Controlled, ControlledPair, Finding, Rate, Stratum
-from evenhand.reports.audit.breakdown_view import MOST_TABLE_ROWS, BreakdownView, points
+from evenhand.reports.audit.breakdown_view import MOST_TABLE_ROWS, BreakdownView
 from evenhand.reports.audit.charts import marks_of
 from evenhand.reports.document import Block, Callout, Cell, Intervals, Noted, Panel, Paragraph, Section, Table
 from evenhand.reports.words import RATE_NAMES, breakdown_name, group_name, number_range, rate_cell
 from evenhand.stats import MantelHaenszel
 
-_MOST_PAIRS_TOLD = 3
 _MOST_CHART_STRATA = 14
 _MOST_CHART_GROUPS = 4
 _MOST_TABLE_GROUPS = 8
 
 
-def strata_findings(view: BreakdownView, most: int = _MOST_PAIRS_TOLD) -> list[Block]:
-    """The most telling pairs: reversals of a clear gap first, then the clearest pooled gaps."""
-    controlled = view.breakdown.controlled
+def warnings(view: BreakdownView) -> list[str]:
+    """What the strata show that one adjusted gap hides: Simpson's reversal, and gaps that differ between them."""
+    t, controlled = view.t, view.breakdown.controlled
     if controlled is None:
         return []
-    pairs = sorted(
-        controlled.pairs, key=lambda pair: (not _warns(view, pair), 1 if pair.pooled.p is None else pair.pooled.p)
-    )
-    return [_pair_finding(view, controlled, pair) for pair in pairs[:most]]
+    by, found = _by(view, controlled), []
+    if any(_warns(view, pair) for pair in controlled.pairs):
+        found.append(t("At the same {by}, the gap changes direction (Simpson's reversal).", by=by))
+    if any(_clear(view, pair.within.agreement_p) for pair in controlled.pairs):
+        found.append(t("The gap differs from one {by} to another, so read them one by one.", by=by))
+    return found
 
 
 def reversal(view: BreakdownView, finding: Finding) -> list[str]:
@@ -48,40 +49,6 @@ def _warns(view: BreakdownView, pair: ControlledPair) -> bool:
     return pair.reversal and (_clear(view, pair.pooled.p) or _clear(view, pair.within.p))
 
 
-def _pair_finding(view: BreakdownView, controlled: Controlled, pair: ControlledPair) -> Block:
-    t, within = view.t, pair.within
-    names = {"a": view.name(pair.lower), "b": view.name(pair.higher), "by": _by(view, controlled)}
-    if within.gap is None:
-        return Paragraph(
-            t("{a:q} and {b:q} people share no value of {by}, so they cannot be compared within it.", **names)
-        )
-    words = names | {"pooled": points(abs(pair.pooled.gap or 0), t), "within": points(abs(within.gap), t)}
-    if within.gap > 1e-12:
-        gap = t(
-            "Overall, {a:q} people get the favourable decision {pooled} points less often than {b:q} people; at the "
-            "same {by}, {within} points more often.",
-            **words,
-        )
-    else:
-        gap = t(
-            "Overall, {a:q} people get the favourable decision {pooled} points less often than {b:q} people; at the "
-            "same {by}, {within} points less often.",
-            **words,
-        )
-    if _clear(view, within.p):
-        sentences = [gap, t("That is more than chance explains.")]
-    else:
-        sentences = [gap, t("That remaining difference could be chance.")]
-    if _clear(view, within.agreement_p):
-        sentences.append(t("The gap differs from one {by} to another, so read them one by one.", **names))
-    if _warns(view, pair):
-        return Callout(
-            " ".join([t("At the same {by}, the gap changes direction (Simpson's reversal).", **names), *sentences]),
-            "unsure",
-        )
-    return Paragraph(" ".join(sentences))
-
-
 def strata_section(view: BreakdownView) -> list[Section]:
     t, controlled = view.t, view.breakdown.controlled
     if controlled is None:
@@ -90,7 +57,11 @@ def strata_section(view: BreakdownView) -> list[Section]:
         "This shows where a gap lies, not what causes it. The strata may themselves reflect unequal treatment, and "
         "the verdicts above are for the pooled data."
     )
-    blocks = [*strata_findings(view), _chart(view, controlled), _rates(view, controlled)]
+    blocks: list[Block] = [
+        *(Callout(words, "unsure") for words in warnings(view)),
+        _chart(view, controlled),
+        _rates(view, controlled),
+    ]
     if controlled.pairs:
         blocks.append(_odds(view, controlled))
     title = t("Within each value of {by}", by=_by(view, controlled))

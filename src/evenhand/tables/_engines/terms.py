@@ -23,6 +23,7 @@ _OPERATIONS: dict[str, tuple[Callable[..., Any], str]] = {
     "sign": (np.sign, "CAST(sign({}) AS DOUBLE)"),
     "floor": (np.floor, "CAST(floor({}) AS DOUBLE)"),
     "log": (np.log, "ln({})"),
+    "sqrt": (np.sqrt, "sqrt({})"),
     "exp": (np.exp, "exp({})"),
     "known": (lambda values: ~np.isnan(values), "CAST({} IS NOT NULL AS INT)"),
     "either": (lambda values, others: np.where(np.isnan(values), others, values), "coalesce({}, {})"),
@@ -105,6 +106,9 @@ class Term:
 
     def log(self) -> "Term":
         return self._with("log")
+
+    def sqrt(self) -> "Term":
+        return self._with("sqrt")
 
     def exp(self) -> "Term":
         return self._with("exp")

@@ -1,0 +1,1 @@
+"""Gaps among people who are alike in some controls, by regression on sums."""

@@ -1,0 +1,137 @@
+"""Whether each control enters a regression as a number or as categories."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from evenhand.errors import InputError, flag, suggestion
+from evenhand.i18n import msg
+from evenhand.tables import (
+    Key,
+    OpenTable,
+    Summable,
+    SummableRows,
+    Term,
+    fold,
+    is_code,
+    is_number,
+    parse_numbers,
+    several,
+)
+
+#: A control with more different numbers than this enters as a number.
+FEW_VALUES = 12
+#: In all the controls together. The time grows as the cube.
+_MOST_CATEGORIES = 3000
+#: With this share of numbers among its values, the rest of a column are slips, to be named in an error.
+_MOSTLY = 0.8
+
+
+@dataclass(frozen=True)
+class Control:
+    column: str
+    #: How many categories it has, an empty cell being one. None for a number.
+    categories: int | None
+
+    def to_dict(self) -> dict[str, Any]:
+        kind = "number" if self.categories is None else "categories"
+        return {"column": self.column, "kind": kind, "categories": self.categories}
+
+
+@dataclass(frozen=True, eq=False)
+class Regressors:
+    """The controls, in the order that they were named, and their values."""
+
+    controls: tuple[Control, ...]
+    #: Each cell's category from 0, by column.
+    codes: Mapping[str, Any]
+    #: Each row's number, and a typical one to measure it from, by column.
+    numbers: Mapping[str, tuple[Term, float]]
+    #: Whether a row has all its numbers.
+    complete: Term
+
+
+def with_strata(opened: OpenTable, given: Mapping[str, Any]) -> tuple[OpenTable, list[str]]:
+    """The table, to be split by the controls that are categories, and the names of those that plainly are numbers."""
+    named = several(given.get("control"))
+    _check_named([key.column for key in opened.saved.strata] if opened.saved is not None else named, given)
+    numbers = []
+    for column in named:
+        forced = _forced(column, given)
+        if opened.spec.edges_of(column) or opened.spec.side_by_side or forced is False:
+            continue
+        values = opened.first_values(column)
+        plain = sum(is_number(text) and not is_code(text) for text in values)
+        if forced or (plain > FEW_VALUES and plain >= _MOSTLY * len(values) and not any(map(is_code, values))):
+            numbers.append(column)
+    strata = tuple(column for column in opened.spec.strata if column not in numbers)
+    return replace(opened, spec=replace(opened.spec, strata=strata)), numbers
+
+
+def _check_named(controls: Sequence[str], given: Mapping[str, Any]) -> None:
+    seen = set()
+    for option in ("as_number", "as_category"):
+        for column in several(given.get(option)):
+            if fold(column) not in map(fold, controls):
+                advice = suggestion(column, controls) if controls else msg("Add --control {column}.", column=column)
+                message = msg(
+                    "{flag} names {column:q}, which is not a control. {advice}",
+                    flag=flag(option),
+                    column=column,
+                    advice=advice,
+                )
+                raise InputError(message, option)
+            if option == "as_number":
+                seen.add(fold(column))
+            elif fold(column) in seen:
+                message = msg("{column:q} is named in both --as-number and --as-category. Keep one.", column=column)
+                raise InputError(message, option)
+
+
+def _forced(column: str, given: Mapping[str, Any]) -> bool | None:
+    named = [fold(column) in map(fold, several(given.get(option))) for option in ("as_number", "as_category")]
+    return named[0] if any(named) else None
+
+
+def regressors(rows: Summable, numbers: Mapping[str, str], given: Mapping[str, Any]) -> Regressors:
+    """``numbers`` are the controls that the rows have as numbers: each as it was typed, and as the table spells it."""
+    table = rows.table
+    found: dict[str, tuple[Term, float]] = {}
+    codes, sizes, lacking = {}, {}, []
+    for typed, column in numbers.items():
+        assert isinstance(rows, SummableRows)
+        found[column] = rows.number(typed), rows.typical(typed)
+        lacking += [found[column][0]] * rows.lacks(typed)
+    for key, code in zip(table.strata, table.codes[:, len(table.groups) :].T, strict=True):
+        if (values := _as_numbers(key, given)) is None:
+            present, codes[key.column] = np.unique(code, return_inverse=True)
+            sizes[key.column] = len(present)
+        else:
+            found[key.column] = rows.of_cell(np.append(values, math.nan)[code]), float(np.median(values))
+            lacking += [found[key.column][0]] * bool((code < 0).any())
+    if sum(sizes.values()) > _MOST_CATEGORIES:
+        message = msg(
+            "The controls have more than the limit of {n} categories in all, most of them in {column:q}. Leave it out, "
+            "or name it with --as-number if it is one.",
+            n=_MOST_CATEGORIES,
+            column=max(sizes, key=sizes.__getitem__),
+        )
+        raise InputError(message, "control")
+    order = [fold(name) for name in several(given.get("control")) or [key.column for key in table.strata]]
+    columns = sorted([*codes, *found], key=lambda name: order.index(fold(name)) if fold(name) in order else len(order))
+    controls = tuple(Control(column, sizes.get(column)) for column in columns)
+    return Regressors(controls, codes, found, Term.all(term.known() for term in lacking))
+
+
+def _as_numbers(key: Key, given: Mapping[str, Any]) -> list[float] | None:
+    """The numbers of a stratum's labels, as in saved counts, or where the first rows showed few of them."""
+    forced = _forced(key.column, given)
+    many = len(key.labels) > FEW_VALUES and all(is_number(label) and not is_code(label) for label in key.labels)
+    if key.edges or not key.labels or not (many if forced is None else forced):
+        return None
+    place = msg("in the column {column:q}", column=key.column)
+    numbers = parse_numbers(key.labels, lambda _: place, decimal=given.get("decimal"), usual="point")
+    return [float(number or 0) for number in numbers]

@@ -1,0 +1,1 @@
+"""The audit of amounts: pay, prices, limits, or a model's predictions of them."""
