@@ -51,7 +51,8 @@ def mishap(error: BaseException, tokens: Sequence[str]) -> int:
     # DuckDB answers Ctrl-C with an error of its own.
     if any(isinstance(one, KeyboardInterrupt) for one in (error, error.__cause__, error.__context__)):
         return Exit.INTERRUPTED
-    if isinstance(error, BrokenPipeError):
+    # Rich, which prints the help, answers a closed pipe with an exit of its own.
+    if any(isinstance(one, BrokenPipeError) for one in (error, error.__context__)):
         return Exit.UNREAD
     if isinstance(error, OSError) and error.errno in _DISK_FAULTS:
         return refuse(msg("Reading or writing failed: {reason}. Is the disk full?", reason=str(error)), tokens)

@@ -44,7 +44,7 @@ def _parameter(option: Option) -> inspect.Parameter:
     settings = Parameter(
         name=option.flag,
         help=" ".join([option.help, *notes]),
-        group=None if option.section == "Parameters" else option.section,
+        group=option.section,
         show_default=False,
         show_choices=False,
         # Each use of a repeated flag takes one word, and so leaves any file names after it.
