@@ -168,3 +168,37 @@ def test_listed_bundles_fit_under_exactly_the_caps_that_some_rota_does(seed):
     times = lister.rota_within([least] * 3)
     assert (times.sum(0) == 1).all()
     assert (costs * times).sum(1).max() == least
+
+
+@pytest.mark.parametrize("cell", ["x", "-", "–"])
+def test_a_mark_is_never_a_cost_of_nothing(cell):
+    table = Pasted(f"nurse,Early,Night\nA,2,{cell}\nB,3,9\n")
+    with pytest.raises(InputError, match=r"not a cost.*unavailable"):
+        chores(table)
+    assert chores(table, unavailable=cell).allocation["B"] == ("Night",)
+
+
+def test_a_contract_is_no_chore():
+    with pytest.raises(InputError, match="something of each person"):
+        chores(Pasted("nurse,FTE,Early,Night\nA,1,2,8\nB,0.5,3,9\n"))
+
+
+def test_one_table_serves_several_options():
+    staff = Pasted("nurse,FTE,Max shifts\nA,1,9\nB,0.5,2\n")
+    work = Pasted("shift,Times,Staff\nEarly,4,1\nNight,2,2\n")
+    costs = {name: {"Early": 1, "Night": 1} for name in "AB"}
+    rota = chores(costs, shares=staff, loads=staff, quantities=work, seats=work)
+    assert rota.allocation["B"] == ("Night", "Night")
+    assert rota.shares["B"] == Fraction(1, 3)
+
+
+@pytest.mark.parametrize(("night", "clash"), [("22:00,07:30", True), ("22:00,07:00", False), ("08:00,08:00", True)])
+def test_a_night_shift_runs_into_the_next_morning(night, clash):
+    timetable = Pasted(f"shift,day,start,end\nNight,Sun,{night}\nEarly,Mon,07:00,15:00\n")
+    workload = read_workload({"A": {"Night": 1, "Early": 1}}, {"timetable": timetable})
+    assert bool(workload.clashes[0]) == clash
+
+
+def test_nine_to_five_is_no_night_shift():
+    with pytest.raises(InputError, match="24-hour clock"):
+        chores({"A": {"Day": 1}}, timetable=Pasted("shift,day,start,end\nDay,Mon,9:00,5:00\n"))

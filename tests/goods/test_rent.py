@@ -9,6 +9,7 @@ import pytest
 from scipy.optimize import linear_sum_assignment
 
 from evenhand import InputError, rent
+from evenhand.tables import Pasted
 from tests.goods import money_oracle as oracle
 from tests.goods.money_oracle import CENT
 
@@ -105,3 +106,18 @@ def test_points_are_turned_into_parts_of_the_rent():
 def test_too_few_rooms_are_refused_with_the_remedy():
     with pytest.raises(InputError, match="3 people, and room for 2"):
         rent([[2, 1]] * 3, 100)
+
+
+def test_a_budget_is_no_room():
+    with pytest.raises(InputError, match="something of each person"):
+        rent(Pasted("name,Big,Small,Max budget\nA,700,300,550\nB,600,400,800\n"), 1000)
+
+
+def test_a_room_mate_is_compared_only_where_they_pay_less(run, tmp_path):
+    (path := tmp_path / "flat.csv").write_text("name,Big,Box\nA,700,300\nB,700,300\nC,400,500\n")
+    flat = ("rent", path, "--rent", "1800", "--seats", "Big=2")
+    assert "A values the room of B" not in run(*flat).out
+    run(*flat, "--budgets", "A=450,C=450", "--pages", tmp_path / "pages")
+    page = (tmp_path / "pages" / "B.html").read_text()
+    assert "another place is worth 450 more" in page
+    assert ">250<" in page

@@ -231,3 +231,59 @@ def test_adjusted_winner_is_the_best_even_split(seed):
     assert len(division.splits) <= 1
     assert not division.unallocated
     assert all(check.holds for check in division.checks.values())
+
+
+@pytest.mark.parametrize("shares", ["H1=50%,H2=40%", "1/2,1/3", Pasted("heir,share\nH1,0.25\nH2,0.25\n")])
+def test_parts_of_a_will_must_make_the_whole(shares):
+    with pytest.raises(InputError, match="not the whole"):
+        divide(Pasted(ONE_HOUSE), entitlements=shares, top_ups=True)
+
+
+@pytest.mark.parametrize("shares", ["66%,33%", "2/3,1/3", "4:2", [0.2, 0.1]])
+def test_rounded_parts_and_ratios_are_taken(shares):
+    assert divide(Pasted(ONE_HOUSE), entitlements=shares).entitlements["H2"] == Fraction(1, 3)
+
+
+@pytest.mark.parametrize(
+    ("heading", "option"), [("Share", "entitlements"), ("Miras payı", "entitlements"), ("Max budget", "budgets")]
+)
+def test_what_is_said_of_an_heir_is_no_good(heading, option):
+    with pytest.raises(InputError, match=f"something of each person.*{option}"):
+        divide(Pasted(f"heir,House,{heading}\nH1,300,2\nH2,200,1\n"), top_ups=True)
+
+
+def test_company_shares_are_a_good():
+    assert divide(Pasted("heir,Shares\nH1,300\nH2,200\n"), top_ups=True).allocation["H1"] == ("Shares",)
+
+
+def test_one_table_of_heirs_gives_shares_and_budgets(tmp_path):
+    (heirs := tmp_path / "heirs.csv").write_text("Heir,Share,Budget\nH1,2,5000\nH2,1,201000\n")
+    found = divide(Pasted(ONE_HOUSE), entitlements=heirs, budgets=heirs)
+    assert found.top_ups.transfers == {"H1": 201_000, "H2": -201_000}
+    with pytest.raises(InputError, match="Budget"):
+        divide(Pasted(ONE_HOUSE), entitlements=heirs, top_ups=True)
+
+
+def test_bequests_can_be_typed():
+    values = {name: {"Ring": 1, "Piano": 2, "Car": 3, "House": 9} for name in "AB"}
+    assert divide(values, bequests="A=Ring, Piano,B=Car").top_ups.bequests == {"Ring": "A", "Piano": "A", "Car": "B"}
+
+
+def test_a_good_stays_whole_where_a_split_would_change_no_payer():
+    values = (
+        "heir,House,Car,Piano,Stock\nA,420000,9000,3000,60000\nB,380000,12500,500,60000\nC,350000,8000,6000,60000\n"
+    )
+    terms = {"entitlements": "2:1:1", "cash": 61_600}
+    found, whole = divide(Pasted(values), splittable="Stock", **terms), divide(Pasted(values), **terms)
+    assert not found.splits
+    assert found.top_ups.transfers["A"] == whole.top_ups.transfers["A"]
+
+
+def test_a_page_opens_with_the_cash_and_names_the_debts(tmp_path):
+    divide(Pasted(TWO_HEIRS), cash=3000, debts=1000).save_pages(tmp_path / "solvent")
+    page = (tmp_path / "solvent" / "H2.html").read_text()
+    assert "You get 133,500 in cash, and no goods." in page
+    assert "the estate has 2,000 in cash" in page
+    assert "debts are more" not in page
+    divide(Pasted(TWO_HEIRS), debts=400_000).save_pages(tmp_path / "insolvent")
+    assert "The debts are more than the goods are worth" in (tmp_path / "insolvent" / "H2.html").read_text()

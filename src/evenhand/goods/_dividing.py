@@ -107,7 +107,7 @@ def divide(
     top_ups = top_ups or bool(estate) or rule == "settlement"
     if top_ups and same_scale:
         raise InputError(msg("With --same-scale the values would no longer be money. Leave it out."), "same_scale")
-    instance = instance_from(values, INSTANCE.among(locals()), money=top_ups, to_scale=same_scale)
+    instance = instance_from(values, INSTANCE.among(locals()), money=top_ups, to_scale=same_scale, budgets=budgets)
     instance = on_same_scale(instance) if same_scale else instance
     turns = Order(read_order(order, seed, instance), snake)
     rule = rule or ("settlement" if top_ups and allocation is None else None)
@@ -119,7 +119,8 @@ def divide(
                 "loads, clashes and barred goods. For goods that a will already gives, use --bequests."
             )
         )
-    settler = Settler(instance, read_terms(instance, **estate), rule, clock, check_time) if top_ups else None
+    terms = read_terms(instance, entitlements=entitlements, **estate) if top_ups else None
+    settler = Settler(instance, terms, rule, clock, check_time) if terms else None
     planner = (
         None
         if best_response is None

@@ -26,7 +26,7 @@ _TEXT = (".csv", ".tsv", ".txt")
 _HEADINGS: dict[Question, tuple[Message, Message]] = {
     "money": (msg("Good"), msg("Worth to you (in money)")),
     "points": (msg("Good"), msg("Your points ({total:d} in all)")),
-    "rent": (msg("Room"), msg("The most rent that you would pay for it")),
+    "rent": (msg("Room"), msg("The rent that it is worth to you")),
     "costs": (msg("Chore"), msg("Cost to you (minutes or any scale: more is worse)")),
 }
 

@@ -46,7 +46,11 @@ ESTATE = Options(
     Option("cash", ANY, "Cash in the estate, to be shared with the goods."),
     Option("debts", ANY, "Debts of the estate, to be paid from its cash or by the heirs."),
     BUDGETS,
-    Option("bequests", ANY, "Goods that the will already gives, on top of the shares: a table of person and goods."),
+    Option(
+        "bequests",
+        ANY,
+        "Goods that the will already gives, on top of the shares: a table of person and goods, or A=Ring.",
+    ),
     Option("count_bequests", SWITCH, "The bequests count toward their heirs' shares."),
     Option("splittable", TEXTS, "A good that can be held in parts, such as land or shares. Repeatable."),
     section="An estate (each implies --top-ups)",

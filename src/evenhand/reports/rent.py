@@ -99,13 +99,19 @@ def _outcome(tenancy: Tenancy, t: Translator) -> Iterator[Block]:
             "The others pay {people} to take their room. With no price below 0, there would be more envy.", people=paid
         )
         yield Callout(words, "unsure")
+    if min(tenancy.utilities.values()) < 0:
+        words = t(
+            "Only the differences between a person's values count, so a rent can be more than its room is worth to "
+            "them. The most that somebody can pay goes in --budgets."
+        )
+        yield Paragraph(words, "muted")
     if len(tenancy.allocation) > 1:
         yield Section(t("Fairness checks"), list(_findings(tenancy, t)))
 
 
 def _findings(tenancy: Tenancy, t: Translator) -> Iterator[Block]:
     positions, (envy_free, proportional) = tenancy.positions, tenancy.checks.values()
-    person, holder = closest_envy(positions)
+    person, holder = closest_envy(positions, list(tenancy.allocation.values()))
     if isinstance(envy_free.witness, Envy):
         person, holder = map(positions.people.index, (envy_free.witness.envier, envy_free.witness.envied))
     case = t(
@@ -145,19 +151,21 @@ def _own(tenancy: Tenancy, person: int, t: Translator) -> list[Block]:
     points = []
     if len(best_first) > 1 and positions.prefers(person, best_first[1]):
         more = money(positions.seen(person, best_first[1]) - positions.own(person), t)
-        points.append(t("At its price, another room is worth {more} more to you than your own.", more=more))
+        points.append(t("At its price, another place is worth {more} more to you than your own.", more=more))
     elif len(best_first) > 1:
         points.append(t("At these prices, no other room is a better deal for you, by your own values."))
     if name in tenancy.budgets:
         points.append(t("Your rent is within your budget of {budget}.", budget=money(tenancy.budgets[name], t)))
-    rows: dict[str, tuple[str, ...]] = {}
+    rows: dict[tuple[str, bool], tuple[str, ...]] = {}
     for holder in best_first:
         (theirs,) = tenancy.allocation[positions.people[holder]]
         if len(rows) == _ROOMS_COMPARED:
             break
-        if theirs not in rows:
+        # Under budgets, somebody in the same room may pay less.
+        key = theirs, theirs == room and positions.prefers(person, holder)
+        if key not in rows:
             figures = (positions.worths.seen(person, holder), -positions.cash[holder], positions.seen(person, holder))
             label = t("{room} (yours)", room=room) if holder == person else theirs
-            rows[theirs] = (label, *(money(figure, t) for figure in figures))
+            rows[key] = (label, *(money(figure, t) for figure in figures))
     table = Table((t("Room"), t("Worth to you"), t("Rent for one"), t("Worth after rent")), list(rows.values()))
     return [Paragraph(lead, "lead"), Bullets(points), table]

@@ -14,6 +14,7 @@ from evenhand.goods._reading.constraints import Reader
 from evenhand.goods._reading.layout import check_not_wishes
 from evenhand.goods._reading.limits import read_clashes, weights_of
 from evenhand.goods._reading.names import Names
+from evenhand.goods._reading.side_tables import check_no_terms
 from evenhand.goods._reading.table import read_table
 from evenhand.goods._reading.values import Values, from_data, from_long_table, from_wide_table, is_list
 from evenhand.i18n import Message, msg
@@ -29,7 +30,7 @@ def read_workload(source: Any, given: Mapping[str, Any]) -> Workload:
     grid = read_table(data, given)
     values, away = _from_data(data) if grid is None else _from_table(grid, given)
     people, chores = len(values.people), len(values.goods)
-    reader = Reader(Names(values.people, "person"), Names(values.goods, "good"), list(values.notes))
+    reader = Reader(Names(values.people, "person"), Names(values.goods, "good"), list(values.notes), given=given)
     quantities, seats = (_counts(reader, given, option, reader.goods, 1) for option in ("quantities", "seats"))
     tasks = sum(times * doers for times, doers in zip(quantities.tolist(), seats.tolist(), strict=True))
     if people > _MOST_PEOPLE or tasks > _MOST_TASKS or people * chores > _MOST_PAIRS:
@@ -55,7 +56,7 @@ def read_workload(source: Any, given: Mapping[str, Any]) -> Workload:
         needed=quantities * seats,
         most=quantities * ~away,
         loads=_counts(reader, given, "loads", reader.people, tasks),
-        clashes=read_clashes(given, reader),
+        clashes=read_clashes(given, reader, shifts=True),
     )
     _check_room(workload)
     return replace(workload, notes=tuple(reader.notes))
@@ -65,12 +66,24 @@ def _from_table(grid: Grid, given: Mapping[str, Any]) -> tuple[Values, Flags]:
     """A cost that nobody gave is not 0: the person would get all those chores."""
     long, mark = given.get("long", False), given.get("unavailable")
     check_not_wishes(grid, long=long)
+    if not long:
+        check_no_terms(grid, ("shares", "loads"))
     first, mark = 1 + long, None if mark is None else fold(mark)
     blank_is_zero = given.get("blank_is_zero", False)
     marked = np.array([[fold(cell) == mark for cell in cells[first:]] for cells in grid.rows], dtype=np.bool_)
     for row, cells in enumerate(grid.rows):
         if mark != "" and not blank_is_zero and "" in cells[first:]:
             raise _missing(grid.place(row, cells.index("", first)))
+        # A dash too, which in accounts is 0.
+        for column, cell in enumerate(cells[first:], first):
+            if cell and not marked[row, column - first] and not any(map(str.isnumeric, cell)):
+                problem = msg(
+                    "{value:q} is not a cost ({place}). Write a number or, if it means that they cannot do it, give "
+                    "it as --unavailable.",
+                    value=cell[:60],
+                    place=grid.place(row, column),
+                )
+                raise InputError(problem, "unavailable")
     rows = (cells[:first] + tuple("" if fold(cell) == mark else cell for cell in cells[first:]) for cells in grid.rows)
     values = (from_long_table if long else from_wide_table)(replace(grid, rows=tuple(rows)), blank_is_zero=True)
     if not long:

@@ -10,10 +10,12 @@ from evenhand.goods._clock import Clock
 from evenhand.goods._instance import Flags, members
 from evenhand.goods._money.estate import Estate
 from evenhand.goods._money.program import Aim, Program
-from evenhand.goods._positions import CENT, Parts
+from evenhand.goods._positions import CENT, Parts, Positions
 
 # In pairs of people times goods. Beyond this, the greedy answer to a tie stands.
 _MOST_FOR_TIES = 20_000
+# For each of `_aims`. The last two rest on payments, which are rounded to the cent.
+_SLACKS = (0, CENT / 10, CENT, 2 * CENT)
 
 
 @dataclass
@@ -33,14 +35,38 @@ def place_goods(estate: Estate, clock: Clock, patience: float) -> Placing:
     parts = _nearest_to_shares(estate, keenest)
     valued = (estate.values * estate.allowed > 0).any(0)
     if not estate.payments(parts, Clock(math.inf)).possible():
-        return within_budgets(estate, parts, np.where(valued, estate.allowed, parts > 0), clock, patience)
+        placing = within_budgets(estate, parts, np.where(valued, estate.allowed, parts > 0), clock, patience)
+        return _made_whole(estate, placing)
     placing = Placing(parts, proved=True)
     if (keenest.sum(0) > 1)[valued].any() and len(parts) * parts.size <= _MOST_FOR_TIES:
         with clock.allow(patience, "ties"):
             program = Program(estate, np.where(valued, keenest, parts > 0), clock, envy_free=True)
             for aim in ("gain", "cash"):
                 _pursue(estate, program, aim, placing)
+    return _made_whole(estate, placing)
+
+
+def _made_whole(estate: Estate, placing: Placing) -> Placing:
+    """Undo each split that serves none of the aims. The solver is as content with one as without."""
+    for good in members((placing.parts > 0).sum(0) > 1):
+        before = _aims(estate, placing.parts)
+        for holder in sorted(members(placing.parts[:, good] > 0), key=lambda person: -placing.parts[person, good]):
+            parts = placing.parts.copy()
+            parts[:, good], parts[holder, good] = 0, 1
+            if all(now <= then + slack for now, then, slack in zip(_aims(estate, parts), before, _SLACKS, strict=True)):
+                placing.parts = parts
+                break
     return placing
+
+
+def _aims(estate: Estate, parts: Parts) -> tuple[Fraction, ...]:
+    """The envy, the value, the smallest gain and the cash that is paid, each signed so that less is better."""
+    payments, worths = estate.payments(parts, Clock(math.inf)), estate.worths(parts)
+    cash = payments.fairest(envy := payments.least_envy())
+    positions = Positions(("",) * len(parts), worths, cash)
+    gains = ((positions.own(at) - share) / estate.weights[at] for at, share in enumerate(positions.fair_shares))
+    paid = sum((-amount for amount in cash if amount < 0), Fraction(0))
+    return envy, -worths.total, -min(gains) * min(estate.weights), paid
 
 
 def within_budgets(estate: Estate, start: Parts, allowed: Flags, clock: Clock, patience: float) -> Placing:

@@ -51,8 +51,12 @@ def read_terms(
     bequests: Any = None,
     count_bequests: bool = False,
     splittable: Any = None,
+    entitlements: Any = None,
 ) -> Terms:
-    reader = Reader(Names(instance.people, "person"), Names(instance.goods, "good"))
+    """``entitlements`` are read already, but their table may hold the budgets too."""
+    reader = Reader(
+        Names(instance.people, "person"), Names(instance.goods, "good"), given={"entitlements": entitlements}
+    )
     net = read_amount(cash, "cash") - read_amount(debts, "debts")
     if count_bequests and bequests is None:
         raise InputError(msg("--count-bequests needs --bequests."), "count_bequests")

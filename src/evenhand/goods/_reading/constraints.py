@@ -11,7 +11,7 @@ from typing import Any
 from evenhand.errors import InputError
 from evenhand.goods._reading.names import Names, OpenNames, place_in, repeated
 from evenhand.goods._reading.numbers import exact_number
-from evenhand.goods._reading.side_tables import Role, lone_column, number_columns
+from evenhand.goods._reading.side_tables import Role, is_headed_for, lone_column, number_columns
 from evenhand.goods._reading.values import is_list
 from evenhand.i18n import Message, msg
 from evenhand.spelling import flag
@@ -35,6 +35,8 @@ class Numbers:
     implied: bool = False
     #: The first number that is not whole, and where it stands.
     fraction: tuple[Fraction, Message] | None = None
+    #: Whether they were written as parts of a whole, such as 50% or 1/3, and not as a ratio.
+    parts: bool = False
 
     def get(self, position: int, default: Fraction) -> Fraction:
         return self.by_position.get(position, default if self.for_all is None else self.for_all)
@@ -65,13 +67,15 @@ class Reader:
     notes: list[Message] = field(default_factory=list)
     #: Whether a good that nobody rated matters, as it does under minimums.
     needs_every_good: bool = False
+    #: The options that are given, of which several may name one table.
+    given: Mapping[str, Any] = field(default_factory=dict)
     _numbers: list[tuple[Role, Numbers]] = field(default_factory=list)
 
     def read_numbers(self, source: Any, option: Role) -> None:
         """Take in an option that gives numbers, and any further numbers in its table."""
         owners = self.goods if option in _OF_GOODS else self.people
         if is_table(source := _typed(source, option)):
-            self.read_columns(self.table(source, owners), owners, option)
+            self.read_columns(self._table_of(option, source, owners), owners, option)
         else:
             self._numbers.append((option, self._from_data(source, owners, option)))
 
@@ -83,11 +87,13 @@ class Reader:
             entries = _cells(grid, column, optional=not asked or role.startswith("min_"))
             numbers = Numbers(option or "timetable", heading=grid.header[column], implied=not asked)
             self._numbers.append((role, self._filled(numbers, entries, owners)))
+            # A workbook holds 50% as 0.5.
+            numbers.parts = all(number < 1 for number in numbers.values())
 
     def amounts(self, source: Any, owners: Names, option: str, *, whole: bool = False) -> dict[int, Fraction]:
         """One plain number for some or all of the owners, from an option that is no constraint."""
         if is_table(source := _typed(source, option)):
-            grid = self.table(source, owners)
+            grid = self._table_of(option, source, owners)
             column = lone_column(grid, option, self.notes)
             numbers = self._filled(Numbers(option), _cells(grid, column, optional=False), owners)
         else:
@@ -134,17 +140,30 @@ class Reader:
         columns = range(len(grid.header))
         named = [at for at in columns if any(owners.get(cells[at]) is not None for cells in grid.rows)]
         if len(named) == 1:
-            order = sorted(columns, key=lambda at: at not in named)
-            header, *rows = (tuple(cells[at] for at in order) for cells in (grid.header, *grid.rows))
-            grid = replace(grid, header=header, rows=tuple(rows))
+            grid = _with_columns(grid, sorted(columns, key=lambda at: at not in named))
         self.notes += grid.notes
         if grid.source and owners.get(grid.header[0]) is not None:
             lines = (grid.lines[0] - 1, *grid.lines)
             return replace(grid, header=("",) * len(grid.header), rows=(grid.header, *grid.rows), lines=lines)
         return grid
 
+    def _table_of(self, option: str, source: Any, owners: Names) -> Grid:
+        """An option's table, less the columns of other options that name the same table."""
+        grid = self.table(source, owners)
+        others = [other for other, theirs in self.given.items() if other != option and _same(theirs, source)]
+        kept = [
+            at
+            for at, heading in enumerate(grid.header)
+            if not at or not any(is_headed_for(heading, other) for other in others)
+        ]
+        return _with_columns(grid, kept) if len(kept) > 1 else grid
+
     def _lists(self, source: Any, owners: Names, option: str) -> Iterator[tuple[object, list[Any], Message]]:
-        if is_table(source):
+        if isinstance(source, str) and "=" in source and not os.path.exists(source):  # noqa: PTH110
+            for part in re.split(r"[,;](?=[^,;=]*=)", source):
+                owner, _, goods = part.partition("=")
+                yield owner.strip(), self.split(goods.strip()), place_in(flag(option))
+        elif is_table(source):
             grid = self.table(source, owners)
             skipped = {
                 at
@@ -182,7 +201,9 @@ class Reader:
 
     def _from_data(self, source: Any, owners: Names, option: str) -> Numbers:
         if is_list(source) or hasattr(source, "items"):
-            return self._filled(Numbers(option), _entries(source, owners, option), owners)
+            entries = _entries(source, owners, option)
+            parts = all(isinstance(value, str) and re.search("[%/]", value) for _, value, _ in entries)
+            return self._filled(Numbers(option, parts=parts), entries, owners)
         number = exact_number(source, lambda: place_in(option), option)
         return Numbers(option, for_all=number, fraction=(number, place_in(option)) if number.denominator > 1 else None)
 
@@ -215,6 +236,15 @@ class Reader:
                 msg("Left out {names:q}, for which there are no values.", names=[str(name) for name, _, _ in strangers])
             )
         return numbers
+
+
+def _with_columns(grid: Grid, columns: list[int]) -> Grid:
+    header, *rows = (tuple(cells[at] for at in columns) for cells in (grid.header, *grid.rows))
+    return replace(grid, header=header, rows=tuple(rows))
+
+
+def _same(one: Any, other: Any) -> bool:
+    return one is other or (isinstance(one, str | Path) and isinstance(other, str | Path) and Path(one) == Path(other))
 
 
 def _cells(grid: Grid, column: int, *, optional: bool) -> list[Entry]:

@@ -20,11 +20,14 @@ from evenhand.goods._reading.side_tables import Role, role_of
 from evenhand.goods._reading.timetable import timetable_clashes
 from evenhand.goods._reading.values import Values
 from evenhand.i18n import msg
+from evenhand.spelling import flag
 
 _NUMBERS: tuple[Role, ...] = ("seats", "min_seats", "min_to_run", "credits", "loads", "min_loads", "entitlements")
 _NO_CLASHES: frozenset[int] = frozenset()
 _ENDLESS = 10**18
 _MOST_UNEQUAL = 10**6
+# Percentages may each be rounded, as in six of 17%.
+_ROUNDING = Fraction(2, 100)
 # The solver's rows are exact only while their coefficients are small.
 _MOST_CREDITS = 10_000
 
@@ -32,7 +35,7 @@ _MOST_CREDITS = 10_000
 def constrain(values: Values, given: Mapping[str, Any], *, choosing: bool = False) -> Instance:
     """People who are ``choosing`` take one place by default, and none that they did not choose."""
     goods = OpenNames(values.goods, "good") if values.partial else Names(values.goods, "good")
-    reader = Reader(Names(values.people, "person"), goods, list(values.notes))
+    reader = Reader(Names(values.people, "person"), goods, list(values.notes), given=given)
     reader.needs_every_good = choosing or bool(given.keys() & {"min_seats", "min_loads", "fixed"})
     for option in _NUMBERS:
         if option in given:
@@ -69,9 +72,7 @@ def constrain(values: Values, given: Mapping[str, Any], *, choosing: bool = Fals
         goods=tuple(goods.names),
         stated=stated,
         denominator=values.denominator,
-        weights=weights_of(_all(numbers["entitlements"], shape[0]), reader.people)
-        if "entitlements" in numbers
-        else (1,) * shape[0],
+        weights=_entitlements(numbers.get("entitlements"), reader.people),
         capacities=_seats(numbers.get("seats"), [min_seats, quorums], reader),
         loads=loads,
         barred=barred,
@@ -89,10 +90,10 @@ def constrain(values: Values, given: Mapping[str, Any], *, choosing: bool = Fals
     )
 
 
-def read_clashes(given: Mapping[str, Any], reader: Reader) -> tuple[frozenset[int], ...]:
+def read_clashes(given: Mapping[str, Any], reader: Reader, *, shifts: bool = False) -> tuple[frozenset[int], ...]:
     """For each good, those that it clashes with, by a list or by a timetable."""
     clashes: dict[int, set[int]] = defaultdict(set)
-    timed = timetable_clashes(given["timetable"], reader) if "timetable" in given else ()
+    timed = timetable_clashes(given["timetable"], reader, shifts=shifts) if "timetable" in given else ()
     for first, second in chain(reader.pairs(given.get("clashes", ()), reader.goods, "clashes"), timed):
         if first != second:
             clashes[first].add(second)
@@ -201,8 +202,22 @@ def _units(numbers: Mapping[Role, Numbers], reader: Reader) -> tuple[Numbers | N
     return (sizes, counted or plain, credited) if credited else (sizes, counted, plain)
 
 
-def _all(numbers: Numbers, count: int) -> dict[int, Fraction]:
-    return {at: numbers.get(at, Fraction(0)) for at in range(count)}
+def _entitlements(numbers: Numbers | None, people: Names) -> tuple[int, ...]:
+    """Parts that do not make a whole are a slip, or leave somebody out. Scaled up, they would give away that share."""
+    if numbers is None:
+        return (1,) * len(people)
+    shares = {at: numbers.get(at, Fraction(0)) for at in range(len(people))}
+    weights, total = weights_of(shares, people), sum(shares.values())
+    if numbers.parts and abs(total - 1) > min(Fraction(len(people), 200), _ROUNDING):
+        raise InputError(
+            msg(
+                "The entitlements add up to {total:.1%}, and not the whole. Mend them or, if only their ratio counts, "
+                "write it in whole numbers, as in 2:1:1.",
+                total=total,
+            ),
+            "entitlements",
+        )
+    return weights
 
 
 def weights_of(given: Mapping[int, Fraction], people: Names, option: str = "entitlements") -> tuple[int, ...]:
@@ -210,7 +225,11 @@ def weights_of(given: Mapping[int, Fraction], people: Names, option: str = "enti
     shares = [given.get(person, Fraction(0)) for person in range(len(people))]
     if lacking := [name for name, share in zip(people.names, shares, strict=True) if not share]:
         raise InputError(
-            msg("Everybody needs an entitlement above 0, and there is none for {names:q}.", names=lacking),
+            msg(
+                "Everybody needs a number above 0 in {flag}, and there is none for {names:q}.",
+                flag=flag(option),
+                names=lacking,
+            ),
             option,
         )
     if max(shares) > _MOST_UNEQUAL * min(shares):

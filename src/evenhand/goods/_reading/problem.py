@@ -10,6 +10,7 @@ from evenhand.goods._options import INSTANCE
 from evenhand.goods._reading.layout import check_not_costs, check_not_points, check_points
 from evenhand.goods._reading.limits import constrain
 from evenhand.goods._reading.ranks import check_not_ranks, is_preflib, ranks_not_values
+from evenhand.goods._reading.side_tables import check_no_terms
 from evenhand.goods._reading.table import read_table
 from evenhand.goods._reading.values import from_data, from_long_table, from_wide_table
 from evenhand.i18n import msg
@@ -83,12 +84,18 @@ def read_instance(
 
 
 def instance_from(
-    source: Any, given: dict[str, Any], *, money: bool = False, rooms: bool = False, to_scale: bool = False
+    source: Any,
+    given: dict[str, Any],
+    *,
+    money: bool = False,
+    rooms: bool = False,
+    to_scale: bool = False,
+    budgets: Any = None,
 ) -> Instance:
     """The same, from the options that are set.
 
     ``money`` says that the values must be sums of money, ``rooms`` that a heading may speak of their cost, and
-    ``to_scale`` that points need not add up.
+    ``to_scale`` that points need not add up. ``budgets`` may be a column of a table that is given here too.
     """
     if isinstance(source, Instance):
         if given:
@@ -99,6 +106,8 @@ def instance_from(
         raise ranks_not_values(Path(data).name)
     if (grid := read_table(data, given)) is not None:
         check_not_ranks(grid, long=long)
+        if not long:
+            check_no_terms(grid, ("entitlements",) * (not rooms) + ("budgets",) * (money or rooms))
         if not rooms:
             check_not_costs(grid, long=long)
         if money:
@@ -110,7 +119,7 @@ def instance_from(
         values = from_data(data["valuations"], catalogue if isinstance(catalogue, Mapping) else ())
     else:
         values = from_data(data)
-    instance = constrain(values, given)
+    instance = constrain(values, given | {"budgets": budgets})
     if grid is not None and not to_scale:
         check_points(grid, instance, long=long)
     return instance

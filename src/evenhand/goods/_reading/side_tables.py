@@ -6,6 +6,7 @@ from typing import Literal
 
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
+from evenhand.spelling import flag
 from evenhand.tables import Grid, heading_words, is_number
 
 #: Each is the option that could also give it, but for the last two, which are loads that name their unit.
@@ -30,6 +31,16 @@ _OF_PEOPLE: dict[Role, str] = {
     "loads": _MOST + r"|\b(loads?|capacity|limit|quota|yük\w*)\b",
     "entitlements": r"\b(entitlements?|shares?|weight|pay\w?|hak|hisse\w*)\b",
 }
+_SHARE = r"(\w+ )?entitlement|share( of (the )?\w+)?|(miras )?payi|hisse orani|fte|çalişma orani"
+#: Whole headings that plainly hold what an option takes, and no good or chore.
+_TERMS = {
+    "entitlements": _SHARE,
+    "shares": _SHARE + "|shares",
+    "budgets": r"((max|maximum|monthly) )?budgets?|can pay|max rent|bütçe(si)?",
+    "loads": r"loads?|(max|maximum|most) (load|shifts|tasks|chores)",
+    "quantities": r"quantit(y|ies)|times|how often|adet",
+    "seats": r"seats|staff|people|kontenjan",
+}
 _DESCRIBES = re.compile(
     r"\b(id|no|nr|number|code|crn|index|room|floor|year|level|term|semester|section|phone|age|gpa|start|end|from|to"
     r"|kod\w*|numara\w*|derslik|oda|yil|sinif|dönem|şube|başlangiç|bitiş)\b|^#?$"
@@ -39,6 +50,26 @@ _DESCRIBES = re.compile(
 def role_of(heading: str, *, of_goods: bool, among: Sequence[Role] = ()) -> Role | None:
     words, forms = heading_words(heading), _OF_GOODS if of_goods else _OF_PEOPLE
     return next((role for role in among or forms if re.search(forms[role], words)), None)
+
+
+def is_headed_for(heading: str, option: str) -> bool:
+    return option in _TERMS and bool(re.fullmatch(_TERMS[option], heading_words(heading)))
+
+
+def check_no_terms(grid: Grid, options: Sequence[str]) -> None:
+    """Refuse a column among the values that says something of each person, as a budget does."""
+    for heading in grid.header[1:]:
+        for option in (option for option in options if is_headed_for(heading, option)):
+            raise InputError(
+                msg(
+                    "The column {name:q} seems to say something of each person, and would be shared out like the "
+                    "rest. Delete it or add --ignore, and give its numbers in {flag}. If it is to be shared out, "
+                    "rename it.",
+                    name=heading,
+                    flag=flag(option),
+                ),
+                "ignore",
+            )
 
 
 def number_columns(grid: Grid, option: Role | None, notes: list[Message], *, of_goods: bool) -> dict[Role, int]:

@@ -16,13 +16,17 @@ _HEADERS = (
     ("start", "start time", "from", "başlangıç"),
     ("end", "end time", "to", "bitiş"),
 )
+_DAY = 24 * 60
 _CODES = {"m": 0, "tu": 1, "t": 1, "w": 2, "th": 3, "r": 3, "f": 4, "sa": 5, "su": 6}
 _CODE = re.compile("|".join(sorted(_CODES, key=len, reverse=True)))
 _TIME = re.compile(r"(\d{1,2})(?:[:.](\d\d)(?::00)?|(?= ?[ap])) ?(?:([ap])\.?m\.?)?")
 
 
-def timetable_clashes(source: Any, reader: Reader) -> Iterator[tuple[int, int]]:
-    """Pairs of goods that overlap on some day. One may start as another ends, and a good may have several rows."""
+def timetable_clashes(source: Any, reader: Reader, *, shifts: bool) -> Iterator[tuple[int, int]]:
+    """Pairs of goods that overlap on some day. One may start as another ends, and a good may have several rows.
+
+    ``shifts`` may run into the next morning, and Sunday's into Monday.
+    """
     grid = reader.table(source, reader.goods)
     days, start, end = _columns(grid)
     reader.read_columns(grid, reader.goods, None)
@@ -35,6 +39,9 @@ def timetable_clashes(source: Any, reader: Reader) -> Iterator[tuple[int, int]]:
         if good is None or not (cells[days] or cells[start] or cells[end]):
             continue
         begins, ends = (_minutes(cells[column], grid.place(row, column)) for column in (start, end))
+        # From 9:00 to 5:00 is likelier a day on the twelve-hour clock.
+        if shifts and (ends == begins or (begins >= 13 * 60 and ends <= 12 * 60)):
+            ends += _DAY
         if ends <= begins:
             raise InputError(
                 msg(
@@ -45,6 +52,8 @@ def timetable_clashes(source: Any, reader: Reader) -> Iterator[tuple[int, int]]:
             )
         for day in _days(cells[days], grid.place(row, days)):
             meetings[day].append((begins, ends, good))
+            if ends > _DAY:
+                meetings[(day + 1) % 7].append((0, ends - _DAY, good))
     if untimed:
         reader.notes.append(msg("The timetable does not list {names:q}, so it gives them no clashes.", names=untimed))
     for today in meetings.values():

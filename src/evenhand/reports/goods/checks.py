@@ -75,9 +75,15 @@ def changes(before: Mapping[str, Sequence[str]], after: Mapping[str, Sequence[st
     return "; ".join(phrases)
 
 
-def closest_envy(positions: Positions) -> tuple[int, int]:
-    """The person who comes nearest to preferring another's position, and whose that is."""
-    pairs = ((person, [*positions.best_first(person), person][0]) for person in range(len(positions.people)))
+def closest_envy(positions: Positions, rooms: Sequence[object] = ()) -> tuple[int, int]:
+    """The person who comes nearest to preferring another's position, and whose that is. A room-mate's tells nothing."""
+    pairs = (
+        (
+            person,
+            min(positions.best_first(person) or [person], key=lambda at: bool(rooms) and rooms[at] == rooms[person]),
+        )
+        for person in range(len(positions.people))
+    )
     return max(pairs, key=lambda pair: positions.seen(*pair) - positions.own(pair[0]))
 
 
@@ -85,8 +91,8 @@ def _is_vacuous(division: Division, name: str) -> bool:
     """Whether a check could not have failed, or only repeats another."""
     checks, (people, goods) = division.checks, division.instance.shape
     if division.positions and name in _FOLLOWS_FROM:
-        # Where cash or parts can even things out, "up to one good" is no excuse. Only its failure is news.
-        return name != "ef1" or checks[name].holds is not False
+        # Where cash or parts can even things out, "up to one good" is beside the point.
+        return True
     if not checks[name].holds:
         return False
     if people == 1 and name != "pareto_optimal":

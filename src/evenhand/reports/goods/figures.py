@@ -33,7 +33,7 @@ def goods_list(goods: Sequence[str], t: Translator) -> str:
 def holdings(division: Division, name: str, t: Translator) -> list[str]:
     """A person's goods, with their part of any that is split."""
     return [
-        t("{part:.2%} of {good}", part=division.splits[good][name], good=good) if good in division.splits else good
+        t("{good} ({part:.2%})", part=division.splits[good][name], good=good) if good in division.splits else good
         for good in division.allocation[name]
     ]
 

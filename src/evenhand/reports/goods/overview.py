@@ -69,6 +69,8 @@ def _outcome(division: Division, t: Translator, most_rows: int) -> Iterator[Bloc
         yield Paragraph(
             t.plural("{n} person gets nothing that they value.", "{n} people get nothing that they value.", unserved)
         )
+    if division.splits:
+        yield Paragraph(settlement.split_goods(list(division.splits), t))
     yield from verdicts.status(division, t)
     yield from verdicts.tie(division, t)
     if division.top_ups:

@@ -1,6 +1,7 @@
 """One plain page for each person."""
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 
 from evenhand.goods import Division, Missed, Viewpoint, members
 from evenhand.i18n import Translator
@@ -21,11 +22,18 @@ def person_blocks(division: Division, person: int, t: Translator) -> list[Block]
     instance = division.instance
     name, bundle = instance.people[person], members(division.held[person])
     goods, write = holdings(division, name, t), money if division.positions else amount
+    cash = division.positions.cash[person] if division.positions else Fraction(0)
     if bundle:
         value = write(division.utilities[name], t)
         lead = t("You get {goods}. By your own values, that is worth {value}.", goods=goods, value=value)
+        if cash > 0:
+            lead += " " + t("You also get {amount} in cash.", amount=money(cash, t))
     else:
-        lead = t("You get no goods.")
+        lead = (
+            t("You get {amount} in cash, and no goods.", amount=money(cash, t)) if cash > 0 else t("You get no goods.")
+        )
+    if cash < 0:
+        lead += " " + t("You pay {amount} in cash.", amount=money(-cash, t))
     own: list[Block] = []
     if len(bundle) > 1:
         parts = (division.splits.get(instance.goods[good], {name: 1})[name] for good in bundle)

@@ -42,6 +42,7 @@ def payments(division: Division, found: TopUps, t: Translator, most_rows: int) -
             )
         return
     yield Paragraph(t("A fair share is a person's entitled part of all that is shared, by their own values."), "muted")
+    yield from map(Paragraph, _cash_and_debts(found, t))
     if found.bequests:
         yield Paragraph(_bequests(found, t))
     if found.budgets:
@@ -64,6 +65,10 @@ def budgets(limits: Mapping[str, Fraction], t: Translator) -> Paragraph:
     return Paragraph(t("The most that each can pay: {budgets}.", budgets=listed), "muted")
 
 
+def split_goods(goods: list[str], t: Translator) -> str:
+    return t("Held in parts: {goods}. The holders own that together, or sell it and share the price.", goods=goods)
+
+
 def own_page(division: Division, positions: Positions, person: int, t: Translator) -> Iterator[Block]:
     """What follows a person's own goods on their page."""
     name, found = positions.people[person], division.top_ups
@@ -75,9 +80,18 @@ def own_page(division: Division, positions: Positions, person: int, t: Translato
     ]
     facts = {"own": money(own, t), "share": money(share, t), "part": division.entitlements[name]}
     if found and not found.count_bequests and (left := [good for good, heir in found.bequests.items() if heir == name]):
+        worth = money(division.utilities[name] - positions.worths.seen(person, person), t)
         points.append(
-            t("The will leaves you {goods}, on top of your share. What you have in all leaves that out.", goods=left)
+            t(
+                "The will leaves you {goods}, on top of your share. So that {worth} is not in the sums below.",
+                goods=left,
+                worth=worth,
+            )
         )
+    if split := [good for good, parts in division.splits.items() if name in parts]:
+        points.append(split_goods(split, t))
+    if found:
+        points += _cash_and_debts(found, t)
     if round(own, 2) >= round(share, 2) - Fraction(1, 100):
         points.append(
             t("In all you have {own}. Your fair share, {part:.1%} of the whole by your values, is {share}.", **facts)
@@ -94,6 +108,8 @@ def own_page(division: Division, positions: Positions, person: int, t: Translato
     if others and positions.prefers(person, others[0]):
         more = money(positions.seen(person, others[0]) - own, t)
         points.append(t("Another share is worth {more} more to you than your own.", more=more))
+        if found and found.possible is False and division.rule == "settlement" and not division.instance.constrained:
+            points.append(t("Within the will and what each can pay, every settlement leaves somebody with envy."))
     elif others and division.instance.weighted:
         points.append(t("Allowing for entitlements, no other share is worth more to you than your own."))
     elif others:
@@ -123,6 +139,16 @@ def _shared(division: Division, name: str, t: Translator) -> list[str]:
     return [good for good in holdings(division, name, t) if good not in apart]
 
 
+def _cash_and_debts(found: TopUps, t: Translator) -> Iterator[str]:
+    amount = money(abs(found.cash), t)
+    if found.cash > 0:
+        yield t("After any debts the estate has {amount} in cash, which is shared with the goods.", amount=amount)
+    elif found.cash < 0:
+        yield t("The estate owes {amount} more than it has in cash, and the heirs pay that.", amount=amount)
+    if sum((found.positions or {}).values()) < 0:
+        yield t("The debts are more than the goods are worth. Before anybody pays, ask whether heirs may refuse them.")
+
+
 def _bequests(found: TopUps, t: Translator) -> str:
     gifts = [t("{good} to {heir}", good=good, heir=heir) for good, heir in found.bequests.items()]
     if found.count_bequests:
@@ -149,6 +175,8 @@ def _outcome(division: Division, found: TopUps, t: Translator) -> Iterator[Block
                 "least: {envy}.",
                 envy=money(envy, t),
             )
+        if found.budgets and division.rule == "settlement":
+            words += " " + t("A higher budget may help, or --splittable for a good that can be owned in parts.")
         yield Callout(words, "bad")
     if found.value_lost is None:
         return
