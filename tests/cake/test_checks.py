@@ -65,7 +65,7 @@ def test_our_own_json_is_read_on_any_axis():
     [
         ({"X": [(0, 1)]}, "no values for “X”"),
         ({"U": [(0, 2)]}, "“2” is not on the axis, which runs from 0 to 1"),
-        ({"U": [(0, 10**5000)]}, "is not on the axis"),
+        ({"U": [(0, 10**5000)]}, "more than the limit of 1,000 digits"),
         ({"U": [("09:00", "10:00")]}, "`axis"),
         ({"U": [(0.6, 0.2)]}, "ends before it starts"),
         ({"U": (0, 1)}, "a list of intervals"),
