@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint wheel benchmarks
+.PHONY: demo test lint wheel floors benchmarks
 
 demo: .venv/.product
 	$(BIN)/evenhand demo
@@ -17,6 +17,9 @@ lint: .venv/.development
 
 wheel:
 	PYTHON=$(PYTHON) .ci/check-install
+
+floors:
+	PYTHON=$(PYTHON) .ci/check-floors
 
 benchmarks: .venv-benchmarks/.ready
 	.venv-benchmarks/bin/python -m benchmarks $(ONLY)

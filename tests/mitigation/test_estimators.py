@@ -280,7 +280,7 @@ def test_the_constraint_leaves_room_for_its_drift_on_new_rows(monkeypatch):
 def test_the_constraint_is_met_with_too_many_features_to_whiten():
     random = np.random.default_rng(0)
     groups, signal = random.integers(2, size=3000), random.normal(size=3000)
-    words = sparse.random_array((3000, 1200), density=0.005, rng=random)
+    words = sparse.random_array((3000, 1200), density=0.005, random_state=random)
     X, y = sparse.hstack([words, (signal + groups)[:, None]]).tocsr(), signal + groups > 0.5
     decisions = FairLogisticRegression(tolerance=0.1).fit(X, y, groups=groups).predict(X)
     assert abs(decisions[groups == 1].mean() - decisions[groups == 0].mean()) <= 0.1

@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 from statsmodels.stats.proportion import proportion_confint
 
-from evenhand.auditing import audit
+from evenhand import audit
 from evenhand.errors import InputError
 from evenhand.monitoring import Level, Measure, Who, monitor
 from tests.monitoring.streams import (

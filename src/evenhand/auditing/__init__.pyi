@@ -69,7 +69,7 @@ from ._rates import (
 from ._ratios import RatioRange as RatioRange
 from ._request import Request as Request
 from ._result import Audit as Audit, audit_counts as audit_counts
-from ._run import AuditOptions as AuditOptions, audit as audit
+from ._run import audit_decisions as audit_decisions
 from ._scores import (
     Band as Band,
     ScoreScale as ScoreScale,

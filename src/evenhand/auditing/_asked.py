@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import Any, TypedDict
+from typing import Any
 
 from evenhand.auditing._criteria import CRITERIA, criterion_named
 from evenhand.auditing._options import JUDGING, MIN_SHOWN
@@ -11,33 +11,10 @@ from evenhand.auditing._settings import AuditSettings
 from evenhand.errors import InputError
 from evenhand.files import PathLike
 from evenhand.i18n import msg
-from evenhand.options import Options
+from evenhand.options import ByColumn as ByColumn, Options
 from evenhand.tables import Key, find_column, find_label, fold, parse_numbers, read_grid, several
 
-#: ``"COL=TEXT"``, several such texts, or a mapping from columns.
-ByColumn = str | Sequence[str] | Mapping[str, Any]
-
 _SHARE = re.compile(r"([^:]+):\s*([0-9.]+\s*%?)\s*(?:,|$)")
-
-
-class VerdictOptions(TypedDict, total=False):
-    """The keyword arguments of `audit` that do not concern reading the table."""
-
-    tolerance: float
-    confidence: float
-    min_group: int
-    ratio_limit: float
-    exact: bool
-    fail_on: str
-    reference: ByColumn | None
-    require: str | Sequence[str]
-    control: str | Sequence[str] | None
-    as_number: str | Sequence[str] | None
-    as_category: str | Sequence[str] | None
-    population: ByColumn | None
-    outcome_words: Sequence[str] | None
-    display_names: ByColumn | None
-    min_shown: int
 
 
 def verdict_settings(given: Mapping[str, Any], criteria: Collection[str] = CRITERIA) -> AuditSettings:

@@ -1,8 +1,8 @@
 """The shipped example: ProPublica's COMPAS study, as counts."""
 
 from pathlib import Path
+from typing import Any
 
-from evenhand.auditing._run import AuditOptions
 from evenhand.i18n import Translator, msg
 
 EXAMPLE_FILE = Path(__file__).parents[1] / "data" / "compas-counts.csv"
@@ -12,15 +12,15 @@ EXAMPLE_CREDIT = msg(
 )
 
 
-def example_options(t: Translator) -> AuditOptions:
+def example_options(t: Translator) -> dict[str, Any]:
     """The comparison that ProPublica and the score's maker disputed."""
-    return AuditOptions(
-        groups="race",
-        score="decile_score",
-        flag_at=5,
-        outcome="reoffended",
-        count="people",
-        where="race=African-American,Caucasian",
-        tolerance=0.1,
-        outcome_words=(t("reoffended"), t("did not reoffend")),
-    )
+    return {
+        "groups": "race",
+        "score": "decile_score",
+        "flag_at": 5,
+        "outcome": "reoffended",
+        "count": "people",
+        "where": "race=African-American,Caucasian",
+        "tolerance": 0.1,
+        "outcome_words": (t("reoffended"), t("did not reoffend")),
+    }

@@ -1,14 +1,14 @@
 """The audit, from any table to its result."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import Any, Unpack, cast
+from typing import Any
 
 import numpy as np
 
 from evenhand.auditing._adjusting.controls import regressors, with_strata
 from evenhand.auditing._adjusting.logit import Adjusted, adjusted_rates
-from evenhand.auditing._asked import VerdictOptions, by_column, populations, reference_labels, verdict_settings
+from evenhand.auditing._asked import by_column, populations, reference_labels, verdict_settings
 from evenhand.auditing._display import display_names
 from evenhand.auditing._options import VERDICTS
 from evenhand.auditing._result import Audit, audit_counts
@@ -17,25 +17,11 @@ from evenhand.auditing._tally import breakdown_keys, group_by
 from evenhand.i18n import msg
 from evenhand.progress import stage
 from evenhand.stats import special
-from evenhand.tables import CountOptions, CountSpec, CountTable, OpenTable, Summable, open_table
+from evenhand.tables import CountSpec, CountTable, OpenTable, Summable, open_table
 
 
-class AuditOptions(CountOptions, VerdictOptions, total=False):
-    """The flags of ``evenhand audit``."""
-
-
-def audit(data: Any, *, progress: Callable[[float], None] | None = None, **options: Unpack[AuditOptions]) -> Audit:
-    """Audit a table of yes/no decisions: rates and ratios for every group, and a verdict on each of eight criteria.
-
-    ``data`` is a path, several paths, a frame (pandas, Polars, Arrow, DuckDB, PySpark), a mapping of arrays or a
-    count table. The keyword arguments are the flags of ``evenhand audit``. Name ``groups``, and the decision by one
-    of ``approved``, ``flagged``, ``approve_at`` and ``flag_at``. Bad input raises `InputError`.
-
-    >>> table = {"sex": ["F", "F", "M", "M"], "hired": ["yes", "no", "no", "no"]}
-    >>> parity = audit(table, groups="sex", approved="hired").breakdowns[0].criteria["demographic_parity"]
-    >>> parity.value, parity.observed, parity.verdict
-    (0.5, False, 'inconclusive')
-    """
+def audit_decisions(data: Any, options: Mapping[str, Any], progress: Callable[[float], None] | None) -> Audit:
+    """The work of `evenhand.audit`, once a plan and the options for governing are dealt with."""
     # All that can be checked without the data is checked first: the pass over it may be long.
     given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
     settings = verdict_settings(given)
@@ -50,7 +36,7 @@ def audit(data: Any, *, progress: Callable[[float], None] | None = None, **optio
         if progress:
             progress(share)
 
-    spec = CountSpec.from_options(**cast(CountOptions, counting))
+    spec = CountSpec.from_options(**counting)
     with open_table(data, spec, needs=("groups", "decision"), progress=meanwhile) as whole:
         opened, numeric = with_strata(whole, given)
         table, numbers = opened.count(), {column: opened.name(column) for column in numeric}

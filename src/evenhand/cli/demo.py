@@ -12,7 +12,7 @@ _REPORT = Path("evenhand-demo.html")
 
 def demo(*, output: Output = DEFAULT_OUTPUT) -> None:
     """Audit the COMPAS reoffending score, write the report to evenhand-demo.html, and print the equivalent command."""
-    from evenhand.auditing import EXAMPLE_CREDIT, EXAMPLE_FILE, audit, example_options
+    from evenhand.auditing import EXAMPLE_CREDIT, EXAMPLE_FILE, audit_decisions, example_options
     from evenhand.reports import terminal
     from evenhand.reports.document import Code, Document, Paragraph, Section
 
@@ -20,7 +20,7 @@ def demo(*, output: Output = DEFAULT_OUTPUT) -> None:
     output.check([EXAMPLE_FILE])
     t = output.translator
     options = example_options(t)
-    result = audit(EXAMPLE_FILE, **options)
+    result = audit_decisions(EXAMPLE_FILE, options, None)
     output.show(replace(result, table=replace(result.table, notes=(*result.table.notes, EXAMPLE_CREDIT))))
     if output.json:
         return

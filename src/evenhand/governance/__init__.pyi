@@ -1,4 +1,5 @@
 from ._amounts import AUDIT_AMOUNTS as AUDIT_AMOUNTS, audit_amounts as audit_amounts
+from ._draft import PlanDraft as PlanDraft, column_contents as column_contents, draft_plan as draft_plan
 from ._governing import run_kind as run_kind
 from ._kinds import DECISIONS_KIND as DECISIONS_KIND, KINDS as KINDS
 from ._options import AUDIT as AUDIT, DRAFT_PLAN as DRAFT_PLAN, GOVERNING as GOVERNING, PLANNED as PLANNED
@@ -8,9 +9,6 @@ from ._plans import (
     RISK_TIERS as RISK_TIERS,
     SECTIONS as SECTIONS,
     Plan as Plan,
-    PlanDraft as PlanDraft,
-    column_contents as column_contents,
-    draft_plan as draft_plan,
     plan_text as plan_text,
     read_plan as read_plan,
 )

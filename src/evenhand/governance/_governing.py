@@ -75,7 +75,7 @@ def govern(
         if LAW_144 in asked.profiles:
             audit, cells, scores_only = audit_with_median(source, asked.audit, progress)
         else:
-            audit, scores_only = auditing.audit(source, progress=progress, **asked.audit), False
+            audit, scores_only = auditing.audit_decisions(source, asked.audit, progress), False
             cells = Cells.of_table(audit.table)
         _check_table(audit.table, asked)
         columns = category_columns(audit.table, asked.sex_column, asked.race_column)

@@ -7,8 +7,6 @@ from evenhand.governance._options import PLANNED
 DECISIONS_KIND = "decisions"
 #: But for the first, each is also the name of its command, and follows ``audit_`` in that of its function.
 KINDS: dict[str, AuditKind] = {
-    DECISIONS_KIND: AuditKind(
-        PLANNED, CRITERIA, lambda data, given, progress: auditing.audit(data, progress=progress, **given)
-    ),
+    DECISIONS_KIND: AuditKind(PLANNED, CRITERIA, auditing.audit_decisions),
     "amounts": auditing.AMOUNTS_KIND,
 }

@@ -101,7 +101,7 @@ def audit(
     given = {name: value for name, value in locals().items() if name in AUDIT and name != "plan" and value is not None}
     if data is not None and plan is None and not GOVERNING.among(given):
         options = {name: value for name, value in given.items() if name not in GOVERNING}
-        return replace(auditing.audit(data, progress=progress, **options), request=request_of(data, options, options))
+        return replace(auditing.audit_decisions(data, options, progress), request=request_of(data, options, options))
     from evenhand.governance._governing import govern
 
     return govern(data, plan, given, progress)

@@ -28,7 +28,7 @@ def audit_with_median(source: Any, options: Mapping[str, Any], progress: Progres
     may_only_score = "score" in options and deciding in ([], ["approve_at"])
     audit = None
     try:
-        audit = auditing.audit(source, progress=progress, **options) if deciding or not may_only_score else None
+        audit = auditing.audit_decisions(source, options, progress) if deciding or not may_only_score else None
     except OffScaleError:
         if not may_only_score:
             raise
@@ -38,7 +38,7 @@ def audit_with_median(source: Any, options: Mapping[str, Any], progress: Progres
         lower, upper = middle_two(scores, people)
         if (above := scores[scores > lower]).size:
             rest["approve_at"] = float(above.min())
-            audit = auditing.audit(source, progress=progress, **rest)
+            audit = auditing.audit_decisions(source, rest, progress)
             # At most half are above the median, so the decisions split people as the scores do.
             cells = Cells.of_table(audit.table, audit.table.decision.astype(float))
             return audit, replace(cells, median=(lower + upper) / 2), True

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Any
 
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
-from evenhand.tables import Grid, Pasted, ReadOptions, fold, is_number, parse_json, read_grid, read_json
+from evenhand.tables import Grid, Pasted, fold, is_number, parse_json, read_grid, read_json
 from evenhand.tables._headings import Holding, heading_words, holding
 from evenhand.tables._spec import several
 
@@ -49,7 +49,7 @@ def read_people(
     ignore: str | Iterable[str] | None = None,
     transpose: bool = False,
     long: bool = False,
-    **reading: Unpack[ReadOptions],
+    **reading: Any,
 ) -> Grid:
     """A table whose first column names the people, and whose others hold their answers.
 

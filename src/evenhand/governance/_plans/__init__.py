@@ -1,6 +1,5 @@
 """Audit plans: an audit's settings, and what only a person can say, in one TOML file."""
 
-from evenhand.governance._plans._draft import PlanDraft, column_contents, draft_plan
 from evenhand.governance._plans._questions import PERSONAL_COLUMNS, QUESTIONS, RISK_TIERS, SECTIONS
 from evenhand.governance._plans._reading import Plan, in_plan, read_plan
 from evenhand.governance._plans._toml import plain
@@ -12,9 +11,6 @@ __all__ = [
     "RISK_TIERS",
     "SECTIONS",
     "Plan",
-    "PlanDraft",
-    "column_contents",
-    "draft_plan",
     "in_plan",
     "plain",
     "plan_text",

@@ -143,7 +143,7 @@ def _matching(instance: Instance) -> tuple[Held, Flags]:
     tails = np.concatenate([np.full(people, source), wanters, people + np.arange(goods)])
     heads = np.concatenate([np.arange(people), people + wants, np.full(goods, sink)])
     capacities = np.concatenate([np.ones(people + len(wants)), instance.seats]).astype(np.int32)
-    network = csr_array((capacities, (tails, heads)), shape=(sink + 1, sink + 1))
+    network = csr_array((capacities, (tails.astype(np.int32), heads.astype(np.int32))), shape=(sink + 1, sink + 1))
     matching: Held = (maximum_flow(network, source, sink).flow[:people, people:source] > 0).toarray()
     optional = newly = np.asarray(~matching.any(1))
     while newly.any():
