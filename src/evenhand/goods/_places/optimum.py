@@ -7,17 +7,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from evenhand.goods._clock import Clock, UnsettledError
-from evenhand.goods._instance import Held
+from evenhand.goods._instance import Held, members
 from evenhand.goods._minimums import legal_start
 from evenhand.goods._model import Model
 from evenhand.goods._pairs import Counts, Flags, Pairs
 from evenhand.goods._places.merit import Merit
 from evenhand.goods._rows import SMALL
-from evenhand.goods._rules.picking import poorest_first
+from evenhand.goods._rules.picking import Draft, poorest_first
 
 # Past this many pairs, time may run out between the aims, so a result that is good by all of them is found first.
 _MOST_UNSTEERED = 3_000
 _SECONDS_FOR_THE_LOT = 10
+_QUICK_TRIES = 3
 
 
 @dataclass
@@ -32,7 +33,7 @@ def best_assignment(merit: Merit, seed: int | None, clock: Clock, start: Held | 
     """The people and places must be in an order drawn by lot, which settles any tie that the seed leaves."""
     ranking, instance = merit.ranking, merit.ranking.instance
     start = legal_start(instance, clock, keep=instance.nothing()) if start is None else start
-    found = Found(poorest_first(instance.with_values(ranking.chosen), start))
+    found = Found(_quick_start(merit, start))
     score = merit.of(found.held)
 
     def seen(held: Held | None, _: float = math.inf) -> None:
@@ -72,6 +73,22 @@ def best_assignment(merit: Merit, seed: int | None, clock: Clock, start: Held | 
             tickets = np.random.default_rng(seed).integers(SMALL, size=len(pairs))
             found.held = found.held if (held := model.maximise(tickets, found.held)) is None else held
     return found
+
+
+def _quick_start(merit: Merit, start: Held) -> Held:
+    """Take turns, and again with those who were left out going first, in case there is time for nothing better."""
+    instance = merit.ranking.instance.with_values(merit.ranking.chosen)
+    best, first = poorest_first(instance, start), list[int]()
+    for _ in range(_QUICK_TRIES):
+        if not (left_out := [person for person in members(~best.any(1)) if instance.rankings[person]]):
+            break
+        draft, first = Draft(instance, start), left_out + first
+        for person in first:
+            draft.pick(person)
+        if merit.of(held := poorest_first(instance, draft.held)) <= merit.of(best):
+            break
+        best = held
+    return best
 
 
 def _filling_aims(model: Model, merit: Merit, ranks: Counts, found: Found) -> Iterator[Counts]:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 
@@ -23,7 +23,7 @@ from evenhand.goods._reading.ranks import is_preflib
 from evenhand.goods._reading.values import Values, check_size
 from evenhand.i18n import msg
 from evenhand.options import READING, several
-from evenhand.tables import ReadOptions, fold, fold_label, is_table, json_or_source, read_people
+from evenhand.tables import fold, fold_label, is_table, json_or_source, read_people
 
 _MOST_WITH_ANYWHERE = 2_000_000
 # A scale from 1 to 5 is usual even for three places.
@@ -43,7 +43,7 @@ def read_ranking(source: Any, given: dict[str, Any]) -> Ranking:
         answers = from_preflib(data, given.get("encoding"))
     elif is_table(data):
         layout = {key: given[key] for key in ("person", "ignore", "transpose", "long") if key in given}
-        grid = read_people(data, **layout, **cast("ReadOptions", READING.among(given)))
+        grid = read_people(data, **layout, **READING.among(given))
         answers = from_grid(grid, grades, long="long" in layout, sure_of_rows=bool(layout.keys() - {"ignore"}))
     else:
         answers = from_data(data, grades)

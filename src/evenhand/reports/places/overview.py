@@ -166,6 +166,6 @@ def _demand(assignment: Assignment, t: Translator) -> Iterator[Block]:
 def _lot(assignment: Assignment, t: Translator) -> Iterator[str]:
     if assignment.rule == "lottery":
         yield t("The order was drawn by lot, with the seed {seed:d}.", seed=assignment.seed)
-    elif assignment.tied is None or assignment.tied:
+    elif assignment.optimal and (assignment.tied is None or assignment.tied):
         yield t("Ties between equally good results were broken by lot, with the seed {seed:d}.", seed=assignment.seed)
     yield gaming(assignment, t)
