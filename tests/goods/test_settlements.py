@@ -287,3 +287,15 @@ def test_a_page_opens_with_the_cash_and_names_the_debts(tmp_path):
     assert "debts are more" not in page
     divide(Pasted(TWO_HEIRS), debts=400_000).save_pages(tmp_path / "insolvent")
     assert "The debts are more than the goods are worth" in (tmp_path / "insolvent" / "H2.html").read_text()
+
+
+@pytest.mark.parametrize("debt", ["Mortgage", "Funeral costs", "Credit card debt", "Kredi borcu"])
+def test_a_debt_is_no_good(debt):
+    with pytest.raises(InputError, match="money owed"):
+        divide(Pasted(f"heir,House,Car,{debt}\nH1,300,9,120\nH2,200,8,120\n"), top_ups=True)
+
+
+@pytest.mark.parametrize("budget", ['"20,000"', "20.000", "£20000"])
+def test_a_table_of_budgets_holds_money_and_may_leave_one_open(budget):
+    found = divide(Pasted(TWO_HEIRS), budgets=Pasted(f"heir,budget\nH1,{budget}\nH2,\n"))
+    assert found.top_ups.budgets == {"H1": 20_000}

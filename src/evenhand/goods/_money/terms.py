@@ -2,7 +2,6 @@
 
 import math
 import os
-import re
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -14,11 +13,9 @@ from evenhand.goods._instance import Flags, Held, Instance, members
 from evenhand.goods._positions import CENT
 from evenhand.goods._reading.constraints import Reader
 from evenhand.goods._reading.names import Names, place_in
-from evenhand.goods._reading.numbers import exact_number
+from evenhand.goods._reading.numbers import GROUPED, exact_number, ungrouped
 from evenhand.i18n import Message, msg
 from evenhand.spelling import flag
-
-_GROUPED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}([.,])\d{3}(\1\d{3})*(?!\d|[.,]\d)")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -75,7 +72,7 @@ def read_terms(
 
 def read_amount(value: object, option: str) -> Fraction:
     """A sum of money, in whole cents."""
-    amount = exact_number(_ungrouped(value), lambda: place_in(flag(option)), option)
+    amount = exact_number(ungrouped(value) if isinstance(value, str) else value, lambda: place_in(flag(option)), option)
     if amount % CENT:
         raise InputError(
             msg("{flag} must be in whole cents, and {value} is not.", flag=flag(option), value=amount), option
@@ -85,9 +82,8 @@ def read_amount(value: object, option: str) -> Fraction:
 
 def read_budgets(source: Any, reader: Reader, *, owed: Fraction) -> tuple[Fraction | None, ...]:
     """The most that each person can pay. Whoever is not listed has no limit."""
-    given = (
-        {} if source is None else reader.amounts(_typed_budgets(source, len(reader.people)), reader.people, "budgets")
-    )
+    typed = _typed_budgets(source, len(reader.people))
+    given = {} if source is None else reader.amounts(typed, reader.people, "budgets", money=True)
     budgets = {person: math.floor(amount / CENT) * CENT for person, amount in given.items()}
     if len(budgets) == len(reader.people) and sum(budgets.values()) < owed:
         raise InputError(
@@ -101,24 +97,19 @@ def read_budgets(source: Any, reader: Reader, *, owed: Fraction) -> tuple[Fracti
     return tuple(budgets.get(person) for person in range(len(reader.people)))
 
 
-def _ungrouped(value: object) -> object:
-    """Money has no three decimals, so 3.000 and 3,000 are both three thousand."""
-    return _GROUPED.sub(lambda found: re.sub("[.,]", "", found[0]), value) if isinstance(value, str) else value
-
-
 def _typed_budgets(source: Any, people: int) -> object:
     """In A=5,000,B=800 some commas part the people and some the thousands."""
     if not isinstance(source, str) or os.path.exists(source):  # noqa: PTH110 (Path.exists raises on a long text)
         return source
     parts = source.split(",")
     if "=" not in source and len(parts) == people > 1 and not any(part.startswith("0") for part in parts[1:]):
-        if _GROUPED.fullmatch(source):
+        if GROUPED.fullmatch(source):
             problem = msg(
                 "{value:q} could be one budget or several. Write them by name, as in A=500,B=800.", value=source
             )
             raise InputError(problem, "budgets")
         return source
-    return _ungrouped(source)
+    return ungrouped(source)
 
 
 def _read_bequests(source: Any, reader: Reader, instance: Instance) -> Held:

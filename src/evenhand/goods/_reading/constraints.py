@@ -10,7 +10,7 @@ from typing import Any
 
 from evenhand.errors import InputError
 from evenhand.goods._reading.names import Names, OpenNames, place_in, repeated
-from evenhand.goods._reading.numbers import exact_number
+from evenhand.goods._reading.numbers import exact_number, ungrouped
 from evenhand.goods._reading.side_tables import Role, is_headed_for, lone_column, number_columns
 from evenhand.goods._reading.values import is_list
 from evenhand.i18n import Message, msg
@@ -90,12 +90,19 @@ class Reader:
             # A workbook holds 50% as 0.5.
             numbers.parts = all(number < 1 for number in numbers.values())
 
-    def amounts(self, source: Any, owners: Names, option: str, *, whole: bool = False) -> dict[int, Fraction]:
-        """One plain number for some or all of the owners, from an option that is no constraint."""
+    def amounts(
+        self, source: Any, owners: Names, option: str, *, whole: bool = False, money: bool = False
+    ) -> dict[int, Fraction]:
+        """One plain number for some or all of the owners, from an option that is no constraint.
+
+        ``money`` is a limit on payments, where an empty cell sets none.
+        """
         if is_table(source := _typed(source, option)):
             grid = self._table_of(option, source, owners)
             column = lone_column(grid, option, self.notes)
-            numbers = self._filled(Numbers(option), _cells(grid, column, optional=False), owners)
+            if money:
+                grid = replace(grid, rows=tuple((cells[0], *map(ungrouped, cells[1:])) for cells in grid.rows))
+            numbers = self._filled(Numbers(option), _cells(grid, column, optional=money), owners)
         else:
             numbers = self._from_data(source, owners, option)
         if whole:

@@ -1,6 +1,7 @@
 """Values as exact whole numbers."""
 
 import math
+import re
 import struct
 from collections.abc import Callable, Sequence
 from fractions import Fraction
@@ -14,6 +15,12 @@ from evenhand.i18n import Message, msg
 from evenhand.tables import as_exact
 
 _MOST_DIGITS = 150
+GROUPED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}([.,])\d{3}(\1\d{3})*(?!\d|[.,]\d)")
+
+
+def ungrouped(text: str) -> str:
+    """Money has no three decimals, so 3.000 and 3,000 are both three thousand."""
+    return GROUPED.sub(lambda found: re.sub("[.,]", "", found[0]), text)
 
 
 def exact_number(value: object, place: Callable[[], Message], field: str | None = None) -> Fraction:

@@ -10,7 +10,7 @@ from evenhand.goods._options import INSTANCE
 from evenhand.goods._reading.layout import check_not_costs, check_not_points, check_points
 from evenhand.goods._reading.limits import constrain
 from evenhand.goods._reading.ranks import check_not_ranks, is_preflib, ranks_not_values
-from evenhand.goods._reading.side_tables import check_no_terms
+from evenhand.goods._reading.side_tables import check_no_debts, check_no_terms
 from evenhand.goods._reading.table import read_table
 from evenhand.goods._reading.values import from_data, from_long_table, from_wide_table
 from evenhand.i18n import msg
@@ -119,6 +119,8 @@ def instance_from(
         values = from_data(data["valuations"], catalogue if isinstance(catalogue, Mapping) else ())
     else:
         values = from_data(data)
+    if money and not rooms:
+        check_no_debts(values.goods)
     instance = constrain(values, given | {"budgets": budgets})
     if grid is not None and not to_scale:
         check_points(grid, instance, long=long)

@@ -41,6 +41,10 @@ _TERMS = {
     "quantities": r"quantit(y|ies)|times|how often|adet",
     "seats": r"seats|staff|people|kontenjan",
 }
+_DEBT = re.compile(
+    r"(\w+ ){0,2}(mortgages?|debts?|liabilities|overdraft|borcu|borç(lar)?|ipotek)( (owed|outstanding|balance))?"
+    r"|(bank|car|home) loan|funeral( \w+)?|(inheritance|estate) tax|(legal|probate) (fees|costs)|cenaze \w+"
+)
 _DESCRIBES = re.compile(
     r"\b(id|no|nr|number|code|crn|index|room|floor|year|level|term|semester|section|phone|age|gpa|start|end|from|to"
     r"|kod\w*|numara\w*|derslik|oda|yil|sinif|dönem|şube|başlangiç|bitiş)\b|^#?$"
@@ -70,6 +74,19 @@ def check_no_terms(grid: Grid, options: Sequence[str]) -> None:
                 ),
                 "ignore",
             )
+
+
+def check_no_debts(goods: Sequence[str]) -> None:
+    """Refuse a debt among the goods. Whoever got it would pay the others for it too."""
+    if debts := [good for good in goods if _DEBT.fullmatch(heading_words(good))]:
+        raise InputError(
+            msg(
+                "{names:q} would count as something to have, and not as money owed. Take that out of the values, and "
+                "give the sum in --debts. If it is owed to the estate, rename it.",
+                names=debts,
+            ),
+            "debts",
+        )
 
 
 def number_columns(grid: Grid, option: Role | None, notes: list[Message], *, of_goods: bool) -> dict[Role, int]:
