@@ -211,3 +211,14 @@ def test_no_line_breaks_inside_a_flag():
     text = page(document, Translator())
     assert '&lt;b&gt;.csv&#39; <span class="flag">--min-group</span> 30' in text
     assert '<span class="flag">(--outcome).</span>' in text
+
+
+def test_a_gap_that_could_be_chance_could_also_run_the_other_way():
+    said = audit_rates({"Female": (9, 30), "Male": (17, 40)}).summary()
+    assert "as wide as 35 percentage points, or nil, or the other way round." in said
+
+
+def test_each_column_s_unknown_people_are_told_apart():
+    table = {"sex": ["F", "M", None] * 30, "race": ["A"] * 30 + ["B"] * 30 + [None] * 30, "d": [0, 1] * 45}
+    said = evenhand.audit(table, groups=["sex", "race"], approved="d").summary()
+    assert re.findall(r"^(\w+) \(unknown\) ", said, re.MULTILINE) == ["sex", "race"]

@@ -120,7 +120,7 @@ def test_a_tiny_group_that_keeps_a_verdict_open_is_named_and_can_be_left_out():
     without = audit_rates(rates, min_group=10, min_shown=1)
     assert criteria(without)["demographic_parity"].verdict == "met"
     assert (group(without, "tiny").compared, group(without, "tiny").n) == (False, 3)
-    assert "fewer than 10 people: “tiny”" in without.summary()
+    assert "under 10 people: “tiny”" in without.summary()
     assert parity({"a": (50, 100), "b": (50, 100), "tiny": (1, 3)}).held_open_by == ()
 
 

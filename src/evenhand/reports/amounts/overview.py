@@ -97,7 +97,7 @@ def _headline(shown: Sequence[View], found: Sequence[Found]) -> tuple[str, Tone]
             )
         return words, "bad" if lead.verdict == "violated" else "unsure"
     if "inconclusive" in verdicts:
-        return t("This table cannot tell whether every group is treated alike."), "unsure"
+        return t("The data cannot tell whether every group is treated alike."), "unsure"
     if "met" in verdicts:
         return t("No group fares markedly worse than another, on anything that could be checked."), "good"
     return t("Nothing could be judged."), "neutral"
@@ -163,7 +163,7 @@ def _unjudged(columns: Sequence[View]) -> Iterator[str]:
         groups = view.breakdown.groups
         if small := [view.name(each.group) for each in groups if not each.compared and None not in each.group]:
             yield t(
-                "Not compared, with fewer than {n} people: {groups}.",
+                "Too few to judge, with under {n} people: {groups}.",
                 n=settings.min_group,
                 groups=[f"“{name}”" for name in small],
             )

@@ -21,7 +21,7 @@ from evenhand.reports.audit import (
 from evenhand.reports.audit.breakdown_view import BreakdownView, breakdown_views
 from evenhand.reports.criteria import WORDING
 from evenhand.reports.document import Block, Cell, Document, Noted, Paragraph, Section, Table
-from evenhand.reports.words import decision_names, verdict_badge
+from evenhand.reports.words import verdict_badge
 
 _MOST_SUMMARY_ROWS = 10
 _MOST_FINDINGS = 10
@@ -70,8 +70,9 @@ def summary_table(audit: Audit, t: Translator) -> list[Block]:
     def row(view: BreakdownView, index: int) -> list[Cell]:
         group = view.breakdown.groups[index]
         told = (findings.as_told(view, name, rate) for name, rate in group.rates.items() if name in mistakes)
+        name = f"{view.by} {view.name(index)}" if None in group.group else view.name(index)
         return [
-            view.name(index) if len(views) > 1 else view.label(index),
+            name if len(views) > 1 else view.label(index),
             t.number(group.persons),
             t.percent(group.rates["selection"].value, 1),
             groups.ratio_cell(view, group),
@@ -80,7 +81,7 @@ def summary_table(audit: Audit, t: Translator) -> list[Block]:
         ]
 
     rows = [row(view, index) for view in views for index in view.shown(most)]
-    positive, _ = decision_names(audit.table.direction, t)
+    positive = views[0].positive
     headers = [", ".join(view.by for view in views), t("People"), positive, t("Impact ratio"), "p", *mistakes.values()]
     return [
         *([Table(headers, rows)] if rows else []),

@@ -19,8 +19,6 @@ from evenhand.reports.words import (
     REASONS,
     VERDICT_NAMES,
     condition,
-    favourable_sentence,
-    positive_decision,
     rows_sentence,
 )
 from evenhand.tables import UNKNOWN, LeftOutReason
@@ -80,7 +78,7 @@ def _headline(audit: Audit, views: dict[tuple[str, ...], BreakdownView], t: Tran
         return findings.title(views[clear[0].by], clear[0]), "bad"
     verdicts = {found.verdict for breakdown in audit.breakdowns for found in breakdown.criteria.values()}
     if "inconclusive" in verdicts:
-        return t("This table cannot tell whether every group is treated alike."), "unsure"
+        return t("The data cannot tell whether every group is treated alike."), "unsure"
     if "met" in verdicts:
         return t("No group fares markedly worse than another, on anything that could be checked."), "good"
     return t("Nothing could be judged."), "neutral"
@@ -96,11 +94,7 @@ def _subject(columns: Sequence[BreakdownView], t: Translator) -> Iterator[str]:
         yield t("{people} in {file}, compared by {by}.", people=people, file=table.sources[0], **words)
     else:
         yield t("{people}, compared by {by}.", people=people, **words)
-    if getattr(view.audit, "scores_only", False):
-        rule = positive_decision(table, t, view.names)
-        yield t("The tool only scores, so a score above the median counts as being approved: {yes}.", yes=rule)
-    else:
-        yield favourable_sentence(table, t, view.names)
+    yield view.reading
     if outcome := table.outcome_column:
         yes, no = (condition(outcome, t, view.names, yes=happened) for happened in (True, False))
         if words_for := view.audit.settings.outcome_words:
@@ -183,7 +177,8 @@ def _sureness(view: BreakdownView, lead: Finding | None) -> Iterator[str]:
         elif (gap.difference.low or 0) > 0:
             yield t("There is a gap, of {extent}, but it may be too small to count.", extent=extent)
         else:
-            yield t("This could be chance: there may be no gap, or one of up to {gap} percentage points.", gap=high)
+            most = t("{gap} percentage points", gap=high) if isinstance(gap.own, Rate) else high
+            yield t("This could be chance. The gap may be as wide as {gap}, or nil, or the other way round.", gap=most)
         needed = [view.breakdown.criteria[name].people_needed or 0 for name in gap.criteria]
         if max(needed):
             yield t("At these rates, about {n} people in all would settle it.", n=max(needed))
@@ -207,8 +202,8 @@ def _explained(audit: Audit, t: Translator) -> Iterator[str]:
         "limit": t.percent(settings.ratio_limit, max(len(str(settings.ratio_limit)) - 4, 0)),
     }
     yield t(
-        "A gap counts when it is wider than {tolerance} percentage points, or leaves one group under {limit} of "
-        "another's chance of the good decision.",
+        "A gap is large enough to count when it is over {tolerance} percentage points, or when one group gets the "
+        "good decision less than {limit} as often as another.",
         **limits,
     )
     if not settings.exact:
@@ -219,8 +214,8 @@ def _topic(name: CriterionName, approves: bool) -> Message:
     """What a criterion is about, in a few plain words."""
     needs = CRITERIA[name].needs
     if needs == "decision":
-        return msg("whether approvals fall evenly") if approves else msg("whether flags fall evenly")
-    return msg("whether mistakes fall evenly") if needs == "outcome" else msg("whether the score is even-handed")
+        return msg("whether approvals are equally common") if approves else msg("whether flags are equally common")
+    return msg("whether mistakes are equally common") if needs == "outcome" else msg("whether scores mean the same")
 
 
 def _unjudged(views: Sequence[BreakdownView], t: Translator) -> Iterator[str]:
@@ -253,20 +248,18 @@ def _unjudged(views: Sequence[BreakdownView], t: Translator) -> Iterator[str]:
                 "By {by}, it cannot be judged {topics}, because {reason}.", by=by, reason=REASONS[reason], topics=asked
             )
         else:
-            yield t("By {by}, it stays open {topics}.", by=by, topics=asked)
+            yield t("By {by}, the data cannot tell {topics}.", by=by, topics=asked)
     yield from said
     criteria = views[0].breakdown.criteria
     if any(found.reason == "no_outcome" for found in criteria.values()):
-        yield t("Whether the decisions were right was not checked, since no outcome was given (--outcome).")
+        yield t("Whether decisions were right was not checked: that needs what happened afterwards (--outcome).")
 
 
 def _left_out(columns: Sequence[BreakdownView], t: Translator) -> Iterator[str]:
     """The people whom the comparisons lack."""
     audit = columns[0].audit
     if small := [name for view in columns for name in groups.too_small(view)]:
-        yield t(
-            "Not compared, with fewer than {n} people: {groups}.", n=audit.settings.min_group, groups=_few(small, t)
-        )
+        yield t("Too few to judge, with under {n} people: {groups}.", n=audit.settings.min_group, groups=_few(small, t))
     for view in columns:
         if unknown := sum(group.persons for group in view.breakdown.groups if None in group.group):
             yield t.plural("For {n} person, {by} is unknown.", "For {n} people, {by} is unknown.", unknown, by=view.by)
@@ -302,7 +295,7 @@ def withheld_sentences(handover: Handover, t: Translator) -> Iterator[str]:
     if hidden or blind:
         yield t("That keeps any figure from resting on fewer than {n} people. The verdicts use everybody.", n=least)
     if handover.sets_aside:
-        yield t("What is withheld is left out of the other columns' figures too.")
+        yield t("The other figures leave out what is withheld, so that subtraction cannot reveal it.")
 
 
 def gate_sentences(audit: Audit | GroupAudit, t: Translator) -> list[str]:
