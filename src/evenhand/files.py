@@ -58,13 +58,17 @@ class Kind(ABC):
         self.suffix(path)
         target = Path(path)
         if target.exists() and target.stat().st_size and not self.holds(target):
-            raise InputError(
-                msg(
-                    "{path:q} exists, and is not an earlier output of this kind, so it is kept. "
-                    "Choose another name, or delete it first.",
-                    path=str(path),
-                )
+            raise self.kept(path)
+
+    def kept(self, path: PathLike) -> InputError:
+        """Why an existing file is not replaced."""
+        return InputError(
+            msg(
+                "{path:q} exists, and is not an earlier output of this kind, so it is kept. "
+                "Choose another name, or delete it first.",
+                path=str(path),
             )
+        )
 
     @contextmanager
     def replacing(self, path: PathLike, inputs: Iterable[PathLike] = ()) -> Iterator[Path]:
@@ -165,13 +169,18 @@ def check_place(path: PathLike, inputs: Iterable[PathLike] = ()) -> None:
     if str(path) == "-":
         raise InputError(msg("An output needs the name of a file. To print the result, use --json."))
     try:
-        exists = target.exists()
+        exists, inputs = target.exists(), list(inputs)
         if exists and not target.is_file():
             raise InputError(msg("{path:q} is a folder or a device. Give the name of a file.", path=str(path)))
         if not target.parent.is_dir():
             raise InputError(msg("The folder {path:q} does not exist. Create it first.", path=str(target.parent)))
         if exists and any(_is_same(target, source) for source in inputs):
             raise InputError(msg("{path:q} is one of the inputs. Choose another name for the output.", path=str(path)))
+        if target.suffix == ".parquet" and any(_is_within(target, source) for source in inputs):
+            message = msg(
+                "{path:q} would become part of the table that is read. Choose another folder.", path=str(path)
+            )
+            raise InputError(message)
         # Only trying shows it: permissions say nothing of a read-only disk, or of a file that Excel has locked.
         if exists:
             target.open("r+b").close()
@@ -185,6 +194,10 @@ def _is_same(target: Path, source: PathLike) -> bool:
     with suppress(OSError):
         return os.path.samestat(target.stat(), os.fstat(0) if str(source) == "-" else Path(source).stat())
     return False
+
+
+def _is_within(target: Path, source: PathLike) -> bool:
+    return any(_is_same(folder, source) for folder in target.resolve().parents)
 
 
 @contextmanager

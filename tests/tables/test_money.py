@@ -102,3 +102,8 @@ def test_thousands_beside_whole_numbers_are_plain_where_decimals_have_a_comma():
 def test_45_000_people_are_not_45(size, write, count):
     with pytest.raises(InputError, match="could have decimals or thousands"):
         count(write("g,d,n\na,1,950\na,0,45.000\nb,1,2.000\nb,0,7\n"), count="n")
+
+
+def test_a_dash_among_amounts_is_zero_and_a_deed_closes_its_figure():
+    assert parse_numbers(["1.250.000,00", " - ", "950,50"]) == [1_250_000, 0, 950.5]
+    assert parse_numbers(["250.000.-TL", "-", "750.-TL"]) == [250_000, 0, 750]

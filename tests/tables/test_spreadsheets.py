@@ -10,7 +10,7 @@ import xlwt
 from odf import opendocument, table, text
 
 from evenhand import InputError
-from evenhand.tables import read_grid
+from evenhand.tables import describe_columns, read_grid
 
 ESTATE = [["heir", "House", "Boat", "Car"], ["H1", 5, 1, 4], ["H2", 9, 9, 1], ["H3", 4, 2, 5]]
 
@@ -212,3 +212,105 @@ def test_a_bracket_in_a_path_needs_no_link(size, tmp_path, monkeypatch, count, n
         (tmp_path / folder).mkdir()
         (frame.to_csv if name.endswith("csv") else frame.to_parquet)(tmp_path / folder / file)
     assert count(tmp_path / "x[y]" / name).rows.used == 2
+
+
+PARTS = "Sales,F,100,20\nSales,M,100,50\nOps,F,60,30\nOps,M,40,20\n"
+SIDE_BY_SIDE = {"approved": None, "approved_counts": "picked", "total_count": "all"}
+
+
+@pytest.mark.parametrize(
+    ("rows", "line"),
+    [
+        (PARTS + ",,300,120\n", 6),
+        (PARTS + "Acme Ltd,F,160,50\nAcme Ltd,M,140,70\n", 6),
+        (PARTS.replace("Ops", "Sales Result,,200,70\nOps", 1) + "Ops Result,,100,50\n,,300,120\n", 4),
+        (",Sales,200,70\n,F,100,20\n,M,100,50\n,Ops,100,50\n,F,60,30\n,M,40,20\n", 2),
+        (",F,100,20\n,M,200,90\n,White,180,80\n,Black,120,30\n", 4),
+    ],
+    ids=["unlabelled", "named otherwise", "two levels", "compact pivot", "two breakdowns"],
+)
+def test_totals_that_no_word_marks_are_known_by_their_figures(size, write, count, rows, line):
+    path = write("dept,g,all,picked\n" + rows)
+    with pytest.raises(InputError, match=f"count twice.*line {line} "):
+        count(path, **SIDE_BY_SIDE)
+    assert count(path, insist=True, **SIDE_BY_SIDE).people.sum() >= 600
+
+
+def test_unmarked_totals_are_found_among_counts_in_one_column(count):
+    rows = COUNTS.replace("Sales,F,1,10", "Sales,F,1,13") + TOTALS.format("Acme").replace("F,1,20", "F,1,23")
+    with pytest.raises(InputError, match=r"count twice.*row 9"):
+        count(pd.read_csv(io.StringIO(rows)), count="n")
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "A,200,100\nB,100,50\nC,100,50\n",
+        "A,100,50\nB,100,30\nC,100,40\nD,100,40\n",
+        "A,90,40\nB,90,40\n",
+        "A,200,100\nB,100,40\nC,100,60\n",
+    ],
+)
+def test_round_figures_that_add_up_by_design_are_no_totals(write, count, rows):
+    assert len(count(write("g,all,picked\n" + rows), **SIDE_BY_SIDE).groups[0].labels) == rows.count("\n")
+
+
+def test_thousands_of_people_are_not_read_as_a_few(size, write, count):
+    path = write("g,d,n\nF,1,1.000\nF,0,2.000\nM,1,3.000\nM,0,1.000\n")
+    with pytest.raises(InputError, match="decimals or thousands"):
+        count(path, count="n")
+    assert count(path, count="n", decimal="comma").people.sum() == 7000
+
+
+VALUES = "heir,House,Car,Piano{}\nAnn,2500,90,7{}\nBob,2000,110,9{}\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        VALUES.format(",Genel Toplam (TL)", ",2597", ",2119"),
+        VALUES.format(",All goods", ",2597", ",2119"),
+        VALUES.format("", "", "") + "All heirs,4500,200,16\n",
+    ],
+)
+def test_totals_under_a_looser_name_are_neither_heir_nor_good(run, write, text):
+    assert run("divide", write(text), "--rule", "utilitarian", "--json").json["utilities"] == {
+        "Ann": "2500",
+        "Bob": "119",
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (VALUES.format(",Estate", ",2597", ",2119"), "sum of the others"),
+        (VALUES.format(",Miras payı", ",1/4", ",3/4"), "describe the people"),
+        (VALUES.format("", "", "") + ",,,\nPrepared by the clerk,,,\n", "not look like a person"),
+    ],
+)
+def test_what_an_estate_sheet_holds_beside_values_is_not_divided(run, write, text, cause):
+    assert cause in run("divide", write(text), "--blank-is-zero").err
+
+
+def test_a_formula_without_its_result_is_not_an_empty_cell(tmp_path, count):
+    xlsx(path := tmp_path / "a.xlsx", [["g", "d", "e"], ["a", 1, 1], ["b", 0, "=1-1"], ["b", 1, 1]], (), ())
+    assert count(path).rows.used == 3
+    with pytest.raises(InputError, match=r"no saved result \(line 4 "):
+        count(path, approved="e")
+
+
+def test_a_table_beside_its_own_export_does_not_count_twice(tmp_path, count):
+    FRAME.to_excel(tmp_path / "a.xlsx", index=False)
+    FRAME.to_csv(tmp_path / "a.csv", index=False)
+    with pytest.raises(InputError, match="count twice"):
+        count(str(tmp_path / "a.*"))
+    FRAME.assign(d=[0, 1]).to_csv(tmp_path / "a.csv", index=False)
+    assert count(str(tmp_path / "a.*")).rows.used == 4
+
+
+def test_a_long_table_is_described_from_a_sample_that_misses_no_group(size, write, monkeypatch):
+    monkeypatch.setattr("evenhand.tables._describe._SAMPLE", 500)
+    rows = "".join(f"{at},{'X' if at == 2500 else 'FM'[at % 2]}\n" for at in range(3000))
+    found = describe_columns(write("id,g\n" + rows))
+    assert (found.rows, found.columns[0].distinct, found.columns[0].kind) == (3000, 500, "text")
+    assert found.columns[1].commonest == (("M", 1500), ("F", 1499), ("X", 1))

@@ -121,4 +121,18 @@ def test_a_command_can_be_run_again(run, write, tmp_path, command, suffix):
 def test_other_data_with_the_same_columns_is_kept(run, write, tmp_path, command):
     (other := tmp_path / "test.csv").write_text(text := PEOPLE + "099;F;1;7,5;1990-02-01\n")
     refused = mend(run, command, write(PEOPLE), other)
-    assert (refused.status, "not an earlier output" in refused.err, other.read_text()) == (2, True, text)
+    assert (refused.status, "is kept" in refused.err, other.read_text()) == (2, True, text)
+
+
+def test_resampling_keeps_a_test_set_and_replaces_last_nights_output_when_told(run, write):
+    source = write("id,sex\n" + "".join(f"{at},{'FMM'[at % 3]}\n" for at in range(30)))
+    part = write(text := "id,sex\n0,F\n1,M\n", "test.csv")
+    command = ("mitigate", "resample", source, "--group", "sex", "--out")
+    assert ("--replace" in run(*command, part).err, part.read_text()) == (True, text)
+    assert [run(*command, part, "--shrink", flag).status for flag in ("--replace", "--seed=1")] == [0, 0]
+    assert run(*command, source, "--replace").status == run(*command, write("a\n1\n", "a.csv"), "--replace").status == 2
+
+
+def test_an_output_does_not_join_the_folder_that_is_read(run, tmp_path):
+    pq.write_table(pa.table({"sex": list("FM") * 12, "ok": [1, 1, 0] * 8}), tmp_path / "0.parquet")
+    assert "part of the table" in mend(run, "reweigh", tmp_path, tmp_path / "out.parquet").err

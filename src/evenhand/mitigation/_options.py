@@ -87,6 +87,7 @@ RESAMPLE_TABLE = Options(
         "equal",
     ),
     Option("shrink", SWITCH, "Leave out rows of the over-represented groups instead, and repeat nobody."),
+    Option("replace", SWITCH, "Replace a table with the same columns, such as an earlier output from other rows."),
     SEED.but("Fixes which rows are repeated or left out."),
     _TRAINING,
 )

@@ -170,6 +170,7 @@ def resample_table(
     out: PathLike,
     population: ByColumn = "equal",
     shrink: bool = False,
+    replace: bool = False,
     seed: int = 0,
     progress: Progress | None = None,
     groups: Columns | None = None,
@@ -219,11 +220,12 @@ def resample_table(
         table.check(out)
         cells = _Cells.of(table.totals)
         wanted = resampled_sizes(cells.sizes, cell_factors(cells.totals, cells.shares(population)), shrink=shrink)
-        # The copies are dealt in one random order of all the rows, so a few bytes are kept of each.
-        of_row = np.concatenate([cells.of_rows(batch.rows) for batch in table.stream(progress)])
-        copies, placed = np.ones(len(of_row), np.int32), of_row != UNKNOWN
-        copies[placed] = dealt(of_row[placed], wanted.ravel(), seed)
-        with table.writer(out) as write:
+        length = int(table.totals.rows.sum() - cells.sizes.sum() + wanted.sum())
+        with table.writer(out, drawn=None if replace else length) as write:
+            # The copies are dealt in one random order of all the rows, so a few bytes are kept of each.
+            of_row = np.concatenate([cells.of_rows(batch.rows) for batch in table.stream(progress)])
+            copies, placed = np.ones(len(of_row), np.int32), of_row != UNKNOWN
+            copies[placed] = dealt(of_row[placed], wanted.ravel(), seed)
             for batch in table.stream(progress):
                 write(batch, repeats=copies[batch.span].tolist())
     return cells.result("resample", wanted / np.maximum(cells.sizes, 1), wanted, None)

@@ -14,12 +14,13 @@ from evenhand.options import DECISIONS, READING, Options, takes
 from evenhand.tables import limits
 from evenhand.tables._counts import UNKNOWN
 from evenhand.tables._dates import is_date
-from evenhand.tables._engines.columns import Texts
-from evenhand.tables._engines.query import Progress, Text
+from evenhand.tables._engines.columns import Floats, Integers, Texts
+from evenhand.tables._engines.query import Progress, Query, Text
 from evenhand.tables._engines.sources import open_parts
 from evenhand.tables._folding import clean_value, fold, fold_value
 from evenhand.tables._formats.files import Scratch
 from evenhand.tables._numbers import as_float, is_number, proven_mark, reading
+from evenhand.tables._sampling import Sample, asking, draw_rows
 from evenhand.tables._scan import Scan
 from evenhand.tables._spec import CountSpec
 from evenhand.tables._values import TRUTH, categories, is_code, looks_missing
@@ -27,6 +28,9 @@ from evenhand.tables._values import TRUTH, categories, is_code, looks_missing
 ColumnKind = Literal["yes_no", "number", "category", "date", "text", "empty"]
 
 _COMMONEST = 50
+_SAMPLE = 100_000
+_GLANCE = 2000
+_FEW_VALUES = 200
 _ID = re.compile(r"(^|[\W_])(id|no|key|rownames|index)$")
 
 
@@ -70,7 +74,8 @@ def describe_columns(
 ) -> Description:
     """Find a table's header, and say for each named column what kind it seems to be and what it holds.
 
-    The kinds are suggestions for a person to confirm. No result depends on them.
+    The kinds are suggestions for a person to confirm. No result depends on them. In a table of over 100,000 rows, a
+    column of more than 200 values is described from a sample of that many rows.
 
     Parameters
     ----------
@@ -95,25 +100,47 @@ def describe_columns(
         parts = open_parts(data, {}, spec.read, scratch)
         names = {fold(name): name for name in parts[0].header if name}
         scan = Scan(parts, spec, progress, map(Text, names.values()))
-        if not names or not len(rows := scan.load()):
+        ranks, total = _drawn(scan) if names else (None, 0)
+        if not names or not len(rows := scan.load(ranks)):
             raise InputError(msg("The table has a header but no rows."))
+
+        def summary(name: str) -> ColumnSummary:
+            texts = rows.texts[Text(name)].trimmed()
+            if ranks is None or len(texts.labels) > _FEW_VALUES:
+                return _summary(scan, name, texts, np.ones(len(rows)))
+            # A rare group or decision must not be missed.
+            cells = asking(scan, Query((Text(name),))).tally()
+            return _summary(scan, name, cells.texts[Text(name)], cells.figures["rows"])
+
         return Description(
-            columns=tuple(_summary(scan, name, rows.texts[Text(name)]) for name in names.values()),
-            rows=len(rows),
+            columns=tuple(map(summary, names.values())),
+            rows=total or len(rows),
             sources=tuple(part.name for part in parts if part.name),
             notes=tuple(note for part in parts for note in part.notes),
         )
 
 
-def _summary(scan: Scan, name: str, texts: Texts) -> ColumnSummary:
+def _drawn(scan: Scan) -> tuple[list[Integers] | None, int]:
+    """The rows to load from each part of a long table, and how many it has. It is counted by its plainest column."""
+    part = scan.parts[0]
+    first = part.first(_GLANCE, [part.index(key.column) for key in scan.query.texts])
+    values = [len(set(cells)) for cells in zip(*first, strict=True)]
+    if len(first) < _GLANCE or min(values) > _FEW_VALUES:
+        return None, 0
+    cells = asking(scan, Query((scan.query.texts[values.index(min(values))],))).tally_by_part()
+    drawn = draw_rows(scan, cells, np.ones(len(cells), np.bool_), Sample(_SAMPLE))
+    return drawn.ranks, drawn.total
+
+
+def _summary(scan: Scan, name: str, texts: Texts, rows: Floats) -> ColumnSummary:
     texts = texts.trimmed()
     if len(texts.labels) > limits.GROUPS:
         # Too many to be groups, so their spellings are not worth merging.
         texts = texts.relabel(str) if len(scan.parts) > 1 else texts
         codes, labels = np.where(texts.test(scan.missing_test(name)), UNKNOWN, texts.codes), list(texts.labels)
     else:
-        codes, labels, _ = categories(texts, np.ones(len(texts.codes)), scan.missing_test(name), name)
-    counts = np.bincount(codes + 1, minlength=len(labels) + 1)[1:]
+        codes, labels, _ = categories(texts, rows, scan.missing_test(name), name)
+    counts = np.bincount(codes + 1, rows, minlength=len(labels) + 1)[1:]
     order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist()
     markers = [labels[at] for at in order[: limits.GROUPS] if looks_missing(labels[at])]
     values = [labels[at] for at in order if labels[at] not in markers]
@@ -123,7 +150,7 @@ def _summary(scan: Scan, name: str, texts: Texts) -> ColumnSummary:
         name=name,
         kind=kind,
         distinct=len(order),
-        missing=len(codes) - int(counts.sum()),
+        missing=int(rows.sum() - counts.sum()),
         commonest=tuple((clean_value(labels[at]), int(counts[at])) for at in order[:_COMMONEST]),
         markers=tuple(markers),
         lowest=min(span, default=None),

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache
@@ -16,13 +17,14 @@ from evenhand.tables import limits
 from evenhand.tables._folding import clean, find_column, fold, positions
 from evenhand.tables._formats.delimited import Delimited, TextFile
 from evenhand.tables._formats.files import Pasted, Scratch, find_files
-from evenhand.tables._formats.layout import FOOT, Record, find_total, is_blank, is_total, reach, total_row
+from evenhand.tables._formats.layout import FOOT, Record, find_total, is_blank, is_total, reach, sounds_total, total_row
 from evenhand.tables._formats.sheets import Sheet
 from evenhand.tables._numbers import Mark, is_number, parse_numbers
 from evenhand.tables._spec import ReadSpec
 from evenhand.tables._whereabouts import cell_place, copies_differ, row_place
 
 _CORNERS = {"name", "names", "person", "people", "agent", "player", "who", "ad", "isim", "kişi", "oyuncu"}
+_GLANCE = 10
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -221,19 +223,49 @@ def _without_totals(grid: Grid) -> Grid:
         raise InputError(
             msg("The column {name:q} looks like totals and not a good. Delete or rename it.", name=misplaced)
         )
-    if len(grid.rows) > 1 and is_total(grid.rows[-1][0]):
+    if len(grid.rows) > 1 and (is_total(grid.rows[-1][0]) or _sums_the_rows(grid)):
         *rows, totals = grid.numbers()
         if not all(map(_adds_up, zip(*rows, strict=True), totals)):
             raise _false_total(grid.rows[-1][0], grid.place(len(rows)))
         note = msg("Left out the row of totals ({place}).", place=grid.place(len(rows)))
         grid = replace(grid, rows=grid.rows[:-1], lines=grid.lines[:-1], notes=(*grid.notes, note))
-    if len(grid.header) > 2 and is_total(grid.header[-1]):
+    if len(grid.header) > 2 and (is_total(grid.header[-1]) or _sums_the_columns(grid)):
         for row, (*values, total) in enumerate(grid.numbers()):
             if not _adds_up(values, total):
                 raise _false_total(grid.header[-1], grid.place(row, len(grid.header) - 1))
         note = msg("Left out the column of totals, {name:q}.", name=grid.header[-1])
         grid = _with_columns(replace(grid, notes=(*grid.notes, note)), range(len(grid.header) - 1))
     return grid
+
+
+def _sums_the_rows(grid: Grid) -> bool:
+    """Whether the last row is a total under a looser name, such as “All heirs”."""
+    if len(grid.rows) > 2 and sounds_total(grid.rows[-1][0]):
+        with suppress(InputError):
+            *rows, totals = grid.numbers()
+            return any(totals) and all(map(_adds_up, zip(*rows, strict=True), totals))
+    return False
+
+
+def _sums_the_columns(grid: Grid) -> bool:
+    """The same of the last column. Where its name gives no hint, the figures must be past coincidence."""
+    try:
+        rows = replace(grid, rows=grid.rows[:_GLANCE]).numbers()
+    except InputError:
+        return False
+    totals = [total for *values, total in rows if total and total == sum(filter(None, values))]
+    if len(totals) < len(rows) or len(grid.header) < 4:
+        return False
+    if sounds_total(grid.header[-1]):
+        return True
+    if len(grid.header) > 4 and len(set(totals)) > 1 and min(totals) >= 100:
+        message = msg(
+            "The column {name:q} is the sum of the others. If it is a total, call it “Total”. If it is a good, move "
+            "it before another column.",
+            name=grid.header[-1],
+        )
+        raise InputError(message)
+    return False
 
 
 def _adds_up(values: Iterable[Fraction | None], total: Fraction | None) -> bool:

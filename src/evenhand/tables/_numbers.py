@@ -85,8 +85,10 @@ def reading(text: str) -> Reading:
     sign, unit = parts["sign"] + parts["inner"] + parts["trailing"], _unit(parts)
     if len(sign) > 1 or unit is None:
         return _NO_NUMBER
-    # A price tag writes 100,- for 100,00.
-    written = re.sub("--?$", "00", parts["digits"])
+    # A price tag writes 100,- for 100,00, and a Turkish deed 250.000.- for 250.000,00.
+    written = re.sub("--?$", "00", re.sub(r"(?<=\.[0-9]{3})\.(?=-)", ",", parts["digits"]))
+    if parts["digits"].endswith(".-") and written[:-3].isdigit():
+        written = written[:-3]
     power = int(parts["power"] or 0) - (2 if unit == "%" else 0)
 
     def spell(mark: Mark) -> str | None:
@@ -204,6 +206,10 @@ def _evident_mark(texts: Sequence[str], readings: Sequence[Reading], locate: Loc
     return proven or usual or "point"
 
 
+def _is_money(text: str) -> bool:
+    return unit_of(text) not in ("", "%") or bool(re.search(r"[0-9][.,][0-9]{2}\s*$", text))
+
+
 def _is_whole(text: str) -> bool:
     return not re.search("[.,/]", text)
 
@@ -277,6 +283,11 @@ def parse_numbers(
     for position, text in enumerate(texts):
         first.setdefault(text, position)
     distinct = [text for text in first if clean(text)]
+    # Among amounts of money, a dash is how the accounting format shows 0. Elsewhere it may mean "not known".
+    dashes = {text for text in distinct if clean(text).translate(_PLAIN_FORMS) == "-"}
+    others = [text for text in distinct if text not in dashes]
+    zeros = dashes if dashes and others and all(map(_is_money, others)) else set()
+    distinct = others if zeros else distinct
 
     def place(index: int) -> Message:
         position = first[distinct[index]]
@@ -284,5 +295,5 @@ def parse_numbers(
 
     advice = msg("Write a number such as 12, 0.5 or 2/3.")
     spelled, _ = spell_numbers(distinct, place, decimal=decimal, usual=usual, advice=advice)
-    values = dict(zip(distinct, map(Fraction, spelled), strict=True))
+    values = dict(zip(distinct, map(Fraction, spelled), strict=True)) | dict.fromkeys(zeros, Fraction(0))
     return [values.get(text) for text in texts]

@@ -1,9 +1,10 @@
 """Copying a table with columns added, a batch at a time."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache, partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -137,10 +138,10 @@ class Rewrite:
         return [name for name in added if fold(name) in taken]
 
     def check(self, path: PathLike, added: Sequence[str] = ()) -> None:
-        """Refuse a copy that `writer` would refuse. Call it before long work."""
+        """Refuse a place or a name that `writer` would refuse. Call it before long work."""
         self._kind(added).check(path, self._inputs)
 
-    def _kind(self, added: Sequence[str]) -> TableKind:
+    def _kind(self, added: Sequence[str], drawn: int | None = None) -> TableKind:
         if clashes := self.clashes(added):
             raise InputError(
                 msg(
@@ -149,27 +150,37 @@ class Rewrite:
                 ),
                 "prefix",
             )
-        return _Copy((*self.header, *added), (), self.separator, self._encoding, None if added else self._has_rows_of)
+        known_by = None if drawn is None else partial(self._is_draw, drawn)
+        return _Copy((*self.header, *added), (), self.separator, self._encoding, known_by)
 
-    def _has_rows_of(self, earlier: Part) -> bool:
-        """A copy with no new column has the header of any other such data, so it is known by its rows."""
+    def _is_draw(self, length: int, earlier: Part) -> bool:
+        """A draw has the header of any other such data, so it is known by its rows.
+
+        They are the input's, and either some are repeated or there are as many as now. A test set is neither.
+        """
         exact = self._verbatim and isinstance(earlier, SheetPart) and isinstance(earlier.sheet, Delimited)
         every = (cells for part, order in zip(self._parts, self._orders, strict=True) for _, cells in part.rows(order))
         own, found = _fingerprints(every, exact), _fingerprints((cells for _, cells in earlier.rows()), exact)
         # A pipe may be fed from the very file that is to be replaced.
-        piped = not all(Path(source).is_file() for source in self._inputs)
-        return bool(np.isin(found, own).all()) and not (piped and np.array_equal(found, own))
+        piped = not all(Path(source).is_file() or Path(source).is_dir() for source in self._inputs)
+        if not np.isin(found, own).all() or (piped and np.array_equal(found, own)):
+            return False
+        (kinds, have), (drawn, times) = (np.unique(rows, return_counts=True) for rows in (own, found))
+        return len(found) == (length or len(own)) or bool((times > have[np.searchsorted(kinds, drawn)]).any())
 
     @contextmanager
-    def writer(self, path: PathLike, added: Sequence[str] = ()) -> Iterator[Callable[..., None]]:
+    def writer(
+        self, path: PathLike, added: Sequence[str] = (), *, drawn: int | None = 0
+    ) -> Iterator[Callable[..., None]]:
         """Yield ``write(batch, *columns, repeats=None)``, which takes values for each added column.
 
         None and NaN are written as empty, and ``repeats`` says how many times to write each row. The file appears
         only if the block ends without an error, in the format that its name says. From delimited text to delimited
         text, cells stay as they are. Any other text that a spreadsheet would newly run as a formula gets an
-        apostrophe before it.
+        apostrophe before it. With no ``added`` column, only an earlier draw from this table is replaced. ``drawn`` is
+        the number of rows to be written, if not all, or None to replace any table with these columns.
         """
-        kind = self._kind(added)
+        kind = self._kind(added, None if added else drawn)
         typed = kind.is_typed(path)
         guard = (lambda rows: rows) if typed else self._guard
         header = [*guard([list(self.header)])[0], *(added if typed else map(spreadsheet_text, added))]
@@ -219,6 +230,16 @@ class _Copy(TableKind):
 
     def _is_own(self, part: Part) -> bool:
         return super()._is_own(part) and (self.drawn_from is None or self.drawn_from(part))
+
+    def kept(self, path: PathLike) -> InputError:
+        if self.drawn_from is None or not replace(self, drawn_from=None).holds(Path(path)):
+            return super().kept(path)
+        message = msg(
+            "{path:q} has these columns, but may be other data, so it is kept. If it is an earlier output, add "
+            "--replace.",
+            path=str(path),
+        )
+        return InputError(message, "replace")
 
 
 def _fingerprints(rows: Iterable[list[str]], exact: bool) -> NDArray[np.int64]:
@@ -297,4 +318,6 @@ def rewriting(
     """
     with Scratch() as scratch:
         parts = open_parts(data, dict.fromkeys(names) | spec.names, spec.read, scratch, every_column=True)
-        yield Rewrite(parts, spec, expand_paths(data) if is_paths(data) else [], progress)
+        given = (data if isinstance(data, list | tuple) else [data]) if is_paths(data) else []
+        folders = [path for path in given if os.path.isdir(path)]  # noqa: PTH112 - Path raises on too long a name.
+        yield Rewrite(parts, spec, [*expand_paths(given), *folders], progress)

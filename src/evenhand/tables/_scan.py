@@ -217,11 +217,15 @@ class Scan:
         self, labels: Sequence[str], locate: Locator, number: Number, part: Part, style: Style | None
     ) -> tuple[list[str], Style]:
         decimal = self.spec.read.decimal or (style and style.mark) or self.marks[part].get(number.column)
-        if number.role == "count" and part.usual_mark == "point" and not any("." in label for label in labels):
+        usual = part.usual_mark
+        if number.role == "count" and usual == "point" and not any("." in label for label in labels):
             # People come whole, so 1,234 of them can only be over a thousand.
             decimal = decimal or proven_mark(labels) or "point"
+        elif number.role == "count" and any(label.endswith(".000") for label in labels):
+            # Custom is not enough to make 2.000 people two.
+            usual = None
         advice = msg("Mend it, or, if it means that the value is missing, name it with --missing.")
-        spelled, mark = spell_numbers(labels, locate, decimal=decimal, usual=part.usual_mark, advice=advice)
+        spelled, mark = spell_numbers(labels, locate, decimal=decimal, usual=usual, advice=advice)
         joined = "".join(labels)
         shown = "," in joined or "." in joined or (style and style.mark)
         return spelled, Style(mark if shown else None, "%" in joined)

@@ -1,6 +1,5 @@
 """Tables that were laid out to be read by people: with totals among the rows, or each label written once."""
 
-import re
 from collections.abc import Collection, Iterable, Sequence
 from itertools import chain, islice, pairwise
 
@@ -14,14 +13,13 @@ from evenhand.tables._engines.excerpt import Excerpt
 from evenhand.tables._engines.memory import Memory
 from evenhand.tables._engines.part import Part
 from evenhand.tables._engines.sheet_parts import SheetPart, SmallSheet
-from evenhand.tables._folding import fold, fold_label, shorten
-from evenhand.tables._formats.layout import Record
+from evenhand.tables._folding import fold_label, shorten
+from evenhand.tables._formats.layout import Record, sounds_total
 from evenhand.tables._numbers import as_float, proven_mark, reading
 from evenhand.tables._spec import CountSpec
+from evenhand.tables._unmarked_totals import first_total
 from evenhand.tables._values import named_labels
 
-# Each of these can be a real value too, so it only raises the question that the figures then answer.
-_SUMMING = re.compile(r"\b(sub-?)?totals?\b|\btoplami?\b|^\(?(all|overall|both|tüm|tümü|hepsi|summe|gesamt)\b")
 _SAMPLE_ROWS = 1000
 # A table of counts is far shorter than this.
 _MOST_ROWS = 100_000
@@ -48,6 +46,9 @@ def check_layout(part: Part, spec: CountSpec) -> None:
         rows = list(islice(part.rows(), None if is_small else _MOST_ROWS + 1)) if labelled else []
         if rows and (is_small or len(rows) <= _MOST_ROWS):
             _check_totals(_kept(rows, part, spec), labelled, part)
+    # A table that is laid out to be read is short.
+    if (spec.count or spec.side_by_side) and not spec.insist and len(first) < _SAMPLE_ROWS:
+        _check_sums(_kept(list(part.rows() if part.has_lines else enumerate(first, 1)), part, spec), part, spec)
 
 
 def _is_costly(part: Part) -> bool:
@@ -56,7 +57,7 @@ def _is_costly(part: Part) -> bool:
 
 
 def _summing(cells: Iterable[str]) -> set[str]:
-    return {cell for cell in cells if not cell[-1:].isdigit() and _SUMMING.search(fold(cell))}
+    return {cell for cell in cells if not cell[-1:].isdigit() and sounds_total(cell)}
 
 
 def _check_labels(cells: Sequence[str], part: Part, at: int, aggregated: bool) -> None:
@@ -115,6 +116,30 @@ def _check_totals(rows: Sequence[Record], labelled: Collection[int], part: Part)
                 ),
                 "where",
             )
+
+
+def _check_sums(rows: Sequence[Record], part: Part, spec: CountSpec) -> None:
+    if not rows:
+        return
+    columns = [[cell.strip() for cell in cells] for cells in zip(*(cells for _, cells in rows), strict=True)]
+    counted = list(map(part.index, spec.side_by_side.counted if spec.side_by_side else [str(spec.count)]))
+    counts = np.column_stack([_figures(columns[at]) for at in counted])
+    if spec.side_by_side and spec.side_by_side.total:
+        counts[:, -1] -= counts[:, :-1].sum(axis=1)
+    elif spec.decision and not spec.side_by_side:
+        kinds = np.array(columns[part.index(spec.decision.column)])
+        counts = counts * (kinds[:, None] == np.unique(kinds))
+    keys = set(map(part.index, spec.keys))
+    labels = [(cells, at in keys) for at, cells in enumerate(columns) if at not in counted]
+    if (found := first_total(counts, labels)) is not None:
+        line, cells = rows[found]
+        doubt = msg(
+            "Some rows add up to exactly the counts of the others, so people may count twice. The first is {text:q} "
+            "({place}). Delete any totals, and keep one breakdown in a table.",
+            text=shorten(" | ".join(filter(None, cells))),
+            place=part.place(line),
+        )
+        raise InputError(msg("{doubt} If it is right as it is, add --insist.", doubt=doubt))
 
 
 def _figures(cells: Sequence[str]) -> Floats:

@@ -24,6 +24,10 @@ _COMMON_GOODS = re.compile(
     r"( \d+)?"
 )
 _NOT_A_PERSON = re.compile(r"(\w+ )?value|(market |sale )?price|apprais\w+|quantity|\w+ değeri|fiyat|adet")
+_ABOUT_A_PERSON = re.compile(
+    r"(legal |statutory )?share( of (the )?estate)?|entitlement|budget|age|gpa|(miras |yasal )?payi?|(pay|hisse) orani"
+    r"|bütçe|yaşi?"
+)
 _QUESTION = re.compile(r"(?P<question>.*[?:.]|(?:\S+ ){2,}\S+) ?\[(?P<good>.+)\]")
 _CHORES = re.compile(
     r"(\w+ )*(dishes|washing up|laundry|bins|rubbish|trash|garbage|vacuuming|hoovering|cleaning|cooking|ironing|mopping"
@@ -149,7 +153,17 @@ def check_answers(grid: Grid) -> None:
     people = [cells[0] for cells in grid.rows]
     if len(grid.header) == 3 and len(set(people)) < len(people) and not any(is_number(row[1]) for row in grid.rows):
         raise InputError(msg("The table seems to have a row for each person and good. Add --long."), "long")
+    # A line that stands apart, with nothing beside it.
+    if len(people) > 2 and not any(grid.rows[-1][1:]) and grid.lines[-1] - 1 > grid.lines[-2] == grid.lines[-3] + 1:
+        raise _not_a_person(grid, len(people) - 1)
     for column, heading in enumerate(grid.header[1:], 1):
+        if _ABOUT_A_PERSON.fullmatch(heading_words(heading)):
+            message = msg(
+                "The column {name:q} seems to describe the people. Leave it out with --ignore, and give any unequal "
+                "shares with --entitlements. If it is a good, rename it.",
+                name=heading,
+            )
+            raise InputError(message, "ignore")
         first = next((cells[column] for cells in grid.rows if cells[column]), "0")
         if len(grid.rows) > 1 and not is_number(first) and not any(is_number(cells[column]) for cells in grid.rows):
             raise InputError(
@@ -163,13 +177,14 @@ def check_answers(grid: Grid) -> None:
             )
     for row, cells in enumerate(grid.rows[:50]):
         if _NOT_A_PERSON.fullmatch(heading_words(cells[0])):
-            raise InputError(
-                msg(
-                    "{name:q} ({place}) does not look like a person. Delete or rename it.",
-                    name=cells[0],
-                    place=grid.place(row),
-                )
-            )
+            raise _not_a_person(grid, row)
+
+
+def _not_a_person(grid: Grid, row: int) -> InputError:
+    name, place = grid.rows[row][0], grid.place(row)
+    return InputError(
+        msg("{name:q} ({place}) does not look like a person. Delete or rename it.", name=name, place=place)
+    )
 
 
 def good_names(headings: Sequence[str]) -> Sequence[str]:

@@ -2,7 +2,9 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from itertools import zip_longest
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,6 +14,7 @@ from evenhand.i18n import msg
 from evenhand.tables._engines.frames import in_memory, library
 from evenhand.tables._engines.part import Part
 from evenhand.tables._engines.sheet_parts import SmallSheet
+from evenhand.tables._folding import fold_value
 from evenhand.tables._formats.delimited import Delimited, TextFile
 from evenhand.tables._formats.documents import opened
 from evenhand.tables._formats.files import File, Pasted, Scratch, find_files, is_paths, partitions
@@ -42,6 +45,7 @@ def open_files(files: list[File], names: Mapping[str, str | None], read: ReadSpe
     large = sum(file.path.stat().st_size for file in files) > SMALL_BYTES
     parts = [file_part(file, names, read, scratch, large=large) for file in files]
     _refuse_copies(files, parts)
+    _refuse_exports(files, parts)
     for part in parts:
         try:
             for name, keyword in names.items():
@@ -65,12 +69,32 @@ def _refuse_copies(files: list[File], parts: list[Part]) -> None:
         with files[at].path.open("rb") as stream:
             earlier = seen.setdefault((kind, hashlib.file_digest(stream, "sha256").digest()), files[at])
         if earlier is not files[at] and len(parts[at].first(2)) > 1:
-            message = msg(
-                "{path:q} is an exact copy of {earlier:q}, so everybody would count twice. Leave one out.",
-                path=files[at].name,
-                earlier=earlier.name,
-            )
-            raise InputError(message)
+            raise _copy(files[at].name, earlier.name)
+
+
+def _refuse_exports(files: list[File], parts: list[Part]) -> None:
+    """A workbook and the CSV that was saved from it, say, which one pattern of names takes in together."""
+
+    def plain(cells: Sequence[str]) -> tuple[str, ...]:
+        return tuple(map(fold_value, cells))
+
+    by_stem: dict[Path, Part] = {}
+    for file, part in zip(files, parts, strict=True):
+        earlier = by_stem.setdefault(file.path.parent / Path(file.path.name.removesuffix(".gz")).stem, part)
+        if earlier is not part and plain(earlier.header) == plain(part.header) and len(part.first(2)) > 1:
+            pairs = zip_longest(earlier.rows(), part.rows(), fillvalue=(0, []))
+            if all(plain(one) == plain(other) for (_, one), (_, other) in pairs):
+                raise _copy(file.name, earlier.name)
+
+
+def _copy(name: str, earlier: str | None) -> InputError:
+    return InputError(
+        msg(
+            "{path:q} is an exact copy of {earlier:q}, so everybody would count twice. Leave one out.",
+            path=name,
+            earlier=earlier,
+        )
+    )
 
 
 def _frame_part(data: Any, names: list[str], read: ReadSpec, every_column: bool) -> Part:

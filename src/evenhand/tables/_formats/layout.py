@@ -1,5 +1,6 @@
 """Where a table starts: the header, beneath any titles, and what else is not a row."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -19,6 +20,8 @@ FOOT = 6
 
 _SUMS = {"total", "totals", "grand total", "subtotal", "toplam", "genel toplam", "ara toplam"}
 _TOTALS = {*_SUMS, "sum", "average", "ortalama"}
+_QUALIFIER = re.compile(r" ?(value|değer|tutar)?( ?\(.*\))?[: ]*$")
+_SUMMING = re.compile(r"\b(sub-?)?totals?\b|\btoplami?\b|^\(?(all|overall|both|tüm|tümü|hepsi|summe|gesamt)\b")
 
 
 @dataclass(frozen=True)
@@ -47,7 +50,12 @@ def _filled(cells: Sequence[str]) -> int:
 
 
 def is_total(label: str) -> bool:
-    return fold(label).rstrip(": ") in _TOTALS
+    return _QUALIFIER.sub("", fold(label[:100])) in _TOTALS
+
+
+def sounds_total(label: str) -> bool:
+    """Such a label can be a real value too, so it only raises the question that the figures then answer."""
+    return bool(_SUMMING.search(fold(label)))
 
 
 def _is_sum(label: str) -> bool:

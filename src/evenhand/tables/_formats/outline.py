@@ -5,7 +5,7 @@ import posixpath
 import re
 import zipfile
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from xml.parsers import expat
 
@@ -19,6 +19,8 @@ Span = tuple[tuple[int, int], tuple[int, int]]
 
 _CELL = re.compile(rb'c [^<>]*?\br="([A-Z]{1,3})([0-9]+)"[^<>/]*>')
 _HIDING = re.compile(rb"""hidden=["'][1t]|ht=["']0["']|width=["']0["']""")
+# A library writes a formula without working it out. An empty result is marked as text, which this does not match.
+_UNWORKED = re.compile(rb'c r="([A-Z]{1,3})([0-9]+)"(?: s="[0-9]+"| t="n")*><f[^<]*(?:</f>)?(?:<v ?/>|<v></v>)?</c>')
 
 
 @dataclass
@@ -29,6 +31,8 @@ class Outline:
     hidden_columns: list[range] = field(default_factory=list)
     #: The merged cells of an OpenDocument sheet. Calamine gives those of the other formats.
     merged: list[Span] = field(default_factory=list)
+    #: For each column that has formulas without a saved result, the last row that has one.
+    unworked: dict[int, int] = field(default_factory=dict)
 
 
 def read_outlines(path: Path, name: str) -> dict[str, Outline]:
@@ -73,7 +77,8 @@ def _walk(archive: zipfile.ZipFile, member: str, visit: Callable[[str, Attribute
 
 def _of_xlsx(archive: zipfile.ZipFile, name: str) -> dict[str, Outline]:
     members = [member for member in archive.namelist() if "worksheets/" in member and member.endswith(".xml")]
-    if not (hiding := {posixpath.basename(member): member for member in members if _survey(archive, member, name)}):
+    found = {posixpath.basename(member): _survey(archive, member, name) for member in members}
+    if all(outline == Outline() for outline in found.values()):
         return {}
     titles: dict[str, str] = {}
     targets: dict[str, str] = {}
@@ -87,11 +92,12 @@ def _of_xlsx(archive: zipfile.ZipFile, name: str) -> dict[str, Outline]:
     for member in archive.namelist():
         if re.search(r"(^|/)workbook\d*\.xml(\.rels)?$", member, re.IGNORECASE):
             _walk(archive, member, visit)
-    return {title: _hidden_in(archive, hiding[targets[key]]) for key, title in titles.items() if targets[key] in hiding}
+    return {title: found[targets[key]] for key, title in titles.items() if targets[key] in found}
 
 
-def _survey(archive: zipfile.ZipFile, member: str, name: str) -> bool:
-    """Check how far the values reach, and say whether anything may be hidden. Parsing would take far longer."""
+def _survey(archive: zipfile.ZipFile, member: str, name: str) -> Outline:
+    """Check how far the values reach. The sheet is parsed only if anything may be hidden, since that is slow."""
+    unworked: dict[int, int] = {}
     rows, letters, rest, hides = 0, {b"A"}, b"", False
     with archive.open(member) as stream:
         while chunk := stream.read(1 << 22):
@@ -100,10 +106,15 @@ def _survey(archive: zipfile.ZipFile, member: str, name: str) -> bool:
                 rows = max(rows, int(cells[-1][1][:10]))
                 letters.update(column for column, _ in cells)
             hides = hides or bool(_HIDING.search(text))
+            if b"<f" in text:
+                unworked |= {_column_number(column) - 1: int(row[:10]) - 1 for column, row in _UNWORKED.findall(text)}
             rest = chunk[-200:]
-    last = max(letters, key=lambda column: (len(column), column))
-    _check_extent(rows, sum((letter - 64) * 26**place for place, letter in enumerate(reversed(last))), name)
-    return hides
+    _check_extent(rows, max(map(_column_number, letters)), name)
+    return replace(_hidden_in(archive, member) if hides else Outline(), unworked=unworked)
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * int(26**place) for place, letter in enumerate(reversed(letters)))
 
 
 def _hidden_in(archive: zipfile.ZipFile, member: str) -> Outline:

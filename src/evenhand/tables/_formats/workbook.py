@@ -16,10 +16,11 @@ from evenhand.i18n import Message, msg, msgn
 from evenhand.tables import limits
 from evenhand.tables._folding import positions
 from evenhand.tables._formats.documents import damaged
-from evenhand.tables._formats.layout import Record, find_layout, is_blank, reach
+from evenhand.tables._formats.layout import Record, find_layout, is_blank, is_total, reach
 from evenhand.tables._formats.outline import Outline, Span, read_outlines
 from evenhand.tables._formats.sheets import Sheet, cell_text
 from evenhand.tables._spec import ReadSpec
+from evenhand.tables._whereabouts import cell_place, row_place
 
 
 class Worksheet(Sheet):
@@ -41,6 +42,17 @@ class Worksheet(Sheet):
         head = list(islice(self.records(), limits.TITLE_ROWS + 50))
         self.layout = find_layout(head, names, read, name)
         self.is_table = reach(self.layout.header) > 1 and len(head) > self.layout.start
+
+    def check_formulas(self, names: Sequence[str]) -> None:
+        """A formula without a saved result would be read as an empty cell."""
+        for at, heading in enumerate(self.layout.header):
+            used = positions(heading, names) if names else heading and not is_total(heading)
+            if used and (row := self._outline.unworked.get(self._left + at, -1)) >= self._top + self.layout.start:
+                message = msg(
+                    "A formula has no saved result ({place}). Open the workbook in Excel or LibreOffice, and save it.",
+                    place=cell_place(row_place(row + 1, self.name), heading),
+                )
+                raise InputError(message)
 
     def settle_hidden(self, names: Sequence[str], choice: str | None) -> None:
         """Hidden rows may be struck out or only filtered from view, so the user must say which.
@@ -178,6 +190,7 @@ def open_worksheet(path: Path, name: str, names: Sequence[str], read: ReadSpec) 
         raise InputError(msg("{path:q} is empty.", path=name))
     candidates = [Worksheet(sheet, outlines.get(sheet.name, Outline()), name, names, read) for sheet in sheets]
     chosen = _only_table(candidates, names, name)
+    chosen.check_formulas(names)
     chosen.settle_hidden(names, read.hidden)
     if len(titles) > 1 and read.sheet is None:
         chosen.chosen = (msg("Read the sheet {sheet:q} of {path:q}.", sheet=chosen.title, path=name),)
