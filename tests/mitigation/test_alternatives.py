@@ -139,3 +139,26 @@ def test_stages_are_compared_at_the_share_that_is_really_approved():
     assert [trial.approved for trial in found.trials] == pytest.approx([0.4] * 3, abs=0.04)
     assert found.to_frame().four_fifths[0] < 0.7
     assert "is “No mitigation”" not in found.summary()
+
+
+def test_a_proxy_that_is_spread_over_one_hot_columns_is_flagged():
+    X, y, sex = population(8000)
+    rng = np.random.default_rng(2)
+    job = rng.integers(0, 5, len(y)) + 5 * ((sex == "M") != (rng.random(len(y)) < 0.08))
+    X = pd.get_dummies(X.assign(job=job, town=rng.integers(0, 3, len(y))), columns=["job", "town"])
+    found = evenhand.alternatives(LogisticRegression(), X, y, groups=sex, **AIM)
+    assert [one.column for one in found.leans_on] == ["job_0 … job_9"]
+
+
+def test_the_command_writes_each_rows_training_weight(run, tmp_path):
+    X, y, sex = population(6000, apart=2)
+    table = X.assign(sex=sex, default=1 - y)
+    table.loc[0, "sex"] = None
+    table.to_csv(tmp_path / "loans.csv", index=False)
+    words = "alternatives", tmp_path / "loans.csv", "--group", "sex", "--outcome", "default=0", "--approve-share", "0.3"
+    found = run(*words, "--budget", "0.05", "--tries", "2", "--out", tmp_path / "weighted.csv", "--json").json
+    (weights,) = (one["weights"] for one in found["tried"] if one["chosen"] and one["strength"])
+    written = pd.read_csv(tmp_path / "weighted.csv")
+    expected = [weights[group][outcome] for group, outcome in zip(sex, y, strict=True)]
+    assert written.training_weight.tolist() == pytest.approx([1, *expected[1:]])
+    assert run(*words, "--out", tmp_path / "loans.csv").status == 2

@@ -20,5 +20,5 @@ def alternatives(files: list[str], /, *, output: Output = DEFAULT_OUTPUT, **give
     files
         The table, with a row for each person: their group, their outcome, and the columns that a model may use.
     """
-    output.check(input_paths(files))
-    output.show(mitigation.table_alternatives(files, **given))
+    output.check(input_paths(files), (given.get("out"), None))
+    output.show(mitigation.table_alternatives(files, **given), given.get("out"))

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.errors import InputError
-from evenhand.explaining import HeldOutModels
+from evenhand.explaining import HeldOutModels, as_numbers
 from evenhand.i18n import msg
 from evenhand.mitigation._alternatives.judging import Part
 from evenhand.mitigation._alternatives.result import Leaning
@@ -41,14 +41,14 @@ class Columns:
         if exact.any():
             raise _sees_group(str(np.flatnonzero(exact.any(axis=1))[0]))
 
-    def _shuffled(self, model: Any, at: int | None) -> Any:
+    def _shuffled(self, model: Any, columns: Sequence[int]) -> Any:
         others = np.random.default_rng(0).permutation(self._rows)
-        return Model(model, self._X).scores(self._rows, sources={} if at is None else {at: others})
+        return Model(model, self._X).scores(self._rows, sources=dict.fromkeys(columns, others))
 
     def refuse_the_group(self, model: Any) -> None:
         """The group may be among the columns only if the model ignores it, as a pipeline that drops it does."""
         for at in self._copies if self.are_readable else ():
-            if not np.allclose(self._shuffled(model, at), self._shuffled(model, None), rtol=0, atol=1e-9):
+            if not np.allclose(self._shuffled(model, [at]), self._shuffled(model, []), rtol=0, atol=1e-9):
                 raise _sees_group(self._columns[at].column)
 
     def leanings(self, models: tuple[Any, Any], part: Part, seed: int) -> tuple[Leaning, ...]:
@@ -58,27 +58,51 @@ class Columns:
         order = np.random.default_rng(seed).permutation(np.flatnonzero(np.bincount(self._group)[self._group] >= 2))
         order = order[np.argsort(self._group[order], kind="stable")]
         codes = np.searchsorted(np.unique(self._group[order]), self._group).clip(max=len(set(self._group[order])) - 1)
-        alone = HeldOutModels(self._columns, codes, order[::2], order[1::2], alpha=0.05, seed=seed).alone
+        runs = _one_hot_runs(self._columns)
+        columns = [_as_one([self._columns[at] for at in run]) for run in runs]
+        alone = HeldOutModels(columns, codes, order[::2], order[1::2], alpha=0.05, seed=seed).alone
         areas = {
             at: one.by_group[one.most_revealed].value or 0 for at, one in enumerate(alone) if one.level == "strong"
         }
 
-        def gain(at: int | None) -> float:
-            before, after = (part.ratio(self._shuffled(model, at)) for model in models)
+        def gain(shuffled: Sequence[int]) -> float:
+            before, after = (part.ratio(self._shuffled(model, shuffled)) for model in models)
             return after - before
 
         strongest = sorted(areas, key=lambda at: -areas[at])[:_MOST_SHUFFLED]
-        whole = gain(None) if strongest else 0
-        found = (Leaning(self._columns[at].column, areas[at], min(1.0, 1 - gain(at) / whole)) for at in strongest)
+        whole = gain([]) if strongest else 0
+        found = (Leaning(columns[at].column, areas[at], min(1.0, 1 - gain(runs[at]) / whole)) for at in strongest)
         return tuple(one for one in found if one.part >= _LEANS)
 
 
 def _column(name: str, values: NDArray[Any]) -> Category | Numeric:
-    if values.dtype.kind in "biuf":
+    if values.dtype.kind in "biuf" or all(isinstance(value, bool) for value in values):
         return Numeric(name, values.astype(float))
     codes: dict[str, int] = {}
     coded = np.array([codes.setdefault(str(value), len(codes)) for value in values.tolist()])
     return Category(Key(name, tuple(codes)), coded)
+
+
+def _one_hot_runs(columns: Sequence[Category | Numeric]) -> list[list[int]]:
+    """Neighbouring columns of 0 and 1 that are never 1 together, as an encoder writes them. Any other stands alone."""
+    runs: list[list[int]] = []
+    taken = None
+    for at, column in enumerate(columns):
+        on = column.values == 1 if isinstance(column, Numeric) and np.isin(column.values, (0, 1)).all() else None
+        if on is not None and taken is not None and not (taken & on).any():
+            runs[-1].append(at)
+            taken = taken | on
+        else:
+            runs.append([at])
+            taken = on
+    return runs
+
+
+def _as_one(run: Sequence[Category | Numeric]) -> Category | Numeric:
+    if len(run) == 1:
+        return run[0]
+    which = np.column_stack([as_numbers(column) for column in run]) @ np.arange(1, len(run) + 1)
+    return _column(f"{run[0].column} … {run[-1].column}", which.astype(str))
 
 
 def _is_the_group(column: Category | Numeric, group: Integers) -> bool:

@@ -92,6 +92,11 @@ class Alternatives(Result):
     def confirmed(self) -> Confirmation | None:
         return self.finalists[-1] if self.outcome == "confirmed" else None
 
+    @property
+    def weights(self) -> Mapping[str, tuple[float, float]]:
+        """Those that trained ``model``: by group, for a person whose outcome does not earn approval, and whose does."""
+        return (self.confirmed.candidate if self.confirmed else self.tried[0]).weights
+
     def predict_proba(self, X: Any) -> Any:
         """The model's probabilities. They rank people, but the weights bend them, so they are not calibrated."""
         return self.model.predict_proba(X)

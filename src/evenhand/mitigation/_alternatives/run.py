@@ -9,10 +9,12 @@ import numpy as np
 
 from evenhand.errors import InputError
 from evenhand.explaining import People, Source, as_numbers, feature_columns, identifier_columns
+from evenhand.files import PathLike
 from evenhand.i18n import Message, msg
 from evenhand.mitigation._alternatives.options import ALTERNATIVES, SEARCH
 from evenhand.mitigation._alternatives.result import Alternatives
 from evenhand.mitigation._alternatives.search import Aim, search
+from evenhand.mitigation._alternatives.weighted import check_copy, write_copy
 from evenhand.mitigation._goal import Floats, Integers
 from evenhand.mitigation._labels import Labelled, check_aligned, group_name, labelled
 from evenhand.mitigation._learning.scoring import boosted_trees
@@ -106,6 +108,7 @@ def alternatives(
 def table_alternatives(
     data: Any = None,
     *,
+    out: PathLike | None = None,
     approve_share: float | None = None,
     budget: float = 0.01,
     tries: int = 6,
@@ -149,7 +152,7 @@ def table_alternatives(
     Returns
     -------
     Alternatives
-        Its ``model`` takes our coding of the columns, so train your own with the weights in ``tried``.
+        Its ``model`` takes our coding of the columns, so train your own with its ``weights``, or those in ``out``.
 
     Examples
     --------
@@ -170,6 +173,8 @@ def table_alternatives(
             column=spec.outcome.column,
         )
         raise InputError(message, "outcome")
+    if out is not None:
+        check_copy(data, spec, out)
     people = People.read(data, spec, sample=sample, seed=seed, features=several(features) or "all", texts=several(id))
     people.read_dates_as_years()
     if id is not None:
@@ -222,6 +227,11 @@ def table_alternatives(
             columns=names,
         )
         raise InputError(message, "ignore")
+    if out is not None:
+        write_copy(data, spec, out, found.weights)
+        note = msg("Pass the column “training_weight” to your model as its sample weight, and never as a feature.")
+        note = note if found.confirmed else msg("With nothing confirmed, every training weight is 1.")
+        found = replace(found, source=replace(found.source, notes=(*found.source.notes, note)))
     return found
 
 

@@ -34,8 +34,7 @@ def report(result: Alternatives, t: Translator) -> doc.Document:
     ]
     if result.confirmed:
         how = t("Train the same model with these weights on its rows. The group is needed only to set them.")
-        weights = result.confirmed.candidate.weights
-        rows = [[name, *(t.number(weight, 3) for weight in weights[name])] for name in result.groups]
+        rows = [[name, *(t.number(weight, 3) for weight in result.weights[name])] for name in result.groups]
         table = doc.Table(
             [t("Group"), t("Outcome that does not earn approval"), t("Outcome that earns approval")], rows
         )
