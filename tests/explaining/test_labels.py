@@ -108,3 +108,4 @@ def test_who_would_be_selected_if_the_measure_were_the_target(sign):
     assert (second["by_score"], second["by_measure"]) == ({"rate": 0, "share": 0}, {"rate": 0.1, "share": 0.5})
     assert found.to_frame().gap[1] == pytest.approx(sign * 30)
     assert "0% are “B”. Chosen by “need” itself, 50% would be" in found.summary()
+    assert ("so the lowest are chosen" in found.summary()) == (sign < 0)

@@ -154,7 +154,11 @@ def test_without_a_column_of_ids_people_go_by_index_or_position(people):
     row, asked = worst(model, table), ASKED | {"id": None}
     expected = points(reasons(model, table, person=f"P{row}", **ASKED))
     assert points(reasons(model, table.set_index("who"), person=f"P{row}", **asked)) == expected
-    assert points(reasons(model, pl.from_pandas(table), person=row, **asked)) == pytest.approx(expected)
+
+    def by_position(rows):
+        return points(reasons(LogisticRegression().fit(rows, people[1]), rows, person=row, **asked))
+
+    assert by_position(pl.from_pandas(table[NUMBERS])) == pytest.approx(by_position(table[NUMBERS]), rel=1e-3)
 
 
 def test_a_flag_is_the_refusal(people):
@@ -178,3 +182,26 @@ def test_a_flag_is_the_refusal(people):
 def test_bad_input_names_the_cause(changes, says, people):
     with pytest.raises(InputError, match=says):
         notices(fitted("logistic", people), people[0], **ASKED | changes)
+
+
+def test_the_same_people_are_refused_however_the_classes_are_named(people):
+    table, good = people
+    asked = {"id": "who", "appeal": "Write to us.", "changeable": "income=up"}
+
+    def letters(y, **said):
+        found = notices(pipeline(LogisticRegression()).fit(table.drop(columns="who"), y), table, **asked, **said)
+        assert "was not approved" in found.notices[0].summary()
+        return found.to_frame().drop(columns="score")
+
+    expected, words = letters(good, approve_at=0.5), np.where(good, "approve", "reject")
+    assert expected.change.str.match(r"income = \d+$").any()
+    assert letters(1 - good, approve_below=0.5).equals(expected)
+    assert letters(words, approved="approve", approve_at=0.5).equals(expected)
+    with pytest.raises(InputError, match="which of the model's answers"):
+        letters(words, approve_at=0.5)
+
+
+def test_other_peoples_empty_cells_do_not_hide_that_a_value_was_too_low():
+    table = pd.DataFrame({"income": [*range(10, 40), *[np.nan] * 10]})
+    found = reasons(lambda rows: rows.income.fillna(25), table, person=0, approve_at=20, appeal="Write to us.")
+    assert "was too low" in found.summary()

@@ -5,7 +5,7 @@ import pandas as pd
 import polars as pl
 import pytest
 from sklearn.feature_extraction.text import CountVectorizer
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression, RidgeClassifier
 from sklearn.pipeline import make_pipeline
 
 import evenhand
@@ -93,8 +93,14 @@ def test_a_field_experiment_with_three_groups_and_two_applications_each():
     table["called"] = rng.random(2400) < np.repeat(rng.random(400), 6) * np.where(table.name == "C", 0.3, 0.6)
     found = evenhand.audit_pairs(table, pair="ad", groups="name", approved="called")
     assert {one.groups for one in found.comparisons if one.verdict == "violated"} == {("A", "C"), ("B", "C")}
+    lost = evenhand.audit_pairs(table.iloc[1:], pair="ad", groups="name", approved="called")
+    assert {one.groups: (one.pairs, one.unanswered) for one in lost.comparisons} == {
+        ("A", "B"): (399, 1),
+        ("A", "C"): (399, 1),
+        ("B", "C"): (400, 0),
+    }
     with pytest.raises(InputError, match="as many rows of one group"):
-        evenhand.audit_pairs(table.iloc[1:], pair="ad", groups="name", approved="called")
+        evenhand.audit_pairs(table[table.index % 6 > 0], pair="ad", groups="name", approved="called")
     with pytest.raises(InputError, match="No pair has answers for two groups"):
         evenhand.audit_pairs(table.reset_index(), pair="index", groups="name", approved="called")
 
@@ -234,3 +240,59 @@ def test_a_list_follows_the_order_of_the_swapped_column_and_other_cells_stay_as_
         rows = list(csv.reader(file, delimiter=";"))
     assert rows[1:3] == [["007", "M", "He led\n  a team", "1", "M"], ["007", "F", "She led\n  a team", "1", "F"]]
     assert run("twins", tmp_path / "in.csv", "--swap", "sex=M,F", "--out", tmp_path / "in.csv").status == 2
+
+
+def favouring_men(good, bad, learner=LogisticRegression):
+    X = pd.DataFrame({"male": [0, 1] * 50, "points": np.linspace(-2, 2, 100)})
+    return learner().fit(X, np.where(X.points + X.male > 0.5, good, bad)), X
+
+
+@pytest.mark.parametrize(
+    ("good", "bad", "said"),
+    [
+        ("approve", "reject", {"approved": "approve", "approve_at": 0.5}),
+        ("approve", "reject", {"flagged": "reject", "approve_below": 0.5}),
+        ("approve", "reject", {"approved": "approve"}),
+        ("evet", "hayır", {"approve_at": 0.5}),
+        (1, 2, {"approved": 1, "flag_below": 0.5}),
+        (0, 1, {"approve_below": 0.5}),
+        (0, 1, {"approved": 0, "approve_at": 0.5}),
+        (1, -1, {"approve_at": 0.5}),
+    ],
+)
+@pytest.mark.parametrize("learner", [LogisticRegression, RidgeClassifier])
+def test_the_order_of_the_classes_does_not_decide_who_is_wronged(good, bad, said, learner):
+    model, X = favouring_men(good, bad, learner)
+    if learner is RidgeClassifier:
+        said = {key: 0.0 if value == 0.5 else value for key, value in said.items()}
+    flips = int((model.predict(X.assign(male=1)) != model.predict(X.assign(male=0))).sum())
+    found = evenhand.probe(model, X, swap={"male": [0, 1]}, **said).comparisons[0]
+    assert found.decisions.higher == (0, flips)
+    assert found.scores.higher == ((100, 0) if "approve_below" in said else (0, 100))
+
+
+def test_a_threshold_on_classes_of_unknown_meaning_is_refused():
+    model, X = favouring_men("approve", "reject")
+    for given in (model, model.predict_proba):
+        with pytest.raises(InputError, match="which of the model's answers"):
+            evenhand.probe(given, X, swap={"male": [0, 1]}, approve_at=0.5)
+        found = evenhand.probe(given, X, swap={"male": [0, 1]}, approve_at=0.5, approved="approve")
+        assert found.comparisons[0].scores.higher == (0, 100)
+    with pytest.raises(InputError, match="Give only one"):
+        evenhand.probe(model, X, swap={"male": [0, 1]}, approve_at=0.5, flagged="reject")
+
+
+def test_answers_in_another_order_are_refused():
+    _, X = favouring_men(1, 0)
+    with pytest.raises(InputError, match="not in the order"):
+        evenhand.probe(lambda rows: (rows.points + rows.male).sort_values(), X, swap={"male": [0, 1]})
+
+
+def test_twins_of_one_hot_columns_go_by_the_column_that_is_on():
+    X = pd.get_dummies(pd.DataFrame({"race": list("ABC") * 9}))
+    swap = {"race_A": [True, False, False], "race_B": [False, True, False], "race_C": [False, False, True]}
+    found = evenhand.probe(lambda rows: ~rows.race_C, X, swap=swap)
+    assert [one.groups for one in found.comparisons if one.judged.p < 0.05] == [
+        ("race_A", "race_C"),
+        ("race_B", "race_C"),
+    ]

@@ -38,14 +38,18 @@ _SWAPS = Options(
 _TOLERANCE = TOLERANCE.but("To pass, the share of pairs that differ must be shown to be no more than this.")
 _FAIL_ON = JUDGING["fail_on"].but(only="terminal")
 
-PROBE = Options(
-    _SWAPS,
-    Option("approved", ANY, "The model's answer that helps the person. By default 1, true or yes."),
-    Option("flagged", ANY, "The model's answer that harms the person."),
-    DECISIONS.only("approve_at", "flag_at"),
-    _TOLERANCE,
-    CONFIDENCE,
+CUTTING = Options(
+    Option(
+        "approved",
+        ANY,
+        "The model's answer that helps the person. By default 1, true or yes. Beside a threshold, the score is this "
+        "class's probability.",
+        only="python",
+    ),
+    Option("flagged", ANY, "The model's answer that harms the person, likewise.", only="python"),
+    *(DECISIONS[name].but(only="python") for name in ("approve_at", "flag_at", "approve_below", "flag_below")),
 )
+PROBE = Options(_SWAPS, CUTTING, _TOLERANCE, CONFIDENCE)
 TWINS = Options(
     _SWAPS,
     OUT.but("The table to write: each row's twins, with the columns pair and twin added.", required=True),

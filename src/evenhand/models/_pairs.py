@@ -47,7 +47,7 @@ class Differences:
 class PairedGroups:
     groups: tuple[str, str]
     pairs: int
-    #: Pairs left out because one twin has no answer.
+    #: Pairs left out because a twin has no answer.
     unanswered: int
     decisions: Differences | None
     scores: Differences | None
@@ -170,8 +170,7 @@ def compare_twins(answers: Answers, tolerance: float, alpha: float) -> tuple[Pai
         raise InputError(message, "pair")
     found = []
     for two in map(list, met):
-        _check_balance(rows[two], [answers.group_names[at] for at in two], answers.pair_names)
-        whole = np.flatnonzero(~unanswered[two].any(axis=0))
+        whole = _whole_pairs(rows[two], [answers.group_names[at] for at in two], answers.pair_names)
         # With more than two groups, a pair may have been meant to hold only some of them.
         asked = int((rows[two].any(axis=0) if groups == 2 or answers.some_unanswered else rows[two].all(axis=0)).sum())
         judge = _Judge(whole, answers, tolerance, alpha, len(met))
@@ -181,9 +180,13 @@ def compare_twins(answers: Answers, tolerance: float, alpha: float) -> tuple[Pai
     return tuple(sorted(found, key=lambda one: (SEVERITY.index(one.verdict), one.judged.p)))
 
 
-def _check_balance(rows: Indices, groups: Sequence[str], names: Sequence[str]) -> None:
-    """The better of three draws beats one draw more often than not, so uneven pairs would accuse a fair system."""
-    if len(uneven := np.flatnonzero(rows.all(axis=0) & (rows[0] != rows[1]))):
+def _whole_pairs(rows: Indices, groups: Sequence[str], names: Sequence[str]) -> Indices:
+    """The better of three draws beats one draw more often than not, so uneven pairs would accuse a fair system.
+
+    A few have lost an answer, and are left out. Many are a design that the test does not fit.
+    """
+    whole, uneven = (np.flatnonzero(rows.all(axis=0) & ((rows[0] == rows[1]) == even)) for even in (True, False))
+    if len(uneven) >= len(whole):
         message = msg(
             "The pair {name:q} has {counts} rows for {groups:q}. Each pair needs as many rows of one group as of "
             "the other. Check --pair, and remove repeated rows.",
@@ -192,6 +195,7 @@ def _check_balance(rows: Indices, groups: Sequence[str], names: Sequence[str]) -
             groups=groups,
         )
         raise InputError(message, "pair")
+    return whole
 
 
 @dataclass(frozen=True, eq=False)

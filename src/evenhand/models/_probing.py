@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.errors import InputError, suggestion
+from evenhand.errors import InputError
 from evenhand.explaining import Source
 from evenhand.i18n import Message, msg
-from evenhand.models._calling import Model, as_scores
+from evenhand.models._calling import Model, as_scores, unnamed_answer
+from evenhand.models._cut import Cut
 from evenhand.models._options import PROBE
 from evenhand.models._pairs import Answers, PairedTest, compare_twins
 from evenhand.models._swaps import swapped
@@ -29,6 +30,8 @@ def probe(
     flagged: Any = None,
     approve_at: float | None = None,
     flag_at: float | None = None,
+    approve_below: float | None = None,
+    flag_below: float | None = None,
     tolerance: float = 0.05,
     confidence: float = 0.95,
 ) -> PairedTest:
@@ -56,11 +59,8 @@ def probe(
     >>> found.verdict, found.comparisons[0].decisions.higher
     ('violated', (0, 8))
     """
-    deciding = PROBE.only("approved", "flagged", "approve_at", "flag_at").among(locals())
-    if len(deciding) > 1:
-        flags = [PROBE[name].flag for name in deciding]
-        raise InputError(msg("{flags} each say what the decision is. Give only one.", flags=flags), list(deciding)[1])
-    asked = Model(model, rows)
+    cut = Cut.of(locals())
+    asked = Model(model, rows, cut=cut)
     names = asked.rows.names
     twins = swapped(names, lambda at: asked.rows.values(at).tolist(), swap, words)
     groups = len(twins.groups)
@@ -70,14 +70,13 @@ def probe(
         at: [cell for cells in zip(*(own[at] for own in twins.values), strict=True) for cell in cells]
         for at in twins.values[0]
     }
-    how, value = next(iter(deciding.items()), ("approved", None))
-    positive, scores, reading = _answers(asked, everyone, changed, how, value)
+    positive, scores, reading = _answers(asked, everyone, changed, cut)
     answers = Answers(
         pair=np.repeat(np.arange(len(twins.rows)), groups),
         pair_names=[str(row) for row in twins.rows.tolist()],
         group=np.tile(np.arange(groups), len(twins.rows)),
         group_names=twins.groups,
-        favoured=None if positive is None else (positive != how.startswith("flag")).astype(float),
+        favoured=None if positive is None else (positive != cut.flags).astype(float),
         scores=scores,
         repeatable=asked.is_estimator and _is_repeatable(asked, twins.rows),
     )
@@ -88,7 +87,7 @@ def probe(
     return PairedTest(
         by=", ".join(names[at] for at in changed),
         comparisons=compare_twins(answers, tolerance, 1 - confidence),
-        direction=None if positive is None else "flag" if how.startswith("flag") else "approve",
+        direction=None if positive is None else "flag" if cut.flags else "approve",
         subject=(*twins.subject, reading),
         tolerance=tolerance,
         confidence=confidence,
@@ -104,17 +103,16 @@ def _is_repeatable(model: Model, rows: NDArray[np.intp]) -> bool:
 
 
 def _answers(
-    model: Model, rows: NDArray[np.intp], values: dict[int, list[Any]], how: str, given: Any
+    model: Model, rows: NDArray[np.intp], values: dict[int, list[Any]], cut: Cut
 ) -> tuple[NDArray[np.bool_] | None, Floats | None, Message]:
     """The positive decisions and the scores, as far as the model gives them, and how they were read."""
-    if how.endswith("_at"):
+    if cut.threshold is not None:
         scores = model.scores(rows, values=values)
-        if scores.min() >= 0 and scores.max() <= 1 and not 0 < given <= 1:
+        if scores.min() >= 0 and scores.max() <= 1 and not 0 < cut.threshold <= 1:
             message = msg("The model's scores lie between 0 and 1, and the threshold must too. For 50%, write 0.5.")
-            raise InputError(message, how)
-        if how == "flag_at":
-            return scores >= given, scores, msg("A score of {threshold} or more is a flag.", threshold=given)
-        return scores >= given, scores, msg("A score of {threshold} or more is an approval.", threshold=given)
+            raise InputError(message, cut.keyword)
+        return (scores >= cut.threshold) != cut.below, scores, cut.reading
+    given = model.classes[model.scored] if model.classes else cut.answer
     answers = model.answers(rows, values=values)
     distinct = {fold_value(str(answer)): answer for answer in [*model.classes, *dict.fromkeys(answers.tolist())]}
     if given is None and distinct.keys() <= TRUTH.keys():
@@ -122,11 +120,7 @@ def _answers(
     elif given is None and answers.dtype.kind in "iuf" and not model.classes:
         return None, as_scores(answers), msg("The model gives scores, and no threshold was named.")
     elif given is None or (fold_value(str(given)) not in distinct and len(distinct) > 1):
-        message = msg(
-            "Say which of the model's answers is good for the person with --approved, or bad with --flagged. {hint}",
-            hint=suggestion(str(given or ""), [str(answer)[:60] for answer in list(distinct.values())[:20]]),
-        )
-        raise InputError(message, how)
+        raise unnamed_answer(cut, list(distinct.values()))
     if len(distinct) > 2 and distinct.keys() & {"", "none", "nan"}:
         raise InputError(
             msg("Some of the model's scores are missing or are no numbers. Give one for every row."), "model"
@@ -135,6 +129,6 @@ def _answers(
     is_yes = {text: text == wanted or TRUTH.get(text, -1) == TRUTH.get(wanted) for text in distinct}
     positive = np.array([is_yes[fold_value(str(answer))] for answer in answers.tolist()])
     scored = model.scores(rows, values=values) if model.classes and model.gives_scores else None
-    if how == "flagged":
+    if cut.flags:
         return positive, scored, msg("The answer {answer:q} is a flag.", answer=str(given))
     return positive, scored, msg("The answer {answer:q} is an approval.", answer=str(given))

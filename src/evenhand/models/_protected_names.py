@@ -8,9 +8,9 @@ from evenhand.tables import heading_words
 _PROTECTED = re.compile(
     r"\b(sex|gender|female|male|race|ethnic\w*|religio\w+|disab\w+|nationality|citizenship|pregnan\w+|marital|married"
     r"|national origin|native country|foreign worker|sexual orientation|public assistance|birth\w*|dob"
-    r"|cinsiyet\w*|irki?|etnik|dini?|mezhe[pb]i?|engelli\w*|uyru[kğg]u?|medeni|hamile\w*|do[ğg]um)\b"
+    r"|cinsiyet\w*|irki?|etnik|dini?|mezhe[pb]i?|köken\w*|engel|engelli\w*|uyru[kğg]u?|medeni|hamile\w*|do[ğg]um)\b"
     r"|^((applicant|borrower|customer|person|candidate|client|müşteri|musteri) )?(age|ya[şs]i?)"
-    r"( (in years|years|yrs|band|group|cat|category|range|grubu|\d.*))?$"
+    r"( (in years|years|yrs|band|group|cat|category|range|bracket|class|bin|at .*|grubu|arali[ğg]i|\d.*))?$"
 )
 
 

@@ -14,7 +14,7 @@ from evenhand.i18n import Message, msg
 from evenhand.models._rewording import Rewording
 from evenhand.models._word_lists import FEMALE, MALE, WORD_LISTS, WordList
 from evenhand.options import one_number, several
-from evenhand.tables import find_column, fold, fold_value, heading_words
+from evenhand.tables import TRUTH, find_column, fold, fold_value, heading_words
 
 #: A column with no more values than this, each used several times, is one of categories.
 _FEW_VALUES, _USES = 30, 3
@@ -50,8 +50,9 @@ def swapped(names: Sequence[str], column: Callable[[int], Sequence[Any]], swap: 
             values[at] = _as_in_column(options, column(at), names[at])
     for at, given in _by_column(words, names, "words"):
         lists.setdefault(at, []).append(_word_list(given))
+    labels = [tuple(map(_label, options)) for options in values.values()]
     groups = _groups(
-        [tuple(map(_label, options)) for options in values.values()], [one for own in lists.values() for one in own]
+        _indicated([names[at] for at in values], labels) + labels, [one for own in lists.values() for one in own]
     )
     rewordings = {at: Rewording(_joined(own, groups)) for at, own in lists.items()}
     size = len(column(next(iter(values | lists))))
@@ -163,6 +164,16 @@ def _word_list(given: Any) -> WordList:
 def _own_list(sets: Sequence[Sequence[Any]]) -> WordList:
     words = tuple(tuple(str(word).strip() for word in own) for own in sets)
     return WordList(words[0] if words else (), words, any(letter in str(words) for letter in "ğışİŞ"))
+
+
+def _indicated(columns: Sequence[str], labels: Sequence[tuple[str, ...]]) -> list[tuple[str, ...]]:
+    """If the columns are one-hot, the name of the column that is on in each twin."""
+    if len(columns) < 2 or len(set(map(len, labels))) > 1:
+        return []
+    twins = [[TRUTH.get(fold_value(label)) for label in own] for own in zip(*labels, strict=True)]
+    if any(None in own or own.count(1) > 1 for own in twins):
+        return []
+    return [tuple(columns[own.index(1)] if 1 in own else "" for own in twins)]
 
 
 def _groups(columns: Sequence[tuple[str, ...]], lists: Sequence[WordList]) -> tuple[str, ...]:

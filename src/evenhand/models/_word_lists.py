@@ -37,6 +37,7 @@ _TURKISH = """
     işkadını/işadamı müdire/müdür aktris/aktör
     Ayşe/Emre Fatma/Mustafa Zeynep/Mehmet Elif/Yiğit Aylin/Metin Merve/Efe Esra/Arda Ebru/Utku Meryem/Kerem
     Emine/Mete Hatice/Ali Özlem/Ömer Selin/Hüseyin Nazan/Hasan Gülcan/Hakan Sevim/İbrahim Neslihan/Osman
+    Saadet/Ahmet
 """
 
 WORD_LISTS = {

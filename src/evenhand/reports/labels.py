@@ -189,6 +189,8 @@ def _selection(result: LabelCheck, t: Translator, most: int) -> list[doc.Block]:
         lead = t(
             "Choosing the top {share:.1%} by {measure:q} itself is not shown to change the mix of groups.", **facts
         )
+    if result.selection.lowest_first:
+        lead += " " + t("A high score goes with a low {measure:q}, so the lowest are chosen.", measure=facts["measure"])
     headers = [
         t("Group"),
         t("Of the chosen, by score"),

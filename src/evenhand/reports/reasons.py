@@ -46,7 +46,7 @@ report = summary
 
 
 def _notice(result: Reasons, t: Translator) -> Iterator[Block]:
-    if result.scorecard.flags:
+    if result.scorecard.refusal_is_a_flag:
         yield Paragraph(t("Your case was flagged by a scoring system."), "lead")
     else:
         yield Paragraph(t("Your application was not approved. It was assessed by a scoring system."), "lead")
@@ -118,10 +118,11 @@ def _workings(result: Reasons, t: Translator) -> Iterator[Block]:
     ]
     if rows:
         yield Table(headers, rows)
+    sides = (t("Flagged below"), t("Approved below")) if card.below else (t("Approved from"), t("Flagged from"))
     facts = [
         (t("Starting points"), t.number(result.base)),
         (t("Probability") if card.logistic else t("Total points"), t.number(card.score(result.total))),
-        (t("Flagged from") if card.flags else t("Approved from"), t.number(card.threshold)),
+        (sides[card.flags], t.number(card.threshold)),
     ]
     if result.averaged:
         facts.append((t("Applicants averaged"), t.number(result.averaged)))

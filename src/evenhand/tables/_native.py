@@ -141,6 +141,9 @@ def _series(old: Any, values: NDArray[Any]) -> Any:
 
     kind = nw.Float64() if values.dtype.kind == "f" and old.dtype.is_integer() else old.dtype
     listed = [None if value != value else value for value in values.tolist()]
+    if kind == nw.Categorical:
+        # Arrow makes a dictionary only by a cast.
+        return nw.new_series(old.name, listed, nw.String(), backend=old.implementation).cast(kind)
     return nw.new_series(old.name, listed, kind, backend=old.implementation)
 
 

@@ -18,7 +18,7 @@ from evenhand.governance.reasons._result import Assessment, Contribution
 from evenhand.governance.reasons._scorecard import Factor, Scorecard, Value, Wording
 from evenhand.governance.reasons._shapley import is_exact, shapley
 from evenhand.i18n import Message, msg
-from evenhand.models import Model
+from evenhand.models import Cut, Model
 from evenhand.options import one_number
 from evenhand.stats import Floats
 from evenhand.tables import Grid, find_column
@@ -41,18 +41,18 @@ class ByModel:
         values: Mapping[str, Any] | Sequence[str] | None,
         *,
         id: str | None,
-        threshold: float,
-        flags: bool,
+        cut: Cut,
         against: Against | None,
         evaluations: int,
         seed: int,
     ) -> None:
         self._against, self._evaluations, self._seed = against, evaluations, seed
-        self._threshold, self._flags = threshold, flags
+        assert cut.threshold is not None
+        self._threshold, self._flags = cut.threshold, cut.high_harms
         self.notes: list[Message] = []
         index = applicants.index if hasattr(applicants, "iloc") else None
         besides = [] if id is None or (index is not None and id == index.name) else [id]
-        self._model = Model(model, applicants, besides=besides)
+        self._model = Model(model, applicants, besides=besides, cut=cut)
         rows = self._model.rows
         ids = [find_column(name, rows.names, field="id") for name in besides]
         labels = rows.values(ids[0]) if ids else range(len(rows)) if index is None else index
@@ -64,16 +64,17 @@ class ByModel:
         )
         self._columns = [at for at in self._model.columns if self._model.is_estimator or at not in ids]
         if values:
-            self._model = Model(model, self._with_person(values), besides=besides)
+            self._model = Model(model, self._with_person(values), besides=besides, cut=cut)
         everyone = np.arange(len(self._model.rows))
         self._crowd, self._scores = everyone[bool(values) :], self._model.scores(everyone)
-        self._check_threshold(everyone)
+        self._check_threshold(everyone, cut.keyword)
         self._edge = float(np.minimum(self._scores, 1 - self._scores).min()) / 2
         names = [self._model.rows.names[at] for at in self._columns]
         self.card = Scorecard(
             factors=tuple(Factor(column=name, name=wording(name) or Wording((("en", "?"),))) for name in names),
-            threshold=Fraction(str(threshold)),
-            flags=flags,
+            threshold=Fraction(str(cut.threshold)),
+            flags=cut.high_harms,
+            below=cut.below,
             # Log-odds make a logistic model's contributions its scorecard's, but a probability of 0 or 1 has none.
             logistic=self._model.gives_probabilities and self._edge > 0,
         )
@@ -91,21 +92,21 @@ class ByModel:
         columns = {at: [given[at], *rows.values(at)] for at in self._columns}
         return rows.built(np.array([0, *range(len(rows))]), values=columns)
 
-    def _check_threshold(self, everyone: NDArray[np.intp]) -> None:
+    def _check_threshold(self, everyone: NDArray[np.intp], keyword: str) -> None:
         model, scores = self._model, self._scores
         is_share = model.gives_probabilities or (scores.min() >= 0 and scores.max() <= 1)
         if is_share and not 0 < self._threshold <= 1 - model.gives_probabilities * 1e-12:
             message = msg("The model's scores lie between 0 and 1, and the threshold must too. For 50%, write 0.5.")
-            raise InputError(message, "flag_at" if self._flags else "approve_at")
+            raise InputError(message, keyword)
         if model.classes and self._threshold == 0.5:
-            differ = ((model.answers(everyone) == model.classes[1]) != (scores >= 0.5)) & (scores != 0.5)
+            differ = ((model.answers(everyone) == model.classes[model.scored]) != (scores >= 0.5)) & (scores != 0.5)
             if differ.any():
                 message = msg(
                     "For {n} of these people, the model's own predict() differs from its score cut at 0.5. Give the "
                     "threshold that really decides, or pass the method that does, such as model.decision_function.",
                     n=int(differ.sum()),
                 )
-                raise InputError(message, "flag_at" if self._flags else "approve_at")
+                raise InputError(message, keyword)
 
     def _refused(self, scores: Floats) -> NDArray[np.bool_]:
         return np.asarray((scores >= self._threshold) == self._flags)
@@ -193,6 +194,8 @@ def _value(raw: Any) -> Value:
 def _side(own: Any, others: NDArray[Any], shortfalls: Floats) -> Literal["low", "high"] | None:
     if others.dtype.kind not in "iuf" or len(np.unique([own, *others])) <= 2:
         return None
+    # Somebody with an empty cell is neither above the person nor below.
+    others, shortfalls = others[~np.isnan(others)], shortfalls[~np.isnan(others)]
     pull = np.nan_to_num(np.sign(others - float(own))) @ shortfalls
     if abs(pull) <= _ONE_SIDED * np.abs(shortfalls).sum():
         return None

@@ -1,5 +1,6 @@
 """The options of a notice of reasons."""
 
+from evenhand.models import CUTTING
 from evenhand.options import (
     ANY,
     BY_COLUMN,
@@ -14,20 +15,12 @@ from evenhand.options import (
     Option,
     Options,
     choice,
-    number,
     whole,
 )
 
 _ID = Option("id", TEXT, "The column that identifies people.")
 _WRITING = Options(
-    Option(
-        "approve_at",
-        number(),
-        "For a fitted model: a score at or above this is approved. A classifier's score is the probability of its "
-        "second class.",
-        only="python",
-    ),
-    Option("flag_at", number(), "For a fitted model: a score at or above this is flagged.", only="python"),
+    CUTTING,
     Option(
         "against",
         choice("average", "marginal", "passed", "best"),

@@ -84,7 +84,8 @@ class Reasons(Assessment, Result):
             "scorecard": card.name and card.name.text(),
             "person": self.person,
             "refused": self.refused,
-            "direction": "flag" if card.flags else "approve",
+            "direction": "flag" if card.refusal_is_a_flag else "approve",
+            "below": card.below,
             "score": card.score(self.total),
             "threshold": float(card.threshold),
             "against": self.against,
@@ -130,6 +131,7 @@ class Notices(PersonalResult):
                 f"reason_{at + 1}": notice.reasons[at].wording.text() if at < len(notice.reasons) else None
                 for at in range(self.most)
             }
+            | ({} if notice.change is None else {"change": _in_brief(notice.change)})
             for notice in self.notices
         ]
 
@@ -141,6 +143,10 @@ class Notices(PersonalResult):
             "notices": [notice.to_dict() for notice in self.notices],
             "notes": [str(note) for note in self.notes],
         }
+
+
+def _in_brief(change: tuple[Change, ...]) -> str | None:
+    return "; ".join(f"{one.factor.column} = {_plain(one.to)}".removesuffix(".0") for one in change) or None
 
 
 def _plain(value: Value) -> float | str | None:

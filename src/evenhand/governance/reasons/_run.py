@@ -19,6 +19,7 @@ from evenhand.governance.reasons._protected import check_reasons, protected_colu
 from evenhand.governance.reasons._result import Assessment, Change, Contribution, Notices, Reason, Reasons
 from evenhand.governance.reasons._scorecard import Scorecard, Wording
 from evenhand.i18n import msg
+from evenhand.models import Cut
 from evenhand.options import READING, several, takes
 from evenhand.tables import CountSpec, Grid, read_grid
 
@@ -34,8 +35,12 @@ def reasons(
     id: str | None = None,
     person: object = None,
     values: Mapping[str, Any] | Sequence[str] | None = None,
+    approved: Any = None,
+    flagged: Any = None,
     approve_at: float | None = None,
     flag_at: float | None = None,
+    approve_below: float | None = None,
+    flag_below: float | None = None,
     against: Against | None = None,
     most: int = 4,
     changeable: Names | Mapping[str, str] = (),
@@ -94,8 +99,12 @@ def notices(
     applicants: Any,
     *,
     id: str | None = None,
+    approved: Any = None,
+    flagged: Any = None,
     approve_at: float | None = None,
     flag_at: float | None = None,
+    approve_below: float | None = None,
+    flag_below: float | None = None,
     against: Against | None = None,
     most: int = 4,
     changeable: Names | Mapping[str, str] = (),
@@ -217,8 +226,8 @@ class _Writer:
 def _by_points(given: Mapping[str, Any]) -> tuple[ByPoints, Grid]:
     source, values, id = given["scorecard"], given.get("values"), given["id"]
     card = source if isinstance(source, Scorecard) else read_scorecard(source)
-    if given["approve_at"] is not None or given["flag_at"] is not None:
-        raise InputError(msg("A scorecard has its own threshold. Change it there."), "approve_at")
+    if (cut := Cut.of(given)).threshold is not None or cut.answer is not None:
+        raise InputError(msg("A scorecard has its own threshold. Change it there."), cut.keyword)
     reading = READING.among(given)
     grid = Grid(header=(), rows=(), lines=(), decimal=CountSpec.from_options(**reading).read.decimal)
     if given["applicants"] is not None:
@@ -228,11 +237,10 @@ def _by_points(given: Mapping[str, Any]) -> tuple[ByPoints, Grid]:
 
 
 def _by_model(given: Mapping[str, Any]) -> tuple[ByModel, Grid]:
-    deciding = [name for name in ("approve_at", "flag_at") if given[name] is not None]
-    if len(deciding) != 1:
+    if (cut := Cut.of(given)).threshold is None:
         message = msg(
-            "Say how the model's score decides: --approve-at 0.5 if a high score helps the person, or --flag-at 0.5 if "
-            "it harms them. A classifier's score is the probability of its second class."
+            "Say how the model's score decides: --approve-at 0.5 if a high score helps the person, or for a risk, "
+            "--approve-below 0.5 or --flag-at 0.5."
         )
         raise InputError(message, "approve_at")
     if given["applicants"] is None:
@@ -241,8 +249,7 @@ def _by_model(given: Mapping[str, Any]) -> tuple[ByModel, Grid]:
         given["scorecard"],
         given["applicants"],
         given.get("values"),
-        threshold=given[deciding[0]],
-        flags=deciding == ["flag_at"],
+        cut=cut,
         **{name: given[name] for name in ("id", "against", "evaluations", "seed")},
     )
     return applicants, applicants.grid

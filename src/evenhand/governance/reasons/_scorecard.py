@@ -72,11 +72,17 @@ class Scorecard:
     #: A score at or above it is approved, or if ``flags``, flagged.
     threshold: Fraction
     flags: bool = False
+    #: The decision is named for the other side: those who are not flagged are "approved", or the reverse.
+    below: bool = False
     #: The points are log-odds, and the threshold a probability.
     logistic: bool = False
     name: Wording | None = None
     issuer: Wording | None = None
     appeal: Wording | None = None
+
+    @property
+    def refusal_is_a_flag(self) -> bool:
+        return self.flags != self.below
 
     @property
     def cut(self) -> Fraction:
