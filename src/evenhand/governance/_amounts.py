@@ -1,12 +1,15 @@
 """The audit of amounts, with or without a plan."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from evenhand.auditing import AMOUNTS, AmountsAudit
+from evenhand.auditing import AMOUNTS
 from evenhand.files import PathLike
 from evenhand.governance._options import AUDIT
 from evenhand.options import ByColumn, Column, Columns, Options, takes
+
+if TYPE_CHECKING:
+    from evenhand.auditing import AmountsAudit
 
 AUDIT_AMOUNTS = Options(AUDIT["plan"], AMOUNTS)
 
@@ -48,7 +51,7 @@ def audit_amounts(
     encoding: str | None = None,
     plan: PathLike | None = None,
     progress: Callable[[float], None] | None = None,
-) -> AmountsAudit:
+) -> "AmountsAudit":
     """Audit an amount, such as pay or a price: means, medians and gaps by group, as they are and at the same controls.
 
     Parameters

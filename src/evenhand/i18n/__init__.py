@@ -12,7 +12,6 @@ A template is a whole English sentence with named placeholders, whose format say
 ============  ==========================================================================
 """
 
-from evenhand.i18n._messages import Message, msg, msgn
-from evenhand.i18n._translator import LANGUAGES, Language, Translator
+from evenhand.i18n._translator import LANGUAGES, Language, Message, Translator, msg, msgn
 
 __all__ = ["LANGUAGES", "Language", "Message", "Translator", "msg", "msgn"]

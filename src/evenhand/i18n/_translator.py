@@ -1,9 +1,10 @@
-"""Catalogues and number formats."""
+"""Sentences and numbers in the reader's language."""
 
 import datetime
 import gettext
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Decimal, localcontext
 from fractions import Fraction
 from functools import cache
@@ -13,8 +14,6 @@ from numbers import Integral, Real
 from pathlib import Path
 from string import Formatter
 from typing import Any, Literal, SupportsFloat, get_args
-
-from evenhand.i18n._messages import Message
 
 Language = Literal["en", "tr"]
 LANGUAGES: tuple[Language, ...] = get_args(Language)
@@ -29,6 +28,30 @@ _PLURAL_NOUN = re.compile(
     r"|worker|citizen|immigrant|veteran|black|white|asian|hispanic|latino|american|caucasian|islander|other)s)\b",
     re.IGNORECASE,
 )
+
+
+@dataclass(frozen=True)
+class Message:
+    """A sentence for a reader whose language is not yet known. ``str`` gives the English, which is also what JSON holds."""
+
+    template: str
+    values: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    plural: str | None = None
+    #: Rewrites the flags in the translated template, for a reader who is not at a terminal.
+    spelling: Callable[[str], str] | None = None
+
+    def __str__(self) -> str:
+        return Translator("en")(self)
+
+
+def msg(template: str, /, **values: Any) -> Message:
+    """Mark a sentence for translation. The template must be a literal, so that it can be extracted."""
+    return Message(template, values)
+
+
+def msgn(singular: str, plural: str, n: int, /, **values: Any) -> Message:
+    """Like `msg`, for a sentence whose form depends on the count ``{n}``."""
+    return Message(singular, {"n": n, **values}, plural)
 
 
 @cache
