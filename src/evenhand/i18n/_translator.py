@@ -32,7 +32,7 @@ _PLURAL_NOUN = re.compile(
 
 @dataclass(frozen=True)
 class Message:
-    """A sentence for a reader whose language is not yet known. ``str`` gives the English, which is also what JSON holds."""
+    """A sentence whose language is not yet known. ``str`` gives the English, which is also what JSON holds."""
 
     template: str
     values: Mapping[str, Any] = field(default_factory=dict, hash=False)
