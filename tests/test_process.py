@@ -110,5 +110,5 @@ def test_standard_input_is_an_input(tmp_path):
     ]
     with source.open("rb") as redirected:
         assert b"one of the inputs" in subprocess.run(words, stdin=redirected, capture_output=True).stderr
-    assert b"not an earlier output" in subprocess.run(words, input=data, capture_output=True).stderr
+    assert b"so it is kept" in subprocess.run(words, input=data, capture_output=True).stderr
     assert source.read_bytes() == data

@@ -284,7 +284,7 @@ def test_totals_under_a_looser_name_are_neither_heir_nor_good(run, write, text):
     ("text", "cause"),
     [
         (VALUES.format(",Estate", ",2597", ",2119"), "sum of the others"),
-        (VALUES.format(",Miras payı", ",1/4", ",3/4"), "describe the people"),
+        (VALUES.format(",Yaş", ",54", ",50"), "describe the people"),
         (VALUES.format("", "", "") + ",,,\nPrepared by the clerk,,,\n", "not look like a person"),
     ],
 )

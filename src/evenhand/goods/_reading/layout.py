@@ -24,10 +24,7 @@ _COMMON_GOODS = re.compile(
     r"( \d+)?"
 )
 _NOT_A_PERSON = re.compile(r"(\w+ )?value|(market |sale )?price|apprais\w+|quantity|\w+ değeri|fiyat|adet")
-_ABOUT_A_PERSON = re.compile(
-    r"(legal |statutory )?share( of (the )?estate)?|entitlement|budget|age|gpa|(miras |yasal )?payi?|(pay|hisse) orani"
-    r"|bütçe|yaşi?"
-)
+_ABOUT_A_PERSON = re.compile(r"age|gpa|yaşi?|yaşiniz")
 _QUESTION = re.compile(r"(?P<question>.*[?:.]|(?:\S+ ){2,}\S+) ?\[(?P<good>.+)\]")
 _CHORES = re.compile(
     r"(\w+ )*(dishes|washing up|laundry|bins|rubbish|trash|garbage|vacuuming|hoovering|cleaning|cooking|ironing|mopping"
@@ -159,8 +156,8 @@ def check_answers(grid: Grid) -> None:
     for column, heading in enumerate(grid.header[1:], 1):
         if _ABOUT_A_PERSON.fullmatch(heading_words(heading)):
             message = msg(
-                "The column {name:q} seems to describe the people. Leave it out with --ignore, and give any unequal "
-                "shares with --entitlements. If it is a good, rename it.",
+                "The column {name:q} seems to describe the people. Leave it out with --ignore or, if it is a good, "
+                "rename it.",
                 name=heading,
             )
             raise InputError(message, "ignore")
