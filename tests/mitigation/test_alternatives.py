@@ -141,12 +141,14 @@ def test_stages_are_compared_at_the_share_that_is_really_approved():
     assert "is “No mitigation”" not in found.summary()
 
 
-def test_a_proxy_that_is_spread_over_one_hot_columns_is_flagged():
-    X, y, sex = population(8000)
+@pytest.mark.parametrize("ages", [1, 3])
+def test_a_proxy_that_is_spread_over_one_hot_columns_is_flagged(ages):
+    X, y, sex = population(16_000)
     rng = np.random.default_rng(2)
     job = rng.integers(0, 5, len(y)) + 5 * ((sex == "M") != (rng.random(len(y)) < 0.08))
     X = pd.get_dummies(X.assign(job=job, town=rng.integers(0, 3, len(y))), columns=["job", "town"])
-    found = evenhand.alternatives(LogisticRegression(), X, y, groups=sex, **AIM)
+    groups = pd.DataFrame({"sex": sex, "age": rng.integers(0, ages, len(y))})
+    found = evenhand.alternatives(LogisticRegression(), X, y, groups=groups, **AIM)
     assert [one.column for one in found.leans_on] == ["job_0 … job_9"]
 
 

@@ -24,6 +24,14 @@ def group_name(label: tuple[str, ...]) -> str:
     return " · ".join(label)
 
 
+def parts_of(names: Sequence[str]) -> list[Integers]:
+    """For each column behind the names of an intersection, every group's code in it."""
+    split = [name.split(" · ") for name in names]
+    if len(set(map(len, split))) > 1 or len(split[0]) < 2:
+        return []
+    return [np.unique(own, return_inverse=True)[1] for own in zip(*split, strict=True)]
+
+
 def text_of(value: object) -> str:
     """A label or id as text, the same whether it came as 7, 7.0 or "7". A missing one is empty."""
     if value is None or type(value).__name__ in ("NAType", "NaTType"):

@@ -12,7 +12,7 @@ from evenhand.i18n import msg
 from evenhand.mitigation._alternatives.judging import Part
 from evenhand.mitigation._alternatives.result import Leaning
 from evenhand.mitigation._goal import Integers
-from evenhand.mitigation._labels import Labelled
+from evenhand.mitigation._labels import Labelled, parts_of
 from evenhand.mitigation._learning.scoring import some_rows
 from evenhand.models import Model
 from evenhand.tables import Category, Key, NativeRows, Numeric
@@ -28,6 +28,8 @@ class Columns:
     def __init__(self, X: Any, groups: Labelled, rows: Integers, names: Sequence[str] = ()) -> None:
         self.are_readable = not hasattr(X, "tocsr")
         self._group, self._rows = np.unique(groups.codes[rows], return_inverse=True)[1], np.arange(len(rows))
+        #: A proxy for sex tells women of one age from everybody else only half as well, so each part is tried too.
+        self._groupings = [self._group, *(codes[groups.codes[rows]] for codes in parts_of(groups.labels))]
         if self.are_readable:
             self._X = some_rows(X, rows)
             native = NativeRows(self._X, names)
@@ -55,15 +57,12 @@ class Columns:
         """The strong proxies without which the second model would gain far less over the first."""
         if not self.are_readable:
             return ()
-        order = np.random.default_rng(seed).permutation(np.flatnonzero(np.bincount(self._group)[self._group] >= 2))
-        order = order[np.argsort(self._group[order], kind="stable")]
-        codes = np.searchsorted(np.unique(self._group[order]), self._group).clip(max=len(set(self._group[order])) - 1)
         runs = _one_hot_runs(self._columns)
         columns = [_as_one([self._columns[at] for at in run]) for run in runs]
-        alone = HeldOutModels(columns, codes, order[::2], order[1::2], alpha=0.05, seed=seed).alone
-        areas = {
-            at: one.by_group[one.most_revealed].value or 0 for at, one in enumerate(alone) if one.level == "strong"
-        }
+        areas: dict[int, float] = {}
+        for group in self._groupings:
+            for at, area in _strong_proxies(columns, group, seed).items():
+                areas[at] = max(area, areas.get(at, 0))
 
         def gain(shuffled: Sequence[int]) -> float:
             before, after = (part.ratio(self._shuffled(model, shuffled)) for model in models)
@@ -73,6 +72,17 @@ class Columns:
         whole = gain([]) if strongest else 0
         found = (Leaning(columns[at].column, areas[at], min(1.0, 1 - gain(runs[at]) / whole)) for at in strongest)
         return tuple(one for one in found if one.part >= _LEANS)
+
+
+def _strong_proxies(columns: Sequence[Category | Numeric], group: Integers, seed: int) -> dict[int, float]:
+    """Their positions, with the AUC for the group that each reveals most."""
+    order = np.random.default_rng(seed).permutation(np.flatnonzero(np.bincount(group)[group] >= 2))
+    order = order[np.argsort(group[order], kind="stable")]
+    if len(kept := np.unique(group[order])) < 2:
+        return {}
+    codes = np.searchsorted(kept, group).clip(max=len(kept) - 1)
+    alone = HeldOutModels(columns, codes, order[::2], order[1::2], alpha=0.05, seed=seed).alone
+    return {at: one.by_group[one.most_revealed].value or 0 for at, one in enumerate(alone) if one.level == "strong"}
 
 
 def _column(name: str, values: NDArray[Any]) -> Category | Numeric:
