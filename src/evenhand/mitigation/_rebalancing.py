@@ -37,6 +37,7 @@ from evenhand.tables import (
 class RebalancedGroup:
     group: Group
     rows: Change
+    people: int
     share: Change
     base_rate: Change
     #: What a person without the outcome, and one with it, is multiplied by. Without an outcome column, one figure.
@@ -254,6 +255,7 @@ class _Cells:
     groups: Sequence[Group]
     sizes: Integers
     totals: Floats
+    people: Floats
 
     @classmethod
     def of(cls, table: Totals) -> "_Cells":
@@ -263,7 +265,7 @@ class _Cells:
         sizes, totals = np.zeros((2, len(groups), 1 if table.outcome is None else 2))
         np.add.at(sizes, (codes, outcome), table.rows[placed])
         np.add.at(totals, (codes, outcome), table.weight[placed])
-        return cls(table, groups, sizes.astype(np.int64), totals)
+        return cls(table, groups, sizes.astype(np.int64), totals, np.bincount(codes, table.people[placed]))
 
     def of_rows(self, rows: Rows) -> NDArray[np.int16]:
         """The flat index of each row's cell, or UNKNOWN."""
@@ -297,6 +299,7 @@ class _Cells:
             RebalancedGroup(
                 group=group,
                 rows=Change(int(self.sizes[at].sum()), int(sizes[at].sum())),
+                people=int(self.people[at]),
                 share=Change(*(float(state[at].sum() / state.sum()) for state in states)),
                 base_rate=Change(*(float(s[at, 1] / s[at].sum()) if s.shape[1] > 1 else None for s in states)),
                 factors=tuple(float(f) if n else None for f, n in zip(factors[at], self.sizes[at], strict=True)),

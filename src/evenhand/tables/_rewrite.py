@@ -57,6 +57,7 @@ class Totals:
     groups: tuple[Category, ...]
     outcome: NDArray[np.int8] | None
     rows: Floats
+    people: Floats
     #: The sum of count × weight.
     weight: Floats
     account: RowAccount
@@ -105,6 +106,7 @@ class Rewrite:
             ],
             outcome=None if meaning.outcome is None else meaning.outcome[used],
             rows=cells.figures["rows"][used],
+            people=meaning.people[used],
             weight=cells.figures["weight"][used],
             account=meaning.account,
             notes=tuple(meaning.notes),

@@ -49,8 +49,8 @@ def _document(result: Rebalanced, t: Translator, most: int | None) -> Document:
         blocks.append(Callout(text, "unsure"))
     advice = t("Use this for training only. It promises no gap, so audit the new model on untouched data.")
     notes = [advice, words.rows_sentence(result.rows, t), *map(t, result.notes)]
-    shown = [group for group in result.groups if (group.rows.before or 0) >= MIN_SHOWN.default]
-    few = sum(group.rows.before or 0 for group in result.groups if group not in shown)
+    shown = [group for group in result.groups if group.people >= MIN_SHOWN.default]
+    few = sum(group.people for group in result.groups if group not in shown)
     blocks += [_table(replace(result, groups=tuple(shown)), t, most)] if shown else []
     blocks += [*cut_short(len(shown), most, t), *words.tiny_groups_note(few, t), Paragraph(" ".join(notes), "muted")]
     return Document(title, blocks)
