@@ -22,6 +22,12 @@ from ._breakdown import (
     GroupResult as GroupResult,
     break_down as break_down,
 )
+from ._classes import (
+    CLASSES_KIND as CLASSES_KIND,
+    ClassesAudit as ClassesAudit,
+    ClassesBreakdown as ClassesBreakdown,
+    GroupClasses as GroupClasses,
+)
 from ._comparison import Measure as Measure, Pair as Pair
 from ._criteria import (
     CRITERIA as CRITERIA,
@@ -35,6 +41,7 @@ from ._display import DisplayNames as DisplayNames, display_names as display_nam
 from ._example import EXAMPLE_CREDIT as EXAMPLE_CREDIT, EXAMPLE_FILE as EXAMPLE_FILE, example_options as example_options
 from ._findings import Finding as Finding, Gap as Gap
 from ._follow_up import BlindEnds as BlindEnds, as_followed_up as as_followed_up, stand_ins as stand_ins
+from ._funnel import FUNNEL_KIND as FUNNEL_KIND, FunnelAudit as FunnelAudit
 from ._judging import (
     SEVERITY as SEVERITY,
     Criterion as Criterion,
@@ -45,6 +52,7 @@ from ._judging import (
     gate_of as gate_of,
     worst as worst,
 )
+from ._kind_options import CLASSES as CLASSES, FUNNEL as FUNNEL, RANKING as RANKING
 from ._kinds import AuditKind as AuditKind, GroupAudit as GroupAudit
 from ._options import (
     DISPLAY_NAMES as DISPLAY_NAMES,
@@ -52,8 +60,14 @@ from ._options import (
     MIN_SHOWN as MIN_SHOWN,
     SAVE_COUNTS as SAVE_COUNTS,
     VERDICTS as VERDICTS,
+    WITHIN as WITHIN,
 )
 from ._questions import judge as judge
+from ._ranking.audit import (
+    RANKING_KIND as RANKING_KIND,
+    RankingAudit as RankingAudit,
+    RankingBreakdown as RankingBreakdown,
+)
 from ._rates import (
     RATES as RATES,
     Estimate as Estimate,
@@ -77,6 +91,7 @@ from ._scores import (
     score_scale as score_scale,
     score_tally as score_tally,
 )
+from ._segments import Segment as Segment, Within as Within, not_within as not_within
 from ._settings import STEADY_GROUP as STEADY_GROUP, AuditSettings as AuditSettings
 from ._strata import Controlled as Controlled, ControlledPair as ControlledPair, Stratum as Stratum
 from ._tally import (

@@ -10,6 +10,7 @@ from evenhand.auditing._comparison import Pair
 from evenhand.auditing._judging import Criterion
 from evenhand.auditing._rates import Rate, RateName
 from evenhand.auditing._result import Audit
+from evenhand.auditing._segments import Judged, Segment, Within
 from evenhand.auditing._strata import Controlled, ControlledPair
 from evenhand.auditing._tradeoffs import TradeOffs
 from evenhand.tables import RowAccount, YesNo
@@ -37,6 +38,7 @@ def audit_json(audit: Audit) -> Json:
             "insist": table.insisted,
             "where": {column: list(values) for column, values in table.filters.items()},
             "control": audit.controls,
+            "within": list(audit.within.by) if audit.within else [],
             "tolerance": settings.tolerance,
             "confidence": settings.confidence,
             "ratio_limit": settings.ratio_limit,
@@ -53,12 +55,34 @@ def audit_json(audit: Audit) -> Json:
         "gate": audit.gate,
         "score": scale and {"probabilities": scale.probabilities, "bands": [asdict(band) for band in scale.bands]},
         "findings": [finding.to_dict() for finding in audit.findings],
+        **(_within(audit.within) if audit.within else {}),
         "controls": [control.to_dict() for control in adjusted.controls] if adjusted else [],
         "breakdowns": [
             _breakdown(each) | {"adjusted": [gap.to_dict() for gap in adjusted.gaps[each.by]] if adjusted else []}
             for each in audit.breakdowns
         ],
     }
+
+
+def _within(within: Within) -> Json:
+    def judged(found: Judged) -> Json:
+        labels = [list(group) for group in found.tally.groups]
+        return {
+            "by": list(found.by),
+            "criteria": {name: criterion_json(each, labels) for name, each in found.criteria.items()},
+        }
+
+    def segment(found: Segment) -> Json:
+        def groups(each: Judged) -> list[Json]:
+            rates = each.selection(1 - found.settings.confidence).items()
+            return [
+                {"group": list(group), "n": rate.total, "rates": _rates({"selection": rate})} for group, rate in rates
+            ]
+
+        head = {"segment": list(found.segment), "verdict": found.verdict, "n": int(found.table.people.sum())}
+        return head | {"breakdowns": [judged(each) | {"groups": groups(each)} for each in found.breakdowns]}
+
+    return {"segments": list(map(segment, within.segments)), "across_segments": list(map(judged, within.common))}
 
 
 def rows_json(rows: RowAccount) -> Json:

@@ -14,7 +14,7 @@ from evenhand.stats import Bounds, Floats, PairedInterval, bounded_mean, clopper
 #: The widest gap between two groups, the lowest ratio, or the widest distance of one group from its own target.
 Kind = Literal["gap", "ratio", "distance"]
 #: What is compared: a rate, the mean score, or the outcome rate in the band with that index.
-Part = RateName | Literal["mean_score", "mean", "adjusted", "mean_error", "mean_absolute_error"] | int
+Part = RateName | Literal["mean_score", "mean", "adjusted", "mean_error", "mean_absolute_error", "exposure"] | int
 
 
 @dataclass(frozen=True, eq=False)

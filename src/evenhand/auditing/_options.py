@@ -117,6 +117,14 @@ VERDICTS = Options(
     MIN_SHOWN,
     section="Verdicts",
 )
+WITHIN = Option(
+    "within",
+    COLUMNS,
+    "Audit each value of this column on its own, such as each opening or branch, and name those with a gap. "
+    "Repeatable.",
+    example=["opening"],
+    section="Verdicts",
+)
 SAVE_COUNTS = Options(
     OUT.but("The JSON file to write.", required=True),
     VERDICTS["control"].but(

@@ -47,10 +47,10 @@ def judge(
         if question.kind == "distance" and own.verdict == "violated" and own.clearest:
             own = replace(own, equally_off=_equally_off(question, compared, own.clearest, settings))
         found[name] = own
-    return {name: _beside_others(own, CRITERIA[name], found) for name, own in found.items()}
+    return {name: beside_others(own, CRITERIA[name], found) for name, own in found.items()}
 
 
-def _beside_others(own: Criterion, definition: Definition, found: Mapping[CriterionName, Criterion]) -> Criterion:
+def beside_others(own: Criterion, definition: Definition, found: Mapping[CriterionName, Criterion]) -> Criterion:
     part, ratio = found.get(definition.includes or ""), found.get(definition.at_low_rates or "")
     if part and part.verdict == "violated" != own.verdict:
         settled = replace(own, verdict="violated", reason=None, people_needed=None, held_open_by=())

@@ -38,6 +38,13 @@ Reason = Literal[
     "no_control",
     "no_actual",
     "all_zero",
+    "no_actual_class",
+    "actual_follows_class",
+    "absent_class",
+    "class_is_group",
+    "uneven_blanks",
+    "no_shared_query",
+    "opposite_gaps",
     "withheld",
 ]
 

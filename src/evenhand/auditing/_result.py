@@ -11,6 +11,7 @@ from evenhand.auditing._findings import Finding, find
 from evenhand.auditing._judging import Gate, Verdict, gate_of, worst
 from evenhand.auditing._request import Request
 from evenhand.auditing._scores import ScoreScale, score_scale
+from evenhand.auditing._segments import Within
 from evenhand.auditing._settings import AuditSettings
 from evenhand.auditing._tally import breakdown_keys, group_label
 from evenhand.result import Result
@@ -30,6 +31,8 @@ class Audit(Result):
     scale: ScoreScale | None
     #: None without controls.
     adjusted: Adjusted | None = field(default=None, kw_only=True)
+    #: Each job or branch on its own, if that was asked for. The breakdowns are then of all of them pooled.
+    within: Within | None = field(default=None, kw_only=True)
     #: None unless the table came from files.
     request: Request | None = field(default=None, kw_only=True)
 
@@ -61,8 +64,9 @@ class Audit(Result):
         return criteria_judged(self.settings.require)
 
     def verdict(self, criterion: CriterionName) -> Verdict:
-        """A criterion's worst verdict over all breakdowns."""
-        return worst(found.criteria[criterion].verdict for found in self.breakdowns)
+        """A criterion's worst verdict over all breakdowns. With segments it is theirs, and not the pool's."""
+        apart = self.within.verdict(criterion) if self.within else None
+        return apart or worst(found.criteria[criterion].verdict for found in self.breakdowns)
 
     @property
     def gate(self) -> Gate | None:

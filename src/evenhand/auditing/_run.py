@@ -12,12 +12,13 @@ from evenhand.auditing._asked import by_column, populations, reference_labels, v
 from evenhand.auditing._display import display_names
 from evenhand.auditing._options import VERDICTS
 from evenhand.auditing._result import Audit, audit_counts
+from evenhand.auditing._segments import audit_within, not_within
 from evenhand.auditing._settings import AuditSettings
 from evenhand.auditing._tally import breakdown_keys, group_by
 from evenhand.i18n import msg
 from evenhand.progress import stage
 from evenhand.stats import special
-from evenhand.tables import CountSpec, CountTable, OpenTable, Summable, open_table
+from evenhand.tables import CountSpec, CountTable, OpenTable, Role, Summable, open_table, several
 
 
 def audit_decisions(data: Any, options: Mapping[str, Any], progress: Callable[[float], None] | None) -> Audit:
@@ -26,7 +27,7 @@ def audit_decisions(data: Any, options: Mapping[str, Any], progress: Callable[[f
     given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
     settings = verdict_settings(given)
     reference, population = (by_column(given.get(flag), flag) for flag in ("reference", "population"))
-    counting = {name: value for name, value in given.items() if name not in VERDICTS}
+    counting = {name: value for name, value in given.items() if name not in VERDICTS and name != "within"}
     if given.get("control"):
         counting["strata"] = given["control"]
 
@@ -37,6 +38,10 @@ def audit_decisions(data: Any, options: Mapping[str, Any], progress: Callable[[f
             progress(share)
 
     spec = CountSpec.from_options(**counting)
+    if within := several(given.get("within")):
+        if spec.strata:
+            raise not_within("--control")
+        spec = spec.with_roles(*(Role(column, "within") for column in within))
     with open_table(data, spec, needs=("groups", "decision"), progress=meanwhile) as whole:
         opened, numeric = with_strata(whole, given)
         table, numbers = opened.count(), {column: opened.name(column) for column in numeric}
@@ -46,6 +51,9 @@ def audit_decisions(data: Any, options: Mapping[str, Any], progress: Callable[[f
             population=populations(table.groups, population),
             display_names=display_names(table, given.get("display_names"), numbers.values()),
         )
+        if within:
+            pooled = audit_counts(table.split_by(range(len(table.groups))), spelled)
+            return replace(pooled, within=audit_within(table, pooled.scale, spelled))
         if not (numbers or table.strata):
             return audit_counts(table, spelled)
         return _controlled(opened, table, numbers, spelled, given)

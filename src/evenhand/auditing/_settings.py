@@ -35,6 +35,8 @@ class AuditSettings:
     display_names: DisplayNames = field(default_factory=DisplayNames)
     #: Reports give no figure that rests on fewer people.
     min_shown: int = MIN_SHOWN.default
+    #: How many verdicts share the chance of an error, where this audit is one of many.
+    shared_by: float = 1
 
     def __post_init__(self) -> None:
         for option in JUDGING:
@@ -42,7 +44,7 @@ class AuditSettings:
 
     @property
     def alpha(self) -> float:
-        return 1 - self.confidence
+        return (1 - self.confidence) / self.shared_by
 
     @property
     def exact_tolerance(self) -> Fraction:

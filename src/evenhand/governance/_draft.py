@@ -125,6 +125,7 @@ def draft_plan(
     require: str | Sequence[str] | None = None,
     fail_on: str | None = None,
     control: Columns | None = None,
+    within: Columns | None = None,
     as_number: str | Sequence[str] | None = None,
     as_category: str | Sequence[str] | None = None,
     population: ByColumn | None = None,

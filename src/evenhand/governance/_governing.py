@@ -12,7 +12,7 @@ from typing import Any
 
 from evenhand import auditing
 from evenhand._version import __version__
-from evenhand.auditing import Audit, audit_counts, by_column, population_files
+from evenhand.auditing import Audit, audit_counts, by_column, not_within, population_files
 from evenhand.errors import InputError, flag
 from evenhand.files import PathLike
 from evenhand.governance._cells import Cells
@@ -200,6 +200,8 @@ def _asked(options: Mapping[str, Any]) -> _Asked:
     for name, value in (("exclude_rare", exclude_rare), ("sex_column", sex), ("race_column", race)):
         if value and LAW_144 not in profiles:
             raise InputError(msg("{flag} is a part of Local Law 144. Add --profile ll144.", flag=flag(name)), name)
+    if rest.get("within") and (least is not None or LAW_144 in profiles):
+        raise not_within("--suppress" if least is not None else "--profile ll144")
     return _Asked(rest, profiles, exclude_rare, None if least is None else min(int(least), limits.PEOPLE), sex, race)
 
 

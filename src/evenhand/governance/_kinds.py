@@ -9,4 +9,7 @@ DECISIONS_KIND = "decisions"
 KINDS: dict[str, AuditKind] = {
     DECISIONS_KIND: AuditKind(PLANNED, CRITERIA, auditing.audit_decisions),
     "amounts": auditing.AMOUNTS_KIND,
+    "classes": auditing.CLASSES_KIND,
+    "ranking": auditing.RANKING_KIND,
+    "funnel": auditing.FUNNEL_KIND,
 }

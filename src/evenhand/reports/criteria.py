@@ -86,11 +86,22 @@ WORDING: dict[str, Wording] = {
     "error_parity": Wording(
         msg("Error parity"), msg("Are the predictions off in the same way, and by as much, in every group?"), _APPLICANT
     ),
+    "exposure_parity": Wording(
+        msg("Exposure parity"), msg("In the same lists, does every group get about as much attention?"), _NEITHER
+    ),
 }
 #: Why a verdict stays open where more people would not settle it.
 _OPEN: dict[Reason | None, Message] = {
     "unknown_group": msg(
         "People of unknown group fare clearly differently, and are enough to reverse it. Find out their groups."
+    ),
+    "uneven_blanks": msg(
+        "Some groups are given no class far more often, and those rows are left out. Write a word such as “none” in "
+        "the empty cells, so that they count."
+    ),
+    "opposite_gaps": msg(
+        "A group is far ahead in some lists and far behind in others, which cancels out. Audit each kind of list "
+        "apart, with --where."
     ),
     "uneven_follow_up": msg(
         "Outcomes are known more often after one decision than after the other, and allowing for that changes the "

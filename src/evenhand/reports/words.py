@@ -65,6 +65,13 @@ REASONS: dict[Reason, Message] = {
     "no_control": msg("no control was given (--control)"),
     "no_actual": msg("no column of actual amounts was given (--actual)"),
     "all_zero": msg("every amount is 0"),
+    "no_actual_class": msg("no column of actual classes was given (--actual)"),
+    "actual_follows_class": msg("the actual class is known only where certain classes were given"),
+    "absent_class": msg("a group has nobody of some class"),
+    "class_is_group": msg("these groups are the actual classes themselves"),
+    "uneven_blanks": msg("some groups are given no class far more often"),
+    "no_shared_query": msg("the groups never meet in one list"),
+    "opposite_gaps": msg("gaps in opposite directions cancel out"),
     "withheld": msg("figures are withheld to protect small groups"),
 }
 LEFT_OUT_REASONS: dict[LeftOutReason, Message] = {
@@ -75,6 +82,7 @@ LEFT_OUT_REASONS: dict[LeftOutReason, Message] = {
     "missing_weight": msg("no weight"),
     "missing_date": msg("no date"),
     "missing_number": msg("no number"),
+    "missing_query": msg("no query"),
 }
 
 

@@ -44,7 +44,7 @@ from ._formats.files import Pasted as Pasted, expand_paths as expand_paths, is_p
 from ._grid import Grid as Grid, read_grid as read_grid
 from ._headings import heading_words as heading_words
 from ._merging import merge_counts as merge_counts
-from ._misreading import OffScaleError as OffScaleError
+from ._misreading import OffScaleError as OffScaleError, settled as settled
 from ._native import NativeRows as NativeRows
 from ._numbers import is_number as is_number, parse_numbers as parse_numbers, unit_of as unit_of
 from ._people import (
@@ -61,6 +61,7 @@ from ._spec import (
     CountOptions as CountOptions,
     CountSpec as CountSpec,
     ReadOptions as ReadOptions,
+    Role as Role,
     one_choice as one_choice,
     one_number as one_number,
     several as several,

@@ -16,7 +16,14 @@ from evenhand.tables._folding import find_label, positions
 #: Whether the positive decision helps the person ("approve") or harms them ("flag").
 Direction = Literal["approve", "flag"]
 LeftOutReason = Literal[
-    "filtered", "missing_decision", "missing_score", "missing_count", "missing_weight", "missing_date", "missing_number"
+    "filtered",
+    "missing_decision",
+    "missing_score",
+    "missing_count",
+    "missing_weight",
+    "missing_date",
+    "missing_number",
+    "missing_query",
 ]
 
 #: The code of a missing key, outcome or score.

@@ -48,8 +48,12 @@ def interpret(scan: Scan, tally: Entries, *, keep_missing: bool = False) -> Mean
         raise InputError(msg("The counts add up to more than the limit of {n} people.", n=limits.PEOPLE), "count")
     notes = scan.notes
     keys, codes = [], []
-    for column in spec.keys:
-        key, code, merged = category(scan, tally, column, people)
+    for role in spec.key_roles:
+        if role.answer:
+            key, merged = Key(scan.name(role.column), ("no", "yes")), list[Message]()
+            code = yes_no(scan, tally, role.answer, role.option, rows * kept).astype(np.int64)
+        else:
+            key, code, merged = category(scan, tally, role.column, people)
         keys.append(key)
         codes.append(code)
         notes += merged
@@ -65,6 +69,9 @@ def interpret(scan: Scan, tally: Entries, *, keep_missing: bool = False) -> Mean
     reasons: dict[LeftOutReason, Mask] = {"filtered": ~kept}
     if not keep_missing:
         reasons |= _gaps(scan, tally, decision)
+        reasons |= {
+            role.if_empty: code == UNKNOWN for role, code in zip(spec.key_roles, codes, strict=True) if role.if_empty
+        }
     groups = len(spec.groups)
     used, left_out = leave_out(reasons, keys[:groups], codes[:groups], rows, people)
     if not people[used].any():
@@ -193,6 +200,7 @@ def _nobody(left_out: Sequence[LeftOut]) -> InputError:
         "missing_count": msg("its count is empty"),
         "missing_weight": msg("its weight is empty"),
         "missing_number": msg("one of its numbers is empty"),
+        "missing_query": msg("its query is empty"),
     }
     if not left_out:
         return InputError(msg("Every count is 0, so the table holds nobody."), "count")

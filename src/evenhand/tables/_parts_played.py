@@ -13,7 +13,14 @@ from evenhand.tables._misreading import settled
 from evenhand.tables._spec import CountSpec
 
 #: A decision may be read off the score's own column, and groups may be compared at each score or outcome.
-_COMPATIBLE = ({"approved", "score"}, {"flagged", "score"}, {"control", "score"}, {"control", "outcome"})
+#: A classifier may be asked for the group itself, as in face analysis.
+_COMPATIBLE = (
+    {"approved", "score"},
+    {"flagged", "score"},
+    {"control", "score"},
+    {"control", "outcome"},
+    {"groups", "actual"},
+)
 #: Rows enough to meet some people twice, even among millions in no order.
 _GLANCE = 20_000
 #: Fewer ids than this are more likely those of places or kinds, unless their heading says otherwise.
@@ -28,8 +35,7 @@ def check_parts(part: Part, spec: CountSpec, further: Iterable[str] = ()) -> lis
 def _doubled_columns(part: Part, spec: CountSpec) -> Iterator[InputError]:
     decision, outcome = spec.decision, spec.outcome
     roles = [
-        *(("groups", column) for column in spec.groups),
-        *(("control", column) for column in spec.strata),
+        *((role.option, role.column) for role in spec.key_roles),
         ("flagged" if spec.flags else "approved", decision and decision.column),
         ("outcome", outcome and outcome.column),
         *((role, getattr(spec, role)) for role in ("score", "count", "weight", "id")),

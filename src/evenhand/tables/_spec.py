@@ -1,9 +1,9 @@
 """What to read and what its columns mean: the keyword arguments, and their checked form."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, pairwise
-from typing import Any, Self, TypedDict
+from typing import Any, Literal, Self, TypedDict
 
 from evenhand.errors import InputError, flag
 from evenhand.i18n import msg
@@ -117,6 +117,19 @@ class Choice:
 
 
 @dataclass(frozen=True)
+class Role:
+    """What a stratum is to the audit that asks for it, where it is no control."""
+
+    column: str
+    #: The option that names it.
+    option: str
+    #: Why a row is left out where the column is empty. Without one, the row stays.
+    if_empty: Literal["missing_decision", "missing_query"] | None = None
+    #: How to read it as yes or no, which are then its labels.
+    answer: Choice | None = None
+
+
+@dataclass(frozen=True)
 class SideBySide:
     """Columns that each count people of one kind."""
 
@@ -147,6 +160,8 @@ class CountSpec:
     read: ReadSpec = ReadSpec()
     groups: tuple[str, ...] = ()
     strata: tuple[str, ...] = ()
+    #: Of the last strata.
+    roles: tuple[Role, ...] = ()
     #: Whether the positive decision harms the person.
     flags: bool = False
     decision: Choice | None = None
@@ -214,6 +229,17 @@ class CountSpec:
         spec._check_keys()
         return spec
 
+    def with_roles(self, *roles: Role) -> Self:
+        """With further strata."""
+        return replace(self, strata=(*self.strata, *(role.column for role in roles)), roles=(*self.roles, *roles))
+
+    @property
+    def key_roles(self) -> tuple[Role, ...]:
+        """One for each of `keys`."""
+        controls = self.strata[: len(self.strata) - len(self.roles)]
+        plain = [Role(column, "groups") for column in self.groups] + [Role(column, "control") for column in controls]
+        return (*plain, *self.roles)
+
     @property
     def keys(self) -> tuple[str, ...]:
         """The columns that counts are split by: groups, then strata."""
@@ -239,7 +265,7 @@ class CountSpec:
         names: dict[str, str] = {}
         for role, columns in roles.items():
             names |= {column: role for column in columns if column and column not in names}
-        return names
+        return names | {role.column: role.option for role in self.roles}
 
     def edges_of(self, column: str) -> tuple[float, ...]:
         """The edges of a column's bands, or none."""
@@ -267,7 +293,8 @@ class CountSpec:
 
     def check_negatives(self, others: Iterable[Choice] = ()) -> None:
         """Refuse ``--negative`` for a column that is not read as yes or no, since it would do nothing."""
-        judged = [fold(choice.column) for choice in (self.decision, self.outcome, *others) if choice]
+        answers = (self.decision, self.outcome, *(role.answer for role in self.roles), *others)
+        judged = [fold(choice.column) for choice in answers if choice]
         for choice in self.negative:
             if fold(choice.column) not in judged:
                 raise InputError(

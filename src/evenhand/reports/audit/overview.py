@@ -19,6 +19,7 @@ from evenhand.reports.audit import (
     tradeoffs,
 )
 from evenhand.reports.audit.breakdown_view import BreakdownView, breakdown_views
+from evenhand.reports.audit.segments import SegmentsView
 from evenhand.reports.criteria import WORDING
 from evenhand.reports.document import Block, Cell, Document, Noted, Paragraph, Section, Table
 from evenhand.reports.words import verdict_badge
@@ -50,10 +51,14 @@ def report(audit: Audit, t: Translator) -> Document:
 def parts(audit: Audit, t: Translator) -> Parts:
     handover = handed_over(audit)
     shown, views = handover.audit, breakdown_views(handover.audit, t)
+    found, pooled = _findings_section(views, t), []
+    if audit.within:
+        pooled = [Section(t("Everybody pooled"), found.blocks)]
+        found = SegmentsView(audit, audit.within, t).findings()
     return Parts(
         page_one.brief(audit, handover, t),
-        [_findings_section(views, t)],
-        [*(_breakdown_section(view, handover) for view in views), *other_thresholds.section(audit, t)],
+        [found],
+        [*pooled, *(_breakdown_section(view, handover) for view in views), *other_thresholds.section(audit, t)],
         [methods.data_section(shown, t), methods.methods_section(shown, t)],
     )
 
@@ -84,6 +89,7 @@ def summary_table(audit: Audit, t: Translator) -> list[Block]:
     positive = views[0].positive
     headers = [", ".join(view.by for view in views), t("People"), positive, t("Impact ratio"), "p", *mistakes.values()]
     return [
+        *(SegmentsView(audit, audit.within, t).table(_MOST_SUMMARY_ROWS) if audit.within else []),
         *([Table(headers, rows)] if rows else []),
         *(block for view in views for block in view.cut_note(most)),
         *(Paragraph(t(note), "muted") for note in audit.table.notes),

@@ -10,6 +10,7 @@ from evenhand.reports.audit import adjusted, coverage, findings, groups, strata
 from evenhand.reports.audit.breakdown_view import BreakdownView, breakdown_views
 from evenhand.reports.audit.methods import confidence_text
 from evenhand.reports.audit.next_step import next_step
+from evenhand.reports.audit.segments import SegmentsView
 from evenhand.reports.criteria import remarks
 from evenhand.reports.document import Callout, Paragraph, Tone
 from evenhand.reports.form import Brief
@@ -36,7 +37,7 @@ def brief(audit: Audit, handover: Handover, t: Translator) -> Brief:
     told = _told(shown.findings)
     lead = told[0] if told else None
     headline, tone = _headline(shown, views, t)
-    return Brief(
+    pooled = Brief(
         headline=headline,
         tone=tone,
         subject=list(_subject(columns, t)),
@@ -53,6 +54,7 @@ def brief(audit: Audit, handover: Handover, t: Translator) -> Brief:
         explained=list(_explained(shown, t)),
         caution=t("An audit measures gaps. It does not show what causes them, or whether a system is lawful."),
     )
+    return SegmentsView(audit, audit.within, t).brief(pooled) if audit.within else pooled
 
 
 def _told(found: Sequence[Finding]) -> list[Finding]:

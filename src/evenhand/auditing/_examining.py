@@ -1,0 +1,94 @@
+"""What the audits of classes and of rankings share: their groups, their JSON, and what a report may show of them."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evenhand.auditing._as_json import criterion_json
+from evenhand.auditing._criteria import CriterionName
+from evenhand.auditing._judging import Criterion
+from evenhand.auditing._rates import Reason
+from evenhand.auditing._tally import Group, Kind, Tally, breakdown_keys, group_by, tally
+from evenhand.options import DECISIONS, READING, Options
+from evenhand.tables import CountSpec, CountTable, Role
+
+Mask = NDArray[np.bool_]
+Found = TypeVar("Found")
+
+
+@dataclass(frozen=True)
+class Members:
+    """Who is in a group."""
+
+    group: Group
+    n: int
+    #: Below ``n`` only where people have several rows, each of which ``n`` counts.
+    persons: int
+    #: False for an unknown group, and for one below ``min_group``.
+    compared: bool
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"group": list(self.group), "n": self.n, "persons": self.persons, "compared": self.compared}
+
+
+Figures = TypeVar("Figures", bound=Members)
+
+
+@dataclass(frozen=True, eq=False)
+class Examined(Generic[Figures]):
+    """One way of splitting people into groups. A criterion names a group by its index in ``groups``."""
+
+    by: tuple[str, ...]
+    groups: tuple[Figures, ...]
+    criteria: Mapping[CriterionName, Criterion]
+
+    def group(self, *labels: str | None) -> Figures:
+        """The group with these labels, one for each column of ``by``."""
+        return {found.group: found for found in self.groups}[labels]
+
+    def held_open_by(self, criterion: CriterionName) -> list[Figures]:
+        """The tiny groups without which it would be met."""
+        return [self.groups[at] for at in self.criteria[criterion].held_open_by]
+
+    def to_dict(self) -> dict[str, Any]:
+        labels = [list(found.group) for found in self.groups]
+        return {
+            "by": list(self.by),
+            "groups": [found.to_dict() for found in self.groups],
+            "criteria": {name: criterion_json(found, labels) for name, found in self.criteria.items()},
+        }
+
+
+def spec_with(given: Mapping[str, Any], roles: Iterable[Role]) -> CountSpec:
+    return CountSpec.from_options(**Options(DECISIONS, READING).among(given)).with_roles(*roles)
+
+
+def members(everybody: Tally, min_group: int) -> list[tuple[Group, int, int, bool]]:
+    """The fields of each group's `Members`."""
+    sizes = (figures.astype(int).tolist() for figures in (everybody.among(Kind.ANY).people, everybody.sizes))
+    return list(zip(everybody.groups, *sizes, everybody.compared(min_group).tolist(), strict=True))
+
+
+def withheld(found: Criterion, reason: Reason) -> Criterion:
+    """No longer met, for a cause that more people would not mend."""
+    return replace(found.reaching(), reason=reason) if found.verdict == "met" else found
+
+
+def whole_and_shown(
+    table: CountTable, least: int, break_down: Callable[[Mask, Sequence[int]], Found]
+) -> tuple[tuple[Found, ...], tuple[Found, ...]]:
+    """Every breakdown of all cells, then without the combinations of groups that have under ``least`` people.
+
+    Those people are then in no figure at all, so no subtraction gives theirs back.
+    """
+    finest = group_by(table, range(len(table.groups)))
+    enough = (tally(table, finest).sizes >= least)[finest.of_cell]
+
+    def of(cells: Mask) -> tuple[Found, ...]:
+        return tuple(break_down(cells, positions) for positions in breakdown_keys(table) if cells.any())
+
+    whole = of(np.ones(len(table), bool))
+    return whole, whole if enough.all() else of(enough)

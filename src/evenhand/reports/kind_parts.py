@@ -1,0 +1,212 @@
+"""The parts of page one and of the appendix that read alike in the audits of classes, rankings and funnels."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, cast
+
+from evenhand.auditing import STEADY_GROUP, Audit, Criterion, CriterionName, GroupAudit
+from evenhand.governance import AUDIT, KINDS
+from evenhand.i18n import Message, Translator
+from evenhand.options import Options
+from evenhand.reports.audit.breakdown_view import BreakdownView
+from evenhand.reports.criteria import remarks
+from evenhand.reports.document import (
+    Badge,
+    Block,
+    Bullets,
+    Cell,
+    Facts,
+    KeyFinding,
+    Noted,
+    Paragraph,
+    Section,
+    Table,
+    Tone,
+)
+from evenhand.reports.form import NextStep
+from evenhand.reports.words import CRITERION_NAMES, REASONS, breakdown_name, rows_sentence, verdict_badge
+
+MOST_TOLD = 3
+MOST_BARS = 6
+
+
+def views(audit: GroupAudit, breakdowns: Iterable[Any], t: Translator) -> list[BreakdownView]:
+    """For naming groups and writing figures, which needs only the settings and the groups' labels."""
+    return [BreakdownView(cast(Audit, audit), breakdown, t) for breakdown in breakdowns]
+
+
+def largest(groups: Sequence[Any], most: int, first: Iterable[int] = ()) -> list[int]:
+    """The indices of the groups to show, in display order: some that must be, then the largest."""
+    named = set(first)
+    return sorted(sorted(range(len(groups)), key=lambda at: (at not in named, -groups[at].n))[:most])
+
+
+def badge(found: Criterion, t: Translator) -> Badge:
+    return Badge(t("clear gap"), "bad") if found.verdict == "violated" else Badge(t("not settled"), "unsure")
+
+
+def unshown_finding(view: BreakdownView, name: CriterionName) -> KeyFinding:
+    t = view.t
+    title = t("By {by}, some groups are treated differently.", by=view.by)
+    why = t("{criterion} is violated, in groups too small to give figures for.", criterion=CRITERION_NAMES[name])
+    return KeyFinding(Badge(t("clear gap"), "bad"), title, [why])
+
+
+def headline(audit: GroupAudit, findings: Sequence[KeyFinding], t: Translator) -> tuple[str, Tone]:
+    verdicts = {found.verdict for each in audit.breakdowns for found in each.criteria.values()}
+    if "violated" in verdicts:
+        return findings[0].title, "bad"
+    if "inconclusive" in verdicts:
+        return t("The data cannot tell whether every group is treated alike."), "unsure"
+    if "met" in verdicts:
+        return t("No group fares markedly worse than another, on anything that could be checked."), "good"
+    return t("Nothing could be judged."), "neutral"
+
+
+def subject(audit: GroupAudit, t: Translator, *own: str, people: str | None = None) -> Iterator[str]:
+    table, names = audit.table, audit.settings.display_names
+    by = [names.column(key.column) for key in table.groups]
+    if people is None:
+        people = t.plural("{n} person", "{n} people", table.persons)
+        people = t("{n} decisions on {people}", n=int(table.people.sum()), people=people) if table.repeats else people
+    if len(table.sources) == 1:
+        yield t("{people} in {file}, compared by {by}.", people=people, file=table.sources[0], by=by)
+    else:
+        yield t("{people}, compared by {by}.", people=people, by=by)
+    yield from own
+    if table.weight_column:
+        yield t("Rates are weighted by {column:q}.", column=names.column(table.weight_column))
+    if table.rows.used < table.rows.read:
+        yield rows_sentence(table.rows, t)
+
+
+def people_needed(found: Criterion, t: Translator) -> list[str]:
+    needed = found.people_needed
+    return [t("At these rates, about {n} people in all would settle it.", n=needed)] if needed else []
+
+
+def how_sure(audit: GroupAudit, t: Translator, *of_a_sample: str) -> Sequence[str]:
+    exact = t("These are exact counts, which speak for the people in this table alone.")
+    return [exact] if audit.settings.exact else of_a_sample
+
+
+def confidence(audit: GroupAudit, t: Translator) -> list[str]:
+    level = audit.settings.confidence
+    written = t.percent(level, max(len(str(level)) - 4, 0))
+    return [] if audit.settings.exact else [t("Each claim is made with {confidence} confidence.", confidence=written)]
+
+
+def caution(t: Translator) -> str:
+    return t("An audit measures gaps. It does not show what causes them, or whether a system is lawful.")
+
+
+def _holding_open(breakdown: Any) -> list[Any]:
+    """The tiny groups without which everything that can be judged would be met."""
+    unsettled = [name for name, found in breakdown.criteria.items() if found.verdict in ("violated", "inconclusive")]
+    tiny = list(map(breakdown.held_open_by, unsettled))
+    return [group for groups in tiny for group in groups] if all(tiny) else []
+
+
+def unjudged(audit: GroupAudit, whole: Sequence[BreakdownView], unasked: Sequence[str] = ()) -> list[str]:
+    """What stays open or undefined, and whom the comparisons lack. ``whole`` has everybody."""
+    t, said, columns = whole[0].t, list[str](), whole[: len(audit.table.groups)]
+    for view, breakdown in zip(whole, audit.breakdowns, strict=True):
+        verdicts = [found.verdict for found in breakdown.criteria.values()]
+        if tiny := list(dict.fromkeys(view.name(each.group) for each in _holding_open(breakdown))):
+            said.append(
+                t("By {by}, it stays open only because there are few people in {groups:q}.", by=view.by, groups=tiny)
+            )
+        elif "inconclusive" in verdicts and "violated" not in verdicts:
+            said.append(t("By {by}, a gap cannot be ruled out.", by=view.by))
+        by_reason: dict[Message, list[Message]] = {}
+        for name, found in breakdown.criteria.items():
+            said += remarks(found, t)
+            if found.verdict == "undefined" and found.reason and found.reason not in unasked and view in columns:
+                by_reason.setdefault(REASONS[found.reason], []).append(CRITERION_NAMES[name])
+        for reason, names in by_reason.items():
+            words = {"by": view.by, "criterion": names, "reason": reason}
+            said.append(t("By {by}, {criterion} cannot be judged, because {reason}.", **words))
+    for view in columns:
+        groups = view.breakdown.groups
+        if small := [f"“{view.name(each.group)}”" for each in groups if not each.compared and None not in each.group]:
+            said.append(
+                t("Too few to judge, with under {n} people: {groups}.", n=audit.settings.min_group, groups=small)
+            )
+        if unknown := sum(each.persons for each in groups if None in each.group):
+            said.append(
+                t.plural("For {n} person, {by} is unknown.", "For {n} people, {by} is unknown.", unknown, by=view.by)
+            )
+    return list(dict.fromkeys(said))
+
+
+def small_groups(audit: GroupAudit, t: Translator) -> list[str]:
+    least = audit.settings.min_shown
+    words = t(
+        "Groups of fewer than {least} people are left out of these figures: {n} in all. --json has them.",
+        least=least,
+        n=(people := sum(each.persons for each in audit.breakdowns[-1].groups if each.persons < least)),
+    )
+    return [words] if people else []
+
+
+def next_step(audit: GroupAudit, kind: str, if_violated: str, t: Translator) -> NextStep:
+    def again(**more: Any) -> Sequence[str]:
+        if (request := audit.request) is None:
+            return ()
+        words = Options(AUDIT["plan"], KINDS[kind].options).words({**request.given, **more})
+        return [
+            "evenhand",
+            kind,
+            *(request.files if request.files_given else ()),
+            *words,
+            *["--lang", t.lang] * (t.lang != "en"),
+        ]
+
+    criteria = [found for each in audit.breakdowns for found in each.criteria.values()]
+    unsettled = [found for found in criteria if found.verdict == "inconclusive"]
+    if any(found.verdict == "violated" for found in criteria):
+        return NextStep(if_violated)
+    if any(found.reason for found in unsettled):
+        return NextStep(t("Settle what keeps the verdict open, then audit again."))
+    tiny = [group.persons for each in audit.breakdowns for group in _holding_open(each)]
+    if tiny and max(tiny) < STEADY_GROUP:
+        text = t("Judge the groups of {n} people or more on their own, and gather more on the rest.", n=STEADY_GROUP)
+        return NextStep(text, again(min_group=STEADY_GROUP))
+    if unsettled and not audit.settings.exact:
+        text = t("Gather more decisions. Or, if only these people matter, take their figures as they stand.")
+        return NextStep(text, again(exact=True))
+    if all(found.verdict == "undefined" for found in criteria):
+        return NextStep(t("Audit a table that has at least two groups to compare."))
+    return NextStep(t("Audit again whenever the system or its people change."), again())
+
+
+def verdict_table(audit: GroupAudit, questions: Mapping[CriterionName, Message], t: Translator) -> Table:
+    names = audit.settings.display_names
+    headers = [t("Criterion"), *(breakdown_name(list(map(names.column, each.by))) for each in audit.breakdowns)]
+    rows: list[list[Cell]] = [
+        [
+            Noted(t(CRITERION_NAMES[name]), t(asks)),
+            *(verdict_badge(each.criteria[name].verdict, t) for each in audit.breakdowns),
+        ]
+        for name, asks in questions.items()
+    ]
+    return Table(headers, rows, text_columns=range(len(headers)))
+
+
+def closing(
+    audit: GroupAudit, facts: Sequence[tuple[str, str | None]], methods: Sequence[str], t: Translator
+) -> Section:
+    table = audit.table
+    every = [
+        (t("Data"), t.join(table.sources)),
+        (t("Group columns"), t.join(key.column for key in table.groups)),
+        *facts,
+        (t("People in a row"), table.count_column),
+        (t("Person's id"), table.repeats.column if table.repeats else None),
+        (t("Sampling weight"), table.weight_column),
+        (t("Filter"), "; ".join(f"{column} = {t.join(values, 'or')}" for column, values in table.filters.items())),
+    ]
+    blocks: list[Block] = [
+        Facts([(name, value) for name, value in every if value]),
+        Paragraph(rows_sentence(table.rows, t)),
+    ]
+    return Section(t("Data and methods"), [*blocks, Bullets([*map(t, table.notes), *methods])])
