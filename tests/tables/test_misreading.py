@@ -78,6 +78,14 @@ def test_a_decision_against_its_outcome_is_refused():
         evenhand.audit(loans(), groups="g", flagged="d=0", outcome="y")
 
 
+def test_a_risk_score_beside_approvals_is_told_how_to_be_read():
+    table = loans().eval("s = 1 - s")
+    with pytest.raises(InputError) as refusal:
+        evenhand.audit(table, groups="g", approved="d", outcome="y", score="s")
+    assert "--flagged d=0 --outcome y=0" in str(refusal.value.message)
+    assert not evenhand.audit(table, groups="g", flagged="d=0", outcome="y=0", score="s").table.notes
+
+
 def test_poor_and_unfair_models_are_no_misreading():
     table, noise = loans(20_000), np.random.default_rng(1).normal(size=20_000)
     in_b = table.g == "b"
@@ -120,6 +128,38 @@ def test_a_small_table_with_an_excellent_score_keeps_its_outcomes(count):
     assert not any(count(loans(100, 5, seed), score="s", approve_at=0.5, outcome="y").notes for seed in range(40))
 
 
+@pytest.mark.parametrize(("usual", "other"), ["01", "10"])
+def test_a_few_overrides_do_not_make_the_outcomes_of_the_refused_real(write, usual, other):
+    table = DECLINED.replace(",0,0,", f",0,{usual},") + f"A,0,{other},2\nB,0,{other},3\n"
+    result = evenhand.audit(write(table), groups="group", approved="approved", outcome="repaid", count="n")
+    assert result.verdict("equal_opportunity") == "undefined"
+
+
+def test_a_rare_outcome_is_real_among_the_refused(count):
+    # Of 100,000 who are not referred, 100 are ill; of 5,000 who are, 500.
+    rows = {"g": ["a"] * 4, "d": [0, 0, 1, 1], "y": [0, 1, 0, 1], "n": [99_900, 100, 4500, 500]}
+    assert not count(rows, outcome="y", count="n").notes
+
+
+@pytest.mark.parametrize(
+    ("wrong", "right", "said"),
+    [
+        ({"approved": "declined"}, {"approved": "declined=0"}, "a refusal"),
+        ({"approved": "status=Denied"}, {"flagged": "status=Denied"}, "a refusal"),
+        ({"score": "PD", "approve_at": 0.5}, {"score": "PD", "approve_below": 0.5}, "a risk"),
+        ({"approved": "d", "outcome": "default"}, {"approved": "d", "outcome": "default=0"}, "default=0"),
+    ],
+)
+def test_a_setback_is_not_read_as_good_news(wrong, right, said):
+    table = loans(400).eval("declined = 1 - d").eval("PD = 1 - s")
+    table = table.assign(status=np.where(table.d, "Booked", "Denied"), default=(1 - table.y).where(table.d == 1))
+    with pytest.raises(InputError, match=said):
+        evenhand.audit(table, groups="g", **wrong)
+    assert evenhand.audit(table, groups="g", **right).breakdowns[0].group("a").rates["favourable"].value == (
+        pytest.approx(table.d[table.g == "a"].mean())
+    )
+
+
 def test_ticks_and_blanks(write):
     options = {"groups": "sex", "approved": "status=Hired", "count": "n"}
     with pytest.raises(InputError, match="only one answer and empty cells"):
@@ -150,6 +190,9 @@ def test_every_value_marked_alike_is_refused(count, options):
         ([20, 70], 0.5, True),
         ([0] + [20, 70] * 99, 0.5, True),
         ([0.2, 0.7], 0.9, False),
+        ([0.2, 0.7] * 50, 0.9, False),
+        ([0.2, 0.7] * 50, 1, True),
+        ([0.002, 0.07] * 50, 0.5, True),
         ([2, 7], 2, False),
     ],
 )

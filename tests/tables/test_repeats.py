@@ -98,7 +98,7 @@ def test_the_sweep_is_the_audit_at_each_threshold():
 
 def test_forty_patients_are_not_a_thousand(shared):
     path, options = shared / "cases" / "visits.csv", {"groups": "group", "flagged": "flagged"}
-    with pytest.raises(InputError, match="1,000 rows have only 40 ids"):
+    with pytest.raises(InputError, match="1,000 of its rows have only 40 ids"):
         evenhand.audit(path, **options)
     assert evenhand.audit(path, id="patient_id", **options).verdict("demographic_parity") == "inconclusive"
 
@@ -120,6 +120,9 @@ def test_an_id_that_repeats_is_seen_in_every_engine(engine, count):
     ("heading", "ids", "refused"),
     [
         ("Hasta No", np.arange(400) % 40, True),
+        ("NHS number", np.arange(400) % 40, True),
+        ("Patient", np.arange(400) % 40, True),
+        ("customer", np.arange(400) % 2, False),
         ("familyID", np.arange(400) % 40, True),
         ("id", np.arange(400), False),
         ("job_id", np.arange(400) // 10, False),
@@ -130,3 +133,21 @@ def test_an_id_that_repeats_is_seen_in_every_engine(engine, count):
 def test_which_columns_are_taken_for_a_persons_id(count, heading, ids, refused):
     rows = {heading: ids, "g": np.arange(400) % 2, "d": np.arange(400) % 3 == 0}
     assert bool(count(rows, insist=True).notes) == refused
+
+
+@pytest.mark.parametrize(("people", "refused"), [(100, True), (300, False)])
+def test_an_id_that_repeats_only_after_the_first_rows_is_seen(engine, count, monkeypatch, people, refused):
+    monkeypatch.setattr("evenhand.tables._parts_played._GLANCE", 50)
+    rows = {"patient_id": np.arange(300) % people, "g": np.arange(300) % 2, "d": np.arange(300) % 3 == 0}
+    assert any("repeats" in str(note) for note in count(engine(rows), insist=True).notes) == refused
+
+
+def test_people_who_come_again_in_the_next_file_are_seen(write, count):
+    def months(heading):
+        rows = ["".join(f"{at},{at % 2},{int(at % step == 0)}\n" for at in range(60)) for step in (3, 5)]
+        return [write(f"{heading},g,d\n{text}", f"{at}.csv") for at, text in enumerate(rows)]
+
+    with pytest.raises(InputError, match="120 of its rows have only 60 ids"):
+        count(months("MRN"))
+    # Each file may number its own rows.
+    assert count(months("id")).people.sum() == 120

@@ -77,7 +77,7 @@ class OpenTable:
             table = count_side_by_side(self.parts, spec, spec.side_by_side)
             return checked(table, insist=spec.insist, real_outcomes=spec.real_outcomes)
         scan = Scan(self.parts, spec, self.progress, sums=sums)
-        scan.doubts = check_parts(self.parts[0], spec)
+        scan.doubts = check_parts(self.parts, spec)
         return count_scan(scan)
 
     def name(self, column: str) -> str:
@@ -97,7 +97,7 @@ class OpenTable:
         asked = {column: Number(column, "guessed") for column in optional}
         asked |= {column: Number(column, "summed") for column in numbers}
         scan = Revisited(self.parts, spec, self.progress, asked.values())
-        scan.doubts = check_parts(self.parts[0], spec, asked)
+        scan.doubts = check_parts(self.parts, spec, asked)
         seen: list[tuple[Entries, Meaning]] = []
 
         def kept(entries: Entries, meaning: Meaning) -> Meaning:

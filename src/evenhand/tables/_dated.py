@@ -249,5 +249,5 @@ def open_dated(data: Any, spec: CountSpec, further: Sequence[str], progress: Pro
     with Scratch() as scratch:
         parts = open_parts(data, dict.fromkeys(further) | spec.names, spec.read, scratch)
         scan = Scan(parts, spec, None)
-        scan.doubts = check_parts(parts[0], spec, further)
+        scan.doubts = check_parts(parts, spec, further)
         yield DatedTable(scan, progress)

@@ -32,8 +32,17 @@ _DECIDED_ABOUT = (
 )
 _PERSONS_ID = re.compile(
     rf"(({_DECIDED_ABOUT}) ?)?(id|uuid|identifier)|({_DECIDED_ABOUT}) ?(no|nr|num|number|key|numarasi|#)|"
-    r"ssn|mrn|tckn|(t ?c )?kimlik( no| numarasi)?"
+    r"ssn|mrn|tckn|(t ?c )?kimlik( no| numarasi)?|(nhs|medical record|social security) (no|number)"
 )
+# Whole names, so that "not declined" and "no default" are neither.
+_SETBACKS = {
+    "refusal": r"(is |was |loan |application |credit )?(declined?|den(y|ied|ial)|reject(ed|ion)?|refus(ed|al))"
+    r"( flag| ind)?|ret|reddedildi",
+    "default": r"(is |has |loan )?(default(ed|er)?|charged? ?off|written off|delinquent|bad loan)( flag| ind| \d+ ?m)?"
+    r"|temerrüt|batik",
+    "risk": r"pd( score| \d+ ?m)?|(p|prob|probability|risk)( of)? default|default (prob|probability|risk)"
+    r"|temerrüt (olasiliği|riski)",
+}
 
 
 def names_a_persons_id(heading: str) -> bool:
@@ -42,7 +51,20 @@ def names_a_persons_id(heading: str) -> bool:
 
 def names_an_id(heading: str) -> bool:
     """Of a person, or of anything else."""
-    return names_a_persons_id(heading) or heading_words(heading).endswith((" id", " uuid"))
+    words = heading_words(heading)
+    return names_a_persons_id(heading) or words.endswith((" id", " uuid")) or bool(re.fullmatch(_DECIDED_ABOUT, words))
+
+
+def says_whose_id(heading: str) -> bool:
+    """Whether it is a person's and says so. A bare “id” more often numbers the rows."""
+    words = heading_words(heading)
+    bare = words in ("id", "uuid", "identifier")
+    return (names_a_persons_id(heading) and not bare) or bool(re.fullmatch(_DECIDED_ABOUT, words))
+
+
+def names_a_setback(kind: Literal["refusal", "default", "risk"], name: str) -> bool:
+    """Whether a heading or a value plainly says: refused, defaulted, or the chance of defaulting."""
+    return bool(re.fullmatch(_SETBACKS[kind], heading_words(name)))
 
 
 def heading_words(heading: str) -> str:

@@ -6,7 +6,7 @@ question than the user's, so it is refused, unless they insist.
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +17,7 @@ from evenhand.tables._counts import UNKNOWN, CountTable, YesNo
 from evenhand.tables._engines.columns import Floats, Integers, Mask, add_up, combine
 from evenhand.tables._engines.query import Entries
 from evenhand.tables._folding import fold_value
+from evenhand.tables._headings import names_a_setback
 from evenhand.tables._meaning import Meaning, as_read
 from evenhand.tables._scan import Scan
 from evenhand.tables._values import TRUTH
@@ -25,6 +26,9 @@ from evenhand.tables._values import TRUTH
 _SEVERAL = 20
 #: Where more people than this should have had the other outcome and none did, it was not theirs to have.
 _FORESEEN = 12
+#: A few of the refused get their loan after all. They are at most this share of the refused, and of everybody else
+#: with their outcome, and chance would give so many times more of them.
+_OVERRIDDEN, _TIMES_MORE = 0.01, 20
 #: Entries enough to see which way an outcome runs.
 _SAMPLE = 200_000
 #: An outcome runs clearly against its predictor where Goodman and Kruskal's gamma is below minus this, which is an
@@ -129,18 +133,19 @@ def _check(reading: Reading, *, insist: bool, real_outcomes: bool) -> tuple[Mask
     """The entries whose outcomes are to count as unknown, if any, and notes of what was done."""
     unseen, notes = None if real_outcomes else _unseen(reading), settled(_plain_doubts(reading), insist=insist)
     if unseen is not None and reading.outcome is not None and reading.outcome_column:
-        column, happened = reading.outcome_column, reading.outcome[unseen][0]
+        column, happened = reading.outcome_column, _usual_outcome(reading, unseen)
         notes.append(
             msg(
-                "The outcome {column:q} is {value:or} for all {n} of the least favoured people, as if they had no "
-                "chance to show another. So it counts as unknown for them. If it is real, add --real-outcomes.",
+                "The outcome {column:q} is {value:or} for all or nearly all of the {n} least favoured people, as if "
+                "they had no chance to show another. So it counts as unknown for them. If it is real, add "
+                "--real-outcomes.",
                 column=column.column,
                 value=list(column.yes if happened else column.no) or [str(happened)],
                 n=int(reading.people[unseen].sum()),
             )
         )
         reading = replace(reading, outcome=np.where(unseen, UNKNOWN, reading.outcome))
-    return unseen, notes + settled(_contrary(reading), insist=insist)
+    return unseen, notes + settled(list(_contrary(reading)) or _misnamed(reading), insist=insist)
 
 
 def settled(doubts: Iterable[InputError], *, insist: bool) -> list[Message]:
@@ -232,7 +237,8 @@ def _is_off_scale(reading: Reading) -> bool:
             low >= 0 and threshold < 1 and high > 10 and reading.people[score < threshold].sum() < everybody / 50
         )
     if min(low, threshold) >= 0 and max(high, threshold) <= 1:
-        return False
+        # A batch of probabilities may all fall on one side, but 1, or 0.5 for scores up to 0.08, is meant in percent.
+        return bool(everybody >= _SEVERAL and high > 0 and threshold >= min(2 * high, 1))
     return bool(everybody >= _SEVERAL) or not low / 2 <= threshold <= 2 * high
 
 
@@ -259,14 +265,23 @@ def _unseen(reading: Reading) -> Mask | None:
     return refused if several and _ends_abruptly(reading, refused, known & ~refused, favour) else None
 
 
+def _usual_outcome(reading: Reading, among: Mask) -> int:
+    assert reading.outcome is not None
+    return int(2 * reading.people[among] @ reading.outcome[among] > reading.people[among].sum())
+
+
 def _ends_abruptly(reading: Reading, refused: Mask, others: Mask, favour: Floats | None) -> bool:
     """Whether the refused share one outcome, which the people just above them show to be no work of chance."""
     assert reading.outcome is not None
     size = reading.people[refused].sum() / reading.rows_per_person
-    if size < _SEVERAL or not others.any() or not _is_constant(reading.outcome[refused]):
+    if size < _SEVERAL or not others.any():
         return False
-    shared = reading.outcome[refused][0]
+    shared = _usual_outcome(reading, refused)
     people, differs = reading.people[others], reading.outcome[others] != shared
+    exceptions = reading.people[refused & (reading.outcome != shared)].sum() / reading.rows_per_person
+    few = _OVERRIDDEN * min(size, people[differs].sum() / reading.rows_per_person)
+    if exceptions and exceptions > min(few, size * np.average(differs, weights=people) / _TIMES_MORE):
+        return False
     expected = shared == reading.flags
     if differs.all() and not (expected and reading.decision_column):
         # A perfect score, or an outcome that is plainly reversed. A decision's copy, though, is no outcome.
@@ -286,7 +301,7 @@ def _ends_abruptly(reading: Reading, refused: Mask, others: Mask, favour: Floats
     rate = np.average(differs[near], weights=people[near])
     if not ((1 - rate) ** min(size, 50) < 1e-3 if reading.decision_column else rate >= 0.4):
         return False
-    return _foreseen(reading, refused, others, differs, favour) > _FORESEEN
+    return _foreseen(reading, refused, others, differs, favour) > _FORESEEN + _TIMES_MORE * exceptions
 
 
 def _foreseen(reading: Reading, refused: Mask, others: Mask, differs: Mask, favour: Floats) -> float:
@@ -313,8 +328,7 @@ def _contrary(reading: Reading) -> Iterator[InputError]:
     column = reading.outcome_column
     if reading.outcome is None or column is None:
         return
-    opposite = f"{column.column}={','.join(column.no or ['0'])}"
-    decision = reading.decision_column
+    opposite, decision = _opposite(column), reading.decision_column
     if decision and reading.decision is not None and _runs_against(reading, reading.decision):
         message = msg(
             "The outcome {outcome:q} is clearly rarer after a yes in {decision:q}, but it must be the event that a "
@@ -337,7 +351,8 @@ def _contrary(reading: Reading) -> Iterator[InputError]:
     elif decision:
         message = msg(
             "The outcome {outcome:q} is clearly rarer where {score:q} is high, but a score is read as predicting the "
-            "outcome. Name the decision and the outcome the other way round, or leave out --score.",
+            "outcome. The same facts the other way round are {turned} --outcome {opposite}. Or leave out --score.",
+            turned=f"{'--approved' if reading.flags else '--flagged'} {_opposite(decision)}",
             **facts,
         )
     else:
@@ -348,6 +363,46 @@ def _contrary(reading: Reading) -> Iterator[InputError]:
             **facts,
         )
     yield InputError(message, "outcome")
+
+
+def _misnamed(reading: Reading) -> Iterator[InputError]:
+    """Setbacks that are read as good news. Without outcomes for the refused, only their names can show it."""
+    if reading.flags or reading.decision is None:
+        return
+    decision, outcome = reading.decision_column, reading.outcome_column
+    if decision and (yes := _setback_read_as_yes("refusal", decision)):
+        message = msg(
+            "{yes:q} sounds like a refusal, but would be read as an approval. Name it with --flagged in place of "
+            "--approved.",
+            yes=yes,
+        )
+        yield InputError(message, "approved")
+    elif not (decision or reading.below) and names_a_setback("risk", reading.score_column or ""):
+        message = msg(
+            "{score:q} sounds like a risk of default, but its highest scores would be approved. Use --approve-below "
+            "or --flag-at.",
+            score=reading.score_column,
+        )
+        yield InputError(message, "approve_at")
+    elif outcome and (yes := _setback_read_as_yes("default", outcome)):
+        message = msg(
+            "{yes:q} sounds like a default, but would be read as the outcome that makes an approval right. Did you "
+            "mean --outcome {opposite}?",
+            yes=yes,
+            opposite=_opposite(outcome),
+        )
+        yield InputError(message, "outcome")
+
+
+def _setback_read_as_yes(kind: Literal["refusal", "default"], column: YesNo) -> str | None:
+    named = [column.column if TRUTH.get(fold_value(value)) else value for value in column.yes]
+    if not named or column.side_by_side or not all(names_a_setback(kind, name) for name in named):
+        return None
+    return f"{column.column} = {column.yes[0]}"
+
+
+def _opposite(column: YesNo) -> str:
+    return f"{column.column}={','.join(column.no or ['0'])}"
 
 
 def _runs_against(reading: Reading, predictor: NDArray[Any]) -> bool:

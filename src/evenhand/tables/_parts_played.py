@@ -1,6 +1,6 @@
-"""Doubts that need only the header and the first rows: a column in two parts, and an id that repeats."""
+"""Doubts that need no count of the table: a column in two parts, and an id that repeats."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, combinations
 
 from evenhand.errors import InputError
@@ -8,7 +8,7 @@ from evenhand.i18n import Message, msg
 from evenhand.spelling import flag
 from evenhand.tables._engines.part import Part
 from evenhand.tables._folding import fold_value
-from evenhand.tables._headings import names_a_persons_id, names_an_id
+from evenhand.tables._headings import names_a_persons_id, names_an_id, says_whose_id
 from evenhand.tables._misreading import settled
 from evenhand.tables._spec import CountSpec
 
@@ -23,13 +23,15 @@ _COMPATIBLE = (
 )
 #: Rows enough to meet some people twice, even among millions in no order.
 _GLANCE = 20_000
+#: A file that is read once more even for a bare “id”.
+_SMALL_BYTES = 20_000_000
 #: Fewer ids than this are more likely those of places or kinds, unless their heading says otherwise.
 _MANY_IDS = 20
 
 
-def check_parts(part: Part, spec: CountSpec, further: Iterable[str] = ()) -> list[Message]:
+def check_parts(parts: Sequence[Part], spec: CountSpec, further: Iterable[str] = ()) -> list[Message]:
     """Refuse what is doubtful, or note it for a user who insists. ``further`` are other columns that are used."""
-    return settled(chain(_doubled_columns(part, spec), _repeated_ids(part, spec, further)), insist=spec.insist)
+    return settled(chain(_doubled_columns(parts[0], spec), _repeated_ids(parts, spec, further)), insist=spec.insist)
 
 
 def _doubled_columns(part: Part, spec: CountSpec) -> Iterator[InputError]:
@@ -56,10 +58,11 @@ def _doubled_columns(part: Part, spec: CountSpec) -> Iterator[InputError]:
             yield InputError(message, other)
 
 
-def _repeated_ids(part: Part, spec: CountSpec, further: Iterable[str]) -> Iterator[InputError]:
+def _repeated_ids(parts: Sequence[Part], spec: CountSpec, further: Iterable[str]) -> Iterator[InputError]:
     """Columns headed as ids, whose values come again and again but never in another group."""
     if spec.id or spec.count or spec.side_by_side or not spec.independent:
         return
+    part, *later = parts
     # A column that --missing or --where names may still be the id.
     taken = set(map(part.index, [*spec.keys, *further]))
     groups = [part.index(name) for name in spec.groups if not spec.edges_of(name)]
@@ -70,17 +73,21 @@ def _repeated_ids(part: Part, spec: CountSpec, further: Iterable[str]) -> Iterat
         if not (personal or groups):
             continue
         rows, ids, mixed = part.repeats(at, groups, _GLANCE)
+        # In a file sorted by date, or in a file for each month, nobody comes again until much later.
+        small = personal and part.name and not later and part.size <= _SMALL_BYTES
+        if not _come_again(rows, ids) and (small or says_whose_id(heading)):
+            rows, ids, mixed = part.repeats_throughout(at, groups, _GLANCE, later)
         # Of the people who come again, a few may be written down in two groups.
-        if (
-            rows - ids >= max(2, rows / 500)
-            and 20 * mixed <= min(ids, rows - ids)
-            and ids >= (3 if personal else _MANY_IDS)
-        ):
+        if _come_again(rows, ids) and 20 * mixed <= min(ids, rows - ids) and ids >= (3 if personal else _MANY_IDS):
             message = msg(
-                "The column {column:q} repeats: {rows} rows have only {ids} ids, each within one group. Rows of one "
-                "person would count as different people. Add --id {column}.",
+                "The column {column:q} repeats: {rows} of its rows have only {ids} ids, each within one group. Rows of "
+                "one person would count as different people. Add --id {column}.",
                 column=heading,
                 rows=rows,
                 ids=ids,
             )
             yield InputError(message, "id")
+
+
+def _come_again(rows: int, ids: int) -> bool:
+    return rows - ids >= max(2, rows / 500)

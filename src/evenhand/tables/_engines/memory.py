@@ -98,10 +98,19 @@ class Memory(Part):
     def repeats(self, column: int, groups: Sequence[int], count: int) -> tuple[int, int, int]:
         if self.head and self.length > count:
             return self.head(count).repeats(column, groups, count)
-        ids = self.column(column)
-        if len(np.unique(ids.codes if isinstance(ids, Texts) else ids)) == self.length:
+        return (self.length, self.length, 0) if self._all_differ(column) else super().repeats(column, groups, count)
+
+    def repeats_throughout(
+        self, column: int, groups: Sequence[int], count: int, later: Sequence[Part]
+    ) -> tuple[int, int, int]:
+        if not later and self._all_differ(column):
             return self.length, self.length, 0
-        return super().repeats(column, groups, count)
+        return super().repeats_throughout(column, groups, count, later)
+
+    def _all_differ(self, column: int) -> bool:
+        ids = self.column(column)
+        ordered = np.sort(ids.codes if isinstance(ids, Texts) else ids)
+        return bool((ordered[1:] != ordered[:-1]).all())
 
     def rows(self, columns: Sequence[int] | None = None) -> Iterator[Record]:
         chosen = [self.column(at) for at in (range(len(self.header)) if columns is None else columns)]

@@ -2,15 +2,28 @@
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 
 from evenhand.i18n import Message, msg
-from evenhand.tables._engines.query import NO_ID, Entries, Progress, Query, Style, person_of
+from evenhand.tables._engines.query import NO_ID, Among, Entries, Progress, Query, Style, Text, person_of
 from evenhand.tables._folding import find_column, fold_label, fold_value, positions
 from evenhand.tables._formats.layout import Record
 from evenhand.tables._numbers import Mark
 from evenhand.tables._whereabouts import copies_differ, row_place
+
+#: Ids enough to show whether people come again.
+_FOLLOWED = 500
+
+
+def _repeats(entries: Iterable[tuple[Sequence[str], int]]) -> tuple[int, int, int]:
+    """`Part.repeats`, from an id with its groups' labels, and the number of such rows."""
+    rows, seen = 0, defaultdict[str, set[tuple[str, ...]]](set)
+    for (text, *labels), count in entries:
+        if person := person_of(text, NO_ID):
+            rows += count
+            seen[person].add(tuple(labels))
+    return rows, len(seen), sum(len({tuple(map(fold_label, labels)) for labels in own}) > 1 for own in seen.values())
 
 
 def place_in(name: str | None, has_lines: bool, line: int) -> Message:
@@ -69,12 +82,22 @@ class Part(ABC):
         rows = self.first(count, [column, *groups])
         if len({cells[0] for cells in rows}) == len(rows):
             return len(rows), len(rows), 0
-        seen: defaultdict[str, list[tuple[str, ...]]] = defaultdict(list)
-        for text, *labels in rows:
-            if person := person_of(text, NO_ID):
-                seen[person].append(tuple(labels))
-        changing = sum(len({tuple(map(fold_label, labels)) for labels in set(own)}) > 1 for own in seen.values())
-        return sum(map(len, seen.values())), len(seen), changing
+        return _repeats((cells, 1) for cells in rows)
+
+    def repeats_throughout(
+        self, column: int, groups: Sequence[int], count: int, later: Sequence["Part"]
+    ) -> tuple[int, int, int]:
+        """`repeats`, for some ids of the first rows, in all the rows of this part and of the ``later`` ones."""
+        ids = [text for (text,) in self.first(count, [column])]
+        if not ids or (len(ids) < count and not later):
+            return 0, 0, 0
+        keys = [Text(self.header[at]) for at in (column, *groups)]
+        followed = Among(keys[0], sorted(set(ids[:: 1 + len(ids) // _FOLLOWED])))
+        query = Query(tuple(dict.fromkeys(keys)), only=(followed,))
+        parts = [part for part in (self, *later) if all(positions(key.column, part.header) for key in keys)]
+        cells = Entries.join([part.tally(query) for part in parts])
+        labels = [[cells.texts[key].labels[code] for code in cells.texts[key].codes] for key in keys]
+        return _repeats(zip(zip(*labels, strict=True), map(int, cells.figures["rows"]), strict=True))
 
     def index(self, column: str) -> int:
         return find_column(column, self.header)

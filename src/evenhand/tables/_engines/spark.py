@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from evenhand.tables._engines.part import Part
 from evenhand.tables._engines.query import NO_ID, Entries, Progress, Query
 from evenhand.tables._engines.sql import person_sql
 from evenhand.tables._engines.sql_columns import SPARK
@@ -55,13 +56,19 @@ class Spark(Typed):
     def first(self, count: int, columns: Sequence[int] | None = None) -> list[list[str]]:
         return [cells for _, cells in records(self._frame.selectExpr(*self._cells(columns)).take(count))]
 
-    def repeats(self, column: int, groups: Sequence[int], count: int) -> tuple[int, int, int]:
+    def repeats_throughout(
+        self, column: int, groups: Sequence[int], count: int, later: Sequence[Part]
+    ) -> tuple[int, int, int]:
+        # No id may reach the driver, so all are followed.
+        return self.repeats(column, groups, None)
+
+    def repeats(self, column: int, groups: Sequence[int], count: int | None) -> tuple[int, int, int]:
         labels = ", ".join(["''", *(f"lower(trim({self._columns[at].text}))" for at in groups)])
         sql = f"""
             SELECT coalesce(sum(n), 0), count(*), count_if(kinds > 1) FROM (
                 SELECT count(*) AS n, count(DISTINCT labels) AS kinds FROM (
                     SELECT {person_sql(self._columns[column].text, NO_ID)} AS person, concat_ws('|', {labels}) AS labels
-                    FROM {{table}} LIMIT {count})
+                    FROM {{table}} LIMIT {count or "ALL"})
                 WHERE person IS NOT NULL GROUP BY person)"""
         rows, ids, changing = _select(sql, self._frame).collect()[0]
         return rows, ids, changing
