@@ -95,6 +95,8 @@ class Case:
         }.get(self.criterion, [favourable])
         ratio, gap = (0.8, 0) if self.criterion == "four_fifths" else (1, self.tolerance)
         pairs = [ratio * r[g] - r[h] - gap for r in compared for g, h in permutations(range(self.groups), 2)]
+        if self.criterion == "demographic_parity":
+            pairs += [0.8 * one - other for one, other in permutations(favourable, 2)]
         return np.concatenate([pairs, (before - favourable) * self.keep_up, -np.diff(rule).ravel()])
 
 
@@ -226,7 +228,16 @@ def test_the_curve_rises_with_the_tolerance(fit, loans):
     assert (curve[0], curve[0.15], curve[0.3]) == pytest.approx((0.74375, (0.74375 + 0.8) / 2, 0.8))
 
 
-def test_a_parity_that_an_audit_would_not_pass_says_so(fit, loans):
-    rare = {"group": list("AABB"), "score": [0.9, 0.1] * 2, "outcome": [1, 0] * 2, "n": [4, 96, 1, 99]}
-    assert "only 25% of another's" in fit(rare, "demographic_parity", count="n", in_sample=True).summary()
-    assert "another's" not in fit(loans, "demographic_parity", tolerance=0, in_sample=True).summary()
+def test_parity_at_low_rates_keeps_the_ratio_that_an_audit_asks_for(fit):
+    rare = {"group": list("AABB"), "score": [0.9, 0.1] * 2, "outcome": [1, 0] * 2, "n": [800, 19200, 200, 19800]}
+
+    def ratio(**options):
+        return fit(rare, "demographic_parity", count="n", **options).criteria["four_fifths"].after
+
+    # Raising B from 1% to 3.2% costs 440 errors; lowering A from 4% to 1.25% would cost 550.
+    found = fit(rare, "demographic_parity", count="n", in_sample=True)
+    assert [group.rates["selection"].after for group in found.groups] == pytest.approx([0.04, 0.032])
+    assert "kept at 0.8 or more" in found.summary()
+    assert 0.85 < ratio() < 1
+    assert ratio(in_sample=True, ratio_limit=0.2) == pytest.approx(0.25)
+    assert ratio(in_sample=True, no_randomness=True) in (1, None)

@@ -82,3 +82,14 @@ def test_a_trial_among_the_refused_gives_the_policy_that_full_outcomes_would():
 def test_outcomes_known_only_for_the_approved_cannot_be_fitted_to(today):
     with pytest.raises(InputError, match="one end of the scores"):
         fit_policy(counted(0), **COLUMNS, count="n", approve_at=today, criterion="demographic_parity")
+
+
+@pytest.mark.parametrize("changed", [lambda risk: risk / 10, lambda risk: 1 - risk])
+def test_risks_that_are_shrunk_or_turned_round_are_refused(changed):
+    risk = np.random.default_rng(1).beta(1.5, 8, 2000)
+    table = {"g": GROUP, "s": risk, "y": np.random.default_rng(2).random(2000) < risk}
+    policy = fit_policy(table, **COLUMNS, flag_at=0.25, criterion="demographic_parity").policy
+    with pytest.raises(InputError, match="insist"):
+        decide(policy, batch(changed(risk)), id="id")
+    for scores in (risk[:60], risk[risk > 0.25], risk[risk < 0.15]):
+        assert not np.isnan(decide(policy, batch(scores), id="id").decision).any()

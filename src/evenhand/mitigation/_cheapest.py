@@ -59,14 +59,14 @@ def _program(curves: Sequence[Curve], goal: Goal, limits: PairLimits | None) -> 
 
     rows.add(groups, (owner, np.arange(cuts), 1.0), lower=1.0, upper=1.0)
     each = np.arange(groups)
-    for index, rate in enumerate(goal.rates):
+    for index, (rate, most_ratio, most_gap) in enumerate(goal.bounds):
         own, floor = cuts + index * groups + each, cuts + rates * groups + index
         by_corner = at_corners([curve.rate_by_cut(rate) for curve in curves])
         rows.add(groups, (owner, np.arange(cuts), by_corner), (each, own, -1.0), lower=0.0, upper=0.0)
         if limits is None:
             # One floor under all groups says the same as a row for every pair.
             rows.add(groups, (each, own, 1.0), (each, floor, -1.0), lower=0.0)
-            rows.add(groups, (each, own, goal.ratio), (each, floor, -1.0), upper=goal.gap)
+            rows.add(groups, (each, own, most_ratio), (each, floor, -1.0), upper=most_gap)
         else:
             high, low = np.nonzero(~np.eye(groups, dtype=bool))
             pair, ratio, gap = np.arange(len(high)), limits.ratio[index, high, low], limits.gap[index, high, low]

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from evenhand.auditing import AuditSettings, BlindEnds, group_by, stand_ins, tally
+from evenhand.auditing import CRITERIA, AuditSettings, BlindEnds, group_by, stand_ins, tally
 from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.mitigation._cheapest import cheapest_rules
@@ -151,7 +151,13 @@ class _Request:
             )
         settings = AuditSettings(confidence=0.95 if confidence is None else confidence, min_group=min_group)
         self.confidence = None if in_sample else settings.confidence
-        self.min_group, self.seed = min_group, int(seed)
+        self.min_group, self.seed, self.ratio_limit = min_group, int(seed), ratio_limit
+
+    def _rules(self, curves: list[Curve], goal: Goal) -> tuple[list[Floats], float | None]:
+        if self.confidence is None:
+            return cheapest_rules(curves, goal), None
+        guarded = guarded_rules(curves, goal, self.confidence, abs(self.seed))
+        return guarded.rules, guarded.margin
 
     def fit(self, table: CountTable) -> Mitigation:
         assert table.bins is not None
@@ -159,11 +165,13 @@ class _Request:
         curves, without_group = _curves(table, table.bins.edges)
         covered = [curve for curve in curves if curve.people.sum() >= self.min_group]
         _check(covered, self.goal)
-        if self.confidence is None:
-            found, margin = cheapest_rules(covered, self.goal), None
-        else:
-            guarded = guarded_rules(covered, self.goal, self.confidence, abs(self.seed))
-            found, margin = guarded.rules, guarded.margin
+        goal = self.goal
+        found, margin = self._rules(covered, goal)
+        rates = [curve.rate("favourable", rule) for curve, rule in zip(covered, found, strict=True)]
+        # An audit does not pass 2% against 1% as parity, so neither does a fit.
+        if CRITERIA[goal.criterion].at_low_rates and round(min(rates) - self.ratio_limit * max(rates), 12) < 0:
+            goal = replace(goal, least_ratio=self.ratio_limit)
+            found, margin = self._rules(covered, goal)
         fitted = dict(zip(covered, found, strict=True))
         policy = Policy(
             group_columns=tuple(key.column for key in table.groups),
@@ -188,7 +196,7 @@ class _Request:
         rules = [fitted.get(curve, curve.rule([curve.today])) for curve in curves]
         return Mitigation(
             policy=policy,
-            goal=self.goal,
+            goal=goal,
             table=table,
             curves=curves,
             rules=rules,

@@ -22,6 +22,8 @@ class Goal:
     direction: Direction
     gap: float
     ratio: float = 1.0
+    #: A further limit, on the ratio of favourable rates.
+    least_ratio: float | None = None
     false_positive_cost: float = 1.0
     false_negative_cost: float = 1.0
     levelling_down: bool = True
@@ -29,7 +31,13 @@ class Goal:
 
     @property
     def rates(self) -> tuple[RateName, ...]:
-        return CRITERIA[self.criterion].compared(self.direction)
+        return tuple(rate for rate, _, _ in self.bounds)
+
+    @property
+    def bounds(self) -> list[tuple[RateName, float, float]]:
+        """Each rate, with its ``ratio`` and ``gap``."""
+        own = [(rate, self.ratio, self.gap) for rate in CRITERIA[self.criterion].compared(self.direction)]
+        return own if self.least_ratio is None else [*own, ("favourable", self.least_ratio, 0.0)]
 
     @property
     def is_ratio(self) -> bool:

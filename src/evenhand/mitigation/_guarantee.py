@@ -108,14 +108,12 @@ class _Search:
 
     def _limits(self, shape: Estimates, luck: Floats, margin: float) -> PairLimits:
         """A margin never asks for more than equal rates."""
-        goal = self.goal
+        ratio, gap = np.array([bound[1:] for bound in self.goal.bounds]).T[:, :, None, None]
         shift = shape.centre - shape.sample + luck * shape.error
-        error = np.hypot(goal.ratio * shape.error[:, :, None], shape.error[:, None, :])
-        kept = (margin * error + goal.ratio * shift[:, :, None] - shift[:, None, :]).clip(0)
-        if goal.is_ratio:
-            ratio = goal.ratio + kept / shape.sample[:, :, None].clip(1e-9)
-            return PairLimits(ratio.clip(max=1), np.zeros_like(kept))
-        return PairLimits(np.ones_like(kept), (goal.gap - kept).clip(0))
+        error = np.hypot(ratio * shape.error[:, :, None], shape.error[:, None, :])
+        kept = (margin * error + ratio * shift[:, :, None] - shift[:, None, :]).clip(0)
+        # A limit on a gap has a ratio of 1, and one on a ratio a gap of 0, which the clipping leaves as they are.
+        return PairLimits((ratio + kept / shape.sample[:, :, None].clip(1e-9)).clip(max=1), (gap - kept).clip(0))
 
     def _too_few(self, level: Estimates) -> TooFewPeopleError:
         """Raise the thinnest groups to a common precision, until equal rates would be safe with room to spare."""

@@ -53,22 +53,24 @@ def _estimate(curve: Curve, rule: Floats, rate: RateName) -> tuple[float, float,
 def risk_of_breach(centre: Floats, error: Floats, goal: Goal) -> float:
     """The chance that some pair of groups breaks the goal, when each rate has a beta distribution.
 
-    Groups are independent, and so are the two error rates, which rest on different people.
+    Groups are independent, and so are the two error rates, which rest on different people. Two limits on
+    one rate tend to break together, so taking them as independent errs on the safe side.
     """
-    return 1 - float(np.prod([_chance_within(*rate, goal) for rate in zip(centre, error, strict=True)]))
+    limits = zip(centre, error, goal.bounds, strict=True)
+    return 1 - float(np.prod([_chance_within(mean, spread, ratio, gap) for mean, spread, (_, ratio, gap) in limits]))
 
 
-def _chance_within(centre: Floats, error: Floats, goal: Goal) -> float:
+def _chance_within(centre: Floats, error: Floats, ratio: float, gap: float) -> float:
     """Sum, over narrow cells, the chance that the lowest rate is in the cell and no rate is too far above it."""
     centre = centre.clip(_EDGE, 1 - _EDGE)
     variance = centre * (1 - centre)
     if not error.any():
-        return float(goal.ratio * centre.max() - centre.min() <= goal.gap + _EDGE)
+        return float(ratio * centre.max() - centre.min() <= gap + _EDGE)
     concentration = (variance / np.maximum(error**2, variance / _MOST_CONCENTRATED) - 1).clip(1)
     a, b = (centre * concentration)[:, None], ((1 - centre) * concentration)[:, None]
     nodes = np.unique((centre[:, None] + np.maximum(error, 1e-5)[:, None] * _NODES).clip(0, 1))
     nodes = np.concatenate([[0], nodes[:: 1 + len(nodes) // _MOST_NODES], [1]])
     below = betainc(a, b, nodes)
-    ceiling = betainc(a, b, (((nodes[:-1] + nodes[1:]) / 2 + goal.gap) / goal.ratio).clip(0, 1))
+    ceiling = betainc(a, b, (((nodes[:-1] + nodes[1:]) / 2 + gap) / ratio).clip(0, 1))
     from_start, from_end = ((ceiling - floor).clip(0).prod(axis=0) for floor in (below[:, :-1], below[:, 1:]))
     return float((from_start - from_end).sum())

@@ -15,6 +15,8 @@ from evenhand.tables import CountTable, ScoreBins
 _MOST_FAR = 0.1
 #: Scores are too small if all lie below this share of the fitted median, and too many do for chance.
 _TOO_SMALL, _CHANCE = 0.25, 1e-4
+#: Among so many scores, the median is a fair guide. Under this share of the fitted one it is too small.
+_MANY, _SHRUNK = 50, 0.2
 #: Where only a policy's thresholds are known: scores this many times the highest are far, and so many are a batch.
 _FAR_TIMES, _BATCH = 5, 10
 
@@ -38,24 +40,36 @@ class FittedScores:
             low, high = min(low, 0), max(high, 1)
         return (scores < low) | (scores > high)
 
+    def shrunk(self, scores: Floats) -> np.typing.NDArray[np.bool_]:
+        return (scores > 0) & (scores < _SHRUNK * self.median) & (self.lowest >= 0)
+
+    def mirrored(self, scores: Floats) -> np.typing.NDArray[np.bool_]:
+        """Half of the other class's probabilities pass one minus the median. It shows only where that is lopsided."""
+        telling = self.lowest >= 0 and self.highest <= 1 and 0.25 <= abs(self.median - 0.5) < 0.5
+        return (np.sign(self.median - 0.5) * (scores - 1 + self.median) <= 0) & telling
+
 
 class ScaleCheck:
     """Takes the scores a batch at a time, and judges them all together, since a file may be sorted by score."""
 
     def __init__(self, column: str, fitted: FittedScores | None, thresholds: Sequence[float]) -> None:
         self._column, self._fitted, self._thresholds = column, fitted, thresholds
-        self._count = self._far = 0
+        self._count = self._far = self._shrunk = self._mirrored = 0
         self._lowest, self._highest, self._whole = np.inf, -np.inf, True
 
     def add(self, scores: Floats) -> None:
         scores = scores[~np.isnan(scores)]
         far = self._fitted.far(scores) if self._fitted else scores > max(_FAR_TIMES * max(self._thresholds), 2)
         self._count, self._far = self._count + len(scores), self._far + int(far.sum())
+        if self._fitted:
+            self._shrunk += int(self._fitted.shrunk(scores).sum())
+            self._mirrored += int(self._fitted.mirrored(scores).sum())
         self._lowest, self._highest = scores.min(initial=self._lowest), scores.max(initial=self._highest)
         self._whole &= bool((scores == scores.round()).all())
 
     def refuse_another_scale(self) -> None:
         if not self._is_another():
+            self._refuse_the_other_class()
             return
         if self._fitted:
             fitted = msg("scores from {low} to {high}", low=self._fitted.lowest, high=self._fitted.highest)
@@ -71,12 +85,23 @@ class ScaleCheck:
         )
         raise InputError(problem, "insist")
 
+    def _refuse_the_other_class(self) -> None:
+        if self._fitted and self._count >= _MANY and 0.35 < self._mirrored / self._count < 0.65:
+            problem = msg(
+                "The policy was fitted with scores around {median}, but those in {column:q} lie around 1 minus that, "
+                "as the chances of the opposite outcome would. Use the same score, or fit the policy again. If it "
+                "is the same, add --insist.",
+                column=self._column,
+                median=self._fitted.median,
+            )
+            raise InputError(problem, "insist")
+
     def _is_another(self) -> bool:
         if self._fitted is None:
             # Thresholds say little of a scale, so only the plainest cases are refused.
             shrunk = self._highest <= 1 < min(self._thresholds) / 2 and self._count >= _BATCH and not self._whole
             return self._lowest >= 0 and min(self._thresholds) > 0 and (shrunk or self._far > self._count / 2)
-        if self._far > _MOST_FAR * self._count:
+        if self._far > _MOST_FAR * self._count or (self._count >= _MANY and self._shrunk > self._count / 2):
             return True
         if not 0 < self._highest < _TOO_SMALL * self._fitted.median or self._lowest < 0:
             return False

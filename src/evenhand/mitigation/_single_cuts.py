@@ -74,14 +74,14 @@ def _cheapest_among(
     paths = [(curve, cuts[::-1] if curve.approves else cuts) for curve, cuts in zip(curves, tried, strict=True)]
     first = np.cumsum([2] + [len(cuts) - 1 for cuts in tried])
     implications = [np.array([np.arange(start + 1, end), np.arange(start, end - 1)]) for start, end in _spans(first)]
-    for index, rate in enumerate(goal.rates):
+    for index, (rate, *bound) in enumerate(goal.bounds):
         by_step = [curve.rate_by_cut(rate)[cuts] for curve, cuts in paths]
         # A rate of flagging falls with each step. Its complement rises, and has the same gaps with the pair swapped.
         falls = by_step[0][0] > by_step[0][-1]
         rising = [1 - values for values in by_step] if falls else by_step
         for high, low in permutations(range(len(curves)), 2):
             pair = (index, low, high) if falls else (index, high, low)
-            ratio, gap = (goal.ratio, goal.gap) if limits is None else (limits.ratio[pair], limits.gap[pair])
+            ratio, gap = bound if limits is None else (limits.ratio[pair], limits.gap[pair])
             needed = np.searchsorted(rising[low], ratio * rising[high] - gap - _ROUNDING)
             (step,) = np.nonzero(np.diff(needed))
             implications.append(np.array([first[high] + step, first[low] + needed[step + 1] - 1]))

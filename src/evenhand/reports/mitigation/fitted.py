@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import compress
 from typing import TYPE_CHECKING
 
-from evenhand.auditing import CRITERIA, FOUR_FIFTHS, MIN_SHOWN, CriterionName, RateName
+from evenhand.auditing import CRITERIA, MIN_SHOWN, CriterionName, RateName
 from evenhand.i18n import Translator
 from evenhand.reports import words
 from evenhand.reports.document import (
@@ -175,15 +174,13 @@ def _warnings(result: Mitigation, t: Translator) -> list[Block]:
     elif flat := [words.group_name(effect.group, t) for effect in covered if effect.nearly_constant]:
         text = t("The rule for {groups:q} is nearly constant: the score hardly changes the decision.", groups=flat)
         found.append(Callout(text, "unsure"))
-    follows = CRITERIA[policy.criterion].at_low_rates
-    ratio = result.criteria[follows].after if follows else None
-    if ratio is not None and round(ratio, 9) < FOUR_FIFTHS:
+    if result.goal.least_ratio:
         text = t(
-            "The gap is within tolerance, but one group's favourable rate is only {ratio:.0%} of another's. An audit "
-            "does not pass that as demographic parity. Use --criterion four_fifths, or a lower --tolerance.",
-            ratio=math.floor(100 * ratio) / 100,
+            "A gap within tolerance would still have left the rates too far apart for an audit, so their ratio is also "
+            "kept at {ratio} or more (--ratio-limit).",
+            ratio=result.goal.least_ratio,
         )
-        found.append(Callout(text, "unsure"))
+        found.append(Paragraph(text))
     lowered = [words.group_name(effect.group, t) for effect in covered if _is_lowered(effect)]
     if lowered and result.goal.levelling_down:
         text = t(
