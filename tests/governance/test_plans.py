@@ -203,3 +203,10 @@ def test_the_draft_for_a_tool_that_only_scores_asks_for_no_threshold(run, folder
     assert drafted.json["lacking"] == lacking
     assert ("Set exactly one" in (folder / "audit-plan.toml").read_text()) == bool(lacking)
     assert run("audit", "--plan", "audit-plan.toml").status == (2 if lacking else 0)
+
+
+def test_a_draft_takes_for_groups_the_columns_that_a_notice_would_protect(run, tmp_path):
+    rows = "".join(f"{'ab'[n % 2]},{'cd'[n % 2]},{n % 3},{n % 2}\n" for n in range(60))
+    (tmp_path / "loans.csv").write_text("marital_status,Yaş aralığı,account_age,approved\n" + rows, encoding="utf-8")
+    assert run("init", tmp_path / "loans.csv", "--out", tmp_path / "plan.toml").status == 0
+    assert 'groups = ["marital_status", "Yaş aralığı"]' in (tmp_path / "plan.toml").read_text(encoding="utf-8")

@@ -15,6 +15,7 @@ from evenhand.governance._plans._toml import plain
 from evenhand.governance._plans._writing import Hints, is_decided, plan_text
 from evenhand.governance._run import audit
 from evenhand.i18n import Message, msg, msgn
+from evenhand.models import names_a_protected_attribute
 from evenhand.options import READING, ByColumn, Column, Columns, YesNoColumn, takes
 from evenhand.result import Result
 from evenhand.tables import (
@@ -28,13 +29,9 @@ from evenhand.tables import (
 )
 
 # Words in a column's name, in English and Turkish, as `fold` spells them.
-_PROTECTED = {
-    *("sex", "gender", "race", "ethnicity", "ethnic", "religion", "disability", "disabled", "nationality", "age"),
-    *("cinsiyet", "irk", "etnik", "köken", "din", "engel", "engelli", "engellilik", "uyruk", "yaş", "yas"),
-}
-_PERSONAL = _PROTECTED | {
-    *("name", "surname", "email", "phone", "address", "birth", "dob", "zip", "postcode", "ssn", "health", "marital"),
-    *("ad", "adi", "soyad", "soyadi", "isim", "eposta", "telefon", "adres", "doğum", "kimlik", "sağlik", "medeni"),
+_PERSONAL = {
+    *("name", "surname", "email", "phone", "address", "zip", "postcode", "ssn", "health", "age"),
+    *("ad", "adi", "soyad", "soyadi", "isim", "eposta", "telefon", "adres", "kimlik", "sağlik", "yaş", "yas"),
 }
 _DECISION = {"approved", "decision", "hired", "selected", "admit", "admitted", "flagged", "deny", "karar", "onay"}
 _SCORE = {"score", "probability", "risk", "points", "rating", "puan", "skor", "olasilik"}
@@ -187,7 +184,7 @@ def draft_plan(
     if paths := population_files(given.get("population")):
         pairs = by_column(given["population"], "population")
         given["population"] = {name: _seen_from(folder, value) if value in paths else value for name, value in pairs}
-    personal = [column.name for column in table.columns if column.kind == "text" or _named(column, _PERSONAL)]
+    personal = [column.name for column in table.columns if column.kind == "text" or _is_personal(column)]
     hints = Hints([_about(column) for column in table.columns], _examples(table.columns), personal)
     settings = {"files": [_seen_from(folder, name) for name in names], **given}
     return PlanDraft(table, settings, bool(guessed), hints, Path(out))
@@ -204,9 +201,13 @@ def _named(column: ColumnSummary, words: set[str]) -> bool:
     return not words.isdisjoint(re.split(r"[\W_]+", fold(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column.name))))
 
 
+def _is_personal(column: ColumnSummary) -> bool:
+    return names_a_protected_attribute(column.name) or _named(column, _PERSONAL)
+
+
 def _is_group(column: ColumnSummary) -> bool:
     few_numbers = column.kind == "number" and column.distinct <= _MOST_VALUES
-    named = _named(column, _PROTECTED) or fold(column.name) in ("group", "grup")
+    named = names_a_protected_attribute(column.name) or fold(column.name) in ("group", "grup")
     return named and (column.kind in ("category", "yes_no") or few_numbers)
 
 
@@ -230,7 +231,7 @@ def column_contents(column: ColumnSummary) -> Message:
 
 def _examples(columns: Sequence[ColumnSummary]) -> dict[str, Any]:
     """Likely values for the settings that are left commented out."""
-    free = [column for column in columns if not _named(column, _PERSONAL)]
+    free = [column for column in columns if not _is_personal(column)]
     numbers = [column for column in free if column.kind == "number"]
     binary = [column for column in free if column.distinct - len(column.markers) == 2 and column.kind != "text"]
     decision = next((column for column in binary if _named(column, _DECISION)), None)
