@@ -44,12 +44,14 @@ def test_every_shape_gives_the_same(run, tmp_path, shape):
     [
         "Student,Rank [Robots],Rank [Compilers],Rank [Graphics]\nS1,1,2,3\nS2,3,1,2\nS3,2,3,1\n",
         "Student,1st choice,2nd choice,3rd choice\nS1,12,7,3\nS2,7,3,12\nS3,3,12,7\n",
+        "student,course,priority\nS1,A,1\nS1,B,2\nS2,B,1\nS2,C,2\nS3,C,1\nS3,A,2\n",
+        "ID,Name,Please rank the projects\n1,S1,A;B;C;\n2,S2,B;C;A;\n3,S3,C;A;B;\n",
         "student,course,rank\nS1,A,1\nS1,B,2\nS2,B,1\nS2,C,2\nS3,C,1\nS3,A,2\n",
     ],
 )
 def test_divide_refuses_ranks_and_assign_gives_everybody_their_first(run, tmp_path, text):
     path = table(tmp_path, text)
-    for flags in (["--long"], []) if text.endswith("A,2\n") else [[]]:
+    for flags in [["--long"]] * text.endswith("A,2\n") + [[]] * ("priority" not in text):
         refused = run("divide", path, *flags)
         assert (refused.status, "evenhand assign" in refused.err) == (2, True)
     assert run("assign", path, "--json").json["profile"] == [3]
@@ -82,6 +84,10 @@ def test_frames_ties_own_grades_and_preflib(tmp_path):
         ("name,place,rank\nS1,A,1\nS1,A,2\n", {}, "ranks “A” a second time"),
         ("name,A,B\nS1,0,1\nS2,1,0\n", {}, "A rank is 0"),
         ("name,A,B\nS1,70,30\nS2,1,99\n", {}, "70 is no rank.*evenhand divide"),
+        ("name,A,B,C\nS1,5,1,3\nS2,1,5,4\nS3,4,2,5\n", {}, "look like ratings.*5,4,3,2,1"),
+        ("name,email,choice 1\nAl,a@x.org,A\nAl,b@x.org,B\n", {"repeats": "last"}, "“email” disagree"),
+        ("name,student no,choice 1\nAl Ho,7,A\nAl H.,7,B\n", {}, "“Al Ho” .line 2.* “Al H.” .line 3"),
+        ("name,student id,place,rank\nAl,7,A,1\nAl,8,B,1\n", {}, "“student id” disagree"),
         ("name,place,rating\nS1,A,5\nS1,B,1\n", {}, "holds points"),
         ("name,A,B\nS1,yes,perhaps\n", {}, "“perhaps” is not one of the grades"),
         ("name,A,B\nS1,1,-2\n", {}, "“-2” is not a rank"),
@@ -101,6 +107,34 @@ def test_repeats_and_doubles_are_said():
     assert (found.allocation["S1"], assign(text, repeats="first").allocation["S1"]) == (("B",), ("A",))
     for words in ("“S1” answered more than once", "“S2” named a place more than once", "“S3” chose nothing"):
         assert words in found.summary()
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later"),
+    [
+        ("2026/09/01 9:00:05 AM GMT+3", "2026/09/01 9:00:40 AM GMT+3"),
+        ("9/30/2026 23:00:00", "10/1/2026 8:00:00"),
+        ("9/12/26 10:00:00", "10/1/26 9:00:00"),
+        ("12.09.2026 10:00:00", "01.10.2026 09:00:00"),
+    ],
+)
+def test_the_last_answer_goes_by_its_time_and_not_its_row(earlier, later):
+    wide = "ID,Timestamp,Email,Name,Choice 1\n", f"1,{earlier},anonymous,S1,A\n", f"2,{later},anonymous,S1,B\n"
+    long = "Timestamp,Name,Place,Rank\n", f"{earlier},S1,A,1\n{earlier},S1,B,2\n", f"{later},S1,A,2\n{later},S1,B,1\n"
+    for header, old, new in (wide, long):
+        for text in (header + old + new, header + new + old):
+            kept = [assign(Pasted(text), repeats=which).allocation["S1"] for which in ("first", "last")]
+            assert kept == [("A",), ("B",)]
+
+
+def test_namesakes_and_ratings_are_settled_as_advised():
+    namesakes = Pasted("name,email,choice 1\nAl,a@x.org,A\nAl,b@x.org,B\n")
+    assert assign(namesakes, person="email").allocation == {"a@x.org": ("A",), "b@x.org": ("B",)}
+    assert assign(namesakes, ignore="email", repeats="last").allocation == {"Al": ("B",)}
+    ratings = Pasted("name,A,B,C\nS1,5,1,3\nS2,1,5,4\nS3,4,2,5\n")
+    assert assign(ratings, grades="5,4,3,2,1").allocation == {"S1": ("A",), "S2": ("B",), "S3": ("C",)}
+    assert "upside down" in divide(Pasted("name,A,B,C\nS1,1,2,3\nS2,3,1,2\n")).summary()
+    assert "upside down" not in divide(ratings).summary()
 
 
 def test_command_writes_a_table_a_report_and_pages(run, tmp_path):
@@ -151,7 +185,7 @@ def test_a_minimum_column_is_a_minimum():
         ({"credits": CATALOGUE}, "in credits too"),
         ({"seats": Pasted("course,seats,reserved\nAlgebra,1,1\nBiology,1,0\nArt,1,0\n")}, "numbers under “reserved”"),
         ({"min_loads": Pasted("student,max load\nS1,4\n")}, "needs names in its first column"),
-        ({"pools": Pasted("pool,seats,min,goods\nX,2,1,Art\n")}, "numbers under “min”"),
+        ({"pools": Pasted("pool,seats,min,goods\nX,2,1,Art\n")}, "one column of numbers.*“min”"),
         ({"fixed": {"S1": ["Art"]}, "barred": {"S1": ["Art"]}}, "both fixed"),
         ({"min_loads": 1, "frontier": True}, "no constraints but"),
     ],

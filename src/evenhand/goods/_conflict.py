@@ -190,7 +190,7 @@ def _minimums(model: Model, needy: Counts, unfilled: Counts, elsewhere: int) -> 
             yield msg("They can have only {goods:q}.", goods=in_order(instance.names(goods)))
     if len(goods := unfilled):
         yield msgn(
-            "{goods:q} must have at least {least} seats filled (--min-seats).",
+            "{goods:q} must have at least {least} of its seats filled (--min-seats).",
             "{goods:q} must have at least {least} seats filled in all (--min-seats).",
             len(goods),
             goods=in_order(instance.names(goods)),

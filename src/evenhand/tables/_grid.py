@@ -41,6 +41,9 @@ class Grid:
     notes: tuple[Message, ...] = ()
     decimal: Mark | None = None
     usual_mark: Mark | None = None
+    #: Of the columns that `read_people` leaves out: the heading and cells of the people's ids, and the times.
+    identities: tuple[str, Sequence[str]] | None = None
+    stamps: Sequence[str] = ()
 
     def has(self, name: str) -> bool:
         """Whether there is a column of this name, whatever its case and spacing."""

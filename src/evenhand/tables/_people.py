@@ -11,7 +11,7 @@ from typing import Any
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.tables import Grid, Pasted, fold, is_number, parse_json, read_grid, read_json
-from evenhand.tables._headings import Holding, heading_words, holding
+from evenhand.tables._headings import Holding, heading_words, holding, says_whose_id
 from evenhand.tables._spec import several
 
 _NAMES_A_PERSON = re.compile(
@@ -128,7 +128,17 @@ def _arranged(grid: Grid, *, person: str | None, ignore: Sequence[str], long: bo
     if spare:
         left_out = [grid.header[at] for at in spare]
         notes += (msg("Left out {names:q}: a name, id, time or address is not an answer.", names=left_out),)
-    return replace(grid, header=tuple(grid.header[at] for at in (*naming[:1], *answers)), rows=rows, notes=notes)
+    header = tuple(grid.header[at] for at in (*naming[:1], *answers))
+    identities = _identities([(grid.header[at], columns[at]) for at in spare])
+    stamps = next((columns[at] for at in reversed(spare) if holdings[at] == "time" and all(columns[at])), ())
+    return replace(grid, header=header, rows=rows, notes=notes, identities=identities, stamps=stamps)
+
+
+def _identities(columns: Sequence[tuple[str, list[str]]]) -> tuple[str, list[str]] | None:
+    """A student's number, or else e-mail addresses. A form's own “ID” or “Respondent ID” only numbers the answers."""
+    ids = [(name, cells) for name, cells in columns if says_whose_id(name) and "respondent" not in fold(name)]
+    emails = [(name, [cell if "@" in cell else "" for cell in cells]) for name, cells in columns]
+    return next((column for column in ids + emails if any(column[1])), None)
 
 
 def _naming(
@@ -165,4 +175,5 @@ class _Transposed(Grid):
 def _transposed(grid: Grid) -> Grid:
     header, *rows = zip(grid.header, *grid.rows, strict=True)
     facts: dict[str, Any] = vars(grid) | {"header": header, "rows": tuple(rows), "lines": (1,) * len(rows)}
+    facts |= {"identities": None, "stamps": ()}
     return _Transposed(**facts, original=grid)

@@ -20,7 +20,7 @@ CHOICES = Options(
         section="Constraints",
     ),
     Options(
-        Option("repeats", choice("last", "first"), "Which row counts, where somebody answered more than once."),
+        Option("repeats", choice("last", "first"), "Which answer counts, where somebody answered more than once."),
         Option("grades", replace(TEXTS, typed=str), "The grades that people give, best first, as in love,like,no."),
         VALUE_TABLE.without("blank_is_zero"),
         VALUE_TABLE["ignore"].but("A column that holds no choices, such as a comment. Repeatable."),

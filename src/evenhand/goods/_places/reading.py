@@ -14,10 +14,11 @@ from evenhand.goods._pairs import Pairs
 from evenhand.goods._places.answers import Answers, Choice, from_data
 from evenhand.goods._places.preflib import from_preflib
 from evenhand.goods._places.ranking import Ranking
+from evenhand.goods._places.respondents import check_identities, respondents
 from evenhand.goods._places.shapes import from_grid
 from evenhand.goods._reading.constraints import Reader
 from evenhand.goods._reading.limits import constrain
-from evenhand.goods._reading.names import Names, distinct, misspelt
+from evenhand.goods._reading.names import Names, misspelt
 from evenhand.goods._reading.problem import with_keys
 from evenhand.goods._reading.ranks import is_preflib
 from evenhand.goods._reading.values import Values, check_size
@@ -45,9 +46,10 @@ def read_ranking(source: Any, given: dict[str, Any]) -> Ranking:
         layout = {key: given[key] for key in ("person", "ignore", "transpose", "long") if key in given}
         grid = read_people(data, **layout, **READING.among(given))
         answers = from_grid(grid, grades, long="long" in layout, sure_of_rows=bool(layout.keys() - {"ignore"}))
+        check_identities(grid)
     else:
         answers = from_data(data, grades)
-    people, owners = _people(answers, given.get("repeats"))
+    people, owners = respondents(answers, given.get("repeats"))
     if not answers.choices:
         raise InputError(msg("Nobody chose a place. Give each person's choices beside their name."))
     _check_zeros(answers)
@@ -73,41 +75,6 @@ def read_ranking(source: Any, given: dict[str, Any]) -> Ranking:
             )
         instance = instance.with_values(Pairs.of(np.where(instance.values, instance.values, worst - last_chosen)))
     return Ranking(instance=instance, worst=worst, last_chosen=last_chosen, anywhere=anywhere, grades=answers.grades)
-
-
-def _people(answers: Answers, repeats: str | None) -> tuple[tuple[str, ...], list[int]]:
-    """The people, and for each row whose it is, or -1 if it is set aside."""
-    rows: dict[str, list[int]] = {}
-    folded = {name: fold(name) for name in set(answers.people)}
-    for row, name in enumerate(answers.people):
-        if not folded[name]:
-            distinct([""], lambda _: answers.locate(row, None))  # noqa: B023
-        rows.setdefault(folded[name], []).append(row)
-    if not answers.long and (twice := [found for found in rows.values() if len(found) > 1]):
-        names = [answers.people[found[0]] for found in twice]
-        if not repeats:
-            raise InputError(
-                msg(
-                    "{names:q} answered more than once ({first} and {second}). Keep each person's last row with "
-                    "--repeats last, or their first. If they are different people, name a column of ids with --person.",
-                    names=names,
-                    first=answers.locate(twice[0][0], None),
-                    second=answers.locate(twice[0][1], None),
-                ),
-                "repeats",
-            )
-        answers.notes.append(
-            msg("{names:q} answered more than once. Only their last row counts.", names=names)
-            if repeats == "last"
-            else msg("{names:q} answered more than once. Only their first row counts.", names=names)
-        )
-        rows = {name: found[-1:] if repeats == "last" else found[:1] for name, found in rows.items()}
-    owners = [-1] * len(answers.people)
-    for person, found in enumerate(rows.values()):
-        for row in found:
-            owners[row] = person
-    answers.choices = [choice for choice in answers.choices if owners[choice.row] >= 0]
-    return tuple(answers.people[found[0]] for found in rows.values()), owners
 
 
 def _check_zeros(answers: Answers) -> None:
@@ -148,7 +115,7 @@ def _places(answers: Answers, seats: Any) -> tuple[tuple[str, ...], _Known]:
     if listed is None:
         alone = [name for name in spellings.values() if not all(fold_label(part) in spellings for part in _parts(name))]
         listed = in_order(alone)
-        answers.notes.append(msg("No list of places was given, so they are the {n} that people name.", n=len(listed)))
+        answers.notes.append(msg("No list of places was given, so they are those that people name."))
     names = Names(listed, "good")
     by_value = {fold_label(name): at for at, name in enumerate(listed)}
 

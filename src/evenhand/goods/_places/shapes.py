@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Sequence
+from itertools import groupby
+from operator import attrgetter
 
 from evenhand.errors import InputError
 from evenhand.goods._places.answers import NOTHING, Answers, Choice, Scale
@@ -9,7 +11,7 @@ from evenhand.goods._reading.layout import check_orientation
 from evenhand.goods._reading.names import distinct
 from evenhand.goods._reading.ranks import RANK_HEADING, choice_number, place_named
 from evenhand.i18n import Message, msg
-from evenhand.tables import Grid, fold, heading_words
+from evenhand.tables import Grid, fold, heading_words, is_number
 
 _ANSWER = re.compile(r"choice|preference|priority|bid|grade|answer|response|tercih|öncelik|yanit|cevap")
 _PLACE = re.compile(
@@ -20,6 +22,7 @@ _POINTS = re.compile(r"\b(points?|ratings?|rate|scores?|values?|worth|stars?|uti
 _REMARK = re.compile(r"\b(why|reasons?|comments?|explain|notes?|remarks?|neden\w*|açiklama\w*|yorum\w*)\b")
 _ABOUT_THE_PERSON = re.compile(r"year( of study)?|class|form|grade|age|gpa|level|semester|sinif|yil|yaş|dönem|ortalama")
 _LIST = re.compile(r"\b(rank\w*|order|choices|preferences|sira\w*|tercihler\w*)\b")
+_LONGEST_SCALE = 10
 
 
 def from_grid(grid: Grid, grades: Sequence[str], *, long: bool, sure_of_rows: bool) -> Answers:
@@ -50,7 +53,7 @@ def from_grid(grid: Grid, grades: Sequence[str], *, long: bool, sure_of_rows: bo
 
 
 def _answers(grid: Grid, used: Sequence[int], scale: Scale | None = None) -> Answers:
-    answers = Answers([cells[0] for cells in grid.rows], [], grid.place, notes=list(grid.notes))
+    answers = Answers([cells[0] for cells in grid.rows], [], grid.place, stamps=grid.stamps, notes=list(grid.notes))
     if others := [name for at, name in enumerate(grid.header) if at and at not in used]:
         answers.notes.append(msg("Not read as choices: {names:q}.", names=others))
     if scale:
@@ -150,6 +153,7 @@ def _from_ranks(grid: Grid, columns: dict[int, set[str]], grades: Sequence[str])
     for at in places:
         if not _LIST.search(question := heading_words(grid.header[at].removesuffix(f"[{places[at]}]"))):
             _check_not_points(grid.header[at], question if any(map(str.isdigit, columns[at])) and not grades else "")
+    called_ranks = len(places) > 1 and all(_LIST.search(heading_words(grid.header[at])) for at in places)
     if len(places) < 2:
         words = {at: heading_words(grid.header[at]) for at in columns}
         asked = [at for at in columns if not (_REMARK.match(words[at]) or _ABOUT_THE_PERSON.fullmatch(words[at]))]
@@ -165,7 +169,28 @@ def _from_ranks(grid: Grid, columns: dict[int, set[str]], grades: Sequence[str])
         for at, place in places.items():
             if cells[at]:
                 scale.add(answers, place, cells[at], row, at)
+    if not (called_ranks or scale.grades) and all(is_number(cell) for at in places for cell in columns[at] - {""}):
+        _check_not_ratings(answers)
     return answers
+
+
+def _check_not_ratings(answers: Answers) -> None:
+    """Bare numbers on a scale, such as 1 to 5, may run either way. Ranks start at 1, and skip only after a tie."""
+    ranked = [choice for choice in answers.choices if choice.rank]
+    lists = [sorted(choice.rank for choice in row) for _, row in groupby(ranked, attrgetter("row"))]
+    skipping = sum(any(rank > at for at, rank in enumerate(ranks, 1)) for ranks in lists)
+    top = max((choice.rank for choice in ranked), default=0)
+    if 2 * skipping > len(lists) and top <= _LONGEST_SCALE:
+        scale = list(map(str, range(1, top + 1)))
+        problem = msg(
+            "These numbers look like ratings, since most people's do not run 1, 2, 3 as ranks do. If more is better, "
+            "use evenhand divide, or add --grades {falling}. If 1 is best, add --grades {rising}.",
+            falling=",".join(reversed(scale)),
+            rising=",".join(scale),
+        )
+        raise InputError(problem, "grades")
+    if any(len(set(ranks)) < len(ranks) for ranks in lists):
+        answers.notes.append(msg("The numbers were read as ranks: 1 is best. If more is better, use evenhand divide."))
 
 
 def _check_not_points(heading: str, words: str) -> None:

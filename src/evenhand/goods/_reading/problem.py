@@ -1,6 +1,7 @@
 """Putting values and constraints together."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -105,7 +106,7 @@ def instance_from(
     if is_preflib(data):
         raise ranks_not_values(Path(data).name)
     if (grid := read_table(data, given)) is not None:
-        check_not_ranks(grid, long=long)
+        grid = replace(grid, notes=grid.notes + check_not_ranks(grid, long=long))
         if not long:
             check_no_terms(grid, ("entitlements",) * (not rooms) + ("budgets",) * (money or rooms))
         if not rooms:

@@ -5,7 +5,7 @@ import re
 from functools import lru_cache
 
 from evenhand.errors import InputError
-from evenhand.i18n import msg
+from evenhand.i18n import Message, msg
 from evenhand.tables import Grid, heading_words
 
 _PREFLIB = (".soc", ".soi", ".toc", ".toi", ".cat")
@@ -30,6 +30,7 @@ _OVER_A_PLACE = re.compile(
     r"(?P<question>.*?) ?\[(?P<place>.+)\]|(?P<word>rank\w*|sira\w*) ?[:_-]? ?(?P<rest>.+)", re.I
 )
 _ASKS_FOR_RANKS = re.compile(r"\b(rank|ranks|ranking|order of preference|sirala\w*|sira|sirasi\w*)\b")
+_MAY_BE_RANKS = re.compile(r"\b(choices?|pref|preferences?|priority|priorities|position|tercih\w*|öncelik)$")
 
 
 def choice_number(heading: str, *, loosely: bool = False) -> int | None:
@@ -55,8 +56,11 @@ def place_named(heading: str) -> str | None:
     return parts["place"] or re.sub(r"^(of|for) ", "", parts["rest"])
 
 
-def check_not_ranks(grid: Grid, *, long: bool) -> None:
-    """Refuse ranks where values are wanted. Everybody would get their last choice, and that would be proved best."""
+def check_not_ranks(grid: Grid, *, long: bool) -> tuple[Message, ...]:
+    """Refuse ranks where values are wanted. Everybody would get their last choice, and that would be proved best.
+
+    Points that run from 1 up look just like ranks. Where no heading tells them apart, a note says how they were read.
+    """
     headings = grid.header[1:]
     ranking = [
         heading
@@ -64,10 +68,37 @@ def check_not_ranks(grid: Grid, *, long: bool) -> None:
         if choice_number(heading) is not None
         or RANK_HEADING.fullmatch(words := heading_words(heading))
         or (long and words in ("choice", "tercih") and heading == headings[-1])
+        or (len(headings) == 1 and _ASKS_FOR_RANKS.search(words))
         or (place_named(heading) and _ASKS_FOR_RANKS.search(heading_words(heading.partition("[")[0])))
     ]
     if ranking and (long or 2 * len(ranking) >= len(headings)):
         raise ranks_not_values(ranking[0])
+    if not (longest := _run_from_one(grid, long=long)):
+        return ()
+    question = grid.header[-1 if long else 0]
+    if _ASKS_FOR_RANKS.search(words := heading_words(question)) or _MAY_BE_RANKS.search(words):
+        raise ranks_not_values(question)
+    note = msg(
+        "Everybody's numbers run 1, 2, 3, and the highest was taken for the best. If 1 is best, this result is upside "
+        "down: use evenhand assign."
+    )
+    return (note,) if longest > 2 else ()
+
+
+def _run_from_one(grid: Grid, *, long: bool) -> int:
+    """The most numbers that anybody gave, if each person's are 1, 2, 3 and so on in some order. Otherwise 0."""
+    given: dict[str, list[str]] = {}
+    for cells in grid.rows:
+        numbers = [cell for cell in cells[-1 if long else 1 :] if cell not in ("", "0")]
+        if not all(map(rank_in, numbers)):
+            return 0
+        listed = given.setdefault(cells[0], [])
+        listed += numbers
+        if len(set(listed)) < len(listed):
+            return 0
+    runs = all(max((rank_in(cell) or 0 for cell in listed), default=0) == len(listed) for listed in given.values())
+    longest = max(map(len, given.values()))
+    return longest if runs and longest > 1 else 0
 
 
 def ranks_not_values(name: str) -> InputError:

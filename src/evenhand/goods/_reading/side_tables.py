@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, get_args
 
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
@@ -133,6 +133,14 @@ def pass_over(grid: Grid, columns: Sequence[int], option: str, notes: list[Messa
     """Refuse a column of numbers that may be a constraint. One that only describes, such as a room, gets a note."""
     for heading in (grid.header[at] for at in columns if strict):
         if not _DESCRIBES.search(heading_words(heading)):
+            if option not in get_args(Role):
+                problem = msg(
+                    "The table of {option:q} takes one column of numbers, so the numbers under {name:q} would not "
+                    "count. Delete that column.",
+                    option=option,
+                    name=heading,
+                )
+                raise InputError(problem, option)
             raise InputError(
                 msg(
                     "The table of {option:q} has numbers under {name:q}, and it is not clear what they limit. Delete "

@@ -98,6 +98,7 @@ def _outcome(assignment: Assignment, t: Translator) -> Iterator[Block]:
         words = [t.plural("{names} has no place.", "{n} people have no place: {names}.", len(unplaced), names=unplaced)]
         if most is not None and (more := most + len(unplaced) - len(assignment.allocation)):
             words.append(t("The other rules would place {n} more.", n=more))
+            words.append(t("A lottery moves nobody down to make room for a later turn, or a short list would pay."))
         elif most is not None:
             words.append(t("No assignment places more."))
         instance = assignment.instance

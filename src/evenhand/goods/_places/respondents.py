@@ -1,0 +1,98 @@
+"""Whose each row is, where a form lets people answer twice, or two of them share a name."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+
+import numpy as np
+
+from evenhand.errors import InputError
+from evenhand.goods._places.answers import Answers
+from evenhand.goods._reading.names import distinct
+from evenhand.i18n import msg
+from evenhand.tables import Grid, fold, read_dates
+
+_SECONDS = re.compile(r"\d:\d\d:(\d\d)")
+
+
+def check_identities(grid: Grid) -> None:
+    """Names and ids must agree on who is who. Otherwise somebody would be dropped, or placed twice."""
+    if grid.identities is None:
+        return
+    heading, cells = grid.identities
+    by_name: dict[str, int] = {}
+    by_id: dict[str, int] = {}
+    folded = {text: fold(text) for text in {*cells, *(row[0] for row in grid.rows)}}
+    for row, (name, *_) in enumerate(grid.rows):
+        if not (name and cells[row]):
+            continue
+        namesake, same_id = by_name.setdefault(folded[name], row), by_id.setdefault(folded[cells[row]], row)
+        if namesake != same_id:
+            problem = msg(
+                "The names and {column:q} disagree on whether {name:q} ({first}) and {other:q} ({second}) are one "
+                "person. To go by that column, give it as --person. To go by the names, leave it out with --ignore.",
+                column=heading,
+                name=grid.rows[first := min(namesake, same_id)][0],
+                first=grid.place(first),
+                other=name,
+                second=grid.place(row),
+            )
+            raise InputError(problem, "person")
+
+
+def respondents(answers: Answers, repeats: str | None) -> tuple[tuple[str, ...], list[int]]:
+    """The people, and for each row whose it is, or -1 if it is set aside."""
+    rows: dict[str, list[int]] = {}
+    folded = {name: fold(name) for name in set(answers.people)}
+    for row, name in enumerate(answers.people):
+        if not folded[name]:
+            distinct([""], lambda _: answers.locate(row, None))  # noqa: B023
+        rows.setdefault(folded[name], []).append(row)
+    times = _times(answers.stamps) if repeats else []
+    if times and answers.long:
+        answers.choices.sort(key=lambda choice: times[choice.row])
+    if not answers.long and (twice := [found for found in rows.values() if len(found) > 1]):
+        names = [answers.people[found[0]] for found in twice]
+        if not repeats:
+            raise InputError(
+                msg(
+                    "{names:q} answered more than once ({first} and {second}). Keep each person's last answer with "
+                    "--repeats last, or their first. If they are different people, name a column of ids with --person.",
+                    names=names,
+                    first=answers.locate(twice[0][0], None),
+                    second=answers.locate(twice[0][1], None),
+                ),
+                "repeats",
+            )
+        answers.notes.append(
+            msg("{names:q} answered more than once. Only their last answer counts.", names=names)
+            if repeats == "last"
+            else msg("{names:q} answered more than once. Only their first answer counts.", names=names)
+        )
+        if times:
+            rows = {name: sorted(found, key=times.__getitem__) for name, found in rows.items()}
+        else:
+            answers.notes.append(msg("There are no time stamps to go by, so a lower row is taken to be later."))
+        rows = {name: found[-1:] if repeats == "last" else found[:1] for name, found in rows.items()}
+    owners = [-1] * len(answers.people)
+    for person, found in enumerate(rows.values()):
+        for row in found:
+            owners[row] = person
+    answers.choices = [choice for choice in answers.choices if owners[choice.row] >= 0]
+    return tuple(answers.people[found[0]] for found in rows.values()), owners
+
+
+def _times(stamps: Sequence[str]) -> list[int]:
+    """Each row's time in seconds, or none if they cannot be read. The sheet may have been sorted since.
+
+    A form is open for days, so of 9/1 to 9/10 in September and from January to October, the shorter span is right.
+    """
+    readings = []
+    for order in ("dmy", "mdy") if stamps else ():
+        with suppress(InputError):
+            readings.append(read_dates(stamps, "", order=order).moments.astype(np.int64))
+    if not readings:
+        return []
+    minutes = min(readings, key=lambda reading: int(np.ptp(reading))).tolist()
+    seconds = [int(found[1]) if (found := _SECONDS.search(stamp)) else 0 for stamp in stamps]
+    return [60 * minute + second for minute, second in zip(minutes, seconds, strict=True)]
