@@ -8,6 +8,7 @@ from pathlib import Path
 
 BENCHMARKS = (
     "audit",
+    "amounts",
     "reading",
     "report",
     "scale",

@@ -63,7 +63,9 @@ def errors() -> Iterator[Row]:
                 wrong[f"`adjusted_parity` is violated{note}"] += audit.verdict("adjusted_parity") == "violated"
             audit = evenhand.audit(people, groups="group", approved="hired", insist=True, **controls)
             gap = audit.to_dict()["breakdowns"][0]["adjusted"][0]["gap"]
-            wrong["An adjusted gap in decisions leaves out 0"] += gap["value"] is not None and gap["low"] * gap["high"] > 0
+            wrong["An adjusted gap in decisions leaves out 0"] += (
+                gap["value"] is not None and gap["low"] * gap["high"] > 0
+            )
         print(sizes, dict(wrong), file=sys.stderr)
         worst |= wrong
         for name, count in wrong.items():
@@ -90,7 +92,9 @@ def speed() -> Iterator[Row]:
         return MetricFrame(metrics=metrics, y_true=frame.pay, y_pred=frame.pay, sensitive_features=frame.sex).by_group
 
     plain = run("plain", lambda: evenhand.audit_amounts(frame, **options).breakdowns[0].group("F"), 7)
-    adjusted = run("adjusted", lambda: evenhand.audit_amounts(frame, control=CONTROLS, **options).breakdowns[0].group("F"), 5)
+    adjusted = run(
+        "adjusted", lambda: evenhand.audit_amounts(frame, control=CONTROLS, **options).breakdowns[0].group("F"), 5
+    )
     fairlearn = run("fairlearn", metric_frame)
     # Its matrix is made beforehand, which through a formula would take longer than the fit.
     matrix = sm.add_constant(pd.get_dummies(frame[["sex", *CONTROLS]], drop_first=True, dtype=float))
@@ -99,11 +103,19 @@ def speed() -> Iterator[Row]:
     np.testing.assert_allclose(found["adjusted"].adjusted.gap.value, -found["fit"].params["sex_M"])
     for what, ours, peer, theirs, target in (
         ("means, medians, quartiles and verdicts", plain, "fairlearn `MetricFrame`, mean and median", fairlearn, 20),
-        ("the same, adjusted for ten controls in units and logs", adjusted, "statsmodels OLS with HC2, on a ready matrix", statsmodels, 3),
+        (
+            "the same, adjusted for ten controls in units and logs",
+            adjusted,
+            "statsmodels OLS with HC2, on a ready matrix",
+            statsmodels,
+            3,
+        ),
     ):
         faster = theirs / ours
         beside = f"{peer}: {theirs:.2f} s"
-        yield Row(f"A million rows: {what}", f"{ours:.3f} s", beside, f"{faster:.1f}× faster", f"{target}×", faster >= target)
+        yield Row(
+            f"A million rows: {what}", f"{ours:.3f} s", beside, f"{faster:.1f}× faster", f"{target}×", faster >= target
+        )
 
 
 def memory() -> Iterator[Row]:

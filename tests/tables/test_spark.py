@@ -58,7 +58,9 @@ def test_an_audit_brings_only_cells_to_the_driver(spark, parquet, monkeypatch):
 
 
 def test_a_sample_and_a_monitor_bring_no_other_rows_to_the_driver(spark, parquet, monkeypatch):
-    frame = spark.read.parquet(str(parquet)).repartition(3).selectExpr("*", "date_add('2024-01-01', int(people)) AS day")
+    frame = (
+        spark.read.parquet(str(parquet)).repartition(3).selectExpr("*", "date_add('2024-01-01', int(people)) AS day")
+    )
     fetched, collect = [], type(frame).collect
     monkeypatch.setattr(type(frame), "collect", lambda self: fetched.append(collect(self)) or fetched[-1])
     monkeypatch.delattr(type(frame), "toLocalIterator")
@@ -78,3 +80,24 @@ def test_no_id_reaches_the_driver(spark, monkeypatch):
         evenhand.audit(frame, groups="g", approved="d")
     assert evenhand.audit(frame, groups="g", approved="d", id="patient_id").table.persons == 600
     assert max(map(len, fetched)) < 20
+
+
+def test_regressions_and_medians_bring_only_sums_to_the_driver(spark, monkeypatch):
+    frame = spark.range(30_000).selectExpr(
+        "id % 2 AS g", "id % 3 AS job", "id * 7 % 1009 / 10 AS years", "900 + id * 13 % 10007 / 100 + id % 2 AS pay"
+    )
+    frame = frame.selectExpr("*", "pay + years > 1000 AS d")
+    rows = pd.DataFrame([row.asDict() for row in frame.collect()])
+    fetched, collect = [], type(frame).collect
+    monkeypatch.setattr(type(frame), "collect", lambda self: fetched.append(collect(self)) or fetched[-1])
+    monkeypatch.delattr(type(frame), "toLocalIterator")
+
+    def figures(data):
+        options = {"groups": "g", "control": ["job", "years"], "reference": "g=0"}
+        own = evenhand.audit_amounts(data, amount="pay", better="higher", **options).breakdowns[0].group("1")
+        gap = evenhand.audit(data, approved="d", **options).adjusted.gaps["g",][0].gap
+        return [end for each in (own.median, own.adjusted.gap, gap) for end in (each.value, each.low, each.high)]
+
+    assert figures(frame) == pytest.approx(figures(rows), rel=1e-6)
+    # The first thousand rows show whether a control is a number.
+    assert max(map(len, fetched)) <= 1000

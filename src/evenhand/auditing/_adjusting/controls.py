@@ -28,6 +28,7 @@ FEW_VALUES = 12
 _MOST_CATEGORIES = 3000
 #: With this share of numbers among its values, the rest of a column are slips, to be named in an error.
 _MOSTLY = 0.8
+_ENOUGH_VALUES = 50
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,8 @@ def with_strata(opened: OpenTable, given: Mapping[str, Any]) -> tuple[OpenTable,
         forced = _forced(column, given)
         if opened.spec.edges_of(column) or opened.spec.side_by_side or forced is False:
             continue
-        values = opened.first_values(column)
+        values = sorted(opened.first_values(column))
+        values = values[:: len(values) // _ENOUGH_VALUES or 1]
         plain = sum(is_number(text) and not is_code(text) for text in values)
         if forced or (plain > FEW_VALUES and plain >= _MOSTLY * len(values) and not any(map(is_code, values))):
             numbers.append(column)

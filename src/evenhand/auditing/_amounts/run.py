@@ -24,7 +24,7 @@ from evenhand.progress import stage
 from evenhand.stats import Floats
 from evenhand.tables import CountSpec, Progress, fold, open_table, several
 
-_BARS, _TAIL = 10, 0.03
+_BARS, _TAIL = 20, 0.02
 
 
 def amounts(data: Any, given: Mapping[str, Any], progress: Progress | None) -> AmountsAudit:

@@ -1,6 +1,6 @@
 """The tables and charts of one breakdown."""
 
-from itertools import pairwise
+from itertools import accumulate
 
 from evenhand.auditing import STEADY_GROUP, AdjustedGap, Estimate, GroupAmounts
 from evenhand.reports.amounts.view import View
@@ -44,12 +44,16 @@ def chart(view: View, most: int) -> Intervals | None:
 
 
 def _distributions(view: View) -> list[Block]:
-    t, middles = view.t, [(low + high) / 2 for low, high in pairwise(view.audit.histogram_edges)]
+    t, edges = view.t, view.audit.histogram_edges[1:-1]
     groups = [each for each in view.largest(_MOST_CURVES) if each.persons >= STEADY_GROUP and each.histogram]
-    curves = [Curve(view.label(each.group), list(zip(middles, each.histogram, strict=True))) for each in groups]
-    caption = t("How the amounts are spread in the largest groups. The two ends take in all beyond them.")
+    curves = [
+        Curve(view.label(each.group), list(zip(edges, accumulate(each.histogram), strict=False))) for each in groups
+    ]
+    caption = t("How the amounts are spread in the largest groups. A line further to the left means lower amounts.")
     return (
-        [Curves([("", curves)], view.amount, t("Share of the group"), caption)] if curves and len(middles) > 1 else []
+        [Curves([("", curves)], view.amount, t("Share of the group below this"), caption)]
+        if curves and len(edges) > 1
+        else []
     )
 
 

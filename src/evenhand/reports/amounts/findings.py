@@ -157,9 +157,9 @@ def _of_adjusted(view: View, criterion: Criterion) -> Found | None:
     if gap.overlap and gap.people < sum(each.n for each in view.breakdown.groups if None not in each.group):
         before = gap.before.value
     sentences = [
+        *_sureness(view, Estimate(leaning, gap.gap.low, gap.gap.high), ratio, criterion.verdict),
         t("The controls take the gap from {before} to {after}.", before=view.write(before), after=view.write(value)),
         *words.largest_part(gap),
-        *_sureness(view, Estimate(leaning, gap.gap.low, gap.gap.high), ratio, criterion.verdict),
         *words.coverage(gap),
         *words.lacking(gap, int(view.audit.table.people.sum())),
     ]
