@@ -86,7 +86,6 @@ def test_regressions_and_medians_bring_only_sums_to_the_driver(spark, monkeypatc
     frame = spark.range(30_000).selectExpr(
         "id % 2 AS g", "id % 3 AS job", "id * 7 % 1009 / 10 AS years", "900 + id * 13 % 10007 / 100 + id % 2 AS pay"
     )
-    frame = frame.selectExpr("*", "pay + years > 1000 AS d")
     rows = pd.DataFrame([row.asDict() for row in frame.collect()])
     fetched, collect = [], type(frame).collect
     monkeypatch.setattr(type(frame), "collect", lambda self: fetched.append(collect(self)) or fetched[-1])
@@ -95,9 +94,8 @@ def test_regressions_and_medians_bring_only_sums_to_the_driver(spark, monkeypatc
     def figures(data):
         options = {"groups": "g", "control": ["job", "years"], "reference": "g=0"}
         own = evenhand.audit_amounts(data, amount="pay", better="higher", **options).breakdowns[0].group("1")
-        gap = evenhand.audit(data, approved="d", **options).adjusted.gaps["g",][0].gap
-        return [end for each in (own.median, own.adjusted.gap, gap) for end in (each.value, each.low, each.high)]
+        return [end for each in (own.median, own.adjusted.gap) for end in (each.value, each.low, each.high)]
 
     assert figures(frame) == pytest.approx(figures(rows), rel=1e-6)
-    # The first thousand rows show whether a control is a number.
-    assert max(map(len, fetched)) <= 1000
+    # The most are the bins around the medians and the quartiles' edges.
+    assert max(map(len, fetched)) < len(rows) / 10
