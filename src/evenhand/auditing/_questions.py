@@ -47,7 +47,21 @@ def judge(
         if question.kind == "distance" and own.verdict == "violated" and own.clearest:
             own = replace(own, equally_off=_equally_off(question, compared, own.clearest, settings))
         found[name] = own
-    return {name: beside_others(own, CRITERIA[name], found) for name, own in found.items()}
+    found = {name: beside_others(own, CRITERIA[name], found) for name, own in found.items()}
+    return _beside_the_left_out(found, tally, settings) if tally.left_out else found
+
+
+def _beside_the_left_out(
+    found: dict[CriterionName, Criterion], tally: Tally, settings: AuditSettings
+) -> dict[CriterionName, Criterion]:
+    """A blank is often a refusal, or no flag. If reading all blanks one way shows a gap, the criterion is not met."""
+    names = [name for name in found if CRITERIA[name].mendable]
+    met = [name for name in names if found[name].verdict == "met"]
+    ways = [judge(tally.with_left_out(decision), settings, names=names, advise=False) for decision in (0, 1) if met]
+    for name in met:
+        if hidden := [way[name].value for way in ways if way[name].verdict == "violated"]:
+            found[name] = replace(found[name].reaching(*hidden), reason="left_out")
+    return found
 
 
 def beside_others(own: Criterion, definition: Definition, found: Mapping[CriterionName, Criterion]) -> Criterion:

@@ -32,6 +32,7 @@ Reason = Literal[
     "no_shared_band",
     "unknown_group",
     "uneven_follow_up",
+    "left_out",
     "no_overlap",
     "decided_by_controls",
     "too_many_groups",

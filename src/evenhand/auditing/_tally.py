@@ -1,7 +1,8 @@
 """A count table summed to one breakdown: groups × decision × outcome."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from enum import Flag, auto
 from typing import Any, NamedTuple, Self
 
@@ -79,6 +80,8 @@ class Kind(Flag):
 
 
 SLOTS = 6
+#: Fewer people than this, left out of a group, are stray rows.
+_SEVERAL = 10
 
 
 def slot_of(decision: NDArray[Any], outcome: NDArray[Any] | None) -> NDArray[np.intp]:
@@ -109,6 +112,8 @@ class Tally:
     #: Where people have several rows: `paired` by slot, and how many people each group has.
     pairs: Floats | None = None
     persons: Floats | None = None
+    #: The people of each group who were left out for having no decision or no score.
+    left_out: Mapping[Group, int] = field(default_factory=dict)
 
     @classmethod
     def of_slots(cls, groups: tuple[Group, ...], sums: Sums, direction: Direction, has_outcome: bool) -> Self:
@@ -136,7 +141,7 @@ class Tally:
             np.concatenate(arrays) for arrays in zip(*(one._sums for one in tallies), strict=True)
         )
         groups = tuple(group for one in tallies for group in one.groups)
-        whole = replace(tallies[0], groups=groups, people=people, weight=weight, weight_squared=squared)
+        whole = replace(tallies[0], groups=groups, people=people, weight=weight, weight_squared=squared, left_out={})
         if whole.pairs is None:
             return whole
         pairs = np.concatenate([one.pairs for one in tallies if one.pairs is not None])
@@ -172,6 +177,17 @@ class Tally:
         pairs = None if self.pairs is None else moves.swapaxes(1, 2) @ self.pairs @ moves
         return replace(self, people=people, weight=weight, weight_squared=squared, blinded=True, pairs=pairs)
 
+    def with_left_out(self, decision: int) -> Self:
+        """As if those who were left out all got one decision, and had weights and outcomes like their group's."""
+        groups = tuple(dict.fromkeys([*self.groups, *self.left_out]))
+        absent = np.zeros((len(groups) - len(self.groups), 2, 3))
+        sums = np.array([np.concatenate([values, absent]) for values in self._sums])
+        like = sums.sum(axis=2)
+        like[:, like[0].sum(axis=1) == 0, 2] = 1
+        more = np.array([self.left_out.get(group, 0) for group in groups]) / like[0].sum(axis=1)
+        sums[:, :, decision] += more[:, None] * like
+        return self.of_slots(groups, Sums(*sums), self.direction, self.has_outcome)
+
     @property
     def sizes(self) -> Floats:
         """How many different people each group has."""
@@ -190,12 +206,24 @@ def tally(table: CountTable, grouping: Grouping) -> Tally:
 
 def _tally(table: CountTable, grouping: Grouping, sums: Sums, decision: NDArray[Any]) -> Tally:
     found = Tally.of_slots(grouping.groups, sums, table.direction, table.outcome_column is not None)
+    found = replace(found, left_out=_left_out(table, grouping))
     if table.repeats is None:
         return found
     # Someone whose rows are in two groups is a part of a person in each.
     persons = np.ceil(np.bincount(grouping.of_cell, table.sums["persons"]).round(6))
     pairs = paired(table, grouping.of_cell, slot_of(decision, table.outcome), SLOTS)
     return replace(found, pairs=pairs, persons=persons)
+
+
+def _left_out(table: CountTable, grouping: Grouping) -> Counter[Group]:
+    """Nobody, for a user who insists on the table as it is."""
+    columns, people = [key.column for key in table.groups], Counter[Group]()
+    if table.insisted or not set(grouping.by) <= set(columns):
+        return people
+    for left in table.rows.left_out:
+        if left.reason in ("missing_decision", "missing_score") and len(left.group) == len(columns):
+            people[tuple(left.group[columns.index(column)] for column in grouping.by)] += left.people
+    return Counter({group: count for group, count in people.items() if count >= _SEVERAL and None not in group})
 
 
 def tallies_at(table: CountTable, grouping: Grouping, cuts: NDArray[np.intp]) -> list[Tally]:

@@ -31,7 +31,7 @@ AIM = Options(
         required=True,
     ),
     TOLERANCE.but("The widest gap allowed between two groups. Four-fifths is a ratio, and ignores it."),
-    JUDGING["ratio_limit"].but("For four_fifths, the lowest ratio allowed between two groups."),
+    JUDGING["ratio_limit"].but("For four_fifths and demographic_parity, the lowest ratio allowed."),
     CONFIDENCE.but("How sure to be that the criterion holds on new data. The default is 0.95.", default=None),
     Option("in_sample", SWITCH, "Meet the criterion on these rows only, with no promise for new data."),
     Option(

@@ -103,6 +103,10 @@ _OPEN: dict[Reason | None, Message] = {
         "A group is far ahead in some lists and far behind in others, which cancels out. Audit each kind of list "
         "apart, with --where."
     ),
+    "left_out": msg(
+        "People with no decision or score were left out, more of some groups than of others, and could reverse it. "
+        "Fill in those cells. If an empty decision means no, use --negative; if they were never decided, --insist."
+    ),
     "uneven_follow_up": msg(
         "Outcomes are known more often after one decision than after the other, and allowing for that changes the "
         "verdict. Follow up both alike."

@@ -58,6 +58,7 @@ REASONS: dict[Reason, Message] = {
     "one_score": msg("everybody has the same score"),
     "no_shared_band": msg("no other group has similar scores"),
     "unknown_group": msg("people of unknown group could reverse it"),
+    "left_out": msg("people with no decision or score could reverse it"),
     "uneven_follow_up": msg("outcomes are known more often after one decision than after the other"),
     "no_overlap": msg("too few of their people are alike in the controls"),
     "decided_by_controls": msg("the controls alone settle every decision"),
