@@ -213,7 +213,7 @@ def test_the_slider_needs_no_file_and_agrees_with_the_audit_at_its_threshold(tab
 def test_switching_language_keeps_the_form_and_the_result(tab):
     page = hires(tab).do("run", tolerance="12")
     page.path, page.file = "/audit?lang=tr", None
-    page.do("language")
+    page.do("redraw")
     assert "Beşte dört kuralı" in page.text
     assert (page.fields["tolerance"], page.fields["direction"]) == (["12"], ["approve"])
     assert "Beşte dört kuralı" in page.download("report.html").text

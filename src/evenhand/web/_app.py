@@ -9,7 +9,7 @@ from pathlib import Path
 from anyio import fail_after, to_thread
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
@@ -21,7 +21,7 @@ from evenhand.web._guards import GUARDS
 from evenhand.web._sheet import MOST_CELLS
 from evenhand.web._shelf import Kept, Shelf
 from evenhand.web._templates import render
-from evenhand.web._uploads import saved
+from evenhand.web._uploads import own_name, saved
 from evenhand.web._visit import Context, Visit
 from evenhand.web.pages import PAGES
 
@@ -78,7 +78,7 @@ def create_app(lang: Language = "en", limits: Limits = _USUAL_LIMITS) -> Starlet
             Mount("/static", StaticFiles(directory=Path(__file__).parent / "static")),
         ],
         middleware=GUARDS,
-        exception_handlers={HTTPException: site.refusal, Exception: site.fault},
+        exception_handlers={HTTPException: site.refusal, ClientDisconnect: site.dropped, Exception: site.fault},
         # The form's other fields travel with the file.
         max_body_size=(limits.upload_megabytes + 1) * _MEGABYTE,
     )
@@ -95,6 +95,9 @@ class _Site:
 
     async def page(self, name: str, build: Callable[[Visit], Context], request: Request) -> Response:
         visit = self._visit(request)
+        if request.method == "GET":
+            # A bookmark may set fields, but a link does nothing on the user's behalf.
+            visit.fill({key: value for key, value in request.query_params.items() if key not in ("lang", "action")})
 
         def draw() -> str:
             with watching(lambda _, share: visit.check_time(share or 0)):
@@ -104,7 +107,8 @@ class _Site:
             for key, value in form.multi_items():
                 if isinstance(value, str):
                     visit.fields.setdefault(key, []).append(value)
-            visit.upload, visit.deadline = upload, time.monotonic() + self.limits.seconds
+            visit.upload, visit.upload_name = upload, own_name(form.get("file"))
+            visit.deadline = time.monotonic() + self.limits.seconds
             try:
                 with fail_after(self.limits.seconds):
                     return HTMLResponse(await to_thread.run_sync(draw, abandon_on_cancel=True))
@@ -131,6 +135,10 @@ class _Site:
             return self._problem(request, msg("There is no page at this address."), 404)
         problem = msg("The form could not be read. It may hold too much text: put a large table in a file.")
         return self._problem(request, problem, error.status_code)
+
+    def dropped(self, request: Request, _: Exception) -> Response:
+        """A reload during an upload is no fault of ours, and leaves no traceback."""
+        return self._problem(request, msg("The file did not arrive whole. Choose it again."), 400)
 
     def fault(self, request: Request, _: Exception) -> Response:
         problem = msg("Something went wrong inside Evenhand. The window that it was started in has the details.")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
+from hashlib import blake2s
 from io import StringIO
 from itertools import zip_longest
 from pathlib import Path
@@ -110,18 +111,30 @@ class Sheet:
 def edited_sheet(visit: Visit, example: Sequence[Sequence[object]]) -> Sheet:
     """The form's grid, after any edit that the user asked for. A page that has just been opened has the example."""
     sheet = Sheet.of(example)
+    untouched, earlier = _fingerprint(sheet), visit.text("untouched")
+    visit.fill({"untouched": untouched})
     if visit.action in ("", "example"):
         return sheet
     with visit.attempt("values", {"width": "values"}):
         cells, width = visit.texts("cell"), visit.whole("width", 2, MOST_CELLS)
         sheet = Sheet.of([cells[at : at + width] for at in range(0, len(cells), width)], visit.texts("share"))
+        if visit.action == "redraw" and _fingerprint(sheet) == earlier != untouched:
+            sheet = Sheet.of(example, sheet.shares)
+            visit.run_again()
         sheet = _edit(sheet, visit)
     # Someone who pastes a table and goes straight on means that table, and not the one in the grid.
-    if visit.action == "load" or (visit.action == "run" and visit.text("pasted").strip()):
+    pasted = visit.text("pasted").strip()
+    if visit.action in ("open", "load") or (visit.action == "run" and pasted and not visit.again):
         with visit.attempt("pasted"):
-            sheet = _read(visit.upload or Pasted(visit.text("pasted"), visit.t("the pasted text")), visit)
+            file = visit.upload if visit.action == "open" or not pasted else None
+            sheet = _read(file or Pasted(visit.text("pasted"), visit.t("the pasted text")), visit)
             visit.fill({"pasted": ""})
     return sheet
+
+
+def _fingerprint(sheet: Sheet) -> str:
+    """By this an example is known to be untouched, whichever language it was drawn in."""
+    return blake2s(repr(sheet.cells).encode(), digest_size=8).hexdigest()
 
 
 def _edit(sheet: Sheet, visit: Visit) -> Sheet:

@@ -5,13 +5,13 @@ import shutil
 import tempfile
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import UploadFile
 
-# At four bytes a character, this is within every file system's limit.
-_LONGEST_NAME = 60
+# In bytes. This is within every file system's limit.
+_LONGEST_NAME = 200
 
 
 @asynccontextmanager
@@ -21,12 +21,18 @@ async def saved(upload: UploadFile | str | None) -> AsyncIterator[Path | None]:
         yield None
         return
     with tempfile.TemporaryDirectory(prefix="evenhand-upload-") as folder:
-        path = Path(folder, _plain_name(upload.filename))
+        path = Path(folder, _plain_name(own_name(upload)))
         with path.open("wb") as copy:
             await run_in_threadpool(shutil.copyfileobj, upload.file, copy)
         yield path
 
 
-def _plain_name(sent: str) -> str:
-    name = re.sub(r'[\x00-\x1f<>:"|?*]', "_", PureWindowsPath(sent).name)
-    return name[-_LONGEST_NAME:].strip(". ") or "table"
+def own_name(upload: UploadFile | str | None) -> str:
+    """The name that the file has in the user's folder. A browser sends a quotation mark as %22."""
+    sent = upload.filename if isinstance(upload, UploadFile) else None
+    return re.split(r"[/\\]", sent or "")[-1].replace("%22", '"')
+
+
+def _plain_name(own: str) -> str:
+    name = re.sub(r'[\x00-\x1f<>:"|?*]', "_", own)
+    return name.encode()[-_LONGEST_NAME:].decode(errors="ignore").strip(". ") or "table"

@@ -30,19 +30,34 @@ class Visit:
     shelf: Shelf
     fields: dict[str, list[str]] = field(default_factory=dict)
     upload: Path | None = None
+    #: What the user calls it, which may be more than the working copy's name can hold.
+    upload_name: str = ""
     #: When the time for this request is up, by `time.monotonic`.
     deadline: float = float("inf")
     errors: dict[str, Message] = field(default_factory=dict)
 
     @property
     def action(self) -> str:
-        """What the user did, such as "run". It is empty when the page is first opened."""
+        """What the user did, such as "run". It is empty when the page is first opened.
+
+        "redraw" asks for the page as it was, after a reload, Back or a change of language. It comes without the file.
+        """
         return self.text("action").partition(":")[0]
 
     @property
     def argument(self) -> str:
         """What the action is about: "book" in "pick:book"."""
         return self.text("action").partition(":")[2]
+
+    @property
+    def again(self) -> bool:
+        """Whether this run only puts the result on show into another language."""
+        return self.text("action") == "run:again"
+
+    def run_again(self) -> None:
+        """An example's words have followed the language, so its result must too, unless the form has moved on."""
+        if self.text("kept") and not self.text("stale"):
+            self.fill({"action": "run:again"})
 
     def texts(self, name: str) -> list[str]:
         return self.fields.get(name, [])
@@ -96,7 +111,7 @@ class Visit:
 
     def keep(self, kept: Recalled) -> Recalled:
         """Shelve a new result for its downloads. The form carries its token."""
-        self.fill({"kept": self.shelf.put(kept), "tab": 0})
+        self.fill({"kept": self.shelf.put(kept), "tab": self.text("tab") if self.again else 0})
         return kept
 
     def recall(self, kind: type[Recalled]) -> Recalled | None:

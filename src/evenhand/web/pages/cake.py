@@ -31,11 +31,12 @@ def page(visit: Visit) -> Context:
     t = visit.t
     visit.default({"protocol": "selfridge-conway", "time_limit": 20, "step": 1})
     sheet = edited_sheet(visit, _working_day(t))
-    kept = visit.recall(Kept) if visit.action == "language" else None
+    kept = visit.recall(Kept) if visit.action == "redraw" else None
     if visit.action == "run" and not visit.errors:
         with visit.attempt("values"):
             kept = visit.keep(Kept(_cut(sheet, visit), "cake"))
-            visit.fill({"step": 1})
+            if not visit.again:
+                visit.fill({"step": 1})
     context: Context = {
         "sheet": sheet,
         "labels": _LABELS,

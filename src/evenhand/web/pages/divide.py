@@ -29,7 +29,7 @@ def page(visit: Visit) -> Context:
     t = visit.t
     visit.default({"rule": "nash", "time_limit": 20, "seed": 0})
     sheet = edited_sheet(visit, _estate(t))
-    kept = visit.recall(Kept) if visit.action == "language" else None
+    kept = visit.recall(Kept) if visit.action == "redraw" else None
     if visit.action == "run" and not visit.errors:
         with visit.attempt("values"):
             kept = visit.keep(_divided(sheet, visit))

@@ -63,7 +63,7 @@ def _shown(visit: Visit, name: str, simulate: Callable[[Visit], Result]) -> Cont
     with visit.attempt():
         result = simulate(visit)
         report = report_document(result, visit.t)
-        if visit.action == "run" or (visit.action == "language" and visit.text("kept")):
+        if visit.action == "run" or (visit.action == "redraw" and visit.text("kept")):
             visit.keep(Kept(result, name))
             context["report"] = report
         else:

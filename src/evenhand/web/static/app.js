@@ -1,23 +1,26 @@
 // Connects a page's controls to its form. No wording lives here: every sentence comes from the server.
 
-import { chooseFile, narrow, send, undo } from "./sending.js";
-import { clearError, moveInGrid, pairMeanings, reveal, step, sync } from "./widgets.js";
-
-/** A control may take its action, and the ids of the parts that the answer replaces, from an element around it. */
-function request(control) {
-  const { action } = control.closest("[data-action]").dataset;
-  return { action, swap: (control.closest("[data-swap]")?.dataset.swap ?? "inputs").split(" ") };
-}
+import { arrive } from "./arriving.js";
+import { sweepFiles } from "./memory.js";
+import { download, requestOf, send } from "./sending.js";
+import { checkpoint, showSteps, travel } from "./undo.js";
+import { byId, clearError, moveInGrid, pairMeanings, reveal, say, step, sync } from "./widgets.js";
+import { saveWork, startAfresh } from "./work.js";
 
 function open(input, file) {
-  if (file && chooseFile(file, "keep" in input.dataset)) send(request(input));
+  if (file?.size > document.forms.form.dataset.megabytes * 1e6) {
+    say("too-large", "file-problem");
+    reveal(byId("file-problem"));
+  } else if (file) {
+    send({ ...requestOf(input), file });
+  }
   // Otherwise choosing the same file again, after mending it, would not count as a change.
   input.value = "";
 }
 
-/** A typed grid is saved nowhere. */
-function askBeforeLeaving(event) {
-  event.preventDefault();
+function undoOrRedo(way) {
+  const extra = !document.body.ariaBusy && travel(way);
+  if (extra) send({ action: "redraw", swap: ["inputs"], extra });
 }
 
 document.addEventListener("submit", (event) => {
@@ -29,36 +32,48 @@ document.addEventListener("click", (event) => {
   const control = event.target.closest("a, button");
   if (control?.matches("button[data-action]")) {
     event.preventDefault();
-    send(request(control));
-  } else if (control?.id === "undo") {
-    undo(control);
+    send(requestOf(control));
+  } else if (control?.matches("#undo, #redo")) {
+    undoOrRedo(control.id);
+  } else if (control?.id === "afresh") {
+    if (confirm(control.dataset.question)) startAfresh();
+  } else if (control?.matches("a[download]")) {
+    event.preventDefault();
+    download(control);
   } else if (control?.matches("[data-step]")) {
     step(Number(control.dataset.step));
+    saveWork();
   } else if (control?.id === "language" && document.forms.form) {
     event.preventDefault();
-    send({ action: "language", swap: ["shell"], address: control.href });
+    send({ action: "redraw", swap: ["shell"], lang: control.hreflang });
   } else if (control?.matches('form a[href^="#"]')) {
     event.preventDefault();
-    reveal(document.getElementById(control.hash.slice(1)));
+    reveal(byId(control.hash.slice(1)));
   }
 });
 
 document.addEventListener("input", ({ target }) => {
   clearError(target);
-  if (target.matches("#values input")) addEventListener("beforeunload", askBeforeLeaving);
   if (target.matches(".meanings input")) pairMeanings(target);
-  if (target.matches("[data-live] *, [type=range][data-action]")) send({ ...request(target), live: true });
-  else if (target.matches("#inputs :not([type=file])")) document.getElementById("result").classList.add("stale");
+  if (target.matches("[data-live] *, [type=range][data-action]")) send({ ...requestOf(target), live: true });
+  else if (target.matches("#inputs :not([type=file])")) byId("result").classList.add("stale");
   sync();
+  showSteps();
+  saveWork();
 });
 
 document.addEventListener("change", ({ target }) => {
+  checkpoint();
   if (target.type === "file") open(target, target.files[0]);
-  else if (target.matches("[data-action]:not([type=range])")) send(request(target));
+  else if (target.matches("[data-action]:not([type=range])")) send(requestOf(target));
 });
 
 document.addEventListener("keydown", (event) => {
   if (event.target.dataset?.place) moveInGrid(event);
+  const key = (event.ctrlKey || event.metaKey) && event.target.closest("#values") && event.key.toLowerCase();
+  if (key !== "z" && key !== "y") return;
+  event.preventDefault();
+  undoOrRedo(key === "y" || event.shiftKey ? "redo" : "undo");
 });
 
 document.addEventListener("paste", (event) => {
@@ -66,13 +81,13 @@ document.addEventListener("paste", (event) => {
   const clipboard = event.clipboardData.getData("text/plain");
   if (!place || !/[\t\n]/.test(clipboard.trim())) return;
   event.preventDefault();
-  send({ action: `paste:${place}`, swap: ["inputs"], extra: { clipboard } });
+  send({ action: `paste:${place}`, swap: ["inputs"], extra: [["clipboard", clipboard]] });
 });
 
 // A file may be dropped anywhere on a page that takes one. Left alone, the browser would leave the page to show it.
 for (const type of ["dragover", "dragleave", "drop"]) {
   document.addEventListener(type, (event) => {
-    const input = document.getElementById("file");
+    const input = byId("file");
     if (!input || !event.dataTransfer.types.includes("Files")) return;
     event.preventDefault();
     document.body.classList.toggle("dragging", type === "dragover");
@@ -80,7 +95,11 @@ for (const type of ["dragover", "dragleave", "drop"]) {
   });
 }
 
-sync();
-// The first page was drawn before the server knew the screen's width.
-const controls = document.querySelector("[data-live]");
-if (controls && narrow.matches) send({ ...request(controls), live: true });
+// A page that the browser has kept whole may be behind the tab's language and work.
+addEventListener("pageshow", (event) => event.persisted && location.reload());
+
+// A cell that is being typed in is a step too.
+addEventListener("pagehide", () => checkpoint());
+
+await arrive();
+await sweepFiles();

@@ -1,7 +1,13 @@
 // What the page does without asking the server.
 
-const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+export const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+export const byId = (id) => document.getElementById(id);
 const showOnly = (elements, shown) => elements.forEach((element, index) => (element.hidden = !shown(index)));
+
+/** Show one of the messages that the page holds ready. */
+export function say(message, place = "notice") {
+  byId(place).replaceChildren(byId(message).content.cloneNode(true));
+}
 
 /** Make the page agree with its controls. */
 export function sync() {
@@ -14,7 +20,7 @@ export function sync() {
 }
 
 function syncSlider(output) {
-  const slider = document.getElementById(output.htmlFor.value);
+  const slider = byId(output.htmlFor.value);
   // A slider with an action of its own moves through positions, and the server says what each stands for.
   if (!slider.dataset.action) {
     output.value = slider.valueAsNumber.toLocaleString(document.documentElement.lang, { style: output.dataset.style });
@@ -25,10 +31,10 @@ function syncSlider(output) {
 function syncSteps(slider) {
   const last = slider.value === slider.max;
   showOnly(all("#steps .step"), (index) => index + 1 === slider.valueAsNumber);
-  document.getElementById("ending").hidden = !last;
+  byId("ending").hidden = !last;
   // Not `disabled`, which would drop the keyboard's place.
-  document.getElementById("step-back").ariaDisabled = slider.value === slider.min;
-  document.getElementById("step-next").ariaDisabled = last;
+  byId("step-back").ariaDisabled = slider.value === slider.min;
+  byId("step-next").ariaDisabled = last;
 }
 
 /** Draw a person's values as bars behind the numbers. It is only a sketch: the server reads them properly. */
@@ -51,13 +57,15 @@ export function reveal(element, block = "nearest") {
   if (element.name === "tab") element.click();
   element.focus({ preventScroll: true });
   element.scrollIntoView({ block: element.matches("section") ? "start" : block, inline: "nearest" });
+  // On a small screen, a field can be in sight while its error is not.
+  if (element.ariaInvalid) byId(element.getAttribute("aria-describedby"))?.scrollIntoView({ block: "nearest" });
 }
 
 /** An error goes once its field is changed. */
 export function clearError(control) {
   const faulty = control.closest("[aria-invalid]");
   if (!faulty) return;
-  document.getElementById(faulty.getAttribute("aria-describedby"))?.remove();
+  byId(faulty.getAttribute("aria-describedby"))?.remove();
   faulty.removeAttribute("aria-invalid");
 }
 
@@ -77,7 +85,7 @@ export function moveInGrid(event) {
   if (!by) return;
   event.preventDefault();
   const [row, column] = event.target.dataset.place.split(",").map(Number);
-  const cell = document.getElementById(`cell-${row + by}-${column}`);
+  const cell = byId(`cell-${row + by}-${column}`);
   cell?.focus();
   cell?.select();
 }

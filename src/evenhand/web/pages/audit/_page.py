@@ -5,10 +5,10 @@ from fractions import Fraction
 from pathlib import Path
 
 from evenhand import governance
-from evenhand.auditing import CRITERIA, EXAMPLE_CREDIT, EXAMPLE_FILE, Audit
+from evenhand.auditing import CRITERIA, EXAMPLE_CREDIT, EXAMPLE_FILE, Audit, example_options
 from evenhand.errors import InputError
 from evenhand.governance import PROFILES, load_profile
-from evenhand.i18n import msg
+from evenhand.i18n import LANGUAGES, Translator, msg
 from evenhand.options import THRESHOLDS
 from evenhand.reports.criteria import WORDING
 from evenhand.reports.render import report_document
@@ -20,6 +20,8 @@ from evenhand.web.pages.audit._options import BY_COUNTS, BY_THRESHOLD, DEFAULTS,
 from evenhand.web.pages.audit._slider import Slider, slider_for
 
 _READING = ("sheet", "hidden", "encoding", "separator", "decimal", "no_header")
+#: The fields that say nothing about a table's columns.
+_OF_THE_PAGE = {"action", "columns", "header", "example", "kept", "tab", "position", "narrow", "stale", *_READING}
 #: The fields that are not named as their keywords.
 _PLACES = {
     **dict.fromkeys(("approved", "flagged", "negative"), "decision"),
@@ -37,13 +39,16 @@ class _Audited(Kept[Audit]):
 
 def page(visit: Visit) -> Context:
     if visit.action == "example":
-        visit.fields = {}
-        visit.fill({"action": "run", "example": "yes", **example_fields(visit)})
+        _turn_to("", visit)
+        visit.fill({"action": "run", "example": "yes", **dict.fromkeys(("columns", *_READING), "")})
+        visit.fill(example_fields(visit))
+    if visit.action == "redraw" and visit.text("example"):
+        _translate_example(visit)
     columns = audited = None
     with visit.attempt("file"):
         columns = _columns(visit)
     visit.default(DEFAULTS)
-    if visit.action in ("slide", "language", "adopt"):
+    if visit.action in ("slide", "redraw", "adopt"):
         audited = visit.recall(_Audited)
     if visit.action == "adopt":
         _adopt_threshold(visit, audited.slider if audited else None)
@@ -70,7 +75,7 @@ def page(visit: Visit) -> Context:
 def _columns(visit: Visit) -> Columns | None:
     """The columns of the file in hand. It is looked at again only if it, or the way to read it, has changed."""
     known = visit.shelf.get(visit.text("columns"), Columns)
-    if visit.action in ("", "slide", "language"):
+    if visit.action in ("", "slide") or (visit.action == "redraw" and not visit.text("example")):
         return known
     if known and visit.action != "open" and (visit.action == "refresh" or known.reading == reading_options(visit)):
         return known
@@ -81,16 +86,33 @@ def _columns(visit: Visit) -> Columns | None:
     columns = read_columns(_source(visit), visit)
     header = field_name("header", *columns.names)
     if visit.text("header") not in ("", header):
-        # What was said of another table, and above all its direction, must not carry over.
-        visit.fields = {name: visit.texts(name) for name in ("action", "example", *_READING)}
+        _turn_to(header, visit)
     visit.fill({"columns": visit.shelf.put(columns), "header": header})
     return columns
 
 
+def _turn_to(header: str, visit: Visit) -> None:
+    """What was said of one table, and above all its direction, must not carry over to another.
+
+    It is set aside under that table's header, and comes back with it.
+    """
+    earlier = visit.fields.pop("header", [""])[0]
+    said = {name: visit.fields.pop(name) for name in list(visit.fields) if name not in _OF_THE_PAGE and ":" not in name}
+    fields = visit.fields | {f"{earlier}:{name}": texts for name, texts in said.items() if earlier}
+    visit.fields = {name.removeprefix(f"{header}:"): texts for name, texts in fields.items()}
+
+
+def _translate_example(visit: Visit) -> None:
+    names, wanted = ("outcome_yes", "outcome_no"), example_options(visit.t)["outcome_words"]
+    words = tuple(map(visit.text, names))
+    if words != wanted and any(words == example_options(Translator(lang))["outcome_words"] for lang in LANGUAGES):
+        visit.fill(dict(zip(names, wanted, strict=True)))
+        visit.run_again()
+
+
 def _choices(visit: Visit) -> list[tuple[str, str]]:
-    """What was said about the columns. While the file cannot be read, the form keeps it out of sight."""
-    others = {"action", "columns", "header", "example", "kept", "tab", "position", "narrow", *_READING}
-    return [(name, text) for name, texts in visit.fields.items() if name not in others for text in texts]
+    """All that was said about columns. The form keeps out of sight what it has no place for just now."""
+    return [(name, text) for name, texts in visit.fields.items() if name not in _OF_THE_PAGE for text in texts]
 
 
 def _source(visit: Visit) -> Path:
@@ -110,9 +132,10 @@ def _audit(visit: Visit, columns: Columns) -> _Audited | None:
         result = replace(governance.audit(source, progress=visit.check_time, **options), request=None)
         if visit.text("example"):
             result = replace(result, table=replace(result.table, notes=(*result.table.notes, EXAMPLE_CREDIT)))
-        plan = {"files": [str(source) if visit.text("example") else source.name], **options}
+        plan = {"files": [str(source) if visit.text("example") else visit.upload_name], **options}
         slider = slider_for(result)
-        visit.fill({"position": slider.start if slider else 0})
+        if not visit.again:
+            visit.fill({"position": slider.start if slider else 0})
         files = {"plan.toml": lambda t: governance.plan_text(plan, lang=t.lang)}
         return visit.keep(_Audited(result, "audit", files, slider))
     return None

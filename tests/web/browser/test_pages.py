@@ -1,56 +1,11 @@
-"""The app in Chromium. Every test fails on a console error, or on a request that leaves the app."""
+"""The app in Chromium."""
 
 import re
-import threading
 
 import pytest
-import uvicorn
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from evenhand import web
-
-# Generous, for a busy machine: nothing here tests speed.
-PATIENCE = 60_000
-expect.set_options(timeout=PATIENCE)
-
-
-@pytest.fixture(scope="module")
-def site():
-    with web.listen(0) as listener:
-        app = web.create_app(limits=web.Limits(upload_megabytes=1))
-        server = uvicorn.Server(uvicorn.Config(app, log_level="warning", ws="none"))
-        thread = threading.Thread(target=server.run, args=[[listener]])
-        thread.start()
-        yield f"http://127.0.0.1:{listener.getsockname()[1]}"
-        server.should_exit = True
-        thread.join()
-
-
-@pytest.fixture(scope="module")
-def browser(chromium):
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=chromium) as launched:
-        yield launched
-
-
-@pytest.fixture
-def page(browser, site):
-    problems = []
-    with browser.new_context(base_url=site, reduced_motion="reduce") as context:
-        context.set_default_timeout(PATIENCE)
-        context.on("request", lambda request: request.url.startswith(site + "/") or problems.append(request.url))
-        context.on("console", lambda message: message.type != "error" or problems.append(message.text))
-        context.on("weberror", lambda error: problems.append(error.error))
-        yield context.new_page()
-    assert not problems
-
-
-def settled(page):
-    expect(page.locator("body")).not_to_have_attribute("aria-busy", "true")
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-    settled(page)
+from tests.web.browser.actions import paste, press, settled
 
 
 def verdicts(page):
@@ -116,14 +71,7 @@ def test_divide_an_estate(page):
 def test_paste_a_table_and_undo_it(page):
     page.goto("/divide")
     page.get_by_label("Heir 1, Car").fill("12345")
-    page.get_by_label("Heir 1, Cottage").evaluate(
-        """(cell, text) => {
-          const clipboardData = new DataTransfer();
-          clipboardData.setData("text/plain", text);
-          cell.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
-        }""",
-        "\tboat\tclock\nA\t8\t5\nB\t9\t6\n",
-    )
+    paste(page.get_by_label("Heir 1, Cottage"), "\tboat\tclock\nA\t8\t5\nB\t9\t6\n")
     expect(page.get_by_label("B, clock")).to_have_value("6")
     press(page, "Undo")
     expect(page.get_by_label("Heir 1, Car")).to_have_value("12345")

@@ -1,0 +1,48 @@
+// A page's work is its form's fields and its file. The server can draw the page again from those alone.
+
+import { forget, recall, recallFile, remember, rememberFile } from "./memory.js";
+import { all, byId, say } from "./widgets.js";
+
+const WORK = `work ${location.pathname}`;
+/** Pages that give their file input the same `data-shared` name work on one file. */
+const FILE = `file ${byId("file")?.dataset.shared ?? location.pathname}`;
+/** The server deletes a file once it has read it, so the page holds on to the user's, and sends it when needed. */
+let held = null;
+
+export const heldFile = () => held;
+export const savedWork = () => recall(WORK);
+export const unfolded = () => all("details[id][open]").map((details) => details.id);
+
+export function fields() {
+  const stale = byId("result").classList.contains("stale") ? [["stale", "yes"]] : [];
+  return [...new FormData(document.forms.form), ...stale];
+}
+
+/** The fields that may stand in the address. They are settings, and never anybody's data. */
+export function bookmark() {
+  const names = all("[data-bookmark] [name]").map((control) => control.name);
+  return fields().filter(([name]) => names.includes(name));
+}
+
+export function saveWork() {
+  if (!remember(WORK, { fields: fields(), unfolded: unfolded(), bookmark: bookmark() })) say("no-room");
+}
+
+export function holdFile(file) {
+  held = file;
+  // If the browser will not keep it, `restoreFile` asks for it when the time comes.
+  return rememberFile(FILE, file).catch(() => {});
+}
+
+/** False if there was a file, and it is gone. */
+export async function restoreFile() {
+  if (!recall(FILE)) return true;
+  held = await recallFile(FILE).catch(() => null);
+  return held !== null;
+}
+
+export async function startAfresh() {
+  forget(WORK);
+  await forget(FILE);
+  location.replace(document.forms.form.getAttribute("action"));
+}
