@@ -3,9 +3,11 @@
 import itertools
 from collections import Counter
 
+import numpy as np
 import pytest
 
 from evenhand import InputError, assign, divide
+from evenhand.goods._clock import UnsettledError
 from evenhand.goods._places import assigning, optimum
 from tests.goods.brute_force import bundles_of
 from tests.goods.ruled_cases import RuledCase
@@ -201,6 +203,25 @@ def test_each_person_learns_why(run, tmp_path):
     assert "the lot went the other way" in pages[loser].read_text(encoding="utf-8")
     assert "No seat is left. Giving it to you would cost others more" in pages["R"].read_text(encoding="utf-8")
     assert "Kontenjan dolu" in found.to_html("tr")
+
+
+def test_a_search_that_ends_between_the_aims_does_not_neglect_the_later_ones(monkeypatch):
+    draw, popularity = np.random.default_rng(0), 1 / np.arange(1, 21)
+    lists = [draw.choice(20, 6, replace=False, p=popularity / popularity.sum()) for _ in range(150)]
+    choices = {f"S{at}": [f"C{place}" for place in places] for at, places in enumerate(lists)}
+    best = assign(choices, "first-choices", seats=8)
+    keep_best, calls = optimum._keep_best, iter(range(1))
+
+    def run_out(*arguments):
+        if next(calls, None) is None:
+            raise UnsettledError
+        return keep_best(*arguments)
+
+    monkeypatch.setattr(optimum, "_MOST_UNSTEERED", 0)
+    monkeypatch.setattr(optimum, "_keep_best", run_out)
+    cut = assign(choices, "first-choices", seats=8)
+    assert (cut.optimal, cut.unplaced, cut.profile[0]) == (False, (), best.profile[0])
+    assert cut.rank_sum <= 1.02 * best.rank_sum
 
 
 def test_with_no_time_the_assignment_is_legal_and_says_that_it_is_not_proved():

@@ -9,7 +9,7 @@ import numpy as np
 from evenhand.goods._clock import Clock, UnsettledError
 from evenhand.goods._instance import Held, members
 from evenhand.goods._minimums import legal_start
-from evenhand.goods._model import Model
+from evenhand.goods._model import Model, Observer
 from evenhand.goods._pairs import Counts, Flags, Pairs
 from evenhand.goods._places.merit import Merit
 from evenhand.goods._rows import SMALL
@@ -17,6 +17,8 @@ from evenhand.goods._rules.picking import Draft, poorest_first
 
 # Past this many pairs, time may run out between the aims, so a result that is good by all of them is found first.
 _MOST_UNSTEERED = 3_000
+# And this many times as long as that took is kept back, to do it again if the time does run out.
+_TIME_TO_STEER_AGAIN = 1.5
 _SECONDS_FOR_THE_LOT = 10
 _QUICK_TRIES = 3
 
@@ -35,44 +37,65 @@ def best_assignment(merit: Merit, seed: int | None, clock: Clock, start: Held | 
     start = legal_start(instance, clock, keep=instance.nothing()) if start is None else start
     found = Found(_quick_start(merit, start))
     score = merit.of(found.held)
+    filled: Held | None = None
 
     def seen(held: Held | None, _: float = math.inf) -> None:
         nonlocal score
         if held is not None and (better := merit.of(held)) > score:
             found.held, score = held, better
 
-    def settle(model: Model, gains: Counts) -> None:
-        nonlocal score
-        if (held := model.keep_best(gains, found.held, seen)) is None:
-            raise UnsettledError
-        found.held, score = held, merit.of(held)
-
-    with clock.allow(math.inf):
-        model = Model(instance, clock)
-        pairs, ranks = model.pairs, ranking.ranks(model.pairs)
-        aims = [np.array([aim.get(rank, 0) for rank in range(ranking.worst + 1)])[ranks] for aim in merit.aims]
-        if len(pairs) > _MOST_UNSTEERED and not ranking.has_unchosen:
-            steered = model.copy()
-            with clock.allow(math.inf):
-                steered.round_off(_steering(steered, merit, ranks), seen)
+    def follow_aims(model: Model, ranks: Counts) -> None:
+        nonlocal score, filled
         filling = model.copy() if ranking.has_unchosen else model
         for gains in _filling_aims(filling, merit, ranks, found):
-            settle(filling, gains)
-            found.most_placed = True
+            found.held = _keep_best(filling, gains, found.held, seen)
+            score, found.most_placed = merit.of(found.held), True
+        filled = found.held
         if ranking.has_unchosen:
             _fill_as_much(model, found.held, ranks > ranking.last_chosen, merit)
             # From here on, a place that was not chosen is just a low rank, which `merit` does not reflect.
             score = merit.for_a_person * (len(instance.people) + 1)
-        for gains in aims:
-            if (held := model.keep_best(gains, found.held, seen)) is None:
-                raise UnsettledError
-            found.held, score = held, max(score, merit.of(held))
+        for aim in merit.aims:
+            gains = np.array([aim.get(rank, 0) for rank in range(ranking.worst + 1)])[ranks]
+            found.held = _keep_best(model, gains, found.held, seen)
+            score = max(score, merit.of(found.held))
         found.optimal = True
-        with clock.allow(0 if seed is None else _SECONDS_FOR_THE_LOT, "ties"):
-            clock.tick()
-            tickets = np.random.default_rng(seed).integers(SMALL, size=len(pairs))
-            found.held = found.held if (held := model.maximise(tickets, found.held)) is None else held
+
+    def take(held: Held | None, _: float) -> None:
+        found.held = found.held if held is None else held
+
+    with clock.allow(math.inf):
+        model = Model(instance, clock)
+        ranks, spare = ranking.ranks(model.pairs), 0.0
+        if len(ranks) > _MOST_UNSTEERED and not ranking.has_unchosen:
+            started = clock.elapsed
+            _steer(model, merit, ranks, seen, clock)
+            spare = _TIME_TO_STEER_AGAIN * (clock.elapsed - started)
+        steered = score
+        with clock.allow(clock.left - spare):
+            follow_aims(model, ranks)
+        if found.optimal:
+            with clock.allow(0 if seed is None else _SECONDS_FOR_THE_LOT, "ties"):
+                clock.tick()
+                take(model.maximise(np.random.default_rng(seed).integers(SMALL, size=len(ranks)), found.held), 0)
+        elif spare and filled is not None and score > steered:
+            # An optimum of the first aims is careless of the rest. The model now holds to those that were reached.
+            found.held = filled
+            _steer(model, merit, ranks, take, clock)
     return found
+
+
+def _keep_best(model: Model, gains: Counts, start: Held, seen: Observer) -> Held:
+    if (held := model.keep_best(gains, start, seen)) is None:
+        raise UnsettledError
+    return held
+
+
+def _steer(model: Model, merit: Merit, ranks: Counts, seen: Observer, clock: Clock) -> None:
+    with clock.allow(math.inf):
+        clock.tick()
+        steered = model.copy()
+        steered.round_off(_steering(steered, merit, ranks), seen)
 
 
 def _quick_start(merit: Merit, start: Held) -> Held:
