@@ -1,6 +1,7 @@
-"""The parts of page one and of the appendix that read alike in the audits of classes, rankings and funnels."""
+"""The parts of page one and of the appendix that read alike in the further kinds of audit."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any, cast
 
 from evenhand.auditing import STEADY_GROUP, Audit, Criterion, CriterionName, GroupAudit
@@ -148,19 +149,22 @@ def small_groups(audit: GroupAudit, t: Translator) -> list[str]:
     return [words] if people else []
 
 
-def next_step(audit: GroupAudit, kind: str, if_violated: str, t: Translator) -> NextStep:
-    def again(**more: Any) -> Sequence[str]:
-        if (request := audit.request) is None:
-            return ()
-        words = Options(AUDIT["plan"], KINDS[kind].options).words({**request.given, **more})
-        return [
-            "evenhand",
-            kind,
-            *(request.files if request.files_given else ()),
-            *words,
-            *["--lang", t.lang] * (t.lang != "en"),
-        ]
+def same_command(audit: GroupAudit, kind: str, t: Translator, **more: Any) -> Sequence[str]:
+    """The words that run this audit again, with some further options. There are none for a frame."""
+    if (request := audit.request) is None:
+        return ()
+    words = Options(AUDIT["plan"], KINDS[kind].options).words({**request.given, **more})
+    return [
+        "evenhand",
+        kind,
+        *(request.files if request.files_given else ()),
+        *words,
+        *["--lang", t.lang] * (t.lang != "en"),
+    ]
 
+
+def next_step(audit: GroupAudit, kind: str, if_violated: str, t: Translator) -> NextStep:
+    again = partial(same_command, audit, kind, t)
     criteria = [found for each in audit.breakdowns for found in each.criteria.values()]
     unsettled = [found for found in criteria if found.verdict == "inconclusive"]
     if any(found.verdict == "violated" for found in criteria):

@@ -1,19 +1,18 @@
 """Page one of an audit of amounts, its summary, and the order of its report."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from functools import partial
 
 from evenhand.auditing import AmountsAudit
-from evenhand.governance import AUDIT_AMOUNTS
 from evenhand.i18n import Translator
-from evenhand.reports import kinds
+from evenhand.reports import kind_parts, kinds
 from evenhand.reports.amounts import evidence
 from evenhand.reports.amounts.findings import Found, findings
 from evenhand.reports.amounts.view import View, views
 from evenhand.reports.criteria import WORDING, remarks
-from evenhand.reports.document import Block, Bullets, Cell, Document, Noted, Paragraph, Section, Table, Tone
+from evenhand.reports.document import Block, Document, Section, Table, Tone
 from evenhand.reports.form import Brief, NextStep
-from evenhand.reports.words import CRITERION_NAMES, REASONS, rows_sentence, verdict_badge
+from evenhand.reports.words import CRITERION_NAMES, REASONS, rows_sentence
 
 _MOST_TOLD = 3
 _MOST_ROWS = 6
@@ -47,7 +46,7 @@ def summary(audit: AmountsAudit, t: Translator) -> Document:
 def report(audit: AmountsAudit, t: Translator) -> Document:
     shown = views(audit, t)
     found = findings(shown)
-    blocks: list[Block] = [*(each.block for each in found[_MOST_TOLD:]), _verdicts(shown)]
+    blocks: list[Block] = [*(each.block for each in found[_MOST_TOLD:]), _verdicts(audit, t)]
     appendix = [*map(evidence.section, shown), _methods(shown[0])]
     return kinds.report(
         audit, t("Audit of amounts"), _brief(shown, found), [Section(t("Findings"), blocks)], appendix, t
@@ -72,7 +71,7 @@ def _brief(shown: Sequence[View], found: Sequence[Found]) -> Brief:
         unjudged=list(dict.fromkeys(_unjudged(columns))),
         next_step=_next_step(audit, found, t),
         explained=list(_explained(audit, t)),
-        caution=t("An audit measures gaps. It does not show what causes them, or whether a system is lawful."),
+        caution=kind_parts.caution(t),
     )
 
 
@@ -138,11 +137,7 @@ def _explained(audit: AmountsAudit, t: Translator) -> Iterator[str]:
         "A gap counts when one group's mean is more than {tolerance}% below another's.",
         tolerance=100 * settings.exact_tolerance,
     )
-    if not settings.exact:
-        yield t(
-            "Each claim is made with {confidence} confidence.",
-            confidence=t.percent(settings.confidence, max(len(str(settings.confidence)) - 4, 0)),
-        )
+    yield from kind_parts.confidence(audit, t)
 
 
 def _unjudged(columns: Sequence[View]) -> Iterator[str]:
@@ -183,12 +178,7 @@ def _unjudged(columns: Sequence[View]) -> Iterator[str]:
 
 
 def _next_step(audit: AmountsAudit, found: Sequence[Found], t: Translator) -> NextStep:
-    def again(**more: Any) -> Sequence[str]:
-        if (request := audit.request) is None:
-            return ()
-        files, language = request.files if request.files_given else (), ["--lang", t.lang] * (t.lang != "en")
-        return ["evenhand", "amounts", *files, *AUDIT_AMOUNTS.words({**request.given, **more}), *language]
-
+    again = partial(kind_parts.same_command, audit, "amounts", t)
     clear = {each.criterion for each in found if each.clear and each.verdict != "met"}
     if "error_parity" in clear:
         return NextStep(
@@ -215,17 +205,10 @@ def _next_step(audit: AmountsAudit, found: Sequence[Found], t: Translator) -> Ne
     return NextStep(t("Audit again whenever the amounts change."), again())
 
 
-def _verdicts(shown: Sequence[View]) -> Table:
-    t, required = shown[0].t, shown[0].audit.settings.require
-    rows: list[list[Cell]] = [
-        [
-            Noted(t(WORDING[name].name), t(WORDING[name].question)),
-            *(verdict_badge(view.breakdown.criteria[name].verdict, t) for view in shown),
-        ]
-        for name, found in shown[0].breakdown.criteria.items()
-        if name in required or found.reason not in _NOT_ASKED
-    ]
-    return Table([t("Criterion"), *(view.by for view in shown)], rows, text_columns=range(len(shown) + 1))
+def _verdicts(audit: AmountsAudit, t: Translator) -> Table:
+    criteria, required = audit.breakdowns[0].criteria, audit.settings.require
+    asked = (name for name, found in criteria.items() if name in required or found.reason not in _NOT_ASKED)
+    return kind_parts.verdict_table(audit, {name: WORDING[name].question for name in asked}, t)
 
 
 def _methods(view: View) -> Section:
@@ -254,5 +237,4 @@ def _methods(view: View) -> Section:
                 limit=audit.settings.ratio_limit,
             )
         )
-    blocks = [Paragraph(rows_sentence(audit.table.rows, t)), Bullets([*map(t, audit.table.notes), *methods])]
-    return Section(t("Data and methods"), blocks)
+    return kind_parts.closing(audit, [(t("Controls"), t.join(each.column for each in audit.controls))], methods, t)
