@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.stats import Floats, divide
+from evenhand.stats import Floats, add_up, divide
 
 #: The pairs grow as the square of the groups.
 MOST_PAIRED = 100
@@ -21,11 +21,11 @@ class Meetings:
         self.groups = groups
 
     def add(self, of_cells: Floats) -> Floats:
-        return np.bincount(self.of_cell, of_cells, len(self.group))
+        return add_up(self.of_cell, of_cells, len(self.group))
 
     def in_stratum(self, values: NDArray[Any]) -> Floats:
         """For each entry, the sum over its stratum."""
-        return np.bincount(self.stratum, values)[self.stratum]
+        return add_up(self.stratum, values)[self.stratum]
 
     def share(self, sizes: Floats) -> Floats:
         """Each entry's share of its stratum.

@@ -229,7 +229,7 @@ def labels(
     assert scores is not None
     by = tuple(column.column for column in rows.groups)
     base = _reference(reference, by, found, np.bincount(codes))
-    bands = score_bands(scores, int(np.clip(len(scores) // (_FULL_BAND * len(found)), 3, _SHOWN_BANDS)))
+    band_of = score_bands(scores, int(np.clip(len(scores) // (_FULL_BAND * len(found)), 3, _SHOWN_BANDS)))
     members = [np.flatnonzero(codes == code) for code in range(len(found))]
 
     def compare(text: str) -> Compared:
@@ -240,7 +240,7 @@ def labels(
             pair = np.concatenate([own, members[base]])
             level = 1 - alpha / (len(found) - 1)
             gap = None if code == base else adjusted_gap(scores[pair], values[pair], codes[pair] == code, level)
-            means = _band_means(bands[own], scores[own], values[own], is_share, alpha)
+            means = _band_means(band_of[own], scores[own], values[own], is_share, alpha)
             results.append(GroupMeasure(found[code], len(own), gap, means))
         return Compared(_name(rows, text), is_share, tuple(results))
 
@@ -252,7 +252,7 @@ def labels(
         label=None if label is None else compare(label),
         selection=other_target(scores, _values(people, measure), codes, top_share, alpha),
         bands=tuple(
-            (float(scores[bands == at].min()), float(scores[bands == at].max())) for at in range(bands.max() + 1)
+            (float(scores[band_of == at].min()), float(scores[band_of == at].max())) for at in range(band_of.max() + 1)
         ),
         confidence=confidence,
         source=people.source(),

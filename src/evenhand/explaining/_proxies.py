@@ -153,15 +153,15 @@ def proxies(
     identifiers = [name for name in identifiers if name not in texts]
     drop_copies(people, [*skipped, *identifiers])
     codes, labels = _largest_groups(people)
-    columns = feature_columns(people.rows, [*skipped, *identifiers])
+    tried = feature_columns(people.rows, [*skipped, *identifiers])
 
-    models = HeldOutModels(columns, codes, *people.halves(codes), alpha=alpha, seed=seed)
-    together, losses = models.together(range(len(columns)), shuffle=True)
+    models = HeldOutModels(tried, codes, *people.halves(codes), alpha=alpha, seed=seed)
+    together, losses = models.together(range(len(tried)), shuffle=True)
     found = [
         Proxy(
             column.column, "combined" if index in losses else alone.level, alone, losses.get(index), models.words(index)
         )
-        for index, (column, alone) in enumerate(zip(columns, models.alone, strict=True))
+        for index, (column, alone) in enumerate(zip(tried, models.alone, strict=True))
     ]
     order = sorted(range(len(found)), key=lambda index: _rank(found[index]))
     deletable = min(MOST_DELETED, len(found) - 1, sum(proxy.level != "none" for proxy in found))

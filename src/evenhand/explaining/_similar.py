@@ -133,10 +133,10 @@ def similar(
         people.read_dates_as_years()
         known = np.all([~np.isnan(as_numbers(column)) for column in feature_columns(people.rows)], axis=0)
         people.keep(known, msg("a feature is empty"))
-    everyone, columns = people.rows, feature_columns(people.rows)
+    everyone, measured = people.rows, feature_columns(people.rows)
     if len(everyone) < 2:
         raise InputError(msg("Fewer than two people have a score and every feature, so there is no pair to compare."))
-    if len(columns) < len(weights):
+    if len(measured) < len(weights):
         raise InputError(msg("A feature is named twice. Name each once."), "features")
     scores = everyone.score
     assert scores is not None
@@ -144,9 +144,9 @@ def similar(
     people.rows = everyone.take(chosen)
 
     ruler = (
-        FunctionRuler(columns, distance)
+        FunctionRuler(measured, distance)
         if distance
-        else FeatureRuler(columns, list(weights.values()), scaling, metric, everyone.spreads)
+        else FeatureRuler(measured, list(weights.values()), scaling, metric, everyone.spreads)
     )
     space, members = ruler.space(chosen, scores)
     own, sizes = scores[members.firsts], members.sizes
@@ -160,9 +160,9 @@ def similar(
     return Similarity(
         score=everyone.header[find_column(score, everyone.header)],
         features=dict(
-            zip((column.column for column in columns), weights.values() or [1.0] * len(columns), strict=True)
+            zip((column.column for column in measured), weights.values() or [1.0] * len(measured), strict=True)
         ),
-        categories=tuple(column.column for column in columns if isinstance(column, Category)),
+        categories=tuple(column.column for column in measured if isinstance(column, Category)),
         scaling=None if distance else scaling,
         metric=None if distance else metric,
         lipschitz=lipschitz,

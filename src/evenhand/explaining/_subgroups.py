@@ -199,7 +199,7 @@ def subgroups(
             ),
             "min_group",
         )
-    columns = _searchable(people, [*several(ignore), *settling], named=bool(spec.groups))
+    searched = _searchable(people, [*several(ignore), *settling], named=bool(spec.groups))
 
     # More of the positive decision is worse if it is a flag; more right answers are always better.
     higher_is_worse = {"selection": spec.flags, "tpr": spec.flags, "fpr": spec.flags, "fnr": not spec.flags}.get(
@@ -207,9 +207,9 @@ def subgroups(
     )
     harmed = counted == higher_is_worse
     search, held_out = people.halves(harmed)
-    cuts = [Cut(column, search) for column in columns if not _is_all_prose(column)]
-    cuts += [cut for column in columns for cut in word_cuts(column, harmed, search)]
-    cuts = cuts or [Cut(columns[0], search)]
+    cuts = [Cut(column, search) for column in searched if not _is_all_prose(column)]
+    cuts += [cut for column in searched for cut in word_cuts(column, harmed, search)]
+    cuts = cuts or [Cut(searched[0], search)]
     rules = propose(
         [cut.on(search) for cut in cuts], harmed[search], depth=depth, smallest=min_group, most=_MOST_PROPOSED
     )
@@ -237,7 +237,7 @@ def subgroups(
         direction=people.rows.direction,
         higher_is_worse=higher_is_worse,
         overall=rate_of(np.arange(len(counted))),
-        columns=tuple(column.column for column in columns),
+        columns=tuple(column.column for column in searched),
         settling=tuple(settling),
         proposed=len(rules),
         depth=depth,

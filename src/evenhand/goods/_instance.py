@@ -281,8 +281,8 @@ class Instance:
     def is_legal(self, held: Held) -> bool:
         pairs = Pairs.of(held)
         taken = np.bincount(pairs.goods, minlength=len(self.goods))
-        return (
-            bool(((self.least_seats <= taken) & (taken <= self.seats)).all())
+        return bool(
+            ((self.least_seats <= taken) & (taken <= self.seats)).all()
             and not ((taken > 0) & (taken < self.least_to_run)).any()
             and all(taken[list(pool.goods)].sum() <= pool.limit for pool in self.pools)
             and all(held[pair] for pair in self.fixed)

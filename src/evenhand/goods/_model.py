@@ -287,11 +287,11 @@ def _cliques(goods: Sequence[int], clashes: Sequence[frozenset[int]]) -> Iterato
     own = frozenset(goods)
     rivals = {good: others for good in goods if (others := clashes[good] & own)}
     uncovered = {good: set(others) for good, others in rivals.items()}
-    for good, others in uncovered.items():
-        while others:
+    for good, left in uncovered.items():
+        while left:
             clique, candidates = [good], rivals[good]
             while candidates:
-                clique.append(min(candidates & others or candidates))
+                clique.append(min(candidates & left or candidates))
                 candidates &= rivals[clique[-1]]
             for member in clique:
                 uncovered[member].difference_update(clique)

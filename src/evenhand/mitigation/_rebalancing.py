@@ -20,6 +20,7 @@ from evenhand.mitigation._policy import Group
 from evenhand.mitigation._weights import cell_factors, dealt, lacks_an_outcome, resampled_sizes, wanted_shares
 from evenhand.options import TABLE, Column, Columns, YesNoColumn, takes
 from evenhand.result import Result
+from evenhand.stats import add_up
 from evenhand.tables import (
     UNKNOWN,
     Category,
@@ -265,7 +266,7 @@ class _Cells:
         sizes, totals = np.zeros((2, len(groups), 1 if table.outcome is None else 2))
         np.add.at(sizes, (codes, outcome), table.rows[placed])
         np.add.at(totals, (codes, outcome), table.weight[placed])
-        return cls(table, groups, sizes.astype(np.int64), totals, np.bincount(codes, table.people[placed]))
+        return cls(table, groups, sizes.astype(np.int64), totals, add_up(codes, table.people[placed]))
 
     def of_rows(self, rows: Rows) -> NDArray[np.int16]:
         """The flat index of each row's cell, or UNKNOWN."""

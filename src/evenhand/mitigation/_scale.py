@@ -46,7 +46,7 @@ class FittedScores:
     def mirrored(self, scores: Floats) -> np.typing.NDArray[np.bool_]:
         """Half of the other class's probabilities pass one minus the median. It shows only where that is lopsided."""
         telling = self.lowest >= 0 and self.highest <= 1 and 0.25 <= abs(self.median - 0.5) < 0.5
-        return (np.sign(self.median - 0.5) * (scores - 1 + self.median) <= 0) & telling
+        return (float(np.sign(self.median - 0.5)) * (scores - 1 + self.median) <= 0) & telling
 
 
 class ScaleCheck:

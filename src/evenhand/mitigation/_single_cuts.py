@@ -105,8 +105,9 @@ def _cheapest_closed_set(cost: Floats, implications: Integers) -> np.typing.NDAr
     size = len(cost) + 2
     nodes = np.arange(2, size)
     capacity = np.floor(np.abs(cost) / (np.abs(cost).sum() or 1) * (_INFINITE - 1))
-    tails = np.concatenate([np.where(cost < 0, _SOURCE, nodes), implications[0]])
-    heads = np.concatenate([np.where(cost < 0, nodes, _SINK), implications[1]])
+    # SciPy 1.13's maximum_flow takes only 32-bit indices.
+    tails = np.concatenate([np.where(cost < 0, _SOURCE, nodes), implications[0]], dtype=np.int32)
+    heads = np.concatenate([np.where(cost < 0, nodes, _SINK), implications[1]], dtype=np.int32)
     network = sparse.csr_array(
         (np.append(capacity, np.full(implications.shape[1], _INFINITE)), (tails, heads)), shape=(size, size)
     )

@@ -201,9 +201,9 @@ def compare(
     names = criteria_judged(required, of_score=False)
     names = [name for name in names if name in required or both.has_outcome or CRITERIA[name].needs == "decision"]
     judging = _Judging(both, names, AuditSettings(confidence=confidence, min_group=min_group), margin, exact)
-    columns = tuple(range(len(both.new.groups)))
+    positions = tuple(range(len(both.new.groups)))
     return Versions(
-        breakdowns=tuple(map(judging.breakdown, [(at,) for at in columns] + [columns] * (len(columns) > 1))),
+        breakdowns=tuple(map(judging.breakdown, [(at,) for at in positions] + [positions] * (len(positions) > 1))),
         direction=both.new.direction,
         readings=(reading(both.old, both.specs[0]), reading(both.new, both.specs[1])),
         margin=margin,

@@ -33,7 +33,7 @@ from evenhand.tables import (
 
 
 @dataclass(frozen=True, kw_only=True)
-class Columns:
+class FollowedColumns:
     """The columns that a monitor reads beyond an audit's, and how to read their dates."""
 
     time: str
@@ -47,7 +47,12 @@ class Columns:
 
 @contextmanager
 def read_history(
-    data: Any, baseline: Any, spec: CountSpec, columns: Columns, settings: MonitorSettings, progress: Progress | None
+    data: Any,
+    baseline: Any,
+    spec: CountSpec,
+    columns: FollowedColumns,
+    settings: MonitorSettings,
+    progress: Progress | None,
 ) -> Iterator[History]:
     """The table stays open, since which of its periods are audited is known only once they have been followed."""
     events = {kind: one_choice(text, "yes_no") for kind, text in columns.events.items()}
@@ -99,7 +104,7 @@ class _Counter:
         table: DatedTable,
         baseline: DatedTable | None,
         spec: CountSpec,
-        columns: Columns,
+        columns: FollowedColumns,
         settings: MonitorSettings,
     ) -> None:
         self._table, self._baseline, self._spec = table, baseline, spec

@@ -8,10 +8,9 @@ from typing import Any
 from evenhand.auditing import ByColumn, by_column, reference_labels, verdict_settings
 from evenhand.errors import InputError
 from evenhand.i18n import msg
-from evenhand.monitoring import _reading
 from evenhand.monitoring._options import MONITOR
 from evenhand.monitoring._periods import Every
-from evenhand.monitoring._reading import read_history
+from evenhand.monitoring._reading import FollowedColumns, read_history
 from evenhand.monitoring._result import Monitoring
 from evenhand.monitoring._scan import follow
 from evenhand.monitoring._settings import MonitorSettings
@@ -108,7 +107,7 @@ def monitor(
     wanted = by_column(reference, "reference")
     _check_columns(spec, outcome_delay, outcome_time)
     events: dict[EventKind, str | None] = {"appeal": appealed, "harm": harmed}
-    columns = _reading.Columns(
+    followed = FollowedColumns(
         time=time,
         outcome_time=outcome_time,
         features=several(features),
@@ -116,7 +115,7 @@ def monitor(
         date_order=date_order,
         timezone=timezone,
     )
-    with read_history(data, baseline, spec, columns, settings, progress) as history:
+    with read_history(data, baseline, spec, followed, settings, progress) as history:
         audit = replace(settings.audit, reference=reference_labels(history.decisions.table.groups, wanted))
         return follow(history, replace(settings, audit=audit))
 

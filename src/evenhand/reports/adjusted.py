@@ -79,11 +79,16 @@ class AdjustedView:
         t = self.t
         gaps = sorted(gaps, key=lambda each: -each.overlap.people if each.overlap else 0)[:_MOST_ROWS]
         made = [each for each in gaps if each.gap.value is not None]
-        blocks: list[Block] = [Paragraph(self.refusal(each)) for each in gaps if each.gap.value is None][:3]
+        refused = [each for each in gaps if each.gap.value is None]
+        blocks: list[Block] = [Paragraph(self.refusal(each)) for each in refused[:3]]
         if made:
             marks = [
                 Mark(
-                    row, scale * figure.value, *(end and scale * end for end in (figure.low, figure.high)), shade=order
+                    row,
+                    scale * figure.value,
+                    figure.low and scale * figure.low,
+                    figure.high and scale * figure.high,
+                    shade=order,
                 )
                 for row, each in enumerate(made)
                 for order, figure in enumerate((each.before, each.gap))

@@ -102,7 +102,9 @@ def _pair(found: Criterion) -> Pair | None:
 
 def _findings(audit: ClassesAudit, t: Translator) -> tuple[list[_Found], list[KeyFinding]]:
     """The clear gaps, or with none the widest open one, and what is told of them. That includes any without figures."""
-    views, clear, unsure, unshown = {view.breakdown.by: view for view in _views(audit, t)}, [], [], []
+    views, unshown = {view.breakdown.by: view for view in _views(audit, t)}, []
+    clear: list[tuple[int, float, _Found]] = []
+    unsure: list[tuple[int, float, _Found]] = []
     for order, name in enumerate(_QUESTIONS):
         for whole, words in zip(audit.breakdowns, parts.views(audit, audit.breakdowns, t), strict=True):
             view, verdict = views.get(whole.by), whole.criteria[name].verdict

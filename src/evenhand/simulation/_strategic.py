@@ -85,11 +85,11 @@ def simulate_strategic(
     >>> simulate_strategic(example="small").gaming.today.overall.gaming.total
     4
     """
-    columns = POPULATION.among(locals())
+    reading = POPULATION.among(locals())
     if data is not None and example is not None:
         raise InputError(msg("Give a file or --example, not both."), field="example")
     if data is None or isinstance(data, Population):
-        _refuse_columns(columns)
+        _refuse_columns(reading)
     if data is None:
         example = example or "small"
         preset = strategic_example(example, seed)
@@ -106,7 +106,7 @@ def simulate_strategic(
         )
     threshold = number(approve_at, "approve_at", least=None)
     loss_ratio = number(false_approval_cost, "false_approval_cost", positive=True)
-    population = data if isinstance(data, Population) else read_population(data, **columns)
+    population = data if isinstance(data, Population) else read_population(data, **reading)
     costs = _feature_costs(population, feature_cost)
     own_means = _means(population.groups, budget, cost)
     means = through_features(own_means, population.weights, costs) if costs else own_means

@@ -93,8 +93,8 @@ def solve(
         highs.cbIpmInterrupt.subscribe(lambda event: event.interrupt(search.stop))
     if _run(highs, search, watch, time.monotonic() + time_limit):
         return _read(highs, search, mixed, basis)
-    value = None if search.best is None else float((search.best * program.objective).sum())
-    return Solution(status="stopped", bound=search.bound, x=search.best, value=value)
+    reached = None if search.best is None else float((search.best * np.asarray(program.objective)).sum())
+    return Solution(status="stopped", bound=search.bound, x=search.best, value=reached)
 
 
 def _load(highs: highspy.Highs, program: Program) -> bool:

@@ -1,6 +1,6 @@
+from ._arrays import Floats as Floats, Indices as Indices, Integers as Integers, Mask as Mask, add_up as add_up
 from ._intervals import (
     Bounds as Bounds,
-    Floats as Floats,
     auc_interval as auc_interval,
     bounded_mean as bounded_mean,
     clopper_pearson as clopper_pearson,

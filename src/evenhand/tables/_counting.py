@@ -1,6 +1,6 @@
 """From a table to its counts."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -33,7 +33,7 @@ def count_table(
     data: Any,
     spec: CountSpec | None = None,
     *,
-    needs: Collection[Need] = ("groups", "decision"),
+    needs: Sequence[Need] = ("groups", "decision"),
     sums: Mapping[str, Sequence[str]] | None = None,
     progress: Progress | None = None,
 ) -> CountTable:
@@ -116,7 +116,7 @@ def open_table(
     data: Any,
     spec: CountSpec,
     *,
-    needs: Collection[Need] = ("groups",),
+    needs: Sequence[Need] = ("groups",),
     columns: Mapping[str, str | None] | None = None,
     progress: Progress | None = None,
 ) -> Iterator[OpenTable]:
@@ -158,7 +158,7 @@ def _offer_side_by_side(
         ) from None
 
 
-def _check_complete(spec: CountSpec, needs: Collection[Need]) -> None:
+def _check_complete(spec: CountSpec, needs: Sequence[Need]) -> None:
     if "groups" in needs:
         spec.require_groups()
     if "decision" in needs:

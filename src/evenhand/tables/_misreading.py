@@ -251,9 +251,8 @@ def _unseen(reading: Reading) -> Mask | None:
         return None
     outcome, known = reading.outcome, reading.outcome != UNKNOWN
     favour = None if reading.score is None else reading.score * (-reading.sign if reading.flags else reading.sign)
-    refused: Mask
     if reading.decision is not None:
-        refused = known & (reading.decision == reading.flags)
+        refused: Mask = known & (reading.decision == reading.flags)
         if _ends_abruptly(reading, refused, known & ~refused, favour):
             return refused
     if favour is None or reading.decision_column:
@@ -278,7 +277,7 @@ def _ends_abruptly(reading: Reading, refused: Mask, others: Mask, favour: Floats
         return False
     shared = _usual_outcome(reading, refused)
     people, differs = reading.people[others], reading.outcome[others] != shared
-    exceptions = reading.people[refused & (reading.outcome != shared)].sum() / reading.rows_per_person
+    exceptions: float = reading.people[refused & (reading.outcome != shared)].sum() / reading.rows_per_person
     few = _OVERRIDDEN * min(size, people[differs].sum() / reading.rows_per_person)
     if exceptions and exceptions > min(few, size * np.average(differs, weights=people) / _TIMES_MORE):
         return False

@@ -145,7 +145,7 @@ class Design:
         )
         return found.dense(len(self.rows.table)).sums, found.products.sum(axis=0)
 
-    def by_column(self, values: Floats) -> Floats:
+    def by_column(self, values: NDArray[Any]) -> Floats:
         """A figure of each cell, added up for each group and category."""
         return np.bincount(self.index.ravel(), np.tile(values, len(self.index)), self.first_number).astype(float)
 

@@ -65,7 +65,7 @@ def _inflation(design: Design) -> Term:
     """One over the root of one less each row's leverage. That of a person's several rows is at least their share."""
     rows, root, start = design.rows, design.basis.root, design.first_number
     inverse = root[:start, :start].T @ root[:start, :start]
-    of_cell = sum(inverse[one, other] for one in design.index for other in design.index)
+    of_cell = np.asarray(sum(inverse[one, other] for one in design.index for other in design.index))
     if rows.table.repeats:
         return rows.of_cell((1 - 1 / design.sizes.clip(2))[design.index[0]] ** -0.5) * _alone(design, of_cell, 0.5)
     return _alone(design, of_cell, 1e-9)

@@ -1,5 +1,6 @@
 """Everything that an audit of amounts finds for one way of splitting people into groups."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -17,7 +18,7 @@ from evenhand.auditing._rates import Estimate, Reason, estimates, finite
 from evenhand.auditing._ratios import steadiest
 from evenhand.auditing._settings import AuditSettings
 from evenhand.auditing._tally import Grouping
-from evenhand.stats import Bounds, Floats, critical_z, difference, divide, ratio, wilson
+from evenhand.stats import Bounds, Floats, add_up, critical_z, difference, divide, ratio, wilson
 from evenhand.tables import SummableRows, Term
 
 #: A squared coefficient of variation that only a few outliers give.
@@ -49,8 +50,8 @@ class Amounts:
 def break_down(whole: Amounts, grouping: Grouping, into: Indices) -> AmountBreakdown:
     """``into`` says which of these groups each of the finest ones belongs to."""
     table, settings, alpha = whole.rows.table, whole.settings, whole.settings.alpha
-    people = np.bincount(grouping.of_cell, table.people)
-    persons = np.bincount(grouping.of_cell, table.sums["persons"]).round() if table.repeats else people
+    people = add_up(grouping.of_cell, table.people)
+    persons = add_up(grouping.of_cell, table.sums["persons"]).round() if table.repeats else people
     judge = Judge(grouping.groups, persons, settings)
     (found,) = means(whole.rows, grouping, [whole.amount], Term.of(1))
     reasons: list[Reason | None] = [None if weight else "no_people" for weight in found.weight]
@@ -65,7 +66,7 @@ def break_down(whole: Amounts, grouping: Grouping, into: Indices) -> AmountBreak
     gaps, ratios = _against(found, reference, reasons, alpha)
     adjusted, adjusted_parity = _adjusted(whole, grouping, reference, found, judge)
     errors, error_parity = _errors(whole, grouping, judge)
-    figures = {"mean": estimates(found.bounds(alpha), reasons), "median": estimates(medians, reasons)}
+    figures = errors | {"mean": estimates(found.bounds(alpha), reasons), "median": estimates(medians, reasons)}
     figures |= {"gap": gaps, "ratio": ratios}
     groups = [
         GroupAmounts(
@@ -80,7 +81,7 @@ def break_down(whole: Amounts, grouping: Grouping, into: Indices) -> AmountBreak
             quartiles=estimates(shares.take(at), [None] * 4),
             histogram=histogram[at].tolist(),
             adjusted=adjusted.get(group),
-            **{name: each[at] for name, each in (figures | errors).items()},
+            **{name: each[at] for name, each in figures.items()},
         )
         for at, (group, compared) in enumerate(zip(grouping.groups, judge.compared.tolist(), strict=True))
     ]
@@ -134,12 +135,12 @@ def _adjusted(
             ratios = np.full(3, np.nan) if level == 0 else as_ratio(on_scale, level)
             ratios[1:].sort()
             figures = {
-                "ratio": Estimate(*map(finite, ratios)),
-                "percent": Estimate(*map(finite, 100 * (ratios - 1))),
+                "ratio": _estimate(ratios),
+                "percent": _estimate(100 * (ratios - 1)),
                 "log_gap": Estimate(*on_scale.tolist()) if logs else None,
                 "explained_at_reference": explained[at],
             }
-            gap = Estimate(*map(finite, gaps.take(at)))
+            gap = _estimate(gaps.take(at))
             results[at] = design.result(at, gap, before[at], parts=design.parts(at), figures=figures)
         criterion = judge.adjusted_parity([units, *logs][-1], usable, level)
     return {each.group: each for each in results.values()}, criterion
@@ -161,3 +162,8 @@ def _errors(whole: Amounts, grouping: Grouping, judge: Judge) -> tuple[dict[str,
     }
     typical = float(np.nan_to_num(actual.value) @ actual.weight / (actual.weight.sum() or 1))
     return figures, judge.error_parity(errors, absolute, typical)
+
+
+def _estimate(bounds: Iterable[Any]) -> Estimate:
+    value, low, high = map(finite, bounds)
+    return Estimate(value, low, high)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.auditing._tally import Grouping
-from evenhand.stats import Floats
+from evenhand.stats import Floats, add_up
 from evenhand.tables import Summable, Term
 
 Indices = NDArray[np.intp]
@@ -113,7 +113,7 @@ class Distribution:
         edges = reached[-1] * np.linspace(0, 1, 5)
         passed = ((edges[:, None] - (reached - everybody.weight)) / everybody.weight).clip(0, 1)
         shares = np.diff(passed, axis=0)[:, np.searchsorted(everybody.start, bins.start)]
-        return np.array([np.bincount(into[bins.group], bins.weight * each, int(into.max()) + 1) for each in shares]).T
+        return np.array([add_up(into[bins.group], bins.weight * each, int(into.max()) + 1) for each in shares]).T
 
     def span(self, tail: float) -> tuple[float, float]:
         """About where the amounts lie, but for this share at each end."""
@@ -124,7 +124,4 @@ class Distribution:
         """Groups × bars, near enough to draw. The first and last bars take all beyond them."""
         bins, bars = self._coarse, len(edges) - 1
         bar = np.searchsorted(edges[1:-1], (bins.low + bins.high) / 2, "right")
-        return (
-            np.bincount(into[bins.group] * bars + bar, bins.weight, (int(into.max()) + 1) * bars).reshape(-1, bars)
-            * 1.0
-        )
+        return add_up(into[bins.group] * bars + bar, bins.weight, (int(into.max()) + 1) * bars).reshape(-1, bars)

@@ -8,7 +8,7 @@ import numpy as np
 
 from evenhand.auditing._repeats import effective_size
 from evenhand.auditing._tally import Grouping
-from evenhand.stats import Bounds, Floats, clopper_pearson, divide, special
+from evenhand.stats import Bounds, Floats, add_up, clopper_pearson, divide, special
 from evenhand.tables import Summable, Term
 
 #: Keeps the limits of a single person's mean, and their squares, finite.
@@ -65,7 +65,7 @@ def means(rows: Summable, grouping: Grouping, terms: Sequence[Term], where: Term
     """Two passes: one for the means, and one for the spread about them."""
     count, table, group = len(grouping.groups), rows.table.with_rows_agreeing(), rows.of_cell(grouping.of_cell)
     weight, *sums = rows.add_up([1, *terms, *map(abs, terms)], by=group, where=where).dense(count).sums.T
-    everybody, squared = (np.bincount(grouping.of_cell, each, count) for each in (table.weight, table.weight_squared))
+    everybody, squared = (add_up(grouping.of_cell, each, count) for each in (table.weight, table.weight_squared))
     size = effective_size(everybody, squared) * np.nan_to_num(divide(weight, everybody))
     values = [divide(total, weight) for total in sums[: len(terms)]]
     apart = [

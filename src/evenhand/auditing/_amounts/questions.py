@@ -42,7 +42,7 @@ class _Mean(Measure):
 
 def _mean(part: Part, means: Means, least: float) -> _Mean:
     hits = np.nan_to_num(means.value).clip(least)
-    return _Mean(part, hits, (means.weight > 0) * 1.0, means.size, means=means, least=least)
+    return _Mean(part, hits, (means.weight > 0).astype(float), means.size, means=means, least=least)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -66,7 +66,9 @@ class _Adjusted(Measure):
 
 def as_ratio(gap: Floats, level: Floats | float | None) -> Floats:
     """A gap in logs, or else one in units from some level."""
-    return np.exp(gap.clip(-700, 700)) if level is None else 1 + gap.clip(-1e6 * abs(level), 1e6 * abs(level)) / level
+    if level is None:
+        return np.exp(gap.clip(-700, 700))
+    return np.asarray(1 + gap.clip(-1e6 * abs(level), 1e6 * abs(level)) / level)
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,7 +132,7 @@ class Judge:
             level, contrasts = -level, replace(contrasts, value=-contrasts.value)
         levels = as_ratio(contrasts.value, None) if level is None else (level + contrasts.value).clip(0)
         rest = np.zeros(len(self.groups) - len(levels))
-        hits, base = np.append(levels * usable, rest), np.append(usable, rest)
+        hits, base = np.append(levels * usable, rest), np.append(usable, rest).astype(float)
         measure = _Adjusted("adjusted", hits, base, self.persons, contrasts=contrasts, in_logs=level is None)
         return self._answer("ratio", measure, self._lowest_ratio, "no_overlap")
 

@@ -102,7 +102,7 @@ def _round_edges(low: float, high: float) -> Floats:
     rough = (high - low) / _BARS or abs(high) or 1
     power = 10.0 ** math.floor(math.log10(rough))
     step = next(power * size for size in (1, 2, 5, 10) if power * size >= rough * 0.7)
-    return np.arange(math.floor(low / step), math.floor(high / step) + 2) * step
+    return np.arange(math.floor(low / step), math.floor(high / step) + 2, dtype=np.float64) * step
 
 
 AMOUNTS_KIND = AuditKind(AMOUNTS, AMOUNT_CRITERIA, amounts)

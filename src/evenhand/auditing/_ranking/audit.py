@@ -21,7 +21,7 @@ from evenhand.auditing._settings import AuditSettings
 from evenhand.auditing._tally import Tally, group_by, group_label, tally
 from evenhand.errors import InputError
 from evenhand.i18n import msg
-from evenhand.stats import Floats, bounded_mean, divide, wilson
+from evenhand.stats import Floats, add_up, bounded_mean, divide, wilson
 from evenhand.tables import CountTable, Progress, Role, open_table
 
 _MOST_LISTED = 1000
@@ -168,7 +168,7 @@ def _beside_unknown(found: Criterion, everybody: Tally, hits: Floats, compared: 
 def _groups(
     ranks: Ranks, table: CountTable, everybody: Tally, group: Any, effects: Floats, settings: AuditSettings
 ) -> tuple[GroupRanks, ...]:
-    sums = {name: np.bincount(group, values) for name, values in table.sums.items()}
+    sums = {name: add_up(group, values) for name, values in table.sums.items()}
     weight, top = sums["weight"], sums["top"]
     size, mean = effective_size(weight, sums["weight_squared"]) / effects, divide(sums["exposure"], weight)
     by_chance, at_top = (

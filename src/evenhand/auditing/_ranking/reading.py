@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from evenhand.auditing._repeats import clustered_size, effective_size
 from evenhand.errors import InputError
 from evenhand.i18n import msg
-from evenhand.stats import Floats, divide
+from evenhand.stats import Floats, add_up, divide
 from evenhand.tables import CountTable, Summable, Summed, Term, settled
 
 #: Fewer lists than this say too little of how the ranks are numbered.
@@ -41,7 +41,7 @@ class Ranks:
             return np.ones(groups)
 
         def by_group(values: Floats) -> Floats:
-            return np.bincount(group[used], values[used], groups)
+            return add_up(group[used], values[used], groups)
 
         expected, weight, squared = (
             self.mean[table.codes[:, -1]],
@@ -64,9 +64,9 @@ def read_ranks(rows: Summable, typed: str, column: str, top: int) -> Ranks:
     query = table.codes[:, -1]
 
     def by_query(values: Floats) -> Floats:
-        return np.bincount(query, values)
+        return add_up(query, values)
 
-    def add_up(place: Term) -> tuple[Term, Summed]:
+    def exposures(place: Term) -> tuple[Term, Summed]:
         exposure = math.log(2) / (place.clip(1) + 1).log()
         square, odd = exposure * exposure, (place * 2).floor() < place * 2
         terms = [exposure, square, square * exposure, place <= top, place, place < 1, odd]
@@ -78,11 +78,11 @@ def read_ranks(rows: Summable, typed: str, column: str, top: int) -> Ranks:
         np.fmax.at(last, query, found.high[:, 4])
         return first, last
 
-    exposure, found = add_up(rank)
+    exposure, found = exposures(rank)
     (first, last), weight, notes = ends(found), by_query(table.weight), list(table.notes)
     # Lists that count from 0 have as many rows there as at any rank. A 0 for "not ranked" has more, or none.
     if np.nanmin(first) == 0 and _starts_at_zero(first, last, by_query(found.sums[:, 5]), weight):
-        exposure, found = add_up(rank + 1)
+        exposure, found = exposures(rank + 1)
         first, last = ends(found)
         notes.append(msg("The ranks in {column:q} start at 0, which was read as the top.", column=column))
     _check(column, first, last, odd=bool(found.sums[:, 6].any()))

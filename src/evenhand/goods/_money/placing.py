@@ -15,7 +15,7 @@ from evenhand.goods._positions import CENT, Parts, Positions
 # In pairs of people times goods. Beyond this, the greedy answer to a tie stands.
 _MOST_FOR_TIES = 20_000
 # For each of `_aims`. The last two rest on payments, which are rounded to the cent.
-_SLACKS = (0, CENT / 10, CENT, 2 * CENT)
+_SLACKS = (Fraction(0), CENT / 10, CENT, 2 * CENT)
 
 
 @dataclass

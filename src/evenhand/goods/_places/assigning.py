@@ -123,7 +123,7 @@ def assign(
 
 def _most_placed(ranking: Ranking, held: Held, clock: Clock) -> int | None:
     """A lottery may leave out people whom the other rules would place."""
-    placed = held.any(1)
+    placed = np.asarray(held.any(1))
     if placed[ranking.instance.wants.people].all():
         return int(placed.sum())
     with clock.allow(_SECONDS_TO_EXPLAIN, "analysing"):

@@ -153,9 +153,9 @@ class Assignment(PersonalResult):
     def to_records(self) -> list[dict[str, Any]]:
         """A row for each person and place, with its rank. Whoever has no place has a row with none."""
         return [
-            {"person": name, "place": place, "rank": rank}
+            {"person": name, "place": place, "rank": None if place is None else ranks[place]}
             for name, ranks in self.ranks.items()
-            for place, rank in list(ranks.items()) or [(None, None)]
+            for place in ranks or [None]
         ]
 
     def save_allocation(self, path: PathLike) -> None:

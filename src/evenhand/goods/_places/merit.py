@@ -20,7 +20,7 @@ class Merit:
         self.sizes: Counts = np.maximum(instance.sizes, 1)
         self._base = 2 * (len(instance.valued) + len(instance.fixed) + 1) * max(ranking.worst, int(self.sizes.max()))
         self._for_a_place = self._base ** len(self.aims)
-        self.for_a_person = self._for_a_place * self._base
+        self.for_a_person: int = self._for_a_place * self._base
 
     @cached_property
     def _by_rank(self) -> Wholes:

@@ -160,7 +160,7 @@ def _steering(model: Model, merit: Merit, ranks: Counts) -> Counts:
         by_rank[list(aim)] += list(aim.values())
     by_rank *= min(1, 500 / np.abs(by_rank).max())
     sizes = merit.sizes[model.pairs.goods] / merit.sizes.max()
-    gains = np.rint(by_rank[ranks] + 4000 * sizes).astype(np.int64)
+    gains: Counts = np.rint(by_rank[ranks] + 4000 * sizes).astype(np.int64)
     if model.instance.loads.max() <= 1:
         return gains
     served = model.served()

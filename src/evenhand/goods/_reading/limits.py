@@ -56,7 +56,7 @@ def constrain(values: Values, given: Mapping[str, Any], *, choosing: bool = Fals
                 msg("{good:q} is both fixed for {person:q} and barred to them. Keep one.", **facts), "fixed"
             )
     numbers = reader.numbers()
-    for each in filter(None, map(numbers.get, ("seats", "min_seats", "min_to_run"))):
+    for each in filter(None, (numbers.get("seats"), numbers.get("min_seats"), numbers.get("min_to_run"))):
         each.check_whole()
     min_seats, quorums = (_minimums(numbers.get(role), shape[1]) for role in ("min_seats", "min_to_run"))
     loads, min_loads, credits = _loads(numbers, reader, choosing=choosing)
@@ -162,7 +162,8 @@ def _loads(
 
 def _units(numbers: Mapping[Role, Numbers], reader: Reader) -> tuple[Numbers | None, Numbers | None, Numbers | None]:
     """The credits where they count, the loads that count goods, and the loads that count credits."""
-    sizes, plain, counted, credited = map(numbers.get, ("credits", "loads", "goods_load", "credit_load"))
+    sizes, plain = numbers.get("credits"), numbers.get("loads")
+    counted, credited = numbers.get("goods_load"), numbers.get("credit_load")
     least = numbers.get("min_loads")
     least_unit = least and role_of(least.heading, of_goods=False, among=("credit_load", "goods_load"))
     in_credits = credited or (least if least_unit == "credit_load" else None)
@@ -207,7 +208,7 @@ def _entitlements(numbers: Numbers | None, people: Names) -> tuple[int, ...]:
     if numbers is None:
         return (1,) * len(people)
     shares = {at: numbers.get(at, Fraction(0)) for at in range(len(people))}
-    weights, total = weights_of(shares, people), sum(shares.values())
+    weights, total = weights_of(shares, people), sum(shares.values(), Fraction(0))
     if numbers.parts and abs(total - 1) > min(Fraction(len(people), 200), _ROUNDING):
         raise InputError(
             msg(

@@ -194,14 +194,14 @@ def table_alternatives(
     every = [column.column for column in feature_columns(rows, [*skipped, *identifiers])]
     protected = [] if several(features) else list(filter(names_a_protected_attribute, every))
     empty = [one.column for one in rows.features.values() if np.isfinite(as_numbers(one)).sum() < _FEWEST_FILLED]
-    columns = feature_columns(rows, [*skipped, *identifiers, *protected, *empty])
+    used = feature_columns(rows, [*skipped, *identifiers, *protected, *empty])
     if protected:
         note = msg("Not used, since they are protected too: {names:q}. --feature chooses the columns.", names=protected)
         people.notes.append(note)
     if identifiers:
         people.notes.append(msg("Not used, since they only tell rows apart: {names:q}.", names=identifiers))
-    outcome: Integers = np.where(rows.outcome == UNKNOWN, -1, rows.outcome != spec.flags)
-    names = [column.column for column in columns]
+    earned: Integers = np.where(rows.outcome == UNKNOWN, -1, rows.outcome != spec.flags)
+    names = [column.column for column in used]
     value = msg("{column} = {values:or}", column=rows.outcome_column.column, values=list(rows.outcome_column.values))
     value = value if rows.outcome_column.values else msg("{column} = yes", column=rows.outcome_column.column)
     subject: list[Message] = [
@@ -211,9 +211,9 @@ def table_alternatives(
         msg("The model is boosted trees on {columns:q}.", columns=names),
     ]
     found = search(
-        boosted_trees([isinstance(column, Category) for column in columns]),
-        np.column_stack([_numbers(column) for column in columns]),
-        outcome,
+        boosted_trees([isinstance(column, Category) for column in used]),
+        np.column_stack([_numbers(column) for column in used]),
+        earned,
         Labelled(tuple(group_name(tuple(map(str, group))) for group in groups), codes),
         Aim(**SEARCH.among(locals())),
         subject,

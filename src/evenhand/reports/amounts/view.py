@@ -98,7 +98,8 @@ def views(audit: AmountsAudit, t: Translator) -> list[View]:
 
 
 def _moved(figure: Estimate, by: float) -> Estimate:
-    return Estimate(*(None if end is None else end + by for end in (figure.value, figure.low, figure.high)))
+    value, low, high = (None if end is None else end + by for end in (figure.value, figure.low, figure.high))
+    return Estimate(value, low, high)
 
 
 def _without(whole: GroupAmounts, parts: Sequence[GroupAmounts]) -> GroupAmounts:

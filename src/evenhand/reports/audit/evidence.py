@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from statistics import fmean
+from typing import cast
 
 from evenhand.auditing import (
     CRITERIA,
@@ -55,7 +56,7 @@ def evidence(name: CriterionName, view: BreakdownView, pair: Pair | None) -> str
         return balance_evidence(view, pair, happened=CRITERIA[name].figure == "positive_mean")
     if criterion.is_ratio and pair.part == "favourable":
         return ratio_evidence(view, pair)
-    return rate_evidence(view, pair, pair.part)
+    return rate_evidence(view, pair, cast(RateName, pair.part))
 
 
 def rate_evidence(view: BreakdownView, pair: Pair, rate: RateName) -> str:

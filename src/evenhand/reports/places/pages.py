@@ -36,10 +36,10 @@ def person_blocks(assignment: Assignment, person: int, t: Translator) -> list[Bl
 
 def _why(miss: MissedPlace, t: Translator) -> str:
     sentences = {
-        "lot": lambda: t("It was a tie: an equally good result gives it to you, and the lot went the other way."),
-        "rule": lambda: t("Giving it to you would cost others more, by the rule, than it would gain you."),
-        "rule_or_lot": lambda: t("Giving it to you would not make the whole result better by the rule."),
-        "turn": lambda: t("It could no longer be had when your turn came."),
-        None: lambda: "" if miss.reasons else t("The search ended before it could be offered to you."),
+        "lot": t("It was a tie: an equally good result gives it to you, and the lot went the other way."),
+        "rule": t("Giving it to you would cost others more, by the rule, than it would gain you."),
+        "rule_or_lot": t("Giving it to you would not make the whole result better by the rule."),
+        "turn": t("It could no longer be had when your turn came."),
+        None: "" if miss.reasons else t("The search ended before it could be offered to you."),
     }
-    return " ".join(filter(None, (obstacles(miss, t), sentences[miss.decided_by]())))
+    return " ".join(filter(None, (obstacles(miss, t), sentences[miss.decided_by])))

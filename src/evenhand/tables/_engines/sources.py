@@ -82,7 +82,8 @@ def _refuse_exports(files: list[File], parts: list[Part]) -> None:
     for file, part in zip(files, parts, strict=True):
         earlier = by_stem.setdefault(file.path.parent / Path(file.path.name.removesuffix(".gz")).stem, part)
         if earlier is not part and plain(earlier.header) == plain(part.header) and len(part.first(2)) > 1:
-            pairs = zip_longest(earlier.rows(), part.rows(), fillvalue=(0, []))
+            blank: tuple[int, list[str]] = (0, [])
+            pairs = zip_longest(earlier.rows(), part.rows(), fillvalue=blank)
             if all(plain(one) == plain(other) for (_, one), (_, other) in pairs):
                 raise _copy(file.name, earlier.name)
 

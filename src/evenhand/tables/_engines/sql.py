@@ -324,8 +324,10 @@ class Statement:
     def tally(self, answer: Mapping[str, Any]) -> Entries:
         """The answer to `cells`, whose columns are lists or masked arrays."""
         if asked := self.query.summing:
-            people = {Text(asked.person): texts_of(answer["person"])} if asked.person and asked.apart else {}
-            return Entries({**people}, {}, {}, read_sums(asked, answer, floats))
+            people = [Text(asked.person)] if asked.person and asked.apart else []
+            return Entries(
+                {key: texts_of(answer["person"]) for key in people}, {}, {}, read_sums(asked, answer, floats)
+            )
         if self.query.pairing:
             names = {"first": "one", "second": "other", "sum": "total"}
             return Entries({}, {}, {figure: floats(answer[name]) for figure, name in names.items()})
