@@ -206,7 +206,7 @@ def test_hundreds_of_groups(fit):
 
 
 def test_small_groups_can_stay_on_todays_rule(fit, loans):
-    extra = {"id": ["P201", "P202", "P203"], "group": ["C", "C", None], "score": [0.8, 0.2, 0.8], "outcome": [0, 0, 1]}
+    extra = {"id": list("abcdefg"), "group": [*"CCCCCC", None], "score": [0.8, 0.2] * 3 + [0.8], "outcome": [0] * 7}
     table = {name: column + extra[name] for name, column in loans.items()}
     result = fit(table, "equal_opportunity", tolerance=0, in_sample=True, min_group=30)
     assert chances(result, "C", [0.49, 0.5]) == [0, 1]

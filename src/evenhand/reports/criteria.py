@@ -105,7 +105,8 @@ _OPEN: dict[Reason | None, Message] = {
     ),
     "left_out": msg(
         "People with no decision or score were left out, more of some groups than of others, and could reverse it. "
-        "Fill in those cells. If an empty decision means no, use --negative; if they were never decided, --insist."
+        "If an empty decision means no, use --negative. If only the score is empty, leave out --score or fill it in. "
+        "If they were never decided, add --insist."
     ),
     "uneven_follow_up": msg(
         "Outcomes are known more often after one decision than after the other, and allowing for that changes the "
