@@ -88,6 +88,17 @@ def test_frames_ties_own_grades_and_preflib(tmp_path):
         ("name,email,choice 1\nAl,a@x.org,A\nAl,b@x.org,B\n", {"repeats": "last"}, "“email” disagree"),
         ("name,student no,choice 1\nAl Ho,7,A\nAl H.,7,B\n", {}, "“Al Ho” .line 2.* “Al H.” .line 3"),
         ("name,student id,place,rank\nAl,7,A,1\nAl,8,B,1\n", {}, "“student id” disagree"),
+        ("name,paper,preference\nS1,A,5\nS1,B,1\nS2,A,2\nS2,B,4\n", {}, "look like ratings"),
+        ("name,Top choice,Second choice\nS1,A,B\n", {}, "“Top choice” may hold choices.*“Choice 1”"),
+        ("name,1st choice,2nd chioce,3rd choice\nS1,A,B,C\n", {}, "“2nd chioce” may hold choices"),
+        ("name,First choice,Backup\nS1,A,B\n", {}, "“Backup” may hold choices.*“Choice 2”"),
+        ("name,First choice,Failing that\nS1,A,B\nS2,B,A\n", {}, "“Failing that” may hold choices"),
+        ('name,When can you come?\nS1,"Mon, Tue"\nS2,"Mon, Wed"\n', {}, "“Mon, Tue” may be one place or several"),
+        (
+            "name,choice 1\nS1,A\nS2,B\n",
+            {"seats": Pasted("project,supervisor,supervisor capacity\nA,X,1\nB,X,1\n")},
+            "“supervisor capacity” seems to be shared.*pools",
+        ),
         ("name,place,rating\nS1,A,5\nS1,B,1\n", {}, "holds points"),
         ("name,A,B\nS1,yes,perhaps\n", {}, "“perhaps” is not one of the grades"),
         ("name,A,B\nS1,1,-2\n", {}, "“-2” is not a rank"),
@@ -127,10 +138,12 @@ def test_the_last_answer_goes_by_its_time_and_not_its_row(earlier, later):
             assert kept == [("A",), ("B",)]
 
 
-def test_namesakes_and_ratings_are_settled_as_advised():
+def test_namesakes_ticks_and_ratings_are_settled_as_advised():
     namesakes = Pasted("name,email,choice 1\nAl,a@x.org,A\nAl,b@x.org,B\n")
     assert assign(namesakes, person="email").allocation == {"a@x.org": ("A",), "b@x.org": ("B",)}
     assert assign(namesakes, ignore="email", repeats="last").allocation == {"Al": ("B",)}
+    ticks = Pasted('name,When can you come?\nS1,"Mon, Tue"\nS2,"Mon, Wed"\n')
+    assert assign(ticks, seats={"Mon": 0, "Tue": 1, "Wed": 1}).allocation == {"S1": ("Tue",), "S2": ("Wed",)}
     ratings = Pasted("name,A,B,C\nS1,5,1,3\nS2,1,5,4\nS3,4,2,5\n")
     assert assign(ratings, grades="5,4,3,2,1").allocation == {"S1": ("A",), "S2": ("B",), "S3": ("C",)}
     assert "upside down" in divide(Pasted("name,A,B,C\nS1,1,2,3\nS2,3,1,2\n")).summary()
@@ -186,6 +199,8 @@ def test_a_minimum_column_is_a_minimum():
         ({"seats": Pasted("course,seats,reserved\nAlgebra,1,1\nBiology,1,0\nArt,1,0\n")}, "numbers under “reserved”"),
         ({"min_loads": Pasted("student,max load\nS1,4\n")}, "needs names in its first column"),
         ({"pools": Pasted("pool,seats,min,goods\nX,2,1,Art\n")}, "one column of numbers.*“min”"),
+        ({"pools": Pasted("project,seats,supervisor,supervisor limit\nArt,1,X,2\n")}, "numbers under “seats”"),
+        ({"pools": Pasted("project,title,offered by,capacity\nArt,Oils,X,2\n")}, "with the columns “pool”"),
         ({"fixed": {"S1": ["Art"]}, "barred": {"S1": ["Art"]}}, "both fixed"),
         ({"min_loads": 1, "frontier": True}, "no constraints but"),
     ],
@@ -196,7 +211,12 @@ def test_a_column_of_numbers_is_never_dropped_or_read_as_another(options, words)
 
 
 @pytest.mark.parametrize(
-    "rows", ['pool,seats,goods\nX,1,"Algebra, Art"\n', "project,supervisor,capacity\nAlgebra,X,1\nArt,X,\n"]
+    "rows",
+    [
+        'pool,seats,goods\nX,1,"Algebra, Art"\n',
+        "project,supervisor,capacity\nAlgebra,X,1\nArt,X,\n",
+        "project,title,supervisor,capacity\nAlgebra,Rings,X,1\nArt,Oils,X,1\n",
+    ],
 )
 def test_pools_in_one_cell_or_a_row_each(rows):
     assert divide(VALUES, pools=Pasted(rows)).allocation["S1"] == ("Algebra", "Biology")

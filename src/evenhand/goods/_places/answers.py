@@ -46,6 +46,8 @@ class Answers:
     conflicts: list[tuple[int, str]] = field(default_factory=list)
     #: Whether a person has a row for each choice.
     long: bool = False
+    #: Whether a cell may list the boxes that were ticked, with commas.
+    ticked: bool = False
     #: When each row was sent, where the source says.
     stamps: Sequence[str] = ()
     notes: list[Message] = field(default_factory=list)

@@ -115,6 +115,8 @@ def _places(answers: Answers, seats: Any) -> tuple[tuple[str, ...], _Known]:
     if listed is None:
         alone = [name for name in spellings.values() if not all(fold_label(part) in spellings for part in _parts(name))]
         listed = in_order(alone)
+        if answers.ticked:
+            _check_not_lists(listed)
         answers.notes.append(msg("No list of places was given, so they are those that people name."))
     names = Names(listed, "good")
     by_value = {fold_label(name): at for at, name in enumerate(listed)}
@@ -138,6 +140,14 @@ def _places(answers: Answers, seats: Any) -> tuple[tuple[str, ...], _Known]:
 def _parts(name: str) -> list[str]:
     parts = [part.strip() for part in re.split("[,;|=]", name) if part.strip()]
     return parts if len(parts) > 1 else [""]
+
+
+def _check_not_lists(names: Sequence[str]) -> None:
+    """“Mon, Tue” and “Mon, Wed” are lists of places, but “Mon, 9:00” and “Mon, 10:00” are two places."""
+    parts = Counter(part for name in names for part in {name, *_parts(name)} if part)
+    if unclear := [name for name in names if any(parts[part] > 1 for part in _parts(name))]:
+        problem = msg("{name:q} may be one place or several. List the places in a table for --seats.", name=unclear[0])
+        raise InputError(problem, "seats")
 
 
 def _no_such_place(answers: Answers, name: str, places: Sequence[str]) -> InputError:

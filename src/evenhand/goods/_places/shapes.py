@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import groupby
-from operator import attrgetter
+from itertools import count
 
 from evenhand.errors import InputError
 from evenhand.goods._places.answers import NOTHING, Answers, Choice, Scale
@@ -22,6 +21,7 @@ _POINTS = re.compile(r"\b(points?|ratings?|rate|scores?|values?|worth|stars?|uti
 _REMARK = re.compile(r"\b(why|reasons?|comments?|explain|notes?|remarks?|neden\w*|açiklama\w*|yorum\w*)\b")
 _ABOUT_THE_PERSON = re.compile(r"year( of study)?|class|form|grade|age|gpa|level|semester|sinif|yil|yaş|dönem|ortalama")
 _LIST = re.compile(r"\b(rank\w*|order|choices|preferences|sira\w*|tercihler\w*)\b")
+_A_CHOICE = re.compile(r"(\w+ )?(choice|back ?up|reserve|alternative|fallback|yedek|tercih)( \w+)?")
 _LONGEST_SCALE = 10
 
 
@@ -85,7 +85,27 @@ def _from_choices(grid: Grid, numbers: dict[int, int]) -> Answers:
         for at, rank in numbers.items()
         if cells[at] not in empty
     ]
+    _check_none_unread(grid, numbers, {choice.place for choice in answers.choices})
     return answers
+
+
+def _check_none_unread(grid: Grid, numbers: dict[int, int], places: set[str]) -> None:
+    """A column such as “Top choice” or “Backup” has no number, and the choices in it would be lost."""
+    gap = max(numbers.values()) > len(numbers)
+    for at, heading in enumerate(grid.header):
+        words = heading_words(heading)
+        if not at or at in numbers or _REMARK.search(words) or _ABOUT_THE_PERSON.fullmatch(words):
+            continue
+        filled = [cells[at] for cells in grid.rows if cells[at]]
+        naming = sum(cell in places and not is_number(cell) for cell in filled)
+        if filled and (gap or _A_CHOICE.fullmatch(words) or 2 * naming > len(filled)):
+            problem = msg(
+                "The column {name:q} may hold choices, but does not say which. Give it a heading such as “Choice "
+                "{n:d}”, or leave it out with --ignore.",
+                name=heading,
+                n=next(number for number in count(1) if number not in numbers.values()),
+            )
+            raise InputError(problem, "ignore")
 
 
 def _from_lists(grid: Grid) -> Answers:
@@ -96,7 +116,8 @@ def _from_lists(grid: Grid) -> Answers:
         lists = [[part.strip() for place in places for part in place.split(",")] for places in lists]
     ordered = ordered or len({frozenset(places) for places in lists if places}) == 1
     answers = _answers(grid, [1])
-    if any(len(places) > 1 for places in lists):
+    answers.ticked = not any(len(places) > 1 for places in lists)
+    if not answers.ticked:
         answers.notes.append(
             msg("The places in a cell are taken to be in order, best first.")
             if ordered
@@ -145,6 +166,8 @@ def _from_long(grid: Grid, ranked: Sequence[int], grades: Sequence[str]) -> Answ
             if not cells[places[0]]:
                 distinct([""], lambda _: grid.place(row))  # noqa: B023
             scale.add(answers, cells[places[0]], cells[answer], row, answer)
+    if not RANK_HEADING.fullmatch(headings[answer]):
+        _check_not_ratings(answers, {cells[answer] for cells in grid.rows})
     return answers
 
 
@@ -169,17 +192,20 @@ def _from_ranks(grid: Grid, columns: dict[int, set[str]], grades: Sequence[str])
         for at, place in places.items():
             if cells[at]:
                 scale.add(answers, place, cells[at], row, at)
-    if not (called_ranks or scale.grades) and all(is_number(cell) for at in places for cell in columns[at] - {""}):
-        _check_not_ratings(answers)
+    if not called_ranks:
+        _check_not_ratings(answers, set().union(*(columns[at] for at in places)))
     return answers
 
 
-def _check_not_ratings(answers: Answers) -> None:
+def _check_not_ratings(answers: Answers, cells: set[str]) -> None:
     """Bare numbers on a scale, such as 1 to 5, may run either way. Ranks start at 1, and skip only after a tie."""
-    ranked = [choice for choice in answers.choices if choice.rank]
-    lists = [sorted(choice.rank for choice in row) for _, row in groupby(ranked, attrgetter("row"))]
-    skipping = sum(any(rank > at for at, rank in enumerate(ranks, 1)) for ranks in lists)
-    top = max((choice.rank for choice in ranked), default=0)
+    if answers.grades or not all(is_number(cell) or fold(cell) in NOTHING for cell in cells):
+        return
+    lists: dict[int | str, list[int]] = {}
+    for choice in (choice for choice in answers.choices if choice.rank):
+        lists.setdefault(answers.people[choice.row] if answers.long else choice.row, []).append(choice.rank)
+    skipping = sum(any(rank > at for at, rank in enumerate(sorted(ranks), 1)) for ranks in lists.values())
+    top = max(map(max, lists.values()), default=0)
     if 2 * skipping > len(lists) and top <= _LONGEST_SCALE:
         scale = list(map(str, range(1, top + 1)))
         problem = msg(
@@ -189,8 +215,7 @@ def _check_not_ratings(answers: Answers) -> None:
             rising=",".join(scale),
         )
         raise InputError(problem, "grades")
-    if any(len(set(ranks)) < len(ranks) for ranks in lists):
-        answers.notes.append(msg("The numbers were read as ranks: 1 is best. If more is better, use evenhand divide."))
+    answers.notes.append(msg("The numbers were read as ranks: 1 is best. If more is better, use evenhand divide."))
 
 
 def _check_not_points(heading: str, words: str) -> None:

@@ -8,7 +8,7 @@ from evenhand.errors import InputError
 from evenhand.goods._instance import Group
 from evenhand.goods._reading.constraints import Reader, whole_number
 from evenhand.goods._reading.names import place_in
-from evenhand.goods._reading.side_tables import pass_over, role_of
+from evenhand.goods._reading.side_tables import is_for_a_pool, pass_over, role_of
 from evenhand.goods._reading.values import is_list
 from evenhand.i18n import Message, msg
 from evenhand.tables import heading_words, is_number, is_table, read_grid
@@ -17,6 +17,7 @@ _GOODS = re.compile(
     r"((good|item|place|project|course|section|paper|topic|member)s?"
     r"|(proje|ders|mal|yer|konu)(l[ae]r\w?)?)( ids?| \d+)?"
 )
+_GROUP = re.compile(r"(pool|category|supervisor|advis[eo]r|lecturer|havuz|kategori|danişman)( name| id| adi)?")
 _KEYS = ("pool", "category", "name"), ("seats", "limit", "capacity"), ("goods", "items", "places")
 
 #: A group's name, its limit, some of its goods, and where that is said.
@@ -52,10 +53,14 @@ def _from_table(source: Any, reader: Reader, option: str) -> Iterator[_Entry]:
     numeric = [at for at in columns if at not in listing and any(is_number(cells[at]) for cells in grid.rows)]
     roles = {at: role_of(grid.header[at], of_goods=True) for at in numeric}
     limit = [at for at in numeric if roles[at] == "seats"] or [at for at in numeric if at and not roles[at]]
+    limit.sort(key=lambda at: not is_for_a_pool(grid.header[at]))
     rest = [at for at in columns if at not in listing + limit[:1]]
     if not listing and len(rest) > 1:
         listing, rest = [at for at in rest[1:] if at not in numeric or len(rest) == 2], rest[:1]
-    if not (limit and listing and rest):
+    # A project's title or its own seats may stand before the supervisor, and would make a group of each project.
+    named = [at for at in rest if not roles.get(at) and _GROUP.fullmatch(heading_words(grid.header[at]))]
+    rest = named or [at for at in rest if not roles.get(at)]
+    if not (limit and listing and rest) or (rest[0] and len(rest) > 1 and not named):
         raise _wrong_shape(option)
     pass_over(grid, [at for at in numeric if at not in (limit[0], rest[0], *listing)], option, reader.notes)
     for row, (cells, (number,)) in enumerate(zip(grid.rows, grid.numbers(limit[:1]), strict=True)):

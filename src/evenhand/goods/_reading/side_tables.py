@@ -45,6 +45,7 @@ _DEBT = re.compile(
     r"(\w+ ){0,2}(mortgages?|debts?|liabilities|overdraft|borcu|borç(lar)?|ipotek)( (owed|outstanding|balance))?"
     r"|(bank|car|home) loan|funeral( \w+)?|(inheritance|estate) tax|(legal|probate) (fees|costs)|cenaze \w+"
 )
+_OF_A_POOL = re.compile(r"\b(supervisors?|advis[eo]rs?|lecturers?|pool|danişman\w*)\b")
 _DESCRIBES = re.compile(
     r"\b(id|no|nr|number|code|crn|index|room|floor|year|level|term|semester|section|phone|age|gpa|start|end|from|to"
     r"|kod\w*|numara\w*|derslik|oda|yil|sinif|dönem|şube|başlangiç|bitiş)\b|^#?$"
@@ -54,6 +55,11 @@ _DESCRIBES = re.compile(
 def role_of(heading: str, *, of_goods: bool, among: Sequence[Role] = ()) -> Role | None:
     words, forms = heading_words(heading), _OF_GOODS if of_goods else _OF_PEOPLE
     return next((role for role in among or forms if re.search(forms[role], words)), None)
+
+
+def is_for_a_pool(heading: str) -> bool:
+    """Whether a capacity is shared by several goods, as “Supervisor capacity” is."""
+    return role_of(heading, of_goods=True) == "seats" and bool(_OF_A_POOL.search(heading_words(heading)))
 
 
 def is_headed_for(heading: str, option: str) -> bool:
@@ -94,6 +100,13 @@ def number_columns(grid: Grid, option: Role | None, notes: list[Message], *, of_
     numeric = [at for at in range(1, len(grid.header)) if any(is_number(cells[at]) for cells in grid.rows)]
     if len(grid.header) == 2:
         numeric = [1]
+    if of_goods and (shared := [grid.header[at] for at in numeric if is_for_a_pool(grid.header[at])]):
+        problem = msg(
+            "{name:q} seems to be shared by several goods, and would count for each of them. Move it to a table for "
+            "--pools, with the columns “pool”, “seats” and “goods”.",
+            name=shared[0],
+        )
+        raise InputError(problem, option)
     roles = {at: role_of(grid.header[at], of_goods=of_goods) for at in numeric}
     unknown = [at for at in numeric if roles[at] is None]
     wanted = {"loads": ("loads", "goods_load", "credit_load")}.get(option or "", (option,))
