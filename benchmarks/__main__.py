@@ -9,6 +9,7 @@ from pathlib import Path
 BENCHMARKS = (
     "audit",
     "amounts",
+    "kinds",
     "reading",
     "report",
     "scale",

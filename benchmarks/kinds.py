@@ -1,6 +1,6 @@
 """Classes, rankings, funnels and many jobs: how often their verdicts are wrong, their speed and their memory.
 
-To run some parts alone, name them: python -m benchmarks.kinds errors jobs speed memory
+To run some parts alone, name them: python -m benchmarks.kinds errors rankers jobs speed memory
 """
 
 import json
@@ -28,10 +28,7 @@ def errors() -> Iterator[Row]:
     """With no tolerance at all, so that only the interval stands between a fair system and an accusation."""
     designs = {
         "A fair classifier violates a criterion": [(fair_systems.classifier, (n,), {"tolerance": 0}) for n in (2, 6)],
-        "A fair ranker is violated": [
-            (fair_systems.ranker, each, {}) for each in ((2, 10), (2, 4000), (6, 40), (6, 4000))
-        ],
-        "The same, with 40 people in every list's pool and `--id`": [
+        "A fair ranker of the same 40 people in 60 lists is violated, with `--id`": [
             (fair_systems.ranker_of_regulars, (), {"id": "id"})
         ],
         "A fair funnel violates a criterion": [(fair_systems.funnel, (n,), {"tolerance": 0}) for n in (2, 6)],
@@ -41,6 +38,16 @@ def errors() -> Iterator[Row]:
         worst = max(share for each in shares for share in each.values())
         runs = f"worst of {len(cases)} designs; {RUNS} runs each" if len(cases) > 1 else f"{RUNS} runs"
         yield Row(what, f"{worst:.1%}", "", runs, "at most 5%", worst <= 0.05)
+
+
+def rankers() -> Iterator[Row]:
+    """With no tolerance this test spends all of its 5%, so that figure lies on either side of it by chance."""
+    rng, designs = np.random.default_rng(0), ((2, 10), (2, 4000), (6, 40), (6, 4000))
+    audits = ([fair_systems.ranker(rng, *each) for _ in range(2 * RUNS)] for each in designs)
+    highs = np.array([[audit.breakdowns[0].criteria["exposure_parity"].high for audit in each] for each in audits])
+    worst, strictest = ((highs < limit).mean(axis=1).max() for limit in (0.8, 1))
+    beside, runs = f"with `--ratio-limit 1`: {strictest:.1%}", f"worst of 4 designs; {2 * RUNS} runs each"
+    yield Row("A fair ranker is violated", f"{worst:.1%}", beside, runs, "at most 5%", worst <= 0.05)
 
 
 def jobs() -> Iterator[Row]:
@@ -116,5 +123,5 @@ def memory() -> Iterator[Row]:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (errors, jobs, speed, memory)}
+    parts = {part.__name__: part for part in (errors, rankers, jobs, speed, memory)}
     report(row for name in sys.argv[1:] or parts for row in parts[name]())

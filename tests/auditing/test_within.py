@@ -42,7 +42,7 @@ def test_the_one_unfair_opening_is_named_and_fails_the_gate(run, tmp_path):
 
 
 def test_naming_is_that_of_benjamini_and_hochberg():
-    """Each opening's p-value is the least α at which an audit of it alone is violated."""
+    """Each opening's p-value is the least α at which an audit of it alone is violated. Segments share 4%."""
     openings = [(hired, 100, 50, 100) for hired in (15, 22, 25, 27, 28, 29, 40, 45, 50, 50, 50, 50)]
 
     def p_value(opening):
@@ -50,14 +50,14 @@ def test_naming_is_that_of_benjamini_and_hochberg():
             found = evenhand.audit(jobs(opening), groups="sex", approved="hired", count="n", confidence=1 - alpha)
             return found.verdict("demographic_parity") == "violated"
 
-        return next(filter(violated, 0.05 * np.arange(1, 13) / 12), 1) - 1e-9
+        return next(filter(violated, 0.04 * np.arange(1, 13) / 12), 1) - 1e-9
 
     p = np.array([*map(p_value, openings[:6]), *[1] * 6])
     named = [
         each.verdict == "violated" for each in audit(jobs(*openings), require="demographic_parity").within.segments
     ]
-    assert named == list(false_discovery_control(p) <= 0.05)
-    assert 1 < sum(named) < (p <= 0.05).sum()
+    assert named == list(false_discovery_control(p) <= 0.04)
+    assert 1 < sum(named) < (p <= 0.04).sum()
 
 
 def test_a_gap_that_the_mix_of_jobs_makes_fails_no_gate():
@@ -94,3 +94,14 @@ def test_a_few_people_get_no_figure_of_their_own():
 def test_what_would_ignore_the_segments_is_refused(other):
     with pytest.raises(InputError, match="`within`"):
         audit(jobs((10, 100, 50, 100)), **other)
+
+
+def test_a_required_criterion_of_the_score_is_judged_in_each_segment():
+    rng, job, group = np.random.default_rng(0), np.arange(4000) % 2, np.arange(4000) // 2000
+    score = rng.random(4000).round(1)
+    outcome = rng.random(4000) < np.where(job & group, score / 2, score)
+    found = evenhand.audit(
+        groups=group, score=score, approve_at=0.5, outcome=outcome, within=job, require="calibration"
+    )
+    assert [each.segment for each in found.within.named] == [("1",)]
+    assert "within = 1" in found.summary()

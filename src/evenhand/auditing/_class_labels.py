@@ -80,7 +80,7 @@ def doubts(table: CountTable, labels: Labels) -> Iterator[InputError]:
         return
     confusion = np.bincount(labels.actual[known] * count + labels.predicted[known], table.people[known], count**2)
     confusion = confusion.reshape(count, count)
-    real, given = confusion.sum(axis=1), confusion.sum(axis=0)
+    real, given = confusion.sum(axis=1), np.bincount(labels.predicted, table.people, count)
     # A class that is never predicted, and a prediction that is never a class, which go together.
     strays = confusion * np.outer(given == 0, real == 0)
     paired = (2 * strays > np.maximum.outer(real, given)) & (strays >= SEVERAL / 2)

@@ -53,7 +53,7 @@ def audit_decisions(data: Any, options: Mapping[str, Any], progress: Callable[[f
         )
         if within:
             pooled = audit_counts(table.split_by(range(len(table.groups))), spelled)
-            return replace(pooled, within=audit_within(table, pooled.scale, spelled))
+            return replace(pooled, within=audit_within(table, spelled))
         if not (numbers or table.strata):
             return audit_counts(table, spelled)
         return _controlled(opened, table, numbers, spelled, given)

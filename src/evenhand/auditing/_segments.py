@@ -14,7 +14,7 @@ from evenhand.auditing._judging import Criterion, Question, Verdict, answer, wor
 from evenhand.auditing._meetings import MOST_PAIRED, Meetings, by_pair
 from evenhand.auditing._questions import beside_others, judge
 from evenhand.auditing._rates import Rate, RateName, shares
-from evenhand.auditing._scores import ScoreScale, score_tally
+from evenhand.auditing._scores import score_scale, score_tally
 from evenhand.auditing._settings import AuditSettings
 from evenhand.auditing._tally import Group, Grouping, Tally, breakdown_keys, group_by, tally
 from evenhand.errors import InputError
@@ -25,6 +25,8 @@ from evenhand.tables import CountTable, limits
 
 #: A segment with one group, or in which nobody was chosen, has no gap to find.
 _NOTHING_TO_COMPARE = ("one_group", "nobody_favoured")
+#: Of the chance of an error, the share for the common gap. It has everybody behind it, so it needs little.
+_COMMON_SHARE = 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,7 +106,7 @@ def not_within(other: str) -> InputError:
     return InputError(message, "within")
 
 
-def audit_within(table: CountTable, scale: ScoreScale | None, settings: AuditSettings) -> Within:
+def audit_within(table: CountTable, settings: AuditSettings) -> Within:
     """The table's strata are the segments.
 
     A segment is named by Benjamini and Hochberg's (1995) procedure, run on verdicts rather than p-values: those still
@@ -118,14 +120,15 @@ def audit_within(table: CountTable, scale: ScoreScale | None, settings: AuditSet
         raise InputError(message, "within")
     pooled = replace(table, strata=(), codes=table.codes[:, : len(table.groups)])
     names = [name for name in criteria_judged(settings.require) if name in settings.require or _is_judged(name, table)]
-    of_score = scale if any(CRITERIA[name].needs == "score" for name in names) else None
+    of_score = table.outcome_column is not None and any(CRITERIA[name].needs == "score" for name in names)
 
     def judged(segment: Group, counts: CountTable, shared_by: float) -> Segment:
         strict, breakdowns = replace(settings, shared_by=shared_by, population={}), []
+        scale = score_scale(counts, counts.bins) if of_score and counts.bins else None
         for positions in breakdown_keys(counts):
             grouping = group_by(counts, positions)
             counted = as_followed_up(counts, grouping, tally(counts, grouping))
-            scores = score_tally(counts, of_score, grouping, counted) if of_score else None
+            scores = score_tally(counts, scale, grouping, counted) if scale else None
             breakdowns.append(Judged(grouping.by, counted, judge(counted, strict, scores, names=names, advise=False)))
         return Segment(segment, counts, strict, tuple(breakdowns))
 
@@ -139,7 +142,8 @@ def audit_within(table: CountTable, scale: ScoreScale | None, settings: AuditSet
     figures = {
         part for name in settings.require or names for part in CRITERIA[name].compared(table.direction) or [name]
     }
-    claims = len(figures) * len(breakdown_keys(table)) * sum(each.verdict != "undefined" for each in segments)
+    each_has = len(figures) * len(breakdown_keys(table))
+    claims = each_has * sum(each.verdict != "undefined" for each in segments) / (1 - _COMMON_SHARE)
     before = None
     while not settings.exact and (named := sum(each.verdict == "violated" for each in segments)) not in (0, before):
         before = named
@@ -148,7 +152,8 @@ def audit_within(table: CountTable, scale: ScoreScale | None, settings: AuditSet
             for each in segments
         ]
     of_rates = [name for name in names if CRITERIA[name].rates]
-    common = (_common(pooled, by, positions, of_rates, settings) for positions in breakdown_keys(table))
+    across = replace(settings, shared_by=each_has / _COMMON_SHARE)
+    common = (_common(pooled, by, positions, of_rates, across) for positions in breakdown_keys(table))
     return Within(by.by, tuple(segments), tuple(common))
 
 

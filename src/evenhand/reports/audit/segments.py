@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from evenhand.auditing import CRITERIA, Audit, Finding, Group, Segment, Within, audit_counts, finite
+from evenhand.auditing import CRITERIA, Audit, Finding, Group, Rate, Segment, Within, audit_counts, finite
 from evenhand.governance import AUDIT, handed_over
 from evenhand.i18n import Translator
 from evenhand.reports.audit import findings
@@ -111,6 +111,13 @@ class SegmentsView:
             figures = t(
                 "{rate}, with both in the same mix of {by}: {p:.1%} against {q:.1%}.", rate=rate, by=self.by, p=p, q=q
             )
+            if pair.part == "favourable":
+                figures = t(
+                    "With both in the same mix of {by}, {p:.1%} against {q:.1%} got the good decision.",
+                    by=self.by,
+                    p=p,
+                    q=q,
+                )
             yield KeyFinding(Badge(t("clear gap"), "bad"), title, [] if p is None or q is None else [figures])
 
     def _pooled(self, found_within: bool) -> Iterator[str]:
@@ -172,7 +179,7 @@ class SegmentsView:
         files, language = request.files if request.files_given else (), ["--lang", t.lang] * (t.lang != "en")
         return NextStep(text, ["evenhand", "audit", *files, *AUDIT.words(given), *only, *language])
 
-    def _selection(self) -> tuple[list[Group], list[dict[Group, float]]]:
+    def _selection(self) -> tuple[list[Group], list[dict[Group, Rate]]]:
         """The first column's largest groups, and their rates in each ranked segment, where those may be shown."""
         whole, least = self.audit.breakdowns[0], self.audit.settings.min_shown
         groups = [each.group for each in sorted(whole.groups, key=lambda each: -each.n) if each.compared][:_MOST_GROUPS]
@@ -185,9 +192,9 @@ class SegmentsView:
                 if own[group] >= least and not 0 < hidden < least:
                     break
                 hidden += own.pop(group)
-        rates = [each.breakdowns[0].selection(each.settings.alpha) for each in self.ranked[:MOST_TABLE_ROWS]]
+        rates = [each.breakdowns[0].selection(self.audit.settings.alpha) for each in self.ranked[:MOST_TABLE_ROWS]]
         return groups, [
-            {group: own[group].value or 0 for group in groups if group in enough}
+            {group: own[group] for group in groups if group in enough}
             for own, enough in zip(rates, sizes, strict=False)
         ]
 
@@ -197,7 +204,7 @@ class SegmentsView:
     def _chart(self) -> Intervals | None:
         t, (groups, rates) = self.t, self._selection()
         marks = [
-            Mark(row, own[group], shade=series)
+            Mark(row, own[group].value or 0, own[group].low, own[group].high, shade=series)
             for row, own in enumerate(rates[:_MOST_BARS])
             for series, group in enumerate(groups[:4])
             if group in own
@@ -215,7 +222,7 @@ class SegmentsView:
             [
                 self.label(each),
                 t.number(int(each.table.people.sum())),
-                *(t.percent(own.get(group), 1) for group in groups),
+                *(t.percent(own.get(group, Rate()).value, 1) for group in groups),
                 verdict_badge(each.verdict, t),
             ]
             for each, own in zip(self.ranked[:most], rates, strict=False)
