@@ -65,8 +65,8 @@ def test_the_last_level_ends_the_game(play):
 def test_two_people_in_turkish_with_a_report(play, tmp_path):
     page = tmp_path / "round.html"
     done = play("top\npasta\nkitap\nkulaklık\n", "--opponent", "human", "--lang", "tr", "--report", page)
-    assert "P2, seçiminiz:" in done.out
-    assert "P1 turu 5, P2 ise 9 puanla bitirdi." in page.read_text(encoding="utf-8")
+    assert "O2, seçiminiz:" in done.out
+    assert "O1 turu 5, O2 ise 9 puanla bitirdi." in page.read_text(encoding="utf-8")
 
 
 def test_a_review_is_a_result_of_its_own():

@@ -168,3 +168,65 @@ def test_a_protocol_for_another_number_of_people_is_refused_beside_the_list(tab)
 def test_the_example_cake_is_cut_on_its_own_hours(tab, protocol):
     page = tab("/cake?lang=tr").do("run", protocol=protocol, price_of_fairness="on")
     assert (result(page)["axis"]["start"], result(page)["axis"]["end"]) == ("09:00", "15:00")
+
+
+@pytest.mark.parametrize(
+    ("headings", "ends"),
+    [
+        (["09.00-10.30", "10.30-12.00"], ("09:00", "12:00")),
+        (["9am-11am", "11am-1pm"], ("09:00", "13:00")),
+        (["11:00-1:00", "1:00-2:00"], ("11:00", "14:00")),
+        (["0-1.000 m", "1.000-2.500,5 m"], None),
+    ],
+)
+def test_the_grids_headings_make_the_same_axis_as_a_files(tab, tmp_path, headings, ends):
+    rows = [["", *headings], ["P1", "1", "3"], ["P2", "2", "1"]]
+    (tmp_path / "cake.tsv").write_text("\n".join(map("\t".join, rows)))
+    axis = result(tab("/cake").do("run", protocol="cut-and-choose", **typed(rows)))["axis"]
+    assert axis == evenhand.cut_cake(tmp_path / "cake.tsv").to_dict()["axis"]
+    assert ends in (None, (axis["start"], axis["end"]))
+
+
+def test_thousands_in_a_heading_are_asked_about(tab):
+    rows = [["", "0-1.000 m", "1.000-2.500 m"], ["P1", "1", "1"], ["P2", "1", "1"]]
+    page = tab("/cake").do("run", protocol="cut-and-choose", **typed(rows))
+    assert page.invalid == ["decimal"]
+    assert "1,250" in page.do("run", decimal="comma").text
+
+
+def test_a_gap_for_lunch_is_named_beside_the_grid_and_an_axis_of_ones_own_settles_it(tab):
+    rows = [["", "09:00-12:00", "13:00-17:00"], ["P1", "1", "3"], ["P2", "2", "1"]]
+    page = tab("/cake").do("run", protocol="cut-and-choose", **typed(rows))
+    assert "“13:00-17:00”" in page.errors["values"]
+    assert result(page.do("run", axis="0,3,7", unit="h"))["axis"]["end"] == "7"
+
+
+def test_every_step_of_a_long_run_can_be_shown(tab):
+    rows = [["", "a", "b"], *([f"P{person}", str(10 + person), "10"] for person in range(9))]
+    page = tab("/cake").do("run", protocol="last-diminisher", **typed(rows))
+    steps = len(result(page)["trace"])
+    assert steps > 30
+    assert f"Step {steps} of {steps}" in page.do("slide", step=str(steps)).text
+
+
+def test_an_untouched_example_and_its_result_follow_the_language_and_a_changed_one_does_not(tab):
+    page = tab("/divide").do("run")
+    page.path = "/divide?lang=tr"
+    assert page.do("redraw").grid == tab("/divide?lang=tr").grid
+    assert list(result(page)["allocation"]) == [row[0] for row in page.grid[1:]]
+    changed = [*page.fields["cell"][:-1], "1"]
+    page.path = "/divide?lang=en"
+    assert page.do("redraw", cell=changed).fields["cell"] == changed
+
+
+def test_entitlements_that_are_not_in_one_unit_or_miss_the_whole_are_refused(tab):
+    assert "same unit" in tab("/divide").do("run", share=["50%", "25", "25"]).errors["entitlements"]
+    assert "85.0%" in tab("/divide").do("run", share=["50%", "25%", "10%"]).errors["entitlements"]
+    with pytest.raises(evenhand.InputError, match="same unit"):
+        evenhand.divide([[1, 2], [2, 1]], entitlements="50%,25")
+
+
+@pytest.mark.parametrize(("shares", "product"), [([], "8 × 9 = 72"), (["4", "3"], "≈ 2.99 × 10^6")])
+def test_the_nash_product_stands_beside_its_mean(tab, shares, product):
+    page = tab("/divide").do("run", **typed([["", "a", "b"], ["P1", "8", "0"], ["P2", "0", "9"]]) | {"share": shares})
+    assert product in page.text

@@ -58,3 +58,32 @@ def test_every_slider_can_go_to_its_end(tab, path, end):
     ends = dict(re.findall(rf'type="range" id="(\w+)"[^>]* {end}="([^"]+)"', page.html))
     assert len(ends) >= 5
     assert not page.do("preview", **ends).errors
+
+
+def test_a_player_who_beats_the_best_response_is_not_told_that_it_cannot_be_done(tab):
+    page = tab("/game").do("deal", opponent="human")
+    for good in ("cake", "ball", "headphones", "book"):
+        page.do(f"pick:{good}")
+    assert "surpassed" not in page.text
+    page.do("deal:1")
+    for good in ("cake", "book", "ball", "headphones"):
+        page.do(f"pick:{good}")
+    assert "P2 could have got at most 10. P1 picked otherwise, and P2 got 17." in page.text
+    assert "earns more than 10" not in page.text
+
+
+def test_the_subsidy_shows_its_effect_first(tab):
+    page = tab("/strategic").do("preview", subsidy="0.8")
+    assert page.html.index("Without → with the subsidy") < page.html.index("<figure")
+
+
+def test_the_twenty_scores_are_listed_with_what_becomes_of_each(tab):
+    text = tab("/strategic").text.partition("The twenty scores")[2]
+    assert [text.count(fate) for fate in ("accepted as it is", "accepted by gaming", "cannot reach it")] == [10, 4, 6]
+
+
+def test_at_the_most_days_the_advice_can_be_followed_and_helps(tab):
+    page = tab("/feedback").do("preview", days="1000", explore="0.01", regions="6", record_5="20", record_4="20")
+    assert "try more days" not in page.text
+    assert "send more patrols at random" in page.text
+    assert "send more patrols" not in page.do("preview", explore="1").text

@@ -5,7 +5,7 @@ from io import TextIOWrapper
 
 from rich.console import Console
 
-from evenhand.game import LEVELS, PLAYERS, Game, Session, review, start
+from evenhand.game import LEVELS, Game, Session, review, start
 from evenhand.i18n import LANGUAGES, Translator
 from evenhand.reports import game as words, terminal
 from evenhand.reports.document import Block, Callout, Document, Paragraph
@@ -54,7 +54,7 @@ class Dialogue:
     def ask_good(self, game: Game) -> str:
         t = self.t
         while True:
-            typed = self.ask(t("{player}, your pick:", player=PLAYERS[game.turn]))
+            typed = self.ask(t("{player}, your pick:", player=words.players(t)[game.turn]))
             meant = _goods_meant(typed, game)
             free = [good for good in meant if good in game.left]
             if len(free) == 1:

@@ -34,5 +34,6 @@ from ._places.extra_seats import ExtraSeat as ExtraSeat
 from ._places.options import ASSIGN as ASSIGN
 from ._positions import Positions as Positions
 from ._reading import read_instance as read_instance
+from ._reading.side_tables import is_headed_for as is_headed_for
 from ._rent.renting import rent as rent
 from ._rent.tenancy import RENT_TABLE as RENT_TABLE, Tenancy as Tenancy

@@ -155,6 +155,8 @@ class Intervals:
     caption: str
     bars: bool = False
     legend: Sequence[str] = ()
+    #: For a phone: the panels one above another, and each name above its row.
+    narrow: bool = False
 
 
 @dataclass(frozen=True)
@@ -178,6 +180,8 @@ class Curves:
     y_title: str
     caption: str
     x_percent: bool = False
+    #: For a phone: the plots one above another, and the legend beneath.
+    narrow: bool = False
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 #: Shares within this distance of the true ones are called close.
 _CLOSE = 0.02
+#: In days. The web app goes no further.
+_LONG_RUN = 1000
 _MOST_ROWS = 12
 _MOST_LINES = 6
 _MODELS = {
@@ -163,7 +165,11 @@ def _remedy_verdict(result: FeedbackResult, t: Translator) -> doc.Callout:
     words = t("The shares are off by {neither:.1f} points with no remedy, and by {both:.1f} with both.", **values)
     if both.error <= _CLOSE:
         return doc.Callout(words, "good")
-    return doc.Callout(words + " " + t("The remedies need time: try more days."), "unsure")
+    if result.days < _LONG_RUN or both.policy.explore == 1:
+        advice = t("The remedies need time: try more days.")
+    else:
+        advice = t("Some regions are still seldom seen: send more patrols at random.")
+    return doc.Callout(f"{words} {advice}", "unsure")
 
 
 def _remedy_table(result: FeedbackResult, t: Translator) -> list[doc.Block]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from evenhand.game import LEVELS, PLAYERS, BestResponse, Game, Review, Session
+from evenhand.game import LEVELS, BestResponse, Game, Review, Session
 from evenhand.i18n import Translator, msg
 from evenhand.reports import charts, document as doc
 from evenhand.reports.words import verdict_badge
@@ -34,6 +34,10 @@ _OPPONENTS = {
 }
 
 
+def players(t: Translator) -> tuple[str, str]:
+    return t("P1"), t("P2")
+
+
 def good_name(good: str, t: Translator) -> str:
     return t(_GOODS[good])
 
@@ -54,14 +58,17 @@ def board(game: Game, t: Translator) -> doc.Table:
         for number, card in enumerate(game.cards, 1)
         if card.good in game.left
     ]
-    return doc.Table([t("On the table"), *(t("Worth to {player}", player=player) for player in PLAYERS)], rows)
+    return doc.Table([t("On the table"), *(t("Worth to {player}", player=player) for player in players(t))], rows)
 
 
 def move(game: Game, good: str, t: Translator) -> str:
     """Who took a good, and their total now."""
     player = game.taken.index(good) % 2
     return t(
-        "{player} takes: {good}. Total: {total}.", player=PLAYERS[player], good=_GOODS[good], total=game.total(player)
+        "{player} takes: {good}. Total: {total}.",
+        player=players(t)[player],
+        good=_GOODS[good],
+        total=game.total(player),
     )
 
 
@@ -86,10 +93,14 @@ def _setting(game: Game, t: Translator) -> str:
 def _in_full(review: Review, t: Translator) -> list[doc.Block]:
     game = review.game
     picks = [
-        [f"{turn}. {good_name(good, t)}", PLAYERS[(turn - 1) % 2], *(t.number(game.worth(p, [good])) for p in (0, 1))]
+        [
+            f"{turn}. {good_name(good, t)}",
+            players(t)[(turn - 1) % 2],
+            *(t.number(game.worth(p, [good])) for p in (0, 1)),
+        ]
         for turn, good in enumerate(game.taken, 1)
     ]
-    headers = [t("Order of picks"), t("Taken by"), *(t("Worth to {player}", player=player) for player in PLAYERS)]
+    headers = [t("Order of picks"), t("Taken by"), *(t("Worth to {player}", player=player) for player in players(t))]
     caption = t("Both bundles by each player's own values. A player envies when the other's bar is the longer.")
     return [
         _lead(review, t),
@@ -112,9 +123,9 @@ def _lead(review: Review, t: Translator) -> doc.Paragraph:
 def _bundles(game: Game, t: Translator) -> doc.Table:
     rows = [
         [name, ", ".join(_names(game.bundle(owner), t)), *(t.number(game.worth(p, game.bundle(owner))) for p in (0, 1))]
-        for owner, name in enumerate(PLAYERS)
+        for owner, name in enumerate(players(t))
     ]
-    headers = [t("Player"), t("Bundle"), *(t("Worth to {player}", player=player) for player in PLAYERS)]
+    headers = [t("Player"), t("Bundle"), *(t("Worth to {player}", player=player) for player in players(t))]
     return doc.Table(headers, rows, text_columns=[1])
 
 
@@ -124,12 +135,22 @@ def _findings(review: Review, t: Translator) -> list[doc.Finding]:
 
 
 def _best_response(review: Review, best: BestResponse, t: Translator) -> doc.Finding:
-    game, player, other = review.game, PLAYERS[best.player], PLAYERS[1 - best.player]
+    game, player, other = review.game, players(t)[best.player], players(t)[1 - best.player]
     title = t("Best response of {player}", player=player)
     note = (
         t("This supposes that {other} always takes their favourite.", other=other) if game.opponent == "human" else ""
     )
-    if game.total(best.player) >= best.total:
+    if game.total(best.player) > best.total:
+        words = t(
+            "Had {other} always taken their favourite, {player} could have got at most {total}. {other} picked "
+            "otherwise, and {player} got {got}.",
+            other=other,
+            player=player,
+            total=best.total,
+            got=game.total(best.player),
+        )
+        return doc.Finding(doc.Badge(t("surpassed"), "good"), title, words)
+    if game.total(best.player) == best.total:
         words = t("No way of picking earns more than {total}.", total=best.total)
         return doc.Finding(doc.Badge(t("reached"), "good"), title, words, note)
     words = t(
@@ -147,8 +168,8 @@ def _envy(review: Review, t: Translator) -> doc.Finding:
     sentences = [
         t(
             "{player} envies {other}: {player} values that bundle at {theirs}, and their own at {own}.",
-            player=PLAYERS[envy.player],
-            other=PLAYERS[1 - envy.player],
+            player=players(t)[envy.player],
+            other=players(t)[1 - envy.player],
             theirs=envy.theirs,
             own=envy.own,
         )
@@ -162,9 +183,9 @@ def _ef1(review: Review, t: Translator) -> doc.Finding:
         t(
             "Without its best good ({good}), the bundle of {other} is worth {rest} to {player}, who has {own}.",
             good=_GOODS[envy.best_good],
-            other=PLAYERS[1 - envy.player],
+            other=players(t)[1 - envy.player],
             rest=envy.theirs - review.game.worth(envy.player, [envy.best_good]),
-            player=PLAYERS[envy.player],
+            player=players(t)[envy.player],
             own=envy.own,
         )
         for envy in review.envy
@@ -198,16 +219,16 @@ def _rounds(session: Session, t: Translator) -> doc.Block:
         ]
         for review in session.rounds
     ]
-    headers = [t("Level"), *PLAYERS, t("Best response of {player}", player=PLAYERS[0]), t("Envy")]
+    headers = [t("Level"), *players(t), t("Best response of {player}", player=players(t)[0]), t("Envy")]
     return doc.Table(headers, rows, text_columns=[4])
 
 
 def _draw_bundles(figure: Figure, game: Game, t: Translator) -> None:
     for judge, axes in enumerate(figure.subplots(1, 2)):
         worth = [game.worth(judge, game.bundle(owner)) for owner in (0, 1)]
-        names = [t("Bundle of {player}", player=player) for player in PLAYERS]
+        names = [t("Bundle of {player}", player=player) for player in players(t)]
         axes.bar_label(axes.barh(names, worth, 0.6, color=[charts.colour(0), charts.colour(1)]), padding=4)
-        axes.set(title=t("Worth to {player}", player=PLAYERS[judge]), xticks=[], xlim=(0, 1.15 * max(worth)))
+        axes.set(title=t("Worth to {player}", player=players(t)[judge]), xticks=[], xlim=(0, 1.15 * max(worth)))
         axes.spines["bottom"].set_visible(False)
         axes.invert_yaxis()
         axes.grid(False)

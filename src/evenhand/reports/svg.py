@@ -3,7 +3,7 @@
 import math
 import textwrap
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 
 from markupsafe import Markup, escape
@@ -13,6 +13,7 @@ from evenhand.reports.charts import INK, MUTED, RULE, TONES, colour, label
 from evenhand.reports.document import Curve, Curves, Intervals, Mark, Panel
 
 _WIDTH = 900
+_NARROW = 380
 #: The browser sets the text, so this allows for a wide font.
 _LETTER = 7.8
 _LINE = 17
@@ -63,18 +64,22 @@ def _box(x1: float, x2: float, y: float, height: float, fill: str, **more: objec
     return _tag("rect", x=min(x1, x2), y=y, width=round(abs(x2 - x1), 1), height=height, fill=fill, **more)
 
 
-def _picture(parts: Sequence[str], height: float) -> Markup:
-    return Markup(f'<svg viewBox="0 0 {_WIDTH} {height:.0f}" font-size="13">{"".join(parts)}</svg>')
+def _picture(parts: Sequence[str], height: float, narrow: bool) -> Markup:
+    width = _NARROW if narrow else _WIDTH
+    return Markup(f'<svg viewBox="0 0 {width} {height:.0f}" font-size="13">{"".join(parts)}</svg>')
 
 
 def intervals(chart: Intervals, t: Translator) -> Markup:
+    if chart.narrow and len(chart.panels) > 1:
+        return Markup().join(intervals(replace(chart, panels=[panel]), t) for panel in chart.panels)
     names = [label(name, 36) for name in chart.rows]
-    left = _LETTER * max(map(len, names), default=0) + 16
-    width = (_WIDTH - left) / len(chart.panels)
+    left = 16 + (0 if chart.narrow else _LETTER * max(map(len, names), default=0))
+    width = ((_NARROW if chart.narrow else _WIDTH) - left) / len(chart.panels)
+    above, across = (_LINE, 1) if chart.narrow else (0, 2)
     titles = [textwrap.wrap(panel.title, int((width - 12) / _LETTER), max_lines=3) for panel in chart.panels]
-    top, pitch = _LINE * max(map(len, titles)) + 8, max(25, 10 * len(chart.legend) + 8)
+    top, pitch = _LINE * max(map(len, titles)) + 8, max(25, 10 * len(chart.legend) + 8) + above
     bottom = top + pitch * len(names)
-    parts = [_text(name, left - 12, top + pitch * (row + 0.5), "end") for row, name in enumerate(names)]
+    parts: list[str] = []
     for at, (panel, title) in enumerate(zip(chart.panels, titles, strict=True)):
         start = left + at * width
         beside = _LETTER * max((len(mark.text) for mark in panel.marks), default=0)
@@ -87,11 +92,16 @@ def intervals(chart: Intervals, t: Translator) -> Markup:
         parts += _frame(panel, axis, top, bottom, t)
         for mark in panel.marks:
             offset = mark.shade - (len(chart.legend) - 1) / 2 if isinstance(mark.shade, int) and chart.legend else 0
-            parts += _mark(mark, axis, top + pitch * (mark.row + 0.5) + 9 * offset, chart.bars)
+            parts += _mark(mark, axis, top + pitch * (mark.row + 0.5) + above / 2 + 9 * offset, chart.bars)
+    parts += [
+        _text(name, left, top + pitch * row + 11) if above else _text(name, left - 12, top + pitch * (row + 0.5), "end")
+        for row, name in enumerate(names)
+    ]
     for order, name in enumerate(chart.legend):
-        x, y = left + (_WIDTH - left) / 2 * (order % 2), bottom + 38 + _LINE * (order // 2)
+        x, y = left + (_WIDTH - left) / 2 * (order % across), bottom + 38 + _LINE * (order // across)
         parts += [_tag("circle", cx=round(x + 5), cy=y, r=4, fill=colour(order)), _text(label(name), x + 16, y)]
-    return _picture(parts, bottom + 24 + (_LINE * math.ceil(len(chart.legend) / 2) + 8 if chart.legend else 0))
+    legend = _LINE * math.ceil(len(chart.legend) / across) + 8 if chart.legend else 0
+    return _picture(parts, bottom + 24 + legend, chart.narrow)
 
 
 def _extent(panel: Panel) -> tuple[float, float]:
@@ -131,6 +141,10 @@ def curves(chart: Curves, t: Translator) -> Markup:
     alone = len(chart.plots) == 1
     across = 3 if len(chart.plots) in (5, 6, 9) else min(len(chart.plots), 4)
     width, height = (560, 310) if alone else (_WIDTH / across, 185)
+    if chart.narrow:
+        across, width, height = 1, _NARROW, min(height, 230)
+    bottom = 30 + height * math.ceil(len(chart.plots) / across)
+    key_x, key_y = (48, bottom + 26) if chart.narrow else (width, 40)
     xs = [x for _, drawn in chart.plots for curve in drawn for x, _ in curve.points]
     low, high = (min(xs), max(xs)) if len(set(xs)) > 1 else (min(xs, default=0) - 1, max(xs, default=0) + 1)
     parts = [_text(chart.y_title, 0, 8, fill=MUTED)]
@@ -149,12 +163,13 @@ def curves(chart: Curves, t: Translator) -> Markup:
             dashes = ("4 4", "1 3")[row % 2 and alone] if curve.dashed else _DASHES[order % len(_DASHES)]
             parts += _curve(curve, x, y, shade, dashes)
             if alone and curve.name:
-                place = top + 10 + 21 * row
-                parts.append(_line(width, place, width + 26, place, shade, stroke_width=2, stroke_dasharray=dashes))
-                parts.append(_text(label(curve.name, 40), width + 33, place))
-    bottom = 30 + height * math.ceil(len(chart.plots) / across)
+                place = key_y + 21 * row
+                parts.append(_line(key_x, place, key_x + 26, place, shade, stroke_width=2, stroke_dasharray=dashes))
+                parts.append(_text(label(curve.name, 40), key_x + 33, place))
     parts.append(_text(chart.x_title, width * across / 2 + 12, bottom, "middle", MUTED))
-    return _picture(parts, bottom + 12)
+    return _picture(
+        parts, bottom + 12 + (21 * len(chart.plots[0][1]) + 6 if alone and chart.narrow else 0), chart.narrow
+    )
 
 
 def _curve(curve: Curve, x: _Axis, y: _Axis, shade: str, dashes: str) -> Iterator[str]:

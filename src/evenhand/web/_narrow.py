@@ -1,18 +1,20 @@
-"""Charts for a phone. A report's may scroll sideways, but one that follows a control must be seen whole."""
+"""Charts for a phone, where a report's own would have to be scrolled sideways."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from evenhand.reports.document import Block, Chart, Section
-from evenhand.web._visit import Visit
+from evenhand.reports.document import Block, Chart, Curves, Details, Grid, Intervals, Section
 
 _INCHES = 4.4
-_TALLEST = 2.6
 
 
-def fitted(block: Block, visit: Visit) -> Block:
-    """The block, with its charts drawn narrower if the script has said that the screen is."""
-    if isinstance(block, Section):
-        return replace(block, blocks=[fitted(part, visit) for part in block.blocks])
-    if isinstance(block, Chart) and visit.text("narrow"):
-        return replace(block, size=(_INCHES, min(block.size[1], _TALLEST)))
-    return block
+def narrowed(blocks: Sequence[Block]) -> list[Block]:
+    return [_narrowed(block) for block in blocks]
+
+
+def _narrowed(block: Block) -> Block:
+    if isinstance(block, Section | Details | Grid):
+        return replace(block, blocks=narrowed(block.blocks))
+    if isinstance(block, Chart):
+        return replace(block, size=(min(block.size[0], _INCHES), block.size[1]))
+    return replace(block, narrow=True) if isinstance(block, Intervals | Curves) else block

@@ -2,7 +2,8 @@
 
 import csv
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from fractions import Fraction
 from hashlib import blake2s
@@ -12,8 +13,9 @@ from pathlib import Path
 from typing import Literal, Self
 
 from evenhand.errors import InputError
+from evenhand.goods import is_headed_for
 from evenhand.i18n import Message, msg
-from evenhand.tables import Pasted, clean, fold, is_number, parse_numbers, read_grid
+from evenhand.tables import Grid, Pasted, clean, fold, is_number, parse_numbers, read_grid
 from evenhand.web._visit import Visit, typed_number
 
 MOST_CELLS = 10_000
@@ -71,9 +73,12 @@ class Sheet:
         writer.writerows([clean(self.cells[row][0]), *(next(numbers) for _ in columns)] for row in rows)
         return Pasted(text.getvalue(), visit.t("the grid"))
 
-    def entitlements(self) -> dict[str, Fraction] | None:
+    def entitlements(self) -> dict[str, str] | None:
+        """As they were typed, since 50% and 1/2 promise a whole, and a bare 50 does not."""
         given = {clean(row[0]): share for row, share in zip(self.cells[1:], self.shares, strict=True) if clean(share)}
-        return {name: typed_number(share, "entitlements") for name, share in given.items()} or None
+        for share in given.values():
+            typed_number(share, "entitlements")
+        return given or None
 
     def _check_names(self, places: Sequence[Place]) -> None:
         seen: set[str] = set()
@@ -127,7 +132,7 @@ def edited_sheet(visit: Visit, example: Sequence[Sequence[object]]) -> Sheet:
     if visit.action in ("open", "load") or (visit.action == "run" and pasted and not visit.again):
         with visit.attempt("pasted"):
             file = visit.upload if visit.action == "open" or not pasted else None
-            sheet = _read(file or Pasted(visit.text("pasted"), visit.t("the pasted text")), visit)
+            sheet = _read(file or Pasted(visit.text("pasted"), visit.t("the pasted text")), sheet, visit)
             visit.fill({"pasted": ""})
     return sheet
 
@@ -169,9 +174,12 @@ def _pasted_at(sheet: Sheet, top: int, left: int, visit: Visit) -> Sheet:
         block = list(csv.reader(StringIO(text.rstrip("\r\n"), newline=""), delimiter="\t"))
     except csv.Error as error:
         raise InputError(msg("The pasted text is not a table. Copy the cells again."), "values") from error
-    edges = [row[at] for row, at in zip(block, (1, 0), strict=False) if len(row) > 1]
-    if len(edges) == 2 and all(clean(cell) and not is_number(cell) for cell in edges):
-        return _read(Pasted(text, visit.t("the pasted text")), visit)
+    if _has_names(block):
+        with visit.attempt("pasted"):
+            return _read(Pasted(text, visit.t("the pasted text")), sheet, visit)
+        # It waits in the box, to be mended there or read again once the question is answered.
+        visit.fill({"pasted": text})
+        return sheet
     _check_size(top + len(block), left + max(map(len, block), default=0))
     cells = [*sheet.cells[:top]]
     for old, new in zip_longest(sheet.cells[top:], block, fillvalue=list[str]()):
@@ -179,24 +187,63 @@ def _pasted_at(sheet: Sheet, top: int, left: int, visit: Visit) -> Sheet:
     return Sheet.of(cells, sheet.shares)
 
 
-def _read(source: Path | Pasted, visit: Visit) -> Sheet:
-    """The numbers are written afresh, since only the file's own dialect may say what its 1.234 means."""
+def _has_names(block: Sequence[Sequence[str]]) -> bool:
+    """Under an empty corner, headings may be numbers. A dash is how the accounting format shows 0."""
+
+    def is_name(cell: str) -> bool:
+        return any(map(str.isalnum, cell)) and not is_number(cell)
+
+    if len(block) < 2 or min(map(len, block[:2])) < 2:
+        return False
+    return is_name(block[1][0]) and (is_name(block[0][1]) or not clean(block[0][0]))
+
+
+def _read(source: Path | Pasted, earlier: Sheet, visit: Visit) -> Sheet:
+    """A whole new table. People keep their entitlements, unless it has a column of them."""
+    shares = {fold(row[0]): share for row, share in zip(earlier.cells[1:], earlier.shares, strict=True)}
+
+    def without_shares(grid: Grid) -> Grid:
+        at = next((at for at, name in enumerate(grid.header) if at and is_headed_for(name, "entitlements")), None)
+        if at is None:
+            return grid
+        shares.update((fold(cells[0]), cells[at]) for cells in grid.rows)
+        header, *rows = (cells[:at] + cells[at + 1 :] for cells in (grid.header, *grid.rows))
+        return replace(grid, header=header, rows=tuple(rows))
+
     grid = read_grid(
         source,
+        arrange=without_shares if "share" in visit.fields else None,
         decimal=visit.text("decimal") or None,
         sheet=visit.text("sheet").strip() or None,
         hidden=visit.text("hidden") or None,
         encoding=visit.text("encoding").strip() or None,
     )
     _check_size(len(grid.rows) + 1, len(grid.header))
-    mark = "," if (visit.text("decimal") or ("comma" if visit.t.lang == "tr" else "point")) == "comma" else "."
-    rows = [
-        [cells[0], *("" if number is None else spelled(number).replace(".", mark) for number in numbers)]
-        for cells, numbers in zip(grid.rows, grid.numbers(), strict=True)
-    ]
-    sheet = Sheet.of([grid.header, *rows])
+    sheet = Sheet.of([grid.header, *_rows(grid, visit)], [shares.get(fold(cells[0]), "") for cells in grid.rows])
     sheet.notes = grid.notes
     return sheet
+
+
+def _rows(grid: Grid, visit: Visit) -> Sequence[Sequence[str]]:
+    """Numbers stay as they were written, so that what is typed among them is read in the same way.
+
+    They are written afresh only where it takes the file's own dialect to say what its 1.234 means.
+    """
+    try:
+        numbers = grid.numbers()
+    except InputError as error:
+        if error.field != "decimal":
+            raise
+        visit.errors["decimal"] = error.message
+        return grid.rows
+    with suppress(InputError):
+        if replace(grid, usual_mark=None).numbers() == numbers:
+            return grid.rows
+    mark = "," if (grid.decimal or grid.usual_mark) == "comma" else "."
+    return [
+        [cells[0], *("" if number is None else spelled(number).replace(".", mark) for number in row)]
+        for cells, row in zip(grid.rows, numbers, strict=True)
+    ]
 
 
 def spelled(number: Fraction) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -11,7 +12,9 @@ from markupsafe import Markup
 from evenhand._version import __version__
 from evenhand.i18n import Message, Translator
 from evenhand.reports import html
+from evenhand.reports.document import Block
 from evenhand.spelling import FLAG, keyword
+from evenhand.web._narrow import narrowed
 from evenhand.web._visit import Context, Visit
 
 
@@ -24,7 +27,7 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(article=html.article, blocks=html.blocks, with_links=_with_links, version=__version__)
+    environment.globals.update(with_links=_with_links, version=__version__)
     environment.filters["zip"] = zip
     return environment
 
@@ -32,7 +35,14 @@ def _environment() -> Environment:
 def render(name: str, visit: Visit, context: Context) -> str:
     """A field takes its error out of ``unshown``, and the form shows the rest, so that none is lost."""
     template = _environment().get_template(f"{name}.html")
-    return template.render({"labels": {}, **context}, page=name, visit=visit, t=visit.t, unshown=dict(visit.errors))
+    fitted = narrowed if visit.text("narrow") else list[Block]
+    drawing = {
+        "article": lambda document, *more: html.article(replace(document, blocks=fitted(document.blocks)), *more),
+        "blocks": lambda blocks, *more, **named: html.blocks(fitted(blocks), *more, **named),
+    }
+    return template.render(
+        {"labels": {}, **drawing, **context}, page=name, visit=visit, t=visit.t, unshown=dict(visit.errors)
+    )
 
 
 def _with_links(message: Message, labels: Mapping[str, Message], t: Translator) -> Markup:

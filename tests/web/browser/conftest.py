@@ -61,9 +61,9 @@ def firefox(playwright):
 
 
 @contextmanager
-def watched(browser, site):
+def watched(browser, site, **settings):
     problems = []
-    with browser.new_context(base_url=site.address, reduced_motion="reduce") as context:
+    with browser.new_context(base_url=site.address, **settings) as context:
         context.set_default_timeout(PATIENCE)
         ours = (site.address + "/", "blob:" + site.address + "/")
         context.on("request", lambda request: request.url.startswith(ours) or problems.append(request.url))
@@ -78,7 +78,7 @@ def watched(browser, site):
 
 @pytest.fixture
 def page(browser, site):
-    with watched(browser, site) as page:
+    with watched(browser, site, reduced_motion="reduce") as page:
         yield page
 
 

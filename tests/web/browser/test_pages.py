@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.browser.actions import paste, press, settled
+from tests.web.browser.actions import press, settled
 
 
 def verdicts(page):
@@ -68,20 +68,11 @@ def test_divide_an_estate(page):
     expect(page.locator("#result")).to_have_class("stale")
 
 
-def test_paste_a_table_and_undo_it(page):
-    page.goto("/divide")
-    page.get_by_label("Heir 1, Car").fill("12345")
-    paste(page.get_by_label("Heir 1, Cottage"), "\tboat\tclock\nA\t8\t5\nB\t9\t6\n")
-    expect(page.get_by_label("B, clock")).to_have_value("6")
-    press(page, "Undo")
-    expect(page.get_by_label("Heir 1, Car")).to_have_value("12345")
-
-
 def test_step_through_selfridge_conway(page):
     page.goto("/cake")
     page.get_by_label("Selfridge–Conway").check()
     press(page, "Cut the cake")
-    shown, total = page.locator("#steps .step:visible"), page.locator("#steps .step").count()
+    shown, total = page.locator("#steps .step"), int(page.locator("#step").get_attribute("max"))
     told = []
     for number in range(1, total + 1):
         if number > 1:
@@ -153,3 +144,17 @@ def test_every_page_fits_a_phone_in_turkish_and_every_control_has_a_name(page):
         assert page.evaluate("document.documentElement.scrollWidth") == 340, name
         unnamed = r"- (?:button|checkbox|combobox|link|radio|slider|textbox)\b(?! \")"
         assert not re.findall(unnamed, page.locator("body").aria_snapshot()), name
+
+
+def test_a_mistyped_deal_number_leaves_the_board_in_play(page):
+    page.goto("/game?level=3&seed=4")
+    page.locator(".card").first.click()
+    expect(page.locator(".card:disabled")).to_have_count(2)
+    cards = page.locator(".cards").inner_text()
+    page.get_by_label("Deal number").fill("4x")
+    page.get_by_label("Deal number").press("Enter")
+    expect(page.locator("#seed-error")).to_be_visible()
+    settled(page)
+    assert page.locator(".cards").inner_text() == cards
+    page.locator(".card:enabled").first.click()
+    expect(page.locator(".card:disabled")).to_have_count(4)

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from pathlib import Path
@@ -209,6 +209,7 @@ class Reader:
     def _from_data(self, source: Any, owners: Names, option: str) -> Numbers:
         if is_list(source) or hasattr(source, "items"):
             entries = _entries(source, owners, option)
+            _check_percentages(entries, option)
             parts = all(isinstance(value, str) and re.search("[%/]", value) for _, value, _ in entries)
             return self._filled(Numbers(option, parts=parts), entries, owners)
         number = exact_number(source, lambda: place_in(option), option)
@@ -280,6 +281,20 @@ def _entries(source: Any, owners: Names, option: str) -> list[Entry]:
             option,
         )
     return [(name, value, place_in(option, name)) for name, value in named]
+
+
+def _check_percentages(entries: Sequence[Entry], option: str) -> None:
+    """Beside 50%, a bare 25 would count as fifty times as much."""
+    if percentage := next((value for _, value, _ in entries if isinstance(value, str) and "%" in value), None):
+        for _, value, place in entries:
+            if "%" not in str(value) and exact_number(value, lambda: place, option) > 1:  # noqa: B023
+                problem = msg(
+                    "{value:q} ({place}) and {other:q} are not in the same unit. Write all the numbers in one unit.",
+                    value=str(value),
+                    place=place,
+                    other=percentage,
+                )
+                raise InputError(problem, option)
 
 
 class _Pairs(list[tuple[str, str]]):

@@ -66,8 +66,7 @@ def report(result: CakeResult, t: Translator) -> Document:
         _who_values_what(result, words, pictures),
     ]
     if result.protocol:
-        how = Paragraph(t(PROTOCOL_WORDS[result.protocol][1]))
-        blocks.append(Section(t("Step by step"), [how, *_steps(result, words, pictures)], kind="steps"))
+        blocks.append(Section(t("Step by step"), [*how_it_goes(result, t), *_steps(result, words)], kind="steps"))
     if result.log:
         blocks.append(_queries(result, t, pictures))
     if result.cutter:
@@ -156,15 +155,24 @@ def _who_values_what(result: CakeResult, words: Wording, pictures: Pictures) -> 
     return Section(t("Who values what"), blocks)
 
 
-def _steps(result: CakeResult, words: Wording, pictures: Pictures) -> list[Block]:
+def how_it_goes(result: CakeResult, t: Translator) -> list[Block]:
+    """The protocol in a paragraph, and the key to its steps' pictures."""
+    how: list[Block] = [Paragraph(t(PROTOCOL_WORDS[result.protocol][1]))] if result.protocol else []
+    key = t("In the pictures, the cake in play is hatched, and other cake that nobody has yet is grey.")
+    return [*how, Paragraph(key, "muted")] if result.log else how
+
+
+def step_by_itself(result: CakeResult, index: int, t: Translator) -> Section:
+    words = Wording(result.axis, t)
+    picture = Pictures(result, words).step(index, t("The cake after step {number:d}.", number=index + 1))
+    title = t("Step {number:d} of {total:d}", number=index + 1, total=len(result.trace))
+    return Section(title, [Paragraph(tell(result.trace[index], result, words)), picture], kind="step")
+
+
+def _steps(result: CakeResult, words: Wording) -> list[Block]:
     t = words.t
     sentences = [tell(step, result, words) for step in result.trace[:_LISTED_STEPS]]
-    key = t("In the pictures, the cake in play is hatched, and other cake that nobody has yet is grey.")
-    blocks: list[Block] = [Paragraph(key, "muted")] if result.log else []
-    for index, sentence in enumerate(sentences[:_DRAWN_STEPS]):
-        picture = pictures.step(index, t("The cake after step {number:d}.", number=index + 1))
-        title = t("Step {number:d} of {total:d}", number=index + 1, total=len(result.trace))
-        blocks.append(Section(title, [Paragraph(sentence), picture], kind="step"))
+    blocks: list[Block] = [step_by_itself(result, index, t) for index in range(min(len(sentences), _DRAWN_STEPS))]
     if later := sentences[_DRAWN_STEPS:]:
         rows = [[str(number), sentence] for number, sentence in enumerate(later, _DRAWN_STEPS + 1)]
         blocks.append(

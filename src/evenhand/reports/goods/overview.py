@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
+from math import log10, prod
 
 from evenhand.goods import Division
 from evenhand.i18n import Translator
@@ -17,6 +18,7 @@ _SCREEN_ROWS = 20
 _SCREEN_GOODS = 200
 _PAGE_ROWS = 200
 _HEAT_MAP_PEOPLE = 14
+_MOST_FACTORS = 5
 
 
 def summary(division: Division, t: Translator) -> Document:
@@ -82,6 +84,21 @@ def _figures(division: Division, t: Translator) -> Iterator[tuple[str, str]]:
     yield t("Total value (utilitarian)"), amount(welfare.utilitarian, t)
     yield t("Smallest value (egalitarian)"), amount(welfare.egalitarian, t)
     yield t("Geometric mean (Nash)"), t.number(welfare.nash, 2 if welfare.nash >= 1 else None)
+    yield t("Nash product"), _nash_product(division, t)
+
+
+def _nash_product(division: Division, t: Translator) -> str:
+    """Each value counts as often as its owner's entitlement. A long product is given by its size."""
+    weights, mean = division.instance.weights, division.welfare.nash
+    if sum(weights) <= _MOST_FACTORS:
+        factors = [
+            value for value, times in zip(division.utilities.values(), weights, strict=True) for _ in range(times)
+        ]
+        return " × ".join(amount(factor, t) for factor in factors) + f" = {amount(prod(factors, start=Fraction(1)), t)}"
+    if not mean:
+        return t.number(0)
+    power, rest = divmod(sum(weights) * log10(mean), 1)
+    return f"≈ {t.number(10**rest, 2)} × 10^{power:.0f}"
 
 
 def _shares(division: Division, t: Translator) -> Table:

@@ -19,6 +19,7 @@ def summary(result: StrategicResult, t: Translator) -> doc.Document:
         *_reading_notes(result, t),
         _tables.responses(result, result.gaming.today, t),
         doc.Bullets([answer for answer in answers if answer]),
+        *_tables.by_hand(result, t),
     ]
     return doc.Document(t("Strategic classification"), blocks, _subtitle(result, t))
 
@@ -87,6 +88,7 @@ def _who_games(result: StrategicResult, t: Translator) -> doc.Section:
             doc.Paragraph(words),
             _tables.responses(result, result.gaming.today, t),
             _charts.scores(result, t),
+            *_tables.by_hand(result, t),
             doc.Details(t("People in each band of score"), [_tables.bands(result, t)]),
         ],
     )
@@ -121,6 +123,7 @@ def _subsidy(result: StrategicResult, t: Translator) -> doc.Section | None:
             doc.Paragraph(words),
             *_tables.subsidy(result, result.subsidised, t),
         ],
+        kind="subsidy",
     )
 
 

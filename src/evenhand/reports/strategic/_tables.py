@@ -6,7 +6,7 @@ from math import floor, log10
 
 from evenhand.i18n import Translator
 from evenhand.reports import document as doc
-from evenhand.simulation import Outcome, Response, Scenario, StrategicResult
+from evenhand.simulation import Outcome, Response, Scenario, StrategicResult, strategic_example
 
 
 def change(before: int, after: int, t: Translator) -> str:
@@ -39,6 +39,30 @@ def responses(result: StrategicResult, outcome: Outcome, t: Translator, caption:
         t("Spent on gaming"),
     ]
     return doc.Table(headers, rows, caption)
+
+
+def by_hand(result: StrategicResult, t: Translator) -> list[doc.Table]:
+    """Everybody in the small example, whose groups have the same ten scores."""
+    if result.example != "small":
+        return []
+
+    def fate(score: Fraction, reach: Fraction) -> doc.Cell:
+        if score >= result.threshold:
+            return doc.Noted(t.number(score, 2), t("accepted as it is"))
+        if score + reach >= result.threshold:
+            return doc.Noted(f"{t.number(score, 2)} → {t.exact(result.threshold)}", t("accepted by gaming"))
+        return doc.Noted(t.number(score, 2), t("cannot reach it"))
+
+    people = strategic_example("small").population
+    rows: list[list[doc.Cell]] = [
+        [
+            t("Qualified") if qualified else t("Unqualified"),
+            *(fate(Fraction(units, people.score.scale), own.reach) for own in result.gaming.means),
+        ]
+        for group, units, qualified in zip(people.group, people.score.units, people.qualified, strict=True)
+        if group == 0
+    ]
+    return [doc.Table([t("Truly"), *result.groups], rows, t("The twenty scores, to check by hand"))]
 
 
 def means(result: StrategicResult, t: Translator) -> doc.Table:

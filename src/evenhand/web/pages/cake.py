@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from evenhand.cake import PROTOCOLS, CakeResult, ProtocolName, cut_cake
 from evenhand.i18n import Translator, msg
+from evenhand.reports.cake.view import how_it_goes, step_by_itself
 from evenhand.reports.cake.words import PROTOCOL_WORDS
 from evenhand.reports.document import Block, Section
 from evenhand.reports.render import report_document
-from evenhand.web._narrow import fitted
 from evenhand.web._sheet import LABELS, Sheet, edited_sheet
 from evenhand.web._shelf import Kept
 from evenhand.web._visit import Context, Visit
@@ -17,6 +17,8 @@ _LABELS = {
     **LABELS,
     "blank_is_zero": msg("Count empty cells as 0"),
     "protocol": msg("Protocol"),
+    "axis": msg("Your own axis"),
+    "unit": msg("Its unit"),
     "time_limit": msg("Time limit, in seconds"),
 }
 _PROMISES = {
@@ -31,9 +33,10 @@ def page(visit: Visit) -> Context:
     t = visit.t
     visit.default({"protocol": "selfridge-conway", "time_limit": 20, "step": 1})
     sheet = edited_sheet(visit, _working_day(t))
-    kept = visit.recall(Kept) if visit.action == "redraw" else None
+    kept = visit.recall(Kept) if visit.action in ("redraw", "slide") else None
     if visit.action == "run" and not visit.errors:
-        with visit.attempt("values"):
+        # Unless one is typed, the axis is in the grid's headings.
+        with visit.attempt("values", {} if visit.text("axis").strip() else {"axis": "values"}):
             kept = visit.keep(Kept(_cut(sheet, visit), "cake"))
             if not visit.again:
                 visit.fill({"step": 1})
@@ -45,11 +48,15 @@ def page(visit: Visit) -> Context:
     }
     if kept and isinstance(kept.result, CakeResult):
         report = report_document(kept.result, t)
-        story = [part for block in report.blocks if (steps := _section(block, "steps")) for part in steps.blocks]
+        steps, step = len(kept.result.trace), 1
+        with visit.attempt():
+            step = visit.whole("step", 1, max(steps, 1))
         context |= {
-            "report": replace(report, blocks=[block for block in report.blocks if not _section(block, "steps")]),
-            "steps": [fitted(block, visit) for block in story if _section(block, "step")],
-            "about": [block for block in story if not _section(block, "step")],
+            "report": replace(report, blocks=[block for block in report.blocks if not _tells_steps(block)]),
+            "steps": steps,
+            # One picture is drawn at a time, so a run may have any number of steps.
+            "step": [step_by_itself(kept.result, step - 1, t)] if steps else [],
+            "about": how_it_goes(kept.result, t),
         }
     return context
 
@@ -59,13 +66,16 @@ def _cut(sheet: Sheet, visit: Visit) -> CakeResult:
         sheet.table(visit),
         visit.choice("protocol", PROTOCOLS),
         separator="comma",
+        decimal=visit.text("decimal") or None,
+        axis=visit.text("axis").strip() or None,
+        unit=visit.text("unit").strip() or None,
         price_of_fairness=bool(visit.text("price_of_fairness")),
         time_limit=float(visit.within("time_limit", 1, LONGEST_SOLVE)),
     )
 
 
-def _section(block: Block, kind: str) -> Section | None:
-    return block if isinstance(block, Section) and block.kind == kind else None
+def _tells_steps(block: Block) -> bool:
+    return isinstance(block, Section) and block.kind == "steps"
 
 
 def _promise(name: ProtocolName, t: Translator) -> str:

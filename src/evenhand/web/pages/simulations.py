@@ -1,6 +1,7 @@
 """The two simulations. While a slider moves they show the summary and one chart, since a whole report takes seconds."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from typing import Literal
 
 from evenhand.i18n import msg
@@ -8,7 +9,6 @@ from evenhand.reports.document import Block, Chart, Section
 from evenhand.reports.render import report_document, summary_document
 from evenhand.result import Result
 from evenhand.simulation import simulate_feedback, simulate_strategic
-from evenhand.web._narrow import fitted
 from evenhand.web._shelf import Kept
 from evenhand.web._visit import Context, Visit
 
@@ -68,8 +68,17 @@ def _shown(visit: Visit, name: str, simulate: Callable[[Visit], Result]) -> Cont
             context["report"] = report
         else:
             lead, *rest = summary_document(result, visit.t).blocks
-            context["preview"] = [lead, fitted(next(_charts(report.blocks)), visit), *rest]
+            context["preview"] = [lead, *_effect_of_subsidy(report.blocks), *islice(_charts(report.blocks), 1), *rest]
     return context
+
+
+def _effect_of_subsidy(blocks: Iterable[Block]) -> list[Block]:
+    """The chart is of today, without the subsidy, so its slider needs something else to move."""
+    for block in blocks:
+        if isinstance(block, Section) and block.kind == "subsidy":
+            finding, _, at_todays_threshold, _ = block.blocks
+            return [finding, at_todays_threshold]
+    return []
 
 
 def _charts(blocks: Iterable[Block]) -> Iterator[Chart]:

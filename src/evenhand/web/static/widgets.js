@@ -30,7 +30,6 @@ function syncSlider(output) {
 
 function syncSteps(slider) {
   const last = slider.value === slider.max;
-  showOnly(all("#steps .step"), (index) => index + 1 === slider.valueAsNumber);
   byId("ending").hidden = !last;
   // Not `disabled`, which would drop the keyboard's place.
   byId("step-back").ariaDisabled = slider.value === slider.min;
@@ -46,8 +45,8 @@ function syncBars(row) {
 }
 
 export function step(by) {
-  document.forms.form.elements.step.stepUp(by);
-  sync();
+  byId("step").stepUp(by);
+  byId("step").dispatchEvent(new Event("input", { bubbles: true }));
 }
 
 /** Unfold, show and focus an element. */
