@@ -66,7 +66,6 @@ def errors() -> Iterator[Row]:
             wrong["An adjusted gap in decisions leaves out 0"] += (
                 gap["value"] is not None and gap["low"] * gap["high"] > 0
             )
-        print(sizes, dict(wrong), file=sys.stderr)
         worst |= wrong
         for name, count in wrong.items():
             worst[f"all {name}"] += count
