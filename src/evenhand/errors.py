@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 
 from evenhand.i18n import Message, msg
-from evenhand.spelling import Spelling, flag as flag
+from evenhand.spelling import Spelling, flag
 
 
 class InputError(ValueError):

@@ -75,12 +75,12 @@ from ._rates import (
     RateName as RateName,
     Reason as Reason,
     Shares as Shares,
-    effective_size as effective_size,
     finite as finite,
     rate_kinds as rate_kinds,
     shares as shares,
 )
 from ._ratios import RatioRange as RatioRange
+from ._repeats import effective_size as effective_size
 from ._request import Request as Request
 from ._result import Audit as Audit, audit_counts as audit_counts
 from ._run import audit_decisions as audit_decisions

@@ -11,8 +11,8 @@ from evenhand.auditing._settings import AuditSettings
 from evenhand.errors import InputError
 from evenhand.files import PathLike
 from evenhand.i18n import msg
-from evenhand.options import ByColumn as ByColumn, Options
-from evenhand.tables import Key, find_column, find_label, fold, parse_numbers, read_grid, several
+from evenhand.options import ByColumn, Options, several
+from evenhand.tables import Key, find_column, find_label, fold, parse_numbers, read_grid
 
 _SHARE = re.compile(r"([^:]+):\s*([0-9.]+\s*%?)\s*(?:,|$)")
 

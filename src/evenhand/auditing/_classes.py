@@ -12,7 +12,7 @@ from evenhand.auditing._asked import verdict_settings
 from evenhand.auditing._class_labels import SEVERAL, Labels, doubts, read_labels
 from evenhand.auditing._comparison import Measure
 from evenhand.auditing._display import display_names
-from evenhand.auditing._examining import Examined, Mask, Members, members, spec_with, whole_and_shown, withheld
+from evenhand.auditing._examining import Examined, Members, members, spec_with, whole_and_shown, withheld
 from evenhand.auditing._judging import Criterion, Question, answer
 from evenhand.auditing._kind_options import CLASS_CRITERIA, CLASSES
 from evenhand.auditing._kinds import AuditKind, GroupAudit
@@ -21,6 +21,7 @@ from evenhand.auditing._settings import AuditSettings
 from evenhand.auditing._tally import Group, Grouping, group_by, group_label, tally
 from evenhand.errors import InputError
 from evenhand.i18n import msg
+from evenhand.stats import Mask
 from evenhand.tables import UNKNOWN, CountTable, Key, Progress, Role, count_table, settled
 
 _MOST_MISTAKES = 3

@@ -6,7 +6,8 @@ from typing import Any
 
 from evenhand.errors import InputError
 from evenhand.i18n import msg
-from evenhand.tables import CountTable, Key, find_column, fold, several
+from evenhand.options import several
+from evenhand.tables import CountTable, Key, find_column, fold
 
 _FIELD = "display_names"
 

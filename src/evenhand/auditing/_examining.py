@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from evenhand.auditing._as_json import criterion_json
 from evenhand.auditing._criteria import CriterionName
@@ -13,9 +12,9 @@ from evenhand.auditing._judging import Criterion
 from evenhand.auditing._rates import Reason
 from evenhand.auditing._tally import Group, Kind, Tally, breakdown_keys, group_by, tally
 from evenhand.options import DECISIONS, READING, Options
+from evenhand.stats import Mask
 from evenhand.tables import CountSpec, CountTable, Role
 
-Mask = NDArray[np.bool_]
 Found = TypeVar("Found")
 
 

@@ -6,7 +6,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.auditing._rates import RateName, Shares, effective_size, rate_kinds
+from evenhand.auditing._rates import RateName, Shares, rate_kinds
+from evenhand.auditing._repeats import effective_size
 from evenhand.auditing._tally import Grouping, Kind, Tally
 from evenhand.stats import Floats, difference, divide, wilson
 from evenhand.tables import UNKNOWN, CountTable

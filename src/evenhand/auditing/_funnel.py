@@ -12,7 +12,7 @@ from evenhand.auditing._asked import verdict_settings
 from evenhand.auditing._breakdown import Breakdown, GroupResult
 from evenhand.auditing._criteria import CriterionName
 from evenhand.auditing._display import display_names
-from evenhand.auditing._examining import Mask, spec_with
+from evenhand.auditing._examining import spec_with
 from evenhand.auditing._judging import SEVERITY, Criterion, Verdict, worst
 from evenhand.auditing._kind_options import FUNNEL, FUNNEL_CRITERIA
 from evenhand.auditing._kinds import AuditKind, GroupAudit
@@ -20,6 +20,8 @@ from evenhand.auditing._result import Audit, audit_counts
 from evenhand.auditing._tally import group_label
 from evenhand.errors import InputError
 from evenhand.i18n import msg
+from evenhand.options import several
+from evenhand.stats import Mask
 from evenhand.tables import (
     UNKNOWN,
     CountTable,
@@ -31,7 +33,6 @@ from evenhand.tables import (
     fold_label,
     one_choice,
     settled,
-    several,
 )
 
 #: Cells × stages: 1 for passed, 0 for stopped, or UNKNOWN.

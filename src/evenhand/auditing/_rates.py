@@ -6,7 +6,6 @@ from typing import Any, Literal, get_args
 
 import numpy as np
 
-from evenhand.auditing._repeats import effective_size as effective_size
 from evenhand.auditing._tally import Kind, Tally
 from evenhand.stats import Bounds, Floats, divide, wilson
 from evenhand.tables import Direction

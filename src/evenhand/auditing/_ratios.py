@@ -6,7 +6,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from evenhand.auditing._rates import Estimate, Shares, effective_size, finite
+from evenhand.auditing._rates import Estimate, Shares, finite
+from evenhand.auditing._repeats import effective_size
 from evenhand.auditing._settings import STEADY_GROUP
 from evenhand.auditing._tally import Group, Kind, Tally
 from evenhand.stats import Bounds, Floats, divide, fisher_exact, ratio, wilson

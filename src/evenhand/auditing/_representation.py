@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from evenhand.auditing._rates import effective_size
+from evenhand.auditing._repeats import effective_size
 from evenhand.auditing._tally import Kind, Tally
 from evenhand.stats import clopper_pearson
 

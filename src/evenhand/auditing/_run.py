@@ -16,9 +16,10 @@ from evenhand.auditing._segments import audit_within, not_within
 from evenhand.auditing._settings import AuditSettings
 from evenhand.auditing._tally import breakdown_keys, group_by
 from evenhand.i18n import msg
+from evenhand.options import several
 from evenhand.progress import stage
 from evenhand.stats import special
-from evenhand.tables import CountSpec, CountTable, OpenTable, Role, Summable, open_table, several
+from evenhand.tables import CountSpec, CountTable, OpenTable, Role, Summable, open_table
 
 
 def audit_decisions(data: Any, options: Mapping[str, Any], progress: Callable[[float], None] | None) -> Audit:

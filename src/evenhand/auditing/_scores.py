@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.auditing._follow_up import evened, stand_ins
-from evenhand.auditing._rates import Estimate, Reason, Shares, effective_size, estimates, shares
-from evenhand.auditing._repeats import clustered_size, paired, share_size
+from evenhand.auditing._rates import Estimate, Reason, Shares, estimates, shares
+from evenhand.auditing._repeats import clustered_size, effective_size, paired, share_size
 from evenhand.auditing._tally import Grouping, Tally
 from evenhand.stats import Bounds, Floats, auc_interval, bounded_mean, divide
 from evenhand.tables import UNKNOWN, CountTable, ScoreBins

@@ -8,9 +8,7 @@ from numpy.typing import NDArray
 from evenhand.auditing._comparison import Comparison, Kind, Measure
 from evenhand.auditing._settings import AuditSettings
 from evenhand.auditing._tally import Group
-from evenhand.stats import Floats, difference, divide
-
-Indices = NDArray[np.intp]
+from evenhand.stats import Floats, Indices, difference, divide
 
 
 def hidden_figure(

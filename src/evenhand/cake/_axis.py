@@ -8,10 +8,11 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Any
 
-from evenhand.cake._exact import Number, exact, spelled
+from evenhand.cake._exact import exact, spelled
 from evenhand.cake._pieces import ONE, ZERO, Division
 from evenhand.errors import InputError
 from evenhand.i18n import msg
+from evenhand.options import Number
 
 Mark = Number | datetime.time
 

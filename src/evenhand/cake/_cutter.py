@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from evenhand.cake._exact import Number, spelled
+from evenhand.cake._exact import spelled
 from evenhand.cake._valuations import PiecewiseConstant
+from evenhand.options import Number
 
 _HALF = Fraction(1, 2)
 

@@ -12,8 +12,6 @@ from typing import Any
 from evenhand.cake._pieces import Division, Piece
 from evenhand.tables import as_exact
 
-Number = int | float | str | Fraction | Decimal
-
 _OUR_SPELLING = re.compile(r"([0-9]{1,200000})(?:/([1-9][0-9]{0,200000}))?")
 _LARGEST_EXPONENT = 1000
 

@@ -10,10 +10,11 @@ from fractions import Fraction
 from itertools import accumulate, pairwise
 from typing import Any
 
-from evenhand.cake._exact import Number, exact, spelled
+from evenhand.cake._exact import exact, spelled
 from evenhand.cake._pieces import ONE, ZERO, Piece
 from evenhand.errors import InputError
 from evenhand.i18n import msg
+from evenhand.options import Number
 
 BISECTION_STEPS = 30
 _MOST_BISECTION_STEPS = 50  # A float holds no finer point.

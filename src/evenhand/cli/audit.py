@@ -11,9 +11,10 @@ from evenhand.cli.flags import flags, input_paths
 from evenhand.cli.gate import gate_status
 from evenhand.cli.output import DEFAULT_OUTPUT, Exit, Output
 from evenhand.cli.progress import progress_bar
-from evenhand.errors import InputError, flag
+from evenhand.errors import InputError
 from evenhand.files import DATASET_CARD, MODEL_CARD, REPORT, PathLike
 from evenhand.i18n import msg
+from evenhand.spelling import flag
 
 
 @flags(governance.AUDIT)

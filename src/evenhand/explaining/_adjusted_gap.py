@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import stdtrit
 
-from evenhand.explaining._arrays import Floats, Indices, Mask, renumbered
+from evenhand.explaining._arrays import renumbered
+from evenhand.stats import Floats, Indices, Mask
 
 #: Each side needs this many people at scores that the other side has too.
 FEWEST_COMPARED = 10

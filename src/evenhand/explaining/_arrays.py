@@ -1,11 +1,8 @@
 """The kinds of array that this package passes around."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Indices = NDArray[np.intp]
-Mask = NDArray[np.bool_]
+from evenhand.stats import Floats as Floats, Indices
 
 
 def renumbered(codes: Indices) -> Indices:

@@ -1,17 +1,16 @@
 """The columns that a method examines."""
 
-from collections.abc import Sequence
 from itertools import islice
 
 import numpy as np
 
 from evenhand.errors import InputError
-from evenhand.explaining._arrays import Floats
 from evenhand.i18n import msg
-from evenhand.tables import UNKNOWN, Category, Numeric, Rows, find_column, fold, is_code, is_number, several
+from evenhand.options import Names, several
+from evenhand.stats import Floats
+from evenhand.tables import UNKNOWN, Category, Numeric, Rows, find_column, fold, is_code, is_number
 
 Column = Category | Numeric
-Names = str | Sequence[str]
 
 MOST_COLUMNS = 500
 #: A column with this many different numbers and so few words is one of numbers.

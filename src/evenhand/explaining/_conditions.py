@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from evenhand.explaining._arrays import Floats, Indices, Mask
 from evenhand.explaining._columns import Column
 from evenhand.explaining._subgroup_search import Binned, Span
 from evenhand.explaining._words import words_of
+from evenhand.stats import Floats, Indices, Mask
 from evenhand.tables import UNKNOWN, Category
 
 _MOST_BINS = 128

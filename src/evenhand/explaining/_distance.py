@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from evenhand.explaining._arrays import Floats, Indices, Mask
+from evenhand.stats import Floats, Indices, Mask
 
 Metric = Literal["euclidean", "manhattan", "chebyshev"]
 

@@ -8,11 +8,10 @@ from typing import Literal
 import numpy as np
 
 from evenhand.auditing import Estimate
-from evenhand.explaining._arrays import Floats, Indices, Mask
 from evenhand.explaining._columns import Column, as_numbers
 from evenhand.explaining._predictors import Predictor, fit_trees, guess_from_one, tree_inputs
 from evenhand.explaining._words import TellingWord, telling_words, words_of
-from evenhand.stats import auc_interval
+from evenhand.stats import Floats, Indices, Mask, auc_interval
 from evenhand.tables import Category, fold
 
 #: "combined" is a column that shows nothing alone, and helps to predict the group beside others.

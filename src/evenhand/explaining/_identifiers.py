@@ -4,7 +4,8 @@ import re
 
 import numpy as np
 
-from evenhand.explaining._columns import Column, Names, as_numbers, feature_columns
+from evenhand.explaining._columns import Column, as_numbers, feature_columns
+from evenhand.options import Names
 from evenhand.tables import Category, Rows, fold
 
 _ID_NAME = re.compile(r"(^|[\W_])(id|no|nr|number|key|index|rownames|kimlik|numarasi|numara)$")

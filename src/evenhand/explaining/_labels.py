@@ -7,18 +7,17 @@ from typing import Any, Literal
 import numpy as np
 from scipy.special import stdtrit
 
-from evenhand.auditing import ByColumn, Estimate, Group, by_column
+from evenhand.auditing import Estimate, Group, by_column
 from evenhand.errors import InputError
 from evenhand.explaining._adjusted_gap import AdjustedGap, adjusted_gap, score_bands
-from evenhand.explaining._arrays import Floats, Indices
-from evenhand.explaining._columns import Names, not_numbers
+from evenhand.explaining._columns import not_numbers
 from evenhand.explaining._options import LABELS
 from evenhand.explaining._other_target import OtherTarget, other_target
 from evenhand.explaining._people import People, Source
 from evenhand.i18n import msg
-from evenhand.options import TABLE, takes
+from evenhand.options import TABLE, ByColumn, Names, several, takes
 from evenhand.result import Result
-from evenhand.stats import wilson
+from evenhand.stats import Floats, Indices, wilson
 from evenhand.tables import (
     TRUTH,
     UNKNOWN,
@@ -30,7 +29,6 @@ from evenhand.tables import (
     find_label,
     fold_value,
     is_number,
-    several,
 )
 
 #: How a group compares with the reference at equal score.

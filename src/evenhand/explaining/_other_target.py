@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from evenhand.auditing import Estimate
-from evenhand.explaining._arrays import Floats, Indices
-from evenhand.stats import paired_gap
+from evenhand.stats import Floats, Indices, paired_gap
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.explaining._arrays import Floats, Indices, Mask
+from evenhand.stats import Floats, Indices, Mask
 
 #: A pair that is exactly on the limit must not break it by a rounding error: 0.55 − 0.25 > 3 × 0.1 in floats.
 ROUNDING = 1e-9

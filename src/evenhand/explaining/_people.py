@@ -8,9 +8,10 @@ from numpy.typing import NDArray
 
 from evenhand.auditing import Group, rows_json
 from evenhand.errors import InputError
-from evenhand.explaining._arrays import Indices, Mask, renumbered
+from evenhand.explaining._arrays import renumbered
 from evenhand.explaining._columns import Column, as_numbers
 from evenhand.i18n import Message, msg
+from evenhand.stats import Indices, Mask
 from evenhand.tables import (
     UNKNOWN,
     Category,

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from evenhand.explaining._arrays import Floats, Indices
 from evenhand.explaining._words import Words
+from evenhand.stats import Floats, Indices
 
 #: A number is cut into this many quantile bins, each set inside the last, and then into its distinct values.
 _RESOLUTIONS = (4, 16, 64, 256)

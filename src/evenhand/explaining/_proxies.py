@@ -8,17 +8,17 @@ import numpy as np
 
 from evenhand.auditing import Estimate, Group
 from evenhand.errors import InputError
-from evenhand.explaining._arrays import Indices
-from evenhand.explaining._columns import Names, feature_columns
+from evenhand.explaining._columns import feature_columns
 from evenhand.explaining._held_out_models import MOST_DELETED, HeldOutModels, Level, Strength
 from evenhand.explaining._options import PROXIES
 from evenhand.explaining._people import People, Source
 from evenhand.explaining._proxy_inputs import drop_copies, find_identifiers
 from evenhand.explaining._words import TellingWord, is_free_text
 from evenhand.i18n import msg
-from evenhand.options import TABLE, ByColumn, takes
+from evenhand.options import TABLE, ByColumn, Names, several, takes
 from evenhand.result import Result
-from evenhand.tables import CountSpec, Progress, several
+from evenhand.stats import Indices
+from evenhand.tables import CountSpec, Progress
 
 _FEWEST, _MOST_GROUPS = 10, 20
 

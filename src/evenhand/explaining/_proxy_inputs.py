@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from evenhand.explaining._arrays import Indices
 from evenhand.explaining._columns import Column, as_numbers, feature_columns
 from evenhand.explaining._identifiers import identifier_columns, is_named_like_id
 from evenhand.explaining._people import People
 from evenhand.i18n import msg
+from evenhand.stats import Indices
 from evenhand.tables import Category
 
 #: An id has this many values or more, with fewer rows each than this: more if its name says that it is one.

@@ -7,11 +7,11 @@ from typing import Any, Literal
 import numpy as np
 
 from evenhand.errors import InputError
-from evenhand.explaining._arrays import Floats, Indices
 from evenhand.explaining._columns import Column, as_numbers
 from evenhand.explaining._distance import FeatureSpace, MatrixSpace, Metric
 from evenhand.explaining._pair_search import Space
 from evenhand.i18n import msg
+from evenhand.stats import Floats, Indices
 from evenhand.tables import UNKNOWN, Category, Spread
 
 Scaling = Literal["standard", "range", "none"]

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import xlogy
 
-from evenhand.explaining._arrays import Floats, Indices, Mask, renumbered
+from evenhand.explaining._arrays import renumbered
+from evenhand.stats import Floats, Indices, Mask
 
 _BEAM = 32
 #: How many ways of extending a rule by one column enter the beam. Ranges overlap, so more would be near-copies.

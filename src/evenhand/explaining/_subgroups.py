@@ -8,8 +8,8 @@ import numpy as np
 
 from evenhand.auditing import AuditSettings, Estimate, Rate, Tally, rate_kinds, shares, slot_of
 from evenhand.errors import InputError, suggestion
-from evenhand.explaining._arrays import Indices, Mask, renumbered
-from evenhand.explaining._columns import Names, as_numbers, feature_columns
+from evenhand.explaining._arrays import renumbered
+from evenhand.explaining._columns import as_numbers, feature_columns
 from evenhand.explaining._conditions import Condition, Cut, word_cuts
 from evenhand.explaining._identifiers import identifier_columns
 from evenhand.explaining._options import MOST_CONDITIONS, SUBGROUPS
@@ -17,10 +17,10 @@ from evenhand.explaining._people import People, Source
 from evenhand.explaining._subgroup_search import members, propose
 from evenhand.explaining._words import is_free_text
 from evenhand.i18n import msg
-from evenhand.options import TABLE, ByColumn, Column, Columns, YesNoColumn, takes
+from evenhand.options import TABLE, ByColumn, Column, Columns, Names, YesNoColumn, several, takes
 from evenhand.result import Result
-from evenhand.stats import clopper_pearson, difference, mantel_haenszel, wilson
-from evenhand.tables import Category, CountSpec, Direction, Numeric, Progress, Rows, several
+from evenhand.stats import Indices, Mask, clopper_pearson, difference, mantel_haenszel, wilson
+from evenhand.tables import Category, CountSpec, Direction, Numeric, Progress, Rows
 
 SearchedRate = Literal["selection", "tpr", "fpr", "fnr", "ppv", "npv", "accuracy"]
 

@@ -31,9 +31,9 @@ from evenhand.auditing import (
     tally,
 )
 from evenhand.errors import InputError
-from evenhand.explaining._arrays import Indices
 from evenhand.explaining._sweep_result import AtThreshold, Sweep, SweptBreakdown
 from evenhand.i18n import msg
+from evenhand.stats import Indices
 from evenhand.tables import CountTable, ScoreBins
 
 #: By default, a score with set values is swept at up to this many, and a continuous one at that many.

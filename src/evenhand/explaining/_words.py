@@ -7,9 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from evenhand.explaining._arrays import Floats, Indices, Mask
 from evenhand.explaining._columns import Column
-from evenhand.stats import fisher_exact
+from evenhand.stats import Floats, Indices, Mask, fisher_exact
 from evenhand.tables import Category, fold
 
 #: A rarer word could point to a person, so it is never used or named.

@@ -7,7 +7,8 @@ from fractions import Fraction
 import numpy as np
 
 from evenhand.goods._clock import Clock
-from evenhand.goods._instance import Flags, Held, Instance, Wholes
+from evenhand.goods._instance import Held, Instance
+from evenhand.goods._pairs import Flags, Wholes
 
 _MOST_PEOPLE = 40
 _MOST_POOLED = 32

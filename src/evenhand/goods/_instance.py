@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.goods._clock import Clock
-from evenhand.goods._pairs import Counts as Counts, Flags as Flags, Pairs, Wholes as Wholes
+from evenhand.goods._pairs import Counts, Flags, Pairs, Wholes
 from evenhand.i18n import Message
 
 #: An allocation: a row for each person, and a column for each good.

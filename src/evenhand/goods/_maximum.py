@@ -15,7 +15,8 @@ import numpy as np
 
 from evenhand.goods._clock import UnsettledError
 from evenhand.goods._pairs import Wholes
-from evenhand.goods._rows import SMALL, Floats, Listener, Objective, Rows
+from evenhand.goods._rows import SMALL, Listener, Objective, Rows
+from evenhand.stats import Floats
 
 _FINENESS = 2**20
 _NEAR_TIES = 6

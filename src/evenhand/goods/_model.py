@@ -13,7 +13,8 @@ from evenhand.goods._clock import Clock, UnsettledError
 from evenhand.goods._instance import Group, Held, Instance, members
 from evenhand.goods._maximum import keep_best, rounded
 from evenhand.goods._pairs import Counts, Flags, Pairs, Wholes
-from evenhand.goods._rows import Floats, Listener, Objective, Rows, Terms
+from evenhand.goods._rows import Listener, Objective, Rows, Terms
+from evenhand.stats import Floats
 
 #: Hears of each allocation that the solver finds, and of each bound on the objective.
 Observer = Callable[[Held | None, float], None]

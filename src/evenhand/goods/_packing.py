@@ -15,7 +15,8 @@ from numpy.typing import NDArray
 
 from evenhand import solver
 from evenhand.goods._clock import Clock, TooManyError
-from evenhand.goods._instance import Counts, Flags, Held, Instance, members
+from evenhand.goods._instance import Held, Instance, members
+from evenhand.goods._pairs import Counts, Flags
 
 _BITS = 64
 _LARGEST_TOTAL = 2**52

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.goods._instance import Flags, Wholes
+from evenhand.goods._pairs import Flags, Wholes
 
 #: The part of each good that each person holds, from 0 to 1: whole numbers, or fractions where a good is split.
 Parts = NDArray[Any]

@@ -13,11 +13,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from evenhand import solver
 from evenhand.goods._clock import Clock, UnsettledError
+from evenhand.stats import Floats
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-Floats = NDArray[np.float64]
 #: A whole-number coefficient for each of some columns.
 Terms = Mapping[int, int]
 #: A coefficient for each of some columns, or for each of the first ones.

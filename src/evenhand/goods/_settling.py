@@ -16,12 +16,13 @@ from evenhand.goods._checks.positions import Contents, check_positions
 from evenhand.goods._checks.trades import check_constrained_trades, check_split, check_trades
 from evenhand.goods._clock import Clock
 from evenhand.goods._division import Tie
-from evenhand.goods._instance import Held, Instance, Wholes, members
+from evenhand.goods._instance import Held, Instance, members
 from evenhand.goods._money.estate import Estate
 from evenhand.goods._money.payments import Payments
 from evenhand.goods._money.placing import place_goods
 from evenhand.goods._money.remittances import remittances
 from evenhand.goods._money.terms import Terms
+from evenhand.goods._pairs import Wholes
 from evenhand.goods._positions import CENT, Parts, Positions, Worths
 from evenhand.goods._rules.adjusted_winner import adjusted_winner
 from evenhand.i18n import msg

@@ -16,17 +16,9 @@ from evenhand.governance._plans._writing import Hints, is_decided, plan_text
 from evenhand.governance._run import audit
 from evenhand.i18n import Message, msg, msgn
 from evenhand.models import names_a_protected_attribute
-from evenhand.options import READING, ByColumn, Column, Columns, YesNoColumn, takes
+from evenhand.options import READING, ByColumn, Column, Columns, YesNoColumn, several, takes
 from evenhand.result import Result
-from evenhand.tables import (
-    ColumnSummary,
-    Description,
-    describe_columns,
-    expand_paths,
-    find_column,
-    fold,
-    several,
-)
+from evenhand.tables import ColumnSummary, Description, describe_columns, expand_paths, find_column, fold
 
 # Words in a column's name, in English and Turkish, as `fold` spells them.
 _PERSONAL = {

@@ -13,7 +13,7 @@ from typing import Any
 from evenhand import auditing
 from evenhand._version import __version__
 from evenhand.auditing import Audit, audit_counts, by_column, not_within, population_files
-from evenhand.errors import InputError, flag
+from evenhand.errors import InputError
 from evenhand.files import PathLike
 from evenhand.governance._cells import Cells
 from evenhand.governance._kinds import DECISIONS_KIND, KINDS
@@ -36,17 +36,9 @@ from evenhand.governance._result import Governed, GovernedAudit, answered
 from evenhand.governance._scoring import audit_with_median
 from evenhand.governance._suppression import publish
 from evenhand.i18n import msg
-from evenhand.options import DECIDING, Options
-from evenhand.tables import (
-    CountTable,
-    Key,
-    Pasted,
-    expand_paths,
-    is_paths,
-    limits,
-    several,
-    spooled,
-)
+from evenhand.options import DECIDING, Options, several
+from evenhand.spelling import flag
+from evenhand.tables import CountTable, Key, Pasted, expand_paths, is_paths, limits, spooled
 
 _ADDING = ("require", "profile")
 

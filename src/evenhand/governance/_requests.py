@@ -6,8 +6,8 @@ from typing import Any
 
 from evenhand.auditing import Request
 from evenhand.governance._options import AUDIT
-from evenhand.options import Options
-from evenhand.tables import expand_paths, is_paths, several
+from evenhand.options import Options, several
+from evenhand.tables import expand_paths, is_paths
 
 
 def request_of(

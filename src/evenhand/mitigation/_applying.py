@@ -12,12 +12,12 @@ from evenhand.files import PathLike
 from evenhand.i18n import Message, msg
 from evenhand.mitigation._curves import is_random
 from evenhand.mitigation._draws import draws
-from evenhand.mitigation._goal import Floats, Integers
 from evenhand.mitigation._labels import combined, group_name
 from evenhand.mitigation._options import APPLY_POLICY
 from evenhand.mitigation._policy import Group, Policy, Rule
 from evenhand.options import TABLE, takes
 from evenhand.result import Result
+from evenhand.stats import Floats, Integers
 from evenhand.tables import UNKNOWN, CountSpec, Progress, Rows, clean, fold, read_rows, rewriting
 
 #: What to do about a person whom the policy cannot decide: stop, use today's threshold, or leave the cells blank.

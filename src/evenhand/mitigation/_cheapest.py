@@ -9,9 +9,10 @@ from scipy import sparse
 from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.mitigation._curves import UNLABELLED, Curve, is_random
-from evenhand.mitigation._goal import Floats, Goal, PairLimits
+from evenhand.mitigation._goal import Goal, PairLimits
 from evenhand.mitigation._single_cuts import cheapest_cuts
 from evenhand.solver import Program, solve
+from evenhand.stats import Floats
 
 # The tie-break is a ten-millionth of the costs, and must stay above the solver's tolerance. Larger costs would do
 # that too, but make the simplex method fail now and then.

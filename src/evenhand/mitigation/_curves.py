@@ -12,7 +12,8 @@ from functools import cached_property
 import numpy as np
 
 from evenhand.auditing import RateName
-from evenhand.mitigation._goal import Floats, Goal, Integers
+from evenhand.mitigation._goal import Goal
+from evenhand.stats import Floats, Integers
 
 #: The rows of a curve's arrays, by outcome. The last is also the row that the count table's UNKNOWN (-1) indexes.
 NEGATIVE, POSITIVE, UNLABELLED = 0, 1, 2

@@ -5,7 +5,7 @@ from hashlib import sha256
 
 import numpy as np
 
-from evenhand.mitigation._goal import Floats
+from evenhand.stats import Floats
 from evenhand.tables import clean_value
 
 #: How each recipe spells an id. A policy names its own, so that its draws can never change unnoticed.

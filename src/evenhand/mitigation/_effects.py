@@ -12,10 +12,11 @@ from evenhand.auditing import CRITERIA, CriterionName, RateName, Tally, criteria
 from evenhand.i18n import msg
 from evenhand.mitigation._cheapest import cheapest_rules
 from evenhand.mitigation._curves import UNLABELLED, Curve, is_nearly_constant, is_random
-from evenhand.mitigation._goal import Floats, Goal
+from evenhand.mitigation._goal import Goal
 from evenhand.mitigation._labels import group_name
 from evenhand.mitigation._policy import Group, Policy
 from evenhand.result import Result
+from evenhand.stats import Floats
 from evenhand.tables import CountTable
 
 _RATES: tuple[RateName, ...] = ("selection", "favourable", "tpr", "fpr", "ppv", "accuracy")

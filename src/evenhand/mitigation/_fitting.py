@@ -13,13 +13,14 @@ from evenhand.i18n import msg
 from evenhand.mitigation._cheapest import cheapest_rules
 from evenhand.mitigation._curves import NEGATIVE, POSITIVE, UNLABELLED, Curve
 from evenhand.mitigation._effects import Mitigation
-from evenhand.mitigation._goal import Floats, Goal, goal_for, lacks_rate
+from evenhand.mitigation._goal import Goal, goal_for, lacks_rate
 from evenhand.mitigation._guarantee import guarded_rules
 from evenhand.mitigation._labels import group_name
 from evenhand.mitigation._options import AIM, FIT_POLICY
 from evenhand.mitigation._policy import Policy, Rule, ScoreStep
 from evenhand.mitigation._scale import FittedScores
 from evenhand.options import TABLE, ByColumn, Column, Columns, YesNoColumn, takes
+from evenhand.stats import Floats
 from evenhand.tables import CountSpec, CountTable, Progress, count_table
 
 _COST_RANGE = 1e6

@@ -2,16 +2,11 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-from numpy.typing import NDArray
-
 from evenhand.auditing import CRITERIA, FOUR_FIFTHS, AuditSettings, CriterionName, RateName, criterion_named
 from evenhand.errors import InputError
 from evenhand.i18n import msg
+from evenhand.stats import Floats
 from evenhand.tables import Direction
-
-Floats = NDArray[np.float64]
-Integers = NDArray[np.int64]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -11,9 +11,10 @@ from evenhand.errors import InputError
 from evenhand.i18n import Message, msg, msgn
 from evenhand.mitigation._cheapest import cheapest_rules
 from evenhand.mitigation._curves import Curve
-from evenhand.mitigation._goal import Floats, Goal, PairLimits
+from evenhand.mitigation._goal import Goal, PairLimits
 from evenhand.mitigation._labels import group_name
 from evenhand.mitigation._risk import Estimates, estimate, risk_of_breach
+from evenhand.stats import Floats
 
 #: Every pair of groups gets a margin of its own.
 MOST_GROUPS = 100

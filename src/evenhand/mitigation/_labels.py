@@ -8,7 +8,7 @@ import numpy as np
 
 from evenhand.errors import InputError
 from evenhand.i18n import msg, msgn
-from evenhand.mitigation._goal import Floats, Integers
+from evenhand.stats import Floats, Integers
 from evenhand.tables import clean, fold_label
 
 

@@ -13,10 +13,10 @@ from evenhand.errors import InputError, suggestion
 from evenhand.files import POLICY, PathLike, json_text
 from evenhand.i18n import Message, msg
 from evenhand.mitigation._draws import FIRST_RECIPE, RECIPE, RECIPES
-from evenhand.mitigation._goal import Floats
 from evenhand.mitigation._labels import group_name
 from evenhand.mitigation._scale import FittedScores, ScaleCheck
 from evenhand.result import Result
+from evenhand.stats import Floats
 from evenhand.tables import Direction, Stored, fold_label, fold_value, read_json, stored_version
 
 _KIND, _VERSION = "evenhand.policy", 2

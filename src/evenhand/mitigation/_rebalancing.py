@@ -8,19 +8,18 @@ from typing import Any, ClassVar, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.auditing import ByColumn, by_column, populations, rows_json
+from evenhand.auditing import by_column, populations, rows_json
 from evenhand.errors import InputError
 from evenhand.files import PathLike
 from evenhand.i18n import Message, msg
 from evenhand.mitigation._effects import Change
-from evenhand.mitigation._goal import Floats, Integers
 from evenhand.mitigation._labels import combined, group_name
 from evenhand.mitigation._options import RESAMPLE_TABLE, REWEIGH_TABLE
 from evenhand.mitigation._policy import Group
 from evenhand.mitigation._weights import cell_factors, dealt, lacks_an_outcome, resampled_sizes, wanted_shares
-from evenhand.options import TABLE, Column, Columns, YesNoColumn, takes
+from evenhand.options import TABLE, ByColumn, Column, Columns, YesNoColumn, takes
 from evenhand.result import Result
-from evenhand.stats import add_up
+from evenhand.stats import Floats, Integers, add_up
 from evenhand.tables import (
     UNKNOWN,
     Category,

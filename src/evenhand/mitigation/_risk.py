@@ -8,7 +8,8 @@ from scipy.special import betainc
 
 from evenhand.auditing import RateName
 from evenhand.mitigation._curves import Curve
-from evenhand.mitigation._goal import Floats, Goal
+from evenhand.mitigation._goal import Goal
+from evenhand.stats import Floats
 
 # A rate that is certain, as under a constant rule, is given a sliver of spread so that it has a beta distribution.
 _EDGE = 1e-9

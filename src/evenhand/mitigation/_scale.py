@@ -8,7 +8,7 @@ import numpy as np
 
 from evenhand.errors import InputError
 from evenhand.i18n import msg
-from evenhand.mitigation._goal import Floats
+from evenhand.stats import Floats
 from evenhand.tables import CountTable, ScoreBins
 
 #: More than this share of scores far outside the fitted range is more than a few outliers.

@@ -9,7 +9,8 @@ from scipy import sparse
 from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.mitigation._curves import Curve
-from evenhand.mitigation._goal import Floats, Goal, Integers, PairLimits
+from evenhand.mitigation._goal import Goal, PairLimits
+from evenhand.stats import Floats, Integers
 
 #: The network has an edge for every pair of groups and every cut.
 MOST_GROUPS = 50

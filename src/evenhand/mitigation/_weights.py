@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from evenhand.errors import InputError, suggestion
 from evenhand.i18n import msg
-from evenhand.mitigation._goal import Floats, Integers
 from evenhand.mitigation._labels import Labelled, check_aligned, checked_weights, labelled, text_of
+from evenhand.stats import Floats, Integers
 from evenhand.tables import fold_label
 
 #: Each group's size or share in the population, or "equal".

@@ -6,17 +6,15 @@ from itertools import combinations
 from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
 from evenhand.auditing import SEVERITY, Estimate, Gate, Verdict, gate_of
 from evenhand.errors import InputError
 from evenhand.explaining import Source
 from evenhand.i18n import Message, msg
 from evenhand.result import Result
-from evenhand.stats import Floats, clopper_pearson, paired_gap, paired_mean, sign_test
+from evenhand.stats import Floats, Indices, clopper_pearson, paired_gap, paired_mean, sign_test
 from evenhand.tables import Direction
 
-Indices = NDArray[np.intp]
 #: Why a verdict is what it is, where the test alone does not say.
 Why = Literal["one_way", "both_ways", "scores_move", "unanswered", "too_few", "alike", "same_answer"]
 

@@ -17,8 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import gammaln, log_ndtr, stdtr
 
-Floats = NDArray[np.float64]
-Indexes = NDArray[np.int64]
+from evenhand.stats import Floats, Integers
 
 _LENGTHS = np.unique([[2**power, 3 * 2**power] for power in range(12)])
 # No slice is large enough for a difference of under two standard errors, so those are not worked out.
@@ -56,7 +55,7 @@ class Tracks:
         scale = _ratio(total, squares)
         return Counts(hits * scale, total * scale)
 
-    def split(self, start: int, onsets: Indexes, stops: Indexes) -> tuple[Counts, Counts]:
+    def split(self, start: int, onsets: Integers, stops: Integers) -> tuple[Counts, Counts]:
         """The counts before and from each onset, as shares × comparisons."""
         at_onset = self._running[..., onsets]
         sides = (at_onset - self._running[..., start, None], self._running[..., stops] - at_onset)
@@ -89,7 +88,7 @@ def time_slices(active: NDArray[np.bool_], a_year: int) -> Floats:
     return slices
 
 
-def windows(start: int, periods: Indexes) -> tuple[Indexes, Indexes, Floats]:
+def windows(start: int, periods: Integers) -> tuple[Integers, Integers, Floats]:
     """Every comparison to make at these periods: its onset, its stop, and its share of that period's slice.
 
     The longest window leaves only the period ``start`` on the earlier side, which may be a baseline.
@@ -134,7 +133,7 @@ def gap_surprise(first: tuple[Counts, Counts], second: tuple[Counts, Counts]) ->
     return result
 
 
-def within_parts(parts: Tracks, start: int, onsets: Indexes, stops: Indexes) -> Floats:
+def within_parts(parts: Tracks, start: int, onsets: Integers, stops: Integers) -> Floats:
     """Signed surprise for one share, comparing each part of some people only with itself, after Mantel and Haenszel.
 
     So a share that moves only because the parts' volumes do shows none. This is a normal approximation, fit only to
@@ -149,7 +148,7 @@ def within_parts(parts: Tracks, start: int, onsets: Indexes, stops: Indexes) -> 
     return np.asarray(-log_ndtr(-np.abs(z)) * np.sign(z))
 
 
-def beyond_wobble(tracks: Tracks, start: int, onsets: Indexes, stops: Indexes, assumed: float) -> Floats:
+def beyond_wobble(tracks: Tracks, start: int, onsets: Integers, stops: Integers, assumed: float) -> Floats:
     """Unsigned surprise for one share, if each period has a level of its own that wobbles about a steady one.
 
     The wobble is what the steps in log odds from period to period show beyond chance, starting from an ``assumed``

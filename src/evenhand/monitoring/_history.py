@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from evenhand.auditing import SLOTS, Sums, Tally, breakdown_keys, group_by
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
-from evenhand.monitoring._evidence import Floats, Indexes
 from evenhand.monitoring._periods import Calendar
 from evenhand.monitoring._subjects import EVERYONE, Level, Measure, Who
+from evenhand.stats import Floats, Integers
 from evenhand.tables import UNKNOWN, CountTable, Times
 
 MOST_GROUP_PERIODS = 200_000
@@ -26,7 +26,7 @@ class Counted:
     #: For each cell, whether its outcomes came after the delay.
     late: NDArray[np.bool_] | np.bool_ = np.False_
 
-    def numbers(self, stratum: int) -> Indexes:
+    def numbers(self, stratum: int) -> Integers:
         """For each cell, the whole number that is its label in some stratum, or UNKNOWN."""
         table = self.table
         return np.array([*map(int, table.strata[stratum].labels), UNKNOWN])[
@@ -34,7 +34,7 @@ class Counted:
         ]
 
     @cached_property
-    def period(self) -> Indexes:
+    def period(self) -> Integers:
         return self.numbers(-1)
 
 
@@ -43,7 +43,7 @@ class Binned:
     """A score or feature, counted in slots, of which 0 is the empty cell. Its first level is that too."""
 
     counted: Counted
-    slot: Indexes
+    slot: Integers
     levels: tuple[Level, ...]
     ready: NDArray[np.bool_]
     #: For numbers, what the table's sums "offset" and "offset_squared" are measured from.
@@ -71,9 +71,9 @@ class Cohort:
     """One group's cells, ready to be summed by period."""
 
     who: Who
-    cells: Indexes | slice
+    cells: Integers | slice
     table: CountTable
-    period: Indexes
+    period: Integers
     periods: int
 
     def add(self, amounts: NDArray[np.number], slot: NDArray[np.integer] | None = None, slots: int = 1) -> Floats:
@@ -100,7 +100,7 @@ class Cohort:
         return Tally.of_slots((self.who.group,) * self.periods, sums, self.table.direction, has_outcome)
 
 
-def cohorts(table: CountTable, period: Indexes, periods: int) -> Iterator[Cohort]:
+def cohorts(table: CountTable, period: Integers, periods: int) -> Iterator[Cohort]:
     """Everyone, then each group of each breakdown."""
     table = table.with_rows_agreeing()
     groupings = [group_by(table, positions) for positions in breakdown_keys(table)]

@@ -12,10 +12,11 @@ from numpy.typing import NDArray
 from evenhand.auditing import Kind, Tally, breakdown_keys, group_by, rate_kinds
 from evenhand.errors import InputError
 from evenhand.i18n import msg
-from evenhand.monitoring._evidence import Floats, Tracks
+from evenhand.monitoring._evidence import Tracks
 from evenhand.monitoring._history import Binned, Cohort, Counted
 from evenhand.monitoring._subjects import EVERYONE, Level, OutcomeRate, Who
 from evenhand.monitoring._watches import GapWatch, GroupWatch
+from evenhand.stats import Floats
 
 FollowedRate = Literal["selection"] | OutcomeRate
 #: The rates whose gaps the criteria compare.

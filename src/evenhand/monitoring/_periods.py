@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from evenhand.errors import InputError
 from evenhand.i18n import msg
+from evenhand.stats import Integers
 from evenhand.tables import Times
 
 Every = Literal["day", "week", "month"]
@@ -16,7 +17,6 @@ PERIODS_A_YEAR: dict[Every, int] = {"day": 365, "week": 52, "month": 12}
 MOST_PERIODS = 4000
 
 Moments = NDArray[np.datetime64]
-Indexes = NDArray[np.int64]
 # NumPy counts days from a Thursday.
 _DAYS_SINCE_MONDAY = 3
 # With no earlier period to go by, a week is complete on Friday, and a month on its 28th.
@@ -30,13 +30,13 @@ class Calendar:
     every: Every
     first: np.datetime64
 
-    def periods(self, moments: Moments) -> Indexes:
+    def periods(self, moments: Moments) -> Integers:
         return self._count(moments) - self._count(np.asarray(self.first)) + 1
 
     def period(self, day: dt.date) -> int:
         return int(self.periods(np.array([day], dtype="datetime64[D]"))[0])
 
-    def starts(self, periods: Indexes) -> Moments:
+    def starts(self, periods: Integers) -> Moments:
         count = periods - 1 + self._count(np.asarray(self.first))
         if self.every == "month":
             return count.astype("datetime64[M]").astype("datetime64[D]")
@@ -49,7 +49,7 @@ class Calendar:
     def end(self, period: int) -> dt.date:
         return self.start(period + 1) - dt.timedelta(days=1)
 
-    def _count(self, moments: Moments) -> Indexes:
+    def _count(self, moments: Moments) -> Integers:
         count = moments.astype("datetime64[M]" if self.every == "month" else "datetime64[D]").astype(np.int64)
         return (count + _DAYS_SINCE_MONDAY) // 7 if self.every == "week" else count
 
@@ -82,7 +82,7 @@ def calendar_of(times: Times, every: Every, through: dt.date | None) -> Calendar
     return calendar
 
 
-def complete_through(calendar: Calendar, moments: Moments, people: NDArray[np.floating] | Indexes) -> dt.date:
+def complete_through(calendar: Calendar, moments: Moments, people: NDArray[np.floating] | Integers) -> dt.date:
     """The last day that the data covers in full, judged by how far into their periods the earlier rows went.
 
     A file of weekdays is complete to Sunday once it reaches Friday, and one that dates every row by its Monday is
@@ -107,6 +107,6 @@ def complete_through(calendar: Calendar, moments: Moments, people: NDArray[np.fl
     return calendar.end(int(periods[-1])) if complete else last_day
 
 
-def _low(values: NDArray[np.floating] | Indexes) -> float:
+def _low(values: NDArray[np.floating] | Integers) -> float:
     """Low enough to allow for the quietest day of the week."""
     return float(np.quantile(values, 0.1, method="lower"))

@@ -9,12 +9,12 @@ import numpy as np
 
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg, msgn
-from evenhand.monitoring._evidence import Floats
 from evenhand.monitoring._history import Binned, Counted, History
 from evenhand.monitoring._measures import bin_categories, bin_numbers, cuts_of, opening_periods
 from evenhand.monitoring._periods import Calendar, calendar_of
 from evenhand.monitoring._settings import MonitorSettings
 from evenhand.monitoring._subjects import EventKind, Measure
+from evenhand.stats import Floats
 from evenhand.tables import (
     LATE,
     CountSpec,

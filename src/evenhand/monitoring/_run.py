@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from evenhand.auditing import ByColumn, by_column, reference_labels, verdict_settings
+from evenhand.auditing import by_column, reference_labels, verdict_settings
 from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.monitoring._options import MONITOR
@@ -15,8 +15,8 @@ from evenhand.monitoring._result import Monitoring
 from evenhand.monitoring._scan import follow
 from evenhand.monitoring._settings import MonitorSettings
 from evenhand.monitoring._subjects import EventKind
-from evenhand.options import TABLE, Column, Columns, YesNoColumn, takes
-from evenhand.tables import CountSpec, DateOrder, Progress, read_dates, several
+from evenhand.options import TABLE, ByColumn, Column, Columns, YesNoColumn, several, takes
+from evenhand.tables import CountSpec, DateOrder, Progress, read_dates
 
 
 @takes(MONITOR)

@@ -9,7 +9,7 @@ import numpy as np
 from evenhand.auditing import Audit, Tally, audit_counts, slot_of
 from evenhand.i18n import Message, msgn
 from evenhand.monitoring import _measures as measures, _timelines as lines
-from evenhand.monitoring._evidence import Floats, time_slices
+from evenhand.monitoring._evidence import time_slices
 from evenhand.monitoring._history import Binned, Cohort, History, cohorts
 from evenhand.monitoring._outcomes import first_awaited, first_not_due, known_in_time
 from evenhand.monitoring._periods import PERIODS_A_YEAR, Calendar, complete_through
@@ -17,6 +17,7 @@ from evenhand.monitoring._result import Alarm, Monitoring, Period
 from evenhand.monitoring._settings import MonitorSettings
 from evenhand.monitoring._subjects import EVERYONE, Measure, Who
 from evenhand.monitoring._watches import Change, GroupWatch, Watch
+from evenhand.stats import Floats
 
 #: The selection rates' part of the error. It is fixed, so that following more does not blunt the main alarm.
 _SELECTION_PART = 0.5

@@ -8,18 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.monitoring._evidence import (
-    Counts,
-    Floats,
-    Indexes,
-    Tracks,
-    beyond_wobble,
-    gap_surprise,
-    surprise,
-    windows,
-    within_parts,
-)
+from evenhand.monitoring._evidence import Counts, Tracks, beyond_wobble, gap_surprise, surprise, windows, within_parts
 from evenhand.monitoring._subjects import Level, Who
+from evenhand.stats import Floats, Integers
 
 #: Comparisons made at once, which bounds memory.
 _BATCH = 200_000
@@ -54,11 +45,11 @@ class Watch(ABC):
     who: Who
 
     @abstractmethod
-    def evidence(self, start: int, onsets: Indexes, stops: Indexes) -> tuple[Floats, Floats]:
+    def evidence(self, start: int, onsets: Integers, stops: Integers) -> tuple[Floats, Floats]:
         """Signed surprise, and the size of the change, each as shares × comparisons."""
 
     @abstractmethod
-    def tests(self) -> Indexes:
+    def tests(self) -> Integers:
         """For each period, how many one-sided tests a comparison makes; 0 where the watch is idle."""
 
     @abstractmethod
@@ -113,13 +104,13 @@ class GroupWatch(Watch):
     #: The same shares in each of the smallest groups that these people fall into, where there are several.
     parts: Sequence[Tracks] = ()
 
-    def tests(self) -> Indexes:
+    def tests(self) -> Integers:
         # A category that nobody has had yet takes no slice, so that its arrival changes no earlier alarm.
         seen = (self.tracks.hits[0].cumsum(axis=1) > 0).sum(axis=0) if self.levels else 1
         present = self.tracks.total[0].any(axis=0)
         return np.where(self.ready & present, seen * (1 if self.only_rises else 2), 0)
 
-    def evidence(self, start: int, onsets: Indexes, stops: Indexes) -> tuple[Floats, Floats]:
+    def evidence(self, start: int, onsets: Integers, stops: Integers) -> tuple[Floats, Floats]:
         before, after = self.tracks.split(start, onsets, stops)
         evidence = surprise(before, after)
         if self.only_rises:
@@ -137,7 +128,7 @@ class GroupWatch(Watch):
             evidence[share, near] = np.clip(evidence[share, near], within.clip(max=0), within.clip(min=0))
         return evidence, _size(before, after)
 
-    def beyond_mix(self, share: int, start: int, onsets: Indexes, stops: Indexes) -> Floats:
+    def beyond_mix(self, share: int, start: int, onsets: Integers, stops: Integers) -> Floats:
         """Signed surprise that no change in the mix of its parts accounts for."""
         sums = ([getattr(part, name)[:, share] for part in self.parts or [self.tracks]] for name in ("hits", "total"))
         return within_parts(Tracks(*(np.stack(each, axis=1) for each in sums)), start, onsets, stops)
@@ -161,11 +152,11 @@ class GapWatch(Watch):
     second: GroupWatch
     ready: NDArray[np.bool_]
 
-    def tests(self) -> Indexes:
+    def tests(self) -> Integers:
         both = self.ready & (self.first.tests() > 0) & (self.second.tests() > 0)
         return np.where(both, 4 if self.first.confirmed else 2, 0)
 
-    def evidence(self, start: int, onsets: Indexes, stops: Indexes) -> tuple[Floats, Floats]:
+    def evidence(self, start: int, onsets: Integers, stops: Integers) -> tuple[Floats, Floats]:
         first, second = (watch.tracks.split(start, onsets, stops) for watch in (self.first, self.second))
         evidence = gap_surprise(first, second)
         if self.first.confirmed:

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
 from pathlib import Path
 from typing import Any, Literal
 
@@ -10,6 +12,10 @@ from evenhand.errors import InputError, check_choice
 from evenhand.i18n import Message, msg
 from evenhand.spelling import flag
 
+#: One name, or several.
+Names = str | Sequence[str]
+#: An amount that is kept exactly as it is written.
+Number = int | float | str | Fraction | Decimal
 #: A column's name, or its values.
 Column = str | Collection[Any]
 #: Several names, arrays, or a frame of them.
@@ -41,6 +47,14 @@ def several(given: Any) -> tuple[str, ...]:
         return ()
     many = isinstance(given, Iterable) and not isinstance(given, str)
     return tuple("" if item is None else str(item) for item in (given if many else [given]))
+
+
+def named_values(given: Any, bare: Any = None) -> list[tuple[str, Any]]:
+    """Each column with its value, from a mapping or from ``COL=VALUE`` texts. ``bare`` is that of a lone ``COL``."""
+    if isinstance(given, Mapping):
+        return [(str(column), value) for column, value in given.items()]
+    parts = (text.partition("=") for text in several(given))
+    return [(column.strip(), value if equals else bare) for column, equals, value in parts]
 
 
 def one_number(given: Any, keyword: str, *, endless: bool = False) -> float:

@@ -9,11 +9,12 @@ import numpy as np
 
 from evenhand.errors import InputError
 from evenhand.i18n import msg
-from evenhand.options import takes
+from evenhand.options import Number, takes
 from evenhand.result import Result
 from evenhand.simulation._options import FEEDBACK
-from evenhand.simulation._patrols import Day, Floats, Incidents, Model, Policy, patrol, shares
-from evenhand.simulation._settings import Number, number, plain
+from evenhand.simulation._patrols import Day, Incidents, Model, Policy, patrol, shares
+from evenhand.simulation._settings import number, plain
+from evenhand.stats import Floats
 
 MOST_REGIONS = 1_000
 #: Days × runs × regions.

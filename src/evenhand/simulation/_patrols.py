@@ -9,9 +9,10 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from evenhand.stats import Floats
+
 Model = Literal["greedy", "urn"]
 Incidents = Literal["steady", "poisson"]
-Floats = NDArray[np.float64]
 
 _FINEST_UNIT = 10**9
 

@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 from evenhand import tables
 from evenhand.errors import InputError
 from evenhand.i18n import msg
-from evenhand.options import READING, takes
+from evenhand.options import READING, Number, takes
 from evenhand.simulation._options import POPULATION
 from evenhand.simulation._population import Exact, Population
-from evenhand.simulation._settings import Number, number
+from evenhand.simulation._settings import number
 
 MOST_ROWS = 1_000_000
 MOST_GROUPS = 200

@@ -1,15 +1,15 @@
 """Checking the simulations' settings. Every error names its keyword, so that a form can show it in place."""
 
 from collections.abc import Mapping, Sequence
-from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from evenhand.errors import InputError, check_choice, flag
+from evenhand.errors import InputError, check_choice
 from evenhand.i18n import msg
+from evenhand.options import Number
+from evenhand.spelling import flag
 from evenhand.tables import as_exact, fold_label
 
-Number = int | float | str | Fraction | Decimal
 #: One number for all, or one for each name. The key None stands for the names that are not listed.
 ByName = Number | Mapping[Any, Number]
 

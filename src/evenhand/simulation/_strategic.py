@@ -6,18 +6,19 @@ from fractions import Fraction
 from math import ceil, floor, inf, log10
 from typing import Any
 
-from evenhand.errors import InputError, flag
+from evenhand.errors import InputError
 from evenhand.i18n import msg
-from evenhand.options import ByColumn, Column, Columns, YesNoColumn, takes
+from evenhand.options import ByColumn, Column, Columns, Number, YesNoColumn, takes
 from evenhand.simulation._examples import ExampleName, strategic_example
 from evenhand.simulation._goodhart import Scores
 from evenhand.simulation._options import POPULATION, STRATEGIC
 from evenhand.simulation._population import Population
 from evenhand.simulation._reading import read_population
 from evenhand.simulation._response import Means, RankedPopulation, honest
-from evenhand.simulation._settings import ByName, Number, by_name, number
+from evenhand.simulation._settings import ByName, by_name, number
 from evenhand.simulation._strategic_result import Scenario, StrategicResult
 from evenhand.simulation._weights import FeatureCosts, shift_weights, through_features
+from evenhand.spelling import flag
 
 _CURVE_POINTS = 120
 

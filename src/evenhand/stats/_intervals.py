@@ -4,11 +4,10 @@ from statistics import NormalDist
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from evenhand.stats._arrays import Floats
 from evenhand.stats._special import special
-
-Floats = NDArray[np.float64]
 
 
 class Bounds(NamedTuple):

@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.stats._intervals import Bounds, Floats, critical_z
+from evenhand.stats._arrays import Floats
+from evenhand.stats._intervals import Bounds, critical_z
 from evenhand.stats._special import special
 
 

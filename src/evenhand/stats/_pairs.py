@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.stats._intervals import Bounds, Floats, difference, ratio_floor
+from evenhand.stats._arrays import Floats
+from evenhand.stats._intervals import Bounds, difference, ratio_floor
 
 _FEW_GROUPS = 64
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from evenhand.stats._intervals import Floats, critical_z, divide
+from evenhand.stats._arrays import Floats
+from evenhand.stats._intervals import critical_z, divide
 from evenhand.stats._special import special
 
 

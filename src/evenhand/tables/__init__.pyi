@@ -58,9 +58,7 @@ from ._rows import Category as Category, Numeric as Numeric, Rows as Rows, read_
 from ._sampling import Sample as Sample, Spread as Spread
 from ._saved import SavedCounts as SavedCounts, load_counts as load_counts, save_counts as save_counts
 from ._spec import (
-    CountOptions as CountOptions,
     CountSpec as CountSpec,
-    ReadOptions as ReadOptions,
     Role as Role,
     one_choice as one_choice,
     one_number as one_number,

@@ -12,8 +12,8 @@ import numpy as np
 
 from evenhand.errors import InputError
 from evenhand.i18n import msg
+from evenhand.stats import Floats, Mask
 from evenhand.tables._counts import ScoreBins
-from evenhand.tables._engines.columns import Floats, Mask
 from evenhand.tables._engines.query import EXACT, Entries, Resolution, rounded
 from evenhand.tables._meaning import Meaning, interpret
 from evenhand.tables._scan import Scan

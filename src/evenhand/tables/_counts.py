@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.i18n import Message
-from evenhand.tables._engines.columns import Floats, Integers, add_up, combine
+from evenhand.stats import Floats, Integers, add_up
+from evenhand.tables._engines.columns import combine
 from evenhand.tables._engines.query import SUMS
 from evenhand.tables._folding import find_label, positions
 

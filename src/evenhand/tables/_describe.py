@@ -11,10 +11,11 @@ import numpy as np
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.options import DECISIONS, READING, Options, takes
+from evenhand.stats import Floats, Integers
 from evenhand.tables import limits
 from evenhand.tables._counts import UNKNOWN
 from evenhand.tables._dates import is_date
-from evenhand.tables._engines.columns import Floats, Integers, Texts
+from evenhand.tables._engines.columns import Texts
 from evenhand.tables._engines.query import Progress, Query, Text
 from evenhand.tables._engines.sources import open_parts
 from evenhand.tables._folding import clean_value, fold, fold_value

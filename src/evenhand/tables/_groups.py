@@ -5,9 +5,10 @@ from itertools import filterfalse, product
 
 from evenhand.errors import InputError
 from evenhand.i18n import msg
+from evenhand.stats import Floats, Integers, add_up
 from evenhand.tables import limits
 from evenhand.tables._counts import Key
-from evenhand.tables._engines.columns import Floats, Integers, add_up, combine
+from evenhand.tables._engines.columns import combine
 from evenhand.tables._engines.part import Part
 from evenhand.tables._engines.query import Entries, Text
 from evenhand.tables._folding import clean, fold_value

@@ -12,9 +12,10 @@ from numpy.typing import NDArray
 
 from evenhand.errors import InputError, suggestion
 from evenhand.i18n import Message, msg
+from evenhand.stats import Floats, Integers, Mask, add_up
 from evenhand.tables import limits
 from evenhand.tables._counts import UNKNOWN, Key, LeftOut, LeftOutReason, RowAccount, YesNo
-from evenhand.tables._engines.columns import Floats, Integers, Mask, add_up, combine
+from evenhand.tables._engines.columns import combine
 from evenhand.tables._engines.query import Entries, Number, Text
 from evenhand.tables._folding import clean, clean_value, shorten
 from evenhand.tables._scan import Scan

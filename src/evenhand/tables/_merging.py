@@ -8,9 +8,10 @@ import numpy as np
 
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
+from evenhand.stats import Integers
 from evenhand.tables import limits
 from evenhand.tables._counts import UNKNOWN, CountTable, Key, LeftOut, LeftOutReason, Repeats, RowAccount, YesNo
-from evenhand.tables._engines.columns import Integers, Texts
+from evenhand.tables._engines.columns import Texts
 from evenhand.tables._folding import fold, fold_label, fold_value
 from evenhand.tables._values import band_labels, categories
 

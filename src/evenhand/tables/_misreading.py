@@ -13,8 +13,9 @@ from numpy.typing import NDArray
 
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
+from evenhand.stats import Floats, Integers, Mask, add_up
 from evenhand.tables._counts import UNKNOWN, CountTable, YesNo
-from evenhand.tables._engines.columns import Floats, Integers, Mask, add_up, combine
+from evenhand.tables._engines.columns import combine
 from evenhand.tables._engines.query import Entries
 from evenhand.tables._folding import fold_value
 from evenhand.tables._headings import names_a_setback

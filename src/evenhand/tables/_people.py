@@ -10,9 +10,9 @@ from typing import Any
 
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
+from evenhand.options import several
 from evenhand.tables import Grid, Pasted, fold, is_number, parse_json, read_grid, read_json
 from evenhand.tables._headings import Holding, heading_words, holding, says_whose_id
-from evenhand.tables._spec import several
 
 _NAMES_A_PERSON = re.compile(
     r"^$|id$|name|person|agent|student|heir|player|index|#|\b(id|no|number|team|ad|adi)\b|isim|kişi|öğrenci|numara"

@@ -8,10 +8,11 @@ from numpy.typing import NDArray
 
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg, msgn
+from evenhand.stats import Floats, Integers, Mask, add_up
 from evenhand.tables import limits
 from evenhand.tables._bins import counted
 from evenhand.tables._counts import CountTable, Repeats
-from evenhand.tables._engines.columns import Floats, Integers, Mask, add_up, combine
+from evenhand.tables._engines.columns import combine
 from evenhand.tables._engines.memory import Memory
 from evenhand.tables._engines.query import NO_ID, UNBINNED, Entries, Pairing, Text, person_of
 from evenhand.tables._engines.sheet_parts import SmallSheet

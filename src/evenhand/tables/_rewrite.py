@@ -16,8 +16,8 @@ from evenhand.errors import InputError
 from evenhand.files import PathLike, spreadsheet_text
 from evenhand.i18n import Message, msg
 from evenhand.progress import steps
+from evenhand.stats import Floats
 from evenhand.tables._counts import RowAccount
-from evenhand.tables._engines.columns import Floats
 from evenhand.tables._engines.excerpt import Excerpt
 from evenhand.tables._engines.part import Part
 from evenhand.tables._engines.query import Number, Progress

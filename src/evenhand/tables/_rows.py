@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
+from evenhand.stats import Floats, Integers, add_up
 from evenhand.tables._counts import UNKNOWN, Direction, Key, RowAccount, YesNo
-from evenhand.tables._engines.columns import Floats, Integers, add_up
 from evenhand.tables._engines.part import Part, place_in
 from evenhand.tables._engines.query import Entries, Number, Progress, Query, Text
 from evenhand.tables._engines.sources import open_parts

@@ -9,7 +9,7 @@ import numpy as np
 
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
-from evenhand.tables._engines.columns import Integers, Mask, add_up
+from evenhand.stats import Integers, Mask, add_up
 from evenhand.tables._engines.query import UNBINNED, Among, Entries, Number, Query, Text
 from evenhand.tables._scan import Scan
 from evenhand.tables._spec import CountSpec

@@ -10,8 +10,9 @@ import numpy as np
 
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
+from evenhand.stats import Floats, Integers, Mask, add_up
 from evenhand.tables import limits
-from evenhand.tables._engines.columns import Floats, Integers, Mask, add_up, combine, renumber
+from evenhand.tables._engines.columns import combine, renumber
 from evenhand.tables._engines.part import Part
 from evenhand.tables._engines.query import (
     UNBINNED,

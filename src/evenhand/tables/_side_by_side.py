@@ -7,9 +7,9 @@ import numpy as np
 
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
+from evenhand.stats import Floats
 from evenhand.tables import limits
 from evenhand.tables._counts import UNKNOWN, CountTable, YesNo
-from evenhand.tables._engines.columns import Floats
 from evenhand.tables._engines.part import Part
 from evenhand.tables._engines.query import Entries, Number
 from evenhand.tables._folding import positions

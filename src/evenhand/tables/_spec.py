@@ -1,75 +1,19 @@
 """What to read and what its columns mean: the keyword arguments, and their checked form."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import chain, pairwise
-from typing import Any, Literal, Self, TypedDict
+from typing import Any, Literal, Self
 
-from evenhand.errors import InputError, flag
+from evenhand.errors import InputError
 from evenhand.i18n import msg
-from evenhand.options import (
-    BINNING,
-    DECIDING,
-    READING,
-    SIDE_BY_SIDE,
-    TABLE,
-    THRESHOLDS,
-    one_number as one_number,
-    several as several,
-)
+from evenhand.options import BINNING, DECIDING, READING, SIDE_BY_SIDE, TABLE, THRESHOLDS, one_number, several
+from evenhand.spelling import flag
 from evenhand.tables._folding import fold, positions
 from evenhand.tables._numbers import Mark, is_number
 
-#: One name, or several.
-Names = str | Sequence[str]
-#: ``"COL=VALUE,VALUE"``, several such texts, or ``{"COL": value or values}``.
-ColumnValues = str | Sequence[str] | Mapping[str, Any]
-
 _SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "pipe": "|", "space": " "}
 _MARKS: dict[str, Mark] = {"point": "point", ".": "point", "comma": "comma", ",": "comma"}
-
-
-class ReadOptions(TypedDict, total=False):
-    """How a file is laid out, where that cannot be seen from the file."""
-
-    sheet: str | int | None
-    hidden: str | None
-    columns: Names | None
-    no_header: bool
-    encoding: str | None
-    separator: str | None
-    decimal: str | None
-
-
-class CountOptions(ReadOptions, total=False):
-    """The flags of ``evenhand audit`` that say what the columns mean."""
-
-    groups: Names
-    approved: str | Mapping[str, Any] | None
-    flagged: str | Mapping[str, Any] | None
-    score: str | None
-    approve_at: float | None
-    flag_at: float | None
-    approve_below: float | None
-    flag_below: float | None
-    outcome: str | Mapping[str, Any] | None
-    count: str | None
-    weight: str | None
-    id: str | None
-    where: ColumnValues | None
-    missing: Any
-    negative: ColumnValues | None
-    real_outcomes: bool
-    insist: bool
-    approved_counts: Names | None
-    flagged_counts: Names | None
-    other_counts: Names | None
-    total_count: str | None
-    outcome_counts: Names | None
-    bands: ColumnValues | None
-    strata: Names | None
-    score_bins: int
-    score_edges: str | Iterable[float] | None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,8 +7,8 @@ import numpy as np
 
 from evenhand.errors import InputError
 from evenhand.i18n import msg
+from evenhand.stats import Floats
 from evenhand.tables import limits
-from evenhand.tables._engines.columns import Floats
 from evenhand.tables._engines.excerpt import Excerpt
 from evenhand.tables._engines.memory import Memory
 from evenhand.tables._engines.part import Part

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from evenhand.tables._engines.columns import Floats, Mask
+from evenhand.stats import Floats, Mask
 
 #: A column's cells, and whether they are the groups that are compared.
 Labels = tuple[Sequence[str], bool]

@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
+from evenhand.stats import Floats, Integers, add_up
 from evenhand.tables import limits
 from evenhand.tables._counts import UNKNOWN
-from evenhand.tables._engines.columns import Floats, Integers, Texts, add_up
+from evenhand.tables._engines.columns import Texts
 from evenhand.tables._folding import clean_value, fold_label, fold_value, shorten
 from evenhand.tables._formats.sheets import cell_text
 from evenhand.tables._numbers import as_float, is_number, reading

@@ -7,20 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from evenhand.errors import InputError, flag, suggestion
+from evenhand.errors import InputError, suggestion
 from evenhand.i18n import msg
-from evenhand.tables import (
-    Key,
-    OpenTable,
-    Summable,
-    SummableRows,
-    Term,
-    fold,
-    is_code,
-    is_number,
-    parse_numbers,
-    several,
-)
+from evenhand.options import several
+from evenhand.spelling import flag
+from evenhand.tables import Key, OpenTable, Summable, SummableRows, Term, fold, is_code, is_number, parse_numbers
 
 #: A control with more different numbers than this enters as a number.
 FEW_VALUES = 12

@@ -20,8 +20,6 @@ from evenhand.auditing._tally import Group, Grouping
 from evenhand.stats import Floats, divide
 from evenhand.tables import Summable, Term
 
-Mask = NDArray[np.bool_]
-
 #: Every two groups have a covariance, which is a sum of its own.
 MOST_GROUPS = 100
 #: A column adds nothing if the earlier ones leave less than this share of its sum of squares.

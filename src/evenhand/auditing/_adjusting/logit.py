@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from evenhand.auditing._adjusting.controls import Control, Regressors
-from evenhand.auditing._adjusting.design import AdjustedGap, Basis, Design, Mask, unadjusted
+from evenhand.auditing._adjusting.design import AdjustedGap, Basis, Design, unadjusted
 from evenhand.auditing._rates import Estimate, estimates
 from evenhand.auditing._settings import STEADY_GROUP
 from evenhand.auditing._tally import Grouping
-from evenhand.stats import Floats, critical_z, difference, special, wilson
+from evenhand.stats import Floats, Mask, critical_z, difference, special, wilson
 from evenhand.tables import Summable, Term
 
 #: A fit that has a maximum reaches it in fewer steps than the first. With a penalty, every fit has one.

@@ -9,7 +9,7 @@ import numpy as np
 from evenhand.auditing._adjusting.controls import Regressors
 from evenhand.auditing._adjusting.design import AdjustedGap, Design, unadjusted
 from evenhand.auditing._adjusting.linear import contrasts, explained_at_reference
-from evenhand.auditing._amounts.distribution import Distribution, Indices
+from evenhand.auditing._amounts.distribution import Distribution
 from evenhand.auditing._amounts.means import Means, means
 from evenhand.auditing._amounts.questions import Judge, as_ratio
 from evenhand.auditing._amounts.result import AmountBreakdown, GroupAmounts
@@ -18,7 +18,7 @@ from evenhand.auditing._rates import Estimate, Reason, estimates, finite
 from evenhand.auditing._ratios import steadiest
 from evenhand.auditing._settings import AuditSettings
 from evenhand.auditing._tally import Grouping
-from evenhand.stats import Bounds, Floats, add_up, critical_z, difference, divide, ratio, wilson
+from evenhand.stats import Bounds, Floats, Indices, add_up, critical_z, difference, divide, ratio, wilson
 from evenhand.tables import SummableRows, Term
 
 #: A squared coefficient of variation that only a few outliers give.

@@ -4,13 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from evenhand.auditing._tally import Grouping
-from evenhand.stats import Floats, add_up
+from evenhand.stats import Floats, Indices, add_up
 from evenhand.tables import Summable, Term
-
-Indices = NDArray[np.intp]
 
 #: There are two to this power of bins on each side of 0: at first, at first for many groups, and at the finest.
 _FIRST, _FIRST_OF_MANY, _FINEST = 11, 7, 37

@@ -13,9 +13,7 @@ from evenhand.auditing._judging import SEVERITY, Criterion, Question, answer
 from evenhand.auditing._rates import Reason
 from evenhand.auditing._settings import AuditSettings
 from evenhand.auditing._tally import Group
-from evenhand.stats import Bounds, Floats, PairedInterval, difference, widest_gap
-
-Indices = NDArray[np.intp]
+from evenhand.stats import Bounds, Floats, Indices, PairedInterval, difference, widest_gap
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

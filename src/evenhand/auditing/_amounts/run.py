@@ -17,12 +17,13 @@ from evenhand.auditing._asked import by_column, reference_labels, verdict_settin
 from evenhand.auditing._display import display_names
 from evenhand.auditing._kinds import AuditKind
 from evenhand.auditing._tally import breakdown_keys, group_by
-from evenhand.errors import InputError, flag
+from evenhand.errors import InputError
 from evenhand.i18n import msg
-from evenhand.options import DECISIONS, READING, Options
+from evenhand.options import DECISIONS, READING, Options, several
 from evenhand.progress import stage
+from evenhand.spelling import flag
 from evenhand.stats import Floats
-from evenhand.tables import CountSpec, Progress, fold, open_table, several
+from evenhand.tables import CountSpec, Progress, fold, open_table
 
 _BARS, _TAIL = 20, 0.02
 

@@ -9,19 +9,20 @@ import numpy as np
 
 from evenhand.auditing._asked import verdict_settings
 from evenhand.auditing._display import display_names
-from evenhand.auditing._examining import Examined, Mask, Members, members, spec_with, whole_and_shown, withheld
+from evenhand.auditing._examining import Examined, Members, members, spec_with, whole_and_shown, withheld
 from evenhand.auditing._judging import Criterion, Question, answer
 from evenhand.auditing._kind_options import RANKING, RANKING_CRITERIA
 from evenhand.auditing._kinds import AuditKind, GroupAudit
 from evenhand.auditing._meetings import MOST_PAIRED, Meetings, by_pair
 from evenhand.auditing._ranking.reading import Ranks, read_ranks
 from evenhand.auditing._ranking.shuffling import Exposure, Lists
-from evenhand.auditing._rates import Estimate, Reason, effective_size, estimates, finite
+from evenhand.auditing._rates import Estimate, Reason, estimates, finite
+from evenhand.auditing._repeats import effective_size
 from evenhand.auditing._settings import AuditSettings
 from evenhand.auditing._tally import Tally, group_by, group_label, tally
 from evenhand.errors import InputError
 from evenhand.i18n import msg
-from evenhand.stats import Floats, add_up, bounded_mean, divide, wilson
+from evenhand.stats import Floats, Mask, add_up, bounded_mean, divide, wilson
 from evenhand.tables import CountTable, Progress, Role, open_table
 
 _MOST_LISTED = 1000

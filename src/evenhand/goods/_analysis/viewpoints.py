@@ -10,7 +10,8 @@ import numpy as np
 
 from evenhand.goods._checks import appraise, appraise_overlaps, legal_part, proportional_share
 from evenhand.goods._clock import Clock
-from evenhand.goods._instance import Counts, Held, Instance, bundles, members
+from evenhand.goods._instance import Held, Instance, bundles, members
+from evenhand.goods._pairs import Counts
 
 _SHARES_SHOWN = 8
 _HOLDERS_AT_ONCE = 256

@@ -10,7 +10,8 @@ import numpy as np
 from evenhand.goods._checks.overlaps import Overlaps, overlaps
 from evenhand.goods._checks.verdict import Check, Envy
 from evenhand.goods._clock import Clock
-from evenhand.goods._instance import Held, Instance, Wholes, bundles, members
+from evenhand.goods._instance import Held, Instance, bundles, members
+from evenhand.goods._pairs import Wholes
 
 
 class Appraisal(NamedTuple):

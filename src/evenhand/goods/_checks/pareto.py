@@ -9,10 +9,10 @@ import numpy as np
 
 from evenhand.goods._checks.verdict import Check, Improvement
 from evenhand.goods._clock import Clock
-from evenhand.goods._instance import Flags, Held, Instance, bundles, members
+from evenhand.goods._instance import Held, Instance, bundles, members
 from evenhand.goods._minimums import trimmed
 from evenhand.goods._model import Model
-from evenhand.goods._pairs import Pairs
+from evenhand.goods._pairs import Flags, Pairs
 
 _MOST_TRADED = 200
 _MOST_CIRCLED = 10_000

@@ -10,8 +10,9 @@ import numpy as np
 from evenhand import solver
 from evenhand.goods._checks.verdict import Check, Improvement
 from evenhand.goods._clock import Clock
-from evenhand.goods._instance import Flags, Instance, Wholes
+from evenhand.goods._instance import Instance
 from evenhand.goods._model import Model
+from evenhand.goods._pairs import Flags, Wholes
 from evenhand.goods._positions import CENT, Parts, Positions, exact_parts
 
 Budgets = Sequence[Fraction | None]

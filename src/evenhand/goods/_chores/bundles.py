@@ -9,8 +9,9 @@ import numpy as np
 
 from evenhand.goods._chores.workload import Times, Workload
 from evenhand.goods._clock import Clock, TooManyError, UnsettledError
-from evenhand.goods._instance import Counts, Flags
-from evenhand.goods._rows import Floats, Rows
+from evenhand.goods._pairs import Counts, Flags
+from evenhand.goods._rows import Rows
+from evenhand.stats import Floats
 
 # Prices are whole numbers that add up to about this, so that the proof is exact.
 _PRICE_TOTAL = 10**9

@@ -9,7 +9,8 @@ import numpy as np
 
 from evenhand.errors import InputError
 from evenhand.goods._chores.workload import Workload
-from evenhand.goods._instance import Counts, Flags, members
+from evenhand.goods._instance import members
+from evenhand.goods._pairs import Counts, Flags
 from evenhand.goods._reading.constraints import Reader
 from evenhand.goods._reading.layout import check_not_wishes
 from evenhand.goods._reading.limits import read_clashes, weights_of

@@ -12,7 +12,8 @@ from evenhand.goods._chores.bundles import BundleLister
 from evenhand.goods._chores.model import RotaModel
 from evenhand.goods._chores.workload import Times, Workload
 from evenhand.goods._clock import Clock, TooManyError, UnsettledError
-from evenhand.goods._rows import SMALL, Floats
+from evenhand.goods._rows import SMALL
+from evenhand.stats import Floats
 
 # The solver's bound is trusted to this, on burdens near 1.
 _TOLERANCE = 1e-6

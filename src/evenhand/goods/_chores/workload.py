@@ -6,7 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from evenhand.goods._instance import Counts, Wholes, members
+from evenhand.goods._instance import members
+from evenhand.goods._pairs import Counts, Wholes
 from evenhand.i18n import Message
 
 #: How many times each person (a row) does each chore (a column).

@@ -3,7 +3,7 @@
 import numpy as np
 
 from evenhand.goods._clock import Clock
-from evenhand.goods._instance import Wholes
+from evenhand.goods._pairs import Wholes
 
 
 def heaviest_chains(envy: Wholes, floors: Wholes, clock: Clock) -> tuple[Wholes, list[int]]:

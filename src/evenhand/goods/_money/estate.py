@@ -6,8 +6,8 @@ from fractions import Fraction
 import numpy as np
 
 from evenhand.goods._clock import Clock
-from evenhand.goods._instance import Counts, Flags, Wholes
 from evenhand.goods._money.payments import Payments
+from evenhand.goods._pairs import Counts, Flags, Wholes
 from evenhand.goods._positions import Parts, Worths
 
 

@@ -8,8 +8,8 @@ from itertools import combinations
 import numpy as np
 
 from evenhand.goods._clock import Clock
-from evenhand.goods._instance import Wholes
 from evenhand.goods._money.chains import heaviest_chains
+from evenhand.goods._pairs import Wholes
 from evenhand.goods._positions import CENT, Worths, multiplied
 
 #: For each person an amount in whole cents, or None for no limit.

@@ -7,9 +7,10 @@ from fractions import Fraction
 import numpy as np
 
 from evenhand.goods._clock import Clock
-from evenhand.goods._instance import Flags, members
+from evenhand.goods._instance import members
 from evenhand.goods._money.estate import Estate
 from evenhand.goods._money.program import Aim, Program
+from evenhand.goods._pairs import Flags
 from evenhand.goods._positions import CENT, Parts, Positions
 
 # In pairs of people times goods. Beyond this, the greedy answer to a tie stands.

@@ -8,8 +8,8 @@ import numpy as np
 
 from evenhand import solver
 from evenhand.goods._clock import Clock, UnsettledError
-from evenhand.goods._instance import Flags
 from evenhand.goods._money.estate import Estate
+from evenhand.goods._pairs import Flags
 from evenhand.goods._positions import Parts, exact_parts
 
 #: The least envy; the largest total value; the largest smallest gain; the least cash changing hands.

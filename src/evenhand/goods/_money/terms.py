@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from evenhand.errors import InputError
-from evenhand.goods._instance import Flags, Held, Instance, members
+from evenhand.goods._instance import Held, Instance, members
+from evenhand.goods._pairs import Flags
 from evenhand.goods._positions import CENT
 from evenhand.goods._reading.constraints import Reader
 from evenhand.goods._reading.names import Names, place_in

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from evenhand.errors import InputError
-from evenhand.goods._instance import Counts, Credits, Instance
-from evenhand.goods._pairs import Pairs
+from evenhand.goods._instance import Credits, Instance
+from evenhand.goods._pairs import Counts, Pairs
 from evenhand.goods._reading.constraints import Numbers, Reader
 from evenhand.goods._reading.groups import read_groups
 from evenhand.goods._reading.names import Names, OpenNames

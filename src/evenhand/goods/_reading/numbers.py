@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from evenhand.errors import InputError
-from evenhand.goods._instance import Wholes
+from evenhand.goods._pairs import Wholes
 from evenhand.i18n import Message, msg
 from evenhand.tables import as_exact
 

@@ -6,8 +6,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from evenhand.goods._instance import Counts, Instance
-from evenhand.goods._pairs import Pairs
+from evenhand.goods._instance import Instance
+from evenhand.goods._pairs import Counts, Pairs
 from evenhand.i18n import msg
 
 # Exact parts of many different totals need more digits than a solver can tell apart.

@@ -5,10 +5,10 @@ import math
 import numpy as np
 
 from evenhand.goods._clock import Clock
-from evenhand.goods._instance import Counts, Wholes
 from evenhand.goods._money.chains import heaviest_chains
 from evenhand.goods._money.estate import Estate
 from evenhand.goods._money.placing import Placing, within_budgets
+from evenhand.goods._pairs import Counts, Wholes
 from evenhand.goods._positions import Parts, multiplied
 
 

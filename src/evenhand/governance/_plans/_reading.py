@@ -17,8 +17,8 @@ from evenhand.governance._kinds import DECISIONS_KIND, KINDS
 from evenhand.governance._plans._questions import PERSONAL_COLUMNS, QUESTIONS, RISK_TIERS, SECTIONS
 from evenhand.governance._plans._toml import assignment
 from evenhand.i18n import Message, msg
-from evenhand.options import TEXTS, Option, Options
-from evenhand.tables import Stored, expand_paths, fold, read_toml, several, stored_version
+from evenhand.options import TEXTS, Option, Options, several
+from evenhand.tables import Stored, expand_paths, fold, read_toml, stored_version
 
 _VERSION = 2
 FORMAT = f"evenhand.plan/{_VERSION}"

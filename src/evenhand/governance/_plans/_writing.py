@@ -11,8 +11,7 @@ from evenhand.governance._plans._reading import FORMAT, settings_of
 from evenhand.governance._plans._toml import assignment, comment, plain
 from evenhand.governance._profiles import LAW_144
 from evenhand.i18n import Message, Translator
-from evenhand.options import DECIDING, Options
-from evenhand.tables import several
+from evenhand.options import DECIDING, Options, several
 
 
 @dataclass(frozen=True)

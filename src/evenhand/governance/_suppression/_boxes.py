@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from itertools import product
 
 import numpy as np
-from numpy.typing import NDArray
 
 from evenhand.auditing import Group
 from evenhand.governance._cells import Counts
+from evenhand.stats import Mask
 
 Label = str | None
-Mask = NDArray[np.bool_]
 
 #: The code that all of a column's pooled labels share.
 _POOL = 0

@@ -24,9 +24,10 @@ from evenhand.auditing import (
     group_by,
 )
 from evenhand.governance._cells import Counts
-from evenhand.governance._suppression._boxes import Label, Mask, boxed_in, is_small
+from evenhand.governance._suppression._boxes import Label, boxed_in, is_small
 from evenhand.governance._suppression._pattern import RARE, pooled_labels
 from evenhand.governance._suppression._publishing import shown_part
+from evenhand.stats import Mask
 from evenhand.tables import UNKNOWN, CountTable
 
 #: People, by group and by score band or stratum.

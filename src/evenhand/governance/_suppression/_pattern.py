@@ -10,8 +10,9 @@ import numpy as np
 from evenhand.auditing import Group
 from evenhand.errors import InputError
 from evenhand.governance._cells import Cells, Counts
-from evenhand.governance._suppression._boxes import Label, Mask, boxed_in, is_small
+from evenhand.governance._suppression._boxes import Label, boxed_in, is_small
 from evenhand.i18n import msg
+from evenhand.stats import Mask
 
 #: How much of a group is published.
 Level = Literal["nothing", "decisions", "everything"]

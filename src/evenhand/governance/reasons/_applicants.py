@@ -8,7 +8,8 @@ from typing import Any
 from evenhand.errors import InputError, suggestion
 from evenhand.governance.reasons._scorecard import Factor, Scorecard, Value
 from evenhand.i18n import Message, msg
-from evenhand.tables import Grid, clean, find_column, fold_value, is_number, parse_numbers, several
+from evenhand.options import several
+from evenhand.tables import Grid, clean, find_column, fold_value, is_number, parse_numbers
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 from evenhand.errors import InputError, check_choice
 from evenhand.governance.reasons._scorecard import Value
 from evenhand.i18n import msg
-from evenhand.tables import find_column, fold_value, several
+from evenhand.options import several
+from evenhand.tables import find_column, fold_value
 
 #: The model's decision for each of several rows: the person's own, with these columns changed.
 Approves = Callable[[Mapping[int, Sequence[Value]]], NDArray[np.bool_]]

@@ -20,10 +20,9 @@ from evenhand.governance.reasons._result import Assessment, Change, Contribution
 from evenhand.governance.reasons._scorecard import Scorecard, Wording
 from evenhand.i18n import msg
 from evenhand.models import Cut
-from evenhand.options import READING, several, takes
+from evenhand.options import READING, Names, several, takes
 from evenhand.tables import CountSpec, Grid, read_grid
 
-Names = str | Sequence[str]
 Words = str | Mapping[str, str]
 
 

@@ -11,10 +11,10 @@ from evenhand.explaining import HeldOutModels, as_numbers
 from evenhand.i18n import msg
 from evenhand.mitigation._alternatives.judging import Part
 from evenhand.mitigation._alternatives.result import Leaning
-from evenhand.mitigation._goal import Integers
 from evenhand.mitigation._labels import Labelled, parts_of
 from evenhand.mitigation._learning.scoring import some_rows
 from evenhand.models import Model
+from evenhand.stats import Integers
 from evenhand.tables import Category, Key, NativeRows, Numeric
 
 #: A gain leans on a column if this part of it goes when the column is shuffled.

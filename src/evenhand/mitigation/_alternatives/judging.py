@@ -7,8 +7,7 @@ from numpy.typing import NDArray
 
 from evenhand.auditing import Estimate, finite
 from evenhand.mitigation._alternatives.result import Standing
-from evenhand.mitigation._goal import Floats, Integers
-from evenhand.stats import auc_difference, divide, growth_of_gap, lowest_ratio, wilson
+from evenhand.stats import Floats, Integers, auc_difference, divide, growth_of_gap, lowest_ratio, wilson
 
 # The four kinds of people, by the old decision and the new, and which of them each version approves.
 _APPROVED = np.array([[[0, 0, 1, 1]], [[0, 1, 0, 1]]], float)

@@ -15,11 +15,11 @@ from evenhand.mitigation._alternatives.options import ALTERNATIVES, SEARCH
 from evenhand.mitigation._alternatives.result import Alternatives
 from evenhand.mitigation._alternatives.search import Aim, search
 from evenhand.mitigation._alternatives.weighted import check_copy, write_copy
-from evenhand.mitigation._goal import Floats, Integers
 from evenhand.mitigation._labels import Labelled, check_aligned, group_name, labelled
 from evenhand.mitigation._learning.scoring import boosted_trees
 from evenhand.models import names_a_protected_attribute
 from evenhand.options import TABLE, ByColumn, Column, Columns, YesNoColumn, several, takes
+from evenhand.stats import Floats, Integers
 from evenhand.tables import (
     TRUTH,
     UNKNOWN,

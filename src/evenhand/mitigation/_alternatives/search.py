@@ -14,10 +14,9 @@ from evenhand.i18n import Message, msg
 from evenhand.mitigation._alternatives.columns import Columns
 from evenhand.mitigation._alternatives.judging import Part, cut_for
 from evenhand.mitigation._alternatives.result import Alternatives, Candidate, Confirmation, Outcome
-from evenhand.mitigation._goal import Floats, Integers
 from evenhand.mitigation._labels import Labelled
 from evenhand.mitigation._learning.scoring import Learner
-from evenhand.stats import critical_z, special
+from evenhand.stats import Floats, Integers, critical_z, special
 
 _MOST_GROUPS = 40
 #: Each outcome needs this many people, so that each part can measure an AUC.

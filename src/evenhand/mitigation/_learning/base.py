@@ -21,9 +21,10 @@ from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.mitigation._curves import is_nearly_constant
 from evenhand.mitigation._draws import draws
-from evenhand.mitigation._goal import Floats, Goal, Integers, lacks_rate
+from evenhand.mitigation._goal import Goal, lacks_rate
 from evenhand.mitigation._labels import Labelled, check_aligned, checked_weights, labelled, text_of
 from evenhand.mitigation._weights import copies_by_weight
+from evenhand.stats import Floats, Integers
 from evenhand.tables import Direction
 
 #: A column of X, by name or position; several of them; or a function from X to each row's group.

@@ -8,8 +8,9 @@ from scipy import linalg, sparse
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from evenhand.mitigation._goal import Floats, Goal
+from evenhand.mitigation._goal import Goal
 from evenhand.mitigation._learning.base import Sample
+from evenhand.stats import Floats
 
 #: The width of the smooth step that stands for a decision, as a share of the scores' interquartile range.
 #: A wide step overfits less; it is narrowed whenever a round makes too little progress.

@@ -11,9 +11,10 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from evenhand.errors import InputError
 from evenhand.i18n import msg
-from evenhand.mitigation._goal import Floats, training_goal
+from evenhand.mitigation._goal import training_goal
 from evenhand.mitigation._learning.base import FairClassifier, GroupColumn, warn_if_nearly_constant
 from evenhand.mitigation._learning.lagrangian import Problem
+from evenhand.stats import Floats
 
 
 class FairLogisticRegression(FairClassifier):

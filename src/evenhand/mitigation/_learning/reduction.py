@@ -9,7 +9,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 from evenhand.errors import InputError
 from evenhand.i18n import msg
-from evenhand.mitigation._goal import Floats, Goal, training_goal
+from evenhand.mitigation._goal import Goal, training_goal
 from evenhand.mitigation._learning.base import (
     GroupColumn,
     WrappingClassifier,
@@ -19,6 +19,7 @@ from evenhand.mitigation._learning.base import (
     warn_if_nearly_constant,
 )
 from evenhand.solver import Program, solve
+from evenhand.stats import Floats
 
 _FIRST_REACH = 0.1
 #: The search ends when no prices within reach could raise the lower bound on the error by more than this.

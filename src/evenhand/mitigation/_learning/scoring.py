@@ -11,8 +11,8 @@ from sklearn.utils import _safe_indexing
 
 from evenhand.errors import InputError
 from evenhand.i18n import msg
-from evenhand.mitigation._goal import Floats, Integers
 from evenhand.mitigation._learning.base import fit_weighted
+from evenhand.stats import Floats, Integers
 
 
 def boosted_trees(is_category: list[bool]) -> Any:

@@ -8,7 +8,7 @@ from sklearn.utils import _safe_indexing
 from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.mitigation._fitting import fit_policy
-from evenhand.mitigation._goal import Floats, Integers, checked_direction, goal_for
+from evenhand.mitigation._goal import checked_direction, goal_for
 from evenhand.mitigation._labels import Labelled, check_aligned, checked_weights
 from evenhand.mitigation._learning.base import (
     GroupColumn,
@@ -21,6 +21,7 @@ from evenhand.mitigation._learning.base import (
     warn_if_nearly_constant,
 )
 from evenhand.mitigation._weights import dealt
+from evenhand.stats import Floats, Integers
 
 
 class FairThresholds(WrappingClassifier):

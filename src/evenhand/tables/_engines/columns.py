@@ -7,11 +7,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from evenhand.stats import Integers, Mask
 from evenhand.tables._formats.sheets import cell_text
-
-Floats = NDArray[np.float64]
-Integers = NDArray[np.int64]
-Mask = NDArray[np.bool_]
 
 _SMALL_RANGE = 256
 
@@ -139,7 +136,3 @@ def combine(columns: Iterable[tuple[NDArray[Any], int]], length: int) -> tuple[I
     members = np.empty(count, np.int64)
     members[groups] = np.arange(length)
     return groups, members
-
-
-def add_up(groups: NDArray[Any], values: NDArray[Any] | None, count: int) -> Floats:
-    return np.bincount(groups, values, count).astype(np.float64, copy=False)

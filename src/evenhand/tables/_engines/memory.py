@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from evenhand.stats import Floats, Integers, add_up
 from evenhand.tables import limits
-from evenhand.tables._engines.columns import Column, Floats, Integers, Texts, add_up, as_texts, combine, renumber
+from evenhand.tables._engines.columns import Column, Texts, as_texts, combine, renumber
 from evenhand.tables._engines.part import Part
 from evenhand.tables._engines.query import (
     EXACT,

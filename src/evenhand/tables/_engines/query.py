@@ -11,7 +11,8 @@ from typing import Any, ClassVar, Literal, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.tables._engines.columns import Floats, Integers, Mask, Texts
+from evenhand.stats import Floats, Integers, Mask
+from evenhand.tables._engines.columns import Texts
 from evenhand.tables._engines.summing import Summed, Summing
 from evenhand.tables._numbers import Mark, safe_mark
 

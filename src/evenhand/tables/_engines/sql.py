@@ -11,8 +11,9 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from evenhand.stats import Integers
 from evenhand.tables import limits
-from evenhand.tables._engines.columns import Integers, Texts
+from evenhand.tables._engines.columns import Texts
 from evenhand.tables._engines.query import (
     EXACT,
     PLACES,

@@ -7,7 +7,8 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from evenhand.tables._engines.columns import Floats, Integers, Mask, add_up, renumber
+from evenhand.stats import Floats, Integers, Mask, add_up
+from evenhand.tables._engines.columns import renumber
 from evenhand.tables._engines.terms import Term
 
 # Rows that are worked on at a time, so that each step finds the last one's result in the processor's cache.

@@ -19,8 +19,9 @@ from evenhand.goods._clock import UnsettledError
 from evenhand.goods._instance import Held, Instance, members
 from evenhand.goods._model import Model
 from evenhand.goods._pairs import Counts, Flags
-from evenhand.goods._rules.nash.problem import Floats, Problem
+from evenhand.goods._rules.nash.problem import Problem
 from evenhand.goods._rules.picking import poorest_first
+from evenhand.stats import Floats
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

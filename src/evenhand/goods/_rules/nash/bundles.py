@@ -14,8 +14,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.goods._instance import Flags
-from evenhand.goods._rules.nash.problem import Floats, Problem
+from evenhand.goods._pairs import Flags
+from evenhand.goods._rules.nash.problem import Problem
+from evenhand.stats import Floats
 
 
 @dataclass(frozen=True)

@@ -14,8 +14,9 @@ from fractions import Fraction
 import numpy as np
 
 from evenhand.goods._instance import members
-from evenhand.goods._rules.nash.problem import Floats, Problem
+from evenhand.goods._rules.nash.problem import Problem
 from evenhand.goods._rules.nash.product import sign_of_logarithm
+from evenhand.stats import Floats
 
 _ROUNDING = 1e-7
 _MOST_STEPS_EACH = 20_000

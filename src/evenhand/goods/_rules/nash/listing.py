@@ -6,11 +6,13 @@ The proof rests on the bound in `bundles` and on whole numbers. The solver only 
 import numpy as np
 
 from evenhand.goods._clock import TooManyError
-from evenhand.goods._instance import Counts, Held
+from evenhand.goods._instance import Held
+from evenhand.goods._pairs import Counts
 from evenhand.goods._rules.nash.bundles import Pool
 from evenhand.goods._rules.nash.prices import Pricing, best_mix
-from evenhand.goods._rules.nash.problem import Floats, Problem
+from evenhand.goods._rules.nash.problem import Problem
 from evenhand.goods._rules.ties import twins_in_order
+from evenhand.stats import Floats
 
 _MOST_CELLS = 30_000_000
 _FEW_BUNDLES = 100

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from evenhand import solver
-from evenhand.goods._instance import Counts
+from evenhand.goods._pairs import Counts
 from evenhand.goods._rules.nash.bundles import Pool, Shopper
-from evenhand.goods._rules.nash.problem import Floats, Problem
+from evenhand.goods._rules.nash.problem import Problem
+from evenhand.stats import Floats
 
 _MOST_ROUNDS = 30
 _BUNDLES_TRIED = (500, 8_000)

@@ -8,13 +8,13 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.goods._instance import Flags, Held, Instance, members
+from evenhand.goods._instance import Held, Instance, members
+from evenhand.goods._pairs import Flags
 from evenhand.goods._rules.nash.product import compare
 from evenhand.goods._rules.picking import poorest_first
 from evenhand.goods._rules.search import Search
 from evenhand.goods._rules.ties import precedence
-
-Floats = NDArray[np.float64]
+from evenhand.stats import Floats
 
 
 class Problem:

@@ -17,8 +17,9 @@ from evenhand.goods._instance import Held, members
 from evenhand.goods._model import Model
 from evenhand.goods._rules.nash.equilibrium import is_equilibrium
 from evenhand.goods._rules.nash.prices import Pricing
-from evenhand.goods._rules.nash.problem import Floats, Problem
+from evenhand.goods._rules.nash.problem import Problem
 from evenhand.goods._rules.picking import poorest_first
+from evenhand.stats import Floats
 
 # Scores are magnified so that the solver's tolerances are far below `_DOUBT`, the least difference that we believe.
 _MAGNIFY = 1e3

@@ -6,8 +6,9 @@ from fractions import Fraction
 import numpy as np
 
 from evenhand.goods._instance import Held, Instance, members
-from evenhand.goods._rules.nash.problem import Floats, Problem
+from evenhand.goods._rules.nash.problem import Problem
 from evenhand.goods._rules.trading import Side, trade
+from evenhand.stats import Floats
 
 _ROUNDS_OF_BIDDING = 300
 _MOST_RESPLIT_PEOPLE = 12
