@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint wheel floors benchmarks
+.PHONY: demo test lint docs wheel floors benchmarks
 
 demo: .venv/.product
 	$(BIN)/evenhand demo
@@ -14,6 +14,10 @@ lint: .venv/.development
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: .venv/.documentation
+	$(BIN)/python -m sphinx --quiet --fail-on-warning --fresh-env --conf-dir docs . site
+	@echo "Open site/docs/index.html"
 
 wheel:
 	PYTHON=$(PYTHON) .ci/check-install
@@ -32,6 +36,10 @@ benchmarks: .venv-benchmarks/.ready
 
 .venv/.development: .venv/.product
 	$(BIN)/python -m pip install --quiet --editable ".[spark]" --group test --group lint
+	touch $@
+
+.venv/.documentation: .venv/.product
+	$(BIN)/python -m pip install --quiet --group docs
 	touch $@
 
 # The peers pin versions that exclude one another, so they go in without their pins.
