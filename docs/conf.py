@@ -15,6 +15,8 @@ smartquotes = False
 
 default_role = "py:obj"
 autodoc_default_options = {"members": True, "undoc-members": True, "member-order": "bysource"}
+# The docstrings of these point into scikit-learn's own manual.
+autodoc_default_options["exclude-members"] = "set_fit_request, set_predict_request, set_score_request"
 autodoc_inherit_docstrings = False
 maximum_signature_line_length = 100
 napoleon_use_ivar = True

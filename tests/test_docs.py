@@ -2,17 +2,23 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
+import evenhand
 from evenhand.cli import COMMANDS
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [*ROOT.glob("*.md"), *sorted((ROOT / "docs").rglob("*.md"))]
-RUN = [page for page in PAGES if page.name.startswith("README") or page.parent.name == "tutorials"]
+BLOCK = re.compile(
+    r"(<!-- exit (?P<status>\d) -->\n)?^```(?P<kind>sh|python)\n(?P<code>.*?)^```$(\n\n```text\n(?P<quoted>.*?)^```$)?",
+    re.DOTALL | re.MULTILINE,
+)
 
 
 def name(page):
@@ -24,18 +30,43 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-@pytest.mark.parametrize("page", RUN, ids=name)
-def test_commands_run_as_written(page, shared, tmp_path):
-    for source in [*(shared / "data").iterdir(), ROOT / "examples"]:
-        (tmp_path / source.name).symlink_to(source)
-    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-    blocks = re.findall(r"^```(sh|python)\n(.*?)^```$", page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE)
+def follow(page, folder):
+    """Run a page as one program, so that each block may use the names and files of those above it.
+
+    A comment such as ``<!-- exit 1 -->`` gives a block's status, and a text block straight after it quotes its output.
+    """
+    blocks = list(BLOCK.finditer(page.read_text(encoding="utf-8")))
     assert blocks
-    # A page is one program, so each block may use the names and files of those above it.
-    shell = "__import__('subprocess').run(['bash', '-euo', 'pipefail', '-c', {!r}], check=True)"
-    program = [sys.executable, "-c", "\n".join(shell.format(code) if kind == "sh" else code for kind, code in blocks)]
-    done = subprocess.run(program, cwd=tmp_path, env=environment, input="", capture_output=True, text=True)
-    assert done.returncode == 0, f"{done.stdout}\n{done.stderr}"
+    shell = "assert __import__('subprocess').call(['bash', '-euo', 'pipefail', '-c', {!r}]) == {}"
+    program = "\nprint('\\f')\n".join(
+        shell.format(block["code"], block["status"] or 0) if block["kind"] == "sh" else block["code"]
+        for block in blocks
+    )
+    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    command = [sys.executable, "-u", "-c", program]
+    done = subprocess.run(command, cwd=folder, env=environment, input="", capture_output=True, encoding="utf-8")
+    assert done.returncode == 0, f"{name(page)}\n{done.stdout}\n{done.stderr}"
+    for block, output in zip(blocks, done.stdout.split("\f"), strict=True):
+        for line in (block["quoted"] or "").splitlines():
+            assert " ".join(line.split()) in " ".join(output.split()), name(page)
+
+
+@pytest.mark.parametrize("page", sorted(ROOT.glob("README*.md")), ids=name)
+def test_the_readme_runs_as_written(page, tmp_path):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    follow(page, tmp_path)
+
+
+def test_the_tutorials_run_in_order_in_one_folder(shared, tmp_path):
+    listed = re.findall(r"^tutorials/.*", (ROOT / "docs" / "index.md").read_text(encoding="utf-8"), re.MULTILINE)
+    pages = [ROOT / "docs" / f"{each}.md" for each in listed]
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    # The reader has only the columns that the first tutorial asks for, and perhaps in another order of rows.
+    asked = re.search(r"with the columns (.*?)\.", pages[0].read_text(encoding="utf-8"), re.DOTALL)[1]
+    table = pd.read_csv(shared / "data" / "compas.csv", usecols=re.findall(r"`(\w+)`", asked))
+    table[::-1].to_csv(tmp_path / "compas.csv", index=False)
+    for page in pages:
+        follow(page, tmp_path)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=name)
@@ -51,3 +82,8 @@ def test_links_lead_somewhere(page):
 def test_the_reference_names_every_command():
     reference = (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
     assert [name for name, *_ in COMMANDS if not re.search(f"`{name}[ `]", reference)] == []
+
+
+def test_the_python_reference_has_every_function():
+    pages = "".join(page.read_text(encoding="utf-8") for page in (ROOT / "docs" / "api").glob("*.rst"))
+    assert set(evenhand.__all__) - set(re.findall(r":: evenhand\.(\w+)", pages)) == {"__version__"}

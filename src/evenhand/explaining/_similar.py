@@ -91,7 +91,7 @@ def similar(
     decimal: str | None = None,
     encoding: str | None = None,
 ) -> Similarity:
-    """Check |f(x) − f(y)| ≤ L·d(x, y) (Dwork et al. 2012), and find the least L that holds.
+    """Check ``|f(x) − f(y)| ≤ L·d(x, y)`` (Dwork et al. 2012), and find the least L that holds.
 
     ``features`` make the distance: names, ``"COL=WEIGHT"`` texts, or a mapping to weights. Or ``distance`` is a
     symmetric function of two people's features. The result names people only if asked: ``pairs`` lists that many

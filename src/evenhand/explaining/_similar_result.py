@@ -56,7 +56,7 @@ class Affected:
 
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Similarity(Result):
-    """Whether |f(x) − f(y)| ≤ L·d(x, y). Unless the search was ``complete``, counts and slopes are lower bounds."""
+    """Whether similar people score alike. Unless the search was ``complete``, counts and slopes are lower bounds."""
 
     view = "similar"
 

@@ -50,6 +50,8 @@ class Trial:
 
 @dataclass(frozen=True, kw_only=True)
 class StageComparison(Result):
+    """A plain model and each way of mending it, judged on the same held-out rows."""
+
     view: ClassVar[str] = "mitigation.stages"
 
     criterion: CriterionName
