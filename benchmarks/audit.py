@@ -55,7 +55,7 @@ def speed() -> Iterator[Row]:
     np.testing.assert_allclose(our_fpr, found["fairlearn"].fpr)
     np.testing.assert_allclose(our_fpr, found["aequitas"].fpr)
     for peer, time, target in (
-        ("fairlearn `MetricFrame`, four bare rates", fairlearn_time, 100),
+        ("fairlearn `MetricFrame`, four rates without intervals", fairlearn_time, 100),
         ("aequitas `get_crosstabs`", aequitas_time, 1),
     ):
         faster = time / our_time
