@@ -41,7 +41,7 @@ class Tab(HTMLParser):
     def _load(self, response):
         assert response.status_code == 200, response.text
         self.html, self.fields, self.errors, self.links, self.invalid = response.text, {}, {}, [], []
-        self._words, self._error, self._select = [], None, None
+        self._words, self._error, self._select, self._area = [], None, None, None
         self.reset()
         self.feed(self.html)
         self.text = " ".join("".join(self._words).split())
@@ -50,6 +50,8 @@ class Tab(HTMLParser):
         given = dict(attributes)
         if tag == "select":
             self._select = given["name"]
+        elif tag == "textarea":
+            self._area = given["name"]
         elif tag == "option" and ("selected" in given or self._select not in self.fields):
             self.fields[self._select] = [given["value"]]
         elif tag == "input" and "name" in given:
@@ -67,6 +69,8 @@ class Tab(HTMLParser):
 
     def handle_data(self, data):
         self._words.append(data)
+        if self._area:
+            self.fields[self._area], self._area = [data.removeprefix("\n")], None
         if self._error:
             self.errors[self._error] = self.errors.get(self._error, "") + data
 

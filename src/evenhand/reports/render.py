@@ -38,12 +38,16 @@ def report_page(result: Result, lang: str) -> str:
     return html.page(report_document(result, t), t)
 
 
+def page_documents(result: Result, t: Translator) -> dict[str, Document]:
+    return dict(import_module(f"evenhand.reports.{result.view}").pages(result, t))
+
+
 def write_pages(result: Result, folder: PathLike, lang: str) -> dict[str, Path]:
     from evenhand.reports import html
 
     t = Translator(lang)
     FOLDER.check(folder)
-    pages: dict[str, Document] = dict(import_module(f"evenhand.reports.{result.view}").pages(result, t))
+    pages = page_documents(result, t)
     paths = dict(zip(pages, FOLDER.paths(folder, pages, ".html"), strict=True))
     for path in filter(Path.exists, paths.values()):
         REPORT.check(path)

@@ -3,11 +3,19 @@
 from collections.abc import Callable
 
 from evenhand.web._visit import Context, Visit
-from evenhand.web.pages import audit, cake, divide, game, simulations
+from evenhand.web.pages import amounts, assign, audit, cake, divide, follow_up, game, sharing, simulations, turns
 
 PAGES: dict[str, Callable[[Visit], Context]] = {
     "audit": audit.page,
+    "amounts": amounts.page,
+    "explain": follow_up.explain_page,
+    "mend": follow_up.mend_page,
+    "monitor": follow_up.monitor_page,
     "divide": divide.page,
+    "assign": assign.page,
+    "rent": sharing.rent_page,
+    "chores": sharing.chores_page,
+    "turns": turns.page,
     "cake": cake.page,
     "game": game.page,
     "strategic": simulations.strategic_page,

@@ -5,7 +5,7 @@ import { sweepFiles } from "./memory.js";
 import { download, requestOf, send } from "./sending.js";
 import { checkpoint, showSteps, travel } from "./undo.js";
 import { byId, clearError, moveInGrid, pairMeanings, reveal, say, step, sync } from "./widgets.js";
-import { saveWork, startAfresh } from "./work.js";
+import { carry, saveWork, startAfresh } from "./work.js";
 
 function open(input, file) {
   if (file?.size > document.forms.form.dataset.megabytes * 1e6) {
@@ -37,6 +37,9 @@ document.addEventListener("click", (event) => {
     undoOrRedo(control.id);
   } else if (control?.id === "afresh") {
     if (confirm(control.dataset.question)) startAfresh();
+  } else if (control?.matches("a[data-carry]")) {
+    event.preventDefault();
+    carry(control);
   } else if (control?.matches("a[download]")) {
     event.preventDefault();
     download(control);

@@ -4,8 +4,7 @@ import { forget, recall, recallFile, remember, rememberFile } from "./memory.js"
 import { all, byId, say } from "./widgets.js";
 
 const WORK = `work ${location.pathname}`;
-/** Pages that give their file input the same `data-shared` name work on one file. */
-const FILE = `file ${byId("file")?.dataset.shared ?? location.pathname}`;
+const FILE = `file ${location.pathname}`;
 /** The server deletes a file once it has read it, so the page holds on to the user's, and sends it when needed. */
 let held = null;
 
@@ -39,6 +38,14 @@ export async function restoreFile() {
   if (!recall(FILE)) return true;
   held = await recallFile(FILE).catch(() => null);
   return held !== null;
+}
+
+/** Follow a link with this page's form and file. Each page has its own copy, so Back finds this one as it was left. */
+export async function carry({ pathname, href }) {
+  const said = fields().filter(([name]) => !["kept", "tab", "stale"].includes(name));
+  remember(`work ${pathname}`, { fields: said, unfolded: [], bookmark: [] });
+  await (held ? rememberFile(`file ${pathname}`, held).catch(() => {}) : forget(`file ${pathname}`));
+  location.assign(href);
 }
 
 export async function startAfresh() {

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from evenhand.i18n import Translator
-from evenhand.tables import ColumnSummary, Description, describe_columns
+from evenhand.tables import ColumnSummary, Description, Pasted, describe_columns
 from evenhand.web._visit import Visit
 
 #: A column with more values holds scores, amounts or names, and they are neither listed nor kept.
@@ -27,7 +27,7 @@ class Columns:
         return next((column for column in self.description.columns if column.name == name), None)
 
 
-def read_columns(path: Path, visit: Visit) -> Columns:
+def read_columns(path: Path | Pasted, visit: Visit) -> Columns:
     reading = reading_options(visit)
     found = describe_columns(path, progress=visit.check_time, **reading)
     columns = (

@@ -49,13 +49,13 @@ def example_fields(visit: Visit) -> dict[str, object]:
 def audit_options(visit: Visit, columns: Columns) -> Options:
     """Each part is read even if another is wrong, so that the form shows all its errors at once."""
     options: Options = {"missing": _listed(visit.text("missing")), "negative": {}, **columns.reading}
-    for part in (_groups, _direction, _decision, _outcome, _rows, _judging):
+    for part in (group_options, _direction, _decision, _outcome, _rows, _judging):
         with visit.attempt():
             options |= part(visit, columns, options)
     return {name: value for name, value in options.items() if value not in (None, "", [], {}) and value is not False}
 
 
-def _groups(visit: Visit, columns: Columns, _: Options) -> Options:
+def group_options(visit: Visit, columns: Columns, _: Options) -> Options:
     groups = [column for name in visit.texts("groups") if (column := columns.get(name))]
     if not groups:
         raise InputError(msg("Tick at least one column of groups to compare."), "groups")

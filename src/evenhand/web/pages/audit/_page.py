@@ -1,5 +1,6 @@
 """The audit page's actions."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
@@ -12,6 +13,7 @@ from evenhand.i18n import LANGUAGES, Translator, msg
 from evenhand.options import THRESHOLDS
 from evenhand.reports.criteria import WORDING
 from evenhand.reports.render import report_document
+from evenhand.tables import Pasted
 from evenhand.web._sheet import spelled
 from evenhand.web._shelf import Kept
 from evenhand.web._visit import Context, Visit
@@ -23,7 +25,7 @@ _READING = ("sheet", "hidden", "encoding", "separator", "decimal", "no_header")
 #: The fields that say nothing about a table's columns.
 _OF_THE_PAGE = {"action", "columns", "header", "example", "kept", "tab", "position", "narrow", "stale", *_READING}
 #: The fields that are not named as their keywords.
-_PLACES = {
+PLACES = {
     **dict.fromkeys(("approved", "flagged", "negative"), "decision"),
     **dict.fromkeys(THRESHOLDS, "threshold"),
     **dict.fromkeys(("approved_counts", "flagged_counts"), "picked_counts"),
@@ -39,40 +41,53 @@ class _Audited(Kept[Audit]):
 
 def page(visit: Visit) -> Context:
     if visit.action == "example":
-        _turn_to("", visit)
-        visit.fill({"action": "run", "example": "yes", **dict.fromkeys(("columns", *_READING), "")})
-        visit.fill(example_fields(visit))
+        take_example(visit, example_fields(visit))
     if visit.action == "redraw" and visit.text("example"):
         _translate_example(visit)
-    columns = audited = None
-    with visit.attempt("file"):
-        columns = _columns(visit)
-    visit.default(DEFAULTS)
-    if visit.action in ("slide", "redraw", "adopt"):
-        audited = visit.recall(_Audited)
+    form = decisions_form(visit)
+    audited = visit.recall(_Audited) if visit.action in ("slide", "redraw", "adopt") else None
     if visit.action == "adopt":
         _adopt_threshold(visit, audited.slider if audited else None)
     if visit.action in ("run", "adopt"):
-        audited = _audit(visit, columns) if columns else None
-    return {
-        "labels": governance.AUDIT.labels,
-        "columns": columns,
+        audited = _audit(visit, form["columns"]) if form["columns"] else None
+    return form | {
         "choices": _choices(visit),
-        "field_name": field_name,
-        "needs_bands": needs_bands,
-        "preview": preview,
         "profiles": [(name, load_profile(name).title[visit.t.lang], "") for name in PROFILES],
         "criteria": [(name, visit.t(WORDING[name].name), "") for name in CRITERIA],
-        "by_threshold": BY_THRESHOLD,
-        "by_counts": BY_COUNTS,
-        "credit": EXAMPLE_CREDIT,
         "audited": audited,
         "position": _position(visit, audited.slider) if audited and audited.slider else 0,
         "report": report_document(audited.result, visit.t) if audited and visit.action != "slide" else None,
     }
 
 
-def _columns(visit: Visit) -> Columns | None:
+def take_example(visit: Visit, fields: Mapping[str, object]) -> None:
+    _turn_to("", visit)
+    visit.fill({"action": "run", "example": "yes", **dict.fromkeys(("columns", *_READING), ""), **fields})
+
+
+def opened_table(visit: Visit, example: Path | Pasted = EXAMPLE_FILE) -> Context:
+    """The context of ``table_file.html`` and ``table_groups.html``."""
+    columns = None
+    with visit.attempt("file"):
+        columns = _columns(visit, example)
+    return {
+        "columns": columns,
+        "choices": _choices(visit),
+        "field_name": field_name,
+        "needs_bands": needs_bands,
+        "preview": preview,
+        "credit": EXAMPLE_CREDIT if example is EXAMPLE_FILE else None,
+    }
+
+
+def decisions_form(visit: Visit) -> Context:
+    """The context of ``audit_columns.html`` too."""
+    table = opened_table(visit)
+    visit.default(DEFAULTS)
+    return table | {"labels": governance.AUDIT.labels, "by_threshold": BY_THRESHOLD, "by_counts": BY_COUNTS}
+
+
+def _columns(visit: Visit, example: Path | Pasted) -> Columns | None:
     """The columns of the file in hand. It is looked at again only if it, or the way to read it, has changed."""
     known = visit.shelf.get(visit.text("columns"), Columns)
     if visit.action in ("", "slide") or (visit.action == "redraw" and not visit.text("example")):
@@ -83,7 +98,7 @@ def _columns(visit: Visit) -> Columns | None:
         # How the last file had to be read says nothing about this one.
         visit.fill(dict.fromkeys(("example", *(_READING if visit.text("columns") else ())), ""))
     visit.fill({"columns": ""})
-    columns = read_columns(_source(visit), visit)
+    columns = read_columns(source(visit, example), visit)
     header = field_name("header", *columns.names)
     if visit.text("header") not in ("", header):
         _turn_to(header, visit)
@@ -115,24 +130,23 @@ def _choices(visit: Visit) -> list[tuple[str, str]]:
     return [(name, text) for name, texts in visit.fields.items() if name not in _OF_THE_PAGE for text in texts]
 
 
-def _source(visit: Visit) -> Path:
-    source = EXAMPLE_FILE if visit.text("example") else visit.upload
-    if source is None:
+def source(visit: Visit, example: Path | Pasted = EXAMPLE_FILE) -> Path | Pasted:
+    table = example if visit.text("example") else visit.upload
+    if table is None:
         raise InputError(msg("Choose a file, or take the example."), "file")
-    return source
+    return table
 
 
 def _audit(visit: Visit, columns: Columns) -> _Audited | None:
     options = audit_options(visit, columns)
     if visit.errors:
         return None
-    with visit.attempt(places=_PLACES):
-        source = _source(visit)
+    with visit.attempt(places=PLACES):
         # An upload's path is ours, so no command is suggested on it.
-        result = replace(governance.audit(source, progress=visit.check_time, **options), request=None)
+        result = replace(governance.audit(source(visit), progress=visit.check_time, **options), request=None)
         if visit.text("example"):
             result = replace(result, table=replace(result.table, notes=(*result.table.notes, EXAMPLE_CREDIT)))
-        plan = {"files": [str(source) if visit.text("example") else visit.upload_name], **options}
+        plan = {"files": [str(EXAMPLE_FILE) if visit.text("example") else visit.upload_name], **options}
         slider = slider_for(result)
         if not visit.again:
             visit.fill({"position": slider.start if slider else 0})

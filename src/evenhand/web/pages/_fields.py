@@ -1,0 +1,133 @@
+"""A command's option as a field of a form. Its name, its default and its check come from the table of options."""
+
+import math
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, Literal
+
+from evenhand.errors import InputError
+from evenhand.i18n import Message, msg
+from evenhand.options import ANY, COLUMN, COLUMNS, SEED, SWITCH, TIME_LIMIT, YES_NO, Option, number
+from evenhand.tables import Pasted, read_grid
+from evenhand.web._visit import Visit, typed_number
+
+Control = Literal["check", "cards", "select", "column", "columns", "number", "percent", "table", "list", "text"]
+
+_LONGEST_SOLVE = 120
+_NUMBERS = re.compile(r"\d[\d .,;:/%]*")
+
+
+@dataclass(frozen=True)
+class Field:
+    option: Option
+    #: Where the option has none, or this page has better words.
+    title: Message | None = None
+    hint: Message | None = None
+    #: Where the option's kind does not say.
+    shown_as: Control | None = None
+    #: For each choice its name and, on a card, its small print.
+    choices: Mapping[str, tuple[Message, ...]] = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        return self.option.name
+
+    @property
+    def label(self) -> Message:
+        label = self.title or self.option.label
+        assert label is not None
+        return label
+
+    @property
+    def control(self) -> Control:
+        kind = self.option.kind
+        if self.shown_as or self.choices:
+            return self.shown_as or "select"
+        if kind.typed in (int, float):
+            return "number"
+        by_kind: dict[Any, Control] = {SWITCH: "check", COLUMN: "column", YES_NO: "column", COLUMNS: "columns"}
+        return "table" if kind is ANY else by_kind.get(kind, "text")
+
+    @property
+    def default(self) -> str:
+        default = self.option.default
+        if isinstance(default, int | float):
+            return f"{default * (100 if self.control == 'percent' else 1):g}"
+        return default or ""
+
+    def read(self, visit: Visit) -> Any:
+        """The keyword argument, or None where the field is empty."""
+        text = visit.text(self.name).strip()
+        if not text:
+            if self.option.required:
+                raise InputError(
+                    msg("Fill this in.") if self.control in ("text", "number") else msg("Choose one of these."),
+                    self.name,
+                )
+            return None
+        match self.control:
+            case "check":
+                return True
+            case "cards" | "select":
+                return visit.choice(self.name, self.choices)
+            case "columns":
+                return visit.texts(self.name)
+            case "list":
+                return [item.strip() for item in text.split(";") if item.strip()]
+            case "number":
+                return self.option.checked(visit.number(self.name))
+            case "percent":
+                return self._share(typed_number(text.replace("%", ""), self.name))
+            case "table":
+                return self._table(text, visit)
+        return text
+
+    def _share(self, percent: Fraction) -> float:
+        least, most = self.option.kind.bounds
+        if not least <= (share := float(percent / 100)) <= most:
+            shown = {"least": math.ceil(least * 10**4) / 100, "most": math.floor(most * 10**4) / 100}
+            raise InputError(msg("Write a number from {least} to {most}.", **shown), self.name)
+        return share
+
+    def _table(self, text: str, visit: Visit) -> str | Pasted:
+        """Plain numbers, or else a table. To the library, any other text would be the name of a file to open."""
+        if _NUMBERS.fullmatch(text):
+            return text
+        if "=" in text and "\t" not in text:
+            lines = (re.split(r"[,;](?=[^,;=]*=)" if line.count("=") > 1 else "\n", line) for line in text.splitlines())
+            pairs = ("\t".join(map(str.strip, pair.split("=", 1))) for line in lines for pair in line)
+            text = "\n".join([f"name\t{self.name}", *pairs])
+        elif re.fullmatch(r"[^\t]+\t[\d.,/% ]+", text.splitlines()[0]):
+            # Names and numbers that were copied without their headings.
+            text = "\n".join([f"name\t{self.name}", *text.splitlines()])
+        table = Pasted(text, visit.t(self.label))
+        try:
+            read_grid(table)
+        except InputError as error:
+            raise InputError(error.message, self.name) from error
+        return table
+
+
+def given(visit: Visit, fields: Iterable[Field]) -> dict[str, Any]:
+    """What the fields say. Each is read even if another is wrong, so that the form shows all its errors at once."""
+    options = {}
+    for each in fields:
+        with visit.attempt(each.name):
+            if (value := each.read(visit)) is not None:
+                options[each.name] = value
+    return options
+
+
+def labelled(visit: Visit, fields: Iterable[Field]) -> dict[str, Message]:
+    """The fields' labels by name. A field that the form did not send gets its default."""
+    labels = {}
+    for each in fields:
+        visit.default({each.name: each.default})
+        labels[each.name] = each.label
+    return labels
+
+
+SEED_FIELD = Field(SEED, msg("Seed"), msg("Agree on any whole number. The same one gives the same draw."))
+TIME_FIELD = Field(TIME_LIMIT.but(kind=number(1, _LONGEST_SOLVE), default=20, required=True))

@@ -1,0 +1,20 @@
+"""The fields that several checks of a table have in common."""
+
+from evenhand.auditing import JUDGING, VERDICTS
+from evenhand.i18n import msg
+from evenhand.web.pages._fields import Field
+
+TOLERANCE = Field(JUDGING["tolerance"], hint=msg("The widest gap that counts as none."), shown_as="percent")
+RATIO_LIMIT = Field(JUDGING["ratio_limit"], hint=msg("80 is the four-fifths rule."), shown_as="percent")
+CONFIDENCE = Field(JUDGING["confidence"], hint=msg("How sure a verdict must be."), shown_as="percent")
+MIN_GROUP = Field(JUDGING["min_group"], hint=msg("Smaller groups are still shown."))
+EXACT = Field(JUDGING["exact"], hint=msg("It is not a sample, so verdicts follow its own figures."))
+CONTROL = Field(
+    VERDICTS["control"],
+    msg("Compare people who are alike in"),
+    msg("Tick only what may rightly count, such as the job or the years of experience."),
+)
+CONTROL_KINDS = (
+    Field(VERDICTS["as_number"], msg("Take as numbers"), shown_as="columns"),
+    Field(VERDICTS["as_category"], msg("Take as categories"), shown_as="columns"),
+)

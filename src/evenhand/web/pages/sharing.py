@@ -1,0 +1,152 @@
+"""Splitting a rent and sharing chores: a grid of values in, and each person's part out."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from evenhand import goods
+from evenhand.goods import CHORES, DIVIDE, RENT
+from evenhand.i18n import Translator, msg
+from evenhand.tables import TableKind
+from evenhand.web._sheet import LABELS, edited_sheet
+from evenhand.web._shelf import Kept
+from evenhand.web._visit import Context, Visit
+from evenhand.web.pages._fields import SEED_FIELD, TIME_FIELD, Field, given, labelled
+from evenhand.web.pages._results import handed_out, worked_out
+
+#: In place of a cost, where somebody cannot do a chore.
+CANNOT = "x"
+
+
+@dataclass(frozen=True)
+class Sharing:
+    """One way of sharing things out, with the fields that stand open and those that are folded away."""
+
+    name: str
+    function: Callable[..., Any]
+    table: TableKind
+    main: tuple[Field, ...]
+    more: tuple[Field, ...]
+
+    def of(self, values: Any, visit: Visit, *others: Field, **options: Any) -> Kept[Any] | None:
+        options |= given(visit, [*self.main, *self.more, *others])
+        if visit.errors:
+            return None
+        result = self.function(values, **options)
+        return handed_out(result, self.name, self.table, len(result.allocation))
+
+
+_LOT = (
+    Field(
+        DIVIDE["order"],
+        msg("Who wins a tie"),
+        choices={"": (msg("Whoever is listed first"),), "random": (msg("Draw lots"),)},
+    ),
+    SEED_FIELD,
+    TIME_FIELD,
+)
+_BUDGETS = Field(RENT["budgets"], msg("The most that each can pay"), msg("A line for each, as in “Name = 900”."))
+TIMETABLE = Field(
+    CHORES["timetable"],
+    msg("Timetable"),
+    msg("A table with the headings name, days, start and end. Nobody gets two that overlap."),
+)
+CLASHES = Field(CHORES["clashes"], msg("What cannot go together"), msg("A line for each, as in “A = B, C”."))
+_LAYOUT = (
+    Field(DIVIDE["ignore"], msg("Columns to leave out"), msg("Their headings, with semicolons between."), "list"),
+    Field(DIVIDE["transpose"], msg("The people are the columns")),
+)
+
+RENTING = Sharing(
+    "rent",
+    goods.rent,
+    goods.RENT_TABLE,
+    (Field(RENT["rent"], msg("The whole rent"), shown_as="text"),),
+    (
+        Field(RENT["seats"], msg("Shared rooms"), msg("How many people each takes, as in “Attic = 2”.")),
+        _BUDGETS,
+        *_LOT,
+        Field(RENT["same_scale"], msg("The values are points, and not money")),
+    ),
+)
+WORKING = Sharing(
+    "chores",
+    goods.chores,
+    goods.ROTA_TABLE,
+    (
+        Field(CHORES["quantities"], msg("How often each is done"), msg("Once, unless you say, as in “Dishes = 7”.")),
+        Field(CHORES["shares"], msg("Unequal shares of the work"), msg("A line for everybody, as in “Name = 2”.")),
+    ),
+    (
+        Field(CHORES["seats"], msg("People needed for each"), msg("One number for all, or lines such as “Night = 2”.")),
+        Field(CHORES["loads"], msg("The most tasks for a person"), msg("One number for all, or a line for each.")),
+        Field(
+            CHORES["barred"], msg("Chores that a person cannot do"), msg("A line for each person, as in “Name = A, B”.")
+        ),
+        CLASHES,
+        TIMETABLE,
+        *_LOT,
+    ),
+)
+#: Here the values are money, as an estate's are.
+SETTLING = Sharing(
+    "division",
+    lambda values, **options: goods.divide(values, top_ups=True, **options),
+    goods.ALLOCATION_TABLE,
+    (
+        Field(DIVIDE["entitlements"], msg("Unequal shares"), msg("A line for everybody, as in “Name = 1/4”.")),
+        _BUDGETS,
+        Field(DIVIDE["cash"], msg("Cash in the estate"), shown_as="text"),
+        Field(DIVIDE["debts"], msg("Debts of the estate"), shown_as="text"),
+    ),
+    (
+        Field(DIVIDE["bequests"], msg("What the will already gives"), msg("A line for each, as in “Name = Ring”.")),
+        Field(
+            DIVIDE["splittable"], msg("Goods that can be split"), msg("Their names, with semicolons between."), "list"
+        ),
+        *_LOT,
+    ),
+)
+DIVIDING = Sharing("division", goods.divide, goods.ALLOCATION_TABLE, (), _LOT)
+
+
+def rent_page(visit: Visit) -> Context:
+    if visit.action in ("", "example", "clear"):
+        visit.fill({"rent": "" if visit.action == "clear" else 2400})
+    return _page(visit, RENTING, _rooms(visit.t))
+
+
+def chores_page(visit: Visit) -> Context:
+    return _page(visit, WORKING, _chores(visit.t), unavailable=CANNOT)
+
+
+def _page(visit: Visit, job: Sharing, example: list[list[object]], **options: str) -> Context:
+    labels = labelled(visit, [*job.main, *job.more, *_LAYOUT])
+    sheet = edited_sheet(visit, example)
+
+    def work() -> Kept[Any] | None:
+        return job.of(sheet.table(visit), visit, *_LAYOUT, separator="comma", **options)
+
+    return {
+        "sheet": sheet,
+        "labels": {**LABELS, "blank_is_zero": DIVIDE.labels["blank_is_zero"], **labels},
+        "main": job.main,
+        "more": (*job.more, *_LAYOUT),
+        **worked_out(visit, work, "values"),
+    }
+
+
+def _rooms(t: Translator) -> list[list[object]]:
+    values = ((1100, 800, 500), (950, 900, 550), (850, 800, 750))
+    return [
+        ["", t("Front room"), t("Garden room"), t("Attic")],
+        *([t("Tenant {number:d}", number=number), *row] for number, row in enumerate(values, 1)),
+    ]
+
+
+def _chores(t: Translator) -> list[list[object]]:
+    costs = ((20, 25, 5, 60, 40, 45), (45, 15, 10, 40, 30, 60), (60, 30, 20, 90, 30, 40))
+    return [
+        ["", t("Cooking"), t("Dishes"), t("Bins"), t("Bathroom"), t("Floors"), t("Shopping")],
+        *([t("Flatmate {number:d}", number=number), *row] for number, row in enumerate(costs, 1)),
+    ]

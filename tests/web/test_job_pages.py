@@ -1,0 +1,230 @@
+"""Each page's job, done in Turkish from an empty start, against the figures of its command."""
+
+import csv
+import json
+import re
+from io import BytesIO
+from pathlib import Path
+from random import Random
+from zipfile import ZipFile
+
+import pytest
+
+from evenhand import goods, governance, mitigation, monitoring
+from evenhand.tables import read_grid
+from evenhand.web.pages.audit import field_name
+
+pytestmark = pytest.mark.usefixtures("undrawn")
+EXAMPLES = Path(__file__).parents[2] / "examples"
+ROOMS = [["", "Ön", "Çatı"], ["A", "1.100,50", "800"], ["B", "950", "900"], ["C", "850", "700"]]
+CHORES = [["", "Bulaşık", "Çöp", "Ütü"], ["A", "20", "x", "5"], ["B", "45", "15", "10"]]
+DECIDED = ["--group", "sex", "--score", "score", "--approve-at", "0.5", "--outcome", "repaid=1"]
+
+
+@pytest.fixture
+def figures(run):
+    def of(*words):
+        return comparable(run(*words, "--json").json)
+
+    return of
+
+
+def comparable(document):
+    return {key: value for key, value in document.items() if key not in ("provenance", "notes", "seconds")}
+
+
+def shown(page):
+    assert not page.errors
+    return comparable(page.download("result.json").json())
+
+
+@pytest.fixture(scope="module")
+def loans(tmp_path_factory):
+    lot, rows = Random(0), ["day,sex,hours,region,score,repaid,pay"]
+    for row in range(900):
+        woman = lot.random() < 0.5
+        part = lot.random() < (0.7 if woman else 0.2)
+        score = round(lot.random() * (0.7 if part else 1), 1)
+        cells = [f"2026-0{1 + row % 3}-{1 + row % 28:02}", "MF"[woman], ["full", "part"][part], lot.choice("NSEW")]
+        rows.append(
+            ",".join(map(str, [*cells, score, int(lot.random() < score), lot.randrange(900, 1500) - 300 * part]))
+        )
+    path = tmp_path_factory.mktemp("loans") / "loans.csv"
+    path.write_text("\n".join(rows))
+    return path
+
+
+def opened(tab, name, path):
+    return tab(f"/{name}?lang=tr").open(path.name, path.read_bytes())
+
+
+def with_decisions(tab, name, loans):
+    meanings = {field_name("outcome", "repaid", value): meaning for value, meaning in (("1", "yes"), ("0", "no"))}
+    said = {"groups": "sex", "direction": "approve", "decision": " ", "score": "score", "outcome": "repaid"}
+    return opened(tab, name, loans).do("refresh", threshold="0,5", **said, **meanings)
+
+
+def typed(tab, name, rows):
+    page = tab(f"/{name}?lang=tr").do("clear")
+    return page.do("refresh", cell=[cell for row in rows for cell in row], width=len(rows[0]))
+
+
+def saved(rows, folder):
+    with (path := folder / "values.csv").open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file, delimiter=";").writerows([["name", *rows[0][1:]], *rows[1:]])
+    return path
+
+
+def assert_beside(page, name):
+    """The one error stands by its field, names no flag, and links only to what is on the page."""
+    assert list(page.errors) == [name]
+    assert name in page.invalid
+    assert "--" not in page.errors[name]
+    assert all(f'id="{link[1:]}"' in page.html for link in page.links if link.startswith("#"))
+
+
+@pytest.mark.parametrize(
+    ("fields", "command"),
+    [
+        ({"control": ["hours", "region"]}, ["audit", *DECIDED, "--control=hours", "--control=region"]),
+        ({"ignore": "pay"}, ["proxies", "--group=sex", "--ignore=pay", "--ignore=score", "--ignore=repaid"]),
+        ({}, ["subgroups", *DECIDED[2:]]),
+    ],
+)
+def test_explain_the_gap(tab, figures, loans, fields, command):
+    question = command[0].replace("audit", "alike")
+    page = with_decisions(tab, "explain", loans).do("refresh", question=question).do("run", **fields)
+    assert shown(page) == figures(command[0], loans, *command[1:])
+
+
+def test_fit_a_policy_and_download_it(tab, figures, loans, tmp_path):
+    page = with_decisions(tab, "mend", loans)
+    assert_beside(page.do("run"), "criterion")
+    assert_beside(page.do("run", criterion="demographic_parity", tolerance="0"), "tolerance")
+    page.do("run", tolerance="%2,5", in_sample="on")
+    aims = [
+        "--criterion",
+        "demographic_parity",
+        "--tolerance",
+        "0.025",
+        "--in-sample",
+        "--out",
+        tmp_path / "policy.json",
+    ]
+    assert shown(page)["groups"] == figures("mitigate", "fit", loans, *DECIDED, *aims)["groups"]
+    downloaded = mitigation.Policy.from_dict(page.download("policy.json").json())
+    assert downloaded.rules == mitigation.Policy.load(tmp_path / "policy.json").rules
+
+
+def test_monitor(tab, figures, loans):
+    page = with_decisions(tab, "monitor", loans)
+    assert_beside(page.do("run", time="region", every="month"), "time")
+    found = shown(page.do("run", time="day", features="hours"))
+    expected = figures("monitor", loans, *DECIDED, "--time", "day", "--every", "month", "--feature", "hours")
+    assert (found["periods"], found["alarms"]) == (expected["periods"], expected["alarms"])
+
+
+def test_audit_amounts_and_repeat_it_from_the_plan(tab, figures, loans):
+    page = opened(tab, "amounts", loans).do("run")
+    assert set(page.errors) == set(page.invalid) == {"groups", "amount", "better"}
+    page.do("run", groups="sex", amount="pay", better="higher", control="hours")
+    expected = figures(
+        "amounts", loans, "--group", "sex", "--amount", "pay", "--better", "higher", "--control", "hours"
+    )
+    assert shown(page)["breakdowns"] == expected["breakdowns"]
+    (plan := loans.with_name("plan.toml")).write_bytes(page.download("plan.toml").content)
+    assert figures("amounts", "--plan", plan)["breakdowns"] == expected["breakdowns"]
+
+
+@pytest.mark.parametrize("separator", ["\t", " = "])
+def test_assign_places_from_a_forms_export(tab, figures, tmp_path, separator):
+    form, seats = EXAMPLES / "courses" / "form.csv", EXAMPLES / "courses" / "seats.csv"
+    lines = seats.read_text().replace(",", separator).splitlines()[1:]
+    page = opened(tab, "assign", form).do("run", seats="\r\n".join(lines))
+    assert_beside(page, "repeats")
+    expected = figures("assign", form, "--seats", seats, "--repeats", "last")
+    assert shown(page.do("run", repeats="last")) == expected
+
+    (workbook := tmp_path / "places.xlsx").write_bytes(page.download("allocation.xlsx").content)
+    assert {row[0]: [row[1]] for row in read_grid(workbook, names=["person"]).rows} == expected["allocation"]
+    with ZipFile(BytesIO(page.download("pages.zip").content)) as pages:
+        assert set(pages.namelist()) == {f"{name}.html" for name in expected["allocation"]}
+        assert pages.read("S1.html") == page.download("person-1.html").content
+        assert "S2" not in re.sub(r"<style.*</style>", "", pages.read("S1.html").decode(), flags=re.DOTALL)
+
+
+def test_a_typed_text_is_never_the_name_of_a_file(tab):
+    page = opened(tab, "assign", EXAMPLES / "courses" / "form.csv")
+    assert_beside(page.do("run", repeats="last", seats=str(EXAMPLES / "courses" / "seats.csv")), "seats")
+
+
+def test_split_a_rent(tab, figures, tmp_path):
+    page = typed(tab, "rent", ROOMS)
+    assert_beside(page.do("run"), "rent")
+    assert_beside(page.do("run", rent="2.400"), "seats")
+    page.do("run", seats="Ön = 2", budgets="A = 1.000; B = 790,50")
+    terms = ["--rent", "2400", "--seats", "Ön=2", "--budgets", "A=1000,B=790.5"]
+    assert shown(page) == figures("rent", saved(ROOMS, tmp_path), *terms)
+
+
+def test_share_chores(tab, figures, tmp_path):
+    page = typed(tab, "chores", [[cell.replace("x", "9") for cell in row] for row in CHORES])
+    assert_beside(page.do("run", quantities="Bulaşık = 7\r\nÇöp = 2", loads="4"), "loads")
+    page.do("run", loads="", shares="2:1")
+    terms = ["--quantities", "Bulaşık=7,Çöp=2", "--shares", "2:1"]
+    assert shown(page) == figures("chores", saved(page.grid, tmp_path), *terms)
+
+
+@pytest.mark.parametrize(
+    ("what", "rows", "fields", "command"),
+    [
+        ("estate", ROOMS, {"cash": "1.000"}, ["divide", "--cash", "1000"]),
+        ("goods", ROOMS, {}, ["divide"]),
+        ("rent", ROOMS[:3], {"rent": "2000"}, ["rent", "--rent", "2000"]),
+        ("chores", CHORES, {}, ["chores", "--unavailable", "x"]),
+    ],
+)
+def test_values_in_turns_are_hidden_from_the_next(tab, figures, tmp_path, what, rows, fields, command):
+    page = tab("/turns?lang=tr").do("refresh", what=what)
+    page.fields |= {"people": "\r\n".join(row[0] for row in rows[1:]), "things": "\r\n".join(rows[0][1:]), **fields}
+    for name, *values in rows[1:]:
+        page.do("run")
+        assert (page.fields["turn"], page.fields["answer"]) == ([name], [""] * len(values))
+        assert_beside(page.do("run", answer=[values[0], "-", *values[2:]]), "answer-1")
+        page.do("run", answer=values)
+        assert "answer" not in page.do("redraw").fields
+        assert values[0] not in page.text
+    assert shown(page.do("run")) == figures(command[0], saved(rows, tmp_path), *command[1:])
+    # The result opens on a pane that has nobody's values.
+    assert "<table" not in page.html.partition('class="pane')[2].partition('class="pane')[0]
+    assert page.do("again:A").fields["answer"] == [""] * len(values)
+
+
+@pytest.mark.parametrize("name", ["amounts", "assign"])
+def test_an_untouched_example_follows_the_language(tab, name):
+    page = tab(f"/{name}").do("example")
+    assert shown(page)
+    page.path = f"/{name}?lang=tr"
+    assert re.search("Kadınlar|Öğrenci 1", json.dumps(shown(page.do("redraw")), ensure_ascii=False))
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "elsewhere"),
+    [
+        ("assign", goods.ASSIGN, set()),
+        ("rent", goods.RENT, {"person", "long", "no_header", "separator"}),
+        ("chores", goods.CHORES, {"person", "long", "no_header", "separator", "unavailable", "check_time"}),
+        (
+            "amounts",
+            governance.AUDIT_AMOUNTS,
+            {"plan", "reference", "require", "fail_on", "display_names", "min_shown"},
+        ),
+        ("mend", mitigation.FIT_POLICY, set()),
+        ("monitor", monitoring.MONITOR, {"baseline", "reference", "require", "fail_on"}),
+    ],
+)
+def test_an_option_that_an_error_may_advise_has_a_field(tab, loans, name, options, elsewhere):
+    page = tab(f"/{name}") if name in ("rent", "chores") else opened(tab, name, loans)
+    decision = {"approved", "flagged", "negative", "approve_at", "flag_at", "approve_below", "flag_below"}
+    wanted = {option.name for option in options if not option.only} - decision - {"columns"}
+    assert {option for option in wanted if f'id="{option}"' not in page.html} == elsewhere
