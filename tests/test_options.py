@@ -29,6 +29,8 @@ FUNCTIONS = {
     "cake": evenhand.cut_cake,
     "simulate strategic": evenhand.simulate_strategic,
     "simulate feedback": evenhand.simulate_feedback,
+    "simulate lottery": evenhand.simulation.simulate_lottery,
+    "simulate bisection": evenhand.simulation.simulate_bisection,
     "play": evenhand.game.start,
 }
 WITHOUT_A_FUNCTION = {"demo", "serve", "counts save", "counts merge", "mitigate show"}

@@ -8,5 +8,10 @@ from ._oracle import Query as Query
 from ._pieces import WHOLE as WHOLE, Division as Division, Piece as Piece
 from ._result import CakeResult as CakeResult
 from ._steps import Step as Step
-from ._valuations import Bisected as Bisected, PiecewiseConstant as PiecewiseConstant, Valuation as Valuation
+from ._valuations import (
+    Bisected as Bisected,
+    Halving as Halving,
+    PiecewiseConstant as PiecewiseConstant,
+    Valuation as Valuation,
+)
 from ._welfare import Prices as Prices, specialists as specialists

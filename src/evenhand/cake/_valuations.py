@@ -5,10 +5,10 @@ from __future__ import annotations
 import math
 from abc import ABC, abstractmethod
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import accumulate, pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from evenhand.cake._exact import exact, spelled
 from evenhand.cake._pieces import ONE, ZERO, Piece
@@ -99,6 +99,15 @@ class PiecewiseConstant(Valuation):
         return _interpolate(self._sums, self._ends, value, leftmost=True)
 
 
+class Halving(NamedTuple):
+    """The cake up to ``asked`` is worth ``value``, so the cut lies between ``low`` and ``high``."""
+
+    asked: Fraction
+    value: Fraction
+    low: Fraction
+    high: Fraction
+
+
 class Bisected(Valuation):
     """Anything that answers value queries: ``ask(0.0, x)`` is the value of [0, x], on any scale.
 
@@ -140,12 +149,16 @@ class Bisected(Valuation):
 
     def bracket(self, value: Fraction, steps: int) -> Fraction:
         """The start of the stretch of length 2^-steps in which the cake's value reaches ``value``."""
-        low = ZERO
-        for step in range(1, steps + 1):
-            middle = low + Fraction(1, 2**step)
-            if self.up_to(middle) < value:
-                low = middle
-        return low
+        return max((halving.low for halving in self.halvings(value, steps)), default=ZERO)
+
+    def halvings(self, value: Fraction, steps: int) -> Iterator[Halving]:
+        """Each step of the search for that stretch."""
+        low, high = ZERO, ONE
+        for _ in range(steps):
+            middle = (low + high) / 2
+            found = self.up_to(middle)
+            low, high = (middle, high) if found < value else (low, middle)
+            yield Halving(middle, found, low, high)
 
     def blur(self, point: Fraction) -> Fraction:
         """The most value that a cut near this point can misplace."""

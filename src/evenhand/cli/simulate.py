@@ -1,4 +1,4 @@
-"""``evenhand simulate``: how people respond to a rule, and how a rule shapes its own data."""
+"""``evenhand simulate``: how people respond to a rule, how a rule shapes its own data, and two lessons."""
 
 from typing import Any
 
@@ -42,6 +42,28 @@ def feedback(*, output: Output = DEFAULT_OUTPUT, **given: Any) -> None:
     """
     output.check([])
     output.show(simulation.simulate_feedback(**given))
+
+
+@app.command
+@flags(simulation.LOTTERY)
+def lottery(*, output: Output = DEFAULT_OUTPUT, **given: Any) -> None:
+    """Close a made-up loan model's gap by lot, and see what that costs.
+
+    Example: `evenhand simulate lottery --chance 0.6`
+    """
+    output.check([])
+    output.show(simulation.simulate_lottery(**given))
+
+
+@app.command
+@flags(simulation.BISECTION)
+def bisection(*, output: Output = DEFAULT_OUTPUT, **given: Any) -> None:
+    """Find where to cut a cake by halving, and show each step.
+
+    Example: `evenhand simulate bisection --worths 1,3 --steps 8`
+    """
+    output.check([])
+    output.show(simulation.simulate_bisection(**given))
 
 
 def _named(words: tuple[str, ...], flag: str) -> dict[str | None, str] | None:

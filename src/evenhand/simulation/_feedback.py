@@ -13,7 +13,7 @@ from evenhand.options import Number, takes
 from evenhand.result import Result
 from evenhand.simulation._options import FEEDBACK
 from evenhand.simulation._patrols import Day, Incidents, Model, Policy, patrol, shares
-from evenhand.simulation._settings import number, plain
+from evenhand.simulation._settings import listed, number, plain
 from evenhand.stats import Floats
 
 MOST_REGIONS = 1_000
@@ -152,8 +152,8 @@ def simulate_feedback(
     >>> simulate_feedback([6, 5], [3, 3], days=4).records
     [18, 5]
     """
-    start = tuple(number(record, "records", most=_LARGEST_AMOUNT) for record in _listed(records))
-    rates = tuple(number(rate, "true_rates", most=_LARGEST_AMOUNT) for rate in _listed(true_rates))
+    start = tuple(number(record, "records", most=_LARGEST_AMOUNT) for record in listed(records))
+    rates = tuple(number(rate, "true_rates", most=_LARGEST_AMOUNT) for rate in listed(true_rates))
     names = _region_names(start, rates, regions)
     if days * runs * len(names) > MOST_STEPS:
         raise InputError(
@@ -165,10 +165,6 @@ def simulate_feedback(
     ]
     courses = tuple(_follow(start, rates, policy, incidents, days, runs, seed) for policy in policies)
     return FeedbackResult(names, start, rates, days, incidents, seed, courses[policies.index(chosen)], courses)
-
-
-def _listed(values: str | Iterable[Number]) -> Iterable[Number]:
-    return values.split(",") if isinstance(values, str) else values
 
 
 def _region_names(start: Sequence[Fraction], rates: Sequence[Fraction], given: Iterable[str] | None) -> tuple[str, ...]:
@@ -191,7 +187,7 @@ def _region_names(start: Sequence[Fraction], rates: Sequence[Fraction], given: I
         raise InputError(msg("Every true rate is 0. Give at least one region some incidents."), field="true_rates")
     if given is None:
         return tuple(f"R{index}" for index in range(1, len(start) + 1))
-    names = tuple(str(name).strip() for name in _listed(given))
+    names = tuple(str(name).strip() for name in listed(given))
     if len(names) != len(start) or len(set(names) - {""}) != len(start):
         raise InputError(msg("--regions needs {n} different names, one for each record.", n=len(start)), "regions")
     return names

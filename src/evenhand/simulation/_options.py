@@ -98,3 +98,11 @@ FEEDBACK = Options(
     Option("regions", ANY, "The regions' names, with commas between."),
     SEED,
 )
+LOTTERY = Options(
+    Option("chance", replace(ANY, typed=float), "The chance q that a refused applicant in group B is approved.", 0.2),
+)
+BISECTION = Options(
+    Option("worths", ANY, "What equally long stretches of the cake are worth, with commas between.", "1,3"),
+    Option("share", replace(ANY, typed=float), "The share of the cake's value to cut off.", 0.5),
+    Option("steps", whole(1, 20), "How many questions to ask.", 8),
+)

@@ -1,6 +1,6 @@
 """Checking the simulations' settings. Every error names its keyword, so that a form can show it in place."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -36,6 +36,10 @@ def whole(value: Number, field: str, least: int, most: int) -> int:
     if exact.denominator != 1:
         raise InputError(msg("{flag} needs a whole number, not {value:q}.", flag=flag(field), value=str(value)), field)
     return exact.numerator
+
+
+def listed(values: str | Iterable[Number]) -> Iterable[Number]:
+    return values.split(",") if isinstance(values, str) else values
 
 
 def by_name(given: ByName, names: Sequence[str], field: str, default: Number | None = None) -> dict[str, Number]:

@@ -1,14 +1,14 @@
-"""The two simulations. While a slider moves they show the summary and one chart, since a whole report takes seconds."""
+"""The simulations. While a slider moves they show the summary and one chart, since a whole report takes seconds."""
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import Literal
 
 from evenhand.i18n import msg
-from evenhand.reports.document import Block, Chart, Section
+from evenhand.reports.document import Block, Picture, Section
 from evenhand.reports.render import report_document, summary_document
 from evenhand.result import Result
-from evenhand.simulation import simulate_feedback, simulate_strategic
+from evenhand.simulation import simulate_bisection, simulate_feedback, simulate_lottery, simulate_strategic
 from evenhand.web._shelf import Kept
 from evenhand.web._visit import Context, Visit
 
@@ -32,6 +32,21 @@ def feedback_page(visit: Visit) -> Context:
     for region, (record, rate) in enumerate(_STARTS, 1):
         visit.default({f"record_{region}": record, f"rate_{region}": rate})
     return {**_shown(visit, "feedback", _feedback), "regions": _REGIONS, "most_days": _MOST_DAYS}
+
+
+def lottery_page(visit: Visit) -> Context:
+    visit.default({"chance": 0.2})
+    return _shown(visit, "lottery", lambda visit: simulate_lottery(visit.within("chance", 0, 1)))
+
+
+def bisection_page(visit: Visit) -> Context:
+    visit.default({"steps": 8, "share": 0.5, "left": 0.25})
+    return _shown(visit, "bisection", _bisection)
+
+
+def _bisection(visit: Visit) -> Result:
+    left = visit.within("left", 0, 1)
+    return simulate_bisection([left, 1 - left], share=visit.within("share", 0.05, 1), steps=visit.whole("steps", 1, 12))
 
 
 def _strategic(visit: Visit) -> Result:
@@ -81,9 +96,9 @@ def _effect_of_subsidy(blocks: Iterable[Block]) -> list[Block]:
     return []
 
 
-def _charts(blocks: Iterable[Block]) -> Iterator[Chart]:
+def _charts(blocks: Iterable[Block]) -> Iterator[Picture]:
     for block in blocks:
-        if isinstance(block, Chart):
+        if isinstance(block, Picture):
             yield block
         elif isinstance(block, Section):
             yield from _charts(block.blocks)
