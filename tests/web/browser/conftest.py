@@ -85,5 +85,7 @@ def page(browser, site):
 @pytest.fixture(params=["browser", "firefox"], ids=["chromium", "firefox"])
 def any_page(request, site):
     """A page in each browser, for what browsers do differently: history and storage."""
-    with watched(request.getfixturevalue(request.param), site) as page:
+    # Firefox cannot be told to imitate these, which Playwright otherwise asks of it.
+    as_it_is = dict.fromkeys(("color_scheme", "reduced_motion", "forced_colors", "contrast"), "null")
+    with watched(request.getfixturevalue(request.param), site, **as_it_is) as page:
         yield page
