@@ -142,6 +142,8 @@ def test_a_barred_good_goes_to_the_next_keenest():
     division = divide(Pasted(TWO_HEIRS), top_ups=True, barred={"H1": "House"})
     assert division.allocation == {"H1": ("Car",), "H2": ("House",)}
     assert division.checks["envy_free"].holds
+    # H1 is still paid for half of the house, at H2's value: 110,000 is their share, and 105,000 is H2's.
+    assert division.top_ups.transfers == {"H1": 92_500, "H2": -92_500}
 
 
 def test_seats_and_loads_take_the_largest_total():

@@ -120,8 +120,10 @@ class Settler:
     def _estate(self) -> Estate:
         instance, terms = self.instance, self.terms
         left = terms.bequests.any(0)
+        # An heir who may not have a good is still owed a part of it, up to what those who may have it would give.
+        owed = np.minimum(instance.values, instance.usable.max(0))
         return Estate(
-            values=instance.usable * (terms.count_bequests | ~left),
+            values=np.where(instance.barred, owed, instance.usable) * (terms.count_bequests | ~left),
             denominator=instance.denominator,
             weights=instance.weights,
             allowed=np.where(left, terms.bequests, ~instance.barred),
