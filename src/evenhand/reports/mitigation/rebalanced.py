@@ -47,7 +47,7 @@ def _document(result: Rebalanced, t: Translator, most: int | None) -> Document:
             result.untouched,
         )
         blocks.append(Callout(text, "unsure"))
-    advice = t("Use this for training only. It promises no gap, so audit the new model on untouched data.")
+    advice = t("Use this for training only. A gap may remain, so audit the new model on untouched data.")
     notes = [advice, words.rows_sentence(result.rows, t), *map(t, result.notes)]
     shown = [group for group in result.groups if group.people >= MIN_SHOWN.default]
     few = sum(group.people for group in result.groups if group not in shown)
