@@ -55,7 +55,6 @@ from ._judging import (
 from ._kind_options import CLASSES as CLASSES, FUNNEL as FUNNEL, RANKING as RANKING
 from ._kinds import AuditKind as AuditKind, GroupAudit as GroupAudit
 from ._options import (
-    DISPLAY_NAMES as DISPLAY_NAMES,
     JUDGING as JUDGING,
     MIN_SHOWN as MIN_SHOWN,
     SAVE_COUNTS as SAVE_COUNTS,

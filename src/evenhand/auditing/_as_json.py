@@ -1,4 +1,4 @@
-"""An audit as its JSON document, in which groups are named by their labels rather than by index."""
+"""The parts of an audit's JSON document, in which groups are named by their labels rather than by index."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -9,7 +9,6 @@ from evenhand.auditing._breakdown import Breakdown, Confusion, GroupResult, Grou
 from evenhand.auditing._comparison import Pair
 from evenhand.auditing._judging import Criterion
 from evenhand.auditing._rates import Rate, RateName
-from evenhand.auditing._result import Audit
 from evenhand.auditing._segments import Judged, Segment, Within
 from evenhand.auditing._strata import Controlled, ControlledPair
 from evenhand.auditing._tradeoffs import TradeOffs
@@ -19,52 +18,7 @@ Json = dict[str, Any]
 Labels = list[list[str | None]]
 
 
-def audit_json(audit: Audit) -> Json:
-    table, settings, scale, adjusted = audit.table, audit.settings, audit.scale, audit.adjusted
-    return {
-        "format": "evenhand.audit/1",
-        "settings": {
-            "sources": list(table.sources),
-            "groups": [key.column for key in table.groups],
-            "direction": table.direction,
-            "decision": _yes_no(table.decision_column),
-            "score": table.bins.column if table.bins else None,
-            "threshold": table.threshold,
-            "below": table.below,
-            "outcome": _yes_no(table.outcome_column),
-            "count": table.count_column,
-            "weight": table.weight_column,
-            "id": table.repeats and table.repeats.column,
-            "insist": table.insisted,
-            "where": {column: list(values) for column, values in table.filters.items()},
-            "control": audit.controls,
-            "within": list(audit.within.by) if audit.within else [],
-            "tolerance": settings.tolerance,
-            "confidence": settings.confidence,
-            "ratio_limit": settings.ratio_limit,
-            "exact": settings.exact,
-            "fail_on": settings.fail_on,
-            "min_group": settings.min_group,
-            "reference": dict(settings.reference),
-        },
-        "rows": rows_json(table.rows),
-        "people": int(table.people.sum()),
-        "persons": table.persons,
-        "notes": [str(note) for note in table.notes],
-        "required": {name: audit.verdict(name) for name in settings.require},
-        "gate": audit.gate,
-        "score": scale and {"probabilities": scale.probabilities, "bands": [asdict(band) for band in scale.bands]},
-        "findings": [finding.to_dict() for finding in audit.findings],
-        **(_within(audit.within) if audit.within else {}),
-        "controls": [control.to_dict() for control in adjusted.controls] if adjusted else [],
-        "breakdowns": [
-            _breakdown(each) | {"adjusted": [gap.to_dict() for gap in adjusted.gaps[each.by]] if adjusted else []}
-            for each in audit.breakdowns
-        ],
-    }
-
-
-def _within(within: Within) -> Json:
+def within_json(within: Within) -> Json:
     def judged(found: Judged) -> Json:
         labels = [list(group) for group in found.tally.groups]
         return {
@@ -94,13 +48,13 @@ def rows_json(rows: RowAccount) -> Json:
     return {"read": rows.read, "used": rows.used, "left_out": dict(by_reason), "left_out_by_group": by_group}
 
 
-def _yes_no(column: YesNo | None) -> Json | None:
+def yes_no_json(column: YesNo | None) -> Json | None:
     if column is None:
         return None
     return {"column": column.column, "values": list(column.values), "yes": list(column.yes), "no": list(column.no)}
 
 
-def _breakdown(breakdown: Breakdown) -> Json:
+def breakdown_json(breakdown: Breakdown) -> Json:
     labels = [list(result.group) for result in breakdown.groups]
     return {
         "by": list(breakdown.by),

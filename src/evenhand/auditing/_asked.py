@@ -11,7 +11,7 @@ from evenhand.auditing._settings import AuditSettings
 from evenhand.errors import InputError
 from evenhand.files import PathLike
 from evenhand.i18n import msg
-from evenhand.options import ByColumn, Options, several
+from evenhand.options import ByColumn, Options, named_values, several
 from evenhand.tables import Key, find_column, find_label, fold, parse_numbers, read_grid
 
 _SHARE = re.compile(r"([^:]+):\s*([0-9.]+\s*%?)\s*(?:,|$)")
@@ -35,11 +35,11 @@ def verdict_settings(given: Mapping[str, Any], criteria: Collection[str] = CRITE
 
 def by_column(given: ByColumn | None, flag: str) -> list[tuple[str, Any]]:
     if isinstance(given, Mapping):
-        return [(str(column), value) for column, value in given.items()]
-    pairs = [text.partition("=") for text in several(given)]
-    if not all(column.strip() and value.strip() for column, _, value in pairs):
+        return named_values(given)
+    pairs = [(column, value.strip()) for column, value in named_values(given, bare="")]
+    if not all(map(all, pairs)):
         raise InputError(msg("{flag} needs a group column, then =, then its value.", flag="--" + flag), flag)
-    return [(column.strip(), value.strip()) for column, _, value in pairs]
+    return pairs
 
 
 def _group_key(keys: Sequence[Key], typed: str, seen: Iterable[str], flag: str) -> Key:

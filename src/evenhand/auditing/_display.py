@@ -6,7 +6,7 @@ from typing import Any
 
 from evenhand.errors import InputError
 from evenhand.i18n import msg
-from evenhand.options import several
+from evenhand.options import named_values, several
 from evenhand.tables import CountTable, Key, find_column, fold
 
 _FIELD = "display_names"
@@ -32,8 +32,8 @@ def display_names(table: CountTable, given: Any, further: Iterable[str] = ()) ->
     used = [*keys, *(other.column for other in others if other), *table.filters, *further]
     used += filter(None, (table.count_column, table.weight_column))
     columns, labels = {}, {}
-    for text in _texts(given):
-        typed, _, name = (part.strip() for part in text.partition("="))
+    for typed, written in named_values(_texts(given), bare=""):
+        name = written.strip()
         if not typed or not name or name.endswith("="):
             raise InputError(msg("--display-name takes COL=NAME for a column, or COL=VALUE=NAME for a group."), _FIELD)
         column = used[find_column(typed, used, field=_FIELD)]

@@ -1,10 +1,11 @@
 """An audit's result."""
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any
 
 from evenhand.auditing._adjusting.logit import Adjusted
+from evenhand.auditing._as_json import breakdown_json, rows_json, within_json, yes_no_json
 from evenhand.auditing._breakdown import Breakdown, break_down
 from evenhand.auditing._criteria import CriterionName, criteria_judged
 from evenhand.auditing._findings import Finding, find
@@ -85,9 +86,49 @@ class Audit(Result):
         ]
 
     def to_dict(self) -> dict[str, Any]:
-        from evenhand.auditing._as_json import audit_json
-
-        return audit_json(self)
+        table, settings, scale, adjusted = self.table, self.settings, self.scale, self.adjusted
+        return {
+            "format": "evenhand.audit/1",
+            "settings": {
+                "sources": list(table.sources),
+                "groups": [key.column for key in table.groups],
+                "direction": table.direction,
+                "decision": yes_no_json(table.decision_column),
+                "score": table.bins.column if table.bins else None,
+                "threshold": table.threshold,
+                "below": table.below,
+                "outcome": yes_no_json(table.outcome_column),
+                "count": table.count_column,
+                "weight": table.weight_column,
+                "id": table.repeats and table.repeats.column,
+                "insist": table.insisted,
+                "where": {column: list(values) for column, values in table.filters.items()},
+                "control": self.controls,
+                "within": list(self.within.by) if self.within else [],
+                "tolerance": settings.tolerance,
+                "confidence": settings.confidence,
+                "ratio_limit": settings.ratio_limit,
+                "exact": settings.exact,
+                "fail_on": settings.fail_on,
+                "min_group": settings.min_group,
+                "reference": dict(settings.reference),
+            },
+            "rows": rows_json(table.rows),
+            "people": int(table.people.sum()),
+            "persons": table.persons,
+            "notes": [str(note) for note in table.notes],
+            "required": {name: self.verdict(name) for name in settings.require},
+            "gate": self.gate,
+            "score": scale and {"probabilities": scale.probabilities, "bands": [asdict(band) for band in scale.bands]},
+            "findings": [finding.to_dict() for finding in self.findings],
+            **(within_json(self.within) if self.within else {}),
+            "controls": [control.to_dict() for control in adjusted.controls] if adjusted else [],
+            "breakdowns": [
+                breakdown_json(each)
+                | {"adjusted": [gap.to_dict() for gap in adjusted.gaps[each.by]] if adjusted else []}
+                for each in self.breakdowns
+            ],
+        }
 
 
 def audit_counts(table: CountTable, settings: AuditSettings) -> Audit:

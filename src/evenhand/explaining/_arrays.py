@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from evenhand.stats import Floats as Floats, Indices
+from evenhand.stats import Indices
 
 
 def renumbered(codes: Indices) -> Indices:

@@ -204,7 +204,6 @@ def labels(
     2.0
     """
     spec = CountSpec.from_options(**TABLE.without("id").among(locals()))
-    top_share = LABELS["top_share"].checked(top_share)
     alpha = 1 - confidence
     asked = [measure] if label is None else [measure, label]
     wanted: dict[str, Any] = {

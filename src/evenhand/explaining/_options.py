@@ -106,9 +106,12 @@ SIMILAR = Options(
         "How the features' differences add up to a distance.",
         "euclidean",
     ),
-    Option("lipschitz", number(), "The limit L: the widest score gap allowed for each unit of distance."),
+    Option("lipschitz", number(0, 1e100), "The limit L: the widest score gap allowed for each unit of distance."),
     Option(
-        "pairs", whole(), "List this many of the steepest pairs. They name people, so none is listed by default.", 0
+        "pairs",
+        whole(0, 1_000_000),
+        "List this many of the steepest pairs. They name people, so none is listed by default.",
+        0,
     ),
     Option("person", VALUES, "Give the scores that this person may have, by id or by row number from 1. Repeatable."),
     _ID.but("The column that names people. Without it, they go by row number."),

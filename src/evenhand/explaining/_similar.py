@@ -4,15 +4,14 @@ import math
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice, product
-from typing import Any, get_args
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from evenhand.auditing import Estimate
 from evenhand.errors import InputError
-from evenhand.explaining._arrays import Floats, Indices
-from evenhand.explaining._columns import Names, as_numbers, feature_columns
+from evenhand.explaining._columns import as_numbers, feature_columns
 from evenhand.explaining._distance import Metric
 from evenhand.explaining._options import SIMILAR
 from evenhand.explaining._pair_search import ROUNDING, PairSearch, Space, search_pairs, slopes
@@ -20,11 +19,10 @@ from evenhand.explaining._people import People
 from evenhand.explaining._rulers import DistanceFunction, FeatureRuler, FunctionRuler, Members, Scaling
 from evenhand.explaining._similar_result import Affected, AllowedScores, Pair, Similarity
 from evenhand.i18n import msg
-from evenhand.options import TABLE, ByColumn, takes
-from evenhand.stats import wilson
-from evenhand.tables import UNKNOWN, Category, CountSpec, Progress, Rows, find_column, fold, several
+from evenhand.options import TABLE, ByColumn, Names, named_values, several, takes
+from evenhand.stats import Floats, Indices, wilson
+from evenhand.tables import UNKNOWN, Category, CountSpec, Progress, Rows, find_column, fold
 
-MOST_PAIRS = 1_000_000
 _SAMPLE, _FUNCTION_SAMPLE, _MOST_FOR_FUNCTION = 100_000, 2_000, 10_000
 #: Every pair is within reach up to this many distinct people. Beyond it, each has fewer partners, down to a floor.
 _ALWAYS_EXHAUSTIVE, _FEWEST_PARTNERS = 20_000, 1_000
@@ -124,7 +122,7 @@ def similar(
     if sample is None:
         usual, largest = (_FUNCTION_SAMPLE, _MOST_FOR_FUNCTION) if distance else (_SAMPLE, sys.maxsize)
         sample = largest if exhaustive else usual
-    _check(weights, scaling, metric, distance, lipschitz, pairs, persons, sample)
+    _check(weights, scaling, metric, distance, lipschitz, persons, sample)
     wanted = {"features": list(weights) or "all", "texts": several(id)}
     # Somebody's allowed scores depend on everyone else.
     among: Any = "loaded" if persons else "all" if distance else "complete"
@@ -184,11 +182,8 @@ def similar(
 
 
 def _weights(features: Names | Mapping[str, float]) -> dict[str, float]:
-    given = (
-        features.items() if isinstance(features, Mapping) else (text.partition("=")[::2] for text in several(features))
-    )
     weights = {}
-    for column, written in given:
+    for column, written in named_values(features, bare=""):
         try:
             weight = 1.0 if written == "" else float(written)
         except (TypeError, ValueError):
@@ -199,7 +194,7 @@ def _weights(features: Names | Mapping[str, float]) -> dict[str, float]:
             )
         if column in weights:
             raise InputError(msg("A feature is named twice. Name each once."), "features")
-        weights[str(column)] = weight
+        weights[column] = weight
     return weights
 
 
@@ -209,7 +204,6 @@ def _check(
     metric: str,
     distance: DistanceFunction | None,
     lipschitz: float | None,
-    pairs: int,
     persons: Sequence[str],
     sample: int,
 ) -> None:
@@ -227,15 +221,8 @@ def _check(
             msg("A distance function is called on every pair, so the sample can be at most {n}.", n=_MOST_FOR_FUNCTION),
             "sample",
         )
-    for flag, value, choices in (("scaling", scaling, get_args(Scaling)), ("metric", metric, get_args(Metric))):
-        if value not in choices:
-            raise InputError(msg("--{flag} takes {choices:or}.", flag=flag, choices=choices), flag)
-    if lipschitz is not None and not 0 <= lipschitz < 1e100:
-        raise InputError(msg("--lipschitz must be a number of 0 or more."), "lipschitz")
     if persons and lipschitz is None:
         raise InputError(msg("The scores that a person may have depend on the limit. Add --lipschitz."), "lipschitz")
-    if not 0 <= pairs <= MOST_PAIRS:
-        raise InputError(msg("--pairs must be from 0 to {most}.", most=MOST_PAIRS), "pairs")
 
 
 def _steepest_of(space: Space, scores: Floats, probes: Indices) -> Floats:

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal, get_args
+from typing import Any, Literal
 
 import numpy as np
 
 from evenhand.auditing import AuditSettings, Estimate, Rate, Tally, rate_kinds, shares, slot_of
-from evenhand.errors import InputError, suggestion
+from evenhand.errors import InputError
 from evenhand.explaining._arrays import renumbered
 from evenhand.explaining._columns import as_numbers, feature_columns
 from evenhand.explaining._conditions import Condition, Cut, word_cuts
@@ -180,7 +180,9 @@ def subgroups(
     options = TABLE.without("id").among(locals())
     settings = AuditSettings(tolerance=tolerance, confidence=confidence, min_group=min_group)
     spec = CountSpec.from_options(**options)
-    _check(spec, rate, depth)
+    spec.require_decision()
+    if rate != "selection" and spec.outcome is None:
+        raise InputError(msg("The rate {name:q} needs to know what happened. Add --outcome.", name=rate), "outcome")
     wanted: dict[str, Any] = {"features": spec.groups or "all", "texts": several(id)}
     people = People.read(data, replace(spec, groups=()), sample=sample, seed=seed, progress=progress, **wanted)
     people.read_dates_as_years()
@@ -246,17 +248,6 @@ def subgroups(
         settings=settings,
         source=people.source(),
     )
-
-
-def _check(spec: CountSpec, rate: str, depth: int) -> None:
-    if rate not in get_args(SearchedRate):
-        hint = suggestion(rate, get_args(SearchedRate))
-        raise InputError(msg("There is no rate {name:q} to search on. {hint}", name=rate, hint=hint), "rate")
-    if not 1 <= depth <= MOST_CONDITIONS:
-        raise InputError(msg("--depth must be 1, 2 or 3."), "depth")
-    spec.require_decision()
-    if rate != "selection" and spec.outcome is None:
-        raise InputError(msg("The rate {name:q} needs to know what happened. Add --outcome.", name=rate), "outcome")
 
 
 def _rate_of_rows(rows: Rows, rate: SearchedRate) -> tuple[Mask, Mask]:

@@ -3,8 +3,7 @@ from ._analysis.frontier import FrontierPoint as FrontierPoint
 from ._analysis.missed import Missed as Missed
 from ._analysis.price_of_fairness import Price as Price
 from ._analysis.top_ups import TopUps as TopUps
-from ._analysis.viewpoints import OtherShare as OtherShare, Viewpoint as Viewpoint
-from ._analysis.welfare import Welfare as Welfare
+from ._analysis.viewpoints import Viewpoint as Viewpoint
 from ._catalogue import RULES as RULES, Rule as Rule
 from ._checks import Check as Check, Envy as Envy, Improvement as Improvement, Shortfall as Shortfall
 from ._chores.rota import ROTA_TABLE as ROTA_TABLE, Rota as Rota
@@ -17,7 +16,6 @@ from ._instance import Instance as Instance, members as members
 from ._money.remittances import Remittance as Remittance
 from ._options import (
     CHORES as CHORES,
-    CONSTRAINTS as CONSTRAINTS,
     DIVIDE as DIVIDE,
     FORMS as FORMS,
     PAGES as PAGES,

@@ -9,7 +9,6 @@ from ._options import (
     AUDIT_FUNNEL as AUDIT_FUNNEL,
     AUDIT_RANKING as AUDIT_RANKING,
     DRAFT_PLAN as DRAFT_PLAN,
-    GOVERNING as GOVERNING,
     PLANNED as PLANNED,
 )
 from ._plans import (
@@ -17,7 +16,6 @@ from ._plans import (
     QUESTIONS as QUESTIONS,
     RISK_TIERS as RISK_TIERS,
     SECTIONS as SECTIONS,
-    Plan as Plan,
     plan_text as plan_text,
     read_plan as read_plan,
 )

@@ -1,6 +1,6 @@
 """Local Law 144's scoring rate: the exact median, and the audit of a tool that only scores."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -13,12 +13,10 @@ from evenhand.errors import InputError
 from evenhand.governance._cells import Cells, Counts, middle_two
 from evenhand.i18n import msg
 from evenhand.options import DECIDING, DECISIONS, READING, Options
-from evenhand.tables import CountSpec, CountTable, OffScaleError, count_table, read_rows
-
-Progress = Callable[[float], None] | None
+from evenhand.tables import CountSpec, CountTable, OffScaleError, Progress, count_table, read_rows
 
 
-def audit_with_median(source: Any, options: Mapping[str, Any], progress: Progress) -> tuple[Audit, Cells, bool]:
+def audit_with_median(source: Any, options: Mapping[str, Any], progress: Progress | None) -> tuple[Audit, Cells, bool]:
     """The audit, its people split at the median score, and whether the tool only scores.
 
     Such a tool is audited as if a score above the median were an approval. It has no threshold, or one that decides
@@ -55,7 +53,7 @@ def _spec(options: Mapping[str, Any]) -> CountSpec:
     return CountSpec.from_options(**Options(DECISIONS, READING).among(options))
 
 
-def _scores(source: Any, options: Mapping[str, Any], progress: Progress) -> tuple[NDArray[np.float64], Counts]:
+def _scores(source: Any, options: Mapping[str, Any], progress: Progress | None) -> tuple[NDArray[np.float64], Counts]:
     table = count_table(source, _spec(options), needs=["groups"], progress=progress)
     if table.bins and table.bins.exact:
         return table.bins.edges[table.bin], table.people
@@ -64,7 +62,7 @@ def _scores(source: Any, options: Mapping[str, Any], progress: Progress) -> tupl
     return rows.score, np.ones(len(rows), np.int64) if rows.count is None else rows.count.astype(np.int64)
 
 
-def _cells(table: CountTable, source: Any, options: Mapping[str, Any], progress: Progress) -> Cells:
+def _cells(table: CountTable, source: Any, options: Mapping[str, Any], progress: Progress | None) -> Cells:
     if table.bins is None:
         return Cells.of_table(table)
     if table.bins.exact:

@@ -13,7 +13,7 @@ from evenhand.errors import InputError, suggestion
 from evenhand.i18n import Message, msg
 from evenhand.models._rewording import Rewording
 from evenhand.models._word_lists import FEMALE, MALE, WORD_LISTS, WordList
-from evenhand.options import one_number, several
+from evenhand.options import named_values, one_number
 from evenhand.tables import TRUTH, find_column, fold, fold_value, heading_words
 
 #: A column with no more values than this, each used several times, is one of categories.
@@ -95,20 +95,15 @@ def swapped(names: Sequence[str], column: Callable[[int], Sequence[Any]], swap: 
 
 def named_columns(*given: Any) -> list[str]:
     """The columns that some swaps name, by which a file's header is found."""
-    texts = (text for own in given if not isinstance(own, Mapping) for text in several(own) if "=" in text)
-    keys = (str(name) for own in given if isinstance(own, Mapping) for name in own)
-    return [*(text.partition("=")[0] for text in texts), *keys]
+    return [name for own in given for name, value in named_values(own) if value is not None]
 
 
 def _by_column(given: Any, names: Sequence[str], field: str) -> Iterator[tuple[int, Any]]:
-    if isinstance(given, Mapping):
-        yield from ((find_column(str(name), names, field=field), value) for name, value in given.items())
-    elif given and len(names) == 1 and "=" not in str(given):
+    if given and not isinstance(given, Mapping) and len(names) == 1 and "=" not in str(given):
         yield 0, given
     else:
-        for text in several(given):
-            name, equals, value = text.partition("=")
-            if not equals:
+        for name, value in named_values(given):
+            if value is None:
                 message = msg("Name the column and what changes in it, as in --swap sex=F,M or --words cv=sex-en.")
                 raise InputError(message, field)
             yield find_column(name, names, field=field), value

@@ -5,4 +5,3 @@ from ._run import monitor as monitor
 from ._settings import MonitorSettings as MonitorSettings
 from ._subjects import EVERYONE as EVERYONE, Level as Level, Measure as Measure, Who as Who
 from ._timelines import Timeline as Timeline
-from ._watches import BeforeAndAfter as BeforeAndAfter

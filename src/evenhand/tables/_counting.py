@@ -39,18 +39,32 @@ def count_table(
 ) -> CountTable:
     """Count the people in a table by group, decision, outcome and score bin.
 
-    ``data`` is a path, a glob, several of them, ``-`` for standard input, `Pasted` text, a frame (pandas, Polars,
-    Arrow, DuckDB, Spark), or a mapping of names to columns. It may also be a `CountTable` or the files of saved ones,
-    which are merged and need no spec.
-
     Every row is used, or is in ``rows.left_out`` with its reason. A missing group or outcome keeps the row. A value
     that could only be guessed at is an `InputError` that names it, its line and the flag that settles it.
-    So is a reading that the data speaks against, unless the spec insists. ``progress`` is called with the share of
-    each pass that is done.
+    So is a reading that the data speaks against, unless the spec insists.
 
-    ``needs`` are the parts of the spec that must be there. ``sums`` names further sums for the same pass, each with
-    the columns whose product it adds up: ``{"pay": ["pay"], "pay_squared": ["pay", "pay"]}``.
+    Parameters
+    ----------
+    data
+        A path, a glob, several of them, ``-`` for standard input, `Pasted` text, a frame (pandas, Polars, Arrow,
+        DuckDB, Spark), or a mapping of names to columns. Or a `CountTable` or the files of saved ones, to be merged.
+    spec
+        What the columns mean. Saved counts need none.
+    needs
+        The parts of the spec that must be there.
+    sums
+        Further sums for the same pass, each with the columns whose product it adds up:
+        ``{"pay": ["pay"], "pay_squared": ["pay", "pay"]}``.
+    progress
+        Called with the share of each pass that is done.
 
+    Returns
+    -------
+    CountTable
+        The counts, and what became of every row.
+
+    Examples
+    --------
     >>> spec = CountSpec.from_options(groups="sex", approved="deny=no")
     >>> count_table({"sex": ["F", "M", "M"], "deny": ["no", "no", "yes"]}, spec).people
     array([1, 1, 1])

@@ -8,9 +8,8 @@ from numpy.typing import NDArray
 
 from evenhand.errors import InputError
 from evenhand.i18n import msg
+from evenhand.stats import Indices
 from evenhand.tables._engines.frames import library
-
-Positions = NDArray[np.intp]
 
 
 class NativeRows:
@@ -44,9 +43,9 @@ class NativeRows:
 
     def built(
         self,
-        rows: Positions,
+        rows: Indices,
         *,
-        sources: Mapping[int, Positions] | None = None,
+        sources: Mapping[int, Indices] | None = None,
         values: Mapping[int, Sequence[Any] | NDArray[Any]] | None = None,
         columns: Sequence[int] | None = None,
     ) -> Any:

@@ -7,7 +7,17 @@ from typing import Any, Literal, Self
 
 from evenhand.errors import InputError
 from evenhand.i18n import msg
-from evenhand.options import BINNING, DECIDING, READING, SIDE_BY_SIDE, TABLE, THRESHOLDS, one_number, several
+from evenhand.options import (
+    BINNING,
+    DECIDING,
+    READING,
+    SIDE_BY_SIDE,
+    TABLE,
+    THRESHOLDS,
+    named_values,
+    one_number,
+    several,
+)
 from evenhand.spelling import flag
 from evenhand.tables._folding import fold, positions
 from evenhand.tables._numbers import Mark, is_number
@@ -281,13 +291,10 @@ def _needs_name(role: str) -> InputError:
 def _split(given: Any, role: str) -> list[Choice]:
     if isinstance(given, Mapping):
         return [Choice(str(name), several(values) or ("",) * (values is None)) for name, values in given.items()]
-    choices = []
-    for text in several(given):
-        column, equals, values = text.partition("=")
-        if not column.strip():
-            raise _needs_name(role)
-        choices.append(Choice(column.strip(), tuple(values.split(",")) if equals else ()))
-    return choices
+    pairs = named_values(given)
+    if not all(column for column, _ in pairs):
+        raise _needs_name(role)
+    return [Choice(column, () if values is None else tuple(values.split(","))) for column, values in pairs]
 
 
 def one_choice(given: Any, role: str) -> Choice:
@@ -315,12 +322,10 @@ def _missing(given: Any) -> tuple[tuple[str, ...], tuple[Choice, ...]]:
     if isinstance(given, Mapping):
         return (), _choices(given, "missing")
     everywhere, by_column = [], []
-    for text in several(given):
-        column, equals, value = text.partition("=")
-        if equals and any(map(str.isalnum, column)):
-            by_column.append(
-                Choice(column.strip(), (value,) if is_number(value) or ", " in value else tuple(value.split(",")))
-            )
+    texts = several(given)
+    for text, (column, value) in zip(texts, named_values(texts), strict=True):
+        if value is not None and any(map(str.isalnum, column)):
+            by_column.append(Choice(column, (value,) if is_number(value) or ", " in value else tuple(value.split(","))))
         else:
             everywhere.append(text)
     return tuple(everywhere), tuple(by_column)

@@ -65,8 +65,8 @@ def break_down(whole: Amounts, grouping: Grouping, into: Indices) -> AmountBreak
     histogram = np.nan_to_num(divide(whole.distribution.histogram(into, whole.histogram_edges), found.weight[:, None]))
     gaps, ratios = _against(found, reference, reasons, alpha)
     adjusted, adjusted_parity = _adjusted(whole, grouping, reference, found, judge)
-    errors, error_parity = _errors(whole, grouping, judge)
-    figures = errors | {"mean": estimates(found.bounds(alpha), reasons), "median": estimates(medians, reasons)}
+    figures, error_parity = _errors(whole, grouping, judge)
+    figures |= {"mean": estimates(found.bounds(alpha), reasons), "median": estimates(medians, reasons)}
     figures |= {"gap": gaps, "ratio": ratios}
     groups = [
         GroupAmounts(

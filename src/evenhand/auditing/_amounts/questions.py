@@ -65,8 +65,9 @@ class _Adjusted(Measure):
 def as_ratio(gap: Floats, level: Floats | float | None) -> Floats:
     """A gap in logs, or else one in units from some level."""
     if level is None:
-        return np.exp(gap.clip(-700, 700))
-    return np.asarray(1 + gap.clip(-1e6 * abs(level), 1e6 * abs(level)) / level)
+        return np.asarray(np.exp(gap.clip(-700, 700)))
+    reach = 1e6 * np.abs(level)
+    return np.asarray(1 + gap.clip(-reach, reach) / level)
 
 
 @dataclass(frozen=True, eq=False)

@@ -59,7 +59,7 @@ class Scale:
     def __init__(self, cells: set[str], grades: Sequence[str]) -> None:
         texts = {cell: heading_words(cell) for cell in cells}
         used = set(texts.values())
-        levels = [(heading_words(grade),) for grade in grades]
+        levels: list[tuple[str, ...]] = [(heading_words(grade),) for grade in grades]
         if not grades and used & {word for words in _USUAL_GRADES for word in words}:
             # A grade in the middle keeps its rank even if nobody gave it.
             levels = list(_USUAL_GRADES[0 if used.intersection(_USUAL_GRADES[0]) else 1 :])

@@ -8,7 +8,7 @@ from typing import Any
 from evenhand.errors import InputError, suggestion
 from evenhand.governance.reasons._scorecard import Factor, Scorecard, Value
 from evenhand.i18n import Message, msg
-from evenhand.options import several
+from evenhand.options import named_values
 from evenhand.tables import Grid, clean, find_column, fold_value, is_number, parse_numbers
 
 
@@ -23,11 +23,10 @@ class Applicant:
 def typed_values(values: Mapping[str, Any] | Sequence[str], columns: Sequence[str]) -> dict[str, Any]:
     """One person's values by column, from a mapping or from texts such as ``income=30000``."""
     if isinstance(values, Mapping):
-        return {str(name): value for name, value in values.items()}
+        return dict(named_values(values))
     found = {}
-    for text in several(values):
-        name, equals, value = text.partition("=")
-        if not equals:
+    for name, value in named_values(values):
+        if value is None:
             raise InputError(msg("--value needs a column and its value, as in {name}=VALUE.", name=name), "values")
         found[columns[find_column(name, columns, field="values")]] = value
     return found

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from evenhand.errors import InputError, check_choice
 from evenhand.governance.reasons._scorecard import Value
 from evenhand.i18n import msg
-from evenhand.options import several
+from evenhand.options import named_values
 from evenhand.tables import find_column, fold_value
 
 #: The model's decision for each of several rows: the person's own, with these columns changed.
@@ -63,10 +63,7 @@ class Lever:
 
 def levers(changeable: Any, columns: Sequence[str], seen: Callable[[int], list[Value]]) -> list[Lever]:
     """From ``COL``, ``COL=up`` or ``COL=down``. A column keeps to the range that was ``seen`` among applicants."""
-    asked = (
-        changeable.items() if isinstance(changeable, Mapping) else (t.partition("=")[::2] for t in several(changeable))
-    )
-    ways = {find_column(str(name), columns, field="changeable"): way or "any" for name, way in asked}
+    ways = {find_column(name, columns, field="changeable"): way or "any" for name, way in named_values(changeable)}
     if len(ways) > _MOST_CHANGEABLE:
         raise InputError(msg("Name at most {n} columns with --changeable.", n=_MOST_CHANGEABLE), "changeable")
     found = []
