@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -11,7 +12,7 @@ import pandas as pd
 import pytest
 
 import evenhand
-from evenhand.cli import COMMANDS
+from evenhand.cli import COMMANDS, _application
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [*ROOT.glob("*.md"), *sorted((ROOT / "docs").rglob("*.md"))]
@@ -87,3 +88,10 @@ def test_the_reference_names_every_command():
 def test_the_python_reference_has_every_function():
     pages = "".join(page.read_text(encoding="utf-8") for page in (ROOT / "docs" / "api").glob("*.rst"))
     assert set(evenhand.__all__) - set(re.findall(r":: evenhand\.(\w+)", pages)) == {"__version__"}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name)
+def test_every_command_shown_has_real_flags(page):
+    # A synopsis has FILE... in place of a file, and brackets round what is optional.
+    for command in re.findall(r"^evenhand (?!.*FILE)(.*)", page.read_text(encoding="utf-8").replace("\\\n", ""), re.M):
+        _application().parse_args(shlex.split(command, comments=True), exit_on_error=False, print_error=False)
