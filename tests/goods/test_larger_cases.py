@@ -210,7 +210,7 @@ def test_frontier_that_is_too_large_does_not_cost_the_division(monkeypatch):
 
 
 def test_threads_get_the_same_answers():
-    rules = [rule for rule in RULES if not RULES[rule].for_two]
+    rules = [rule for rule in RULES if rule != "adjusted-winner"]
     with ThreadPoolExecutor(len(rules)) as pool:
         threaded = list(pool.map(lambda rule: divide(points(3, 6), rule, check_time=30).to_dict(), rules))
     assert threaded == [divide(points(3, 6), rule, check_time=30).to_dict() for rule in rules]

@@ -133,7 +133,7 @@ def test_entitlements(rule, entitlements):
     assert utilities(divide([[1] * 4] * 2, rule, entitlements=entitlements)) == (3, 1)
 
 
-@pytest.mark.parametrize("rule", [rule for rule in RULES if not RULES[rule].for_two])
+@pytest.mark.parametrize("rule", [rule for rule in RULES if rule != "adjusted-winner"])
 def test_constraints_bind_every_rule(rule):
     assert bundles(divide([[5, 4, 1]], rule, loads=2, clashes={"g1": ["g2"]})) == ("g1 g3",)
     assert bundles(divide([[5, 0, 1]], rule, seats=[0, 1, 1])) == ("g3",)
@@ -161,7 +161,7 @@ def test_top_ups_reassign_bundles_when_no_cash_would_do():
     assert (division.top_ups.payments, division.top_ups.transfers) == ({"P1": 10, "P2": 0}, {"P1": 5, "P2": -5})
 
 
-@pytest.mark.parametrize("rule", [rule for rule in RULES if not RULES[rule].for_two])
+@pytest.mark.parametrize("rule", [rule for rule in RULES if rule != "adjusted-winner"])
 def test_order_decides_ties_and_a_seed_repeats_it(rule):
     assert bundles(divide([[1], [1], [1]], rule, order="P2,P3,P1")) == ("", "g1", "")
     winners = [bundles(divide([[1], [1], [1]], rule, order="random", seed=seed)) for seed in (*range(8), 0)]

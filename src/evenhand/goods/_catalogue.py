@@ -13,8 +13,6 @@ class RuleEntry:
     takes_entitlements: bool = False
     #: Whether one person's values are weighed against another's, so that all must use the same scale.
     compares_people: bool = False
-    #: Whether it takes exactly two people, and no constraints.
-    for_two: bool = False
 
 
 RULES: dict[Rule, RuleEntry] = {
@@ -25,5 +23,5 @@ RULES: dict[Rule, RuleEntry] = {
     "utilitarian": RuleEntry("utilitarian:utilitarian", compares_people=True),
     # This search serves under constraints. An estate has its own.
     "settlement": RuleEntry("utilitarian:utilitarian", takes_entitlements=True),
-    "adjusted-winner": RuleEntry(None, takes_entitlements=True, for_two=True),
+    "adjusted-winner": RuleEntry(None, takes_entitlements=True),
 }

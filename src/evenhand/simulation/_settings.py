@@ -31,13 +31,6 @@ def number(
     return exact
 
 
-def whole(value: Number, field: str, least: int, most: int) -> int:
-    exact = number(value, field, least=least, most=most)
-    if exact.denominator != 1:
-        raise InputError(msg("{flag} needs a whole number, not {value:q}.", flag=flag(field), value=str(value)), field)
-    return exact.numerator
-
-
 def listed(values: str | Iterable[Number]) -> Iterable[Number]:
     return values.split(",") if isinstance(values, str) else values
 
