@@ -35,7 +35,7 @@ def _lead(result: BisectionResult, t: Translator) -> doc.Paragraph:
 
 
 def _steps(result: BisectionResult, t: Translator) -> list[doc.Block]:
-    rows = [
+    rows: list[list[doc.Cell]] = [
         [
             t.number(step),
             t.number(halving.asked, step),

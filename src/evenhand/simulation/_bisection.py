@@ -48,6 +48,9 @@ def simulate_bisection(
 ) -> BisectionResult:
     """Find a cut by halving, one value query a step, and keep every step.
 
+    Parameters
+    ----------
+
     Returns
     -------
     BisectionResult

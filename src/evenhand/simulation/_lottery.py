@@ -82,6 +82,9 @@ def simulate_lottery(chance: Number = 0.2) -> LotteryResult:
     The model has two groups of 100. It is right about 80 in each, but approves 80% of those in A who would repay, and
     only 50% of those in B.
 
+    Parameters
+    ----------
+
     Returns
     -------
     LotteryResult

@@ -71,6 +71,7 @@ def _from_data(source: Any, reader: Reader, option: str) -> Iterator[_Entry]:
     """A mapping from names, or a list, of entries such as {"seats": 2, "goods": ["A", "B"]} or (2, ["A", "B"])."""
     if not isinstance(source, Mapping) and not is_list(source):
         raise _wrong_shape(option)
+    listed: Any
     for key, entry in source.items() if isinstance(source, Mapping) else enumerate(source, 1):
         if isinstance(entry, Mapping) and set(entry) <= {name for names in _KEYS for name in names}:
             name, limit, listed = (next((entry[name] for name in names if name in entry), None) for names in _KEYS)
