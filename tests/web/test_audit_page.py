@@ -246,3 +246,24 @@ def test_names_in_a_table_stay_text_and_people_are_not_listed(tab):
     page.do("run", **answers(page, "decision", {"1": "yes", "0": "no"}))
     assert list(selection(page)) == ["<script>0", "<script>1"]
     assert not re.search('<script>|<img "|<i>|Person 1', page.html)
+
+
+def test_a_score_of_words_is_refused_beside_its_field(tab):
+    page = hires(tab, HIRES.replace("\n", ",Leeds\n").replace("Leeds", "town", 1))
+    assert page.do("run", score="town").invalid == ["score"]
+
+
+def test_a_first_row_that_looks_like_a_person_is_asked_about(tab, shared):
+    people = "".join((shared / "data" / "adult.data").read_text().splitlines(keepends=True)[:200])
+    page = tab("/audit").open("adult.data", people)
+    assert page.invalid == ["no_header"]
+    assert "Rows: 200. Columns: 15." in page.do("read", no_header="on").text
+    assert "Rows: 199." in page.do("read", no_header="names").text
+
+
+def test_the_plan_at_another_threshold_repeats_the_audit_at_that_threshold(tab, run, tmp_path):
+    page = hires(tab).do("run", score="age").do("slide", position="3")
+    (tmp_path / "hires.csv").write_text(HIRES)
+    (tmp_path / "plan.toml").write_bytes(page.download("plan-at-35.toml").content)
+    again = run("audit", "--plan", tmp_path / "plan.toml", "--json").json
+    assert again["breakdowns"] == page.do("adopt").download("result.json").json()["breakdowns"]

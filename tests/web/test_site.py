@@ -10,6 +10,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from urllib.request import ProxyHandler, build_opener
 
+import anyio
 import pytest
 from starlette.testclient import TestClient
 
@@ -168,3 +169,20 @@ def test_the_command_serves_until_it_is_interrupted():
             server.send_signal(signal.SIGTERM)
         assert server.communicate(timeout=60) == ("", "")
     assert server.returncode == 0
+
+
+def test_an_upload_that_is_dropped_half_way_is_no_fault():
+    headers = [(b"host", b"127.0.0.1"), (b"content-type", b"multipart/form-data; boundary=b")]
+    scope = {"type": "http", "method": "POST", "path": "/audit", "query_string": b"", "headers": headers}
+    arriving = iter([{"type": "http.request", "body": b"--b\r\n", "more_body": True}, {"type": "http.disconnect"}])
+    answers = []
+
+    async def receive():
+        return next(arriving)
+
+    async def send(message):
+        answers.append(message)
+
+    with ThreadPoolExecutor() as pool:
+        pool.submit(anyio.run, create_app(), scope, receive, send).result()
+    assert answers[0]["status"] == 400

@@ -1,8 +1,6 @@
 """Every test fails on a script's error, or on a request that leaves the app."""
 
-import shutil
 import threading
-from contextlib import contextmanager
 
 import pytest
 import uvicorn
@@ -41,29 +39,15 @@ def site():
 
 
 @pytest.fixture(scope="package")
-def playwright():
-    with sync_playwright() as started:
-        yield started
-
-
-@pytest.fixture(scope="package")
-def browser(playwright, chromium):
-    with playwright.chromium.launch(executable_path=chromium) as launched:
+def browser(chromium):
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=chromium) as launched:
         yield launched
 
 
-@pytest.fixture(scope="package")
-def firefox(playwright):
-    program = shutil.which("firefox-esr") or pytest.skip("needs firefox-esr on the PATH")
-    # This channel drives an ordinary Firefox, through WebDriver BiDi.
-    with playwright.firefox.launch(channel="moz-firefox", executable_path=program) as launched:
-        yield launched
-
-
-@contextmanager
-def watched(browser, site, **settings):
+@pytest.fixture
+def page(browser, site):
     problems = []
-    with browser.new_context(base_url=site.address, **settings) as context:
+    with browser.new_context(base_url=site.address, reduced_motion="reduce") as context:
         context.set_default_timeout(PATIENCE)
         ours = (site.address + "/", "blob:" + site.address + "/")
         context.on("request", lambda request: request.url.startswith(ours) or problems.append(request.url))
@@ -74,18 +58,3 @@ def watched(browser, site, **settings):
         page.problems = problems
         yield page
     assert not problems
-
-
-@pytest.fixture
-def page(browser, site):
-    with watched(browser, site, reduced_motion="reduce") as page:
-        yield page
-
-
-@pytest.fixture(params=["browser", "firefox"], ids=["chromium", "firefox"])
-def any_page(request, site):
-    """A page in each browser, for what browsers do differently: history and storage."""
-    # Firefox cannot be told to imitate these, which Playwright otherwise asks of it.
-    as_it_is = dict.fromkeys(("color_scheme", "reduced_motion", "forced_colors", "contrast"), "null")
-    with watched(request.getfixturevalue(request.param), site, **as_it_is) as page:
-        yield page

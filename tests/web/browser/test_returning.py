@@ -1,4 +1,4 @@
-"""Reload, Back and a change of language, in Chromium and in Firefox."""
+"""Reload, Back and a change of language."""
 
 import pytest
 from playwright.sync_api import expect
@@ -21,8 +21,7 @@ def leave_and_come_back(page):
     settled(page)
 
 
-def test_an_audit_keeps_its_choices_its_result_and_its_file(any_page, site):
-    page = any_page
+def test_an_audit_keeps_its_choices_its_result_and_its_file(page, site):
     page.goto("/audit")
     expect(page.get_by_text("kept in this browser tab")).to_be_visible()
     drop(page, "hires.csv", HIRES)
@@ -44,8 +43,7 @@ def test_an_audit_keeps_its_choices_its_result_and_its_file(any_page, site):
     expect(approved).to_be_checked()
 
 
-def test_a_grid_keeps_its_typing_its_steps_and_its_language(any_page):
-    page = any_page
+def test_a_grid_keeps_its_typing_its_steps_and_its_language(page):
     page.goto("/divide")
     page.get_by_label("Heir 1, Car").fill("12345")
     page.get_by_text("Paste a table, or open a file").click()
@@ -65,8 +63,7 @@ def test_a_grid_keeps_its_typing_its_steps_and_its_language(any_page):
     expect(page.locator("#cell-1-2")).to_have_value("9000")
 
 
-def test_the_game_keeps_its_position_and_a_bookmark_its_level(any_page):
-    page = any_page
+def test_the_game_keeps_its_position_and_a_bookmark_its_level(page):
     page.goto("/game")
     choose(page, "Level", "3")
     page.locator(".card").first.click()

@@ -20,4 +20,6 @@ PAGES: dict[str, Callable[[Visit], Context]] = {
     "game": game.page,
     "strategic": simulations.strategic_page,
     "feedback": simulations.feedback_page,
+    "lottery": simulations.lottery_page,
+    "bisection": simulations.bisection_page,
 }

@@ -5,8 +5,9 @@ from hashlib import blake2s
 from pathlib import Path
 from typing import Any
 
-from evenhand.i18n import Translator
-from evenhand.tables import ColumnSummary, Description, Pasted, describe_columns
+from evenhand.errors import InputError
+from evenhand.i18n import Translator, msg
+from evenhand.tables import ColumnSummary, Description, Pasted, describe_columns, fold, is_number
 from evenhand.web._visit import Visit
 
 #: A column with more values holds scores, amounts or names, and they are neither listed nor kept.
@@ -30,11 +31,21 @@ class Columns:
 def read_columns(path: Path | Pasted, visit: Visit) -> Columns:
     reading = reading_options(visit)
     found = describe_columns(path, progress=visit.check_time, **reading)
+    if not visit.text("no_header") and 2 * sum(map(_is_named_by_a_value, found.columns)) >= len(found.columns):
+        question = msg(
+            "The first row looks like a person, and not like the names of columns: {cells:q}. Which is it?",
+            cells=[column.name for column in found.columns[:4]],
+        )
+        raise InputError(question, "no_header")
     columns = (
         column if column.distinct <= _MOST_VALUES and column.kind != "text" else replace(column, commonest=())
         for column in found.columns
     )
     return Columns(replace(found, columns=tuple(columns)), reading)
+
+
+def _is_named_by_a_value(column: ColumnSummary) -> bool:
+    return is_number(column.name) or any(fold(value) == fold(column.name) for value, _ in column.commonest)
 
 
 def reading_options(visit: Visit) -> dict[str, Any]:
@@ -44,7 +55,7 @@ def reading_options(visit: Visit) -> dict[str, Any]:
         encoding=visit.text("encoding").strip() or None,
         separator=visit.text("separator") or None,
         decimal=visit.text("decimal") or None,
-        no_header=bool(visit.text("no_header")),
+        no_header=visit.text("no_header") == "on",
     )
 
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from fractions import Fraction
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from evenhand import governance
 from evenhand.auditing import CRITERIA, EXAMPLE_CREDIT, EXAMPLE_FILE, Audit, example_options
@@ -14,8 +15,7 @@ from evenhand.options import THRESHOLDS
 from evenhand.reports.criteria import WORDING
 from evenhand.reports.render import report_document
 from evenhand.tables import Pasted
-from evenhand.web._sheet import spelled
-from evenhand.web._shelf import Kept
+from evenhand.web._shelf import Kept, Writer
 from evenhand.web._visit import Context, Visit
 from evenhand.web.pages.audit._columns import Columns, field_name, needs_bands, preview, read_columns, reading_options
 from evenhand.web.pages.audit._options import BY_COUNTS, BY_THRESHOLD, DEFAULTS, audit_options, example_fields
@@ -141,27 +141,46 @@ def _audit(visit: Visit, columns: Columns) -> _Audited | None:
     options = audit_options(visit, columns)
     if visit.errors:
         return None
-    with visit.attempt(places=PLACES):
+    with visit.attempt(_field_of_words(options, columns), PLACES):
         # An upload's path is ours, so no command is suggested on it.
         result = replace(governance.audit(source(visit), progress=visit.check_time, **options), request=None)
         if visit.text("example"):
             result = replace(result, table=replace(result.table, notes=(*result.table.notes, EXAMPLE_CREDIT)))
-        plan = {"files": [str(EXAMPLE_FILE) if visit.text("example") else visit.upload_name], **options}
         slider = slider_for(result)
         if not visit.again:
             visit.fill({"position": slider.start if slider else 0})
-        files = {"plan.toml": lambda t: governance.plan_text(plan, lang=t.lang)}
-        return visit.keep(_Audited(result, "audit", files, slider))
+        plans: dict[str, Writer] = {"plan.toml": partial(_plan, visit, columns, {})}
+        if slider:
+            for position in range(len(slider.steps)):
+                plans[slider.plan_name(position)] = partial(_plan, visit, columns, _deciding_at(slider, position))
+        return visit.keep(_Audited(result, "audit", plans, slider))
     return None
+
+
+def _field_of_words(options: Mapping[str, Any], columns: Columns) -> str:
+    """The reader names the cell that is no number, but not the field in which its column was chosen."""
+    chosen = {name: columns.get(options.get(name, "")) for name in ("score", "count", "weight")}
+    return next((name for name, column in chosen.items() if column and column.kind not in ("number", "yes_no")), "form")
+
+
+def _plan(audited: Visit, columns: Columns, changes: Mapping[str, object], t: Translator) -> str:
+    visit = replace(audited, fields=dict(audited.fields), errors={})
+    visit.fill(changes)
+    file = str(EXAMPLE_FILE) if visit.text("example") else visit.upload_name
+    return governance.plan_text({"files": [file], **audit_options(visit, columns)}, lang=t.lang)
+
+
+def _deciding_at(slider: Slider, position: int) -> dict[str, object]:
+    """The fields that make the decision from the score, at one of the slider's thresholds."""
+    below = "on" if slider.swept.table.below else ""
+    return {"decision": BY_THRESHOLD, "score": slider.swept.score, "threshold": slider.typed(position), "below": below}
 
 
 def _adopt_threshold(visit: Visit, slider: Slider | None) -> None:
     if slider is None:
         visit.errors["form"] = msg("This result is no longer in memory. Work it out again.")
-        return
-    threshold = Fraction(repr(slider.steps[_position(visit, slider)].threshold))
-    visit.fill({"decision": BY_THRESHOLD, "score": slider.swept.score, "threshold": spelled(threshold)})
-    visit.fill({"below": "on" if slider.swept.table.below else ""})
+    else:
+        visit.fill(_deciding_at(slider, _position(visit, slider)))
 
 
 def _position(visit: Visit, slider: Slider) -> int:

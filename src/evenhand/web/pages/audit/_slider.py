@@ -1,12 +1,14 @@
 """What the audit would say at another threshold. It needs only the counts, so the file is not read again."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 
 from evenhand.auditing import Audit, RateName, worst
 from evenhand.explaining import AtThreshold, Sweep, SweptBreakdown, sweep
 from evenhand.i18n import Translator
 from evenhand.reports import words
 from evenhand.reports.document import Badge, Block, Cell, Paragraph, Shaded, Table
+from evenhand.web._sheet import spelled
 
 _STEPS = 100
 _MOST_ROWS = 12
@@ -22,6 +24,13 @@ class Slider:
     @property
     def steps(self) -> tuple[AtThreshold, ...]:
         return self.swept.breakdowns[0].steps
+
+    def typed(self, position: int) -> str:
+        """A threshold as the form takes it."""
+        return spelled(Fraction(repr(self.steps[position].threshold)))
+
+    def plan_name(self, position: int) -> str:
+        return f"plan-at-{self.typed(position).replace('/', '_')}.toml"
 
     def verdicts(self, position: int, t: Translator) -> list[tuple[str, Badge]]:
         """Each criterion's worst verdict over the breakdowns, as in the report."""
