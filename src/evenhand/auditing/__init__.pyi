@@ -9,7 +9,6 @@ from ._amounts.result import (
 from ._amounts.run import AMOUNTS_KIND as AMOUNTS_KIND
 from ._as_json import rows_json as rows_json
 from ._asked import (
-    ByColumn as ByColumn,
     by_column as by_column,
     population_files as population_files,
     populations as populations,

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from evenhand import tables
 from evenhand.errors import InputError
 from evenhand.i18n import msg
-from evenhand.options import READING, Number, takes
+from evenhand.options import READING, Number, several, takes
 from evenhand.simulation._options import POPULATION
 from evenhand.simulation._population import Exact, Population
 from evenhand.simulation._settings import number
@@ -122,7 +122,7 @@ def read_population(
 def _check_roles(
     groups: object, score: object, feature: Mapping[str, Any] | None, outcome: object, bar: object
 ) -> None:
-    if len(tables.several(groups)) != 1:
+    if len(several(groups)) != 1:
         raise InputError(msg("Name one column of groups to compare, as in --group sex."), field="groups")
     if bool(score) == bool(feature):
         raise InputError(
