@@ -99,7 +99,7 @@ def test_means_medians_and_quartiles_are_exact(shape):
     shares = [[share.value for share in each.quartiles] for each in audit.breakdowns[0].groups]
     np.testing.assert_allclose(shares, quarters.groupby(ordered.g).sum() / (n / 4), atol=1e-9)
     json.dumps(audit.to_dict(), allow_nan=False)
-    assert ("sway the means" in audit.summary()) == (shape == "outlier")
+    assert ("sway the means" in audit.summary()) == (shape in ("outlier", "skewed"))
 
 
 def test_verdicts():

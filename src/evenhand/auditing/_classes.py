@@ -1,6 +1,5 @@
 """The audit of a decision with more than two values, or of a classifier."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -12,13 +11,13 @@ from evenhand.auditing._asked import verdict_settings
 from evenhand.auditing._class_labels import SEVERAL, Labels, doubts, read_labels
 from evenhand.auditing._comparison import Measure
 from evenhand.auditing._display import display_names
-from evenhand.auditing._examining import Examined, Members, members, spec_with, whole_and_shown, withheld
+from evenhand.auditing._examining import Examined, Members, blanks_differ, members, spec_with, whole_and_shown, withheld
 from evenhand.auditing._judging import Criterion, Question, answer
 from evenhand.auditing._kind_options import CLASS_CRITERIA, CLASSES
 from evenhand.auditing._kinds import AuditKind, GroupAudit
 from evenhand.auditing._rates import Rate, Reason, Shares, shares
 from evenhand.auditing._settings import AuditSettings
-from evenhand.auditing._tally import Group, Grouping, group_by, group_label, tally
+from evenhand.auditing._tally import Grouping, group_by, group_label, tally
 from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.stats import Mask
@@ -183,7 +182,7 @@ def _break_down(
 
     # Groups that are the classes rightly get different ones, and each has the recall of only its own.
     is_class = not labels.repeated_by.isdisjoint(positions)
-    blank = _blanks_differ(table, everybody.groups, [each[1] for each in members(everybody, 1)], positions, settings)
+    blank = blanks_differ(table, grouping, settings)
 
     def judged(parts: Mapping[Any, Shares], *, is_ratio: bool = False, lacks: bool = True) -> Criterion:
         measures = [Measure(part, found.hits, found.base, found.size) for part, found in parts.items()]
@@ -239,23 +238,6 @@ def _why_unchecked(table: CountTable, labels: Labels) -> Reason | None:
     # So many would have been checked, had this class been followed up like the rest.
     expected = given * known.sum() / given[known > 0].sum()
     return "actual_follows_class" if ((known == 0) & (expected >= SEVERAL / 2)).any() else None
-
-
-def _blanks_differ(
-    table: CountTable, groups: Sequence[Group], sizes: Sequence[int], positions: Sequence[int], settings: AuditSettings
-) -> bool:
-    """Whether some group clearly gets no class more often. A face that was not found is an error too."""
-    blank: Counter[Group] = Counter()
-    for left in table.rows.left_out:
-        if left.reason == "missing_decision":
-            blank[tuple(left.group[at] for at in positions)] += left.people
-    if not blank:
-        return False
-    everyone = blank + Counter(dict(zip(groups, sizes, strict=True)))
-    hits, base = np.array([(blank[group], size) for group, size in everyone.items()], float).T
-    question = Question("gap", [Measure("selection", hits, base, base)], [None] * len(base))
-    chosen = np.array([None not in group for group in everyone]) & (base >= settings.min_group)
-    return answer(question, chosen, settings.exact_tolerance, settings).verdict == "violated"
 
 
 def _mistakes(table: CountTable, labels: Labels, grouping: Grouping) -> list[tuple[Mistake, ...]]:

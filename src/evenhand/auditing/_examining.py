@@ -1,5 +1,6 @@
-"""What the audits of classes and of rankings share: their groups, their JSON, and what a report may show of them."""
+"""What the audits of amounts, classes and rankings share: their groups, blanks, and what a report may show."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
@@ -7,12 +8,14 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from evenhand.auditing._as_json import criterion_json
+from evenhand.auditing._comparison import Measure
 from evenhand.auditing._criteria import CriterionName
-from evenhand.auditing._judging import Criterion
+from evenhand.auditing._judging import Criterion, Question, answer
 from evenhand.auditing._rates import Reason
-from evenhand.auditing._tally import Group, Kind, Tally, breakdown_keys, group_by, tally
+from evenhand.auditing._settings import AuditSettings
+from evenhand.auditing._tally import Group, Grouping, Kind, Tally, breakdown_keys, group_by, tally
 from evenhand.options import DECISIONS, READING, Options
-from evenhand.stats import Mask
+from evenhand.stats import Floats, Mask, add_up
 from evenhand.tables import CountSpec, CountTable, Role
 
 Found = TypeVar("Found")
@@ -72,8 +75,33 @@ def members(everybody: Tally, min_group: int) -> list[tuple[Group, int, int, boo
 
 
 def withheld(found: Criterion, reason: Reason) -> Criterion:
-    """No longer met, for a cause that more people would not mend."""
-    return replace(found.reaching(), reason=reason) if found.verdict == "met" else found
+    """Open, for a cause that more people would not mend. A violation stands."""
+    unsettled = found.verdict == "inconclusive" and not found.reason
+    return replace(found.reaching(), reason=reason) if found.verdict == "met" or unsettled else found
+
+
+def blanks_differ(table: CountTable, grouping: Grouping, settings: AuditSettings) -> bool:
+    """Whether some group clearly has a class, an amount or a rank less often.
+
+    An empty cell may be a face that was not found, a bonus that was not paid, or somebody who was not shown.
+    """
+    columns, blank = [key.column for key in table.groups], Counter[Group]()
+    for left in table.rows.left_out:
+        if left.reason in ("missing_decision", "missing_number"):
+            blank[tuple(left.group[columns.index(column)] for column in grouping.by)] += left.people
+    if not blank or table.insisted:
+        return False
+    filled = Counter(dict(zip(grouping.groups, add_up(grouping.of_cell, table.people).astype(int), strict=True)))
+    everyone = filled + blank
+    kept, people = np.array([(filled[group], size) for group, size in everyone.items()], float).T
+    return kept_unevenly(kept, people, np.array([None not in group for group in everyone]), settings)
+
+
+def kept_unevenly(kept: Floats, people: Floats, among: Mask, settings: AuditSettings) -> bool:
+    """Whether the share of its people that some group keeps is clearly below another's, by more than the tolerance."""
+    question = Question("ratio", [Measure("selection", kept, people, people)], [None] * len(people))
+    chosen = among & (people >= settings.min_group)
+    return answer(question, chosen, 1 - settings.exact_tolerance, settings).verdict == "violated"
 
 
 def whole_and_shown(

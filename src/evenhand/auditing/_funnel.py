@@ -21,7 +21,7 @@ from evenhand.auditing._tally import group_label
 from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.options import several
-from evenhand.stats import Mask
+from evenhand.stats import Mask, add_up
 from evenhand.tables import (
     UNKNOWN,
     CountTable,
@@ -201,7 +201,24 @@ def _by_status(table: CountTable, statuses: Sequence[str]) -> tuple[list[str], A
         )
         raise InputError(message, "reached")
     furthest = np.array([order[fold_label(label)] for label in key.labels])[table.codes[:, -1]]
+    settled(_history(table, furthest), insist=table.insisted)
     return list(statuses[1:]), (furthest[:, None] >= np.arange(1, len(statuses))).astype(np.int64)
+
+
+def _history(table: CountTable, furthest: Answers) -> Iterator[InputError]:
+    """In a log of every change of status, whoever has the third status has three rows, and so on."""
+    if table.repeats is None:
+        return
+    rows, persons = (add_up(furthest, table.sums[name]) for name in ("people", "persons"))
+    steps = np.flatnonzero(rows)
+    rows_each = rows[steps] / persons[steps]
+    if (rows_each >= 0.9 * np.arange(1, len(steps) + 1)).all() and rows_each[-1] > 1.25 * rows_each[0]:
+        message = msg(
+            "People seem to have a row for every step in {column:q}, and the earlier ones would count as refusals. "
+            "Keep only each application's last row.",
+            column=table.strata[0].column,
+        )
+        yield InputError(message, "reached")
 
 
 def _reached(answers: Answers, at: int) -> Mask:

@@ -61,6 +61,12 @@ class AdjustedView:
                 "The comparison uses {n} of {total} rows. The others lack a group, or a control's number.", **words
             )
 
+    def entered(self) -> Iterator[str]:
+        """A job's code is digits too, and only the reader can tell."""
+        names = self.settings.display_names
+        if numbers := [names.column(each.column) for each in self.controls if each.categories is None]:
+            yield self.t("Entered as a number: {columns}. For a code, use --as-category.", columns=numbers)
+
     def caution(self) -> str:
         return self.t("A control can itself carry bias, so what it accounts for may still be unfair.")
 

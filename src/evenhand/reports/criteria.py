@@ -99,6 +99,18 @@ _OPEN: dict[Reason | None, Message] = {
         "Some groups are given no class far more often, and those rows are left out. Write a word such as “none” in "
         "the empty cells, so that they count."
     ),
+    "uneven_amounts": msg(
+        "Some groups have an amount less often, and rows without one are left out. If an empty cell means none, write "
+        "0. If only those with an amount matter, add --insist."
+    ),
+    "uneven_controls": msg(
+        "Some groups lack a control's number more often, and those people are not compared. Fill it in, or cut the "
+        "control with --band, which keeps them."
+    ),
+    "uneven_ranks": msg(
+        "Some groups have a rank less often, and rows without one are left out. If they were not shown, give them the "
+        "last place. If only those with a rank matter, add --insist."
+    ),
     "opposite_gaps": msg(
         "A group is far ahead in some lists and far behind in others, which cancels out. Audit each kind of list "
         "apart, with --where."

@@ -66,6 +66,6 @@ from ._spec import (
 )
 from ._stored import Stored as Stored, stored_version as stored_version
 from ._summable import Summable as Summable, SummableRows as SummableRows
-from ._values import TRUTH as TRUTH, band_labels as band_labels, is_code as is_code
+from ._values import TRUTH as TRUTH, band_labels as band_labels, is_code as is_code, stray_code as stray_code
 from ._writing import TableKind as TableKind
 from .limits import MAGNITUDE as MAGNITUDE

@@ -14,6 +14,7 @@ from evenhand.i18n import Message, msg
 from evenhand.stats import Floats, Integers, add_up
 from evenhand.tables import limits
 from evenhand.tables._counts import UNKNOWN
+from evenhand.tables._dates import is_date
 from evenhand.tables._engines.columns import Texts
 from evenhand.tables._folding import clean_value, fold_label, fold_value, shorten
 from evenhand.tables._formats.sheets import cell_text
@@ -25,6 +26,9 @@ _NO = ("0", "0.000", "false", "no", "n", "hayır", "yanlış")
 TRUTH = {fold_value(word): int(word in _YES) for word in (*_YES, *_NO)}
 _LOOKS_MISSING = {"na", "n/a", "n.a.", "nan", "null", "?", ".", "-", "--", "<na>", "missing", "unknown", "bilinmiyor"}
 _MERGES_SHOWN = 5
+_CODE_FOR_NONE = re.compile(r"(-1|-?9+[6-9]|8{3,}|7{3,}|1111)([.,]0{1,2})?")
+#: It takes this many different numbers to show a column's range, and a code is this many ranges above it.
+_SHOWS_RANGE, _FAR = 12, 6
 
 
 def looks_missing(label: str) -> bool:
@@ -36,6 +40,27 @@ def looks_missing(label: str) -> bool:
 def is_code(label: str) -> bool:
     """Whether digits are a code, such as 01, rather than a number."""
     return bool(re.fullmatch(r"0[0-9]+", label.strip()))
+
+
+def stray_code(texts: Collection[str]) -> str | None:
+    """A number such as 9999 or -1, so far from all the others that it must stand for "not known".
+
+    >>> stray_code([*map(str, range(600, 800)), "9999"])
+    '9999'
+    """
+    codes = sorted(text for text in texts if _CODE_FOR_NONE.fullmatch(text.strip()))
+    if not codes:
+        return None
+    read = (reading(text) for text in texts if text not in codes)
+    rest = [as_float(number) for found in read if (number := found.point or found.comma)]
+    if len(rest) < _SHOWS_RANGE:
+        return None
+    low, high = min(rest), max(rest)
+    for code in codes:
+        value = float(re.split("[.,]", code)[0])
+        if value > high + _FAR * (high - low) or (value < 0 <= low and low - value > high - low):
+            return code
+    return None
 
 
 def named_labels(typed: Sequence[str], labels: Iterable[str]) -> tuple[set[str], list[str]]:
@@ -154,7 +179,13 @@ class YesNoReader:
             has_key = np.array([other == key for other in folded])
             return locate(int(np.argmax(has_key[texts.codes] & (rows > 0))))
 
-        meaning = self._named(place) if self.positive or self.negative else self._plain(place)
+        named = {fold_value(text) for text in self.negative}
+        filled = [key for key in self._sizes if key not in named]
+        if self.field == "stage" and not self.positive and filled and all(is_date(self._shown[key]) for key in filled):
+            # A hiring system's export has the day on which each stage was passed.
+            meaning = {key: int(key not in named) for key in self._sizes}
+        else:
+            meaning = self._named(place) if self.positive or self.negative else self._plain(place)
         known = {key: meaning[key] for key in self._sizes}
         #: The values that occur, as they were read.
         self.yes, self.no = (tuple(sorted(self._shown[key] for key in known if known[key] == one)) for one in (1, 0))
@@ -180,6 +211,12 @@ class YesNoReader:
                 "If they are amounts, such as pay, run evenhand amounts with --amount {column}. If they are scores, "
                 "use --score with --approve-at or --flag-at. If not, name the values that mean yes, as in "
                 "{column}=VALUE.",
+                column=self.column,
+            )
+        elif len(others) > 2 and self.field in ("approved", "flagged"):
+            advice = msg(
+                "Name the values that mean yes, as in {column}=VALUE, and any that mean missing with --missing. To "
+                "compare them all, run evenhand classes with --predicted {column}.",
                 column=self.column,
             )
         else:

@@ -1,6 +1,7 @@
 """Whether each control enters a regression as a number or as categories."""
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -11,7 +12,20 @@ from evenhand.errors import InputError, suggestion
 from evenhand.i18n import msg
 from evenhand.options import several
 from evenhand.spelling import flag
-from evenhand.tables import Key, OpenTable, Summable, SummableRows, Term, fold, is_code, is_number, parse_numbers
+from evenhand.tables import (
+    Key,
+    OpenTable,
+    Summable,
+    SummableRows,
+    Term,
+    as_years,
+    fold,
+    is_code,
+    is_number,
+    parse_numbers,
+    settled,
+    stray_code,
+)
 
 #: A control with more different numbers than this enters as a number.
 FEW_VALUES = 12
@@ -20,6 +34,7 @@ _MOST_CATEGORIES = 3000
 #: With this share of numbers among its values, the rest of a column are slips, to be named in an error.
 _MOSTLY = 0.8
 _ENOUGH_VALUES = 50
+_AROUND_A_THOUSAND = re.compile(r"[1-9]\d?\.\d{3}|[1-9]\d\d")
 
 
 @dataclass(frozen=True)
@@ -55,13 +70,40 @@ def with_strata(opened: OpenTable, given: Mapping[str, Any]) -> tuple[OpenTable,
         forced = _forced(column, given)
         if opened.spec.edges_of(column) or opened.spec.side_by_side or forced is False:
             continue
-        values = sorted(opened.first_values(column))
-        values = values[:: len(values) // _ENOUGH_VALUES or 1]
+        first = sorted(opened.first_values(column))
+        values = first[:: len(first) // _ENOUGH_VALUES or 1]
+        if forced and as_years(values) is not None:
+            continue
         plain = sum(is_number(text) and not is_code(text) for text in values)
         if forced or (plain > FEW_VALUES and plain >= _MOSTLY * len(values) and not any(map(is_code, values))):
+            check_numbers(opened, column, first, "control")
             numbers.append(column)
     strata = tuple(column for column in opened.spec.strata if column not in numbers)
     return replace(opened, spec=replace(opened.spec, strata=strata)), numbers
+
+
+def check_numbers(opened: OpenTable, column: str, values: Sequence[str], option: str) -> None:
+    """Refuse numbers that would be misread. A 9999 for "no score" would flatten the score's slope."""
+    if code := stray_code(values):
+        message = msg(
+            "The column {column:q} has {value:q}, far from all its other numbers. If that means “not known”, add "
+            "--missing {column}={value}.",
+            column=opened.name(column),
+            value=code,
+        )
+        settled([InputError(message, option)], insist=opened.spec.insist)
+    if opened.spec.read.decimal or not all(map(_AROUND_A_THOUSAND.fullmatch, values)):
+        return
+    dotted, hundreds = ([text for text in values if ("." in text) == has] for has in (True, False))
+    if dotted and hundreds:
+        message = msg(
+            "The column {column:q} has {value:q} beside {other:q}, so its points may mark thousands. Say which mark "
+            "starts the decimals: --decimal point or --decimal comma.",
+            column=opened.name(column),
+            value=min(dotted),
+            other=max(hundreds),
+        )
+        raise InputError(message, "decimal")
 
 
 def _check_named(controls: Sequence[str], given: Mapping[str, Any]) -> None:
@@ -103,8 +145,9 @@ def regressors(rows: Summable, numbers: Mapping[str, str], given: Mapping[str, A
             present, codes[key.column] = np.unique(code, return_inverse=True)
             sizes[key.column] = len(present)
         else:
-            found[key.column] = rows.of_cell(np.append(values, math.nan)[code]), float(np.median(values))
-            lacking += [found[key.column][0]] * bool((code < 0).any())
+            of_cell = np.append(values, math.nan)[code]
+            found[key.column] = rows.of_cell(of_cell), float(np.nanmedian(values))
+            lacking += [found[key.column][0]] * bool(np.isnan(of_cell).any())
     if sum(sizes.values()) > _MOST_CATEGORIES:
         message = msg(
             "The controls have more than the limit of {n} categories in all, most of them in {column:q}. Leave it out, "
@@ -125,6 +168,8 @@ def _as_numbers(key: Key, given: Mapping[str, Any]) -> list[float] | None:
     many = len(key.labels) > FEW_VALUES and all(is_number(label) and not is_code(label) for label in key.labels)
     if key.edges or not key.labels or not (many if forced is None else forced):
         return None
+    if (years := as_years(key.labels)) is not None:
+        return list(years)
     place = msg("in the column {column:q}", column=key.column)
     numbers = parse_numbers(key.labels, lambda _: place, decimal=given.get("decimal"), usual="point")
     return [float(number or 0) for number in numbers]

@@ -46,11 +46,13 @@ def adjusted_rates(
         [None if n and design.weight[reference] else "no_people" for n in design.weight],
     )
     fit = _Logit(design, favoured) if any(each.is_enough for each in design.overlaps.values()) else None
+    # A number that only the approved have leaves nobody refused in the regression.
+    one_sided = np.unique(favoured[design.by_cell[:, 0] > 0]).size < np.unique(favoured[design.known]).size
 
     def result(group: int) -> AdjustedGap:
         if fit is None or not design.overlaps[group].is_enough:
             return design.result(group, "no_overlap", before[group], figures=_NO_FIGURES)
-        if not fit.basis.tells_apart(group, design.reference):
+        if one_sided or not fit.basis.tells_apart(group, design.reference):
             return design.result(group, "decided_by_controls", before[group], figures=_NO_FIGURES)
         gap, odds_ratio = fit.effect(group, alpha)
         parts = _scaled(design.parts(group), (before[group].value or 0) - (gap.value or 0))

@@ -13,6 +13,7 @@ from evenhand.auditing._amounts.distribution import Distribution
 from evenhand.auditing._amounts.means import Means, means
 from evenhand.auditing._amounts.questions import Judge, as_ratio
 from evenhand.auditing._amounts.result import AmountBreakdown, GroupAmounts
+from evenhand.auditing._examining import blanks_differ, kept_unevenly, withheld
 from evenhand.auditing._judging import Criterion
 from evenhand.auditing._rates import Estimate, Reason, estimates, finite
 from evenhand.auditing._ratios import steadiest
@@ -23,6 +24,8 @@ from evenhand.tables import SummableRows, Term
 
 #: A squared coefficient of variation that only a few outliers give.
 _SWAYED = 25
+#: One amount sways its group's mean if it is this many times the mean, and makes up this share of it.
+_OUTLIER, _PULL = 10, 0.025
 _NO_FIGURES: dict[str, Any] = {
     **dict.fromkeys(("ratio", "percent"), Estimate()),
     **dict.fromkeys(("log_gap", "explained_at_reference")),
@@ -90,7 +93,11 @@ def break_down(whole: Amounts, grouping: Grouping, into: Indices) -> AmountBreak
         "adjusted_parity": adjusted_parity,
         "error_parity": error_parity,
     }
-    return AmountBreakdown(grouping.by, groups, reference, criteria, found.one_sided and found.pooled > _SWAYED)
+    if blanks_differ(table, grouping, settings):
+        criteria = {name: withheld(each, "uneven_amounts") for name, each in criteria.items()}
+    outliers = divide(whole.distribution.highest(into), found.value) > np.maximum(_OUTLIER, _PULL * people)
+    swayed = found.one_sided and bool(found.pooled > _SWAYED or outliers.any())
+    return AmountBreakdown(grouping.by, groups, reference, criteria, swayed)
 
 
 def _against(
@@ -143,6 +150,9 @@ def _adjusted(
             gap = _estimate(gaps.take(at))
             results[at] = design.result(at, gap, before[at], parts=design.parts(at), figures=figures)
         criterion = judge.adjusted_parity([units, *logs][-1], usable, level)
+        people = add_up(grouping.of_cell, whole.rows.table.people)[: design.groups]
+        if not whole.rows.table.insisted and kept_unevenly(design.people, people, usable, whole.settings):
+            criterion = withheld(criterion, "uneven_controls")
     return {each.group: each for each in results.values()}, criterion
 
 

@@ -98,6 +98,12 @@ class Distribution:
         unbounded = np.where(margins < 0.5, 0, np.nan)
         return self._bins.regrouped(into).quantile(0.5, groups), low + unbounded, high + unbounded
 
+    def highest(self, into: Indices) -> Floats:
+        """Each group's largest amount."""
+        found = np.full(int(into.max()) + 1, np.nan)
+        np.fmax.at(found, into[self._coarse.group], self._coarse.high)
+        return found
+
     def edges(self) -> list[float]:
         """The amounts that cut everybody into quartiles."""
         everybody = self._bins.regrouped(self._everybody)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from evenhand.auditing._adjusting.controls import regressors, with_strata
+from evenhand.auditing._adjusting.controls import check_numbers, regressors, with_strata
 from evenhand.auditing._amounts.breakdown import Amounts, break_down
 from evenhand.auditing._amounts.distribution import Distribution
 from evenhand.auditing._amounts.options import AMOUNT_CRITERIA, AMOUNTS
@@ -36,6 +36,8 @@ def amounts(data: Any, given: Mapping[str, Any], progress: Progress | None) -> A
     columns = {amount: "amount"} | ({actual: "actual"} if actual else {})
     with open_table(data, spec, columns=columns, progress=progress) as whole, stage(msg("Adding up the amounts")):
         opened, numeric = with_strata(whole, given)
+        for column, option in columns.items():
+            check_numbers(opened, column, opened.first_values(column), option)
         rows = opened.summable([amount], [*numeric, *([actual] if actual else [])])
         table, names = rows.table, {column: opened.name(column) for column in [*columns, *numeric]}
         settings = replace(

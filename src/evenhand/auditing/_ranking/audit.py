@@ -9,7 +9,7 @@ import numpy as np
 
 from evenhand.auditing._asked import verdict_settings
 from evenhand.auditing._display import display_names
-from evenhand.auditing._examining import Examined, Members, members, spec_with, whole_and_shown, withheld
+from evenhand.auditing._examining import Examined, Members, blanks_differ, members, spec_with, whole_and_shown, withheld
 from evenhand.auditing._judging import Criterion, Question, answer
 from evenhand.auditing._kind_options import RANKING, RANKING_CRITERIA
 from evenhand.auditing._kinds import AuditKind, GroupAudit
@@ -151,6 +151,8 @@ def _break_down(ranks: Ranks, settings: AuditSettings, cells: Mask, positions: S
     if found.verdict == "met" and lists.cancel_out(variance * (divide(squared, weight**2) + rest), settings.alpha):
         found = withheld(found, "opposite_gaps")
     found = _beside_unknown(found, everybody, hits, compared)
+    if blanks_differ(table, grouping, settings):
+        found = withheld(found, "uneven_ranks")
     groups = _groups(ranks, table, everybody, grouping.of_cell, effects, settings)
     return RankingBreakdown(grouping.by, groups, {"exposure_parity": found}, divide(hits, hits.T), lists)
 

@@ -141,7 +141,9 @@ def _doubts(table: CountTable, column: str, first: Floats, last: Floats, people:
     if not (table.repeats or table.count_column) and people.sum() >= 2 * np.nansum(last) and (people > 2).any():
         message = msg(
             "Each value of {column:q} has several rows at one rank, as if it held several lists. Name a column that "
-            "tells the lists apart with --query, or the person with --id.",
+            "tells the lists apart with --query, or the person with --id. If {rank:q} is a rating, give each "
+            "row's place instead, with 1 for the best.",
+            rank=column,
             column=table.strata[-1].column,
         )
         yield InputError(message, "query")

@@ -67,7 +67,14 @@ def _sureness(view: View, gap: Estimate, ratio: Estimate, verdict: Verdict) -> I
         sign = 1 if ((ratio.value or 0) - 1) * (gap.value or 0) >= 0 else -1
         first, last = (_by(view, sign * (end - 1), end - 1) for end in (ratio.low, ratio.high))
         gap = Estimate(gap.value, ratio.low - 1, ratio.high - 1)
-    if verdict == "violated" or (is_clear(gap) and verdict == "met"):
+    if verdict == "met" and is_clear(gap):
+        yield t(
+            "There is a gap, very likely between {first} and {last}, but it is within the {tolerance}% allowed.",
+            first=first,
+            last=last,
+            tolerance=tolerance,
+        )
+    elif verdict in ("violated", "met"):
         yield t("It is very likely between {first} and {last}.", first=first, last=last)
     elif is_clear(gap):
         yield t(
@@ -120,7 +127,7 @@ def _of_means(view: View, criterion: Criterion) -> Found | None:
             **words,
         )
     ]
-    if other is reference and criterion.verdict != "met":
+    if other is reference and (criterion.verdict != "met" or is_clear(own.gap)):
         sentences += _sureness(view, own.gap, own.ratio, criterion.verdict)
     if also := [view.name(each.group) for each in worse[1:5] if view.is_worse(each.gap.value)]:
         sentences += [t("The same holds for {groups:q}.", groups=also)] * (criterion.verdict == "violated")
@@ -159,6 +166,8 @@ def _of_adjusted(view: View, criterion: Criterion) -> Found | None:
     sentences = [
         *_sureness(view, Estimate(leaning, gap.gap.low, gap.gap.high), ratio, criterion.verdict),
         t("The controls take the gap from {before} to {after}.", before=view.write(before), after=view.write(value)),
+        *[t("The percentage comes from logs, which a few large amounts sway less.")]
+        * (leaning * value < 0 and is_clear(gap.figures["log_gap"] or gap.gap)),
         *words.largest_part(gap),
         *words.coverage(gap),
         *words.lacking(gap, int(view.audit.table.people.sum())),

@@ -60,12 +60,14 @@ def _brief(shown: Sequence[View], found: Sequence[Found]) -> Brief:
     also = [t("There are further gaps by {by}.", by=rest)] * bool(rest)
     if any(view.breakdown.swayed for view in columns):
         also.append(t("A few very large amounts sway the means. Check them for slips, and read the medians too."))
+    if any(each.criterion == "adjusted_parity" for each in found):
+        also.append(" ".join([shown[0].adjusting.caution(), *shown[0].adjusting.entered()]))
     return Brief(
         headline=headline,
         tone=tone,
         subject=list(_subject(columns)),
         findings=[each.block for each in found[:_MOST_TOLD]],
-        also=[*also, *[shown[0].adjusting.caution()] * any(each.criterion == "adjusted_parity" for each in found)],
+        also=also,
         chart=evidence.chart(found[0].view if found else shown[0], _MOST_ROWS),
         sureness=list(_sureness(audit, found, t)),
         unjudged=list(dict.fromkeys(_unjudged(columns))),
@@ -193,10 +195,12 @@ def _next_step(audit: AmountsAudit, found: Sequence[Found], t: Translator) -> Ne
                 "such column."
             )
         )
-    if (
-        any(each.verdict == "inconclusive" for breakdown in audit.breakdowns for each in breakdown.criteria.values())
-        and not audit.settings.exact
-    ):
+    unsettled = [each for one in audit.breakdowns for each in one.criteria.values() if each.verdict == "inconclusive"]
+    if any(each.reason for each in unsettled):
+        return NextStep(t("Settle what keeps the verdict open, then audit again."))
+    if unsettled and any(breakdown.swayed for breakdown in audit.breakdowns[: len(audit.table.groups)]):
+        return NextStep(t("Check the largest amounts, then audit again."), again())
+    if unsettled and not audit.settings.exact:
         return NextStep(
             t("Gather more amounts. Or, if only the people in this table matter, judge it exactly."), again(exact=True)
         )

@@ -58,7 +58,7 @@ def sentences(view: BreakdownView) -> Iterator[str]:
 
 def caution(view: BreakdownView) -> list[str]:
     words, gaps = _shown(view)
-    return [words.caution()] * bool(gaps)
+    return [" ".join([words.caution(), *words.entered()])] * bool(gaps)
 
 
 def _told(view: BreakdownView, words: AdjustedView, gap: AdjustedGap, among: int) -> Iterator[str]:

@@ -139,7 +139,10 @@ class Term:
         if self not in done:
             parts = [part.computed(leaf, done) for part in self.parts]
             if self.operation == "among":
-                done[self] = np.isin(np.asarray(parts[0]).astype(np.int64), self.value.astype(np.int64))
+                # Whole numbers are looked up faster, but an empty cell is none.
+                with np.errstate(invalid="ignore"):
+                    whole = np.asarray(parts[0]).astype(np.int64)
+                done[self] = np.isin(whole, self.value.astype(np.int64)) & ~np.isnan(parts[0])
             elif parts:
                 done[self] = _OPERATIONS[self.operation][0](*parts)
             else:
