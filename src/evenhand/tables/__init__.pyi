@@ -61,8 +61,6 @@ from ._spec import (
     CountSpec as CountSpec,
     Role as Role,
     one_choice as one_choice,
-    one_number as one_number,
-    several as several,
 )
 from ._stored import Stored as Stored, stored_version as stored_version
 from ._summable import Summable as Summable, SummableRows as SummableRows
