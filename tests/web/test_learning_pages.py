@@ -87,3 +87,12 @@ def test_at_the_most_days_the_advice_can_be_followed_and_helps(tab):
     assert "try more days" not in page.text
     assert "send more patrols at random" in page.text
     assert "send more patrols" not in page.do("preview", explore="1").text
+
+
+@pytest.mark.parametrize(
+    ("name", "query", "flags"),
+    [("lottery", "chance=0.6", "--chance 0.6"), ("bisection", "left=0.4&steps=5", "--worths 2,3 --steps 5")],
+)
+def test_a_bookmarked_lesson_has_the_figures_of_its_command(tab, run, name, query, flags):
+    shown = tab(f"/{name}?{query}").do("run").download("result.json").json()
+    assert shown == run("simulate", name, *flags.split(), "--json").json

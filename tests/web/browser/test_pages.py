@@ -135,13 +135,15 @@ def test_a_dropped_file_is_read_and_one_past_the_limit_is_refused_at_once(page):
 def test_every_page_fits_a_phone_in_turkish_and_every_control_has_a_name(page):
     page.set_viewport_size({"width": 340, "height": 700})
     starts = {"audit": "#do-example", "divide": "#run", "cake": "#run", "game": "#card-book"}
-    for name in ("", "audit", "divide", "cake", "game", "strategic", "feedback"):
+    for name in ("", "audit", "divide", "cake", "game", "strategic", "feedback", "lottery", "bisection"):
         page.goto(f"/{name}?lang=tr")
         if name in starts:
             page.click(starts[name])
             settled(page)
         page.evaluate("document.querySelectorAll('.fold').forEach((fold) => (fold.open = true))")
         assert page.evaluate("document.documentElement.scrollWidth") == 340, name
+        overflow = "(charts) => charts.map((chart) => chart.scrollWidth - chart.clientWidth)"
+        assert not any(page.locator(".chart").evaluate_all(overflow)), name
         unnamed = r"- (?:button|checkbox|combobox|link|radio|slider|textbox)\b(?! \")"
         assert not re.findall(unnamed, page.locator("body").aria_snapshot()), name
 

@@ -10,9 +10,10 @@ export async function arrive() {
   const returning = performance.getEntriesByType("navigation")[0].type !== "navigate";
   const lang = (returning && recall("lang")) || document.documentElement.lang;
   const asked = new URLSearchParams(location.search);
+  asked.delete("lang");
   let saved = savedWork();
   // Someone who follows a bookmark means its settings.
-  if (!returning && saved?.bookmark.some(([name, value]) => asked.has(name) && asked.get(name) !== value)) saved = null;
+  if (!returning && asked.size && saved?.bookmark.length && String(asked) !== String(new URLSearchParams(saved.bookmark))) saved = null;
   remember("lang", lang);
   if (!saved && lang !== document.documentElement.lang) {
     asked.set("lang", lang);
