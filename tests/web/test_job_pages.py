@@ -142,6 +142,7 @@ def test_assign_places_from_a_forms_export(tab, figures, tmp_path, separator):
     lines = seats.read_text().replace(",", separator).splitlines()[1:]
     page = opened(tab, "assign", form).do("run", seats="\r\n".join(lines))
     assert_beside(page, "repeats")
+    assert "Son yanıtı al" in page.errors["repeats"]
     expected = figures("assign", form, "--seats", seats, "--repeats", "last")
     assert shown(page.do("run", repeats="last")) == expected
 
@@ -167,12 +168,26 @@ def test_split_a_rent(tab, figures, tmp_path):
     assert shown(page) == figures("rent", saved(ROOMS, tmp_path), *terms)
 
 
+def test_the_money_box_shows_the_rule_that_it_leads_to(tab, figures, tmp_path):
+    page = typed(tab, "divide", ROOMS).do("run", top_ups="on", debts="300")
+    assert page.fields["rule"] == ["settlement"]
+    assert shown(page) == figures("divide", saved(ROOMS, tmp_path), "--top-ups", "--debts", "300")
+
+
+def test_a_reports_advice_links_to_the_field(tab):
+    page = tab("/assign").do("example")
+    assert '<a href="#rule">“Turns by lot”</a>' in page.html
+
+
 def test_share_chores(tab, figures, tmp_path):
-    page = typed(tab, "chores", [[cell.replace("x", "9") for cell in row] for row in CHORES])
+    page = tab("/chores?lang=tr").open("chores.csv", saved(CHORES, tmp_path).read_bytes())
+    assert page.grid == CHORES
+    # As a cost of 0, a dash would give them the chore.
+    assert_beside(typed(tab, "chores", [*CHORES, ["C", "1", "-", "1"]]).do("run"), "unavailable")
     assert_beside(page.do("run", quantities="Bulaşık = 7\r\nÇöp = 2", loads="4"), "loads")
     page.do("run", loads="", shares="2:1")
-    terms = ["--quantities", "Bulaşık=7,Çöp=2", "--shares", "2:1"]
-    assert shown(page) == figures("chores", saved(page.grid, tmp_path), *terms)
+    terms = ["--quantities", "Bulaşık=7,Çöp=2", "--shares", "2:1", "--unavailable", "x"]
+    assert shown(page) == figures("chores", saved(CHORES, tmp_path), *terms)
 
 
 @pytest.mark.parametrize(
@@ -213,7 +228,7 @@ def test_an_untouched_example_follows_the_language(tab, name):
     [
         ("assign", goods.ASSIGN, set()),
         ("rent", goods.RENT, {"person", "long", "no_header", "separator"}),
-        ("chores", goods.CHORES, {"person", "long", "no_header", "separator", "unavailable", "check_time"}),
+        ("chores", goods.CHORES, {"person", "long", "no_header", "separator", "check_time"}),
         (
             "amounts",
             governance.AUDIT_AMOUNTS,

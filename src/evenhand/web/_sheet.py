@@ -90,14 +90,14 @@ class Sheet:
                 raise self._fault((row, column), msg("{name:q} is there twice. Change one of them.", name=name))
             seen.add(fold(name))
 
-    def _numbers(self, places: Sequence[Place], visit: Visit) -> list[Fraction]:
+    def _numbers(self, places: Sequence[Place], visit: Visit) -> list[Fraction | str]:
         def locate(position: int) -> Message:
             self.faulty = row, column = places[position]
             return msg("{person:q}, {thing:q}", person=self.cells[row][0], thing=self.cells[0][column])
 
         texts = [self.cells[row][column] for row, column in places]
         mark = visit.choice("decimal", _MARKS) if visit.text("decimal") else None
-        numbers = parse_numbers(texts, locate, decimal=mark)
+        numbers = parse_numbers(["0" if _is_mark(text, visit) else text for text in texts], locate, decimal=mark)
         for position, number in enumerate(numbers):
             if number is None and not visit.text("blank_is_zero"):
                 problem = msg("A value is missing ({place}). Type it, or tick --blank-is-zero.", place=locate(position))
@@ -106,7 +106,8 @@ class Sheet:
                 raise InputError(
                     msg("A value is below 0 ({place}). Write 0 or more.", place=locate(position)), "values"
                 )
-        return [number or Fraction(0) for number in numbers]
+        pairs = zip(texts, numbers, strict=True)
+        return [text if _is_mark(text, visit) else number or Fraction(0) for text, number in pairs]
 
     def _fault(self, place: Place, problem: Message) -> InputError:
         self.faulty = place
@@ -135,6 +136,11 @@ def edited_sheet(visit: Visit, example: Sequence[Sequence[object]]) -> Sheet:
             sheet = _read(file or Pasted(visit.text("pasted"), visit.t("the pasted text")), sheet, visit)
             visit.fill({"pasted": ""})
     return sheet
+
+
+def _is_mark(cell: str, visit: Visit) -> bool:
+    """On a page of costs, a cell without a digit is handed on as it is. Even a dash is not 0 there."""
+    return "unavailable" in visit.fields and bool(clean(cell)) and not any(map(str.isnumeric, cell))
 
 
 def _fingerprint(sheet: Sheet) -> str:
@@ -229,19 +235,24 @@ def _rows(grid: Grid, visit: Visit) -> Sequence[Sequence[str]]:
 
     They are written afresh only where it takes the file's own dialect to say what its 1.234 means.
     """
+    unmarked = ((name, *("" if _is_mark(cell, visit) else cell for cell in cells)) for name, *cells in grid.rows)
+    numeric = replace(grid, rows=tuple(unmarked))
     try:
-        numbers = grid.numbers()
+        numbers = numeric.numbers()
     except InputError as error:
         if error.field != "decimal":
             raise
         visit.errors["decimal"] = error.message
         return grid.rows
     with suppress(InputError):
-        if replace(grid, usual_mark=None).numbers() == numbers:
+        if replace(numeric, usual_mark=None).numbers() == numbers:
             return grid.rows
     mark = "," if (grid.decimal or grid.usual_mark) == "comma" else "."
     return [
-        [cells[0], *("" if number is None else spelled(number).replace(".", mark) for number in row)]
+        [
+            cell if number is None else spelled(number).replace(".", mark)
+            for cell, number in zip(cells, [None, *row], strict=True)
+        ]
         for cells, row in zip(grid.rows, numbers, strict=True)
     ]
 

@@ -15,7 +15,7 @@ from evenhand.web._visit import Visit, typed_number
 
 Control = Literal["check", "cards", "select", "column", "columns", "number", "percent", "table", "list", "text"]
 
-_LONGEST_SOLVE = 120
+LONGEST_SOLVE = 120
 _NUMBERS = re.compile(r"\d[\d .,;:/%]*")
 
 
@@ -121,13 +121,14 @@ def given(visit: Visit, fields: Iterable[Field]) -> dict[str, Any]:
 
 
 def labelled(visit: Visit, fields: Iterable[Field]) -> dict[str, Message]:
-    """The fields' labels by name. A field that the form did not send gets its default."""
+    """The labels by name, and of choices by both, as in "repeats last". Unsent fields get their defaults."""
     labels = {}
     for each in fields:
         visit.default({each.name: each.default})
         labels[each.name] = each.label
+        labels |= {f"{each.name} {choice}": words[0] for choice, words in each.choices.items()}
     return labels
 
 
 SEED_FIELD = Field(SEED, msg("Seed"), msg("Agree on any whole number. The same one gives the same draw."))
-TIME_FIELD = Field(TIME_LIMIT.but(kind=number(1, _LONGEST_SOLVE), default=20, required=True))
+TIME_FIELD = Field(TIME_LIMIT.but(kind=number(1, LONGEST_SOLVE), default=20, required=True))

@@ -11,7 +11,7 @@ from evenhand.reports.render import report_document
 from evenhand.web._sheet import LABELS, Sheet, edited_sheet
 from evenhand.web._shelf import Kept
 from evenhand.web._visit import Context, Visit
-from evenhand.web.pages.divide import LONGEST_SOLVE
+from evenhand.web.pages._fields import LONGEST_SOLVE
 
 _LABELS = {
     **LABELS,

@@ -52,9 +52,17 @@ TIMETABLE = Field(
     msg("A table with the headings name, days, start and end. Nobody gets two that overlap."),
 )
 CLASHES = Field(CHORES["clashes"], msg("What cannot go together"), msg("A line for each, as in “A = B, C”."))
-_LAYOUT = (
+LAYOUT = (
     Field(DIVIDE["ignore"], msg("Columns to leave out"), msg("Their headings, with semicolons between."), "list"),
     Field(DIVIDE["transpose"], msg("The people are the columns")),
+)
+_UNAVAILABLE = Field(CHORES["unavailable"].but(default=CANNOT), msg("The mark for “cannot do it”"))
+ESTATE = (
+    Field(DIVIDE["cash"], msg("Cash in the estate"), shown_as="text"),
+    Field(DIVIDE["debts"], msg("Debts of the estate"), shown_as="text"),
+    Field(DIVIDE["splittable"], msg("Goods that can be split"), msg("Their names, with semicolons between."), "list"),
+    _BUDGETS,
+    Field(DIVIDE["bequests"], msg("What the will already gives"), msg("A line for each, as in “Name = Ring”.")),
 )
 
 RENTING = Sharing(
@@ -95,17 +103,9 @@ SETTLING = Sharing(
     goods.ALLOCATION_TABLE,
     (
         Field(DIVIDE["entitlements"], msg("Unequal shares"), msg("A line for everybody, as in “Name = 1/4”.")),
-        _BUDGETS,
-        Field(DIVIDE["cash"], msg("Cash in the estate"), shown_as="text"),
-        Field(DIVIDE["debts"], msg("Debts of the estate"), shown_as="text"),
+        *ESTATE[:2],
     ),
-    (
-        Field(DIVIDE["bequests"], msg("What the will already gives"), msg("A line for each, as in “Name = Ring”.")),
-        Field(
-            DIVIDE["splittable"], msg("Goods that can be split"), msg("Their names, with semicolons between."), "list"
-        ),
-        *_LOT,
-    ),
+    (*ESTATE[2:], *_LOT),
 )
 DIVIDING = Sharing("division", goods.divide, goods.ALLOCATION_TABLE, (), _LOT)
 
@@ -117,21 +117,22 @@ def rent_page(visit: Visit) -> Context:
 
 
 def chores_page(visit: Visit) -> Context:
-    return _page(visit, WORKING, _chores(visit.t), unavailable=CANNOT)
+    return _page(visit, WORKING, _chores(visit.t), _UNAVAILABLE)
 
 
-def _page(visit: Visit, job: Sharing, example: list[list[object]], **options: str) -> Context:
-    labels = labelled(visit, [*job.main, *job.more, *_LAYOUT])
+def _page(visit: Visit, job: Sharing, example: list[list[object]], *others: Field) -> Context:
+    others += LAYOUT
+    labels = labelled(visit, [*job.main, *job.more, *others])
     sheet = edited_sheet(visit, example)
 
     def work() -> Kept[Any] | None:
-        return job.of(sheet.table(visit), visit, *_LAYOUT, separator="comma", **options)
+        return job.of(sheet.table(visit), visit, *others, separator="comma")
 
     return {
         "sheet": sheet,
         "labels": {**LABELS, "blank_is_zero": DIVIDE.labels["blank_is_zero"], **labels},
         "main": job.main,
-        "more": (*job.more, *_LAYOUT),
+        "more": (*job.more, *others),
         **worked_out(visit, work, "values"),
     }
 
