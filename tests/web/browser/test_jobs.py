@@ -41,7 +41,7 @@ def pick(page, **options):
 
 def go(page, selector, path):
     key(page, selector)
-    page.wait_for_url(f"**/{path}?lang=tr")
+    page.wait_for_url(f"**/{path}?lang=tr*")
     settled(page)
 
 
@@ -79,6 +79,7 @@ def test_go_on_from_an_audit_with_the_same_file(phone, tmp_path):
     finish(phone)
 
     go(phone, "[data-carry][href^='/explain']", "explain")
+    expect(phone.locator("#job")).to_be_focused()
     key(phone, "[name=control][value=branch]", "Space")
     finish(phone)
     go(phone, "[data-carry][href^='/mend']", "mend")

@@ -1,16 +1,16 @@
 """From the form to the keyword arguments of `audit`. Nothing about a decision is filled in for the user."""
 
-import math
 import re
 from collections.abc import Mapping
 from typing import Any
 
-from evenhand.auditing import JUDGING, VERDICTS, example_options
+from evenhand.auditing import JUDGING, example_options
 from evenhand.errors import InputError
 from evenhand.i18n import msg
-from evenhand.options import CONFIDENCE, MIN_GROUP, TOLERANCE, Option
 from evenhand.tables import ColumnSummary, fold_value
 from evenhand.web._visit import Visit, typed_number
+from evenhand.web.pages._fields import given
+from evenhand.web.pages._judging import CONFIDENCE, MIN_GROUP, RATIO_LIMIT, TOLERANCE
 from evenhand.web.pages.audit._columns import Columns, field_name, needs_bands
 
 #: The choice, in the list of decision columns, that makes the decision from a score. No column has a blank name.
@@ -18,10 +18,7 @@ BY_THRESHOLD = " "
 #: And the one for a table whose counts stand side by side.
 BY_COUNTS = "  "
 DEFAULTS = {
-    "tolerance": round(100 * TOLERANCE.default),
-    "confidence": round(100 * CONFIDENCE.default),
-    "min_group": MIN_GROUP.default,
-    "ratio_limit": round(100 * JUDGING["ratio_limit"].default),
+    **{each.name: each.default for each in (TOLERANCE, CONFIDENCE, RATIO_LIMIT, MIN_GROUP)},
     "fail_on": JUDGING["fail_on"].default,
 }
 
@@ -160,23 +157,12 @@ def _rows(visit: Visit, columns: Columns, _: Options) -> Options:
 
 def _judging(visit: Visit, _columns: Columns, _options: Options) -> Options:
     return {
-        **{name: _share(visit, VERDICTS[name]) for name in ("tolerance", "confidence", "ratio_limit")},
-        "min_group": MIN_GROUP.checked(visit.number("min_group")),
+        **given(visit, [TOLERANCE, CONFIDENCE, RATIO_LIMIT, MIN_GROUP]),
         "exact": bool(visit.text("exact")),
         "require": visit.texts("require"),
         "fail_on": visit.text("fail_on"),
         "profile": visit.texts("profile"),
     }
-
-
-def _share(visit: Visit, option: Option) -> float:
-    """The field is in percent already, so a % sign must not divide by a hundred again."""
-    visit.fill({option.name: visit.text(option.name).replace("%", "").strip()})
-    share, (least, most) = float(visit.number(option.name) / 100), option.kind.bounds
-    if not least <= share <= most:
-        shown = {"least": math.ceil(least * 10**4) / 100, "most": math.floor(most * 10**4) / 100}
-        raise InputError(msg("Write a number from {least} to {most}.", **shown), option.name)
-    return share
 
 
 def _listed(text: str) -> list[str]:
