@@ -104,5 +104,8 @@ addEventListener("pageshow", (event) => event.persisted && location.reload());
 // A cell that is being typed in is a step too.
 addEventListener("pagehide", () => checkpoint());
 
+// The place that a link points to is drawn only once the work is back.
+const place = location.hash.slice(1);
 await arrive();
+if (place && byId(place)) reveal(byId(place));
 await sweepFiles();
