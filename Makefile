@@ -7,7 +7,7 @@ demo: .venv/.product
 	$(BIN)/evenhand demo
 
 test: .venv/.development
-	$(BIN)/pytest -n auto --dist loadfile
+	$(BIN)/pytest -n auto --dist loadgroup --no-loadscope-reorder $(TESTS)
 
 lint: .venv/.development
 	$(BIN)/ruff check .
@@ -31,15 +31,15 @@ benchmarks: .venv-benchmarks/.ready
 .venv/.product: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --upgrade "pip>=25.1"
-	$(BIN)/python -m pip install --quiet --editable .
+	$(BIN)/python -m pip install --quiet --no-compile --editable .
 	touch $@
 
 .venv/.development: .venv/.product
-	$(BIN)/python -m pip install --quiet --editable ".[spark]" --group test --group lint
+	$(BIN)/python -m pip install --quiet --no-compile --editable ".[spark]" --group test --group lint
 	touch $@
 
-.venv/.documentation: .venv/.product
-	$(BIN)/python -m pip install --quiet --group docs
+.venv/.documentation: .venv/.development
+	$(BIN)/python -m pip install --quiet --no-compile --group docs
 	touch $@
 
 # The peers pin versions that exclude one another, so they go in without their pins.

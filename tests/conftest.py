@@ -16,6 +16,22 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(config, items):
+    """A worker takes a file at a time. One takes all of Spark, which is slow to start, and long jobs go first."""
+
+    def job(item):
+        engine = getattr(item, "callspec", None) and item.callspec.params.get("engine")
+        if "spark" in item.fixturenames or engine == "spark":
+            return "spark"
+        return "browser" if "browser" in item.path.parts else item.path.relative_to(config.rootpath).as_posix()
+
+    if config.pluginmanager.hasplugin("xdist"):
+        items.sort(key=lambda item: job(item) not in ("spark", "browser", "tests/test_docs.py"))
+        for item in items:
+            item.add_marker(pytest.mark.xdist_group(job(item)))
+
+
 def _needs(found, what):
     """On a user's machine a missing helper skips the test; in CI it fails it."""
     if not found:
@@ -38,6 +54,11 @@ def java():
 @pytest.fixture(scope="session")
 def chromium():
     return _needs(shutil.which("chromium"), "Chromium on the PATH")
+
+
+@pytest.fixture(scope="session")
+def firefox_program():
+    return _needs(shutil.which("firefox-esr"), "firefox-esr on the PATH")
 
 
 @dataclass

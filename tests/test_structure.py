@@ -48,9 +48,12 @@ def imports(node):
     """Every name of ours that a module imports when it runs, inside functions too."""
     if isinstance(node, ast.ImportFrom) and node.module.startswith("evenhand"):
         yield from ((node.module, alias.name) for alias in node.names)
-    elif not (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"):
+    elif not isinstance(node, ast.expr) and getattr(getattr(node, "test", None), "id", "") != "TYPE_CHECKING":
         for child in ast.iter_child_nodes(node):
             yield from imports(child)
+
+
+IMPORTS = {name: list(imports(tree)) for name, tree in MODULES.items()}
 
 
 def test_no_files_import_each_other_in_a_circle():
@@ -58,7 +61,7 @@ def test_no_files_import_each_other_in_a_circle():
         whole = f"{module}.{name}"
         return whole if whole in MODULES else HOMES.get(whole, module)
 
-    graph = {name: {home(*imported) for imported in imports(tree)} for name, tree in MODULES.items()}
+    graph = {name: {home(*imported) for imported in found} for name, found in IMPORTS.items()}
     graph["evenhand.result"].remove("evenhand.reports.render")
     assert len(list(graphlib.TopologicalSorter(graph).static_order())) == len(MODULES)
 
@@ -66,8 +69,8 @@ def test_no_files_import_each_other_in_a_circle():
 def test_a_package_keeps_its_modules_to_itself():
     reaching = {
         (name, module)
-        for name, tree in MODULES.items()
-        for module, _ in imports(tree)
+        for name, found in IMPORTS.items()
+        for module, _ in found
         if re.match(r"evenhand\.\w+\..*\b_", module) and module.split(".")[1] != name.split(".")[1]
     }
     assert reaching == set()

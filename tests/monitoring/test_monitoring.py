@@ -61,7 +61,7 @@ def test_an_alarm_says_what_changed_for_whom_and_since_when():
     rows = steady(range(10), {"A": 0.5, "B": 0.5}) + steady(range(10, 20), {"A": 0.5, "B": 0.42})
     (alarm,) = own(monitor(table(rows), **COUNTED), "selection")
     assert (alarm.since, alarm.period, alarm.rose) == (week(10), week(11), False)
-    assert alarm.moved == (B, 0.5, 0.42)
+    assert alarm.moved[:3] == (B, 0.5, 0.42)
 
 
 def test_a_recovery_is_a_second_alarm():
@@ -243,7 +243,7 @@ def test_a_feature_that_was_constant_is_still_followed():
     frame = table(steady(range(10), {"B": 0.5}))
     frame["version"] = np.where(frame.date < week(6), 3, 2)
     (alarm,) = own(monitor(frame, **COUNTED, features="version"), "feature")
-    assert (alarm.level, alarm.moved) == (Level("below", 3), (B, 0, 1))
+    assert (alarm.level, alarm.moved[:3]) == (Level("below", 3), (B, 0, 1))
 
 
 def test_weights_count_as_the_people_behind_them_and_not_as_more():

@@ -76,7 +76,7 @@ def test_no_id_reaches_the_driver(spark, monkeypatch):
     fetched, collect = [], type(frame).collect
     monkeypatch.setattr(type(frame), "collect", lambda self: fetched.append(collect(self)) or fetched[-1])
     monkeypatch.delattr(type(frame), "toLocalIterator")
-    with pytest.raises(evenhand.InputError, match="6,000 rows have only 600 ids"):
+    with pytest.raises(evenhand.InputError, match="6,000 of its rows have only 600 ids"):
         evenhand.audit(frame, groups="g", approved="d")
     assert evenhand.audit(frame, groups="g", approved="d", id="patient_id").table.persons == 600
     assert max(map(len, fetched)) < 20

@@ -135,6 +135,7 @@ def test_a_fault_shows_no_traceback_and_leaves_no_upload(monkeypatch, temporary)
 
 @pytest.mark.parametrize("name", PAGES)
 @pytest.mark.parametrize("junk", ["", "-1e999"])
+@pytest.mark.usefixtures("undrawn")
 def test_nonsense_in_any_field_is_no_fault(tab, name, junk):
     page = tab(f"/{name}")
     if name == "audit":
@@ -166,7 +167,7 @@ def test_the_command_serves_until_it_is_interrupted():
             address = json.loads("".join(server.stdout.readline() for _ in range(4)))["url"]
             assert "Adil mi?" in build_opener(ProxyHandler({})).open(address).read().decode()
         finally:
-            server.send_signal(signal.SIGTERM)
+            server.send_signal(signal.SIGINT)
         assert server.communicate(timeout=60) == ("", "")
     assert server.returncode == 0
 

@@ -1,7 +1,5 @@
 """Reload and Back in Firefox, whose history and storage are not Chromium's."""
 
-import shutil
-
 import pytest
 
 from tests.web.browser.firefox import launched
@@ -11,9 +9,8 @@ pytestmark = pytest.mark.usefixtures("undrawn")
 
 
 @pytest.fixture(scope="module")
-def firefox(tmp_path_factory):
-    program = shutil.which("firefox-esr") or pytest.skip("needs firefox-esr on the PATH")
-    with launched(program, tmp_path_factory.mktemp("profile")) as firefox:
+def firefox(firefox_program, tmp_path_factory):
+    with launched(firefox_program, tmp_path_factory.mktemp("profile")) as firefox:
         yield firefox
 
 
