@@ -135,7 +135,6 @@ def test_a_fault_shows_no_traceback_and_leaves_no_upload(monkeypatch, temporary)
 
 @pytest.mark.parametrize("name", PAGES)
 @pytest.mark.parametrize("junk", ["", "-1e999"])
-@pytest.mark.usefixtures("undrawn")
 def test_nonsense_in_any_field_is_no_fault(tab, name, junk):
     page = tab(f"/{name}")
     if name == "audit":
