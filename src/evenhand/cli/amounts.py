@@ -1,19 +1,15 @@
 """``evenhand amounts``."""
 
-from typing import Annotated, Any
-
-from cyclopts import Parameter
+from typing import Any
 
 from evenhand import governance
 from evenhand.cli.audit import run_audit
-from evenhand.cli.flags import flags
+from evenhand.cli.flags import File, flags
 from evenhand.cli.output import DEFAULT_OUTPUT, Exit, Output
 
 
 @flags(governance.AUDIT_AMOUNTS)
-def amounts(
-    *files: Annotated[str, Parameter(allow_leading_hyphen=False)], output: Output = DEFAULT_OUTPUT, **given: Any
-) -> Exit:
+def amounts(*files: File, output: Output = DEFAULT_OUTPUT, **given: Any) -> Exit:
     """Audit amounts, such as pay, prices or a model's predictions.
 
     Name the groups with --group and the amount with --amount, and say with --better whether higher or lower helps a

@@ -2,15 +2,13 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any
-
-from cyclopts import Parameter
+from typing import Any
 
 from evenhand import governance
-from evenhand.cli.flags import flags, input_paths
+from evenhand.cli.flags import File, flags, input_paths
 from evenhand.cli.gate import gate_status
 from evenhand.cli.output import DEFAULT_OUTPUT, Exit, Output
-from evenhand.cli.progress import progress_bar
+from evenhand.cli.progress import reading
 from evenhand.errors import InputError
 from evenhand.files import DATASET_CARD, MODEL_CARD, REPORT, PathLike
 from evenhand.i18n import msg
@@ -19,7 +17,7 @@ from evenhand.spelling import flag
 
 @flags(governance.AUDIT)
 def audit(
-    *files: Annotated[str, Parameter(allow_leading_hyphen=False)],
+    *files: File,
     plan: Path | None = None,
     model_card: Path | None = None,
     dataset_card: Path | None = None,
@@ -50,9 +48,7 @@ def audit(
     if plan:
         inputs += planned.inputs
     output.check(inputs, (model_card, MODEL_CARD), (dataset_card, DATASET_CARD), (public_summary, REPORT))
-    t = output.translator
-    with progress_bar(t("Reading")) as progress:
-        result = governance.audit(list(files) or None, plan=plan, progress=progress, **given)
+    result = reading(governance.audit, list(files) or None, plan=plan, **given)
     if public_summary or model_card or dataset_card:
         from evenhand.reports import cards
 
@@ -70,8 +66,6 @@ def audit(
 def run_audit(kind: str, files: Sequence[str], output: Output, *, plan: Path | None = None, **given: Any) -> Exit:
     """The command of any other kind of audit."""
     output.check([*input_paths(files), *(governance.read_plan(plan).inputs if plan else ())])
-    t = output.translator
-    with progress_bar(t("Reading")) as progress:
-        result = governance.run_kind(kind, list(files) or None, plan, given, progress)
+    result = reading(governance.run_kind, kind, list(files) or None, plan, given)
     output.show(result)
     return gate_status(result.gate, result.settings)

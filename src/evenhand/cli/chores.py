@@ -1,23 +1,15 @@
 """``evenhand chores``."""
 
-from typing import Annotated, Any
-
-from cyclopts import Parameter
+from typing import Any
 
 from evenhand import goods
-from evenhand.cli.flags import flags
+from evenhand.cli.flags import Files, flags
 from evenhand.cli.output import DEFAULT_OUTPUT, Exit, Output
 from evenhand.cli.sharing import share
 
 
 @flags(goods.CHORES)
-def chores(
-    files: Annotated[list[str], Parameter(allow_leading_hyphen=False)],
-    /,
-    *,
-    output: Output = DEFAULT_OUTPUT,
-    **given: Any,
-) -> Exit:
+def chores(files: Files, /, *, output: Output = DEFAULT_OUTPUT, **given: Any) -> Exit:
     """Share chores or shifts, so that the heaviest burden is light.
 
     Parameters

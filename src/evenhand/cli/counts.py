@@ -8,7 +8,7 @@ from cyclopts import App
 from evenhand import auditing
 from evenhand.cli.flags import flags, input_paths
 from evenhand.cli.output import DEFAULT_OUTPUT, Output
-from evenhand.cli.progress import progress_bar
+from evenhand.cli.progress import reading
 from evenhand.files import COUNTS
 
 app = App(name="counts", help="Save and merge count tables, to pool evidence or audit later.")
@@ -32,9 +32,7 @@ def save(
 
     inputs = input_paths(files)
     output.check(inputs, (out, COUNTS))
-    t = output.translator
-    with progress_bar(t("Reading")) as progress:
-        table = tables.count_table(files, tables.CountSpec.from_options(strata=control, **given), progress=progress)
+    table = reading(tables.count_table, files, tables.CountSpec.from_options(strata=control, **given))
     output.show(tables.save_counts(table, out, inputs), out)
 
 

@@ -1,23 +1,15 @@
 """``evenhand divide``."""
 
-from typing import Annotated, Any
-
-from cyclopts import Parameter
+from typing import Any
 
 from evenhand import goods
-from evenhand.cli.flags import flags
+from evenhand.cli.flags import Files, flags
 from evenhand.cli.output import DEFAULT_OUTPUT, Exit, Output
 from evenhand.cli.sharing import share
 
 
 @flags(goods.DIVIDE)
-def divide(
-    files: Annotated[list[str], Parameter(allow_leading_hyphen=False)],
-    /,
-    *,
-    output: Output = DEFAULT_OUTPUT,
-    **given: Any,
-) -> Exit:
+def divide(files: Files, /, *, output: Output = DEFAULT_OUTPUT, **given: Any) -> Exit:
     """Divide indivisible goods, with proof.
 
     Parameters

@@ -11,6 +11,9 @@ from evenhand.files import PathLike
 from evenhand.options import Option, Options
 
 Returned = TypeVar("Returned")
+#: A file's name, and several. A misspelled flag is not taken for one.
+File = Annotated[str, Parameter(allow_leading_hyphen=False)]
+Files = Annotated[list[str], Parameter(allow_leading_hyphen=False)]
 
 
 def flags(options: Options) -> Callable[[Callable[..., Returned]], Callable[..., Returned]]:

@@ -1,12 +1,10 @@
 """``evenhand init``."""
 
 import os
-from typing import Annotated, Any
-
-from cyclopts import Parameter
+from typing import Any
 
 from evenhand import governance
-from evenhand.cli.flags import flags, input_paths
+from evenhand.cli.flags import Files, flags, input_paths
 from evenhand.cli.output import DEFAULT_OUTPUT, Output
 from evenhand.errors import InputError
 from evenhand.files import PLAN
@@ -15,7 +13,7 @@ from evenhand.i18n import msg
 
 @flags(governance.DRAFT_PLAN)
 def init(
-    files: Annotated[list[str], Parameter(allow_leading_hyphen=False)],
+    files: Files,
     /,
     *,
     output: Output = DEFAULT_OUTPUT,

@@ -1,15 +1,11 @@
 """``evenhand classes``, ``ranking`` and ``funnel``."""
 
-from typing import Annotated, Any
-
-from cyclopts import Parameter
+from typing import Any
 
 from evenhand import governance
 from evenhand.cli.audit import run_audit
-from evenhand.cli.flags import flags
+from evenhand.cli.flags import File, flags
 from evenhand.cli.output import DEFAULT_OUTPUT, Exit, Output
-
-File = Annotated[str, Parameter(allow_leading_hyphen=False)]
 
 
 @flags(governance.AUDIT_CLASSES)

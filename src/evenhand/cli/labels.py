@@ -5,7 +5,7 @@ from typing import Any
 from evenhand import explaining
 from evenhand.cli.flags import flags, input_paths
 from evenhand.cli.output import DEFAULT_OUTPUT, Output
-from evenhand.cli.progress import progress_bar
+from evenhand.cli.progress import reading
 
 
 @flags(explaining.LABELS)
@@ -20,7 +20,4 @@ def labels(files: list[str], /, *, output: Output = DEFAULT_OUTPUT, **given: Any
         The table, with a row for each person.
     """
     output.check(input_paths(files))
-    t = output.translator
-    with progress_bar(t("Reading")) as progress:
-        result = explaining.labels(files, progress=progress, **given)
-    output.show(result)
+    output.show(reading(explaining.labels, files, **given))

@@ -8,7 +8,7 @@ from cyclopts import App
 from evenhand import mitigation
 from evenhand.cli.flags import flags, input_paths
 from evenhand.cli.output import DEFAULT_OUTPUT, Output
-from evenhand.cli.progress import progress_bar
+from evenhand.cli.progress import reading
 from evenhand.cli.rebalance import resample, reweigh
 from evenhand.files import POLICY
 
@@ -29,9 +29,7 @@ def fit(files: list[str], /, *, out: Path | None = None, output: Output = DEFAUL
         Tables with a group, a score and an outcome for each person.
     """
     output.check(input_paths(files), (out, POLICY))
-    t = output.translator
-    with progress_bar(t("Reading")) as progress:
-        result = mitigation.fit_policy(files, progress=progress, **given)
+    result = reading(mitigation.fit_policy, files, **given)
     if out:
         result.policy.save(out)
     output.show(result, out)
@@ -50,9 +48,7 @@ def apply(policy: Path, files: list[str], /, *, output: Output = DEFAULT_OUTPUT,
         Tables with the policy's group and score columns.
     """
     output.check([policy, *input_paths(files)], (given["out"], None))
-    t = output.translator
-    with progress_bar(t("Reading")) as progress:
-        result = mitigation.apply_policy(mitigation.Policy.load(policy), files, progress=progress, **given)
+    result = reading(mitigation.apply_policy, mitigation.Policy.load(policy), files, **given)
     output.show(result, given["out"])
 
 

@@ -6,7 +6,7 @@ from evenhand import monitoring
 from evenhand.cli.flags import flags, input_paths
 from evenhand.cli.gate import gate_status
 from evenhand.cli.output import DEFAULT_OUTPUT, Exit, Output
-from evenhand.cli.progress import progress_bar
+from evenhand.cli.progress import reading
 
 
 @flags(monitoring.MONITOR)
@@ -21,8 +21,6 @@ def monitor(files: list[str], /, *, output: Output = DEFAULT_OUTPUT, **given: An
         All the decisions so far: CSV, xlsx, Parquet or JSON Lines files, read as one table, or - for standard input.
     """
     output.check([*input_paths(files), *input_paths(given.get("baseline", ()))])
-    t = output.translator
-    with progress_bar(t("Reading")) as progress:
-        result = monitoring.monitor(files, progress=progress, **given)
+    result = reading(monitoring.monitor, files, **given)
     output.show(result)
     return Exit.VIOLATED if result.open_alarms else gate_status(result.standing.gate, result.standing.settings)

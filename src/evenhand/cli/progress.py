@@ -2,11 +2,14 @@
 
 import sys
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from typing import Any, TypeVar
 
 from evenhand.i18n import Message, Translator, msg
 from evenhand.progress import stage, watching
+
+Returned = TypeVar("Returned")
 
 # Work that ends sooner than this shows nothing, so that quick commands do not flicker.
 _PATIENCE = 0.7
@@ -52,8 +55,7 @@ def stop() -> None:
     _shown.close()
 
 
-@contextmanager
-def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
-    """A stage whose label is already translated. Yields what a function takes as its ``progress``."""
-    with stage(Message("{label}", {"label": label})) as advance:
-        yield advance
+def reading(function: Callable[..., Returned], /, *arguments: Any, **options: Any) -> Returned:
+    """Call a function that reads a table, and make its ``progress`` the bar."""
+    with stage(msg("Reading")) as advance:
+        return function(*arguments, progress=advance, **options)

@@ -6,7 +6,7 @@ from typing import Any
 from evenhand import mitigation
 from evenhand.cli.flags import flags, input_paths
 from evenhand.cli.output import DEFAULT_OUTPUT, Output
-from evenhand.cli.progress import progress_bar
+from evenhand.cli.progress import reading
 
 
 @flags(mitigation.REWEIGH_TABLE)
@@ -19,9 +19,7 @@ def reweigh(files: list[str], /, *, output: Output = DEFAULT_OUTPUT, **given: An
         Tables of training data.
     """
     output.check(_inputs(files, given.get("population")), (given["out"], None))
-    t = output.translator
-    with progress_bar(t("Reading")) as progress:
-        result = mitigation.reweigh_table(files, progress=progress, **given)
+    result = reading(mitigation.reweigh_table, files, **given)
     output.show(result, given["out"])
 
 
@@ -37,9 +35,7 @@ def resample(files: list[str], /, *, output: Output = DEFAULT_OUTPUT, **given: A
         Tables of training data, with a row for each person.
     """
     output.check(_inputs(files, given.get("population")), (given["out"], None))
-    t = output.translator
-    with progress_bar(t("Reading")) as progress:
-        result = mitigation.resample_table(files, progress=progress, **given)
+    result = reading(mitigation.resample_table, files, **given)
     output.show(result, given["out"])
 
 

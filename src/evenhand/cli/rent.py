@@ -1,23 +1,15 @@
 """``evenhand rent``."""
 
-from typing import Annotated, Any
-
-from cyclopts import Parameter
+from typing import Any
 
 from evenhand import goods
-from evenhand.cli.flags import flags
+from evenhand.cli.flags import Files, flags
 from evenhand.cli.output import DEFAULT_OUTPUT, Exit, Output
 from evenhand.cli.sharing import share
 
 
 @flags(goods.RENT)
-def rent(
-    files: Annotated[list[str], Parameter(allow_leading_hyphen=False)],
-    /,
-    *,
-    output: Output = DEFAULT_OUTPUT,
-    **given: Any,
-) -> Exit:
+def rent(files: Files, /, *, output: Output = DEFAULT_OUTPUT, **given: Any) -> Exit:
     """Give everybody a room, and split the rent without envy.
 
     Parameters

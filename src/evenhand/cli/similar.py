@@ -7,7 +7,7 @@ from typing import Any
 from evenhand import explaining
 from evenhand.cli.flags import flags, input_paths
 from evenhand.cli.output import DEFAULT_OUTPUT, Output
-from evenhand.cli.progress import progress_bar
+from evenhand.cli.progress import reading
 
 _WRITTEN_PAIRS = 10_000
 
@@ -28,9 +28,7 @@ def similar(files: list[str], /, *, out: Path | None = None, output: Output = DE
     output.check(inputs, (out, explaining.PAIRS_TABLE))
     if out and not given.get("pairs"):
         given["pairs"] = _WRITTEN_PAIRS
-    t = output.translator
-    with progress_bar(t("Reading")) as progress:
-        result = explaining.similar(files, progress=progress, **given)
+    result = reading(explaining.similar, files, **given)
     if out:
         result.save_pairs(out, inputs)
         result = replace(result, pairs=(), pairs_saved=len(result.pairs))
