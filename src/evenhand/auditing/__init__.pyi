@@ -52,7 +52,7 @@ from ._judging import (
     worst as worst,
 )
 from ._kind_options import CLASSES as CLASSES, FUNNEL as FUNNEL, RANKING as RANKING
-from ._kinds import AuditKind as AuditKind, GroupAudit as GroupAudit
+from ._kinds import Audited as Audited, AuditKind as AuditKind, GroupAudit as GroupAudit
 from ._options import (
     JUDGING as JUDGING,
     MIN_SHOWN as MIN_SHOWN,

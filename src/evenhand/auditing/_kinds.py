@@ -1,18 +1,20 @@
-"""What every further kind of audit has in common: of amounts, classes or rankings."""
+"""What every kind of audit has in common: of decisions, amounts, classes or rankings."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
 
 from evenhand.auditing._as_json import rows_json
 from evenhand.auditing._criteria import CriterionName
-from evenhand.auditing._judging import Gate, Verdict, gate_of, worst
+from evenhand.auditing._judging import Criterion, Gate, Verdict, gate_of, worst
 from evenhand.auditing._options import JUDGING
 from evenhand.auditing._request import Request
 from evenhand.auditing._settings import AuditSettings
 from evenhand.options import Options
 from evenhand.result import Result
 from evenhand.tables import CountTable, Progress
+
+B = TypeVar("B", bound=Any)
 
 
 @dataclass(frozen=True)
@@ -24,19 +26,17 @@ class AuditKind:
     run: Callable[[Any, Mapping[str, Any], Progress | None], Any]
 
 
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class GroupAudit(Result):
+@dataclass(frozen=True, eq=False, repr=False)
+class Audited(Generic[B], Result):
     """One breakdown for each group column, then one for their intersection. Each has ``by`` and ``criteria``."""
 
     table: CountTable
     settings: AuditSettings
-    breakdowns: Sequence[Any]
+    breakdowns: Sequence[B]
     #: None unless the table came from files.
-    request: Request | None = None
-    #: What a plan adds, as a `governance.Governed`.
-    governed: Any = None
+    request: Request | None = field(default=None, kw_only=True)
 
-    def breakdown(self, *by: str) -> Any:
+    def breakdown(self, *by: str) -> B:
         """The breakdown by these columns."""
         return {found.by: found for found in self.breakdowns}[by]
 
@@ -48,6 +48,30 @@ class GroupAudit(Result):
     def gate(self) -> Gate | None:
         """How the required criteria came out, if any were required."""
         return gate_of(map(self.verdict, self.settings.require))
+
+    @property
+    def judged(self) -> list[Criterion]:
+        """Every criterion of every breakdown."""
+        return [found for each in self.breakdowns for found in each.criteria.values()]
+
+    def _standing_json(self) -> dict[str, Any]:
+        """Who was counted, and how what was required came out."""
+        return {
+            "rows": rows_json(self.table.rows),
+            "people": int(self.table.people.sum()),
+            "persons": self.table.persons,
+            "notes": [str(note) for note in self.table.notes],
+            "required": {name: self.verdict(name) for name in self.settings.require},
+            "gate": self.gate,
+        }
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class GroupAudit(Audited[Any]):
+    """Any further kind of audit than that of decisions."""
+
+    #: What a plan adds, as a `governance.Governed`.
+    governed: Any = None
 
     def json_head(self, form: str, **own_settings: Any) -> dict[str, Any]:
         """All of the JSON document but its breakdowns."""
@@ -65,11 +89,6 @@ class GroupAudit(Result):
                 **{option.name: getattr(settings, option.name) for option in JUDGING},
                 "reference": dict(settings.reference),
             },
-            "rows": rows_json(table.rows),
-            "people": int(table.people.sum()),
-            "persons": table.persons,
-            "notes": [str(note) for note in table.notes],
-            "required": {name: self.verdict(name) for name in settings.require},
-            "gate": self.gate,
+            **self._standing_json(),
             **(self.governed.plan_json() if self.governed else {}),
         }

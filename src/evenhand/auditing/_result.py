@@ -5,28 +5,25 @@ from functools import cached_property
 from typing import Any
 
 from evenhand.auditing._adjusting.logit import Adjusted
-from evenhand.auditing._as_json import breakdown_json, rows_json, within_json, yes_no_json
+from evenhand.auditing._as_json import breakdown_json, within_json, yes_no_json
 from evenhand.auditing._breakdown import Breakdown, break_down
 from evenhand.auditing._criteria import CriterionName, criteria_judged
 from evenhand.auditing._findings import Finding, find
-from evenhand.auditing._judging import Gate, Verdict, gate_of, worst
-from evenhand.auditing._request import Request
+from evenhand.auditing._judging import Verdict
+from evenhand.auditing._kinds import Audited
 from evenhand.auditing._scores import ScoreScale, score_scale
 from evenhand.auditing._segments import Within
 from evenhand.auditing._settings import AuditSettings
 from evenhand.auditing._tally import breakdown_keys, group_label
-from evenhand.result import Result
 from evenhand.tables import CountTable, RowAccount
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Audit(Result):
+class Audit(Audited[Breakdown]):
     """One breakdown for each group column, then one for their intersection."""
 
     view = "audit"
 
-    table: CountTable
-    settings: AuditSettings
     breakdowns: tuple[Breakdown, ...]
     #: None without both a score and an outcome.
     scale: ScoreScale | None
@@ -34,8 +31,6 @@ class Audit(Result):
     adjusted: Adjusted | None = field(default=None, kw_only=True)
     #: Each job or branch on its own, if that was asked for. The breakdowns are then of all of them pooled.
     within: Within | None = field(default=None, kw_only=True)
-    #: None unless the table came from files.
-    request: Request | None = field(default=None, kw_only=True)
 
     @cached_property
     def findings(self) -> list[Finding]:
@@ -46,13 +41,6 @@ class Audit(Result):
     def rows(self) -> RowAccount | None:
         """What became of every row, unless suppression withholds it."""
         return self.table.rows
-
-    def breakdown(self, *by: str) -> Breakdown:
-        """The breakdown by these columns."""
-        for found in self.breakdowns:
-            if found.by == by:
-                return found
-        raise KeyError(by)
 
     @property
     def controls(self) -> list[str]:
@@ -67,12 +55,7 @@ class Audit(Result):
     def verdict(self, criterion: CriterionName) -> Verdict:
         """A criterion's worst verdict over all breakdowns. With segments it is theirs, and not the pool's."""
         apart = self.within.verdict(criterion) if self.within else None
-        return apart or worst(found.criteria[criterion].verdict for found in self.breakdowns)
-
-    @property
-    def gate(self) -> Gate | None:
-        """How the required criteria came out, if any were required."""
-        return gate_of(map(self.verdict, self.settings.require))
+        return apart or super().verdict(criterion)
 
     def to_records(self) -> list[dict[str, Any]]:
         """A row for each group of each breakdown, with its rates and its impact ratio."""
@@ -113,12 +96,7 @@ class Audit(Result):
                 "min_group": settings.min_group,
                 "reference": dict(settings.reference),
             },
-            "rows": rows_json(table.rows),
-            "people": int(table.people.sum()),
-            "persons": table.persons,
-            "notes": [str(note) for note in table.notes],
-            "required": {name: self.verdict(name) for name in settings.require},
-            "gate": self.gate,
+            **self._standing_json(),
             "score": scale and {"probabilities": scale.probabilities, "bands": [asdict(band) for band in scale.bands]},
             "findings": [finding.to_dict() for finding in self.findings],
             **(within_json(self.within) if self.within else {}),

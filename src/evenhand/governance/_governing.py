@@ -278,7 +278,7 @@ def _evidence(audit: Audit, law144: Law144 | None, provenance: Provenance) -> se
         "date": True,
         "valid_until": True,
         "rates": bool(groups),
-        "criteria": any(c.verdict != "undefined" for each in audit.breakdowns for c in each.criteria.values()),
+        "criteria": any(found.verdict != "undefined" for found in audit.judged),
         "accuracy": any(group.rates["accuracy"].value is not None for group in groups),
         "trade_offs": any(breakdown.trade_offs for breakdown in audit.breakdowns),
         "representation": any(breakdown.representation for breakdown in audit.breakdowns),

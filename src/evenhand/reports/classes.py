@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import cast
 
 from evenhand.auditing import ClassesAudit, ClassesBreakdown, Criterion, GroupClasses, Pair, Rate
 from evenhand.i18n import Translator, msg
 from evenhand.reports import kind_parts as parts, kinds
-from evenhand.reports.audit.breakdown_view import MOST_TABLE_ROWS, BreakdownView, points
+from evenhand.reports.audit.breakdown_view import MOST_TABLE_ROWS, GroupsView, points
 from evenhand.reports.document import (
     Block,
     Cell,
@@ -37,7 +36,7 @@ _MOST_CLASSES, _MOST_IN_TERMINAL, _MOST_ROWS = 10, 5, 12
 class _View:
     audit: ClassesAudit
     breakdown: ClassesBreakdown
-    words: BreakdownView
+    words: GroupsView
 
     def class_name(self, name: str) -> str:
         return self.audit.settings.display_names.labels.get((self.audit.predicted, name), name)
@@ -91,9 +90,7 @@ class _Found:
 
 
 def _views(audit: ClassesAudit, t: Translator) -> list[_View]:
-    return [
-        _View(audit, cast(ClassesBreakdown, words.breakdown), words) for words in parts.views(audit, audit.shown, t)
-    ]
+    return [_View(audit, words.breakdown, words) for words in parts.views(audit, audit.shown, t)]
 
 
 def _pair(found: Criterion) -> Pair | None:
@@ -194,13 +191,12 @@ def _brief(audit: ClassesAudit, t: Translator) -> Brief:
         unknown = sum(each.n - each.accuracy.total for each in audit.breakdowns[0].groups if each.accuracy.total)
         unchecked = [t("Rows without an actual class: {n}.", n=unknown)] * bool(unknown)
     by_design = () if audit.gate == "unsettled" else ("no_actual_class", "class_is_group")
-    further = list(dict.fromkeys(each.view.words.by for each in found[parts.MOST_TOLD :]))
     return Brief(
         headline=headline,
         tone=tone,
         subject=list(parts.subject(audit, t, *read)),
         findings=blocks[: parts.MOST_TOLD],
-        also=[*[t("There are further gaps by {by}.", by=further)] * bool(further), *rare],
+        also=[*parts.further_gaps((each.view.words.by for each in found[parts.MOST_TOLD :]), t), *rare],
         chart=_chart(found[0].view if found else views[-1], _pair(found[0].criterion) if found else None)
         if views
         else None,
@@ -218,9 +214,7 @@ def _brief(audit: ClassesAudit, t: Translator) -> Brief:
                 "A gap counts when it is wider than {tolerance} percentage points, in any class.",
                 tolerance=100 * audit.settings.exact_tolerance,
             ),
-            *parts.confidence(audit, t),
         ],
-        caution=parts.caution(t),
     )
 
 

@@ -134,7 +134,6 @@ def _brief(funnel: _Funnel) -> Brief:
     blocks, lead, settings = [_key_finding(funnel, each) for each in found], next(iter(found), None), audit.settings
     (headline, tone), where = parts.headline(audit, blocks, t), list(_where(funnel, lead)) if lead else []
     order = " → ".join(funnel.name(stage.name) for stage in audit.stages)
-    further = list(dict.fromkeys(each.view.by for each in found[parts.MOST_TOLD :]))
     unjudged = parts.unjudged(audit, breakdown_views(audit.whole.audit, t))
     unjudged += [
         t("Left out at {stage:q}, with no answer yet: {n}.", stage=funnel.name(stage.name), n=stage.waiting)
@@ -158,13 +157,12 @@ def _brief(funnel: _Funnel) -> Brief:
         tone=tone,
         subject=list(parts.subject(audit, t, t("The stages are {order}. Passing one helps a person.", order=order))),
         findings=blocks[: parts.MOST_TOLD],
-        also=[*where, *[t("There are further gaps by {by}.", by=further)] * bool(further)],
+        also=[*where, *parts.further_gaps((each.view.by for each in found[parts.MOST_TOLD :]), t)],
         chart=_chart(funnel, lead),
         sureness=parts.how_sure(audit, t, *[sure] * (tone == "bad")),
         unjudged=unjudged,
         next_step=parts.next_step(audit, "funnel", advice, t),
-        explained=[rule, *parts.confidence(audit, t)],
-        caution=parts.caution(t),
+        explained=[rule],
     )
 
 

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from typing import Any, cast
+from typing import Any
 
-from evenhand.auditing import STEADY_GROUP, Audit, Criterion, CriterionName, GroupAudit
+from evenhand.auditing import STEADY_GROUP, Criterion, CriterionName, GroupAudit
 from evenhand.governance import AUDIT, KINDS
 from evenhand.i18n import Message, Translator
 from evenhand.options import Options
-from evenhand.reports.audit.breakdown_view import BreakdownView
+from evenhand.reports.audit import page_one
+from evenhand.reports.audit.breakdown_view import GroupsView
+from evenhand.reports.audit.next_step import command_words
 from evenhand.reports.criteria import remarks
 from evenhand.reports.document import (
     Badge,
@@ -26,13 +28,13 @@ from evenhand.reports.document import (
 from evenhand.reports.form import NextStep
 from evenhand.reports.words import CRITERION_NAMES, REASONS, breakdown_name, rows_sentence, verdict_badge
 
-MOST_TOLD = 3
+MOST_TOLD = page_one.MOST_TOLD
 MOST_BARS = 6
 
 
-def views(audit: GroupAudit, breakdowns: Iterable[Any], t: Translator) -> list[BreakdownView]:
+def views(audit: GroupAudit, breakdowns: Iterable[Any], t: Translator) -> list[GroupsView]:
     """For naming groups and writing figures, which needs only the settings and the groups' labels."""
-    return [BreakdownView(cast(Audit, audit), breakdown, t) for breakdown in breakdowns]
+    return [GroupsView(audit, breakdown, t) for breakdown in breakdowns]
 
 
 def largest(groups: Sequence[Any], most: int, first: Iterable[int] = ()) -> list[int]:
@@ -45,7 +47,7 @@ def badge(found: Criterion, t: Translator) -> Badge:
     return Badge(t("clear gap"), "bad") if found.verdict == "violated" else Badge(t("not settled"), "unsure")
 
 
-def unshown_finding(view: BreakdownView, name: CriterionName) -> KeyFinding:
+def unshown_finding(view: GroupsView, name: CriterionName) -> KeyFinding:
     t = view.t
     title = t("By {by}, some groups are treated differently.", by=view.by)
     why = t("{criterion} is violated, in groups too small to give figures for.", criterion=CRITERION_NAMES[name])
@@ -53,26 +55,20 @@ def unshown_finding(view: BreakdownView, name: CriterionName) -> KeyFinding:
 
 
 def headline(audit: GroupAudit, findings: Sequence[KeyFinding], t: Translator) -> tuple[str, Tone]:
-    verdicts = {found.verdict for each in audit.breakdowns for found in each.criteria.values()}
-    if "violated" in verdicts:
+    if any(found.verdict == "violated" for found in audit.judged):
         return findings[0].title, "bad"
-    if "inconclusive" in verdicts:
-        return t("The data cannot tell whether every group is treated alike."), "unsure"
-    if "met" in verdicts:
-        return t("No group fares markedly worse than another, on anything that could be checked."), "good"
-    return t("Nothing could be judged."), "neutral"
+    return page_one.headline_without_gap(audit, t)
+
+
+def further_gaps(by: Iterable[str], t: Translator) -> list[str]:
+    """Names the breakdowns of the findings that page one has no room for."""
+    names = list(dict.fromkeys(by))
+    return [t("There are further gaps by {by}.", by=names)] if names else []
 
 
 def subject(audit: GroupAudit, t: Translator, *own: str, people: str | None = None) -> Iterator[str]:
     table, names = audit.table, audit.settings.display_names
-    by = [names.column(key.column) for key in table.groups]
-    if people is None:
-        people = t.plural("{n} person", "{n} people", table.persons)
-        people = t("{n} decisions on {people}", n=int(table.people.sum()), people=people) if table.repeats else people
-    if len(table.sources) == 1:
-        yield t("{people} in {file}, compared by {by}.", people=people, file=table.sources[0], by=by)
-    else:
-        yield t("{people}, compared by {by}.", people=people, by=by)
+    yield page_one.who_was_compared(audit, t, people)
     yield from own
     if table.weight_column:
         yield t("Rates are weighted by {column:q}.", column=names.column(table.weight_column))
@@ -90,16 +86,6 @@ def how_sure(audit: GroupAudit, t: Translator, *of_a_sample: str) -> Sequence[st
     return [exact] if audit.settings.exact else of_a_sample
 
 
-def confidence(audit: GroupAudit, t: Translator) -> list[str]:
-    level = audit.settings.confidence
-    written = t.percent(level, max(len(str(level)) - 4, 0))
-    return [] if audit.settings.exact else [t("Each claim is made with {confidence} confidence.", confidence=written)]
-
-
-def caution(t: Translator) -> str:
-    return t("An audit measures gaps. It does not show what causes them, or whether a system is lawful.")
-
-
 def _holding_open(breakdown: Any) -> list[Any]:
     """The tiny groups without which everything that can be judged would be met."""
     unsettled = [name for name, found in breakdown.criteria.items() if found.verdict in ("violated", "inconclusive")]
@@ -107,7 +93,7 @@ def _holding_open(breakdown: Any) -> list[Any]:
     return [group for groups in tiny for group in groups] if all(tiny) else []
 
 
-def unjudged(audit: GroupAudit, whole: Sequence[BreakdownView], unasked: Sequence[str] = ()) -> list[str]:
+def unjudged(audit: GroupAudit, whole: Sequence[GroupsView], unasked: Sequence[str] = ()) -> list[str]:
     """What stays open or undefined, and whom the comparisons lack. ``whole`` has everybody."""
     t, said, columns = whole[0].t, list[str](), whole[: len(audit.table.groups)]
     for view, breakdown in zip(whole, audit.breakdowns, strict=True):
@@ -126,17 +112,15 @@ def unjudged(audit: GroupAudit, whole: Sequence[BreakdownView], unasked: Sequenc
         for reason, names in by_reason.items():
             words = {"by": view.by, "criterion": names, "reason": reason}
             said.append(t("By {by}, {criterion} cannot be judged, because {reason}.", **words))
-    for view in columns:
-        groups = view.breakdown.groups
-        if small := [f"“{view.name(each.group)}”" for each in groups if not each.compared and None not in each.group]:
-            said.append(
-                t("Too few to judge, with under {n} people: {groups}.", n=audit.settings.min_group, groups=small)
-            )
-        if unknown := sum(each.persons for each in groups if None in each.group):
-            said.append(
-                t.plural("For {n} person, {by} is unknown.", "For {n} people, {by} is unknown.", unknown, by=view.by)
-            )
-    return list(dict.fromkeys(said))
+    return list(dict.fromkeys([*said, *(words for view in columns for words in left_out(view))]))
+
+
+def left_out(view: GroupsView) -> Iterator[str]:
+    """The people whom a column's comparisons lack."""
+    groups, least = view.breakdown.groups, view.audit.settings.min_group
+    if small := [f"“{view.name(each.group)}”" for each in groups if not each.compared and None not in each.group]:
+        yield view.t("Too few to judge, with under {n} people: {groups}.", n=least, groups=small)
+    yield from page_one.unknown_group(view)
 
 
 def small_groups(audit: GroupAudit, t: Translator) -> list[str]:
@@ -151,21 +135,12 @@ def small_groups(audit: GroupAudit, t: Translator) -> list[str]:
 
 def same_command(audit: GroupAudit, kind: str, t: Translator, **more: Any) -> Sequence[str]:
     """The words that run this audit again, with some further options. There are none for a frame."""
-    if (request := audit.request) is None:
-        return ()
-    words = Options(AUDIT["plan"], KINDS[kind].options).words({**request.given, **more})
-    return [
-        "evenhand",
-        kind,
-        *(request.files if request.files_given else ()),
-        *words,
-        *["--lang", t.lang] * (t.lang != "en"),
-    ]
+    return command_words(audit, t, kind, Options(AUDIT["plan"], KINDS[kind].options), **more)
 
 
 def next_step(audit: GroupAudit, kind: str, if_violated: str, t: Translator) -> NextStep:
     again = partial(same_command, audit, kind, t)
-    criteria = [found for each in audit.breakdowns for found in each.criteria.values()]
+    criteria = audit.judged
     unsettled = [found for found in criteria if found.verdict == "inconclusive"]
     if any(found.verdict == "violated" for found in criteria):
         return NextStep(if_violated)

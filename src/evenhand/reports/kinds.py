@@ -6,7 +6,7 @@ from dataclasses import replace
 from evenhand.auditing import GroupAudit
 from evenhand.i18n import Translator
 from evenhand.reports import form
-from evenhand.reports.audit.page_one import gate_sentences
+from evenhand.reports.audit.page_one import CAUTION, confidence, gate_sentences
 from evenhand.reports.document import Block, Document, Paragraph, Section
 from evenhand.reports.governance import plan
 
@@ -14,7 +14,7 @@ from evenhand.reports.governance import plan
 def summary(audit: GroupAudit, brief: form.Brief, table: Sequence[Block], t: Translator) -> Document:
     notes = [Paragraph(t(note), "muted") for note in audit.table.notes]
     planned = plan.brief(audit.governed, t) if audit.governed else []
-    return form.summary(_required(brief, audit, t), [*table, *notes, *planned], t)
+    return form.summary(_completed(brief, audit, t), [*table, *notes, *planned], t)
 
 
 def report(
@@ -30,11 +30,13 @@ def report(
         evidence = [*plan.section(governed, t), *evidence, plan.provenance_section(governed.provenance, t)]
         name = governed.answers.get("system.name")
         subtitle = " · ".join(filter(None, [name and plan.shortened(name), t.date(governed.provenance.date)]))
-    return form.report(title, subtitle, _required(brief, audit, t), findings, evidence, t)
+    return form.report(title, subtitle, _completed(brief, audit, t), findings, evidence, t)
 
 
-def _required(brief: form.Brief, audit: GroupAudit, t: Translator) -> form.Brief:
+def _completed(brief: form.Brief, audit: GroupAudit, t: Translator) -> form.Brief:
+    """With what was required, and the closing words that every kind has."""
     governed = audit.governed
     first = plan.priority(governed, audit, t) if governed else []
     only_first = governed and audit.settings.require == (governed.plan.criterion,)
-    return replace(brief, required=[*first, *([] if only_first else gate_sentences(audit, t))])
+    required = [*first, *([] if only_first else gate_sentences(audit, t))]
+    return replace(brief, required=required, explained=[*brief.explained, *confidence(audit, t)], caution=t(CAUTION))

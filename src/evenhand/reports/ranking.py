@@ -6,7 +6,7 @@ from typing import NamedTuple
 from evenhand.auditing import Criterion, RankingAudit, RankingBreakdown
 from evenhand.i18n import Translator
 from evenhand.reports import kind_parts as parts, kinds
-from evenhand.reports.audit.breakdown_view import MOST_TABLE_ROWS, BreakdownView
+from evenhand.reports.audit.breakdown_view import MOST_TABLE_ROWS, GroupsView
 from evenhand.reports.criteria import WORDING
 from evenhand.reports.document import Cell, Document, Intervals, KeyFinding, Mark, Panel, Section, Table
 from evenhand.reports.form import Brief
@@ -18,7 +18,7 @@ _MOST_ROWS = 12
 
 class _View(NamedTuple):
     breakdown: RankingBreakdown
-    words: BreakdownView
+    words: GroupsView
 
     @property
     def found(self) -> Criterion:
@@ -135,8 +135,7 @@ def _brief(audit: RankingAudit, t: Translator) -> Brief:
         sureness=parts.how_sure(audit, t, *(_sureness(lead) if lead else ())),
         unjudged=[*parts.unjudged(audit, parts.views(audit, audit.breakdowns, t)), *parts.small_groups(audit, t)],
         next_step=parts.next_step(audit, "ranking", advice, t),
-        explained=[rule, *parts.confidence(audit, t)],
-        caution=parts.caution(t),
+        explained=[rule],
     )
 
 

@@ -9,12 +9,12 @@ from evenhand.reports import kind_parts, kinds
 from evenhand.reports.amounts import evidence
 from evenhand.reports.amounts.findings import Found, findings
 from evenhand.reports.amounts.view import View, views
+from evenhand.reports.audit.page_one import MOST_TOLD, headline_without_gap, who_was_compared
 from evenhand.reports.criteria import WORDING, remarks
 from evenhand.reports.document import Block, Document, Section, Table, Tone
 from evenhand.reports.form import Brief, NextStep
 from evenhand.reports.words import CRITERION_NAMES, REASONS, rows_sentence
 
-_MOST_TOLD = 3
 _MOST_ROWS = 6
 _NOT_ASKED = ("no_control", "no_actual")
 
@@ -46,7 +46,7 @@ def summary(audit: AmountsAudit, t: Translator) -> Document:
 def report(audit: AmountsAudit, t: Translator) -> Document:
     shown = views(audit, t)
     found = findings(shown)
-    blocks: list[Block] = [*(each.block for each in found[_MOST_TOLD:]), _verdicts(audit, t)]
+    blocks: list[Block] = [*(each.block for each in found[MOST_TOLD:]), _verdicts(audit, t)]
     appendix = [*map(evidence.section, shown), _methods(shown[0])]
     return kinds.report(
         audit, t("Audit of amounts"), _brief(shown, found), [Section(t("Findings"), blocks)], appendix, t
@@ -55,30 +55,28 @@ def report(audit: AmountsAudit, t: Translator) -> Document:
 
 def _brief(shown: Sequence[View], found: Sequence[Found]) -> Brief:
     audit, t = shown[0].audit, shown[0].t
-    columns, (headline, tone) = shown[: len(audit.table.groups)], _headline(shown, found)
-    rest = list(dict.fromkeys(each.view.by for each in found[_MOST_TOLD:] if each.verdict == "violated"))
-    also = [t("There are further gaps by {by}.", by=rest)] * bool(rest)
+    columns, (headline, tone) = shown[: len(audit.table.groups)], _headline(audit, found, t)
+    also = kind_parts.further_gaps((each.view.by for each in found[MOST_TOLD:] if each.verdict == "violated"), t)
     if any(view.breakdown.swayed for view in columns):
         also.append(t("A few very large amounts sway the means. Check them for slips, and read the medians too."))
     if any(each.criterion == "adjusted_parity" for each in found):
         also.append(" ".join([shown[0].adjusting.caution(), *shown[0].adjusting.entered()]))
+    limit = 100 * audit.settings.exact_tolerance
     return Brief(
         headline=headline,
         tone=tone,
-        subject=list(_subject(columns)),
-        findings=[each.block for each in found[:_MOST_TOLD]],
+        subject=list(_subject(columns[0])),
+        findings=[each.block for each in found[:MOST_TOLD]],
         also=also,
         chart=evidence.chart(found[0].view if found else shown[0], _MOST_ROWS),
         sureness=list(_sureness(audit, found, t)),
         unjudged=list(dict.fromkeys(_unjudged(columns))),
         next_step=_next_step(audit, found, t),
-        explained=list(_explained(audit, t)),
-        caution=kind_parts.caution(t),
+        explained=[t("A gap counts when one group's mean is more than {tolerance}% below another's.", tolerance=limit)],
     )
 
 
-def _headline(shown: Sequence[View], found: Sequence[Found]) -> tuple[str, Tone]:
-    t, verdicts = shown[0].t, {each.verdict for view in shown for each in view.breakdown.criteria.values()}
+def _headline(audit: AmountsAudit, found: Sequence[Found], t: Translator) -> tuple[str, Tone]:
     if (
         found
         and found[0].verdict != "met"
@@ -97,23 +95,15 @@ def _headline(shown: Sequence[View], found: Sequence[Found]) -> tuple[str, Tone]
                 adjusted.verdict, t("Whether a marked gap remains among people who are otherwise alike stays open.")
             )
         return words, "bad" if lead.verdict == "violated" else "unsure"
-    if "inconclusive" in verdicts:
-        return t("The data cannot tell whether every group is treated alike."), "unsure"
-    if "met" in verdicts:
-        return t("No group fares markedly worse than another, on anything that could be checked."), "good"
-    return t("Nothing could be judged."), "neutral"
+    return headline_without_gap(audit, t)
 
 
-def _subject(columns: Sequence[View]) -> Iterator[str]:
-    view = columns[0]
-    audit, table, t, by = view.audit, view.audit.table, view.t, [each.by for each in columns]
+def _subject(view: View) -> Iterator[str]:
+    audit, table, t = view.audit, view.audit.table, view.t
     people = t.plural("{n} person", "{n} people", table.persons)
     if table.repeats:
         people = t("{n} amounts of {people}", n=int(table.people.sum()), people=people)
-    if len(table.sources) == 1:
-        yield t("{people} in {file}, compared by {by}.", people=people, file=table.sources[0], by=by)
-    else:
-        yield t("{people}, compared by {by}.", people=people, by=by)
+    yield who_was_compared(audit, t, people)
     if audit.better == "higher":
         yield t("A higher {amount} is better for a person.", amount=view.amount)
     else:
@@ -133,15 +123,6 @@ def _sureness(audit: AmountsAudit, found: Sequence[Found], t: Translator) -> Ite
         yield t("With amounts like these, about {n} people in all would settle it.", n=needed)
 
 
-def _explained(audit: AmountsAudit, t: Translator) -> Iterator[str]:
-    settings = audit.settings
-    yield t(
-        "A gap counts when one group's mean is more than {tolerance}% below another's.",
-        tolerance=100 * settings.exact_tolerance,
-    )
-    yield from kind_parts.confidence(audit, t)
-
-
 def _unjudged(columns: Sequence[View]) -> Iterator[str]:
     t, settings = columns[0].t, columns[0].audit.settings
     for view in columns:
@@ -157,15 +138,7 @@ def _unjudged(columns: Sequence[View]) -> Iterator[str]:
                     criterion=CRITERION_NAMES[name],
                     reason=REASONS[found.reason],
                 )
-        groups = view.breakdown.groups
-        if small := [view.name(each.group) for each in groups if not each.compared and None not in each.group]:
-            yield t(
-                "Too few to judge, with under {n} people: {groups}.",
-                n=settings.min_group,
-                groups=[f"“{name}”" for name in small],
-            )
-        if unknown := sum(each.persons for each in groups if None in each.group):
-            yield t.plural("For {n} person, {by} is unknown.", "For {n} people, {by} is unknown.", unknown, by=view.by)
+        yield from kind_parts.left_out(view)
     if hidden := [
         f"“{view.name(each.group)}”"
         for view in columns
@@ -195,7 +168,7 @@ def _next_step(audit: AmountsAudit, found: Sequence[Found], t: Translator) -> Ne
                 "such column."
             )
         )
-    unsettled = [each for one in audit.breakdowns for each in one.criteria.values() if each.verdict == "inconclusive"]
+    unsettled = [each for each in audit.judged if each.verdict == "inconclusive"]
     if any(each.reason for each in unsettled):
         return NextStep(t("Settle what keeps the verdict open, then audit again."))
     if unsettled and any(breakdown.swayed for breakdown in audit.breakdowns[: len(audit.table.groups)]):

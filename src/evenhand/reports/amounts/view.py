@@ -5,25 +5,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from evenhand.auditing import AdjustedGap, AmountBreakdown, AmountsAudit, Estimate, Group, GroupAmounts
+from evenhand.auditing import AdjustedGap, AmountBreakdown, AmountsAudit, Estimate, GroupAmounts
 from evenhand.governance import thin_groups
 from evenhand.i18n import Translator
 from evenhand.reports.adjusted import AdjustedView
-from evenhand.reports.audit.breakdown_view import name_in_sentence
-from evenhand.reports.words import breakdown_name, group_name
+from evenhand.reports.audit.breakdown_view import GroupsView
 
 
 @dataclass(frozen=True)
-class View:
+class View(GroupsView):
     audit: AmountsAudit
     breakdown: AmountBreakdown
     #: The groups that have figures, by their index in the breakdown.
     groups: dict[int, GroupAmounts]
-    t: Translator
-
-    @property
-    def by(self) -> str:
-        return breakdown_name([self.column(column) for column in self.breakdown.by])
 
     @property
     def amount(self) -> str:
@@ -34,13 +28,7 @@ class View:
         return None if self.breakdown.reference is None else self.groups.get(self.breakdown.reference)
 
     def column(self, column: str) -> str:
-        return self.audit.settings.display_names.column(column)
-
-    def label(self, group: Group) -> str:
-        return group_name(self.audit.settings.display_names.group(self.breakdown.by, group), self.t)
-
-    def name(self, group: Group) -> str:
-        return name_in_sentence(self.breakdown.by, group, self.audit.settings.display_names, self.t)
+        return self.names.column(column)
 
     def largest(self, most: int) -> list[GroupAmounts]:
         """In display order, and always with the reference."""
@@ -93,7 +81,7 @@ def views(audit: AmountsAudit, t: Translator) -> list[View]:
                 few_known = (each.with_actual or 0) * each.persons < least * each.n
                 kept = _without(each, gone) if gone else each
                 groups[at] = replace(kept, mean_error=None, mean_absolute_error=None) if few_known else kept
-        found.append(View(audit, breakdown, _compared_again(groups, breakdown), t))
+        found.append(View(audit, breakdown, t, _compared_again(groups, breakdown)))
     return found
 
 

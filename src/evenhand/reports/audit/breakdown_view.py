@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from evenhand.auditing import STEADY_GROUP, Audit, Breakdown, DisplayNames, Group, GroupResult, Rate
+from evenhand.auditing import STEADY_GROUP, Audit, Audited, Breakdown, DisplayNames, Group, GroupResult, Rate
 from evenhand.i18n import Translator
 from evenhand.reports.document import Block, Paragraph
 from evenhand.reports.words import (
@@ -22,33 +23,12 @@ MOST_TABLE_ROWS = 200
 
 
 @dataclass(frozen=True)
-class BreakdownView:
-    audit: Audit
-    breakdown: Breakdown
+class GroupsView:
+    """How a breakdown of any kind of audit names its groups and writes its figures."""
+
+    audit: Audited[Any]
+    breakdown: Any
     t: Translator
-
-    @property
-    def approves(self) -> bool:
-        return self.audit.table.direction == "approve"
-
-    @property
-    def scores_only(self) -> bool:
-        """Whether the tool decides nothing, so that a score above the median stands for approval."""
-        return bool(getattr(self.audit, "scores_only", False))
-
-    @property
-    def positive(self) -> str:
-        """A heading for the positive decision."""
-        return self.t("Above the median") if self.scores_only else decision_names(self.audit.table.direction, self.t)[0]
-
-    @property
-    def reading(self) -> str:
-        """Which decision is good for the person, and how it was read."""
-        t, table = self.t, self.audit.table
-        if not self.scores_only:
-            return favourable_sentence(table, t, self.names)
-        rule = positive_decision(table, t, self.names)
-        return t("The tool only scores, so a score above the median counts as being approved: {yes}.", yes=rule)
 
     @property
     def names(self) -> DisplayNames:
@@ -67,18 +47,6 @@ class BreakdownView:
         """A group's name in a sentence, where a label such as "yes" or "1" needs its column."""
         labels = self.breakdown.groups[group].group if isinstance(group, int) else group
         return name_in_sentence(self.breakdown.by, labels, self.names, self.t)
-
-    def outcome(self, happened: bool) -> str:
-        """What people did, to follow "those who"."""
-        if words := self.audit.settings.outcome_words:
-            return words[not happened]
-        t, column = self.t, self.audit.table.outcome_column
-        assert column is not None
-        if (name := self.names.columns.get(column.column)) is None:
-            return t("had {test}", test=condition(column, t, self.names, yes=happened))
-        if happened:
-            return t("had the outcome {name:q}", name=name)
-        return t("did not have the outcome {name:q}", name=name)
 
     def ratio(self, value: float | None) -> str:
         """Two decimals, or as many more as keep a ratio just under the limit from reading as the limit."""
@@ -103,6 +71,47 @@ class BreakdownView:
             f"{text} ({rate.count}/{rate.total})" if 0 < rate.total < STEADY_GROUP else text for text, rate in texts
         )
         return p, q
+
+
+@dataclass(frozen=True)
+class BreakdownView(GroupsView):
+    audit: Audit
+    breakdown: Breakdown
+
+    @property
+    def approves(self) -> bool:
+        return self.audit.table.direction == "approve"
+
+    @property
+    def scores_only(self) -> bool:
+        """Whether the tool decides nothing, so that a score above the median stands for approval."""
+        return bool(getattr(self.audit, "scores_only", False))
+
+    @property
+    def positive(self) -> str:
+        """A heading for the positive decision."""
+        return self.t("Above the median") if self.scores_only else decision_names(self.audit.table.direction, self.t)[0]
+
+    @property
+    def reading(self) -> str:
+        """Which decision is good for the person, and how it was read."""
+        t, table = self.t, self.audit.table
+        if not self.scores_only:
+            return favourable_sentence(table, t, self.names)
+        rule = positive_decision(table, t, self.names)
+        return t("The tool only scores, so a score above the median counts as being approved: {yes}.", yes=rule)
+
+    def outcome(self, happened: bool) -> str:
+        """What people did, to follow "those who"."""
+        if words := self.audit.settings.outcome_words:
+            return words[not happened]
+        t, column = self.t, self.audit.table.outcome_column
+        assert column is not None
+        if (name := self.names.columns.get(column.column)) is None:
+            return t("had {test}", test=condition(column, t, self.names, yes=happened))
+        if happened:
+            return t("had the outcome {name:q}", name=name)
+        return t("did not have the outcome {name:q}", name=name)
 
     def shown(self, most: int, among: Iterable[int] | None = None) -> list[int]:
         """The indices of the groups to show, in display order: those in a finding, then the largest."""

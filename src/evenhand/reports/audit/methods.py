@@ -1,6 +1,8 @@
 """The closing sections: what was read, with which settings, and how it was judged."""
 
-from evenhand.auditing import Audit
+from typing import Any
+
+from evenhand.auditing import Audit, Audited
 from evenhand.i18n import Translator
 from evenhand.reports.audit.breakdown_view import MOST_TABLE_ROWS
 from evenhand.reports.criteria import WORDING
@@ -66,7 +68,7 @@ def data_section(audit: Audit, t: Translator) -> Section:
     return Section(t("Data and settings"), blocks)
 
 
-def confidence_text(audit: Audit, t: Translator) -> str:
+def confidence_text(audit: Audited[Any], t: Translator) -> str:
     confidence = audit.settings.confidence
     return t.percent(confidence, max(len(str(confidence)) - 4, 0))
 

@@ -1,11 +1,12 @@
 """What to do after an audit, with a command that runs as it is printed."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import Any
 
-from evenhand.auditing import STEADY_GROUP, Audit
+from evenhand.auditing import STEADY_GROUP, Audit, Audited
 from evenhand.explaining import THRESHOLDS
 from evenhand.governance import AUDIT, DRAFT_PLAN, GovernedAudit
 from evenhand.i18n import Translator
@@ -13,22 +14,24 @@ from evenhand.options import DECISIONS, READING, Options
 from evenhand.reports.form import NextStep
 
 
+def command_words(audit: Audited[Any], t: Translator, name: str, options: Options, **more: Any) -> Sequence[str]:
+    """The words that run a command on this audit's table, with some further options. There are none for a frame."""
+    if (request := audit.request) is None:
+        return ()
+    given = request.given if "plan" in options else request.options
+    files = request.files if "plan" not in options or request.files_given else ()
+    return ["evenhand", name, *files, *options.words({**given, **more}), *(["--lang", t.lang] * (t.lang != "en"))]
+
+
 def next_step(audit: Audit, t: Translator) -> NextStep:
     """``audit`` is that of everybody, since the smallest groups may be what keeps a verdict open."""
     request, settings = audit.request, audit.settings
-
-    def command(name: str, options: Options, **more: Any) -> Sequence[str]:
-        if request is None:
-            return ()
-        given = request.given if "plan" in options else request.options
-        files = request.files if "plan" not in options or request.files_given else ()
-        return ["evenhand", name, *files, *options.words({**given, **more}), *(["--lang", t.lang] * (t.lang != "en"))]
-
+    command = partial(command_words, audit, t)
     planned = isinstance(audit, GovernedAudit) and audit.plan is not None
     # Saved counts name no columns, and a plan is drafted from those.
     drafts = not planned and request is not None and "groups" in request.options
     again = command("init", DRAFT_PLAN, out=_free_plan_name()) if drafts else command("audit", AUDIT) if planned else ()
-    criteria = [found for breakdown in audit.breakdowns for found in breakdown.criteria.values()]
+    criteria = audit.judged
     if any(found.verdict == "violated" for found in criteria):
         if all(found.equally_off for found in criteria if found.verdict == "violated"):
             return NextStep(

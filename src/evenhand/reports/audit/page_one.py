@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from typing import Any
 
-from evenhand.auditing import CRITERIA, Audit, CriterionName, Finding, GroupAudit, Rate, Reason, worst
+from evenhand.auditing import CRITERIA, Audit, Audited, CriterionName, Finding, Rate, Reason, worst
 from evenhand.governance import Handover
 from evenhand.i18n import Message, Translator, msg
 from evenhand.reports.audit import adjusted, coverage, findings, groups, strata
-from evenhand.reports.audit.breakdown_view import BreakdownView, breakdown_views
+from evenhand.reports.audit.breakdown_view import BreakdownView, GroupsView, breakdown_views
 from evenhand.reports.audit.methods import confidence_text
 from evenhand.reports.audit.next_step import next_step
 from evenhand.reports.audit.segments import SegmentsView
@@ -24,7 +25,8 @@ from evenhand.reports.words import (
 )
 from evenhand.tables import UNKNOWN, LeftOutReason
 
-_MOST_TOLD = 3
+CAUTION = msg("An audit measures gaps. It does not show what causes them, or whether a system is lawful.")
+MOST_TOLD = 3
 _MOST_NAMED = 4
 _MOST_DOUBTS = 4
 
@@ -40,7 +42,7 @@ def brief(audit: Audit, handover: Handover, t: Translator) -> Brief:
     pooled = Brief(
         headline=headline,
         tone=tone,
-        subject=list(_subject(columns, t)),
+        subject=list(_subject(columns[0], t)),
         findings=[findings.key_finding(views[each.by], each, None if each is lead else 2) for each in told],
         also=[
             *_base_rates(views, lead),
@@ -52,7 +54,7 @@ def brief(audit: Audit, handover: Handover, t: Translator) -> Brief:
         required=gate_sentences(shown, t),
         next_step=next_step(audit, t),
         explained=list(_explained(shown, t)),
-        caution=t("An audit measures gaps. It does not show what causes them, or whether a system is lawful."),
+        caution=t(CAUTION),
     )
     return SegmentsView(audit, audit.within, t).brief(pooled) if audit.within else pooled
 
@@ -64,7 +66,7 @@ def _told(found: Sequence[Finding]) -> list[Finding]:
     further = [each for each in clear if each not in firsts and not each.against_residual]
     # A small group's gap waits for the next page where it would crowd out nothing but the table.
     weighty = [each for each in further if 20 * each.people >= clear[0].people]
-    chosen = [*sorted(firsts, key=clear.index), *weighty][:_MOST_TOLD]
+    chosen = [*sorted(firsts, key=clear.index), *weighty][:MOST_TOLD]
     return sorted(chosen, key=clear.index) or list(found[:1])
 
 
@@ -78,7 +80,11 @@ def _headline(audit: Audit, views: dict[tuple[str, ...], BreakdownView], t: Tran
         return (f"{words} " + t("The decisions are also uneven by {by}.", by=others) if others else words), "bad"
     if clear:
         return findings.title(views[clear[0].by], clear[0]), "bad"
-    verdicts = {found.verdict for breakdown in audit.breakdowns for found in breakdown.criteria.values()}
+    return headline_without_gap(audit, t)
+
+
+def headline_without_gap(audit: Audited[Any], t: Translator) -> tuple[str, Tone]:
+    verdicts = {found.verdict for found in audit.judged}
     if "inconclusive" in verdicts:
         return t("The data cannot tell whether every group is treated alike."), "unsure"
     if "met" in verdicts:
@@ -86,16 +92,21 @@ def _headline(audit: Audit, views: dict[tuple[str, ...], BreakdownView], t: Tran
     return t("Nothing could be judged."), "neutral"
 
 
-def _subject(columns: Sequence[BreakdownView], t: Translator) -> Iterator[str]:
-    view = columns[0]
-    table, words = view.audit.table, {"by": [each.by for each in columns]}
-    people = t.plural("{n} person", "{n} people", table.persons)
-    if table.repeats:
-        people = t("{n} decisions on {people}", n=int(table.people.sum()), people=people)
+def who_was_compared(audit: Audited[Any], t: Translator, people: str | None = None) -> str:
+    """``people`` words their number, where a row is not a decision."""
+    table, names = audit.table, audit.settings.display_names
+    by = [names.column(key.column) for key in table.groups]
+    if people is None:
+        people = t.plural("{n} person", "{n} people", table.persons)
+        people = t("{n} decisions on {people}", n=int(table.people.sum()), people=people) if table.repeats else people
     if len(table.sources) == 1:
-        yield t("{people} in {file}, compared by {by}.", people=people, file=table.sources[0], **words)
-    else:
-        yield t("{people}, compared by {by}.", people=people, **words)
+        return t("{people} in {file}, compared by {by}.", people=people, file=table.sources[0], by=by)
+    return t("{people}, compared by {by}.", people=people, by=by)
+
+
+def _subject(view: BreakdownView, t: Translator) -> Iterator[str]:
+    table = view.audit.table
+    yield who_was_compared(view.audit, t)
     yield view.reading
     if outcome := table.outcome_column:
         yes, no = (condition(outcome, t, view.names, yes=happened) for happened in (True, False))
@@ -186,9 +197,9 @@ def _sureness(view: BreakdownView, lead: Finding | None) -> Iterator[str]:
             yield t("At these rates, about {n} people in all would settle it.", n=max(needed))
     elif lead:
         yield t("This is more than chance.")
-    elif any(found.verdict == "inconclusive" for each in view.audit.breakdowns for found in each.criteria.values()):
+    elif any(found.verdict == "inconclusive" for found in view.audit.judged):
         yield t("No gap is shown, but one cannot be ruled out.")
-    elif any(found.verdict == "met" for each in view.audit.breakdowns for found in each.criteria.values()):
+    elif any(found.verdict == "met" for found in view.audit.judged):
         yield t(
             "There are enough people to rule out any gap above {tolerance} percentage points.",
             tolerance=100 * settings.exact_tolerance,
@@ -197,7 +208,7 @@ def _sureness(view: BreakdownView, lead: Finding | None) -> Iterator[str]:
 
 def _explained(audit: Audit, t: Translator) -> Iterator[str]:
     settings = audit.settings
-    if all(found.verdict == "undefined" for each in audit.breakdowns for found in each.criteria.values()):
+    if all(found.verdict == "undefined" for found in audit.judged):
         return
     limits = {
         "tolerance": 100 * settings.exact_tolerance,
@@ -208,7 +219,11 @@ def _explained(audit: Audit, t: Translator) -> Iterator[str]:
         "good decision less than {limit} as often as another.",
         **limits,
     )
-    if not settings.exact:
+    yield from confidence(audit, t)
+
+
+def confidence(audit: Audited[Any], t: Translator) -> Iterator[str]:
+    if not audit.settings.exact:
         yield t("Each claim is made with {confidence} confidence.", confidence=confidence_text(audit, t))
 
 
@@ -263,14 +278,18 @@ def _left_out(columns: Sequence[BreakdownView], t: Translator) -> Iterator[str]:
     if small := [name for view in columns for name in groups.too_small(view)]:
         yield t("Too few to judge, with under {n} people: {groups}.", n=audit.settings.min_group, groups=_few(small, t))
     for view in columns:
-        if unknown := sum(group.persons for group in view.breakdown.groups if None in group.group):
-            yield t.plural("For {n} person, {by} is unknown.", "For {n} people, {by} is unknown.", unknown, by=view.by)
+        yield from unknown_group(view)
     table = audit.table
     if table.outcome_column and (unknown := int(table.people[table.outcome == UNKNOWN].sum())):
         if table.repeats:
             yield t("The outcome of {n} decisions is unknown.", n=unknown)
         else:
             yield t.plural("The outcome is unknown for {n} person.", "The outcome is unknown for {n} people.", unknown)
+
+
+def unknown_group(view: GroupsView) -> Iterator[str]:
+    if unknown := sum(group.persons for group in view.breakdown.groups if None in group.group):
+        yield view.t.plural("For {n} person, {by} is unknown.", "For {n} people, {by} is unknown.", unknown, by=view.by)
 
 
 def _few(names: Sequence[str], t: Translator) -> str:
@@ -300,7 +319,7 @@ def withheld_sentences(handover: Handover, t: Translator) -> Iterator[str]:
         yield t("The other figures leave out what is withheld, so that subtraction cannot reveal it.")
 
 
-def gate_sentences(audit: Audit | GroupAudit, t: Translator) -> list[str]:
+def gate_sentences(audit: Audited[Any], t: Translator) -> list[str]:
     if audit.gate is None:
         return []
     verdicts = "; ".join(
