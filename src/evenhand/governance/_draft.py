@@ -1,7 +1,6 @@
 """A first plan, from a look at a table."""
 
 import os
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,7 +17,7 @@ from evenhand.i18n import Message, msg, msgn
 from evenhand.models import names_a_protected_attribute
 from evenhand.options import READING, ByColumn, Column, Columns, YesNoColumn, several, takes
 from evenhand.result import Result
-from evenhand.tables import ColumnSummary, Description, describe_columns, expand_paths, find_column, fold
+from evenhand.tables import ColumnSummary, Description, describe_columns, expand_paths, find_column, fold, heading_words
 
 # Words in a column's name, in English and Turkish, as `fold` spells them.
 _PERSONAL = {
@@ -190,7 +189,7 @@ def _seen_from(folder: Path, path: PathLike) -> str:
 
 
 def _named(column: ColumnSummary, words: set[str]) -> bool:
-    return not words.isdisjoint(re.split(r"[\W_]+", fold(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column.name))))
+    return not words.isdisjoint(heading_words(column.name).split())
 
 
 def _is_personal(column: ColumnSummary) -> bool:

@@ -20,9 +20,8 @@ _MOST_CHANGES = 4
 
 def summary(rota: Rota, t: Translator) -> Document:
     short = len(rota.allocation) <= _SCREEN_ROWS and (rota.times > 0).sum() <= _SCREEN_CHORES
-    too_long = Paragraph(t("Who gets what is too long to show here. --out and --report list it."), "muted")
     notes = (Paragraph(t(note), "muted") for note in rota.notes)
-    return _document(rota, [_rota(rota, t) if short else too_long, *_outcome(rota, t), *notes], t)
+    return _document(rota, [_rota(rota, t) if short else personal.too_long(t), *_outcome(rota, t), *notes], t)
 
 
 def report(rota: Rota, t: Translator) -> Document:
@@ -31,7 +30,7 @@ def report(rota: Rota, t: Translator) -> Document:
             "Among the rotas in which any envy ends without one chore, this one makes the heaviest burden lightest. "
             "A burden is what a person's chores cost them, as a part of what all the work would."
         ),
-        *([] if rota.seed is None else [t("The order was drawn by lot, with the seed {seed:d}.", seed=rota.seed)]),
+        *personal.drawn_by_lot(rota.seed, t),
         *map(t, rota.notes),
     ]
     blocks: list[Block] = [

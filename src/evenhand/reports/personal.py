@@ -24,6 +24,15 @@ def for_the_organiser(t: Translator) -> Callout:
     )
 
 
+def too_long(t: Translator) -> Paragraph:
+    """What a terminal shows in place of a long table of who gets what."""
+    return Paragraph(t("Who gets what is too long to show here. --out and --report list it."), "muted")
+
+
+def drawn_by_lot(seed: int | None, t: Translator) -> list[str]:
+    return [] if seed is None else [t("The order was drawn by lot, with the seed {seed:d}.", seed=seed)]
+
+
 def private_page(name: str, blocks: Sequence[Block], t: Translator) -> Document:
     """One person's page. Its blocks must rest on that person's answers alone."""
     return Document(name, blocks, t("Your own page. It shows your answers and nobody else's."))

@@ -17,8 +17,7 @@ _ROOMS_COMPARED = 12
 
 
 def summary(tenancy: Tenancy, t: Translator) -> Document:
-    too_long = Paragraph(t("Who gets what is too long to show here. --out and --report list it."), "muted")
-    rooms = _rooms(tenancy, t) if len(tenancy.allocation) <= _SCREEN_ROWS else too_long
+    rooms = _rooms(tenancy, t) if len(tenancy.allocation) <= _SCREEN_ROWS else personal.too_long(t)
     notes = (Paragraph(t(note), "muted") for note in tenancy.notes)
     return _document(tenancy, [rooms, *_outcome(tenancy, t), *notes], t)
 
@@ -35,11 +34,7 @@ def report(tenancy: Tenancy, t: Translator) -> Document:
             "Rooms go where they are worth most, at prices that remove all envy. Of such prices, these make the "
             "smallest gain over a fair share as large as it can be, and none is below 0 if that can be avoided."
         ),
-        *(
-            []
-            if tenancy.seed is None
-            else [t("The order was drawn by lot, with the seed {seed:d}.", seed=tenancy.seed)]
-        ),
+        *personal.drawn_by_lot(tenancy.seed, t),
         *map(t, tenancy.notes),
     ]
     blocks += [

@@ -97,7 +97,7 @@ def break_down(whole: Amounts, grouping: Grouping, into: Indices) -> AmountBreak
         criteria = {name: withheld(each, "uneven_amounts") for name, each in criteria.items()}
     outliers = divide(whole.distribution.highest(into), found.value) > np.maximum(_OUTLIER, _PULL * people)
     swayed = found.one_sided and bool(found.pooled > _SWAYED or outliers.any())
-    return AmountBreakdown(grouping.by, groups, reference, criteria, swayed)
+    return AmountBreakdown(grouping.by, tuple(groups), criteria, reference, swayed)
 
 
 def _against(

@@ -1,30 +1,22 @@
 """An audit of amounts."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from evenhand.auditing._adjusting.controls import Control
 from evenhand.auditing._adjusting.design import AdjustedGap
-from evenhand.auditing._as_json import criterion_json
-from evenhand.auditing._criteria import CriterionName
-from evenhand.auditing._judging import Criterion
+from evenhand.auditing._examining import Examined, Members
 from evenhand.auditing._kinds import GroupAudit
 from evenhand.auditing._rates import Estimate
-from evenhand.auditing._tally import Group, group_label
+from evenhand.auditing._tally import group_label
 
 _FIGURES = ("mean", "median", "gap", "ratio", "mean_error", "mean_absolute_error")
 
 
 @dataclass(frozen=True, kw_only=True)
-class GroupAmounts:
-    group: Group
-    n: int
-    #: Below ``n`` only where people have several rows.
-    persons: int
+class GroupAmounts(Members):
     weight: float
-    #: False for an unknown group, and for one below ``min_group``.
-    compared: bool
     mean: Estimate
     median: Estimate
     #: Its mean less the reference's, and over it. Then its median less the reference's.
@@ -43,37 +35,22 @@ class GroupAmounts:
     with_actual: int | None = None
 
     def to_dict(self) -> dict[str, Any]:
-        return {
-            "group": list(self.group),
-            **{name: getattr(self, name) for name in ("n", "persons", "compared", "median_gap", "with_actual")},
+        return super().to_dict() | {
+            **{name: getattr(self, name) for name in ("median_gap", "with_actual")},
             **{name: (figure := getattr(self, name)) and figure.to_dict() for name in (*_FIGURES, "adjusted")},
             "quartiles": [share.to_dict() for share in self.quartiles],
         }
 
 
-@dataclass(frozen=True)
-class AmountBreakdown:
-    """Criteria name a group by its index in ``groups``."""
-
-    by: tuple[str, ...]
-    groups: Sequence[GroupAmounts]
+@dataclass(frozen=True, eq=False)
+class AmountBreakdown(Examined[GroupAmounts]):
     reference: int | None
-    criteria: Mapping[CriterionName, Criterion]
     #: Whether a few very large amounts make the means unsteady.
     swayed: bool
 
-    def group(self, *labels: str | None) -> GroupAmounts:
-        """The group with these labels, one for each column of ``by``."""
-        return {found.group: found for found in self.groups}[labels]
-
     def to_dict(self) -> dict[str, Any]:
-        labels = [list(each.group) for each in self.groups]
-        return {
-            "by": list(self.by),
-            "reference": None if self.reference is None else labels[self.reference],
-            "groups": [each.to_dict() for each in self.groups],
-            "criteria": {name: criterion_json(found, labels) for name, found in self.criteria.items()},
-        }
+        reference = None if self.reference is None else list(self.groups[self.reference].group)
+        return {"by": list(self.by), "reference": reference} | super().to_dict()
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

@@ -23,9 +23,8 @@ _MOST_FACTORS = 5
 
 def summary(division: Division, t: Translator) -> Document:
     short = len(division.allocation) <= _SCREEN_ROWS and sum(map(len, division.allocation.values())) <= _SCREEN_GOODS
-    too_long = Paragraph(t("Who gets what is too long to show here. --out and --report list it."), "muted")
     blocks: list[Block] = [
-        _shares(division, t) if short else too_long,
+        _shares(division, t) if short else personal.too_long(t),
         *_outcome(division, t, _SCREEN_ROWS),
         Section(t("Fairness checks"), list(checks.findings(division, t))),
         *analyses.sections(division, t, _SCREEN_ROWS),
@@ -177,8 +176,7 @@ def _method(division: Division, t: Translator) -> Iterator[Block]:
         points.append(t("Order of picking: {order}.", order=division.order))
     elif division.rule:
         points.append(t("Order of precedence in a tie: {order}.", order=division.order))
-    if division.seed is not None:
-        points.append(t("The order was drawn by lot, with the seed {seed:d}.", seed=division.seed))
+    points += personal.drawn_by_lot(division.seed, t)
     if division.rule in ("nash", "round-robin") and division.instance.constrained:
         points.append(
             t("Under constraints this rule does not promise EF1. The checks above say whether it holds here.")

@@ -29,12 +29,11 @@ _MOST_MISSED = 3
 
 def summary(assignment: Assignment, t: Translator) -> Document:
     short = len(assignment.allocation) <= _SCREEN_ROWS
-    too_long = Paragraph(t("Who gets what is too long to show here. --out and --report list it."), "muted")
     rows = [(name, t.number(count), t.percent(share)) for name, count, share in _counts(assignment, t)]
     blocks: list[Block] = [
         Table((t("Got"), _unit(assignment, t), t("Share")), rows),
         *_outcome(assignment, t),
-        _places(assignment, t) if short else too_long,
+        _places(assignment, t) if short else personal.too_long(t),
         *_extra_seat(assignment, t),
         *(Paragraph(text, "muted") for text in (*_lot(assignment, t), *map(t, assignment.notes))),
     ]
