@@ -31,13 +31,22 @@ def _is_firm(view: BreakdownView, gap: AdjustedGap, among: int) -> bool:
     return is_clear(gap.gap) and evidence_for(gap.gap) * critical_z(alpha) >= critical_z(alpha / among)
 
 
-def reversal(view: BreakdownView, finding: Finding) -> list[str]:
-    """What must follow a headline whose gap clearly turns round at the same controls."""
-    words, gaps = _shown(view)
+def what_remains(view: BreakdownView, finding: Finding) -> list[str]:
+    """What follows the headline: what becomes of its gap at the same controls."""
+    t, (words, gaps) = view.t, _shown(view)
     for each in gaps:
-        turns = is_clear(each.gap) and (each.gap.value or 0) * (each.before.value or 0) < 0
-        if turns and {each.group, each.reference} == {finding.group, finding.against}:
-            return [view.t("But at the same {by}, the gap changes direction.", by=words.alike)]
+        after, before = each.gap, each.before.value or 0
+        if {each.group, each.reference} != {finding.group, finding.against}:
+            continue
+        if is_clear(after) and (after.value or 0) * before < 0:
+            return [t("But at the same {by}, the gap changes direction.", by=words.alike)]
+        if finding.gaps[0].measure != "selection" or after.low is None or after.high is None:
+            continue
+        if max(abs(after.low), abs(after.high)) < abs(before) / 2:
+            return [t("At the same {by}, the gap is less than half as wide.", by=words.alike)]
+        if _is_firm(view, each, len(gaps)):
+            return [t("A gap remains among people who are otherwise alike.")]
+        return [t("Whether a marked gap remains among people who are otherwise alike stays open.")]
     return []
 
 

@@ -75,7 +75,7 @@ def _headline(audit: Audit, views: dict[tuple[str, ...], BreakdownView], t: Tran
     if clear and (lead := clear[0]).group and lead.against:
         view = views[lead.by]
         words = t("{a:q} people fare worse than {b:q} people.", a=view.name(lead.group), b=view.name(lead.against))
-        words = " ".join([words, *(strata.reversal(view, lead) or adjusted.reversal(view, lead))])
+        words = " ".join([words, *(strata.reversal(view, lead) or adjusted.what_remains(view, lead))])
         others = list(dict.fromkeys(views[each.by].by for each in clear if each.by != lead.by and len(each.by) == 1))
         return (f"{words} " + t("The decisions are also uneven by {by}.", by=others) if others else words), "bad"
     if clear:
