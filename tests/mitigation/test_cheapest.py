@@ -223,6 +223,16 @@ def test_a_nearly_constant_rule_says_so(fit, loans):
     assert "nearly constant" not in fit(loans, "demographic_parity", in_sample=True).summary()
 
 
+@pytest.mark.parametrize(("cost", "moved"), [(1, False), (3, True)])
+def test_a_policy_that_moves_everybodys_rate_says_so(fit, cost, moved):
+    # At three to one, it pays to approve the third of each group of whom 4 in 10 repay.
+    rows = [(group, score / 10, at < score) for group in "AB" for score in (1, 4, 9) for at in range(10)] * 5
+    table = dict(zip(("group", "score", "outcome"), map(list, zip(*rows, strict=True)), strict=True))
+    said = " ".join(fit(table, "demographic_parity", in_sample=True, false_refusal_cost=cost).summary().split())
+    assert ("67% of people get the favourable decision, against 33% today" in said) == moved
+    assert ("does more than close a gap" in said) == moved
+
+
 def test_the_curve_rises_with_the_tolerance(fit, loans):
     curve = dict(fit(loans, "equal_opportunity", in_sample=True).frontier)
     assert (curve[0], curve[0.15], curve[0.3]) == pytest.approx((0.74375, (0.74375 + 0.8) / 2, 0.8))

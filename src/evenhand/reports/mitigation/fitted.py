@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import compress
+from statistics import fmean
 from typing import TYPE_CHECKING
 
 from evenhand.auditing import CRITERIA, MIN_SHOWN, CriterionName, RateName
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
 
 #: A rate or gap that moves less than this is shown as unchanged.
 _NOTICEABLE = 0.0005
+_MARKED = 0.05
 
 
 def summary(result: Mitigation, t: Translator) -> Document:
@@ -174,6 +176,8 @@ def _warnings(result: Mitigation, t: Translator) -> list[Block]:
     elif flat := [words.group_name(effect.group, t) for effect in covered if effect.nearly_constant]:
         text = t("The rule for {groups:q} is nearly constant: the score hardly changes the decision.", groups=flat)
         found.append(Callout(text, "unsure"))
+    if not result.nearly_constant:
+        found += _moved_for_all(covered, t)
     if result.goal.least_ratio:
         text = t(
             "A gap within tolerance would still have left the rates too far apart for an audit, so their ratio is also "
@@ -190,6 +194,23 @@ def _warnings(result: Mitigation, t: Translator) -> list[Block]:
         )
         found.append(Callout(text))
     return found
+
+
+def _moved_for_all(covered: Sequence[GroupEffect], t: Translator) -> list[Block]:
+    """A rate well beyond every group's present one would otherwise be taken for the price of closing the gap."""
+    rates, people = [effect.rates["favourable"] for effect in covered], [effect.people for effect in covered]
+    today = [rate.before or 0 for rate in rates]
+    before, after = fmean(today, people), fmean([rate.after or 0 for rate in rates], people)
+    if min(today) - _MARKED <= after <= max(today) + _MARKED:
+        return []
+    text = t(
+        "This policy does more than close a gap: {after:.0%} of people get the favourable decision, against "
+        "{before:.0%} today. It seeks the least costly mistakes, so check that the two costs are what you mean "
+        "(--false-approval-cost, --false-refusal-cost).",
+        before=before,
+        after=after,
+    )
+    return [Callout(text, "unsure")]
 
 
 def _is_lowered(effect: GroupEffect) -> bool:
