@@ -97,6 +97,34 @@ def test_explain_the_gap(tab, figures, loans, fields, command):
     assert shown(page) == figures(command[0], loans, *command[1:])
 
 
+@pytest.mark.parametrize(
+    ("control", "said"),
+    [("region", "A gap remains among people"), ("hours", "At the same hours, the gap is less than half as wide.")],
+)
+def test_the_headline_says_what_becomes_of_the_gap(control, said):
+    # Hours alone decide the rate, and women work part-time more often.
+    rows = [
+        {"sex": sex, "hours": hours, "region": region, "hired": hired, "n": people * (rate if hired else 10 - rate)}
+        for sex, hours, people, rate in (
+            ("F", "part", 40, 2),
+            ("F", "full", 10, 7),
+            ("M", "part", 10, 2),
+            ("M", "full", 40, 7),
+        )
+        for region in "NS"
+        for hired in (0, 1)
+    ]
+    table = {name: [row[name] for row in rows] for name in rows[0]}
+    audit = governance.audit(table, groups="sex", approved="hired", count="n", control=control)
+    assert f"fare worse than “sex = M” people. {said}" in audit.to_html()
+
+
+def test_a_policy_asks_for_todays_threshold_in_place_of_a_column_of_decisions(tab, loans):
+    page = with_decisions(tab, "mend", loans).do("redraw", decision="repaid", threshold="")
+    assert_beside(page.do("run", criterion="demographic_parity"), "threshold")
+    assert "“”" not in page.errors["threshold"]
+
+
 def test_fit_a_policy_and_download_it(tab, figures, loans, tmp_path):
     page = with_decisions(tab, "mend", loans)
     assert_beside(page.do("run"), "criterion")
@@ -136,7 +164,7 @@ def test_audit_amounts_and_repeat_it_from_the_plan(tab, figures, loans):
     assert figures("amounts", "--plan", plan)["breakdowns"] == expected["breakdowns"]
 
 
-@pytest.mark.parametrize("separator", ["\t", " = "])
+@pytest.mark.parametrize("separator", ["\t", " = ", ": ", ",", " "])
 def test_assign_places_from_a_forms_export(tab, figures, tmp_path, separator):
     form, seats = EXAMPLES / "courses" / "form.csv", EXAMPLES / "courses" / "seats.csv"
     lines = seats.read_text().replace(",", separator).splitlines()[1:]
@@ -152,6 +180,26 @@ def test_assign_places_from_a_forms_export(tab, figures, tmp_path, separator):
         assert set(pages.namelist()) == {f"{name}.html" for name in expected["allocation"]}
         assert pages.read("S1.html") == page.download("person-1.html").content
         assert "S2" not in re.sub(r"<style.*</style>", "", pages.read("S1.html").decode(), flags=re.DOTALL)
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("Dishes = 7\n\nBins = some", "(line 3 of"),
+        ("Dishes: 7\nBins", "Line 2, “Bins”, needs a name"),
+        ("seven", "Line 1, “seven”, needs a name"),
+        ("7\n2", "Line 1, “7”, needs a name"),
+    ],
+)
+def test_an_error_in_a_box_names_the_line_as_it_was_typed(tab, text, said):
+    page = tab("/chores").do("run", quantities=text)
+    assert_beside(page, "quantities")
+    assert said in page.errors["quantities"]
+
+
+def test_the_terms_are_checked_before_the_first_turn(tab):
+    page = tab("/turns").do("refresh", what="rent").do("run", people="A\nB", things="Big\nSmall")
+    assert_beside(page, "rent")
 
 
 def test_a_typed_text_is_never_the_name_of_a_file(tab):

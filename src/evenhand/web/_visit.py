@@ -120,4 +120,6 @@ class Visit:
 
 def typed_number(text: str, name: str) -> Fraction:
     """A number with either decimal mark, whatever the page's language."""
+    if not text.strip():
+        raise InputError(msg("Fill this in."), name)
     return as_exact(text, field=name, digits=_MOST_DIGITS, usual=None)

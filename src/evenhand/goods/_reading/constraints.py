@@ -84,7 +84,7 @@ class Reader:
         self.needs_every_good |= bool(columns.keys() & {"min_seats", "min_loads"})
         for role, column in columns.items():
             asked = role == option or (option == "loads" and role in _LOADS)
-            entries = _cells(grid, column, optional=not asked or role.startswith("min_"))
+            entries = _cells(grid, column, option, optional=not asked or role.startswith("min_"))
             numbers = Numbers(option or "timetable", heading=grid.header[column], implied=not asked)
             self._numbers.append((role, self._filled(numbers, entries, owners)))
             # A workbook holds 50% as 0.5.
@@ -102,7 +102,7 @@ class Reader:
             column = lone_column(grid, option, self.notes)
             if money:
                 grid = replace(grid, rows=tuple((cells[0], *map(ungrouped, cells[1:])) for cells in grid.rows))
-            numbers = self._filled(Numbers(option), _cells(grid, column, optional=money), owners)
+            numbers = self._filled(Numbers(option), _cells(grid, column, option, optional=money), owners)
         else:
             numbers = self._from_data(source, owners, option)
         if whole:
@@ -255,10 +255,14 @@ def _same(one: Any, other: Any) -> bool:
     return one is other or (isinstance(one, str | Path) and isinstance(other, str | Path) and Path(one) == Path(other))
 
 
-def _cells(grid: Grid, column: int, *, optional: bool) -> list[Entry]:
+def _cells(grid: Grid, column: int, option: str | None, *, optional: bool) -> list[Entry]:
+    try:
+        numbers = grid.numbers([column])
+    except InputError as error:
+        raise InputError(error.message, option) from error
     return [
         (cells[0], "" if number is None else number, grid.place(row))
-        for row, (cells, (number,)) in enumerate(zip(grid.rows, grid.numbers([column]), strict=True))
+        for row, (cells, (number,)) in enumerate(zip(grid.rows, numbers, strict=True))
         if number is not None or not optional
     ]
 

@@ -17,6 +17,14 @@ Control = Literal["check", "cards", "select", "column", "columns", "number", "pe
 
 LONGEST_SOLVE = 120
 _NUMBERS = re.compile(r"\d[\d .,;:/%]*")
+_AMOUNT = r"[^\w\s]?\d[\d.,/]*(?: ?[^\w\s])?"
+#: Only before a number does a tab, a comma or a space part a name from its value, since headings have them too.
+_PAIRS = (
+    re.compile(r"([^\t]+?)=([^\t]*)"),
+    re.compile(r"([^\t]+)\t([^\w\s]?\d[\d.,/ ]*[^\w\s]?)"),
+    re.compile(r"([^\t]+):([^\t:]*)"),
+    re.compile(rf"([^\t,;]+?)(?: - |[,;] ?| )({_AMOUNT})"),
+)
 
 
 @dataclass(frozen=True)
@@ -95,19 +103,42 @@ class Field:
         """Plain numbers, or else a table. To the library, any other text would be the name of a file to open."""
         if _NUMBERS.fullmatch(text):
             return text
-        if "=" in text and "\t" not in text:
-            lines = (re.split(r"[,;](?=[^,;=]*=)" if line.count("=") > 1 else "\n", line) for line in text.splitlines())
-            pairs = ("\t".join(map(str.strip, pair.split("=", 1))) for line in lines for pair in line)
-            text = "\n".join([f"name\t{self.name}", *pairs])
-        elif re.fullmatch(r"[^\t]+\t[\d.,/% ]+", text.splitlines()[0]):
-            # Names and numbers that were copied without their headings.
-            text = "\n".join([f"name\t{self.name}", *text.splitlines()])
+        lines = text.splitlines()
+        if _pairs(lines[0]):
+            rows = [row for at, line in enumerate(lines, 1) for row in self._rows(line, at)]
+            return Pasted("\n".join(rows), visit.t(self.label), ("name", self.name))
+        if len(lines) == 1:
+            raise self._not_a_pair(text, 1)
         table = Pasted(text, visit.t(self.label))
         try:
-            read_grid(table)
+            grid = read_grid(table)
         except InputError as error:
             raise InputError(error.message, self.name) from error
+        if len(grid.header) == 1:
+            raise self._not_a_pair(lines[0], 1)
         return table
+
+    def _rows(self, line: str, at: int) -> list[str]:
+        if not line.strip() or line.count("\t") == 1:
+            return [line]
+        if rows := _pairs(line):
+            return rows
+        raise self._not_a_pair(line, at)
+
+    def _not_a_pair(self, line: str, at: int) -> InputError:
+        problem = msg(
+            "Line {n:d}, {text:q}, needs a name, then “=”, then its value. Or paste a table with its headings.",
+            n=at,
+            text=line,
+        )
+        return InputError(problem, self.name)
+
+
+def _pairs(line: str) -> list[str]:
+    """The names and values on a line, each with a tab between. Empty if it may be the headings of a table."""
+    parts = re.split(r"[,;](?=[^,;=]*=)", line) if line.count("=") > 1 else [line]
+    found = [next(filter(None, (pair.fullmatch(part.strip()) for pair in _PAIRS)), None) for part in parts]
+    return [f"{pair[1].strip()}\t{pair[2].strip()}" for pair in found if pair] if all(found) else []
 
 
 def given(visit: Visit, fields: Iterable[Field]) -> dict[str, Any]:

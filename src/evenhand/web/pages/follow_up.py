@@ -132,7 +132,10 @@ def _page(
     if visit.action == "example":
         # The page's own questions are still to be answered, so there is nothing to run.
         audit.take_example(visit, {**audit.example_fields(visit), "action": "read"})
-    context = audit.decisions_form(visit)
+    context = audit.decisions_form(visit) | {"score_only": work is _policy}
+    if context["score_only"]:
+        # A policy moves a threshold, so a column of decisions from the audit has no part in it.
+        visit.fill({"decision": context["by_threshold"]})
     labels = context["labels"] | (labels or {}) | labelled(visit, [*main, *more])
 
     def worked() -> Kept[Any] | None:
@@ -169,13 +172,6 @@ def _subgroups(source: Any, columns: Given, own: Given) -> Kept[Any]:
 
 
 def _policy(source: Any, columns: Given, own: Given) -> Kept[Any]:
-    _check_rows(columns)
-    if columns.keys() & {"approved", "flagged"}:
-        problem = msg(
-            "A policy moves a threshold on a score. Choose “None: a score and a threshold decide”, and give today's "
-            "threshold."
-        )
-        raise InputError(problem, "decision")
     if own.get("in_sample"):
         own.pop("confidence", None)
     found = mitigation.fit_policy(source, **columns, **own)

@@ -13,7 +13,7 @@ from evenhand.i18n import Message, msg
 from evenhand.tables import clean, fold, is_number, parse_numbers
 from evenhand.web._sheet import LABELS
 from evenhand.web._visit import Context, Visit
-from evenhand.web.pages._fields import labelled
+from evenhand.web.pages._fields import given, labelled
 from evenhand.web.pages._results import MOST_TABS, worked_out
 from evenhand.web.pages.audit import field_name
 from evenhand.web.pages.sharing import CANNOT, DIVIDING, RENTING, SETTLING, WORKING
@@ -45,6 +45,8 @@ def page(visit: Visit) -> Context:
         for name, names, least, most in (("people", people, 2, MOST_TABS), ("things", things, 1, _MOST_THINGS)):
             with visit.attempt(name):
                 _check_names(names, least, most)
+        # Terms are agreed beforehand, so a slip in them should not wait until everybody has answered.
+        given(visit, [*job.main, *job.more])
         if not visit.errors:
             turn = visit.argument if visit.argument in people else next(iter(waiting()), "")
     if turn != visit.text("turn"):
