@@ -1,6 +1,7 @@
 """Spreadsheets and tables as they are kept, and files that are no tables."""
 
 import io
+import zipfile
 from pathlib import Path
 
 import openpyxl
@@ -314,3 +315,10 @@ def test_a_long_table_is_described_from_a_sample_that_misses_no_group(size, writ
     found = describe_columns(write("id,g\n" + rows))
     assert (found.rows, found.columns[0].distinct, found.columns[0].kind) == (3000, 500, "text")
     assert found.columns[1].commonest == (("M", 1500), ("F", 1499), ("X", 1))
+
+
+def test_a_binary_workbook_is_refused_since_its_hidden_rows_cannot_be_seen(tmp_path, run):
+    with zipfile.ZipFile(tmp_path / "estate.xlsb", "w") as archive:
+        archive.writestr("xl/workbook.bin", b"")
+    done = run("divide", tmp_path / "estate.xlsb")
+    assert (done.status, "Save it as xlsx" in done.err) == (2, True)

@@ -148,7 +148,7 @@ def _brief(funnel: _Funnel) -> Brief:
         "A gap is large enough to count when it is over {tolerance} percentage points, or when one group gets the "
         "good decision less than {limit} as often as another.",
         tolerance=100 * settings.exact_tolerance,
-        limit=t.percent(settings.ratio_limit),
+        limit=t.percent(settings.ratio_limit, int(round(1000 * settings.ratio_limit) % 10 > 0)),
     )
     sure = t("This is more than chance, even allowing for the number of stages.")
     advice = t("Review how people are chosen where the gap arises, then audit again.")

@@ -49,6 +49,10 @@ def read_outlines(path: Path, name: str) -> dict[str, Outline]:
                     n=limits.WORKBOOK_BYTES // 10**6,
                 )
             )
+        if "xl/workbook.bin" in archive.namelist():
+            raise InputError(
+                msg("{path:q} is a binary workbook, in which hidden rows cannot be seen. Save it as xlsx.", path=name)
+            )
         return _of_ods(archive, name) if "content.xml" in archive.namelist() else _of_xlsx(archive, name)
 
 
