@@ -11,6 +11,7 @@ import subprocess
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import product
 from pathlib import Path
 
@@ -150,8 +151,10 @@ def bare_pandas(frame: pd.DataFrame) -> np.ndarray:
 
 def pandas_rows() -> Iterator[Row]:
     frame = pd.read_parquet(applicants(10 * MILLION, "parquet"), columns=["race", "sex", "approved", "repaid"])
-    ours = seconds(lambda: evenhand.audit(frame, groups=["race", "sex"], approved="approved", outcome="repaid"), PAIRS)
-    bare = seconds(lambda: bare_pandas(frame), PAIRS)
+    audited = partial(evenhand.audit, frame, groups=["race", "sex"], approved="approved", outcome="repaid")
+    # In turns, since the cost of fresh memory drifts by more than the two differ.
+    pairs = [(seconds(audited, 1), seconds(partial(bare_pandas, frame), 1)) for _ in range(3 * PAIRS)]
+    ours, bare = map(statistics.median, zip(*pairs, strict=True))
     figures = f"{ours:.2f} s", f"factorize and bincount, {bare:.2f} s", f"{ours / bare:.2f}×"
     yield Row("10 million rows in pandas", *figures, "at most 2×", ours <= 2 * bare)
 

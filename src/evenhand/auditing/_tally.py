@@ -154,7 +154,7 @@ class Tally:
     def among(self, kind: Kind) -> Sums:
         """Each group's sums over some kinds of people. Σw² is as large as if a person's rows always agreed."""
         slots = kind.slots
-        people, weight, squared = (values.reshape(-1, SLOTS)[:, slots].sum(axis=1) for values in self._sums)
+        people, weight, squared = (values.reshape(-1, SLOTS) @ slots for values in self._sums)
         return Sums(people, weight, squared if self.pairs is None else squared + self.pairs @ slots @ slots)
 
     def size(self, counted: Kind, among: Kind) -> Floats:

@@ -39,9 +39,11 @@ class Survey:
         before = last = b""
         with opened(file.path, file.name) as stream:
             while chunk := stream.read(_CHUNK):
-                self.lines += int(np.count_nonzero(np.frombuffer(chunk, np.uint8) == ord("\n")))
-                self.is_ascii = self.is_ascii and chunk.isascii()
-                self.has_zero = self.has_zero or b"\0" in chunk
+                signed = np.frombuffer(chunk, np.int8)
+                self.lines += int(np.count_nonzero(signed == ord("\n")))
+                if signed.min() <= 0:
+                    self.is_ascii = self.is_ascii and chunk.isascii()
+                    self.has_zero = self.has_zero or b"\0" in chunk
                 before, last = last, chunk
                 yield
         ending = (before + last)[-_TAIL:]
