@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from evenhand import auditing
+from evenhand.auditing import Audit
 from evenhand.files import PathLike
 from evenhand.governance._options import AUDIT, GOVERNING
 from evenhand.governance._requests import request_of
@@ -71,7 +72,7 @@ def audit(
     strata: Columns | None = None,
     score_bins: int | None = None,
     score_edges: str | Iterable[float] | None = None,
-) -> "auditing.Audit":
+) -> Audit:
     """Audit a table of yes/no decisions: rates and ratios for every group, and a verdict on each of eight criteria.
 
     Name ``groups``, and the decision by ``approved``, ``flagged``, or ``score`` with a threshold. An option that is

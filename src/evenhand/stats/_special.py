@@ -10,8 +10,8 @@ import numpy as np
 
 @cache
 def special() -> ModuleType:
-    # SciPy copies every name of NumPy's. Half of its import is then parts of NumPy that it does not use.
-    for name in ("f2py", "testing", "polynomial"):
+    # SciPy copies every name of NumPy's. Half of its import is then NumPy's tools for Fortran and for tests.
+    for name in ("f2py", "testing"):
         _defer(name)
     import scipy.special
 

@@ -4,7 +4,6 @@ import csv
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Iterator
 from functools import cached_property
-from itertools import islice
 from pathlib import Path
 from typing import Self
 
@@ -88,7 +87,7 @@ def _labels(tally: Entries) -> Iterator[str]:
 
 class CsvInPlace(InPlace):
     def __init__(self, sheet: Delimited, path: Path, scratch: Scratch) -> None:
-        self._sheet, self._path = sheet, path
+        self._sheet = sheet
         self.lines_above = next(sheet.rows(), (1, []))[0] - 1
         columns = {f"c{at}": "VARCHAR" for at in range(len(sheet.layout.header))}
         self.table = read_csv(
@@ -102,14 +101,6 @@ class CsvInPlace(InPlace):
         above = zip(range(1, self.lines_above + 2), sheet.records(), strict=False)
         in_step = all(expected == line for expected, (line, _) in above)
         return in_step and sheet.text.may_be_utf8 and sheet.separator in ",;|\t" and bool(sheet.sample)
-
-    def plainly_differ(self, column: int, count: int) -> bool:
-        """Whether the bytes alone show that a column's first cells all differ. It takes a fifth of reading them."""
-        with opened(self._path, self._path.name) as stream:
-            lines = list(islice(stream, self.lines_above, self.lines_above + count))
-        separator = self._sheet.separator.encode()
-        cells = {tuple(line.split(separator, column + 1)[column : column + 1]) for line in lines if b'"' not in line}
-        return len(cells) == count
 
     def agrees(self, tally: Entries, survey: Survey) -> bool:
         sheet = self._sheet

@@ -56,11 +56,6 @@ class LargeSheet(SheetPart):
         first, last = {cells[at] for _, cells in self.sheet.sample}, {cells[at] for cells in self.sheet.last_rows}
         return Style.shown_by(first, self._decimal, self.usual_mark, last)
 
-    def repeats(self, column: int, groups: Sequence[int], count: int) -> tuple[int, int, int]:
-        if isinstance(self._in_place, CsvInPlace) and self._in_place.plainly_differ(column, count):
-            return count, count, 0
-        return super().repeats(column, groups, count)
-
     def tally(self, query: Query, progress: Progress | None = None) -> Entries:
         count = partial(self._database.tally, self._statement(query))
         if self._has_blank_rows:
