@@ -33,7 +33,7 @@ def pytest_collection_modifyitems(config, items):
 
 
 def _needs(found, what):
-    """On a user's machine a missing helper skips the test; in CI it fails it."""
+    """On a user's machine a missing program skips the test; in CI it fails it."""
     if not found:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
     return found
