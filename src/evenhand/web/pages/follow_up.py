@@ -132,7 +132,7 @@ def _page(
     if visit.action == "example":
         # The page's own questions are still to be answered, so there is nothing to run.
         audit.take_example(visit, {**audit.example_fields(visit), "action": "read"})
-    context = audit.decisions_form(visit) | {"score_only": work is _policy}
+    context: Context = {**audit.decisions_form(visit), "score_only": work is _policy}
     if context["score_only"]:
         # A policy moves a threshold, so a column of decisions from the audit has no part in it.
         visit.fill({"decision": context["by_threshold"]})
