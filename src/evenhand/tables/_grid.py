@@ -124,8 +124,8 @@ def read_grid(
     [[Fraction(1, 2)], [Fraction(3, 1)]]
     """
     read = ReadSpec.from_options(**READING.among(locals()))
-    if isinstance(source, Pasted) and source.columns:
-        read = replace(read, columns=source.columns, separator="\t")
+    if isinstance(source, Pasted) and source.headings:
+        read = replace(read, columns=source.headings, separator="\t")
     with Scratch() as scratch:
         grid = _load(source, names, read, scratch)
     if not grid.rows:

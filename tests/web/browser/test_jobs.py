@@ -35,7 +35,9 @@ def write(page, **texts):
 def pick(page, **options):
     """In a closed list, typing an option's first letters chooses it."""
     for name, text in options.items():
-        page.locator(f"#{name}").press_sequentially(text)
+        control = page.locator(f"#{name}")
+        # A list that redraws the form may be replaced between two letters.
+        control.press_sequentially(text[0] if control.get_attribute("data-action") else text)
         settled(page)
 
 

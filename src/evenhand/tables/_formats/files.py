@@ -74,7 +74,7 @@ class Pasted:
     text: str
     name: str = "pasted table"
     #: For a small table with tabs and no header. A header added to the text would shift the lines that errors name.
-    columns: tuple[str, ...] = ()
+    headings: tuple[str, ...] = ()
 
 
 class Scratch(ExitStack):
