@@ -186,7 +186,7 @@ def _count_few(texts: dict[Text | Number, Texts]) -> Entries:
     shape = [len(column.labels) for column in texts.values()]
     counts = np.zeros(math.prod(shape), np.int64)
     for start in range(0, length, _CHUNK):
-        combined = np.zeros(min(_CHUNK, length - start), np.int32)
+        combined = np.zeros(min(_CHUNK, length - start), np.min_scalar_type(len(counts)))
         for column, size in zip(texts.values(), shape, strict=True):
             combined *= size
             np.add(combined, column.codes[start : start + _CHUNK], out=combined, casting="unsafe")
