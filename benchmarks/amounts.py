@@ -15,7 +15,7 @@ import evenhand
 from benchmarks.harness import Row, report, seconds
 from benchmarks.scale import MILLION, generated, process
 
-RUNS = 200
+RUNS = 1000
 SIZES = ((5, 5), (5, 2000), (30, 300), (2000, 2000), (5, 10, 30, 100, 500, 2000))
 CONTROLS = [*(f"x{at}" for at in range(8)), "job", "site"]
 STAFF = ", ".join(
