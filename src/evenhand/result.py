@@ -67,7 +67,7 @@ class Result(ABC):
 
 
 class PersonalResult(Result):
-    """A division among people. Its view also has ``pages(result, t)``, which yields each name with its document."""
+    """A division among people. Its view also has ``pages(result, t)``, which gives each name its document."""
 
     def save_pages(self, folder: PathLike, lang: str = "en") -> dict[str, Path]:
         """Write a private page for each person, named after them, with nothing of the others' answers in it.

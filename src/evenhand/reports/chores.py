@@ -9,13 +9,12 @@ from evenhand.goods import Envy, Improvement, Rota
 from evenhand.i18n import Translator
 from evenhand.reports import personal
 from evenhand.reports.document import Block, Bullets, Callout, Cell, Document, Paragraph, Section, Table
-from evenhand.reports.goods.checks import CHECK_NAMES, finding, unsettled
+from evenhand.reports.goods.checks import CHECK_NAMES, case_finding, changes, finding, unsettled
 from evenhand.reports.goods.figures import amount
 
 _SCREEN_ROWS = 20
 _SCREEN_CHORES = 200
 _MOST_COMPARED = 10
-_MOST_CHANGES = 4
 
 
 def summary(rota: Rota, t: Translator) -> Document:
@@ -43,9 +42,8 @@ def report(rota: Rota, t: Translator) -> Document:
     return _document(rota, blocks, t)
 
 
-def pages(rota: Rota, t: Translator) -> Iterator[tuple[str, Document]]:
-    for person, name in enumerate(rota.allocation):
-        yield name, personal.private_page(name, _own(rota, person, t), t)
+def pages(rota: Rota, t: Translator) -> dict[str, Document]:
+    return personal.pages(rota.workload.people, partial(_own, rota, t=t), t)
 
 
 def _document(rota: Rota, blocks: list[Block], t: Translator) -> Document:
@@ -56,6 +54,10 @@ def _document(rota: Rota, blocks: list[Block], t: Translator) -> Document:
 def _listed(chores: Sequence[str], t: Translator) -> str:
     counted = (chore if times == 1 else f"{chore} ×{times}" for chore, times in Counter(chores).items())
     return ", ".join(counted) or t("nothing")
+
+
+def _does(person: str, chores: Sequence[str], t: Translator) -> str:
+    return t("{person} does {chores}", person=person, chores=_listed(chores, t))
 
 
 def _rota(rota: Rota, t: Translator) -> Table:
@@ -101,9 +103,7 @@ def _findings(rota: Rota, t: Translator) -> Iterator[Block]:
     vacuous = checks["envy_free"].holds or rota.times.sum(1).max() <= 1
     for name in ["envy_free"] if vacuous else titles:
         envy = rota.envy(sparing=name == "ef1")
-        case = _envy(envy, t) if envy else ""
-        evidence = meanings[name] if checks[name].holds else case
-        yield finding(titles[name], checks[name], evidence, t, t("{case} That is the closest case.", case=case))
+        yield case_finding(titles[name], checks[name], meanings[name], _envy(envy, t) if envy else "", t)
     heaviest = max(rota.burdens, key=rota.burdens.__getitem__)
     case = t(
         "The chores of {person} cost them {own}, and their share of all the work is {share}.",
@@ -111,14 +111,8 @@ def _findings(rota: Rota, t: Translator) -> Iterator[Block]:
         own=amount(rota.costs[heaviest], t),
         share=amount(rota.fair_shares[heaviest], t),
     )
-    evidence = t("Nobody does more than their share, by their own costs.") if checks["proportional"].holds else case
-    yield finding(
-        t(CHECK_NAMES["proportional"]),
-        checks["proportional"],
-        evidence,
-        t,
-        t("{case} That is the closest case.", case=case),
-    )
+    meaning = t("Nobody does more than their share, by their own costs.")
+    yield case_finding(t(CHECK_NAMES["proportional"]), checks["proportional"], meaning, case, t)
     yield finding(t(CHECK_NAMES["pareto_optimal"]), checks["pareto_optimal"], _efficiency(rota, t), t)
     if len(set(rota.shares.values())) > 1:
         yield Paragraph(
@@ -141,16 +135,10 @@ def _efficiency(rota: Rota, t: Translator) -> str:
     check = rota.checks["pareto_optimal"]
     if not isinstance(check.witness, Improvement):
         return t("No other rota is lighter for somebody and heavier for nobody.") if check.holds else unsettled(t)
-    changed = [(name, chores) for name, chores in check.witness.allocation.items() if chores != rota.allocation[name]]
-    phrases = [
-        t("{person} does {chores}", person=name, chores=_listed(chores, t)) for name, chores in changed[:_MOST_CHANGES]
-    ]
-    if len(changed) > _MOST_CHANGES:
-        phrases.append(t.plural("{n} more share changes", "{n} more shares change", len(changed) - _MOST_CHANGES))
     return t(
         "This would be better for {gainers} and worse for nobody: {changes}.",
         gainers=check.witness.gainers,
-        changes="; ".join(phrases),
+        changes=changes(rota.allocation, check.witness.allocation, t, _does),
     )
 
 

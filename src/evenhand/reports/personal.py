@@ -33,9 +33,10 @@ def drawn_by_lot(seed: int | None, t: Translator) -> list[str]:
     return [] if seed is None else [t("The order was drawn by lot, with the seed {seed:d}.", seed=seed)]
 
 
-def private_page(name: str, blocks: Sequence[Block], t: Translator) -> Document:
-    """One person's page. Its blocks must rest on that person's answers alone."""
-    return Document(name, blocks, t("Your own page. It shows your answers and nobody else's."))
+def pages(people: Sequence[str], blocks: Callable[[int], Sequence[Block]], t: Translator) -> dict[str, Document]:
+    """Each person's page. ``blocks`` takes their position, and must rest on that person's answers alone."""
+    private = t("Your own page. It shows your answers and nobody else's.")
+    return {name: Document(name, blocks(person), private) for person, name in enumerate(people)}
 
 
 def sheets(people: Sequence[str], blocks: Callable[[int], Sequence[Block]], t: Translator) -> Section:

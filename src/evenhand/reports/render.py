@@ -39,7 +39,8 @@ def report_page(result: Result, lang: str) -> str:
 
 
 def page_documents(result: Result, t: Translator) -> dict[str, Document]:
-    return dict(import_module(f"evenhand.reports.{result.view}").pages(result, t))
+    pages: dict[str, Document] = import_module(f"evenhand.reports.{result.view}").pages(result, t)
+    return pages
 
 
 def write_pages(result: Result, folder: PathLike, lang: str) -> dict[str, Path]:

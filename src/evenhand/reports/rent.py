@@ -7,12 +7,11 @@ from evenhand.goods import Envy, Shortfall, Tenancy
 from evenhand.i18n import Translator
 from evenhand.reports import personal
 from evenhand.reports.document import Block, Bullets, Callout, Document, Paragraph, Section, Table
-from evenhand.reports.goods.checks import CHECK_NAMES, closest_envy, finding
-from evenhand.reports.goods.figures import cash_heat_map, money
-from evenhand.reports.goods.settlement import budgets
+from evenhand.reports.goods.checks import CHECK_NAMES, case_finding, closest_envy, finding, shortfall
+from evenhand.reports.goods.figures import HEAT_MAP_PEOPLE, cash_heat_map, money
+from evenhand.reports.goods.settlement import budgets, out_of_time
 
 _SCREEN_ROWS = 60
-_HEAT_MAP_PEOPLE = 14
 _ROOMS_COMPARED = 12
 
 
@@ -25,7 +24,7 @@ def summary(tenancy: Tenancy, t: Translator) -> Document:
 def report(tenancy: Tenancy, t: Translator) -> Document:
     people, positions = tenancy.positions.people, tenancy.positions
     blocks: list[Block] = [personal.for_the_organiser(t), _rooms(tenancy, t), *_outcome(tenancy, t)]
-    if 1 < len(people) <= _HEAT_MAP_PEOPLE:
+    if 1 < len(people) <= HEAT_MAP_PEOPLE:
         table = cash_heat_map(positions, t)
         caption = t("Each row shows what each person's room, less their rent, is worth to one person.")
         blocks.append(Section(t("Who envies whom"), [Paragraph(caption), table]))
@@ -44,9 +43,8 @@ def report(tenancy: Tenancy, t: Translator) -> Document:
     return _document(tenancy, blocks, t)
 
 
-def pages(tenancy: Tenancy, t: Translator) -> Iterator[tuple[str, Document]]:
-    for person, name in enumerate(tenancy.allocation):
-        yield name, personal.private_page(name, _own(tenancy, person, t), t)
+def pages(tenancy: Tenancy, t: Translator) -> dict[str, Document]:
+    return personal.pages(tenancy.positions.people, partial(_own, tenancy, t=t), t)
 
 
 def _document(tenancy: Tenancy, blocks: list[Block], t: Translator) -> Document:
@@ -84,11 +82,7 @@ def _outcome(tenancy: Tenancy, t: Translator) -> Iterator[Block]:
         )
         yield Callout(words, "bad")
     elif isinstance(envy, Envy):
-        words = t(
-            "No envy-free settlement was found in the time allowed. The largest envy left is {envy}.",
-            envy=money(envy.amount, t),
-        )
-        yield Callout(words, "bad")
+        yield Callout(out_of_time(envy.amount, t), "bad")
     if paid := [name for name, amount in tenancy.payments.items() if amount < 0]:
         words = t(
             "The others pay {people} to take their room. With no price below 0, there would be more envy.", people=paid
@@ -116,17 +110,11 @@ def _findings(tenancy: Tenancy, t: Translator) -> Iterator[Block]:
         other=money(positions.seen(person, holder), t),
         own=money(positions.own(person), t),
     )
-    evidence = t("Nobody would rather have another's room at its price.") if envy_free.holds else case
-    yield finding(t(CHECK_NAMES["envy_free"]), envy_free, evidence, t, t("{case} That is the closest case.", case=case))
+    meaning = t("Nobody would rather have another's room at its price.")
+    yield case_finding(t(CHECK_NAMES["envy_free"]), envy_free, meaning, case, t)
     # It follows from envy-freeness.
     if isinstance(short := proportional.witness, Shortfall):
-        evidence = t(
-            "{person} gets {own}, and their proportional part is {share}.",
-            person=short.person,
-            own=money(short.own, t),
-            share=money(short.share, t),
-        )
-        yield finding(t(CHECK_NAMES["proportional"]), proportional, evidence, t)
+        yield finding(t(CHECK_NAMES["proportional"]), proportional, shortfall(short, money, t), t)
 
 
 def _own(tenancy: Tenancy, person: int, t: Translator) -> list[Block]:

@@ -1,6 +1,6 @@
 """What each check found, in words, with its witness."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
@@ -63,16 +63,34 @@ def unsettled(t: Translator) -> str:
     return t("No counterexample was found in the time allowed, and no proof. --check-time allows longer.")
 
 
-def changes(before: Mapping[str, Sequence[str]], after: Mapping[str, Sequence[str]], t: Translator) -> str:
+def _gets(person: str, goods: Sequence[str], t: Translator) -> str:
+    return t("{person} gets {goods}", person=person, goods=goods_list(goods, t))
+
+
+def changes(
+    before: Mapping[str, Sequence[str]],
+    after: Mapping[str, Sequence[str]],
+    t: Translator,
+    phrase: Callable[[str, Sequence[str], Translator], str] = _gets,
+) -> str:
     """The bundles that differ, in a phrase."""
     changed = [person for person in before if before[person] != after[person]]
-    phrases = [
-        t("{person} gets {goods}", person=person, goods=goods_list(after[person], t))
-        for person in changed[:_MOST_CHANGES]
-    ]
+    phrases = [phrase(person, after[person], t) for person in changed[:_MOST_CHANGES]]
     if len(changed) > _MOST_CHANGES:
         phrases.append(t.plural("{n} more share changes", "{n} more shares change", len(changed) - _MOST_CHANGES))
     return "; ".join(phrases)
+
+
+def shortfall(short: Shortfall, write: Callable[[Fraction, Translator], str], t: Translator) -> str:
+    facts = {"person": short.person, "own": write(short.own, t), "share": write(short.share, t)}
+    if short.partition is None:
+        return t("{person} gets {own}, and their proportional part is {share}.", **facts)
+    return t("{person} gets {own}, but could split the goods so as to be sure of {share}.", **facts)
+
+
+def case_finding(title: str, check: Check, meaning: str, case: str, t: Translator) -> Finding:
+    """``case`` is the worst one: the witness of a check that fails, and the closest call of one that holds."""
+    return finding(title, check, meaning if check.holds else case, t, t("{case} That is the closest case.", case=case))
 
 
 def closest_envy(positions: Positions, rooms: Sequence[object] = ()) -> tuple[int, int]:
@@ -121,20 +139,8 @@ def _evidence(division: Division, name: str, check: Check, t: Translator) -> str
                 good=envy.without,
                 **facts,
             )
-        case Shortfall(person, own, share, None):
-            return t(
-                "{person} gets {own}, and their proportional part is {share}.",
-                person=person,
-                own=write(own, t),
-                share=write(share, t),
-            )
-        case Shortfall(person, own, share):
-            return t(
-                "{person} gets {own}, but could split the goods so as to be sure of {share}.",
-                person=person,
-                own=write(own, t),
-                share=write(share, t),
-            )
+        case Shortfall() as short:
+            return shortfall(short, write, t)
         case Improvement(allocation, _, gainers):
             moves = changes(division.allocation, allocation, t) or t("a good is split in other parts")
             if division.top_ups and division.positions:

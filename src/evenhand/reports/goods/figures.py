@@ -7,6 +7,8 @@ from evenhand.goods import Division, Positions
 from evenhand.i18n import Translator
 from evenhand.reports.document import Cell, Shaded, Table
 
+HEAT_MAP_PEOPLE = 14
+
 
 def amount(value: Fraction, t: Translator) -> str:
     """A value to read at a glance. The JSON has it exactly."""

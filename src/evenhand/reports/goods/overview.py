@@ -10,14 +10,13 @@ from evenhand.i18n import Translator
 from evenhand.reports import personal
 from evenhand.reports.document import Block, Bullets, Cell, Details, Document, Facts, Paragraph, Section, Table
 from evenhand.reports.goods import analyses, checks, settlement, verdicts
-from evenhand.reports.goods.figures import amount, cash_heat_map, heat_map, holdings
+from evenhand.reports.goods.figures import HEAT_MAP_PEOPLE, amount, cash_heat_map, heat_map, holdings
 from evenhand.reports.goods.pages import person_blocks
 from evenhand.reports.goods.rules import RULE_WORDS
 
 _SCREEN_ROWS = 20
 _SCREEN_GOODS = 200
 _PAGE_ROWS = 200
-_HEAT_MAP_PEOPLE = 14
 _MOST_FACTORS = 5
 
 
@@ -48,7 +47,7 @@ def report(division: Division, t: Translator) -> Document:
         ),
         Section(t("Fairness checks"), list(checks.findings(division, t))),
     ]
-    if 1 < len(people) <= (_HEAT_MAP_PEOPLE if division.positions else len(people)):
+    if 1 < len(people) <= (HEAT_MAP_PEOPLE if division.positions else len(people)):
         blocks.append(Section(t("Who envies whom"), list(_heat_map(division, t))))
     blocks += [
         *analyses.sections(division, t, _PAGE_ROWS),
@@ -155,12 +154,12 @@ def _heat_map(division: Division, t: Translator) -> Iterator[Block]:
 
 def _most_envious(division: Division) -> list[str]:
     people = division.instance.people
-    if len(people) <= _HEAT_MAP_PEOPLE:
+    if len(people) <= HEAT_MAP_PEOPLE:
         return list(people)
     views = division.viewpoints
     ranked = sorted(people, key=lambda name: division.utilities[name] - views[name].others[0].scaled)
     chosen = list(dict.fromkeys(name for envier in ranked for name in (envier, views[envier].others[0].holder)))
-    return chosen[:_HEAT_MAP_PEOPLE]
+    return chosen[:HEAT_MAP_PEOPLE]
 
 
 def _method(division: Division, t: Translator) -> Iterator[Block]:

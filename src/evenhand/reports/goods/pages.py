@@ -2,19 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import partial
 
 from evenhand.goods import Division, Missed, Viewpoint, members
 from evenhand.i18n import Translator
+from evenhand.reports import personal
 from evenhand.reports.document import Block, Bullets, Document, Paragraph, Table
 from evenhand.reports.goods import settlement
 from evenhand.reports.goods.figures import amount, goods_list, holdings, money
 from evenhand.reports.obstacles import obstacles
-from evenhand.reports.personal import private_page
 
 
-def pages(division: Division, t: Translator) -> Iterator[tuple[str, Document]]:
-    for person, name in enumerate(division.instance.people):
-        yield name, private_page(name, person_blocks(division, person, t), t)
+def pages(division: Division, t: Translator) -> dict[str, Document]:
+    return personal.pages(division.instance.people, partial(person_blocks, division, t=t), t)
 
 
 def person_blocks(division: Division, person: int, t: Translator) -> list[Block]:
@@ -72,10 +72,7 @@ def _reasons(division: Division, name: str, viewpoint: Viewpoint, t: Translator)
 
 def _envy(division: Division, viewpoint: Viewpoint, t: Translator) -> Iterator[str]:
     if not viewpoint.envied:
-        if division.instance.weighted:
-            yield t("Allowing for entitlements, no other share is worth more to you than your own.")
-        else:
-            yield t("No other share is worth more to you than your own, so you would not gain by swapping.")
+        yield settlement.no_envy(division, t)
     elif viewpoint.envied_beyond_one:
         yield t.plural(
             "{n} other share is worth more to you than your own, even without the best good in it.",

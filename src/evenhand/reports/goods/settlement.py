@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 
 from evenhand.goods import Division, Positions, Remittance, TopUps
-from evenhand.i18n import Translator
+from evenhand.i18n import Translator, msg
 from evenhand.reports.document import Block, Bullets, Callout, Cell, Paragraph, Section, Table
 from evenhand.reports.goods.figures import cash_words, goods_list, holdings, money
 
@@ -65,6 +65,17 @@ def budgets(limits: Mapping[str, Fraction], t: Translator) -> Paragraph:
     return Paragraph(t("The most that each can pay: {budgets}.", budgets=listed), "muted")
 
 
+def out_of_time(envy: Fraction, t: Translator) -> str:
+    words = msg("No envy-free settlement was found in the time allowed. The largest envy left is {envy}.")
+    return t(words, envy=money(envy, t))
+
+
+def no_envy(division: Division, t: Translator) -> str:
+    if division.instance.weighted:
+        return t("Allowing for entitlements, no other share is worth more to you than your own.")
+    return t("No other share is worth more to you than your own, so you would not gain by swapping.")
+
+
 def split_goods(goods: list[str], t: Translator) -> str:
     return t("Held in parts: {goods}. The holders own that together, or sell it and share the price.", goods=goods)
 
@@ -110,10 +121,8 @@ def own_page(division: Division, positions: Positions, person: int, t: Translato
         points.append(t("Another share is worth {more} more to you than your own.", more=more))
         if found and found.possible is False and division.rule == "settlement" and not division.instance.constrained:
             points.append(t("Within the will and what each can pay, every settlement leaves somebody with envy."))
-    elif others and division.instance.weighted:
-        points.append(t("Allowing for entitlements, no other share is worth more to you than your own."))
     elif others:
-        points.append(t("No other share is worth more to you than your own, so you would not gain by swapping."))
+        points.append(no_envy(division, t))
     yield Bullets(points)
     if 0 < len(others) < _MOST_COMPARED:
         yield _other_positions(division, positions, person, sorted(others), t)
@@ -160,10 +169,7 @@ def _outcome(division: Division, found: TopUps, t: Translator) -> Iterator[Block
     envy = getattr(division.checks["envy_free"].witness, "amount", None)
     if envy is not None:
         if found.possible is None:
-            words = t(
-                "No envy-free settlement was found in the time allowed. The largest envy left is {envy}.",
-                envy=money(envy, t),
-            )
+            words = out_of_time(envy, t)
         elif division.rule == "settlement" and division.optimal and not division.instance.constrained:
             words = t(
                 "The budgets or the will rule out an envy-free settlement. This one leaves the least envy: {envy}.",

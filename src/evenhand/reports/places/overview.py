@@ -165,7 +165,7 @@ def _demand(assignment: Assignment, t: Translator) -> Iterator[Block]:
 
 def _lot(assignment: Assignment, t: Translator) -> Iterator[str]:
     if assignment.rule == "lottery":
-        yield t("The order was drawn by lot, with the seed {seed:d}.", seed=assignment.seed)
+        yield from personal.drawn_by_lot(assignment.seed, t)
     elif assignment.optimal and (assignment.tied is None or assignment.tied):
         yield t("Ties between equally good results were broken by lot, with the seed {seed:d}.", seed=assignment.seed)
     yield gaming(assignment, t)

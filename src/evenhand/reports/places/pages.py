@@ -1,18 +1,17 @@
 """One plain page for each person."""
 
-from collections.abc import Iterator
+from functools import partial
 
 from evenhand.goods import Assignment, MissedPlace
 from evenhand.i18n import Translator
+from evenhand.reports import personal
 from evenhand.reports.document import Block, Document, Paragraph, Table
 from evenhand.reports.obstacles import obstacles
-from evenhand.reports.personal import private_page
 from evenhand.reports.places.words import RULE_WORDS, rank_name
 
 
-def pages(assignment: Assignment, t: Translator) -> Iterator[tuple[str, Document]]:
-    for person, name in enumerate(assignment.instance.people):
-        yield name, private_page(name, person_blocks(assignment, person, t), t)
+def pages(assignment: Assignment, t: Translator) -> dict[str, Document]:
+    return personal.pages(assignment.instance.people, partial(person_blocks, assignment, t=t), t)
 
 
 def person_blocks(assignment: Assignment, person: int, t: Translator) -> list[Block]:
