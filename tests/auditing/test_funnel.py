@@ -81,3 +81,8 @@ def test_ticks_need_a_word_on_their_blanks():
 def test_stages_that_make_no_funnel_are_refused(options, said):
     with pytest.raises(InputError, match=said):
         audit(funnel((2000, 4000, 1000, 1000)).fillna("no"), **options)
+
+
+def test_the_ratio_limit_is_told_as_it_was_set():
+    found = audit(funnel((2000, 4000, 1000, 1000)), stage=STAGES, ratio_limit=0.8125)
+    assert "less than 81.25% as often" in found.to_html()

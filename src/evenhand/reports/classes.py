@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from evenhand.auditing import ClassesAudit, ClassesBreakdown, Criterion, GroupClasses, Pair, Rate
 from evenhand.i18n import Translator, msg
 from evenhand.reports import kind_parts as parts, kinds
-from evenhand.reports.audit.breakdown_view import MOST_TABLE_ROWS, GroupsView, points
+from evenhand.reports.audit.breakdown_view import MOST_BARS, MOST_TABLE_ROWS, MOST_TOLD, GroupsView, points
+from evenhand.reports.audit.findings import gap_badge
 from evenhand.reports.document import (
     Block,
     Cell,
@@ -106,7 +107,7 @@ def _findings(audit: ClassesAudit, t: Translator) -> tuple[list[_Found], list[Ke
         for whole, words in zip(audit.breakdowns, parts.views(audit, audit.breakdowns, t), strict=True):
             view, verdict = views.get(whole.by), whole.criteria[name].verdict
             if view and (shown := view.breakdown.criteria[name]).verdict == verdict != "met" and (pair := _pair(shown)):
-                found = _Found(view, shown, KeyFinding(parts.badge(shown, t), *_told(view, name, pair)))
+                found = _Found(view, shown, KeyFinding(gap_badge(shown.verdict, t), *_told(view, name, pair)))
                 (clear if verdict == "violated" else unsure).append((order, -shown.excess, found))
             elif verdict == "violated":
                 unshown.append(parts.unshown_finding(words, name))
@@ -195,8 +196,8 @@ def _brief(audit: ClassesAudit, t: Translator) -> Brief:
         headline=headline,
         tone=tone,
         subject=list(parts.subject(audit, t, *read)),
-        findings=blocks[: parts.MOST_TOLD],
-        also=[*parts.further_gaps((each.view.words.by for each in found[parts.MOST_TOLD :]), t), *rare],
+        findings=blocks[:MOST_TOLD],
+        also=[*parts.further_gaps((each.view.words.by for each in found[MOST_TOLD:]), t), *rare],
         chart=_chart(found[0].view if found else views[-1], _pair(found[0].criterion) if found else None)
         if views
         else None,
@@ -229,7 +230,7 @@ def _sureness(found: Criterion, t: Translator) -> list[str]:
 
 
 def _chart(view: _View, pair: Pair | None) -> Intervals | None:
-    t, rows = view.words.t, view.rows(parts.MOST_BARS)
+    t, rows = view.words.t, view.rows(MOST_BARS)
     checked = view.breakdown.criteria["accuracy_parity"].value is not None
     if checked and not (pair and isinstance(pair.part, int)):
         title, rates = t("Classed rightly"), [view.accuracy(each) for _, each in rows]
@@ -248,9 +249,8 @@ def _chart(view: _View, pair: Pair | None) -> Intervals | None:
         for row, ((at, _), rate) in enumerate(zip(rows, rates, strict=True))
         if rate.value is not None
     ]
-    caption = t("Each line spans the range in which the true figure very likely lies.")
     return (
-        Intervals([view.words.label(at) for at, _ in rows], [Panel(title, marks)], caption, bars=True)
+        Intervals([view.words.label(at) for at, _ in rows], [Panel(title, marks)], t(parts.CHART_CAPTION), bars=True)
         if marks
         else None
     )
@@ -312,9 +312,7 @@ def report(audit: ClassesAudit, t: Translator) -> Document:
         for name, asks in _QUESTIONS.items()
         if audit.actual or name in ("demographic_parity", *audit.settings.require)
     }
-    findings = Section(
-        t("Findings"), [*_findings(audit, t)[1][parts.MOST_TOLD :], parts.verdict_table(audit, asked, t)]
-    )
+    findings = Section(t("Findings"), [*_findings(audit, t)[1][MOST_TOLD:], parts.verdict_table(audit, asked, t)])
     method = t(
         "A verdict's interval combines exact intervals (Clopper and Pearson 1934; Newcombe 1998), and holds for all "
         "classes and all pairs of groups at once."

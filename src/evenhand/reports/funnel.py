@@ -8,11 +8,11 @@ from evenhand.auditing import Finding, FunnelAudit, Group, GroupResult, Rate
 from evenhand.governance import handed_over
 from evenhand.i18n import Translator, msg
 from evenhand.reports import kind_parts as parts, kinds
-from evenhand.reports.audit import findings as told, groups as tables
-from evenhand.reports.audit.breakdown_view import MOST_TABLE_ROWS, BreakdownView, breakdown_views
+from evenhand.reports.audit import findings as told, groups as tables, page_one
+from evenhand.reports.audit.breakdown_view import MOST_TABLE_ROWS, MOST_TOLD, BreakdownView, breakdown_views
 from evenhand.reports.document import Block, Cell, Document, Intervals, KeyFinding, Mark, Panel, Section, Table
 from evenhand.reports.form import Brief
-from evenhand.reports.words import rate_cell, verdict_badge
+from evenhand.reports.words import few_note, rate_cell, verdict_badge
 
 _QUESTIONS = {
     "demographic_parity": msg("Does every group pass equally often, at each stage and over the whole?"),
@@ -120,10 +120,11 @@ def _chart(funnel: _Funnel, lead: _Found | None) -> Intervals | None:
         for series, group in enumerate(pair)
         if (rate := funnel.passed(stage, view.breakdown.by, group)).value is not None
     ]
-    caption = t("Each line spans the range in which the true figure very likely lies.")
     panel = Panel(t("Passed, of those who reached it"), marks)
     return (
-        Intervals(list(map(funnel.name, funnel.steps)), [panel], caption, legend=list(map(view.label, pair)))
+        Intervals(
+            list(map(funnel.name, funnel.steps)), [panel], t(parts.CHART_CAPTION), legend=list(map(view.label, pair))
+        )
         if marks
         else None
     )
@@ -141,28 +142,20 @@ def _brief(funnel: _Funnel) -> Brief:
         if stage.waiting
     ]
     if funnel.withholds:
-        unjudged.append(
-            t("A figure that would rest on fewer than {n} people is left out. --json has it.", n=settings.min_shown)
-        )
-    rule = t(
-        "A gap is large enough to count when it is over {tolerance} percentage points, or when one group gets the "
-        "good decision less than {limit} as often as another.",
-        tolerance=100 * settings.exact_tolerance,
-        limit=t.percent(settings.ratio_limit, int(round(1000 * settings.ratio_limit) % 10 > 0)),
-    )
+        unjudged.append(few_note(settings.min_shown, t))
     sure = t("This is more than chance, even allowing for the number of stages.")
     advice = t("Review how people are chosen where the gap arises, then audit again.")
     return Brief(
         headline=" ".join([headline, *where]),
         tone=tone,
         subject=list(parts.subject(audit, t, t("The stages are {order}. Passing one helps a person.", order=order))),
-        findings=blocks[: parts.MOST_TOLD],
-        also=[*where, *parts.further_gaps((each.view.by for each in found[parts.MOST_TOLD :]), t)],
+        findings=blocks[:MOST_TOLD],
+        also=[*where, *parts.further_gaps((each.view.by for each in found[MOST_TOLD:]), t)],
         chart=_chart(funnel, lead),
         sureness=parts.how_sure(audit, t, *[sure] * (tone == "bad")),
         unjudged=unjudged,
         next_step=parts.next_step(audit, "funnel", advice, t),
-        explained=[rule],
+        explained=[page_one.what_counts(audit, t)],
     )
 
 
@@ -202,7 +195,7 @@ def _evidence(funnel: _Funnel, by: tuple[str, ...]) -> Section:
 
 def report(audit: FunnelAudit, t: Translator) -> Document:
     funnel = _Funnel.of(audit, t)
-    blocks: list[Block] = [_key_finding(funnel, each) for each in funnel.found()[parts.MOST_TOLD :]]
+    blocks: list[Block] = [_key_finding(funnel, each) for each in funnel.found()[MOST_TOLD:]]
     blocks += [*(_by_stage(funnel, each.by) for each in audit.breakdowns), parts.verdict_table(audit, _QUESTIONS, t)]
     methods = [
         t("Each stage is an audit of its own, among the people who reached it. A criterion takes its worst verdict."),

@@ -6,14 +6,16 @@ from typing import Any
 
 from evenhand.auditing import STEADY_GROUP, Criterion, CriterionName, GroupAudit
 from evenhand.governance import AUDIT, KINDS
-from evenhand.i18n import Message, Translator
+from evenhand.i18n import Message, Translator, msg
 from evenhand.options import Options
 from evenhand.reports.audit import page_one
 from evenhand.reports.audit.breakdown_view import GroupsView
+from evenhand.reports.audit.findings import gap_badge
+from evenhand.reports.audit.groups import too_small
+from evenhand.reports.audit.methods import counting_facts
 from evenhand.reports.audit.next_step import command_words
 from evenhand.reports.criteria import remarks
 from evenhand.reports.document import (
-    Badge,
     Block,
     Bullets,
     Cell,
@@ -28,8 +30,7 @@ from evenhand.reports.document import (
 from evenhand.reports.form import NextStep
 from evenhand.reports.words import CRITERION_NAMES, REASONS, breakdown_name, rows_sentence, verdict_badge
 
-MOST_TOLD = page_one.MOST_TOLD
-MOST_BARS = 6
+CHART_CAPTION = msg("Each line spans the range in which the true figure very likely lies.")
 
 
 def views(audit: GroupAudit, breakdowns: Iterable[Any], t: Translator) -> list[GroupsView]:
@@ -43,15 +44,11 @@ def largest(groups: Sequence[Any], most: int, first: Iterable[int] = ()) -> list
     return sorted(sorted(range(len(groups)), key=lambda at: (at not in named, -groups[at].n))[:most])
 
 
-def badge(found: Criterion, t: Translator) -> Badge:
-    return Badge(t("clear gap"), "bad") if found.verdict == "violated" else Badge(t("not settled"), "unsure")
-
-
 def unshown_finding(view: GroupsView, name: CriterionName) -> KeyFinding:
     t = view.t
     title = t("By {by}, some groups are treated differently.", by=view.by)
     why = t("{criterion} is violated, in groups too small to give figures for.", criterion=CRITERION_NAMES[name])
-    return KeyFinding(Badge(t("clear gap"), "bad"), title, [why])
+    return KeyFinding(gap_badge("violated", t), title, [why])
 
 
 def headline(audit: GroupAudit, findings: Sequence[KeyFinding], t: Translator) -> tuple[str, Tone]:
@@ -109,17 +106,22 @@ def unjudged(audit: GroupAudit, whole: Sequence[GroupsView], unasked: Sequence[s
             said += remarks(found, t)
             if found.verdict == "undefined" and found.reason and found.reason not in unasked and view in columns:
                 by_reason.setdefault(REASONS[found.reason], []).append(CRITERION_NAMES[name])
-        for reason, names in by_reason.items():
-            words = {"by": view.by, "criterion": names, "reason": reason}
-            said.append(t("By {by}, {criterion} cannot be judged, because {reason}.", **words))
+        said += [undefined(view, names, reason) for reason, names in by_reason.items()]
     return list(dict.fromkeys([*said, *(words for view in columns for words in left_out(view))]))
+
+
+def undefined(view: GroupsView, names: list[Message], reason: Message) -> str:
+    return view.t(
+        "By {by}, {criterion} cannot be judged, because {reason}.", by=view.by, criterion=names, reason=reason
+    )
 
 
 def left_out(view: GroupsView) -> Iterator[str]:
     """The people whom a column's comparisons lack."""
-    groups, least = view.breakdown.groups, view.audit.settings.min_group
-    if small := [f"“{view.name(each.group)}”" for each in groups if not each.compared and None not in each.group]:
-        yield view.t("Too few to judge, with under {n} people: {groups}.", n=least, groups=small)
+    if small := [f"“{name}”" for name in too_small(view)]:
+        yield view.t(
+            "Too few to judge, with under {n} people: {groups}.", n=view.audit.settings.min_group, groups=small
+        )
     yield from page_one.unknown_group(view)
 
 
@@ -179,10 +181,7 @@ def closing(
         (t("Data"), t.join(table.sources)),
         (t("Group columns"), t.join(key.column for key in table.groups)),
         *facts,
-        (t("People in a row"), table.count_column),
-        (t("Person's id"), table.repeats.column if table.repeats else None),
-        (t("Sampling weight"), table.weight_column),
-        (t("Filter"), "; ".join(f"{column} = {t.join(values, 'or')}" for column, values in table.filters.items())),
+        *counting_facts(table, t),
     ]
     blocks: list[Block] = [
         Facts([(name, value) for name, value in every if value]),

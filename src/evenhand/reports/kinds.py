@@ -28,8 +28,7 @@ def report(
     subtitle = ""
     if governed := audit.governed:
         evidence = [*plan.section(governed, t), *evidence, plan.provenance_section(governed.provenance, t)]
-        name = governed.answers.get("system.name")
-        subtitle = " · ".join(filter(None, [name and plan.shortened(name), t.date(governed.provenance.date)]))
+        subtitle = plan.subtitle(governed, t)
     return form.report(title, subtitle, _completed(brief, audit, t), findings, evidence, t)
 
 

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from evenhand.auditing import Criterion, RankingAudit, RankingBreakdown
 from evenhand.i18n import Translator
 from evenhand.reports import kind_parts as parts, kinds
-from evenhand.reports.audit.breakdown_view import MOST_TABLE_ROWS, GroupsView
+from evenhand.reports.audit.breakdown_view import MOST_BARS, MOST_TABLE_ROWS, MOST_TOLD, GroupsView
+from evenhand.reports.audit.findings import gap_badge
 from evenhand.reports.criteria import WORDING
 from evenhand.reports.document import Cell, Document, Intervals, KeyFinding, Mark, Panel, Section, Table
 from evenhand.reports.form import Brief
@@ -63,7 +64,7 @@ def _finding(view: _View, top: int) -> KeyFinding:
     if (lower.top_share.value or 0) < (lower.shuffled_top_share or 0) - 1e-9:
         p, q = view.words.percents(lower.top_share.value, lower.shuffled_top_share)
         said.append(t("They hold {p} of the top {top} places, where shuffling would give them {q}.", p=p, q=q, top=top))
-    return KeyFinding(parts.badge(found, t), t("{a:q} people are placed lower than {b:q} people.", **who), said)
+    return KeyFinding(gap_badge(found.verdict, t), t("{a:q} people are placed lower than {b:q} people.", **who), said)
 
 
 def _single_lists(view: _View) -> Iterator[str]:
@@ -93,16 +94,17 @@ def _sureness(view: _View) -> Iterator[str]:
 
 
 def _chart(view: _View, top: int) -> Intervals:
-    t, rows = view.words.t, view.rows(parts.MOST_BARS)
+    t, rows = view.words.t, view.rows(MOST_BARS)
     groups = [view.breakdown.groups[at] for at in rows]
     marks = [
         Mark(row, each.top_share.value or 0, each.top_share.low, each.top_share.high, shade=0)
         for row, each in enumerate(groups)
     ]
     marks += [Mark(row, each.shuffled_top_share or 0, shade=1) for row, each in enumerate(groups)]
-    caption = t("Each line spans the range in which the true figure very likely lies.")
     panel = Panel(t("Share of the top {top}", top=top), marks)
-    return Intervals(list(map(view.words.label, rows)), [panel], caption, legend=[t("As ranked"), t("If shuffled")])
+    return Intervals(
+        list(map(view.words.label, rows)), [panel], t(parts.CHART_CAPTION), legend=[t("As ranked"), t("If shuffled")]
+    )
 
 
 def _brief(audit: RankingAudit, t: Translator) -> Brief:
@@ -129,7 +131,7 @@ def _brief(audit: RankingAudit, t: Translator) -> Brief:
         subject=list(
             parts.subject(audit, t, read, people=t("{n} places in {lists}", n=int(table.people.sum()), lists=lists))
         ),
-        findings=blocks[: parts.MOST_TOLD],
+        findings=blocks[:MOST_TOLD],
         also=list(_single_lists(lead)) if lead else [],
         chart=_chart(lead, audit.top) if lead else None,
         sureness=parts.how_sure(audit, t, *(_sureness(lead) if lead else ())),
@@ -163,7 +165,7 @@ def summary(audit: RankingAudit, t: Translator) -> Document:
 
 
 def report(audit: RankingAudit, t: Translator) -> Document:
-    rest = [block for _, block in _findings(audit, t)[parts.MOST_TOLD :]]
+    rest = [block for _, block in _findings(audit, t)[MOST_TOLD:]]
     findings = Section(t("Findings"), [*rest, parts.verdict_table(audit, {_NAME: WORDING[_NAME].question}, t)])
     methods = [
         t("Exposure is the attention that a place gets, 1 / log₂(1 + rank) (Järvelin and Kekäläinen 2002)."),

@@ -9,7 +9,8 @@ from evenhand.reports import kind_parts, kinds
 from evenhand.reports.amounts import evidence
 from evenhand.reports.amounts.findings import Found, findings
 from evenhand.reports.amounts.view import View, views
-from evenhand.reports.audit.page_one import MOST_TOLD, headline_without_gap, who_was_compared
+from evenhand.reports.audit.breakdown_view import MOST_TOLD
+from evenhand.reports.audit.page_one import headline_without_gap, who_was_compared
 from evenhand.reports.criteria import WORDING, remarks
 from evenhand.reports.document import Block, Document, Section, Table, Tone
 from evenhand.reports.form import Brief, NextStep
@@ -132,12 +133,7 @@ def _unjudged(columns: Sequence[View]) -> Iterator[str]:
             yield from remarks(found, t)
             told = found.reason in _NOT_ASKED or (refused and name == "adjusted_parity")
             if found.verdict == "undefined" and found.reason and not told:
-                yield t(
-                    "By {by}, {criterion} cannot be judged, because {reason}.",
-                    by=view.by,
-                    criterion=CRITERION_NAMES[name],
-                    reason=REASONS[found.reason],
-                )
+                yield kind_parts.undefined(view, [CRITERION_NAMES[name]], REASONS[found.reason])
         yield from kind_parts.left_out(view)
     if hidden := [
         f"“{view.name(each.group)}”"

@@ -18,6 +18,8 @@ from evenhand.reports.words import (
 )
 from evenhand.tables import TRUTH, fold_value
 
+#: The findings that page one tells, and the rows of its chart.
+MOST_TOLD, MOST_BARS = 3, 6
 MOST_CHART_GROUPS = 24
 MOST_TABLE_ROWS = 200
 

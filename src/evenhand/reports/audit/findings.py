@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from evenhand.auditing import CRITERIA, Estimate, Finding, Gap, Pair, Rate
-from evenhand.i18n import Message, msg
+from evenhand.auditing import CRITERIA, Estimate, Finding, Gap, Pair, Rate, Verdict
+from evenhand.i18n import Message, Translator, msg
 from evenhand.reports.audit import evidence
-from evenhand.reports.audit.breakdown_view import BreakdownView
+from evenhand.reports.audit.breakdown_view import MOST_BARS, BreakdownView
 from evenhand.reports.charts import label
 from evenhand.reports.criteria import remarks
 from evenhand.reports.document import (
@@ -22,8 +22,6 @@ from evenhand.reports.document import (
     Table,
 )
 from evenhand.reports.words import CRITERION_NAMES, RATE_NAMES
-
-_MOST_BARS = 6
 
 
 @dataclass(frozen=True)
@@ -230,14 +228,16 @@ def _unpaired_sentences(view: BreakdownView, finding: Finding) -> list[str]:
     return list(dict.fromkeys(words or withheld for words in said))[:2]
 
 
+def gap_badge(verdict: Verdict, t: Translator) -> Badge:
+    return Badge(t("clear gap"), "bad") if verdict == "violated" else Badge(t("not settled"), "unsure")
+
+
 def key_finding(view: BreakdownView, finding: Finding, most_sentences: int | None = None) -> KeyFinding:
-    t = view.t
-    badge = Badge(t("clear gap"), "bad") if finding.verdict == "violated" else Badge(t("not settled"), "unsure")
     if finding.gaps:
         sentences = [words for gap in told_gaps(finding) for words in _gap_sentences(view, finding, gap)]
     else:
         sentences = _unpaired_sentences(view, finding)
-    return KeyFinding(badge, title(view, finding), sentences[:most_sentences])
+    return KeyFinding(gap_badge(finding.verdict, view.t), title(view, finding), sentences[:most_sentences])
 
 
 def gap_range(view: BreakdownView, gap: Gap) -> tuple[str, str]:
@@ -286,7 +286,7 @@ def chart(view: BreakdownView, finding: Finding | None) -> Intervals | None:
     t, groups = view.t, view.breakdown.groups
     told = [gap.measure for gap in told_gaps(finding)] if finding and finding.gaps else []
     measures = [measure for measure in told if _telling(view, measure)] or ["selection"]
-    shown = sorted(view.shown(_MOST_BARS), key=lambda index: -groups[index].n)
+    shown = sorted(view.shown(MOST_BARS), key=lambda index: -groups[index].n)
 
     def mark(row: int, index: int, measure: str) -> list[Mark]:
         rate = as_told(view, measure, next(rate for name, rate in groups[index].rates.items() if name == measure))

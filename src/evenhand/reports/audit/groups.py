@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from evenhand.auditing import Criterion, GroupResult, RateName, Reason
 from evenhand.reports.audit import charts
-from evenhand.reports.audit.breakdown_view import MOST_CHART_GROUPS, MOST_TABLE_ROWS, BreakdownView, points
+from evenhand.reports.audit.breakdown_view import MOST_CHART_GROUPS, MOST_TABLE_ROWS, BreakdownView, GroupsView, points
 from evenhand.reports.audit.evidence import band_text, caveats, evidence, score_decimals
 from evenhand.reports.document import Block, Bullets, Cell, Details, Grid, Noted, Paragraph, Section, Shaded, Table
 from evenhand.reports.words import (
@@ -64,7 +64,7 @@ def ratio_cell(view: BreakdownView, group: GroupResult) -> Cell:
     return Noted(view.ratio(ratio.value), t("reference") if is_reference else number_range(ratio.low, ratio.high, t))
 
 
-def too_small(view: BreakdownView) -> list[str]:
+def too_small(view: GroupsView) -> list[str]:
     """The names of the groups that are too small to be compared."""
     groups = enumerate(view.breakdown.groups)
     return [view.name(index) for index, group in groups if not group.compared and None not in group.group]

@@ -1,8 +1,6 @@
 """The closing sections: what was read, with which settings, and how it was judged."""
 
-from typing import Any
-
-from evenhand.auditing import Audit, Audited
+from evenhand.auditing import Audit
 from evenhand.i18n import Translator
 from evenhand.reports.audit.breakdown_view import MOST_TABLE_ROWS
 from evenhand.reports.criteria import WORDING
@@ -17,6 +15,7 @@ from evenhand.reports.words import (
     positive_decision,
     rows_sentence,
 )
+from evenhand.tables import CountTable
 
 
 def data_section(audit: Audit, t: Translator) -> Section:
@@ -32,14 +31,11 @@ def data_section(audit: Audit, t: Translator) -> Section:
         (decision_names(table.direction, t)[0], positive_decision(table, t)),
         (t("Outcome"), condition(table.outcome_column, t) if table.outcome_column else ""),
         (t("Score"), table.bins.column if table.bins else ""),
-        (t("People in a row"), table.count_column or ""),
-        (t("Person's id"), table.repeats.column if table.repeats else ""),
-        (t("Sampling weight"), table.weight_column or ""),
-        (t("Filter"), "; ".join(f"{column} = {t.join(values, 'or')}" for column, values in table.filters.items())),
+        *counting_facts(table, t),
         (t("Controls"), t.join(audit.controls)),
         (t("Lowest ratio allowed"), t.number(settings.ratio_limit)),
         (t("Tolerance"), t("{tolerance} percentage points", tolerance=100 * settings.exact_tolerance)),
-        (t("Confidence"), confidence_text(audit, t)),
+        (t("Confidence"), as_set(settings.confidence, t)),
         (t("Smallest group compared"), t.number(settings.min_group)),
         (t("Chosen reference"), "; ".join(f"{column} = {label}" for column, label in settings.reference.items())),
         (t("Display names"), "; ".join(f"{shown} ({own})" for own, shown in renamed)),
@@ -68,9 +64,18 @@ def data_section(audit: Audit, t: Translator) -> Section:
     return Section(t("Data and settings"), blocks)
 
 
-def confidence_text(audit: Audited[Any], t: Translator) -> str:
-    confidence = audit.settings.confidence
-    return t.percent(confidence, max(len(str(confidence)) - 4, 0))
+def counting_facts(table: CountTable, t: Translator) -> list[tuple[str, str]]:
+    return [
+        (t("People in a row"), table.count_column or ""),
+        (t("Person's id"), table.repeats.column if table.repeats else ""),
+        (t("Sampling weight"), table.weight_column or ""),
+        (t("Filter"), "; ".join(f"{column} = {t.join(values, 'or')}" for column, values in table.filters.items())),
+    ]
+
+
+def as_set(share: float, t: Translator) -> str:
+    """A setting as a percentage, with every decimal that it was given."""
+    return t.percent(share, max(len(str(share)) - 4, 0))
 
 
 def methods_section(audit: Audit, t: Translator) -> Section:

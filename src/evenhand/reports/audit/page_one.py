@@ -8,8 +8,8 @@ from evenhand.auditing import CRITERIA, Audit, Audited, CriterionName, Finding, 
 from evenhand.governance import Handover
 from evenhand.i18n import Message, Translator, msg
 from evenhand.reports.audit import adjusted, coverage, findings, groups, strata
-from evenhand.reports.audit.breakdown_view import BreakdownView, GroupsView, breakdown_views
-from evenhand.reports.audit.methods import confidence_text
+from evenhand.reports.audit.breakdown_view import MOST_TOLD, BreakdownView, GroupsView, breakdown_views
+from evenhand.reports.audit.methods import as_set
 from evenhand.reports.audit.next_step import next_step
 from evenhand.reports.audit.segments import SegmentsView
 from evenhand.reports.criteria import remarks
@@ -26,7 +26,6 @@ from evenhand.reports.words import (
 from evenhand.tables import UNKNOWN, LeftOutReason
 
 CAUTION = msg("An audit measures gaps. It does not show what causes them, or whether a system is lawful.")
-MOST_TOLD = 3
 _MOST_NAMED = 4
 _MOST_DOUBTS = 4
 
@@ -53,7 +52,7 @@ def brief(audit: Audit, handover: Handover, t: Translator) -> Brief:
         unjudged=[*_unjudged(list(views.values()), t), *_left_out(columns, t), *withheld_sentences(handover, t)],
         required=gate_sentences(shown, t),
         next_step=next_step(audit, t),
-        explained=list(_explained(shown, t)),
+        explained=_explained(shown, t),
         caution=t(CAUTION),
     )
     return SegmentsView(audit, audit.within, t).brief(pooled) if audit.within else pooled
@@ -206,25 +205,23 @@ def _sureness(view: BreakdownView, lead: Finding | None) -> Iterator[str]:
         )
 
 
-def _explained(audit: Audit, t: Translator) -> Iterator[str]:
-    settings = audit.settings
-    if all(found.verdict == "undefined" for found in audit.judged):
-        return
-    limits = {
-        "tolerance": 100 * settings.exact_tolerance,
-        "limit": t.percent(settings.ratio_limit, max(len(str(settings.ratio_limit)) - 4, 0)),
-    }
-    yield t(
+def _explained(audit: Audit, t: Translator) -> list[str]:
+    judged = any(found.verdict != "undefined" for found in audit.judged)
+    return [what_counts(audit, t), *confidence(audit, t)] if judged else []
+
+
+def what_counts(audit: Audited[Any], t: Translator) -> str:
+    return t(
         "A gap is large enough to count when it is over {tolerance} percentage points, or when one group gets the "
         "good decision less than {limit} as often as another.",
-        **limits,
+        tolerance=100 * audit.settings.exact_tolerance,
+        limit=as_set(audit.settings.ratio_limit, t),
     )
-    yield from confidence(audit, t)
 
 
 def confidence(audit: Audited[Any], t: Translator) -> Iterator[str]:
     if not audit.settings.exact:
-        yield t("Each claim is made with {confidence} confidence.", confidence=confidence_text(audit, t))
+        yield t("Each claim is made with {confidence} confidence.", confidence=as_set(audit.settings.confidence, t))
 
 
 def _topic(name: CriterionName, approves: bool) -> Message:

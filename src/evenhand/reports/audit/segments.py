@@ -7,7 +7,14 @@ from evenhand.auditing import CRITERIA, Audit, Finding, Group, Rate, Segment, Wi
 from evenhand.governance import AUDIT, handed_over
 from evenhand.i18n import Translator
 from evenhand.reports.audit import findings
-from evenhand.reports.audit.breakdown_view import MOST_TABLE_ROWS, BreakdownView, breakdown_views, name_in_sentence
+from evenhand.reports.audit.breakdown_view import (
+    MOST_BARS,
+    MOST_TABLE_ROWS,
+    MOST_TOLD,
+    BreakdownView,
+    breakdown_views,
+    name_in_sentence,
+)
 from evenhand.reports.document import (
     Badge,
     Block,
@@ -24,7 +31,7 @@ from evenhand.reports.document import (
 from evenhand.reports.form import Brief, NextStep
 from evenhand.reports.words import RATE_NAMES, breakdown_name, decision_names, group_name, verdict_badge
 
-_MOST_TOLD, _MOST_IN_FULL, _MOST_BARS, _MOST_GROUPS = 3, 10, 6, 6
+_MOST_IN_FULL, _MOST_GROUPS = 10, 6
 
 
 class SegmentsView:
@@ -43,8 +50,8 @@ class SegmentsView:
         """From page one of all segments together, of which it keeps what was read and whom that lacks."""
         t, count = self.t, len(self.within.segments)
         common = list(self._common())
-        told = [*common[:1], *(block for each in self.named[: _MOST_TOLD - bool(common)] for block in self._told(each))]
-        rest = list(map(self.label, self.named[_MOST_TOLD - bool(common) :]))
+        told = [*common[:1], *(block for each in self.named[: MOST_TOLD - bool(common)] for block in self._told(each))]
+        rest = list(map(self.label, self.named[MOST_TOLD - bool(common) :]))
         headline, tone = self._headline(common)
         apart = t("Each value of {by} is audited on its own: {n} in all.", by=self.by, n=count)
         sureness = t(
@@ -205,13 +212,13 @@ class SegmentsView:
         t, (groups, rates) = self.t, self._selection()
         marks = [
             Mark(row, own[group].value or 0, own[group].low, own[group].high, shade=series)
-            for row, own in enumerate(rates[:_MOST_BARS])
+            for row, own in enumerate(rates[:MOST_BARS])
             for series, group in enumerate(groups[:4])
             if group in own
         ]
         panel = Panel(decision_names(self.audit.table.direction, t)[0], marks)
         rows, caption = (
-            list(map(self.label, self.ranked[:_MOST_BARS])),
+            list(map(self.label, self.ranked[:MOST_BARS])),
             t("Those with a gap come first, then the nearest to one."),
         )
         return Intervals(rows, [panel], caption, legend=self._group_names(groups[:4])) if marks else None

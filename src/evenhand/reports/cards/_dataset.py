@@ -5,7 +5,7 @@ from evenhand.governance import GovernedAudit, Handover, handed_over
 from evenhand.i18n import Translator
 from evenhand.reports.audit.breakdown_view import BreakdownView
 from evenhand.reports.audit.coverage import representation_finding, unknown_finding
-from evenhand.reports.audit.methods import confidence_text, data_section
+from evenhand.reports.audit.methods import as_set, data_section
 from evenhand.reports.cards import _parts as parts
 from evenhand.reports.cards._markdown import markdown
 from evenhand.reports.document import Block, Cell, Document, Paragraph, Section
@@ -80,7 +80,7 @@ def _composition(handover: Handover, people: int, t: Translator) -> list[Block]:
             t(
                 "People: {n}. Brackets hold {confidence} intervals.",
                 n=audit.table.persons,
-                confidence=confidence_text(audit, t),
+                confidence=as_set(audit.settings.confidence, t),
             )
         ),
         *(block for view in views for block in (*unknown_finding(view), *representation_finding(view))),

@@ -9,7 +9,7 @@ from evenhand.i18n import Translator
 from evenhand.reports.audit.breakdown_view import BreakdownView, breakdown_views
 from evenhand.reports.audit.findings import key_finding
 from evenhand.reports.audit.groups import ratio_cell
-from evenhand.reports.audit.methods import confidence_text
+from evenhand.reports.audit.methods import as_set
 from evenhand.reports.audit.overview import verdict_blocks
 from evenhand.reports.audit.page_one import gate_sentences
 from evenhand.reports.cards import _parts as parts
@@ -72,7 +72,7 @@ def model_card(audit: Audit, lang: str = "en") -> str:
         "reference group's. A criterion is met when the data rule out a gap above {tolerance} percentage points, or "
         "for the four-fifths rule a ratio below {limit}.",
         limit=audit.settings.ratio_limit,
-        confidence=confidence_text(audit, t),
+        confidence=as_set(audit.settings.confidence, t),
         tolerance=100 * audit.settings.exact_tolerance,
     )
     caveat = t("These figures describe one table. They show gaps, not their causes, and not what is lawful.")

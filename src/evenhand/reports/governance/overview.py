@@ -45,7 +45,6 @@ def report(audit: GovernedAudit, t: Translator) -> Document:
         *parts.closing,
         plan.provenance_section(audit.provenance, t),
     ]
-    name = audit.answers.get("system.name")
-    subtitle = " · ".join(filter(None, [name and plan.shortened(name), t.date(audit.provenance.date)]))
+    subtitle = plan.subtitle(audit, t)
     findings = [*parts.findings, *law144.section(audit, t)]
     return form.report(t("Fairness audit"), subtitle, _governed(parts.brief, audit, t), findings, evidence, t)

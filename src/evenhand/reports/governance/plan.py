@@ -65,6 +65,11 @@ def priority(governed: Governed, audit: Audit | GroupAudit, t: Translator) -> li
     return [verdict, t("It asks: {question}", question=WORDING[name].question), reason]
 
 
+def subtitle(governed: Governed, t: Translator) -> str:
+    name = governed.answers.get("system.name")
+    return " · ".join(filter(None, [name and shortened(name), t.date(governed.provenance.date)]))
+
+
 def shortened(answer: str) -> str:
     """An answer that fits page one. The plan's section has it whole."""
     words = " ".join(answer.split())
