@@ -9,6 +9,7 @@ import polars as pl
 import pytest
 
 from evenhand import InputError, cut_cake
+from evenhand.tables import Pasted
 from tests.cake.people import QUARTERS
 
 TABLE = "name,a,b,c,d\nP1,1,1,1,1\nP2,1,2,3,4\nP3,4,3,2,1\n"
@@ -173,3 +174,17 @@ def test_headings_as_people_write_them(saved, headings, middle, end):
 def test_a_heading_that_fits_no_axis_is_named(saved, headings, named):
     with pytest.raises(InputError, match=f"heading “{named}”"):
         cut_cake(saved(f"name;{headings}\nA;1;1;0\nB;0;1;1\n"), "cut-and-choose")
+
+
+@pytest.mark.parametrize(
+    "headings", ["09:00 10:00,10:00 13:00", "09:00_10:00,10:00_13:00", "Early (09:00-10:00),Late (10:00-13:00)"]
+)
+def test_a_range_needs_no_dash_and_may_have_a_label(headings):
+    result = cut_cake(Pasted(f"name,{headings}\nA,1,3\nB,1,0\n"), "cut-and-choose")
+    assert result.to_dict()["axis"]["pieces"] == {"A": [["11:00", "13:00"]], "B": [["09:00", "11:00"]]}
+
+
+def test_uneven_times_are_not_taken_for_equal_stretches():
+    with pytest.raises(InputError, match=r"“12:00”.*not evenly spaced"):
+        cut_cake(Pasted("name,09:00,10:00,12:00\nA,1,3,1\nB,1,0,1\n"))
+    assert cut_cake(Pasted("name,11:00,12:00,1:00\nA,1,3,1\nB,1,0,1\n")).axis.is_plain

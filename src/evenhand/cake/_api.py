@@ -10,6 +10,7 @@ from evenhand.cake._checks import check
 from evenhand.cake._deadline import Deadline
 from evenhand.cake._instance import Instance, read_instance
 from evenhand.cake._options import CUT_CAKE
+from evenhand.cake._pieces import Division
 from evenhand.cake._proposals import read_division
 from evenhand.cake._result import CakeResult
 from evenhand.cake._running import find_prices, run
@@ -70,12 +71,14 @@ def cut_cake(
     if allocation is None:
         _check_people(protocol, len(instance.valuations))
     prices = find_prices(instance.valuations, deadline) if price_of_fairness else None
-    result = run(instance, protocol, deadline) if allocation is None else _checked(instance, allocation, deadline)
+    if allocation is None:
+        result = run(instance, protocol, deadline)
+    else:
+        result = _checked(instance, read_division(allocation, instance, reading), deadline)
     return replace(result, price_of_fairness=prices)
 
 
-def _checked(instance: Instance, allocation: Any, deadline: Deadline) -> CakeResult:
-    pieces = read_division(allocation, instance)
+def _checked(instance: Instance, pieces: Division, deadline: Deadline) -> CakeResult:
     return CakeResult(
         protocol=None,
         valuations=instance.valuations,

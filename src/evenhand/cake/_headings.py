@@ -15,6 +15,13 @@ _DecimalMark = Literal["point", "comma"] | None
 
 _END = r"(-?[0-9](?:[0-9:.,/]*[0-9])?) ?([ap]\.m\.|[^\W\d]*?)"
 _RANGE = re.compile(rf"{_END} ?(?:[-–—]|\.\.| to ) ?{_END}", re.IGNORECASE)
+_ONE_TIME = re.compile(r"([01]?[0-9]|2[0-4]):([0-5][0-9])(?::00)?(?: ?[ap]m)?", re.IGNORECASE)
+#: A range without its dash, or with another word for it, or after a label.
+_LOOSE = re.compile(
+    r"(?:\D*[ (\[])?(?P<start>[0-9][0-9:.,]*(?: ?[ap]m)?)(?:[ _]| ?(?:[-–—→>~]|->|until|till|bis|ile) ?)"
+    r"(?P<stop>[0-9][0-9:.,]*)(?P<unit>[ _]?[^\W\d_]*)[)\]]?",
+    re.IGNORECASE,
+)
 _MONTH = re.compile(r"[0-9]{4}-[0-9]{2}")
 _CLOCK = re.compile(r"([01]?[0-9]|2[0-4])(?:[:.]([0-5][0-9]))?(:[0-5][0-9])?")
 _HALF_DAYS = {"am": 0, "pm": 12}
@@ -34,7 +41,10 @@ class _End(NamedTuple):
 def breakpoints_in(headings: Sequence[str], decimal: _DecimalMark = None) -> Breakpoints | None:
     """None where the headings are only names. Ranges that make no axis are refused: their lengths would be lost."""
     spans = [None if _MONTH.fullmatch(heading) else _RANGE.fullmatch(heading) for heading in headings]
+    if None in spans and (ranges := _loose_ranges(headings)):
+        spans = list(map(_RANGE.fullmatch, ranges))
     if 2 * spans.count(None) >= len(spans):
+        _check_evenly_timed(headings)
         return None
     ends = []
     for heading, span in zip(headings, spans, strict=True):
@@ -59,6 +69,25 @@ def breakpoints_in(headings: Sequence[str], decimal: _DecimalMark = None) -> Bre
     # 0-0.33, 0.33-0.67 and 0.67-1 are equal thirds, rounded.
     even = (abs(position - Fraction(index, len(spans))) <= 0.005 for index, position in enumerate(found.positions))
     return None if found.axis.is_plain and all(even) else found
+
+
+def _loose_ranges(headings: Sequence[str]) -> list[str] | None:
+    """“09:00 10:00” and “Morning (9-12)” are ranges if each starts where the last ends. Bare times always are."""
+    found = [parts for heading in headings if (parts := _LOOSE.fullmatch(heading))]
+    times = all(parts.start("start") == 0 and ":" in parts["start"] for parts in found)
+    chained = len(found) > 1 and all(a["stop"] == b["start"].rstrip("apmAPM ") for a, b in pairwise(found))
+    if len(found) < len(headings) or not (times or chained):
+        return None
+    return [f"{parts['start']}-{parts['stop']}{parts['unit'].replace('_', ' ')}" for parts in found]
+
+
+def _check_evenly_timed(headings: Sequence[str]) -> None:
+    """Headings that are only names make equal stretches, and 09:00, 10:00 and 12:00 plainly do not."""
+    times = [60 * int(time[1]) + int(time[2]) for heading in headings if (time := _ONE_TIME.fullmatch(heading))]
+    steps = [(later - earlier) % 720 for earlier, later in pairwise(times)]
+    if len(times) == len(headings) and len(set(steps)) > 1:
+        uneven = next(at for at, step in enumerate(steps, 1) if step != steps[0])
+        raise _unusable(headings[uneven], msg("The times are not evenly spaced, so write ranges, as in 09:00-10:30."))
 
 
 def _unusable(heading: str, remedy: Message) -> InputError:

@@ -10,7 +10,7 @@ from evenhand.cake._pieces import Division, Interval, between
 from evenhand.cake._result import FORMAT
 from evenhand.errors import InputError, suggestion
 from evenhand.i18n import Message, msg
-from evenhand.tables import Grid, fold, is_table, json_or_source, read_grid
+from evenhand.tables import Grid, fold, is_table, json_or_source, read_side_table
 
 _MOST_INTERVALS = 100_000
 
@@ -18,11 +18,11 @@ _MOST_INTERVALS = 100_000
 _Entry = tuple[str, Any, Any, Message]
 
 
-def read_division(source: Any, instance: Instance) -> Division:
+def read_division(source: Any, instance: Instance, reading: Mapping[str, Any]) -> Division:
     """Read pieces on the instance's axis, or our own JSON, whose pieces are on [0, 1]. Anyone unlisted has nothing."""
     axis, document = instance.axis, json_or_source(source)
     if is_table(document):
-        entries = list(_from_grid(read_grid(source), axis))
+        entries = list(_from_grid(read_side_table(source, "allocation", reading), axis))
     else:
         if isinstance(document, Mapping) and isinstance(document.get("format"), str):
             document, axis = _saved_pieces(document), Axis()

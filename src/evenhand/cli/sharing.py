@@ -1,6 +1,9 @@
 """What the commands that share things out have in common: their outputs, their progress and their exit status."""
 
-from collections.abc import Callable, Sequence
+import signal
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -35,14 +38,37 @@ def share(
     # Any option's text may be the name of a table.
     inputs = [*files, *(value for value in given.values() if isinstance(value, str) and value)]
     output.check(inputs, (out, table), (pages, FOLDER))
-    result = function(files[0] if len(files) == 1 else list(map(Path, files)), progress=_announce, **given)
+    with _interrupts() as interrupts:
+        result = function(files[0] if len(files) == 1 else list(map(Path, files)), progress=_announce, **given)
     if out:
         result.save_allocation(out)
     if pages:
         result.save_pages(pages, output.lang)
     output.show(result, out, pages)
+    if interrupts:
+        return Exit.INTERRUPTED
     held = [result.checks[name].holds for name in require]
     return Exit.VIOLATED if False in held else Exit.UNSETTLED if None in held else Exit.DONE
+
+
+@contextmanager
+def _interrupts() -> Iterator[list[int]]:
+    """Count Ctrl-C. The library answers it with the best result so far, and a script must not take that as finished."""
+    seen: list[int] = []
+
+    def interrupt(number: int, _: object) -> None:
+        seen.append(number)
+        raise KeyboardInterrupt
+
+    # A background job ignores it, and only the main thread may listen.
+    listening = signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    if listening := listening and threading.current_thread() is threading.main_thread():
+        signal.signal(signal.SIGINT, interrupt)
+    try:
+        yield seen
+    finally:
+        if listening:
+            signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def _announce(progress: "Progress") -> None:

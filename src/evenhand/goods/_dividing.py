@@ -73,6 +73,7 @@ def divide(
     transpose: bool = False,
     long: bool = False,
     blank_is_zero: bool = False,
+    insist: bool = False,
     sheet: str | int | None = None,
     hidden: str | None = None,
     columns: str | Sequence[str] | None = None,
@@ -107,7 +108,8 @@ def divide(
     top_ups = top_ups or bool(estate) or rule == "settlement"
     if top_ups and same_scale:
         raise InputError(msg("With --same-scale the values would no longer be money. Leave it out."), "same_scale")
-    instance = instance_from(values, INSTANCE.among(locals()), money=top_ups, to_scale=same_scale, budgets=budgets)
+    given = INSTANCE.among(locals())
+    instance = instance_from(values, given, money=top_ups, to_scale=same_scale, budgets=budgets)
     instance = on_same_scale(instance) if same_scale else instance
     turns = Order(read_order(order, seed, instance), snake)
     rule = rule or ("settlement" if top_ups and allocation is None else None)
@@ -119,7 +121,7 @@ def divide(
                 "loads, clashes and barred goods. For goods that a will already gives, use --bequests."
             )
         )
-    terms = read_terms(instance, entitlements=entitlements, **estate) if top_ups else None
+    terms = read_terms(instance, given, **estate) if top_ups else None
     settler = Settler(instance, terms, rule, clock, check_time) if terms else None
     planner = (
         None
@@ -131,7 +133,7 @@ def divide(
     outcome: dict[str, Any] = {"optimal": False, "bound_ratio": None, "stopped": None, "tie": None}
     notes = instance.notes
     if rule is None:
-        held = read_allocation(allocation, instance)
+        held = read_allocation(allocation, instance, given)
     elif rule == "adjusted-winner":
         held, outcome = split_between_two(instance, turns.round)
     elif rule == "settlement" and settler and settler.is_estate:
@@ -198,6 +200,7 @@ def maximin_shares(
     transpose: bool = False,
     long: bool = False,
     blank_is_zero: bool = False,
+    insist: bool = False,
     sheet: str | int | None = None,
     hidden: str | None = None,
     columns: str | Sequence[str] | None = None,

@@ -72,7 +72,14 @@ VALUE_TABLE = Options(
     READING,
     section="Reading the file",
 )
-INSTANCE = Options(CONSTRAINTS, VALUE_TABLE)
+_INSIST = Option(
+    "insist",
+    SWITCH,
+    "The numbers are values, where more is better, even though they look like ranks.",
+    section="Reading the file",
+    label=msg("The numbers are values as they stand"),
+)
+INSTANCE = Options(CONSTRAINTS, _INSIST, VALUE_TABLE)
 DIVIDE = Options(
     Option(
         "rule", choice(*RULES), "How to divide. The default is nash, or settlement with --top-ups.", label=msg("Rule")
@@ -113,6 +120,7 @@ DIVIDE = Options(
         "Scale each person's values to add up to 100, for the rules that compare people.",
         section="Reading the file",
     ),
+    _INSIST,
     VALUE_TABLE,
 )
 _ORDER = DIVIDE["order"].but('Who comes first in a tie: names separated by commas, or "random".')
@@ -126,6 +134,7 @@ RENT = Options(
     replace(DIVIDE["require"], kind=choices("envy_free", "proportional")),
     OUT.but("Write each person's room and rent to this table.", section="Output"),
     PAGES,
+    _INSIST.but("The numbers are money, even though they look like ranks or points."),
     VALUE_TABLE,
 )
 CHORES = Options(

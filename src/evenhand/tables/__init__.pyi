@@ -57,6 +57,7 @@ from ._rewrite import Batch as Batch, Rewrite as Rewrite, Totals as Totals, rewr
 from ._rows import Category as Category, Numeric as Numeric, Rows as Rows, read_rows as read_rows
 from ._sampling import Sample as Sample, Spread as Spread
 from ._saved import SavedCounts as SavedCounts, load_counts as load_counts, save_counts as save_counts
+from ._side_table import read_side_table as read_side_table
 from ._spec import (
     CountSpec as CountSpec,
     Role as Role,

@@ -229,7 +229,7 @@ def _without_totals(grid: Grid) -> Grid:
             msg("The column {name:q} looks like totals and not a good. Delete or rename it.", name=misplaced)
         )
     if len(grid.rows) > 1 and (is_total(grid.rows[-1][0]) or _sums_the_rows(grid)):
-        *rows, totals = grid.numbers()
+        *rows, totals = grid.numbers(at for at, cell in enumerate(grid.rows[-1]) if at and cell)
         if not all(map(_adds_up, zip(*rows, strict=True), totals)):
             raise _false_total(grid.rows[-1][0], grid.place(len(rows)))
         note = msg("Left out the row of totals ({place}).", place=grid.place(len(rows)))

@@ -102,11 +102,11 @@ def _arranged(grid: Grid, *, person: str | None, ignore: Sequence[str], long: bo
         if holdings[at] in ("name", "first name", "surname") and at and any(map(is_number, cells)):
             holdings[at] = None
     named = [at for at, cells in columns.items() if holdings[at] == "name" and any(cells)]
-    # A first column of bare numbers names the people only if no other column does.
-    if named and not long and 0 in columns and not holdings[0] and all(map(is_number, columns[0])):
+    # A first column of bare numbers, or of the same words as the answers, names the people only if no other does.
+    if named and not long and 0 in columns and not holdings[0] and _holds_answers(columns, holdings):
         holdings[0] = "id" if _NAMES_A_PERSON.search(heading_words(grid.header[0])) else None
         person = person or grid.header[named[0]]
-    choices_first = bool(re.search(r"choice|preference|tercih", fold(grid.header[0])))
+    choices_first = bool(re.search(r"choice|preference|ranking|tercih", fold(grid.header[0])))
     if person is not None:
         naming = [grid.column(person, field="person")]
     elif not (naming := _naming(columns, holdings, long=long, choices_first=choices_first)) and (
@@ -132,6 +132,12 @@ def _arranged(grid: Grid, *, person: str | None, ignore: Sequence[str], long: bo
     identities = _identities([(grid.header[at], columns[at]) for at in spare])
     stamps = next((columns[at] for at in reversed(spare) if holdings[at] == "time" and all(columns[at])), ())
     return replace(grid, header=header, rows=rows, notes=notes, identities=identities, stamps=stamps)
+
+
+def _holds_answers(columns: dict[int, list[str]], holdings: dict[int, Holding | None]) -> bool:
+    first = set(columns[0]) - {""}
+    others = (cells for at, cells in columns.items() if at and not holdings[at])
+    return all(map(is_number, first)) or any(not first.isdisjoint(cells) for cells in others)
 
 
 def _identities(columns: Sequence[tuple[str, list[str]]]) -> tuple[str, list[str]] | None:

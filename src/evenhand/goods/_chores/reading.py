@@ -12,7 +12,7 @@ from evenhand.goods._chores.workload import Workload
 from evenhand.goods._instance import members
 from evenhand.goods._pairs import Counts, Flags
 from evenhand.goods._reading.constraints import Reader
-from evenhand.goods._reading.layout import check_not_wishes
+from evenhand.goods._reading.layout import check_answers, check_not_wishes
 from evenhand.goods._reading.limits import read_clashes, weights_of
 from evenhand.goods._reading.names import Names
 from evenhand.goods._reading.side_tables import check_no_terms
@@ -72,6 +72,10 @@ def _from_table(grid: Grid, given: Mapping[str, Any]) -> tuple[Values, Flags]:
     first, mark = 1 + long, None if mark is None else fold(mark)
     blank_is_zero = given.get("blank_is_zero", False)
     marked = np.array([[fold(cell) == mark for cell in cells[first:]] for cells in grid.rows], dtype=np.bool_)
+    rows = (cells[:first] + tuple("" if fold(cell) == mark else cell for cell in cells[first:]) for cells in grid.rows)
+    costs = replace(grid, rows=tuple(rows))
+    if not long:
+        check_answers(costs)
     for row, cells in enumerate(grid.rows):
         if mark != "" and not blank_is_zero and "" in cells[first:]:
             raise _missing(grid.place(row, cells.index("", first)))
@@ -85,8 +89,7 @@ def _from_table(grid: Grid, given: Mapping[str, Any]) -> tuple[Values, Flags]:
                     place=grid.place(row, column),
                 )
                 raise InputError(problem, "unavailable")
-    rows = (cells[:first] + tuple("" if fold(cell) == mark else cell for cell in cells[first:]) for cells in grid.rows)
-    values = (from_long_table if long else from_wide_table)(replace(grid, rows=tuple(rows)), blank_is_zero=True)
+    values = (from_long_table if long else from_wide_table)(costs, blank_is_zero=True)
     if not long:
         return values, marked
     listed = {cells[:2]: bool(away) for cells, (away,) in zip(grid.rows, marked, strict=True)}

@@ -2,6 +2,7 @@
 
 import math
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -15,6 +16,7 @@ from evenhand.goods._positions import CENT
 from evenhand.goods._reading.constraints import Reader
 from evenhand.goods._reading.names import Names, place_in
 from evenhand.goods._reading.numbers import GROUPED, exact_number, ungrouped
+from evenhand.goods._reading.scale import points_shared_out
 from evenhand.i18n import Message, msg
 from evenhand.spelling import flag
 
@@ -42,6 +44,7 @@ class Terms:
 
 def read_terms(
     instance: Instance,
+    given: Mapping[str, Any],
     *,
     cash: Any = 0,
     debts: Any = 0,
@@ -49,13 +52,17 @@ def read_terms(
     bequests: Any = None,
     count_bequests: bool = False,
     splittable: Any = None,
-    entitlements: Any = None,
 ) -> Terms:
-    """``entitlements`` are read already, but their table may hold the budgets too."""
-    reader = Reader(
-        Names(instance.people, "person"), Names(instance.goods, "good"), given={"entitlements": entitlements}
-    )
+    """The options that are ``given`` are read already, but the table of entitlements may hold the budgets too."""
+    reader = Reader(Names(instance.people, "person"), Names(instance.goods, "good"), given=given)
     net = read_amount(cash, "cash") - read_amount(debts, "debts")
+    if not given.get("insist") and (points := points_shared_out(instance, beside=abs(net))):
+        problem = msg(
+            "Everybody's values add up to about {total}, so they seem to be points, which cannot be weighed against "
+            "cash. Ask what each good is worth in money or, if they are money, add --insist.",
+            total=points,
+        )
+        raise InputError(problem, "insist")
     if count_bequests and bequests is None:
         raise InputError(msg("--count-bequests needs --bequests."), "count_bequests")
     divisible = np.zeros(len(instance.goods), dtype=np.bool_)

@@ -53,7 +53,7 @@ def read_ranking(source: Any, given: dict[str, Any]) -> Ranking:
     if not answers.choices:
         raise InputError(msg("Nobody chose a place. Give each person's choices beside their name."))
     _check_zeros(answers)
-    places, known = _places(answers, given.get("seats"))
+    places, known = _places(answers, given)
     check_size(len(people), len(places), sparse=True)
     ranks = _ranks(answers, owners, places, known, given.get("repeats"))
     stated = int(ranks.values.max(initial=1))
@@ -104,13 +104,13 @@ class _Known:
         self.positions: dict[str, list[int]] = {}
 
 
-def _places(answers: Answers, seats: Any) -> tuple[tuple[str, ...], _Known]:
+def _places(answers: Answers, given: Mapping[str, Any]) -> tuple[tuple[str, ...], _Known]:
     written = Counter([*(choice.place for choice in answers.choices), *(name for _, name in answers.conflicts)])
     spellings = {fold_label(name): name for name in sorted(written, key=lambda name: (written[name], name))}
     listed = answers.places
     if listed is None:
-        reader = Reader(Names([], "person"), Names(list(written), "good"))
-        listed = reader.listed_goods(seats, "seats")
+        reader = Reader(Names([], "person"), Names(list(written), "good"), given=given)
+        listed = reader.listed_goods(given.get("seats"), "seats")
     known = _Known(closed=listed is not None)
     if listed is None:
         alone = [name for name in spellings.values() if not all(fold_label(part) in spellings for part in _parts(name))]

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from itertools import count
+from itertools import combinations, count
 
 from evenhand.errors import InputError
 from evenhand.goods._places.answers import NOTHING, Answers, Choice, Scale
 from evenhand.goods._reading.layout import check_orientation
 from evenhand.goods._reading.names import distinct
-from evenhand.goods._reading.ranks import RANK_HEADING, choice_number, place_named
+from evenhand.goods._reading.ranks import POINTS, RANK_HEADING, choice_number, place_named
 from evenhand.i18n import Message, msg
 from evenhand.tables import Grid, fold, heading_words, is_number
 
@@ -17,12 +17,14 @@ _PLACE = re.compile(
     r"(place|good|item|course|section|project|paper|submission|topic|group|tutorial|slot|ders|proje|konu|yer|bildiri)"
     r"( \w+)?"
 )
-_POINTS = re.compile(r"\b(points?|ratings?|rate|scores?|values?|worth|stars?|utility|puan\w*|değer\w*)\b")
 _REMARK = re.compile(r"\b(why|reasons?|comments?|explain|notes?|remarks?|neden\w*|açiklama\w*|yorum\w*)\b")
 _ABOUT_THE_PERSON = re.compile(r"year( of study)?|class|form|grade|age|gpa|level|semester|sinif|yil|yaş|dönem|ortalama")
 _LIST = re.compile(r"\b(rank\w*|order|choices|preferences|sira\w*|tercihler\w*)\b")
+_TICKS = re.compile(r"\b(any|all that|can|could|availab\w+|free|tick|check|herhangi|uygun\w*|müsait\w*|işaretle\w*)\b")
 _A_CHOICE = re.compile(r"(\w+ )?(choice|back ?up|reserve|alternative|fallback|yedek|tercih)( \w+)?")
 _LONGEST_SCALE = 10
+# In a few short lists, many ties come by chance.
+_FEWEST_RATINGS = 12
 
 
 def from_grid(grid: Grid, grades: Sequence[str], *, long: bool, sure_of_rows: bool) -> Answers:
@@ -40,8 +42,9 @@ def from_grid(grid: Grid, grades: Sequence[str], *, long: bool, sure_of_rows: bo
     if long or _is_long(grid, ranked):
         return _from_long(grid, ranked, grades)
     if not any(columns[at] - {""} for at in ranked):
-        if len(columns) == 1:
-            return _from_lists(grid)
+        asked = [at for at in columns if not _REMARK.search(heading_words(grid.header[at]))]
+        if len(columns) == 1 or len(asked) == 1:
+            return _from_lists(grid, (asked or [1])[0])
         numbers = _choice_numbers(grid, list(columns), loosely=True)
         scale = Scale(set().union(*columns.values()), grades)
         repeating = any(len(set(cells[1:])) < len(cells[1:]) and all(cells[1:]) for cells in grid.rows[:50])
@@ -108,15 +111,26 @@ def _check_none_unread(grid: Grid, numbers: dict[int, int], places: set[str]) ->
             raise InputError(problem, "ignore")
 
 
-def _from_lists(grid: Grid) -> Answers:
+def _from_lists(grid: Grid, at: int) -> Answers:
     """One cell holds them all, as a form's ranking question writes it: “Robots;Graphics;Compilers;”."""
-    lists = [[part.strip() for part in re.split("[;>]", cells[1]) if fold(part) not in NOTHING] for cells in grid.rows]
-    ordered = bool(_LIST.search(heading_words(grid.header[1])))
+    texts, words = [cells[at] for cells in grid.rows], heading_words(grid.header[at])
+    lists = [[part.strip() for part in re.split("[;>]", text) if fold(part) not in NOTHING] for text in texts]
+    ordered = bool(_LIST.search(words)) or any(">" in text for text in texts)
     if ordered and not any(len(places) > 1 for places in lists):
         lists = [[part.strip() for place in places for part in place.split(",")] for places in lists]
-    ordered = ordered or len({frozenset(places) for places in lists if places}) == 1
-    answers = _answers(grid, [1])
+    answers = _answers(grid, [at])
     answers.ticked = not any(len(places) > 1 for places in lists)
+    if not (ordered or _TICKS.search(words)):
+        ordered = len({frozenset(places) for places in lists if places}) == 1
+        # A form writes the boxes that were ticked in its own order, which is the same for everybody.
+        pairs = {pair for places in lists for pair in combinations(places[:_LONGEST_SCALE], 2)}
+        if not ordered and any((second, first) in pairs for first, second in pairs if first != second):
+            problem = msg(
+                "The column {name:q} does not say whether the places in a cell are in order. If the best is first, "
+                "call it “ranking”. If they are equally good, call it “any of”.",
+                name=grid.header[at],
+            )
+            raise InputError(problem)
     if not answers.ticked:
         answers.notes.append(
             msg("The places in a cell are taken to be in order, best first.")
@@ -124,7 +138,7 @@ def _from_lists(grid: Grid) -> Answers:
             else msg("The places in a cell count as equally good. If they are in order, call the column “ranking”.")
         )
     answers.choices = [
-        Choice(place, rank if ordered else 1, row, 1)
+        Choice(place, rank if ordered else 1, row, at)
         for row, places in enumerate(lists)
         for rank, place in enumerate(places, 1)
     ]
@@ -138,7 +152,7 @@ def _is_long(grid: Grid, ranked: Sequence[int]) -> bool:
     if len(headings) != 3 or not ranked:
         return False
     repeated = len({cells[0] for cells in grid.rows}) < len(grid.rows)
-    named = any(_ANSWER.fullmatch(headings[at]) or _POINTS.fullmatch(headings[at]) for at in ranked)
+    named = any(_ANSWER.fullmatch(headings[at]) or POINTS.fullmatch(headings[at]) for at in ranked)
     return named or (repeated and len(ranked) == 1)
 
 
@@ -198,7 +212,7 @@ def _from_ranks(grid: Grid, columns: dict[int, set[str]], grades: Sequence[str])
 
 
 def _check_not_ratings(answers: Answers, cells: set[str]) -> None:
-    """Bare numbers on a scale, such as 1 to 5, may run either way. Ranks start at 1, and skip only after a tie."""
+    """Bare numbers on a scale, such as 1 to 5, may run either way. Ranks start at 1, seldom tie, and skip only then."""
     if answers.grades or not all(is_number(cell) or fold(cell) in NOTHING for cell in cells):
         return
     lists: dict[int | str, list[int]] = {}
@@ -206,7 +220,17 @@ def _check_not_ratings(answers: Answers, cells: set[str]) -> None:
         lists.setdefault(answers.people[choice.row] if answers.long else choice.row, []).append(choice.rank)
     skipping = sum(any(rank > at for at, rank in enumerate(sorted(ranks), 1)) for ranks in lists.values())
     top = max(map(max, lists.values()), default=0)
-    if 2 * skipping > len(lists) and top <= _LONGEST_SCALE:
+    given, different = sum(map(len, lists.values())), sum(len(set(ranks)) for ranks in lists.values())
+    doubtful = 2 * skipping > len(lists) or (top > 1 and given >= _FEWEST_RATINGS and 3 * different <= 2 * given)
+    # A number past the last of a grid's places is refused later, by its cell.
+    if doubtful and top > _LONGEST_SCALE and (answers.places is None or top <= len(answers.places)):
+        raise InputError(
+            msg(
+                "These numbers look like points, since most people's do not run 1, 2, 3 as ranks do. If more is "
+                "better, use evenhand divide. If 1 is best, write “rank” in each heading, as in “Rank [Robots]”."
+            )
+        )
+    if doubtful and top <= _LONGEST_SCALE:
         scale = list(map(str, range(1, top + 1)))
         problem = msg(
             "These numbers look like ratings, since most people's do not run 1, 2, 3 as ranks do. If more is better, "
@@ -215,11 +239,11 @@ def _check_not_ratings(answers: Answers, cells: set[str]) -> None:
             rising=",".join(scale),
         )
         raise InputError(problem, "grades")
-    answers.notes.append(msg("The numbers were read as ranks: 1 is best. If more is better, use evenhand divide."))
+    answers.notes.append(msg("The numbers were read as ranks: 1 is best."))
 
 
 def _check_not_points(heading: str, words: str) -> None:
-    if _POINTS.search(words):
+    if POINTS.search(words):
         raise InputError(
             msg(
                 "{name:q} holds points, but assigning needs ranks, where 1 is best. Use evenhand divide. "

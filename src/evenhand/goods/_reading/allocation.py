@@ -10,15 +10,16 @@ from evenhand.goods._instance import Held, Instance
 from evenhand.goods._reading.constraints import Reader
 from evenhand.goods._reading.names import Names, place_in
 from evenhand.i18n import msg
+from evenhand.options import READING
 from evenhand.tables import json_or_source
 
 
-def read_allocation(source: Any, instance: Instance) -> Held:
+def read_allocation(source: Any, instance: Instance, given: Mapping[str, Any]) -> Held:
     """A table of people and goods, a mapping from people to their goods, or the JSON of an earlier division."""
     data = json_or_source(source)
     if isinstance(data, Mapping) and isinstance(data.get("allocation"), Mapping):
         data = data["allocation"]
-    reader = Reader(Names(instance.people, "person"), Names(instance.goods, "good"))
+    reader = Reader(Names(instance.people, "person"), Names(instance.goods, "good"), given=READING.among(given))
     held = instance.nothing()
     for pair in reader.pairs(data, reader.people, "allocation"):
         held[pair] = True

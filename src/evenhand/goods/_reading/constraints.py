@@ -15,10 +15,11 @@ from evenhand.goods._reading.side_tables import Role, is_headed_for, lone_column
 from evenhand.goods._reading.values import is_list
 from evenhand.i18n import Message, msg
 from evenhand.spelling import flag
-from evenhand.tables import Grid, is_number, is_table, read_grid
+from evenhand.tables import Grid, is_number, is_table, read_side_table
 
 _OF_GOODS = ("seats", "min_seats", "min_to_run", "credits")
 _LOADS = ("loads", "goods_load", "credit_load")
+_NO_GOODS = re.compile(r"value|rank|part|cash|(note|reason|remark|comment)s?|not|neden|açıklama", re.IGNORECASE)
 
 Entry = tuple[object, object, Message]
 
@@ -67,7 +68,7 @@ class Reader:
     notes: list[Message] = field(default_factory=list)
     #: Whether a good that nobody rated matters, as it does under minimums.
     needs_every_good: bool = False
-    #: The options that are given, of which several may name one table.
+    #: The options that are given, of which several may name one table, and some say how to read it.
     given: Mapping[str, Any] = field(default_factory=dict)
     _numbers: list[tuple[Role, Numbers]] = field(default_factory=list)
 
@@ -112,7 +113,7 @@ class Reader:
     def listed_goods(self, source: Any, option: str) -> list[str] | None:
         """The goods that an option gives numbers for, or None if it names none."""
         if is_table(source := _typed(source, option)):
-            return list(dict.fromkeys(cells[0] for cells in self.table(source, self.goods).rows if cells[0]))
+            return list(dict.fromkeys(cells[0] for cells in self.table(source, self.goods, option).rows if cells[0]))
         if isinstance(source, _Pairs) or hasattr(source, "items"):
             return list(dict.fromkeys(str(name) for name, _, _ in _entries(source, self.goods, option)))
         return None
@@ -141,9 +142,9 @@ class Reader:
             for good in listed:
                 yield position, self.goods.find(good, place, option)
 
-    def table(self, source: Any, owners: Names) -> Grid:
+    def table(self, source: Any, owners: Names, option: str) -> Grid:
         """A table, with its column of names put first. If its first row holds a name, that is not a header."""
-        grid = read_grid(source)
+        grid = read_side_table(source, option, self.given)
         columns = range(len(grid.header))
         named = [at for at in columns if any(owners.get(cells[at]) is not None for cells in grid.rows)]
         if len(named) == 1:
@@ -156,7 +157,7 @@ class Reader:
 
     def _table_of(self, option: str, source: Any, owners: Names) -> Grid:
         """An option's table, less the columns of other options that name the same table."""
-        grid = self.table(source, owners)
+        grid = self.table(source, owners, option)
         others = [other for other, theirs in self.given.items() if other != option and _same(theirs, source)]
         kept = [
             at
@@ -171,12 +172,8 @@ class Reader:
                 owner, _, goods = part.partition("=")
                 yield owner.strip(), self.split(goods.strip()), place_in(flag(option))
         elif is_table(source):
-            grid = self.table(source, owners)
-            skipped = {
-                at
-                for at in range(len(grid.header))
-                if at > 1 and grid.header[at].casefold() in ("value", "rank", "part", "cash", "note", "reason")
-            }
+            grid = self.table(source, owners, option)
+            skipped = {at for at, heading in enumerate(grid.header) if at > 1 and _NO_GOODS.fullmatch(heading)}
             for row, (owner, *cells) in enumerate(grid.rows):
                 listed = [good for at, cell in enumerate(cells, 1) if at not in skipped for good in self.split(cell)]
                 yield owner, listed, grid.place(row)

@@ -11,7 +11,7 @@ from evenhand.goods._reading.names import place_in
 from evenhand.goods._reading.side_tables import is_for_a_pool, pass_over, role_of
 from evenhand.goods._reading.values import is_list
 from evenhand.i18n import Message, msg
-from evenhand.tables import heading_words, is_number, is_table, read_grid
+from evenhand.tables import heading_words, is_number, is_table, read_side_table
 
 _GOODS = re.compile(
     r"((good|item|place|project|course|section|paper|topic|member)s?"
@@ -45,7 +45,7 @@ def read_groups(source: Any, reader: Reader, option: str) -> tuple[Group, ...]:
 
 
 def _from_table(source: Any, reader: Reader, option: str) -> Iterator[_Entry]:
-    grid = read_grid(source)
+    grid = read_side_table(source, option, reader.given)
     reader.notes += grid.notes
     columns = range(len(grid.header))
     listing = [at for at in columns if _GOODS.fullmatch(heading_words(grid.header[at]))]

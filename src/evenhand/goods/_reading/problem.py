@@ -1,7 +1,6 @@
 """Putting values and constraints together."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -57,6 +56,7 @@ def read_instance(
     transpose: bool = False,
     long: bool = False,
     blank_is_zero: bool = False,
+    insist: bool = False,
     sheet: str | int | None = None,
     hidden: str | None = None,
     columns: str | Sequence[str] | None = None,
@@ -99,18 +99,18 @@ def instance_from(
     ``to_scale`` that points need not add up. ``budgets`` may be a column of a table that is given here too.
     """
     if isinstance(source, Instance):
-        if given:
+        if given.keys() - {"insist"}:
             raise TypeError("An Instance is already read, so it takes no options for reading.")
         return source
     data, long = json_or_source(source, given.get("encoding")), given.get("long", False)
     if is_preflib(data):
         raise ranks_not_values(Path(data).name)
     if (grid := read_table(data, given)) is not None:
-        grid = replace(grid, notes=grid.notes + check_not_ranks(grid, long=long))
-        if not long:
-            check_no_terms(grid, ("entitlements",) * (not rooms) + ("budgets",) * (money or rooms))
         if not rooms:
             check_not_costs(grid, long=long)
+        check_not_ranks(grid, long=long, insist=given.get("insist", False))
+        if not long:
+            check_no_terms(grid, ("entitlements",) * (not rooms) + ("budgets",) * (money or rooms))
         if money:
             check_not_points(grid, long=long)
         values = (from_long_table if long else from_wide_table)(grid, blank_is_zero=given.get("blank_is_zero", False))

@@ -2,10 +2,14 @@
 
 import os
 import re
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
 from functools import lru_cache
+from itertools import groupby
 
 from evenhand.errors import InputError
-from evenhand.i18n import Message, msg
+from evenhand.i18n import msg
 from evenhand.tables import Grid, heading_words
 
 _PREFLIB = (".soc", ".soi", ".toc", ".toi", ".cat")
@@ -31,6 +35,14 @@ _OVER_A_PLACE = re.compile(
 )
 _ASKS_FOR_RANKS = re.compile(r"\b(rank|ranks|ranking|order of preference|sirala\w*|sira|sirasi\w*)\b")
 _MAY_BE_RANKS = re.compile(r"\b(choices?|pref|preferences?|priority|priorities|position|tercih\w*|öncelik)$")
+#: Words in a heading which say that more is better.
+POINTS = re.compile(r"\b(points?|ratings?|rate|scores?|values?|worth|stars?|utility|puan\w*|değer\w*)\b")
+# A few people tell, and a registrar has thousands.
+_GLANCE_CELLS = 5_000
+_GLANCE_PEOPLE = 8
+# Fewer small values than this often run 1, 2, 3 by chance, and more so where the table writes out its zeros.
+_FEWEST_RANKS = 6
+_FEWEST_AMONG_ZEROS = 12
 
 
 def choice_number(heading: str, *, loosely: bool = False) -> int | None:
@@ -56,10 +68,10 @@ def place_named(heading: str) -> str | None:
     return parts["place"] or re.sub(r"^(of|for) ", "", parts["rest"])
 
 
-def check_not_ranks(grid: Grid, *, long: bool) -> tuple[Message, ...]:
+def check_not_ranks(grid: Grid, *, long: bool, insist: bool) -> None:
     """Refuse ranks where values are wanted. Everybody would get their last choice, and that would be proved best.
 
-    Points that run from 1 up look just like ranks. Where no heading tells them apart, a note says how they were read.
+    Points that run from 1 up look just like ranks, so a heading or ``insist`` has to say that they are points.
     """
     headings = grid.header[1:]
     ranking = [
@@ -73,32 +85,65 @@ def check_not_ranks(grid: Grid, *, long: bool) -> tuple[Message, ...]:
     ]
     if ranking and (long or 2 * len(ranking) >= len(headings)):
         raise ranks_not_values(ranking[0])
-    if not (longest := _run_from_one(grid, long=long)):
-        return ()
     question = grid.header[-1 if long else 0]
-    if _ASKS_FOR_RANKS.search(words := heading_words(question)) or _MAY_BE_RANKS.search(words):
-        raise ranks_not_values(question)
-    note = msg(
-        "Everybody's numbers run 1, 2, 3, and the highest was taken for the best. If 1 is best, this result is upside "
-        "down: use evenhand assign."
+    words = heading_words(question)
+    called_ranks = _ASKS_FOR_RANKS.search(words) or _MAY_BE_RANKS.search(words)
+    called_values = POINTS.search(words) or all(POINTS.search(heading_words(heading)) for heading in headings)
+    if insist or (called_values and not called_ranks):
+        return
+    if _are_rankings(_glance(grid, long=long), sure=bool(called_ranks)):
+        if called_ranks:
+            raise ranks_not_values(question)
+        problem = msg(
+            "People's numbers run 1, 2, 3 as ranks do, and nothing says which end is best. If 1 is the first choice, "
+            "use evenhand assign. If they are points, where more is better, add --insist."
+        )
+        raise InputError(problem, "insist")
+
+
+def _glance(grid: Grid, *, long: bool) -> list[list[Fraction]]:
+    """The numbers of the first people. A cell that is no number is left for the reader of values to report."""
+    people = list(dict.fromkeys(cells[0] for cells in grid.rows))
+    enough = max(_GLANCE_PEOPLE, _GLANCE_CELLS * len(people) // (len(grid.rows) * len(grid.header)))
+    given: dict[str, list[Fraction]] = {person: [] for person in people[:enough]}
+    first = replace(grid, rows=tuple(cells for cells in grid.rows if cells[0] in given))
+    try:
+        rows = first.numbers([len(grid.header) - 1] if long else None)
+    except InputError:
+        return []
+    for cells, numbers in zip(first.rows, rows, strict=True):
+        given[cells[0]] += [number for number in numbers if number is not None]
+    return [numbers for numbers in given.values() if any(numbers)]
+
+
+def _are_rankings(lists: Sequence[Sequence[Fraction]], *, sure: bool) -> bool:
+    """Whether nearly everybody's numbers are ranks, with few ties. In a class, somebody always slips.
+
+    Ratings and bids tie all the time. Numbers that run from a single 0 are Borda's points, since people rank from 1.
+    """
+    small = (sorted(filter(None, numbers)) for numbers in lists if all(one <= len(numbers) for one in numbers))
+    if 4 * len(rankings := list(filter(_is_ranking, small))) <= 3 * len(lists):
+        return False
+    zeros = [numbers.count(Fraction(0)) for numbers in lists]
+    count = sum(len(ranks) for ranks in rankings if ranks[0] < ranks[-1])
+    if sure:
+        return count > 0
+    return (
+        count >= (_FEWEST_AMONG_ZEROS if any(zeros) else _FEWEST_RANKS)
+        and set(zeros) != {1}
+        and 4 * sum(len(set(ranks)) for ranks in rankings) > 3 * sum(map(len, rankings))
     )
-    return (note,) if longest > 2 else ()
 
 
-def _run_from_one(grid: Grid, *, long: bool) -> int:
-    """The most numbers that anybody gave, if each person's are 1, 2, 3 and so on in some order. Otherwise 0."""
-    given: dict[str, list[str]] = {}
-    for cells in grid.rows:
-        numbers = [cell for cell in cells[-1 if long else 1 :] if cell not in ("", "0")]
-        if not all(map(rank_in, numbers)):
-            return 0
-        listed = given.setdefault(cells[0], [])
-        listed += numbers
-        if len(set(listed)) < len(listed):
-            return 0
-    runs = all(max((rank_in(cell) or 0 for cell in listed), default=0) == len(listed) for listed in given.values())
-    longest = max(map(len, given.values()))
-    return longest if runs and longest > 1 else 0
+def _is_ranking(ranks: Sequence[Fraction]) -> bool:
+    """A tie for second place is written 1, 2, 2, 3 or 1, 2, 2, 4 or, by a spreadsheet, 1, 2.5, 2.5, 4."""
+    before = 0
+    for level, (rank, same) in enumerate(groupby(ranks), 1):
+        tied = len(list(same))
+        if rank not in (level, before + 1, before + Fraction(tied + 1, 2)):
+            return False
+        before += tied
+    return True
 
 
 def ranks_not_values(name: str) -> InputError:

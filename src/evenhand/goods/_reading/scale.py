@@ -34,3 +34,10 @@ def on_same_scale(instance: Instance, total: Fraction = Fraction(100), counts: C
     scaled = replace(pairs, values=parts.astype(np.int64) if fits else parts)
     stated = scaled if isinstance(instance.stated, Pairs) else scaled.dense()
     return replace(instance, stated=stated, denominator=common * total.denominator, notes=(*instance.notes, note))
+
+
+def points_shared_out(instance: Instance, *, beside: Fraction) -> int | None:
+    """The round total that everybody's values make, give or take a slip, if it is far below a sum of real money."""
+    totals = list(map(instance.exact, instance.totals))
+    small = (points for points in (10, 100, 1000) if 5 * points <= beside)
+    return next((points for points in small if all(20 * abs(total - points) <= points for total in totals)), None)

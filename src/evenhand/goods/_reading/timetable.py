@@ -27,7 +27,7 @@ def timetable_clashes(source: Any, reader: Reader, *, shifts: bool) -> Iterator[
 
     ``shifts`` may run into the next morning, and Sunday's into Monday.
     """
-    grid = reader.table(source, reader.goods)
+    grid = reader.table(source, reader.goods, "timetable")
     days, start, end = _columns(grid)
     reader.read_columns(grid, reader.goods, None)
     meetings: dict[int, list[tuple[int, int, int]]] = defaultdict(list)

@@ -17,11 +17,11 @@ from evenhand.goods._options import INSTANCE, RENT
 from evenhand.goods._positions import CENT, Positions
 from evenhand.goods._reading import Names, instance_from, read_order
 from evenhand.goods._reading.constraints import Reader
-from evenhand.goods._reading.scale import on_same_scale
+from evenhand.goods._reading.scale import on_same_scale, points_shared_out
 from evenhand.goods._rent.rooms import place_people
 from evenhand.goods._rent.tenancy import Tenancy
 from evenhand.i18n import Message, msg
-from evenhand.options import takes
+from evenhand.options import READING, takes
 
 _MOST_PEOPLE = 1_000
 _MOST_ROOMS = 2_000
@@ -43,6 +43,7 @@ def rent(
     transpose: bool = False,
     long: bool = False,
     blank_is_zero: bool = False,
+    insist: bool = False,
     sheet: str | int | None = None,
     hidden: str | None = None,
     columns: str | Sequence[str] | None = None,
@@ -80,11 +81,18 @@ def rent(
     clock, total = Clock(time_limit, progress), read_amount(rent, "rent")
     instance = instance_from(values, INSTANCE.among(locals()), money=not same_scale, rooms=True, to_scale=same_scale)
     _check_house(instance)
-    reader = Reader(Names(instance.people, "person"), Names(instance.goods, "good"))
+    reader = Reader(Names(instance.people, "person"), Names(instance.goods, "good"), given=READING.among(locals()))
     limits = read_budgets(budgets, reader, owed=total)
     turns = list(dict.fromkeys(read_order(order, seed, instance)))
     if same_scale:
         instance = on_same_scale(instance, total, instance.seats)
+    elif not insist and (points := points_shared_out(instance, beside=total)):
+        problem = msg(
+            "Everybody's values add up to about {total}, so they seem to be points. Add --same-scale or, if they are "
+            "money, --insist.",
+            total=points,
+        )
+        raise InputError(problem, "same_scale")
     estate = Estate(
         values=instance.values,
         denominator=instance.denominator,
@@ -115,7 +123,7 @@ def rent(
         stopped=None if placing.proved else "interrupted" if clock.interrupted else "time_limit",
         checks={name: verdicts[name] for name in ("envy_free", "proportional")},
         seed=seed if order == "random" else None,
-        notes=(*instance.notes, *reader.notes, *_notes(instance, total, members(~(parts > 0).any(0)))),
+        notes=(*instance.notes, *reader.notes, *_notes(instance, members(~(parts > 0).any(0)))),
     )
 
 
@@ -144,11 +152,6 @@ def _check_house(instance: Instance) -> None:
         )
 
 
-def _notes(instance: Instance, rent: Fraction, empty: list[int]) -> Iterator[Message]:
-    total, *others = set(map(instance.exact, instance.totals))
-    if not others and total in (10, 100, 1000) and 5 * total <= rent:
-        yield msg(
-            "Everybody's values add up to {total}, and were read as money. For points, add --same-scale.", total=total
-        )
+def _notes(instance: Instance, empty: list[int]) -> Iterator[Message]:
     if empty:
         yield msg("Nobody gets {rooms:q}, since there are more places than people.", rooms=instance.names(empty))

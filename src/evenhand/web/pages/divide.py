@@ -12,7 +12,11 @@ from evenhand.web.pages._fields import LONGEST_SOLVE, Field, given, labelled
 from evenhand.web.pages._results import handed_out, worked_out
 from evenhand.web.pages.sharing import ESTATE, LAYOUT
 
-_MORE = (Field(DIVIDE["same_scale"], msg("Scale each person's values to add up to 100")), *LAYOUT)
+_MORE = (
+    Field(DIVIDE["same_scale"], msg("Scale each person's values to add up to 100")),
+    Field(DIVIDE["insist"]),
+    *LAYOUT,
+)
 
 
 def page(visit: Visit) -> Context:

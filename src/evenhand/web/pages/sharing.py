@@ -75,6 +75,7 @@ RENTING = Sharing(
         _BUDGETS,
         *_LOT,
         Field(RENT["same_scale"], msg("The values are points, and not money")),
+        Field(RENT["insist"]),
     ),
 )
 WORKING = Sharing(
@@ -105,7 +106,7 @@ SETTLING = Sharing(
         Field(DIVIDE["entitlements"], msg("Unequal shares"), msg("A line for everybody, as in “Name = 1/4”.")),
         *ESTATE[:2],
     ),
-    (*ESTATE[2:], *_LOT),
+    (*ESTATE[2:], *_LOT, Field(DIVIDE["insist"])),
 )
 DIVIDING = Sharing("division", goods.divide, goods.ALLOCATION_TABLE, (), _LOT)
 

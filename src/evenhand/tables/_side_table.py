@@ -1,0 +1,59 @@
+"""A second table of a command, such as seats beside values. It may have been saved by somebody else, in another way."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from evenhand.errors import InputError
+from evenhand.i18n import msg
+from evenhand.spelling import flag
+from evenhand.tables._grid import Grid, read_grid
+from evenhand.tables._numbers import proven_mark
+
+
+@dataclass(frozen=True, kw_only=True)
+class _SideGrid(Grid):
+    """Its ``decimal`` gives way to numbers that show their own."""
+
+    def numbers(self, columns: Iterable[int] | None = None) -> list[list[Fraction | None]]:
+        chosen = list(range(1, len(self.header)) if columns is None else columns)
+        own = self.decimal and proven_mark(cells[at] for cells in self.rows for at in chosen)
+        return Grid.numbers(replace(self, decimal=own or self.decimal), chosen)
+
+
+def read_side_table(source: Any, option: str, given: Mapping[str, Any]) -> Grid:
+    """The table of an option. The reading options that are ``given`` settle what it does not show by itself.
+
+    Those that say where the main table lies do not apply. Among several sheets, it is the one named after the option.
+    """
+    reading = {name: given.get(name) for name in ("hidden", "decimal")}
+    if given.get("encoding") and isinstance(source, str | os.PathLike) and not _is_utf8(Path(source)):
+        reading["encoding"] = given["encoding"]
+    for sheet in (None, option):
+        try:
+            grid = read_grid(source, arrange=lambda grid: _SideGrid(**vars(grid)), sheet=sheet, **reading)
+        except InputError as error:
+            if error.field != "sheet":
+                raise
+        else:
+            if len(grid.header) == 1 and (separator := given.get("separator")):
+                return read_grid(source, sheet=sheet, separator=separator, **reading)
+            return grid
+    problem = msg(
+        "{path:q} has several sheets. For {flag}, call one of them {name:q}, or save it as a file of its own.",
+        path=Path(source).name,
+        flag=flag(option),
+        name=option.replace("_", " "),
+    )
+    raise InputError(problem, option)
+
+
+def _is_utf8(path: Path) -> bool:
+    """What Evenhand itself wrote must read back, whatever the encoding of the values."""
+    try:
+        return path.is_file() and bool(path.read_text(encoding="utf-8"))
+    except (OSError, UnicodeDecodeError):
+        return False

@@ -1,0 +1,160 @@
+"""Numbers that could run either way are refused, and a second table is read as the first is."""
+
+import signal
+
+import pandas as pd
+import pytest
+import xlsxwriter
+
+from evenhand import InputError, assign, chores, divide, rent
+from evenhand.goods import _dividing, read_instance
+from evenhand.tables import Pasted
+
+RANKS = "name,A,B,C\nS1,1,2,3\nS2,3,1,2\nS3,2,3,1\n"
+FIRST = {"S1": ("A",), "S2": ("B",), "S3": ("C",)}
+VALUES = {"Işıl": {"A": 5, "B": 1}, "Ben": {"A": 4, "B": 3}}
+
+
+def grid(*rows):
+    header = ",".join(["name", *"ABCDEFGHIJKL"[: rows[0].count(",") + 1]])
+    return Pasted("\n".join([header, *(f"S{at},{row}" for at, row in enumerate(rows, 1))]))
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ("1,2,3", "3,1,2"),
+        ("1.0,2.0,3.0", "3.0,1.0,2.0"),
+        ("1,2,,", ",1,,2", "2,,1,"),
+        ("1,2,3,0,0", "0,1,0,2,3", "3,0,0,1,2", "0,0,3,2,1"),
+        ("1,2,2,4", "1,2,2,3", "1,2.5,2.5,4", "4,3,2,1"),
+        ("1,2,3", "3,1,2", "2,3,1", "1,3,2", "1,3,5"),
+    ],
+)
+def test_bare_ranks_are_refused_with_both_remedies(rows):
+    with pytest.raises(InputError, match=r"evenhand assign.*`insist=True`"):
+        divide(grid(*rows))
+    assert read_instance(grid(*rows), insist=True, blank_is_zero=True).shape[0] == len(rows)
+
+
+def test_each_remedy_reads_them_its_own_way(run, tmp_path):
+    (path := tmp_path / "ranks.csv").write_text(RANKS)
+    assert run("divide", path).status == run("rent", path, "--rent", 900).status == 2
+    assert assign(path).allocation == chores(path).allocation == FIRST
+    assert run("divide", path, "--insist", "--json").json["allocation"] == {"S1": ["C"], "S2": ["A"], "S3": ["B"]}
+    long = pd.read_csv(path).melt("name", var_name="good", value_name="n")
+    for source, options in ((pd.read_csv(path), {}), (long, {"long": True})):
+        with pytest.raises(InputError, match="evenhand assign"):
+            divide(source, **options)
+    assert divide(long.rename(columns={"n": "points"}), long=True).allocation["S1"] == ("C",)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        grid("1,2", "2,1"),
+        grid("2,1,0", "2,0,1"),
+        grid(*["3,2,1,0", "0,1,2,3"] * 4),
+        grid("31,30,20,10", "2,1,4,3", "4,3,2,1"),
+        grid(*["2,1,1,0,0,2", "1,1,2,2,1,0"] * 4),
+        grid("1.000 TL,2.000 TL,3.000 TL", "3.000 TL,1.000 TL,2.000 TL"),
+        Pasted(RANKS.replace("A,B,C", "A points,B points,C points")),
+        {"S1": [1, 2, 3], "S2": [3, 1, 2], "S3": [2, 3, 1]},
+    ],
+)
+def test_small_values_bids_and_named_points_need_no_flag(source):
+    assert read_instance(source).notes == ()
+
+
+def test_assign_refuses_ratings_that_skip_nothing_and_points_among_many_places():
+    ratings = grid("3,1,1,2,2,1", "1,3,2,1,1,2")
+    with pytest.raises(InputError, match="look like ratings"):
+        assign(ratings)
+    assert assign(ratings, grades="3,2,1").allocation == {"S1": ("A",), "S2": ("B",)}
+    with pytest.raises(InputError, match="look like points"):
+        assign(grid("12,8" + "," * 10, "9,11" + "," * 10))
+
+
+def test_a_cell_of_places_says_whether_they_are_in_order():
+    text = "name,Projects\nS1,A;B\nS2,B;A;C\n"
+    with pytest.raises(InputError, match=r"“ranking”.*“any of”"):
+        assign(Pasted(text))
+    for ordered in (text.replace("Projects", "Ranking"), text.replace(";", " > ")):
+        assert assign(Pasted(ordered), seats={"A": 0, "B": 0, "C": 1}).ranks["S2"] == {"C": 3}
+    assert assign(Pasted(text.replace("Projects", "Any of")), seats={"A": 0, "B": 0, "C": 1}).ranks["S2"] == {"C": 1}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A,B,C,Name\nyes,no,no,S1\nmaybe,yes,no,S2\nno,no,yes,S3\n",
+        "A,B,C,Name\n1,2,,S1\n,1,2,S2\n2,,1,S3\n",
+        "Ranking,Name\nA;B,S1\nB;A,S2\nC;A,S3\n",
+        "Name,Ranking,Remarks\nS1,A;B,late\nS2,B;A,\nS3,C;A,\n",
+    ],
+)
+def test_names_may_come_last_and_remarks_are_no_choices(text):
+    assert assign(Pasted(text)).allocation == FIRST
+
+
+def test_points_are_not_weighed_against_money():
+    points = {"A": {"Big": 66, "Box": 33}, "B": {"Big": 50, "Box": 50}}
+    with pytest.raises(InputError, match=r"seem to be points.*same_scale.*insist"):
+        rent(points, 1000)
+    assert rent(points, 1000, insist=True).prices == {"Big": 508.25, "Box": 491.75}
+    with pytest.raises(InputError, match="cannot be weighed against cash"):
+        divide(points, cash=5000)
+    assert sum(divide(points, cash=5000, insist=True).top_ups.transfers.values()) == 5000
+
+
+@pytest.mark.parametrize(
+    ("shares", "decimal", "weights"),
+    [("1.500;500", "comma", (3, 1)), ("1.500;3", "point", (1, 2)), ("0.75;0.25", "comma", (3, 1))],
+)
+def test_decimal_settles_what_a_side_table_does_not_show(shares, decimal, weights):
+    side = Pasted("name;share\nIşıl;{}\nBen;{}\n".format(*shares.split(";")))
+    assert read_instance(VALUES, entitlements=side, decimal=decimal).weights == weights
+
+
+def test_decimal_reaches_pools():
+    pools = Pasted("pool;seats;goods\nP;1.000;A\nQ;1;B\n")
+    assert [pool.limit for pool in read_instance(VALUES, pools=pools, decimal="comma").pools] == [1000, 1]
+
+
+@pytest.mark.parametrize("saved", ["cp857", "utf-8"])
+def test_encoding_and_separator_reach_a_side_table_that_needs_them(tmp_path, saved):
+    (side := tmp_path / "shares.csv").write_text("name~share\nIşıl~3\nBen~1\n", saved)
+    assert read_instance(VALUES, entitlements=side, encoding="cp857", separator="~").weights == (3, 1)
+
+
+def test_one_workbook_holds_the_choices_and_the_seats(tmp_path):
+    sheets = {"Answers": ["name,choice 1", "S1,A", "S2,A"], "Seats": ["place,seats,title", "A,2,Art", "B,9,Bio"]}
+    with xlsxwriter.Workbook(path := tmp_path / "book.xlsx") as book:
+        for title, rows in sheets.items():
+            sheet = book.add_worksheet(title)
+            for at, row in enumerate(rows):
+                sheet.write_row(at, 0, row.split(","))
+        sheet.set_row(2, options={"hidden": True})
+    found = assign(path, sheet="Answers", seats=path, hidden="skip")
+    assert (found.allocation, found.instance.goods) == ({"S1": ("A",), "S2": ("A",)}, ("A",))
+    with pytest.raises(InputError, match="call one of them “min loads”"):
+        assign(path, sheet="Answers", min_loads=path)
+
+
+def test_a_side_table_may_have_totals_and_remarks():
+    seats = Pasted("good,title,seats\nA,Art,2\nB,Bio,1\nTotal,,3\n")
+    instance = read_instance(VALUES, seats=seats, barred=Pasted("person,good,Remarks\nBen,B,asked\n"))
+    assert (instance.capacities.tolist(), instance.barred.tolist()) == ([2, 1], [[False, False], [False, True]])
+
+
+def test_ctrl_c_keeps_the_allocation_and_does_not_exit_0(run, tmp_path, monkeypatch):
+    (path := tmp_path / "values.csv").write_text("name,A,B\nS1,5,1\nS2,9,2\n")
+    monkeypatch.setattr(_dividing.checks, "check_maximin", lambda *_: signal.raise_signal(signal.SIGINT))
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        done = run("divide", path, "--json", "--out", tmp_path / "out.csv")
+        assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    finally:
+        signal.signal(signal.SIGINT, before)
+    assert (done.status, done.json["allocation"]) == (130, {"S1": ["A"], "S2": ["B"]})
+    assert (tmp_path / "out.csv").exists()
