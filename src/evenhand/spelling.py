@@ -22,8 +22,12 @@ _SINGULAR = {
 _PLURAL = {one: many for many, one in _SINGULAR.items()}
 
 FLAG = re.compile(r"(?<![\w“-])--[a-z]+(?:-[a-z]+)*")
+_FUNCTIONS = {"amounts": "audit_amounts", "classes": "audit_classes"} | {
+    name: name for name in ("assign", "chores", "divide")
+}
 _SETTING = re.compile(
-    r"(?P<command>(?:evenhand|\{command\}) [^.;]*)"
+    rf"evenhand (?P<called>{'|'.join(_FUNCTIONS)})\b"
+    r"|(?P<command>(?:evenhand|\{command\}) [^.;]*)"
     rf"|(?P<flag>{FLAG.pattern})(?: (?P<value>(?:\{{[^}}]*\}}|[\w=]|[.,:/-](?=[\w{{]))+))?"
 )
 _PLAINLY_A_VALUE = re.compile(r"[A-Z]{2,}|\d.*|.*=.*|\{\w+\}")
@@ -42,10 +46,9 @@ def keyword(flag: str) -> str:
 
 @dataclass(frozen=True)
 class Spelling:
-    """Rewrites the flags in a template, which holds no text of the user's. By default, as Python's keywords."""
+    """Rewrites the flags in a template, which holds no text of the user's. As Python's keywords, or a plan's keys."""
 
-    equals: str = "="
-    on: str = "True"
+    plan: bool = False
     switches: Collection[str] = ()
     #: By keyword, the plain words that are its values where they follow its flag.
     words: Mapping[str, Collection[str]] = field(default_factory=dict, hash=False)
@@ -54,14 +57,17 @@ class Spelling:
         return _SETTING.sub(self._setting, template)
 
     def _setting(self, found: re.Match[str]) -> str:
-        if found["command"]:
+        if found["called"] and not self.plan:
+            return f"`evenhand.{_FUNCTIONS[found['called']]}`"
+        if not found["flag"]:
             return found[0]
         name, value, rest = keyword(found["flag"]), found["value"] or "", found[0].removeprefix(found["flag"])
+        equals, on = (" = ", "true") if self.plan else ("=", "True")
         if name in self.switches:
-            return f"`{name}{self.equals}{self.on}`{rest}"
+            return f"`{name}{equals}{on}`{rest}"
         if _PLAINLY_A_VALUE.fullmatch(value) or value in self.words.get(name, ()):
             literal = value if re.fullmatch(r"[\d.]+", value) else f'"{value}"'
-            return f"`{name}{self.equals}{literal}`"
+            return f"`{name}{equals}{literal}`"
         return f"`{name}`{rest}"
 
     def of(self, message: Message) -> Message:

@@ -2,7 +2,7 @@
 
 from evenhand.auditing._options import JUDGING, VERDICTS
 from evenhand.i18n import msg
-from evenhand.options import COLUMN, DECISIONS, READING, TEXT, TEXTS, Option, Options, whole
+from evenhand.options import COLUMN, COLUMNS, DECISIONS, READING, TEXT, Option, Options, whole
 
 CLASS_CRITERIA = ("demographic_parity", "accuracy_parity", "equal_opportunity")
 RANKING_CRITERIA = ("exposure_parity",)
@@ -64,7 +64,7 @@ FUNNEL = _options(
     FUNNEL_CRITERIA,
     Option(
         "stage",
-        TEXTS,
+        COLUMNS,
         "COL or COL=VALUE,...: whether a person passed a stage. Repeat it for each, in order.",
         example=["screened", "interviewed", "hired"],
         comment=msg("The columns that say who passed each stage, in order."),

@@ -1,5 +1,7 @@
 """The options for cutting a cake."""
 
+from dataclasses import replace
+
 from evenhand.cake._catalogue import PROTOCOLS
 from evenhand.i18n import msg
 from evenhand.options import ANY, READING, SWITCH, TEXT, TIME_LIMIT, Option, Options, choice, choices
@@ -13,7 +15,9 @@ CUT_CAKE = Options(
         label=msg("Protocol"),
     ),
     Option(
-        "axis", ANY, "Your own axis: its two ends, such as 09:00,17:00, or all its breakpoints, such as 0,10,25,120."
+        "axis",
+        replace(ANY, signed=True),
+        "Your own axis: its two ends, such as 09:00,17:00, or all its breakpoints, such as 0,10,25,120.",
     ),
     Option("unit", TEXT, "The unit of the axis, such as m."),
     Option("price_of_fairness", SWITCH, "How much total value proportionality and envy-freeness cost."),

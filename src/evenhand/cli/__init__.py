@@ -3,18 +3,14 @@
 Command modules import the numeric packages inside their functions, so that help stays instant.
 """
 
-import atexit
-import gc
-import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from io import TextIOWrapper
 
 from cyclopts import App, CycloptsError, Group, Parameter
 
 from evenhand._version import __version__
-from evenhand.cli import ends, progress
+from evenhand.cli import ends, progress, startup
 from evenhand.cli.output import Exit
 from evenhand.errors import InputError
 
@@ -23,7 +19,7 @@ JOBS = {
     "Audit": (
         ("demo", "demo:demo", "Audit a real example and write its report."),
         ("audit", "audit:audit", "Audit a table of yes/no decisions."),
-        ("amounts", "amounts:amounts", "Audit amounts, such as pay, prices or a model's predictions."),
+        ("amounts", "kinds:amounts", "Audit amounts, such as pay, prices or a model's predictions."),
         ("classes", "kinds:classes", "Audit a decision with more than two values, or a classifier."),
         ("ranking", "kinds:ranking", "Audit rankings, such as search results or shortlists."),
         ("funnel", "kinds:funnel", "Audit several stages, and see where a gap arises."),
@@ -95,7 +91,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     cancellation = ends.Cancellation()
     try:
         if arguments is None:
-            _prepare_process()
+            startup.prepare_process()
             cancellation.listen()
         status = _run(tokens)
     except BaseException as error:
@@ -123,14 +119,3 @@ def _run(tokens: Sequence[str]) -> int:
         return ends.refuse(explain(error), tokens)
     except InputError as error:
         return ends.refuse(error.message, tokens)
-
-
-def _prepare_process() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    # Imports make many objects and no garbage. Searching them, then and at exit, would be a tenth of a short command.
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
-    # No command has large matrices, and OpenBLAS's idle threads spin on the cores that DuckDB needs.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

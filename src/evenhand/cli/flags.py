@@ -52,8 +52,7 @@ def _parameter(option: Option) -> inspect.Parameter:
         show_choices=False,
         # Each use of a repeated flag takes one word, and so leaves any file names after it.
         consume_multiple=False,
-        # An axis may start below zero.
-        allow_leading_hyphen=option.name == "axis",
+        allow_leading_hyphen=option.kind.signed,
     )
     return inspect.Parameter(
         option.name,

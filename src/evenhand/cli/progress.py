@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from typing import Any, TypeVar
 
+from evenhand.cli.startup import defer_numpy_tools
 from evenhand.i18n import Message, Translator, msg
 from evenhand.progress import stage, watching
 
@@ -57,5 +58,6 @@ def stop() -> None:
 
 def reading(function: Callable[..., Returned], /, *arguments: Any, **options: Any) -> Returned:
     """Call a function that reads a table, and make its ``progress`` the bar."""
+    defer_numpy_tools()
     with stage(msg("Reading")) as advance:
         return function(*arguments, progress=advance, **options)

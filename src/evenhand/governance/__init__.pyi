@@ -1,10 +1,15 @@
-from ._amounts import AUDIT_AMOUNTS as AUDIT_AMOUNTS, audit_amounts as audit_amounts
 from ._draft import PlanDraft as PlanDraft, column_contents as column_contents, draft_plan as draft_plan
-from ._further import audit_classes as audit_classes, audit_funnel as audit_funnel, audit_ranking as audit_ranking
+from ._further import (
+    audit_amounts as audit_amounts,
+    audit_classes as audit_classes,
+    audit_funnel as audit_funnel,
+    audit_ranking as audit_ranking,
+)
 from ._governing import run_kind as run_kind
 from ._kinds import DECISIONS_KIND as DECISIONS_KIND, KINDS as KINDS
 from ._options import (
     AUDIT as AUDIT,
+    AUDIT_AMOUNTS as AUDIT_AMOUNTS,
     AUDIT_CLASSES as AUDIT_CLASSES,
     AUDIT_FUNNEL as AUDIT_FUNNEL,
     AUDIT_RANKING as AUDIT_RANKING,

@@ -1,6 +1,6 @@
 """The options of the audit, which are also the keys of a plan."""
 
-from evenhand.auditing import CLASSES, FUNNEL, RANKING, VERDICTS, WITHIN
+from evenhand.auditing import AMOUNTS, CLASSES, FUNNEL, RANKING, VERDICTS, WITHIN
 from evenhand.i18n import msg
 from evenhand.options import (
     BINNING,
@@ -81,7 +81,9 @@ AUDIT = Options(
     ),
     Option("dataset_card", PATH, "Write a dataset card to this Markdown file.", section="Output", only="terminal"),
 )
-AUDIT_CLASSES, AUDIT_RANKING, AUDIT_FUNNEL = (Options(AUDIT["plan"], own) for own in (CLASSES, RANKING, FUNNEL))
+AUDIT_AMOUNTS, AUDIT_CLASSES, AUDIT_RANKING, AUDIT_FUNNEL = (
+    Options(AUDIT["plan"], own) for own in (AMOUNTS, CLASSES, RANKING, FUNNEL)
+)
 DRAFT_PLAN = Options(
     OUT.but(
         "The plan's file. One that exists is never replaced.", default="audit-plan.toml", section="Output", only=None

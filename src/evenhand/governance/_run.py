@@ -99,7 +99,7 @@ def audit(
     >>> audit(groups=["F", "M"] * 100, approved=[0, 1] * 100).verdict("four_fifths")
     'violated'
     """
-    given = {name: value for name, value in locals().items() if name in AUDIT and name != "plan" and value is not None}
+    given = AUDIT.without("plan").passed(locals())
     if data is not None and plan is None and not GOVERNING.among(given):
         options = {name: value for name, value in given.items() if name not in GOVERNING}
         return replace(auditing.audit_decisions(data, options, progress), request=request_of(data, options, options))

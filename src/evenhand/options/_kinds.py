@@ -1,6 +1,7 @@
 """The kinds of value that options take."""
 
 import math
+import os
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -39,6 +40,8 @@ class Kind:
     choices: Collection[str] = ()
     #: The least and the most of a number.
     bounds: tuple[float, float] = (-math.inf, math.inf)
+    #: Whether its word may start with a minus sign, though it is not one number.
+    signed: bool = False
 
 
 def several(given: Any) -> tuple[str, ...]:
@@ -80,11 +83,13 @@ def _within(number: float, keyword: str, least: float, most: float, problem: Mes
     raise InputError(problem or msg("{flag} must be at most {most}, not {value}.", most=most, **facts), keyword)
 
 
-def number(least: float = -math.inf, most: float = math.inf, problem: Message | None = None) -> Kind:
-    """A finite number from ``least`` to ``most``. ``problem`` replaces the plain complaint about one outside them."""
+def number(
+    least: float = -math.inf, most: float = math.inf, problem: Message | None = None, *, endless: bool = False
+) -> Kind:
+    """A number from ``least`` to ``most``, finite unless ``endless``. ``problem`` replaces the plain complaint."""
 
     def checked(value: Any, keyword: str) -> float:
-        found = one_number(value, keyword)
+        found = one_number(value, keyword, endless=endless)
         _within(found, keyword, least, most, problem)
         return found
 
@@ -125,17 +130,17 @@ def choices(*names: str) -> Kind:
     return Kind(tuple[str, ...], "str | Sequence[str]", _texts, checked, names)
 
 
-def _seconds(value: Any, keyword: str) -> float:
-    found = one_number(value, keyword, endless=True)
-    _within(found, keyword, 0, math.inf, None)
-    return found
-
-
 def _switch(value: Any, keyword: str) -> bool:
     # Any text is true to Python, "no" included.
     if value not in (True, False):
         raise InputError(msg("{flag} is true or false, not {value:q}.", flag=flag(keyword), value=str(value)), keyword)
     return bool(value)
+
+
+def _path(value: Any, keyword: str) -> Any:
+    if not isinstance(value, str | os.PathLike):
+        raise InputError(msg("{flag} takes the name of a file.", flag=flag(keyword)), keyword)
+    return value
 
 
 def _text(value: Any) -> bool:
@@ -158,13 +163,13 @@ def _by_column(value: Any) -> bool:
 BELOW_ONE = math.nextafter(1, 0)
 
 SWITCH = Kind(bool, "bool", lambda value: isinstance(value, bool), _switch)
-SECONDS = Kind(float, "float", lambda value: type(value) in (int, float), _seconds)
+SECONDS = number(0, endless=True)
 TEXT = Kind(str, "str", _text)
 TEXTS = Kind(tuple[str, ...], "str | Sequence[str]", _texts)
 VALUES = Kind(tuple[str, ...], "Any", _values)
 #: ``COL=VALUE,...`` for each of several columns, or a mapping from columns.
 BY_COLUMN = Kind(tuple[str, ...], "ByColumn", _by_column)
-PATH = Kind(Path, "PathLike", _text)
+PATH = Kind(Path, "PathLike", _text, _path)
 #: One word in the terminal. In Python also a frame, a mapping or an exact number, which the option's reader checks.
 ANY = Kind(str, "Any", _text)
 #: A column's name, several, and a column with its values that mean yes. In Python each may be the values themselves.

@@ -69,6 +69,10 @@ class Options:
     def without(self, *names: str) -> "Options":
         return Options(*(option for option in self if option.name not in names))
 
+    def passed(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        """Those of the values that name one of these options. An empty one counts, since it overrides a plan."""
+        return {name: value for name, value in values.items() if name in self and value is not None}
+
     def among(self, values: Mapping[str, Any]) -> dict[str, Any]:
         """Those of the values that set one of these options."""
         return {name: value for name, value in values.items() if name in self and not self._unset(name, value)}
@@ -102,9 +106,9 @@ class Options:
                     words += [f"{option.flag}={text}"] if text.startswith("-") else [option.flag, text]
         return words
 
-    def spelling(self, equals: str = "=", on: str = "True") -> Spelling:
+    def spelling(self, *, plan: bool = False) -> Spelling:
         words = {option.name: (*option.kind.choices, *_example_words(option)) for option in self}
-        return Spelling(equals, on, [option.name for option in self if option.kind is SWITCH], words)
+        return Spelling(plan, [option.name for option in self if option.kind is SWITCH], words)
 
     def _unset(self, name: str, value: Any) -> bool:
         return value is None or (value is False and self[name].kind is SWITCH) or (type(value) is tuple and not value)

@@ -110,7 +110,7 @@ def read_plan(path: PathLike) -> Plan:
 
 
 def in_plan(path: PathLike, problem: Message, kind: str) -> InputError:
-    problem = settings_of(kind).spelling(" = ", "true").of(problem)
+    problem = settings_of(kind).spelling(plan=True).of(problem)
     return InputError(msg("In the plan {path:q}: {problem}", path=str(path), problem=problem), "plan")
 
 
