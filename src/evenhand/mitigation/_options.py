@@ -1,9 +1,12 @@
 """The options of the commands that mend a gap."""
 
+import math
 from dataclasses import replace
 
 from evenhand.auditing import JUDGING
+from evenhand.i18n import msg
 from evenhand.options import (
+    BELOW_ONE,
     BINNING,
     BY_COLUMN,
     COLUMN,
@@ -21,6 +24,7 @@ from evenhand.options import (
     Options,
     choice,
     number,
+    whole,
 )
 
 AIM = Options(
@@ -90,4 +94,16 @@ RESAMPLE_TABLE = Options(
     Option("replace", SWITCH, "Replace a table with the same columns, such as an earlier output from other rows."),
     SEED.but("Fixes which rows are repeated or left out."),
     _TRAINING,
+)
+
+_POSITIVE = number(math.ulp(0), problem=msg("C and strength must each be above 0."), endless=True)
+_SHARE = number(math.ulp(0), BELOW_ONE, msg("The share of rows to hold out must be above 0 and below 1."))
+#: The settings of the estimators and the functions on arrays, whose docstrings explain them.
+LEARNING = Options(
+    AIM,
+    RESAMPLE_TABLE["shrink"],
+    *(Option(name, _POSITIVE, "") for name in ("C", "strength")),
+    *(Option(name, whole(1), "") for name in ("max_rounds", "max_fits")),
+    *(Option(name, _SHARE, "") for name in ("holdout", "test_size")),
+    Option("prefit", SWITCH, ""),
 )

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from evenhand.errors import InputError, suggestion
 from evenhand.i18n import msg
 from evenhand.mitigation._labels import Labelled, check_aligned, checked_weights, labelled, text_of
+from evenhand.mitigation._options import LEARNING
 from evenhand.stats import Floats, Integers
 from evenhand.tables import fold_label
 
@@ -83,6 +84,7 @@ def resample(
     >>> resample(["a", "a", "b"]).tolist()
     [0, 1, 2, 2]
     """
+    shrink, seed = LEARNING["shrink"].checked(shrink), LEARNING["seed"].checked(seed)
     check_aligned(groups=groups, y=y)
     coded = labelled(groups)
     outcomes = labelled(np.zeros(len(coded.codes)) if y is None else y, "y")
@@ -156,7 +158,7 @@ def dealt(cells: NDArray[np.integer], wanted: Integers, seed: int) -> NDArray[np
     each, spare = np.divmod(wanted, np.bincount(cells, minlength=len(wanted)).clip(1))
     rows = np.arange(len(cells), dtype=np.min_scalar_type(len(cells)))
     in_turn, copies = np.empty_like(rows), each.astype(np.int32)[cells]
-    in_turn[np.random.default_rng(abs(seed)).permutation(rows)] = rows
+    in_turn[np.random.default_rng(seed).permutation(rows)] = rows
     # In stretches, to spare memory. The spare copies go to the rows of each cell whose turns come first.
     for stretch in np.array_split(in_turn, 1 + len(cells) // _STRETCH):
         by_cell = stretch[np.argsort(cells[stretch], kind="stable")]
@@ -169,7 +171,7 @@ def dealt(cells: NDArray[np.integer], wanted: Integers, seed: int) -> NDArray[np
 
 def copies_by_weight(weight: Floats, classes: Any, seed: int) -> Integers:
     """Whole numbers that average the weights, by systematic sampling. No class that has any weight is lost."""
-    random = np.random.default_rng(abs(seed))
+    random = np.random.default_rng(seed)
     order = random.permutation(len(weight))
     copies = np.zeros(len(weight), dtype=np.int64)
     copies[order] = np.diff(np.floor(np.cumsum(weight[order]) + random.random()), prepend=0)

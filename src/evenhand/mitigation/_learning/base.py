@@ -2,8 +2,9 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from types import SimpleNamespace
 from typing import Any, ClassVar
 
 import numpy as np
@@ -23,6 +24,7 @@ from evenhand.mitigation._curves import is_nearly_constant
 from evenhand.mitigation._draws import draws
 from evenhand.mitigation._goal import Goal, lacks_rate
 from evenhand.mitigation._labels import Labelled, check_aligned, checked_weights, labelled, text_of
+from evenhand.mitigation._options import LEARNING
 from evenhand.mitigation._weights import copies_by_weight
 from evenhand.stats import Floats, Integers
 from evenhand.tables import Direction
@@ -70,6 +72,11 @@ class FairClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         tags.classifier_tags.multi_class = False
         return tags
 
+    def _settings(self) -> SimpleNamespace:
+        """The parameters, read and checked as every other function's. scikit-learn wants them stored as given."""
+        given = self.get_params(deep=False)
+        return SimpleNamespace(**given | LEARNING.checked(LEARNING.passed(given)))
+
     def _sample(self, X: Any, y: Any, groups: Any, sample_weight: Any) -> Sample:
         """Check the training data, and set ``classes_``."""
         outcome = column_or_1d(y, warn=True)
@@ -78,8 +85,8 @@ class FairClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if (kind := type_of_target(outcome, input_name="y")) != "binary":
             raise ValueError(f"Only binary classification is supported. The type of the target is {kind}.")
         self.classes_, codes = np.unique(outcome, return_inverse=True)
-        check_aligned(X=X, y=y, groups=groups)
         weight = checked_weights(sample_weight, len(codes))
+        check_aligned(X=X, y=y, groups=groups, sample_weight=sample_weight)
         if np.count_nonzero(np.bincount(codes, weight)) < 2:
             raise ValueError("y has only one class. Training needs people with each of the two outcomes.")
         sample = Sample(codes, find_groups(X, groups, self.group_column), weight)
@@ -111,7 +118,13 @@ class WrappingClassifier(FairClassifier):
         return validate_data(self, X, reset=reset, **options)
 
 
-def find_groups(X: Any, groups: Any, column: GroupColumn) -> Labelled:
+def find_groups(X: Any, groups: Any, column: GroupColumn, names: Sequence[Any] = ()) -> Labelled:
+    """``names`` are the columns that ``groups`` had in fitting, if it was a frame."""
+    if len(names) > 1 and hasattr(groups, "columns"):
+        if set(groups.columns) != set(names):
+            message = msg("groups needs the columns that it was fitted with: {names:q}.", names=list(map(str, names)))
+            raise InputError(message, "groups")
+        groups = groups[list(names)]
     if groups is None and column is not None:
         groups = column(X) if callable(column) else _safe_indexing(X, column, axis=1)
         groups = groups.toarray() if hasattr(groups, "toarray") else groups
@@ -119,7 +132,8 @@ def find_groups(X: Any, groups: Any, column: GroupColumn) -> Labelled:
         raise InputError(
             msg(
                 "Each person's group is needed. Pass groups=…, or set group_column. Inside a Pipeline or a search, "
-                "first call sklearn.set_config(enable_metadata_routing=True)."
+                "first call sklearn.set_config(enable_metadata_routing=True). scikit-learn's named scorers pass on no "
+                "groups, so leave out scoring= to search by accuracy."
             ),
             "groups",
         )

@@ -9,8 +9,6 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from evenhand.errors import InputError
-from evenhand.i18n import msg
 from evenhand.mitigation._goal import training_goal
 from evenhand.mitigation._learning.base import FairClassifier, GroupColumn, warn_if_nearly_constant
 from evenhand.mitigation._learning.lagrangian import Problem
@@ -77,13 +75,12 @@ class FairLogisticRegression(FairClassifier):
         return tags
 
     def fit(self, X: Any, y: Any, groups: Any = None, sample_weight: Any = None) -> Self:
-        goal = training_goal(self.criterion, self.tolerance, self.direction)
-        if not (self.C > 0 and self.max_rounds >= 1 and (self.strength is None or self.strength > 0)):
-            raise InputError(msg("C, strength and max_rounds must each be above 0."))
+        own = self._settings()
+        goal = training_goal(own.criterion, own.tolerance, own.direction)
         features = validate_data(self, X, accept_sparse="csr", dtype=np.float64)
         sample = self._sample(X if hasattr(X, "columns") else features, y, groups, sample_weight)
-        problem = Problem(features, sample, goal, self.C)
-        weights = problem.mended(self.strength, self.max_rounds)
+        problem = Problem(features, sample, goal, own.C)
+        weights = problem.mended(own.strength, own.max_rounds)
         self.coef_, self.intercept_ = weights[None, :-1], weights[-1:]
         decisions = (problem.scores(weights) > 0).astype(float)
         self.gap_ = sample.gap(goal, decisions)

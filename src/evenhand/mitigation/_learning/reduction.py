@@ -83,9 +83,8 @@ class FairReduction(WrappingClassifier):
         self.seed = seed
 
     def fit(self, X: Any, y: Any, groups: Any = None, sample_weight: Any = None) -> Self:
-        goal = training_goal(self.criterion, self.tolerance, self.direction)
-        if self.max_fits < 1:
-            raise InputError(msg("max_fits must be 1 or more."), "max_fits")
+        own = self._settings()
+        goal = training_goal(own.criterion, own.tolerance, own.direction)
         X = self._features(X, reset=True)
         sample = self._sample(X, y, groups, sample_weight)
         averager = sample.averager(goal.rates)
@@ -102,13 +101,13 @@ class FairReduction(WrappingClassifier):
             # Where every row wants the same decision, the best classifier is a constant, and is on offer already.
             if gain.min() < 0 < gain.max():
                 weight = np.abs(gain) * (sample.weight.sum() / np.abs(gain).sum())
-                offer(fit_weighted(self._learner(), X, wanted, weight if prices.any() else sample.weight, self.seed))
+                offer(fit_weighted(self._learner(), X, wanted, weight if prices.any() else sample.weight, own.seed))
 
         for constant in (0, 1):
             offer(DummyClassifier(strategy="constant", constant=constant).fit(X, sample.outcome))
         centre, reach = np.zeros(averager.shape[0]), _FIRST_REACH
         best_response(centre)
-        for _ in range(self.max_fits - 1):
+        for _ in range(own.max_fits - 1):
             prices, hoped = pool.best_prices(centre, reach)
             before = pool.bound(centre)
             if hoped - before < _SETTLED:

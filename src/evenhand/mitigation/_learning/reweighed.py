@@ -39,11 +39,12 @@ class Reweighed(WrappingClassifier):
         self.seed = seed
 
     def fit(self, X: Any, y: Any, groups: Any = None, sample_weight: Any = None) -> Self:
+        seed = self._settings().seed
         X = self._features(X, reset=True)
         sample = self._sample(X, y, groups, sample_weight)
         labels = np.array(sample.groups.labels)[sample.groups.codes]
         weight = reweigh(sample.outcome, labels, population=self.population, sample_weight=sample.weight)
-        self.estimator_ = fit_weighted(self._learner(), X, self.classes_[sample.outcome], weight, self.seed)
+        self.estimator_ = fit_weighted(self._learner(), X, self.classes_[sample.outcome], weight, seed)
         return self
 
     def predict(self, X: Any) -> Any:

@@ -25,6 +25,7 @@ from evenhand.mitigation._learning.reduction import FairReduction
 from evenhand.mitigation._learning.reweighed import Reweighed
 from evenhand.mitigation._learning.scorers import predictions
 from evenhand.mitigation._learning.thresholds import FairThresholds
+from evenhand.mitigation._options import LEARNING
 from evenhand.result import Result
 
 Method = Literal["plain", "reweighing", "logistic", "reduction", "thresholds", "thresholds_in_sample"]
@@ -144,6 +145,8 @@ def compare_stages(
     >>> found.trials[0].method, found.trials[0].approved
     ('plain', 0.3)
     """
+    given = {"tolerance": tolerance, "confidence": confidence, "test_size": test_size, "seed": seed}
+    tolerance, confidence, test_size, seed = (LEARNING[name].checked(value) for name, value in given.items())
     if approve_share is not None:
         approve_share, direction = APPROVE_SHARE.checked(approve_share), direction or "approve"
     second = None if approve_share is None else approve_share if direction == "approve" else 1 - approve_share

@@ -1,5 +1,6 @@
 """Post-processing as an estimator."""
 
+from types import SimpleNamespace
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -94,7 +95,8 @@ class FairThresholds(WrappingClassifier):
         self.seed = seed
 
     def fit(self, X: Any, y: Any, groups: Any = None, sample_weight: Any = None) -> Self:
-        self._check_settings()
+        own = self._checked_settings()
+        self.group_names_in_ = tuple(getattr(groups, "columns", ()))
         X = self._features(X, reset=True)
         sample = self._sample(X, y, groups, sample_weight)
         held = np.arange(len(sample.outcome))
@@ -103,10 +105,10 @@ class FairThresholds(WrappingClassifier):
             if not np.array_equal(getattr(self.estimator, "classes_", None), self.classes_):  # type: ignore[arg-type]
                 raise InputError(msg("With prefit, the estimator must be fitted already, on the same two classes."))
         else:
-            rest, held = self._split(sample)
+            rest, held = _split(sample, own.holdout, own.seed)
             labels = self.classes_[sample.outcome[rest]]
             self.estimator_ = fit_weighted(
-                self._learner(), _safe_indexing(X, rest), labels, sample.weight[rest], self.seed
+                self._learner(), _safe_indexing(X, rest), labels, sample.weight[rest], own.seed
             )
         X = _safe_indexing(X, held)
         people = Labelled(sample.groups.labels, sample.groups.codes[held])
@@ -145,36 +147,29 @@ class FairThresholds(WrappingClassifier):
     def decision_probability(self, X: Any, groups: Any = None) -> Floats:
         """Each person's chance of being given ``classes_[1]``. It is not the chance of the outcome."""
         X = self._features(X, reset=False)
-        return self._chance(X, find_groups(X, groups, self.group_column))
+        return self._chance(X, find_groups(X, groups, self.group_column, self.group_names_in_))
 
     def predict(self, X: Any, groups: Any = None, ids: Any = None) -> Any:
         """Decide. A random decision is a hash of the person's id, or without ids of their features."""
         X = self._features(X, reset=False)
-        chance = self._chance(X, find_groups(X, groups, self.group_column))
+        chance = self._chance(X, find_groups(X, groups, self.group_column, self.group_names_in_))
         return self.classes_[decide(chance, X, ids, self.seed, rows_differ=self.rows_differ_)]
 
     def score(self, X: Any, y: Any, groups: Any = None, sample_weight: Any = None) -> float:
         """The expected accuracy."""
-        check_aligned(X=X, y=y)
+        check_aligned(X=X, y=y, sample_weight=sample_weight)
         chance = self.decision_probability(X, groups)
         right = np.where(np.ravel(y) == self.classes_[1], chance, 1 - chance)
         return float(np.average(right, weights=checked_weights(sample_weight, len(right))))
 
-    def _split(self, sample: Sample) -> tuple[Integers, Integers]:
-        """The rows for the classifier and those for the thresholds. Every group and outcome reaches the thresholds."""
-        cells = 2 * sample.groups.codes + sample.outcome
-        people = np.bincount(cells)
-        held = dealt(cells, np.minimum(np.rint(self.holdout * people), people - 1).clip(1).astype(int), self.seed)
-        return np.flatnonzero(held == 0), np.flatnonzero(held)
-
-    def _check_settings(self) -> None:
-        if not 0 < self.holdout < 1:
-            raise InputError(msg("holdout must be a share above 0 and below 1."), "holdout")
-        goal_for(self.criterion, self.tolerance, self.direction, self.ratio_limit)
-        sided = self.no_levelling_down or self.false_approval_cost != self.false_refusal_cost
+    def _checked_settings(self) -> SimpleNamespace:
+        own = self._settings()
+        goal_for(own.criterion, own.tolerance, own.direction, own.ratio_limit)
+        sided = own.no_levelling_down or own.false_approval_cost != own.false_refusal_cost
         checked_direction(self.direction, needed=sided)
         if not any(hasattr(self._learner(), name) for name in ("predict_proba", "decision_function")):
             raise InputError(msg("The estimator gives no scores: it needs predict_proba or decision_function."))
+        return own
 
     def _scores(self, X: Any) -> Floats:
         model = self.estimator_
@@ -192,3 +187,11 @@ class FairThresholds(WrappingClassifier):
                 raise InputError(policy.unseen(written), "groups")
             chance[rows] = policy.rules[group].probability(scores[rows])
         return chance
+
+
+def _split(sample: Sample, holdout: float, seed: int) -> tuple[Integers, Integers]:
+    """The rows for the classifier and those for the thresholds. Every group and outcome reaches the thresholds."""
+    cells = 2 * sample.groups.codes + sample.outcome
+    people = np.bincount(cells)
+    held = dealt(cells, np.minimum(np.rint(holdout * people), people - 1).clip(1).astype(int), seed)
+    return np.flatnonzero(held == 0), np.flatnonzero(held)
