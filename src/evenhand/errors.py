@@ -1,10 +1,14 @@
 """The one error that users are meant to see."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from difflib import get_close_matches
+from typing import TypeVar
 
 from evenhand.i18n import Message, msg
 from evenhand.spelling import Spelling, flag
+
+Key = TypeVar("Key")
+Found = TypeVar("Found")
 
 
 class InputError(ValueError):
@@ -31,6 +35,13 @@ def suggestion(typed: str, choices: Iterable[str]) -> Message:
     if nearest := get_close_matches(typed.casefold(), by_folded, n=3):
         return msg("Did you mean {names:or}?", names=[by_folded[name] for name in nearest])
     return msg("Choose from {names:or}.", names=list(by_folded.values()))
+
+
+def looked_up(key: Key, among: Mapping[Key, Found]) -> Found:
+    """A part of a result, or a `KeyError` that offers the others."""
+    if key not in among:
+        raise KeyError(f"{key!r}. {suggestion(repr(key), map(repr, among))}")
+    return among[key]
 
 
 def check_choice(value: object, choices: Collection[str], field: str) -> None:

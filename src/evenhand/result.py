@@ -1,6 +1,7 @@
 """What every result can do: become JSON, a frame, a summary, a report or a notebook cell."""
 
 from abc import ABC, abstractmethod
+from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -8,6 +9,15 @@ from evenhand.files import REPORT, PathLike
 
 if TYPE_CHECKING:
     import pandas
+
+
+def frame_of(table: Any) -> "pandas.DataFrame":
+    try:
+        import pandas
+    except ModuleNotFoundError as error:
+        error.add_note("to_frame() needs pandas: pip install pandas.")
+        raise
+    return pandas.DataFrame(table)
 
 
 class Result(ABC):
@@ -29,13 +39,10 @@ class Result(ABC):
         """The main table, as a flat mapping for each row."""
 
     def to_frame(self) -> "pandas.DataFrame":
-        """The main table, as a pandas frame. For another library, pass it `to_records`."""
-        try:
-            import pandas
-        except ModuleNotFoundError as error:
-            error.add_note("to_frame() needs pandas: pip install pandas. to_records() gives the same rows without it.")
-            raise
-        return pandas.DataFrame(self.to_records())
+        """The main table, as a pandas frame. For exact fractions or another library, take `to_records`."""
+        rows = self.to_records()
+        # To pandas a fraction is no number, and it would write 333.33 as 33333/100.
+        return frame_of([{name: float(v) if isinstance(v, Fraction) else v for name, v in row.items()} for row in rows])
 
     def summary(self, lang: str = "en") -> str:
         """The terminal summary, as plain text."""

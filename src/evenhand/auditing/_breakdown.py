@@ -16,6 +16,7 @@ from evenhand.auditing._settings import AuditSettings
 from evenhand.auditing._strata import Controlled, control
 from evenhand.auditing._tally import Group, Grouping, Kind, group_by, tally
 from evenhand.auditing._tradeoffs import TradeOffs, trade_offs
+from evenhand.errors import looked_up
 from evenhand.tables import CountTable
 
 
@@ -80,10 +81,7 @@ class Breakdown:
 
     def group(self, *labels: str | None) -> GroupResult:
         """The group with these labels, one for each column of ``by``."""
-        for result in self.groups:
-            if result.group == labels:
-                return result
-        raise KeyError(labels)
+        return looked_up(labels, {found.group: found for found in self.groups})
 
 
 def break_down(

@@ -14,6 +14,7 @@ from evenhand.auditing._judging import Criterion, Question, answer
 from evenhand.auditing._rates import Reason
 from evenhand.auditing._settings import AuditSettings
 from evenhand.auditing._tally import Group, Grouping, Kind, Tally, breakdown_keys, group_by, tally
+from evenhand.errors import looked_up
 from evenhand.options import DECISIONS, READING, Options
 from evenhand.stats import Floats, Mask, add_up
 from evenhand.tables import CountSpec, CountTable, Role
@@ -49,7 +50,7 @@ class Examined(Generic[Figures]):
 
     def group(self, *labels: str | None) -> Figures:
         """The group with these labels, one for each column of ``by``."""
-        return {found.group: found for found in self.groups}[labels]
+        return looked_up(labels, {found.group: found for found in self.groups})
 
     def held_open_by(self, criterion: CriterionName) -> list[Figures]:
         """The tiny groups without which it would be met."""

@@ -10,6 +10,7 @@ from evenhand.auditing._judging import Criterion, Gate, Verdict, gate_of, worst
 from evenhand.auditing._options import JUDGING
 from evenhand.auditing._request import Request
 from evenhand.auditing._settings import AuditSettings
+from evenhand.errors import looked_up
 from evenhand.options import Options
 from evenhand.result import Result
 from evenhand.tables import CountTable, Progress
@@ -38,11 +39,11 @@ class Audited(Generic[B], Result):
 
     def breakdown(self, *by: str) -> B:
         """The breakdown by these columns."""
-        return {found.by: found for found in self.breakdowns}[by]
+        return looked_up(by, {found.by: found for found in self.breakdowns})
 
     def verdict(self, criterion: CriterionName) -> Verdict:
         """A criterion's worst verdict over all breakdowns."""
-        return worst(found.criteria[criterion].verdict for found in self.breakdowns)
+        return worst(looked_up(criterion, found.criteria).verdict for found in self.breakdowns)
 
     @property
     def gate(self) -> Gate | None:

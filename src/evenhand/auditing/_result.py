@@ -58,7 +58,13 @@ class Audit(Audited[Breakdown]):
         return apart or super().verdict(criterion)
 
     def to_records(self) -> list[dict[str, Any]]:
-        """A row for each group of each breakdown, with its rates and its impact ratio."""
+        """A row for each group of each breakdown, with its rates and its impact ratio. With segments, in each."""
+        if self.within:
+            return [
+                {"segment": group_label(each.segment), "verdict": each.verdict} | row
+                for each in self.within.segments
+                for row in audit_counts(each.table, each.settings).to_records()
+            ]
         return [
             {"by": " × ".join(found.by), "group": group_label(result.group), "n": result.n}
             | {name: rate.value for name, rate in result.rates.items()}

@@ -1,9 +1,10 @@
 """Deciding people's cases by a policy."""
 
+import os
 from array import array
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 
@@ -15,10 +16,13 @@ from evenhand.mitigation._draws import draws
 from evenhand.mitigation._labels import combined, group_name
 from evenhand.mitigation._options import APPLY_POLICY
 from evenhand.mitigation._policy import Group, Policy, Rule
-from evenhand.options import TABLE, takes
-from evenhand.result import Result
+from evenhand.options import TABLE, Column, takes
+from evenhand.result import Result, frame_of
 from evenhand.stats import Floats, Integers
 from evenhand.tables import UNKNOWN, CountSpec, Progress, Rows, clean, fold, read_rows, rewriting
+
+if TYPE_CHECKING:
+    import pandas
 
 #: What to do about a person whom the policy cannot decide: stop, use today's threshold, or leave the cells blank.
 Otherwise = Literal["stop", "today", "blank"]
@@ -29,6 +33,10 @@ class Decided(NamedTuple):
 
     probability: Floats
     decision: Floats
+
+    def to_frame(self) -> "pandas.DataFrame":
+        """The two columns, in the order of the rows that were decided."""
+        return frame_of(self._asdict())
 
 
 @dataclass(frozen=True)
@@ -82,10 +90,10 @@ class Applied(Result):
 
 @takes(APPLY_POLICY.without("out", "prefix"))
 def decide(
-    policy: Policy,
+    policy: Policy | PathLike,
     data: Any,
     *,
-    id: str,
+    id: Column,
     otherwise: Otherwise = "stop",
     insist: bool = False,
     missing: Any = None,
@@ -102,7 +110,7 @@ def decide(
     Parameters
     ----------
     policy
-        From `fit_policy` or `Policy.load`.
+        The ``policy`` of `fit_policy`'s result, or its file.
     data
         A path, several paths, a frame or a mapping of arrays, with the policy's group and score columns.
 
@@ -122,6 +130,7 @@ def decide(
     [1.0, 0.0]
     """
     options = TABLE.without("id", "insist").among(locals())
+    policy, id = _opened(policy), str(id)
     rows = read_rows(data, _spec(policy, id, options), texts=[id], keep_missing=True)
     ids = np.array([*rows.texts[id].labels, ""], dtype=object)[rows.texts[id].codes]
     decider = _Decider(policy, id, otherwise)
@@ -133,10 +142,10 @@ def decide(
 
 @takes(APPLY_POLICY)
 def apply_policy(
-    policy: Policy,
+    policy: Policy | PathLike,
     data: Any,
     *,
-    id: str,
+    id: Column,
     out: PathLike,
     prefix: str = "",
     otherwise: Otherwise = "stop",
@@ -158,7 +167,7 @@ def apply_policy(
     Parameters
     ----------
     policy
-        From `fit_policy` or `Policy.load`.
+        The ``policy`` of `fit_policy`'s result, or its file.
     data
         A path, several paths, a frame or a mapping of arrays, with the policy's group and score columns.
     progress
@@ -183,6 +192,7 @@ def apply_policy(
     [2, 2]
     """
     options = TABLE.without("id", "insist").among(locals())
+    policy, id = _opened(policy), str(id)
     spec, columns = _spec(policy, id, options), (f"{prefix}probability", f"{prefix}decision")
     no_id = {fold(marker) for marker in spec.missing_of(id)}
     decider = _Decider(policy, id, otherwise)
@@ -195,6 +205,14 @@ def apply_policy(
     return Applied(
         policy=policy, columns=columns, groups=decider.groups(), repeated_ids=decider.repeated_ids(), notes=table.notes
     )
+
+
+def _opened(policy: object) -> Policy:
+    if isinstance(policy, str | os.PathLike):
+        return Policy.load(policy)
+    if not isinstance(policy, Policy):
+        raise InputError(msg("Give a policy, as in fit_policy(…).policy, or the name of its file."), "policy")
+    return policy
 
 
 def _spec(policy: Policy, id_column: str, options: Mapping[str, Any]) -> CountSpec:

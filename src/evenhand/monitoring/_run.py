@@ -124,7 +124,7 @@ def _day(given: dt.date | str | None, keyword: str, order: DateOrder | None) -> 
     if given is None:
         return None
     try:
-        dates = read_dates([str(given)[:10] if isinstance(given, dt.date) else given], keyword, order=order)
+        dates = read_dates([str(given)[: 10 if isinstance(given, dt.date) else None]], keyword, order=order)
     except InputError:
         dates = None
     if dates is None or dates.span != "day":

@@ -1,6 +1,6 @@
 """Columns that are given as their values, as scikit-learn's users expect."""
 
-from collections.abc import Iterator, Mapping, Sized
+from collections.abc import Iterator, Mapping, Sequence, Sized
 from typing import Any
 
 from evenhand.errors import InputError
@@ -45,7 +45,14 @@ def _header(data: Any) -> list[Any]:
 
 
 def _is_array(value: Any) -> bool:
-    return isinstance(value, list | tuple) or (isinstance(value, Sized) and hasattr(value, "__array__"))
+    # NumPy's own texts have a length, and pass for arrays.
+    sized = isinstance(value, Sized) and not isinstance(value, str | bytes)
+    return isinstance(value, list | tuple) or (sized and hasattr(value, "__array__"))
+
+
+def _are_rows(items: Sequence[Any]) -> bool:
+    """As from ``zip(sex, race)``: there are more people than columns."""
+    return all(_is_array(item) and len(item) == len(items[0]) < len(items) for item in items)
 
 
 def _columns(option: Option, value: Any, data: Any, *, alone: bool) -> Iterator[tuple[str, Any]]:
@@ -61,9 +68,11 @@ def _columns(option: Option, value: Any, data: Any, *, alone: bool) -> Iterator[
                 "{flag} takes one value for each person. Of predicted probabilities, pass one column.", flag=option.flag
             )
             raise InputError(message, option.name)
-        yield from ((plain, column) for column in value.__array__().T)
+        # A frame's column keeps the index, by which its order is checked.
+        columns = [value[name] for name in _header(value)] or value.__array__().T
+        yield from ((plain, column) for column in columns)
     elif option.kind is COLUMNS and any(map(_is_array, list(value[:9]) if isinstance(value, list | tuple) else ())):
-        for item in value:
+        for item in map(list, zip(*value, strict=True)) if _are_rows(value) else value:
             yield from _columns(option, item, data, alone=True)
     elif alone or not _are_names(option, value, data):
         name = getattr(value, "name", None)
@@ -75,7 +84,8 @@ def _are_names(option: Option, value: Any, data: Any) -> bool:
     header = _header(data)
     if not (header and hasattr(data, "__len__")):
         return option.kind is COLUMNS and len(set(map(str, value))) == len(value)
-    return option.kind is COLUMNS and (len(value) != len(data[header[0]]) or all(name in header for name in value))
+    named = (name in header or str(name).partition("=")[0] in header for name in value)
+    return option.kind is COLUMNS and (len(value) != len(data[header[0]]) or all(named))
 
 
 def _free(name: str, taken: list[Any]) -> str:

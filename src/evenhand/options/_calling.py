@@ -20,7 +20,7 @@ Returned = TypeVar("Returned")
 def takes(options: Options) -> Callable[[Callable[Given, Returned]], Callable[Given, Returned]]:
     """Check a function's options, and explain them at the end of its docstring's Parameters.
 
-    Its errors then name keywords. If its first parameter is ``data``, a column may be given as an array.
+    Its errors then name keywords. If it takes ``data``, a column may be given as an array.
     """
     own = Options(*(option for option in options if option.only != "terminal"))
     spelling = own.spelling()
@@ -36,9 +36,12 @@ def takes(options: Options) -> Callable[[Callable[Given, Returned]], Callable[Gi
                     own[name].checked(value) if name in own and value is not None else value
                     for name, value in zip(leading, arguments, strict=False)
                 ] + list(arguments[len(leading) :])
-                if leading[:1] == ["data"]:
-                    data, keywords = gathered(own, values[0] if values else keywords.pop("data", None), keywords)
-                    values[:1] = [data]
+                if "data" in leading[: len(values)]:
+                    at = leading.index("data")
+                    values[at], keywords = gathered(own, values[at], keywords)
+                elif "data" in leading:
+                    data, keywords = gathered(own, keywords.get("data"), keywords)
+                    keywords["data"] = data
                 return function(*values, **own.checked(keywords, parameters))
             except InputError as error:
                 error.spelling = spelling

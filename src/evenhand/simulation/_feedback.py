@@ -140,7 +140,8 @@ def simulate_feedback(
     Parameters
     ----------
     records, true_rates
-        Each region's starting record, and its true incidents a day: lists, or text such as ``"6,5"``.
+        Each region's starting record, and its true incidents a day: lists, text such as ``"6,5"``, or mappings or
+        series by the regions' names.
 
     Returns
     -------
@@ -152,6 +153,11 @@ def simulate_feedback(
     >>> simulate_feedback([6, 5], [3, 3], days=4).records
     [18, 5]
     """
+    if labelled := [each for each in (records, true_rates) if hasattr(each, "keys")]:
+        labels = list(labelled[0].keys())
+        records, true_rates = _in_order(records, labels), _in_order(true_rates, labels)
+        # A series that only counts its rows names nothing.
+        regions = labels if regions is None and labels != list(range(len(labels))) else regions
     start = tuple(number(record, "records", most=_LARGEST_AMOUNT) for record in listed(records))
     rates = tuple(number(rate, "true_rates", most=_LARGEST_AMOUNT) for rate in listed(true_rates))
     names = _region_names(start, rates, regions)
@@ -165,6 +171,14 @@ def simulate_feedback(
     ]
     courses = tuple(_follow(start, rates, policy, incidents, days, runs, seed) for policy in policies)
     return FeedbackResult(names, start, rates, days, incidents, seed, courses[policies.index(chosen)], courses)
+
+
+def _in_order(values: Any, labels: Sequence[Any]) -> Any:
+    if not hasattr(values, "keys"):
+        return values
+    if not len(values) == len(labels) == len(set(values.keys()) & set(labels)):
+        raise InputError(msg("--records and --true-rates must name the same regions, once each."), "true_rates")
+    return [values[label] for label in labels]
 
 
 def _region_names(start: Sequence[Fraction], rates: Sequence[Fraction], given: Iterable[str] | None) -> tuple[str, ...]:

@@ -32,7 +32,7 @@ def number(
 
 
 def listed(values: str | Iterable[Number]) -> Iterable[Number]:
-    return values.split(",") if isinstance(values, str) else values
+    return values if isinstance(values, Iterable) and not isinstance(values, str) else str(values).split(",")
 
 
 def by_name(given: ByName, names: Sequence[str], field: str, default: Number | None = None) -> dict[str, Number]:
