@@ -6,7 +6,7 @@ from collections import Counter
 from evenhand.models._word_lists import OWNS_NOTHING, WordList
 from evenhand.tables import fold
 
-_NEXT_WORD = re.compile(r"[ \t]+(\w+)")
+_NEXT_WORD = re.compile(r"[^\S\r\n]+(\w+)")
 
 
 class Rewording:

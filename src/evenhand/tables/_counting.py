@@ -13,7 +13,7 @@ from evenhand.tables._counts import CountTable
 from evenhand.tables._engines.part import Part
 from evenhand.tables._engines.query import UNBINNED, Entries, Number, Progress
 from evenhand.tables._engines.sources import open_files, open_parts
-from evenhand.tables._features import first_values, notes_on
+from evenhand.tables._features import first_values, notes_on, values_throughout
 from evenhand.tables._formats.files import Scratch, find_files, is_paths
 from evenhand.tables._groups import check_groups, check_spellings, check_subtotals, glance_at_groups
 from evenhand.tables._meaning import Meaning, as_read, filters, interpret, without_unused
@@ -102,6 +102,10 @@ class OpenTable:
         """The different texts of a column's first rows, but for those that are or look missing."""
         return first_values(Scan(self.parts, self.spec, None), column)
 
+    def values_throughout(self, column: str) -> list[str]:
+        """`first_values`, and of a longer column of numbers also its extremes and some between."""
+        return values_throughout(Scan(self.parts, self.spec, None), column)
+
     def summable(self, numbers: Sequence[str] = (), optional: Sequence[str] = ()) -> SummableRows:
         """Count it without outcomes or score bins, and keep it open for sums of terms in these columns of numbers.
 
@@ -146,7 +150,8 @@ def open_table(
 
         def opened(names: Mapping[str, str | None]) -> list[Part]:
             if files is None:
-                return open_parts(data, names, spec.read, scratch)
+                # Totals may be marked in a column that is not named.
+                return open_parts(data, names, spec.read, scratch, every_column=bool(spec.count or spec.side_by_side))
             return open_files(files, names, spec.read, scratch)
 
         try:

@@ -1,14 +1,16 @@
 """Columns whose kind nobody has stated: numbers if every value is one, and otherwise labels."""
 
 from evenhand.i18n import Message, msg
-from evenhand.tables._engines.query import Entries, Number, Text
+from evenhand.tables._engines.query import Entries, Number, Query, Resolution, Text
 from evenhand.tables._folding import clean
+from evenhand.tables._formats.sheets import cell_text
 from evenhand.tables._numbers import is_number
 from evenhand.tables._scan import Scan
 from evenhand.tables._values import is_code, looks_missing
 
 # Rows from which to guess whether a feature is numeric. The guess is then checked on the others.
 _GLANCE = 1000
+_STRETCH_BITS = 6
 
 
 def first_values(scan: Scan, name: str) -> list[str]:
@@ -17,6 +19,17 @@ def first_values(scan: Scan, name: str) -> list[str]:
     first = {text for (text,) in part.first(_GLANCE, [part.index(name)])}
     is_missing = scan.missing_test(name)
     return [text for text in first if not is_missing(text) and not looks_missing(text)]
+
+
+def values_throughout(scan: Scan, name: str) -> list[str]:
+    """`first_values`, and from one more pass the least and greatest of each stretch of a column's numbers."""
+    number, texts = Number(name, "score"), set(first_values(scan, name))
+    if len(scan.parts) > 1 or len(scan.parts[0].first(_GLANCE, [scan.parts[0].index(name)])) == _GLANCE:
+        for part in scan.parts:
+            cells = part.tally(Query((), (number,), resolution=Resolution(bits=(_STRETCH_BITS,))))
+            texts |= {*cells.texts[number].labels, *map(cell_text, [*cells.low[number], *cells.figures["high"]])}
+    is_missing = scan.missing_test(name)
+    return [text for text in texts if not is_missing(text) and not looks_missing(text)]
 
 
 def guess(scan: Scan, name: str) -> Text | Number:

@@ -11,7 +11,7 @@ from evenhand.tables._counts import Key
 from evenhand.tables._engines.columns import combine
 from evenhand.tables._engines.part import Part
 from evenhand.tables._engines.query import Entries, Text
-from evenhand.tables._folding import clean, fold_value
+from evenhand.tables._folding import clean, fold_label, fold_value
 from evenhand.tables._formats.layout import is_total
 from evenhand.tables._meaning import by_keys
 from evenhand.tables._spec import CountSpec
@@ -27,6 +27,7 @@ def check_groups(keys: Sequence[Key], codes: Sequence[Integers], people: Floats)
     total = int(people.sum())
     for key in keys:
         _check_garbled(key)
+        _check_code_page(key)
         if len(key.labels) > _MANY_GROUPS and total < _FEW_PEOPLE * len(key.labels):
             raise InputError(
                 msg(
@@ -57,6 +58,24 @@ def _check_garbled(key: Key) -> None:
                 ),
                 "groups",
             )
+
+
+def _check_code_page(key: Key) -> None:
+    """Refuse a group that is split in two, since a file was taken for a neighbouring code page: Diğer and Diðer."""
+    if all(map(str.isascii, key.labels)):
+        return
+    seen: dict[str, str] = {}
+    for label, page in product(key.labels, ("cp1250", "cp1252", "cp1254")):
+        turkish = label.encode(page, "backslashreplace").decode("cp1254", "backslashreplace")
+        if (other := seen.setdefault(fold_label(turkish), label)) != label:
+            message = msg(
+                "The column {column:q} has both {label:q} and {other:q}, which is the same name read in the wrong "
+                "code page. Name the right one, as in --encoding windows-1254, or save the table as UTF-8.",
+                column=key.column,
+                label=other,
+                other=label,
+            )
+            raise InputError(message, "encoding")
 
 
 def glance_at_groups(part: Part, spec: CountSpec) -> None:

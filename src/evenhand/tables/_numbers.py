@@ -150,6 +150,8 @@ def safe_mark(first: Collection[str], usual: Mark | None, last: Collection[str] 
     if any("," in text for text in first):
         return None
     doubts = any(reading(text).is_ambiguous for text in (*first, *last) if "." in text)
+    # After a thousand rows like 950 there may come a 1.250.
+    doubts = doubts or max(map(len, filter(str.isdigit, first)), default=0) == len("950")
     return None if doubts and proven_mark(last) != "point" else usual
 
 

@@ -26,7 +26,9 @@ from evenhand.tables._engines.query import (
     Text,
     rounded,
 )
+from evenhand.tables._engines.sheet_parts import SheetPart
 from evenhand.tables._folding import clean, fold_label, fold_value, shorten
+from evenhand.tables._formats.delimited import Delimited
 from evenhand.tables._numbers import Locator, Mark, as_float, proven_mark, reading, spell_numbers
 from evenhand.tables._spec import Choice, CountSpec
 from evenhand.tables._summaries import check_layout
@@ -34,6 +36,8 @@ from evenhand.tables._values import looks_missing, named_labels
 from evenhand.tables._whereabouts import cell_place
 
 _PILE = 200_000
+_THOUSAND = 1000
+_SHOW_MARK = 50
 
 
 class Scan:
@@ -225,11 +229,23 @@ class Scan:
         elif number.role == "count" and any(label.endswith(".000") for label in labels):
             # Custom is not enough to make 2.000 people two.
             usual = None
+        elif usual == "point" and self._may_be_thousands(labels, number, part):
+            usual = None
         advice = msg("Mend it, or, if it means that the value is missing, name it with --missing.")
         spelled, mark = spell_numbers(labels, locate, decimal=decimal, usual=usual, advice=advice)
         joined = "".join(labels)
         shown = "," in joined or "." in joined or (style and style.mark)
         return spelled, Style(mark if shown else None, "%" in joined)
+
+    def _may_be_thousands(self, labels: Sequence[str], number: Number, part: Part) -> bool:
+        """Whether to doubt a column like 68.516. Weights, and scores that are only ranked, are the same either way."""
+        if any("," in label or "%" in label for label in labels):
+            return False
+        if any(abs(cut) >= _THOUSAND for cut in number.cuts):
+            return True
+        # A workbook's own numbers drop a final zero, so among many of them one shows its mark.
+        typed = isinstance(part, SheetPart) and not isinstance(part.sheet, Delimited) and len(labels) < _SHOW_MARK
+        return not typed and part.index(number.column) in map(part.index, self.spec.amounts)
 
     def _note_style(self, part: Part, number: Number, style: Style) -> None:
         self.marks[part][number.column] = style.mark or self.marks[part].get(number.column)

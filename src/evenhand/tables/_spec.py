@@ -128,6 +128,8 @@ class CountSpec:
     count: str | None = None
     weight: str | None = None
     id: str | None = None
+    #: Columns of amounts, which are shown or judged by their size, and which a sheet may have totals of.
+    amounts: tuple[str, ...] = ()
     #: Whether the method takes each row for fresh evidence, so that a person's several rows would mislead it.
     independent: bool = True
     insist: bool = False

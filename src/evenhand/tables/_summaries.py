@@ -1,59 +1,65 @@
 """Tables that were laid out to be read by people: with totals among the rows, or each label written once."""
 
-from collections.abc import Collection, Iterable, Sequence
-from itertools import chain, islice, pairwise
+import math
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import chain, compress, pairwise
 
 import numpy as np
 
 from evenhand.errors import InputError
-from evenhand.i18n import msg
+from evenhand.i18n import Message, msg
 from evenhand.stats import Floats
 from evenhand.tables import limits
 from evenhand.tables._engines.excerpt import Excerpt
 from evenhand.tables._engines.memory import Memory
 from evenhand.tables._engines.part import Part
+from evenhand.tables._engines.query import Number, Query, Sifted, Text
 from evenhand.tables._engines.sheet_parts import SheetPart, SmallSheet
 from evenhand.tables._folding import fold_label, shorten
-from evenhand.tables._formats.layout import Record, sounds_total
+from evenhand.tables._formats.layout import MAY_SUM, Record, sounds_total
 from evenhand.tables._numbers import as_float, proven_mark, reading
 from evenhand.tables._spec import CountSpec
 from evenhand.tables._unmarked_totals import first_total
 from evenhand.tables._values import named_labels
 
 _SAMPLE_ROWS = 1000
-# A table of counts is far shorter than this.
-_MOST_ROWS = 100_000
+#: Up to this many rows of counts are added up in every way. A longer table is searched by its engine.
+_MOST_ROWS = 20_000
+#: The most levels of totals, as from a cube of three columns.
+_LEVELS = 7
+_MOST_KINDS = 100
+_FATES = ("predicted", "actual", "stage", "reached")
 
 
 def check_layout(part: Part, spec: CountSpec) -> None:
     """Refuse rows that would count people twice, and empty cells that mean "as above"."""
-    aggregated = bool(spec.count or spec.weight or spec.side_by_side)
-    if isinstance(part, Excerpt) or (not part.has_lines and (not aggregated or _is_costly(part))):
+    counted = spec.side_by_side.counted if spec.side_by_side else tuple(filter(None, [spec.count or spec.weight]))
+    if isinstance(part, Excerpt) or not (part.has_lines or counted):
         return
     labelling = [*spec.keys, *(choice.column for choice in (spec.decision, *spec.where) if choice)]
     # One reading may scan a part several times.
-    if part.checked_for == (asked := (labelling, spec.where, aggregated)):
+    if part.checked_for == (asked := (labelling, spec.where, counted)):
         return
     part.checked_for = asked
-    is_small = isinstance(part, SmallSheet)
-    first = [cells for _, cells in part.rows()] if is_small else part.first(_SAMPLE_ROWS)
+    if part.searchable == 0:
+        _search_totals(part, spec, counted[-1])
+        return
+    is_small, of_people = isinstance(part, SmallSheet), bool(spec.count or spec.side_by_side)
+    # With weights, a longer table has a row for each person.
+    most = _MOST_ROWS if of_people else _SAMPLE_ROWS
+    head = part.head(most) if isinstance(part, Memory) and part.head and part.length > most else part
+    first = [cells for _, cells in part.rows()] if is_small else head.first(most)
     for at in map(part.index, labelling):
-        _check_labels([cells[at].strip() for cells in first], part, at, aggregated)
-    if is_small or aggregated:
-        last = part.sheet.last_rows if isinstance(part, SheetPart) and not is_small else ()
-        columns = [set(cells) for cells in zip(*chain(first, last), strict=True)]
-        labelled = [at for at, cells in enumerate(columns) if _summing(cells)]
-        rows = list(islice(part.rows(), None if is_small else _MOST_ROWS + 1)) if labelled else []
-        if rows and (is_small or len(rows) <= _MOST_ROWS):
-            _check_totals(_kept(rows, part, spec), labelled, part)
-    # A table that is laid out to be read is short.
-    if (spec.count or spec.side_by_side) and not spec.insist and len(first) < _SAMPLE_ROWS:
-        _check_sums(_kept(list(part.rows() if part.has_lines else enumerate(first, 1)), part, spec), part, spec)
-
-
-def _is_costly(part: Part) -> bool:
-    """Whether even its first rows are far away, or need whole columns to be converted."""
-    return part.searchable == 0 or (isinstance(part, Memory) and part.length > _MOST_ROWS)
+        _check_labels([cells[at].strip() for cells in first], part, at, bool(counted))
+    if is_small or (len(first) < most and (counted or spec.amounts)):
+        rows = _kept(list(part.rows() if part.has_lines else enumerate(first, 1)), part, spec)
+        _check_totals(rows, part)
+        if counted and not spec.insist and (of_people or len(first) < most):
+            _check_sums(rows, part, spec, counted)
+    elif counted:
+        _search_totals(part, spec, counted[-1])
+    elif spec.amounts and isinstance(part, SheetPart) and _summing(set(chain(*first, *part.sheet.last_rows))):
+        _search_totals(part, spec, spec.amounts[0])
 
 
 def _summing(cells: Iterable[str]) -> set[str]:
@@ -96,50 +102,103 @@ def _kept(rows: list[Record], part: Part, spec: CountSpec) -> list[Record]:
     return rows
 
 
-def _check_totals(rows: Sequence[Record], labelled: Collection[int], part: Part) -> None:
+def _check_totals(rows: Sequence[Record], part: Part) -> None:
     columns = list(zip(*(cells for _, cells in rows), strict=True))
-    figures = [values for cells in columns if (values := _figures(cells)).max() > 1]
-    for at in labelled if rows else ():
-        labels = _summing(set(columns[at]))
-        marked = np.array([cell in labels for cell in columns[at]])
-        # Beside subtotals there may be a grand total, and a level between. A total stands for two rows or more.
-        levels = [n for n in (1, 2, 3) if n <= len(labels) and 2 * marked.sum() <= n * (~marked).sum()]
-        if any(_is_multiple(values[marked].sum(), values[~marked].sum(), levels) for values in figures):
-            line, cells = rows[int(marked.argmax())]
-            raise InputError(
-                msg(
-                    "Some rows are totals of the others, so people would count twice. The first is {text:q} ({place}). "
-                    "Delete them, or name the values of {column:q} to keep with --where.",
-                    text=shorten(" | ".join(filter(None, cells))),
-                    place=part.place(line),
-                    column=part.header[at] or str(at + 1),
-                ),
-                "where",
-            )
+    marks = {at: labels for at, cells in enumerate(columns) if (labels := _summing(set(cells)))}
+    figures = [values for cells in columns if (values := _figures(cells)).max() > 1] if marks else []
+    for at, row in _totals(columns, marks, figures, np.ones(len(rows))):
+        line, cells = rows[row]
+        raise _counted_twice(" | ".join(filter(None, cells)), part.place(line), part.header[at] or str(at + 1))
 
 
-def _check_sums(rows: Sequence[Record], part: Part, spec: CountSpec) -> None:
+def _search_totals(part: Part, spec: CountSpec, figure: str) -> None:
+    """One more pass, in which the engine adds up a column by the labels in all the others that may mark totals."""
+    numbers = {part.index(name) for name in (figure, spec.score, spec.weight) if name}
+    filtered = {part.index(choice.column) for choice in spec.where}
+    # The totals of SQL's ROLLUP and CUBE have no label at all.
+    empty = "" if (spec.count or spec.side_by_side) and not spec.insist else Sifted.OTHER
+    keys = {
+        at: Text(name) if at in filtered else Sifted(name, MAY_SUM, empty)
+        for at, name in enumerate(part.header)
+        if name and part.index(name) == at and (at in filtered or at not in numbers)
+    }
+    cells = part.tally(Query(tuple(keys.values()), (number := Number(figure, "weight"),)))
+    if not any("" in (labels := cells.texts[key].labels) or _summing(labels) for key in keys.values()):
+        return
+    entries = [
+        (entry, [cells.texts[keys[at]].at(entry) if at in keys else Sifted.OTHER for at in range(len(part.header))])
+        for entry in range(len(cells))
+    ]
+    if not (kept := _kept(entries, part, spec)):
+        return
+    columns, cells = list(zip(*(row for _, row in kept), strict=True)), cells.take(np.array([at for at, _ in kept]))
+    written = _figures([cells.texts[number].at(entry) for entry in range(len(cells))])
+    sums, sizes = cells.figures["weight"] * np.where(np.isnan(cells.low[number]), written, 1), cells.figures["rows"]
+    marks = {at: labels for at, column in enumerate(columns) if (labels := _summing(set(column)))}
+    for at, _ in _totals(columns, marks, [sums], sizes):
+        raise _counted_twice(label := min(marks[at]), part.find({part.header[at]: label}), part.header[at])
+    blanks = {at: {""} for at, column in enumerate(columns) if not empty and "" in column}
+    for at, _ in _totals(columns, blanks, [sums], sizes, exact=True):
+        raise _may_count_twice(f"{part.header[at]}=", part.find({part.header[at]: ""}))
+
+
+def _totals(
+    columns: Sequence[Sequence[str]],
+    marks: Mapping[int, Collection[str]],
+    figures: Sequence[Floats],
+    sizes: Floats,
+    exact: bool = False,
+) -> Iterator[tuple[int, int]]:
+    """Each column whose marked entries add up the others, with the first of them. An entry has ``sizes`` rows."""
+    written = [[cell if cell in labels else None for cell in columns[at]] for at, labels in marks.items()]
+    for at, own in zip(marks, written, strict=True):
+        marked = np.array([cell is not None for cell in own])
+        kinds = len(set(compress(zip(*written, strict=True), marked)))
+        # Beside subtotals there may be a grand total, and levels between. A total stands for two rows or more.
+        fewest = math.ceil(2 * sizes[marked].sum() / max(1, sizes[~marked].sum()))
+        levels = range(fewest, min(kinds, _LEVELS) + 1)
+        if any(_is_multiple(values[marked].sum(), values[~marked].sum(), levels, exact) for values in figures):
+            yield at, int(marked.argmax())
+
+
+def _counted_twice(text: str, place: Message, column: str) -> InputError:
+    message = msg(
+        "Some rows are totals of the others, so people would count twice. The first is {text:q} ({place}). "
+        "Delete them, or name the values of {column:q} to keep with --where.",
+        text=shorten(text),
+        place=place,
+        column=column,
+    )
+    return InputError(message, "where")
+
+
+def _check_sums(rows: Sequence[Record], part: Part, spec: CountSpec, counted: Sequence[str]) -> None:
     if not rows:
         return
     columns = [[cell.strip() for cell in cells] for cells in zip(*(cells for _, cells in rows), strict=True)]
-    counted = list(map(part.index, spec.side_by_side.counted if spec.side_by_side else [str(spec.count)]))
-    counts = np.column_stack([_figures(columns[at]) for at in counted])
+    taken = list(map(part.index, counted))
+    counts = np.column_stack([_figures(columns[at]) for at in taken])
     if spec.side_by_side and spec.side_by_side.total:
         counts[:, -1] -= counts[:, :-1].sum(axis=1)
-    elif spec.decision and not spec.side_by_side:
-        kinds = np.array(columns[part.index(spec.decision.column)])
-        counts = counts * (kinds[:, None] == np.unique(kinds))
-    keys = set(map(part.index, spec.keys))
-    labels = [(cells, at in keys) for at, cells in enumerate(columns) if at not in counted]
-    if (found := first_total(counts, labels)) is not None:
+    # What became of the people: the decision, or else such as their class or their last stage.
+    named = [spec.decision.column] if spec.decision else [one.column for one in spec.roles if one.option in _FATES]
+    fates = [] if spec.side_by_side else list(map(part.index, named))
+    kinds = list(map("|".join, zip(*(columns[at] for at in fates), strict=True)))
+    groups = set(map(part.index, spec.keys))
+    labels = [(cells, at in groups) for at, cells in enumerate(columns) if at not in (*taken, *fates)]
+    if len(set(kinds)) <= _MOST_KINDS and (found := first_total(counts, labels, kinds)) is not None:
         line, cells = rows[found]
-        doubt = msg(
-            "Some rows add up to exactly the counts of the others, so people may count twice. The first is {text:q} "
-            "({place}). Delete any totals, and keep one breakdown in a table.",
-            text=shorten(" | ".join(filter(None, cells))),
-            place=part.place(line),
-        )
-        raise InputError(msg("{doubt} If it is right as it is, add --insist.", doubt=doubt))
+        raise _may_count_twice(" | ".join(filter(None, cells)), part.place(line))
+
+
+def _may_count_twice(text: str, place: Message) -> InputError:
+    doubt = msg(
+        "Some rows add up to exactly the counts of the others, so people may count twice. The first is {text:q} "
+        "({place}). Delete any totals, and keep one breakdown in a table.",
+        text=shorten(text),
+        place=place,
+    )
+    return InputError(msg("{doubt} If it is right as it is, add --insist.", doubt=doubt))
 
 
 def _figures(cells: Sequence[str]) -> Floats:
@@ -151,6 +210,7 @@ def _figures(cells: Sequence[str]) -> Floats:
     return np.array([values[cell] for cell in cells]).clip(-limits.MAGNITUDE, limits.MAGNITUDE)
 
 
-def _is_multiple(total: float, parts: float, levels: Iterable[int]) -> bool:
+def _is_multiple(total: float, parts: float, levels: Iterable[int], exact: bool) -> bool:
     # A published total also holds the few people whose own cells were withheld.
-    return parts > 0 and any(0.999 <= total / parts / level <= 1.02 for level in levels)
+    low, high = (1, 1) if exact else (0.999, 1.02)
+    return parts > 0 and any(low <= total / parts / level <= high for level in levels)

@@ -76,14 +76,15 @@ def with_strata(opened: OpenTable, given: Mapping[str, Any]) -> tuple[OpenTable,
             continue
         plain = sum(is_number(text) and not is_code(text) for text in values)
         if forced or (plain > FEW_VALUES and plain >= _MOSTLY * len(values) and not any(map(is_code, values))):
-            check_numbers(opened, column, first, "control")
+            check_numbers(opened, column, "control")
             numbers.append(column)
     strata = tuple(column for column in opened.spec.strata if column not in numbers)
     return replace(opened, spec=replace(opened.spec, strata=strata)), numbers
 
 
-def check_numbers(opened: OpenTable, column: str, values: Sequence[str], option: str) -> None:
+def check_numbers(opened: OpenTable, column: str, option: str) -> None:
     """Refuse numbers that would be misread. A 9999 for "no score" would flatten the score's slope."""
+    values = opened.values_throughout(column)
     if code := stray_code(values):
         message = msg(
             "The column {column:q} has {value:q}, far from all its other numbers. If that means “not known”, add "

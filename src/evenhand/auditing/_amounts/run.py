@@ -34,10 +34,11 @@ def amounts(data: Any, given: Mapping[str, Any], progress: Progress | None) -> A
     _check_named(given, spec)
     amount, actual = given["amount"], given.get("actual")
     columns = {amount: "amount"} | ({actual: "actual"} if actual else {})
+    spec = replace(spec, amounts=tuple(columns))
     with open_table(data, spec, columns=columns, progress=progress) as whole, stage(msg("Adding up the amounts")):
         opened, numeric = with_strata(whole, given)
         for column, option in columns.items():
-            check_numbers(opened, column, opened.first_values(column), option)
+            check_numbers(opened, column, option)
         rows = opened.summable([amount], [*numeric, *([actual] if actual else [])])
         table, names = rows.table, {column: opened.name(column) for column in [*columns, *numeric]}
         settings = replace(

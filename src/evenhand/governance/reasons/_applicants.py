@@ -111,7 +111,9 @@ class Scored:
                 advice=msg("Mend it, or, if it means that the value is missing, name it with --missing."),
             )
             raise InputError(message)
-        return parse_numbers(texts, lambda row: grid.place(row, at), decimal=grid.decimal, usual=grid.usual_mark)
+        # Custom is not enough to make a file's incomes of 52.375 and 38.120 a thousandth of what they were.
+        usual = None if grid.source and not any("," in text for text in texts) else grid.usual_mark
+        return parse_numbers(texts, lambda row: grid.place(row, at), decimal=grid.decimal, usual=usual)
 
     def applicant(self, row: int) -> Applicant:
         """One person. A value that the scorecard does not provide for is an error, never a silent zero."""

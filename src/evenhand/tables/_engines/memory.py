@@ -1,6 +1,7 @@
 """The NumPy engine, for frames and small files."""
 
 import math
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
@@ -22,6 +23,7 @@ from evenhand.tables._engines.query import (
     Progress,
     Query,
     Recoded,
+    Sifted,
     Text,
     Wait,
     person_of,
@@ -135,7 +137,13 @@ class Memory(Part):
             start, end = (self._texts(stamp).whole_numbers(np.nan) for stamp in (key.start, key.end))
             codes = np.where(np.isnan(end - start), -1, np.searchsorted(key.cuts, end - start))
             return Texts.with_gaps(codes, range(len(key.cuts) + 1))
-        texts = as_texts(self.column(self.index(key.column)))
+        column = self.column(self.index(key.column))
+        if isinstance(key, Sifted):
+            if not isinstance(column, Texts):
+                return Texts(np.isnan(column).view(np.uint8), [key.OTHER, key.empty])
+            holds = re.compile(key.pattern).search
+            return column.relabel(lambda label: label if holds(label.lower()) else key.OTHER if label else key.empty)
+        texts = as_texts(column)
         return texts.relabel(lambda label: str(key.codes.get(label, ""))) if isinstance(key, Recoded) else texts
 
     def _selected(self, query: Query) -> Integers:

@@ -84,6 +84,19 @@ class Wait(Text):
 
 
 @dataclass(frozen=True)
+class Sifted(Text):
+    """A column whose texts are kept only if they hold a pattern once in lower case. Any other is ``OTHER``.
+
+    So many columns can be searched in one pass that makes few cells. The pattern has no quotes or backslashes.
+    """
+
+    OTHER: ClassVar[str] = "."
+    pattern: str
+    #: What an empty cell gives. Told apart, those of a survey's many columns would make a cell for each row.
+    empty: str = OTHER
+
+
+@dataclass(frozen=True)
 class Number:
     """A column of numbers. No cell straddles a cut: a score at a cut goes above it, and any other number below.
 

@@ -23,6 +23,7 @@ from evenhand.tables._engines.query import (
     Pairing,
     Query,
     Recoded,
+    Sifted,
     Stamp,
     Style,
     Text,
@@ -107,6 +108,14 @@ def _sum(term: str) -> str:
     return f"sum({leading}) + sum({term} - {leading})"
 
 
+def _sifted(column: SqlColumn, key: Sifted) -> str:
+    text = column.text
+    if column.kind != "text":
+        return f"CASE WHEN {column.name} IS NULL THEN '{key.empty}' ELSE '{key.OTHER}' END"
+    found = f"regexp_extract(lower({text}), '{key.pattern}', 0) <> ''"
+    return f"CASE WHEN {found} THEN {text} WHEN {text} <> '' THEN '{key.OTHER}' ELSE '{key.empty}' END"
+
+
 def person_sql(value: str, no_id: Iterable[str]) -> str:
     """`person_of`, with NULL for nothing."""
     text = f"regexp_replace(lower(trim(CAST({value} AS STRING))), '[.]0+$', '')"
@@ -142,7 +151,9 @@ class Statement:
         inner, outer = list(carried), list(carried)
         for key, name in self._keys.items():
             if isinstance(key, Text):
-                inner.append(f"{times.get(key) or self._column(key.column).key} AS {name}")
+                column = self._column(key.column)
+                own = _sifted(column, key) if isinstance(key, Sifted) else times.get(key)
+                inner.append(f"{own or column.key} AS {name}")
                 outer.append(name)
         for number, value in self._values.items():
             column, key_name = self._column(number.column), self._keys[number]

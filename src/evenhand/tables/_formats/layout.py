@@ -21,6 +21,8 @@ FOOT = 6
 _SUMS = {"total", "totals", "grand total", "subtotal", "toplam", "genel toplam", "ara toplam"}
 _TOTALS = {*_SUMS, "sum", "average", "ortalama"}
 _QUALIFIER = re.compile(r" ?(value|değer|tutar)?( ?\(.*\))?[: ]*$")
+#: For an engine to search with: it finds what `sounds_total` does, and a little more.
+MAY_SUM = "total|toplam|^[ (]*(all|overall|both|tüm|tümü|hepsi|summe|gesamt)([^a-z]|$)"
 _SUMMING = re.compile(r"\b(sub-?)?totals?\b|\btoplami?\b|^\(?(all|overall|both|tüm|tümü|hepsi|summe|gesamt)\b")
 
 
