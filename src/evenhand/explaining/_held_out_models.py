@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import NormalDist
 from typing import Literal
 
 import numpy as np
@@ -11,7 +10,7 @@ from evenhand.auditing import Estimate
 from evenhand.explaining._columns import Column, as_numbers
 from evenhand.explaining._predictors import Predictor, fit_trees, guess_from_one, tree_inputs
 from evenhand.explaining._words import TellingWord, telling_words, words_of
-from evenhand.stats import Floats, Indices, Mask, auc_interval
+from evenhand.stats import Floats, Indices, Mask, auc_interval, critical_z
 from evenhand.tables import Category, fold
 
 #: "combined" is a column that shows nothing alone, and helps to predict the group beside others.
@@ -124,7 +123,7 @@ class HeldOutModels:
         """The AUC lost, or 0 if that is slight or the paired fall in log-likelihood could be chance."""
         own = np.arange(len(before)), self._codes[self.held_out[: len(before)]]
         fall = np.log(np.maximum(before[own], 1e-12) / np.maximum(after[own], 1e-12))
-        if fall.mean() <= -NormalDist().inv_cdf(self._alpha / 2) * fall.std() / np.sqrt(len(fall)):
+        if fall.mean() <= critical_z(self._alpha) * fall.std() / np.sqrt(len(fall)):
             return 0.0
         loss = float(np.average(self._areas(before) - self._areas(after), weights=self._weights))
         return loss if loss >= _SMALLEST_LOSS else 0.0

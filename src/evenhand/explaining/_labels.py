@@ -5,7 +5,6 @@ from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
 import numpy as np
-from scipy.special import stdtrit
 
 from evenhand.auditing import Estimate, Group, by_column
 from evenhand.errors import InputError
@@ -17,7 +16,7 @@ from evenhand.explaining._people import People, Source
 from evenhand.i18n import msg
 from evenhand.options import TABLE, ByColumn, Names, several, takes
 from evenhand.result import Result
-from evenhand.stats import Floats, Indices, wilson
+from evenhand.stats import Floats, Indices, paired_mean, wilson
 from evenhand.tables import (
     TRUTH,
     UNKNOWN,
@@ -300,7 +299,6 @@ def _band_means(bands: Indices, scores: Floats, values: Floats, is_share: bool, 
     for band in np.flatnonzero(np.bincount(bands) >= _FEWEST_SHOWN).tolist():
         inside = values[bands == band]
         mean, size = float(inside.mean()), len(inside)
-        margin = float(stdtrit(size - 1, 1 - alpha / 2) * inside.std(ddof=1) / np.sqrt(size))
-        low, high = map(float, wilson(mean, size, alpha)[1:] if is_share else (mean - margin, mean + margin))
+        _, low, high = map(float, wilson(mean, size, alpha)) if is_share else paired_mean(inside, alpha)
         found.append(BandMean(band, size, float(scores[bands == band].mean()), Estimate(mean, low, high)))
     return tuple(found)

@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from evenhand.auditing import Group, rows_json
 from evenhand.errors import InputError
-from evenhand.explaining._arrays import renumbered
 from evenhand.explaining._columns import Column, as_numbers
 from evenhand.i18n import Message, msg
 from evenhand.stats import Indices, Mask
@@ -112,13 +111,8 @@ class People:
         if not self.rows.groups:
             raise InputError(msg("Name the column of groups to compare, as in --group sex."), "groups")
         self.keep(np.all([column.codes != UNKNOWN for column in self.rows.groups], axis=0), msg("group unknown"))
-        columns = self.rows.groups
-        of_row = np.zeros(len(self.rows), dtype=np.intp)
-        for column in columns:
-            of_row = renumbered(of_row * len(column.labels) + column.codes)
-        examples = np.empty(of_row.max(initial=-1) + 1, dtype=np.intp)
-        examples[of_row] = np.arange(len(of_row))
-        return of_row, tuple(tuple(column.labels[column.codes[row]] for column in columns) for row in examples)
+        groups, of_row = Category.combined(self.rows.groups)
+        return of_row, groups
 
     def halves(self, classes: NDArray[Any]) -> tuple[Indices, Indices]:
         """Two random halves of the rows, each with half of every class."""

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.auditing import Group, group_by
-from evenhand.tables import UNKNOWN, CountTable, Rows
+from evenhand.tables import UNKNOWN, Category, CountTable, Rows
 
 Counts = NDArray[np.int64]
 _SHAPE = (2, 2, 3)
@@ -35,18 +35,12 @@ class Cells:
     @classmethod
     def of_rows(cls, rows: Rows) -> Self:
         assert rows.decision is not None
-        sizes = [len(column.labels) + 1 for column in rows.groups]
-        index = np.ravel_multi_index(tuple(column.codes for column in rows.groups), sizes, mode="wrap")
-        present, of_row = np.unique(index, return_inverse=True)
-        codes = zip(rows.groups, np.unravel_index(present, sizes), strict=True)
-        labels = [np.array([*column.labels, None], dtype=object)[code] for column, code in codes]
         return cls._counted(
             tuple(column.column for column in rows.groups),
-            tuple(zip(*labels, strict=True)),
-            of_row,
+            *Category.combined(rows.groups),
             rows.decision,
             np.full(len(rows), UNKNOWN, np.int8) if rows.outcome is None else rows.outcome,
-            np.ones(len(rows), np.int64) if rows.count is None else rows.count.astype(np.int64),
+            rows.people,
             rows.score,
         )
 

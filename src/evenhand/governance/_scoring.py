@@ -59,7 +59,7 @@ def _scores(source: Any, options: Mapping[str, Any], progress: Progress | None) 
         return table.bins.edges[table.bin], table.people
     rows = read_rows(source, _spec(options), progress=progress)
     assert rows.score is not None
-    return rows.score, np.ones(len(rows), np.int64) if rows.count is None else rows.count.astype(np.int64)
+    return rows.score, rows.people
 
 
 def _cells(table: CountTable, source: Any, options: Mapping[str, Any], progress: Progress | None) -> Cells:

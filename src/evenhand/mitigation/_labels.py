@@ -9,7 +9,7 @@ import numpy as np
 from evenhand.errors import InputError
 from evenhand.i18n import msg, msgn
 from evenhand.stats import Floats, Integers
-from evenhand.tables import clean, fold_label
+from evenhand.tables import Category, Key, clean, fold_label
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,13 +64,8 @@ def labelled(values: Any, field: str = "groups") -> Labelled:
 
 def combined(columns: Sequence[tuple[Sequence[str], Integers]]) -> tuple[list[tuple[str, ...]], Integers]:
     """The combinations that occur in some columns of (labels, codes), and each row's. A code of -1 reads as ""."""
-    groups: list[tuple[str, ...]] = [()]
-    of_row = np.zeros(len(columns[0][1]), dtype=np.int64)
-    for labels, codes in columns:
-        texts = [*labels, ""]
-        present, of_row = np.unique(of_row * len(texts) + codes % len(texts), return_inverse=True)
-        groups = [(*groups[code // len(texts)], texts[code % len(texts)]) for code in present.tolist()]
-    return groups, of_row
+    groups, of_row = Category.combined([Category(Key("", tuple(labels)), codes) for labels, codes in columns])
+    return [tuple(label or "" for label in group) for group in groups], of_row
 
 
 def _coded(column: np.ndarray) -> tuple[list[str], Integers]:

@@ -6,8 +6,8 @@ from typing import Any, Self
 
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
-
-_THRESHOLDS = ("approve_at", "flag_at", "approve_below", "flag_below")
+from evenhand.options import THRESHOLDS
+from evenhand.spelling import flag
 
 
 @dataclass(frozen=True)
@@ -22,12 +22,12 @@ class Cut:
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> Self:
         cuts, named = (
-            [key for key in keys if given[key] is not None] for keys in (_THRESHOLDS, ("approved", "flagged"))
+            [key for key in keys if given[key] is not None] for keys in (THRESHOLDS, ("approved", "flagged"))
         )
         keyword = [*cuts, *named, "approved"][0]
         found = cls(keyword, given[keyword] if cuts else None, given[named[0]] if named else None)
         if len(cuts) > 1 or len(named) > 1 or (named and found.high_harms != (named == ["flagged"])):
-            flags = ["--" + key.replace("_", "-") for key in (*named, *cuts)]
+            flags = [flag(key) for key in (*named, *cuts)]
             raise InputError(msg("{flags} each say what the decision is. Give only one.", flags=flags), keyword)
         return found
 

@@ -12,6 +12,7 @@ from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.stats import Floats, Integers, add_up
 from evenhand.tables._counts import UNKNOWN, Direction, Key, RowAccount, YesNo
+from evenhand.tables._engines.columns import combine
 from evenhand.tables._engines.part import Part, place_in
 from evenhand.tables._engines.query import Entries, Number, Progress, Query, Text
 from evenhand.tables._engines.sources import open_parts
@@ -19,7 +20,7 @@ from evenhand.tables._features import guess, is_guessed, notes_on
 from evenhand.tables._folding import clean, fold, positions
 from evenhand.tables._formats.files import Scratch
 from evenhand.tables._groups import check_groups
-from evenhand.tables._meaning import Meaning, as_read, category, filters, interpret, without_unused, yes_no
+from evenhand.tables._meaning import Meaning, as_read, category, interpret, without_unused, yes_no
 from evenhand.tables._misreading import checked_entries
 from evenhand.tables._parts_played import check_parts
 from evenhand.tables._sampling import Sample, Spread, asking, draw_rows, row_filter, spreads
@@ -45,6 +46,14 @@ class Category:
 
     def take(self, index: Any) -> Self:
         return replace(self, codes=self.codes[index])
+
+    @staticmethod
+    def combined(columns: Sequence["Category"]) -> tuple[tuple[tuple[str | None, ...], ...], Integers]:
+        """The groups that some columns make, in the order of their labels with None last, and each row's."""
+        splits = [(one.codes % (len(one.labels) + 1), len(one.labels) + 1) for one in columns]
+        of_row, members = combine(splits, len(columns[0].codes))
+        labels = (np.array([*one.labels, None], object)[one.codes[members]] for one in columns)
+        return tuple(zip(*labels, strict=True)), of_row
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,7 +93,6 @@ class Rows:
     direction: Direction
     decision_column: YesNo | None
     outcome_column: YesNo | None
-    filters: Mapping[str, tuple[str, ...]]
     #: All the rows, before any sample was drawn from those that were used.
     account: RowAccount
     sources: tuple[str, ...]
@@ -97,6 +105,11 @@ class Rows:
 
     def __len__(self) -> int:
         return len(self.lines)
+
+    @property
+    def people(self) -> Integers:
+        """How many people each row stands for."""
+        return np.ones(len(self), np.int64) if self.count is None else self.count.astype(np.int64)
 
     def place(self, row: int, column: str | None = None) -> Message:
         """Where a row or cell is, for an error: "line 7 of “a.csv”, column “score”"."""
@@ -355,7 +368,6 @@ class RowReader:
             direction="flag" if spec.flags else "approve",
             decision_column=as_read(self.scan, spec.decision),
             outcome_column=as_read(self.scan, spec.outcome),
-            filters=filters(scan),
             account=meaning.account,
             sources=tuple(part.name for part in parts if part.name),
             notes=tuple(notes),
