@@ -188,3 +188,12 @@ def test_uneven_times_are_not_taken_for_equal_stretches():
     with pytest.raises(InputError, match=r"“12:00”.*not evenly spaced"):
         cut_cake(Pasted("name,09:00,10:00,12:00\nA,1,3,1\nB,1,0,1\n"))
     assert cut_cake(Pasted("name,11:00,12:00,1:00\nA,1,3,1\nB,1,0,1\n")).axis.is_plain
+
+
+@pytest.mark.parametrize(
+    ("axis", "ends"),
+    [("9:00am-5:00pm", ("09:00", "17:00")), ("9am to 11am", ("09:00", "11:00")), ("10pm-6am", ("22:00", "06:00"))],
+)
+def test_an_axis_reads_am_and_pm_as_a_heading_does(axis, ends):
+    found = cut_cake({"A": [1, 3], "B": [3, 1]}, axis=axis).to_dict()["axis"]
+    assert (found["start"], found["end"], found["unit"]) == (*ends, None)

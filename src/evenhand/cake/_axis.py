@@ -19,7 +19,6 @@ Mark = Number | datetime.time
 _DAY = 24 * 60 * 60
 _FURTHEST = 10**18
 _TIME = re.compile(r"([01]?[0-9]|2[0-4]):([0-5][0-9])(?::([0-5][0-9]))?")
-_RANGE = re.compile(r"(-?[0-9][0-9:.,/]*?) ?([^\W\d]*) ?(?:[-–—]|\.\.| to ) ?(-?[0-9][0-9:.,/]*) ?([^\W\d]*)")
 
 
 @dataclass(frozen=True, repr=False)
@@ -85,11 +84,9 @@ class Breakpoints:
 
 
 def read_breakpoints(marks: str | Iterable[Mark], unit: str = "") -> Breakpoints:
-    """Read numbers or times of day. As one text they are a range, or are separated by semicolons or else commas."""
+    """Read numbers or times of day. As one text they are separated by semicolons or else commas."""
     if isinstance(marks, str):
-        span = _RANGE.fullmatch(marks.strip())
-        listed: Sequence[Mark] = [span[1], span[3]] if span else marks.split(";" if ";" in marks else ",")
-        unit = unit or (span[4] if span else "")
+        listed: Sequence[Mark] = marks.split(";" if ";" in marks else ",")
     else:
         listed = list(marks) if isinstance(marks, Iterable) else []
     times = [time for time in map(_seconds, listed) if time is not None]

@@ -1,12 +1,12 @@
-"""The axis that a table's headings spell out, as in "09:00-10:30" or "0-1.000 m"."""
+"""The axis that ranges spell out, in a table's headings or typed, as in "09:00-10:30" or "0-1.000 m"."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from evenhand.cake._axis import Breakpoints, read_breakpoints
+from evenhand.cake._axis import Breakpoints, Mark, read_breakpoints
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.tables import parse_numbers
@@ -36,6 +36,19 @@ class _End(NamedTuple):
     @property
     def word(self) -> str:
         return self.unit.lower().replace(".", "")
+
+
+def read_axis(marks: str | Iterable[Mark]) -> Breakpoints:
+    """Breakpoints, or the two ends of one range, which is written as in a heading."""
+    if not (isinstance(marks, str) and (span := _RANGE.fullmatch(marks.strip()))):
+        return read_breakpoints(marks)
+    ends = [_End(marks, span[1], span[2]), _End(marks, span[3], span[4])]
+    if not any(end.word in _HALF_DAYS for end in ends):
+        return read_breakpoints([end.text for end in ends], ends[1].unit)
+    try:
+        return read_breakpoints(_times(ends))
+    except InputError:
+        raise InputError(msg("Write times as in 13:30 or 1:30pm.")) from None
 
 
 def breakpoints_in(headings: Sequence[str], decimal: _DecimalMark = None) -> Breakpoints | None:

@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
-from evenhand.cake._axis import Axis, Breakpoints, Mark, read_breakpoints
+from evenhand.cake._axis import Axis, Breakpoints, Mark
 from evenhand.cake._catalogue import MOST_PEOPLE, MOST_VALUES
-from evenhand.cake._headings import breakpoints_in
+from evenhand.cake._headings import breakpoints_in, read_axis
 from evenhand.cake._valuations import Bisected, PiecewiseConstant, Valuation
 from evenhand.errors import InputError, suggestion
 from evenhand.i18n import Message, msg
@@ -32,7 +32,7 @@ def read_instance(
     if (document := json_or_source(values, reading.get("encoding"))) is not values:
         values, axis, unit = _open_json(document, axis, unit)
     with blaming(None, "axis"):
-        shared = None if axis is None else read_breakpoints(axis)
+        shared = None if axis is None else read_axis(axis)
     notes: tuple[Message, ...] = ()
     if is_table(values):
         grid = read_people(values, **reading)
@@ -163,7 +163,7 @@ def _valuation(spec: Any, shared: Breakpoints | None) -> tuple[Valuation, Axis |
         _check_keys(spec, _PERSON_KEYS)
         if ("values" in spec) == ("densities" in spec):
             raise InputError(msg("Give either “values” or “densities”."))
-        own = read_breakpoints(spec["breakpoints"]) if "breakpoints" in spec else None
+        own = read_axis(spec["breakpoints"]) if "breakpoints" in spec else None
         numbers = spec.get("values", spec.get("densities"))
     if isinstance(numbers, str | Mapping | set) or not isinstance(numbers, Iterable):
         raise InputError(msg("Give a list of numbers, one for each stretch."))
