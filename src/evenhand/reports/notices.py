@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from evenhand.i18n import Translator
@@ -41,8 +40,8 @@ def report(result: Notices, t: Translator) -> Document:
     return Document(cover.title, [*cover.blocks, personal.sheets(titles, sheet, t)])
 
 
-def pages(result: Notices, t: Translator) -> Iterator[tuple[str, Document]]:
-    return ((notice.person or "", reasons.report(notice, t)) for notice in result.notices)
+def pages(result: Notices, t: Translator) -> dict[str, Document]:
+    return {notice.person or "": reasons.report(notice, t) for notice in result.notices}
 
 
 def letters(result: Notices, t: Translator) -> list[dict[str, Any]]:
