@@ -71,7 +71,7 @@ def test_a_class_is_known_in_any_spelling(actual, predicted):
     [
         ([(g, a, p, 50) for g in "AB" for a, p in (("cat", "0"), ("dog", "1"))], "same way in both"),
         ([(g, a, p, 50) for g in "AB" for a, p in (("cat", "cat"), ("dog", "dogs"))], "“dog” and never “dogs”"),
-        ([("AB"[n % 2], "cat", str(n / 7), 1) for n in range(50)], "evenhand amounts"),
+        ([("AB"[n % 2], "cat", str(n / 7), 1) for n in range(50)], "evenhand.audit_amounts"),
     ],
 )
 def test_columns_that_hold_no_common_classes_are_refused(rows, said):

@@ -114,7 +114,7 @@ def test_a_stage_may_be_the_day_it_was_passed(rows):
 
 
 def test_a_decision_of_three_values_names_classes(rows):
-    with pytest.raises(InputError, match="evenhand classes"):
+    with pytest.raises(InputError, match=r"evenhand\.audit_classes"):
         evenhand.audit(rows.assign(approved=np.resize(["approve", "refer", "deny"], len(rows))), **LOANS)
 
 

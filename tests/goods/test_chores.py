@@ -43,7 +43,7 @@ def test_divide_refuses_costs_and_chores_gives_each_their_easiest(run, tmp_path)
     ],
 )
 def test_costs_are_known_by_their_headings(text, options):
-    with pytest.raises(InputError, match="evenhand chores"):
+    with pytest.raises(InputError, match=r"evenhand\.chores"):
         divide(Pasted(text), **options)
     assert chores(Pasted(text), **options).optimal
 

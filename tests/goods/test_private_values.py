@@ -91,7 +91,7 @@ def test_a_form_is_read_as_what_it_asked_for(tmp_path, lang):
         (lambda: divide(too_many), "add up to 200"),
         (lambda: divide(points, top_ups=True), "points, and not money"),
         (lambda: rent(points, 10), "points, and not money"),
-        (lambda: divide(costs), "evenhand chores"),
+        (lambda: divide(costs), "evenhand.chores"),
         (lambda: chores(points), "more is better"),
     ]:
         with pytest.raises(InputError, match=words):

@@ -65,7 +65,7 @@ def test_frames_ties_own_grades_and_preflib(tmp_path):
     assert (own.profile, "fine" in own.summary()) == ((0, 2), True)
     names = "".join(f"# ALTERNATIVE NAME {at}: {name}\n" for at, name in enumerate("ABC", 1))
     assert assign(table(tmp_path, names + "2: {1,2},3\n1: 1,3\n", "votes.toi")).profile == (2, 1)
-    with pytest.raises(InputError, match="evenhand assign"):
+    with pytest.raises(InputError, match=r"evenhand\.assign"):
         divide(tmp_path / "votes.toi")
     with pytest.raises(InputError, match="cut short"):
         assign(table(tmp_path, "# NUMBER VOTERS: 4\n" + names + "2: 1,3\n", "votes.soi"))
@@ -83,7 +83,7 @@ def test_frames_ties_own_grades_and_preflib(tmp_path):
         ("name,choice 1\nS1,Robots\nS2,Robtos\nS3,Robots\n", {}, "“Robtos” .line 3.* may be one place"),
         ("name,place,rank\nS1,A,1\nS1,A,2\n", {}, "ranks “A” a second time"),
         ("name,A,B\nS1,0,1\nS2,1,0\n", {}, "A rank is 0"),
-        ("name,A,B\nS1,70,30\nS2,1,99\n", {}, "70 is no rank.*evenhand divide"),
+        ("name,A,B\nS1,70,30\nS2,1,99\n", {}, "70 is no rank.*evenhand.divide"),
         ("name,A,B,C\nS1,5,1,3\nS2,1,5,4\nS3,4,2,5\n", {}, "look like ratings.*5,4,3,2,1"),
         ("name,email,choice 1\nAl,a@x.org,A\nAl,b@x.org,B\n", {"repeats": "last"}, "“email” disagree"),
         ("name,student no,choice 1\nAl Ho,7,A\nAl H.,7,B\n", {}, "“Al Ho” .line 2.* “Al H.” .line 3"),
