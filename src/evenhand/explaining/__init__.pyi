@@ -20,7 +20,7 @@ from ._similar_result import (
     Similarity as Similarity,
 )
 from ._subgroups import Subgroup as Subgroup, Subgroups as Subgroups, subgroups as subgroups
-from ._sweep import sweep as sweep
+from ._sweep import sweep as sweep, sweep_at as sweep_at
 from ._sweep_result import (
     AtThreshold as AtThreshold,
     Sweep as Sweep,

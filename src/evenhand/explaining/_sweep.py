@@ -71,8 +71,15 @@ def sweep(table: CountTable, settings: AuditSettings, steps: int | None = None) 
     bins = table.bins
     if bins is None:
         raise InputError(msg("A threshold needs a score. Name its column with --score."), "score")
+    groups = len(group_by(table, range(len(table.groups))).groups)
+    return sweep_at(table, settings, _cuts(table, bins, _step_count(steps, bins, groups)))
+
+
+def sweep_at(table: CountTable, settings: AuditSettings, cuts: Indices) -> Sweep:
+    """A sweep at the lower edges of these bins."""
+    bins = table.bins
+    assert bins is not None
     groupings = [group_by(table, positions) for positions in breakdown_keys(table)]
-    cuts = _cuts(table, bins, _step_count(steps, bins, max(len(grouping.groups) for grouping in groupings)))
     scale = score_scale(table, bins) if table.outcome_column else None
     thresholds = np.maximum(bins.edges[cuts], bins.lowest).tolist()
     breakdowns = tuple(_swept(table, grouping, cuts, thresholds, scale, settings) for grouping in groupings)

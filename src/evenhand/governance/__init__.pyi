@@ -40,8 +40,14 @@ from ._provenance import Provenance as Provenance
 from ._result import Governed as Governed, GovernedAudit as GovernedAudit
 from ._run import audit as audit
 from ._suppression import (
+    Cuts as Cuts,
     Handover as Handover,
+    Sliced as Sliced,
     Suppression as Suppression,
+    cells_outside as cells_outside,
     handed_over as handed_over,
+    outcome_kinds as outcome_kinds,
+    safe_cuts as safe_cuts,
+    set_aside as set_aside,
     thin_groups as thin_groups,
 )

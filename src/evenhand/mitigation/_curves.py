@@ -8,6 +8,7 @@ the highest score down, and all this holds in their order.
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise, product
 
 import numpy as np
 
@@ -99,6 +100,36 @@ class Curve:
             for upper in (True, False)
         )
         return np.unique(np.concatenate([*sides, [self.today]])).astype(np.int64)
+
+    def averaged(self, rule: Floats, least: int) -> "Curve":
+        """With the outcomes of a few people between two thresholds, today's or the rule's, pooled with the nearest.
+
+        The rates before and after differ by the outcomes of those in between. Now they differ by an average of enough.
+        Only the weights change, which every rate is taken from.
+        """
+        known = np.append(0, self.people[:UNLABELLED].sum(axis=0).cumsum())
+        thresholds = {0, self.today, len(self.edges), *(np.flatnonzero(np.diff(rule)) + 1).tolist()}
+        cuts, last = sorted(thresholds), len(self.edges)
+        while known[-1] >= least and (thin := [(a, b) for a, b in pairwise(cuts) if 0 < known[b] - known[a] < least]):
+            start, stop = thin[0]
+            # Staying on one side of today's threshold keeps today's figures exact.
+            up = start == 0 or (stop != last and (stop != self.today or start == self.today))
+            at = cuts.index(stop if up else start)
+            far = cuts[at + 1 if up else at - 1]
+            if up:
+                cuts[at] = int(np.searchsorted(known, known[start] + least))
+            else:
+                cuts[at] = int(np.searchsorted(known, known[stop] - least, "right")) - 1
+            if (known[far] - known[np.clip(cuts[at], 0, last)]) * (1 if up else -1) < least:
+                del cuts[at]
+        runs = [
+            slice(a, b) for a, b in pairwise(cuts) if any(a < cut < b for cut in thresholds) and known[b] > known[a]
+        ]
+        sums = {name: getattr(self, name).copy() for name in ("weight", "weight_squared")}
+        for run, values in product(runs, sums.values()):
+            own = values[:UNLABELLED, run]
+            own[:] = np.outer(own.sum(axis=1), own.sum(axis=0)) / own.sum()
+        return replace(self, **sums) if runs else self
 
     def resampled(self, random: np.random.Generator) -> "Curve":
         """Another sample that might have been drawn, by the Bayesian bootstrap, which empties no cell."""

@@ -67,6 +67,15 @@ class History:
 
 
 @dataclass(frozen=True, eq=False)
+class Followed:
+    """The counts behind the timelines: a history's, without the outcomes that came too late."""
+
+    decisions: Counted
+    values: Mapping[Measure, Binned]
+    events: Mapping[Measure, NDArray[np.bool_]]
+
+
+@dataclass(frozen=True, eq=False)
 class Cohort:
     """One group's cells, ready to be summed by period."""
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from evenhand.auditing import Audit
 from evenhand.i18n import Message
+from evenhand.monitoring._history import Followed
 from evenhand.monitoring._settings import MonitorSettings
 from evenhand.monitoring._subjects import EVERYONE, Level, Measure, Who
 from evenhand.monitoring._timelines import Timeline
@@ -75,6 +76,7 @@ class Monitoring(Result):
     #: What would be alarms, but rest on an unfinished period or on awaited outcomes, and so may yet change.
     early_warnings: tuple[Alarm, ...]
     timelines: tuple[Timeline, ...]
+    counts: Followed
     #: An audit of the complete periods together, at a confidence that allows for one look in every period.
     standing: Audit
     #: The baseline's files and people.

@@ -1,7 +1,7 @@
 """Follow a history: share the chance of a false alarm among all that is watched, and gather what fires."""
 
 import datetime as dt
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -10,18 +10,20 @@ from evenhand.auditing import Audit, Tally, audit_counts, slot_of
 from evenhand.i18n import Message, msgn
 from evenhand.monitoring import _measures as measures, _timelines as lines
 from evenhand.monitoring._evidence import time_slices
-from evenhand.monitoring._history import Binned, Cohort, History, cohorts
+from evenhand.monitoring._history import Binned, Cohort, Counted, Followed, History, cohorts
 from evenhand.monitoring._outcomes import first_awaited, first_not_due, known_in_time
 from evenhand.monitoring._periods import PERIODS_A_YEAR, Calendar, complete_through
 from evenhand.monitoring._result import Alarm, Monitoring, Period
 from evenhand.monitoring._settings import MonitorSettings
-from evenhand.monitoring._subjects import EVERYONE, Measure, Who
-from evenhand.monitoring._watches import Change, GroupWatch, Watch
-from evenhand.stats import Floats
+from evenhand.monitoring._subjects import EVERYONE, Level, Measure, Who
+from evenhand.monitoring._watches import BeforeAndAfter, Change, GroupWatch, Watch
+from evenhand.stats import Floats, Mask
+from evenhand.tables import CountTable
 
 #: The selection rates' part of the error. It is fixed, so that following more does not blunt the main alarm.
 _SELECTION_PART = 0.5
 _HIGHEST_CONFIDENCE = 0.999999
+_MIX = Measure("mix")
 
 
 def follow(history: History, settings: MonitorSettings) -> Monitoring:
@@ -37,7 +39,8 @@ def follow(history: History, settings: MonitorSettings) -> Monitoring:
     table, late = known_in_time(history.decisions, settings.outcome_delay)
 
     scan = _Scan(list(cohorts(table, period, last + 1)), settings)
-    followed = scan.run(history)
+    counts = Followed(Counted(table), history.values, history.events)
+    followed = scan.run(counts)
     everyone = scan.tallies[EVERYONE]
     awaited = last + 1
     if table.outcome_column:
@@ -65,6 +68,7 @@ def follow(history: History, settings: MonitorSettings) -> Monitoring:
         alarms=tuple(sorted(alarms, key=lambda alarm: alarm.period)),
         early_warnings=tuple(sorted(early, key=lambda alarm: alarm.period)),
         timelines=(*scan.timelines, *lines.gap_timelines(standing, scan.tallies, settings.audit.alpha)),
+        counts=counts,
         standing=standing,
         baseline=history.baseline,
         baseline_people=int(sizes[0]),
@@ -72,10 +76,47 @@ def follow(history: History, settings: MonitorSettings) -> Monitoring:
     )
 
 
+def among(result: Monitoring, kept: Callable[[CountTable], Mask]) -> Monitoring:
+    """The same alarms and timelines, with the figures of only some of each table's cells. The mix is everybody's."""
+
+    def only(counted: Counted) -> Counted:
+        table, cells = counted.table, kept(counted.table)
+        return Counted(replace(table, sums={name: sums * cells for name, sums in table.sums.items()}))
+
+    values = {
+        measure: replace(column, counted=only(column.counted)) for measure, column in result.counts.values.items()
+    }
+    decisions = only(result.counts.decisions)
+    levels = [(line.measure, line.level) for line in result.timelines if line.level and line.who == EVERYONE]
+    scan = _Scan(list(cohorts(decisions.table, decisions.period, len(result.periods) + 1)), result.settings, levels)
+    scan.run(Followed(decisions, values, result.counts.events))
+
+    def step(alarm: Alarm, found: BeforeAndAfter) -> BeforeAndAfter:
+        watch, (start, onset, stop) = scan.watches[alarm.measure, found.who], found.span
+        return watch.step(watch.levels.index(alarm.level) if alarm.level else 0, start, onset, stop - 1)
+
+    def again(alarm: Alarm) -> Alarm:
+        if alarm.measure == _MIX:
+            return alarm
+        return replace(alarm, moved=step(alarm, alarm.moved), against=alarm.against and step(alarm, alarm.against))
+
+    gaps = lines.gap_timelines(result.standing, scan.tallies, result.settings.audit.alpha)
+    own = (line for line in scan.timelines if line.measure != _MIX)
+    return replace(
+        result,
+        alarms=tuple(map(again, result.alarms)),
+        early_warnings=tuple(map(again, result.early_warnings)),
+        timelines=(*own, *gaps, *(line for line in result.timelines if line.measure == _MIX)),
+    )
+
+
 @dataclass
 class _Scan:
     cohorts: list[Cohort]
     settings: MonitorSettings
+    #: The shares to draw, where the changes are known already. Nothing is then tested.
+    known: Sequence[tuple[Measure, Level]] | None = None
+    watches: dict[tuple[Measure, Who], GroupWatch] = field(default_factory=dict)
     changes: list[tuple[Measure, Change]] = field(default_factory=list)
     timelines: list[lines.Timeline] = field(default_factory=list)
 
@@ -89,10 +130,10 @@ class _Scan:
         occupied[0] = False
         self.slices = time_slices(occupied, PERIODS_A_YEAR[self.settings.every])
 
-    def run(self, history: History) -> tuple[Measure, ...]:
+    def run(self, history: Followed) -> tuple[Measure, ...]:
         """Scan every measure, and return them, most important first."""
         rates = measures.RATES if self.table.outcome_column else measures.RATES[:1]
-        followed = (*map(Measure, rates), *history.events, *history.values, Measure("mix"))
+        followed = (*map(Measure, rates), *history.events, *history.values, _MIX)
         gaps = [rate for rate in rates if rate in measures.GAP_RATES]
         part = (1 - _SELECTION_PART) / (len(followed) - 1 + len(gaps))
         for rate in rates:
@@ -111,11 +152,14 @@ class _Scan:
             self._column(measure, values, part)
         everyone = self.tallies[EVERYONE]
         mix = [measures.mix_watch(who, tally, everyone) for who, tally in self.tallies.items() if who != EVERYONE]
-        self._shares(Measure("mix"), mix, part)
+        self._shares(_MIX, mix, part)
         return followed
 
     def _test(self, measure: Measure, watches: Sequence[Watch], part: float) -> list[Change]:
         """Split a measure's part of each period's slice evenly among the watches that are at work in that period."""
+        if self.known is not None:
+            self.watches |= {(measure, watch.who): watch for watch in watches if isinstance(watch, GroupWatch)}
+            return []
         least = self.settings.audit.min_group
         working = [(watch.tests() > 0) & (self.sizes[watch.who].cumsum() >= least) for watch in watches]
         budget = self.alpha * part * self.slices / np.maximum(sum(working), 1)
@@ -141,6 +185,8 @@ class _Scan:
             self.timelines += lines.mean_timelines(measure, column, groups, self.alpha)
         watches = measures.with_parts([measures.column_watch(column, cohort) for cohort in groups])
         drawn += [change.level for change in self._test(measure, watches, part) if change.level]
+        if self.known is not None:
+            drawn = [level for own, level in self.known if own == measure]
         for level in dict.fromkeys(drawn):
             self.timelines += [lines.share_timeline(measure, watch, level, self.alpha) for watch in watches]
 

@@ -24,8 +24,8 @@ class BeforeAndAfter(NamedTuple):
     who: Who
     before: float
     after: float
-    #: The people behind the thinner of the two, at their effective size.
-    fewest: float
+    #: By number: the first period of ``before``, the first of ``after``, and the one that follows it.
+    span: tuple[int, int, int]
 
 
 class Change(NamedTuple):
@@ -135,8 +135,8 @@ class GroupWatch(Watch):
 
     def step(self, share: int, start: int, onset: int, period: int) -> BeforeAndAfter:
         before, after = self.tracks.over(start, onset), self.tracks.over(onset, period + 1)
-        fewest = float(min(before.people[share], after.people[share]))
-        return BeforeAndAfter(self.who, float(before.share[share]), float(after.share[share]), fewest)
+        span = start, onset, period + 1
+        return BeforeAndAfter(self.who, float(before.share[share]), float(after.share[share]), span)
 
     def describe(self, share: int, start: int, onset: int, period: int, evidence: float) -> Change:
         level = self.levels[share] if self.levels else None

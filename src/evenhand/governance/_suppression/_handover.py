@@ -61,10 +61,7 @@ def handed_over(audit: Audit) -> Handover:
     if least == 1 or getattr(audit, "suppression", None):
         return Handover(audit)
     finest = group_by(table, range(len(table.groups)))
-    known = table.outcome != UNKNOWN
-    # Every rate is a share of everybody, or of one of these.
-    kinds = [table.outcome == 1, table.outcome == 0, known & (table.decision == 1), known & (table.decision == 0)]
-    sizes, bases = (_people(table, finest, some) for some in ([np.ones_like(known)], kinds))
+    sizes, bases = (_people(table, finest, some) for some in ([np.ones(len(table), bool)], outcome_kinds(table)))
     aside, pools = _pools(finest.groups, sizes, [frozenset()] * len(table.groups), least)
     sizes[aside] = bases[aside] = 0
     outcomes_aside, outcome_pools = _pools(finest.groups, bases, pools, least)
@@ -84,6 +81,12 @@ def handed_over(audit: Audit) -> Handover:
         breakdowns.append(_without_thin_parts(shown, least, crossed=len(table.groups) > 1, partial=partial))
     sets_aside = bool(aside.any() or outcomes_aside.any())
     return Handover(replace(audit, breakdowns=tuple(breakdowns)), hidden, outcomes_hidden, sets_aside)
+
+
+def outcome_kinds(table: CountTable) -> list[Mask]:
+    """Every rate is a share of everybody, or of the people in one of these sets of cells."""
+    known = table.outcome != UNKNOWN
+    return [table.outcome == 1, table.outcome == 0, known & (table.decision == 1), known & (table.decision == 0)]
 
 
 def _people(table: CountTable, grouping: Grouping, kinds: Sequence[Mask]) -> Counts:

@@ -9,7 +9,7 @@ from statistics import fmean
 from typing import TYPE_CHECKING
 
 from evenhand.auditing import CRITERIA, MIN_SHOWN, CriterionName, RateName
-from evenhand.i18n import Translator
+from evenhand.i18n import Translator, msg
 from evenhand.reports import words
 from evenhand.reports.document import (
     Badge,
@@ -45,27 +45,31 @@ def report(result: Mitigation, t: Translator) -> Document:
 
 
 def _without_few(result: Mitigation, write: Callable[[Mitigation, Translator], Document], t: Translator) -> Document:
-    """Groups with a handful of people on one side of the outcome stay out of every figure, the totals too."""
+    """Every figure, the totals too, is computed from curves that hold nothing on a handful of people."""
     least, policy = MIN_SHOWN.default, result.policy
     kept = [
         not any(0 < n < least for n in (curve.people.sum(), *curve.people.sum(axis=1)[:2])) for curve in result.curves
     ]
-    if all(kept):
+    exact, rules = list(compress(result.curves, kept)), list(compress(result.rules, kept))
+    curves = [curve.averaged(rule, least) for curve, rule in zip(exact, rules, strict=True)]
+    if curves == list(result.curves):
         return write(result, t)
-    curves, rules = list(compress(result.curves, kept)), list(compress(result.rules, kept))
     # A tiny group's thresholds are its people's own scores.
     named = {curve.label: policy.rules[curve.label] for curve in result.curves if curve.people.sum() >= least}
-    policy = replace(policy, rules=named)
-    text = t(
-        "No figure here includes {groups:q}, since it would rest on fewer than {n} people. --json has them.",
-        groups=[words.group_name(curve.label, t) for curve, keep in zip(result.curves, kept, strict=True) if not keep],
-        n=least,
-    )
-    if sum(named[curve.label].covered for curve in curves if curve.label in named) < 2:
+    policy, notes = replace(policy, rules=named), []
+    if left := [words.group_name(curve.label, t) for curve in result.curves if curve not in exact]:
+        text = msg("No figure here includes {groups:q}, since it would rest on fewer than {n} people. --json has them.")
+        notes.append(t(text, groups=left, n=least))
+    if sum(named[curve.label].covered for curve in curves) < 2:
         document = policy_words.summary(policy, t)
     else:
         document = write(replace(result, curves=curves, rules=rules, policy=policy), t)
-    return replace(document, blocks=[*document.blocks, Paragraph(text, "muted")])
+        text = msg(
+            "Where fewer than {n} people lie between two thresholds, their outcomes are averaged with their "
+            "neighbours'. --json has the exact figures."
+        )
+        notes += [t(text, n=least)] * (curves != exact)
+    return replace(document, blocks=[*document.blocks, Paragraph(" ".join(notes), "muted")])
 
 
 def _summary(result: Mitigation, t: Translator) -> Document:

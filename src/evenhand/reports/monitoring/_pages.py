@@ -274,7 +274,4 @@ def _notes(result: Monitoring, t: Translator) -> Iterator[str]:
             )
         else:
             yield t("Outcomes from {period} are not due yet. They can give early warnings but no alarm.", period=period)
-    least = result.settings.audit.min_shown
-    if any(((line.size > 0) & (line.size < least)).any() for line in result.timelines):
-        yield words.few_note(least, t)
     yield from map(t, result.notes)

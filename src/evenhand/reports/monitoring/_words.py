@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from evenhand.i18n import Translator, msg
 from evenhand.reports import words
 from evenhand.reports.document import Badge, Finding
+from evenhand.reports.withheld import withheld_notes
 
 if TYPE_CHECKING:
     from evenhand.monitoring import Alarm, Level, Measure, Monitoring, Who
@@ -108,7 +109,8 @@ def finding(alarm: Alarm, result: Monitoring, t: Translator) -> Finding:
     values = {"before": before, "after": after, "since": period_name(alarm.since, result, t)}
     if math.isnan(alarm.moved.after):
         moved = msg("Up, starting about {since}.") if alarm.rose else msg("Down, starting about {since}.")
-        text = f"{t(moved, **values)} {words.few_note(result.settings.audit.min_shown, t)}"
+        (note,) = withheld_notes(result.settings.audit.min_shown, lacks=True, sets_aside=False)
+        text = f"{t(moved, **values)} {t(note)}"
     elif alarm.rose:
         text = t("Up from {before} to {after}, starting about {since}.", **values)
     else:

@@ -66,12 +66,16 @@ def draw_rates(
     figure: Figure, result: Sweep, breakdown: SweptBreakdown, names: Sequence[RateName], t: Translator
 ) -> None:
     steps = breakdown.choices
-    thresholds = [step.threshold for step in steps]
+    every = [step.threshold for step in steps]
     for index, name in enumerate(names):
         axes = figure.add_subplot(-(-len(names) // 3), min(len(names), 3), index + 1)
         for order, group in enumerate(drawn_groups(breakdown)):
             rates = (step.rates[name][group] for step in steps)
-            value, low, high = np.array([(rate.value, rate.low, rate.high) for rate in rates], dtype=float).T
+            # The line runs on across the thresholds that are withheld.
+            points = [
+                (at, r.value, r.low, r.high) for at, r in zip(every, rates, strict=True) if r.reason != "withheld"
+            ]
+            thresholds, value, low, high = np.array(points, dtype=float).reshape(-1, 4).T
             axes.fill_between(thresholds, low, high, color=charts.colour(order), alpha=0.1, linewidth=0)
             axes.plot(
                 thresholds,
@@ -79,7 +83,7 @@ def draw_rates(
                 color=charts.colour(order),
                 marker=charts.marker(order),
                 markersize=3.5,
-                markevery=max(len(steps) // 6, 1),
+                markevery=max(len(points) // 6, 1),
                 linewidth=1.4,
                 label=charts.label(words.group_name(breakdown.groups[group], t)) if index == 0 else None,
             )

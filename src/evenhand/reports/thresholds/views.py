@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from evenhand.auditing import Criterion, CriterionName, RateName
-from evenhand.i18n import Translator, msg
+from evenhand.i18n import Message, Translator, msg
 from evenhand.reports import document as doc, words
 from evenhand.reports.thresholds import pictures
 from evenhand.reports.thresholds.pictures import MOST_LINES, drawn_groups, shortened
@@ -27,23 +27,25 @@ _DRAWN_RATES: tuple[RateName, ...] = ("selection", "tpr", "fpr", "ppv", "npv", "
 
 
 def summary(result: Sweep, t: Translator) -> doc.Document:
-    result = without_few(result)
+    result, withheld = without_few(result)
     blocks: list[doc.Block] = [doc.Paragraph(_rule(result, t))]
     for breakdown in result.breakdowns:
         inner = [_lead(breakdown, t), *_ranges_table(result, breakdown, t), _groups(breakdown, t)]
         blocks.append(doc.Section(words.breakdown_name(breakdown.by), inner))
-    blocks += [doc.Paragraph(_caution(result, t), "muted"), *_reading(result, t)]
+    blocks += [doc.Paragraph(_caution(result, t), "muted"), *_reading(result, withheld, t)]
     return doc.Document(t("Thresholds"), blocks, ", ".join(result.table.sources))
 
 
 def report(result: Sweep, t: Translator) -> doc.Document:
-    result = without_few(result)
+    result, withheld = without_few(result)
     blocks: list[doc.Block] = [doc.Paragraph(_rule(result, t))]
     for breakdown in result.breakdowns:
         inner = [*_verdicts(result, breakdown, t), _groups(breakdown, t)]
         inner += [*_rates(result, breakdown, t), *_score_itself(breakdown, t)]
         blocks.append(doc.Section(words.breakdown_name(breakdown.by), inner))
-    blocks.append(doc.Section(t("How this was measured"), [doc.Paragraph(_caution(result, t)), *_reading(result, t)]))
+    blocks.append(
+        doc.Section(t("How this was measured"), [doc.Paragraph(_caution(result, t)), *_reading(result, withheld, t)])
+    )
     return doc.Document(t("Thresholds"), blocks, ", ".join(result.table.sources))
 
 
@@ -69,16 +71,13 @@ def _caution(result: Sweep, t: Translator) -> str:
     )
     exact = msg("Each verdict follows this table's own figures at that threshold, with a tolerance of {tolerance}.")
     sentences = [t(exact if settings.exact else sampled, tolerance=settings.tolerance, confidence=settings.confidence)]
-    steps = (step for breakdown in result.breakdowns for step in breakdown.choices)
-    if any(rate.reason == "withheld" for step in steps for rates in step.rates.values() for rate in rates):
-        sentences.append(words.few_note(result.settings.min_shown, t))
     if not result.every_score:
         sentences.append(t("{n} thresholds were tried, and none between them.", n=len(result.breakdowns[0].steps)))
     return " ".join(sentences)
 
 
-def _reading(result: Sweep, t: Translator) -> list[doc.Block]:
-    notes = [words.rows_sentence(result.table.rows, t), *map(t, result.table.notes)]
+def _reading(result: Sweep, withheld: Sequence[Message], t: Translator) -> list[doc.Block]:
+    notes = [words.rows_sentence(result.table.rows, t), *map(t, [*withheld, *result.table.notes])]
     return [doc.Paragraph(" ".join(notes), "muted")]
 
 
@@ -190,7 +189,11 @@ def _only_largest(breakdown: SweptBreakdown, t: Translator) -> str:
 
 
 def _sampled(steps: Sequence[AtThreshold]) -> list[AtThreshold]:
-    return [steps[index] for index in np.unique(np.linspace(0, len(steps) - 1, _MOST_ROWS).round().astype(int))]
+    """Evenly spaced, but for moving to a neighbour that has more figures."""
+    lacking = np.array([sum(rate.reason == "withheld" for rate in step.rates["tpr"]) for step in steps])
+    spots, places = np.linspace(0, len(steps) - 1, _MOST_ROWS), np.arange(len(steps))
+    away = abs(places - spots[:, None]) / max(spots[1], 1)
+    return [steps[index] for index in np.unique(np.where(away <= 0.5, lacking + away, np.inf).argmin(axis=1))]
 
 
 def _rates(result: Sweep, breakdown: SweptBreakdown, t: Translator) -> list[doc.Block]:

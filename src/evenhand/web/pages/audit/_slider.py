@@ -5,9 +5,10 @@ from fractions import Fraction
 
 from evenhand.auditing import Audit, RateName, worst
 from evenhand.explaining import AtThreshold, Sweep, SweptBreakdown, sweep
-from evenhand.i18n import Translator
+from evenhand.i18n import Message, Translator
 from evenhand.reports import words
 from evenhand.reports.document import Badge, Block, Cell, Paragraph, Shaded, Table
+from evenhand.reports.thresholds import without_few
 from evenhand.web._sheet import spelled
 
 _STEPS = 100
@@ -20,6 +21,8 @@ class Slider:
     swept: Sweep
     #: The position of the audited threshold or, for decisions from a column, of the one that selects as many people.
     start: int
+    #: On the figures that are withheld.
+    notes: list[Message]
 
     @property
     def steps(self) -> tuple[AtThreshold, ...]:
@@ -39,7 +42,8 @@ class Slider:
         return [(t(words.CRITERION_NAMES[name]), words.verdict_badge(verdict, t)) for name, verdict in found.items()]
 
     def tables(self, position: int, t: Translator) -> list[Block]:
-        return [block for breakdown in self.swept.breakdowns for block in self._table(breakdown, position, t)]
+        blocks = [block for breakdown in self.swept.breakdowns for block in self._table(breakdown, position, t)]
+        return [*blocks, *(Paragraph(t(note), "muted") for note in self.notes)]
 
     def _table(self, breakdown: SweptBreakdown, position: int, t: Translator) -> list[Block]:
         table, rates = self.swept.table, breakdown.steps[position].rates
@@ -66,11 +70,12 @@ def slider_for(audit: Audit) -> Slider | None:
     table = audit.table
     if table.bins is None or table.bins.lowest == table.bins.highest:
         return None
-    swept = sweep(table, audit.settings, _STEPS if len(audit.breakdowns[-1].groups) <= 2 * _STEPS else None)
+    most = _STEPS if len(audit.breakdowns[-1].groups) <= 2 * _STEPS else None
+    swept, notes = without_few(sweep(table, audit.settings, most))
     selected = table.weight[table.decision == 1].sum() / table.weight.sum()
     steps = swept.breakdowns[0].steps
 
     def distance(position: int) -> tuple[bool, float]:
         return steps[position].threshold != table.threshold, abs(steps[position].selection - selected)
 
-    return Slider(swept, min(range(len(steps)), key=distance))
+    return Slider(swept, min(range(len(steps)), key=distance), notes)
