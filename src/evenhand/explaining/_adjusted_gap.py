@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import stdtrit
 
-from evenhand.explaining._arrays import renumbered
 from evenhand.stats import Floats, Indices, Mask
+from evenhand.tables import renumber
 
 #: Each side needs this many people at scores that the other side has too.
 FEWEST_COMPARED = 10
@@ -50,7 +50,7 @@ def adjusted_gap(scores: Floats, measure: Floats, in_group: Mask, confidence: fl
     fewest = min(_within_range(scores, in_group), _within_range(scores, ~in_group))
     if fewest < FEWEST_COMPARED:
         return None
-    lines = _Lines(renumbered(bands[shared]), scores)
+    lines = _Lines(renumber(bands[shared])[0], scores)
     contrast, response = lines.residuals(in_group.astype(np.float64)), lines.residuals(measure)
     information = contrast @ contrast
     if information < 1:

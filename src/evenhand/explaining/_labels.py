@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from evenhand.auditing import Estimate, Group, by_column
+from evenhand.auditing import MIN_SHOWN, Estimate, Group, by_column
 from evenhand.errors import InputError
 from evenhand.explaining._adjusted_gap import AdjustedGap, adjusted_gap, score_bands
 from evenhand.explaining._columns import not_numbers
@@ -14,7 +14,7 @@ from evenhand.explaining._options import LABELS
 from evenhand.explaining._other_target import OtherTarget, other_target
 from evenhand.explaining._people import People, Source
 from evenhand.i18n import msg
-from evenhand.options import TABLE, ByColumn, Names, several, takes
+from evenhand.options import TABLE, ByColumn, Names, named_values, several, takes
 from evenhand.result import Result
 from evenhand.stats import Floats, Indices, paired_mean, wilson
 from evenhand.tables import (
@@ -35,8 +35,6 @@ Difference = Literal["higher", "lower", "unclear", "undefined"]
 
 _MOST_GROUPS = 100
 _SHOWN_BANDS, _FULL_BAND = 10, 20
-#: The mean of fewer people would say too much about each.
-_FEWEST_SHOWN = 5
 
 
 @dataclass(frozen=True)
@@ -279,8 +277,8 @@ def _values(people: People, text: str) -> Floats:
 
 
 def _name(rows: Rows, text: str) -> str:
-    column, equals, values = text.partition("=")
-    return rows.header[find_column(column.strip(), rows.header)] + equals + values
+    [(column, values)] = named_values(text)
+    return rows.header[find_column(column, rows.header)] + ("" if values is None else f"={values}")
 
 
 def _reference(given: ByColumn | None, by: Sequence[str], groups: Sequence[Group], sizes: Indices) -> int:
@@ -296,7 +294,8 @@ def _reference(given: ByColumn | None, by: Sequence[str], groups: Sequence[Group
 
 def _band_means(bands: Indices, scores: Floats, values: Floats, is_share: bool, alpha: float) -> tuple[BandMean, ...]:
     found = []
-    for band in np.flatnonzero(np.bincount(bands) >= _FEWEST_SHOWN).tolist():
+    # The mean of fewer people would say too much about each.
+    for band in np.flatnonzero(np.bincount(bands) >= MIN_SHOWN.default).tolist():
         inside = values[bands == band]
         mean, size = float(inside.mean()), len(inside)
         _, low, high = map(float, wilson(mean, size, alpha)) if is_share else paired_mean(inside, alpha)

@@ -9,7 +9,7 @@ from evenhand.explaining._identifiers import identifier_columns, is_named_like_i
 from evenhand.explaining._people import People
 from evenhand.i18n import msg
 from evenhand.stats import Indices
-from evenhand.tables import Category
+from evenhand.tables import Category, renumber
 
 #: An id has this many values or more, with fewer rows each than this: more if its name says that it is one.
 _MANY_IDS, _ROWS_FOR_ID, _ROWS_FOR_NAMED_ID = 50, 5, 20
@@ -55,7 +55,7 @@ def drop_copies(people: People, skipped: Sequence[str]) -> None:
     alike = np.zeros(len(codes), np.intp)
     for column in columns:
         values = np.unique(as_numbers(column), return_inverse=True)[1]
-        alike = np.unique(alike * len(codes) + values, return_inverse=True)[1]
+        alike, _ = renumber(alike * len(codes) + values)
     first = np.unique(alike, return_index=True)[1]
     repeats = first[alike] != np.arange(len(codes))
     copies = repeats & (codes[first][alike] == codes)

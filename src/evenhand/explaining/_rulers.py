@@ -12,7 +12,7 @@ from evenhand.explaining._distance import FeatureSpace, MatrixSpace, Metric
 from evenhand.explaining._pair_search import Space
 from evenhand.i18n import msg
 from evenhand.stats import Floats, Indices
-from evenhand.tables import UNKNOWN, Category, Spread
+from evenhand.tables import UNKNOWN, Category, Spread, renumber
 
 Scaling = Literal["standard", "range", "none"]
 #: Takes two people's features, by column name.
@@ -58,7 +58,7 @@ class FeatureRuler:
         for values in (*everyone.points[rows].T, scores[rows]):
             if point.max() + 1 < len(rows):
                 distinct, codes = np.unique(values, return_inverse=True)
-                point = np.unique(point * len(distinct) + codes, return_inverse=True)[1]
+                point, _ = renumber(point * len(distinct) + codes)
         members = Members(rows, point)
         return FeatureSpace(
             everyone.points[members.firsts], everyone.weights, everyone.is_category, everyone.metric

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import xlogy
 
-from evenhand.explaining._arrays import renumbered
 from evenhand.stats import Floats, Indices, Mask
+from evenhand.tables import renumber
 
 _BEAM = 32
 #: How many ways of extending a rule by one column enter the beam. Ranges overlap, so more would be near-copies.
@@ -65,7 +65,7 @@ def propose(columns: Sequence[Binned], harmed: Mask, *, depth: int, smallest: in
             rules.append(rule)
         if not rule or len(rules) == most:
             break
-        cells = renumbered(2 * cells + members(rule, columns))
+        cells, _ = renumber(2 * cells + members(rule, columns))
     return rules
 
 

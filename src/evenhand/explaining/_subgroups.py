@@ -8,7 +8,6 @@ import numpy as np
 
 from evenhand.auditing import AuditSettings, Estimate, Rate, Tally, rate_kinds, shares, slot_of
 from evenhand.errors import InputError
-from evenhand.explaining._arrays import renumbered
 from evenhand.explaining._columns import as_numbers, feature_columns
 from evenhand.explaining._conditions import Condition, Cut, word_cuts
 from evenhand.explaining._identifiers import identifier_columns
@@ -20,7 +19,7 @@ from evenhand.i18n import msg
 from evenhand.options import TABLE, ByColumn, Column, Columns, Names, YesNoColumn, several, takes
 from evenhand.result import Result
 from evenhand.stats import Indices, Mask, clopper_pearson, difference, mantel_haenszel, wilson
-from evenhand.tables import Category, CountSpec, Direction, Numeric, Progress, Rows
+from evenhand.tables import Category, CountSpec, Direction, Numeric, Progress, Rows, renumber
 
 SearchedRate = Literal["selection", "tpr", "fpr", "fnr", "ppv", "npv", "accuracy"]
 
@@ -318,7 +317,7 @@ def _confirm(insides: Sequence[Mask], harmed: Mask, settings: AuditSettings) -> 
         if confirmed and not _adds_something(inside, harmed, cells, alpha):
             continue
         confirmed[index] = Estimate(value, low, high)
-        cells = renumbered(2 * cells + inside)
+        cells, _ = renumber(2 * cells + inside)
     return confirmed
 
 

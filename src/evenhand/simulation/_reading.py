@@ -107,7 +107,7 @@ def read_population(
     return Population(
         groups=tuple(rows.groups[0].labels[code] for code in present),
         group=codes.tolist(),
-        people=_people(rows).tolist(),
+        people=rows.people.tolist(),
         score=scores,
         qualified=truth.at_least(bar) if rows.outcome is None else (rows.outcome == 1).tolist(),
         quality=truth.floats(),
@@ -140,7 +140,7 @@ def _check_roles(
 
 def _complete(rows: tables.Rows) -> tuple[tables.Rows, int]:
     """The rows that have somebody in them and no gap, and how many people the gaps cost."""
-    people = _people(rows)
+    people = rows.people
     gap = rows.groups[0].codes == tables.UNKNOWN
     if rows.outcome is not None:
         gap |= rows.outcome == tables.UNKNOWN
@@ -150,10 +150,6 @@ def _complete(rows: tables.Rows) -> tuple[tables.Rows, int]:
         raise InputError(msg("Every row has an empty cell in a column that the simulation needs. Check the columns."))
     earlier = sum(entry.people for entry in rows.account.left_out if entry.reason != "filtered")
     return rows.take(~gap & (people > 0)), earlier + int(people[gap].sum())
-
-
-def _people(rows: tables.Rows) -> NDArray[np.int64]:
-    return np.ones(len(rows), np.int64) if rows.count is None else rows.count.astype(np.int64)
 
 
 def _exact(values: NDArray[np.float64]) -> Exact:

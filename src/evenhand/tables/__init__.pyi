@@ -21,6 +21,7 @@ from ._dated import (
 )
 from ._dates import DateOrder as DateOrder, Dates as Dates, as_years as as_years, read_dates as read_dates
 from ._describe import ColumnSummary as ColumnSummary, Description as Description, describe_columns as describe_columns
+from ._engines.columns import renumber as renumber
 from ._engines.query import Progress as Progress
 from ._engines.summing import Summed as Summed
 from ._engines.terms import Term as Term

@@ -141,6 +141,14 @@ def find_groups(X: Any, groups: Any, column: GroupColumn, names: Sequence[Any] =
     return labelled(groups)
 
 
+def scores_of(model: Any, X: Any) -> Floats:
+    """The chance of the second class, or else the margin."""
+    scores = model.predict_proba(X)[:, 1] if hasattr(model, "predict_proba") else model.decision_function(X)
+    if not np.isfinite(scores).all():
+        raise InputError(msg("The estimator gave a score that is missing or infinite."))
+    return np.asarray(scores, dtype=np.float64)
+
+
 def tally_of(groups: Labelled, decided: Any, outcome: Any, weight: Floats, direction: Direction) -> Tally:
     """Decisions counted as the audit counts them, so that its rates and criteria apply."""
     labels = tuple((label,) for label in groups.labels)

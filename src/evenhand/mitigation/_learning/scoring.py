@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import numpy as np
 from sklearn.base import clone, is_classifier
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.frozen import FrozenEstimator
@@ -11,7 +10,7 @@ from sklearn.utils import _safe_indexing
 
 from evenhand.errors import InputError
 from evenhand.i18n import msg
-from evenhand.mitigation._learning.base import fit_weighted
+from evenhand.mitigation._learning.base import fit_weighted, scores_of
 from evenhand.stats import Floats, Integers
 
 
@@ -44,7 +43,7 @@ class Learner:
         return CalibratedClassifierCV(FrozenEstimator(model)).fit(X, outcome)
 
     def scores(self, model: Any, rows: Integers) -> Floats:
-        return np.asarray(model.predict_proba(_safe_indexing(self._X, rows))[:, 1], float)
+        return scores_of(model, _safe_indexing(self._X, rows))
 
     def deciding(self, model: Any, threshold: float, rows: Integers, outcome: Integers) -> Any:
         """The fitted model, with a ``predict`` that cuts at the threshold. Nothing is trained again."""

@@ -19,7 +19,7 @@ from evenhand.mitigation._alternatives.options import APPROVE_SHARE
 from evenhand.mitigation._goal import training_goal
 from evenhand.mitigation._guarantee import TooFewPeopleError
 from evenhand.mitigation._labels import Labelled, check_aligned, labelled
-from evenhand.mitigation._learning.base import tally_of
+from evenhand.mitigation._learning.base import scores_of, tally_of
 from evenhand.mitigation._learning.logistic import FairLogisticRegression
 from evenhand.mitigation._learning.reduction import FairReduction
 from evenhand.mitigation._learning.reweighed import Reweighed
@@ -171,7 +171,7 @@ def compare_stages(
             seconds = time.perf_counter() - start
             decided = predictions(model, X_test, groups=names[test], ids=test) == model.classes_[1]
             if second is not None and not isinstance(model, FairThresholds):
-                scores = _scores(model, X_test)
+                scores = scores_of(model, X_test)
                 decided = scores >= cut_for(scores, second)
         actual = outcomes[test] == model.classes_[1]
         tally = tally_of(
@@ -209,10 +209,6 @@ def compare_stages(
     )
 
 
-def _scores(model: Any, X: Any) -> Any:
-    return model.predict_proba(X)[:, 1] if hasattr(model, "predict_proba") else model.decision_function(X)
-
-
 def _at_share(model: FairThresholds, X: Any, y: Any, groups: Any, share: float) -> FairThresholds:
     """The thresholds whose costs give the second class to about this share. The classifier is trained once."""
     rest, held = train_test_split(np.arange(len(y)), test_size=model.holdout, random_state=model.seed, stratify=y)
@@ -220,7 +216,7 @@ def _at_share(model: FairThresholds, X: Any, y: Any, groups: Any, share: float) 
     y = y[held]
     if CRITERIA[criterion_named(model.criterion)].needs == "decision":
         # Outcomes then only price the decisions, and rare ones leave few cuts worth making. These rise with the score.
-        places = np.argsort(np.argsort(_scores(classifier, X), kind="stable"))
+        places = np.argsort(np.argsort(scores_of(classifier, X), kind="stable"))
         y = classifier.classes_[(places * _GOLDEN % 1 < places / len(places)).astype(int)]
     low, high, tried = -6.0, 6.0, []
     for _ in range(_HALVINGS):

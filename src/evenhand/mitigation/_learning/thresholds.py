@@ -19,6 +19,7 @@ from evenhand.mitigation._learning.base import (
     find_groups,
     fit_weighted,
     rows_differ,
+    scores_of,
     warn_if_nearly_constant,
 )
 from evenhand.mitigation._weights import dealt
@@ -112,7 +113,11 @@ class FairThresholds(WrappingClassifier):
             )
         X = _safe_indexing(X, held)
         people = Labelled(sample.groups.labels, sample.groups.codes[held])
-        table = {"group": np.array(people.labels)[people.codes], "score": self._scores(X), "y": sample.outcome[held]}
+        table = {
+            "group": np.array(people.labels)[people.codes],
+            "score": scores_of(self.estimator_, X),
+            "y": sample.outcome[held],
+        }
         options: Any = {
             "flag_at" if self.direction == "flag" else "approve_at": 0.5 * hasattr(self.estimator_, "predict_proba"),
             "confidence": None if self.in_sample else self.confidence,
@@ -171,15 +176,8 @@ class FairThresholds(WrappingClassifier):
             raise InputError(msg("The estimator gives no scores: it needs predict_proba or decision_function."))
         return own
 
-    def _scores(self, X: Any) -> Floats:
-        model = self.estimator_
-        scores = model.predict_proba(X)[:, 1] if hasattr(model, "predict_proba") else model.decision_function(X)
-        if not np.isfinite(scores).all():
-            raise InputError(msg("The estimator gave a score that is missing or infinite."))
-        return np.asarray(scores, dtype=np.float64)
-
     def _chance(self, X: Any, groups: Labelled) -> Floats:
-        policy, scores = self.mitigation_.policy, self._scores(X)
+        policy, scores = self.mitigation_.policy, scores_of(self.estimator_, X)
         chance = np.empty(len(scores))
         for code in np.unique(groups.codes):
             written, rows = (groups.labels[code],), groups.codes == code
