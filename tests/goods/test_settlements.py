@@ -301,3 +301,18 @@ def test_a_debt_is_no_good(debt):
 def test_a_table_of_budgets_holds_money_and_may_leave_one_open(budget):
     found = divide(Pasted(TWO_HEIRS), budgets=Pasted(f"heir,budget\nH1,{budget}\nH2,\n"))
     assert found.top_ups.budgets == {"H1": 20_000}
+
+
+@pytest.mark.parametrize("bequests", ["Neighbour=Piano,Alice=Ring", Pasted("Neighbour,Piano\nAlice,Ring\n")])
+def test_a_legatee_takes_their_good_and_no_share(bequests):
+    values = {"Alice": {"Piano": 90, "House": 300, "Ring": 7}, "Bruno": {"Piano": 70, "House": 200, "Ring": 9}}
+    found = divide(values, bequests=bequests)
+    assert found.allocation == {"Alice": ("House", "Ring"), "Bruno": ()}
+    # Both gain 25 over half of the house, by their own values.
+    assert found.top_ups.transfers == {"Alice": -125, "Bruno": 125}
+    assert found.top_ups.bequests == {"Ring": "Alice", "Piano": "Neighbour"}
+    assert found.to_records()[-1] == {"person": "Neighbour", "good": "Piano", "value": None}
+    assert "Piano to Neighbour" in " ".join(found.summary().split())
+    for options in ({"bequests": "Alcie=Piano"}, {"bequests": bequests, "count_bequests": True}):
+        with pytest.raises(InputError, match="not one of the people"):
+            divide(values, **options)

@@ -121,7 +121,7 @@ def divide(
                 "loads, clashes and barred goods. For goods that a will already gives, use --bequests."
             )
         )
-    terms = read_terms(instance, given, **estate) if top_ups else None
+    instance, terms = read_terms(instance, given, **estate) if top_ups else (instance, None)
     settler = Settler(instance, terms, rule, clock, check_time) if terms else None
     planner = (
         None

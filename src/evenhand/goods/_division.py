@@ -135,7 +135,9 @@ class Division(PersonalResult):
             if transfers or not bundle:
                 record = {"person": name, "good": None, "value": Fraction(0)}
                 records.append(record | ({"cash": transfers[name]} if transfers else {}))
-        return records
+        bequests = self.top_ups.bequests if self.top_ups else {}
+        legacies = ((good, name) for good, name in bequests.items() if name not in instance.people)
+        return records + [{"person": name, "good": good, "value": None} for good, name in legacies]
 
     def save_allocation(self, path: PathLike) -> None:
         """Write `to_records` as a table, in the format that the name says."""

@@ -142,6 +142,7 @@ class Settler:
         positions = Positions(people, worths, payments.fairest(envy) if fairest else payments.smallest(envy))
         verdicts = check_positions(positions, contents, CENT, self._quick())
         transfers = dict(zip(people, positions.cash, strict=True))
+        bequests = {self.instance.goods[good]: people[heir] for heir, good in np.argwhere(terms.bequests).tolist()}
         found = TopUps(
             possible=not envy or bool(verdicts["envy_free"].holds),
             payments=None if outside is None else dict(zip(people, outside, strict=True)),
@@ -151,7 +152,7 @@ class Settler:
             positions={name: positions.own(person) for person, name in enumerate(people)},
             fair_shares=dict(zip(people, positions.fair_shares, strict=True)),
             budgets={name: budget for name, budget in zip(people, terms.budgets, strict=True) if budget is not None},
-            bequests={self.instance.goods[good]: people[heir] for heir, good in np.argwhere(terms.bequests).tolist()},
+            bequests=bequests | dict(terms.legacies),
             count_bequests=terms.count_bequests,
         )
         return {"top_ups": found, "positions": positions, "checks": verdicts}

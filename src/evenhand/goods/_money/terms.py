@@ -3,7 +3,7 @@
 import math
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
@@ -14,9 +14,10 @@ from evenhand.goods._instance import Held, Instance, members
 from evenhand.goods._pairs import Flags
 from evenhand.goods._positions import CENT
 from evenhand.goods._reading.constraints import Reader
-from evenhand.goods._reading.names import Names, place_in
+from evenhand.goods._reading.names import Names, OpenNames, place_in
 from evenhand.goods._reading.numbers import GROUPED, exact_number, ungrouped
 from evenhand.goods._reading.scale import points_shared_out
+from evenhand.goods._reading.values import check_size
 from evenhand.i18n import Message, msg
 from evenhand.spelling import flag
 
@@ -29,6 +30,8 @@ class Terms:
     #: The goods that the will already gives, and whether they count toward the heir's share.
     bequests: Held
     count_bequests: bool
+    #: The goods that it gives to people who have no share, by name. They are no part of the instance.
+    legacies: Mapping[str, str]
     splittable: Flags
     notes: tuple[Message, ...]
 
@@ -39,7 +42,7 @@ class Terms:
     @property
     def places_goods(self) -> bool:
         """Whether they bear on who gets what, and not only on the payments."""
-        return bool(self.bequests.any() or self.splittable.any())
+        return bool(self.bequests.any() or self.legacies or self.splittable.any())
 
 
 def read_terms(
@@ -52,8 +55,8 @@ def read_terms(
     bequests: Any = None,
     count_bequests: bool = False,
     splittable: Any = None,
-) -> Terms:
-    """The options that are ``given`` are read already, but the table of entitlements may hold the budgets too."""
+) -> tuple[Instance, Terms]:
+    """What is left to share, and on what terms. A table of entitlements in ``given`` may hold the budgets too."""
     reader = Reader(Names(instance.people, "person"), Names(instance.goods, "good"), given=given)
     net = read_amount(cash, "cash") - read_amount(debts, "debts")
     if not given.get("insist") and (points := points_shared_out(instance, beside=abs(net))):
@@ -68,12 +71,21 @@ def read_terms(
     divisible = np.zeros(len(instance.goods), dtype=np.bool_)
     for name in [] if splittable is None else _listed(splittable, reader.goods):
         divisible[reader.goods.find(name, place_in("--splittable"), "splittable")] = True
-    return Terms(
+    left, legacies = _read_bequests(() if bequests is None else bequests, reader, instance)
+    if legatees := list(dict.fromkeys(legacies.values())):
+        if count_bequests:
+            raise reader.people.unknown(legatees[0], place_in("--bequests"), "bequests")
+        reader.notes.append(
+            msg("There are no values for {names:q}, so they get a bequest and no share.", names=legatees)
+        )
+    kept = [at for at, good in enumerate(instance.goods) if good not in legacies]
+    return _with_goods(instance, kept), Terms(
         cash=net,
         budgets=read_budgets(budgets, reader, owed=-net),
-        bequests=instance.nothing() if bequests is None else _read_bequests(bequests, reader, instance),
+        bequests=left[:, kept],
         count_bequests=count_bequests,
-        splittable=divisible,
+        legacies=legacies,
+        splittable=divisible[kept],
         notes=tuple(reader.notes),
     )
 
@@ -120,11 +132,14 @@ def _typed_budgets(source: Any, people: int) -> object:
     return ungrouped(source)
 
 
-def _read_bequests(source: Any, reader: Reader, instance: Instance) -> Held:
-    given = instance.nothing()
-    for pair in reader.pairs(source, reader.people, "bequests"):
+def _read_bequests(source: Any, reader: Reader, instance: Instance) -> tuple[Held, dict[str, str]]:
+    """What the heirs are left, and the legacies of anybody else. A slip in an heir's name makes no legatee."""
+    people, heirs = OpenNames(instance.people, "person"), len(instance.people)
+    pairs = list(reader.pairs(source, people, "bequests"))
+    given = np.zeros((len(people), len(instance.goods)), dtype=np.bool_)
+    for pair in pairs:
         given[pair] = True
-    for good in members((given.sum(0) > 1) | (given & instance.barred).any(0)):
+    for good in members((given.sum(0) > 1) | (given[:heirs] & instance.barred).any(0)):
         raise InputError(
             msg(
                 "{good:q} is left to several people, or to one who is barred from it. Leave it to one who may have it.",
@@ -132,7 +147,23 @@ def _read_bequests(source: Any, reader: Reader, instance: Instance) -> Held:
             ),
             "bequests",
         )
-    return given
+    return given[:heirs], {instance.goods[good]: people.names[person] for person, good in pairs if person >= heirs}
+
+
+def _with_goods(instance: Instance, kept: list[int]) -> Instance:
+    """Clashes keep their old positions, which does no harm: with any, bequests are refused."""
+    if len(kept) == len(instance.goods):
+        return instance
+    check_size(len(instance.people), len(kept))
+    return replace(
+        instance,
+        goods=instance.names(kept),
+        stated=instance.values[:, kept],
+        capacities=instance.capacities[kept],
+        loads=np.minimum(instance.loads, len(kept)),
+        barred=instance.barred[:, kept],
+        clashes=tuple(instance.clashes[good] for good in kept),
+    )
 
 
 def _listed(given: Any, goods: Names) -> list[str]:

@@ -150,7 +150,9 @@ class Reader:
         if len(named) == 1:
             grid = _with_columns(grid, sorted(columns, key=lambda at: at not in named))
         self.notes += grid.notes
-        if grid.source and owners.get(grid.header[0]) is not None:
+        # A legatee is not among the people, so only their good shows that the row is no header.
+        legacy = option == "bequests" and any(self.goods.get(cell) is not None for cell in grid.header[1:])
+        if grid.source and (legacy or owners.get(grid.header[0]) is not None):
             lines = (grid.lines[0] - 1, *grid.lines)
             return replace(grid, header=("",) * len(grid.header), rows=(grid.header, *grid.rows), lines=lines)
         return grid

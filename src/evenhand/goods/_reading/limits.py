@@ -225,14 +225,16 @@ def weights_of(given: Mapping[int, Fraction], people: Names, option: str = "enti
     """Shares as whole numbers with no common factor."""
     shares = [given.get(person, Fraction(0)) for person in range(len(people))]
     if lacking := [name for name, share in zip(people.names, shares, strict=True) if not share]:
-        raise InputError(
-            msg(
-                "Everybody needs a number above 0 in {flag}, and there is none for {names:q}.",
-                flag=flag(option),
-                names=lacking,
-            ),
-            option,
+        problem = msg(
+            "Everybody needs a number above 0 in {flag}, and there is none for {names:q}.",
+            flag=flag(option),
+            names=lacking,
         )
+        if option == "entitlements":
+            problem = msg(
+                "{problem} Somebody who gets only a bequest goes in --bequests, and nowhere else.", problem=problem
+            )
+        raise InputError(problem, option)
     if max(shares) > _MOST_UNEQUAL * min(shares):
         raise InputError(
             msg("One entitlement is past the limit of {n} times another. Check them.", n=_MOST_UNEQUAL), option
