@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 import xlsxwriter
 
-from evenhand import InputError, assign, chores, divide, rent
+from evenhand import InputError, assign, chores, cut_cake, divide, rent
 from evenhand.goods import _dividing, read_instance
 from evenhand.tables import Pasted
 
@@ -158,3 +158,53 @@ def test_ctrl_c_keeps_the_allocation_and_does_not_exit_0(run, tmp_path, monkeypa
         signal.signal(signal.SIGINT, before)
     assert (done.status, done.json["allocation"]) == (130, {"S1": ["A"], "S2": ["B"]})
     assert (tmp_path / "out.csv").exists()
+
+
+@pytest.mark.parametrize("rule", ["leximin", "egalitarian", "utilitarian"])
+def test_a_rule_that_compares_people_needs_one_scale(rule):
+    table = grid("9,5,4,2", "10,20,80,90")
+    with pytest.raises(InputError, match=r"add up to 200.*to 20.*same_scale.*insist"):
+        divide(table, rule)
+    assert divide(table, rule, same_scale=True).allocation == {"S1": ("A", "B"), "S2": ("C", "D")}
+    assert divide(table, rule, insist=True).allocation["S2"] != ("C", "D")
+    assert divide(grid("7,0,0,0", "7,6,6,5"), rule).optimal
+
+
+def test_nobody_wins_a_scarce_good_by_writing_larger_numbers():
+    table = grid("9,1", "1,9", "500,500")
+    with pytest.raises(InputError, match="same_scale"):
+        divide(table)
+    assert divide(table, same_scale=True).allocation == {"S1": ("A",), "S2": ("B",), "S3": ()}
+    assert divide(grid("9,1", "500,500")).allocation == {"S1": ("A",), "S2": ("B",)}
+
+
+@pytest.mark.parametrize(
+    "text", [",Ada,Ben\nVase,50,10\nRug,30,25\nClock,20,65", ",Ada,Ben\nBarn,90000,70000\nRug,300,450\nClock,80,60"]
+)
+def test_the_numbers_show_that_a_table_lies_the_wrong_way(text):
+    with pytest.raises(InputError, match="transpose"):
+        divide(Pasted(text))
+    assert list(divide(Pasted(text), transpose=True).allocation) == ["Ada", "Ben"]
+    assert len(divide(Pasted("person" + text), insist=True).allocation) == 3
+
+
+def test_hours_are_not_people():
+    with pytest.raises(InputError, match="rows may be stretches"):
+        cut_cake(Pasted("time,Ada,Ben\n09:00-10:00,1,5\n10:00-12:00,4,2"))
+
+
+def test_nobody_with_a_share_or_a_budget_is_left_out():
+    for share in (
+        lambda: chores(VALUES, shares="Işıl=1,Ben=1,Cem=1"),
+        lambda: rent(VALUES, 9, budgets="Işıl=9,Ben=9,Cem=0"),
+        lambda: divide(VALUES, entitlements="Işıl=1,Ben=1,Cem=1"),
+    ):
+        with pytest.raises(InputError, match=r"Cem.*has no values"):
+            share()
+    assert divide(VALUES, entitlements="Işıl=2,Ben=1,Cem=0", bequests="Cem=B").top_ups.bequests == {"B": "Cem"}
+
+
+@pytest.mark.parametrize("days", ["MTWTF", "M T W T F"])
+def test_thursday_is_not_taken_for_tuesday(days):
+    with pytest.raises(InputError, match="not a list of days"):
+        divide(VALUES, timetable=Pasted(f"course,days,start,end\nA,{days},09:00,10:00\nB,Thu,09:00,10:00"))

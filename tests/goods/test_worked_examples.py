@@ -50,7 +50,7 @@ def test_scale_matters_to_nash_only_when_somebody_must_go_without_and_the_result
     assert bundles(divide([[3], [2]])) == ("g1", "")
     scaled = divide([[3], [20]], price_of_fairness=True)
     assert bundles(scaled) == ("", "g1")
-    assert "scale" in str(scaled.notes[0])
+    assert "higher values go first" in str(scaled.notes[0])
     assert verdicts(scaled, "envy_free", "ef1") == (False, True)
     assert scaled.price_of_fairness["envy_free"].exists is False
 

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from evenhand.cake._axis import Breakpoints, Mark, read_breakpoints
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
-from evenhand.tables import parse_numbers
+from evenhand.tables import Grid, fold, parse_numbers
 
 _DecimalMark = Literal["point", "comma"] | None
 
@@ -24,6 +24,7 @@ _LOOSE = re.compile(
 )
 _MONTH = re.compile(r"[0-9]{4}-[0-9]{2}")
 _CLOCK = re.compile(r"([01]?[0-9]|2[0-4])(?:[:.]([0-5][0-9]))?(:[0-5][0-9])?")
+_NAMING = ("name", "id", "person", "ad", "isim", "kişi")
 _HALF_DAYS = {"am": 0, "pm": 12}
 _CLOCK_UNITS = {"", "h", "uhr", *_HALF_DAYS}
 
@@ -82,6 +83,22 @@ def breakpoints_in(headings: Sequence[str], decimal: _DecimalMark = None) -> Bre
     # 0-0.33, 0.33-0.67 and 0.67-1 are equal thirds, rounded.
     even = (abs(position - Fraction(index, len(spans))) <= 0.005 for index, position in enumerate(found.positions))
     return None if found.axis.is_plain and all(even) else found
+
+
+def check_rows_are_people(grid: Grid) -> None:
+    """Refuse a table with a row for each stretch, as timetables are usually drawn."""
+
+    def stretches(names: Sequence[str]) -> bool:
+        return all(_RANGE.fullmatch(name) or _ONE_TIME.fullmatch(name) for name in names)
+
+    rows = [cells[0] for cells in grid.rows]
+    if len(rows) > 1 and stretches(rows) and not stretches(grid.header[1:]) and fold(grid.header[0]) not in _NAMING:
+        problem = msg(
+            "The rows may be stretches, and not people: {rows:q}. Give a row for each person and a column for each "
+            "stretch. If the rows are people, call the first column “name”.",
+            rows=rows[:3],
+        )
+        raise InputError(problem, "values")
 
 
 def _loose_ranges(headings: Sequence[str]) -> list[str] | None:

@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from numbers import Real
 from typing import Any
 
 from evenhand.cake._axis import Axis, Breakpoints, Mark
 from evenhand.cake._catalogue import MOST_PEOPLE, MOST_VALUES
-from evenhand.cake._headings import breakpoints_in, read_axis
+from evenhand.cake._headings import breakpoints_in, check_rows_are_people, read_axis
 from evenhand.cake._valuations import Bisected, PiecewiseConstant, Valuation
 from evenhand.errors import InputError, suggestion
 from evenhand.i18n import Message, msg
@@ -36,11 +37,12 @@ def read_instance(
     notes: tuple[Message, ...] = ()
     if is_table(values):
         grid = read_people(values, **reading)
-        people, notes = _rows(grid), grid.notes
-        if shared is None and (shared := breakpoints_in(grid.header[1:], grid.decimal)):
-            notes += (msg("The axis was read from the column headings."),)
+        check_rows_are_people(grid)
+        people, notes, headings, decimal = _rows(grid), grid.notes, grid.header[1:], grid.decimal
     else:
-        people = _entries(values)
+        (people, headings), decimal = _aligned(_entries(values)), None
+    if shared is None and (shared := breakpoints_in(headings, decimal)):
+        notes += (msg("The axis was read from the column headings."),)
     _check_size(len(people), sum(_stretches(spec) for _, spec in people))
     _check_names([name for name, _ in people])
 
@@ -96,7 +98,7 @@ def _rows(grid: Grid) -> list[tuple[str, Any]]:
 
 
 def _entries(values: Any) -> list[tuple[str, Any]]:
-    if isinstance(values, Mapping):
+    if isinstance(values, Mapping) or _labels(values):
         people = [(clean(str(name)), spec) for name, spec in values.items()]
     elif isinstance(values, Iterable):
         people = [(f"P{number}", spec) for number, spec in enumerate(values, 1)]
@@ -104,7 +106,32 @@ def _entries(values: Any) -> list[tuple[str, Any]]:
         people = []
     if not people:
         raise _not_values()
-    return [(name, spec.tolist() if hasattr(spec, "tolist") else spec) for name, spec in people]
+    return people
+
+
+def _labels(series: Any) -> list[Any]:
+    """The index of a pandas series, unless it only counts from 0."""
+    labels = list(series.index) if hasattr(series, "reindex") else []
+    return [] if labels == list(range(len(labels))) else labels
+
+
+def _aligned(people: list[tuple[str, Any]]) -> tuple[list[tuple[str, Any]], tuple[str, ...]]:
+    """Series are matched by their labels, which then serve as headings. The first sets the order, unless by number."""
+    labelled = {name: labels for name, spec in people if (labels := _labels(spec))}
+    first, order = next(iter(labelled.items()), ("", []))
+    if any(labels != order for labels in labelled.values()) or set(order) == set(range(len(order))):
+        order = sorted(order) if all(isinstance(label, Real) for label in order) else order
+        for name, labels in labelled.items():
+            if not len(labels) == len(order) == len(set(labels) & set(order)):
+                problem = msg(
+                    "The series of {name:q} and {other:q} do not label the same stretches, once each. Give everybody "
+                    "the same index.",
+                    name=name,
+                    other=first if name != first else list(labelled)[-1],
+                )
+                raise InputError(problem, "values")
+        people = [(name, spec.reindex(order) if name in labelled else spec) for name, spec in people]
+    return [(name, spec.tolist() if hasattr(spec, "tolist") else spec) for name, spec in people], tuple(map(str, order))
 
 
 def _not_values() -> InputError:

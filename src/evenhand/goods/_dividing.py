@@ -21,7 +21,7 @@ from evenhand.goods._minimums import legal_start, trimmed
 from evenhand.goods._money.terms import read_terms
 from evenhand.goods._options import DIVIDE, ESTATE, INSTANCE
 from evenhand.goods._reading import Names, instance_from, place_in, read_allocation, read_order
-from evenhand.goods._reading.scale import on_same_scale
+from evenhand.goods._reading.scale import check_one_scale, on_same_scale
 from evenhand.goods._rules.picking import HURRIED, Order, round_robin
 from evenhand.goods._rules.search import Search
 from evenhand.goods._rules.ties import twins_in_order, twins_swapped
@@ -121,6 +121,9 @@ def divide(
                 "loads, clashes and barred goods. For goods that a will already gives, use --bequests."
             )
         )
+    any_scale = instance.any_scale and not (top_ups or same_scale or insist)
+    if any_scale and rule and RULES[rule].compares_people:
+        check_one_scale(instance, compared=True)
     instance, terms = read_terms(instance, given, **estate) if top_ups else (instance, None)
     settler = Settler(instance, terms, rule, clock, check_time) if terms else None
     planner = (
@@ -148,6 +151,8 @@ def divide(
     else:
         seconds = clock.left * (0.5 if frontier or price_of_fairness else 1) - min(clock.left / 8, 2 * check_time)
         held, outcome = _search(instance, rule, turns, clock, seconds, check_time)
+        if any_scale and rule == "nash" and (held & instance.wanted).any(1).sum() < instance.wanted.any(1).sum():
+            check_one_scale(instance, compared=False)
 
     if settler and "top_ups" not in outcome:
         held, paid = settler.top_up(held, proved=outcome["optimal"])
@@ -174,7 +179,7 @@ def divide(
         **outcome,
     )
     notes += settler.terms.notes if settler else ()
-    return replace(division, notes=(*notes, *_notes(division, frontier_asked=frontier)))
+    return replace(division, notes=(*notes, *_notes(division, frontier_asked=frontier, one_unit=top_ups or insist)))
 
 
 @takes(Options(TIME_LIMIT, INSTANCE))
@@ -309,7 +314,7 @@ def _check(instance: Instance, held: Held, clock: Clock, seconds: float, *, effi
     return verdicts
 
 
-def _notes(division: Division, *, frontier_asked: bool) -> Iterator[Message]:
+def _notes(division: Division, *, frontier_asked: bool, one_unit: bool) -> Iterator[Message]:
     instance = division.instance
     if division.rule and not instance.constrained and (unwanted := instance.names(members(~instance.wanted.any(0)))):
         yield msg("Nobody values {goods:q}. Such goods go to whoever holds the fewest.", goods=unwanted)
@@ -317,10 +322,9 @@ def _notes(division: Division, *, frontier_asked: bool) -> Iterator[Message]:
         yield msg("The allocation gives {goods:q} to nobody.", goods=list(division.unallocated))
     if division.rule == "nash" and division.welfare.served < instance.wanted.any(1).sum():
         yield msg(
-            "Not everybody can get something that they value. As many as possible do, and who they are can depend on "
-            "the scale of each person's values, so give everybody the same total to share out."
+            "Not everybody can get something that they value. As many as possible do, and higher values go first."
         )
-    if division.rule and RULES[division.rule].compares_people and len(set(instance.totals)) > 1:
+    if division.rule and RULES[division.rule].compares_people and not one_unit and len(set(instance.totals)) > 1:
         yield msg("This rule compares values between people, and their totals differ. --same-scale makes them equal.")
     if frontier_asked and division.frontier is None:
         yield msg(

@@ -75,6 +75,8 @@ class Instance:
     fixed: tuple[tuple[int, int], ...] = ()
     #: Whether a minimum may be met with a good that is worth 0 to the person. A place that they did not choose may not.
     fills_with_any: bool = True
+    #: Whether each person may have used their own scale, as in a table. A program's numbers count as they stand.
+    any_scale: bool = False
     #: What was assumed or skipped while reading.
     notes: tuple[Message, ...] = ()
 

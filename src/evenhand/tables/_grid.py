@@ -44,6 +44,13 @@ class Grid:
     #: Of the columns that `read_people` leaves out: the heading and cells of the people's ids, and the times.
     identities: tuple[str, Sequence[str]] | None = None
     stamps: Sequence[str] = ()
+    #: A pandas index of whole numbers that do more than count the rows: names, or only what a filter left.
+    index: Sequence[str] = ()
+
+    def named_by_index(self) -> "Grid":
+        """With the index as its first column."""
+        rows = tuple((self.index[line - 1], *cells) for line, cells in zip(self.lines, self.rows, strict=True))
+        return replace(self, header=("", *self.header), rows=rows, index=())
 
     def has(self, name: str) -> bool:
         """Whether there is a column of this name, whatever its case and spacing."""
@@ -98,7 +105,7 @@ def read_grid(
     Titles above the header, empty rows and empty columns are passed over. A ragged row is an error.
 
     Without ``names``, the table is taken to have names down its first column and numbers elsewhere. The corner cell
-    may be empty or absent, and a pandas index that is not just row numbers is the first column. A last row or column
+    may be empty or absent, and a pandas index of anything but whole numbers is the first column. A last row or column
     of totals is checked against the numbers and left out, with a note. ``arrange`` may first put it in that shape.
 
     With ``names``, the header is the first row that holds those columns, each of which must exist, and a row of
@@ -156,10 +163,14 @@ def _load(source: Any, names: Sequence[str], read: ReadSpec, scratch: Scratch) -
         source = file.path
     from evenhand.tables._engines.sources import open_parts
 
-    if hasattr(source, "reset_index") and not names and source.index.dtype.kind not in "iu":
-        source = source.reset_index(names=source.index.name or "", allow_duplicates=True)
+    index = []
+    if hasattr(source, "reset_index") and not names:
+        if source.index.dtype.kind not in "iu":
+            source = source.reset_index(names=source.index.name or "", allow_duplicates=True)
+        elif source.index.name is None and list(source.index) != list(range(len(source))):
+            index = list(map(str, source.index))
     (part,) = open_parts(source, {}, read, scratch)
-    return _from_rows(part.header, part.rows(), source=None, usual_mark="point")
+    return _from_rows(part.header, part.rows(), source=None, usual_mark="point", index=index)
 
 
 def _from_sheet(sheet: Sheet, names: Sequence[str]) -> Grid:

@@ -58,7 +58,7 @@ def read_people(
     has a column for each person. A ``long`` table has three columns of data, and may name its goods by ids.
 
     A first column of bare numbers may hold values, which would be lost if they were taken for names. In a file that
-    is an error. A frame's rows are numbered instead.
+    is an error. A frame's rows go by its index instead, or are numbered.
     """
     if transpose and (long or person is not None):
         raise InputError(
@@ -115,6 +115,8 @@ def _arranged(grid: Grid, *, person: str | None, ignore: Sequence[str], long: bo
         raise InputError(
             msg("No column seems to hold the people's names. Add one, or say which it is with --person."), "person"
         )
+    if grid.index and person is None and (len(columns) == 2 if long else _is_unnamed(grid, naming, columns, holdings)):
+        return _arranged(grid.named_by_index(), person=None, ignore=ignore, long=long, needs_names=needs_names)
     answers = [at for at in columns if at not in naming]
     # A long table's goods may be course ids, so its ids go last, and only while there are too many columns.
     spare = sorted((at for at in answers if holdings[at]), key=lambda at: holdings[at] == "id")
@@ -134,9 +136,19 @@ def _arranged(grid: Grid, *, person: str | None, ignore: Sequence[str], long: bo
     return replace(grid, header=header, rows=rows, notes=notes, identities=identities, stamps=stamps)
 
 
-def _holds_answers(columns: dict[int, list[str]], holdings: dict[int, Holding | None]) -> bool:
-    first = set(columns[0]) - {""}
-    others = (cells for at, cells in columns.items() if at and not holdings[at])
+def _is_unnamed(
+    grid: Grid, naming: list[int], columns: dict[int, list[str]], holdings: dict[int, Holding | None]
+) -> bool:
+    """Whether the column that would name the people, if there is one, is just the first of their answers."""
+    if not naming:
+        return True
+    heading = heading_words(grid.header[naming[0]])
+    return not (holdings[naming[0]] or _NAMES_A_PERSON.search(heading)) and _holds_answers(columns, holdings, naming[0])
+
+
+def _holds_answers(columns: dict[int, list[str]], holdings: dict[int, Holding | None], column: int = 0) -> bool:
+    first = set(columns[column]) - {""}
+    others = (cells for at, cells in columns.items() if at != column and not holdings[at])
     return all(map(is_number, first)) or any(not first.isdisjoint(cells) for cells in others)
 
 

@@ -74,7 +74,12 @@ def read_terms(
     left, legacies = _read_bequests(() if bequests is None else bequests, reader, instance)
     if legatees := list(dict.fromkeys(legacies.values())):
         if count_bequests:
-            raise reader.people.unknown(legatees[0], place_in("--bequests"), "bequests")
+            problem = msg(
+                "{problem} With --count-bequests, only heirs are listed. For somebody who has no share, leave their "
+                "good out with --ignore.",
+                problem=reader.people.unknown(legatees[0], place_in("--bequests")).message,
+            )
+            raise InputError(problem, "bequests")
         reader.notes.append(
             msg("There are no values for {names:q}, so they get a bequest and no share.", names=legatees)
         )

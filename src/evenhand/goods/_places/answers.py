@@ -116,18 +116,21 @@ def from_data(data: Any, grades: Sequence[str]) -> Answers:
         elif is_list(listed):
             for rank, tied in enumerate(listed, 1):
                 for place in tied if is_list(tied) or isinstance(tied, set | frozenset) else [tied]:
+                    if fold(_text(place)) in NOTHING:
+                        continue
                     if not isinstance(place, str) and not isinstance(data, Mapping):
                         raise InputError(
                             msg("Rows of bare numbers may be ranks or places. Give a mapping from people to either.")
                         )
-                    answers.choices += [Choice(str(place), rank, row)] if _text(place) else []
+                    answers.choices.append(Choice(str(place), rank, row))
         else:
             raise _wrong_shape()
     return answers
 
 
 def _text(cell: object) -> str:
-    return "" if cell is None else str(cell)
+    """A frame has several ways to say that a cell is empty."""
+    return "" if not isinstance(cell, str) and str(cell) in ("None", "nan", "<NA>", "NaT") else str(cell)
 
 
 def _wrong_shape() -> InputError:

@@ -1,6 +1,7 @@
 """The shapes in which choices are collected: columns of choices, a grid of ranks or grades, and a long table."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations, count
 
@@ -25,6 +26,8 @@ _A_CHOICE = re.compile(r"(\w+ )?(choice|back ?up|reserve|alternative|fallback|ye
 _LONGEST_SCALE = 10
 # In a few short lists, many ties come by chance.
 _FEWEST_RATINGS = 12
+# So does one order among a few rankings.
+_FEWEST_AGREEMENTS = 10
 
 
 def from_grid(grid: Grid, grades: Sequence[str], *, long: bool, sure_of_rows: bool) -> Answers:
@@ -123,8 +126,9 @@ def _from_lists(grid: Grid, at: int) -> Answers:
     if not (ordered or _TICKS.search(words)):
         ordered = len({frozenset(places) for places in lists if places}) == 1
         # A form writes the boxes that were ticked in its own order, which is the same for everybody.
-        pairs = {pair for places in lists for pair in combinations(places[:_LONGEST_SCALE], 2)}
-        if not ordered and any((second, first) in pairs for first, second in pairs if first != second):
+        pairs = Counter(pair for places in lists for pair in combinations(places[:_LONGEST_SCALE], 2))
+        by_chance = bool(pairs) and pairs.total() - len(pairs) < _FEWEST_AGREEMENTS
+        if not ordered and (by_chance or any((second, first) in pairs for first, second in pairs if first != second)):
             problem = msg(
                 "The column {name:q} does not say whether the places in a cell are in order. If the best is first, "
                 "call it “ranking”. If they are equally good, call it “any of”.",

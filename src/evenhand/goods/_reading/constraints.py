@@ -19,6 +19,7 @@ from evenhand.tables import Grid, is_number, is_table, read_side_table
 
 _OF_GOODS = ("seats", "min_seats", "min_to_run", "credits")
 _LOADS = ("loads", "goods_load", "credit_load")
+_OF_SHARERS = ("entitlements", "shares", "budgets")
 _NO_GOODS = re.compile(r"value|rank|part|cash|(note|reason|remark|comment)s?|not|neden|açıklama", re.IGNORECASE)
 
 Entry = tuple[object, object, Message]
@@ -147,7 +148,9 @@ class Reader:
         grid = read_side_table(source, option, self.given)
         columns = range(len(grid.header))
         named = [at for at in columns if any(owners.get(cells[at]) is not None for cells in grid.rows)]
-        if len(named) == 1:
+        if grid.index and (not named or len(columns) == 1):
+            grid = grid.named_by_index()
+        elif len(named) == 1:
             grid = _with_columns(grid, sorted(columns, key=lambda at: at not in named))
         self.notes += grid.notes
         # A legatee is not among the people, so only their good shows that the row is no header.
@@ -237,8 +240,18 @@ class Reader:
                 keep(owners.add(name) if complete else owners.find(name, place, option), name, value, place)
         elif strangers:
             # A catalogue may list more than is being divided. If a name is also left out, it is likelier misspelt.
-            if not numbers.implied and (len(numbers.by_position) < len(owners) or option == "entitlements"):
+            if not numbers.implied and len(numbers.by_position) < len(owners):
                 raise owners.unknown(strangers[0][0], strangers[0][2], option)
+            for name, value, place in strangers if option in _OF_SHARERS and not numbers.implied else ():
+                if option == "budgets" or exact_number(value, lambda: place, option):  # noqa: B023
+                    problem = msg(
+                        "{name:q} ({place}) has no values, so the others would share everything. Add their values, "
+                        "or take them out of {flag}.",
+                        name=str(name),
+                        place=place,
+                        flag=flag(option),
+                    )
+                    raise InputError(problem, option)
             self.notes.append(
                 msg("Left out {names:q}, for which there are no values.", names=[str(name) for name, _, _ in strangers])
             )

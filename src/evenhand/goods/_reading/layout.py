@@ -40,6 +40,7 @@ _ASKED: dict[Asked, str] = {
     "money": r"\b(money|rent|para|kira)\b",
     "wishes": r"\b(preferences?|ratings?|liking|worth|beğeni)\b",
 }
+_MOST_GOODS_IN_ROWS = 200
 _TOTAL = re.compile(r"(\d+) in all|toplam (\d+)")
 
 
@@ -134,6 +135,7 @@ def check_orientation(grid: Grid) -> None:
         _KIND_OF_GOOD.fullmatch(corner)
         or (_mostly(_KIND_OF_PERSON, headings) and not _mostly(_KIND_OF_PERSON, rows))
         or (_mostly(_COMMON_GOODS, rows) and not any(map(_COMMON_GOODS.fullmatch, headings)))
+        or _numbers_run_down(grid)
     ):
         raise InputError(
             msg(
@@ -143,6 +145,20 @@ def check_orientation(grid: Grid) -> None:
             ),
             "transpose",
         )
+
+
+def _numbers_run_down(grid: Grid) -> bool:
+    """Whether the columns behave as people do: each shares out the same points, or all roughly agree on prices."""
+    if not 2 < len(grid.rows) <= _MOST_GOODS_IN_ROWS or not 2 < len(grid.header) <= _MOST_GOODS_IN_ROWS:
+        return False
+    try:
+        rows = [[number or 0 for number in numbers] for numbers in grid.numbers()]
+    except InputError:
+        return False
+    across, down = {sum(row) for row in rows}, {sum(column) for column in zip(*rows, strict=True)}
+    if len(across) > 1 and down in ({100}, {1000}):
+        return True
+    return all(0 < max(row) <= 2 * min(row) for row in rows) and max(across) >= 20 * min(across)
 
 
 def check_answers(grid: Grid) -> None:

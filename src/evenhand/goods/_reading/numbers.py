@@ -24,8 +24,15 @@ def ungrouped(text: str) -> str:
 
 
 def exact_number(value: object, place: Callable[[], Message], field: str | None = None) -> Fraction:
-    """A number that is not negative. A float counts as the decimal that it prints as, so 0.1 is a tenth."""
-    number = as_exact(value, place, field, digits=_MOST_DIGITS)
+    """A number that is not negative. A float counts as the decimal that it prints as, so 0.1 is a tenth.
+
+    Among values True is an approval, but an option, which has a ``field``, needs a real number.
+    """
+    number = as_exact(
+        str(value) if field and isinstance(value, bool | np.bool_) else value, place, field, digits=_MOST_DIGITS
+    )
+    if number < 0 and field not in (None, "cash"):
+        raise InputError(msg("{value} is negative ({place}). Write 0 or more.", value=number, place=place()), field)
     if number < 0:
         problem = msg(
             "{value} is negative ({place}). Write 0 or more. A debt goes in --debts, and evenhand chores takes costs "

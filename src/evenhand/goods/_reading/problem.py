@@ -1,6 +1,7 @@
 """Putting values and constraints together."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -125,7 +126,7 @@ def instance_from(
     instance = constrain(values, given | {"budgets": budgets})
     if grid is not None and not to_scale:
         check_points(grid, instance, long=long)
-    return instance
+    return replace(instance, any_scale=grid is not None and not given.get("insist"))
 
 
 def with_keys(data: Mapping[Any, Any], given: dict[str, Any], answers: str) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from evenhand.errors import InputError
 from evenhand.goods._instance import Instance
 from evenhand.goods._pairs import Counts, Pairs
 from evenhand.i18n import msg
@@ -34,6 +35,34 @@ def on_same_scale(instance: Instance, total: Fraction = Fraction(100), counts: C
     scaled = replace(pairs, values=parts.astype(np.int64) if fits else parts)
     stated = scaled if isinstance(instance.stated, Pairs) else scaled.dense()
     return replace(instance, stated=stated, denominator=common * total.denominator, notes=(*instance.notes, note))
+
+
+def check_one_scale(instance: Instance, *, compared: bool) -> None:
+    """Refuse values that seem to be on different scales, where the scale would decide who gets what.
+
+    Where they are ``compared``, one total or one top rating shows a common scale. Otherwise scale only decides who
+    goes without, and it takes numbers far above the usual ones to win by it.
+    """
+    own = zip(instance.totals, instance.valued.lists(instance.valued.values), instance.people, strict=True)
+    people = sorted((total, max(values), name) for total, values, name in own if total)
+    if not people:
+        return
+    (least, usual_top, low), (most, top, high) = people[0 if compared else (len(people) - 1) // 2], people[-1]
+    if compared:
+        apart = 2 * most >= 3 * least and len({best for _, best, _ in people}) > 1
+    else:
+        apart = most >= 3 * least and top >= 3 * usual_top
+    if apart:
+        problem = msg(
+            "The values of {high:q} add up to {most}, and those of {low:q} to {least}, and here that would decide who "
+            "gets what. To make everybody count the same, add --same-scale. If all are in one unit, such as money, "
+            "add --insist.",
+            high=high,
+            most=instance.exact(most),
+            low=low,
+            least=instance.exact(least),
+        )
+        raise InputError(problem, "same_scale")
 
 
 def points_shared_out(instance: Instance, *, beside: Fraction) -> int | None:

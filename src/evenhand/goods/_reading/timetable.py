@@ -85,11 +85,12 @@ def _day_names() -> dict[str, int]:
 
 def _days(text: str, place: Message) -> set[int]:
     """Days by name, or in registrars' codes such as MWF and TuTh. A dash could mean "and" or "to", so it is refused."""
-    days = set()
-    for word in re.split(r"[\s,;/&+.]+", fold(text).strip(".")):
+    days, words = set(), re.split(r"[\s,;/&+.]+", fold(text).strip("."))
+    for word in words:
         if word in _day_names():
             days.add(_day_names()[word])
-        elif word and not _CODE.sub("", word):
+        # The second T of MTWTF is not Tuesday.
+        elif word and not _CODE.sub("", word) and max(_CODE.findall(word).count("t"), words.count("t")) < 2:
             days |= {_CODES[code] for code in _CODE.findall(word)}
         else:
             raise InputError(
