@@ -43,6 +43,13 @@ def test_an_index_gives_way_to_a_column_of_names_and_row_numbers_name_nobody():
     assert list(divide(ROOMS.reset_index(drop=True)).allocation) == ["P1", "P2"]
 
 
+def test_an_index_of_several_levels_is_only_for_a_long_table():
+    long = ROOMS.stack().to_frame("value")
+    assert divide(long, long=True).allocation == BEST
+    with pytest.raises(InputError, match="several levels"):
+        divide(long)
+
+
 @pytest.mark.parametrize("empty", [math.nan, np.float32("nan"), pd.NA, pd.NaT, None, "n/a"])
 def test_an_empty_choice_is_no_place(empty):
     for choices in (

@@ -32,7 +32,7 @@ def grid(*rows):
     ],
 )
 def test_bare_ranks_are_refused_with_both_remedies(rows):
-    with pytest.raises(InputError, match=r"evenhand assign.*`insist=True`"):
+    with pytest.raises(InputError, match=r"evenhand.assign.*`insist=True`"):
         divide(grid(*rows))
     assert read_instance(grid(*rows), insist=True, blank_is_zero=True).shape[0] == len(rows)
 
@@ -44,7 +44,7 @@ def test_each_remedy_reads_them_its_own_way(run, tmp_path):
     assert run("divide", path, "--insist", "--json").json["allocation"] == {"S1": ["C"], "S2": ["A"], "S3": ["B"]}
     long = pd.read_csv(path).melt("name", var_name="good", value_name="n")
     for source, options in ((pd.read_csv(path), {}), (long, {"long": True})):
-        with pytest.raises(InputError, match="evenhand assign"):
+        with pytest.raises(InputError, match="evenhand.assign"):
             divide(source, **options)
     assert divide(long.rename(columns={"n": "points"}), long=True).allocation["S1"] == ("C",)
 
@@ -188,9 +188,30 @@ def test_the_numbers_show_that_a_table_lies_the_wrong_way(text):
     assert len(divide(Pasted("person" + text), insist=True).allocation) == 3
 
 
-def test_hours_are_not_people():
+@pytest.mark.parametrize("rows", [("09:00-10:00", "10:00-12:00"), ("Mon", "Tue"), ("Pazartesi", "Salı")])
+def test_hours_and_days_are_not_people(rows):
     with pytest.raises(InputError, match="rows may be stretches"):
-        cut_cake(Pasted("time,Ada,Ben\n09:00-10:00,1,5\n10:00-12:00,4,2"))
+        cut_cake(Pasted(",Ada,Ben\n{},1,5\n{},4,2".format(*rows)))
+
+
+def test_grades_are_not_people():
+    with pytest.raises(InputError, match="needs a column of names"):
+        assign(Pasted("X,Y\nyes,no\nno,yes"))
+
+
+def test_the_last_answer_goes_by_its_stamp_though_another_row_has_none():
+    form = "Timestamp,Name,1st choice\n{},S1,New\n2026-09-01 10:00:00.1,S1,Old\n,S2,Other"
+    for later in ("2026-09-02 10:00:00.0", "2026-09-01 10:00:00.9"):
+        assert assign(Pasted(form.format(later)), repeats="last").allocation["S1"] == ("New",)
+    for unclear in ("", "Tuesday"):
+        with pytest.raises(InputError, match="which answer of “S1” is the later"):
+            assign(Pasted(form.format(unclear)), repeats="last")
+    assert assign(Pasted(form.format("")), repeats="last", ignore="Timestamp").allocation["S1"] == ("Old",)
+
+
+def test_two_lists_in_one_order_do_not_show_that_boxes_were_ticked():
+    with pytest.raises(InputError, match="does not say whether"):
+        assign(Pasted("Name,Projects\nS1,A;B\nS2,A;C"))
 
 
 def test_nobody_with_a_share_or_a_budget_is_left_out():

@@ -24,6 +24,10 @@ _LOOSE = re.compile(
 )
 _MONTH = re.compile(r"[0-9]{4}-[0-9]{2}")
 _CLOCK = re.compile(r"([01]?[0-9]|2[0-4])(?:[:.]([0-5][0-9]))?(:[0-5][0-9])?")
+_DAY = re.compile(
+    r"(mon|tues|wednes|thurs|fri|satur|sun)day|mon|tue|wed|thu|fri|sat|sun"
+    r"|pazartesi|sali|çarşamba|perşembe|cuma|cumartesi|pazar"
+)
 _NAMING = ("name", "id", "person", "ad", "isim", "kişi")
 _HALF_DAYS = {"am": 0, "pm": 12}
 _CLOCK_UNITS = {"", "h", "uhr", *_HALF_DAYS}
@@ -89,7 +93,7 @@ def check_rows_are_people(grid: Grid) -> None:
     """Refuse a table with a row for each stretch, as timetables are usually drawn."""
 
     def stretches(names: Sequence[str]) -> bool:
-        return all(_RANGE.fullmatch(name) or _ONE_TIME.fullmatch(name) for name in names)
+        return all(_RANGE.fullmatch(name) or _ONE_TIME.fullmatch(name) or _DAY.fullmatch(fold(name)) for name in names)
 
     rows = [cells[0] for cells in grid.rows]
     if len(rows) > 1 and stretches(rows) and not stretches(grid.header[1:]) and fold(grid.header[0]) not in _NAMING:

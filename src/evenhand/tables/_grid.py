@@ -166,7 +166,7 @@ def _load(source: Any, names: Sequence[str], read: ReadSpec, scratch: Scratch) -
     index = []
     if hasattr(source, "reset_index") and not names:
         if source.index.dtype.kind not in "iu":
-            source = source.reset_index(names=source.index.name or "", allow_duplicates=True)
+            source = source.reset_index(names=[name or "" for name in source.index.names], allow_duplicates=True)
         elif source.index.name is None and list(source.index) != list(range(len(source))):
             index = list(map(str, source.index))
     (part,) = open_parts(source, {}, read, scratch)

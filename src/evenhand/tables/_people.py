@@ -66,6 +66,8 @@ def read_people(
             "transpose",
         )
     frame = hasattr(source, "columns")
+    if frame and getattr(getattr(source, "index", None), "nlevels", 1) > 1 and not long and person is None:
+        raise InputError(msg("The frame's index has several levels. Keep one that names the people."), "person")
     arrange = partial(_arranged, person=person, ignore=several(ignore), long=long, needs_names=not frame)
     grid = read_grid(source, arrange=arrange, **reading)
     if transpose:
@@ -132,7 +134,8 @@ def _arranged(grid: Grid, *, person: str | None, ignore: Sequence[str], long: bo
         notes += (msg("Left out {names:q}: a name, id, time or address is not an answer.", names=left_out),)
     header = tuple(grid.header[at] for at in (*naming[:1], *answers))
     identities = _identities([(grid.header[at], columns[at]) for at in spare])
-    stamps = next((columns[at] for at in reversed(spare) if holdings[at] == "time" and all(columns[at])), ())
+    timed = [columns[at] for at in reversed(spare) if holdings[at] == "time" and any(columns[at])]
+    stamps = min(timed, key=lambda cells: cells.count(""), default=[])
     return replace(grid, header=header, rows=rows, notes=notes, identities=identities, stamps=stamps)
 
 

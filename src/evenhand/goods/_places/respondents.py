@@ -1,7 +1,7 @@
 """Whose each row is, where a form lets people answer twice, or two of them share a name."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 import numpy as np
@@ -12,7 +12,7 @@ from evenhand.goods._reading.names import distinct
 from evenhand.i18n import msg
 from evenhand.tables import Grid, fold, read_dates
 
-_SECONDS = re.compile(r"\d:\d\d:(\d\d)")
+_SECONDS = re.compile(r"\d:\d\d:(\d\d(?:\.\d+)?)")
 
 
 def check_identities(grid: Grid) -> None:
@@ -48,9 +48,9 @@ def respondents(answers: Answers, repeats: str | None) -> tuple[tuple[str, ...],
         if not folded[name]:
             distinct([""], lambda _: answers.locate(row, None))  # noqa: B023
         rows.setdefault(folded[name], []).append(row)
-    times = _times(answers.stamps) if repeats else []
+    times = _times(answers, _repeating(answers, rows)) if repeats and answers.stamps else {}
     if times and answers.long:
-        answers.choices.sort(key=lambda choice: times[choice.row])
+        answers.choices.sort(key=lambda choice: times.get(choice.row, 0))
     if not answers.long and (twice := [found for found in rows.values() if len(found) > 1]):
         names = [answers.people[found[0]] for found in twice]
         if not repeats:
@@ -70,7 +70,7 @@ def respondents(answers: Answers, repeats: str | None) -> tuple[tuple[str, ...],
             else msg("{names:q} answered more than once. Only their first answer counts.", names=names)
         )
         if times:
-            rows = {name: sorted(found, key=times.__getitem__) for name, found in rows.items()}
+            rows = {name: sorted(found, key=lambda row: times.get(row, 0)) for name, found in rows.items()}
         else:
             answers.notes.append(msg("There are no time stamps to go by, so a lower row is taken to be later."))
         rows = {name: found[-1:] if repeats == "last" else found[:1] for name, found in rows.items()}
@@ -82,17 +82,34 @@ def respondents(answers: Answers, repeats: str | None) -> tuple[tuple[str, ...],
     return tuple(answers.people[found[0]] for found in rows.values()), owners
 
 
-def _times(stamps: Sequence[str]) -> list[int]:
-    """Each row's time in seconds, or none if they cannot be read. The sheet may have been sorted since.
+def _repeating(answers: Answers, rows: Mapping[str, list[int]]) -> list[int]:
+    """The rows whose order in time matters."""
+    same: dict[object, list[int]] = {}
+    for choice in answers.choices if answers.long else ():
+        same.setdefault((fold(answers.people[choice.row]), fold(choice.place)), []).append(choice.row)
+    return [row for found in (same if answers.long else rows).values() if len(found) > 1 for row in found]
+
+
+def _times(answers: Answers, needed: Sequence[int]) -> dict[int, float]:
+    """Each stamped row's time in seconds, if any is needed. The sheet may have been sorted since.
 
     A form is open for days, so of 9/1 to 9/10 in September and from January to October, the shorter span is right.
     """
-    readings = []
-    for order in ("dmy", "mdy") if stamps else ():
+    if not needed:
+        return {}
+    stamped = {row: stamp for row, stamp in enumerate(answers.stamps) if stamp}
+    stamps, readings = list(stamped.values()), []
+    for order in ("dmy", "mdy"):
         with suppress(InputError):
             readings.append(read_dates(stamps, "", order=order).moments.astype(np.int64))
-    if not readings:
-        return []
+    if unclear := [row for row in needed if not readings or row not in stamped]:
+        problem = msg(
+            "The time stamps do not show which answer of {name:q} is the later ({place}). Write them as in 2026-09-01 "
+            "14:30 or, to go by the order of the rows, leave their column out with --ignore.",
+            name=answers.people[unclear[0]],
+            place=answers.locate(unclear[0], None),
+        )
+        raise InputError(problem, "ignore")
     minutes = min(readings, key=lambda reading: int(np.ptp(reading))).tolist()
-    seconds = [int(found[1]) if (found := _SECONDS.search(stamp)) else 0 for stamp in stamps]
-    return [60 * minute + second for minute, second in zip(minutes, seconds, strict=True)]
+    seconds = [float(found[1]) if (found := _SECONDS.search(stamp)) else 0 for stamp in stamps]
+    return {row: 60 * minute + second for row, minute, second in zip(stamped, minutes, seconds, strict=True)}

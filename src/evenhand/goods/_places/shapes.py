@@ -33,10 +33,7 @@ _FEWEST_AGREEMENTS = 10
 def from_grid(grid: Grid, grades: Sequence[str], *, long: bool, sure_of_rows: bool) -> Answers:
     """The first column names the people."""
     if len(grid.header) < 2 or choice_number(grid.header[0]) is not None:
-        raise InputError(
-            msg("The table needs a column of names, and the choices beside it. Add one, or name it with --person."),
-            "person",
-        )
+        raise _no_names()
     columns = {at: {cells[at] for cells in grid.rows} for at in range(1, len(grid.header))}
     ranked = [at for at, cells in columns.items() if all(map(Scale(cells, grades).knows, cells))]
     numbers = _choice_numbers(grid, list(columns), loosely=False)
@@ -56,6 +53,13 @@ def from_grid(grid: Grid, grades: Sequence[str], *, long: bool, sure_of_rows: bo
     if not sure_of_rows:
         check_orientation(grid)
     return _from_ranks(grid, columns, grades)
+
+
+def _no_names() -> InputError:
+    return InputError(
+        msg("The table needs a column of names, and the choices beside it. Add one, or name it with --person."),
+        "person",
+    )
 
 
 def _answers(grid: Grid, used: Sequence[int], scale: Scale | None = None) -> Answers:
@@ -200,6 +204,8 @@ def _from_ranks(grid: Grid, columns: dict[int, set[str]], grades: Sequence[str])
         asked = [at for at in columns if not (_REMARK.match(words[at]) or _ABOUT_THE_PERSON.fullmatch(words[at]))]
         places = {at: grid.header[at] for at in asked}
     scale = Scale({cell for at in places for cell in columns[at]}, grades)
+    if scale.grades and not grades and {fold(cells[0]) for cells in grid.rows} <= {"", *map(fold, scale.grades)}:
+        raise _no_names()
     answers, positions = _answers(grid, list(places), scale), list(places)
 
     def heading(at: int) -> Message:

@@ -162,7 +162,7 @@ def _bequests(found: TopUps, t: Translator) -> str:
     gifts = [t("{good} to {heir}", good=good, heir=heir) for good, heir in found.bequests.items()]
     if found.count_bequests:
         return t("The will leaves {gifts}. That counts toward their shares.", gifts=gifts)
-    return t("The will leaves {gifts}. That comes on top of their shares, and is not in the figures.", gifts=gifts)
+    return t("The will leaves {gifts}. That is apart from the shares, and is not in the figures.", gifts=gifts)
 
 
 def _outcome(division: Division, found: TopUps, t: Translator) -> Iterator[Block]:
