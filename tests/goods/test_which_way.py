@@ -44,7 +44,7 @@ def test_each_remedy_reads_them_its_own_way(run, tmp_path):
     assert run("divide", path, "--insist", "--json").json["allocation"] == {"S1": ["C"], "S2": ["A"], "S3": ["B"]}
     long = pd.read_csv(path).melt("name", var_name="good", value_name="n")
     for source, options in ((pd.read_csv(path), {}), (long, {"long": True})):
-        with pytest.raises(InputError, match="evenhand.assign"):
+        with pytest.raises(InputError, match=r"evenhand\.assign"):
             divide(source, **options)
     assert divide(long.rename(columns={"n": "points"}), long=True).allocation["S1"] == ("C",)
 
