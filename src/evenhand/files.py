@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import secrets
 import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
@@ -136,7 +135,7 @@ class _Folder(Kind):
         folder = Path(path)
         if folder.exists() and not self.holds(folder):
             raise InputError(msg("{path:q} is a file. Give the name of a folder.", path=str(path)))
-        check_place(folder / secrets.token_hex(8) if folder.exists() else folder)
+        check_place(folder / os.urandom(8).hex() if folder.exists() else folder)
 
     def paths(self, path: PathLike, names: Iterable[str], suffix: str) -> list[Path]:
         """Make the folder, and name a file in it after each person, in a way that every system accepts."""
@@ -202,7 +201,7 @@ def _is_within(target: Path, source: PathLike) -> bool:
 
 @contextmanager
 def _scratch_beside(target: Path) -> Iterator[Path]:
-    scratch = target.with_name(f".evenhand-{secrets.token_hex(8)}")
+    scratch = target.with_name(f".evenhand-{os.urandom(8).hex()}")
     try:
         scratch.touch(exist_ok=False)
         yield scratch

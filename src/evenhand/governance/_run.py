@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import Any
 
 from evenhand import auditing
-from evenhand.auditing import Audit
 from evenhand.files import PathLike
 from evenhand.governance._options import AUDIT, GOVERNING
 from evenhand.governance._requests import request_of
@@ -72,7 +71,7 @@ def audit(
     strata: Columns | None = None,
     score_bins: int | None = None,
     score_edges: str | Iterable[float] | None = None,
-) -> Audit:
+) -> "auditing.Audit":
     """Audit a table of yes/no decisions: rates and ratios for every group, and a verdict on each of eight criteria.
 
     Name ``groups``, and the decision by ``approved``, ``flagged``, or ``score`` with a threshold. An option that is
