@@ -5,9 +5,11 @@ import pandas as pd
 import pytest
 
 from evenhand import InputError
-from evenhand.explaining import allowed_scores, similar
+from evenhand.explaining import _allowed, allowed_scores, similar
 from evenhand.explaining._distance import FeatureSpace
 from evenhand.explaining._pair_search import search_pairs
+from evenhand.tables._engines import sources
+from evenhand.tables._scan import Scan
 
 WEIGHTS = {"x": 1, "y": 2.5, "kind": 0.7}
 NORMS = {"euclidean": 2, "manhattan": 1, "chebyshev": np.inf}
@@ -166,9 +168,36 @@ def test_refusals(options, remedy):
 def test_a_sample_drawn_in_the_engine_is_measured_on_everyones_scales():
     rng = np.random.default_rng(0)
     table = {"x": np.where(rng.random(400) < 0.1, np.nan, rng.lognormal(size=400)), "p": rng.random(400)}
-    table["x"][0] = 1
     options = {"score": "p", "features": "x", "lipschitz": 1, "sample": 50}
-    # Asking about a person loads everyone.
-    drawn, loaded = similar(table, **options), similar(table, person=1, **options)
-    assert drawn.steepest == pytest.approx(loaded.steepest)
-    assert list(map(str, drawn.source.notes)) == list(map(str, loaded.source.notes))
+    scaled, plain = similar(table, **options), similar(table, scaling="none", **options)
+    assert scaled.steepest == pytest.approx(plain.steepest * np.nanstd(table["x"]))
+
+
+@pytest.mark.parametrize("saved", [False, True])
+@pytest.mark.parametrize("id", [None, "name"])
+def test_everyone_bounds_a_person_though_few_are_loaded_at_once(monkeypatch, tmp_path, saved, id):
+    table = people(400, 5).sort_values("kind", ignore_index=True).assign(name=[f"P{at + 1}" for at in range(400)])
+    table.loc[::7, "x"] = table.loc[::11, "score"] = np.nan
+    data = table
+    if saved:
+        monkeypatch.setattr(sources, "SMALL_BYTES", 0)
+        data = [tmp_path / "a.csv", tmp_path / "b.csv"]
+        data[0].write_text(table[:170].to_csv(index=False) + ",,,,\n")
+        table[170:].to_csv(data[1], index=False)
+    monkeypatch.setattr(_allowed, "_STRETCH", 150)
+    lengths, load = [], Scan.load
+    monkeypatch.setattr(Scan, "load", lambda *given: lengths.append(len(rows := load(*given))) or rows)
+    prefix, known = "P" if id else "", table.dropna()
+    options = {"score": "score", "features": WEIGHTS, "lipschitz": 0.5, "sample": 10, "id": id}
+    found = similar(data, person=[f"{prefix}3", f"{prefix}398"], **options).allowed
+    assert max(lengths) < 200
+    for one, row in zip(found, (2, 397), strict=True):
+        own, others = known.loc[row], known.drop(row)
+        parts = [(others[name] - own[name]) * WEIGHTS[name] / known[name].std(ddof=0) for name in "xy"]
+        reach = 0.5 * np.linalg.norm([*parts, (others.kind != own.kind) * WEIGHTS["kind"]], axis=0)
+        lows, highs = others.score - reach, others.score + reach
+        assert (one.low, one.high) == pytest.approx((lows.max(), highs.min()))
+        assert (one.low_set_by, one.high_set_by) == (f"{prefix}{lows.idxmax() + 1}", f"{prefix}{highs.idxmin() + 1}")
+        assert one.within == (lows.max() <= own.score <= highs.min())
+    with pytest.raises(InputError, match="matches 0"):
+        similar(data, person=f"{prefix}8", **options)

@@ -1,3 +1,4 @@
+from ._allowed import allowed_scores as allowed_scores
 from ._columns import as_numbers as as_numbers, feature_columns as feature_columns
 from ._conditions import Condition as Condition
 from ._held_out_models import HeldOutModels as HeldOutModels, Level as Level, Strength as Strength
@@ -12,7 +13,7 @@ from ._options import (
 )
 from ._people import People as People, Source as Source
 from ._proxies import Proxies as Proxies, Proxy as Proxy, proxies as proxies
-from ._similar import allowed_scores as allowed_scores, similar as similar
+from ._similar import similar as similar
 from ._similar_result import (
     PAIRS_TABLE as PAIRS_TABLE,
     AllowedScores as AllowedScores,

@@ -1,5 +1,7 @@
 """Reading one row for each person, and saying which rows those were."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -17,10 +19,11 @@ from evenhand.tables import (
     CountSpec,
     Numeric,
     RowAccount,
+    RowReader,
     Rows,
     Sample,
     as_years,
-    read_rows,
+    open_rows,
 )
 
 _FEW_DATES = 12
@@ -46,14 +49,20 @@ class Source:
 class People:
     """Rows as they are narrowed down. Each step that drops some leaves a note."""
 
-    def __init__(self, rows: Rows, sample: Sample, random: np.random.Generator) -> None:
+    def __init__(self, rows: Rows, sample: Sample, random: np.random.Generator, reader: RowReader) -> None:
         self.rows, self.seed, self.random = rows, sample.seed, random
         self.notes = list(rows.notes)
         self.sampled = rows.is_sample
-        self._sample = replace(sample, random=random)
+        self._sample, self._reader = replace(sample, random=random), reader
 
     @classmethod
-    def read(
+    def read(cls, data: Any, spec: CountSpec, **options: Any) -> "People":
+        with cls.open(data, spec, **options) as people:
+            return people
+
+    @classmethod
+    @contextmanager
+    def open(
         cls,
         data: Any,
         spec: CountSpec,
@@ -62,7 +71,7 @@ class People:
         seed: int,
         among: Literal["all", "complete", "loaded"] | None = None,
         **wanted: Any,
-    ) -> "People":
+    ) -> Iterator["People"]:
         """Read at most ``sample`` people. A row that stands for several is repeated.
 
         With ``among``, the caller may narrow the rows and must then call `draw`. They may have been drawn already,
@@ -72,7 +81,12 @@ class People:
             raise InputError(msg("This method cannot use sampling weights. Leave out --weight."), "weight")
         random, of_people = np.random.default_rng([seed, 1]), bool(spec.count or among)
         asked = Sample(sample, seed, of_people, among == "complete", random if of_people else None)
-        return cls(read_rows(data, spec, sample=None if among == "loaded" else asked, **wanted), asked, random)
+        with open_rows(data, spec, **wanted) as reader:
+            yield cls(reader.read(reader.scan) if among == "loaded" else reader.sample(asked), asked, random, reader)
+
+    def at(self, positions: Indices) -> "People":
+        """Other rows of the table that was sampled, while it is open."""
+        return People(self._reader.at(positions), self._sample, self.random, self._reader)
 
     def draw(self) -> Indices:
         """The positions of the sample among the rows, in order."""

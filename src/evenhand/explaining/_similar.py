@@ -7,57 +7,27 @@ from itertools import islice, product
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from evenhand.auditing import Estimate
 from evenhand.errors import InputError
+from evenhand.explaining._allowed import Ruler, allowed_for, bounding, namer
 from evenhand.explaining._columns import as_numbers, feature_columns
 from evenhand.explaining._distance import Metric
 from evenhand.explaining._options import SIMILAR
 from evenhand.explaining._pair_search import ROUNDING, PairSearch, Space, search_pairs, slopes
 from evenhand.explaining._people import People
 from evenhand.explaining._rulers import DistanceFunction, FeatureRuler, FunctionRuler, Members, Scaling
-from evenhand.explaining._similar_result import Affected, AllowedScores, Pair, Similarity
+from evenhand.explaining._similar_result import Affected, Pair, Similarity
 from evenhand.i18n import msg
 from evenhand.options import TABLE, ByColumn, Names, named_values, several, takes
 from evenhand.stats import Floats, Indices, wilson
-from evenhand.tables import UNKNOWN, Category, CountSpec, Progress, Rows, find_column, fold
+from evenhand.tables import Category, CountSpec, Progress, Rows, Spread, find_column
 
 _SAMPLE, _FUNCTION_SAMPLE, _MOST_FOR_FUNCTION = 100_000, 2_000, 10_000
 #: Every pair is within reach up to this many distinct people. Beyond it, each has fewer partners, down to a floor.
 _ALWAYS_EXHAUSTIVE, _FEWEST_PARTNERS = 20_000, 1_000
 _PROBE_ALL, _PROBES = 2_000, 400
 _CURVE_POINTS = 24
-
-
-def allowed_scores(
-    scores: ArrayLike, distances: ArrayLike, lipschitz: float, scale: tuple[float, float] = (-math.inf, math.inf)
-) -> tuple[float, float]:
-    """The lowest and highest score that someone may have, given their neighbours' scores and distances.
-
-    Parameters
-    ----------
-    scores
-        The scores of the other people.
-    distances
-        The person's distance from each of them.
-    lipschitz
-        The widest score gap allowed for each unit of distance.
-    scale
-        The lowest and highest scores there are.
-
-    Returns
-    -------
-    AllowedScores
-        The range of scores that breaks no pair.
-
-    Examples
-    --------
-    >>> allowed_scores([0.25], [0.1], lipschitz=3, scale=(0, 1))
-    (0.0, 0.55)
-    """
-    known, reach = np.asarray(scores, dtype=float), lipschitz * np.asarray(distances, dtype=float)
-    return float(np.max(known - reach, initial=scale[0])), float(np.min(known + reach, initial=scale[1]))
 
 
 @takes(SIMILAR)
@@ -124,29 +94,35 @@ def similar(
         sample = largest if exhaustive else usual
     _check(weights, scaling, metric, distance, lipschitz, persons, sample)
     wanted = {"features": list(weights) or "all", "texts": several(id)}
-    # Somebody's allowed scores depend on everyone else.
-    among: Any = "loaded" if persons else "all" if distance else "complete"
-    people = People.read(data, spec, sample=sample, seed=seed, among=among, progress=progress, **wanted)
-    if distance is None:
-        people.read_dates_as_years()
-        known = np.all([~np.isnan(as_numbers(column)) for column in feature_columns(people.rows)], axis=0)
-        people.keep(known, msg("a feature is empty"))
-    everyone, measured = people.rows, feature_columns(people.rows)
-    if len(everyone) < 2:
-        raise InputError(msg("Fewer than two people have a score and every feature, so there is no pair to compare."))
-    if len(measured) < len(weights):
-        raise InputError(msg("A feature is named twice. Name each once."), "features")
+    # A function is called on everyone who may bound a person's score, and their kinds are judged on all rows.
+    among: Any = "complete" if distance is None else "loaded" if persons else "all"
+    with People.open(data, spec, sample=sample, seed=seed, among=among, progress=progress, **wanted) as people:
+        everyone = people.rows if distance else _complete(people)
+        measured = feature_columns(everyone)
+        if len(everyone) < 2:
+            raise InputError(
+                msg("Fewer than two people have a score and every feature, so there is no pair to compare.")
+            )
+        if len(measured) < len(weights):
+            raise InputError(msg("A feature is named twice. Name each once."), "features")
+        spreads = {one.column: Spread(as_numbers(one).std(), np.ptp(as_numbers(one))) for one in measured}
+
+        def ruler_of(rows: Rows) -> Ruler:
+            found = feature_columns(rows)
+            if distance:
+                return FunctionRuler(found, distance)
+            return FeatureRuler(found, list(weights.values()), scaling, metric, spreads | dict(everyone.spreads))
+
+        near = everyone
+        if persons and everyone.is_sample:
+            near = bounding(everyone, lambda at: _complete(people.at(at)), ruler_of, persons, id, lipschitz or 0)
+    allowed = tuple(allowed_for(who, near, id, ruler_of(near), lipschitz or 0) for who in persons)
     scores = everyone.score
     assert scores is not None
     chosen = people.draw()
     people.rows = everyone.take(chosen)
 
-    ruler = (
-        FunctionRuler(measured, distance)
-        if distance
-        else FeatureRuler(measured, list(weights.values()), scaling, metric, everyone.spreads)
-    )
-    space, members = ruler.space(chosen, scores)
+    space, members = ruler_of(everyone).space(chosen, scores)
     own, sizes = scores[members.firsts], members.sizes
     partners = None if exhaustive or distance else max(_FEWEST_PARTNERS, _ALWAYS_EXHAUSTIVE**2 // len(own))
     found = search_pairs(space, own, sizes, limit=lipschitz, keep=pairs, partners=partners)
@@ -154,7 +130,7 @@ def similar(
     if len(probes) > _PROBE_ALL:
         probes = people.random.choice(probes, _PROBES, replace=False)
     steepest_of = _steepest_of(space, own, probes)
-    name = _namer(everyone, id)
+    name = namer(everyone, id)
     return Similarity(
         score=everyone.header[find_column(score, everyone.header)],
         features=dict(
@@ -174,11 +150,18 @@ def similar(
         affected=_affected(steepest_of, lipschitz, alpha if people.sampled or len(probes) < len(everyone) else None),
         probed=len(probes),
         pairs=tuple(islice(_pairs(found, members, scores, name), pairs)),
-        allowed=tuple(_allowed(_row_of(who, everyone, id), ruler, scores, lipschitz or 0, name) for who in persons),
+        allowed=allowed,
         id=None if id is None else everyone.texts[id].column,
         confidence=confidence,
         source=people.source(),
     )
+
+
+def _complete(people: People) -> Rows:
+    people.read_dates_as_years()
+    known = np.all([~np.isnan(as_numbers(column)) for column in feature_columns(people.rows)], axis=0)
+    people.keep(known, msg("a feature is empty"))
+    return people.rows
 
 
 def _weights(features: Names | Mapping[str, float]) -> dict[str, float]:
@@ -247,39 +230,6 @@ def _affected(steepest: Floats, lipschitz: float | None, alpha: float | None) ->
     )
 
 
-def _namer(rows: Rows, id: str | None) -> Callable[[int], str]:
-    if id is None:
-        return lambda row: str(rows.positions[row] + 1)
-    ids = rows.texts[id]
-    if (empty := ids.codes == UNKNOWN).any():
-        raise InputError(
-            msg("There is no id at {place}. Fill it in, or leave out --id.", place=rows.place(int(empty.argmax()))),
-            "id",
-        )
-    return lambda row: ids.labels[ids.codes[row]]
-
-
-def _row_of(who: str, rows: Rows, id: str | None) -> int:
-    if id is None:
-        found = np.flatnonzero(rows.positions + 1 == (int(who) if who.strip().isdecimal() and len(who) < 18 else 0))
-    else:
-        ids = rows.texts[id]
-        found = np.flatnonzero(
-            np.isin(ids.codes, [at for at, label in enumerate(ids.labels) if fold(label) == fold(who)])
-        )
-    if len(found) != 1:
-        raise InputError(
-            msg(
-                "--person {who:q} matches {n} of the rows that have a score and every feature. "
-                "Give one value of the --id column, or without it a row number from 1.",
-                who=who,
-                n=len(found),
-            ),
-            "person",
-        )
-    return int(found[0])
-
-
 def _pairs(found: PairSearch, members: Members, scores: Floats, name: Callable[[int], str]) -> Iterator[Pair]:
     for first, second, distance in zip(
         found.first.tolist(), found.second.tolist(), found.distance.tolist(), strict=True
@@ -287,21 +237,3 @@ def _pairs(found: PairSearch, members: Members, scores: Floats, name: Callable[[
         lower, higher = sorted((members.of(first), members.of(second)), key=lambda rows: scores[rows[0]])
         for one, other in product(lower, higher):
             yield Pair(name(one), name(other), float(scores[one]), float(scores[other]), distance)
-
-
-def _allowed(
-    row: int, ruler: FeatureRuler | FunctionRuler, scores: Floats, lipschitz: float, name: Callable[[int], str]
-) -> AllowedScores:
-    others = np.delete(np.arange(len(scores)), row)
-    distances, theirs = np.minimum(ruler.from_row(row)[others], 1e100), scores[others]
-    scale = (0.0, 1.0) if scores.min() >= 0 and scores.max() <= 1 else (-math.inf, math.inf)
-    low, high = allowed_scores(theirs, distances, lipschitz, scale)
-    return AllowedScores(
-        person=name(row),
-        score=float(scores[row]),
-        low=low,
-        high=high,
-        low_set_by=None if low == scale[0] else name(others[np.argmax(theirs - lipschitz * distances)]),
-        high_set_by=None if high == scale[1] else name(others[np.argmin(theirs + lipschitz * distances)]),
-        within=bool(slopes(np.abs(theirs - scores[row]), distances).max() <= lipschitz * (1 + ROUNDING)),
-    )

@@ -55,7 +55,14 @@ from ._people import (
     read_people as read_people,
 )
 from ._rewrite import Batch as Batch, Rewrite as Rewrite, Totals as Totals, rewriting as rewriting
-from ._rows import Category as Category, Numeric as Numeric, Rows as Rows, read_rows as read_rows
+from ._rows import (
+    Category as Category,
+    Numeric as Numeric,
+    RowReader as RowReader,
+    Rows as Rows,
+    open_rows as open_rows,
+    read_rows as read_rows,
+)
 from ._sampling import Sample as Sample, Spread as Spread
 from ._saved import SavedCounts as SavedCounts, load_counts as load_counts, save_counts as save_counts
 from ._side_table import read_side_table as read_side_table

@@ -1,7 +1,8 @@
 """Typed rows, for the methods that cannot work from counts."""
 
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
 
@@ -23,7 +24,7 @@ from evenhand.tables._groups import check_groups
 from evenhand.tables._meaning import Meaning, as_read, category, interpret, without_unused, yes_no
 from evenhand.tables._misreading import checked_entries
 from evenhand.tables._parts_played import check_parts
-from evenhand.tables._sampling import Sample, Spread, asking, draw_rows, row_filter, spreads
+from evenhand.tables._sampling import Sample, Spread, asking, draw_rows, ranks_by_part, row_filter, spreads
 from evenhand.tables._scan import Scan
 from evenhand.tables._spec import CountSpec, one_choice
 from evenhand.tables._whereabouts import cell_place
@@ -181,13 +182,21 @@ def read_rows(
     >>> read_rows({"pay": ["1,200.50", "980"]}, numbers=["pay"]).numbers["pay"].values.tolist()
     [1200.5, 980.0]
     """
-    spec = spec or CountSpec()
-    wanted = Wanted(features, categories, numbers, yes_no, texts)
+    wanted = {"features": features, "categories": categories, "numbers": numbers, "yes_no": yes_no, "texts": texts}
     asked = sample if sample is None or isinstance(sample, Sample) else Sample(sample, seed)
-    with Scratch() as scratch:
-        parts = open_parts(data, wanted.names(spec), spec.read, scratch, every_column=features == "all")
-        reader = RowReader(parts, spec, wanted, keep_missing, progress)
+    with open_rows(data, spec or CountSpec(), keep_missing, progress, **wanted) as reader:
         return reader.read(reader.scan) if asked is None else reader.sample(asked)
+
+
+@contextmanager
+def open_rows(
+    data: Any, spec: CountSpec, keep_missing: bool = False, progress: Progress | None = None, **columns: Any
+) -> Iterator["RowReader"]:
+    """The reader of `read_rows`, held open so that more rows can follow a sample."""
+    wanted = Wanted(**columns)
+    with Scratch() as scratch:
+        parts = open_parts(data, wanted.names(spec), spec.read, scratch, every_column=wanted.features == "all")
+        yield RowReader(parts, spec, wanted, keep_missing, progress)
 
 
 @dataclass(frozen=True)
@@ -298,6 +307,15 @@ class RowReader:
         found = spreads(scan, {name: float(one.values.mean()) for name, one in numeric.items()})
         found = {numeric[name].column: spread for name, spread in found.items()}
         return replace(rows, notes=(*rows.notes, sample.note(drawn.total)), is_sample=True, spreads=found)
+
+    def at(self, positions: Integers) -> Rows:
+        """The rows that are used among those at some positions, once each and in order. The table has been counted."""
+        assert self._cells is not None
+        figures = self._cells.figures
+        sizes = add_up(figures["part"], figures["rows"], len(self.scan.parts)).astype(np.int64)
+        # One stretch's progress says nothing of the whole.
+        self.scan.progress = None
+        return self.read(self.scan, ranks_by_part(np.unique(positions), sizes))
 
     def read_excerpt(self, excerpt: Part) -> Rows:
         """Some rows of the table that was counted. Their positions are those in the excerpt."""

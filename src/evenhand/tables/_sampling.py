@@ -101,9 +101,13 @@ def draw_rows(scan: Scan, cells: Entries, passed: Mask, sample: Sample) -> Drawn
         return Drawn(None, order, total)
     else:
         ranks = sample.draw(total)
-    starts = rows.cumsum() - rows
-    by_part = np.split(ranks, np.searchsorted(ranks, starts[1:]))
-    return Drawn([own - start for own, start in zip(by_part, starts, strict=True)], order, total)
+    return Drawn(ranks_by_part(ranks, rows), order, total)
+
+
+def ranks_by_part(ranks: Integers, sizes: Integers) -> list[Integers]:
+    """Ascending ranks among all rows, as ranks within parts of these sizes."""
+    starts = sizes.cumsum() - sizes
+    return [own - start for own, start in zip(np.split(ranks, np.searchsorted(ranks, starts[1:])), starts, strict=True)]
 
 
 def measuring(scan: Scan, column: str, only: Iterable[Among], centre: float = 0, count: str | None = None) -> Scan:
