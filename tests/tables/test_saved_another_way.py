@@ -11,7 +11,7 @@ import pytest
 
 import evenhand
 from evenhand.errors import InputError
-from evenhand.tables import _summaries
+from evenhand.tables import _summaries, as_years, read_dates
 
 SIDE_BY_SIDE = {"approved": None, "approved_counts": "picked", "total_count": "all"}
 CELLS = pd.DataFrame(list(product("NS", "ABCD", "FM", "01")), columns=["region", "dept", "g", "d"]).assign(
@@ -157,3 +157,26 @@ def test_names_that_differ_by_an_accent_are_two_groups(count):
 def test_a_no_break_space_does_not_hide_what_is_owned(run, write, tmp_path):
     run("twins", write("id,cv\n1,He led his\xa0team.\n"), "--words", "cv=sex-en", "--out", tmp_path / "twins.csv")
     assert "She led her\xa0team." in (tmp_path / "twins.csv").read_text(encoding="utf-8-sig")
+
+
+@pytest.mark.parametrize("form", ["%d/%m/%y", "%m/%d/%y", "%d-%b-%y", "%y-%m-%d"])
+@pytest.mark.parametrize(("first", "last"), [(1941, 2006), (1950, 1965), (2011, 2024), (2020, 2045)])
+def test_two_digit_years_keep_people_in_the_order_of_their_ages(form, first, last):
+    days = pd.date_range(f"{first}-01-01", f"{last}-12-31", freq="97D")
+    assert as_years(list(days.strftime(form))) == pytest.approx(days.year + (days.day_of_year - 1) / 366)
+
+
+@pytest.mark.parametrize("years", [range(1922, 2005), range(1926, 2026)])
+def test_two_digit_years_that_could_be_in_either_century_are_refused(years):
+    with pytest.raises(InputError, match="either century"):
+        as_years([f"13/01/{year % 100:02}" for year in years])
+    assert as_years([f"13/01/{year}" for year in years]).astype(int).tolist() == list(years)
+
+
+@pytest.mark.parametrize(
+    "text", ["2024-02-19 23:05:00 EST", "Mon Feb 19 23:05:00 EST 2024", "2024-02-19 23:05 America/New_York"]
+)
+def test_a_time_with_a_zones_name_is_not_taken_for_one_in_another_zone(text):
+    with pytest.raises(InputError, match="names a time zone"):
+        read_dates([text], "when", timezone="Europe/Istanbul")
+    assert str(read_dates([text], "when", timezone="America/New_York").moments[0]) == "2024-02-19T23:05"

@@ -3,10 +3,11 @@
 import datetime as dt
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import compress
 from typing import Literal, NamedTuple
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
@@ -32,7 +33,7 @@ _CLOCK = re.compile(
     r" ?(?P<half>[ap]\.?m\.?|o[os])? ?(?P<zone>z|utc|gmt)? ?"
     r"(?:(?P<sign>[+-])(?P<hours>\d{1,2}):?(?P<minutes>\d\d)?)?"
     # A zone's name says nothing sure (CST is three zones), so the time stays as written. C and Java put the year last.
-    r"(?: ?\[.+\]| ?\(.+\)| ?[a-z]{2,3}t|\b ?[a-z]+/[a-z_/]+)?(?: ?(?P<year>\d{4}))?$"
+    r"(?P<name> ?\[.+\]| ?\(.+\)| ?[a-z]{2,3}t|\b ?[a-z]+/[a-z_/]+)?(?: ?(?P<year>\d{4}))?$"
 )
 _ISO_STAMP = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:")
 _ISO_WEEK = re.compile(r"(\d{4})-?w(\d\d?)(?:-?([1-7]))?")
@@ -50,6 +51,10 @@ _MINUTES_A_DAY, _SUMMER_TIME = 1440, 60
 _YEARS, _ANY_YEARS = range(1950, 2100), range(1800, 2200)
 #: A column is one of dates if more than this share of its values are. The rest ("n/a") count as empty.
 _DATES_SHARE = 0.9
+#: The earliest year that two digits may mean: in Excel, which suits births, and in POSIX.
+_TURNS = 1930, 1969
+#: A century turns only where a column has no date for so many years.
+_CLEAR_GAP = 10
 _GLANCE = 100
 _SHOWN = 60
 
@@ -105,6 +110,8 @@ def read_dates(
         notes.append(msg("The numbers in {column:q} were read as spreadsheet dates.", column=column))
     notes += _short_months(days, column)
     instants = offset != _LOCAL
+    if timezone:
+        _check_zone_names(compress(texts, ~instants), column, zone)
     offset = offset[instants]
     if (minutes[instants] >= QUARTER_HOUR).any():
         if timezone:
@@ -135,13 +142,28 @@ def as_years(texts: Sequence[str]) -> NDArray[np.float64] | None:
     if not any(map(is_date, texts[:: 1 + len(texts) // _GLANCE])):
         return None
     every = list(map(_readings, texts))
-    order = max(_ORDERS, key=lambda order: sum(order in readings for readings in every))
+    ways = {order: [readings[order].year for readings in every if order in readings] for order in _ORDERS}
+    # A day taken for a year scatters the dates over more years.
+    order = max(ways, key=lambda order: (len(ways[order]), -len(set(ways[order]))))
     days = np.array([readings.get(None) or readings.get(order) for readings in every], "datetime64[D]")
     if np.count_nonzero(~np.isnat(days)) <= _DATES_SHARE * len(texts):
         return None
     years = days.astype("datetime64[Y]")
     whole = 1970 + (years - np.datetime64("1970")) / np.timedelta64(1, "Y")
+    short = [at for at, year in enumerate(whole.tolist()) if year > 0 and f"{year:.0f}" not in texts[at]]
+    if short:
+        whole[short] = _with_century(whole[short], texts[short[whole[short].argmax()]])
     return np.asarray(whole + (days - years) / np.timedelta64(366, "D"))
+
+
+def _with_century(years: NDArray[np.float64], example: str) -> NDArray[np.float64]:
+    """Two-digit years, turned where they lie furthest apart, so that somebody born in 55 is older than one of 85."""
+    for turn in _TURNS:
+        whole = turn + (years - turn) % 100
+        if 100 - np.ptp(whole) >= np.diff(np.unique(whole)).max(initial=_CLEAR_GAP):
+            return whole
+    message = msg("Dates such as {value:q} could be in either century. Write their years in full.", value=example)
+    raise InputError(message)
 
 
 def _readings(text: str) -> dict[DateOrder | None, dt.datetime]:
@@ -171,6 +193,23 @@ def _zone(name: str | None) -> dt.tzinfo:
     except (ZoneInfoNotFoundError, ValueError, OSError):
         message = msg("There is no time zone {name:q}. Give a name such as Europe/Istanbul.", name=name)
         raise InputError(message, field="timezone") from None
+
+
+def _check_zone_names(texts: Iterable[str], column: str, zone: dt.tzinfo) -> None:
+    """A time with only a zone's name stays as written, which is right for no other zone's calendar."""
+    seasons = (dt.datetime(2024, month, 1, tzinfo=zone).tzname() or "" for month in (1, 7))
+    own = {_fold(name) for name in (str(zone), *seasons)}
+    for text in texts:
+        clock = _CLOCK.search(_fold(_SECONDS.sub("", text)))
+        if clock and clock["name"] and clock["name"].strip(" []()") not in own:
+            message = msg(
+                "{value:q} in {column:q} names a time zone but not its offset, so it cannot be moved to {zone}. "
+                "Write offsets such as -05:00, or leave out --timezone to keep the dates as written.",
+                value=text[:_SHOWN],
+                column=column,
+                zone=str(zone),
+            )
+            raise InputError(message, field="timezone")
 
 
 def _offsets(minutes: NDArray[np.int64], zone: dt.tzinfo) -> NDArray[np.int64]:
