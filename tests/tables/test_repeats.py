@@ -1,5 +1,7 @@
 """Several rows for one person: the sums, in every engine, and the intervals that come of them."""
 
+from contextlib import nullcontext
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,6 +9,7 @@ import pytest
 import evenhand
 from evenhand.errors import InputError
 from evenhand.tables import load_counts, merge_counts, save_counts
+from evenhand.tables._engines.part import Part
 
 SCORED = {"groups": "g", "score": "s", "approve_at": 0.5, "outcome": "y", "id": "id"}
 
@@ -143,11 +146,51 @@ def test_an_id_that_repeats_only_after_the_first_rows_is_seen(engine, count, mon
 
 
 def test_people_who_come_again_in_the_next_file_are_seen(write, count):
-    def months(heading):
-        rows = ["".join(f"{at},{at % 2},{int(at % step == 0)}\n" for at in range(60)) for step in (3, 5)]
+    def months(heading, groups=(2, 2)):
+        rows = [
+            "".join(f"{at},{at % n},{int(at % step == 0)}\n" for at in range(60))
+            for n, step in zip(groups, (3, 5), strict=True)
+        ]
         return [write(f"{heading},g,d\n{text}", f"{at}.csv") for at, text in enumerate(rows)]
 
-    with pytest.raises(InputError, match="120 of its rows have only 60 ids"):
-        count(months("MRN"))
-    # Each file may number its own rows.
-    assert count(months("id")).people.sum() == 120
+    for heading in ("MRN", "id"):
+        with pytest.raises(InputError, match="120 of its rows have only 60 ids"):
+            count(months(heading))
+    # Each file may number its own rows, and the same number is then often in another group.
+    assert count(months("id", groups=(2, 3))).people.sum() == 120
+
+
+@pytest.mark.parametrize("kind", ["csv", "parquet", "files", "frame"])
+@pytest.mark.parametrize("again", [True, False])
+def test_a_bare_id_is_followed_in_a_large_table_only_if_it_comes_again(kind, again, tmp_path, monkeypatch):
+    followed, follow = [], Part.repeats_throughout
+    monkeypatch.setattr(Part, "repeats_throughout", lambda *given: followed.append(1) or follow(*given))
+    monkeypatch.setattr("evenhand.tables._parts_played._SMALL_BYTES", 0)
+    monkeypatch.setattr("evenhand.tables._engines.sources.SMALL_BYTES", 0)
+    monkeypatch.setattr("evenhand.tables._engines.part._THINNING", 50)
+    row = np.arange(60_000)
+    data = frame = pd.DataFrame({"id": row % 30_000 if again else row, "g": row % 2, "ok": row // 2 % 2})
+    if kind == "parquet":
+        frame.to_parquet(data := tmp_path / "all.parquet")
+    elif kind != "frame":
+        pieces = [frame] if kind == "csv" else [frame[:30_000], frame[30_000:].assign(ok=1 - frame.ok)]
+        data = [tmp_path / f"{at}.csv" for at in range(len(pieces))]
+        for piece, path in zip(pieces, data, strict=True):
+            piece.to_csv(path, index=False)
+    with pytest.raises(InputError, match="repeats") if again else nullcontext():
+        evenhand.audit(data, groups="g", approved="ok")
+    assert bool(followed) == again
+
+
+@pytest.mark.parametrize("kind", ["small", "large", "frame"])
+def test_an_id_that_only_the_last_rows_repeat_is_seen(kind, tmp_path, monkeypatch):
+    monkeypatch.setattr("evenhand.tables._parts_played._GLANCE", 500)
+    monkeypatch.setattr("evenhand.tables._parts_played._SMALL_BYTES", 0)
+    monkeypatch.setattr("evenhand.tables._engines.sources.SMALL_BYTES", 10**9 * (kind == "small"))
+    monkeypatch.setattr("evenhand.tables._engines.part._THINNING", 20)
+    person = np.concatenate([np.arange(4000), np.arange(4000, 4100).repeat(20)])
+    data = pd.DataFrame({"id": person, "g": person % 2, "ok": person // 2 % 2})
+    if kind != "frame":
+        data.to_csv(data := tmp_path / "visits.csv", index=False)
+    with pytest.raises(InputError, match="repeats"):
+        evenhand.audit(data, groups="g", approved="ok")

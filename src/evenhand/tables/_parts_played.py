@@ -7,7 +7,7 @@ from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.spelling import flag
 from evenhand.tables._engines.part import Part
-from evenhand.tables._folding import fold_value
+from evenhand.tables._folding import fold_value, positions
 from evenhand.tables._headings import names_a_persons_id, names_an_id, says_whose_id
 from evenhand.tables._misreading import settled
 from evenhand.tables._spec import CountSpec
@@ -23,7 +23,7 @@ _COMPATIBLE = (
 )
 #: Rows enough to meet some people twice, even among millions in no order.
 _GLANCE = 20_000
-#: A file that is read once more even for a bare “id”.
+#: Files that are read once more for a bare “id”, with no sign that it repeats.
 _SMALL_BYTES = 20_000_000
 #: Fewer ids than this are more likely those of places or kinds, unless their heading says otherwise.
 _MANY_IDS = 20
@@ -74,8 +74,7 @@ def _repeated_ids(parts: Sequence[Part], spec: CountSpec, further: Iterable[str]
             continue
         rows, ids, mixed = part.repeats(at, groups, _GLANCE)
         # In a file sorted by date, or in a file for each month, nobody comes again until much later.
-        small = personal and part.name and not later and part.size <= _SMALL_BYTES
-        if not _come_again(rows, ids) and (small or says_whose_id(heading)):
+        if not _come_again(rows, ids) and (says_whose_id(heading) or (personal and _may_recur(parts, at, groups))):
             rows, ids, mixed = part.repeats_throughout(at, groups, _GLANCE, later)
         # Of the people who come again, a few may be written down in two groups.
         if _come_again(rows, ids) and 20 * mixed <= min(ids, rows - ids) and ids >= (3 if personal else _MANY_IDS):
@@ -87,6 +86,24 @@ def _repeated_ids(parts: Sequence[Part], spec: CountSpec, further: Iterable[str]
                 ids=ids,
             )
             yield InputError(message, "id")
+
+
+def _may_recur(parts: Sequence[Part], at: int, groups: Sequence[int]) -> bool:
+    """A bare “id” usually numbers the rows, so a large table is read again only if a quick look speaks against that."""
+    part, *later = parts
+    if later and not groups:
+        # Only their groups tell people who come again from files that each number their own rows.
+        return False
+    if part.name and sum(each.size for each in parts) <= _SMALL_BYTES:
+        return True
+    ids, heading = set(part.first_ids(at, _GLANCE)) - {""}, part.header[at]
+    if len(ids) < _GLANCE // 2:
+        return bool(later)
+    others = ((each, place) for each in later for place in positions(heading, each.header))
+    return part.may_recur(at, ids, _GLANCE) or any(
+        not ids.isdisjoint(each.first_ids(place, _GLANCE)) or each.may_recur(place, ids, _GLANCE)
+        for each, place in others
+    )
 
 
 def _come_again(rows: int, ids: int) -> bool:

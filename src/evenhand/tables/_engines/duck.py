@@ -3,7 +3,7 @@
 import glob
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -206,6 +206,18 @@ class Parquet(_DuckTable):
     def load(self, query: Query, progress: Progress | None = None) -> Entries:
         with self._readable():
             return self._database.run(partial(self._database.load, self._statement(query), self._table), progress)
+
+    def may_recur(self, column: int, ids: Set[str], skipped: int) -> bool:
+        found = self._columns[column]
+        if found.spelled or not re.fullmatch("U?(BIG|SMALL)?INT(EGER)?", self.sql_types[column]):
+            return True
+        numbers = [int(text) for text in ids if text] or [0]
+        # Where ids number the rows, the file's own statistics let DuckDB pass over all but the first of them.
+        sql = f"SELECT count(*) FROM {self._table} WHERE {found.name} BETWEEN {min(numbers)} AND {max(numbers)}"
+        with self._readable():
+            return bool(
+                self._database.run(lambda: self._database.connection.execute(sql).fetchall(), None)[0][0] > skipped
+            )
 
     def rows(self, columns: Sequence[int] | None = None) -> Iterator[Record]:
         with self._readable(), self._database.connection.cursor() as cursor:

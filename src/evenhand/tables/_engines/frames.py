@@ -37,14 +37,17 @@ def in_memory(data: Any, names: Sequence[str]) -> Memory:
         part = Memory(list(map(clean, data.column_names)), data.num_rows, lambda at: _arrow_column(data.column(at)))
     else:
         return in_memory(_collected(data, names), names)
-    part.head = lambda count: in_memory(_head(data, count), names)
+    part.head = lambda count: in_memory(_sliced(data, slice(count)), names)
+    part.sliced = lambda rows: in_memory(_sliced(data, rows), names)
     return part
 
 
-def _head(data: Any, count: int) -> Any:
+def _sliced(data: Any, rows: slice) -> Any:
     if isinstance(data, Mapping):
-        return {name: _head(column, count) for name, column in data.items()}
-    return getattr(data, "iloc", data)[:count] if library(data) or hasattr(data, "shape") else list(islice(data, count))
+        return {name: _sliced(column, rows) for name, column in data.items()}
+    if library(data) or hasattr(data, "shape"):
+        return getattr(data, "iloc", data)[rows]
+    return list(islice(data, rows.start, rows.stop, rows.step))
 
 
 def _collected(data: Any, names: Sequence[str]) -> Any:

@@ -48,6 +48,7 @@ class LargeSheet(SheetPart):
         self._survey = Survey(file, scratch)
         self._names = names
         self._copies: dict[tuple[int, ...], str] = {}
+        self._first_ids: dict[tuple[int, int], list[str]] = {}
         #: Whether some lines may have separators and nothing else, which DuckDB takes for rows.
         self._has_blank_rows = False
 
@@ -85,6 +86,23 @@ class LargeSheet(SheetPart):
             return self.load(query, progress)
         rows.figures["line"] = rows.figures["line"] + self._in_place.lines_above
         return rows
+
+    def first_ids(self, column: int, count: int) -> list[str]:
+        """Without the checks of every row, which the scan makes, and which would take most of the time."""
+        sheet, way = self.sheet, self._in_place
+        if (column, count) not in self._first_ids:
+            ids = None
+            if way and isinstance(sheet, Delimited):
+                ids = sheet.column_of(sheet.text.lines_after(way.lines_above, count), column)
+            self._first_ids[column, count] = ids if ids and len(ids) == count else super().first_ids(column, count)
+        return self._first_ids[column, count]
+
+    def later_ids(self, column: int, skipped: int) -> list[str] | None:
+        sheet, way = self.sheet, self._in_place
+        if not (way and isinstance(sheet, Delimited)):
+            return None
+        lines = sheet.text.spread_lines(way.lines_above + skipped)
+        return lines and sheet.column_of(lines, column)
 
     def _statement(self, query: Query) -> Statement:
         styles = {number.column: self.style(number.column) for number in query.read_numbers}

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from itertools import islice
 
 from evenhand.i18n import Message, msg
@@ -14,6 +14,8 @@ from evenhand.tables._whereabouts import copies_differ, row_place
 
 #: Ids enough to show whether people come again.
 _FOLLOWED = 500
+#: Two rows in so many are looked at for a sign that they do, and a sample needs so many to show none.
+_THINNING, _FEWEST_SAMPLED = 2000, 100
 
 
 def _repeats(entries: Iterable[tuple[Sequence[str], int]]) -> tuple[int, int, int]:
@@ -48,6 +50,8 @@ class Part(ABC):
     sql_types: Sequence[str] = ()
     #: The use for which its layout has passed `check_layout`.
     checked_for: object = None
+    #: Some of a frame's rows, which can be had without coding whole columns.
+    sliced: Callable[[slice], "Part"] | None = None
 
     @abstractmethod
     def tally(self, query: Query, progress: Progress | None = None) -> Entries:
@@ -77,22 +81,39 @@ class Part(ABC):
         """The cells of the first rows, without touching the rest."""
         return [cells for _, cells in islice(self.rows(columns), count)]
 
+    def first_ids(self, column: int, count: int) -> list[str]:
+        return [text for (text,) in self.first(count, [column])]
+
+    def later_ids(self, column: int, skipped: int) -> list[str] | None:
+        """A sample of the ids past the first rows, with some neighbours. None if that means reading them all."""
+        if self.sliced is None:
+            return None
+        samples = [self.sliced(slice(skipped + step, None, _THINNING)) for step in (0, 1)]
+        return [text for sample in samples for _, (text,) in sample.rows([column])]
+
     def repeats(self, column: int, groups: Sequence[int], count: int) -> tuple[int, int, int]:
         """Among the first rows: how many have an id in a column, how many ids there are, and how many change group."""
-        rows = self.first(count, [column, *groups])
-        if len({cells[0] for cells in rows}) == len(rows):
-            return len(rows), len(rows), 0
-        return _repeats((cells, 1) for cells in rows)
+        ids = self.first_ids(column, count)
+        if len(set(ids)) == len(ids):
+            return len(ids), len(ids), 0
+        return _repeats((cells, 1) for cells in self.first(count, [column, *groups]))
+
+    def may_recur(self, column: int, ids: Set[str], skipped: int) -> bool:
+        """Whether rows past the first may repeat these ids or their own, as far as a sample can tell."""
+        later = list(filter(None, self.later_ids(column, skipped) or ()))
+        # So short a sample could miss them, and so short a table is soon read.
+        return len(later) < _FEWEST_SAMPLED or len(set(later) - ids) < len(later)
 
     def repeats_throughout(
         self, column: int, groups: Sequence[int], count: int, later: Sequence["Part"]
     ) -> tuple[int, int, int]:
-        """`repeats`, for some ids of the first rows, in all the rows of this part and of the ``later`` ones."""
-        ids = [text for (text,) in self.first(count, [column])]
+        """`repeats`, for a sample of its ids, in all the rows of this part and of the ``later`` ones."""
+        ids = self.first_ids(column, count)
         if not ids or (len(ids) < count and not later):
             return 0, 0, 0
         keys = [Text(self.header[at]) for at in (column, *groups)]
-        followed = Among(keys[0], sorted(set(ids[:: 1 + len(ids) // _FOLLOWED])))
+        samples = (ids, self.later_ids(column, count) or [])
+        followed = Among(keys[0], sorted({text for own in samples for text in own[:: 1 + len(own) // _FOLLOWED]}))
         query = Query(tuple(dict.fromkeys(keys)), only=(followed,))
         parts = [part for part in (self, *later) if all(positions(key.column, part.header) for key in keys)]
         cells = Entries.join([part.tally(query) for part in parts])

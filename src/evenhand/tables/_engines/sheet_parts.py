@@ -66,6 +66,9 @@ class SmallSheet(SheetPart):
         for line, cells in self._records:
             yield line, list(cells) if columns is None else [cells[at] for at in columns]
 
+    def later_ids(self, column: int, skipped: int) -> list[str]:
+        return [cells[column] for _, cells in self._records[skipped:]]
+
     def tally(self, query: Query, progress: Progress | None = None) -> Entries:
         return self._memory.tally(query)
 

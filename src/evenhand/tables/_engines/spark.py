@@ -1,6 +1,6 @@
 """The Spark engine. It runs the same SQL as DuckDB, and only cells and samples reach the driver."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from typing import Any
 
 import numpy as np
@@ -55,6 +55,10 @@ class Spark(Typed):
 
     def first(self, count: int, columns: Sequence[int] | None = None) -> list[list[str]]:
         return [cells for _, cells in records(self._frame.selectExpr(*self._cells(columns)).take(count))]
+
+    def may_recur(self, column: int, ids: Set[str], skipped: int) -> bool:
+        # Any look at its later rows is a job over them all.
+        return False
 
     def repeats_throughout(
         self, column: int, groups: Sequence[int], count: int, later: Sequence[Part]

@@ -24,6 +24,8 @@ from evenhand.tables._spec import ReadSpec
 
 _HEAD_BYTES = 1 << 20
 _TAIL_BYTES = 1 << 16
+#: A file is sampled at so many places or more, and so many lines are read at each.
+_PLACES, _RUN = 200, 4
 # In order of preference on a tie: a file with a comma and a semicolon on every line has decimal commas.
 _SEPARATORS = "\t;|,"
 _HINT = re.compile(r'"?sep=(.)"?\1*\s*', re.IGNORECASE)
@@ -110,6 +112,25 @@ class TextFile:
                 return []
             stream.seek(max(0, self.origin.stat().st_size - _TAIL_BYTES))
             return stream.read().replace(b"\0", b"").decode("ascii", "ignore").splitlines()[1:]
+
+    def lines_after(self, skipped: int, count: int) -> list[str]:
+        with self._stream() as stream:
+            return list(islice(iter(partial(stream.readline, limits.LINE_LENGTH), ""), skipped, skipped + count))
+
+    def spread_lines(self, skipped: int) -> list[str] | None:
+        """Short runs of lines from all over the file, past its first. None if it is packed, and so has no seeking."""
+        assert isinstance(self.origin, Path)
+        with opened(self.origin, self.name) as stream:
+            if isinstance(stream, GzipFile):
+                return None
+            read, size = partial(stream.readline, limits.LINE_LENGTH), self.origin.stat().st_size
+            start, found = sum(map(len, islice(iter(read, b""), skipped))), list[bytes]()
+            # Near enough that a second copy of the first lines cannot fall between two places.
+            for place in range(start, size, max(min(start // 2, size // _PLACES), 1)):
+                if place >= stream.tell():
+                    stream.seek(place)
+                    found += islice(iter(read, b""), 1, _RUN + 1)
+        return [line.decode(errors="replace") for line in found]
 
     def lines(self) -> Iterator[str]:
         with self._stream() as stream:
@@ -209,6 +230,14 @@ class Delimited(Sheet):
         lines = self.text.last_lines()
         rows = (next(csv.reader([line], delimiter=self.separator), []) for line in lines)
         return [cells for cells in rows if len(cells) == len(self.layout.header)]
+
+    def column_of(self, lines: Iterable[str], column: int) -> list[str] | None:
+        """One cell of each of these lines that is a whole row. None if they cannot be split."""
+        width = len(self.layout.header)
+        try:
+            return [cells[column] for cells in csv.reader(lines, delimiter=self.separator) if len(cells) == width]
+        except csv.Error:
+            return None
 
     def _unclosed(self, line: int) -> InputError:
         return InputError(
