@@ -129,5 +129,8 @@ def _by_breakdown(counts: Floats, unit: float, labels: Sequence[Labels]) -> Iter
         # Two departments of one size have the same groups in them, and two breakdowns have not.
         apart = not groups or set(groups[: starts[0]]) != set(groups[starts[0] :])
         unlike = len({tuple(np.sort(one)) for one in blocks}) > times // 2
+        # One breakdown does not end, and the next begin, among the rows of one group.
+        if groups and any(groups[start - 1] == groups[start] for start in starts if start < len(groups)):
+            continue
         if min(map(len, blocks)) > 1 and unlike and (apart or chance < _CHANCE**2) and _differ(counts):
             yield starts[0]
