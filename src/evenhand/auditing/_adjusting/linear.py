@@ -1,6 +1,6 @@
 """The gap in an amount at the same controls, by least squares with HC2 errors."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,6 +11,8 @@ from evenhand.tables import Term
 
 #: Past so many rows, the numbers' share of each row's leverage is too small to work out.
 _EXACT_LEVERAGE = 50_000
+#: In a smaller group, skewed amounts give a low mean and a low spread together too often for HC2.
+_SKEW_FADES = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +22,12 @@ class Contrasts:
     value: Floats
     variance: Floats
     freedom: Floats
+    #: The classical variance, where either group is small enough to have missed its own long tail.
+    least_variance: Floats
+
+    def cautious(self) -> "Contrasts":
+        """As a verdict takes them."""
+        return replace(self, variance=np.maximum(self.variance, self.least_variance))
 
     def gaps(self, alpha: float, growth: float = 1) -> Bounds:
         """Each group less each other, imagining ``growth`` times the people."""
@@ -39,8 +47,10 @@ def contrasts(design: Design) -> list[Contrasts]:
     influence = [pull * residual for residual in residuals for pull in pulls]
     spread = design.rows.spread(influence, where=design.where).products.sum(axis=0)
 
-    people, few = design.people.sum(), design.sizes < STEADY_GROUP
-    unit = np.where(few, design.weight / design.sizes.clip(1), 0)
+    people = design.people.sum()
+    units = [
+        np.where(design.sizes < few, design.weight / design.sizes.clip(1), 0) for few in (STEADY_GROUP, _SKEW_FADES)
+    ]
     found = []
     for at, fit in enumerate(design.coefficients.T):
         robust, own = np.zeros((groups, groups)), slice(at * len(others), (at + 1) * len(others))
@@ -51,9 +61,9 @@ def contrasts(design: Design) -> list[Contrasts]:
         squares = max(products[design.size + at] - explained * (spare > 0), 0)
         noise = squares / design.weight.sum() * people / max(spare, 1)
         # A few people may happen to be alike, so their variance is at least everybody's.
-        floor = noise * np.maximum.outer(unit, unit) * _of_gaps(inverse[:groups, :groups])
+        floor, least = (noise * np.maximum.outer(unit, unit) * _of_gaps(inverse[:groups, :groups]) for unit in units)
         value = fit[:groups] - fit[design.reference]
-        found.append(Contrasts(value, np.maximum(_of_gaps(robust), floor).clip(0), design.freedom()))
+        found.append(Contrasts(value, np.maximum(_of_gaps(robust), floor).clip(0), design.freedom(), least))
     return found
 
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from evenhand.auditing._adjusting.linear import Contrasts
 from evenhand.auditing._amounts.means import Means
 from evenhand.auditing._comparison import Kind, Measure, Part
-from evenhand.auditing._judging import SEVERITY, Criterion, Question, answer
+from evenhand.auditing._judging import SEVERITY, Criterion, Question, answer, unless_alone
 from evenhand.auditing._rates import Reason
 from evenhand.auditing._settings import AuditSettings
 from evenhand.auditing._tally import Group
@@ -54,7 +54,7 @@ class _Adjusted(Measure):
         return self.hits[groups]
 
     def limits(self, kind: Kind, groups: Indices, alpha: float, growth: float) -> PairedInterval:
-        _, low, high = self.contrasts.gaps(alpha, growth).take(np.ix_(groups, groups))
+        _, low, high = self.contrasts.cautious().gaps(alpha, growth).take(np.ix_(groups, groups))
         # Each row's group over each column's.
         low, high = (as_ratio(gap, None if self.in_logs else self.hits[groups].clip(1e-300)) for gap in (low, high))
         pairs = ~np.eye(len(groups), dtype=bool)
@@ -94,7 +94,8 @@ class Judge:
         question = Question(kind, [measure], [None if there else lacks for there in measure.base.tolist()])
         if kind == "ratio" and not measure.hits[self.compared].any():
             question = replace(question, measures=[replace(measure, base=measure.base * 0)])
-        return answer(question, self.compared, limit, settings or self.settings, self.persons)
+        found = answer(question, self.compared, limit, settings or self.settings, self.persons)
+        return unless_alone(found, self.groups, self.compared)
 
     def sign(self, means: Means) -> float:
         """−1 where every mean is below 0, as with debts, which are then compared by their size."""
