@@ -289,3 +289,18 @@ def test_frames_files_and_row_order_give_the_same_alarms(tmp_path):
     assert expected
     for source in (*sources, tmp_path / "a.parquet", tmp_path / "a.xlsx"):
         assert monitor(source, **COUNTED, timezone="UTC").alarms == expected
+
+
+@pytest.mark.parametrize("every", ["day", "week"])
+def test_an_export_that_stops_partway_through_a_day_raises_no_alarm(every):
+    # Twelve weeks of weekdays and quiet weekends, to a Friday. Each day's refusals are written last.
+    day, group, decision = np.indices((82, 2, 2)).reshape(3, -1)
+    people = np.random.default_rng(0).poisson(np.where(day % 7 < 5, 5000, 500))
+    people = np.where((day == 81) & (decision == 0), people // 2, people) * ((every == "day") | (day % 7 < 5))
+    table = {"date": MONDAY + day, "group": group, "approved": decision, "n": people}
+    options = BASIC | {"every": every, "count": "n"}
+    result = monitor(table, **options)
+    assert (result.alarms, result.periods[-1].complete, bool(result.early_warnings)) == ((), False, True)
+    # With all of that day's people, the same shares are a real change.
+    whole = np.where(day == 81, people * 4 // 3, people)
+    assert monitor(table | {"n": whole}, **options).alarms

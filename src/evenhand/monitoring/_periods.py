@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from evenhand.errors import InputError
 from evenhand.i18n import msg
-from evenhand.stats import Integers
+from evenhand.stats import Floats, Integers, special
 from evenhand.tables import Times
 
 Every = Literal["day", "week", "month"]
@@ -21,6 +21,8 @@ Moments = NDArray[np.datetime64]
 _DAYS_SINCE_MONDAY = 3
 # With no earlier period to go by, a week is complete on Friday, and a month on its 28th.
 _CUSTOMARY_REACH: dict[Every, int] = {"day": 0, "week": 4, "month": 27}
+#: A last day is held to so many earlier ones like it, and may fall so many standard errors short of them by chance.
+_DAYS_LIKE_IT, _SHORT_BY_CHANCE = 8, 3
 
 
 @dataclass(frozen=True)
@@ -87,7 +89,7 @@ def complete_through(calendar: Calendar, moments: Moments, people: NDArray[np.fl
 
     A file of weekdays is complete to Sunday once it reaches Friday, and one that dates every row by its Monday is
     complete as soon as it has the week. A last day is unfinished if it stops hours before nearly all the others did,
-    or has under half as many people.
+    or clearly has fewer people.
     """
     day_numbers = moments.astype("datetime64[D]").astype(np.int64)
     sizes = np.bincount(day_numbers - day_numbers.min(), people)
@@ -95,7 +97,7 @@ def complete_through(calendar: Calendar, moments: Moments, people: NDArray[np.fl
     days = moments.astype("datetime64[D]")
     last_day: dt.date = days[-1].item()
     closing = (moments - days)[np.append(days[1:] != days[:-1], True)] / np.timedelta64(1, "h")
-    if len(closing) > 1 and (closing[-1] < _low(closing[:-1]) - 1 or sizes[-1] < _low(sizes[sizes > 0][:-1]) / 2):
+    if len(closing) > 1 and (closing[-1] < _low(closing[:-1]) - 1 or _falls_short(sizes)):
         return last_day - dt.timedelta(days=1)
     periods = calendar.periods(days)
     reach = (days - calendar.starts(periods)).astype(np.int64)
@@ -105,6 +107,21 @@ def complete_through(calendar: Calendar, moments: Moments, people: NDArray[np.fl
     else:
         complete = reach[-1] == 0 or reach[-1] >= _CUSTOMARY_REACH[calendar.every]
     return calendar.end(int(periods[-1])) if complete else last_day
+
+
+def _falls_short(sizes: Floats) -> bool:
+    """Whether the last of the days has too few people: by half, or by more than such days vary.
+
+    A day's first rows may be of one group or decision, so even a small part that is lacking can pass for a change.
+    """
+    earlier, same_weekday = sizes[:-1][sizes[:-1] > 0], sizes[::-7][:0:-1]
+    if sizes[-1] < _low(earlier) / 2:
+        return True
+    alike = (same_weekday[same_weekday > 0] if np.count_nonzero(same_weekday) > 2 else earlier)[-_DAYS_LIKE_IT:]
+    if len(alike) < 3:
+        return False
+    wobble = special().stdtrit(len(alike) - 1, 0.99) * alike.std(ddof=1) * np.sqrt(1 + 1 / len(alike))
+    return bool(sizes[-1] < alike.mean() - max(wobble, _SHORT_BY_CHANCE * np.sqrt(2 * alike.mean())))
 
 
 def _low(values: NDArray[np.floating] | Integers) -> float:
