@@ -8,6 +8,7 @@ import pytest
 
 from evenhand.errors import InputError
 from evenhand.mitigation import Policy, decide, fit_policy
+from evenhand.mitigation._policy import Rule
 
 RNG = np.random.default_rng(0)
 GROUP, CHANCE = RNG.choice(["A", "B"], 2000), RNG.beta(3, 3, 2000).round(3)
@@ -93,3 +94,22 @@ def test_risks_that_are_shrunk_or_turned_round_are_refused(changed):
         decide(policy, batch(changed(risk)), id="id")
     for scores in (risk[:60], risk[risk > 0.25], risk[risk < 0.15]):
         assert not np.isnan(decide(policy, batch(scores), id="id").decision).any()
+
+
+@pytest.mark.parametrize(("then", "today", "now"), [(100, 50, 10), (1000, 600, 100), (10, 8, 70), (100, 90, 700)])
+def test_thresholds_alone_show_a_neighbouring_scale(then, today, now):
+    table = {"g": GROUP, "s": CHANCE * then, "y": REPAID}
+    policy = fit_policy(table, **COLUMNS, approve_at=today, criterion="demographic_parity").policy
+    first_format = replace(policy, scores=None, rules=dict.fromkeys(policy.rules, Rule.at(today, False)))
+    with pytest.raises(InputError, match="that scale"):
+        decide(first_format, batch(CHANCE[:100] * now), id="id")
+    own = CHANCE[:100] * then
+    assert (decide(first_format, batch(own), id="id").decision == (own >= today)).all()
+
+
+def test_a_scale_that_is_wider_at_both_ends_is_refused_and_a_drift_is_not():
+    table = {"g": GROUP, "s": 300 + 550 * CHANCE, "y": REPAID}
+    policy = fit_policy(table, **COLUMNS, approve_at=640, criterion="demographic_parity").policy
+    with pytest.raises(InputError, match="that scale"):
+        decide(Policy.from_dict(policy.to_dict()), batch(1000 * CHANCE), id="id")
+    assert len(decide(policy, batch(table["s"] - 120), id="id").decision) == len(CHANCE)

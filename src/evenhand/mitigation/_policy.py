@@ -170,7 +170,7 @@ class Policy(Result):
             criterion=criterion,
             tolerance=None if CRITERIA[criterion].is_ratio else part.number("tolerance", 0, 1),
             ratio_limit=part.number("ratio_limit", 0, 1) if CRITERIA[criterion].is_ratio else None,
-            scores=_scores(part.part("scores", ("lowest", "median", "highest"))) if "scores" in part else None,
+            scores=_scores(part.part("scores", ("lowest", "median", "highest", "full"))) if "scores" in part else None,
             confidence=part.number("confidence", 0, 1) if "confidence" in part else None,
             seed=part.get("seed", int),
             draw=part.choice("draw", RECIPES),
@@ -187,7 +187,7 @@ def _from_first_format(document: dict[str, Any]) -> dict[str, Any]:
 def _scores(part: Stored) -> FittedScores:
     lowest = part.number("lowest")
     median = part.number("median", lowest)
-    return FittedScores(lowest, median, part.number("highest", median))
+    return FittedScores(lowest, median, part.number("highest", median), "full" in part and part.get("full", bool))
 
 
 def _folded(group: Group, form: Callable[[str], str] = fold_label) -> Group:

@@ -1,5 +1,6 @@
 """Whether the scores that a policy is given are on the scale that it was fitted to."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -19,6 +20,8 @@ _TOO_SMALL, _CHANCE = 0.25, 1e-4
 _MANY, _SHRUNK = 50, 0.2
 #: Where only a policy's thresholds are known: scores this many times the highest are far, and so many are a batch.
 _FAR_TIMES, _BATCH = 5, 10
+#: After a fit to so many people, few new scores lie outside their range by this share of its width.
+_SHOWS_RANGE, _JUST_OUTSIDE = 200, 0.05
 
 
 @dataclass(frozen=True)
@@ -26,12 +29,14 @@ class FittedScores:
     lowest: float
     median: float
     highest: float
+    #: Whether the range is that of enough people to be the scale's own.
+    full: bool = False
 
     @classmethod
     def of(cls, table: CountTable, bins: ScoreBins) -> Self:
         scores = bins.edges[table.bin].clip(bins.lowest, bins.highest)
         median = np.quantile(scores, 0.5, weights=table.people, method="inverted_cdf")
-        return cls(float(bins.lowest), float(median), float(bins.highest))
+        return cls(float(bins.lowest), float(median), float(bins.highest), table.persons >= _SHOWS_RANGE)
 
     def far(self, scores: Floats) -> np.typing.NDArray[np.bool_]:
         margin = (self.highest - self.lowest) / 2
@@ -39,6 +44,13 @@ class FittedScores:
         if self.lowest >= 0 and self.highest <= 1:
             low, high = min(low, 0), max(high, 1)
         return (scores < low) | (scores > high)
+
+    def outside(self, scores: Floats) -> tuple[int, int]:
+        """How many lie below the range, and above it. Probabilities may always spread."""
+        margin = _JUST_OUTSIDE * (self.highest - self.lowest)
+        if not self.full or (self.lowest >= 0 and self.highest <= 1):
+            return 0, 0
+        return int((scores < self.lowest - margin).sum()), int((scores > self.highest + margin).sum())
 
     def shrunk(self, scores: Floats) -> np.typing.NDArray[np.bool_]:
         return (scores > 0) & (scores < _SHRUNK * self.median) & (self.lowest >= 0)
@@ -50,12 +62,18 @@ class FittedScores:
 
 
 class ScaleCheck:
-    """Takes the scores a batch at a time, and judges them all together, since a file may be sorted by score."""
+    """Takes the scores a batch at a time, and judges them all together, since a file may be sorted by score.
+
+    The first of the ``thresholds`` is the one that the policy replaced.
+    """
 
     def __init__(self, column: str, fitted: FittedScores | None, thresholds: Sequence[float]) -> None:
         self._column, self._fitted, self._thresholds = column, fitted, thresholds
         self._count = self._far = self._shrunk = self._mirrored = 0
         self._lowest, self._highest, self._whole = np.inf, -np.inf, True
+        self._outside = np.zeros(2, np.int64)
+        #: The top of the least scale from 0 to 1, 10, 100 and so on that holds the thresholds.
+        self._top = 10.0 ** math.ceil(math.log10(max(*thresholds, 1)))
 
     def add(self, scores: Floats) -> None:
         scores = scores[~np.isnan(scores)]
@@ -64,6 +82,9 @@ class ScaleCheck:
         if self._fitted:
             self._shrunk += int(self._fitted.shrunk(scores).sum())
             self._mirrored += int(self._fitted.mirrored(scores).sum())
+            self._outside += self._fitted.outside(scores)
+        else:
+            self._outside[1] += (scores > 2 * self._top).sum()
         self._lowest, self._highest = scores.min(initial=self._lowest), scores.max(initial=self._highest)
         self._whole &= bool((scores == scores.round()).all())
 
@@ -98,12 +119,25 @@ class ScaleCheck:
 
     def _is_another(self) -> bool:
         if self._fitted is None:
-            # Thresholds say little of a scale, so only the plainest cases are refused.
-            shrunk = self._highest <= 1 < min(self._thresholds) / 2 and self._count >= _BATCH and not self._whole
-            return self._lowest >= 0 and min(self._thresholds) > 0 and (shrunk or self._far > self._count / 2)
+            return self._lowest >= 0 and min(self._thresholds) > 0 and self._misses_the_thresholds()
+        # A population drifts one way. Only a wider scale passes both ends.
+        if self._count >= _MANY and self._outside.all() and self._outside.sum() > _MOST_FAR * self._count:
+            return True
         if self._far > _MOST_FAR * self._count or (self._count >= _MANY and self._shrunk > self._count / 2):
             return True
         if not 0 < self._highest < _TOO_SMALL * self._fitted.median or self._lowest < 0:
             return False
         # Scores that run below zero are often near it, whatever their median.
         return self._fitted.lowest >= 0 and bool((self._highest / self._fitted.median) ** self._count < _CHANCE)
+
+    def _misses_the_thresholds(self) -> bool:
+        """Thresholds say little of a scale, so scores must fill a smaller one, or mostly lie on a larger one."""
+        if self._far > self._count / 2:
+            return True
+        if self._count < _BATCH or self._lowest == self._highest:
+            return False
+        if self._highest <= 1:
+            return min(self._thresholds) > 2 and not self._whole
+        own_top, today = 10.0 ** math.ceil(math.log10(self._highest)), self._thresholds[0]
+        smaller = own_top / 2 < self._highest and own_top <= today / 2
+        return self._count >= 2 * _BATCH and bool(smaller or self._outside[1] > self._count / 2)
