@@ -62,6 +62,17 @@ def test_somebody_without_an_answer_is_not_refused():
     assert ([stage.waiting for stage in found.stages], found.verdict("four_fifths")) == ([0, 700, 0], "met")
 
 
+@pytest.mark.parametrize(("men", "verdict"), [(0, "inconclusive"), (2500, "met")])
+def test_those_who_never_hear_back_hide_no_gap(men, verdict):
+    # Were only the women refused, 4,000 of their 8,500 would pass, against 4,000 of 6,000 men: a ratio of 0.71.
+    frame = funnel((2000, 2000, 2000, 2000))
+    for sex, waiting in (("F", 2500), ("M", men)):
+        frame.loc[len(frame)] = [sex, 1, "yes", None, None, waiting]
+    found = audit(frame)
+    assert (found.verdict("four_fifths"), "could reverse it" in found.summary()) == (verdict, not men)
+    assert audit(frame, stage=STAGES, insist=True).verdict("four_fifths") == "met"
+
+
 def test_ticks_need_a_word_on_their_blanks():
     frame = funnel((2000, 4000, 1000, 1000))
     ticks = frame.assign(hired=frame.hired.where(frame.hired == "yes"))

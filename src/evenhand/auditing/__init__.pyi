@@ -60,7 +60,7 @@ from ._options import (
     VERDICTS as VERDICTS,
     WITHIN as WITHIN,
 )
-from ._questions import judge as judge
+from ._questions import hidden_by_left_out as hidden_by_left_out, judge as judge, leans_against as leans_against
 from ._ranking.audit import (
     RANKING_KIND as RANKING_KIND,
     RankingAudit as RankingAudit,
@@ -112,3 +112,4 @@ from ._tradeoffs import (
     implied_fpr as implied_fpr,
     implied_ppv as implied_ppv,
 )
+from ._unknown_groups import is_unstated as is_unstated

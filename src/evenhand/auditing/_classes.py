@@ -197,6 +197,9 @@ def _break_down(
     ratio = criteria["demographic_parity"]
     if not is_class or unchecked:
         criteria["demographic_parity"], ratio = judged(used), judged(used, is_ratio=True)
+        if ratio.verdict == "violated":
+            # 4% against 1% fails an audit if the class is the favourable one, and that is not known here.
+            criteria["demographic_parity"] = withheld(criteria["demographic_parity"], "rare_class")
     if not unchecked:
         criteria["accuracy_parity"] = judged({"accuracy": accuracy})
         if not labels.repeated_by.issuperset(positions):

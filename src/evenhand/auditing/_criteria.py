@@ -1,7 +1,7 @@
 """The one table of criteria. Their wording is beside it, in ``reports/criteria.py``."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal
 
@@ -37,9 +37,18 @@ class Definition:
     includes: CriterionName | None = None
     #: A ratio whose verdict this gap takes where the gap is small only because the rates are.
     at_low_rates: CriterionName | None = None
+    #: For a figure of the score, the one that it would be were the outcome named the other way round.
+    if_reversed: str | None = None
 
     def compared(self, direction: Direction) -> tuple[RateName, ...]:
         return self.if_flagged if self.if_flagged and direction == "flag" else self.rates
+
+    def with_outcome_reversed(self, direction: Direction) -> "Definition | None":
+        """What it would judge were the outcome named the other way round. None if that is the same gap."""
+        rates = self.compared(direction)
+        if rates in (("tpr",), ("fpr",)):
+            return replace(self, rates=("fpr",) if rates == ("tpr",) else ("tpr",), if_flagged=())
+        return replace(self, figure=self.if_reversed) if self.if_reversed else None
 
     @property
     def needs_direction(self) -> bool:
@@ -57,8 +66,8 @@ CRITERIA: dict[CriterionName, Definition] = {
     "equalized_odds": Definition(rates=("tpr", "fpr"), needs="outcome", mendable=True, includes="equal_opportunity"),
     "predictive_parity": Definition(rates=("ppv",), needs="outcome"),
     "calibration": Definition(figure="outcome_by_band", needs="score"),
-    "positive_balance": Definition(figure="positive_mean", needs="score"),
-    "negative_balance": Definition(figure="negative_mean", needs="score"),
+    "positive_balance": Definition(figure="positive_mean", if_reversed="negative_mean", needs="score"),
+    "negative_balance": Definition(figure="negative_mean", if_reversed="positive_mean", needs="score"),
     "tpr_parity": Definition(rates=("tpr",), needs="outcome", mendable=True, on_request=True),
     "fpr_parity": Definition(rates=("fpr",), needs="outcome", mendable=True, on_request=True),
     "accuracy_parity": Definition(rates=("accuracy",), needs="outcome", on_request=True),

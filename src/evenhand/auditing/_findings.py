@@ -15,6 +15,7 @@ from evenhand.auditing._rates import Estimate, Rate, finite
 from evenhand.auditing._scores import ScoreScale
 from evenhand.auditing._settings import STEADY_GROUP, AuditSettings
 from evenhand.auditing._tally import Group
+from evenhand.auditing._unknown_groups import is_unstated
 from evenhand.stats import Bounds, Floats, clopper_pearson, critical_z, difference, ratio
 from evenhand.tables import Direction, fold
 
@@ -116,7 +117,9 @@ class _Search:
 
     def _is_residual(self, index: int) -> bool:
         labels = self.breakdown.groups[index].group
-        return index != self.chosen and any(_RESIDUAL.fullmatch(fold(label or "")) for label in labels)
+        return index != self.chosen and any(
+            is_unstated(label) or _RESIDUAL.fullmatch(fold(label or "")) for label in labels
+        )
 
     def _comparators(self) -> list[int]:
         """Whom to compare a group with, best first: the user's reference, then large groups, residual ones last."""

@@ -17,7 +17,7 @@ from evenhand.auditing._judging import SEVERITY, Criterion, Verdict, worst
 from evenhand.auditing._kind_options import FUNNEL, FUNNEL_CRITERIA
 from evenhand.auditing._kinds import AuditKind, GroupAudit
 from evenhand.auditing._result import Audit, audit_counts
-from evenhand.auditing._tally import group_label
+from evenhand.auditing._tally import group_by, group_label
 from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.options import several
@@ -25,6 +25,7 @@ from evenhand.stats import Mask, add_up
 from evenhand.tables import (
     UNKNOWN,
     CountTable,
+    LeftOut,
     Progress,
     Role,
     YesNo,
@@ -139,9 +140,11 @@ def run_funnel(data: Any, given: Mapping[str, Any], progress: Progress | None) -
 
     def stage(name: str | None, reached: Mask, answer: Answers) -> Stage:
         decided = replace(table, decision=(answer == 1).astype(np.int8), decision_column=YesNo(name or names[-1]))
-        counts = decided.take(reached & (answer != UNKNOWN)).split_by(groups)
+        waiting = table.take(reached & (answer == UNKNOWN))
+        account = replace(table.rows, left_out=(*table.rows.left_out, *_undecided(waiting)))
+        counts = replace(decided.take(reached & (answer != UNKNOWN)).split_by(groups), rows=account)
         audit = audit_counts(counts, replace(settings, shared_by=len(names) + 1))
-        return Stage(name, audit, int(table.people[reached & (answer == UNKNOWN)].sum()))
+        return Stage(name, audit, int(waiting.people.sum()))
 
     stages = []
     for at, name in enumerate(names):
@@ -163,6 +166,15 @@ def run_funnel(data: Any, given: Mapping[str, Any], progress: Progress | None) -
 
 
 FUNNEL_KIND = AuditKind(FUNNEL, FUNNEL_CRITERIA, run_funnel)
+
+
+def _undecided(waiting: CountTable) -> list[LeftOut]:
+    """People who never hear back may have been refused, so they must not hide a gap."""
+    if not len(waiting):
+        return []
+    by = group_by(waiting, range(len(waiting.groups)))
+    sizes = add_up(by.of_cell, waiting.people).astype(int).tolist()
+    return [LeftOut("missing_decision", group, size, size) for group, size in zip(by.groups, sizes, strict=True)]
 
 
 def _roles(given: Mapping[str, Any]) -> tuple[list[Role], tuple[str, ...]]:

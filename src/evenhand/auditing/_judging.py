@@ -16,7 +16,7 @@ from evenhand.auditing._comparison import Comparison, Kind, Measure, Pair, witho
 from evenhand.auditing._rates import Reason
 from evenhand.auditing._settings import STEADY_GROUP, AuditSettings
 from evenhand.auditing._tally import Group
-from evenhand.auditing._unknown_groups import hidden_figure
+from evenhand.auditing._unknown_groups import hidden_figure, lacks_a_second
 from evenhand.stats import Floats
 
 Verdict = Literal["met", "violated", "inconclusive", "undefined"]
@@ -119,12 +119,20 @@ def answer(
     """Judge the chosen groups against a limit. With each group's ``people``, say what would settle an open verdict."""
     judging = _Judging(question, limit, settings)
     found = judging.verdict(chosen)
+    if question.kind != "distance":
+        found = unless_alone(found, question.groups, chosen)
     if people is None or found.verdict != "inconclusive" or found.reason:
         return found
     # More people at the same rates would never give a group the rate that it lacks.
     growth = None if found.observed is None else judging.growth_needed(chosen, within=found.observed)
     needed = None if growth is None else _round_up(growth * float(people[chosen].sum()))
     return replace(found, people_needed=needed, held_open_by=judging.tiny_culprits(chosen))
+
+
+def unless_alone(found: Criterion, groups: Sequence[Group], chosen: NDArray[np.bool_]) -> Criterion:
+    """A group is not shown to be treated fairly by being treated like people of unstated group."""
+    alone = found.verdict == "met" and lacks_a_second(groups, chosen)
+    return Criterion("undefined", reason="one_group", is_ratio=found.is_ratio) if alone else found
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """The criteria of a yes/no decision and its score, each put as a question and judged."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 
@@ -14,8 +14,11 @@ from evenhand.auditing._judging import Criterion, Question, answer
 from evenhand.auditing._rates import RateName, Reason, Shares, shares
 from evenhand.auditing._scores import Means, ScoreTally
 from evenhand.auditing._settings import STEADY_GROUP, AuditSettings
-from evenhand.auditing._tally import Tally
+from evenhand.auditing._tally import Kind, Tally
 from evenhand.stats import Floats
+
+#: Standard errors by which a decision must lean against its outcome, or with it.
+_APPARENTLY = 2
 
 
 def judge(
@@ -29,7 +32,7 @@ def judge(
     """Judge the audit's criteria, or those named. ``advise`` works out what would settle an inconclusive one."""
     compared = tally.compared(settings.min_group)
     case = _Case(tally, cache(partial(shares, tally)), scores, compared, None)
-    factors = stand_ins(tally)
+    factors, doubted = stand_ins(tally), leans_against(tally)
     found: dict[CriterionName, Criterion] = {}
     for name in criteria_judged(settings.require) if names is None else names:
         definition = CRITERIA[name]
@@ -44,11 +47,44 @@ def judge(
             other = answer(evened_question, compared, limit, settings)
             if other.verdict != own.verdict:
                 own = replace(own.reaching(other.low, other.high), reason="uneven_follow_up")
+        if doubted and own.verdict in ("met", "violated"):
+            own = _either_way_round(own, definition, case, settings)
         if question.kind == "distance" and own.verdict == "violated" and own.clearest:
             own = replace(own, equally_off=_equally_off(question, compared, own.clearest, settings))
         found[name] = own
     found = {name: beside_others(own, CRITERIA[name], found) for name, own in found.items()}
     return _beside_the_left_out(found, tally, settings) if tally.left_out else found
+
+
+def leans_against(tally: Tally, errors: float = _APPARENTLY) -> bool:
+    """Whether the outcome is rarer after a positive decision, by Mantel and Haenszel's test, and commoner nowhere."""
+    if tally.vouched_for or not tally.has_outcome:
+        return False
+    each = tally.sizes / tally.among(Kind.ANY).people.clip(1)
+    tp, fp, fn, tn = (tally.among(kind).people * each for kind in (Kind.TP, Kind.FP, Kind.FN, Kind.TN))
+    size = (tp + fp + fn + tn).clip(2)
+    lead = (tp * tn - fp * fn) / size
+    variance = (tp + fp) * (fn + tn) * (tp + fn) * (fp + tn) / size**2 / (size - 1)
+    return bool(lead.sum() < -errors * np.sqrt(variance.sum()) and (lead <= _APPARENTLY * np.sqrt(variance)).all())
+
+
+def _either_way_round(own: Criterion, definition: Definition, case: "_Case", settings: AuditSettings) -> Criterion:
+    """Withheld if it is met with the outcome one way round, and not the other."""
+    turned = definition.with_outcome_reversed(case.tally.direction)
+    question = turned and case.question(turned)
+    if not isinstance(question, Question):
+        return own
+    other = answer(question, case.compared, settings.limit(definition.is_ratio), settings)
+    if (own.verdict == "met") == (other.verdict == "met"):
+        return own
+    return replace(own.reaching(other.low, other.high), reason="outcome_reversed")
+
+
+def hidden_by_left_out(
+    tally: Tally, settings: AuditSettings, names: Sequence[CriterionName]
+) -> list[dict[CriterionName, Criterion]]:
+    """The criteria as they would be if those left out all got a no, and if they all got a yes."""
+    return [judge(tally.with_left_out(decision), settings, names=names, advise=False) for decision in (0, 1)]
 
 
 def _beside_the_left_out(
@@ -57,9 +93,11 @@ def _beside_the_left_out(
     """A blank is often a refusal, or no flag. If reading all blanks one way shows a gap, the criterion is not met."""
     names = [name for name in found if CRITERIA[name].mendable]
     met = [name for name in names if found[name].verdict == "met"]
-    ways = [judge(tally.with_left_out(decision), settings, names=names, advise=False) for decision in (0, 1) if met]
+    ways = hidden_by_left_out(tally, settings, names) if met else []
     for name in met:
-        if hidden := [way[name].value for way in ways if way[name].verdict == "violated"]:
+        if hidden := [
+            way[name].value for way in ways if way[name].verdict == "violated" or way[name].observed is False
+        ]:
             found[name] = replace(found[name].reaching(*hidden), reason="left_out")
     return found
 

@@ -32,6 +32,8 @@ Reason = Literal[
     "unknown_group",
     "uneven_follow_up",
     "left_out",
+    "outcome_reversed",
+    "rare_class",
     "no_overlap",
     "decided_by_controls",
     "too_many_groups",

@@ -10,6 +10,7 @@ from evenhand.auditing._rates import Estimate, Shares, finite
 from evenhand.auditing._repeats import effective_size
 from evenhand.auditing._settings import STEADY_GROUP
 from evenhand.auditing._tally import Group, Kind, Tally
+from evenhand.auditing._unknown_groups import is_stated
 from evenhand.stats import Bounds, Floats, divide, fisher_exact, ratio, wilson
 
 
@@ -43,6 +44,7 @@ def steadiest(
     pool = [index for index, group in enumerate(groups) if None not in group and not np.isnan(merit[index])]
     pool = [index for index in pool if all(groups[index][at] == label for at, label in wanted.items())] or pool
     pool = [index for index in pool if sizes[index] >= min_group] or pool
+    pool = [index for index in pool if is_stated(groups[index])] or pool
     pool = [index for index in pool if sizes[index] >= STEADY_GROUP] or pool
     return max(pool, key=lambda index: (merit[index], sizes[index]), default=None)
 

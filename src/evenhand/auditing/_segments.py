@@ -1,5 +1,6 @@
 """One audit for each job or branch, with false discoveries held down, and the gap that they have in common."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
@@ -20,8 +21,8 @@ from evenhand.auditing._tally import Group, Grouping, Tally, breakdown_keys, gro
 from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.progress import steps
-from evenhand.stats import Floats, divide
-from evenhand.tables import CountTable, limits
+from evenhand.stats import Floats, Indices, divide
+from evenhand.tables import CountTable, LeftOut, limits
 
 #: A segment with one group, or in which nobody was chosen, has no gap to find.
 _NOTHING_TO_COMPARE = ("one_group", "nobody_favoured")
@@ -134,8 +135,15 @@ def audit_within(table: CountTable, settings: AuditSettings) -> Within:
 
     order = np.argsort(by.of_cell, kind="stable")
     spans = list(zip(by.groups, pairwise([0, *np.bincount(by.of_cell).cumsum()]), strict=True))
+    absent = defaultdict[Group, list[LeftOut]](list)
+    for left in table.rows.by_segment:
+        absent[left.group[len(table.groups) :]].append(replace(left, group=left.group[: len(table.groups)]))
+
+    def own(segment: Group, cells: Indices) -> CountTable:
+        return replace(pooled.take(cells), rows=replace(table.rows, left_out=tuple(absent[segment])))
+
     segments = [
-        judged(label, pooled.take(order[start:end]), 1)
+        judged(label, own(label, order[start:end]), 1)
         for label, (start, end) in steps(msg("Judging each segment"), spans)
     ]
     # Any figure in any breakdown can name a segment, so they share its chance of an error.

@@ -80,8 +80,6 @@ class Kind(Flag):
 
 
 SLOTS = 6
-#: Fewer people than this, left out of a group, are stray rows.
-_SEVERAL = 10
 
 
 def slot_of(decision: NDArray[Any], outcome: NDArray[Any] | None) -> NDArray[np.intp]:
@@ -114,6 +112,8 @@ class Tally:
     persons: Floats | None = None
     #: The people of each group who were left out for having no decision or no score.
     left_out: Mapping[Group, int] = field(default_factory=dict)
+    #: Whether the outcome is surely the right way round, as it is for a user who insists.
+    vouched_for: bool = True
 
     @classmethod
     def of_slots(cls, groups: tuple[Group, ...], sums: Sums, direction: Direction, has_outcome: bool) -> Self:
@@ -206,7 +206,7 @@ def tally(table: CountTable, grouping: Grouping) -> Tally:
 
 def _tally(table: CountTable, grouping: Grouping, sums: Sums, decision: NDArray[Any]) -> Tally:
     found = Tally.of_slots(grouping.groups, sums, table.direction, table.outcome_column is not None)
-    found = replace(found, left_out=_left_out(table, grouping))
+    found = replace(found, left_out=_left_out(table, grouping), vouched_for=table.insisted)
     if table.repeats is None:
         return found
     # Someone whose rows are in two groups is a part of a person in each.
@@ -223,7 +223,9 @@ def _left_out(table: CountTable, grouping: Grouping) -> Counter[Group]:
     for left in table.rows.left_out:
         if left.reason in ("missing_decision", "missing_score") and len(left.group) == len(columns):
             people[tuple(left.group[columns.index(column)] for column in grouping.by)] += left.people
-    return Counter({group: count for group, count in people.items() if count >= _SEVERAL and None not in group})
+    # A lone row of a group that nobody else is in is usually a footnote.
+    counted = set(grouping.groups) if people else set()
+    return Counter({group: n for group, n in people.items() if None not in group and n > (group not in counted)})
 
 
 def tallies_at(table: CountTable, grouping: Grouping, cuts: NDArray[np.intp]) -> list[Tally]:

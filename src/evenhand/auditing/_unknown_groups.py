@@ -1,6 +1,9 @@
 """Whether people of unknown group could be hiding a gap."""
 
+import re
 from collections.abc import Sequence
+from functools import lru_cache
+from itertools import compress, islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +12,31 @@ from evenhand.auditing._comparison import Comparison, Kind, Measure
 from evenhand.auditing._settings import AuditSettings
 from evenhand.auditing._tally import Group
 from evenhand.stats import Floats, Indices, difference, divide
+from evenhand.tables import fold
+
+# As `fold` spells them. A bare NA may be Native American, and None a religion.
+_UNSTATED = (
+    r".*\b(unknown|undisclosed|unspecified)\b.*|unk|missing|#?n/a|<na>|null|nan|[?-]+|(declined?|refused)\b.*"
+    r"|.*\b(prefer(s|red)?|cho+se|wish|rather) not\b.*|.*\bnot (wish|want)\b.*|no (answer|response|data)|unanswered"
+    r"|.*\bnot (known|given|stated|specified|disclosed?|provided|reported|recorded|available|answer(ed)?|say)\b.*"
+    r"|do(n.?t| not) know|bilinmiyor|bilinmeyen|belirtilme(miş|di)|belirtmek istemiyorum|cevap(siz| yok)"
+    r"|opt(ed)? out"
+)
+
+
+@lru_cache(maxsize=1 << 15)
+def is_unstated(label: str | None) -> bool:
+    """Whether a label is missing, or says only that the group is not known, as “Prefer not to say” does."""
+    return label is None or bool(re.fullmatch(_UNSTATED, fold(label)))
+
+
+def is_stated(group: Group) -> bool:
+    return not any(map(is_unstated, group))
+
+
+def lacks_a_second(groups: Sequence[Group], chosen: NDArray[np.bool_]) -> bool:
+    """Whether the chosen are two groups only by counting the unstated, who may all belong to the other."""
+    return len(list(islice(filter(is_stated, compress(groups, chosen)), 2))) < min(len(groups), 2)
 
 
 def hidden_figure(
@@ -19,11 +47,13 @@ def hidden_figure(
     None if there are no such people. Those who fare like everybody else give no sign of belonging to one group more
     than another, and placing them at will would leave open every table with a few empty cells.
     """
-    unknown = np.flatnonzero([None in group for group in groups])
+    unknown = np.flatnonzero([not is_stated(group) for group in groups])
     figures = []
-    for measure, known in comparison.parts:
-        present = unknown[measure.base[unknown] > 0]
-        if len(present) and len(apart := present[_apart(comparison.kind, measure, present, known, limit, settings)]):
+    for measure, compared in comparison.parts if len(unknown) else ():
+        present, known = unknown[measure.base[unknown] > 0], np.setdiff1d(compared, unknown)
+        if not len(present) or len(known) < (1 if comparison.kind == "distance" else 2):
+            continue
+        if len(apart := present[_apart(comparison.kind, measure, present, known, limit, settings)]):
             fits = np.array(
                 [[_could_be(groups[one], groups[other]) for one in apart.tolist()] for other in known.tolist()]
             )
@@ -45,7 +75,7 @@ def _apart(
 
 
 def _could_be(unknown: Group, known: Group) -> bool:
-    return all(label in (None, other) for label, other in zip(unknown, known, strict=True))
+    return all(label == other or is_unstated(label) for label, other in zip(unknown, known, strict=True))
 
 
 def _extremes(measure: Measure, unknown: Indices, known: Indices, fits: NDArray[np.bool_]) -> tuple[Floats, Floats]:

@@ -94,6 +94,11 @@ class Mitigation(Result):
             for name in criteria_judged([self.goal.criterion], of_score=False)
         }
 
+    @property
+    def expected(self) -> Tally:
+        """The counts that the policy is expected to give."""
+        return self._tallies[1]
+
     def people_behind(self, rate: RateName) -> list[Change]:
         """For each group, the expected number of people whom a rate is about."""
         before, after = (shares(tally, rate).total.tolist() for tally in self._tallies)

@@ -7,7 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from evenhand.auditing import CRITERIA, AuditSettings, BlindEnds, group_by, stand_ins, tally
+from evenhand.auditing import (
+    CRITERIA,
+    AuditSettings,
+    BlindEnds,
+    group_by,
+    hidden_by_left_out,
+    leans_against,
+    stand_ins,
+    tally,
+)
 from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.mitigation._cheapest import cheapest_rules
@@ -24,6 +33,8 @@ from evenhand.stats import Floats
 from evenhand.tables import CountSpec, CountTable, Progress, count_table
 
 _COST_RANGE = 1e6
+#: Standard errors by which today's rule must lean against the outcome.
+_CLEARLY = 3.1
 
 
 @takes(FIT_POLICY)
@@ -153,6 +164,7 @@ class _Request:
         settings = AuditSettings(confidence=0.95 if confidence is None else confidence, min_group=min_group)
         self.confidence = None if in_sample else settings.confidence
         self.min_group, self.seed, self.ratio_limit = min_group, int(seed), ratio_limit
+        self.tolerance = tolerance
 
     def _rules(self, curves: list[Curve], goal: Goal) -> tuple[list[Floats], float | None]:
         if self.confidence is None:
@@ -195,7 +207,7 @@ class _Request:
             },
         )
         rules = [fitted.get(curve, curve.rule([curve.today])) for curve in curves]
-        return Mitigation(
+        result = Mitigation(
             policy=policy,
             goal=goal,
             table=table,
@@ -204,6 +216,30 @@ class _Request:
             margin=margin,
             without_group=without_group,
         )
+        self._check_claim(result)
+        return result
+
+    def _check_claim(self, result: Mitigation) -> None:
+        """Refuse a policy whose criterion an audit would leave open, however many people it had."""
+        table, name = result.table, self.goal.criterion
+        settings = AuditSettings(tolerance=self.tolerance, ratio_limit=self.ratio_limit, min_group=self.min_group)
+        today = tally(table, group_by(table, range(len(table.groups))))
+        after = replace(result.expected, left_out=today.left_out)
+        if after.left_out and any(
+            way[name].verdict == "violated" for way in hidden_by_left_out(after, settings, [name])
+        ):
+            message = msg(
+                "People with no score, most of all in {name:q}, are enough to break the criterion under this policy. "
+                "Give them scores, such as the lowest if they are refused. If they are never decided, add --insist.",
+                name=group_name(tuple(map(str, max(after.left_out, key=after.left_out.__getitem__)))),
+            )
+            raise InputError(message, "score")
+        if leans_against(today, _CLEARLY):
+            message = msg(
+                "The outcome is rarer after a positive decision, so it may be named the wrong way round. Name the "
+                "event that the decision predicts, as in --outcome COL=0. If it is right as it is, add --insist."
+            )
+            raise InputError(message, "outcome")
 
 
 def _curves(table: CountTable, edges: Floats) -> tuple[list[Curve], int]:

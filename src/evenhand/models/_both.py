@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +17,16 @@ from evenhand.i18n import msg
 from evenhand.models._answered import everybody
 from evenhand.options import DECIDING
 from evenhand.stats import Floats
-from evenhand.tables import CountSpec, Rows, expand_paths, fold, is_paths, spooled
+from evenhand.tables import UNKNOWN, CountSpec, Rows, expand_paths, fold, is_paths, spooled
+
+
+class Lone(NamedTuple):
+    """People whom only one version decided on. The other's decision is UNKNOWN."""
+
+    group: Group
+    decisions: tuple[int, int]
+    outcome: int
+    people: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +40,8 @@ class Both:
     outcome: NDArray[np.int8] | None
     people: Floats
     source: Source
+    #: Nobody, for a user who insists on the table as it is.
+    lone: tuple[Lone, ...]
 
     @property
     def has_outcome(self) -> bool:
@@ -73,6 +84,7 @@ def read_both(data: Any, before: Any, before_at: float | None, id: str | None, o
     with _rereadable(data) as source:
         earlier, people = (everybody(source, spec, [id] if id else []) for spec in specs)
     first, second = earlier.rows, people.rows
+    lone = () if new.insist else (*_lone(first, second, is_old=True), *_lone(second, first, is_old=False))
     people.notes += [note for note in first.notes if note not in second.notes]
     people.keep(np.isin(second.positions, first.positions), msg("not decided by both versions"))
     if people.rows.count is not None:
@@ -88,7 +100,20 @@ def read_both(data: Any, before: Any, before_at: float | None, id: str | None, o
     outcome = None if first.outcome is None or second.outcome is None else np.minimum(first.outcome, second.outcome)
     counts = np.ones(len(second)) if second.count is None else second.count
     source = replace(people.source(), examined=int(counts.sum()))
-    return Both((old, new), first, second, (first.decision, second.decision), outcome, counts, source)
+    return Both((old, new), first, second, (first.decision, second.decision), outcome, counts, source, lone)
+
+
+def _lone(own: Rows, other: Rows, *, is_old: bool) -> Iterator[Lone]:
+    rows = own.take(np.flatnonzero(~np.isin(own.positions, other.positions)))
+    assert rows.decision is not None
+    outcomes = np.full(len(rows), UNKNOWN) if rows.outcome is None else rows.outcome
+    cells = np.column_stack([*(column.codes for column in rows.groups), rows.decision, outcomes])
+    kinds, of_row = np.unique(cells, axis=0, return_inverse=True)
+    for (*codes, decision, outcome), people in zip(
+        kinds.tolist(), np.bincount(of_row.ravel(), rows.count), strict=True
+    ):
+        group = tuple((*column.labels, None)[code] for column, code in zip(rows.groups, codes, strict=True))
+        yield Lone(group, (decision, UNKNOWN) if is_old else (UNKNOWN, decision), outcome, float(people))
 
 
 @contextmanager

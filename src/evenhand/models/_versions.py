@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from evenhand.auditing import (
     Estimate,
     Gate,
     Group,
+    Reason,
     Sums,
     Tally,
     Verdict,
@@ -35,7 +37,7 @@ from evenhand.models._options import COMPARE
 from evenhand.options import TABLE, ByColumn, Column, Columns, YesNoColumn, several, takes
 from evenhand.result import Result
 from evenhand.stats import Floats, growth_of_gap, paired_gap
-from evenhand.tables import Direction
+from evenhand.tables import UNKNOWN, Direction
 
 _MOST_GROUPS = 40
 #: Every kind of person, by the old decision, the new one, and the outcome: no, yes or unknown.
@@ -246,13 +248,25 @@ class _Judging:
         old, new = (judge(tally, self.settings, names=self.names, advise=False) for tally in tallies)
         criteria = {name: self._gap(name, people[compared], old[name], new[name]) for name in self.names}
         unknown = people[[None in group for group in groups]].sum(axis=0)
-        for name, found in criteria.items():
-            # People of unknown group could be anybody's, so a gap that opens for them cannot pass.
-            if found.verdict == "met" and self._growth(name, np.vstack([people[compared], unknown]))[1] > self.margin:
-                criteria[name] = replace(
-                    found, verdict="inconclusive", worse_by=replace(found.worse_by, reason="unknown_group")
-                )
+        # People of unknown group could be anybody's, and an empty decision is often a refusal, or no flag.
+        doubts: list[tuple[Reason, Floats]] = [("unknown_group", np.vstack([people[compared], unknown]))]
+        doubts += [("left_out", self._with_lone(positions, groups, people, blank)) for blank in (0, 1) if both.lone]
+        for name, (reason, counts) in product(self.names, doubts):
+            found = criteria[name]
+            if found.verdict == "met" and self._growth(name, counts)[1] > self.margin:
+                criteria[name] = replace(found, verdict="inconclusive", worse_by=replace(found.worse_by, reason=reason))
         return BreakdownShift(by, tuple(map(self._group, groups, people)), criteria)
+
+    def _with_lone(self, positions: Sequence[int], groups: Sequence[Group], people: Floats, blank: int) -> Floats:
+        """The compared groups' counts, as if each version had given one decision to all whom it left undecided."""
+        counts = dict(zip(groups, people.copy(), strict=True))
+        for lone in self.both.lone:
+            old, new = (blank if decision == UNKNOWN else decision for decision in lone.decisions)
+            own = counts.setdefault(tuple(lone.group[at] for at in positions), np.zeros(len(_OLD)))
+            own[old * SLOTS + slot_of(np.array(new), np.array(lone.outcome))] += lone.people
+        return np.array(
+            [own for group, own in counts.items() if None not in group and own.sum() >= self.settings.min_group]
+        )
 
     def _group(self, group: Group, people: Floats) -> GroupShift:
         old, new = (own != (self.both.new.direction == "flag") for own in (_OLD, _NEW))

@@ -120,6 +120,15 @@ _OPEN: dict[Reason | None, Message] = {
         "If an empty decision means no, use --negative. If only the score is empty, leave out --score or fill it in. "
         "If they were never decided, add --insist."
     ),
+    "outcome_reversed": msg(
+        "The outcome is rarer after a positive decision, so it may be named the wrong way round, and the verdict turns "
+        "on that. Name the event that the decision predicts, as in --outcome COL=0. If it is right as it is, add "
+        "--insist."
+    ),
+    "rare_class": msg(
+        "A class is given so unevenly that its ratio is under the limit. Audit it as a yes/no decision, with "
+        "--approved or --flagged, or set --ratio-limit."
+    ),
     "uneven_follow_up": msg(
         "Outcomes are known more often after one decision than after the other, and allowing for that changes the "
         "verdict. Follow up both alike."

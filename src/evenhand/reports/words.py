@@ -59,6 +59,8 @@ REASONS: dict[Reason, Message] = {
     "no_shared_band": msg("no other group has similar scores"),
     "unknown_group": msg("people of unknown group could reverse it"),
     "left_out": msg("people with no decision or score could reverse it"),
+    "outcome_reversed": msg("the outcome may be named the wrong way round"),
+    "rare_class": msg("a rare class is given very unevenly"),
     "uneven_follow_up": msg("outcomes are known more often after one decision than after the other"),
     "no_overlap": msg("too few of their people are alike in the controls"),
     "decided_by_controls": msg("the controls alone settle every decision"),

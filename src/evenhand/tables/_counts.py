@@ -113,6 +113,8 @@ class RowAccount:
     read: int
     used: int
     left_out: tuple[LeftOut, ...] = ()
+    #: Under ``--within``, the same rows with their segment's labels after their group's. It is not saved.
+    by_segment: tuple[LeftOut, ...] = ()
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -42,6 +42,8 @@ _SETBACKS = {
     r"|temerrüt|batik",
     "risk": r"pd( score| \d+ ?m)?|(p|prob|probability|risk)( of)? default|default (prob|probability|risk)"
     r"|temerrüt (olasiliği|riski)",
+    "misfortune": r"(is |has |was |two year )?(violent )?(recid\w*|reoffen\w+|rearrest\w*|fraud\w*|(paid )?late|bad"
+    r"|(in )?arrears|failed to appear|missed payments?|default \w+( \w+)*)( flag| ind)?|gecikti|dolandiricilik",
 }
 
 
@@ -62,9 +64,14 @@ def says_whose_id(heading: str) -> bool:
     return (names_a_persons_id(heading) and not bare) or bool(re.fullmatch(_DECIDED_ABOUT, words))
 
 
-def names_a_setback(kind: Literal["refusal", "default", "risk"], name: str) -> bool:
-    """Whether a heading or a value plainly says: refused, defaulted, or the chance of defaulting."""
+def names_a_setback(kind: Literal["refusal", "default", "risk", "misfortune"], name: str) -> bool:
+    """Whether a heading or a value plainly says: refused, defaulted, the chance of that, or went wrong."""
     return bool(re.fullmatch(_SETBACKS[kind], heading_words(name)))
+
+
+def names_repayment(name: str) -> bool:
+    pattern = r"(is |has |loan )?(repaid|paid (back|off|in full)|fully paid|good (payer|loan|credit))|geri öden?di"
+    return bool(re.fullmatch(pattern, heading_words(name)))
 
 
 def heading_words(heading: str) -> str:

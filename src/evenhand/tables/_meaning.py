@@ -77,7 +77,11 @@ def interpret(scan: Scan, tally: Entries, *, keep_missing: bool = False) -> Mean
     used, left_out = leave_out(reasons, keys[:groups], codes[:groups], rows, people)
     if not people[used].any():
         raise _nobody(left_out)
-    account = RowAccount(int(rows.sum()), int(rows[used].sum()), left_out)
+    segmented = any(role.option == "within" for role in spec.key_roles)
+    by_segment = (
+        leave_out(_gaps(scan, tally, decision), keys, codes, rows * kept, people * kept)[1] if segmented else ()
+    )
+    account = RowAccount(int(rows.sum()), int(rows[used].sum()), left_out, by_segment)
     return Meaning(keys, codes, decision, outcome, people, used, account, notes)
 
 

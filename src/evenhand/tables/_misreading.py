@@ -4,9 +4,10 @@ Every command's table comes through here, as cells or as rows. What fails would 
 question than the user's, so it is refused, unless they insist.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +19,7 @@ from evenhand.tables._counts import UNKNOWN, CountTable, YesNo
 from evenhand.tables._engines.columns import combine
 from evenhand.tables._engines.query import Entries
 from evenhand.tables._folding import fold_value
-from evenhand.tables._headings import names_a_setback
+from evenhand.tables._headings import names_a_setback, names_repayment
 from evenhand.tables._meaning import Meaning, as_read
 from evenhand.tables._scan import Scan
 from evenhand.tables._values import TRUTH
@@ -37,6 +38,8 @@ _SAMPLE = 200_000
 _AGAINST, _AGAINST_TIED = 0.16, 0.18
 #: Standard errors: that it runs against over all groups, and that it runs the right way in one.
 _CLEARLY, _APPARENTLY = 3.1, 2.0
+#: People enough for a predictor that works to show it.
+_TELLING = 200
 
 
 class OffScaleError(InputError):
@@ -55,6 +58,8 @@ class Reading:
     score: Floats | None
     score_range: tuple[float, float] | None
 
+    #: Whether the user has said which way helps a person, by a decision or for a score alone.
+    directed: bool
     flags: bool
     below: bool
     threshold: float | None
@@ -80,6 +85,7 @@ def checked(table: CountTable, *, insist: bool, real_outcomes: bool) -> CountTab
         outcome=table.outcome if table.outcome_column else None,
         score=np.maximum(bins.edges[table.bin], bins.lowest) if bins else None,
         score_range=(bins.lowest, bins.highest) if bins else None,
+        directed=table.has_decision or bins is not None,
         flags=table.direction == "flag",
         below=table.below,
         threshold=table.threshold,
@@ -116,6 +122,7 @@ def checked_entries(scan: Scan, entries: Entries, meaning: Meaning, people: Floa
         outcome=None if meaning.outcome is None else meaning.outcome[used],
         score=None if score is None else score[used],
         score_range=score_range,
+        directed=meaning.decision is not None,
         flags=spec.flags,
         below=spec.below,
         threshold=spec.threshold,
@@ -366,11 +373,13 @@ def _contrary(reading: Reading) -> Iterator[InputError]:
 
 
 def _misnamed(reading: Reading) -> Iterator[InputError]:
-    """Setbacks that are read as good news. Without outcomes for the refused, only their names can show it."""
-    if reading.flags or reading.decision is None:
+    """Setbacks that are read as good news. Under a weak model, or with no outcomes for the refused, only names tell."""
+    if not reading.directed:
         return
     decision, outcome = reading.decision_column, reading.outcome_column
-    if decision and (yes := _setback_read_as_yes("refusal", decision)):
+    if reading.flags:
+        yield from _unsupported(reading, names_repayment)
+    elif decision and (yes := _read_as_yes(partial(names_a_setback, "refusal"), decision)):
         message = msg(
             "{yes:q} sounds like a refusal, but would be read as an approval. Name it with --flagged in place of "
             "--approved.",
@@ -383,8 +392,14 @@ def _misnamed(reading: Reading) -> Iterator[InputError]:
             "or --flag-at.",
             score=reading.score_column,
         )
-        yield InputError(message, "approve_at")
-    elif outcome and (yes := _setback_read_as_yes("default", outcome)):
+        if reading.decision is None:
+            message = msg(
+                "{score:q} sounds like a risk of default, but its highest scores would be favoured. Use --flag-at or, "
+                "for a sweep, --direction flag.",
+                score=reading.score_column,
+            )
+        yield InputError(message, "score" if reading.decision is None else "approve_at")
+    elif outcome and (yes := _read_as_yes(partial(names_a_setback, "default"), outcome)):
         message = msg(
             "{yes:q} sounds like a default, but would be read as the outcome that makes an approval right. Did you "
             "mean --outcome {opposite}?",
@@ -392,11 +407,31 @@ def _misnamed(reading: Reading) -> Iterator[InputError]:
             opposite=_opposite(outcome),
         )
         yield InputError(message, "outcome")
+    else:
+        yield from _unsupported(reading, partial(names_a_setback, "misfortune"))
 
 
-def _setback_read_as_yes(kind: Literal["refusal", "default"], column: YesNo) -> str | None:
+def _unsupported(reading: Reading, sounds_opposite: Callable[[str], bool]) -> Iterator[InputError]:
+    """Help may rightly go to those who would fare badly, so such a name yields to data that bears the reading out."""
+    column = reading.outcome_column
+    if column is None or not (yes := _read_as_yes(sounds_opposite, column)):
+        return
+    predictors = [reading.decision, None if reading.score is None else reading.sign * reading.score]
+    trends = [_trend(reading, predictor) for predictor in predictors if predictor is not None]
+    least = _APPARENTLY if reading.people.sum() >= _TELLING else 0
+    if not any(trend.works_somewhere or trend.errors > least for trend in trends):
+        message = msg(
+            "{yes:q} sounds like the opposite of what the positive decision predicts, and the data does not show "
+            "otherwise. Did you mean --outcome {opposite}?",
+            yes=yes,
+            opposite=_opposite(column),
+        )
+        yield InputError(message, "outcome")
+
+
+def _read_as_yes(is_meant: Callable[[str], bool], column: YesNo) -> str | None:
     named = [column.column if TRUTH.get(fold_value(value)) else value for value in column.yes]
-    if not named or column.side_by_side or not all(names_a_setback(kind, name) for name in named):
+    if not named or column.side_by_side or not all(map(is_meant, named)):
         return None
     return f"{column.column} = {column.yes[0]}"
 
@@ -405,18 +440,27 @@ def _opposite(column: YesNo) -> str:
     return f"{column.column}={','.join(column.no or ['0'])}"
 
 
-def _runs_against(reading: Reading, predictor: NDArray[Any]) -> bool:
-    """Whether the outcome falls as the predictor rises, by van Elteren's (1960) test within groups.
+class _Trend(NamedTuple):
+    #: How far the outcome rises with the predictor, in standard errors.
+    errors: float = 0
+    falls_steeply: bool = False
+    works_somewhere: bool = False
 
-    Comparing only within groups keeps an unfair selection from looking like a reversal. So does one group in which
-    the predictor works.
-    """
+
+def _runs_against(reading: Reading, predictor: NDArray[Any]) -> bool:
+    """One group in which the predictor works shows that the reading is right."""
+    trend = _trend(reading, predictor)
+    return trend.errors < -_CLEARLY and trend.falls_steeply and not trend.works_somewhere
+
+
+def _trend(reading: Reading, predictor: NDArray[Any]) -> _Trend:
+    """By van Elteren's (1960) test. Comparing within groups keeps an unfair selection from looking like a reversal."""
     assert reading.outcome is not None
     used = np.flatnonzero((reading.outcome != UNKNOWN) & (reading.people > 0))
     if len(used) > _SAMPLE:
         used = np.random.default_rng(0).choice(used, _SAMPLE, replace=False)
     if not len(used):
-        return False
+        return _Trend()
     group, members = combine([(code[used] + 1, size + 1) for code, size in reading.groups], len(used))
     values, level = np.unique(predictor[used], return_inverse=True)
     tie, ties = combine([(group, len(members)), (level, len(values))], len(used))
@@ -432,9 +476,9 @@ def _runs_against(reading: Reading, predictor: NDArray[Any]) -> bool:
     # Concordant pairs less discordant ones, and its variance by chance.
     lead = 2 * by_group(having * lower) + tied - pairs
     variance = pairs * (size + 1) / 3 * np.maximum(1 - by_group((without + having) ** 3) / size**3, 0)
-    if ((lead > _APPARENTLY * np.sqrt(variance)) & (lead > _AGAINST * (pairs - tied)) & (size >= _SEVERAL)).any():
-        return False
+    works = (lead > _APPARENTLY * np.sqrt(variance)) & (lead > _AGAINST * (pairs - tied)) & (size >= _SEVERAL)
     total, every, untied = (float((figure / (size + 1)).sum()) for figure in (lead, pairs, pairs - tied))
-    if total >= -_CLEARLY * np.sqrt((variance / (size + 1) ** 2).sum()) or untied <= 0:
-        return False
-    return total / untied < -_AGAINST - _AGAINST_TIED * (1 - untied / every)
+    error = float(np.sqrt((variance / (size + 1) ** 2).sum()))
+    if untied <= 0 or not error:
+        return _Trend()
+    return _Trend(total / error, total / untied < -_AGAINST - _AGAINST_TIED * (1 - untied / every), bool(works.any()))

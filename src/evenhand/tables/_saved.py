@@ -142,7 +142,7 @@ def save_counts(table: CountTable, path: PathLike, inputs: Iterable[PathLike] = 
         "count": table.count_column,
         "weight": table.weight_column,
         "filters": dict(table.filters),
-        "rows": asdict(table.rows),
+        "rows": {key: value for key, value in asdict(table.rows).items() if key != "by_segment"},
         "sources": table.sources,
         "insisted": table.insisted,
         "real_outcomes": table.real_outcomes,

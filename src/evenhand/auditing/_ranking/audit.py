@@ -10,7 +10,7 @@ import numpy as np
 from evenhand.auditing._asked import verdict_settings
 from evenhand.auditing._display import display_names
 from evenhand.auditing._examining import Examined, Members, blanks_differ, members, spec_with, whole_and_shown, withheld
-from evenhand.auditing._judging import Criterion, Question, answer
+from evenhand.auditing._judging import Criterion, Question, answer, unless_alone
 from evenhand.auditing._kind_options import RANKING, RANKING_CRITERIA
 from evenhand.auditing._kinds import AuditKind, GroupAudit
 from evenhand.auditing._meetings import MOST_PAIRED, Meetings, by_pair
@@ -150,7 +150,7 @@ def _break_down(ranks: Ranks, settings: AuditSettings, cells: Mask, positions: S
     rest = divide(meetings.in_stratum(squared) - squared, (meetings.in_stratum(weight) - weight) ** 2)
     if found.verdict == "met" and lists.cancel_out(variance * (divide(squared, weight**2) + rest), settings.alpha):
         found = withheld(found, "opposite_gaps")
-    found = _beside_unknown(found, everybody, hits, compared)
+    found = _beside_unknown(unless_alone(found, everybody.groups, compared), everybody, hits, compared)
     if blanks_differ(table, grouping, settings):
         found = withheld(found, "uneven_ranks")
     groups = _groups(ranks, table, everybody, grouping.of_cell, effects, settings)

@@ -1,12 +1,11 @@
 """The tables of New York City's Local Law 144 (6 RCNY 5-301)."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from evenhand.auditing import Group, breakdown_keys
+from evenhand.auditing import Group, breakdown_keys, is_unstated
 from evenhand.errors import InputError
 from evenhand.governance._cells import Cells
 from evenhand.governance._suppression import Pattern
@@ -17,12 +16,8 @@ from evenhand.tables import CountTable, find_column, fold, heading_words
 RARE_CATEGORY = Fraction(2, 100)
 _SEX = {"sex", "gender", "cinsiyet", "cinsiyeti"}
 _RACE = {"race", "racial", "ethnicity", "ethnic", "irk", "irki", "etnik", "etnisite"}
-# As `fold` spells them. A bare NA may be Native American.
-_NO_CATEGORY = re.compile(
-    r"unknown|undisclosed|unspecified|missing|n/a|null|nan|[?-]+|declined?\b.*|.*\b(prefer|choose|wish) not\b.*"
-    r"|.*\bnot (wish|want)\b.*|not (known|given|stated|specified|disclosed|provided|reported|available)"
-    r"|bilinmiyor|belirtilmemiş|belirtmek istemiyorum"
-)
+#: A label this short is an abbreviation.
+_SHORT = 4
 
 
 @dataclass(frozen=True)
@@ -121,7 +116,7 @@ def law144_tables(
     The reference is the highest category that is not excluded, whatever its size. Where the rule is silent: people of
     unknown category count in the median and in the base of the 2%, and sampling weights are ignored.
     """
-    _refuse_named_unknowns(table)
+    _refuse_named_unknowns(table, columns[0])
     if pattern:
         cells = cells.where([pattern.counts(group) for group in cells.groups])
     fewest = RARE_CATEGORY * int(cells.people.sum()) if exclude_rare else 0
@@ -160,10 +155,12 @@ def law144_tables(
     )
 
 
-def _refuse_named_unknowns(table: CountTable) -> None:
+def _refuse_named_unknowns(table: CountTable, sex: str | None) -> None:
     """Taken for a category, they could be the reference, and the count of unknowns would be wrong."""
     for key in table.groups:
-        if labels := [label for label in key.labels if _NO_CATEGORY.fullmatch(fold(label))]:
+        # NA is Native American only among other abbreviations of races. Elsewhere it is R's empty cell.
+        bare = key.column == sex or all(len(label) >= _SHORT for label in key.labels if fold(label) != "na")
+        if labels := [label for label in key.labels if is_unstated(label) or (bare and fold(label) == "na")]:
             message = msg(
                 "Local Law 144 counts people of unknown category apart, and the column {column:q} has {values:q}. "
                 "Name each such value with --missing.",

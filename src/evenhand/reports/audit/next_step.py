@@ -54,6 +54,8 @@ def next_step(audit: Audit, t: Translator) -> NextStep:
         return NextStep(t("Find out the groups that are unknown, then audit again."), command("audit", AUDIT))
     if any(found.reason == "left_out" for found in unsettled):
         return NextStep(t("Find out what became of those left out, then audit again."), command("audit", AUDIT))
+    if any(found.reason == "outcome_reversed" for found in unsettled):
+        return NextStep(t("Check which way round the outcome is, then audit again."), command("audit", AUDIT))
     if any(found.reason == "uneven_follow_up" for found in unsettled):
         return NextStep(t("Find out the outcomes that are unknown, then audit again."), command("audit", AUDIT))
     if unsettled and settings.min_group < STEADY_GROUP and _has_small_groups_to_spare(audit):
