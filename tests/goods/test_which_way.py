@@ -2,6 +2,7 @@
 
 import signal
 
+import numpy as np
 import pandas as pd
 import pytest
 import xlsxwriter
@@ -168,6 +169,14 @@ def test_a_rule_that_compares_people_needs_one_scale(rule):
     assert divide(table, rule, same_scale=True).allocation == {"S1": ("A", "B"), "S2": ("C", "D")}
     assert divide(table, rule, insist=True).allocation["S2"] != ("C", "D")
     assert divide(grid("7,0,0,0", "7,6,6,5"), rule).optimal
+
+
+def test_a_class_on_one_scale_needs_no_flag_though_some_never_give_full_marks():
+    ratings = np.random.default_rng(0).integers(1, 11, (60, 10))
+    assert divide(pd.DataFrame(ratings), "utilitarian").welfare.utilitarian == ratings.max(0).sum()
+    ratings[::2] *= 10
+    with pytest.raises(InputError, match="same_scale"):
+        divide(pd.DataFrame(ratings), "utilitarian")
 
 
 def test_nobody_wins_a_scarce_good_by_writing_larger_numbers():

@@ -49,7 +49,7 @@ def check_one_scale(instance: Instance, *, compared: bool) -> None:
         return
     (least, usual_top, low), (most, top, high) = people[0 if compared else (len(people) - 1) // 2], people[-1]
     if compared:
-        apart = 2 * most >= 3 * least and len({best for _, best, _ in people}) > 1
+        apart = 2 * most >= 3 * least and not _share_a_top([best for _, best, _ in people])
     else:
         apart = most >= 3 * least and top >= 3 * usual_top
     if apart:
@@ -63,6 +63,13 @@ def check_one_scale(instance: Instance, *, compared: bool) -> None:
             least=instance.exact(least),
         )
         raise InputError(problem, "same_scale")
+
+
+def _share_a_top(tops: list[int]) -> bool:
+    """Whether these are the highest ratings of people on one scale. In a class, some never give full marks."""
+    full = max(tops)
+    reaching, far_below = tops.count(full), sum(2 * top <= full for top in tops)
+    return reaching >= min(3, len(tops)) and 3 * reaching > len(tops) and 10 * far_below <= len(tops)
 
 
 def points_shared_out(instance: Instance, *, beside: Fraction) -> int | None:
