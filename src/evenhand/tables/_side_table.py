@@ -29,7 +29,7 @@ def read_side_table(source: Any, option: str, given: Mapping[str, Any]) -> Grid:
 
     Those that say where the main table lies do not apply. Among several sheets, it is the one named after the option.
     """
-    reading = {name: given.get(name) for name in ("hidden", "decimal")}
+    reading: dict[str, Any] = {name: given.get(name) for name in ("hidden", "decimal")}
     if given.get("encoding") and isinstance(source, str | os.PathLike) and not _is_utf8(Path(source)):
         reading["encoding"] = given["encoding"]
     for sheet in (None, option):
