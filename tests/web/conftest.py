@@ -1,6 +1,7 @@
 import re
 import tempfile
 from html.parser import HTMLParser
+from random import Random
 
 import pytest
 from starlette.testclient import TestClient
@@ -13,11 +14,12 @@ class Tab(HTMLParser):
 
     def __init__(self, client, path):
         super().__init__()
-        self.client, self.path, self.file = client, path, None
+        self.client, self.path, self.file, self.attachment = client, path, None, None
         self._load(client.get(path))
 
     def do(self, action, **changes):
-        files = {"file": self.file} if self.file else None
+        files = {"file": self.file, "attachment": self.attachment if action in ("attach", "run") else None}
+        files = {name: file for name, file in files.items() if file} or None
         self._load(self.client.post(self.path, data={**self.fields, **changes, "action": action}, files=files))
         return self
 
@@ -25,13 +27,18 @@ class Tab(HTMLParser):
         self.file = name, content.encode() if isinstance(content, str) else content
         return self.do("open")
 
+    def attach(self, name, content):
+        self.attachment = name, content
+        return self.do("attach")
+
     def meaning(self, role, value):
         """The name of the field that says what a value of the decision or outcome means."""
         part = self.html.partition(f'id="{role}_values"')[2]
         return re.search(rf'<b id="([^"]+)">{re.escape(value)}</b>', part)[1]
 
-    def download(self, name):
-        return self.client.get(next(link for link in self.links if f"/{name}?" in link))
+    def download(self, name, table=None):
+        link = next(link for link in self.links if f"/{name}?" in link)
+        return self.client.post(link, files={"file": table}) if table else self.client.get(link)
 
     @property
     def grid(self):
@@ -83,6 +90,34 @@ def client():
 @pytest.fixture
 def tab(client):
     return lambda path: Tab(client, path)
+
+
+@pytest.fixture
+def figures(run):
+    def of(*words):
+        return comparable(run(*words, "--json").json)
+
+    return of
+
+
+def comparable(document):
+    return {key: value for key, value in document.items() if key not in ("provenance", "notes", "seconds")}
+
+
+@pytest.fixture(scope="session")
+def loans(tmp_path_factory):
+    lot, rows = Random(0), ["day,sex,hours,region,score,repaid,pay"]
+    for row in range(900):
+        woman = lot.random() < 0.5
+        part = lot.random() < (0.7 if woman else 0.2)
+        score = round(lot.random() * (0.7 if part else 1), 1)
+        cells = [f"2026-0{1 + row % 3}-{1 + row % 28:02}", "MF"[woman], ["full", "part"][part], lot.choice("NSEW")]
+        rows.append(
+            ",".join(map(str, [*cells, score, int(lot.random() < score), lot.randrange(900, 1500) - 300 * part]))
+        )
+    path = tmp_path_factory.mktemp("loans") / "loans.csv"
+    path.write_text("\n".join(rows))
+    return path
 
 
 @pytest.fixture

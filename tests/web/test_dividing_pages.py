@@ -54,7 +54,7 @@ def test_entitlements(tab):
     [
         (2, 3, "abc", "“abc” is not a number (“P2”, “g3”)"),
         (1, 2, "-4", "below 0 (“P1”, “g2”)"),
-        (1, 4, " ", "Type it, or tick Count empty cells as 0"),
+        (1, 4, " ", "Type it, or tick “Count empty cells as 0”"),
         (2, 0, "p1", "“p1” is there twice"),
         (0, 2, "", "A name is missing"),
     ],

@@ -5,14 +5,16 @@ import json
 import re
 from io import BytesIO
 from pathlib import Path
-from random import Random
 from zipfile import ZipFile
 
 import pytest
 
 from evenhand import goods, governance, mitigation, monitoring
+from evenhand.i18n import Translator
 from evenhand.tables import read_grid
-from evenhand.web.pages.audit import field_name
+from evenhand.web._advice import with_fields_for_flags
+from evenhand.web.pages._fields import field_name
+from tests.web.conftest import comparable
 
 pytestmark = pytest.mark.usefixtures("undrawn")
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -21,37 +23,9 @@ CHORES = [["", "Bulaşık", "Çöp", "Ütü"], ["A", "20", "x", "5"], ["B", "45"
 DECIDED = ["--group", "sex", "--score", "score", "--approve-at", "0.5", "--outcome", "repaid=1"]
 
 
-@pytest.fixture
-def figures(run):
-    def of(*words):
-        return comparable(run(*words, "--json").json)
-
-    return of
-
-
-def comparable(document):
-    return {key: value for key, value in document.items() if key not in ("provenance", "notes", "seconds")}
-
-
 def shown(page):
     assert not page.errors
     return comparable(page.download("result.json").json())
-
-
-@pytest.fixture(scope="module")
-def loans(tmp_path_factory):
-    lot, rows = Random(0), ["day,sex,hours,region,score,repaid,pay"]
-    for row in range(900):
-        woman = lot.random() < 0.5
-        part = lot.random() < (0.7 if woman else 0.2)
-        score = round(lot.random() * (0.7 if part else 1), 1)
-        cells = [f"2026-0{1 + row % 3}-{1 + row % 28:02}", "MF"[woman], ["full", "part"][part], lot.choice("NSEW")]
-        rows.append(
-            ",".join(map(str, [*cells, score, int(lot.random() < score), lot.randrange(900, 1500) - 300 * part]))
-        )
-    path = tmp_path_factory.mktemp("loans") / "loans.csv"
-    path.write_text("\n".join(rows))
-    return path
 
 
 def opened(tab, name, path):
@@ -150,6 +124,84 @@ def test_monitor(tab, figures, loans):
     found = shown(page.do("run", time="day", features="hours"))
     expected = figures("monitor", loans, *DECIDED, "--time", "day", "--every", "month", "--feature", "hours")
     assert (found["periods"], found["alarms"]) == (expected["periods"], expected["alarms"])
+
+
+def test_monitor_against_a_baseline(tab, figures, loans, temporary):
+    earlier = "sex,score,repaid\n" + "F,0.9,1\nM,0.9,1\nM,0.1,0\n" * 100
+    (baseline := loans.with_name("earlier.csv")).write_text(earlier)
+    command = ["monitor", loans, *DECIDED, "--time", "day", "--every", "month"]
+    page = with_decisions(tab, "monitor", loans).do("run", time="day", every="month")
+    alone = shown(page)
+    assert_beside(page.attach("other.csv", "a,b\n1,2\n").do("run"), "baseline")
+    found = shown(page.attach(baseline.name, earlier).do("redraw").do("run"))
+    assert found["alarms"] == figures(*command, "--baseline", baseline)["alarms"] != alone["alarms"]
+    assert not list(temporary.iterdir())
+    # A baseline that the browser has lost is not passed over.
+    page.attachment = None
+    assert_beside(page.do("run"), "baseline")
+    assert shown(page.do("detach").do("run")) == alone
+
+
+def test_apply_a_policy_and_download_the_decisions(tab, figures, loans, tmp_path, temporary):
+    policy, new, out = tmp_path / "policy.json", tmp_path / "new.csv", tmp_path / "out.csv"
+    figures("mitigate", "fit", loans, *DECIDED, "--criterion", "demographic_parity", "--in-sample", "--out", policy)
+    new.write_text("no;sex;score\n" + "".join(f"{row};{'FMX'[row % 3]};0,{row % 10}\n" for row in range(90)))
+    page = tab("/apply?lang=tr").attach("wrong.csv", "a,b\n")
+    assert_beside(page, "policy")
+    assert page.errors["policy"].startswith("“wrong.csv”")
+    assert_beside(page.do("detach").open(new.name, new.read_bytes()).do("run", id="no"), "policy")
+    assert_beside(page.attach(policy.name, policy.read_bytes()).do("run"), "otherwise")
+    page.do("run", otherwise="today")
+    assert shown(page) == figures("mitigate", "apply", policy, new, "--id=no", "--otherwise=today", "--out", out)
+    # The download is of the result on show, whatever has been typed since.
+    page.do("redraw", otherwise="blank")
+    assert page.download("decisions.csv", page.file).content == out.read_bytes()
+    (workbook := tmp_path / "out.xlsx").write_bytes(page.download("decisions.xlsx", page.file).content)
+    assert [row[-1] for row in read_grid(workbook).rows] == [row[-1] for row in read_grid(out).rows]
+    # No row is kept.
+    assert page.download("decisions.csv").status_code == 400
+    assert not list(temporary.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("name", "fields", "flags"),
+    [
+        ("audit", {}, DECIDED),
+        (
+            "amounts",
+            {"amount": "score", "better": "higher"},
+            ["--group=sex", "--amount=score", "--better=higher"],
+        ),
+    ],
+)
+def test_name_the_group_to_compare_with(tab, figures, loans, name, fields, flags):
+    sex, pay = field_name("reference", "sex"), field_name("reference", "pay")
+    page = with_decisions(tab, name, loans)
+    page.do("refresh", groups=["sex", "pay"], **fields, **{field_name("bands", "pay"): "1000"})
+    assert_beside(page.do("run", **{sex: "F", pay: "rich"}), "reference")
+    page.do("run", **{pay: "<=1000"})
+    command = [name, loans, *flags, "--group=pay", "--band=pay=1000"]
+    expected = figures(*command, "--reference=sex=F", "--reference=pay=<=1000")["breakdowns"]
+    assert shown(page)["breakdowns"] == expected != figures(*command)["breakdowns"]
+    (plan := loans.with_name("reference.toml")).write_bytes(page.download("plan.toml").content)
+    assert figures(name, "--plan", plan)["breakdowns"] == expected
+
+
+@pytest.mark.parametrize(
+    ("advice", "expected"),
+    [
+        ("Use --approve-at 5.", 'Use <a href="#decision">“Threshold”</a> 5.'),
+        ("--json has all.", '<a href="#get-result.json">“The JSON download”</a> has all.'),
+        ("Add --suppress 5.", "Add --suppress 5. (For --suppress, use the command line or a plan.)"),
+        ("Add --within or --snake.", "Add --within or --snake. (For --within and --snake, use the command line.)"),
+        ("The group --other is small.", "The group --other is small."),
+        ("Run “evenhand audit --json”.", "Run “evenhand audit --json”."),
+    ],
+)
+def test_advice_leads_to_a_field_or_says_where_to_go(advice, expected):
+    form = '<select id="decision"></select><a id="get-result.json"></a>'
+    page = with_fields_for_flags(f"{form}<p>{advice}</p><p>Next.</p>", {}, governance.PLANNED, Translator("en"))
+    assert re.sub("</?span.*?>", "", page) == f"{form}<p>{expected}</p><p>Next.</p>"
 
 
 def test_audit_amounts_and_repeat_it_from_the_plan(tab, figures, loans):
@@ -276,14 +328,15 @@ def test_an_untouched_example_follows_the_language(tab, name):
     [
         ("assign", goods.ASSIGN, set()),
         ("rent", goods.RENT, {"person", "long", "no_header", "separator"}),
-        ("chores", goods.CHORES, {"person", "long", "no_header", "separator", "check_time"}),
+        ("chores", goods.CHORES, {"person", "long", "no_header", "separator"}),
         (
             "amounts",
             governance.AUDIT_AMOUNTS,
-            {"plan", "reference", "require", "fail_on", "display_names", "min_shown"},
+            {"plan", "require", "fail_on", "display_names", "min_shown"},
         ),
         ("mend", mitigation.FIT_POLICY, set()),
-        ("monitor", monitoring.MONITOR, {"baseline", "reference", "require", "fail_on"}),
+        ("monitor", monitoring.MONITOR, {"require", "fail_on"}),
+        ("apply", mitigation.APPLY_POLICY, {"out"}),
     ],
 )
 def test_an_option_that_an_error_may_advise_has_a_field(tab, loans, name, options, elsewhere):

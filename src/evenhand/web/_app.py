@@ -14,6 +14,7 @@ from starlette.responses import HTMLResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
+from evenhand.errors import InputError
 from evenhand.i18n import LANGUAGES, Language, Message, Translator, msg
 from evenhand.progress import watching
 from evenhand.reports.html import stylesheet
@@ -74,7 +75,7 @@ def create_app(lang: Language = "en", limits: Limits = _USUAL_LIMITS) -> Starlet
         routes=[
             Route("/", site.home),
             *pages,
-            Route("/download/{token}/{file}", site.download),
+            Route("/download/{token}/{file}", site.download, methods=["GET", "POST"]),
             Route("/static/report.css", lambda _: Response(stylesheet(), media_type="text/css")),
             Mount("/static", StaticFiles(directory=Path(__file__).parent / "static")),
         ],
@@ -104,11 +105,17 @@ class _Site:
             with watching(lambda _, share: visit.check_time(share or 0)):
                 return render(name, visit, {**build(visit), "megabytes": self.limits.upload_megabytes})
 
-        async with request.form(max_files=1, max_fields=2 * MOST_CELLS) as form, saved(form.get("file")) as upload:
+        async with (
+            request.form(max_files=2, max_fields=2 * MOST_CELLS) as form,
+            saved(form.get("file")) as visit.upload,
+            saved(form.get("attachment")) as visit.attachment,
+        ):
             for key, value in form.multi_items():
                 if isinstance(value, str):
                     visit.fields.setdefault(key, []).append(value)
-            visit.upload, visit.upload_name = upload, own_name(form.get("file"))
+            visit.upload_name = own_name(form.get("file"))
+            if visit.action in ("attach", "detach"):
+                visit.fill({"attached": own_name(form.get("attachment"))})
             visit.deadline = time.monotonic() + self.limits.seconds
             try:
                 with fail_after(self.limits.seconds):
@@ -120,12 +127,17 @@ class _Site:
                 )
                 return self._problem(request, problem, 503)
 
-    def download(self, request: Request) -> Response:
+    async def download(self, request: Request) -> Response:
         kept, file = self.shelf.get(request.path_params["token"], Kept), request.path_params["file"]
-        if kept is None or file not in kept.files:
+        if kept is None or file not in (*kept.files, *kept.copies):
             return self._problem(request, msg("This result is no longer in memory. Work it out again."), 404)
+        async with request.form(max_files=1) as form, saved(form.get("file")) as table:
+            try:
+                content = await to_thread.run_sync(kept.made, file, self._visit(request).t, table)
+            except InputError as error:
+                return self._problem(request, error.message, 400)
         return Response(
-            kept.files[file](self._visit(request).t),
+            content,
             media_type=_MEDIA_TYPES[Path(file).suffix],
             headers={"Content-Disposition": f'attachment; filename="{kept.name}-{file}"'},
         )

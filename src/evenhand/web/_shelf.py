@@ -5,10 +5,12 @@ import threading
 from collections import OrderedDict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Generic, TypeVar
 
+from evenhand.errors import InputError
 from evenhand.files import json_text
-from evenhand.i18n import Translator
+from evenhand.i18n import Translator, msg
 from evenhand.result import Result
 
 Item = TypeVar("Item")
@@ -17,6 +19,7 @@ Shown = TypeVar("Shown", bound=Result, covariant=True)
 Writer = Callable[[Translator], str | bytes]
 
 _CAPACITY = 32
+FILE_GONE = msg("The browser could not keep your file. Choose it again: the rest is as you left it.")
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,8 @@ class Kept(Generic[Shown]):
     #: The start of its files' names.
     name: str
     extras: Mapping[str, Writer] = field(default_factory=dict)
+    #: Files with the table's rows. Those are not kept, so each is made from the table when the browser sends it again.
+    copies: Mapping[str, Callable[[Path], bytes]] = field(default_factory=dict, kw_only=True)
 
     @property
     def files(self) -> dict[str, Writer]:
@@ -35,6 +40,13 @@ class Kept(Generic[Shown]):
             "result.json": lambda _: json_text(self.result.to_dict()),
             **self.extras,
         }
+
+    def made(self, file: str, t: Translator, table: Path | None) -> str | bytes:
+        if file in self.files:
+            return self.files[file](t)
+        if table is None:
+            raise InputError(FILE_GONE)
+        return self.copies[file](table)
 
 
 class Shelf:

@@ -32,6 +32,8 @@ class Visit:
     upload: Path | None = None
     #: What the user calls it, which may be more than the working copy's name can hold.
     upload_name: str = ""
+    #: A second file, such as a policy. It counts only while the field "attached" has its name.
+    attachment: Path | None = None
     #: When the time for this request is up, by `time.monotonic`.
     deadline: float = float("inf")
     errors: dict[str, Message] = field(default_factory=dict)

@@ -1,153 +1,135 @@
-"""The jobs by keyboard alone, on a phone's screen and in Turkish. Their figures are tested without a browser."""
-
-import json
-from pathlib import Path
+"""Each job from an empty start: by keyboard alone, on a phone's screen, in Turkish, with the figures of its command."""
 
 import pytest
 from playwright.sync_api import expect
 
+from evenhand.web.pages._fields import field_name
 from tests.web.browser.actions import settled
+from tests.web.browser.keyboard import Keyboard
+from tests.web.test_job_pages import DECIDED, EXAMPLES, saved
 
-EXAMPLES = Path(__file__).parents[3] / "examples"
 pytestmark = pytest.mark.usefixtures("undrawn")
 
 
 @pytest.fixture
-def phone(page):
+def keys(page):
     page.set_viewport_size({"width": 375, "height": 700})
-    return page
+    return Keyboard(page)
 
 
-def key(page, selector, name="Enter"):
-    """Press a key on a control that Tab can reach."""
-    control = page.locator(selector).first
-    expect(control).to_be_visible()
-    assert control.evaluate("control => control.tabIndex >= 0")
-    control.press(name)
-    settled(page)
-
-
-def write(page, **texts):
-    for name, text in texts.items():
-        page.locator(f"#{name}").fill(text)
-
-
-def pick(page, **options):
-    """In a closed list, typing an option's first letters chooses it."""
-    for name, text in options.items():
-        control = page.locator(f"#{name}")
-        # A list that redraws the form may be replaced between two letters.
-        control.press_sequentially(text[0] if control.get_attribute("data-action") else text)
-        settled(page)
-
-
-def go(page, selector, path):
-    key(page, selector)
-    page.wait_for_url(f"**/{path}?lang=tr*")
-    settled(page)
-
-
-def start(page, path, file=None):
-    page.goto("/?lang=tr")
-    go(page, f"a.door[href^='/{path}?']", path)
+def start(keys, path, file=None):
+    keys.page.goto(f"/{path}?lang=tr")
+    keys.press(".skip")
     if file:
-        with page.expect_file_chooser() as chooser:
-            page.locator("#file").press("Space")
-        chooser.value.set_files(file)
-        expect(page.locator(".drop.filled")).to_be_visible()
+        keys.choose_file("#file", file)
 
 
-def finish(page):
-    key(page, "#run")
-    expect(page.locator(".error")).to_have_count(0)
-    expect(page.locator("#result")).to_be_focused()
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+def test_go_on_from_an_audit_with_the_same_file(page, keys, figures, loans, tmp_path):
+    page.goto("/?lang=tr")
+    keys.follow("a.door[href^='/audit?']", "audit")
+    keys.choose_file("#file", loans)
+    keys.tick("[name=groups][value=sex]")
+    keys.tick("#direction-1")
+    keys.pick(decision="Yok")
+    for arrow, value in (("ArrowUp", "pay"), ("ArrowDown", " ")):
+        keys.press("#decision", arrow)
+        expect(page.locator("#decision:focus")).to_have_value(value)
+    keys.pick(score="score")
+    keys.write(threshold="0,5")
+    # On the way the list passes "region", and the form is drawn again.
+    keys.pick(outcome="repaid")
+    keys.tick(f"#{field_name('outcome', 'repaid', '1')}-yes")
+    assert keys.result()["breakdowns"] == figures("audit", loans, *DECIDED)["breakdowns"]
+
+    keys.follow("[data-carry][href^='/explain']", "explain")
+    expect(page.locator("#job")).to_be_focused()
+    keys.tick("[name=control][value=hours]")
+    assert keys.result() == figures("audit", loans, *DECIDED, "--control=hours")
+
+    keys.follow("[data-carry][href^='/monitor']", "monitor")
+    keys.pick(time="day", every="Bir ay")
+    earlier = tmp_path / "önceki.csv"
+    earlier.write_text("sex,hours,score,repaid\n" + "F,part,0.9,1\nM,full,0.9,1\nM,part,0.1,0\n" * 100)
+    keys.choose_file("#baseline", earlier)
+    page.reload()
+    settled(page)
+    watched = ["--control=hours", "--time=day", "--every=month", "--baseline", earlier]
+    expected = figures("monitor", loans, *DECIDED, *watched)
+    found = keys.result()
+    assert (found["periods"], found["alarms"]) == (expected["periods"], expected["alarms"])
+
+    keys.follow("[data-carry][href^='/mend']", "mend")
+    keys.tick("[name=criterion][value=demographic_parity]")
+    keys.press("#further summary")
+    keys.tick("#in_sample")
+    aims = ["--criterion=demographic_parity", "--in-sample", "--out", policy := tmp_path / "policy.json"]
+    assert keys.result()["groups"] == figures("mitigate", "fit", loans, *DECIDED, *aims)["groups"]
+
+    keys.follow("#apply", "apply")
+    new, out = tmp_path / "yeni.csv", tmp_path / "out.csv"
+    new.write_text("no,sex,score\n" + "".join(f"{row},{'FM'[row % 2]},0.{row % 9}\n" for row in range(90)))
+    keys.choose_file("#file", new)
+    keys.pick(id="no")
+    assert keys.result() == figures("mitigate", "apply", policy, new, "--id=no", "--out", out)
+    assert keys.download("decisions.csv").read_bytes() == out.read_bytes()
+    keys.press("#do-detach")
+
+    page.go_back()
+    expect(page.locator("#apply")).to_be_visible()
 
 
-def test_go_on_from_an_audit_with_the_same_file(phone, tmp_path):
-    rows = [
-        f"2026-0{1 + row % 3}-{1 + row % 28:02},{'FM'[row % 2]},{row % 5},{row % 7},{int(row % 7 > row % 4)}"
-        for row in range(400)
-    ]
-    (file := tmp_path / "krediler.csv").write_text("\n".join(["day,sex,branch,score,repaid", *rows]))
-    start(phone, "audit", file)
-    key(phone, "[name=groups][value=sex]", "Space")
-    key(phone, "#direction-1", "Space")
-    phone.locator("#decision").select_option(" ")
-    settled(phone)
-    pick(phone, score="score", outcome="repaid")
-    write(phone, threshold="4")
-    key(phone, ".meaning:has(b:text-is('1')) [value=yes]", "Space")
-    finish(phone)
-
-    go(phone, "[data-carry][href^='/explain']", "explain")
-    expect(phone.locator("#job")).to_be_focused()
-    key(phone, "[name=control][value=branch]", "Space")
-    finish(phone)
-    go(phone, "[data-carry][href^='/mend']", "mend")
-    key(phone, "#criterion-1", "Space")
-    key(phone, "#further summary")
-    key(phone, "#in_sample", "Space")
-    finish(phone)
-    with phone.expect_download() as download:
-        key(phone, "a[href*='policy.json']")
-    assert json.loads(download.value.path().read_text())["format"].startswith("evenhand.policy/")
-    go(phone, "[data-carry][href^='/monitor']", "monitor")
-    pick(phone, time="day", every="Bir a")
-    finish(phone)
-
-    phone.go_back()
-    expect(phone.locator("a[href*='policy.json']")).to_be_visible()
+def test_amounts(keys, figures, loans):
+    start(keys, "amounts", loans)
+    keys.tick("[name=groups][value=sex]")
+    keys.pick(amount="pay")
+    keys.tick("[name=better][value=lower]")
+    expected = figures("amounts", loans, "--group=sex", "--amount=pay", "--better=lower")
+    assert keys.result()["breakdowns"] == expected["breakdowns"]
 
 
-def test_amounts_and_places(phone):
-    start(phone, "amounts", EXAMPLES / "applicants.csv")
-    key(phone, "[name=groups][value=housing]", "Space")
-    pick(phone, amount="income")
-    key(phone, "#better-1", "Space")
-    finish(phone)
-
-    start(phone, "assign", EXAMPLES / "courses" / "form.csv")
-    write(phone, seats="3")
-    key(phone, "#run")
-    expect(phone.locator("#repeats")).to_be_focused()
-    pick(phone, repeats="Son")
-    finish(phone)
+def test_places(page, keys, figures):
+    start(keys, "assign", form := EXAMPLES / "courses" / "form.csv")
+    keys.write(seats="3")
+    keys.press("#run")
+    expect(page.locator("#repeats")).to_be_focused()
+    keys.pick(repeats="Son")
+    assert keys.result() == figures("assign", form, "--seats=3", "--repeats=last")
 
 
-@pytest.mark.parametrize(("path", "fields"), [("rent", {"rent": "1.500"}), ("chores", {"quantities": "Salon = 3"})])
-def test_a_grid_from_empty(phone, path, fields):
-    start(phone, path)
-    key(phone, "#do-clear")
-    cells = {
-        "0-1": "Salon",
-        "0-2": "Mutfak",
-        "1-0": "A",
-        "1-1": "900",
-        "1-2": "600",
-        "2-0": "B",
-        "2-1": "750",
-        "2-2": "750",
-    }
-    write(phone, **{f"cell-{place}": text for place, text in cells.items()}, **fields)
-    finish(phone)
+@pytest.mark.parametrize(
+    ("path", "fields", "flags"),
+    [
+        ("rent", {"rent": "1.500"}, ["--rent=1500"]),
+        ("chores", {"quantities": "Salon = 3"}, ["--quantities=Salon=3", "--unavailable=x"]),
+    ],
+)
+def test_a_grid_from_empty(keys, figures, tmp_path, path, fields, flags):
+    rows = [["", "Salon", "Mutfak"], ["A", "900", "600"], ["B", "750", "750"]]
+    start(keys, path)
+    keys.press("#do-clear")
+    keys.press("#do-add-row")
+    keys.press("[data-action='remove-row:3']")
+    cells = {f"cell-{at}-{column}": text for at, row in enumerate(rows) for column, text in enumerate(row) if text}
+    keys.write(**cells, **fields)
+    assert keys.result() == figures(path, saved(rows, tmp_path), *flags)
 
 
-def test_a_finished_turn_does_not_come_back(phone):
-    start(phone, "turns")
-    write(phone, people="A\nB", things="Ev\nAraba")
-    for house, car in (("91234", "20000"), ("70000", "30000")):
-        key(phone, "#run")
-        expect(phone.locator("#answer-0")).to_be_focused()
-        expect(phone.locator("#answer-0")).to_be_empty()
-        write(phone, **{"answer-0": house, "answer-1": car})
-        key(phone, "#answer-1")
-        expect(phone.locator("#round")).to_be_focused()
-        phone.reload()
-        settled(phone)
-        expect(phone.locator("#round")).to_be_visible()
-        expect(phone.locator("[name=answer]")).to_have_count(0)
-    finish(phone)
-    assert "91.234" not in phone.locator("body").inner_text()
-    key(phone, "#tab-0", "ArrowRight")
-    expect(phone.locator(".pane:visible")).to_contain_text("91.234")
+def test_a_finished_turn_does_not_come_back(page, keys, figures, tmp_path):
+    rows = [["", "Ev", "Araba"], ["A", "91234", "20000"], ["B", "70000", "30000"]]
+    start(keys, "turns")
+    keys.write(people="A\nB", things="Ev\nAraba")
+    for _, house, car in rows[1:]:
+        keys.press("#run")
+        expect(page.locator("#answer-0")).to_be_focused()
+        expect(page.locator("#answer-0")).to_be_empty()
+        keys.write(**{"answer-0": house, "answer-1": car})
+        keys.press("#answer-1")
+        expect(page.locator("#round")).to_be_focused()
+        page.reload()
+        settled(page)
+        expect(page.locator("#round")).to_be_visible()
+        expect(page.locator("[name=answer]")).to_have_count(0)
+    assert keys.result() == figures("divide", saved(rows, tmp_path), "--top-ups")
+    assert "91.234" not in page.locator("body").inner_text()
+    keys.press("#tab-0", "ArrowRight")
+    expect(page.locator(".pane:visible")).to_contain_text("91.234")

@@ -3,13 +3,26 @@
 from collections.abc import Callable
 
 from evenhand.web._visit import Context, Visit
-from evenhand.web.pages import amounts, assign, audit, cake, divide, follow_up, game, sharing, simulations, turns
+from evenhand.web.pages import (
+    amounts,
+    applying,
+    assign,
+    audit,
+    cake,
+    divide,
+    follow_up,
+    game,
+    sharing,
+    simulations,
+    turns,
+)
 
 PAGES: dict[str, Callable[[Visit], Context]] = {
     "audit": audit.page,
     "amounts": amounts.page,
     "explain": follow_up.explain_page,
     "mend": follow_up.mend_page,
+    "apply": applying.page,
     "monitor": follow_up.monitor_page,
     "divide": divide.page,
     "assign": assign.page,

@@ -5,15 +5,20 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from hashlib import blake2s
+from pathlib import Path
 from typing import Any, Literal
 
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.options import ANY, COLUMN, COLUMNS, SEED, SWITCH, TIME_LIMIT, YES_NO, Option, number
 from evenhand.tables import Pasted, read_grid
+from evenhand.web._shelf import FILE_GONE
 from evenhand.web._visit import Visit, typed_number
 
-Control = Literal["check", "cards", "select", "column", "columns", "number", "percent", "table", "list", "text"]
+Control = Literal[
+    "check", "cards", "select", "column", "columns", "by_group", "number", "percent", "table", "file", "list", "text"
+]
 
 LONGEST_SOLVE = 120
 _NUMBERS = re.compile(r"\d[\d .,;:/%]*")
@@ -67,6 +72,11 @@ class Field:
 
     def read(self, visit: Visit) -> Any:
         """The keyword argument, or None where the field is empty."""
+        if self.control == "file":
+            return self._file(visit)
+        if self.control == "by_group":
+            said = {column: visit.text(field_name(self.name, column)).strip() for column in visit.texts("groups")}
+            return {column: value for column, value in said.items() if value} or None
         text = visit.text(self.name).strip()
         if not text:
             if self.option.required:
@@ -91,6 +101,15 @@ class Field:
             case "table":
                 return self._table(text, visit)
         return text
+
+    def _file(self, visit: Visit) -> Path | None:
+        if not visit.text("attached"):
+            if self.option.required:
+                raise InputError(msg("Choose a file."), self.name)
+            return None
+        if visit.attachment is None:
+            raise InputError(FILE_GONE, self.name)
+        return visit.attachment
 
     def _share(self, percent: Fraction) -> float:
         least, most = self.option.kind.bounds
@@ -139,6 +158,11 @@ def _pairs(line: str) -> list[str]:
     parts = re.split(r"[,;](?=[^,;=]*=)", line) if line.count("=") > 1 else [line]
     found = [next(filter(None, (pair.fullmatch(part.strip()) for pair in _PAIRS)), None) for part in parts]
     return [f"{pair[1].strip()}\t{pair[2].strip()}" for pair in found if pair] if all(found) else []
+
+
+def field_name(role: str, *about: str) -> str:
+    """The field for a column, or one of its values. An answer about one can then never be taken for another's."""
+    return f"{role}-{blake2s(repr(about).encode(), digest_size=6).hexdigest()}"
 
 
 def given(visit: Visit, fields: Iterable[Field]) -> dict[str, Any]:

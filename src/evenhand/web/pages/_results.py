@@ -36,7 +36,8 @@ def worked_out(
     return {
         "report": replace(report, blocks=[block for block in report.blocks if not _holds_pages(block)]),
         "people": list(page_documents(kept.result, visit.t).values()) if "person-1.html" in kept.files else [],
-        "files": kept.files,
+        "files": [*kept.files, *kept.copies],
+        "copies": kept.copies,
     }
 
 

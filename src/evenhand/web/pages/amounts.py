@@ -37,21 +37,18 @@ _MORE = (
     _judging.MIN_GROUP,
     replace(_judging.RATIO_LIMIT, hint=msg("Between the groups' errors, for predictions.")),
     *(Field(option) for option in AUDIT_AMOUNTS.only("count", "weight", "id")),
-    Field(
-        AUDIT_AMOUNTS["missing"],
-        hint=msg("In every column, such as “NA; ?”. An empty cell always counts."),
-        shown_as="list",
-    ),
+    _judging.MISSING,
     Field(AUDIT_AMOUNTS["where"], hint=msg("Such as “year=2026”."), shown_as="list"),
     _judging.EXACT,
     Field(AUDIT_AMOUNTS["insist"], hint=msg("Even where the data suggests a mistake.")),
+    _judging.REFERENCE,
     *_judging.CONTROL_KINDS,
 )
 
 
 def page(visit: Visit) -> Context:
     context, source = own_table(visit, _example)
-    labels = AUDIT_AMOUNTS.labels | labelled(visit, [*_MAIN, *_MORE]) | {"groups": msg("The groups")}
+    labels = AUDIT_AMOUNTS.labels | labelled(visit, [*_MAIN, *_MORE])
 
     def work() -> Kept[Any] | None:
         options = given(visit, [*_MAIN, *_MORE]) | context["columns"].reading
@@ -66,7 +63,8 @@ def page(visit: Visit) -> Context:
             found, "amounts", {} if visit.text("example") else {"plan.toml": lambda t: plan_text(plan, lang=t.lang)}
         )
 
-    return context | {"labels": labels, "main": _MAIN, "more": _MORE} | worked_out(visit, work, places=audit.PLACES)
+    context |= {"labels": labels, "planned": AUDIT_AMOUNTS, "main": _MAIN, "more": _MORE}
+    return context | worked_out(visit, work, places=audit.PLACES)
 
 
 def _example(t: Translator) -> tuple[list[list[object]], dict[str, str | list[str]]]:

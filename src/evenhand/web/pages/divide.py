@@ -10,19 +10,27 @@ from evenhand.web._shelf import Kept
 from evenhand.web._visit import Context, Visit
 from evenhand.web.pages._fields import LONGEST_SOLVE, Field, given, labelled
 from evenhand.web.pages._results import handed_out, worked_out
-from evenhand.web.pages.sharing import ESTATE, LAYOUT
+from evenhand.web.pages.sharing import CHECK_TIME, ESTATE, LAYOUT
 
 _MORE = (
+    CHECK_TIME,
     Field(DIVIDE["same_scale"], msg("Scale each person's values to add up to 100")),
     Field(DIVIDE["insist"]),
     *LAYOUT,
 )
+_LABELS = {
+    **LABELS,
+    **DIVIDE.only("blank_is_zero", "rule", "time_limit").labels,
+    "seed": msg("Seed"),
+    "top_ups": msg("The values are money"),
+    "order random": msg("Draw lots for who comes first"),
+}
 
 
 def page(visit: Visit) -> Context:
     t = visit.t
     visit.default({"rule": "nash", "time_limit": 20, "seed": 0})
-    labels = LABELS | DIVIDE.only("blank_is_zero", "rule", "time_limit").labels | labelled(visit, [*ESTATE, *_MORE])
+    labels = _LABELS | labelled(visit, [*ESTATE, *_MORE])
     sheet = edited_sheet(visit, _estate(t))
     return {
         "sheet": sheet,

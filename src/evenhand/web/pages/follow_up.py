@@ -9,7 +9,7 @@ from evenhand.auditing import CRITERIA
 from evenhand.errors import InputError
 from evenhand.explaining import PROXIES, SUBGROUPS
 from evenhand.files import json_text
-from evenhand.i18n import Message, msg
+from evenhand.i18n import msg
 from evenhand.mitigation import FIT_POLICY
 from evenhand.monitoring import MONITOR
 from evenhand.options import DECISIONS, READING, SIDE_BY_SIDE, Options
@@ -77,6 +77,12 @@ _WATCHING = (
         choices={"": (msg("Choose…"),), "day": (msg("A day"),), "week": (msg("A week"),), "month": (msg("A month"),)},
     ),
     Field(MONITOR["outcome_delay"], msg("Days until an outcome is final"), msg("Optional.")),
+    Field(
+        MONITOR["baseline"],
+        msg("Earlier decisions to compare with"),
+        msg("Optional. Such as the audited ones, with the same columns. They need no dates."),
+        "file",
+    ),
     Field(MONITOR["features"], msg("Other columns to follow"), msg("Optional.")),
 )
 _WATCHING_MORE = (
@@ -98,6 +104,7 @@ _WATCHING_MORE = (
     Field(MONITOR["acknowledged"], msg("Alarms are dealt with up to"), _DAY, "text"),
     Field(MONITOR["min_change"], msg("Smallest change for an alarm, in percentage points"), shown_as="percent"),
     *_VERDICTS,
+    _judging.REFERENCE,
     _judging.CONTROL,
 )
 
@@ -107,13 +114,13 @@ def explain_page(visit: Visit) -> Context:
         "alike": (
             _among_the_alike,
             [replace(_judging.CONTROL, option=_judging.CONTROL.option.but(required=True))],
-            [*_VERDICTS, _judging.EXACT, *_judging.CONTROL_KINDS],
+            [*_VERDICTS, _judging.EXACT, _judging.REFERENCE, *_judging.CONTROL_KINDS],
         ),
         "proxies": (_proxies, [_IGNORE], [_judging.CONFIDENCE, _FEATURES]),
         "subgroups": (_subgroups, [_IGNORE, _RATE, _SMALLEST], [_judging.CONFIDENCE]),
     }
     question = visit.text("question") if visit.text("question") in questions else "alike"
-    context = _page(visit, *questions[question], labels={"min_group": _SMALLEST.label})
+    context = _page(visit, *questions[question])
     visit.fill({"question": question})
     return context
 
@@ -126,9 +133,7 @@ def monitor_page(visit: Visit) -> Context:
     return _page(visit, _monitoring, _WATCHING, _WATCHING_MORE)
 
 
-def _page(
-    visit: Visit, work: Work, main: Sequence[Field], more: Sequence[Field], labels: dict[str, Message] | None = None
-) -> Context:
+def _page(visit: Visit, work: Work, main: Sequence[Field], more: Sequence[Field]) -> Context:
     if visit.action == "example":
         # The page's own questions are still to be answered, so there is nothing to run.
         audit.take_example(visit, {**audit.example_fields(visit), "action": "read"})
@@ -136,7 +141,7 @@ def _page(
     if context["score_only"]:
         # A policy moves a threshold, so a column of decisions from the audit has no part in it.
         visit.fill({"decision": context["by_threshold"]})
-    labels = context["labels"] | (labels or {}) | labelled(visit, [*main, *more])
+    labels = context["labels"] | labelled(visit, [*main, *more])
 
     def worked() -> Kept[Any] | None:
         columns = Options(DECISIONS, SIDE_BY_SIDE, READING).among(audit.audit_options(visit, context["columns"]))

@@ -7,11 +7,12 @@ from typing import Any
 from evenhand import goods
 from evenhand.goods import CHORES, DIVIDE, RENT
 from evenhand.i18n import Translator, msg
+from evenhand.options import number
 from evenhand.tables import TableKind
 from evenhand.web._sheet import LABELS, edited_sheet
 from evenhand.web._shelf import Kept
 from evenhand.web._visit import Context, Visit
-from evenhand.web.pages._fields import SEED_FIELD, TIME_FIELD, Field, given, labelled
+from evenhand.web.pages._fields import LONGEST_SOLVE, SEED_FIELD, TIME_FIELD, Field, given, labelled
 from evenhand.web.pages._results import handed_out, worked_out
 
 #: In place of a cost, where somebody cannot do a chore.
@@ -52,6 +53,7 @@ TIMETABLE = Field(
     msg("A table with the headings name, days, start and end. Nobody gets two that overlap."),
 )
 CLASHES = Field(CHORES["clashes"], msg("What cannot go together"), msg("A line for each, as in “A = B, C”."))
+CHECK_TIME = Field(DIVIDE["check_time"].but(kind=number(1, LONGEST_SOLVE)), msg("Time for the checks, in seconds"))
 LAYOUT = (
     Field(DIVIDE["ignore"], msg("Columns to leave out"), msg("Their headings, with semicolons between."), "list"),
     Field(DIVIDE["transpose"], msg("The people are the columns")),
@@ -95,6 +97,7 @@ WORKING = Sharing(
         CLASHES,
         TIMETABLE,
         *_LOT,
+        CHECK_TIME,
     ),
 )
 #: Here the values are money, as an estate's are.

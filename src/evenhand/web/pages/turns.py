@@ -13,9 +13,8 @@ from evenhand.i18n import Message, msg
 from evenhand.tables import clean, fold, is_number, parse_numbers
 from evenhand.web._sheet import LABELS
 from evenhand.web._visit import Context, Visit
-from evenhand.web.pages._fields import given, labelled
+from evenhand.web.pages._fields import field_name, given, labelled
 from evenhand.web.pages._results import MOST_TABS, worked_out
-from evenhand.web.pages.audit import field_name
 from evenhand.web.pages.sharing import CANNOT, DIVIDING, RENTING, SETTLING, WORKING
 
 _JOBS = {"estate": SETTLING, "goods": DIVIDING, "rent": RENTING, "chores": WORKING}

@@ -2,15 +2,18 @@
 
 import { arrive } from "./arriving.js";
 import { sweepFiles } from "./memory.js";
-import { download, requestOf, send } from "./sending.js";
+import { download, fetched, requestOf, send } from "./sending.js";
 import { checkpoint, showSteps, travel } from "./undo.js";
 import { byId, clearError, moveInGrid, pairMeanings, reveal, say, step, sync } from "./widgets.js";
-import { carry, saveWork, startAfresh } from "./work.js";
+import { carry, handOver, heldFile, saveWork, slotOf, startAfresh } from "./work.js";
 
 function open(input, file) {
-  if (file?.size > document.forms.form.dataset.megabytes * 1e6) {
-    say("too-large", "file-problem");
-    reveal(byId("file-problem"));
+  const slot = slotOf(input.dataset.action);
+  const limit = document.forms.form.dataset.megabytes * 1e6;
+  const beside = slot === "file" ? byId("do-detach") && heldFile("attachment") : heldFile("file");
+  if (file?.size + (beside?.size ?? 0) > limit) {
+    say(file.size > limit ? "too-large" : "too-large-together", `${slot}-problem`);
+    reveal(byId(`${slot}-problem`));
   } else if (file) {
     send({ ...requestOf(input), file });
   }
@@ -40,6 +43,9 @@ document.addEventListener("click", (event) => {
   } else if (control?.matches("a[data-carry]")) {
     event.preventDefault();
     carry(control);
+  } else if (control?.matches("a[data-attach]")) {
+    event.preventDefault();
+    fetched(control.dataset.attach).then((file) => file && handOver(control, file));
   } else if (control?.matches("a[download]")) {
     event.preventDefault();
     download(control);
@@ -79,6 +85,11 @@ document.addEventListener("keydown", (event) => {
   undoOrRedo(key === "y" || event.shiftKey ? "redo" : "undo");
 });
 
+// The browser leaves a cell where it is if a sliver of it shows.
+document.addEventListener("keyup", ({ key, target }) => {
+  if (key === "Tab") target.closest("#values :is(th, td)")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+});
+
 document.addEventListener("paste", (event) => {
   const place = event.target.dataset?.place;
   const clipboard = event.clipboardData.getData("text/plain");
@@ -90,7 +101,7 @@ document.addEventListener("paste", (event) => {
 // A file may be dropped anywhere on a page that takes one. Left alone, the browser would leave the page to show it.
 for (const type of ["dragover", "dragleave", "drop"]) {
   document.addEventListener(type, (event) => {
-    const input = byId("file");
+    const input = event.target.closest?.(".drop")?.querySelector("[type=file]") ?? byId("file");
     if (!input || !event.dataTransfer.types.includes("Files")) return;
     event.preventDefault();
     document.body.classList.toggle("dragging", type === "dragover");

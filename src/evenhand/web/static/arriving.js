@@ -4,7 +4,7 @@ import { recall, remember } from "./memory.js";
 import { narrow, requestOf, send } from "./sending.js";
 import { checkpoint } from "./undo.js";
 import { byId, say, sync } from "./widgets.js";
-import { restoreFile, savedWork } from "./work.js";
+import { restoreFiles, savedWork } from "./work.js";
 
 export async function arrive() {
   const returning = performance.getEntriesByType("navigation")[0].type !== "navigate";
@@ -25,7 +25,7 @@ export async function arrive() {
   // What is typed into the page as it was first drawn would be overwritten.
   document.forms.form.inert = Boolean(saved);
   document.body.ariaBusy = "true";
-  const whole = await restoreFile();
+  const gone = await restoreFiles();
   const controls = document.querySelector("[data-live]");
   if (saved) await send({ action: "redraw", swap: ["shell"], saved, lang });
   // The first page was drawn before the server knew the screen's width.
@@ -33,5 +33,5 @@ export async function arrive() {
   else document.body.ariaBusy = null;
   document.forms.form.inert = false;
   checkpoint(false);
-  if (!whole && byId("file-problem")) say("file-gone", "file-problem");
+  for (const slot of gone) if (byId(`${slot}-problem`)) say("file-gone", `${slot}-problem`);
 }

@@ -1,11 +1,14 @@
 // Posts the form, one request at a time, and swaps parts of the answer into the page.
 
+import { markFocus, replace } from "./focus.js";
 import { remember } from "./memory.js";
 import { checkpoint } from "./undo.js";
 import { all, byId, reveal, say, sync } from "./widgets.js";
-import { bookmark, fields, heldFile, holdFile, saveWork, unfolded } from "./work.js";
+import { bookmark, fields, heldFile, holdFile, saveWork, slotOf, unfolded } from "./work.js";
 
-const WITHOUT_FILE = ["refresh", "slide", "redraw", "example"];
+/** If the server has forgotten the table at one of these, the file follows. */
+const RESUMED = ["redraw", "attach", "detach"];
+const WITHOUT_FILE = ["refresh", "slide", "example", ...RESUMED];
 export const narrow = matchMedia("(max-width: 40rem)");
 const queue = [];
 
@@ -44,7 +47,7 @@ async function exchange(request) {
   showNotice(page);
   if (!response.ok) return;
   // Only now, so that the file in hand is always the one that the page shows.
-  const holding = request.file && holdFile(request.file);
+  const holding = (request.file || request.action === "detach") && holdFile(slotOf(request.action), request.file);
   if (request.lang) {
     remember("lang", (document.documentElement.lang = request.lang));
     document.title = page.title;
@@ -58,7 +61,7 @@ async function exchange(request) {
   }
   // The server has forgotten what it read, and asks for the file.
   const resuming = document.querySelector("[data-resume]");
-  if (resuming && heldFile() && request.action === "redraw") send(requestOf(resuming));
+  if (resuming && heldFile("file") && RESUMED.includes(request.action)) send(requestOf(resuming));
   await holding;
 }
 
@@ -68,8 +71,9 @@ function post({ action, file, extra = [], saved, lang = document.documentElement
   for (const field of [...(saved?.fields ?? fields()).filter(([name]) => !replaced.has(name)), ...extra]) body.append(...field);
   body.set("action", action);
   if (narrow.matches) body.set("narrow", "yes");
-  file ??= WITHOUT_FILE.includes(action) ? null : heldFile();
-  if (file) body.set("file", file);
+  if (!WITHOUT_FILE.includes(action) && heldFile("file")) body.set("file", heldFile("file"));
+  if (action === "run" && byId("do-detach") && heldFile("attachment")) body.set("attachment", heldFile("attachment"));
+  if (file) body.set(slotOf(action), file);
   return fetch(`?lang=${lang}`, { method: "POST", body });
 }
 
@@ -77,38 +81,45 @@ const parsed = async (response) => new DOMParser().parseFromString(await respons
 const showNotice = (page) => byId("notice").replaceChildren(...page.getElementById("notice").childNodes);
 
 function swap({ swap: ids, live, saved }, page) {
-  const focused = document.activeElement;
+  const refocus = markFocus();
   const open = saved?.unfolded ?? unfolded();
   const scrolled = byId("values")?.scrollLeft;
-  for (const id of ids) if (page.getElementById(id)) byId(id).replaceWith(page.getElementById(id));
+  for (const id of ids) if (page.getElementById(id)) replace(byId(id), page.getElementById(id));
 
   for (const id of open) if (byId(id)) byId(id).open = true;
   if (scrolled && byId("values")) byId("values").scrollLeft = scrolled;
   if (String(ids) === "inputs") byId("result").classList.add("stale");
   sync();
-  if (live || saved) return;
+  if (saved) return;
+  if (live) return refocus();
 
   const [wanted] = ["[aria-invalid]", ".error", "[data-focus]"].flatMap((kind) => all(kind));
   if (wanted) reveal(wanted);
   else if (ids.includes("result") && byId("result").childElementCount) reveal(byId("result"), "start");
-  else if (focused.id && byId(focused.id)) refocus(byId(focused.id), focused);
+  else refocus();
 }
 
-function refocus(control, old) {
-  control.focus({ preventScroll: true });
-  if (typeof old.selectionStart === "number") control.setSelectionRange(old.selectionStart, old.selectionEnd);
-}
-
-/** Left to the browser, a download that fails would say nothing. */
-export async function download(link) {
+/** The file at a download's address, or else a notice. Left to the browser, a download that fails would say nothing. */
+export async function fetched(address, withTable = false) {
+  const body = new FormData();
+  body.set("file", heldFile("file") ?? "");
   try {
-    const response = await fetch(link.href);
+    const response = await fetch(address, withTable ? { method: "POST", body } : {});
     if (!response.ok) return showNotice(await parsed(response));
     const [, name] = response.headers.get("Content-Disposition").match(/filename="(.*)"/);
-    const href = URL.createObjectURL(await response.blob());
-    Object.assign(document.createElement("a"), { href, download: name }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    return new File([await response.blob()], name, { type: response.headers.get("Content-Type") });
   } catch {
     say("unreachable");
   }
+}
+
+export async function download(link) {
+  const withTable = "withTable" in link.dataset;
+  if (withTable) document.body.ariaBusy = "true";
+  const file = await fetched(link.href, withTable);
+  if (!queue.length) document.body.ariaBusy = null;
+  if (!file) return;
+  const href = URL.createObjectURL(file);
+  Object.assign(document.createElement("a"), { href, download: file.name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -1,14 +1,16 @@
-// A page's work is its form's fields and its file. The server can draw the page again from those alone.
+// A page's work is its form's fields and its files. The server can draw the page again from those alone.
 
 import { forget, recall, recallFile, remember, rememberFile } from "./memory.js";
 import { all, byId, say } from "./widgets.js";
 
 const WORK = `work ${location.pathname}`;
-const FILE = `file ${location.pathname}`;
+/** The table, and the one other file that a page may take, such as a policy. */
+const SLOTS = ["file", "attachment"];
 /** The server deletes a file once it has read it, so the page holds on to the user's, and sends it when needed. */
-let held = null;
+const held = {};
 
-export const heldFile = () => held;
+export const slotOf = (action) => (["attach", "detach"].includes(action) ? "attachment" : "file");
+export const heldFile = (slot) => held[slot];
 export const savedWork = () => recall(WORK);
 export const unfolded = () => all("details[id][open]").map((details) => details.id);
 
@@ -27,29 +29,43 @@ export function saveWork() {
   if (!remember(WORK, { fields: fields(), unfolded: unfolded(), bookmark: bookmark() })) say("no-room");
 }
 
-export function holdFile(file) {
-  held = file;
-  // If the browser will not keep it, `restoreFile` asks for it when the time comes.
-  return rememberFile(FILE, file).catch(() => {});
+/** If the browser will not keep a file, the page asks for it when the time comes. */
+function keepFile(slot, file, pathname = location.pathname) {
+  return file ? rememberFile(`${slot} ${pathname}`, file).catch(() => {}) : forget(`${slot} ${pathname}`);
 }
 
-/** False if there was a file, and it is gone. */
-export async function restoreFile() {
-  if (!recall(FILE)) return true;
-  held = await recallFile(FILE).catch(() => null);
-  return held !== null;
+export function holdFile(slot, file) {
+  held[slot] = file;
+  return keepFile(slot, file);
 }
 
-/** Follow a link with this page's form and file. Each page has its own copy, so Back finds this one as it was left. */
+/** The slots whose files are gone. */
+export async function restoreFiles() {
+  const filled = SLOTS.filter((slot) => recall(`${slot} ${location.pathname}`));
+  for (const slot of filled) held[slot] = await recallFile(`${slot} ${location.pathname}`).catch(() => null);
+  return filled.filter((slot) => !held[slot]);
+}
+
+const setWork = (pathname, said) => remember(`work ${pathname}`, { fields: said, unfolded: [], bookmark: [] });
+const ofTheForm = ([name]) => !["kept", "tab", "stale"].includes(name);
+
+/** Follow a link with this page's form and files. Each page has its own copy, so Back finds this one as it was left. */
 export async function carry({ pathname, href }) {
-  const said = fields().filter(([name]) => !["kept", "tab", "stale"].includes(name));
-  remember(`work ${pathname}`, { fields: said, unfolded: [], bookmark: [] });
-  await (held ? rememberFile(`file ${pathname}`, held).catch(() => {}) : forget(`file ${pathname}`));
+  setWork(pathname, fields().filter(ofTheForm));
+  for (const slot of SLOTS) await keepFile(slot, held[slot], pathname);
+  location.assign(href);
+}
+
+/** Follow a link, and attach a file to the work that waits there. */
+export async function handOver({ pathname, href }, file) {
+  const said = (recall(`work ${pathname}`)?.fields ?? []).filter(ofTheForm).filter(([name]) => name !== "attached");
+  setWork(pathname, [...said, ["attached", file.name]]);
+  await keepFile("attachment", file, pathname);
   location.assign(href);
 }
 
 export async function startAfresh() {
   forget(WORK);
-  await forget(FILE);
+  for (const slot of SLOTS) await holdFile(slot, null);
   location.replace(document.forms.form.getAttribute("action"));
 }

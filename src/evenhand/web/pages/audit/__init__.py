@@ -3,7 +3,6 @@
 The other pages that read a table use parts of its form.
 """
 
-from evenhand.web.pages.audit._columns import field_name
 from evenhand.web.pages.audit._options import audit_options, example_fields, group_options
 from evenhand.web.pages.audit._page import PLACES, decisions_form, opened_table, page, source, take_example
 
@@ -12,7 +11,6 @@ __all__ = [
     "audit_options",
     "decisions_form",
     "example_fields",
-    "field_name",
     "group_options",
     "opened_table",
     "page",

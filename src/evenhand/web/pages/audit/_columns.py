@@ -1,7 +1,6 @@
 """What the form's lists are made from: a table's columns, and the values of those that have few."""
 
 from dataclasses import dataclass, replace
-from hashlib import blake2s
 from pathlib import Path
 from typing import Any
 
@@ -57,11 +56,6 @@ def reading_options(visit: Visit) -> dict[str, Any]:
         decimal=visit.text("decimal") or None,
         no_header=visit.text("no_header") == "on",
     )
-
-
-def field_name(role: str, *about: str) -> str:
-    """The field for a column, or one of its values. An answer about one can then never be taken for another's."""
-    return f"{role}-{blake2s(repr(about).encode(), digest_size=6).hexdigest()}"
 
 
 def needs_bands(column: ColumnSummary) -> bool:

@@ -6,12 +6,13 @@ from typing import Any
 
 from evenhand.auditing import JUDGING, example_options
 from evenhand.errors import InputError
+from evenhand.governance import AUDIT
 from evenhand.i18n import msg
 from evenhand.tables import ColumnSummary, fold_value
 from evenhand.web._visit import Visit, typed_number
-from evenhand.web.pages._fields import given
-from evenhand.web.pages._judging import CONFIDENCE, MIN_GROUP, RATIO_LIMIT, TOLERANCE
-from evenhand.web.pages.audit._columns import Columns, field_name, needs_bands
+from evenhand.web.pages._fields import Field, field_name, given
+from evenhand.web.pages._judging import CONFIDENCE, CONTROL_KINDS, MIN_GROUP, RATIO_LIMIT, REFERENCE, TOLERANCE
+from evenhand.web.pages.audit._columns import Columns, needs_bands
 
 #: The choice, in the list of decision columns, that makes the decision from a score. No column has a blank name.
 BY_THRESHOLD = " "
@@ -21,6 +22,11 @@ DEFAULTS = {
     **{each.name: each.default for each in (TOLERANCE, CONFIDENCE, RATIO_LIMIT, MIN_GROUP)},
     "fail_on": JUDGING["fail_on"].default,
 }
+COLUMN_ROLES = (
+    Field(AUDIT["sex_column"], msg("The column of sex"), msg("For a legal checklist."), "column"),
+    Field(AUDIT["race_column"], msg("The column of race or ethnicity"), msg("For a legal checklist."), "column"),
+    *CONTROL_KINDS,
+)
 
 Options = dict[str, Any]
 
@@ -157,7 +163,7 @@ def _rows(visit: Visit, columns: Columns, _: Options) -> Options:
 
 def _judging(visit: Visit, _columns: Columns, _options: Options) -> Options:
     return {
-        **given(visit, [TOLERANCE, CONFIDENCE, RATIO_LIMIT, MIN_GROUP]),
+        **given(visit, [TOLERANCE, CONFIDENCE, RATIO_LIMIT, MIN_GROUP, REFERENCE, *COLUMN_ROLES]),
         "exact": bool(visit.text("exact")),
         "require": visit.texts("require"),
         "fail_on": visit.text("fail_on"),

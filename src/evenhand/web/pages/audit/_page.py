@@ -17,13 +17,25 @@ from evenhand.reports.render import report_document
 from evenhand.tables import Pasted
 from evenhand.web._shelf import Kept, Writer
 from evenhand.web._visit import Context, Visit
-from evenhand.web.pages.audit._columns import Columns, field_name, needs_bands, preview, read_columns, reading_options
-from evenhand.web.pages.audit._options import BY_COUNTS, BY_THRESHOLD, DEFAULTS, audit_options, example_fields
+from evenhand.web.pages._fields import field_name, labelled
+from evenhand.web.pages._judging import REFERENCE
+from evenhand.web.pages.audit._columns import Columns, needs_bands, preview, read_columns, reading_options
+from evenhand.web.pages.audit._options import (
+    BY_COUNTS,
+    BY_THRESHOLD,
+    COLUMN_ROLES,
+    DEFAULTS,
+    audit_options,
+    example_fields,
+)
 from evenhand.web.pages.audit._slider import Slider, slider_for
 
 _READING = ("sheet", "hidden", "encoding", "separator", "decimal", "no_header")
 #: The fields that say nothing about a table's columns.
-_OF_THE_PAGE = {"action", "columns", "header", "example", "kept", "tab", "position", "narrow", "stale", *_READING}
+_OF_THE_PAGE = {
+    *("action", "columns", "header", "example", "attached", "kept", "tab", "position", "narrow", "stale"),
+    *_READING,
+}
 #: The fields that are not named as their keywords.
 PLACES = {
     **dict.fromkeys(("approved", "flagged", "negative"), "decision"),
@@ -51,6 +63,10 @@ def page(visit: Visit) -> Context:
     if visit.action in ("run", "adopt"):
         audited = _audit(visit, form["columns"]) if form["columns"] else None
     return form | {
+        "labels": form["labels"] | labelled(visit, [REFERENCE, *COLUMN_ROLES]),
+        "planned": governance.PLANNED,
+        "reference": REFERENCE,
+        "column_roles": COLUMN_ROLES,
         "choices": _choices(visit),
         "profiles": [(name, load_profile(name).title[visit.t.lang], "") for name in PROFILES],
         "criteria": [(name, visit.t(WORDING[name].name), "") for name in CRITERIA],
@@ -90,7 +106,7 @@ def decisions_form(visit: Visit) -> Context:
 def _columns(visit: Visit, example: Path | Pasted) -> Columns | None:
     """The columns of the file in hand. It is looked at again only if it, or the way to read it, has changed."""
     known = visit.shelf.get(visit.text("columns"), Columns)
-    if visit.action in ("", "slide") or (visit.action == "redraw" and not visit.text("example")):
+    if visit.action in ("", "slide", "attach", "detach") or (visit.action == "redraw" and not visit.text("example")):
         return known
     if known and visit.action != "open" and (visit.action == "refresh" or known.reading == reading_options(visit)):
         return known

@@ -1,0 +1,81 @@
+"""Errors and reports advise flags. On a page each becomes a link to its field, or else is said to have none."""
+
+import re
+from collections.abc import Collection, Mapping
+
+from markupsafe import escape
+
+from evenhand.cake import CUT_CAKE
+from evenhand.explaining import PROXIES, SUBGROUPS
+from evenhand.goods import ASSIGN, CHORES, DIVIDE, RENT
+from evenhand.governance import AUDIT, AUDIT_AMOUNTS
+from evenhand.i18n import Message, Translator, msg
+from evenhand.mitigation import APPLY_POLICY, FIT_POLICY
+from evenhand.monitoring import MONITOR
+from evenhand.options import SIDE_BY_SIDE, THRESHOLDS, Options
+from evenhand.spelling import FLAG, keyword
+
+#: Anything else that starts with two dashes is somebody's own text.
+_OPTIONS = Options(
+    *(AUDIT, AUDIT_AMOUNTS, PROXIES, SUBGROUPS, FIT_POLICY, APPLY_POLICY, MONITOR),
+    *(DIVIDE, ASSIGN, RENT, CHORES, CUT_CAKE),
+)
+#: The controls that have other names than their options: a label, then where to go. Not all are drawn at all times.
+_STAND_INS: dict[str, tuple[Message, tuple[str, ...]]] = {
+    **{option.name: (option.label, ("decision",)) for option in SIDE_BY_SIDE if option.label},
+    **dict.fromkeys(("approved", "flagged"), (msg("Decision column"), ("decision",))),
+    **dict.fromkeys(THRESHOLDS, (msg("Threshold"), ("threshold", "decision"))),
+    **dict.fromkeys(
+        ("approved_counts", "flagged_counts"), (msg("Columns that count the picked"), ("picked_counts", "decision"))
+    ),
+    "negative": (msg("What each value means"), ("decision_values", "outcome_values", "decision")),
+    "groups": (msg("The groups"), ()),
+    "outcome_words": (msg("Words for the outcome"), ("outcome_yes",)),
+    "min_group": (msg("Smallest subgroup"), ("smallest",)),
+    "entitlements": (msg("Entitlement"), ("share-1",)),
+    "order": (msg("Draw lots for who comes first"), ("by_lot",)),
+    "json": (msg("The JSON download"), ("get-result.json",)),
+    "report": (msg("The report's download"), ("get-report.html",)),
+    "out": (msg("The CSV download"), ("get-allocation.csv",)),
+}
+_PARTS = re.compile(
+    r"<(pre|svg|style|textarea|select)\b.*?</\1>|(?P<ending></(?:p|li|td|dd|div|figcaption)>)|<[^>]*>"
+    r"|“evenhand [^”<]*”"
+    # A report wraps some flags in a span.
+    rf"|(?P<flag>{FLAG.pattern})(?P<end></span>)?(?P<word> [a-z_-]+)?",
+    re.DOTALL,
+)
+
+
+def with_fields_for_flags(page: str, labels: Mapping[str, Message], planned: Collection[str], t: Translator) -> str:
+    """``planned`` has the options that the page's downloaded plan can take."""
+    drawn = set(re.findall(r' id="([^"]+)"', page))
+    without_a_field: dict[str, str] = {}
+
+    def reworded(found: re.Match[str]) -> str:
+        if found["ending"] and without_a_field:
+            note = _no_field(without_a_field, planned)
+            without_a_field.clear()
+            return f' <span class="elsewhere">{escape(t(note))}</span>{found[0]}'
+        if not found["flag"]:
+            return found[0]
+        name, word = keyword(found["flag"]), found["word"] or ""
+        label, places = _STAND_INS.get(name, (None, ()))
+        if name in drawn:
+            label, places = labels.get(name, label), (name,)
+        place = next(filter(drawn.__contains__, places), None)
+        if label is None or place is None:
+            if name in _OPTIONS and place is None:
+                without_a_field[name] = found["flag"]
+            return found[0]
+        # A flag and one of its choices, as in --repeats last, link to the field by the choice's name.
+        label, word = (labels[name + word], "") if name + word in labels else (label, word)
+        return f'<a href="#{place}">“{escape(t(label))}”</a>{found["end"] or ""}{word}'
+
+    return _PARTS.sub(reworded, page)
+
+
+def _no_field(flags: Mapping[str, str], planned: Collection[str]) -> Message:
+    if all(name in planned for name in flags):
+        return msg("(For {flags}, use the command line or a plan.)", flags=list(flags.values()))
+    return msg("(For {flags}, use the command line.)", flags=list(flags.values()))
