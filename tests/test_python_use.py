@@ -143,3 +143,22 @@ def test_a_frame_holds_numbers_and_its_records_fractions():
 def test_the_frame_of_segments_has_each_ones_rates(people):
     frame = evenhand.audit(people, groups="sex", approved="y", within="old").to_frame()
     assert frame["selection"].tolist() == pytest.approx(people.groupby(["old", "sex"]).y.mean().tolist())
+
+
+@pytest.mark.parametrize("spelled", [pd.Series, lambda values: [f"{name}={value}" for name, value in values.items()]])
+def test_numbers_by_name_may_be_a_series_or_words(people, spelled):
+    asked = {"groups": "sex", "qualified_at": 0.5, "approve_at": 0.5, "feature_cost": 1}
+    weights, budgets = {"x": 1}, {"M": 0.25, "F": 0.5}
+    expected = evenhand.simulate_strategic(people, features=weights, budget=budgets, **asked).to_dict()
+    assert (
+        evenhand.simulate_strategic(people, features=spelled(weights), budget=spelled(budgets), **asked).to_dict()
+        == expected
+    )
+    for bare in (["x"], 1):
+        with pytest.raises(InputError, match="features"):
+            evenhand.simulate_strategic(people, features=bare, budget=1, **asked)
+
+
+def test_a_switch_is_not_a_share():
+    with pytest.raises(InputError, match="`explore` needs a number"):
+        evenhand.simulate_feedback([6, 5], [3, 3], explore=True)

@@ -7,9 +7,6 @@ from cyclopts import App
 from evenhand import simulation
 from evenhand.cli.flags import flags, input_paths
 from evenhand.cli.output import DEFAULT_OUTPUT, Output
-from evenhand.errors import InputError
-from evenhand.i18n import msg
-from evenhand.spelling import flag
 
 app = App(name="simulate", help="Simulate how people respond to a rule.")
 
@@ -28,8 +25,6 @@ def strategic(file: str | None = None, /, *, output: Output = DEFAULT_OUTPUT, **
         A table of people's scores before any gaming. Without one, a made-up example is used.
     """
     output.check(input_paths(file) if file else [])
-    for name in given.keys() & {"features", "budget", "cost", "subsidy", "feature_cost"}:
-        given[name] = _named(given[name], flag(name))
     output.show(simulation.simulate_strategic(file, **given))
 
 
@@ -64,21 +59,3 @@ def bisection(*, output: Output = DEFAULT_OUTPUT, **given: Any) -> None:
     """
     output.check([])
     output.show(simulation.simulate_bisection(**given))
-
-
-def _named(words: tuple[str, ...], flag: str) -> dict[str | None, str] | None:
-    """NAME=NUMBER words as a mapping, in which a bare number has the name None."""
-    values: dict[str | None, str] = {}
-    for word in words:
-        # "A=1,B=2" is two values, but a name may hold a comma or an equals sign.
-        pieces = word.split(",")
-        for piece in pieces if all("=" in piece for piece in pieces) else [word]:
-            name, _, value = piece.rpartition("=")
-            if (name or None) in values:
-                raise InputError(
-                    msg("{flag} is given twice for {name:q}. Keep one.", flag=flag, name=name)
-                    if name
-                    else msg("{flag} takes only one bare number. Write the others as NAME=NUMBER.", flag=flag)
-                )
-            values[name or None] = value
-    return values or None

@@ -1,18 +1,59 @@
 """The simulations' options. Amounts stay as they were written, since they are compared exactly."""
 
 from dataclasses import replace
+from typing import Any
 
-from evenhand.options import ANY, COLUMN, DECISIONS, READING, SEED, SWITCH, VALUES, Option, Options, choice, whole
+from evenhand.errors import InputError
+from evenhand.i18n import msg
+from evenhand.options import (
+    ANY,
+    COLUMN,
+    DECISIONS,
+    READING,
+    SEED,
+    SWITCH,
+    VALUES,
+    Option,
+    Options,
+    choice,
+    several,
+    whole,
+)
+from evenhand.spelling import flag
 
 MOST_DAYS = 100_000
 MOST_RUNS = 10_000
+
+
+def _named(given: Any, keyword: str) -> Any:
+    """NAME=NUMBER words, or a series, as a mapping. A bare number has the name None."""
+    if hasattr(given, "items"):
+        return dict(given.items())
+    values: dict[str | None, str] = {}
+    for word in several(given):
+        # "A=1,B=2" is two values, but a name may hold a comma or an equals sign.
+        pieces = word.split(",")
+        for piece in pieces if all("=" in piece for piece in pieces) else [word]:
+            name, _, value = piece.rpartition("=")
+            if (name or None) in values:
+                raise InputError(
+                    msg("{flag} is given twice for {name:q}. Keep one.", flag=flag(keyword), name=name)
+                    if name
+                    else msg("{flag} takes only one bare number. Write the others as NAME=NUMBER.", flag=flag(keyword)),
+                    keyword,
+                )
+            values[name or None] = value
+    return values or None
+
+
+_BY_NAME = replace(VALUES, checked=_named)
 
 #: What the columns of a table of scores mean.
 POPULATION = Options(
     Options(
         DECISIONS["groups"].but("The column of groups."),
         DECISIONS["score"],
-        Option("features", VALUES, "COL=WEIGHT: a term of a linear score, in place of --score. Repeatable."),
+        Option("features", _BY_NAME, "COL=WEIGHT: a term of a linear score, in place of --score. Repeatable."),
         DECISIONS["outcome"].but("COL or COL=VALUE,...: who is truly qualified."),
         Option(
             "qualified_at", ANY, "In place of --outcome: a person whose true quality is at or above this is qualified."
@@ -41,24 +82,24 @@ STRATEGIC = Options(
         Option("approve_at", ANY, "Today's threshold. A score at or above this is accepted."),
         Option(
             "budget",
-            VALUES,
+            _BY_NAME,
             "GROUP=NUMBER, or one NUMBER for all: what a person can spend on gaming. Without --cost, in points of "
             "score.",
         ),
         Option(
             "cost",
-            VALUES,
+            _BY_NAME,
             "GROUP=NUMBER, or one NUMBER for all: the price of a point of score. Without --budget, a person can spend "
             "1.",
         ),
         Option(
             "subsidy",
-            VALUES,
+            _BY_NAME,
             "GROUP=SHARE: the share of a group's bill that the institution pays. By default, what levels the groups.",
         ),
         Option(
             "feature_cost",
-            VALUES,
+            _BY_NAME,
             "COL=NUMBER: the price of changing a feature by one unit, or inf if it cannot be changed. Repeatable.",
         ),
         Option(

@@ -20,6 +20,10 @@ def number(
     value: Number, field: str, *, least: int | None = 0, most: int | None = None, positive: bool = False
 ) -> Fraction:
     """A setting as an exact number. A float is read as it prints, so 0.1 is one tenth."""
+    if isinstance(value, bool):
+        raise InputError(
+            msg("{flag} needs a number such as 0.5, not {value:q}.", flag=flag(field), value=str(value)), field
+        )
     exact = as_exact(value, lambda: flag(field), field, digits=_MOST_DIGITS)
     values = {"flag": flag(field), "value": str(value)}
     if positive and exact <= 0:
