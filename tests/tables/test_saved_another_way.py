@@ -180,3 +180,31 @@ def test_a_time_with_a_zones_name_is_not_taken_for_one_in_another_zone(text):
     with pytest.raises(InputError, match="names a time zone"):
         read_dates([text], "when", timezone="Europe/Istanbul")
     assert str(read_dates([text], "when", timezone="America/New_York").moments[0]) == "2024-02-19T23:05"
+
+
+PAYROLL = pd.DataFrame(list(product("ABC", "FM", range(9))), columns=["dept", "g", "desk"]).assign(
+    pay=np.random.default_rng(1).uniform(30_000, 90_000, 54).round(2)
+)
+PAY = {"groups": "g", "amount": "pay", "better": "higher"}
+
+
+@pytest.mark.parametrize("levels", [[["g"]], [["dept"]], [["dept", "g"], ["dept"], ["all"]], [["all"]]])
+def test_totals_of_amounts_are_refused_though_no_word_marks_them(levels):
+    totals = [PAYROLL.assign(all=0).groupby(by, as_index=False).pay.sum().round() for by in levels]
+    table = pd.concat([PAYROLL, *totals])
+    with pytest.raises(InputError, match="add up to all the others"):
+        evenhand.audit_amounts(table, **PAY)
+    assert evenhand.audit_amounts(table, insist=True, **PAY).table.people.sum() == len(table)
+
+
+def test_a_few_very_large_amounts_are_not_taken_for_totals():
+    table = pd.concat([PAYROLL, PAYROLL.groupby("g", as_index=False).pay.sum().assign(pay=lambda top: top.pay * 1.001)])
+    assert evenhand.audit_amounts(table, **PAY).table.people.sum() == 56
+
+
+def test_marked_totals_of_amounts_are_refused_in_a_frame():
+    table = pd.DataFrame(
+        {"dept": ["A", "A", "A Total", "B", "B", "B Total"], "g": list("FM FM "), "pay": [3, 4, 7] * 2}
+    )
+    with pytest.raises(InputError, match="totals of the others"):
+        evenhand.audit_amounts(table, **PAY)

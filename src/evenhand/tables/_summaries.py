@@ -34,7 +34,7 @@ _FATES = ("predicted", "actual", "stage", "reached")
 def check_layout(part: Part, spec: CountSpec) -> None:
     """Refuse rows that would count people twice, and empty cells that mean "as above"."""
     counted = spec.side_by_side.counted if spec.side_by_side else tuple(filter(None, [spec.count or spec.weight]))
-    if isinstance(part, Excerpt) or not (part.has_lines or counted):
+    if isinstance(part, Excerpt) or not (part.has_lines or counted or (spec.amounts and part.searchable != 0)):
         return
     labelling = [*spec.keys, *(choice.column for choice in (spec.decision, *spec.where) if choice)]
     # One reading may scan a part several times.
@@ -58,7 +58,7 @@ def check_layout(part: Part, spec: CountSpec) -> None:
             _check_sums(rows, part, spec, counted)
     elif counted:
         _search_totals(part, spec, counted[-1])
-    elif spec.amounts and isinstance(part, SheetPart) and _summing(set(chain(*first, *part.sheet.last_rows))):
+    elif spec.amounts and _summing(set(chain(*first, *(part.sheet.last_rows if isinstance(part, SheetPart) else ())))):
         _search_totals(part, spec, spec.amounts[0])
 
 

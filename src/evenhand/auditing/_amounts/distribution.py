@@ -6,14 +6,20 @@ from typing import NamedTuple
 import numpy as np
 
 from evenhand.auditing._tally import Grouping
+from evenhand.errors import InputError
+from evenhand.i18n import msg
 from evenhand.stats import Floats, Indices, add_up
-from evenhand.tables import Summable, Term
+from evenhand.tables import Summable, Term, settled
 
 #: There are two to this power of bins on each side of 0: at first, at first for many groups, and at the finest.
 _FIRST, _FIRST_OF_MANY, _FINEST = 11, 7, 37
 _MANY_GROUPS = 256
 #: With no more people than this in the bins to split, they go to the finest at once. Otherwise by so many bits.
 _FEW_PEOPLE, _STEP = 50_000, 8
+#: Totals stand this many times above any person's amount. Fewer people, or fewer for each total, add up by chance.
+_APART, _FEWEST_ADDED, _FEWEST_EACH = 1.5, 8, 3
+#: The share by which rounding may move a sum.
+_ROUNDING = 2e-5
 QUARTERS = (0.25, 0.5, 0.75)
 
 
@@ -25,6 +31,7 @@ class Bins(NamedTuple):
     weight: Floats
     low: Floats
     high: Floats
+    total: Floats
 
     def regrouped(self, into: Indices) -> "Bins":
         """With the groups renumbered and joined, in the order of group and bin."""
@@ -32,7 +39,7 @@ class Bins(NamedTuple):
         order = np.lexsort((self.start, group))
         group, start = group[order], self.start[order]
         first = np.flatnonzero((np.diff(group, prepend=-1) != 0) | (np.diff(start, prepend=-2) != 0))
-        merges = ((np.add, self.weight), (np.minimum, self.low), (np.maximum, self.high))
+        merges = ((np.add, self.weight), (np.minimum, self.low), (np.maximum, self.high), (np.add, self.total))
         return Bins(group[first], start[first], *(merge.reduceat(values[order], first) for merge, values in merges))
 
     def at(self, shares: Floats | float, groups: int) -> tuple[Indices, Indices]:
@@ -64,6 +71,7 @@ class Distribution:
         self._squashed = (1 - typical / (abs(amount) + typical)) * amount.sign()
         bits = _FIRST if self._groups <= _MANY_GROUPS else _FIRST_OF_MANY
         self._coarse = self._bins = self._counted(bits, Term.of(1))
+        self._check_totals()
         people_each = rows.table.people.sum() / rows.table.weight.sum()
         while bits < _FINEST and len(starts := self._unsettled(breakdowns)):
             stale = np.isin(self._bins.start, starts)
@@ -77,7 +85,7 @@ class Distribution:
         key = ((self._squashed * 2.0**bits).floor() + 2.0**bits) * self._groups + self._group
         found = self._rows.add_up([self._amount, 1], by=key, where=where, extremes=True)
         place, group = np.divmod(found.keys.astype(np.int64), self._groups)
-        return Bins(group, place / 2.0**bits - 1, found.sums[:, 1], found.low[:, 0], found.high[:, 0])
+        return Bins(group, place / 2.0**bits - 1, found.sums[:, 1], found.low[:, 0], found.high[:, 0], found.sums[:, 0])
 
     def _unsettled(self, breakdowns: Sequence[Indices]) -> Floats:
         """The bins that hold a median or a quartile's edge, and more than one amount."""
@@ -103,6 +111,22 @@ class Distribution:
         found = np.full(int(into.max()) + 1, np.nan)
         np.fmax.at(found, into[self._coarse.group], self._coarse.high)
         return found
+
+    def _check_totals(self) -> None:
+        """Refuse top amounts that add up all the others: once, or again for each level of subtotals."""
+        bins = self._coarse.regrouped(self._everybody)
+        people, below = np.cumsum(bins.weight)[:-1], np.cumsum(bins.total)[:-1]
+        above, totals = bins.total.sum() - below, bins.weight.sum() - people
+        apart = (bins.low[1:] >= _APART * bins.high[:-1]) & (below > 0) & (np.arange(len(people)) > 1)
+        few = people >= np.maximum(_FEWEST_ADDED, _FEWEST_EACH * totals)
+        adding = np.any([abs(above - levels * below) <= _ROUNDING * below for levels in (1, 2, 3)], axis=0)
+        if len(least := bins.low[1:][apart & few & adding]):
+            doubt = msg(
+                "The amounts from {least} up add up to all the others, so their rows may be totals and not people. "
+                "Delete any totals.",
+                least=int(least[0]),
+            )
+            settled([InputError(doubt, "amount")], insist=self._rows.table.insisted)
 
     def edges(self) -> list[float]:
         """The amounts that cut everybody into quartiles."""
