@@ -11,9 +11,11 @@ from evenhand.options import (
     CONFIDENCE,
     DECISIONS,
     MIN_GROUP,
+    ONE_ROW_EACH,
     OUT,
     READING,
     ROWS,
+    SAMPLE,
     SEED,
     SWITCH,
     TEXTS,
@@ -29,8 +31,6 @@ from evenhand.options import (
 MOST_CONDITIONS = 3
 
 _COLUMNS = Options(DECISIONS, section="Parameters")
-_ID = Option("id", COLUMN, "The column that names each person, if some have several rows. One row of each is used.")
-_SAMPLE = Option("sample", whole(2), "Use a random sample of this many people, if there are more.")
 
 THRESHOLDS = Options(
     Option(
@@ -57,10 +57,10 @@ PROXIES = Options(
     _COLUMNS["groups"].but("The protected column, such as sex. Repeat it for an intersection.", required=True),
     Option("features", COLUMNS, "A column to try. Repeatable. By default, all the others."),
     Option("ignore", TEXTS, "A column to leave out, such as the decision. Repeatable."),
-    _ID,
+    ONE_ROW_EACH,
     _COLUMNS["count"],
     CONFIDENCE.but("The confidence of the intervals, which hold for all columns at once."),
-    _SAMPLE.but(default=100_000),
+    SAMPLE.but(default=100_000),
     SEED.but("Fixes the sample and the held-out half."),
     ROWS,
     READING,
@@ -73,7 +73,7 @@ SUBGROUPS = Options(
         "selection",
     ),
     Option("ignore", TEXTS, "A column not to search, such as the score behind the decision. Repeatable."),
-    _ID,
+    ONE_ROW_EACH,
     Option(
         "depth", whole(1, MOST_CONDITIONS), "The most conditions that describe a subgroup: 1, 2 or 3.", MOST_CONDITIONS
     ),
@@ -82,7 +82,7 @@ SUBGROUPS = Options(
         "Report only gaps that are shown to be wider than this. 0.05 is five percentage points.", default=0.0
     ),
     CONFIDENCE.but("The confidence of the intervals, which hold for all subgroups at once."),
-    _SAMPLE.but(default=200_000),
+    SAMPLE.but(default=200_000),
     SEED.but("Fixes the sample and the two halves."),
     DECISIONS.without("id"),
     READING,
@@ -114,11 +114,11 @@ SIMILAR = Options(
         0,
     ),
     Option("person", VALUES, "Give the scores that this person may have, by id or by row number from 1. Repeatable."),
-    _ID.but("The column that names people. Without it, they go by row number."),
+    ONE_ROW_EACH.but("The column that names people. Without it, they go by row number."),
     OUT.but("Write the pairs to this table instead of showing them: up to 10,000, or as many as --pairs says."),
     Option("exhaustive", SWITCH, "Use every row and compare every pair that could matter, however long it takes."),
     CONFIDENCE.but("The confidence of the share of people affected, where it is estimated."),
-    _SAMPLE.but("Use a random sample of this many people, if there are more. Default 100,000."),
+    SAMPLE.but("Use a random sample of this many people, if there are more. Default 100,000."),
     SEED.but("Fixes the sample."),
     ROWS,
     READING,
@@ -145,10 +145,10 @@ LABELS = Options(
     ),
     Option("reference", BY_COLUMN, "COL=VALUE: the group that the others are compared with. By default, the largest."),
     _COLUMNS["negative"].but("COL=VALUE,...: the values of the measure or label that mean no. Repeatable."),
-    _ID,
+    ONE_ROW_EACH,
     _COLUMNS.only("count", "insist"),
     CONFIDENCE.but("The confidence of the intervals, which hold for all groups at once."),
-    _SAMPLE.but(default=1_000_000),
+    SAMPLE.but(default=1_000_000),
     SEED.but("Fixes the sample."),
     ROWS,
     READING,

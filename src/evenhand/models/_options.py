@@ -11,6 +11,7 @@ from evenhand.options import (
     CONFIDENCE,
     DECISIONS,
     MIN_GROUP,
+    ONE_ROW_EACH,
     OUT,
     READING,
     TEXTS,
@@ -90,11 +91,6 @@ COMPARE = Options(
     CONFIDENCE,
     MIN_GROUP,
     DECISIONS.without("weight"),
-    Option(
-        "id",
-        COLUMN,
-        "The column that names each person, if some have several rows. One row of each is used.",
-        section="Columns",
-    ),
+    ONE_ROW_EACH.but(section="Columns"),
     READING,
 )

@@ -276,4 +276,8 @@ MIN_GROUP = Option(
 )
 SEED = Option("seed", whole(0, 2**64), "The same seed gives the same result.", 0)
 TIME_LIMIT = Option("time_limit", SECONDS, "Give up after this many seconds.", 60, label=msg("Time limit, in seconds"))
+ONE_ROW_EACH = Option(
+    "id", COLUMN, "The column that names each person, if some have several rows. One row of each is used."
+)
+SAMPLE = Option("sample", whole(2), "Use a random sample of this many people, if there are more.")
 OUT = Option("out", PATH, "The file to write.", only="terminal")

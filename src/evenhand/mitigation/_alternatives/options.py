@@ -3,13 +3,14 @@
 from evenhand.i18n import msg
 from evenhand.options import (
     BELOW_ONE,
-    COLUMN,
     COLUMNS,
     CONFIDENCE,
     DECISIONS,
     MIN_GROUP,
+    ONE_ROW_EACH,
     OUT,
     READING,
+    SAMPLE,
     SEED,
     TEXTS,
     Option,
@@ -41,7 +42,7 @@ ALTERNATIVES = Options(
     ),
     Option("ignore", TEXTS, "A column that it may not use, such as one that is known only afterwards. Repeatable."),
     OUT.but("Write the table here, with the column training_weight added, to train your own model.", only=None),
-    Option("sample", whole(2), "Use a random sample of this many people, if there are more.", 200_000),
+    SAMPLE.but(default=200_000),
     DECISIONS.without("weight", "count"),
     DECISIONS["groups"].but("The protected column, such as sex. Repeat it for an intersection.", required=True),
     DECISIONS["outcome"].but(
@@ -49,11 +50,6 @@ ALTERNATIVES = Options(
         "predicts.",
         required=True,
     ),
-    Option(
-        "id",
-        COLUMN,
-        "The column that names each person, if some have several rows. One row of each is used.",
-        section="Columns",
-    ),
+    ONE_ROW_EACH.but(section="Columns"),
     READING,
 )
