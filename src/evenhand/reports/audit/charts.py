@@ -1,12 +1,11 @@
 """The charts of the evidence."""
 
-from collections import defaultdict
 from collections.abc import Sequence
-from statistics import fmean
 from typing import Literal
 
 from evenhand.auditing import CalibrationPoint, Estimate, GroupResult, RateName
 from evenhand.reports.audit.breakdown_view import MOST_CHART_GROUPS, BreakdownView
+from evenhand.reports.audit.evidence import pooled_curve
 from evenhand.reports.document import Curve, Curves, Intervals, Mark, Panel, Tone
 from evenhand.reports.words import CRITERION_NAMES, RATE_NAMES, VERDICT_NAMES, VERDICT_TONES
 
@@ -87,7 +86,7 @@ def calibration_chart(view: BreakdownView) -> list[Curves]:
     curves = [_curve(view.label(index), points[index]) for index in shown]
     together, probabilities = len(shown) <= _MOST_CURVES_TOGETHER, bool(scale and scale.probabilities)
     diagonal = [(0.0, 1.0), (1.0, 0.0)] if scale and scale.falling else [(0.0, 0.0), (1.0, 1.0)]
-    guide = [Curve("", diagonal if probabilities else _common_curve(list(points.values())), dashed=True)]
+    guide = [Curve("", diagonal if probabilities else list(pooled_curve(view).values()), dashed=True)]
     if probabilities or not together:
         caption = t("A calibrated score follows the dashed line in every group. Shading shows the intervals.")
         caption += "" if probabilities else " " + t("The dashed line is all groups together.")
@@ -100,15 +99,3 @@ def calibration_chart(view: BreakdownView) -> list[Curves]:
 def _curve(name: str, points: Sequence[CalibrationPoint]) -> Curve:
     line = [(point.mean_score, point.outcome_rate.value or 0) for point in points]
     return Curve(name, line, [(point.outcome_rate.low or 0, point.outcome_rate.high or 0) for point in points], line)
-
-
-def _common_curve(curves: Sequence[Sequence[CalibrationPoint]]) -> list[tuple[float, float]]:
-    """Each band's mean score and outcome rate, over the points that are shown."""
-    bands: dict[int, list[CalibrationPoint]] = defaultdict(list)
-    for point in (point for curve in curves for point in curve):
-        bands[point.band].append(point)
-    return [
-        (fmean([p.mean_score for p in points], people), fmean([p.outcome_rate.value or 0 for p in points], people))
-        for _, points in sorted(bands.items())
-        for people in [[point.outcome_rate.total for point in points]]
-    ]

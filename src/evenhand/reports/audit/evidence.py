@@ -8,6 +8,7 @@ from typing import cast
 from evenhand.auditing import (
     CRITERIA,
     Band,
+    CalibrationPoint,
     CriterionName,
     Pair,
     Rate,
@@ -49,7 +50,8 @@ def evidence(name: CriterionName, view: BreakdownView, pair: Pair | None) -> str
     if pair is None:
         return ""
     if criterion.equally_off and isinstance(pair.part, int):
-        return _pooled_calibration(view, pair.part)
+        p, q = view.percents(*pooled_curve(view)[pair.part])
+        return t("Of people with a score of about {p}, {q} {did}.", p=p, q=q, did=view.outcome(True))
     if isinstance(pair.part, int):
         return calibration_evidence(view, pair, pair.part)
     if pair.part == "mean_score":
@@ -135,16 +137,19 @@ def calibration_evidence(view: BreakdownView, pair: Pair, band: int) -> str:
     )
 
 
-def _pooled_calibration(view: BreakdownView, band: int) -> str:
-    curves = (group.scores.calibration for group in view.breakdown.groups if group.scores)
-    points = [point for curve in curves for point in curve if point.band == band]
-    people = [point.outcome_rate.total for point in points]
-    score, rate = (
-        fmean(values, people)
-        for values in ([p.mean_score for p in points], [p.outcome_rate.value or 0 for p in points])
-    )
-    p, q = view.percents(score, rate)
-    return view.t("Of people with a score of about {p}, {q} {did}.", p=p, q=q, did=view.outcome(True))
+def pooled_curve(view: BreakdownView) -> dict[int, tuple[float, float]]:
+    """Each band's mean score and outcome rate, over the points that are shown."""
+    bands: dict[int, list[CalibrationPoint]] = defaultdict(list)
+    for point in (point for group in view.breakdown.groups if group.scores for point in group.scores.calibration):
+        bands[point.band].append(point)
+    return {
+        band: (
+            fmean([p.mean_score for p in points], people),
+            fmean([p.outcome_rate.value or 0 for p in points], people),
+        )
+        for band, points in sorted(bands.items())
+        for people in [[point.outcome_rate.total for point in points]]
+    }
 
 
 def caveats(name: CriterionName, view: BreakdownView) -> Iterator[str]:
