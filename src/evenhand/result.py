@@ -1,14 +1,38 @@
 """What every result can do: become JSON, a frame, a summary, a report or a notebook cell."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import fields, is_dataclass
+from datetime import date
+from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from evenhand.files import REPORT, PathLike
+from evenhand.i18n import Message
 
 if TYPE_CHECKING:
     import pandas
+
+
+def as_json(part: Any, **keys: str) -> Any:
+    """A part of a result as JSON holds it. Exact numbers, dates and messages become text.
+
+    A record's keys are its fields, but for those that ``keys`` rename.
+    """
+    if type(part) in (str, int, float):
+        return part
+    if isinstance(part, list | tuple):
+        return list(map(as_json, part))
+    if isinstance(part, Fraction):
+        # Python refuses to write a whole number of over 4,300 digits, and `Decimal` does not.
+        return f"{Decimal(part.numerator)}/{Decimal(part.denominator)}".removesuffix("/1")
+    if isinstance(part, date | Message):
+        return str(part)
+    if is_dataclass(part):
+        return {keys.get(field.name, field.name): as_json(getattr(part, field.name)) for field in fields(part)}
+    return {name: as_json(value) for name, value in part.items()} if isinstance(part, Mapping) else part
 
 
 def frame_of(table: Any) -> "pandas.DataFrame":

@@ -1,17 +1,15 @@
 """The parts of an audit's JSON document, in which groups are named by their labels rather than by index."""
 
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import asdict
 from typing import Any
 
-from evenhand.auditing._breakdown import Breakdown, Confusion, GroupResult, GroupScores
+from evenhand.auditing._breakdown import Breakdown, Confusion, GroupResult
 from evenhand.auditing._comparison import Pair
 from evenhand.auditing._judging import Criterion
-from evenhand.auditing._rates import Rate, RateName
 from evenhand.auditing._segments import Judged, Segment, Within
 from evenhand.auditing._strata import Controlled, ControlledPair
 from evenhand.auditing._tradeoffs import TradeOffs
+from evenhand.result import as_json
 from evenhand.tables import RowAccount, YesNo
 
 Json = dict[str, Any]
@@ -30,7 +28,7 @@ def within_json(within: Within) -> Json:
         def groups(each: Judged) -> list[Json]:
             rates = each.selection(1 - found.settings.confidence).items()
             return [
-                {"group": list(group), "n": rate.total, "rates": _rates({"selection": rate})} for group, rate in rates
+                {"group": list(group), "n": rate.total, "rates": as_json({"selection": rate})} for group, rate in rates
             ]
 
         head = {"segment": list(found.segment), "verdict": found.verdict, "n": int(found.table.people.sum())}
@@ -44,7 +42,7 @@ def rows_json(rows: RowAccount) -> Json:
     by_reason: Counter[str] = Counter()
     for left in rows.left_out:
         by_reason[left.reason] += left.rows
-    by_group = [asdict(left) | {"group": list(left.group)} for left in rows.left_out]
+    by_group = as_json(rows.left_out)
     return {"read": rows.read, "used": rows.used, "left_out": dict(by_reason), "left_out_by_group": by_group}
 
 
@@ -63,7 +61,7 @@ def breakdown_json(breakdown: Breakdown) -> Json:
         "criteria": {name: criterion_json(criterion, labels) for name, criterion in breakdown.criteria.items()},
         "trade_offs": breakdown.trade_offs and _trade_offs(breakdown.trade_offs, labels),
         "controlled": breakdown.controlled and _controlled(breakdown.controlled, labels),
-        "representation": [asdict(share) for share in breakdown.representation],
+        "representation": as_json(breakdown.representation),
     }
 
 
@@ -76,23 +74,10 @@ def _group(result: GroupResult) -> Json:
         "compared": result.compared,
         "counts": result.counts._asdict() if result.counts else dict.fromkeys(Confusion._fields),
         "unknown_outcomes": result.unknown_outcomes,
-        "rates": _rates(result.rates),
+        "rates": as_json(result.rates),
         "impact_ratio": result.impact_ratio.to_dict(),
-        "ratio_range": result.ratio_range and asdict(result.ratio_range),
-        "scores": result.scores and _scores(result.scores),
-    }
-
-
-def _rates(rates: Mapping[RateName, Rate]) -> Json:
-    return {name: rate.to_dict() for name, rate in rates.items()}
-
-
-def _scores(scores: GroupScores) -> Json:
-    return {
-        "auc": scores.auc.to_dict(),
-        "positive_mean": scores.positive_mean.to_dict(),
-        "negative_mean": scores.negative_mean.to_dict(),
-        "calibration": [vars(point) | {"outcome_rate": point.outcome_rate.to_dict()} for point in scores.calibration],
+        "ratio_range": as_json(result.ratio_range),
+        "scores": as_json(result.scores),
     }
 
 
@@ -112,18 +97,14 @@ def criterion_json(criterion: Criterion, labels: Labels) -> Json:
 
 
 def _trade_offs(found: TradeOffs, labels: Labels) -> Json:
-    groups = [asdict(group) for group in found.groups]
-    return vars(found) | {
-        "anchor": labels[found.anchor],
-        "conflicts": [list(names) for names in found.conflicts],
-        "groups": [{"group": labels[group.pop("index")], **group} for group in groups],
-    }
+    groups = [{"group": labels[group.pop("index")], **group} for group in as_json(found.groups)]
+    return {**as_json(found), "anchor": labels[found.anchor], "groups": groups}
 
 
 def _controlled(controlled: Controlled, labels: Labels) -> Json:
     def pair(found: ControlledPair) -> Json:
         groups = {"lower": labels[found.lower], "higher": labels[found.higher]}
-        return groups | asdict(found.within) | {"reversal": found.reversal, "pooled": asdict(found.pooled)}
+        return {**groups, **as_json(found.within), "reversal": found.reversal, "pooled": as_json(found.pooled)}
 
     pairs = [pair(found) for found in controlled.pairs]
     only = pairs[0] if len(pairs) == 1 else {}
@@ -135,7 +116,7 @@ def _controlled(controlled: Controlled, labels: Labels) -> Json:
         "strata": [
             {
                 "stratum": list(stratum.values),
-                "groups": [{"group": labels[index], "rates": _rates(rates)} for index, rates in stratum.rates.items()],
+                "groups": [{"group": labels[index], "rates": as_json(rates)} for index, rates in stratum.rates.items()],
             }
             for stratum in controlled.strata
         ],

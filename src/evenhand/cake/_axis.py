@@ -8,11 +8,12 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Any
 
-from evenhand.cake._exact import exact, spelled
+from evenhand.cake._exact import exact
 from evenhand.cake._pieces import ONE, ZERO, Division
 from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.options import Number
+from evenhand.result import as_json
 
 Mark = Number | datetime.time
 
@@ -49,7 +50,7 @@ class Axis:
             raise InputError(
                 msg(
                     "{place:q} is not on the axis, which runs from {start} to {end}. Correct it, or set --axis.",
-                    place=mark if isinstance(mark, str | datetime.time) else spelled(exact(mark))[:40],
+                    place=mark if isinstance(mark, str | datetime.time) else as_json(exact(mark))[:40],
                     start=self.time(ZERO) if self.clock else self.start,
                     end=self.time(ONE) if self.clock else self.end,
                 )
@@ -64,7 +65,7 @@ class Axis:
 
     def to_dict(self, division: Division) -> dict[str, Any]:
         def place(point: Fraction) -> str:
-            return self.time(point) if self.clock else spelled(self.position(point))
+            return self.time(point) if self.clock else as_json(self.position(point))
 
         pieces = {person: [[place(start), place(end)] for start, end in piece] for person, piece in division.items()}
         return {"start": place(ZERO), "end": place(ONE), "unit": self.unit or None, "pieces": pieces}

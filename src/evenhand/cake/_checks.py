@@ -8,9 +8,9 @@ from functools import cache
 from typing import Any
 
 from evenhand.cake._deadline import Deadline
-from evenhand.cake._exact import spelled
 from evenhand.cake._pieces import Division, Piece, joined
 from evenhand.cake._valuations import Valuation
+from evenhand.result import as_json
 
 _GRID = 2**40
 
@@ -24,7 +24,7 @@ class Stretch:
     people: tuple[str, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
-        return {"start": spelled(self.start), "end": spelled(self.end), "people": list(self.people)}
+        return dict(as_json(self))
 
 
 @dataclass(frozen=True, repr=False)
@@ -41,8 +41,7 @@ class Shortfall:
         return self.wants - self.has
 
     def to_dict(self) -> dict[str, Any]:
-        numbers = {"has": self.has, "wants": self.wants, "amount": self.amount}
-        return {"person": self.person, "rival": self.rival} | {key: spelled(x) for key, x in numbers.items()}
+        return {key: as_json(getattr(self, key)) for key in ("person", "rival", "has", "wants", "amount")}
 
 
 @dataclass(frozen=True, repr=False)

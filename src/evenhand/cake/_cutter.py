@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from evenhand.cake._exact import spelled
 from evenhand.cake._valuations import PiecewiseConstant
 from evenhand.options import Number
+from evenhand.result import as_json
 
 _HALF = Fraction(1, 2)
 
@@ -64,9 +64,9 @@ class CutterAnalysis:
     def to_dict(self) -> dict[str, Any]:
         corners = sorted({*self.cutter.breakpoints, self.honest_cut})
         return {
-            "honest_cut": spelled(self.honest_cut),
-            "guarantee": [[spelled(point), spelled(self.guarantee(point))] for point in corners],
-            "informed_cut": spelled(self.informed_cut),
-            "informed_value": spelled(self.informed_value),
-            "gain": spelled(self.gain),
+            "honest_cut": as_json(self.honest_cut),
+            "guarantee": [[as_json(point), as_json(self.guarantee(point))] for point in corners],
+            "informed_cut": as_json(self.informed_cut),
+            "informed_value": as_json(self.informed_value),
+            "gain": as_json(self.gain),
         }

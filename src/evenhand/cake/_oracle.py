@@ -5,9 +5,9 @@ from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from evenhand.cake._deadline import Deadline
-from evenhand.cake._exact import spelled
 from evenhand.cake._pieces import ONE, ZERO, Interval, Piece, between
 from evenhand.cake._valuations import Valuation
+from evenhand.result import as_json
 
 
 class Query(NamedTuple):
@@ -20,7 +20,7 @@ class Query(NamedTuple):
     value: Fraction
 
     def __repr__(self) -> str:
-        start, end, value = map(spelled, (self.start, self.end, self.value))
+        start, end, value = map(as_json, (self.start, self.end, self.value))
         return f"<{self.kind} query to {self.person!r}: [{start}, {end}] is worth {value}>"
 
 

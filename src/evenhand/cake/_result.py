@@ -10,18 +10,18 @@ from evenhand.cake._axis import Axis
 from evenhand.cake._catalogue import ProtocolName
 from evenhand.cake._checks import Checks
 from evenhand.cake._cutter import CutterAnalysis
-from evenhand.cake._exact import spelled, spelled_division, spelled_piece
 from evenhand.cake._oracle import Query
 from evenhand.cake._pieces import ZERO, Division, joined
 from evenhand.cake._steps import Step
 from evenhand.cake._valuations import Valuation
 from evenhand.cake._welfare import Prices
 from evenhand.i18n import Message
-from evenhand.result import Result
+from evenhand.result import Result, as_json
 
 FORMAT = "evenhand.cake/1"
 # For more people, who values what could run to hundreds of megabytes of digits.
 _LARGEST_TABLE = 32
+_STEP_KEYS = ("kind", "person", "people", "count", "piece", "marks", "gives")
 
 
 @dataclass(frozen=True, repr=False)
@@ -113,36 +113,20 @@ class CakeResult(Result):
         return {
             "format": FORMAT,
             "protocol": self.protocol,
-            "pieces": spelled_division(self.pieces),
+            "pieces": as_json(self.pieces),
             "axis": self.axis.to_dict(self.pieces),
-            "utilities": _spelled_row(self.utilities),
-            "total": spelled(self.total),
-            "values": {person: _spelled_row(self.values_to(person)) for person in self.people} if few else None,
+            "utilities": as_json(self.utilities),
+            "total": as_json(self.total),
+            "values": {person: as_json(self.values_to(person)) for person in self.people} if few else None,
             "checks": self.checks.to_dict(),
             "cuts": self.cuts,
             "queries": self.queries,
             "queries_by_person": self.queries_by_person,
             "approximate": self.approximate,
-            "error": rough and {"cut": spelled(rough.cut_error), "value": spelled(rough.slack)},
+            "error": rough and {"cut": as_json(rough.cut_error), "value": as_json(rough.slack)},
             "fell_back": self.fell_back,
             "price_of_fairness": self.price_of_fairness and self.price_of_fairness.to_dict(),
             "cutter": self.cutter and self.cutter.to_dict(),
             "notes": [str(note) for note in self.notes],
-            "trace": [_step_dict(step) for step in self.trace],
+            "trace": [{key: as_json(getattr(step, key)) for key in _STEP_KEYS} for step in self.trace],
         }
-
-
-def _spelled_row(row: Mapping[str, Fraction]) -> dict[str, str]:
-    return {person: spelled(value) for person, value in row.items()}
-
-
-def _step_dict(step: Step) -> dict[str, Any]:
-    return {
-        "kind": step.kind,
-        "person": step.person,
-        "people": list(step.people),
-        "count": step.count,
-        "piece": spelled_piece(step.piece),
-        "marks": [[person, spelled(point)] for person, point in step.marks],
-        "gives": spelled_division(step.gives),
-    }

@@ -10,11 +10,12 @@ from fractions import Fraction
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
-from evenhand.cake._exact import exact, spelled
+from evenhand.cake._exact import exact
 from evenhand.cake._pieces import ONE, ZERO, Piece
 from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.options import Number
+from evenhand.result import as_json
 
 BISECTION_STEPS = 30
 _MOST_BISECTION_STEPS = 50  # A float holds no finer point.
@@ -191,7 +192,7 @@ def _point(number: Number) -> Fraction:
     point = exact(number)
     if not 0 <= point.numerator <= point.denominator:
         raise InputError(
-            msg("The point {point} is not on the cake, which runs from 0 to 1.", point=spelled(point)[:40])
+            msg("The point {point} is not on the cake, which runs from 0 to 1.", point=as_json(point)[:40])
         )
     return point
 

@@ -1,7 +1,7 @@
 """Whether a score means the same in every group, by a second measure of what was really meant."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
@@ -15,7 +15,7 @@ from evenhand.explaining._other_target import OtherTarget, other_target
 from evenhand.explaining._people import People, Source
 from evenhand.i18n import msg
 from evenhand.options import TABLE, ByColumn, Names, named_values, several, takes
-from evenhand.result import Result
+from evenhand.result import Result, as_json
 from evenhand.stats import Floats, Indices, paired_mean, wilson
 from evenhand.tables import (
     TRUTH,
@@ -111,8 +111,8 @@ class LabelCheck(Result):
                     "group": list(group.group),
                     "n": group.people,
                     "difference": group.difference,
-                    "gap": group.gap and asdict(group.gap),
-                    "bands": [asdict(band) for band in group.bands],
+                    "gap": as_json(group.gap),
+                    "bands": as_json(group.bands),
                 }
                 for group in found.groups
             ]

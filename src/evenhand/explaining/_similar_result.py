@@ -1,7 +1,7 @@
 """What a check of individual fairness finds."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 from evenhand.auditing import Estimate, Verdict
@@ -10,7 +10,7 @@ from evenhand.explaining._pair_search import ROUNDING
 from evenhand.explaining._people import Source
 from evenhand.explaining._rulers import Scaling
 from evenhand.files import PathLike
-from evenhand.result import Result
+from evenhand.result import Result, as_json
 from evenhand.tables import TableKind
 
 PAIRS_TABLE = TableKind(("first", "second", "first_score", "second_score", "distance", "slope"))
@@ -115,8 +115,8 @@ class Similarity(Result):
 
     def to_records(self) -> list[dict[str, Any]]:
         """The pairs, if they were asked for. Else a row for each limit, with the share of people who break it."""
-        return [asdict(pair) for pair in self.pairs] or [
-            {"limit": each.limit, **asdict(each.share)} for each in self.affected
+        return [as_json(pair) for pair in self.pairs] or [
+            {"limit": each.limit, **as_json(each.share)} for each in self.affected
         ]
 
     def save_pairs(self, path: PathLike, inputs: Iterable[PathLike] = ()) -> None:
@@ -142,7 +142,7 @@ class Similarity(Result):
             "id": self.id,
             **{name: getattr(self, name) for name in (*plain, *counts)},
             **self.source.to_dict(),
-            "affected": [asdict(point) for point in self.affected],
-            "pairs": [asdict(pair) | {"slope": pair.slope} for pair in self.pairs],
-            "allowed": [asdict(person) for person in self.allowed],
+            "affected": as_json(self.affected),
+            "pairs": [as_json(pair) | {"slope": pair.slope} for pair in self.pairs],
+            "allowed": as_json(self.allowed),
         }

@@ -17,7 +17,7 @@ from evenhand.explaining._subgroup_search import members, propose
 from evenhand.explaining._words import is_free_text
 from evenhand.i18n import msg
 from evenhand.options import TABLE, ByColumn, Column, Columns, Names, YesNoColumn, several, takes
-from evenhand.result import Result
+from evenhand.result import Result, as_json
 from evenhand.stats import Indices, Mask, clopper_pearson, difference, mantel_haenszel, wilson
 from evenhand.tables import Category, CountSpec, Direction, Numeric, Progress, Rows, renumber
 
@@ -98,13 +98,7 @@ class Subgroups(Result):
             "proposed": self.proposed,
             "detectable": self.detectable,
             "subgroups": [
-                {
-                    "conditions": [condition.to_dict() for condition in found.conditions],
-                    "n": found.people,
-                    "rate": found.rate.to_dict(),
-                    "others": found.others.to_dict(),
-                    "gap": found.gap.to_dict(),
-                }
+                as_json(found, people="n") | {"conditions": [condition.to_dict() for condition in found.conditions]}
                 for found in self.subgroups
             ],
         }

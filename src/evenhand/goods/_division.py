@@ -1,7 +1,7 @@
 """The result of a division."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, is_dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, ClassVar, Literal
@@ -19,7 +19,7 @@ from evenhand.goods._checks import Check
 from evenhand.goods._instance import Held, Instance, members
 from evenhand.goods._positions import Positions
 from evenhand.i18n import Message
-from evenhand.result import PersonalResult
+from evenhand.result import PersonalResult, as_json
 from evenhand.tables import TableKind
 
 ALLOCATION_TABLE = TableKind(("person", "good", "value"), optional=("part", "cash"))
@@ -116,7 +116,7 @@ class Division(PersonalResult):
         return {self.instance.goods[good]: int(left[good]) for good in members(left > 0)}
 
     def to_dict(self) -> dict[str, Any]:
-        document = {"format": "evenhand.divide/1"} | {key: plain(getattr(self, key)) for key in _KEYS}
+        document = {"format": "evenhand.divide/1"} | {key: as_json(getattr(self, key)) for key in _KEYS}
         return document | {"missed": missed_reasons(self.instance, self.held) if self.instance.constrained else {}}
 
     def to_records(self) -> list[dict[str, Any]]:
@@ -149,18 +149,3 @@ _KEYS = (
     *("entitlements", "splits", "unallocated", "order", "snake", "seed", "picks"),
     *("top_ups", "frontier", "price_of_fairness", "best_response", "notes"),
 )
-
-
-def plain(value: Any) -> Any:
-    """A value as JSON holds it: exact numbers and messages become text."""
-    if type(value) in (str, int):
-        return value
-    if type(value) is tuple:
-        return list(map(plain, value))
-    if isinstance(value, Fraction | Message):
-        return str(value)
-    if is_dataclass(value):
-        return {member.name: plain(getattr(value, member.name)) for member in fields(value)}
-    if isinstance(value, Mapping):
-        return {key: plain(item) for key, item in value.items()}
-    return [plain(item) for item in value] if isinstance(value, tuple) else value

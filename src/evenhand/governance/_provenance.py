@@ -36,16 +36,6 @@ class Provenance:
         leap_day = (self.date.month, self.date.day) == (2, 29)
         return self.date.replace(year=self.date.year + 1, day=self.date.day - leap_day)
 
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "version": self.version,
-            "date": self.date.isoformat(),
-            "inputs": [dict(vars(each)) for each in self.inputs],
-            "plan": self.plan and dict(vars(self.plan)),
-            "settings": dict(self.settings),
-            "overridden": list(self.overridden),
-        }
-
 
 def of_file(path: Path) -> Fingerprint:
     try:

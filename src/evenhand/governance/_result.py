@@ -9,6 +9,7 @@ from evenhand.governance._plans import PERSONAL_COLUMNS, QUESTIONS, Plan
 from evenhand.governance._profiles import Checklist, Law144
 from evenhand.governance._provenance import Provenance
 from evenhand.governance._suppression import Suppression
+from evenhand.result import as_json
 from evenhand.tables import RowAccount
 
 
@@ -40,7 +41,7 @@ class Governed:
         return {
             "plan": self.plan and {"answers": answers, PERSONAL_COLUMNS: dict(self.personal_columns)},
             "open_items": self.open_items,
-            "provenance": self.provenance.to_dict(),
+            "provenance": as_json(self.provenance),
         }
 
 

@@ -17,7 +17,7 @@ from evenhand.mitigation._labels import combined, group_name
 from evenhand.mitigation._options import APPLY_POLICY
 from evenhand.mitigation._policy import Group, Policy, Rule
 from evenhand.options import TABLE, Column, takes
-from evenhand.result import Result, frame_of
+from evenhand.result import Result, as_json, frame_of
 from evenhand.stats import Floats, Integers
 from evenhand.tables import UNKNOWN, CountSpec, Progress, Rows, clean, fold, read_rows, rewriting
 
@@ -73,16 +73,7 @@ class Applied(Result):
             "rows": sum(group.people for group in self.groups),
             "columns": list(self.columns),
             "direction": self.policy.direction,
-            "groups": [
-                {
-                    "group": None if group.group is None else list(group.group),
-                    "n": group.people,
-                    "positive": group.positive,
-                    "random": group.random,
-                    "blank": group.blank,
-                }
-                for group in self.groups
-            ],
+            "groups": [as_json(group, people="n") for group in self.groups],
             "repeated_ids": self.repeated_ids,
             "notes": [str(note) for note in self.notes],
         }

@@ -1,7 +1,7 @@
 """Paired tests: do twins who differ in one thing get the same answer?"""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from itertools import combinations
 from typing import Any, Literal
 
@@ -11,7 +11,7 @@ from evenhand.auditing import SEVERITY, Estimate, Gate, Verdict, gate_of
 from evenhand.errors import InputError
 from evenhand.explaining import Source
 from evenhand.i18n import Message, msg
-from evenhand.result import Result
+from evenhand.result import Result, as_json
 from evenhand.stats import Floats, Indices, clopper_pearson, paired_gap, paired_mean, sign_test
 from evenhand.tables import Direction
 
@@ -120,12 +120,8 @@ class PairedTest(Result):
             "p": self.p,
             "criteria": {"consistency": {"verdict": worst.verdict, "why": worst.why, **worst.judged.gap.to_dict()}},
             "gate": self.gate,
-            "comparisons": [asdict(found, dict_factory=_with_lists) for found in self.comparisons],
+            "comparisons": as_json(self.comparisons),
         }
-
-
-def _with_lists(items: list[tuple[str, Any]]) -> dict[str, Any]:
-    return {name: list(value) if isinstance(value, tuple) else value for name, value in items}
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -1,7 +1,7 @@
 """Feedback loops: patrols follow the records, and the records follow the patrols."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
@@ -10,7 +10,7 @@ import numpy as np
 from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.options import Number, takes
-from evenhand.result import Result
+from evenhand.result import Result, as_json
 from evenhand.simulation._options import FEEDBACK
 from evenhand.simulation._patrols import Day, Incidents, Model, Policy, patrol, shares
 from evenhand.simulation._settings import listed, number, plain
@@ -113,10 +113,7 @@ class FeedbackResult(Result):
             "incidents": self.incidents,
             "seed": self.seed,
             **_course_dict(self.course),
-            "history": [
-                {"day": moment.day, "share": _spread_dict(moment.share), "error": moment.error}
-                for moment in self.course.history
-            ],
+            "history": as_json(self.course.history),
             "remedies": [_course_dict(course) for course in self.remedies],
         }
 
@@ -246,17 +243,13 @@ def _spread(values: Floats) -> Spread:
     return Spread(tuple(values.mean(axis=0).tolist()), tuple(low), tuple(high))
 
 
-def _spread_dict(spread: Spread) -> dict[str, list[float]]:
-    return {name: list(values) for name, values in asdict(spread).items()}
-
-
 def _course_dict(course: Course) -> dict[str, Any]:
     return {
-        **asdict(course.policy),
+        **as_json(course.policy),
         "runs": course.runs,
         "records": [plain(record) for record in course.records],
         "visits": [plain(visits) for visits in course.visits],
-        "recorded_share": _spread_dict(course.recorded_share),
-        "per_visit_share": _spread_dict(course.per_visit_share),
+        "recorded_share": as_json(course.recorded_share),
+        "per_visit_share": as_json(course.per_visit_share),
         "error": course.error,
     }

@@ -6,8 +6,8 @@ from fractions import Fraction
 from typing import Any
 
 from evenhand.cake._catalogue import Fairness
-from evenhand.cake._exact import spelled, spelled_division
 from evenhand.cake._welfare.program import Optimum
+from evenhand.result import as_json
 
 
 @dataclass(frozen=True, repr=False)
@@ -22,9 +22,9 @@ class Prices:
     def to_dict(self) -> dict[str, Any]:
         return {
             fairness: {
-                "total": spelled(optimum.total),
-                "price": spelled(self.price(fairness)),
-                "pieces": spelled_division(optimum.pieces),
+                "total": as_json(optimum.total),
+                "price": as_json(self.price(fairness)),
+                "pieces": as_json(optimum.pieces),
             }
             for fairness, optimum in self.best.items()
         }

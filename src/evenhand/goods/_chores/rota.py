@@ -10,10 +10,10 @@ from evenhand.files import PathLike
 from evenhand.goods._checks import Check, Envy
 from evenhand.goods._chores import checks
 from evenhand.goods._chores.workload import Times, Workload
-from evenhand.goods._division import Stop, plain
+from evenhand.goods._division import Stop
 from evenhand.goods._instance import members
 from evenhand.i18n import Message
-from evenhand.result import PersonalResult
+from evenhand.result import PersonalResult, as_json
 from evenhand.tables import TableKind
 
 ROTA_TABLE = TableKind(("person", "chore", "times", "cost"))
@@ -79,7 +79,7 @@ class Rota(PersonalResult):
             *("allocation", "costs", "fair_shares", "burdens", "shares", "optimal", "bound_ratio", "stopped"),
             *("ef1_possible", "checks", "seed", "notes"),
         )
-        return {"format": "evenhand.chores/1"} | {key: plain(getattr(self, key)) for key in keys}
+        return {"format": "evenhand.chores/1"} | {key: as_json(getattr(self, key)) for key in keys}
 
     def to_records(self) -> list[dict[str, Any]]:
         """A row for each person and chore, with its times and their cost. Whoever has none has a row with no chore."""

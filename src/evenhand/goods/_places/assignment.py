@@ -9,14 +9,14 @@ import numpy as np
 
 from evenhand.files import PathLike
 from evenhand.goods._analysis.missed import Obstacles, Reason
-from evenhand.goods._division import Stop, plain
+from evenhand.goods._division import Stop
 from evenhand.goods._instance import Held, Instance, members
 from evenhand.goods._pairs import Pairs
 from evenhand.goods._places.catalogue import PlaceRule
 from evenhand.goods._places.extra_seats import ExtraSeat
 from evenhand.goods._places.ranking import Ranking
 from evenhand.i18n import Message
-from evenhand.result import PersonalResult
+from evenhand.result import PersonalResult, as_json
 from evenhand.tables import TableKind
 
 ASSIGNMENT_TABLE = TableKind(("person", "place", "rank"))
@@ -141,7 +141,7 @@ class Assignment(PersonalResult):
         left = self.instance.capacities - self.held.sum(0)
         return {
             "format": "evenhand.assign/1",
-            **{key: plain(getattr(self, key)) for key in _KEYS},
+            **{key: as_json(getattr(self, key)) for key in _KEYS},
             "grades": list(self.ranking.grades),
             "unallocated": {self.instance.goods[good]: int(left[good]) for good in members(left > 0)},
             "missed": {

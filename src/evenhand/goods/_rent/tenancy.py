@@ -8,11 +8,11 @@ from typing import Any, ClassVar
 
 from evenhand.files import PathLike
 from evenhand.goods._checks import Check
-from evenhand.goods._division import Stop, plain
+from evenhand.goods._division import Stop
 from evenhand.goods._instance import Instance
 from evenhand.goods._positions import Positions
 from evenhand.i18n import Message
-from evenhand.result import PersonalResult
+from evenhand.result import PersonalResult, as_json
 from evenhand.tables import TableKind
 
 RENT_TABLE = TableKind(("person", "room", "value", "rent"))
@@ -63,7 +63,7 @@ class Tenancy(PersonalResult):
             for key in ("prices", "payments", "budgets")
         }
         head = {"format": "evenhand.rent/1", "rent": _decimal(self.rent)}
-        return head | amounts | {key: plain(getattr(self, key)) for key in keys}
+        return head | amounts | {key: as_json(getattr(self, key)) for key in keys}
 
     def to_records(self) -> list[dict[str, Any]]:
         """A row for each person: their room, its value to them, and their rent."""

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from evenhand.auditing import Estimate
 from evenhand.explaining import Source
 from evenhand.i18n import Message
-from evenhand.result import Result
+from evenhand.result import Result, as_json
 
 #: How the search ended.
 Outcome = Literal["confirmed", "already_even", "none_within_budget", "gain_unclear", "over_budget"]
@@ -137,8 +137,8 @@ class Alternatives(Result):
             "alternative": finalists[-1] if self.confirmed else None,
             "finalists": finalists,
             "tried": [
-                record | {"weights": {name: list(pair) for name, pair in one.weights.items()}}
+                record | {"weights": as_json(one.weights)}
                 for record, one in zip(self.to_records(), self.tried, strict=True)
             ],
-            "leans_on": [dict(vars(one)) for one in self.leans_on],
+            "leans_on": as_json(self.leans_on),
         }
