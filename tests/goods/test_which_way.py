@@ -218,6 +218,13 @@ def test_the_last_answer_goes_by_its_stamp_though_another_row_has_none():
     assert assign(Pasted(form.format("")), repeats="last", ignore="Timestamp").allocation["S1"] == ("Old",)
 
 
+def test_a_full_stop_after_a_name_wins_no_second_place():
+    form = Pasted("Name,1st choice\nBen,Old\nBen.,New")
+    with pytest.raises(InputError, match="answered more than once"):
+        assign(form)
+    assert list(assign(form, repeats="last").allocation.values()) == [("New",)]
+
+
 def test_two_lists_in_one_order_do_not_show_that_boxes_were_ticked():
     with pytest.raises(InputError, match="does not say whether"):
         assign(Pasted("Name,Projects\nS1,A;B\nS2,A;C"))

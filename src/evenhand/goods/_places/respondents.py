@@ -22,7 +22,7 @@ def check_identities(grid: Grid) -> None:
     heading, cells = grid.identities
     by_name: dict[str, int] = {}
     by_id: dict[str, int] = {}
-    folded = {text: fold(text) for text in {*cells, *(row[0] for row in grid.rows)}}
+    folded = {text: _key(text) for text in {*cells, *(row[0] for row in grid.rows)}}
     for row, (name, *_) in enumerate(grid.rows):
         if not (name and cells[row]):
             continue
@@ -43,7 +43,7 @@ def check_identities(grid: Grid) -> None:
 def respondents(answers: Answers, repeats: str | None) -> tuple[tuple[str, ...], list[int]]:
     """The people, and for each row whose it is, or -1 if it is set aside."""
     rows: dict[str, list[int]] = {}
-    folded = {name: fold(name) for name in set(answers.people)}
+    folded = {name: _key(name) for name in set(answers.people)}
     for row, name in enumerate(answers.people):
         if not folded[name]:
             distinct([""], lambda _: answers.locate(row, None))  # noqa: B023
@@ -82,11 +82,16 @@ def respondents(answers: Answers, repeats: str | None) -> tuple[tuple[str, ...],
     return tuple(answers.people[found[0]] for found in rows.values()), owners
 
 
+def _key(name: str) -> str:
+    """A phone adds a full stop to a name, and that makes no second person."""
+    return fold(name).rstrip(".")
+
+
 def _repeating(answers: Answers, rows: Mapping[str, list[int]]) -> list[int]:
     """The rows whose order in time matters."""
     same: dict[object, list[int]] = {}
     for choice in answers.choices if answers.long else ():
-        same.setdefault((fold(answers.people[choice.row]), fold(choice.place)), []).append(choice.row)
+        same.setdefault((_key(answers.people[choice.row]), fold(choice.place)), []).append(choice.row)
     return [row for found in (same if answers.long else rows).values() if len(found) > 1 for row in found]
 
 
