@@ -168,7 +168,10 @@ def test_a_rule_that_compares_people_needs_one_scale(rule):
         divide(table, rule)
     assert divide(table, rule, same_scale=True).allocation == {"S1": ("A", "B"), "S2": ("C", "D")}
     assert divide(table, rule, insist=True).allocation["S2"] != ("C", "D")
-    assert divide(grid("7,0,0,0", "7,6,6,5"), rule).optimal
+    with pytest.raises(InputError, match="same_scale"):
+        divide(grid("0.9,0.5,0.4,0.2", "10,20,80,90", "50,60,70,20"), rule)
+    for rows in (("7,0,0,0", "7,6,6,5"), ("10,8,6,9", "3,1,5,1"), ("1,0,0,0", "9,8,7,9", "8,9,9,6")):
+        assert divide(grid(*rows), rule).optimal
 
 
 def test_a_class_on_one_scale_needs_no_flag_though_some_never_give_full_marks():

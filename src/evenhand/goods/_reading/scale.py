@@ -13,6 +13,8 @@ from evenhand.i18n import msg
 
 # Exact parts of many different totals need more digits than a solver can tell apart.
 _FINEST = 10**9
+# Tastes on one scale differ by less than this factor, and units usually by ten or more.
+_ANOTHER_UNIT = 5
 
 
 def on_same_scale(instance: Instance, total: Fraction = Fraction(100), counts: Counts | None = None) -> Instance:
@@ -38,38 +40,30 @@ def on_same_scale(instance: Instance, total: Fraction = Fraction(100), counts: C
 
 
 def check_one_scale(instance: Instance, *, compared: bool) -> None:
-    """Refuse values that seem to be on different scales, where the scale would decide who gets what.
+    """Refuse values that are plainly in different units, such as marks out of 10 and of 100, where that would decide.
 
-    Where they are ``compared``, one total or one top rating shows a common scale. Otherwise scale only decides who
-    goes without, and it takes numbers far above the usual ones to win by it.
+    Unless they are ``compared``, scale only decides who goes without, and only large numbers win by it.
     """
     own = zip(instance.totals, instance.valued.lists(instance.valued.values), instance.people, strict=True)
-    people = sorted((total, max(values), name) for total, values, name in own if total)
+    people = sorted(person for person in own if person[0])
     if not people:
         return
-    (least, usual_top, low), (most, top, high) = people[0 if compared else (len(people) - 1) // 2], people[-1]
-    if compared:
-        apart = 2 * most >= 3 * least and not _share_a_top([best for _, best, _ in people])
-    else:
-        apart = most >= 3 * least and top >= 3 * usual_top
-    if apart:
-        problem = msg(
-            "The values of {high:q} add up to {most}, and those of {low:q} to {least}, and here that would decide who "
-            "gets what. To make everybody count the same, add --same-scale. If all are in one unit, such as money, "
-            "add --insist.",
-            high=high,
-            most=instance.exact(most),
-            low=low,
-            least=instance.exact(least),
-        )
-        raise InputError(problem, "same_scale")
-
-
-def _share_a_top(tops: list[int]) -> bool:
-    """Whether these are the highest ratings of people on one scale. In a class, some never give full marks."""
-    full = max(tops)
-    reaching, far_below = tops.count(full), sum(2 * top <= full for top in tops)
-    return reaching >= min(3, len(tops)) and 3 * reaching > len(tops) and 10 * far_below <= len(tops)
+    usual = people[(len(people) - 1) // 2]
+    # One number, or a few lukewarm marks, may be a taste rather than a unit.
+    pairs = [(usual, person) for person in reversed(people) if len(person[1]) > 1]
+    pairs += [(person, usual) for person in people if compared and len(set(person[1])) > 2]
+    for (least, small, low), (most, large, high) in pairs:
+        if most >= _ANOTHER_UNIT * least and max(large) >= _ANOTHER_UNIT * max(small):
+            problem = msg(
+                "The values of {high:q} add up to {most}, and those of {low:q} to {least}, and here that would decide "
+                "who gets what. To make everybody count the same, add --same-scale. If all are in one unit, such as "
+                "money, add --insist.",
+                high=high,
+                most=instance.exact(most),
+                low=low,
+                least=instance.exact(least),
+            )
+            raise InputError(problem, "same_scale")
 
 
 def points_shared_out(instance: Instance, *, beside: Fraction) -> int | None:
