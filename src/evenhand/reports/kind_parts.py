@@ -13,7 +13,7 @@ from evenhand.reports.audit.breakdown_view import GroupsView
 from evenhand.reports.audit.findings import gap_badge
 from evenhand.reports.audit.groups import too_small
 from evenhand.reports.audit.methods import counting_facts
-from evenhand.reports.audit.next_step import command_words
+from evenhand.reports.audit.next_step import command_words, towards_a_verdict
 from evenhand.reports.criteria import remarks
 from evenhand.reports.document import (
     Block,
@@ -28,7 +28,14 @@ from evenhand.reports.document import (
     Tone,
 )
 from evenhand.reports.form import NextStep
-from evenhand.reports.words import CRITERION_NAMES, REASONS, breakdown_name, rows_sentence, verdict_badge
+from evenhand.reports.words import (
+    CRITERION_NAMES,
+    REASONS,
+    breakdown_name,
+    rows_sentence,
+    tiny_groups_note,
+    verdict_badge,
+)
 
 CHART_CAPTION = msg("Each line spans the range in which the true figure very likely lies.")
 
@@ -127,12 +134,8 @@ def left_out(view: GroupsView) -> Iterator[str]:
 
 def small_groups(audit: GroupAudit, t: Translator) -> list[str]:
     least = audit.settings.min_shown
-    words = t(
-        "Groups of fewer than {least} people are left out of these figures: {n} in all. --json has them.",
-        least=least,
-        n=(people := sum(each.persons for each in audit.breakdowns[-1].groups if each.persons < least)),
-    )
-    return [words] if people else []
+    people = sum(each.persons for each in audit.breakdowns[-1].groups if each.persons < least)
+    return [note.text for note in tiny_groups_note(people, t, least)]
 
 
 def same_command(audit: GroupAudit, kind: str, t: Translator, **more: Any) -> Sequence[str]:
@@ -149,15 +152,8 @@ def next_step(audit: GroupAudit, kind: str, if_violated: str, t: Translator) -> 
     if any(found.reason for found in unsettled):
         return NextStep(t("Settle what keeps the verdict open, then audit again."))
     tiny = [group.persons for each in audit.breakdowns for group in _holding_open(each)]
-    if tiny and max(tiny) < STEADY_GROUP:
-        text = t("Judge the groups of {n} people or more on their own, and gather more on the rest.", n=STEADY_GROUP)
-        return NextStep(text, again(min_group=STEADY_GROUP))
-    if unsettled and not audit.settings.exact:
-        text = t("Gather more decisions. Or, if only these people matter, take their figures as they stand.")
-        return NextStep(text, again(exact=True))
-    if all(found.verdict == "undefined" for found in criteria):
-        return NextStep(t("Audit a table that has at least two groups to compare."))
-    return NextStep(t("Audit again whenever the system or its people change."), again())
+    step = towards_a_verdict(audit, again, t, without_small=bool(tiny) and max(tiny) < STEADY_GROUP)
+    return step or NextStep(t("Audit again whenever the system or its people change."), again())
 
 
 def verdict_table(audit: GroupAudit, questions: Mapping[CriterionName, Message], t: Translator) -> Table:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from evenhand.auditing import MIN_SHOWN
 from evenhand.i18n import Message, Translator, msg
 from evenhand.reports.criteria import WORDING
-from evenhand.reports.document import Badge, Block, Cell, Noted, Paragraph, Tone
+from evenhand.reports.document import Badge, Cell, Noted, Paragraph, Tone
 
 if TYPE_CHECKING:
     from evenhand.auditing import CriterionName, DisplayNames, Estimate, RateName, Reason, Verdict
@@ -113,14 +113,10 @@ def few_note(least: int, t: Translator) -> str:
     return t("A figure that would rest on fewer than {n} people is left out. --json has it.", n=least)
 
 
-def tiny_groups_note(people: float, t: Translator) -> list[Block]:
+def tiny_groups_note(people: float, t: Translator, least: int = MIN_SHOWN.default) -> list[Paragraph]:
     """For a report whose figures leave out the groups that are too small to show."""
-    words = t(
-        "Groups of fewer than {least} people are left out of these figures: {n} in all. --json has them.",
-        least=MIN_SHOWN.default,
-        n=people,
-    )
-    return [Paragraph(words, "muted")] if people else []
+    words = msg("Groups of fewer than {least} people are left out of these figures: {n} in all. --json has them.")
+    return [Paragraph(t(words, least=least, n=people), "muted")] if people else []
 
 
 def rate_cell(estimate: Estimate, t: Translator) -> Cell:

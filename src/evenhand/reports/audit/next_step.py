@@ -1,6 +1,6 @@
 """What to do after an audit, with a command that runs as it is printed."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -58,17 +58,26 @@ def next_step(audit: Audit, t: Translator) -> NextStep:
         return NextStep(t("Check which way round the outcome is, then audit again."), command("audit", AUDIT))
     if any(found.reason == "uneven_follow_up" for found in unsettled):
         return NextStep(t("Find out the outcomes that are unknown, then audit again."), command("audit", AUDIT))
-    if unsettled and settings.min_group < STEADY_GROUP and _has_small_groups_to_spare(audit):
-        text = t("Judge the groups of {n} people or more on their own, and gather more on the rest.", n=STEADY_GROUP)
-        return NextStep(text, command("audit", AUDIT, min_group=STEADY_GROUP))
-    if unsettled and not settings.exact:
-        text = t("Gather more decisions. Or, if only these people matter, take their figures as they stand.")
-        return NextStep(text, command("audit", AUDIT, exact=True))
-    if all(found.verdict == "undefined" for found in criteria):
-        return NextStep(t("Audit a table that has at least two groups to compare."))
+    spares = bool(unsettled) and settings.min_group < STEADY_GROUP and _has_small_groups_to_spare(audit)
+    if step := towards_a_verdict(audit, partial(command, "audit", AUDIT), t, without_small=spares):
+        return step
     if planned:
         return NextStep(t("Run the plan again whenever the system or its applicants change."), again)
     return NextStep(t("Write an audit plan, so that this check is repeated whenever the system changes."), again)
+
+
+def towards_a_verdict(
+    audit: Audited[Any], again: Callable[..., Sequence[str]], t: Translator, *, without_small: bool
+) -> NextStep | None:
+    """The step for any kind of audit that has too few people or groups. ``again`` words it with further options."""
+    verdicts = {found.verdict for found in audit.judged}
+    if without_small:
+        text = t("Judge the groups of {n} people or more on their own, and gather more on the rest.", n=STEADY_GROUP)
+        return NextStep(text, again(min_group=STEADY_GROUP))
+    if "inconclusive" in verdicts and not audit.settings.exact:
+        text = t("Gather more decisions. Or, if only these people matter, take their figures as they stand.")
+        return NextStep(text, again(exact=True))
+    return NextStep(t("Audit a table that has at least two groups to compare.")) if verdicts <= {"undefined"} else None
 
 
 def _free_plan_name() -> str | None:
