@@ -47,6 +47,7 @@ from ._judging import (
     Gate as Gate,
     Question as Question,
     Verdict as Verdict,
+    about as about,
     answer as answer,
     gate_of as gate_of,
     worst as worst,

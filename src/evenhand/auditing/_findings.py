@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any, Literal
 
@@ -11,11 +11,12 @@ from numpy.typing import NDArray
 
 from evenhand.auditing._breakdown import Breakdown, CalibrationPoint, GroupResult
 from evenhand.auditing._criteria import CRITERIA, CriterionName
-from evenhand.auditing._rates import Estimate, Rate, finite
+from evenhand.auditing._rates import Estimate, Rate
 from evenhand.auditing._scores import ScoreScale
 from evenhand.auditing._settings import STEADY_GROUP, AuditSettings
 from evenhand.auditing._tally import Group
 from evenhand.auditing._unknown_groups import is_unstated
+from evenhand.result import as_json
 from evenhand.stats import Bounds, Floats, clopper_pearson, critical_z, difference, ratio
 from evenhand.tables import Direction, fold
 
@@ -67,12 +68,8 @@ class Finding:
         return max((gap.people or 0 for gap in self.gaps), default=0)
 
     def to_dict(self) -> dict[str, Any]:
-        groups = {name: labels and list(labels) for name, labels in (("group", self.group), ("against", self.against))}
-        gaps = [asdict(gap) | {"criteria": list(gap.criteria)} for gap in self.gaps]
-        return {"by": list(self.by), **groups, "verdict": self.verdict, "people": self.people} | {
-            "criteria": list(self.criteria),
-            "gaps": gaps,
-        }
+        keys = ("by", "group", "against", "verdict", "people", "criteria", "gaps")
+        return {key: as_json(getattr(self, key)) for key in keys}
 
 
 @dataclass(frozen=True, eq=False)
@@ -195,13 +192,13 @@ class _Search:
         other, gaps = self.comparators[place], dict[str, Gap]()
         for each in compared:
             names = tuple(name for name, past in each.past.items() if past[index, place])
-            own, apart = each.figures[index], _at(each.difference, index, place)
+            own, apart = each.figures[index], Estimate.of(each.difference.take((index, place)))
             # Of several score bands, the firmest speaks.
             if not names or (each.measure in gaps and (gaps[each.measure].difference.low or 0) >= (apart.low or 0)):
                 continue
             counted = isinstance(own, Rate) and each.band is None
             people = round((apart.value or 0) * own.total) if isinstance(own, Rate) and counted else None
-            relative = each.ratio and _at(each.ratio, index, place)
+            relative = each.ratio and Estimate.of(each.ratio.take((index, place)))
             gaps[each.measure] = Gap(each.measure, each.band, own, each.figures[other], apart, relative, people, names)
         groups, named = self.breakdown.groups, {name for gap in gaps.values() for name in gap.criteria}
         return Finding(
@@ -303,11 +300,6 @@ def _figure(group: GroupResult, measure: str, band: int | None) -> Estimate:
 
 def _point(group: GroupResult, band: int | None) -> CalibrationPoint | None:
     return next((point for point in (group.scores.calibration if group.scores else ()) if point.band == band), None)
-
-
-def _at(bounds: Bounds, index: int, place: int) -> Estimate:
-    value, low, high = (finite(column[index, place]) for column in bounds)
-    return Estimate(value, low, high)
 
 
 def _joined(first: Finding, second: Finding) -> Finding:

@@ -125,7 +125,7 @@ def answer(
         return found
     # More people at the same rates would never give a group the rate that it lacks.
     growth = None if found.observed is None else judging.growth_needed(chosen, within=found.observed)
-    needed = None if growth is None else _round_up(growth * float(people[chosen].sum()))
+    needed = None if growth is None else about(growth * float(people[chosen].sum()))
     return replace(found, people_needed=needed, held_open_by=judging.tiny_culprits(chosen))
 
 
@@ -217,6 +217,7 @@ class _Judging:
         return "met" if ends_within == 2 else "inconclusive" if ends_within else "violated"
 
 
-def _round_up(people: float) -> int:
+def about(people: float) -> int:
+    """A number of people to advise, rounded up to two digits."""
     step: int = 10 ** max(len(str(int(people))) - 2, 0)
     return int(-(-people // step) * step)

@@ -1,6 +1,7 @@
 """Every rate, defined once, as a share of cells of the confusion matrix."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
@@ -86,6 +87,12 @@ class Estimate:
     high: float | None = None
     reason: Reason | None = None
 
+    @staticmethod
+    def of(bounds: Iterable[Any]) -> "Estimate":
+        """From a value and its two limits. One that is not finite is undefined."""
+        value, low, high = map(finite, bounds)
+        return Estimate(value, low, high)
+
     def to_dict(self) -> dict[str, Any]:
         return dict(vars(self))
 
@@ -100,10 +107,7 @@ class Rate(Estimate):
 
 def estimates(bounds: Bounds, reasons: list[Reason | None]) -> list[Estimate]:
     rows = zip(*(column.tolist() for column in bounds), reasons, strict=True)
-    return [
-        Estimate(reason=reason) if reason else Estimate(finite(value), finite(low), finite(high))
-        for value, low, high, reason in rows
-    ]
+    return [Estimate(reason=reason) if reason else Estimate.of(row) for *row, reason in rows]
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,7 +15,7 @@ from evenhand.mitigation._curves import UNLABELLED, Curve, is_nearly_constant, i
 from evenhand.mitigation._goal import Goal
 from evenhand.mitigation._labels import group_name
 from evenhand.mitigation._policy import Group, Policy
-from evenhand.result import Result
+from evenhand.result import Result, as_json
 from evenhand.stats import Floats
 from evenhand.tables import CountTable
 
@@ -31,9 +31,6 @@ class Change:
 
     before: float | None
     after: float | None
-
-    def to_dict(self) -> dict[str, float | None]:
-        return {"before": self.before, "after": self.after}
 
 
 @dataclass(frozen=True)
@@ -165,22 +162,11 @@ class Mitigation(Result):
             "false_refusal_cost": refusal,
             "no_levelling_down": not self.goal.levelling_down,
             "no_randomness": not self.goal.randomness,
-            "accuracy": self.accuracy.to_dict(),
-            "cost": self.cost.to_dict(),
-            "criteria": {name: change.to_dict() for name, change in self.criteria.items()},
+            "accuracy": as_json(self.accuracy),
+            "cost": as_json(self.cost),
+            "criteria": as_json(self.criteria),
             "nearly_constant": self.nearly_constant,
-            "groups": [
-                {
-                    "group": list(effect.group),
-                    "n": effect.people,
-                    "rates": {name: change.to_dict() for name, change in effect.rates.items()},
-                    "gain": effect.gain,
-                    "lose": effect.lose,
-                    "random": effect.random,
-                    "nearly_constant": effect.nearly_constant,
-                }
-                for effect in self.groups
-            ],
+            "groups": [as_json(effect, people="n") for effect in self.groups],
             "curve": [{level: value, "accuracy": accuracy} for value, accuracy in self.frontier],
             "policy": self.policy.to_dict(),
             "notes": [str(note) for note in self.table.notes],

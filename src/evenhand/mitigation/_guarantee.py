@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from evenhand import progress
+from evenhand.auditing import about
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg, msgn
 from evenhand.mitigation._cheapest import cheapest_rules
@@ -131,7 +132,7 @@ class _Search:
         # Even where chance alone would pass, the luck of the fit did not: the thinnest group needs more.
         growth = variance.max(axis=0) / min(low, variance.max() / 1.25)
         more = {
-            curve.label: _about((factor - 1) * curve.people.sum())
+            curve.label: about((factor - 1) * curve.people.sum())
             for factor, curve in sorted(zip(growth, self.curves, strict=True), key=lambda pair: -pair[0])
             if factor > 1
         }
@@ -167,9 +168,3 @@ def _selection_bias(curves: Sequence[Curve], goal: Goal, draft: Guarded, random:
     # A draft that is nearly constant has hardly any error of its own, and would magnify the refits' luck.
     error = np.maximum(drafted.error, 1 / (drafted.people + 3))
     return np.asarray(_UNSEEN_LUCK * total / _REFITS / error).clip(-1.5, 1.5)
-
-
-def _about(people: float) -> int:
-    """Rounded up to two digits."""
-    unit = 10 ** max(math.floor(math.log10(max(people, 1))) - 1, 0)
-    return int(math.ceil(people / unit) * unit)

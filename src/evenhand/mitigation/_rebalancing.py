@@ -18,7 +18,7 @@ from evenhand.mitigation._options import RESAMPLE_TABLE, REWEIGH_TABLE
 from evenhand.mitigation._policy import Group
 from evenhand.mitigation._weights import cell_factors, dealt, lacks_an_outcome, resampled_sizes, wanted_shares
 from evenhand.options import TABLE, ByColumn, Column, Columns, YesNoColumn, takes
-from evenhand.result import Result
+from evenhand.result import Result, as_json
 from evenhand.stats import Floats, Integers, add_up
 from evenhand.tables import (
     UNKNOWN,
@@ -68,7 +68,7 @@ class Rebalanced(Result):
             | {
                 f"{name}_{when}": figure
                 for name in ("rows", "share", "base_rate")
-                for when, figure in getattr(group, name).to_dict().items()
+                for when, figure in as_json(getattr(group, name)).items()
             }
             for group in self.groups
         ]
@@ -83,9 +83,9 @@ class Rebalanced(Result):
             "groups": [
                 {
                     "group": list(group.group),
-                    "rows": group.rows.to_dict(),
-                    "share": group.share.to_dict(),
-                    "base_rate": group.base_rate.to_dict(),
+                    "rows": as_json(group.rows),
+                    "share": as_json(group.share),
+                    "base_rate": as_json(group.base_rate),
                     "factors": dict(
                         zip(
                             ("negative", "positive") if len(group.factors) > 1 else ("all",), group.factors, strict=True

@@ -1,6 +1,5 @@
 """Everything that an audit of amounts finds for one way of splitting people into groups."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -15,7 +14,7 @@ from evenhand.auditing._amounts.questions import Judge, as_ratio
 from evenhand.auditing._amounts.result import AmountBreakdown, GroupAmounts
 from evenhand.auditing._examining import blanks_differ, kept_unevenly, withheld
 from evenhand.auditing._judging import Criterion
-from evenhand.auditing._rates import Estimate, Reason, estimates, finite
+from evenhand.auditing._rates import Estimate, Reason, estimates
 from evenhand.auditing._ratios import steadiest
 from evenhand.auditing._settings import AuditSettings
 from evenhand.auditing._tally import Grouping
@@ -142,12 +141,12 @@ def _adjusted(
             ratios = np.full(3, np.nan) if level == 0 else as_ratio(on_scale, level)
             ratios[1:].sort()
             figures = {
-                "ratio": _estimate(ratios),
-                "percent": _estimate(100 * (ratios - 1)),
+                "ratio": Estimate.of(ratios),
+                "percent": Estimate.of(100 * (ratios - 1)),
                 "log_gap": Estimate(*on_scale.tolist()) if logs else None,
                 "explained_at_reference": explained[at],
             }
-            gap = _estimate(gaps.take(at))
+            gap = Estimate.of(gaps.take(at))
             results[at] = design.result(at, gap, before[at], parts=design.parts(at), figures=figures)
         criterion = judge.adjusted_parity([units, *logs][-1], usable, level)
         people = add_up(grouping.of_cell, whole.rows.table.people)[: design.groups]
@@ -172,8 +171,3 @@ def _errors(whole: Amounts, grouping: Grouping, judge: Judge) -> tuple[dict[str,
     }
     typical = float(np.nan_to_num(actual.value) @ actual.weight / (actual.weight.sum() or 1))
     return figures, judge.error_parity(errors, absolute, typical)
-
-
-def _estimate(bounds: Iterable[Any]) -> Estimate:
-    value, low, high = map(finite, bounds)
-    return Estimate(value, low, high)

@@ -10,6 +10,7 @@ from evenhand.errors import InputError
 from evenhand.governance._cells import Cells
 from evenhand.governance._suppression import Pattern
 from evenhand.i18n import msg
+from evenhand.result import as_json
 from evenhand.tables import CountTable, find_column, fold, heading_words
 
 #: A category under this share of the people may be excluded.
@@ -47,11 +48,8 @@ class RateTable:
     complete: bool
 
     def to_dict(self) -> dict[str, Any]:
-        return vars(self) | {
-            "by": list(self.by),
-            "categories": [vars(each) | {"group": list(each.group), "rate": each.rate} for each in self.categories],
-            "reference": self.reference and list(self.reference),
-        }
+        categories = [as_json(each) | {"rate": each.rate} for each in self.categories]
+        return {**as_json(self), "categories": categories}
 
 
 @dataclass(frozen=True)

@@ -65,9 +65,7 @@ class Part:
             auc=self.loss(scores, scores)[0],
             ratio=Estimate(self.ratio(scores), low, high),
             approved=float(approved.mean()),
-            rates=tuple(
-                Estimate(finite(a), finite(b), finite(c)) for a, b, c in zip(*wilson(rates, sizes, alpha), strict=True)
-            ),
+            rates=tuple(map(Estimate.of, zip(*wilson(rates, sizes, alpha), strict=True))),
             # Where only the approved were followed up, those with the outcome are not all known.
             deserving_rates=tuple(finite(rate) if self.outcome.min() >= 0 else None for rate in deserving),
         )
