@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from evenhand.errors import InputError
 from evenhand.i18n import msg
+from evenhand.stats import Integers
 from evenhand.tables import TRUTH, UNKNOWN, CountTable, Key, fold_label, is_number
 
 MOST_CLASSES = 1000
@@ -21,8 +21,8 @@ SEVERAL = 20
 class Labels:
     names: tuple[str, ...]
     #: For each cell, an index into ``names``. The actual class may be UNKNOWN.
-    predicted: NDArray[np.int64]
-    actual: NDArray[np.int64]
+    predicted: Integers
+    actual: Integers
     predicted_column: str
     actual_column: str | None
     #: The positions of the group columns that hold the actual class itself.
@@ -41,7 +41,7 @@ def read_labels(table: CountTable, predicted: int, actual: int | None) -> Labels
     names = {text: label for label, text in reversed(folded.items())}
     place = {text: at for at, text in enumerate(dict.fromkeys(folded.values()))}
 
-    def classes(position: int) -> NDArray[np.int64]:
+    def classes(position: int) -> Integers:
         texts = (folded.get(label) or fold_label(label) for label in table.keys[position].labels)
         return np.array([*(place.get(text, len(place)) for text in texts), UNKNOWN])[table.codes[:, position]]
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from evenhand.auditing._asked import verdict_settings
 from evenhand.auditing._class_labels import SEVERAL, Labels, doubts, read_labels
@@ -20,7 +19,7 @@ from evenhand.auditing._settings import AuditSettings
 from evenhand.auditing._tally import Grouping, group_by, group_label, tally
 from evenhand.errors import InputError
 from evenhand.i18n import msg
-from evenhand.stats import Mask
+from evenhand.stats import Integers, Mask
 from evenhand.tables import UNKNOWN, CountTable, Key, Progress, Role, count_table, settled
 
 _MOST_MISTAKES = 3
@@ -138,7 +137,7 @@ class _Side:
     Either has far fewer cells than both together, and every rate is of one or the other.
     """
 
-    def __init__(self, table: CountTable, labels: Labels, classes: NDArray[np.int64], positions: Sequence[int]) -> None:
+    def __init__(self, table: CountTable, labels: Labels, classes: Integers, positions: Sequence[int]) -> None:
         self._table = replace(
             table,
             groups=tuple(table.groups[at] for at in positions),

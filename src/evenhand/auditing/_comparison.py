@@ -6,10 +6,19 @@ from fractions import Fraction
 from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
 from evenhand.auditing._rates import RateName
-from evenhand.stats import Bounds, Floats, PairedInterval, bounded_mean, clopper_pearson, lowest_ratio, widest_gap
+from evenhand.stats import (
+    Bounds,
+    Floats,
+    Indices,
+    Mask,
+    PairedInterval,
+    bounded_mean,
+    clopper_pearson,
+    lowest_ratio,
+    widest_gap,
+)
 
 #: The widest gap between two groups, the lowest ratio, or the widest distance of one group from its own target.
 Kind = Literal["gap", "ratio", "distance"]
@@ -29,23 +38,23 @@ class Measure:
     #: What each group's figure is expected to be. Groups are then compared on how far they are from it.
     target: Floats | None = None
 
-    def value(self, groups: NDArray[np.intp]) -> Floats:
+    def value(self, groups: Indices) -> Floats:
         return np.minimum(self.hits[groups] / self.base[groups], 1)
 
-    def bounds(self, groups: NDArray[np.intp], alpha: float, growth: float) -> Bounds:
+    def bounds(self, groups: Indices, alpha: float, growth: float) -> Bounds:
         if self.variance is None:
             return clopper_pearson(self.value(groups), self.size[groups] * growth, alpha)
         return bounded_mean(self.value(groups), self.variance[groups], self.size[groups] * growth, alpha)
 
-    def expected(self, groups: NDArray[np.intp]) -> Floats:
+    def expected(self, groups: Indices) -> Floats:
         return np.zeros(len(groups)) if self.target is None else self.target[groups]
 
-    def excess(self, groups: NDArray[np.intp], alpha: float, growth: float = 1) -> Bounds:
+    def excess(self, groups: Indices, alpha: float, growth: float = 1) -> Bounds:
         """The figure, less any target."""
         bounds = self.bounds(groups, alpha, growth)
         return bounds if self.target is None else Bounds(*(column - self.target[groups] for column in bounds))
 
-    def limits(self, kind: Kind, groups: NDArray[np.intp], alpha: float, growth: float) -> PairedInterval:
+    def limits(self, kind: Kind, groups: Indices, alpha: float, growth: float) -> PairedInterval:
         """For the widest gap or the lowest ratio among some groups."""
         return (lowest_ratio if kind == "ratio" else widest_gap)(self.excess(groups, alpha, growth))
 
@@ -65,7 +74,7 @@ class Pair:
 class Comparison:
     """Some measures, over those of the chosen groups that have them."""
 
-    def __init__(self, kind: Kind, measures: Sequence[Measure], chosen: NDArray[np.bool_]) -> None:
+    def __init__(self, kind: Kind, measures: Sequence[Measure], chosen: Mask) -> None:
         self.kind = kind
         fewest = 1 if kind == "distance" else 2
         present = ((measure, np.flatnonzero(chosen & (measure.base > 0))) for measure in measures)
@@ -76,7 +85,7 @@ class Comparison:
         figures = (self._figure(measure, groups) for measure, groups in self.parts)
         return (min if self.kind == "ratio" else max)(figures, key=lambda found: found[0])
 
-    def _figure(self, measure: Measure, groups: NDArray[np.intp]) -> tuple[Fraction, Pair]:
+    def _figure(self, measure: Measure, groups: Indices) -> tuple[Fraction, Pair]:
         values = measure.value(groups) - measure.expected(groups)
         if self.kind == "distance":
             farthest = int(groups[np.abs(values).argmax()])
@@ -112,9 +121,7 @@ class Comparison:
         found = [self._interval(measure, groups, alpha, growth) for measure, groups in self.parts]
         return min(low for low, _, _ in found) if self.kind == "ratio" else max(high for _, high, _ in found)
 
-    def _interval(
-        self, measure: Measure, groups: NDArray[np.intp], alpha: float, growth: float
-    ) -> tuple[float, float, Pair]:
+    def _interval(self, measure: Measure, groups: Indices, alpha: float, growth: float) -> tuple[float, float, Pair]:
         if self.kind == "distance":
             bounds = measure.excess(groups, alpha, growth)
             nearest = np.maximum(bounds.low, -bounds.high)

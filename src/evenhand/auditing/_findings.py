@@ -7,7 +7,6 @@ from itertools import product
 from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
 from evenhand.auditing._breakdown import Breakdown, CalibrationPoint, GroupResult
 from evenhand.auditing._criteria import CRITERIA, CriterionName
@@ -17,7 +16,7 @@ from evenhand.auditing._settings import STEADY_GROUP, AuditSettings
 from evenhand.auditing._tally import Group
 from evenhand.auditing._unknown_groups import is_unstated
 from evenhand.result import as_json
-from evenhand.stats import Bounds, Floats, clopper_pearson, critical_z, difference, ratio
+from evenhand.stats import Bounds, Floats, Mask, clopper_pearson, critical_z, difference, ratio
 from evenhand.tables import Direction, fold
 
 #: Labels, as `fold` spells them, for whoever fits no other group. Nobody can picture a comparison with them.
@@ -82,7 +81,7 @@ class _Compared:
     difference: Bounds
     ratio: Bounds | None
     #: For each criterion, the pairs that are surely past its limit if it is violated, or else seem to be.
-    past: dict[CriterionName, NDArray[np.bool_]]
+    past: dict[CriterionName, Mask]
 
 
 def find(

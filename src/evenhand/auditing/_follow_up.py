@@ -4,12 +4,11 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from evenhand.auditing._rates import RateName, Shares, rate_kinds
 from evenhand.auditing._repeats import effective_size
 from evenhand.auditing._tally import Grouping, Kind, Tally
-from evenhand.stats import Floats, difference, divide, wilson
+from evenhand.stats import Floats, Mask, difference, divide, wilson
 from evenhand.tables import UNKNOWN, CountTable
 
 #: A run of unknown outcomes at one end of the scores that is less likely than this is not put down to chance.
@@ -43,7 +42,7 @@ class BlindEnds:
         runs = np.column_stack([above, below] if table.below else [below, above])
         return cls(np.where(divide(unknown, everyone)[:, None] ** runs < _BLIND_CHANCE, runs, 0))
 
-    def sides(self, tally: Tally) -> NDArray[np.bool_]:
+    def sides(self, tally: Tally) -> Mask:
         """Groups × decision: which sides of the threshold behind a tally take in such an end."""
         # A side holds its own end of the scores, and part of the other end once the other side is too small for it.
         people = np.column_stack([tally.among(side).people for side in _SIDES])

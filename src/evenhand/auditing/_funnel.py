@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from evenhand.auditing._as_json import criterion_json
 from evenhand.auditing._asked import verdict_settings
@@ -21,7 +20,7 @@ from evenhand.auditing._tally import group_by, group_label
 from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.options import several
-from evenhand.stats import Mask, add_up
+from evenhand.stats import Integers, Mask, add_up
 from evenhand.tables import (
     UNKNOWN,
     CountTable,
@@ -37,7 +36,7 @@ from evenhand.tables import (
 )
 
 #: Cells × stages: 1 for passed, 0 for stopped, or UNKNOWN.
-Answers = NDArray[np.int64]
+Answers = Integers
 #: A few people are stopped and then taken back. A larger share says that the stages are out of order.
 _STRAYS = 0.02
 

@@ -10,14 +10,13 @@ from itertools import compress
 from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
 from evenhand.auditing._comparison import Comparison, Kind, Measure, Pair, without_float_dust
 from evenhand.auditing._rates import Reason
 from evenhand.auditing._settings import STEADY_GROUP, AuditSettings
 from evenhand.auditing._tally import Group
 from evenhand.auditing._unknown_groups import hidden_figure, lacks_a_second
-from evenhand.stats import Floats
+from evenhand.stats import Floats, Mask
 
 Verdict = Literal["met", "violated", "inconclusive", "undefined"]
 Gate = Literal["passed", "failed", "unsettled"]
@@ -111,7 +110,7 @@ def gate_of(required: Iterable[Verdict]) -> Gate | None:
 
 def answer(
     question: Question,
-    chosen: NDArray[np.bool_],
+    chosen: Mask,
     limit: Fraction,
     settings: AuditSettings,
     people: Floats | None = None,
@@ -129,7 +128,7 @@ def answer(
     return replace(found, people_needed=needed, held_open_by=judging.tiny_culprits(chosen))
 
 
-def unless_alone(found: Criterion, groups: Sequence[Group], chosen: NDArray[np.bool_]) -> Criterion:
+def unless_alone(found: Criterion, groups: Sequence[Group], chosen: Mask) -> Criterion:
     """A group is not shown to be treated fairly by being treated like people of unstated group."""
     alone = found.verdict == "met" and lacks_a_second(groups, chosen)
     return Criterion("undefined", reason="one_group", is_ratio=found.is_ratio) if alone else found
@@ -141,7 +140,7 @@ class _Judging:
     limit: Fraction
     settings: AuditSettings
 
-    def verdict(self, chosen: NDArray[np.bool_]) -> Criterion:
+    def verdict(self, chosen: Mask) -> Criterion:
         question = self.question
         lacking = {index: reason for index, reason in enumerate(question.reasons) if reason and chosen[index]}
         comparison = Comparison(question.kind, question.measures, chosen)
@@ -169,7 +168,7 @@ class _Judging:
                 return replace(found.reaching(hidden), reason="unknown_group")
         return found
 
-    def growth_needed(self, chosen: NDArray[np.bool_], *, within: bool) -> float | None:
+    def growth_needed(self, chosen: Mask, *, within: bool) -> float | None:
         """By what factor, to within 10%, the data must grow for the interval to clear the limit."""
         comparison = Comparison(self.question.kind, self.question.measures, chosen)
 
@@ -186,7 +185,7 @@ class _Judging:
             too_few, enough = (too_few, middle) if settled(middle) else (middle, enough)
         return float(2**enough)
 
-    def tiny_culprits(self, chosen: NDArray[np.bool_]) -> tuple[int, ...]:
+    def tiny_culprits(self, chosen: Mask) -> tuple[int, ...]:
         """The fewest tiny groups, smallest first, without which the criterion is met."""
         measures = self.question.measures
         sizes = np.array([measure.size for measure in measures])

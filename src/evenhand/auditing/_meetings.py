@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.stats import Floats, add_up, divide
+from evenhand.stats import Floats, Mask, add_up, divide
 
 #: The pairs grow as the square of the groups.
 MOST_PAIRED = 100
@@ -43,7 +43,7 @@ class Meetings:
         return np.asarray((left.T @ right).toarray())
 
 
-def by_pair(chosen: NDArray[np.bool_], base: Floats, *others: Floats) -> Iterator[Floats]:
+def by_pair(chosen: Mask, base: Floats, *others: Floats) -> Iterator[Floats]:
     """For each two chosen groups that meet, each matrix as a figure for every group, which is 0 but for those two."""
     matrices = np.array([base, *others])
     for one, other in np.argwhere(np.triu(base * np.outer(chosen, chosen), 1) > 0):

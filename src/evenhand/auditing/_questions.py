@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 
 import numpy as np
-from numpy.typing import NDArray
 
 from evenhand.auditing._comparison import Measure, Pair
 from evenhand.auditing._criteria import CRITERIA, CriterionName, Definition, criteria_judged
@@ -15,7 +14,7 @@ from evenhand.auditing._rates import RateName, Reason, Shares, shares
 from evenhand.auditing._scores import Means, ScoreTally
 from evenhand.auditing._settings import STEADY_GROUP, AuditSettings
 from evenhand.auditing._tally import Kind, Tally
-from evenhand.stats import Floats
+from evenhand.stats import Floats, Mask
 
 #: Standard errors by which a decision must lean against its outcome, or with it.
 _APPARENTLY = 2
@@ -122,7 +121,7 @@ class _Case:
     tally: Tally
     shares: Callable[[RateName], Shares]
     scores: ScoreTally | None
-    compared: NDArray[np.bool_]
+    compared: Mask
     factors: Floats | None
 
     def question(self, definition: Definition) -> Question | Reason:
@@ -182,7 +181,7 @@ _OF_SCORES: dict[str, Callable[[_Case, ScoreTally], Question | Reason]] = {
 }
 
 
-def _equally_off(question: Question, compared: NDArray[np.bool_], clearest: Pair, settings: AuditSettings) -> bool:
+def _equally_off(question: Question, compared: Mask, clearest: Pair, settings: AuditSettings) -> bool:
     """Whether all groups miss their scores the same way where the evidence is firmest, and nowhere clearly differ."""
     measure = next(measure for measure in question.measures if measure.part == clearest.part)
     groups = np.flatnonzero(compared & (measure.size >= (1 if settings.exact else STEADY_GROUP)))

@@ -9,7 +9,7 @@ from evenhand.auditing._follow_up import evened, stand_ins
 from evenhand.auditing._rates import Estimate, Reason, Shares, estimates, shares
 from evenhand.auditing._repeats import clustered_size, effective_size, paired, share_size
 from evenhand.auditing._tally import Grouping, Tally
-from evenhand.stats import Bounds, Floats, auc_interval, bounded_mean, divide
+from evenhand.stats import Bounds, Floats, Indices, Mask, auc_interval, bounded_mean, divide
 from evenhand.tables import UNKNOWN, CountTable, ScoreBins
 
 _MOST_BANDS = 10
@@ -36,7 +36,7 @@ class ScoreScale:
     width: float
     bands: tuple[Band, ...]
     #: For each cell: its band, and the mean and variance of its scaled scores.
-    band: NDArray[np.intp]
+    band: Indices
     mean: Floats
     variance: Floats
     #: Whether a low score predicts the outcome. The scale then runs from the top, so that 1 still stands for it.
@@ -174,9 +174,7 @@ def score_tally(table: CountTable, scale: ScoreScale, grouping: Grouping, tally:
     return replace(found, evened=replace(found, positives=positives, negatives=negatives))
 
 
-def _mean_size(
-    table: CountTable, grouping: Grouping, inside: NDArray[np.bool_], deviation: Floats, variance: Floats
-) -> Floats:
+def _mean_size(table: CountTable, grouping: Grouping, inside: Mask, deviation: Floats, variance: Floats) -> Floats:
     """The effective size of each group's mean score over some cells, where people have several rows."""
     slot = np.zeros(len(table), np.intp)
     terms = (table.weight, table.weight_squared, table.weight_squared * (variance + deviation**2))

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.auditing._repeats import effective_size, paired, share_size
-from evenhand.stats import Floats
+from evenhand.stats import Floats, Indices, Mask
 from evenhand.tables import UNKNOWN, CountTable, Direction
 
 #: A label for each column of the breakdown; None where the value is missing.
@@ -28,7 +28,7 @@ class Grouping:
 
     by: tuple[str, ...]
     groups: tuple[Group, ...]
-    of_cell: NDArray[np.intp]
+    of_cell: Indices
 
     def sum(self, values: NDArray[np.number], slot: NDArray[Any], slots: int) -> Floats:
         """Add up a value of each cell, into an array of groups × slots."""
@@ -74,7 +74,7 @@ class Kind(Flag):
     ANY = NEGATIVE | POSITIVE
 
     @property
-    def slots(self) -> NDArray[np.bool_]:
+    def slots(self) -> Mask:
         """Which of a group's six slots hold these people."""
         return (self.value >> np.arange(SLOTS) & 1).astype(bool)
 
@@ -82,7 +82,7 @@ class Kind(Flag):
 SLOTS = 6
 
 
-def slot_of(decision: NDArray[Any], outcome: NDArray[Any] | None) -> NDArray[np.intp]:
+def slot_of(decision: NDArray[Any], outcome: NDArray[Any] | None) -> Indices:
     """Where each person is counted, among a group's six slots."""
     return decision.astype(np.intp) * 3 + (2 if outcome is None else outcome.astype(np.intp) % 3)
 
@@ -126,7 +126,7 @@ class Tally:
         cls,
         groups: tuple[Group, ...],
         group: NDArray[Any],
-        slot: NDArray[np.intp],
+        slot: Indices,
         weight: Floats,
         direction: Direction,
     ) -> Self:
@@ -165,7 +165,7 @@ class Tally:
         weight, squared = (values.reshape(-1, SLOTS) @ sides for values in self._sums[1:])
         return share_size(weight, squared, sides.T @ self.pairs @ sides)
 
-    def without_outcomes(self, sides: NDArray[np.bool_]) -> Self:
+    def without_outcomes(self, sides: Mask) -> Self:
         """With the outcomes unknown on some sides, which are groups × (negative decision, positive decision)."""
         if not sides.any():
             return self
@@ -193,7 +193,7 @@ class Tally:
         """How many different people each group has."""
         return np.asarray(self.people.sum(axis=(1, 2))) if self.persons is None else self.persons
 
-    def compared(self, min_group: int) -> NDArray[np.bool_]:
+    def compared(self, min_group: int) -> Mask:
         """Which groups the criteria compare: those that are known and large enough."""
         return np.asarray((self.sizes >= min_group) & [None not in group for group in self.groups], dtype=bool)
 
@@ -228,7 +228,7 @@ def _left_out(table: CountTable, grouping: Grouping) -> Counter[Group]:
     return Counter({group: n for group, n in people.items() if None not in group and n > (group not in counted)})
 
 
-def tallies_at(table: CountTable, grouping: Grouping, cuts: NDArray[np.intp]) -> list[Tally]:
+def tallies_at(table: CountTable, grouping: Grouping, cuts: Indices) -> list[Tally]:
     """The tally that a threshold at the lower edge of each of these bins would give."""
     slot = (np.searchsorted(cuts, table.bin, side="right") - 1).clip(0) * 3 + table.outcome % 3
 

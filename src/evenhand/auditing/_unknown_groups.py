@@ -6,12 +6,11 @@ from functools import lru_cache
 from itertools import compress, islice
 
 import numpy as np
-from numpy.typing import NDArray
 
 from evenhand.auditing._comparison import Comparison, Kind, Measure
 from evenhand.auditing._settings import AuditSettings
 from evenhand.auditing._tally import Group
-from evenhand.stats import Floats, Indices, difference, divide
+from evenhand.stats import Floats, Indices, Mask, difference, divide
 from evenhand.tables import fold
 
 # As `fold` spells them. A bare NA may be Native American, and None a religion.
@@ -34,7 +33,7 @@ def is_stated(group: Group) -> bool:
     return not any(map(is_unstated, group))
 
 
-def lacks_a_second(groups: Sequence[Group], chosen: NDArray[np.bool_]) -> bool:
+def lacks_a_second(groups: Sequence[Group], chosen: Mask) -> bool:
     """Whether the chosen are two groups only by counting the unstated, who may all belong to the other."""
     return len(list(islice(filter(is_stated, compress(groups, chosen)), 2))) < min(len(groups), 2)
 
@@ -63,7 +62,7 @@ def hidden_figure(
 
 def _apart(
     kind: Kind, measure: Measure, unknown: Indices, known: Indices, limit: float, settings: AuditSettings
-) -> NDArray[np.bool_]:
+) -> Mask:
     """Which unknown groups differ from some known one by more than is allowed, and by more than chance."""
     alpha = settings.alpha / len(unknown) / len(known)
     theirs, others = measure.excess(unknown, alpha).take(np.s_[:, None]), measure.excess(known, alpha)
@@ -78,7 +77,7 @@ def _could_be(unknown: Group, known: Group) -> bool:
     return all(label == other or is_unstated(label) for label, other in zip(unknown, known, strict=True))
 
 
-def _extremes(measure: Measure, unknown: Indices, known: Indices, fits: NDArray[np.bool_]) -> tuple[Floats, Floats]:
+def _extremes(measure: Measure, unknown: Indices, known: Indices, fits: Mask) -> tuple[Floats, Floats]:
     """Each known group's figure if it took every miss that could be its own, and if it took every hit."""
     mass = measure.base if measure.variance is None else measure.size
     own, theirs = measure.value(known) * mass[known], measure.value(unknown) * mass[unknown]

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
-from evenhand.stats import Floats, Indices, Mask
+from evenhand.stats import Floats, Indices, Integers, Mask
 
 #: A pair that is exactly on the limit must not break it by a rounding error: 0.55 − 0.25 > 3 × 0.1 in floats.
 ROUNDING = 1e-9
@@ -54,7 +53,7 @@ def slopes(gaps: Floats, distances: Floats) -> Floats:
 
 
 def search_pairs(
-    space: Space, scores: Floats, people: NDArray[np.int64], *, limit: float | None, keep: int, partners: int | None
+    space: Space, scores: Floats, people: Integers, *, limit: float | None, keep: int, partners: int | None
 ) -> PairSearch:
     """Find the largest |f(x) − f(y)| / d(x, y), count the pairs over ``limit``, and keep the steepest.
 
@@ -90,7 +89,7 @@ def search_pairs(
 
 
 class _Tally:
-    def __init__(self, space: Space, scores: Floats, people: NDArray[np.int64], limit: float | None, keep: int):
+    def __init__(self, space: Space, scores: Floats, people: Integers, limit: float | None, keep: int):
         self._space, self._scores, self._people, self._keep = space, scores, people, keep
         self._limit = None if limit is None else limit * (1 + ROUNDING)
         self._steepest = 0.0

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.auditing import Group, group_by
+from evenhand.stats import Floats, Indices
 from evenhand.tables import UNKNOWN, Category, CountTable, Rows
 
 Counts = NDArray[np.int64]
@@ -25,7 +26,7 @@ class Cells:
     median: float | None = None
 
     @classmethod
-    def of_table(cls, table: CountTable, scores: NDArray[np.float64] | None = None) -> Self:
+    def of_table(cls, table: CountTable, scores: Floats | None = None) -> Self:
         """``scores``, one for each of the table's cells, splits people at the median."""
         grouping = group_by(table, range(len(table.groups)))
         return cls._counted(
@@ -49,11 +50,11 @@ class Cells:
         cls,
         columns: tuple[str, ...],
         groups: tuple[Group, ...],
-        group: NDArray[np.intp],
+        group: Indices,
         decision: NDArray[np.int8],
         outcome: NDArray[np.int8],
         people: Counts,
-        scores: NDArray[np.float64] | None,
+        scores: Floats | None,
     ) -> Self:
         median, above = None, np.zeros(len(group), np.int8)
         if scores is not None:
@@ -83,7 +84,7 @@ class Cells:
         return sums
 
 
-def middle_two(scores: NDArray[np.float64], people: Counts) -> tuple[float, float]:
+def middle_two(scores: Floats, people: Counts) -> tuple[float, float]:
     """The scores of the two people in the middle, who are one person if their number is odd."""
     order = np.argsort(scores)
     so_far = np.cumsum(people[order])

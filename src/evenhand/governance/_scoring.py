@@ -4,15 +4,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
 from evenhand import auditing
 from evenhand.auditing import Audit
 from evenhand.errors import InputError
 from evenhand.governance._cells import Cells, Counts, middle_two
 from evenhand.i18n import msg
 from evenhand.options import DECIDING, DECISIONS, READING, Options
+from evenhand.stats import Floats
 from evenhand.tables import CountSpec, CountTable, OffScaleError, Progress, count_table, read_rows
 
 
@@ -53,7 +51,7 @@ def _spec(options: Mapping[str, Any]) -> CountSpec:
     return CountSpec.from_options(**Options(DECISIONS, READING).among(options))
 
 
-def _scores(source: Any, options: Mapping[str, Any], progress: Progress | None) -> tuple[NDArray[np.float64], Counts]:
+def _scores(source: Any, options: Mapping[str, Any], progress: Progress | None) -> tuple[Floats, Counts]:
     table = count_table(source, _spec(options), needs=["groups"], progress=progress)
     if table.bins and table.bins.exact:
         return table.bins.edges[table.bin], table.people

@@ -14,7 +14,7 @@ import numpy as np
 
 from evenhand.auditing import RateName
 from evenhand.mitigation._goal import Goal
-from evenhand.stats import Floats, Integers
+from evenhand.stats import Floats, Integers, Mask
 
 #: The rows of a curve's arrays, by outcome. The last is also the row that the count table's UNKNOWN (-1) indexes.
 NEGATIVE, POSITIVE, UNLABELLED = 0, 1, 2
@@ -149,5 +149,5 @@ def is_nearly_constant(chance: Floats, weight: Floats) -> bool:
     return bool(np.average(np.abs(chance - typical), weights=weight) < _NEARLY_CONSTANT)
 
 
-def is_random(rule: Floats) -> np.typing.NDArray[np.bool_]:
+def is_random(rule: Floats) -> Mask:
     return (rule > 0) & (rule < 1)

@@ -19,7 +19,7 @@ from evenhand.mitigation._policy import Group
 from evenhand.mitigation._weights import cell_factors, dealt, lacks_an_outcome, resampled_sizes, wanted_shares
 from evenhand.options import TABLE, ByColumn, Column, Columns, YesNoColumn, takes
 from evenhand.result import Result, as_json
-from evenhand.stats import Floats, Integers, add_up
+from evenhand.stats import Floats, Integers, Mask, add_up
 from evenhand.tables import (
     UNKNOWN,
     Category,
@@ -240,7 +240,7 @@ def _spec(options: Mapping[str, Any]) -> CountSpec:
 
 def _placed(
     columns: Sequence[Category], outcome: NDArray[np.int8] | None, weight: Floats
-) -> tuple[NDArray[np.bool_], NDArray[np.int8], list[Group], Integers]:
+) -> tuple[Mask, NDArray[np.int8], list[Group], Integers]:
     """Which entries have a group, an outcome and some weight; and of those, the outcomes, groups and codes."""
     outcome = np.zeros(len(weight), np.int8) if outcome is None else outcome
     placed = np.all([outcome != UNKNOWN, weight > 0, *(column.codes != UNKNOWN for column in columns)], axis=0)

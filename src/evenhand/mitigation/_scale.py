@@ -9,7 +9,7 @@ import numpy as np
 
 from evenhand.errors import InputError
 from evenhand.i18n import msg
-from evenhand.stats import Floats
+from evenhand.stats import Floats, Mask
 from evenhand.tables import CountTable, ScoreBins
 
 #: More than this share of scores far outside the fitted range is more than a few outliers.
@@ -38,7 +38,7 @@ class FittedScores:
         median = np.quantile(scores, 0.5, weights=table.people, method="inverted_cdf")
         return cls(float(bins.lowest), float(median), float(bins.highest), table.persons >= _SHOWS_RANGE)
 
-    def far(self, scores: Floats) -> np.typing.NDArray[np.bool_]:
+    def far(self, scores: Floats) -> Mask:
         margin = (self.highest - self.lowest) / 2
         low, high = self.lowest - margin, self.highest + margin
         if self.lowest >= 0 and self.highest <= 1:
@@ -52,10 +52,10 @@ class FittedScores:
             return 0, 0
         return int((scores < self.lowest - margin).sum()), int((scores > self.highest + margin).sum())
 
-    def shrunk(self, scores: Floats) -> np.typing.NDArray[np.bool_]:
+    def shrunk(self, scores: Floats) -> Mask:
         return (scores > 0) & (scores < _SHRUNK * self.median) & (self.lowest >= 0)
 
-    def mirrored(self, scores: Floats) -> np.typing.NDArray[np.bool_]:
+    def mirrored(self, scores: Floats) -> Mask:
         """Half of the other class's probabilities pass one minus the median. It shows only where that is lopsided."""
         telling = self.lowest >= 0 and self.highest <= 1 and 0.25 <= abs(self.median - 0.5) < 0.5
         return (float(np.sign(self.median - 0.5)) * (scores - 1 + self.median) <= 0) & telling

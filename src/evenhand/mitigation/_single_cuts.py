@@ -10,7 +10,7 @@ from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.mitigation._curves import Curve
 from evenhand.mitigation._goal import Goal, PairLimits
-from evenhand.stats import Floats, Integers
+from evenhand.stats import Floats, Integers, Mask
 
 #: The network has an edge for every pair of groups and every cut.
 MOST_GROUPS = 50
@@ -99,7 +99,7 @@ def _spans(first: Integers) -> list[tuple[int, int]]:
     return list(zip(first[:-1].tolist(), first[1:].tolist(), strict=True))
 
 
-def _cheapest_closed_set(cost: Floats, implications: Integers) -> np.typing.NDArray[np.bool_]:
+def _cheapest_closed_set(cost: Floats, implications: Integers) -> Mask:
     """The nodes after the source and the sink have ``cost``; each column is (if, then)."""
     from scipy.sparse.csgraph import breadth_first_order, maximum_flow
 

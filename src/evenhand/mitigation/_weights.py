@@ -11,7 +11,7 @@ from evenhand.errors import InputError, suggestion
 from evenhand.i18n import msg
 from evenhand.mitigation._labels import Labelled, check_aligned, checked_weights, labelled, text_of
 from evenhand.mitigation._options import LEARNING
-from evenhand.stats import Floats, Integers
+from evenhand.stats import Floats, Integers, Mask
 from evenhand.tables import fold_label
 
 #: Each group's size or share in the population, or "equal".
@@ -103,7 +103,7 @@ def _factors(groups: Labelled, outcomes: Labelled, weight: Floats, population: S
     return cell_factors(totals, wanted_shares(groups.labels, population))
 
 
-def lacks_an_outcome(totals: Floats) -> np.typing.NDArray[np.bool_]:
+def lacks_an_outcome(totals: Floats) -> Mask:
     return np.asarray((totals[:, totals.any(axis=0)] == 0).any(axis=1))
 
 

@@ -16,7 +16,7 @@ from evenhand.explaining import Source
 from evenhand.i18n import msg
 from evenhand.models._answered import everybody
 from evenhand.options import DECIDING
-from evenhand.stats import Floats
+from evenhand.stats import Floats, Indices
 from evenhand.tables import UNKNOWN, CountSpec, Rows, expand_paths, fold, is_paths, spooled
 
 
@@ -47,7 +47,7 @@ class Both:
     def has_outcome(self) -> bool:
         return self.outcome is not None
 
-    def grouped(self, positions: Sequence[int]) -> tuple[tuple[Group, ...], NDArray[np.intp]]:
+    def grouped(self, positions: Sequence[int]) -> tuple[tuple[Group, ...], Indices]:
         """The groups that some group columns make, with unknown labels last, and each row's."""
         columns, of_row = [self.new.groups[at] for at in positions], np.zeros(len(self.people), np.intp)
         for column in columns:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from evenhand.errors import InputError, suggestion
 from evenhand.i18n import msg
 from evenhand.models._cut import Cut
-from evenhand.stats import Floats
+from evenhand.stats import Floats, Indices
 from evenhand.tables import TRUTH, NativeRows, find_column, fold_value
 
 _SCORING = ("predict_proba", "decision_function")
@@ -53,13 +53,13 @@ class Model:
         self.gives_probabilities = hasattr(model, "predict_proba")
         self.gives_scores = self.gives_probabilities or hasattr(model, "decision_function") or not self.classes
 
-    def answers(self, rows: NDArray[np.intp], **changes: Any) -> NDArray[Any]:
+    def answers(self, rows: Indices, **changes: Any) -> NDArray[Any]:
         """What ``predict``, or the function, returns."""
         if self.is_estimator:
             return self._call(self._model.predict, rows, changes, 1)
         return self._call(self._model, rows, changes, self.scored)
 
-    def scores(self, rows: NDArray[np.intp], **changes: Any) -> Floats:
+    def scores(self, rows: Indices, **changes: Any) -> Floats:
         """The probability of the scored class, or else its margin, or else the model's answer as a number."""
         for method in _SCORING:
             if hasattr(self._model, method):
@@ -67,7 +67,7 @@ class Model:
         answers = self.answers(rows, **changes)
         return as_scores(answers == self.classes[self.scored] if self.classes else answers)
 
-    def _call(self, function: Any, rows: NDArray[np.intp], changes: dict[str, Any], scored: int) -> NDArray[Any]:
+    def _call(self, function: Any, rows: Indices, changes: dict[str, Any], scored: int) -> NDArray[Any]:
         answer = function(self.rows.built(rows, columns=self.columns, **changes))
         if hasattr(answer, "iloc") and _is_reordered(np.asarray(answer.index)):
             message = msg("The model's answers are not in the order of its rows. Put them back, as with sort_index().")

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from evenhand.errors import InputError
 from evenhand.explaining import Source
@@ -15,7 +14,7 @@ from evenhand.models._options import PROBE
 from evenhand.models._pairs import Answers, PairedTest, compare_twins
 from evenhand.models._swaps import swapped
 from evenhand.options import takes
-from evenhand.stats import Floats
+from evenhand.stats import Floats, Indices, Mask
 from evenhand.tables import TRUTH, RowAccount, fold_value
 
 
@@ -96,15 +95,15 @@ def probe(
     )
 
 
-def _is_repeatable(model: Model, rows: NDArray[np.intp]) -> bool:
+def _is_repeatable(model: Model, rows: Indices) -> bool:
     """Whether copies of a row get one answer. Only an estimator is asked: a function's calls may cost money."""
     first, again = model.answers(np.repeat(rows[:2000], 2)).reshape(-1, 2).T
     return bool((first == again).all())
 
 
 def _answers(
-    model: Model, rows: NDArray[np.intp], values: dict[int, list[Any]], cut: Cut
-) -> tuple[NDArray[np.bool_] | None, Floats | None, Message]:
+    model: Model, rows: Indices, values: dict[int, list[Any]], cut: Cut
+) -> tuple[Mask | None, Floats | None, Message]:
     """The positive decisions and the scores, as far as the model gives them, and how they were read."""
     if cut.threshold is not None:
         scores = model.scores(rows, values=values)

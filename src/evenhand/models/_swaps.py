@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from evenhand.errors import InputError, suggestion
 from evenhand.i18n import Message, msg
 from evenhand.models._rewording import Rewording
 from evenhand.models._word_lists import FEMALE, MALE, WORD_LISTS, WordList
 from evenhand.options import named_values, one_number
+from evenhand.stats import Indices
 from evenhand.tables import TRUTH, find_column, fold, fold_value, heading_words
 
 #: A column with no more values than this, each used several times, is one of categories.
@@ -29,7 +29,7 @@ class Swapped:
     """The twins of ``rows``, the rows in which anything could be changed."""
 
     groups: tuple[str, ...]
-    rows: NDArray[np.intp]
+    rows: Indices
     #: For each group, the new values of each changed column, for those rows.
     values: tuple[dict[int, list[Any]], ...]
     #: In how many texts each word was replaced.

@@ -14,10 +14,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import gammaln, log_ndtr, stdtr
 
-from evenhand.stats import Floats, Integers
+from evenhand.stats import Floats, Integers, Mask
 
 _LENGTHS = np.unique([[2**power, 3 * 2**power] for power in range(12)])
 # No slice is large enough for a difference of under two standard errors, so those are not worked out.
@@ -78,7 +77,7 @@ def _ratio(top: Floats, bottom: Floats) -> Floats:
     return np.where(bottom > 1e-12, top, 0) / np.maximum(bottom, 1e-12)
 
 
-def time_slices(active: NDArray[np.bool_], a_year: int) -> Floats:
+def time_slices(active: Mask, a_year: int) -> Floats:
     """Each period's slice of the error. The first year has half, the second a sixth, the third a twelfth, and so on.
 
     Periods with nobody in them spend nothing.

@@ -12,7 +12,7 @@ from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.monitoring._periods import Calendar
 from evenhand.monitoring._subjects import EVERYONE, Level, Measure, Who
-from evenhand.stats import Floats, Integers
+from evenhand.stats import Floats, Integers, Mask
 from evenhand.tables import UNKNOWN, CountTable, Times
 
 MOST_GROUP_PERIODS = 200_000
@@ -24,7 +24,7 @@ class Counted:
 
     table: CountTable
     #: For each cell, whether its outcomes came after the delay.
-    late: NDArray[np.bool_] | np.bool_ = np.False_
+    late: Mask | np.bool_ = np.False_
 
     def numbers(self, stratum: int) -> Integers:
         """For each cell, the whole number that is its label in some stratum, or UNKNOWN."""
@@ -45,7 +45,7 @@ class Binned:
     counted: Counted
     slot: Integers
     levels: tuple[Level, ...]
-    ready: NDArray[np.bool_]
+    ready: Mask
     #: For numbers, what the table's sums "offset" and "offset_squared" are measured from.
     centre: float | None = None
 
@@ -59,7 +59,7 @@ class History:
     calendar: Calendar
     values: Mapping[Measure, Binned]
     #: For each cell of the decisions, whether its people appealed or were harmed.
-    events: Mapping[Measure, NDArray[np.bool_]]
+    events: Mapping[Measure, Mask]
     #: Given the decisions, the first period that awaits outcomes and the first to leave out: the table to audit.
     settled: Callable[[Counted, int, int], CountTable]
     baseline: tuple[str, ...]
@@ -72,7 +72,7 @@ class Followed:
 
     decisions: Counted
     values: Mapping[Measure, Binned]
-    events: Mapping[Measure, NDArray[np.bool_]]
+    events: Mapping[Measure, Mask]
 
 
 @dataclass(frozen=True, eq=False)

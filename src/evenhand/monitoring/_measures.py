@@ -7,7 +7,6 @@ from itertools import chain, combinations, product
 from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
 from evenhand.auditing import Kind, Tally, breakdown_keys, group_by, rate_kinds
 from evenhand.errors import InputError
@@ -16,7 +15,7 @@ from evenhand.monitoring._evidence import Tracks
 from evenhand.monitoring._history import Binned, Cohort, Counted
 from evenhand.monitoring._subjects import EVERYONE, Level, OutcomeRate, Who
 from evenhand.monitoring._watches import GapWatch, GroupWatch
-from evenhand.stats import Floats
+from evenhand.stats import Floats, Mask
 
 FollowedRate = Literal["selection"] | OutcomeRate
 #: The rates whose gaps the criteria compare.
@@ -65,7 +64,7 @@ def mix_watch(who: Who, tally: Tally, everyone: Tally) -> GroupWatch:
     )
 
 
-def event_watch(cohort: Cohort, happened: NDArray[np.bool_]) -> GroupWatch:
+def event_watch(cohort: Cohort, happened: Mask) -> GroupWatch:
     """Appeals and harms are reported late, which looks like a fall, so only a rise is tested."""
     sums = cohort.weights(happened.view(np.int8), 2)
     tracks = Tracks(sums[:, 1:], sums.sum(axis=1, keepdims=True))
@@ -142,7 +141,7 @@ def bin_categories(counted: Counted, periods: int) -> Binned:
     return Binned(counted, table.codes[:, len(table.groups)] + 1, levels, np.ones(periods, dtype=bool))
 
 
-def opening_periods(filled: Floats) -> tuple[NDArray[np.bool_], int]:
+def opening_periods(filled: Floats) -> tuple[Mask, int]:
     """Given the people who have a number in each period: when it can be tested, and the last period to cut it by."""
     ready = filled.cumsum() >= _OPENING
     return ready, int(ready.argmax()) if ready.any() else len(filled)
@@ -160,6 +159,6 @@ def cuts_of(opening: Sequence[tuple[Floats, Floats]]) -> Floats:
     return cuts
 
 
-def bin_numbers(counted: Counted, cuts: Floats, centre: float, ready: NDArray[np.bool_]) -> Binned:
+def bin_numbers(counted: Counted, cuts: Floats, centre: float, ready: Mask) -> Binned:
     levels = (Level("empty"), Level("below", float(cuts[0])), *(Level("above", cut) for cut in cuts.tolist()))
     return Binned(counted, counted.numbers(0) + 1, levels, ready, centre)

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from evenhand.monitoring._evidence import Counts, Tracks, beyond_wobble, gap_surprise, surprise, windows, within_parts
 from evenhand.monitoring._subjects import Level, Who
-from evenhand.stats import Floats, Integers
+from evenhand.stats import Floats, Integers, Mask
 
 #: Comparisons made at once, which bounds memory.
 _BATCH = 200_000
@@ -94,7 +93,7 @@ class GroupWatch(Watch):
 
     tracks: Tracks
     #: The periods in which it may be tested.
-    ready: NDArray[np.bool_]
+    ready: Mask
     levels: tuple[Level, ...] = ()
     only_rises: bool = False
     #: For a rate of outcomes: its hits, then its misses, as shares of people whether their outcome is known or not.
@@ -150,7 +149,7 @@ class GapWatch(Watch):
 
     first: GroupWatch
     second: GroupWatch
-    ready: NDArray[np.bool_]
+    ready: Mask
 
     def tests(self) -> Integers:
         both = self.ready & (self.first.tests() > 0) & (self.second.tests() > 0)

@@ -6,10 +6,10 @@ from fractions import Fraction
 from math import ceil
 
 import numpy as np
-from numpy.typing import NDArray
 
 from evenhand.simulation._population import Population
 from evenhand.simulation._response import Means, RankedPopulation
+from evenhand.stats import Floats, Integers, Mask
 
 _PRESSURES = tuple(Fraction(quarters, 4) for quarters in range(13))
 _BANDS = 30
@@ -70,7 +70,7 @@ class Scores:
         after = np.where(self._gaming(means), 0, before)
         first, last = min(before.min(), 0), max(before.max(), 0)
 
-        def tally(bands: NDArray[np.int64]) -> tuple[tuple[int, ...], ...]:
+        def tally(bands: Integers) -> tuple[tuple[int, ...], ...]:
             table = np.zeros((len(means), last - first + 1))
             np.add.at(table, (self._group, bands - first), self._people)
             return tuple(tuple(map(int, row)) for row in table)
@@ -78,12 +78,12 @@ class Scores:
         edges = threshold + width * np.arange(first, last + 2)
         return Histogram(float(width), tuple(edges.tolist()), tally(before), tally(after))
 
-    def _gaming(self, means: Sequence[Means]) -> NDArray[np.bool_]:
+    def _gaming(self, means: Sequence[Means]) -> Mask:
         scale = self._population.score.scale
         lowest = np.array([ceil((self._threshold - own.reach) * scale) for own in means], dtype=object)
         return np.asarray(self._short & (self._units >= lowest[self._group]))
 
-    def _correlation(self, shown: NDArray[np.float64]) -> float | None:
+    def _correlation(self, shown: Floats) -> float | None:
         if not np.ptp(shown) or not np.ptp(self._quality):
             return None
         # Brought to a range of 1 first, so that squares neither overflow nor vanish.

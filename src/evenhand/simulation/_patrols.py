@@ -7,9 +7,8 @@ from math import lcm
 from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
-from evenhand.stats import Floats
+from evenhand.stats import Floats, Indices
 
 Model = Literal["greedy", "urn"]
 Incidents = Literal["steady", "poisson"]
@@ -82,7 +81,7 @@ def shares(amounts: Floats) -> Floats:
     return np.asarray(np.divide(amounts, totals, out=even, where=totals > 0))
 
 
-def _send(evidence: Floats, policy: Policy, random: np.random.Generator) -> NDArray[np.intp]:
+def _send(evidence: Floats, policy: Policy, random: np.random.Generator) -> Indices:
     runs, regions = evidence.shape
     if policy.model == "greedy":
         chosen = evidence.argmax(axis=1)

@@ -7,7 +7,6 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from evenhand import tables
 from evenhand.errors import InputError
@@ -16,6 +15,7 @@ from evenhand.options import READING, Number, several, takes
 from evenhand.simulation._options import POPULATION
 from evenhand.simulation._population import Exact, Population
 from evenhand.simulation._settings import number
+from evenhand.stats import Floats
 
 MOST_ROWS = 1_000_000
 MOST_GROUPS = 200
@@ -152,7 +152,7 @@ def _complete(rows: tables.Rows) -> tuple[tables.Rows, int]:
     return rows.take(~gap & (people > 0)), earlier + int(people[gap].sum())
 
 
-def _exact(values: NDArray[np.float64]) -> Exact:
+def _exact(values: Floats) -> Exact:
     """Each float as the shortest decimal that gives it, which is what was written if that had up to 15 digits."""
     distinct, index = np.unique(values, return_inverse=True)
     exact = Exact.of([Fraction(Decimal(repr(value))) for value in distinct.tolist()])

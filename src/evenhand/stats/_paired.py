@@ -1,9 +1,8 @@
 """Two figures for each of the same people: twins that differ in one thing, or two versions of a model."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from evenhand.stats._arrays import Floats
+from evenhand.stats._arrays import Floats, Mask
 from evenhand.stats._intervals import Bounds, critical_z
 from evenhand.stats._special import special
 
@@ -36,7 +35,7 @@ def paired_mean(differences: Floats, alpha: float) -> tuple[float, float | None,
     return mean, mean - margin, mean + margin
 
 
-def auc_difference(first: Floats, second: Floats, outcome: NDArray[np.bool_]) -> tuple[float, float, float]:
+def auc_difference(first: Floats, second: Floats, outcome: Mask) -> tuple[float, float, float]:
     """Two scores' AUCs on the same people, and the standard error of their difference (DeLong et al. 1988)."""
     areas, placed = [], []
     for scores in (first, second):

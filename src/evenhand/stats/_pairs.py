@@ -8,9 +8,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from evenhand.stats._arrays import Floats
+from evenhand.stats._arrays import Floats, Indices
 from evenhand.stats._intervals import Bounds, difference, ratio_floor
 
 _FEW_GROUPS = 64
@@ -49,7 +48,7 @@ def _extreme_floors(groups: Bounds, floor: Callable[[Bounds, Bounds], Floats]) -
     return float(least), float(floors[first, second]), int(index[first]), int(index[second])
 
 
-def _contenders(groups: Bounds) -> NDArray[np.intp]:
+def _contenders(groups: Bounds) -> Indices:
     """The few groups that can be in an extreme pair, so that thousands of groups do not make millions of pairs.
 
     A limit moves one way with a group's value and one way with its margin, so an extreme pair lies on the Pareto

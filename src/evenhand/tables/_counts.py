@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.i18n import Message
-from evenhand.stats import Floats, Integers, add_up
+from evenhand.stats import Floats, Integers, Mask, add_up
 from evenhand.tables._engines.columns import combine
 from evenhand.tables._engines.query import SUMS
 from evenhand.tables._folding import find_label, positions
@@ -70,7 +70,7 @@ class ScoreBins:
     """
 
     column: str
-    edges: NDArray[np.float64]
+    edges: Floats
     exact: bool
     lowest: float
     highest: float
@@ -125,13 +125,13 @@ class CountTable:
     groups: tuple[Key, ...]
     strata: tuple[Key, ...] = ()
     #: Cells × keys: an index into that key's labels, or UNKNOWN.
-    codes: NDArray[np.int64]
+    codes: Integers
     #: 1 for the positive decision, else 0. All 0 in a table without decisions.
     decision: NDArray[np.int8]
     #: 1, 0 or UNKNOWN.
     outcome: NDArray[np.int8]
     #: An index into ``bins.edges``, or UNKNOWN without a score column.
-    bin: NDArray[np.int64]
+    bin: Integers
     #: Sums over each cell's people, by name: "people", "weight" (Σw), "weight_squared", "score_sum" (Σw·score),
     #: "score_squared", and any further ones that were asked for. Without sampling weights w is 1.
     sums: Mapping[str, Floats]
@@ -290,6 +290,6 @@ class CountTable:
         sums = {**self.sums, "score_sum": np.zeros(len(self)), "score_squared": np.zeros(len(self))}
         return replace(self, bins=bins, bin=np.zeros_like(self.bin), sums=sums).regrouped()
 
-    def without_outcomes(self, cells: NDArray[np.bool_]) -> Self:
+    def without_outcomes(self, cells: Mask) -> Self:
         """With the outcomes of some cells unknown. The cells keep their places."""
         return replace(self, outcome=np.where(cells, UNKNOWN, self.outcome).astype(np.int8))

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from evenhand.errors import InputError
 from evenhand.i18n import LANGUAGES, Message, msg
+from evenhand.stats import Floats, Integers
 from evenhand.tables._engines.query import QUARTER_HOUR
 from evenhand.tables._numbers import is_number
 
@@ -131,7 +132,7 @@ def is_date(text: str) -> bool:
     return bool(_readings(text))
 
 
-def as_years(texts: Sequence[str]) -> NDArray[np.float64] | None:
+def as_years(texts: Sequence[str]) -> Floats | None:
     """Each of a column's distinct texts as a year with a fraction, or None if they are not dates.
 
     Where nothing settles it, the day comes before the month: a mistake there only shuffles the days within each year.
@@ -156,7 +157,7 @@ def as_years(texts: Sequence[str]) -> NDArray[np.float64] | None:
     return np.asarray(whole + (days - years) / np.timedelta64(366, "D"))
 
 
-def _with_century(years: NDArray[np.float64], example: str) -> NDArray[np.float64]:
+def _with_century(years: Floats, example: str) -> Floats:
     """Two-digit years, turned where they lie furthest apart, so that somebody born in 55 is older than one of 85."""
     for turn in _TURNS:
         whole = turn + (years - turn) % 100
@@ -212,7 +213,7 @@ def _check_zone_names(texts: Iterable[str], column: str, zone: dt.tzinfo) -> Non
             raise InputError(message, field="timezone")
 
 
-def _offsets(minutes: NDArray[np.int64], zone: dt.tzinfo) -> NDArray[np.int64]:
+def _offsets(minutes: Integers, zone: dt.tzinfo) -> Integers:
     """A zone's offset at each instant, in minutes. Clocks change only on the quarter hour."""
     quarters, quarter = np.unique(minutes // QUARTER_HOUR, return_inverse=True)
     shifts = [dt.datetime.fromtimestamp(900 * each, zone).utcoffset() or dt.timedelta() for each in quarters.tolist()]

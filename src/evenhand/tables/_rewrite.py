@@ -16,7 +16,7 @@ from evenhand.errors import InputError
 from evenhand.files import PathLike, spreadsheet_text
 from evenhand.i18n import Message, msg
 from evenhand.progress import steps
-from evenhand.stats import Floats
+from evenhand.stats import Floats, Integers
 from evenhand.tables._counts import RowAccount
 from evenhand.tables._engines.excerpt import Excerpt
 from evenhand.tables._engines.part import Part
@@ -244,7 +244,7 @@ class _Copy(TableKind):
         return InputError(message, "replace")
 
 
-def _fingerprints(rows: Iterable[list[str]], exact: bool) -> NDArray[np.int64]:
+def _fingerprints(rows: Iterable[list[str]], exact: bool) -> Integers:
     rows = steps(msg("Reading"), rows)
     return np.fromiter((hash(tuple(cells if exact else map(_in_any_format, cells))) for cells in rows), np.int64)
 

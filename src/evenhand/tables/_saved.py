@@ -15,6 +15,7 @@ from evenhand.errors import InputError
 from evenhand.files import COUNTS, PathLike
 from evenhand.i18n import LANGUAGES, Message, Translator, msg
 from evenhand.result import Result
+from evenhand.stats import Floats, Integers
 from evenhand.tables import limits
 from evenhand.tables._counts import (
     UNKNOWN,
@@ -220,13 +221,13 @@ def _array(saved: Stored, key: str, kinds: str, shape: tuple[int, ...] | None) -
     return array
 
 
-def _floats(saved: Stored, key: str, shape: tuple[int] | None = None, least: float = -np.inf) -> NDArray[np.float64]:
+def _floats(saved: Stored, key: str, shape: tuple[int] | None = None, least: float = -np.inf) -> Floats:
     array = _array(saved, key, "if", shape)
     saved.require(key, np.isfinite(array).all() and (array >= least).all())
     return array.astype(np.float64)
 
 
-def _integers(saved: Stored, key: str, shape: tuple[int, ...] | None, least: int, beyond: Any) -> NDArray[np.int64]:
+def _integers(saved: Stored, key: str, shape: tuple[int, ...] | None, least: int, beyond: Any) -> Integers:
     array = _array(saved, key, "i", shape)
     saved.require(key, (array >= least).all() and (array < beyond).all())
     return array.astype(np.int64)

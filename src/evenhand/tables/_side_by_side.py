@@ -7,7 +7,7 @@ import numpy as np
 
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
-from evenhand.stats import Floats
+from evenhand.stats import Floats, Indices
 from evenhand.tables import limits
 from evenhand.tables._counts import UNKNOWN, CountTable, YesNo
 from evenhand.tables._engines.part import Part
@@ -105,7 +105,7 @@ def count_side_by_side(parts: Sequence[Part], spec: CountSpec, columns: SideBySi
     ).regrouped()
 
 
-def _filled(scan: Scan, rows: Entries, number: Number, used: np.typing.NDArray[np.intp]) -> Floats:
+def _filled(scan: Scan, rows: Entries, number: Number, used: Indices) -> Floats:
     values = rows.low[number][used]
     if (empty := np.isnan(values)).any():
         message = msg(

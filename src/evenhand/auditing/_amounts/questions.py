@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 import numpy as np
-from numpy.typing import NDArray
 
 from evenhand.auditing._adjusting.linear import Contrasts
 from evenhand.auditing._amounts.means import Means
@@ -13,7 +12,7 @@ from evenhand.auditing._judging import SEVERITY, Criterion, Question, answer, un
 from evenhand.auditing._rates import Reason
 from evenhand.auditing._settings import AuditSettings
 from evenhand.auditing._tally import Group
-from evenhand.stats import Bounds, Floats, Indices, PairedInterval, difference, widest_gap
+from evenhand.stats import Bounds, Floats, Indices, Mask, PairedInterval, difference, widest_gap
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -77,7 +76,7 @@ class Judge:
     settings: AuditSettings
 
     @property
-    def compared(self) -> NDArray[np.bool_]:
+    def compared(self) -> Mask:
         return np.asarray([None not in group for group in self.groups] & (self.persons >= self.settings.min_group))
 
     @property
@@ -126,7 +125,7 @@ class Judge:
                 ratios += [joined.min() / value.max(), value.min() / max(joined.max(), value.min(), 1e-300)]
         return max(float(min(ratios)), 0) if ratios else None
 
-    def adjusted_parity(self, contrasts: Contrasts, usable: NDArray[np.bool_], level: float | None) -> Criterion:
+    def adjusted_parity(self, contrasts: Contrasts, usable: Mask, level: float | None) -> Criterion:
         """``level`` is the reference's mean where the contrasts are in units, and None where they are in logs."""
         if level is not None and (level + contrasts.value[usable]).max() <= 0:
             level, contrasts = -level, replace(contrasts, value=-contrasts.value)

@@ -5,11 +5,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from evenhand.auditing._comparison import Measure
 from evenhand.auditing._meetings import Meetings
-from evenhand.stats import Bounds, Floats, critical_z, divide
+from evenhand.stats import Bounds, Floats, Indices, Mask, critical_z, divide
 
 #: The rows that are shuffled, and that many times the draws.
 _ROWS, _PLACES = 20_000, 1_000_000
@@ -26,7 +25,7 @@ class Exposure(Measure):
     error: Floats
     skew: Floats
 
-    def bounds(self, groups: NDArray[np.intp], alpha: float, growth: float) -> Bounds:
+    def bounds(self, groups: Indices, alpha: float, growth: float) -> Bounds:
         value, z = self.value(groups), critical_z(alpha)
         # Cornish and Fisher's first term. One first place lifts a small group far beyond any normal law.
         margin = self.error[groups] / growth**0.5 * (z + max(z * z - 1, 0) / 6 * self.skew[groups] / growth**0.5)
@@ -46,7 +45,7 @@ class Lists:
     """Each list alone. The arrays have an entry for each of the meetings', but ``first`` one for each list."""
 
     meetings: Meetings
-    compared: NDArray[np.bool_]
+    compared: Mask
     weight: Floats
     exposure: Floats
     #: None unless the lists can be rebuilt from their lengths.
@@ -66,7 +65,7 @@ class Lists:
         mixed = np.flatnonzero(np.isfinite(self.ratios))
         return Lopsided(len(mixed), int((self.ratios[mixed] < self.limit).sum()), self._shuffled(mixed))
 
-    def _shuffled(self, mixed: NDArray[np.intp]) -> float | None:
+    def _shuffled(self, mixed: Indices) -> float | None:
         if self.first is None:
             return None
         lots, stratum = np.random.default_rng(0), self.meetings.stratum
@@ -105,7 +104,7 @@ class Lists:
         return bool((spread - critical_z(alpha) * error > widest**2).any())
 
 
-def _ratios(means: Floats, compared: NDArray[np.bool_], stratum: NDArray[np.intp]) -> Floats:
+def _ratios(means: Floats, compared: Mask, stratum: Indices) -> Floats:
     starts = np.flatnonzero(np.diff(stratum, prepend=-1))
     known = np.where(compared, means, np.nan)
     lowest, highest = (end.reduceat(known, starts, axis=-1) for end in (np.fmin, np.fmax))

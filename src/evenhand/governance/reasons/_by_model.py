@@ -20,7 +20,7 @@ from evenhand.governance.reasons._shapley import is_exact, shapley
 from evenhand.i18n import Message, msg
 from evenhand.models import Cut, Model
 from evenhand.options import one_number
-from evenhand.stats import Floats
+from evenhand.stats import Floats, Indices, Mask
 from evenhand.tables import Grid, find_column
 
 #: A larger benchmark is stood for by this many of its people, evenly spaced by score.
@@ -92,7 +92,7 @@ class ByModel:
         columns = {at: [given[at], *rows.values(at)] for at in self._columns}
         return rows.built(np.array([0, *range(len(rows))]), values=columns)
 
-    def _check_threshold(self, everyone: NDArray[np.intp], keyword: str) -> None:
+    def _check_threshold(self, everyone: Indices, keyword: str) -> None:
         model, scores = self._model, self._scores
         is_share = model.gives_probabilities or (scores.min() >= 0 and scores.max() <= 1)
         if is_share and not 0 < self._threshold <= 1 - model.gives_probabilities * 1e-12:
@@ -108,7 +108,7 @@ class ByModel:
                 )
                 raise InputError(message, keyword)
 
-    def _refused(self, scores: Floats) -> NDArray[np.bool_]:
+    def _refused(self, scores: Floats) -> Mask:
         return np.asarray((scores >= self._threshold) == self._flags)
 
     def _points(self, scores: Floats) -> Floats:
@@ -118,11 +118,11 @@ class ByModel:
         return np.asarray(np.log(inside) - np.log1p(-inside))
 
     @cached_property
-    def _benchmark(self) -> tuple[Benchmark, NDArray[np.intp]]:
+    def _benchmark(self) -> tuple[Benchmark, Indices]:
         scores = self._scores[self._crowd]
 
-        def others(found: Benchmark) -> NDArray[np.intp]:
-            rows: NDArray[np.intp] = self._crowd[np.asarray(found.rows)]
+        def others(found: Benchmark) -> Indices:
+            rows: Indices = self._crowd[np.asarray(found.rows)]
             if len(rows) <= _MOST_OTHERS:
                 return rows
             spaced = (2 * np.arange(_MOST_OTHERS) + 1) * len(rows) // (2 * _MOST_OTHERS)
@@ -142,7 +142,7 @@ class ByModel:
             return Assessment(total, False, total, (), method="shapley")
         benchmark, others = self._benchmark
 
-        def score(own: NDArray[np.bool_], other: NDArray[np.intp]) -> Floats:
+        def score(own: Mask, other: Indices) -> Floats:
             sources = {at: np.where(mask, row, others[other]) for at, mask in zip(self._columns, own.T, strict=True)}
             return self._points(self._model.scores(np.full(len(other), row), sources=sources))
 
@@ -162,7 +162,7 @@ class ByModel:
     def seen(self, at: int) -> list[Value]:
         return [_value(value) for value in self._model.rows.values(self._columns[at])[self._crowd]]
 
-    def approves(self, row: int, changes: Mapping[int, Sequence[Value]]) -> NDArray[np.bool_]:
+    def approves(self, row: int, changes: Mapping[int, Sequence[Value]]) -> Mask:
         values = {
             self._columns[at]: [float(value) if isinstance(value, Fraction) else self._raw[at][value] for value in new]
             for at, new in changes.items()

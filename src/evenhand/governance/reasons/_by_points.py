@@ -6,13 +6,13 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from evenhand.governance.reasons._applicants import Scored, typed_grid
 from evenhand.governance.reasons._benchmarks import Against, Benchmark, choose, crowds
 from evenhand.governance.reasons._result import Assessment, Contribution
 from evenhand.governance.reasons._scorecard import Factor, Scorecard, Value
 from evenhand.i18n import Message, msgn
+from evenhand.stats import Mask
 from evenhand.tables import Grid
 
 
@@ -86,7 +86,7 @@ class ByPoints:
         edges = [band.top + step for band in factor.bands if band.top is not None for step in (-1, 0, 1)]
         return [*(self._table.values[at] if self._table else ()), *edges]
 
-    def approves(self, row: int, changes: Mapping[int, Sequence[Value]]) -> NDArray[np.bool_]:
+    def approves(self, row: int, changes: Mapping[int, Sequence[Value]]) -> Mask:
         card, own = self.card, self._people.applicant(row).points
         rest = card.base + sum(points for at, points in enumerate(own) if at not in changes)
         tables = [{value: card.factors[at].points(value) for value in set(values)} for at, values in changes.items()]

@@ -8,16 +8,16 @@ from math import comb
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from evenhand.errors import InputError, check_choice
 from evenhand.governance.reasons._scorecard import Value
 from evenhand.i18n import msg
 from evenhand.options import named_values
+from evenhand.stats import Mask
 from evenhand.tables import find_column, fold_value
 
 #: The model's decision for each of several rows: the person's own, with these columns changed.
-Approves = Callable[[Mapping[int, Sequence[Value]]], NDArray[np.bool_]]
+Approves = Callable[[Mapping[int, Sequence[Value]]], Mask]
 
 _MOST_CHANGEABLE = 10
 #: A column with more numbers than this is a quantity, and is tried at this many round values.

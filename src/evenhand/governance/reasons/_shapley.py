@@ -4,12 +4,11 @@ from collections.abc import Callable
 from math import comb
 
 import numpy as np
-from numpy.typing import NDArray
 
-from evenhand.stats import Floats
+from evenhand.stats import Floats, Indices, Mask
 
 #: Scores mixed rows. Each takes the person's value where its row of the mask is true, and else that other person's.
-Mixed = Callable[[NDArray[np.bool_], NDArray[np.intp]], Floats]
+Mixed = Callable[[Mask, Indices], Floats]
 
 
 def is_exact(columns: int, others: int, evaluations: int) -> bool:

@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from evenhand.auditing import Estimate, finite
 from evenhand.mitigation._alternatives.result import Standing
-from evenhand.stats import Floats, Integers, auc_difference, divide, growth_of_gap, lowest_ratio, wilson
+from evenhand.stats import Floats, Integers, Mask, auc_difference, divide, growth_of_gap, lowest_ratio, wilson
 
 # The four kinds of people, by the old decision and the new, and which of them each version approves.
 _APPROVED = np.array([[[0, 0, 1, 1]], [[0, 1, 0, 1]]], float)
@@ -27,13 +26,13 @@ class Part:
     group: Integers
     outcome: Integers
     #: The groups that are large enough to count in the ratio.
-    compared: NDArray[np.bool_]
+    compared: Mask
     share: float
 
-    def approved(self, scores: Floats) -> NDArray[np.bool_]:
+    def approved(self, scores: Floats) -> Mask:
         return scores >= cut_for(scores, self.share)
 
-    def _count(self, people: NDArray[np.bool_] | None = None) -> Floats:
+    def _count(self, people: Mask | None = None) -> Floats:
         return np.bincount(self.group, people, len(self.compared)).astype(float)
 
     def rates(self, scores: Floats) -> Floats:

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from evenhand.i18n import Translator
 from evenhand.reports import charts, words
 from evenhand.reports.document import Block, Chart, Details, Table
 from evenhand.reports.monitoring._words import period_label, subject
+from evenhand.stats import Mask
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -161,7 +161,7 @@ def _is_mean(line: Timeline) -> bool:
     return line.measure.kind in ("score", "feature") and line.level is None
 
 
-def _fit_height(axes: Axes, lines: Sequence[Timeline], settled: NDArray[np.bool_]) -> None:
+def _fit_height(axes: Axes, lines: Sequence[Timeline], settled: Mask) -> None:
     """Scale to the figures that are final, so that a tiny group's band or a half-known period flattens no line."""
     heights = [np.array([_guide(lines[0])] if lines[0].against else [])]
     for line in lines:

@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Literal, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.stats import Floats, Integers, Mask
+from evenhand.stats import Floats, Indices, Integers, Mask
 from evenhand.tables._engines.columns import Texts
 from evenhand.tables._engines.summing import Summed, Summing
 from evenhand.tables._numbers import Mark, safe_mark
@@ -110,7 +110,7 @@ class Number:
     #: What is taken from it before it is added up, so that the spread of large, close values is not lost to rounding.
     centre: float = 0
 
-    def side(self, values: Floats) -> NDArray[np.intp]:
+    def side(self, values: Floats) -> Indices:
         if len(self.cuts) == 1:
             return (values >= self.cuts[0] if self.role == "score" else values > self.cuts[0]).astype(np.intp)
         return np.searchsorted(self.cuts, values, "right" if self.role == "score" else "left")
