@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
-from evenhand.auditing import ClassesAudit, ClassesBreakdown, Criterion, GroupClasses, Pair, Rate
+from evenhand.auditing import ClassesAudit, ClassesBreakdown, Criterion, Group, GroupClasses, Pair, Rate
+from evenhand.governance import beside_total, safe_in_turn
 from evenhand.i18n import Translator, msg
 from evenhand.reports import kind_parts as parts, kinds
 from evenhand.reports.audit.breakdown_view import MOST_BARS, MOST_TABLE_ROWS, MOST_TOLD, GroupsView, points
@@ -31,6 +33,8 @@ _QUESTIONS = {
     "demographic_parity": msg("Is every group given each class equally often?"),
 }
 _MOST_CLASSES, _MOST_IN_TERMINAL, _MOST_ROWS = 10, 5, 12
+#: Each group's classes whose recall is withheld. None stands for its accuracy, and takes them all.
+Hidden = dict[Group, set[str | None]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,29 +42,17 @@ class _View:
     audit: ClassesAudit
     breakdown: ClassesBreakdown
     words: GroupsView
+    hidden: Hidden
 
     def class_name(self, name: str) -> str:
         return self.audit.settings.display_names.labels.get((self.audit.predicted, name), name)
 
-    def people(self, group: GroupClasses, rows: int) -> int:
-        return max(rows * group.persons // group.n, rows > 0)
-
-    def is_thin(self, group: GroupClasses, rate: Rate) -> bool:
-        return 0 < self.people(group, rate.total) < self.audit.settings.min_shown
-
     def accuracy(self, group: GroupClasses) -> Rate:
-        return Rate() if self.is_thin(group, group.accuracy) else group.accuracy
+        return Rate() if None in self.hidden[group.group] else group.accuracy
 
     def recalls(self, group: GroupClasses) -> dict[str, Rate]:
-        """Without those of a few people, nor the next smallest if the group's accuracy would give them back."""
-        # In an intersection, a column's own figure less the others would give one back too.
-        others = self.breakdown.groups if len(self.breakdown.by) > 1 else [group]
         rates = {name: each.recall for name, each in group.classes.items() if each.recall.total}
-        hidden = {name for name in rates if any(self.is_thin(each, each.classes[name].recall) for each in others)}
-        for name in sorted(rates, key=lambda name: rates[name].total):
-            if 0 < self.people(group, sum(rates[each].total for each in hidden)) < self.audit.settings.min_shown:
-                hidden.add(name)
-        return {name: rate for name, rate in rates.items() if name not in hidden}
+        return {name: rate for name, rate in rates.items() if not {name, None} & self.hidden[group.group]}
 
     def classes(self, most: int) -> list[str]:
         """Those in a finding, then the largest."""
@@ -91,7 +83,40 @@ class _Found:
 
 
 def _views(audit: ClassesAudit, t: Translator) -> list[_View]:
-    return [_View(audit, words.breakdown, words) for words in parts.views(audit, audit.shown, t)]
+    views = zip(parts.views(audit, audit.shown, t), _hidden(audit), strict=True)
+    return [_View(audit, words.breakdown, words, hidden) for words, hidden in views]
+
+
+def _people(group: GroupClasses, rows: int) -> int:
+    return max(rows * group.persons // group.n, rows > 0)
+
+
+def _hidden(audit: ClassesAudit) -> Iterator[Hidden]:
+    """A group's accuracy is the total of its classes. With several columns, each also gives the others' totals."""
+    if not audit.shown:
+        return
+    least, finest, anywhere = audit.settings.min_shown, audit.shown[-1], set[str | None]()
+    known = {each.group: _people(each, each.accuracy.total) for each in finest.groups}
+    (accurate,) = safe_in_turn(finest.by, [known], least)
+    for breakdown in audit.shown:
+        sizes = {
+            each.group: {name: _people(each, each.classes[name].recall.total) for name in audit.classes}
+            for each in sorted(breakdown.groups, key=lambda each: each.n)
+        }
+        thin: Hidden = {
+            group: {name for name, shown in zip(own, beside_total([*own.values()], least), strict=True) if not shown}
+            & {name for name in own if own[name]}
+            for group, own in sizes.items()
+        }
+        hidden = {
+            group: names | ({None} if (breakdown.by, group) not in accurate else set()) for group, names in thin.items()
+        }
+        for group, names in thin.items() if len(finest.by) > 1 else ():
+            anywhere |= names
+            thick = (other for other, own in sizes.items() if all(own[str(name)] >= least for name in names))
+            for other in [*islice((other for other in thick if other != group), 1)] or sizes:
+                hidden[other] |= names
+        yield {group: names | anywhere for group, names in hidden.items()} if len(breakdown.by) > 1 else hidden
 
 
 def _pair(found: Criterion) -> Pair | None:
@@ -130,7 +155,7 @@ def _told(view: _View, name: str, pair: Pair) -> tuple[str, list[str]]:
             t("{p} of the decisions on {a:q} people were wrong, and {q} of those on {b:q} people.", p=p, q=q, **who)
         ]
         for mistake in lower.mistakes[:1]:
-            if view.people(lower, mistake.n) >= view.audit.settings.min_shown:
+            if _people(lower, mistake.n) >= view.audit.settings.min_shown:
                 one, taken_for = view.class_name(mistake.actual), view.class_name(mistake.predicted)
                 said.append(t("The commonest mistake was to take {one:q} for {other:q}.", one=one, other=taken_for))
         return title, said
@@ -145,7 +170,7 @@ def _told(view: _View, name: str, pair: Pair) -> tuple[str, list[str]]:
     p, q = words.rates(lower.classes[label].selection, higher.classes[label].selection)
     said = [t("{p} against {q} were put there.", p=p, q=q)]
     few, many = lower.classes[label].base_rate, higher.classes[label].base_rate
-    if (few.high or 1) < (many.low or 0) and not (view.is_thin(lower, few) or view.is_thin(higher, many)):
+    if (few.high or 1) < (many.low or 0) and all(view.accuracy(each).total for each in (lower, higher)):
         p, q = words.rates(few, many)
         said.append(t("For context, {p} against {q} really belong there.", p=p, q=q))
     return t("{a:q} people are given {class_:q} less often than {b:q} people.", **who), said

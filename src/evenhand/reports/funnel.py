@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from evenhand.auditing import Finding, FunnelAudit, Group, GroupResult, Rate
-from evenhand.governance import handed_over
-from evenhand.i18n import Translator, msg
+from evenhand.governance import handed_over_in_turn
+from evenhand.i18n import Message, Translator, msg
 from evenhand.reports import kind_parts as parts, kinds
 from evenhand.reports.audit import findings as told, groups as tables, page_one
 from evenhand.reports.audit.breakdown_view import MOST_TABLE_ROWS, MOST_TOLD, BreakdownView, breakdown_views
 from evenhand.reports.document import Block, Cell, Document, Intervals, KeyFinding, Mark, Panel, Section, Table
 from evenhand.reports.form import Brief
-from evenhand.reports.words import few_note, rate_cell, verdict_badge
+from evenhand.reports.withheld import withheld_notes
+from evenhand.reports.words import rate_cell, verdict_badge
 
 _QUESTIONS = {
     "demographic_parity": msg("Does every group pass equally often, at each stage and over the whole?"),
@@ -34,17 +35,26 @@ class _Funnel:
     audit: FunnelAudit
     #: What may be shown of each stage, then of the whole under None, by breakdown.
     steps: dict[str | None, dict[tuple[str, ...], BreakdownView]]
-    withholds: bool
+    #: On the figures that are withheld.
+    notes: list[Message]
     t: Translator
 
     @classmethod
     def of(cls, audit: FunnelAudit, t: Translator) -> "_Funnel":
-        handovers = {stage.name: handed_over(stage.audit) for stage in (*audit.stages, audit.whole)}
+        stages = {stage.name: stage.audit for stage in (*audit.stages, audit.whole)}
+        handovers = dict(zip(stages, handed_over_in_turn(list(stages.values()), audit.table), strict=True))
         steps = {
             name: {view.breakdown.by: view for view in breakdown_views(each.audit, t)}
             for name, each in handovers.items()
         }
-        return cls(audit, steps, any(any(each.hidden.values()) for each in handovers.values()), t)
+        lacks = any(any(each.hidden.values()) for each in handovers.values())
+        aside = handovers[None].sets_aside and len(audit.table.groups) > 1
+        return cls(audit, steps, withheld_notes(audit.settings.min_shown, lacks=lacks, sets_aside=aside), t)
+
+    @property
+    def first(self) -> dict[tuple[str, ...], BreakdownView]:
+        """The first stage has every group that any step shows."""
+        return next(iter(self.steps.values()))
 
     def name(self, stage: str | None) -> str:
         return self.t("All stages") if stage is None else self.audit.settings.display_names.column(stage)
@@ -106,7 +116,7 @@ def _where(funnel: _Funnel, lead: _Found) -> Iterator[str]:
 
 
 def _pair(funnel: _Funnel, lead: _Found | None) -> tuple[BreakdownView, list[Group]]:
-    view = funnel.steps[None][lead.finding.by if lead else funnel.audit.breakdowns[0].by]
+    view = funnel.first[lead.finding.by if lead else funnel.audit.breakdowns[0].by]
     if lead and lead.finding.group and lead.finding.against:
         return view, [lead.finding.group, lead.finding.against]
     return view, [view.breakdown.groups[at].group for at in parts.largest(view.breakdown.groups, 2)]
@@ -132,7 +142,7 @@ def _chart(funnel: _Funnel, lead: _Found | None) -> Intervals | None:
 
 def _brief(funnel: _Funnel) -> Brief:
     audit, t, found = funnel.audit, funnel.t, funnel.found()
-    blocks, lead, settings = [_key_finding(funnel, each) for each in found], next(iter(found), None), audit.settings
+    blocks, lead = [_key_finding(funnel, each) for each in found], next(iter(found), None)
     (headline, tone), where = parts.headline(audit, blocks, t), list(_where(funnel, lead)) if lead else []
     order = " → ".join(funnel.name(stage.name) for stage in audit.stages)
     unjudged = parts.unjudged(audit, breakdown_views(audit.whole.audit, t))
@@ -141,8 +151,7 @@ def _brief(funnel: _Funnel) -> Brief:
         for stage in audit.stages
         if stage.waiting
     ]
-    if funnel.withholds:
-        unjudged.append(few_note(settings.min_shown, t))
+    unjudged += map(t, funnel.notes)
     sure = t("This is more than chance, even allowing for the number of stages.")
     advice = t("Review how people are chosen where the gap arises, then audit again.")
     return Brief(
@@ -161,7 +170,7 @@ def _brief(funnel: _Funnel) -> Brief:
 
 def _by_stage(funnel: _Funnel, by: tuple[str, ...]) -> Table:
     """A row for each stage, with each group's pass rate and the verdict."""
-    t, view, breakdown = funnel.t, funnel.steps[None][by], funnel.audit.breakdown(*by)
+    t, view, breakdown = funnel.t, funnel.first[by], funnel.audit.breakdown(*by)
     groups = [view.breakdown.groups[at].group for at in view.shown(_MOST_COLUMNS)]
     rows: list[list[Cell]] = [
         [

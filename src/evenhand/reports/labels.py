@@ -4,12 +4,17 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
+from itertools import compress
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from evenhand.auditing import MIN_SHOWN
+from evenhand.governance import beside_total
 from evenhand.i18n import Translator, msg
 from evenhand.reports import charts, document as doc, examined, words
+from evenhand.reports.withheld import withheld_notes
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -17,6 +22,7 @@ if TYPE_CHECKING:
     from evenhand.explaining import Compared, GroupMeasure, LabelCheck
 
 _MOST_LINES, _SUMMARY_ROWS = 6, 10
+_FEWEST_SHOWN = MIN_SHOWN.default
 _BADGES = {
     "higher": msg("clearly higher"),
     "lower": msg("clearly lower"),
@@ -66,14 +72,17 @@ def _caveat(t: Translator) -> str:
     )
 
 
-def _writer(compared: Compared, t: Translator) -> Callable[[float | None], str]:
-    """Writes a column's figures, all to one precision: enough to show its narrowest interval."""
+def _writer(compared: Compared, t: Translator, *, gaps: bool = False) -> Callable[[float | None], str]:
+    """Writes a column's means or gaps, all to one precision: enough to show its narrowest interval."""
     widths = [group.gap.high - group.gap.low for group in compared.groups if group.gap]
     width = min((width for width in widths if width > 0), default=0.1)
     decimals = min(max(1 - math.floor(math.log10(width)), 0), 6)
-    if compared.is_share:
-        return lambda value: t.percent(value, min(max(decimals - 2, 1), 2))
-    return lambda value: t.number(value, decimals)
+    if not compared.is_share:
+        return lambda value: t.number(value, decimals)
+    places = min(max(decimals - 2, 1), 2)
+    if gaps:
+        return lambda value: t.number(None) if value is None else t("{gap} points", gap=t.number(100 * value, places))
+    return lambda value: t.percent(value, places)
 
 
 def _by_evidence(result: LabelCheck, compared: Compared) -> list[GroupMeasure]:
@@ -91,7 +100,8 @@ def _findings(result: LabelCheck, t: Translator) -> list[doc.Block]:
         "reference": words.group_name(result.measure.groups[result.reference].group, t),
         "measure": result.measure.column,
     }
-    interval = {"low": write(first.gap.low), "high": write(first.gap.high)}
+    gap = _writer(result.measure, t, gaps=True)
+    interval = {"low": gap(first.gap.low), "high": gap(first.gap.high)}
     if first.difference == "unclear":
         lead = t("At equal score, no group is shown to differ from {reference:q} in {measure:q}.", **values)
         more = t("For {group:q}, the gap could be anywhere from {low} to {high}.", **values, **interval)
@@ -101,7 +111,7 @@ def _findings(result: LabelCheck, t: Translator) -> list[doc.Block]:
         "(between {low} and {high}).",
         own=write(first.gap.baseline + first.gap.value),
         base=write(first.gap.baseline),
-        gap=write(first.gap.value),
+        gap=gap(first.gap.value),
         **values,
         **interval,
     )
@@ -129,14 +139,14 @@ def _findings(result: LabelCheck, t: Translator) -> list[doc.Block]:
 
 
 def _table(result: LabelCheck, compared: Compared, t: Translator, most: int) -> doc.Table:
-    write = _writer(compared, t)
+    write, apart = _writer(compared, t), _writer(compared, t, gaps=True)
 
     def row(group: GroupMeasure) -> list[doc.Cell]:
         figures: list[doc.Cell] = [write(None)] * 3
         if gap := group.gap:
             # The ends may be negative, which a dash between them would muddle.
-            interval = t("from {low} to {high}", low=write(gap.low), high=write(gap.high))
-            figures = [write(gap.baseline + gap.value), write(gap.baseline), doc.Noted(write(gap.value), interval)]
+            interval = t("from {low} to {high}", low=apart(gap.low), high=apart(gap.high))
+            figures = [write(gap.baseline + gap.value), write(gap.baseline), doc.Noted(apart(gap.value), interval)]
         tone: doc.Tone = "bad" if group.difference in ("higher", "lower") else "neutral"
         return [
             words.group_name(group.group, t),
@@ -163,11 +173,12 @@ def _table(result: LabelCheck, compared: Compared, t: Translator, most: int) -> 
 
 def _selection(result: LabelCheck, t: Translator, most: int) -> list[doc.Block]:
     both = zip(result.measure.groups, result.selection.groups, strict=True)
-    shown = sorted(
-        (pair for pair in both if pair[0].people >= 5), key=lambda pair: pair[1].shares[0] - pair[1].shares[1]
-    )
+    # The groups' shares of the chosen add up to all of them.
+    safe = beside_total([group.people for group in result.measure.groups], _FEWEST_SHOWN)
+    shown = sorted(compress(both, safe), key=lambda pair: pair[1].shares[0] - pair[1].shares[1])
+    notes = [doc.Paragraph(t(note), "muted") for note in withheld_notes(_FEWEST_SHOWN, lacks=not all(safe))]
     if not shown:
-        return []
+        return [*notes]
     rows: list[list[doc.Cell]] = [
         [
             words.group_name(group.group, t),
@@ -185,6 +196,8 @@ def _selection(result: LabelCheck, t: Translator, most: int) -> list[doc.Block]:
             new=first.shares[1],
             **facts,
         )
+    elif any((one.change.low or 0) > 0 for one in result.selection.groups):
+        lead = t("Choosing the top {share:.1%} by {measure:q} itself would change the mix of groups.", **facts)
     else:
         lead = t(
             "Choosing the top {share:.1%} by {measure:q} itself is not shown to change the mix of groups.", **facts
@@ -198,11 +211,19 @@ def _selection(result: LabelCheck, t: Translator, most: int) -> list[doc.Block]:
         t("Of the group, by score"),
         t("By the measure"),
     ]
-    return [doc.Paragraph(lead), doc.Table(headers, rows)]
+    return [doc.Paragraph(lead), doc.Table(headers, rows), *notes]
 
 
 def _shown(compared: Compared) -> list[GroupMeasure]:
-    return sorted((group for group in compared.groups if group.bands), key=lambda group: -group.people)[:_MOST_LINES]
+    """The largest groups, without the bands that would leave a few people when taken from the group's mean."""
+
+    def safe(group: GroupMeasure) -> GroupMeasure:
+        sizes = [band.people for band in group.bands]
+        inexact = {sum(sizes), group.gap.compared if group.gap else group.people} != {group.people}
+        return replace(group, bands=tuple(compress(group.bands, beside_total(sizes, _FEWEST_SHOWN, inexact=inexact))))
+
+    banded = (group for group in map(safe, compared.groups) if group.bands)
+    return sorted(banded, key=lambda group: -group.people)[:_MOST_LINES]
 
 
 def _section(result: LabelCheck, compared: Compared, t: Translator) -> doc.Section:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from evenhand.auditing import MIN_SHOWN
 from evenhand.i18n import Translator, msg
 from evenhand.reports import document as doc, examined, form, words
 
@@ -34,14 +35,8 @@ def report(result: PairedTest, t: Translator) -> doc.Document:
         "comparisons. Consistency is met if the share of pairs that differ is shown to be {tolerance:.0%} or less.",
         tolerance=result.tolerance,
     )
-    examples = [
-        (_versus(found), ", ".join(found.judged.examples)) for found in result.comparisons if found.judged.examples
-    ]
-    evidence = [
-        doc.Section(t("How this was measured"), [doc.Paragraph(method), examined.rows_note(result.source, t)]),
-        *([doc.Section(t("Some pairs that differ"), [doc.Facts(examples)])] if examples else []),
-    ]
-    findings = [doc.Section(t("The pairs"), _tables(result, t))]
+    evidence = [doc.Section(t("How this was measured"), [doc.Paragraph(method), examined.rows_note(result.source, t)])]
+    findings = [doc.Section(t("The pairs"), tables)] if (tables := _tables(result, t)) else []
     title, subtitle = t("Paired test: {name}", name=result.by), " · ".join(result.source.files[:3])
     return form.report(title, subtitle, _brief(result, t), findings, evidence, t)
 
@@ -50,7 +45,7 @@ def _brief(result: PairedTest, t: Translator) -> form.Brief:
     worst = result.comparisons[0]
     shown = [found for found in result.comparisons if found.verdict == worst.verdict][:_FINDINGS]
     if worst.verdict == "violated":
-        step = t("Read some of the pairs that differ, and find where the system uses what was changed.")
+        step = t("Read the pairs that --json names, and find where the system uses what was changed.")
     elif worst.why == "too_few":
         step = t("Test more pairs.")
     else:
@@ -61,7 +56,7 @@ def _brief(result: PairedTest, t: Translator) -> form.Brief:
         tone=words.VERDICT_TONES[worst.verdict],
         subject=[t(sentence) for sentence in result.subject],
         findings=[_finding(found, result, t) for found in shown],
-        chart=_chart(result, t),
+        chart=_chart(result, t) if _shown(result) else None,
         sureness=[
             t("The test is exact, and intervals are at {confidence:.0%} confidence.", confidence=result.confidence)
         ],
@@ -69,6 +64,10 @@ def _brief(result: PairedTest, t: Translator) -> form.Brief:
         required=[required] * result.required,
         next_step=form.NextStep(step),
     )
+
+
+def _shown(result: PairedTest) -> list[PairedGroups]:
+    return [found for found in result.comparisons if found.pairs >= MIN_SHOWN.default]
 
 
 def _sides(found: PairedGroups, part: Differences) -> dict[str, object]:
@@ -91,7 +90,9 @@ def _title(found: PairedGroups, t: Translator) -> str:
 
 
 def _finding(found: PairedGroups, result: PairedTest, t: Translator) -> doc.KeyFinding:
-    sentences = []
+    badge, sentences = words.verdict_badge(found.verdict, t), []
+    if found not in _shown(result):
+        return doc.KeyFinding(badge, _title(found, t), [words.few_note(MIN_SHOWN.default, t)])
     if found.decisions and not any(found.decisions.higher):
         sentences.append(t("Of {n} pairs, none got different decisions.", n=found.pairs))
     elif part := found.decisions:
@@ -118,7 +119,7 @@ def _finding(found: PairedGroups, result: PairedTest, t: Translator) -> doc.KeyF
         sentences.append(t("Pairs left out because a twin has no answer: {n}.", n=found.unanswered))
     if found.verdict == "inconclusive":
         sentences.append(t(_UNSETTLED[found.why]))
-    return doc.KeyFinding(words.verdict_badge(found.verdict, t), _title(found, t), sentences)
+    return doc.KeyFinding(badge, _title(found, t), sentences)
 
 
 def _p(part: Differences, t: Translator) -> str:
@@ -151,8 +152,8 @@ def _tables(result: PairedTest, t: Translator) -> list[doc.Block]:
             [t("Twins"), t("Pairs tested"), heading, t("Gap, in points") if is_share else t("Gap"), "p"], rows
         )
 
-    decided = [(found, found.decisions) for found in result.comparisons if found.decisions]
-    scored = [(found, found.scores) for found in result.comparisons if found.scores]
+    decided = [(found, found.decisions) for found in _shown(result) if found.decisions]
+    scored = [(found, found.scores) for found in _shown(result) if found.scores]
     tables: list[doc.Block] = [table(decided, t("Favourable rate"), True)] if decided else []
     return tables + ([table(scored, t("Mean score"), False)] if scored else [])
 
@@ -160,7 +161,7 @@ def _tables(result: PairedTest, t: Translator) -> list[doc.Block]:
 def _chart(result: PairedTest, t: Translator) -> doc.Intervals:
     rows: list[str] = []
     marks = []
-    for found in result.comparisons[:4]:
+    for found in _shown(result)[:4]:
         for side, count in enumerate(found.judged.higher):
             marks.append(doc.Mark(len(rows), count / found.pairs, text=t.number(count)))
             rows.append(t("{first} above {second}", first=found.groups[side], second=found.groups[1 - side]))

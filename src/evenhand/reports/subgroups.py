@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from decimal import Decimal
 from typing import TYPE_CHECKING
 
+from evenhand.auditing import MIN_SHOWN, Estimate, Rate
 from evenhand.i18n import Translator, msg
 from evenhand.reports import charts, document as doc, examined, words
+from evenhand.reports.withheld import withheld_notes
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -35,6 +38,7 @@ _MEANINGS = {
 
 
 def summary(result: Subgroups, t: Translator) -> doc.Document:
+    result = _without_few(result)
     blocks = _findings(result, t)
     if result.subgroups:
         blocks.append(_table(result, t, _SUMMARY_ROWS))
@@ -48,6 +52,7 @@ def summary(result: Subgroups, t: Translator) -> doc.Document:
 
 
 def report(result: Subgroups, t: Translator) -> doc.Document:
+    result = _without_few(result)
     lines = 2 + sum(len(found.conditions) + 0.8 for found in result.subgroups)
     caption = t("Each subgroup's rate in the confirming half, with its interval. The dashed line is everyone's rate.")
     shown: list[doc.Block] = [doc.Chart(lambda figure: _draw(figure, result, t), caption, (9, 0.9 + 0.2 * lines))]
@@ -70,6 +75,19 @@ def report(result: Subgroups, t: Translator) -> doc.Document:
         doc.Section(t("How this was measured"), method),
     ]
     return doc.Document(t("Hidden subgroups"), blocks, examined.subtitle(result.source, t))
+
+
+def _without_few(result: Subgroups) -> Subgroups:
+    """A subgroup stays a finding, but has no figures if it or everyone else is a few people."""
+
+    def safe(found: Subgroup) -> Subgroup:
+        if min(found.rate.total, found.others.total) >= MIN_SHOWN.default:
+            return found
+        return replace(found, rate=Rate(), others=Rate(), gap=Estimate())
+
+    shown = tuple(map(safe, result.subgroups))
+    notes = withheld_notes(MIN_SHOWN.default, lacks=shown != result.subgroups)
+    return replace(result, subgroups=shown, source=replace(result.source, notes=(*notes, *result.source.notes)))
 
 
 def _condition(condition: Condition, t: Translator, column: str) -> str:
@@ -147,6 +165,8 @@ def _confirmed(result: Subgroups, t: Translator) -> list[doc.Block]:
             for name, share in (("gap", worst.gap.value), ("low", worst.gap.low), ("high", worst.gap.high))
         },
     )
+    if worst.rate.value is None:
+        lead = t("Of the subgroups found, people with {conditions} fare worst.", conditions=_describe(worst, t))
     caveat = t("The conditions say who fares worse, not why: some may be fair grounds for the decision.")
     blocks: list[doc.Block] = [doc.Paragraph(lead, "lead"), doc.Paragraph(f"{rate} {caveat}")]
     if (worst.gap.value or 0) > _SUSPICIOUS_GAP or worst.rate.value in (0, 1):

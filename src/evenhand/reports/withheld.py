@@ -1,9 +1,9 @@
-"""What a report along thresholds or periods says of the figures that it lacks."""
+"""What a report says of the figures that it lacks."""
 
 from evenhand.i18n import Message, msg
 
 
-def withheld_notes(least: int, *, lacks: bool, sets_aside: bool) -> list[Message]:
+def withheld_notes(least: int, *, lacks: bool = True, sets_aside: bool = False) -> list[Message]:
     few = msg(
         "A figure is left out if it rests on fewer than {n} people, or if subtraction would give one that does. "
         "--json has them all.",

@@ -1,13 +1,15 @@
 """A counted table that stays open, to be asked for sums of terms. Only the sums leave its engine."""
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from evenhand.stats import Mask
 from evenhand.tables._bins import counted
 from evenhand.tables._counts import CountTable
 from evenhand.tables._engines.columns import Texts, combine
@@ -114,6 +116,13 @@ class SummableRows(Summable):
         cell_of[kinds[: len(table)]] = np.arange(len(table))
         self._cell = cell_of[kinds[len(table) :]]
 
+    def only(self, cells: Mask) -> Self:
+        """The rows in some of the table's cells."""
+        some = copy(self)
+        some.table, some._used = self.table.take(cells), self._used & cells[self._cell]
+        some._cell = (cells.cumsum() - 1).clip(0)[self._cell]
+        return some
+
     def of_cell(self, values: ArrayLike) -> Term:
         return Term("given", value=np.asarray(values)[self._cell])
 
@@ -125,6 +134,10 @@ class SummableRows(Summable):
         values, read = self._entries.low[number], Term("number", value=number)
         written = self._entries.texts[number].test(bool) & ~np.isnan(values)
         return read.otherwise(Term("given", value=np.where(written, values, np.nan))) if written.any() else read
+
+    def is_percent(self, column: str) -> bool:
+        """Whether its numbers were written as percentages, and so read as shares."""
+        return self._scan.name(column) in self._scan.percents
 
     def lacks(self, column: str) -> bool:
         """Whether somebody has no number in this column."""

@@ -67,6 +67,10 @@ class AmountsAudit(GroupAudit):
     #: The amounts that cut everybody into quartiles, and those between the bars of the histogram.
     quartile_edges: Sequence[float]
     histogram_edges: Sequence[float]
+    #: Whether the amounts were written as percentages. They are shares here.
+    is_percent: bool
+    #: The audit that reports take their figures from, where some groups are too small to be in any.
+    shown: "AmountsAudit | None" = None
 
     def to_records(self) -> list[dict[str, Any]]:
         """A row for each group of each breakdown, with its mean, its median and its gaps."""

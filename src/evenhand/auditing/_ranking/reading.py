@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,8 +12,8 @@ from numpy.typing import NDArray
 from evenhand.auditing._repeats import clustered_size, effective_size
 from evenhand.errors import InputError
 from evenhand.i18n import msg
-from evenhand.stats import Floats, add_up, divide
-from evenhand.tables import CountTable, Summable, Summed, Term, settled
+from evenhand.stats import Floats, Mask, add_up, divide
+from evenhand.tables import CountTable, Summable, SummableRows, Summed, Term, settled
 
 #: Fewer lists than this say too little of how the ranks are numbered.
 _SEVERAL_LISTS = 3
@@ -22,8 +24,9 @@ class Ranks:
     """The table's one stratum is the query. Its further sums are "exposure", "square", "cube" and "top"."""
 
     table: CountTable
-    rows: Summable
-    exposure: Term
+    rows: SummableRows
+    #: The rank, from 1.
+    place: Term
     #: By query: the weighted mean exposure, and its second and third moments about that.
     mean: Floats
     variance: Floats
@@ -49,7 +52,7 @@ class Ranks:
             by_group(table.weight_squared),
         )
         lead = np.nan_to_num(divide(by_group(table.sums["exposure"] - table.weight * expected), weight))
-        residual, by = self.exposure - rows.of_cell(expected + lead[group]), rows.of_cell(group)
+        residual, by = _exposure(self.place) - rows.of_cell(expected + lead[group]), rows.of_cell(group)
         alone = rows.add_up([residual * residual], by=by, where=by >= 0, times=rows.weight).dense(groups).sums[:, 0]
         together = rows.spread([Term.of(1), residual], by=by, where=by >= 0).dense(groups).products
         pairs, agreement = (together[:, 0, 0] - squared).clip(0), together[:, 1, 1] - alone
@@ -59,46 +62,67 @@ class Ranks:
         return np.nan_to_num(divide(effective_size(weight, squared), size), nan=1).clip(1)
 
 
-def read_ranks(rows: Summable, typed: str, column: str, top: int) -> Ranks:
-    table, rank = rows.table, rows.number(typed)
-    query = table.codes[:, -1]
-
-    def by_query(values: Floats) -> Floats:
-        return add_up(query, values)
-
-    def exposures(place: Term) -> tuple[Term, Summed]:
-        exposure = math.log(2) / (place.clip(1) + 1).log()
-        square, odd = exposure * exposure, (place * 2).floor() < place * 2
-        terms = [exposure, square, square * exposure, place <= top, place, place < 1, odd]
-        return exposure, rows.add_up(terms, by=rows.of_cell(np.arange(len(table))), extremes=True).dense(len(table))
-
-    def ends(found: Summed) -> tuple[Floats, Floats]:
-        first, last = np.full((2, int(query.max()) + 1), np.nan)
-        np.fmin.at(first, query, found.low[:, 4])
-        np.fmax.at(last, query, found.high[:, 4])
-        return first, last
-
-    exposure, found = exposures(rank)
-    (first, last), weight, notes = ends(found), by_query(table.weight), list(table.notes)
+def read_ranks(rows: SummableRows, typed: str, column: str, top: int) -> Ranks:
+    table, place = rows.table, rows.number(typed)
+    query, found, notes = table.codes[:, -1], _summed(rows, place, top), list(table.notes)
+    first, last = _ends(query, found)
     # Lists that count from 0 have as many rows there as at any rank. A 0 for "not ranked" has more, or none.
-    if np.nanmin(first) == 0 and _starts_at_zero(first, last, by_query(found.sums[:, 5]), weight):
-        exposure, found = exposures(rank + 1)
-        first, last = ends(found)
+    if np.nanmin(first) == 0 and _starts_at_zero(
+        first, last, add_up(query, found.sums[:, 5]), add_up(query, table.weight)
+    ):
+        place += 1
+        found = _summed(rows, place, top)
+        first, last = _ends(query, found)
         notes.append(msg("The ranks in {column:q} start at 0, which was read as the top.", column=column))
     _check(column, first, last, odd=bool(found.sums[:, 6].any()))
-    people = by_query(table.sums["people"])
-    notes += settled(_doubts(table, column, first, last, people), insist=table.insisted)
+    notes += settled(_doubts(table, column, first, last, add_up(query, table.sums["people"])), insist=table.insisted)
+    return _ranks(replace(table, notes=tuple(notes)), rows, place, found)
 
+
+def closed_up(ranks: Ranks, kept: Mask, top: int) -> Ranks:
+    """The lists as they would be without a few people, whose places would otherwise be those left over."""
+    rows, query = ranks.rows, ranks.table.codes[:, -1]
+    lists = int(query.max()) + 1
+    taken = rows.add_up([1], by=ranks.place * lists + rows.of_cell(query), where=rows.of_cell(~kept)).keys
+    places, owners = np.divmod(np.sort(taken).astype(np.int64), lists)
+    rows, place = rows.only(kept), ranks.place
+    while len(places):
+        own, first = np.unique(owners, return_index=True)
+        gone = np.full(lists, np.finfo(np.float32).max, float)
+        gone[own] = places[first]
+        place -= rows.of_cell(gone[query[kept]]) < ranks.place
+        places, owners = np.delete(places, first), np.delete(owners, first)
+    return _ranks(rows.table, rows, place, _summed(rows, place, top))
+
+
+def _exposure(place: Term) -> Term:
+    return math.log(2) / (place.clip(1) + 1).log()
+
+
+def _summed(rows: Summable, place: Term, top: int) -> Summed:
+    exposure, cells = _exposure(place), len(rows.table)
+    square, odd = exposure * exposure, (place * 2).floor() < place * 2
+    terms = [exposure, square, square * exposure, place <= top, place, place < 1, odd]
+    return rows.add_up(terms, by=rows.of_cell(np.arange(cells)), extremes=True).dense(cells)
+
+
+def _ends(query: NDArray[Any], found: Summed) -> tuple[Floats, Floats]:
+    first, last = np.full((2, int(query.max()) + 1), np.nan)
+    np.fmin.at(first, query, found.low[:, 4])
+    np.fmax.at(last, query, found.high[:, 4])
+    return first, last
+
+
+def _ranks(table: CountTable, rows: SummableRows, place: Term, found: Summed) -> Ranks:
+    by_query = partial(add_up, table.codes[:, -1])
+    (first, last), weight = _ends(table.codes[:, -1], found), by_query(table.weight)
     sums = dict(zip(("exposure", "square", "cube", "top"), found.sums.T, strict=False))
     mean, square, cube, at_top = (np.nan_to_num(divide(by_query(values), weight)) for values in sums.values())
-    size = effective_size(weight, by_query(table.weight_squared))
+    size, people = effective_size(weight, by_query(table.weight_squared)), by_query(table.sums["people"])
     variance = (square - mean**2).clip(0) * size / np.maximum(size - 1, 1)
     run = (last - first + 1 == people) & (2 * by_query(found.sums[:, 4]) == people * (first + last))
-    table = replace(table, sums={**table.sums, **sums}, notes=tuple(notes))
-    third = cube - 3 * mean * square + 2 * mean**3
-    return Ranks(
-        table, rows, exposure, mean, variance, third, at_top, first, bool(run.all() and not table.weight_column)
-    )
+    table, third = replace(table, sums={**table.sums, **sums}), cube - 3 * mean * square + 2 * mean**3
+    return Ranks(table, rows, place, mean, variance, third, at_top, first, bool(run.all() and not table.weight_column))
 
 
 def _starts_at_zero(first: Floats, last: Floats, at_zero: Floats, weight: Floats) -> bool:

@@ -27,6 +27,7 @@ from evenhand.governance._cells import Counts
 from evenhand.governance._suppression._boxes import Label, boxed_in, is_small
 from evenhand.governance._suppression._pattern import RARE, pooled_labels
 from evenhand.governance._suppression._publishing import shown_part
+from evenhand.governance._suppression._slices import Sliced, cells_outside, safe_in_turn, set_aside
 from evenhand.stats import Mask
 from evenhand.tables import UNKNOWN, CountTable
 
@@ -81,6 +82,34 @@ def handed_over(audit: Audit) -> Handover:
         breakdowns.append(_without_thin_parts(shown, least, crossed=len(table.groups) > 1, partial=partial))
     sets_aside = bool(aside.any() or outcomes_aside.any())
     return Handover(replace(audit, breakdowns=tuple(breakdowns)), hidden, outcomes_hidden, sets_aside)
+
+
+def handed_over_in_turn(audits: Sequence[Audit], everybody: CountTable) -> list[Handover]:
+    """Audits of the same people at stage after stage. A group that one withholds is withheld from all that follow.
+
+    Those who reach a stage passed the last, and the whole's rate is the product of them all.
+    """
+    least = audits[0].settings.min_shown
+    aside, stages = set_aside([Sliced(everybody)], least), [Sliced(audit.table) for audit in audits]
+    sizes = [
+        {
+            group: n * (group not in aside)
+            for group, n in zip(each.finest.groups, each.people.ravel().tolist(), strict=True)
+        }
+        for each in stages
+    ]
+    found = []
+    for audit, lines in zip(audits, safe_in_turn(stages[0].finest.by, sizes, least), strict=True):
+        breakdowns, hidden = [], {}
+        for positions, whole in zip(breakdown_keys(audit.table), audit.breakdowns, strict=True):
+            grouping = group_by(audit.table, positions)
+            kept = np.array([(whole.by, group) in lines for group in grouping.groups])[grouping.of_cell]
+            kept &= cells_outside(audit.table, aside)
+            breakdowns.append(whole if kept.all() else _again(audit, whole, positions, kept, kept & False, set()))
+            shown = {each.group for each in breakdowns[-1].groups}
+            hidden[whole.by] = [each.group for each in whole.groups if each.group not in shown]
+        found.append(Handover(replace(audit, breakdowns=tuple(breakdowns)), hidden, sets_aside=bool(aside)))
+    return found
 
 
 def outcome_kinds(table: CountTable) -> list[Mask]:

@@ -5,7 +5,7 @@ is halved again and again. A group that either half would leave thin is withheld
 enough others that no total gives it back. So whatever a reader adds or subtracts rests on enough people.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations, compress
@@ -17,9 +17,10 @@ from evenhand.governance._suppression._pattern import RARE
 from evenhand.stats import Floats, Integers, Mask
 from evenhand.tables import CountTable
 
-#: For a breakdown's columns and one of its groups, or ((), ()) for everybody: whether each cut may be shown. Cut i is
-#: before slice i. The first and the last stand for the group as a whole.
-Cuts = dict[tuple[tuple[str, ...], Group], Mask]
+#: A breakdown's columns and one of its groups, or ((), ()) for everybody.
+Line = tuple[tuple[str, ...], Group]
+#: Whether each cut may be shown. Cut i is before slice i. The first and the last stand for the group as a whole.
+Cuts = dict[Line, Mask]
 
 #: Rare groups stay in the figures, unless that shows less than this share of what leaving them out would.
 _WORTH_KEEPING = 0.75
@@ -83,6 +84,19 @@ def safe_cuts(layer: Sliced, aside: Collection[Group], least: int, wanted: Colle
     return found
 
 
+def safe_in_turn(by: tuple[str, ...], steps: Sequence[Mapping[Group, float]], least: int) -> Iterator[set[Line]]:
+    """The groups that may have a figure at each step, given its people by finest group. None comes back later."""
+    groups = list(dict.fromkeys(group for step in steps for group in step))
+    halving = _Halving(_codes(groups), least)
+    names = [[((name,), (group[at],)) for group in groups] for at, name in enumerate(by)]
+    names += [[(by, group) for group in groups]] * halving.crossed + [[((), ())] * len(groups)]
+    hidden = halving.none()
+    for step in steps:
+        hidden = halving.whole(hidden, np.array([[step.get(group, 0) * (least > 1)] for group in groups], float))
+        shown = (compress(own, ~gone[lines]) for own, gone, lines in zip(names, hidden, halving.lines, strict=True))
+        yield {line for own in shown for line in own}
+
+
 def cells_outside(table: CountTable, aside: Collection[Group]) -> Mask:
     finest = group_by(table, range(len(table.groups)))
     return np.array([group not in aside for group in finest.groups])[finest.of_cell]
@@ -120,12 +134,18 @@ class _Halving:
         self.longest = int(codes.max(axis=1).argmax())
         self.others = _numbered([tuple(row) for row in np.delete(codes, self.longest, axis=0).T.tolist()])
 
+    def none(self) -> list[Mask]:
+        return [np.zeros(lines.max() + 1, bool) for lines in self.lines]
+
+    def whole(self, before: Sequence[Mask], people: Floats) -> list[Mask]:
+        """The lines to withhold of finest groups × kinds. That is like a cut with everybody on both sides."""
+        return self._hidden(before, np.stack([people] * 2, axis=1))
+
     def shown(self, running: Floats, wanted: Collection[int]) -> list[Mask]:
         """Lines × cuts, from the people before each cut as finest groups × cuts × kinds."""
         last, sums = running.shape[1] - 1, [_summed(lines, running) for lines in self.lines]
         shown = [np.zeros(each.shape[:2], bool) for each in sums]
-        # Taking the whole is like a cut with everybody on both sides.
-        whole = self._hidden([np.zeros(len(each), bool) for each in sums], np.stack([running[:, last]] * 2, axis=1))
+        whole = self.whole(self.none(), running[:, last])
         for own, gone in zip(shown, whole, strict=True):
             own[:, [0, last]] = ~gone[:, None]
         is_wanted, spans = np.isin(np.arange(last), list(wanted)), [(0, last, whole)]

@@ -33,7 +33,7 @@ def chart(view: View, most: int) -> Intervals | None:
     t, groups = view.t, view.largest(most)
     means, medians = [each.mean for each in groups], list(map(_median, groups))
     panels = [
-        Panel(title, marks_of(figures, ["neutral"] * len(groups)), percent=False)
+        Panel(title, marks_of(figures, ["neutral"] * len(groups)), percent=view.audit.is_percent)
         for title, figures in (
             (t("Mean {amount}", amount=view.amount), means),
             (t("Median {amount}", amount=view.amount), medians),
@@ -51,7 +51,7 @@ def _distributions(view: View) -> list[Block]:
     ]
     caption = t("How the amounts are spread in the largest groups. A line further to the left means lower amounts.")
     return (
-        [Curves([("", curves)], view.amount, t("Share of the group below this"), caption)]
+        [Curves([("", curves)], view.amount, t("Share of the group below this"), caption, view.audit.is_percent)]
         if curves and len(edges) > 1
         else []
     )
@@ -96,12 +96,13 @@ def _adjusted(view: View) -> list[Section]:
         value, low, high = (t.percent(end and end / 100, 1) for end in (figure.value, figure.low, figure.high))
         return Noted(value, t("{first} to {last}", first=low, last=high))
 
-    blocks = view.adjusting.evidence(view.adjusted, view.amount, 1, (t("In percent"), percent))
+    axis = t("Gap, in points") if view.audit.is_percent else view.amount
+    blocks = view.adjusting.evidence(view.adjusted, axis, view.scale, (t("In percent"), percent))
     return [Section(t("Among people alike in {by}", by=view.adjusting.alike), blocks)] if view.adjusted else []
 
 
 def section(view: View) -> Section:
-    t, cell, title = view.t, view.adjusting.cell, view.t("By {by}", by=view.by)
+    t, cell, title = view.t, view.cell, view.t("By {by}", by=view.by)
     if not view.groups:
         return Section(title, [Paragraph(t("Every group here is withheld."))])
     rows = [
@@ -110,7 +111,7 @@ def section(view: View) -> Section:
             t.number(each.persons),
             cell(each.mean),
             cell(_median(each)),
-            cell(each.gap),
+            view.adjusting.cell(each.gap),
             number_cell(each.ratio, t),
         ]
         for each in view.largest(MOST_TABLE_ROWS)
@@ -119,7 +120,7 @@ def section(view: View) -> Section:
         t("Gaps and ratios are of means, against {b:q}", b=view.name(view.reference.group)) if view.reference else ""
     )
     blocks: list[Block] = [Table([view.by, t("People"), t("Mean"), t("Median"), t("Gap"), t("Ratio")], rows, caption)]
-    if len(view.groups) < len(view.breakdown.groups):
+    if view.hidden:
         blocks.append(Paragraph(few_note(view.audit.settings.min_shown, t), "muted"))
     blocks += [*filter(None, [chart(view, MOST_CHART_GROUPS)]), *_distributions(view), _quartiles(view)]
     return Section(title, [*blocks, *_adjusted(view), *_errors(view)])

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from evenhand.auditing import SEVERITY, AdjustedGap, Criterion, Estimate, GroupAmounts, Verdict
 from evenhand.reports.adjusted import evidence_for, is_clear
 from evenhand.reports.amounts.view import View
+from evenhand.reports.audit.methods import as_set
 from evenhand.reports.document import KeyFinding
 from evenhand.reports.words import CRITERION_NAMES, verdict_badge
 
@@ -34,7 +35,8 @@ def findings(views: Sequence[View]) -> list[Found]:
             criterion = view.breakdown.criteria[name]
             if criterion.verdict == "undefined" or (len(view.breakdown.by) > 1 and criterion.verdict != "violated"):
                 continue
-            if told := tell(view, criterion):
+            unshown = criterion.verdict == "violated" and criterion.clearest is None and view.audit.shown
+            if not unshown and (told := tell(view, criterion)):
                 found.append(told)
             elif criterion.verdict == "violated":
                 title = view.t(
@@ -52,16 +54,18 @@ def _pair(view: View, criterion: Criterion) -> tuple[GroupAmounts, GroupAmounts]
 
 
 def _by(view: View, gap: float, share: float | None) -> str:
-    """Such as "12% lower"."""
-    size = view.write(abs(gap)) if share is None else view.percent(share)
+    """Such as "12% lower". Of percentages, that could be mistaken for points."""
+    size = view.write_gap(abs(gap)) if share is None or view.audit.is_percent else view.percent(share)
     return view.t("{size} higher", size=size) if gap > 0 else view.t("{size} lower", size=size)
 
 
-def _sureness(view: View, gap: Estimate, ratio: Estimate, verdict: Verdict) -> Iterator[str]:
-    t, tolerance = view.t, view.t.number(100 * view.audit.settings.tolerance)
+def _sureness(view: View, gap: Estimate, ratio: Estimate, verdict: Verdict, level: float) -> Iterator[str]:
+    """``level`` is the higher of the two means, which the tolerance is a share of."""
+    t, tolerance = view.t, view.audit.settings.tolerance
+    allowed = view.write_gap(tolerance * level) if view.audit.is_percent else as_set(tolerance, t)
     if view.audit.settings.exact or gap.low is None or gap.high is None:
         return
-    if ratio.low is None or ratio.high is None:
+    if ratio.low is None or ratio.high is None or view.audit.is_percent:
         first, last = (_by(view, end, None) for end in (gap.low, gap.high))
     else:
         sign = 1 if ((ratio.value or 0) - 1) * (gap.value or 0) >= 0 else -1
@@ -69,19 +73,19 @@ def _sureness(view: View, gap: Estimate, ratio: Estimate, verdict: Verdict) -> I
         gap = Estimate(gap.value, ratio.low - 1, ratio.high - 1)
     if verdict == "met" and is_clear(gap):
         yield t(
-            "There is a gap, very likely between {first} and {last}, but it is within the {tolerance}% allowed.",
+            "There is a gap, very likely between {first} and {last}, but it is within the {allowed} allowed.",
             first=first,
             last=last,
-            tolerance=tolerance,
+            allowed=allowed,
         )
     elif verdict in ("violated", "met"):
         yield t("It is very likely between {first} and {last}.", first=first, last=last)
     elif is_clear(gap):
         yield t(
-            "It is very likely between {first} and {last}, so it may be within the {tolerance}% allowed.",
+            "It is very likely between {first} and {last}, so it may be within the {allowed} allowed.",
             first=first,
             last=last,
-            tolerance=tolerance,
+            allowed=allowed,
         )
     else:
         yield t("That could be chance: it may be anywhere between {first} and {last}.", first=first, last=last)
@@ -128,7 +132,7 @@ def _of_means(view: View, criterion: Criterion) -> Found | None:
         )
     ]
     if other is reference and (criterion.verdict != "met" or is_clear(own.gap)):
-        sentences += _sureness(view, own.gap, own.ratio, criterion.verdict)
+        sentences += _sureness(view, own.gap, own.ratio, criterion.verdict, max(abs(level), abs(level + gap)))
     if also := [view.name(each.group) for each in worse[1:5] if view.is_worse(each.gap.value)]:
         sentences += [t("The same holds for {groups:q}.", groups=also)] * (criterion.verdict == "violated")
     clear = criterion.verdict == "violated" or (criterion.high is not None and criterion.high < 1)
@@ -149,7 +153,8 @@ def _of_adjusted(view: View, criterion: Criterion) -> Found | None:
     value, ratio = gap.gap.value or 0, gap.figures["ratio"]
     share = None if ratio.value is None or ratio.value < 0 else ratio.value - 1
     # The percentage is from logs, and where both are near 0 it may differ from the units in sign.
-    leaning = share if share is not None and gap.figures["log_gap"] else value
+    leaning = share if share is not None and gap.figures["log_gap"] and not view.audit.is_percent else value
+    level = max(abs(view.breakdown.group(*group).mean.value or 0) for group in (gap.group, gap.reference))
     names = {"a": view.name(gap.group), "b": view.name(gap.reference), "amount": view.amount, "by": words.alike}
     if criterion.verdict == "met":
         title = t("Among people alike in {by}, {amount} is about the same for {a:q} as for {b:q}.", **names)
@@ -164,13 +169,17 @@ def _of_adjusted(view: View, criterion: Criterion) -> Found | None:
     if gap.overlap and gap.people < sum(each.n for each in view.breakdown.groups if None not in each.group):
         before = gap.before.value
     sentences = [
-        *_sureness(view, Estimate(leaning, gap.gap.low, gap.gap.high), ratio, criterion.verdict),
-        t("The controls take the gap from {before} to {after}.", before=view.write(before), after=view.write(value)),
+        *_sureness(view, Estimate(leaning, gap.gap.low, gap.gap.high), ratio, criterion.verdict, level),
+        t(
+            "The controls take the gap from {before} to {after}.",
+            before=view.write_gap(before),
+            after=view.write_gap(value),
+        ),
         *[t("The percentage comes from logs, which a few large amounts sway less.")]
         * (leaning * value < 0 and is_clear(gap.figures["log_gap"] or gap.gap)),
         *words.largest_part(gap),
         *words.coverage(gap),
-        *words.lacking(gap, int(view.audit.table.people.sum())),
+        *words.lacking(gap, sum(each.n for each in view.breakdown.groups)),
     ]
     clear = criterion.verdict == "violated" or (criterion.high is not None and criterion.high < 1)
     return Found(view, "adjusted_parity", criterion.verdict, title, sentences, clear, own.persons)
@@ -195,7 +204,7 @@ def _of_errors(view: View, criterion: Criterion) -> Found | None:
     else:
         title = t("Beside the actual amounts, predictions run higher for {a:q} people than for {b:q} people.", **words)
     if pair.part == "mean_absolute_error":
-        sizes = {"mine": view.write(mine), "theirs": view.write(theirs)}
+        sizes = {"mine": view.write_gap(mine), "theirs": view.write_gap(theirs)}
         sentences = [t("On average they miss by {mine} for {a:q}, and by {theirs} for {b:q}.", **sizes, **words)]
     else:
         sizes = {"mine": _by(view, mine, None), "theirs": _by(view, theirs, None)}

@@ -1,6 +1,7 @@
 """Page one of an audit of amounts, its summary, and the order of its report."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 from evenhand.auditing import AmountsAudit
@@ -27,14 +28,15 @@ def summary(audit: AmountsAudit, t: Translator) -> Document:
         [
             view.name(each.group) if len(columns) > 1 else view.label(each.group),
             t.number(each.persons),
-            *map(view.write, (each.mean.value, each.median.value, each.gap.value)),
+            *map(view.write, (each.mean.value, each.median.value)),
+            view.write_gap(each.gap.value),
             t.number(each.ratio.value, 2),
             *(
-                [view.write(each.adjusted.gap.value if each.adjusted in view.adjusted and each.adjusted else None)]
+                [view.write_gap(each.adjusted.gap.value if each.adjusted in view.adjusted and each.adjusted else None)]
                 if audit.controls
                 else []
             ),
-            *([view.write(each.mean_error.value if each.mean_error else None)] if audit.actual else []),
+            *([view.write_gap(each.mean_error.value if each.mean_error else None)] if audit.actual else []),
         ]
         for view in columns
         for each in view.largest(max(10 // len(columns), _MOST_ROWS))
@@ -63,6 +65,9 @@ def _brief(shown: Sequence[View], found: Sequence[Found]) -> Brief:
     if any(each.criterion == "adjusted_parity" for each in found):
         also.append(" ".join([shown[0].adjusting.caution(), *shown[0].adjusting.entered()]))
     limit = 100 * audit.settings.exact_tolerance
+    explained = [t("A gap counts when one group's mean is more than {tolerance}% below another's.", tolerance=limit)]
+    if audit.is_percent:
+        explained.append(t("That is a share of the mean: where it is 10%, {gap} points.", gap=limit / 10))
     return Brief(
         headline=headline,
         tone=tone,
@@ -73,7 +78,7 @@ def _brief(shown: Sequence[View], found: Sequence[Found]) -> Brief:
         sureness=list(_sureness(audit, found, t)),
         unjudged=list(dict.fromkeys(_unjudged(columns))),
         next_step=_next_step(audit, found, t),
-        explained=[t("A gap counts when one group's mean is more than {tolerance}% below another's.", tolerance=limit)],
+        explained=explained,
     )
 
 
@@ -134,13 +139,8 @@ def _unjudged(columns: Sequence[View]) -> Iterator[str]:
             told = found.reason in _NOT_ASKED or (refused and name == "adjusted_parity")
             if found.verdict == "undefined" and found.reason and not told:
                 yield kind_parts.undefined(view, [CRITERION_NAMES[name]], REASONS[found.reason])
-        yield from kind_parts.left_out(view)
-    if hidden := [
-        f"“{view.name(each.group)}”"
-        for view in columns
-        for at, each in enumerate(view.breakdown.groups)
-        if at not in view.groups
-    ]:
+        yield from kind_parts.left_out(replace(view, breakdown=view.whole))
+    if hidden := [f"“{view.name(each.group)}”" for view in columns for each in view.hidden]:
         yield t("No figures are given for {groups}.", groups=hidden)
         yield t(
             "That keeps any figure from resting on fewer than {n} people. The verdicts use everybody.",
@@ -167,7 +167,9 @@ def _next_step(audit: AmountsAudit, found: Sequence[Found], t: Translator) -> Ne
     unsettled = [each for each in audit.judged if each.verdict == "inconclusive"]
     if any(each.reason for each in unsettled):
         return NextStep(t("Settle what keeps the verdict open, then audit again."))
-    if unsettled and any(breakdown.swayed for breakdown in audit.breakdowns[: len(audit.table.groups)]):
+    if unsettled and any(
+        breakdown.swayed for breakdown in (audit.shown or audit).breakdowns[: len(audit.table.groups)]
+    ):
         return NextStep(t("Check the largest amounts, then audit again."), again())
     if unsettled and not audit.settings.exact:
         return NextStep(

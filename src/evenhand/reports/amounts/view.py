@@ -1,15 +1,15 @@
 """One breakdown as a report shows it: the groups that may have figures, and how amounts are written."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from evenhand.auditing import AdjustedGap, AmountBreakdown, AmountsAudit, Estimate, GroupAmounts
-from evenhand.governance import thin_groups
+from evenhand.auditing import AdjustedGap, AmountBreakdown, AmountsAudit, Criterion, Estimate, GroupAmounts
+from evenhand.governance import safe_in_turn, thin_groups
 from evenhand.i18n import Translator
 from evenhand.reports.adjusted import AdjustedView
 from evenhand.reports.audit.breakdown_view import GroupsView
+from evenhand.reports.document import Cell
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,8 @@ class View(GroupsView):
     breakdown: AmountBreakdown
     #: The groups that have figures, by their index in the breakdown.
     groups: dict[int, GroupAmounts]
+    #: With everybody, for naming those who have no figures.
+    whole: AmountBreakdown
 
     @property
     def amount(self) -> str:
@@ -40,10 +42,29 @@ class View(GroupsView):
         usual = max(map(abs, self.audit.quartile_edges)) or max(
             (abs(g.mean.value or 0) for g in self.groups.values()), default=0
         )
+        usual *= self.scale
         return min(max(3 - math.floor(math.log10(usual or 1)), 0), 2 if usual >= 1 else 8)
 
+    @property
+    def scale(self) -> int:
+        return 100 if self.audit.is_percent else 1
+
+    @property
+    def hidden(self) -> list[GroupAmounts]:
+        shown = {each.group for each in self.groups.values()}
+        return [each for each in self.whole.groups if each.group not in shown]
+
     def write(self, amount: float | None) -> str:
-        return self.t.number(amount, self._decimals)
+        return (self.t.percent if self.audit.is_percent else self.t.number)(amount, self._decimals)
+
+    def write_gap(self, gap: float | None) -> str:
+        """A difference between amounts. That of two percentages is in points."""
+        if gap is None or not self.audit.is_percent:
+            return self.write(gap)
+        return self.t("{gap} points", gap=self.t.number(100 * gap, self._decimals))
+
+    def cell(self, amount: Estimate) -> Cell:
+        return replace(self.adjusting, write=self.write).cell(amount)
 
     def percent(self, share: float) -> str:
         return self.t.percent(abs(share), (abs(share) < 0.1) + (0 < abs(share) < 0.001))
@@ -55,7 +76,7 @@ class View(GroupsView):
     def adjusting(self) -> AdjustedView:
         audit = self.audit
         return AdjustedView(
-            controls=audit.controls, settings=audit.settings, name=self.name, write=self.write, t=self.t
+            controls=audit.controls, settings=audit.settings, name=self.name, write=self.write_gap, t=self.t
         )
 
     @cached_property
@@ -65,63 +86,25 @@ class View(GroupsView):
 
 
 def views(audit: AmountsAudit, t: Translator) -> list[View]:
-    least = audit.settings.min_shown
-    hidden, aside = thin_groups(audit.table, least)
-    finest, found = audit.breakdowns[-1], []
-    for breakdown, withheld in zip(audit.breakdowns, hidden, strict=True):
-        places = [finest.by.index(column) for column in breakdown.by]
-        groups = {}
-        for at, each in enumerate(breakdown.groups):
-            gone = [
-                part
-                for part in (finest.groups if aside else ())
-                if part.group in aside and tuple(part.group[p] for p in places) == each.group
-            ]
-            if each.group not in withheld and each.weight > (1 + 1e-9) * sum(part.weight for part in gone):
-                few_known = (each.with_actual or 0) * each.persons < least * each.n
-                kept = _without(each, gone) if gone else each
-                groups[at] = replace(kept, mean_error=None, mean_absolute_error=None) if few_known else kept
-        found.append(View(audit, breakdown, t, _compared_again(groups, breakdown)))
+    """Everybody's verdicts, over the figures of the audit without tiny groups."""
+    shown, least = audit.shown or audit, audit.settings.min_shown
+    audit = replace(audit, quartile_edges=shown.quartile_edges, histogram_edges=shown.histogram_edges)
+    finest, found = shown.breakdowns[-1], []
+    known = {each.group: (each.with_actual or 0) * each.persons / max(each.n, 1) for each in finest.groups}
+    (with_errors,) = safe_in_turn(finest.by, [known], least)
+    for whole, own, hidden in zip(audit.breakdowns, shown.breakdowns, thin_groups(shown.table, least), strict=True):
+        groups = {at: each for at, each in enumerate(own.groups) if each.group not in hidden and each.weight}
+        for at, each in groups.items():
+            if (own.by, each.group) not in with_errors or not each.with_actual:
+                groups[at] = replace(each, mean_error=None, mean_absolute_error=None)
+            if own.reference not in groups:
+                groups[at] = replace(groups[at], gap=Estimate(), ratio=Estimate(), adjusted=None)
+        criteria = {name: _as_judged(each, whole.criteria[name]) for name, each in own.criteria.items()}
+        found.append(View(audit, replace(own, criteria=criteria), t, groups, whole))
     return found
 
 
-def _moved(figure: Estimate, by: float) -> Estimate:
-    value, low, high = (None if end is None else end + by for end in (figure.value, figure.low, figure.high))
-    return Estimate(value, low, high)
-
-
-def _without(whole: GroupAmounts, parts: Sequence[GroupAmounts]) -> GroupAmounts:
-    """A group's figures that add up, less those of a handful, whom another column's would otherwise give back."""
-
-    def mean(name: str, size: str) -> Estimate | None:
-        if not (figure := getattr(whole, name)) or figure.value is None:
-            return None
-        pull = sum(getattr(part, size) * (figure.value - (getattr(part, name).value or 0)) for part in parts)
-        return _moved(figure, pull / (getattr(whole, size) - sum(getattr(part, size) for part in parts) or 1))
-
-    return replace(
-        whole,
-        n=whole.n - sum(part.n for part in parts),
-        persons=whole.persons - sum(part.persons for part in parts),
-        mean=mean("mean", "weight") or whole.mean,
-        mean_error=mean("mean_error", "with_actual"),
-        mean_absolute_error=mean("mean_absolute_error", "with_actual"),
-        quartiles=[
-            _moved(share, -sum(p.quartiles[at].value or 0 for p in parts)) for at, share in enumerate(whole.quartiles)
-        ],
-        histogram=(),
-    )
-
-
-def _compared_again(groups: dict[int, GroupAmounts], breakdown: AmountBreakdown) -> dict[int, GroupAmounts]:
-    """With gaps between the means that are shown, and none against a reference that is not."""
-    level = groups[breakdown.reference].mean.value if breakdown.reference in groups else None
-
-    def again(each: GroupAmounts) -> GroupAmounts:
-        if level is None or each.mean.value is None:
-            return replace(each, gap=Estimate(), ratio=Estimate(), adjusted=None)
-        gap = _moved(each.gap, each.mean.value - level - (each.gap.value or 0))
-        ratio = _moved(each.ratio, each.mean.value / (level or 1) - (each.ratio.value or 0))
-        return replace(each, gap=gap, ratio=ratio)
-
-    return {at: again(each) for at, each in groups.items()}
+def _as_judged(own: Criterion, whole: Criterion) -> Criterion:
+    if own.verdict == whole.verdict:
+        return replace(own, reason=whole.reason)
+    return replace(own, verdict=whole.verdict, reason=whole.reason, clearest=None, people_needed=None)

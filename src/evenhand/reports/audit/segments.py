@@ -2,9 +2,22 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 
-from evenhand.auditing import CRITERIA, Audit, Finding, Group, Rate, Segment, Within, audit_counts, finite
-from evenhand.governance import AUDIT, handed_over
+from evenhand.auditing import (
+    CRITERIA,
+    Audit,
+    Finding,
+    Group,
+    Rate,
+    RateName,
+    Segment,
+    Within,
+    audit_counts,
+    finite,
+    shares,
+)
+from evenhand.governance import AUDIT, beside_total, handed_over
 from evenhand.i18n import Translator
 from evenhand.reports.audit import findings
 from evenhand.reports.audit.breakdown_view import (
@@ -29,6 +42,7 @@ from evenhand.reports.document import (
     Tone,
 )
 from evenhand.reports.form import Brief, NextStep
+from evenhand.reports.withheld import withheld_notes
 from evenhand.reports.words import RATE_NAMES, breakdown_name, decision_names, group_name, verdict_badge
 
 _MOST_IN_FULL, _MOST_GROUPS = 10, 6
@@ -93,9 +107,38 @@ class SegmentsView:
         views = {view.breakdown.by: view for view in breakdown_views(shown, self.t)}
         return next(((views[each.by], each) for each in found), None)
 
+    @cached_property
+    def _pooled_shown(self) -> Audit:
+        return handed_over(self.audit).audit
+
+    def _safe(self, by: tuple[str, ...], group: Group, rate: RateName) -> list[bool]:
+        """The ranked segments in which a group's rate may be given. Its pooled rate is their total."""
+        at = [each.by for each in self.audit.breakdowns].index(by)
+        whole, shown = (
+            next((each.rates[rate].total for each in audit.breakdowns[at].groups if each.group == group), 0)
+            for audit in (self.audit, self._pooled_shown)
+        )
+        if whole and not shown:
+            return [False] * len(self.ranked)
+        sizes = [
+            float(shares(own, rate).total[own.groups.index(group)]) if group in own.groups else 0
+            for own in (each.breakdowns[at].tally for each in self.ranked)
+        ]
+        if self.audit.table.repeats:
+            people = (each.breakdowns[at].tally for each in self.ranked)
+            sizes = [min(n, n and own.sizes[own.groups.index(group)]) for n, own in zip(sizes, people, strict=True)]
+        return beside_total(sizes, self.audit.settings.min_shown, inexact=shown != whole)
+
+    def _has_figures(self, segment: Segment, finding: Finding) -> bool:
+        at, measures = self.ranked.index(segment), {gap.measure for gap in finding.gaps}
+        pair = filter(None, (finding.group, finding.against))
+        return all(self._safe(finding.by, group, rate)[at] for group in pair for rate in RATE_NAMES if rate in measures)
+
     def _told(self, segment: Segment) -> Iterator[KeyFinding]:
         if lead := self._lead(segment):
             block = findings.key_finding(*lead, 1)
+            if not self._has_figures(segment, lead[1]):
+                block = replace(block, sentences=list(map(self.t, withheld_notes(self.audit.settings.min_shown))))
             yield replace(block, title=f"{self.by} = {self.label(segment)}: {block.title}")
 
     def _common(self) -> Iterator[KeyFinding]:
@@ -188,22 +231,11 @@ class SegmentsView:
 
     def _selection(self) -> tuple[list[Group], list[dict[Group, Rate]]]:
         """The first column's largest groups, and their rates in each ranked segment, where those may be shown."""
-        whole, least = self.audit.breakdowns[0], self.audit.settings.min_shown
+        whole = self.audit.breakdowns[0]
         groups = [each.group for each in sorted(whole.groups, key=lambda each: -each.n) if each.compared][:_MOST_GROUPS]
-        tallies = [each.breakdowns[0].tally for each in self.ranked]
-        sizes = [dict(zip(each.groups, each.sizes.tolist(), strict=True)) for each in tallies]
-        for group in groups:
-            # The group's pooled rate would give back what is withheld, unless that is enough people.
-            hidden = 0
-            for own in sorted((own for own in sizes if group in own), key=lambda own: own[group]):
-                if own[group] >= least and not 0 < hidden < least:
-                    break
-                hidden += own.pop(group)
+        safe = {group: self._safe(whole.by, group, "selection") for group in groups}
         rates = [each.breakdowns[0].selection(self.audit.settings.alpha) for each in self.ranked[:MOST_TABLE_ROWS]]
-        return groups, [
-            {group: own[group] for group in groups if group in enough}
-            for own, enough in zip(rates, sizes, strict=False)
-        ]
+        return groups, [{group: own[group] for group in groups if safe[group][at]} for at, own in enumerate(rates)]
 
     def _group_names(self, groups: Sequence[Group]) -> list[str]:
         return [name_in_sentence(self.audit.breakdowns[0].by, group, self.names, self.t) for group in groups]
@@ -245,8 +277,10 @@ class SegmentsView:
     def findings(self) -> Section:
         t, blocks = self.t, list[Block](self._common())
         for each in self.named[:_MOST_IN_FULL]:
-            if lead := self._lead(each):
+            if (lead := self._lead(each)) and self._has_figures(each, lead[1]):
                 blocks.append(Section(f"{self.by} = {self.label(each)}", [findings.in_full(*lead)]))
+            else:
+                blocks += self._told(each)
         method = t(
             "A segment is named by the procedure of Benjamini and Hochberg (1995). The gap within the same segment is "
             "added up with Mantel and Haenszel's weights. Either one violates a required criterion. The pooled figures "

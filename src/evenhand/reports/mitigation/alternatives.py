@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from evenhand.auditing import MIN_SHOWN
 from evenhand.i18n import Translator, msg
 from evenhand.reports import charts, document as doc, examined, form, words
+from evenhand.reports.withheld import withheld_notes
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -24,17 +25,17 @@ _WHY_NONE = {
 
 
 def summary(result: Alternatives, t: Translator) -> doc.Document:
-    return form.summary(_brief(result, t), [_groups(result, t), examined.rows_note(result.source, t)], t)
+    return form.summary(_brief(result, t), [*_groups(result, t), examined.rows_note(result.source, t)], t)
 
 
 def report(result: Alternatives, t: Translator) -> doc.Document:
     findings = [
-        doc.Section(t("On the confirming rows"), [_groups(result, t)]),
+        doc.Section(t("On the confirming rows"), _groups(result, t)),
         doc.Section(t("All that was tried"), [_tried(result, t)]),
     ]
     if result.confirmed:
         how = t("Train the same model with these weights on its rows. The group is needed only to set them.")
-        rows = [[name, *(t.number(weight, 3) for weight in result.weights[name])] for name in result.groups]
+        rows = [[name, *(t.number(weight, 3) for weight in result.weights[name])] for name in _shown(result)]
         table = doc.Table(
             [t("Group"), t("Outcome that does not earn approval"), t("Outcome that earns approval")], rows
         )
@@ -106,17 +107,27 @@ def _brief(result: Alternatives, t: Translator) -> form.Brief:
     )
 
 
-def _groups(result: Alternatives, t: Translator) -> doc.Table:
+def _shown(result: Alternatives) -> list[str]:
+    return [name for name, size in zip(result.groups, result.sizes, strict=True) if size >= _FEWEST_SHOWN]
+
+
+def _groups(result: Alternatives, t: Translator) -> list[doc.Block]:
+    shown = _shown(result)
+    # Everybody's rate is set, and the ratio would give back one more group, so all must go to hide a few people.
+    if 0 < result.parts[2] - sum(size for size in result.sizes if size >= _FEWEST_SHOWN) < _FEWEST_SHOWN:
+        shown = []
     standings = [result.baseline, *([result.confirmed.standing] if result.confirmed else [])]
     rows: list[list[doc.Cell]] = [
         [t("Approved: {group}", group=name), *(words.rate_cell(own.rates[at], t) for own in standings)]
         for at, name in enumerate(result.groups)
-        if result.sizes[at] >= _FEWEST_SHOWN
+        if name in shown
     ]
     rows.append([t("Approved: {group}", group=t("Everyone")), *(t.percent(own.approved, 1) for own in standings)])
     rows.append([t("Impact ratio"), *(words.number_cell(own.ratio, t) for own in standings)])
     rows.append([t("AUC"), *(t.number(own.auc, 4) for own in standings)])
-    return doc.Table(["", t("As it stands"), t("The alternative")][: 1 + len(standings)], rows)
+    table = doc.Table(["", t("As it stands"), t("The alternative")][: 1 + len(standings)], rows)
+    notes = withheld_notes(_FEWEST_SHOWN, lacks=len(shown) < len(result.groups))
+    return [table, *(doc.Paragraph(t(note), "muted") for note in notes)]
 
 
 def _tried(result: Alternatives, t: Translator) -> doc.Table:

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import compress
 from typing import TYPE_CHECKING
 
 from evenhand.auditing import MIN_SHOWN
+from evenhand.governance import beside_total
 from evenhand.i18n import Translator
 from evenhand.reports import words
 from evenhand.reports.document import Block, Callout, Document, Paragraph, Table
 from evenhand.reports.mitigation.policy import MOST_IN_SUMMARY, arrow, cut_short
+from evenhand.reports.withheld import withheld_notes
 
 if TYPE_CHECKING:
     from evenhand.mitigation import Rebalanced
@@ -49,10 +52,11 @@ def _document(result: Rebalanced, t: Translator, most: int | None) -> Document:
         blocks.append(Callout(text, "unsure"))
     advice = t("Use this for training only. A gap may remain, so audit the new model on untouched data.")
     notes = [advice, words.rows_sentence(result.rows, t), *map(t, result.notes)]
-    shown = [group for group in result.groups if group.people >= MIN_SHOWN.default]
-    few = sum(group.people for group in result.groups if group not in shown)
+    # Every group's base rate becomes everybody's, which is a total.
+    shown = list(compress(result.groups, beside_total([group.people for group in result.groups], MIN_SHOWN.default)))
+    notes += map(t, withheld_notes(MIN_SHOWN.default, lacks=len(shown) < len(result.groups)))
     blocks += [_table(replace(result, groups=tuple(shown)), t, most)] if shown else []
-    blocks += [*cut_short(len(shown), most, t), *words.tiny_groups_note(few, t), Paragraph(" ".join(notes), "muted")]
+    blocks += [*cut_short(len(shown), most, t), Paragraph(" ".join(notes), "muted")]
     return Document(title, blocks)
 
 

@@ -109,7 +109,7 @@ def finding(alarm: Alarm, result: Monitoring, t: Translator) -> Finding:
     values = {"before": before, "after": after, "since": period_name(alarm.since, result, t)}
     if math.isnan(alarm.moved.after):
         moved = msg("Up, starting about {since}.") if alarm.rose else msg("Down, starting about {since}.")
-        (note,) = withheld_notes(result.settings.audit.min_shown, lacks=True, sets_aside=False)
+        (note,) = withheld_notes(result.settings.audit.min_shown)
         text = f"{t(moved, **values)} {t(note)}"
     elif alarm.rose:
         text = t("Up from {before} to {after}, starting about {since}.", **values)

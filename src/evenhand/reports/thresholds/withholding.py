@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import compress
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from evenhand.auditing import CRITERIA, Criterion, Estimate, Rate
+from evenhand.auditing import CRITERIA, Criterion, Estimate, Rate, score_scale
 from evenhand.explaining import sweep_at
 from evenhand.governance import Cuts, Sliced, cells_outside, safe_cuts, set_aside
 from evenhand.i18n import Message
 from evenhand.reports.withheld import withheld_notes
-from evenhand.tables import UNKNOWN
+from evenhand.tables import UNKNOWN, CountTable
 
 if TYPE_CHECKING:
     from evenhand.explaining import AtThreshold, Sweep, SweptBreakdown
@@ -46,6 +48,8 @@ def without_few(result: Sweep) -> tuple[Sweep, list[Message]]:
         steps = sorted({*slices[kept].tolist(), *today})
     pairs = zip(result.breakdowns, counted.breakdowns, strict=True)
     breakdowns = tuple(_breakdown(result, whole, own, steps, sizes, outcomes) for whole, own in pairs)
+    if table.outcome_column and kept.any():
+        breakdowns = tuple(_by_band(breakdowns, counted.table, least))
     lacks = not all(cuts.all() for (by, _), cuts in outcomes.items() if by)
     notes = withheld_notes(least, lacks=lacks, sets_aside=bool(aside) and len(table.groups) > 1)
     return replace(result, breakdowns=breakdowns), notes
@@ -92,6 +96,19 @@ def _breakdown(
             for group, show in zip(whole.groups, cuts[:, 0], strict=True)
         ),
     )
+
+
+def _by_band(breakdowns: Sequence[SweptBreakdown], table: CountTable, least: int) -> Iterator[SweptBreakdown]:
+    """The gap in calibration is that of one band of scores, where a group may have a few people."""
+    assert table.bins is not None
+    band = score_scale(table, table.bins).band
+    cuts = safe_cuts(Sliced(table, [table.outcome != UNKNOWN], band, int(band.max()) + 1), (), least)
+    for each in breakdowns:
+        thick = all(cuts.get((each.by, group), np.True_).all() for group in compress(each.groups, each.compared))
+        criteria = {
+            name: _figure(found, found, thick or name != "calibration") for name, found in each.score_criteria.items()
+        }
+        yield replace(each, score_criteria=criteria)
 
 
 def _figure(whole: Criterion, counted: Criterion, shown: bool) -> Criterion:
