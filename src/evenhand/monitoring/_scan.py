@@ -100,7 +100,11 @@ def among(result: Monitoring, kept: Callable[[CountTable], Mask]) -> Monitoring:
             return alarm
         return replace(alarm, moved=step(alarm, alarm.moved), against=alarm.against and step(alarm, alarm.against))
 
-    gaps = lines.gap_timelines(result.standing, scan.tallies, result.settings.audit.alpha)
+    standing = result.standing
+    if (cells := kept(standing.table)).any():
+        # Which group is the reference must not turn on the others' decisions.
+        standing = audit_counts(standing.table.take(cells), standing.settings)
+    gaps = lines.gap_timelines(standing, scan.tallies, result.settings.audit.alpha)
     own = (line for line in scan.timelines if line.measure != _MIX)
     return replace(
         result,

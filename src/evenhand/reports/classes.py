@@ -299,7 +299,7 @@ def summary(audit: ClassesAudit, t: Translator) -> Document:
         given = [t("Given {class_:q}", class_=view.class_name(name)) for name in classes]
         headers = [view.words.by, t("People"), *[t("Accuracy")] * bool(audit.actual), *given]
         table = [Table(headers, rows), *_cut(view, _MOST_ROWS, _MOST_IN_TERMINAL)]
-    return kinds.summary(audit, _brief(audit, t), table, t)
+    return kinds.summary(audit, _brief(audit, t), table, t, _QUESTIONS)
 
 
 def _evidence(view: _View) -> Section:
@@ -347,4 +347,4 @@ def report(audit: ClassesAudit, t: Translator) -> Document:
         *map(_evidence, _views(audit, t)),
         parts.closing(audit, facts, [method] * (not audit.settings.exact), t),
     ]
-    return kinds.report(audit, t("Audit of classes"), _brief(audit, t), [findings], evidence, t)
+    return kinds.report(audit, t("Audit of classes"), _brief(audit, t), [findings], evidence, t, _QUESTIONS)

@@ -185,7 +185,8 @@ def _by_stage(funnel: _Funnel, by: tuple[str, ...]) -> Table:
 
 def summary(audit: FunnelAudit, t: Translator) -> Document:
     funnel = _Funnel.of(audit, t)
-    return kinds.summary(audit, _brief(funnel), [_by_stage(funnel, (key.column,)) for key in audit.table.groups], t)
+    tables = [_by_stage(funnel, (key.column,)) for key in audit.table.groups]
+    return kinds.summary(audit, _brief(funnel), tables, t, _QUESTIONS)
 
 
 def _evidence(funnel: _Funnel, by: tuple[str, ...]) -> Section:
@@ -211,4 +212,6 @@ def report(audit: FunnelAudit, t: Translator) -> Document:
         t("The intervals hold for all stages and the whole at once, so they are wider than a single audit's."),
     ]
     evidence = [*(_evidence(funnel, each.by) for each in audit.breakdowns), parts.closing(audit, [], methods, t)]
-    return kinds.report(audit, t("Audit of a funnel"), _brief(funnel), [Section(t("Findings"), blocks)], evidence, t)
+    return kinds.report(
+        audit, t("Audit of a funnel"), _brief(funnel), [Section(t("Findings"), blocks)], evidence, t, _QUESTIONS
+    )

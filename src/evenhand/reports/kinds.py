@@ -6,15 +6,18 @@ from dataclasses import replace
 from evenhand.auditing import GroupAudit
 from evenhand.i18n import Translator
 from evenhand.reports import form
-from evenhand.reports.audit.page_one import CAUTION, confidence, gate_sentences
+from evenhand.reports.audit.page_one import CAUTION, confidence
 from evenhand.reports.document import Block, Document, Paragraph, Section
 from evenhand.reports.governance import plan
+from evenhand.reports.required import Questions
 
 
-def summary(audit: GroupAudit, brief: form.Brief, table: Sequence[Block], t: Translator) -> Document:
+def summary(
+    audit: GroupAudit, brief: form.Brief, table: Sequence[Block], t: Translator, questions: Questions = None
+) -> Document:
     notes = [Paragraph(t(note), "muted") for note in audit.table.notes]
     planned = plan.brief(audit.governed, t) if audit.governed else []
-    return form.summary(_completed(brief, audit, t), [*table, *notes, *planned], t)
+    return form.summary(_completed(brief, audit, t, questions), [*table, *notes, *planned], t)
 
 
 def report(
@@ -24,18 +27,16 @@ def report(
     findings: Sequence[Section],
     evidence: Sequence[Section],
     t: Translator,
+    questions: Questions = None,
 ) -> Document:
     subtitle = ""
     if governed := audit.governed:
         evidence = [*plan.section(governed, t), *evidence, plan.provenance_section(governed.provenance, t)]
         subtitle = plan.subtitle(governed, t)
-    return form.report(title, subtitle, _completed(brief, audit, t), findings, evidence, t)
+    return form.report(title, subtitle, _completed(brief, audit, t, questions), findings, evidence, t)
 
 
-def _completed(brief: form.Brief, audit: GroupAudit, t: Translator) -> form.Brief:
+def _completed(brief: form.Brief, audit: GroupAudit, t: Translator, questions: Questions) -> form.Brief:
     """With what was required, and the closing words that every kind has."""
-    governed = audit.governed
-    first = plan.priority(governed, audit, t) if governed else []
-    only_first = governed and audit.settings.require == (governed.plan.criterion,)
-    required = [*first, *([] if only_first else gate_sentences(audit, t))]
+    required = plan.required(audit.governed, audit, t, questions)
     return replace(brief, required=required, explained=[*brief.explained, *confidence(audit, t)], caution=t(CAUTION))

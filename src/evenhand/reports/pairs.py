@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from evenhand.auditing import MIN_SHOWN
 from evenhand.i18n import Translator, msg
 from evenhand.reports import document as doc, examined, form, words
+from evenhand.reports.required import ANSWERS
 
 if TYPE_CHECKING:
     from evenhand.models import Differences, PairedGroups, PairedTest
@@ -50,7 +51,7 @@ def _brief(result: PairedTest, t: Translator) -> form.Brief:
         step = t("Test more pairs.")
     else:
         step = t("Look for proxies, and audit the real decisions.")
-    required = t("Consistency was required, and is {verdict}.", verdict=words.VERDICT_NAMES[worst.verdict])
+    required = [t("Are twins treated alike, as was required?"), t(ANSWERS[worst.verdict])]
     return form.Brief(
         headline=t("The system treats twins differently.") if worst.verdict == "violated" else _title(worst, t),
         tone=words.VERDICT_TONES[worst.verdict],
@@ -61,7 +62,7 @@ def _brief(result: PairedTest, t: Translator) -> form.Brief:
             t("The test is exact, and intervals are at {confidence:.0%} confidence.", confidence=result.confidence)
         ],
         unjudged=[t("Passing does not rule out proxies: other columns or words can still stand in for the group.")],
-        required=[required] * result.required,
+        required=[" ".join(required)] * result.required,
         next_step=form.NextStep(step),
     )
 

@@ -86,13 +86,20 @@ class BreakdownView(GroupsView):
 
     @property
     def scores_only(self) -> bool:
-        """Whether the tool decides nothing, so that a score above the median stands for approval."""
+        """Whether the tool decides nothing, so that a score above the median is the favourable result."""
         return bool(getattr(self.audit, "scores_only", False))
 
     @property
     def positive(self) -> str:
         """A heading for the positive decision."""
-        return self.t("Above the median") if self.scores_only else decision_names(self.audit.table.direction, self.t)[0]
+        return self.decisions[0]
+
+    @property
+    def decisions(self) -> tuple[str, str]:
+        """Headings for the positive decision and the negative one."""
+        if self.scores_only:
+            return self.t("Above the median"), self.t("Not above it")
+        return decision_names(self.audit.table.direction, self.t)
 
     @property
     def reading(self) -> str:
@@ -101,7 +108,7 @@ class BreakdownView(GroupsView):
         if not self.scores_only:
             return favourable_sentence(table, t, self.names)
         rule = positive_decision(table, t, self.names)
-        return t("The tool only scores, so a score above the median counts as being approved: {yes}.", yes=rule)
+        return t("The tool only scores, so the good result here is a score above the median: {yes}.", yes=rule)
 
     def outcome(self, happened: bool) -> str:
         """What people did, to follow "those who"."""

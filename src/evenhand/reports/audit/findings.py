@@ -74,13 +74,34 @@ _APPROVING = {
     ),
     "accuracy": _WRONG,
 }
-_SCORING = _APPROVING | {
+_SCORING = {
     "selection": _Telling(
         msg("{a:q} people score above the median less often than {b:q} people."),
         msg("{p} of {a:q} and {q} of {b:q} people scored above the median."),
         None,
         msg("Above the median"),
-    )
+    ),
+    "tpr": _Telling(
+        msg("{a:q} people are wrongly scored low more often than {b:q} people."),
+        msg("Of those who {did}, {p} of {a:q} and {q} of {b:q} people did not score above the median."),
+        None,
+        msg("Not above the median, of those who {did}"),
+        turned=True,
+    ),
+    "fpr": _Telling(
+        _BENEFIT,
+        msg("Of those who {did}, {p} of {a:q} and {q} of {b:q} people scored above the median."),
+        None,
+        msg("Above the median, of those who {did}"),
+    ),
+    "ppv": _Telling(
+        msg("High scores are wrong more often for {a:q} than for {b:q} people."),
+        msg("Of the scores above the median, {p} were wrong for {a:q} people, and {q} for {b:q} people."),
+        None,
+        msg("Wrong high scores"),
+        turned=True,
+    ),
+    "accuracy": _WRONG,
 }
 _FLAGGING = {
     "selection": _Telling(

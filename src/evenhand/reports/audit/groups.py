@@ -11,7 +11,6 @@ from evenhand.reports.words import (
     CRITERION_NAMES,
     RATE_NAMES,
     REASONS,
-    decision_names,
     number_cell,
     number_range,
     rate_cell,
@@ -83,7 +82,7 @@ def ratio_section(view: BreakdownView) -> Section:
         rows = [t("{n} rows", n=group.n)] if table.repeats else []
         return ", ".join([*rows, t("effective {n:.0f}", n=group.effective_n)]) if rows or table.weight_column else ""
 
-    positive, negative = decision_names(view.audit.table.direction, t)
+    positive, negative = view.decisions
     rates: tuple[RateName, ...] = ("favourable",) if view.approves else ("selection", "favourable")
     headers = [
         view.by,
@@ -156,7 +155,7 @@ def _confusion(view: BreakdownView, name: str, group: GroupResult) -> Table:
     t = view.t
     tp, fp, fn, tn = group.counts or (0, 0, 0, 0)
     total = max(tp + fp + fn + tn, 1)
-    positive, negative = decision_names(view.audit.table.direction, t)
+    positive, negative = view.decisions
 
     def cell(kind: str, count: int) -> Shaded:
         return Shaded(f"{kind} {t.number(count)}", 0.08 + count / total, "neutral" if kind[0] == "T" else "bad")

@@ -2,7 +2,7 @@
 
 from evenhand.auditing import Audit
 from evenhand.i18n import Translator
-from evenhand.reports.audit.breakdown_view import MOST_TABLE_ROWS
+from evenhand.reports.audit.breakdown_view import MOST_TABLE_ROWS, BreakdownView
 from evenhand.reports.criteria import WORDING
 from evenhand.reports.document import Block, Bullets, Facts, Paragraph, Section, Table
 from evenhand.reports.words import (
@@ -10,7 +10,6 @@ from evenhand.reports.words import (
     LEFT_OUT_REASONS,
     breakdown_name,
     condition,
-    decision_names,
     group_name,
     positive_decision,
     rows_sentence,
@@ -28,7 +27,7 @@ def data_section(audit: Audit, t: Translator) -> Section:
     facts = [
         (t("Data"), t.join(table.sources)),
         (t("Group columns"), t.join(key.column for key in table.groups)),
-        (decision_names(table.direction, t)[0], positive_decision(table, t)),
+        (BreakdownView(audit, audit.breakdowns[0], t).positive, positive_decision(table, t)),
         (t("Outcome"), condition(table.outcome_column, t) if table.outcome_column else ""),
         (t("Score"), table.bins.column if table.bins else ""),
         *counting_facts(table, t),

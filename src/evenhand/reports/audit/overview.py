@@ -69,6 +69,8 @@ def summary_table(audit: Audit, t: Translator) -> list[Block]:
     most = max(_MOST_SUMMARY_ROWS // len(views), 6)
     approves = audit.table.direction == "approve"
     mistakes = {"tpr": t("Wrongly refused"), "ppv": t("Wrong approvals")} if approves else {}
+    if views[0].scores_only:
+        mistakes = {"tpr": t("Wrongly low"), "ppv": t("Wrong high scores")}
     mistakes = mistakes or {"fpr": t("Wrongly flagged"), "ppv": t("Wrong flags")}
     mistakes = mistakes if audit.table.outcome_column else {}
 

@@ -15,11 +15,10 @@ from evenhand.reports.audit.segments import SegmentsView
 from evenhand.reports.criteria import remarks
 from evenhand.reports.document import Callout, Paragraph, Tone
 from evenhand.reports.form import Brief
+from evenhand.reports.required import gate_sentences
 from evenhand.reports.words import (
-    CRITERION_NAMES,
     LEFT_OUT_REASONS,
     REASONS,
-    VERDICT_NAMES,
     condition,
     rows_sentence,
 )
@@ -111,7 +110,9 @@ def _subject(view: BreakdownView, t: Translator) -> Iterator[str]:
         yes, no = (condition(outcome, t, view.names, yes=happened) for happened in (True, False))
         if words_for := view.audit.settings.outcome_words:
             yes, no = (f"{test} ({said})" for test, said in zip((yes, no), words_for, strict=True))
-        if view.approves:
+        if view.scores_only:
+            yield t("A high score counts as right where {yes}, and as wrong where {no}.", yes=yes, no=no)
+        elif view.approves:
             yield t("An approval counts as right where {yes}, and as wrong where {no}.", yes=yes, no=no)
         else:
             yield t("A flag counts as right where {yes}, and as wrong where {no}.", yes=yes, no=no)
@@ -224,11 +225,13 @@ def confidence(audit: Audited[Any], t: Translator) -> Iterator[str]:
         yield t("Each claim is made with {confidence} confidence.", confidence=as_set(audit.settings.confidence, t))
 
 
-def _topic(name: CriterionName, approves: bool) -> Message:
+def _topic(name: CriterionName, view: BreakdownView) -> Message:
     """What a criterion is about, in a few plain words."""
     needs = CRITERIA[name].needs
+    if needs == "decision" and view.scores_only:
+        return msg("whether high scores are equally common")
     if needs == "decision":
-        return msg("whether approvals are equally common") if approves else msg("whether flags are equally common")
+        return msg("whether approvals are equally common") if view.approves else msg("whether flags are equally common")
     return msg("whether mistakes are equally common") if needs == "outcome" else msg("whether scores mean the same")
 
 
@@ -240,8 +243,8 @@ def _unjudged(views: Sequence[BreakdownView], t: Translator) -> Iterator[str]:
     for view in views:
         by_reason: dict[Reason | None, list[Message]] = {}
         criteria = view.breakdown.criteria
-        for topic in dict.fromkeys(_topic(name, view.approves) for name in criteria):
-            found = [each for name, each in criteria.items() if _topic(name, view.approves) == topic]
+        for topic in dict.fromkeys(_topic(name, view) for name in criteria):
+            found = [each for name, each in criteria.items() if _topic(name, view) == topic]
             verdict = worst(each.verdict for each in found)
             reason = next((each.reason for each in found if each.verdict == "undefined"), None)
             if (
@@ -314,17 +317,3 @@ def withheld_sentences(handover: Handover, t: Translator) -> Iterator[str]:
         yield t("That keeps any figure from resting on fewer than {n} people. The verdicts use everybody.", n=least)
     if handover.sets_aside:
         yield t("The other figures leave out what is withheld, so that subtraction cannot reveal it.")
-
-
-def gate_sentences(audit: Audited[Any], t: Translator) -> list[str]:
-    if audit.gate is None:
-        return []
-    verdicts = "; ".join(
-        f"{t(CRITERION_NAMES[name])}: {t(VERDICT_NAMES[audit.verdict(name)])}" for name in audit.settings.require
-    )
-    wording = {
-        "passed": msg("The required criteria pass. {verdicts}."),
-        "failed": msg("The required criteria fail. {verdicts}."),
-        "unsettled": msg("The required criteria are not settled. {verdicts}."),
-    }
-    return [t(wording[audit.gate], verdicts=verdicts)]

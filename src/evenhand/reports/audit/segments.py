@@ -111,23 +111,27 @@ class SegmentsView:
     def _pooled_shown(self) -> Audit:
         return handed_over(self.audit).audit
 
+    def _people(self, by: tuple[str, ...], group: Group, rate: RateName) -> list[float]:
+        """Those behind a group's rate in each ranked segment."""
+        people = []
+        for own in (each.tally for segment in self.ranked for each in segment.breakdowns if each.by == by):
+            at = [place for place, each in enumerate(own.groups) if each == group]
+            people.append(float(min(shares(own, rate).total[at].sum(), own.sizes[at].sum())))
+        return people
+
     def _safe(self, by: tuple[str, ...], group: Group, rate: RateName) -> list[bool]:
         """The ranked segments in which a group's rate may be given. Its pooled rate is their total."""
-        at = [each.by for each in self.audit.breakdowns].index(by)
         whole, shown = (
-            next((each.rates[rate].total for each in audit.breakdowns[at].groups if each.group == group), 0)
+            sum(each.rates[rate].total for each in audit.breakdown(*by).groups if each.group == group)
             for audit in (self.audit, self._pooled_shown)
         )
-        if whole and not shown:
-            return [False] * len(self.ranked)
-        sizes = [
-            float(shares(own, rate).total[own.groups.index(group)]) if group in own.groups else 0
-            for own in (each.breakdowns[at].tally for each in self.ranked)
-        ]
-        if self.audit.table.repeats:
-            people = (each.breakdowns[at].tally for each in self.ranked)
-            sizes = [min(n, n and own.sizes[own.groups.index(group)]) for n, own in zip(sizes, people, strict=True)]
-        return beside_total(sizes, self.audit.settings.min_shown, inexact=shown != whole)
+        safe = beside_total(self._people(by, group, rate), self.audit.settings.min_shown, inexact=shown != whole)
+        return safe if shown else [False] * len(safe)
+
+    def _solves(self, by: tuple[str, ...], group: Group, rate: RateName) -> bool:
+        """Whether a rate in another mix, beside the pooled one, would be enough to solve for the withheld segments."""
+        both = zip(self._people(by, group, rate), self._safe(by, group, rate), strict=True)
+        return 0 < sum(people > 0 and not safe for people, safe in both) <= 2
 
     def _has_figures(self, segment: Segment, finding: Finding) -> bool:
         at, measures = self.ranked.index(segment), {gap.measure for gap in finding.gaps}
@@ -157,7 +161,9 @@ class SegmentsView:
                     "Within the same {by}, mistakes fall unevenly on {a:q} and {b:q} people.", by=self.by, a=a, b=b
                 )
             p, q = finite(rates[pair.lower, pair.higher]), finite(rates[pair.higher, pair.lower])
-            rate = next(words for name, words in RATE_NAMES.items() if name == pair.part)
+            part, rate = next((name, words) for name, words in RATE_NAMES.items() if name == pair.part)
+            if any(self._solves(common.by, groups[at], part) for at in (pair.lower, pair.higher)):
+                p = q = None
             figures = t(
                 "{rate}, with both in the same mix of {by}: {p:.1%} against {q:.1%}.", rate=rate, by=self.by, p=p, q=q
             )

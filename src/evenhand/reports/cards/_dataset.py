@@ -10,7 +10,7 @@ from evenhand.reports.cards import _parts as parts
 from evenhand.reports.cards._markdown import markdown
 from evenhand.reports.document import Block, Cell, Document, Paragraph, Section
 from evenhand.reports.governance.plan import personal_table
-from evenhand.reports.words import RATE_NAMES, decision_names, rate_cell
+from evenhand.reports.words import RATE_NAMES, rate_cell
 
 _SIZES = ("n<1K", "1K<n<10K", "10K<n<100K", "100K<n<1M", "1M<n<10M", "10M<n<100M", "100M<n<1B", "1B<n<10B")
 
@@ -72,9 +72,9 @@ def _composition(handover: Handover, people: int, t: Translator) -> list[Block]:
         outcomes = [rate_cell(group.rates["base_rate"], t), t.number(group.unknown_outcomes)] if has_outcome else []
         return [t.percent(group.n / people, 1), rate_cell(group.rates["selection"], t), *outcomes]
 
-    headers = [t("Share of the table"), decision_names(audit.table.direction, t)[0]]
-    headers += [t(RATE_NAMES["base_rate"]), t("Outcome unknown")] if has_outcome else []
     views = [BreakdownView(audit, breakdown, t) for breakdown in audit.breakdowns[: len(audit.table.groups)]]
+    headers = [t("Share of the table"), views[0].positive]
+    headers += [t(RATE_NAMES["base_rate"]), t("Outcome unknown")] if has_outcome else []
     return [
         Paragraph(
             t(

@@ -11,10 +11,10 @@ from evenhand.reports.audit.findings import key_finding
 from evenhand.reports.audit.groups import ratio_cell
 from evenhand.reports.audit.methods import as_set
 from evenhand.reports.audit.overview import verdict_blocks
-from evenhand.reports.audit.page_one import gate_sentences
 from evenhand.reports.cards import _parts as parts
 from evenhand.reports.cards._markdown import markdown
 from evenhand.reports.document import Block, Bullets, Cell, Document, Paragraph, Section
+from evenhand.reports.required import gate_sentences
 from evenhand.reports.words import (
     RATE_NAMES,
     breakdown_name,

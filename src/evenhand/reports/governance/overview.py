@@ -11,7 +11,7 @@ from evenhand.reports.governance import checklists, law144, plan, withheld
 
 
 def _governed(brief: form.Brief, audit: GovernedAudit, t: Translator) -> form.Brief:
-    first, purpose = audit.plan and audit.plan.criterion, audit.answers.get("system.purpose")
+    purpose = audit.answers.get("system.purpose")
     return replace(
         brief,
         subject=[
@@ -19,7 +19,7 @@ def _governed(brief: form.Brief, audit: GovernedAudit, t: Translator) -> form.Br
             *brief.subject,
         ],
         unjudged=[*brief.unjudged, *law144.exposure(audit, t), *law144.doubts(audit, t), *withheld.notice(audit, t)],
-        required=[*plan.priority(audit, audit, t), *([] if audit.settings.require == (first,) else brief.required)],
+        required=plan.required(audit, audit, t),
     )
 
 

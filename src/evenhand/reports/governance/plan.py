@@ -8,9 +8,9 @@ from contextlib import suppress
 from evenhand.auditing import Audit, GroupAudit
 from evenhand.governance import PERSONAL_COLUMNS, QUESTIONS, RISK_TIERS, SECTIONS, Governed, Provenance
 from evenhand.i18n import Translator
-from evenhand.reports.criteria import WORDING
 from evenhand.reports.document import Badge, Block, Callout, Cell, Code, Facts, Paragraph, Section, Table
-from evenhand.reports.words import CRITERION_NAMES, VERDICT_NAMES
+from evenhand.reports.required import Questions, answered, gate_sentences
+from evenhand.reports.words import CRITERION_NAMES
 
 _MOST_OPEN_NAMED = 6
 _LONGEST_ANSWER = 240
@@ -49,20 +49,18 @@ def _open_items(audit: Governed, t: Translator, most: int) -> Block:
     return Callout(words, "unsure")
 
 
-def priority(governed: Governed, audit: Audit | GroupAudit, t: Translator) -> list[str]:
-    """Which criterion comes first, what it asks, how it came out, and why it was chosen."""
-    if governed.plan is None:
-        return []
+def required(
+    governed: Governed | None, audit: Audit | GroupAudit, t: Translator, questions: Questions = None
+) -> list[str]:
+    """What the plan puts first, how it came out and why it was chosen, then the rest of the gate."""
+    if governed is None or governed.plan is None:
+        return gate_sentences(audit, t, questions)
     if (name := governed.plan.criterion) is None:
-        return [] if audit.gate else [t("The plan names no criterion, so nothing is gated.")]
-    verdict = t(
-        "The audit plan puts one criterion first. {criterion}: {verdict}.",
-        criterion=CRITERION_NAMES[name],
-        verdict=VERDICT_NAMES[audit.verdict(name)],
-    )
+        return gate_sentences(audit, t, questions) or [t("The plan names no criterion, so nothing is gated.")]
     why = governed.answers.get("fairness.why")
     reason = t("The plan's reason: {why}", why=shortened(why)) if why else t("It does not yet say why.")
-    return [verdict, t("It asks: {question}", question=WORDING[name].question), reason]
+    first = t("The audit plan puts one question first.")
+    return [f"{first} {answered(audit, name, t, questions)}", reason, *gate_sentences(audit, t, questions, name)]
 
 
 def subtitle(governed: Governed, t: Translator) -> str:
