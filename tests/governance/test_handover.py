@@ -177,11 +177,12 @@ def test_whoever_publishes_the_law_s_tables_is_told_whom_they_show():
     assert not re.search("do show|rests on only", audit(30).summary())
 
 
-def test_a_tool_that_only_scores_is_not_said_to_have_approved_anybody():
-    audit = evenhand.audit(
-        table([("B", "F", 0.2, 0)] * 200 + [("A", "F", 0.8, 0)] * 200), groups="race", score="s", profile="ll144"
-    )
+@pytest.mark.parametrize("outcome", [None, "y"])
+def test_a_tool_that_only_scores_is_not_said_to_have_approved_anybody(outcome):
+    rows = table([("B", "F", 0.2, 0)] * 200 + [("A", "F", 0.8, 0)] * 200)
+    audit = evenhand.audit(rows, groups="race", score="s", outcome=outcome, profile="ll144")
     for text in (audit.summary(), model_card(audit)):
         assert "The tool only scores" in text
         assert "33% of “race = B” and 67% of “race = A” people scored above the median." in text
-        assert not re.search("(are|were|been) approved", text)
+    for text in (audit.summary(), audit.to_html(), model_card(audit), dataset_card(audit), public_summary(audit)):
+        assert not re.search("(?i)approv|refus", text)
