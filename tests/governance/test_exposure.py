@@ -25,7 +25,8 @@ def columns(names, rows):
 def same_page(one, other):
     assert one.to_dict() != other.to_dict()
     assert one.summary() == other.summary()
-    assert (page := one.to_html()) == other.to_html()
+    page = one.to_html()
+    assert page == other.to_html()
     return unescape(re.sub(r"<[^>]+>", " ", page))
 
 
@@ -123,7 +124,9 @@ def test_the_place_of_a_group_of_one_is_not_the_one_left_over(groups):
         lists = [[(race, sex) for race in "AB" for sex in order] for order in ("FM", "MF") * 10]
         lists[0].insert(at, ("C", "F"))
         rows = [(*who, query, rank) for query, own in enumerate(lists) for rank, who in enumerate(own, 1)]
-        return evenhand.audit_ranking(columns("race sex q r", rows), groups=groups, query="q", rank="r", top=2, min_group=2)
+        return evenhand.audit_ranking(
+            columns("race sex q r", rows), groups=groups, query="q", rank="r", top=2, min_group=2
+        )
 
     assert "They hold 0% of the top 2 places" in same_page(audited(0), audited(4))
 
@@ -138,7 +141,9 @@ def test_one_column_s_recall_is_not_the_other_s_total_less_the_rest():
             right = n * 9 // 10 + change.get((race, real), 0) * (sex == "F")
             rows += [(race, sex, real, real, right), (race, sex, real, {"x": "x", "y": "z", "z": "y"}[real], n - right)]
         options = {"predicted": "given", "actual": "real", "count": "n", "tolerance": 0.5}
-        page = evenhand.audit_classes(columns("race sex real given n", rows), groups=["race", "sex"], **options).to_html()
+        page = evenhand.audit_classes(
+            columns("race sex real given n", rows), groups=["race", "sex"], **options
+        ).to_html()
         return [rows for _, rows in tables(page[page.index("Appendix: the evidence", page.index("<table")) :])][2::3]
 
     assert audited(0)[:3] == audited(1)[:3]
@@ -210,3 +215,24 @@ def test_a_paired_test_names_no_pair_and_gives_no_score_of_a_few():
         return evenhand.audit_pairs(columns("pair twin s", rows), pair="pair", groups="twin", score="s")
 
     assert "case-" not in same_page(tested(3), tested(77))
+
+
+def versions(rows, **options):
+    return evenhand.compare(
+        columns("g old new y n", rows), groups="g", approved="new", before="old", count="n", **options
+    )
+
+
+UNCHANGED = [(g, d, d, y, 60 if d == y else 20) for g in "AB" for d in (0, 1) for y in (0, 1)]
+
+
+def test_those_who_gain_less_each_group_s_give_no_person_of_unknown_group():
+    rows = [*UNCHANGED, ("A", 0, 1, 1, 7)]
+    assert "Of 327 people, 7 gain" in same_page(*(versions([*rows, (None, 0, new, 1, 1)]) for new in (0, 1)))
+
+
+@pytest.mark.parametrize(("gain", "shown"), [(4, False), (5, True)])
+def test_a_gap_before_and_after_gives_no_outcome_of_the_few_who_gain(gain, shown):
+    page = versions([*UNCHANGED, ("A", 0, 1, 1, gain)], outcome="y").to_html()
+    new = {row[0]: row[2] for _, rows in tables(page) for row in rows}
+    assert (new["Equal opportunity"] != "–", new["Demographic parity"] != "–") == (shown, True)

@@ -65,7 +65,7 @@ class GapShift:
     after: float | None
     #: How much the gap grew, or the ratio fell.
     worse_by: Estimate
-    #: The fewest people that one of its rates rests on.
+    #: The fewest people that one of its rates rests on, or that moved a rate of outcomes.
     fewest: int = 0
 
 
@@ -313,4 +313,7 @@ class _Judging:
             for rate in CRITERIA[name].compared(self.both.new.direction)
         )
         fewest = min((people @ base[slot_of(own, _OUTCOME)]).min() for base in bases for own in (_OLD, _NEW))
+        if CRITERIA[name].needs != "decision":
+            moved = people[:, (_OLD != _NEW) & (_OUTCOME < 2)].sum(axis=1)
+            fewest = moved.min(where=moved > 0, initial=fewest)
         return GapShift(verdict, old.value, new.value, Estimate(value, low, high), int(fewest))

@@ -104,8 +104,11 @@ def _hidden(audit: ClassesAudit) -> Iterator[Hidden]:
             for each in sorted(breakdown.groups, key=lambda each: each.n)
         }
         thin: Hidden = {
-            group: {name for name, shown in zip(own, beside_total([*own.values()], least), strict=True) if not shown}
-            & {name for name in own if own[name]}
+            group: {
+                name
+                for name, shown in zip(own, beside_total([*own.values()], least), strict=True)
+                if own[name] and not shown
+            }
             for group, own in sizes.items()
         }
         hidden = {

@@ -6,13 +6,15 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from evenhand.auditing import CRITERIA, MIN_SHOWN, SEVERITY, Estimate
+from evenhand.governance import safe_in_turn
 from evenhand.i18n import Translator, msg
 from evenhand.reports import document as doc, examined, form, words
 from evenhand.reports.criteria import WORDING
+from evenhand.reports.withheld import withheld_notes
 
 if TYPE_CHECKING:
     from evenhand.auditing import Verdict
-    from evenhand.models import BreakdownShift, GapShift, GroupShift, Versions
+    from evenhand.models import BreakdownShift, GapShift, Versions
 
 _FINDINGS, _CHART_ROWS, _SUMMARY_ROWS = 3, 8, 12
 _FEWEST_SHOWN = MIN_SHOWN.default
@@ -20,6 +22,7 @@ _VERDICTS = {"met": msg("no worse"), "violated": msg("worse")}
 
 
 def summary(result: Versions, t: Translator) -> doc.Document:
+    result = _without_few(result)
     shown = [found for found in result.breakdowns if len(found.by) == 1]
     tables = [table for found in shown for table in (_groups(found, t, _SUMMARY_ROWS), _gaps(found, t))]
     return form.summary(
@@ -28,6 +31,7 @@ def summary(result: Versions, t: Translator) -> doc.Document:
 
 
 def report(result: Versions, t: Translator) -> doc.Document:
+    result = _without_few(result)
     findings = [
         doc.Section(
             words.breakdown_name(found.by),
@@ -49,25 +53,32 @@ def _badge(verdict: Verdict, t: Translator) -> doc.Badge:
     return doc.Badge(t(_VERDICTS.get(verdict, words.VERDICT_NAMES[verdict])), words.VERDICT_TONES[verdict])
 
 
-def _shown(found: BreakdownShift) -> list[GroupShift]:
-    """Enough groups are hidden that no total gives a small one back."""
-    by_size = sorted(found.groups, key=lambda group: group.people)
-    small = [group for group in by_size if group.people < _FEWEST_SHOWN]
-    if small and len(found.by) > 1:
-        return []
-    hidden = by_size[: len(small) + (0 < sum(group.people for group in small) < _FEWEST_SHOWN)]
-    return [group for group in found.groups if group not in hidden]
+def _without_few(result: Versions) -> Versions:
+    """With only the groups that no total gives a small one back from. A gap may be left with its verdict alone."""
+    finest = result.breakdowns[-1]
+    (safe,) = safe_in_turn(finest.by, [{each.group: each.people for each in finest.groups}], _FEWEST_SHOWN)
 
+    def shown(found: BreakdownShift) -> BreakdownShift:
+        groups = tuple(each for each in found.groups if (found.by, each.group) in safe)
+        # A gap would give back a larger group that is withheld to cover a small one.
+        covers = any(each.people >= _FEWEST_SHOWN and None not in each.group for each in {*found.groups} - {*groups})
+        criteria = {
+            name: replace(gap, before=None, after=None, worse_by=Estimate(reason=gap.worse_by.reason))
+            if covers or gap.fewest < _FEWEST_SHOWN
+            else gap
+            for name, gap in found.criteria.items()
+        }
+        return replace(found, groups=groups, criteria=criteria)
 
-def _discreet(gap: GapShift) -> GapShift:
-    """Its verdict alone, if a rate of very few people went into it."""
-    if gap.fewest >= _FEWEST_SHOWN:
-        return gap
-    return replace(gap, before=None, after=None, worse_by=Estimate(reason=gap.worse_by.reason))
+    breakdowns = tuple(map(shown, result.breakdowns))
+    notes = withheld_notes(
+        _FEWEST_SHOWN, lacks=any(a.groups != b.groups for a, b in zip(breakdowns, result.breakdowns, strict=True))
+    )
+    return replace(result, breakdowns=breakdowns, source=replace(result.source, notes=(*notes, *result.source.notes)))
 
 
 def _brief(result: Versions, t: Translator) -> form.Brief:
-    every = [(found, name, _discreet(gap)) for found in result.breakdowns for name, gap in found.criteria.items()]
+    every = [(found, name, gap) for found in result.breakdowns for name, gap in found.criteria.items()]
     judged = sorted(
         (one for one in every if one[2].verdict != "undefined"), key=lambda one: SEVERITY.index(one[2].verdict)
     )
@@ -77,10 +88,10 @@ def _brief(result: Versions, t: Translator) -> form.Brief:
         "met": t("No gap that could be judged is worse than before."),
     }.get(verdict, t("It is not settled whether the new version is worse for any gap."))
     first = result.breakdowns[0]
-    gained, lost = (sum(getattr(group, side) for group in first.groups) for side in ("gained", "lost"))
+    people, gained, lost = (sum(getattr(group, n) for group in first.groups) for n in ("people", "gained", "lost"))
     moved = t(
         "Of {n} people, {gained} gain the favourable decision and {lost} lose it.",
-        n=result.source.examined,
+        n=people,
         gained=gained,
         lost=lost,
     )
@@ -97,8 +108,8 @@ def _brief(result: Versions, t: Translator) -> form.Brief:
             t("New version. {reading}", reading=result.readings[1]),
         ],
         findings=[_finding(*one, t) for one in judged if one[2].verdict == verdict != "met"][:_FINDINGS],
-        also=[moved] * (result.source.examined >= _FEWEST_SHOWN),
-        chart=_chart(first, t) if _shown(first) else None,
+        also=[moved] * bool(people),
+        chart=_chart(first, t) if first.groups else None,
         sureness=sureness,
         unjudged=[
             *unjudged,
@@ -106,8 +117,8 @@ def _brief(result: Versions, t: Translator) -> form.Brief:
         ],
         required=[
             t(
-                "Required to be no worse: {name}. Result: {verdict}.",
-                name=WORDING[name].name,
+                "{question} The new version was required to be no worse on this. Result: {verdict}.",
+                question=WORDING[name].question,
                 verdict=_badge(result.verdict(name), t).text,
             )
             for name in result.require
@@ -140,8 +151,7 @@ def _ranged(name: str, estimate: Estimate, t: Translator) -> doc.Cell:
 
 
 def _groups(found: BreakdownShift, t: Translator, most: int) -> doc.Table:
-    shown = _shown(found)
-    largest = sorted(shown, key=lambda group: -group.people)[:most]
+    largest = sorted(found.groups, key=lambda group: -group.people)[:most]
     rows: list[list[doc.Cell]] = [
         [
             words.group_name(group.group, t),
@@ -152,7 +162,7 @@ def _groups(found: BreakdownShift, t: Translator, most: int) -> doc.Table:
             t.number(group.lost),
             _ranged("demographic_parity", group.change, t),
         ]
-        for group in shown
+        for group in found.groups
         if group in largest
     ]
     headers = [
@@ -176,14 +186,14 @@ def _gaps(found: BreakdownShift, t: Translator) -> doc.Table:
             _ranged(name, gap.worse_by, t),
             _badge(gap.verdict, t),
         ]
-        for name, gap in zip(found.criteria, map(_discreet, found.criteria.values()), strict=True)
+        for name, gap in found.criteria.items()
     ]
     caption = t("Gaps in points; four-fifths is a ratio")
     return doc.Table([t("Criterion"), t("Old"), t("New"), t("Worse by"), t("Finding")], rows, caption, text_columns=[4])
 
 
 def _chart(found: BreakdownShift, t: Translator) -> doc.Intervals:
-    groups = sorted(_shown(found), key=lambda group: -group.people)[:_CHART_ROWS]
+    groups = sorted(found.groups, key=lambda group: -group.people)[:_CHART_ROWS]
     sides = {t("Old"): [group.before for group in groups], t("New"): [group.after for group in groups]}
     panels = [
         doc.Panel(title, [doc.Mark(row, rate, text=t.percent(rate)) for row, rate in enumerate(rates)], most=1)

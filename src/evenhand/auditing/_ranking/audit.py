@@ -1,8 +1,7 @@
 """Who is placed where, over many lists."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,7 +13,7 @@ from evenhand.auditing._judging import Criterion, Question, answer, unless_alone
 from evenhand.auditing._kind_options import RANKING, RANKING_CRITERIA
 from evenhand.auditing._kinds import AuditKind, GroupAudit
 from evenhand.auditing._meetings import MOST_PAIRED, Meetings, by_pair
-from evenhand.auditing._ranking.reading import Ranks, read_ranks
+from evenhand.auditing._ranking.reading import Ranks, closed_up, read_ranks
 from evenhand.auditing._ranking.shuffling import Exposure, Lists
 from evenhand.auditing._rates import Estimate, Reason, estimates, finite
 from evenhand.auditing._repeats import effective_size
@@ -104,13 +103,27 @@ def run_ranking(data: Any, given: Mapping[str, Any], progress: Progress | None) 
         query = rows.table.strata[0].column
         settings = replace(settings, display_names=display_names(groups, given.get("display_names"), [query, column]))
         ranks = read_ranks(rows, given["rank"], column, top)
-        breakdowns, shown = whole_and_shown(ranks.table, settings.min_shown, partial(_break_down, ranks, settings))
+        breakdowns, shown = whole_and_shown(ranks.table, settings.min_shown, _breaking_down(ranks, settings, top))
     return RankingAudit(
         table=ranks.table, settings=settings, breakdowns=breakdowns, shown=shown, query=query, rank=column, top=top
     )
 
 
 RANKING_KIND = AuditKind(RANKING, RANKING_CRITERIA, run_ranking)
+
+
+def _breaking_down(
+    ranks: Ranks, settings: AuditSettings, top: int
+) -> Callable[[Mask, Sequence[int]], RankingBreakdown]:
+    """Those who are left out keep their places, unless they are so few that the gaps would tell their ranks."""
+    people = ranks.table.sums["persons" if ranks.table.repeats else "people"]
+
+    def of_cells(cells: Mask, positions: Sequence[int]) -> RankingBreakdown:
+        if 0 < people[~cells].sum().round(6) < settings.min_shown:
+            return _break_down(closed_up(ranks, cells, top), settings, cells[cells], positions)
+        return _break_down(ranks, settings, cells, positions)
+
+    return of_cells
 
 
 def _break_down(ranks: Ranks, settings: AuditSettings, cells: Mask, positions: Sequence[int]) -> RankingBreakdown:

@@ -57,7 +57,7 @@ def set_aside(layers: Sequence[Sliced], least: int) -> set[Group]:
     own = np.array([np.bincount(column, sizes)[column] for column in _codes(finest.groups)])
     tiny, rare = _thin(own, least) & (least > 1), own < RARE * sizes.sum()
     rare &= (rare @ sizes < RARE * sizes.sum())[:, None]
-    fewer, more = (set(compress(finest.groups, labels.any(axis=0))) for labels in (tiny, tiny | rare))
+    fewer, more = (set(compress(finest.groups, labels.sum(axis=0))) for labels in (tiny, tiny | rare))
     if len(finest.by) == 1 or fewer == more:
         return fewer
 
@@ -88,7 +88,7 @@ def safe_in_turn(by: tuple[str, ...], steps: Sequence[Mapping[Group, float]], le
     """The groups that may have a figure at each step, given its people by finest group. None comes back later."""
     groups = list(dict.fromkeys(group for step in steps for group in step))
     halving = _Halving(_codes(groups), least)
-    names = [[((name,), (group[at],)) for group in groups] for at, name in enumerate(by)]
+    names: list[list[Line]] = [[((name,), (group[at],)) for group in groups] for at, name in enumerate(by)]
     names += [[(by, group) for group in groups]] * halving.crossed + [[((), ())] * len(groups)]
     hidden = halving.none()
     for step in steps:
