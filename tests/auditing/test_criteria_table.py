@@ -55,7 +55,9 @@ def test_every_view_shows_every_criterion(table, decision, lang):
     monitored = evenhand.monitor(table, time="day", every="week", **options, require=list(CRITERIA))
     assert list(audit.to_dict()["breakdowns"][0]["criteria"]) == list(CRITERIA)
     swept = thresholds(table, **options, require=list(CRITERIA))
-    views = [audit.summary(lang), cards.model_card(audit, lang), *(r.to_html(lang) for r in (audit, swept, monitored))]
+    views = [cards.model_card(audit, lang), *(r.to_html(lang) for r in (audit, swept, monitored))]
+    said = " ".join(audit.summary(lang).split())
+    assert [name for name in CRITERIA if t(WORDING[name].question) not in said] == []
     for view in views:
         text = " ".join(html.unescape(view).replace("\\", "").split())
         assert [name for name in CRITERIA if t(WORDING[name].name) not in text] == []

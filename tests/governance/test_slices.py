@@ -8,7 +8,7 @@ import pytest
 from scipy.linalg import null_space
 
 import evenhand
-from evenhand.governance import Sliced, safe_cuts, set_aside
+from evenhand.governance import Sliced, groups_aside, safe_cuts
 from evenhand.i18n import Translator
 from evenhand.reports.document import Details, Section
 from evenhand.reports.render import report_document
@@ -56,7 +56,7 @@ def test_a_reader_gets_nothing_back_where_blanking_the_thin_figures_would_give_i
     blanked = shown = 0
     for seed in range(110):
         layer = sliced(seed)
-        aside, people = set_aside([layer], 5), layer.table.people
+        aside, people = groups_aside([layer], 5), layer.table.people
         figures = list(figures_of(layer, safe_cuts(layer, aside, 5, wanted=[seed % 5]), aside))
         assert not figures or recovered(figures, people) is None, seed
         every = list(figures_of(layer, safe_cuts(layer, (), 1), ()))

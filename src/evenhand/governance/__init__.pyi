@@ -46,11 +46,11 @@ from ._suppression import (
     Suppression as Suppression,
     beside_total as beside_total,
     cells_outside as cells_outside,
+    groups_aside as groups_aside,
     handed_over as handed_over,
     handed_over_in_turn as handed_over_in_turn,
     outcome_kinds as outcome_kinds,
     safe_cuts as safe_cuts,
     safe_in_turn as safe_in_turn,
-    set_aside as set_aside,
     thin_groups as thin_groups,
 )

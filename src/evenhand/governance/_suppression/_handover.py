@@ -27,7 +27,7 @@ from evenhand.governance._cells import Counts
 from evenhand.governance._suppression._boxes import Label, boxed_in, is_small
 from evenhand.governance._suppression._pattern import RARE, pooled_labels
 from evenhand.governance._suppression._publishing import shown_part
-from evenhand.governance._suppression._slices import Sliced, cells_outside, safe_in_turn, set_aside
+from evenhand.governance._suppression._slices import Sliced, cells_outside, groups_aside, safe_in_turn
 from evenhand.stats import Mask
 from evenhand.tables import UNKNOWN, CountTable
 
@@ -90,7 +90,7 @@ def handed_over_in_turn(audits: Sequence[Audit], everybody: CountTable) -> list[
     Those who reach a stage passed the last, and the whole's rate is the product of them all.
     """
     least = audits[0].settings.min_shown
-    aside, stages = set_aside([Sliced(everybody)], least), [Sliced(audit.table) for audit in audits]
+    aside, stages = groups_aside([Sliced(everybody)], least), [Sliced(audit.table) for audit in audits]
     sizes = [
         {
             group: n * (group not in aside)

@@ -48,7 +48,7 @@ class Sliced:
         return np.dstack([self.finest.sum(people * kind, np.asarray(self.slice), self.slices) for kind in self.kinds])
 
 
-def set_aside(layers: Sequence[Sliced], least: int) -> set[Group]:
+def groups_aside(layers: Sequence[Sliced], least: int) -> set[Group]:
     """The finest groups to leave out of every figure. The first layer counts everybody.
 
     They are the tiny ones, and also the rare ones where protecting those would cost much of what the rest could show.

@@ -39,6 +39,13 @@ _SENTENCES: dict[RateName, tuple[Message, Message]] = {
         msg("Of those flagged, {p} of {a:q} and {q} of {b:q} people {did}."),
     ),
 }
+_SCORED: dict[RateName, Message] = {
+    **dict.fromkeys(("selection", "favourable"), msg("{p} of {a:q} and {q} of {b:q} people scored above the median.")),
+    **dict.fromkeys(
+        ("tpr", "fpr"), msg("Of those who {did}, {p} of {a:q} and {q} of {b:q} people scored above the median.")
+    ),
+    "ppv": msg("Of those above the median, {p} of {a:q} and {q} of {b:q} people {did}."),
+}
 _MOST_LACKING_NAMED = 3
 
 
@@ -77,7 +84,7 @@ def rate_evidence(view: BreakdownView, pair: Pair, rate: RateName) -> str:
         words["did"] = view.outcome(rate != "fpr")
     if rate not in _SENTENCES:
         return t("{rate}: {p} for {a:q} and {q} for {b:q}.", rate=RATE_NAMES[rate], **words)
-    return t(_SENTENCES[rate][not view.approves], **words)
+    return t(_SCORED[rate] if view.scores_only else _SENTENCES[rate][not view.approves], **words)
 
 
 def ratio_evidence(view: BreakdownView, pair: Pair) -> str:

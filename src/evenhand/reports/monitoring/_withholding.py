@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from evenhand.auditing import Audit, Breakdown, break_down, breakdown_keys, group_by
-from evenhand.governance import Cuts, Sliced, cells_outside, outcome_kinds, safe_cuts, set_aside
+from evenhand.governance import Cuts, Sliced, cells_outside, groups_aside, outcome_kinds, safe_cuts
 from evenhand.monitoring import Measure, Who, among
 from evenhand.reports.withheld import withheld_notes
 from evenhand.stats import Bounds, Integers, Mask
@@ -65,7 +65,7 @@ class _Shown:
         self.complete = 1, 1 + max(sum(period.complete for period in result.periods), 1)
         self.parts = list(pairwise(dict.fromkeys([0, *self.complete, len(result.periods) + 1])))
         layers = [self._layer(measure, *self.complete) for measure in (_DECISIONS, _OUTCOMES)]
-        self.aside = set_aside([Sliced(table), *layers], self.least)
+        self.aside = groups_aside([Sliced(table), *layers], self.least)
         self.cuts = cache(self._cuts)
 
     def over(self, measure: Measure, who: Who, starts: Integers, stops: Integers) -> Mask:

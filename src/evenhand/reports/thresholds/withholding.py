@@ -11,7 +11,7 @@ import numpy as np
 
 from evenhand.auditing import CRITERIA, Criterion, Estimate, Rate, score_scale
 from evenhand.explaining import sweep_at
-from evenhand.governance import Cuts, Sliced, cells_outside, safe_cuts, set_aside
+from evenhand.governance import Cuts, Sliced, cells_outside, groups_aside, safe_cuts
 from evenhand.i18n import Message
 from evenhand.reports.withheld import withheld_notes
 from evenhand.tables import UNKNOWN, CountTable
@@ -38,7 +38,7 @@ def without_few(result: Sweep) -> tuple[Sweep, list[Message]]:
         Sliced(table, [table.outcome != UNKNOWN], slices, len(bins)),
     ]
     today = [at for at, step in enumerate(first.steps) if step is first.today]
-    aside = set_aside(layers, least)
+    aside = groups_aside(layers, least)
     sizes, sides, known = (safe_cuts(layer, aside, least, today) for layer in layers)
     outcomes = {key: cuts & sizes[key][0] & sides[key][0] for key, cuts in known.items()}
     kept, counted, steps = cells_outside(table, aside), result, list(range(len(bins)))
