@@ -32,6 +32,16 @@ def test_a_gap_in_illness_that_cost_hides():
     assert "label alone would miss this" in result.summary()
 
 
+@pytest.mark.parametrize(("slope", "difference"), [(0, "both_ways"), (1, "unclear")])
+def test_gaps_of_opposite_sign_do_not_cancel(slope, difference):
+    # Both groups average 4.5, but with no slope the score says nothing of B.
+    group, risk, noise = np.indices((2, 10, 40)).reshape(3, -1)
+    illness = 4.5 + np.where(group, slope, 1) * (risk - 4.5) + noise % 3
+    result = labels({"g": group, "risk": risk, "illness": illness}, groups="g", score="risk", measure="illness")
+    assert result.to_dict()["measure"]["groups"][1]["difference"] == difference
+    assert ("no group is shown to differ" in result.summary()) == bool(slope)
+
+
 def test_the_gap_and_its_interval_match_statsmodels():
     table = patients(1600)
     table["band"] = score_bands(table.risk.to_numpy(), 20)

@@ -10,7 +10,7 @@ from evenhand.tables import renumber
 
 #: Each side needs this many people at scores that the other side has too.
 FEWEST_COMPARED = 10
-_MOST_BANDS = 200
+_MOST_BANDS, _PARTS = 200, 3
 
 
 @dataclass(frozen=True)
@@ -64,6 +64,19 @@ def adjusted_gap(scores: Floats, measure: Floats, in_group: Mask, confidence: fl
     margin = max(margin, 1e-9 * np.abs(measure).max())
     baseline = measure[in_group].mean() - gap
     return AdjustedGap(float(gap), float(gap - margin), float(gap + margin), float(baseline), int(in_group.sum()))
+
+
+def goes_both_ways(scores: Floats, measure: Floats, in_group: Mask, confidence: float) -> bool:
+    """Whether the group is clearly higher in one third of its scores and clearly lower in another."""
+    own = scores[in_group]
+    thirds = np.searchsorted(np.unique([own[band].max() for band in _masks(score_bands(own, _PARTS))])[:-1], scores)
+    level = 1 - (1 - confidence) / _PARTS
+    gaps = [adjusted_gap(scores[part], measure[part], in_group[part], level) for part in _masks(thirds)]
+    return any(gap and gap.low > 0 for gap in gaps) and any(gap and gap.high < 0 for gap in gaps)
+
+
+def _masks(bands: Indices) -> list[Mask]:
+    return [bands == band for band in np.unique(bands)]
 
 
 def _within_range(scores: Floats, side: Mask) -> int:

@@ -8,7 +8,7 @@ import numpy as np
 
 from evenhand.auditing import MIN_SHOWN, Estimate, Group, by_column
 from evenhand.errors import InputError
-from evenhand.explaining._adjusted_gap import AdjustedGap, adjusted_gap, score_bands
+from evenhand.explaining._adjusted_gap import AdjustedGap, adjusted_gap, goes_both_ways, score_bands
 from evenhand.explaining._columns import not_numbers
 from evenhand.explaining._options import LABELS
 from evenhand.explaining._other_target import OtherTarget, other_target
@@ -31,7 +31,7 @@ from evenhand.tables import (
 )
 
 #: How a group compares with the reference at equal score.
-Difference = Literal["higher", "lower", "unclear", "undefined"]
+Difference = Literal["higher", "lower", "both_ways", "unclear", "undefined"]
 
 _MOST_GROUPS = 100
 _SHOWN_BANDS, _FULL_BAND = 10, 20
@@ -54,11 +54,15 @@ class GroupMeasure:
     #: None for the reference, and for a group with too few people at the reference's scores.
     gap: AdjustedGap | None
     bands: tuple[BandMean, ...]
+    #: Whether clear gaps of opposite sign, at different scores, cancel in ``gap``.
+    cancels: bool = False
 
     @property
     def difference(self) -> Difference:
         if self.gap is None:
             return "undefined"
+        if self.cancels:
+            return "both_ways"
         return "higher" if self.gap.low > 0 else "lower" if self.gap.high < 0 else "unclear"
 
 
@@ -233,9 +237,11 @@ def labels(
         for code, own in enumerate(members):
             pair = np.concatenate([own, members[base]])
             level = 1 - alpha / (len(found) - 1)
-            gap = None if code == base else adjusted_gap(scores[pair], values[pair], codes[pair] == code, level)
+            both = scores[pair], values[pair], codes[pair] == code, level
+            gap = None if code == base else adjusted_gap(*both)
+            cancels = gap is not None and gap.low <= 0 <= gap.high and goes_both_ways(*both)
             means = _band_means(band_of[own], scores[own], values[own], is_share, alpha)
-            results.append(GroupMeasure(found[code], len(own), gap, means))
+            results.append(GroupMeasure(found[code], len(own), gap, means, cancels))
         return Compared(_name(rows, text), is_share, tuple(results))
 
     return LabelCheck(

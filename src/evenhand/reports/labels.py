@@ -26,6 +26,7 @@ _FEWEST_SHOWN = MIN_SHOWN.default
 _BADGES = {
     "higher": msg("clearly higher"),
     "lower": msg("clearly lower"),
+    "both_ways": msg("higher at some scores, lower at others"),
     "unclear": msg("no clear difference"),
     "undefined": msg("too few at shared scores"),
 }
@@ -88,7 +89,13 @@ def _writer(compared: Compared, t: Translator, *, gaps: bool = False) -> Callabl
 def _by_evidence(result: LabelCheck, compared: Compared) -> list[GroupMeasure]:
     """The groups other than the reference, with the firmest difference first."""
     others = [group for index, group in enumerate(compared.groups) if index != result.reference]
-    return sorted(others, key=lambda group: min(-group.gap.low, group.gap.high) if group.gap else math.inf)
+    return sorted(others, key=_doubt)
+
+
+def _doubt(group: GroupMeasure) -> float:
+    if group.gap is None:
+        return math.inf
+    return 0 if group.cancels else min(-group.gap.low, group.gap.high)
 
 
 def _findings(result: LabelCheck, t: Translator) -> list[doc.Block]:
@@ -102,6 +109,13 @@ def _findings(result: LabelCheck, t: Translator) -> list[doc.Block]:
     }
     gap = _writer(result.measure, t, gaps=True)
     interval = {"low": gap(first.gap.low), "high": gap(first.gap.high)}
+    if first.cancels:
+        lead = t(
+            "At some scores {measure:q} is clearly higher for {group:q} than for {reference:q}, and at others clearly "
+            "lower. The gaps cancel on average, but the score does not mean the same for both.",
+            **values,
+        )
+        return [doc.Paragraph(lead, "lead")]
     if first.difference == "unclear":
         lead = t("At equal score, no group is shown to differ from {reference:q} in {measure:q}.", **values)
         more = t("For {group:q}, the gap could be anywhere from {low} to {high}.", **values, **interval)
@@ -147,7 +161,7 @@ def _table(result: LabelCheck, compared: Compared, t: Translator, most: int) -> 
             # The ends may be negative, which a dash between them would muddle.
             interval = t("from {low} to {high}", low=apart(gap.low), high=apart(gap.high))
             figures = [write(gap.baseline + gap.value), write(gap.baseline), doc.Noted(apart(gap.value), interval)]
-        tone: doc.Tone = "bad" if group.difference in ("higher", "lower") else "neutral"
+        tone: doc.Tone = "bad" if group.difference in ("higher", "lower", "both_ways") else "neutral"
         return [
             words.group_name(group.group, t),
             t.number(group.people),
