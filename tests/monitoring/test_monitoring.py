@@ -155,6 +155,16 @@ def test_the_baselines_own_noise_is_allowed_for():
     assert (alarm.period, alarm.moved.before) == (week(0), 0.6)
 
 
+@pytest.mark.parametrize("rest", [None, 0])
+def test_a_baseline_that_still_awaited_outcomes_raises_no_alarm(rest):
+    # Four in five repay. When the baseline was saved, most of them had not yet done so, or else they never did.
+    live = [(week(at), "A", 1, repaid, n) for at in range(4) for repaid, n in ((1, 800), (0, 200))]
+    earlier = [(week(0), "A", 1, repaid, n) for repaid, n in ((1, 601), (rest, 1000), (0, 400))]
+    live, earlier = (pd.DataFrame(rows, columns=["date", "group", "approved", "y", "n"]) for rows in (live, earlier))
+    result = monitor(live, baseline=earlier, outcome="y", **COUNTED)
+    assert (bool(result.alarms), "do not use it" in " ".join(result.summary().split())) == (rest == 0, rest is None)
+
+
 def test_a_baseline_with_other_names_for_the_groups_is_refused():
     with pytest.raises(InputError, match="is in both files"):
         monitor(table(steady(range(2), {"F": 0.5})), baseline=table(steady([0], {"Female": 0.1})), **COUNTED)

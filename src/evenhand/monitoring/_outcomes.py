@@ -1,6 +1,7 @@
 """Outcomes that arrive late, or never: which count, and which periods are still waiting for theirs."""
 
 import datetime as dt
+from dataclasses import replace
 
 import numpy as np
 
@@ -35,6 +36,23 @@ def known_in_time(decisions: Counted, delay: int | None) -> tuple[CountTable, li
 def first_not_due(calendar: Calendar, through: dt.date, delay: int, last: int) -> int:
     """The first period with a decision whose outcome may not be final yet."""
     return min(max(calendar.period(through - dt.timedelta(days=delay - 1)), 1), last + 1)
+
+
+def baseline_was_waiting(everyone: Tally) -> bool:
+    """Whether clearly fewer of the baseline's outcomes are known than of the periods just after it.
+
+    Those that come first are seldom like the rest, so the later rates would seem to have changed.
+    """
+    stops = np.arange(2, len(everyone.groups) + 1)
+    before, after = known_outcomes(everyone).split(0, np.ones_like(stops), stops)
+    return bool((np.where(before.share < _SETTLED * after.share, surprise(before, after), 0) > _CLEARLY).any())
+
+
+def without_baseline(tally: Tally) -> Tally:
+    """With nobody in period 0."""
+    sums = {name: getattr(tally, name) for name in ("people", "weight", "weight_squared", "pairs", "persons")}
+    later = {name: np.concatenate([0 * own[:1], own[1:]]) for name, own in sums.items() if own is not None}
+    return replace(tally, **later)
 
 
 def first_awaited(everyone: Tally) -> int:

@@ -7,11 +7,17 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from evenhand.auditing import Audit, Tally, audit_counts, slot_of
-from evenhand.i18n import Message, msgn
+from evenhand.i18n import Message, msg, msgn
 from evenhand.monitoring import _measures as measures, _timelines as lines
 from evenhand.monitoring._evidence import time_slices
 from evenhand.monitoring._history import Binned, Cohort, Counted, Followed, History, cohorts
-from evenhand.monitoring._outcomes import first_awaited, first_not_due, known_in_time
+from evenhand.monitoring._outcomes import (
+    baseline_was_waiting,
+    first_awaited,
+    first_not_due,
+    known_in_time,
+    without_baseline,
+)
 from evenhand.monitoring._periods import PERIODS_A_YEAR, Calendar, complete_through
 from evenhand.monitoring._result import Alarm, Monitoring, Period
 from evenhand.monitoring._settings import MonitorSettings
@@ -24,6 +30,7 @@ from evenhand.tables import CountTable
 _SELECTION_PART = 0.5
 _HIGHEST_CONFIDENCE = 0.999999
 _MIX = Measure("mix")
+_WAITING = msg("The baseline has fewer outcomes known than the periods after it, so rates of outcomes do not use it.")
 
 
 def follow(history: History, settings: MonitorSettings) -> Monitoring:
@@ -72,7 +79,7 @@ def follow(history: History, settings: MonitorSettings) -> Monitoring:
         standing=standing,
         baseline=history.baseline,
         baseline_people=int(sizes[0]),
-        notes=(*history.notes, *late, *_empty_periods(sizes, calendar)),
+        notes=(*history.notes, *late, *[_WAITING] * scan.baseline_was_waiting, *_empty_periods(sizes, calendar)),
     )
 
 
@@ -130,6 +137,7 @@ class _Scan:
         slot = slot_of(self.table.decision, self.table.outcome)
         self.tallies: dict[Who, Tally] = {cohort.who: cohort.tally(slot) for cohort in self.cohorts}
         self.sizes = {who: tally.sizes for who, tally in self.tallies.items()}
+        self.baseline_was_waiting = baseline_was_waiting(self.tallies[EVERYONE])
         occupied = self.sizes[EVERYONE] > 0
         occupied[0] = False
         self.slices = time_slices(occupied, PERIODS_A_YEAR[self.settings.every])
@@ -140,15 +148,17 @@ class _Scan:
         followed = (*map(Measure, rates), *history.events, *history.values, _MIX)
         gaps = [rate for rate in rates if rate in measures.GAP_RATES]
         part = (1 - _SELECTION_PART) / (len(followed) - 1 + len(gaps))
+        settled = self.tallies
+        if self.baseline_was_waiting:
+            settled = {who: without_baseline(tally) for who, tally in settled.items()}
         for rate in rates:
-            watches = measures.with_parts(
-                [measures.rate_watch(who, tally, rate) for who, tally in self.tallies.items()]
-            )
+            tallies = self.tallies if rate == "selection" else settled
+            watches = measures.with_parts([measures.rate_watch(who, tally, rate) for who, tally in tallies.items()])
             self._test(Measure(rate), watches, _SELECTION_PART if rate == "selection" else part)
             if rate in gaps:
                 pairs = measures.gap_watches(watches, self.sizes, self.settings.audit.min_group)
                 self._test(Measure(rate), list(pairs), part)
-            self.timelines += [lines.rate_timeline(who, tally, rate, self.alpha) for who, tally in self.tallies.items()]
+            self.timelines += [lines.rate_timeline(who, tally, rate, self.alpha) for who, tally in tallies.items()]
         for measure, happened in history.events.items():
             watches = [measures.event_watch(cohort, happened) for cohort in self.cohorts]
             self._shares(measure, measures.with_parts(watches), part)
