@@ -195,6 +195,8 @@ def test_name_the_group_to_compare_with(tab, figures, loans, name, fields, flags
         ("Add --suppress 5.", "Add --suppress 5. (For --suppress, use the command line or a plan.)"),
         ("Add --within or --snake.", "Add --within or --snake. (For --within and --snake, use the command line.)"),
         ("The group --other is small.", "The group --other is small."),
+        ("Use evenhand assign.", 'Use <a href="/assign?lang=en">“Assign places”</a>.'),
+        ("As “evenhand mitigate fit --out” does.", 'As <a href="/mend?lang=en">“Fit a policy”</a> does.'),
         ("Run “evenhand audit --json”.", "Run “evenhand audit --json”."),
     ],
 )
@@ -202,6 +204,22 @@ def test_advice_leads_to_a_field_or_says_where_to_go(advice, expected):
     form = '<select id="decision"></select><a id="get-result.json"></a>'
     page = with_fields_for_flags(f"{form}<p>{advice}</p><p>Next.</p>", {}, governance.PLANNED, Translator("en"))
     assert re.sub("</?span.*?>", "", page) == f"{form}<p>{expected}</p><p>Next.</p>"
+
+
+def test_a_legal_checklist_can_be_followed_on_the_page(tab, figures, loans):
+    sizes = field_name("population", "sex")
+    page = with_decisions(tab, "audit", loans).do("run", profile=["ll144", "eu-ai-act"])
+    assert {"#population", "#race_column"} <= set(page.links)
+    assert not re.search(r"\s--[a-z]", page.text)
+    for wrong in (str(loans), "F = 51; F = 49", "F = 51", "F = 51; M = many"):
+        assert_beside(page.do("run", **{sizes: wrong}), "population")
+    page.do("run", **{sizes: "F = 60,5; M = 39,5"}, suppress="10", exclude_rare="on")
+    flags = ["--profile=ll144", "--profile=eu-ai-act", "--population=sex=F:60.5,M:39.5", "--suppress=10"]
+    expected = figures("audit", loans, *DECIDED, *flags, "--exclude-rare")
+    (plan := loans.with_name("published.toml")).write_bytes(page.download("plan.toml").content)
+    for found in (shown(page), figures("audit", "--plan", plan)):
+        assert [found[key] for key in ("breakdowns", "ll144")] == [expected[key] for key in ("breakdowns", "ll144")]
+    assert "at-threshold" not in page.html
 
 
 def test_audit_amounts_and_repeat_it_from_the_plan(tab, figures, loans):
@@ -279,6 +297,12 @@ def test_a_reports_advice_links_to_the_field(tab):
     assert '<a href="#rule">“Turns by lot”</a>' in page.html
 
 
+def test_a_rule_is_advised_by_the_name_on_its_card(tab):
+    page = tab("/divide").do("run", top_ups="on", rule="round-robin")
+    assert "To keep it, use “Goods and cash (settlement)”." in page.text
+    assert "No value is lost" in page.do("run", rule="settlement").text
+
+
 def test_share_chores(tab, figures, tmp_path):
     page = tab("/chores?lang=tr").open("chores.csv", saved(CHORES, tmp_path).read_bytes())
     assert page.grid == CHORES
@@ -327,8 +351,8 @@ def test_an_untouched_example_follows_the_language(tab, name):
     ("name", "options", "elsewhere"),
     [
         ("assign", goods.ASSIGN, set()),
-        ("rent", goods.RENT, {"person", "long", "no_header", "separator"}),
-        ("chores", goods.CHORES, {"person", "long", "no_header", "separator"}),
+        ("rent", goods.RENT, {"person", "long", "no_header"}),
+        ("chores", goods.CHORES, {"person", "long", "no_header"}),
         (
             "amounts",
             governance.AUDIT_AMOUNTS,

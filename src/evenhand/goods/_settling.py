@@ -51,7 +51,7 @@ class Settler:
         if len(self.instance.people) > _MOST_PEOPLE:
             raise InputError(msg("--top-ups works for at most {n} people.", n=_MOST_PEOPLE), "top_ups")
         if self.rule == "adjusted-winner":
-            raise InputError(msg("Adjusted Winner uses no money. Leave out --rule to settle with cash."), "rule")
+            raise InputError(msg("Adjusted Winner uses no money. To settle with cash, use --rule settlement."), "rule")
         if self.terms.places_goods and not (self.rule == "settlement" and self.is_estate):
             raise InputError(
                 msg("--bequests and --splittable go with no other rule or allocation, and no constraint but --barred.")

@@ -1,4 +1,4 @@
-"""Errors and reports advise flags. On a page each becomes a link to its field, or else is said to have none."""
+"""Errors and reports advise flags and commands. On a page each becomes a link to its field, or to its page."""
 
 import re
 from collections.abc import Collection, Mapping
@@ -29,18 +29,31 @@ _STAND_INS: dict[str, tuple[Message, tuple[str, ...]]] = {
         ("approved_counts", "flagged_counts"), (msg("Columns that count the picked"), ("picked_counts", "decision"))
     ),
     "negative": (msg("What each value means"), ("decision_values", "outcome_values", "decision")),
+    "outcome": (SIDE_BY_SIDE.labels["outcome_counts"], ("outcome_counts",)),
     "groups": (msg("The groups"), ()),
     "outcome_words": (msg("Words for the outcome"), ("outcome_yes",)),
     "min_group": (msg("Smallest subgroup"), ("smallest",)),
     "entitlements": (msg("Entitlement"), ("share-1",)),
     "order": (msg("Draw lots for who comes first"), ("by_lot",)),
+    "person": (msg("The first column"), ("cell-1-0",)),
+    "pages": (msg("Private pages"), ("get-pages.zip",)),
     "json": (msg("The JSON download"), ("get-result.json",)),
     "report": (msg("The report's download"), ("get-report.html",)),
     "out": (msg("The CSV download"), ("get-allocation.csv",)),
 }
+_PAGES = {
+    "audit": (msg("Audit decisions"), "audit"),
+    "amounts": (msg("Audit amounts"), "amounts"),
+    "mitigate fit --out": (msg("Fit a policy"), "mend"),
+    "divide": (msg("Divide goods"), "divide"),
+    "assign": (msg("Assign places"), "assign"),
+    "chores": (msg("Share chores"), "chores"),
+}
+#: Flags that are advised together with another page's command.
+_ON_OTHER_PAGES = {"amount": msg("The column of amounts")}
 _PARTS = re.compile(
     r"<(pre|svg|style|textarea|select)\b.*?</\1>|(?P<ending></(?:p|li|td|dd|div|figcaption)>)|<[^>]*>"
-    r"|“evenhand [^”<]*”"
+    rf"|(?P<quoted>“)?evenhand (?P<command>{'|'.join(_PAGES)})(?(quoted)”|\b(?! --))|“evenhand [^”<]*”"
     # A report wraps some flags in a span.
     rf"|(?P<flag>{FLAG.pattern})(?P<end></span>)?(?P<word> [a-z_-]+)?",
     re.DOTALL,
@@ -57,6 +70,11 @@ def with_fields_for_flags(page: str, labels: Mapping[str, Message], planned: Col
             note = _no_field(without_a_field, planned)
             without_a_field.clear()
             return f' <span class="elsewhere">{escape(t(note))}</span>{found[0]}'
+        if found["command"]:
+            title, path = _PAGES[found["command"]]
+            return f'<a href="/{path}?lang={t.lang}">“{escape(t(title))}”</a>'
+        if found[0] == "“evenhand thresholds”" and "at-threshold" in drawn:
+            return f'<a href="#tab-1">“{escape(t("Try another threshold"))}”</a>'
         if not found["flag"]:
             return found[0]
         name, word = keyword(found["flag"]), found["word"] or ""
@@ -64,6 +82,8 @@ def with_fields_for_flags(page: str, labels: Mapping[str, Message], planned: Col
         if name in drawn:
             label, places = labels.get(name, label), (name,)
         place = next(filter(drawn.__contains__, places), None)
+        if place is None and name in _ON_OTHER_PAGES:
+            return f"“{escape(t(_ON_OTHER_PAGES[name]))}”{found['end'] or ''}{word}"
         if label is None or place is None:
             if name in _OPTIONS and place is None:
                 without_a_field[name] = found["flag"]

@@ -15,6 +15,7 @@ from typing import Literal, Self
 from evenhand.errors import InputError
 from evenhand.goods import is_headed_for
 from evenhand.i18n import Message, msg
+from evenhand.options import READING
 from evenhand.tables import Grid, Pasted, clean, fold, is_number, parse_numbers, read_grid
 from evenhand.web._visit import Visit, typed_number
 
@@ -25,6 +26,7 @@ LABELS = {
     "sheet": msg("Sheet"),
     "hidden": msg("Hidden rows and columns"),
     "encoding": msg("Text encoding"),
+    "separator": READING.labels["separator"],
 }
 
 _MARKS: tuple[Literal["point", "comma"], ...] = ("point", "comma")
@@ -223,6 +225,7 @@ def _read(source: Path | Pasted, earlier: Sheet, visit: Visit) -> Sheet:
         sheet=visit.text("sheet").strip() or None,
         hidden=visit.text("hidden") or None,
         encoding=visit.text("encoding").strip() or None,
+        separator=visit.text("separator") or None,
     )
     _check_size(len(grid.rows) + 1, len(grid.header))
     sheet = Sheet.of([grid.header, *_rows(grid, visit)], [shares.get(fold(cells[0]), "") for cells in grid.rows])

@@ -24,41 +24,61 @@ def start(keys, path, file=None):
         keys.choose_file("#file", file)
 
 
-def test_go_on_from_an_audit_with_the_same_file(page, keys, figures, loans, tmp_path):
-    page.goto("/?lang=tr")
-    keys.follow("a.door[href^='/audit?']", "audit")
-    keys.choose_file("#file", loans)
+def describe_loans(keys):
     keys.tick("[name=groups][value=sex]")
     keys.tick("#direction-1")
-    keys.pick(decision="Yok")
-    for arrow, value in (("ArrowUp", "pay"), ("ArrowDown", " ")):
-        keys.press("#decision", arrow)
-        expect(page.locator("#decision:focus")).to_have_value(value)
+    if keys.page.locator("select#decision").count():
+        keys.pick(decision="Yok")
     keys.pick(score="score")
     keys.write(threshold="0,5")
     # On the way the list passes "region", and the form is drawn again.
     keys.pick(outcome="repaid")
     keys.tick(f"#{field_name('outcome', 'repaid', '1')}-yes")
-    assert keys.result()["breakdowns"] == figures("audit", loans, *DECIDED)["breakdowns"]
+
+
+def test_go_on_from_an_audit_with_the_same_file(page, keys, figures, loans):
+    page.goto("/?lang=tr")
+    keys.follow("a.door[href^='/audit?']", "audit")
+    keys.choose_file("#file", loans)
+    describe_loans(keys)
+    for arrow, value in (("ArrowUp", "pay"), ("ArrowDown", " ")):
+        keys.press("#decision", arrow)
+        expect(page.locator("#decision:focus")).to_have_value(value)
+    keys.press("#more summary")
+    keys.pick(**{field_name("reference", "sex"): "F"})
+    audit = ["audit", loans, *DECIDED, "--reference=sex=F"]
+    assert keys.result()["breakdowns"] == figures(*audit)["breakdowns"]
 
     keys.follow("[data-carry][href^='/explain']", "explain")
     expect(page.locator("#job")).to_be_focused()
     keys.tick("[name=control][value=hours]")
-    assert keys.result() == figures("audit", loans, *DECIDED, "--control=hours")
+    assert keys.result() == figures(*audit, "--control=hours")
 
-    keys.follow("[data-carry][href^='/monitor']", "monitor")
+
+def test_explain(keys, figures, loans):
+    start(keys, "explain", loans)
+    describe_loans(keys)
+    keys.tick("[name=question][value=subgroups]")
+    assert keys.result() == figures("subgroups", loans, *DECIDED[2:])
+
+
+def test_monitor(page, keys, figures, loans, tmp_path):
+    (earlier := tmp_path / "önceki.csv").write_text("sex,score,repaid\n" + "F,0.9,1\nM,0.9,1\nM,0.1,0\n" * 100)
+    start(keys, "monitor", loans)
+    describe_loans(keys)
     keys.pick(time="day", every="Bir ay")
-    earlier = tmp_path / "önceki.csv"
-    earlier.write_text("sex,hours,score,repaid\n" + "F,part,0.9,1\nM,full,0.9,1\nM,part,0.1,0\n" * 100)
     keys.choose_file("#baseline", earlier)
     page.reload()
     settled(page)
-    watched = ["--control=hours", "--time=day", "--every=month", "--baseline", earlier]
-    expected = figures("monitor", loans, *DECIDED, *watched)
+    keys.press(".skip")
+    expected = figures("monitor", loans, *DECIDED, "--time=day", "--every=month", "--baseline", earlier)
     found = keys.result()
     assert (found["periods"], found["alarms"]) == (expected["periods"], expected["alarms"])
 
-    keys.follow("[data-carry][href^='/mend']", "mend")
+
+def test_fit_a_policy_and_apply_it(page, keys, figures, loans, tmp_path):
+    start(keys, "mend", loans)
+    describe_loans(keys)
     keys.tick("[name=criterion][value=demographic_parity]")
     keys.press("#further summary")
     keys.tick("#in_sample")

@@ -35,8 +35,8 @@ def payments(division: Division, found: TopUps, t: Translator, most_rows: int) -
         else:
             yield Callout(
                 t(
-                    "No payments can make this allocation envy-free. Leave out --rule and --allocation, and the goods "
-                    "are placed so that they can."
+                    "No payments can make this allocation envy-free. With --rule settlement, the goods are placed so "
+                    "that they can."
                 ),
                 "bad",
             )
@@ -194,8 +194,8 @@ def _outcome(division: Division, found: TopUps, t: Translator) -> Iterator[Block
     else:
         yield Callout(
             t(
-                "{lost} of value is lost, since some goods are worth more to others. Leave out --rule and --allocation "
-                "to keep it.",
+                "{lost} of value is lost, since some goods are worth more to others. To keep it, use "
+                "--rule settlement.",
                 lost=money(found.value_lost, t),
             ),
             "unsure",

@@ -16,8 +16,10 @@ from evenhand.tables import Pasted, read_grid
 from evenhand.web._shelf import FILE_GONE
 from evenhand.web._visit import Visit, typed_number
 
+#: These have a field for each ticked column of groups.
+_ByColumn = Literal["by_group", "sizes"]
 Control = Literal[
-    "check", "cards", "select", "column", "columns", "by_group", "number", "percent", "table", "file", "list", "text"
+    "check", "cards", "select", "column", "columns", "number", "percent", "table", "file", "list", "text", _ByColumn
 ]
 
 LONGEST_SOLVE = 120
@@ -74,9 +76,10 @@ class Field:
         """The keyword argument, or None where the field is empty."""
         if self.control == "file":
             return self._file(visit)
-        if self.control == "by_group":
+        if self.control in ("by_group", "sizes"):
             said = {column: visit.text(field_name(self.name, column)).strip() for column in visit.texts("groups")}
-            return {column: value for column, value in said.items() if value} or None
+            sized = self.control == "sizes"
+            return {column: self._sizes(text) if sized else text for column, text in said.items() if text} or None
         text = visit.text(self.name).strip()
         if not text:
             if self.option.required:
@@ -110,6 +113,14 @@ class Field:
         if visit.attachment is None:
             raise InputError(FILE_GONE, self.name)
         return visit.attachment
+
+    def _sizes(self, text: str) -> dict[str, float]:
+        """Never the text itself, which the library could take for the name of a file to open."""
+        parts = [part.rpartition("=") for part in text.split(";") if part.strip()]
+        sizes = {group.strip(): size for group, _, size in parts}
+        if "" in sizes or len(sizes) < len(parts):
+            raise InputError(msg("Name each group once, with its size, as in “F = 51; M = 49”."), self.name)
+        return {group: float(typed_number(size, self.name)) for group, size in sizes.items()}
 
     def _share(self, percent: Fraction) -> float:
         least, most = self.option.kind.bounds

@@ -24,7 +24,8 @@ CONTROL = Field(
     msg("Compare people who are alike in"),
     msg("Tick only what may rightly count, such as the job or the years of experience."),
 )
+_OF_CONTROLS = msg("Only for the columns in which people are to be alike.")
 CONTROL_KINDS = (
-    Field(VERDICTS["as_number"], msg("Take as numbers"), shown_as="columns"),
-    Field(VERDICTS["as_category"], msg("Take as categories"), shown_as="columns"),
+    Field(VERDICTS["as_number"], msg("Take as numbers"), _OF_CONTROLS, "columns"),
+    Field(VERDICTS["as_category"], msg("Take as categories"), _OF_CONTROLS, "columns"),
 )

@@ -17,6 +17,7 @@ _LABELS = {
     **LABELS,
     "blank_is_zero": msg("Count empty cells as 0"),
     "protocol": msg("Protocol"),
+    **{f"protocol {name}": PROTOCOL_WORDS[name][0] for name in PROTOCOLS},
     "axis": msg("Your own axis"),
     "unit": msg("Its unit"),
     "time_limit": msg("Time limit, in seconds"),

@@ -54,6 +54,7 @@ TIMETABLE = Field(
 )
 CLASHES = Field(CHORES["clashes"], msg("What cannot go together"), msg("A line for each, as in “A = B, C”."))
 CHECK_TIME = Field(DIVIDE["check_time"].but(kind=number(1, LONGEST_SOLVE)), msg("Time for the checks, in seconds"))
+SAME_SCALE = Field(DIVIDE["same_scale"], msg("Scale each person's values to add up to 100"))
 LAYOUT = (
     Field(DIVIDE["ignore"], msg("Columns to leave out"), msg("Their headings, with semicolons between."), "list"),
     Field(DIVIDE["transpose"], msg("The people are the columns")),
@@ -65,6 +66,7 @@ ESTATE = (
     Field(DIVIDE["splittable"], msg("Goods that can be split"), msg("Their names, with semicolons between."), "list"),
     _BUDGETS,
     Field(DIVIDE["bequests"], msg("What the will already gives"), msg("A line for each, as in “Name = Ring”.")),
+    Field(DIVIDE["count_bequests"], msg("What the will gives counts toward the heir's share")),
 )
 
 RENTING = Sharing(
@@ -109,9 +111,9 @@ SETTLING = Sharing(
         Field(DIVIDE["entitlements"], msg("Unequal shares"), msg("A line for everybody, as in “Name = 1/4”.")),
         *ESTATE[:2],
     ),
-    (*ESTATE[2:], *_LOT, Field(DIVIDE["insist"])),
+    (*ESTATE[2:], *_LOT, CHECK_TIME, Field(DIVIDE["insist"])),
 )
-DIVIDING = Sharing("division", goods.divide, goods.ALLOCATION_TABLE, (), _LOT)
+DIVIDING = Sharing("division", goods.divide, goods.ALLOCATION_TABLE, (), (*_LOT, CHECK_TIME, SAME_SCALE))
 
 
 def rent_page(visit: Visit) -> Context:

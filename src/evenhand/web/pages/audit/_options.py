@@ -22,9 +22,21 @@ DEFAULTS = {
     **{each.name: each.default for each in (TOLERANCE, CONFIDENCE, RATIO_LIMIT, MIN_GROUP)},
     "fail_on": JUDGING["fail_on"].default,
 }
-COLUMN_ROLES = (
+FURTHER = (
     Field(AUDIT["sex_column"], msg("The column of sex"), msg("For a legal checklist."), "column"),
     Field(AUDIT["race_column"], msg("The column of race or ethnicity"), msg("For a legal checklist."), "column"),
+    Field(AUDIT["exclude_rare"], msg("Leave categories under 2% out of the ratios"), msg("For Local Law 144.")),
+    Field(
+        AUDIT["suppress"],
+        msg("Withhold counts below"),
+        msg("For a report that will be published. 5 and 10 are usual."),
+    ),
+    Field(
+        AUDIT["population"],
+        msg("The groups' sizes in the population"),
+        msg("Optional. Numbers of people or shares, for every group, as in “F = 51; M = 49”."),
+        "sizes",
+    ),
     *CONTROL_KINDS,
 )
 
@@ -163,7 +175,7 @@ def _rows(visit: Visit, columns: Columns, _: Options) -> Options:
 
 def _judging(visit: Visit, _columns: Columns, _options: Options) -> Options:
     return {
-        **given(visit, [TOLERANCE, CONFIDENCE, RATIO_LIMIT, MIN_GROUP, REFERENCE, *COLUMN_ROLES]),
+        **given(visit, [TOLERANCE, CONFIDENCE, RATIO_LIMIT, MIN_GROUP, REFERENCE, *FURTHER]),
         "exact": bool(visit.text("exact")),
         "require": visit.texts("require"),
         "fail_on": visit.text("fail_on"),

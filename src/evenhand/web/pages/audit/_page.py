@@ -23,8 +23,8 @@ from evenhand.web.pages.audit._columns import Columns, needs_bands, preview, rea
 from evenhand.web.pages.audit._options import (
     BY_COUNTS,
     BY_THRESHOLD,
-    COLUMN_ROLES,
     DEFAULTS,
+    FURTHER,
     audit_options,
     example_fields,
 )
@@ -63,10 +63,10 @@ def page(visit: Visit) -> Context:
     if visit.action in ("run", "adopt"):
         audited = _audit(visit, form["columns"]) if form["columns"] else None
     return form | {
-        "labels": form["labels"] | labelled(visit, [REFERENCE, *COLUMN_ROLES]),
+        "labels": form["labels"] | labelled(visit, [REFERENCE, *FURTHER]),
         "planned": governance.PLANNED,
         "reference": REFERENCE,
-        "column_roles": COLUMN_ROLES,
+        "further": FURTHER,
         "choices": _choices(visit),
         "profiles": [(name, load_profile(name).title[visit.t.lang], "") for name in PROFILES],
         "criteria": [(name, visit.t(WORDING[name].name), "") for name in CRITERIA],
@@ -162,7 +162,8 @@ def _audit(visit: Visit, columns: Columns) -> _Audited | None:
         result = replace(governance.audit(source(visit), progress=visit.check_time, **options), request=None)
         if visit.text("example"):
             result = replace(result, table=replace(result.table, notes=(*result.table.notes, EXAMPLE_CREDIT)))
-        slider = slider_for(result)
+        # The figures at two thresholds would give a withheld count back.
+        slider = None if "suppress" in options else slider_for(result)
         if not visit.again:
             visit.fill({"position": slider.start if slider else 0})
         plans: dict[str, Writer] = {"plan.toml": partial(_plan, visit, columns, {})}
