@@ -35,7 +35,7 @@ Answer = TypeVar("Answer")
 Unreadable = (duckdb.InvalidInputException, duckdb.ConversionException, duckdb.IOException)
 
 _POLL_SECONDS = 0.1
-_BATCH = 1000
+_BATCH, _RANKS = 1000, 50_000
 # Each thread keeps its own copy of the cells, and scores make many. So memory would grow with the cores.
 _SCORE_THREADS = 8
 
@@ -110,8 +110,14 @@ class Database:
     def load(self, statement: Statement, table: str, carried: tuple[str, ...] = ()) -> Entries:
         """Rows in order. Each text is fetched once, and rows as its code, so that no Python object is made per row."""
         run = self.connection.execute
-        rows_sql = _selected(statement, table, carried) if statement.query.selects else statement.rows(table, carried)
-        run(f"CREATE OR REPLACE TEMP TABLE loaded AS {rows_sql}")
+        run("CREATE OR REPLACE TEMP TABLE drawn (rank BIGINT)")
+        if (ranks := statement.query.ranks) is not None:
+            # In one statement, a million of them would take the parser 300 MB.
+            for start in range(0, len(ranks), _RANKS):
+                run(f"INSERT INTO drawn {statement.listed(ranks[start : start + _RANKS])}")
+        selects = statement.query.selects
+        rows_sql = _selected(statement, table, carried, "FROM drawn") if selects else statement.rows(table, carried)
+        run(f"CREATE OR REPLACE TEMP TABLE loaded AS {rows_sql}; DROP TABLE drawn")
         length = run("SELECT count(*) FROM loaded").fetchall()[0][0]
         rows = Entries({}, {}, {"line": np.arange(1, length + 1)})
         for key, name in statement.keys.items():
@@ -128,7 +134,7 @@ class Database:
             rows.texts[key] = Texts(codes, labels.labels)
         for number, name in statement.values.items():
             rows.low[number] = floats(run(f"SELECT {name} FROM loaded").fetchnumpy()[name])
-        if statement.query.selects:
+        if selects:
             place = np.asarray(run("SELECT place FROM loaded").fetchnumpy()["place"])
             rows.figures |= {"line": place, "position": place - 1}
         for name in carried:
@@ -137,12 +143,13 @@ class Database:
         return rows
 
 
-def _selected(statement: Statement, table: str, carried: tuple[str, ...] = ()) -> str:
+def _selected(statement: Statement, table: str, carried: tuple[str, ...] = (), drawn: str = "") -> str:
     """The rows that a query selects, each with its place from 1. A window with no order numbers rows as they stream."""
     numbered = f"(SELECT *, row_number() OVER () AS place FROM {table})"
     rows = f"FROM ({statement.rows(numbered, (*carried, 'place'))}) WHERE {statement.wanted}"
     if (ranks := statement.query.ranks) is not None:
-        rows = f"FROM (SELECT *, row_number() OVER () - 1 AS rank {rows}) WHERE {statement.is_listed('rank', ranks)}"
+        drawn = drawn or statement.listed(ranks)
+        rows = f"FROM (SELECT *, row_number() OVER () - 1 AS rank {rows}) WHERE coalesce(rank IN ({drawn}), false)"
     return f"{rows} ORDER BY place"
 
 

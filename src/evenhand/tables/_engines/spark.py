@@ -45,7 +45,7 @@ class Spark(Typed):
             if query.ranks is not None:
                 at = np.searchsorted(wanted.cumsum(), query.ranks[query.ranks < wanted.sum()], "right")
                 ranks = (partitions[at] << _PARTITION_BITS) + query.ranks[: len(at)] - (wanted.cumsum() - wanted)[at]
-                chosen = f"SELECT * FROM ({chosen}) WHERE {statement.is_listed('rank', ranks)}"
+                chosen = f"SELECT * FROM ({chosen}) WHERE rank IN ({statement.listed(ranks)})"
             answer = _columns(_select(f"{chosen} ORDER BY place", rows))
         finally:
             rows.unpersist()

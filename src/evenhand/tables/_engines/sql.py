@@ -203,8 +203,8 @@ class Statement:
         """A table of one column. A parser takes far longer over a long list than over one long text."""
         return f"SELECT {self._dialect.unnest}(split('{','.join(items)}', ',')) AS item"
 
-    def is_listed(self, value: str, numbers: Integers) -> str:
-        return f"{value} IN (SELECT try_cast(item AS BIGINT) FROM ({self._items(map(str, numbers.tolist()))}))"
+    def listed(self, numbers: Integers) -> str:
+        return f"SELECT try_cast(item AS BIGINT) FROM ({self._items(map(str, numbers.tolist()))})"
 
     @property
     def wanted(self) -> str:
