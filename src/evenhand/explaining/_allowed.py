@@ -1,13 +1,15 @@
 """The scores that one person may have, given everyone else's."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from evenhand.errors import InputError
+from evenhand.explaining._columns import as_numbers, feature_columns
 from evenhand.explaining._pair_search import ROUNDING, slopes
+from evenhand.explaining._people import People
 from evenhand.explaining._rulers import FeatureRuler, FunctionRuler
 from evenhand.explaining._similar_result import AllowedScores
 from evenhand.i18n import msg
@@ -18,7 +20,7 @@ from evenhand.tables import UNKNOWN, Rows, fold
 Ruler = FeatureRuler | FunctionRuler
 
 #: Rows that are loaded at a time. Each stretch is a pass over the table, so a very long one has longer stretches.
-_STRETCH, _MOST_STRETCHES = 300_000, 30
+_STRETCH, _MOST_STRETCHES = 500_000, 20
 
 
 def allowed_scores(
@@ -80,38 +82,38 @@ def allowed_for(who: str, rows: Rows, id: str | None, ruler: Ruler, lipschitz: f
     )
 
 
+def complete(people: People) -> Rows:
+    """The rows that have every feature, with dates as years."""
+    people.read_dates_as_years()
+    known = np.all([~np.isnan(as_numbers(column)) for column in feature_columns(people.rows)], axis=0)
+    people.keep(known, msg("a feature is empty"))
+    return people.rows
+
+
 def bounding(
-    sample: Rows,
-    load: Callable[[Indices], Rows],
-    ruler_of: Callable[[Rows], Ruler],
-    persons: Sequence[str],
-    id: str | None,
-    lipschitz: float,
+    sample: People, ruler_of: Callable[[Rows], Ruler], persons: Sequence[str], id: str | None, lipschitz: float
 ) -> Rows:
     """The sample, the persons and the few who bound them, from a table that is loaded a stretch at a time.
 
     The sample is loaded beside each stretch, so that a sorted table's columns are of the same kinds in all of them.
     """
-    total, kept = sample.account.read, [sample.positions]
+    total = sample.rows.account.read
+    asked = sample.reader.find(id, persons) if id else [at for at in map(_position, persons) if 0 <= at < total]
+    kept = [sample.rows.positions, np.array(asked, np.intp)]
+    named = complete(sample.at(np.concatenate(kept), with_texts=True))
+    own = named.positions[[_row_of(who, named, id) for who in persons]]
     size = max(_STRETCH, total // _MOST_STRETCHES + 1)
-
-    def stretches() -> Iterator[Rows]:
-        for start in steps(msg("Reading"), range(0, total, size)):
-            yield load(np.concatenate([*kept, np.arange(start, min(start + size, total))]))
-
-    if id is None:
-        kept.append(np.array([at for at in map(_position, persons) if 0 <= at < total], np.intp))
-    else:
-        kept += [rows.positions[_matching(who, rows, id)] for rows in stretches() for who in persons]
-    for rows in stretches():
+    for start in steps(msg("Reading"), range(0, total, size)):
+        stretch = np.arange(start, min(start + size, total))
+        rows = complete(sample.at(np.concatenate([*kept, stretch]), with_texts=False))
         ruler, scores = ruler_of(rows), rows.score
         assert scores is not None
-        for row in (_row_of(who, rows, id) for who in persons):
+        for row in np.searchsorted(rows.positions, own).tolist():
             others, theirs, distances = _others(row, scores, ruler)
             reach, steepness = lipschitz * distances, slopes(np.abs(theirs - scores[row]), distances)
             extremes = [np.argmax(each) for each in (theirs - reach, -theirs - reach, steepness, theirs, -theirs)]
             kept.append(rows.positions[others[extremes]])
-    return load(np.concatenate(kept))
+    return complete(sample.at(np.concatenate(kept), with_texts=True))
 
 
 def _others(row: int, scores: Floats, ruler: Ruler) -> tuple[Indices, Floats, Floats]:
@@ -124,15 +126,13 @@ def _position(who: str) -> int:
     return int(who) - 1 if who.strip().isdecimal() and len(who) < 18 else -1
 
 
-def _matching(who: str, rows: Rows, id: str | None) -> Indices:
-    if id is None:
-        return np.flatnonzero(rows.positions == _position(who))
-    ids, wanted = rows.texts[id], fold(who)
-    return np.flatnonzero(np.isin(ids.codes, [at for at, label in enumerate(ids.labels) if fold(label) == wanted]))
-
-
 def _row_of(who: str, rows: Rows, id: str | None) -> int:
-    if len(found := _matching(who, rows, id)) != 1:
+    if id is None:
+        found = np.flatnonzero(rows.positions == _position(who))
+    else:
+        ids, wanted = rows.texts[id], fold(who)
+        found = np.flatnonzero(np.isin(ids.codes, [at for at, label in enumerate(ids.labels) if fold(label) == wanted]))
+    if len(found) != 1:
         raise InputError(
             msg(
                 "--person {who:q} matches {n} of the rows that have a score and every feature. "

@@ -53,7 +53,7 @@ class People:
         self.rows, self.seed, self.random = rows, sample.seed, random
         self.notes = list(rows.notes)
         self.sampled = rows.is_sample
-        self._sample, self._reader = replace(sample, random=random), reader
+        self._sample, self.reader = replace(sample, random=random), reader
 
     @classmethod
     def read(cls, data: Any, spec: CountSpec, **options: Any) -> "People":
@@ -84,9 +84,9 @@ class People:
         with open_rows(data, spec, **wanted) as reader:
             yield cls(reader.read(reader.scan) if among == "loaded" else reader.sample(asked), asked, random, reader)
 
-    def at(self, positions: Indices) -> "People":
+    def at(self, positions: Indices, with_texts: bool) -> "People":
         """Other rows of the table that was sampled, while it is open."""
-        return People(self._reader.at(positions), self._sample, self.random, self._reader)
+        return People(self.reader.at(positions, with_texts), self._sample, self.random, self.reader)
 
     def draw(self) -> Indices:
         """The positions of the sample among the rows, in order."""

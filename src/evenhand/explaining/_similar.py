@@ -10,7 +10,7 @@ import numpy as np
 
 from evenhand.auditing import Estimate
 from evenhand.errors import InputError
-from evenhand.explaining._allowed import Ruler, allowed_for, bounding, namer
+from evenhand.explaining._allowed import Ruler, allowed_for, bounding, complete, namer
 from evenhand.explaining._columns import as_numbers, feature_columns
 from evenhand.explaining._distance import Metric
 from evenhand.explaining._options import SIMILAR
@@ -97,7 +97,7 @@ def similar(
     # A function is called on everyone who may bound a person's score, and their kinds are judged on all rows.
     among: Any = "complete" if distance is None else "loaded" if persons else "all"
     with People.open(data, spec, sample=sample, seed=seed, among=among, progress=progress, **wanted) as people:
-        everyone = people.rows if distance else _complete(people)
+        everyone = people.rows if distance else complete(people)
         measured = feature_columns(everyone)
         if len(everyone) < 2:
             raise InputError(
@@ -115,7 +115,7 @@ def similar(
 
         near = everyone
         if persons and everyone.is_sample:
-            near = bounding(everyone, lambda at: _complete(people.at(at)), ruler_of, persons, id, lipschitz or 0)
+            near = bounding(people, ruler_of, persons, id, lipschitz or 0)
     allowed = tuple(allowed_for(who, near, id, ruler_of(near), lipschitz or 0) for who in persons)
     scores = everyone.score
     assert scores is not None
@@ -155,13 +155,6 @@ def similar(
         confidence=confidence,
         source=people.source(),
     )
-
-
-def _complete(people: People) -> Rows:
-    people.read_dates_as_years()
-    known = np.all([~np.isnan(as_numbers(column)) for column in feature_columns(people.rows)], axis=0)
-    people.keep(known, msg("a feature is empty"))
-    return people.rows
 
 
 def _weights(features: Names | Mapping[str, float]) -> dict[str, float]:

@@ -1,7 +1,7 @@
 """Typed rows, for the methods that cannot work from counts."""
 
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
+from evenhand.progress import steps
 from evenhand.stats import Floats, Integers, add_up
 from evenhand.tables._counts import UNKNOWN, Direction, Key, RowAccount, YesNo
 from evenhand.tables._engines.columns import combine
@@ -242,12 +243,8 @@ class RowReader:
             *map(Number, wanted.numbers),
             *(Text(choice.column) for choice in self._choices.values()),
         ]
-        extra: list[Text | Number] = [
-            *self._features.values(),
-            *map(plain.key, wanted.categories),
-            *map(Text, wanted.texts),
-            *self._checked,
-        ]
+        self._typed = [*self._features.values(), *map(plain.key, wanted.categories), *self._checked]
+        extra = [*self._typed, *map(Text, wanted.texts)]
         self.scan = Scan(parts, spec, progress, extra if extra or spec.names else [Text(parts[0].header[0])])
         self._cells: Entries | None = None
         # Those who copy rows draw no conclusions, and those who ask for ids or judge nobody see to repeats themselves.
@@ -308,14 +305,22 @@ class RowReader:
         found = {numeric[name].column: spread for name, spread in found.items()}
         return replace(rows, notes=(*rows.notes, sample.note(drawn.total)), is_sample=True, spreads=found)
 
-    def at(self, positions: Integers) -> Rows:
+    def at(self, positions: Integers, with_texts: bool = True) -> Rows:
         """The rows that are used among those at some positions, once each and in order. The table has been counted."""
         assert self._cells is not None
         figures = self._cells.figures
         sizes = add_up(figures["part"], figures["rows"], len(self.scan.parts)).astype(np.int64)
-        # One stretch's progress says nothing of the whole.
-        self.scan.progress = None
-        return self.read(self.scan, ranks_by_part(np.unique(positions), sizes))
+        scan = self.scan
+        if not with_texts:
+            scan = Scan(scan.parts, scan.spec, None, self._typed)
+            scan.marks = self.scan.marks
+        return self.read(scan, ranks_by_part(np.unique(positions), sizes))
+
+    def find(self, column: str, texts: Iterable[str]) -> Integers:
+        """The positions of the rows, used or not, that have one of some texts in a column."""
+        wanted = set(map(fold, texts))
+        cells = (cell for part in self.scan.parts for _, (cell,) in part.rows([part.index(column)]))
+        return np.array([at for at, cell in enumerate(steps(msg("Reading"), cells)) if fold(cell) in wanted], np.int64)
 
     def read_excerpt(self, excerpt: Part) -> Rows:
         """Some rows of the table that was counted. Their positions are those in the excerpt."""
@@ -379,7 +384,7 @@ class RowReader:
                 text: yes_no(self.scan, whole, choice, None, sizes * meaning.used)[chosen]
                 for text, choice in self._choices.items()
             },
-            texts={name: _as_written(scan, tally, Text(name)) for name in wanted.texts},
+            texts={name: _as_written(scan, tally, Text(name)) for name in wanted.texts if Text(name) in tally.texts},
             positions=positions,
             lines=tally.figures["line"],
             header=parts[0].header,

@@ -70,7 +70,7 @@ class Scan:
         self._commas: dict[str, None] = {}
         #: The decimal mark that each part's columns were read with, where one mattered.
         self.marks: dict[Part, dict[str, Mark | None]] = {part: {} for part in parts}
-        self.progress = progress
+        self._progress = progress
         #: The values that each yes/no column was found to hold: those read as yes, and as no.
         self.answers: dict[Choice, tuple[tuple[str, ...], tuple[str, ...]]] = {}
         #: Notes of what spoke against the reading, and was overruled.
@@ -142,7 +142,7 @@ class Scan:
     def _each(self, ask: Callable[[Part, Progress | None], Entries]) -> Iterator[Entries]:
         total, done = sum(part.size for part in self.parts) or 1, 0
         for index, part in enumerate(self.parts):
-            report = self.progress and partial(_report, self.progress, done / total, part.size / total)
+            report = self._progress and partial(_report, self._progress, done / total, part.size / total)
             tally = ask(part, report)
             tally.figures["part"] = np.full(len(tally), index, np.int32)
             tally.figures["kept"] = self._kept(tally)
