@@ -2,6 +2,7 @@
 
 import datetime as dt
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -51,7 +52,9 @@ def baseline_was_waiting(everyone: Tally) -> bool:
 def without_baseline(tally: Tally) -> Tally:
     """With nobody in period 0."""
     sums = {name: getattr(tally, name) for name in ("people", "weight", "weight_squared", "pairs", "persons")}
-    later = {name: np.concatenate([0 * own[:1], own[1:]]) for name, own in sums.items() if own is not None}
+    later: dict[str, Any] = {
+        name: np.concatenate([0 * own[:1], own[1:]]) for name, own in sums.items() if own is not None
+    }
     return replace(tally, **later)
 
 

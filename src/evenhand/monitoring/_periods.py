@@ -109,7 +109,7 @@ def complete_through(calendar: Calendar, moments: Moments, people: NDArray[np.fl
     return calendar.end(int(periods[-1])) if complete else last_day
 
 
-def _falls_short(sizes: Floats) -> bool:
+def _falls_short(sizes: Floats | Integers) -> bool:
     """Whether the last of the days has too few people: by half, or by more than such days vary.
 
     A day's first rows may be of one group or decision, so even a small part that is lacking can pass for a change.
