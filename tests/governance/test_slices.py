@@ -132,6 +132,12 @@ def test_a_thin_period_is_not_the_whole_less_the_others():
     assert result(0).to_dict()["timelines"] != result(1).to_dict()["timelines"]
 
 
+def test_gaps_are_drawn_to_another_group_if_the_reference_s_periods_are_thin():
+    result = watched([(at, "C", "F", 1, 30 if at == 0 else 1) for at in range(6)], ["race"])
+    assert {line.against.group for line in result.timelines if line.against} == {("C",)}
+    assert "Impact ratio to A" in str(report_document(result, Translator()))
+
+
 def test_a_policy_does_not_show_the_outcomes_of_the_few_who_gain():
     def fitted(outcome):
         rows = [("A", 0.8, 1, 40), ("A", 0.8, 0, 10), ("A", 0.2, 1, 10), ("A", 0.2, 0, 40)]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from evenhand.auditing import Audit, Tally, audit_counts, slot_of
+from evenhand.auditing import Audit, Breakdown, Tally, audit_counts, slot_of
 from evenhand.i18n import Message, msg, msgn
 from evenhand.monitoring import _measures as measures, _timelines as lines
 from evenhand.monitoring._evidence import time_slices
@@ -83,8 +83,11 @@ def follow(history: History, settings: MonitorSettings) -> Monitoring:
     )
 
 
-def among(result: Monitoring, kept: Callable[[CountTable], Mask]) -> Monitoring:
-    """The same alarms and timelines, with the figures of only some of each table's cells. The mix is everybody's."""
+def among(result: Monitoring, kept: Callable[[CountTable], Mask], drawn: Callable[[Who], bool]) -> Monitoring:
+    """The same alarms and timelines, with the figures of only some of each table's cells. The mix is everybody's.
+
+    Gaps are to a group that is ``drawn``, if there is one.
+    """
 
     def only(counted: Counted) -> Counted:
         table, cells = counted.table, kept(counted.table)
@@ -111,6 +114,7 @@ def among(result: Monitoring, kept: Callable[[CountTable], Mask]) -> Monitoring:
     if (cells := kept(standing.table)).any():
         # Which group is the reference must not turn on the others' decisions.
         standing = audit_counts(standing.table.take(cells), standing.settings)
+    standing = replace(standing, breakdowns=tuple(_against(each, drawn) for each in standing.breakdowns))
     gaps = lines.gap_timelines(standing, scan.tallies, result.settings.audit.alpha)
     own = (line for line in scan.timelines if line.measure != _MIX)
     return replace(
@@ -119,6 +123,17 @@ def among(result: Monitoring, kept: Callable[[CountTable], Mask]) -> Monitoring:
         early_warnings=tuple(map(again, result.early_warnings)),
         timelines=(*own, *gaps, *(line for line in result.timelines if line.measure == _MIX)),
     )
+
+
+def _against(breakdown: Breakdown, drawn: Callable[[Who], bool]) -> Breakdown:
+    rates = {
+        at: each.rates["favourable"].value or 0
+        for at, each in enumerate(breakdown.groups)
+        if each.compared and drawn(Who(breakdown.by, each.group))
+    }
+    if breakdown.reference in rates or not rates:
+        return breakdown
+    return replace(breakdown, reference=max(rates, key=rates.__getitem__))
 
 
 @dataclass

@@ -26,8 +26,12 @@ _DECISIONS, _OUTCOMES = Measure("selection"), Measure("base_rate")
 def without_few(result: Monitoring) -> Monitoring:
     shown = _Shown(result)
     periods = np.arange(len(result.periods) + 1)
-    if shown.aside:
-        result = among(result, partial(cells_outside, aside=shown.aside))
+
+    def drawn(who: Who) -> bool:
+        return bool(shown.over(_DECISIONS, who, periods[1:], periods[1:] + 1).mean() > 0.5)
+
+    if shown.aside or not all(map(drawn, {line.against for line in result.timelines if line.against})):
+        result = among(result, partial(cells_outside, aside=shown.aside), drawn)
 
     def masked(line: Timeline) -> Timeline:
         whos = [who for who in (line.who, line.against) if who]
