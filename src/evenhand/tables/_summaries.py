@@ -134,7 +134,7 @@ def _search_totals(part: Part, spec: CountSpec, figure: str) -> None:
     columns, cells = list(zip(*(row for _, row in kept), strict=True)), cells.take(np.array([at for at, _ in kept]))
     written = _figures([cells.texts[number].at(entry) for entry in range(len(cells))])
     sums, sizes = cells.figures["weight"] * np.where(np.isnan(cells.low[number]), written, 1), cells.figures["rows"]
-    marks = {at: labels for at, column in enumerate(columns) if (labels := _summing(set(column)))}
+    marks = {at: words for at, column in enumerate(columns) if (words := _summing(set(column)))}
     for at, _ in _totals(columns, marks, [sums], sizes):
         raise _counted_twice(label := min(marks[at]), part.find({part.header[at]: label}), part.header[at])
     blanks = {at: {""} for at, column in enumerate(columns) if not empty and "" in column}

@@ -58,7 +58,7 @@ def _side_by_side(counts: Floats, labels: Sequence[Labels], kinds: Sequence[str]
 
 def _slack(total: Floats, rows: int, unit: float) -> Floats:
     """How far rounding may leave some rows from their total: over three standard deviations."""
-    return np.minimum(unit * np.sqrt(rows), _COARSEST * np.abs(total))
+    return np.asarray(np.minimum(unit * np.sqrt(rows), _COARSEST * np.abs(total)))
 
 
 def _differ(counts: Floats) -> bool:
