@@ -55,6 +55,14 @@ def test_go_on_from_an_audit_with_the_same_file(page, keys, figures, loans):
     assert keys.result() == figures(*audit, "--control=hours")
 
 
+def test_an_error_does_not_take_the_focus_from_a_list(page, keys, loans):
+    start(keys, "audit", loans)
+    keys.press("#reading summary")
+    keys.write(encoding="yok")
+    keys.pick(no_header="İlk")
+    expect(page.locator("#encoding-error")).to_be_visible()
+
+
 def test_explain(keys, figures, loans):
     start(keys, "explain", loans)
     describe_loans(keys)

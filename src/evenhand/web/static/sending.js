@@ -80,7 +80,9 @@ function post({ action, file, extra = [], saved, lang = document.documentElement
 const parsed = async (response) => new DOMParser().parseFromString(await response.text(), "text/html");
 const showNotice = (page) => byId("notice").replaceChildren(...page.getElementById("notice").childNodes);
 
-function swap({ swap: ids, live, saved }, page) {
+function swap({ action, swap: ids, live, saved }, page) {
+  // The choices that a list passes on the way to the right one may bring errors, which must not end the typing.
+  const choosing = document.activeElement.matches("select") && document.activeElement.dataset.action === action;
   const refocus = markFocus();
   const open = saved?.unfolded ?? unfolded();
   const scrolled = byId("values")?.scrollLeft;
@@ -91,7 +93,7 @@ function swap({ swap: ids, live, saved }, page) {
   if (String(ids) === "inputs") byId("result").classList.add("stale");
   sync();
   if (saved) return;
-  if (live) return refocus();
+  if (live || choosing) return refocus();
 
   const [wanted] = ["[aria-invalid]", ".error", "[data-focus]"].flatMap((kind) => all(kind));
   if (wanted) reveal(wanted);
