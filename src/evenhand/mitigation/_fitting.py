@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -29,7 +30,7 @@ from evenhand.mitigation._labels import group_name
 from evenhand.mitigation._options import AIM, FIT_POLICY
 from evenhand.mitigation._policy import Policy, Rule, ScoreStep
 from evenhand.mitigation._scale import FittedScores
-from evenhand.options import TABLE, ByColumn, Column, Columns, YesNoColumn, takes
+from evenhand.options import CONFIDENCE, TABLE, ByColumn, Column, Columns, YesNoColumn, takes
 from evenhand.stats import Floats
 from evenhand.tables import CountSpec, CountTable, Progress, count_table
 
@@ -117,61 +118,46 @@ def fit_policy(
         )
     if spec.outcome is None:
         raise InputError(msg("Name the outcome with --outcome: errors are counted against it."), "outcome")
-    request = _Request(flags=spec.flags, **aims)
+    request = _Request(SimpleNamespace(**aims), flags=spec.flags)
     return request.fit(count_table(data, spec, progress=progress))
 
 
 class _Request:
     """What is wanted, checked before any data is read."""
 
-    def __init__(
-        self,
-        criterion: str,
-        *,
-        flags: bool,
-        tolerance: float,
-        ratio_limit: float,
-        confidence: float | None,
-        in_sample: bool,
-        false_approval_cost: float | None,
-        false_refusal_cost: float | None,
-        no_levelling_down: bool,
-        no_randomness: bool,
-        min_group: int,
-        seed: int,
-    ) -> None:
-        costs = [1.0 if cost is None else cost for cost in (false_approval_cost, false_refusal_cost)]
-        self.has_costs = false_approval_cost is not None or false_refusal_cost is not None
+    def __init__(self, aim: SimpleNamespace, *, flags: bool) -> None:
+        """``aim`` has a value for each option of `AIM`."""
+        costs = [1.0 if cost is None else cost for cost in (aim.false_approval_cost, aim.false_refusal_cost)]
+        self.has_costs = aim.false_approval_cost is not None or aim.false_refusal_cost is not None
         if not (0 < min(costs) <= max(costs) <= _COST_RANGE * min(costs) and math.isfinite(sum(costs))):
             raise InputError(
                 msg("Each error's cost must be above 0, and neither may be over a million times the other."),
                 "false_approval_cost",
             )
         self.goal = replace(
-            goal_for(criterion, tolerance, "flag" if flags else "approve", ratio_limit),
+            goal_for(aim.criterion, aim.tolerance, "flag" if flags else "approve", aim.ratio_limit),
             false_positive_cost=costs[flags],
             false_negative_cost=costs[not flags],
-            levelling_down=not no_levelling_down,
-            randomness=not no_randomness,
+            levelling_down=not aim.no_levelling_down,
+            randomness=not aim.no_randomness,
         )
-        if in_sample and confidence is not None:
+        if aim.in_sample and aim.confidence is not None:
             raise InputError(
                 msg("--in-sample makes no promise, so it takes no --confidence. Give only one."), "in_sample"
             )
-        if not in_sample and self.goal.gap == 0 and not self.goal.is_ratio:
+        if not aim.in_sample and self.goal.gap == 0 and not self.goal.is_ratio:
             raise InputError(
                 msg("No sample can promise a gap of exactly 0 on new data. Raise --tolerance, or use --in-sample."),
                 "tolerance",
             )
-        settings = AuditSettings(confidence=0.95 if confidence is None else confidence, min_group=min_group)
-        self.confidence = None if in_sample else settings.confidence
-        self.min_group, self.seed, self.ratio_limit = min_group, int(seed), ratio_limit
-        self.tolerance = tolerance
+        self.confidence = None if aim.in_sample else aim.confidence or CONFIDENCE.default
+        self.min_group, self.seed, self.ratio_limit = aim.min_group, aim.seed, aim.ratio_limit
+        self.tolerance = aim.tolerance
 
     def _rules(self, curves: list[Curve], goal: Goal) -> tuple[list[Floats], float | None]:
         if self.confidence is None:
             return cheapest_rules(curves, goal), None
-        guarded = guarded_rules(curves, goal, self.confidence, abs(self.seed))
+        guarded = guarded_rules(curves, goal, self.confidence, self.seed)
         return guarded.rules, guarded.margin
 
     def fit(self, table: CountTable) -> Mitigation:

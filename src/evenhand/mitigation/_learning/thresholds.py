@@ -22,6 +22,7 @@ from evenhand.mitigation._learning.base import (
     scores_of,
     warn_if_nearly_constant,
 )
+from evenhand.mitigation._options import AIM
 from evenhand.mitigation._weights import dealt
 from evenhand.stats import Floats, Integers
 
@@ -118,7 +119,7 @@ class FairThresholds(WrappingClassifier):
             "score": scores_of(self.estimator_, X),
             "y": sample.outcome[held],
         }
-        options: Any = {
+        options: Any = AIM.passed(vars(own)) | {
             "flag_at" if self.direction == "flag" else "approve_at": 0.5 * hasattr(self.estimator_, "predict_proba"),
             "confidence": None if self.in_sample else self.confidence,
             # The scores are the estimator's own, fitted to these very labels, so they cannot be misread.
@@ -127,23 +128,7 @@ class FairThresholds(WrappingClassifier):
         }
         if sample_weight is not None:
             table["weight"], options["weight"] = sample.weight[held], "weight"
-        self.mitigation_ = fit_policy(
-            table,
-            groups="group",
-            score="score",
-            outcome="y",
-            criterion=self.criterion,
-            tolerance=self.tolerance,
-            ratio_limit=self.ratio_limit,
-            in_sample=self.in_sample,
-            false_approval_cost=self.false_approval_cost,
-            false_refusal_cost=self.false_refusal_cost,
-            no_levelling_down=self.no_levelling_down,
-            no_randomness=self.no_randomness,
-            min_group=self.min_group,
-            seed=self.seed,
-            **options,
-        )
+        self.mitigation_ = fit_policy(table, groups="group", score="score", outcome="y", **options)
         chance = self._chance(X, people)
         warn_if_nearly_constant(chance, sample.weight[held])
         self.rows_differ_ = rows_differ(chance, X, people)
