@@ -104,3 +104,10 @@ def test_fractions_longer_than_python_will_print(run, tmp_path):
     result = cut_cake(values, "moving-knife")
     assert "Everyone gets a fair share" in result.to_html()
     assert "cut query to 'P1'" in repr((result, result.trace, result.checks, result.log))
+
+
+def test_the_report_lists_every_stretch_of_a_piece():
+    result = cut_cake({"A": [1, 0] * 30, "B": [0, 1] * 30}, protocol="best-total")
+    assert len(result.pieces["A"]) == 30
+    assert "26 more" in result.summary()
+    assert "29/30 – 59/60" in result.to_html()

@@ -125,14 +125,20 @@ class Translator(Formatter):
 
         return format_date(day, "d MMMM y", locale=self.lang)
 
-    def join(self, items: Iterable[str], style: Literal["standard", "or"] = "standard") -> str:
-        """ "a, b and c". A long list is cut short, and says by how many."""
+    def join(
+        self,
+        items: Iterable[str],
+        style: Literal["standard", "or"] = "standard",
+        *,
+        most: int = _LONGEST_LIST,
+        kept: int | None = None,
+    ) -> str:
+        """ "a, b and c". Over ``most`` items are cut to that length, or to ``kept``, with how many more there are."""
         from babel.lists import format_list
 
-        texts = list(items)
-        if len(texts) > _LONGEST_LIST:
-            t = self
-            texts[_LONGEST_LIST - 1 :] = [t("{n} more", n=len(texts) - _LONGEST_LIST + 1)]
+        t, texts, kept = self, list(items), kept or most - 1
+        if len(texts) > most:
+            texts[kept:] = [t("{n} more", n=len(texts) - kept)]
         return format_list(texts, style=style, locale="en_GB" if self.lang == "en" else self.lang)
 
     def vformat(self, format_string: str, args: Sequence[Any], kwargs: Mapping[str, Any]) -> str:

@@ -25,10 +25,8 @@ class AdjustedView:
     @property
     def alike(self) -> str:
         """The controls, to follow "alike in"."""
-        t, names = self.t, [self.settings.display_names.column(control.column) for control in self.controls]
-        if len(names) > _MOST_NAMED + 2:
-            names[_MOST_NAMED:] = [t("{n} more", n=len(names) - _MOST_NAMED)]
-        return t.join(names)
+        names = (self.settings.display_names.column(control.column) for control in self.controls)
+        return self.t.join(names, most=_MOST_NAMED + 2, kept=_MOST_NAMED)
 
     def shown(self, gaps: Sequence[AdjustedGap]) -> list[AdjustedGap]:
         """Without those that rest on a handful, once the people who lack a number are left out."""

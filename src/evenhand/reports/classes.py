@@ -8,7 +8,7 @@ from evenhand.auditing import ClassesAudit, ClassesBreakdown, Criterion, Group, 
 from evenhand.governance import beside_total, safe_in_turn
 from evenhand.i18n import Translator, msg
 from evenhand.reports import kind_parts as parts, kinds
-from evenhand.reports.audit.breakdown_view import MOST_BARS, MOST_TABLE_ROWS, MOST_TOLD, GroupsView, points
+from evenhand.reports.audit.breakdown_view import MOST_BARS, MOST_TABLE_ROWS, MOST_TOLD, GroupsView
 from evenhand.reports.audit.findings import gap_badge
 from evenhand.reports.document import (
     Block,
@@ -24,7 +24,7 @@ from evenhand.reports.document import (
     Table,
 )
 from evenhand.reports.form import Brief
-from evenhand.reports.words import few_note, rate_cell
+from evenhand.reports.words import few_note, points, rate_cell, verdict_table
 
 #: In the order in which their findings are told.
 _QUESTIONS = {
@@ -340,7 +340,7 @@ def report(audit: ClassesAudit, t: Translator) -> Document:
         for name, asks in _QUESTIONS.items()
         if audit.actual or name in ("demographic_parity", *audit.settings.require)
     }
-    findings = Section(t("Findings"), [*_findings(audit, t)[1][MOST_TOLD:], parts.verdict_table(audit, asked, t)])
+    findings = Section(t("Findings"), [*_findings(audit, t)[1][MOST_TOLD:], verdict_table(audit, asked, t)])
     method = t(
         "A verdict's interval combines exact intervals (Clopper and Pearson 1934; Newcombe 1998), and holds for all "
         "classes and all pairs of groups at once."

@@ -13,7 +13,7 @@ from evenhand.reports.audit.breakdown_view import MOST_TABLE_ROWS, MOST_TOLD, Br
 from evenhand.reports.document import Block, Cell, Document, Intervals, KeyFinding, Mark, Panel, Section, Table
 from evenhand.reports.form import Brief
 from evenhand.reports.withheld import withheld_notes
-from evenhand.reports.words import rate_cell, verdict_badge
+from evenhand.reports.words import rate_cell, verdict_badge, verdict_table
 
 _QUESTIONS = {
     "demographic_parity": msg("Does every group pass equally often, at each stage and over the whole?"),
@@ -206,7 +206,7 @@ def _evidence(funnel: _Funnel, by: tuple[str, ...]) -> Section:
 def report(audit: FunnelAudit, t: Translator) -> Document:
     funnel = _Funnel.of(audit, t)
     blocks: list[Block] = [_key_finding(funnel, each) for each in funnel.found()[MOST_TOLD:]]
-    blocks += [*(_by_stage(funnel, each.by) for each in audit.breakdowns), parts.verdict_table(audit, _QUESTIONS, t)]
+    blocks += [*(_by_stage(funnel, each.by) for each in audit.breakdowns), verdict_table(audit, _QUESTIONS, t)]
     methods = [
         t("Each stage is an audit of its own, among the people who reached it. A criterion takes its worst verdict."),
         t("The intervals hold for all stages and the whole at once, so they are wider than a single audit's."),

@@ -1,6 +1,6 @@
 """The parts of page one and of the appendix that read alike in the further kinds of audit."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -18,23 +18,18 @@ from evenhand.reports.criteria import remarks
 from evenhand.reports.document import (
     Block,
     Bullets,
-    Cell,
     Facts,
     KeyFinding,
-    Noted,
     Paragraph,
     Section,
-    Table,
     Tone,
 )
 from evenhand.reports.form import NextStep
 from evenhand.reports.words import (
     CRITERION_NAMES,
     REASONS,
-    breakdown_name,
     rows_sentence,
     tiny_groups_note,
-    verdict_badge,
 )
 
 CHART_CAPTION = msg("Each line spans the range in which the true figure very likely lies.")
@@ -154,19 +149,6 @@ def next_step(audit: GroupAudit, kind: str, if_violated: str, t: Translator) -> 
     tiny = [group.persons for each in audit.breakdowns for group in _holding_open(each)]
     step = towards_a_verdict(audit, again, t, without_small=bool(tiny) and max(tiny) < STEADY_GROUP)
     return step or NextStep(t("Audit again whenever the system or its people change."), again())
-
-
-def verdict_table(audit: GroupAudit, questions: Mapping[CriterionName, Message], t: Translator) -> Table:
-    names = audit.settings.display_names
-    headers = [t("Criterion"), *(breakdown_name(list(map(names.column, each.by))) for each in audit.breakdowns)]
-    rows: list[list[Cell]] = [
-        [
-            Noted(t(CRITERION_NAMES[name]), t(asks)),
-            *(verdict_badge(each.criteria[name].verdict, t) for each in audit.breakdowns),
-        ]
-        for name, asks in questions.items()
-    ]
-    return Table(headers, rows, text_columns=range(len(headers)))
 
 
 def closing(

@@ -135,7 +135,7 @@ def _versus(found: PairedGroups) -> str:
 def _tables(result: PairedTest, t: Translator) -> list[doc.Block]:
     def table(parts: list[tuple[PairedGroups, Differences]], heading: str, is_share: bool) -> doc.Table:
         def write(value: float | None) -> str:
-            return t.number(value and 100 * value, 1) if is_share else t.number(value and float(f"{value:.4g}"))
+            return words.points(value, t) if is_share else t.number(value and float(f"{value:.4g}"))
 
         rows: list[list[doc.Cell]] = [
             [

@@ -11,7 +11,7 @@ from evenhand.reports.audit.findings import gap_badge
 from evenhand.reports.criteria import WORDING
 from evenhand.reports.document import Cell, Document, Intervals, KeyFinding, Mark, Panel, Section, Table
 from evenhand.reports.form import Brief
-from evenhand.reports.words import number_cell, rate_cell
+from evenhand.reports.words import number_cell, rate_cell, verdict_table
 
 _NAME = "exposure_parity"
 _MOST_ROWS = 12
@@ -166,7 +166,7 @@ def summary(audit: RankingAudit, t: Translator) -> Document:
 
 def report(audit: RankingAudit, t: Translator) -> Document:
     rest = [block for _, block in _findings(audit, t)[MOST_TOLD:]]
-    findings = Section(t("Findings"), [*rest, parts.verdict_table(audit, {_NAME: WORDING[_NAME].question}, t)])
+    findings = Section(t("Findings"), [*rest, verdict_table(audit, {_NAME: WORDING[_NAME].question}, t)])
     methods = [
         t("Exposure is the attention that a place gets, 1 / log₂(1 + rank) (Järvelin and Kekäläinen 2002)."),
         t(

@@ -119,10 +119,6 @@ def _describe(found: Subgroup, t: Translator) -> str:
     return t.join(_condition(condition, t, condition.column) for condition in found.conditions)
 
 
-def _points(share: float | None, t: Translator, decimals: int = 0) -> str:
-    return t.number(None if share is None else 100 * share, decimals)
-
-
 def _findings(result: Subgroups, t: Translator) -> list[doc.Block]:
     settling = t(
         "Every decision follows from {names:or} alone, so the search is of the other columns. Unless that is the score "
@@ -147,7 +143,7 @@ def _confirmed(result: Subgroups, t: Translator) -> list[doc.Block]:
             power = t(
                 "That is no proof of fairness: in a subgroup of one person in twenty, a gap of under {gap} points "
                 "could well be missed.",
-                gap=_points(result.detectable, t, 0 if result.detectable > 0.03 else 1),
+                gap=words.points(result.detectable, t, 0 if result.detectable > 0.03 else 1),
             )
         return [
             doc.Paragraph(t("No subgroup was confirmed to fare worse than the rest."), "lead"),
@@ -161,7 +157,7 @@ def _confirmed(result: Subgroups, t: Translator) -> list[doc.Block]:
         rate=worst.rate.value,
         others=worst.others.value,
         **{
-            name: _points(share, t)
+            name: words.points(share, t, 0)
             for name, share in (("gap", worst.gap.value), ("low", worst.gap.low), ("high", worst.gap.high))
         },
     )
@@ -196,7 +192,7 @@ def _table(result: Subgroups, t: Translator, most: int) -> doc.Table:
             t.percent(found.rate.value, 1),
             t.percent(found.others.value, 1),
             doc.Noted(
-                _points(found.gap.value, t, 1), f"{_points(found.gap.low, t, 1)}–{_points(found.gap.high, t, 1)}"
+                words.points(found.gap.value, t), f"{words.points(found.gap.low, t)}–{words.points(found.gap.high, t)}"
             ),
         ]
         for found in result.subgroups[:most]

@@ -127,7 +127,7 @@ def _brief(result: Versions, t: Translator) -> form.Brief:
 
 
 def _write(name: str, value: float | None, t: Translator) -> str:
-    return t.number(value, 2) if CRITERIA[name].is_ratio else t.number(value and 100 * value, 1)
+    return t.number(value, 2) if CRITERIA[name].is_ratio else words.points(value, t)
 
 
 def _finding(found: BreakdownShift, name: str, gap: GapShift, t: Translator) -> doc.KeyFinding:

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
 from evenhand.auditing import MIN_SHOWN
 from evenhand.i18n import Message, Translator, msg
 from evenhand.reports.criteria import WORDING
-from evenhand.reports.document import Badge, Cell, Noted, Paragraph, Tone
+from evenhand.reports.document import Badge, Cell, Noted, Paragraph, Table, Tone
 
 if TYPE_CHECKING:
-    from evenhand.auditing import CriterionName, DisplayNames, Estimate, RateName, Reason, Verdict
+    from evenhand.auditing import Audited, CriterionName, DisplayNames, Estimate, RateName, Reason, Verdict
     from evenhand.tables import CountTable, Direction, LeftOutReason, RowAccount, YesNo
 
 _MOST_VALUES = 4
@@ -96,8 +96,8 @@ def group_name(group: Sequence[str | None], t: Translator) -> str:
     return " · ".join(t("(unknown)") if label is None else label for label in group)
 
 
-def breakdown_name(by: Sequence[str]) -> str:
-    return " × ".join(by)
+def breakdown_name(by: Sequence[str], names: DisplayNames | None = None) -> str:
+    return " × ".join(map(names.column, by) if names else by)
 
 
 def verdict_badge(verdict: Verdict, t: Translator) -> Badge:
@@ -133,6 +133,11 @@ def number_cell(estimate: Estimate, t: Translator, decimals: int = 2) -> Cell:
     return Noted(t.number(estimate.value, decimals), number_range(estimate.low, estimate.high, t, decimals))
 
 
+def points(share: float | None, t: Translator, decimals: int = 1) -> str:
+    """A gap between rates in percentage points."""
+    return t.number(None if share is None else 100 * share, decimals)
+
+
 def number_range(low: float | None, high: float | None, t: Translator, decimals: int = 2) -> str:
     """ "0.74–0.85". A missing upper end is unbounded."""
     return f"{t.number(low, decimals)}–{'∞' if high is None else t.number(high, decimals)}"
@@ -144,9 +149,8 @@ def condition(column: YesNo, t: Translator, names: DisplayNames | None = None, *
     if column.side_by_side:
         return t("a count under {columns:q}", columns=read)
     if read:
-        values = [value or t("(blank)") for value in read[:_MOST_VALUES]]
-        more = [t("{n} more", n=len(read) - _MOST_VALUES)] if len(read) > _MOST_VALUES else []
-        return f"{name} = {t.join([*values, *more], 'or')}"
+        values = (value or t("(blank)") for value in read)
+        return f"{name} = {t.join(values, 'or', most=_MOST_VALUES, kept=_MOST_VALUES)}"
     if column.values:
         return f"{name} {'=' if yes else '≠'} {t.join(column.values, 'or')}"
     return f"{name} = " + (t("yes") if yes else t("no"))
@@ -182,3 +186,16 @@ def rows_sentence(rows: RowAccount | None, t: Translator) -> str:
         by_reason[left.reason] += left.rows
     reasons = [f"{t.number(count)} ({t(LEFT_OUT_REASONS[reason])})" for reason, count in by_reason.items()]
     return t("Rows used: {used} of {read}. Left out: {reasons}.", used=rows.used, read=rows.read, reasons=reasons)
+
+
+def verdict_table(audit: Audited[Any], questions: Mapping[CriterionName, Message], t: Translator) -> Table:
+    """Each criterion with its question, and its verdict in every breakdown."""
+    headers = [t("Criterion"), *(breakdown_name(each.by, audit.settings.display_names) for each in audit.breakdowns)]
+    rows: list[list[Cell]] = [
+        [
+            Noted(t(CRITERION_NAMES[name]), t(asks)),
+            *(verdict_badge(each.criteria[name].verdict, t) for each in audit.breakdowns),
+        ]
+        for name, asks in questions.items()
+    ]
+    return Table(headers, rows, text_columns=range(len(headers)))

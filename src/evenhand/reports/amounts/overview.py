@@ -15,7 +15,7 @@ from evenhand.reports.audit.page_one import headline_without_gap, who_was_compar
 from evenhand.reports.criteria import WORDING, remarks
 from evenhand.reports.document import Block, Document, Section, Table, Tone
 from evenhand.reports.form import Brief, NextStep
-from evenhand.reports.words import CRITERION_NAMES, REASONS, rows_sentence
+from evenhand.reports.words import CRITERION_NAMES, REASONS, rows_sentence, verdict_table
 
 _MOST_ROWS = 6
 _NOT_ASKED = ("no_control", "no_actual")
@@ -183,7 +183,7 @@ def _next_step(audit: AmountsAudit, found: Sequence[Found], t: Translator) -> Ne
 def _verdicts(audit: AmountsAudit, t: Translator) -> Table:
     criteria, required = audit.breakdowns[0].criteria, audit.settings.require
     asked = (name for name, found in criteria.items() if name in required or found.reason not in _NOT_ASKED)
-    return kind_parts.verdict_table(audit, {name: WORDING[name].question for name in asked}, t)
+    return verdict_table(audit, {name: WORDING[name].question for name in asked}, t)
 
 
 def _methods(view: View) -> Section:

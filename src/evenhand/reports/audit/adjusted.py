@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from evenhand.auditing import AdjustedGap, Finding
 from evenhand.reports.adjusted import AdjustedView, evidence_for, is_clear
-from evenhand.reports.audit.breakdown_view import BreakdownView, points
+from evenhand.reports.audit.breakdown_view import BreakdownView
 from evenhand.reports.document import Paragraph, Section
-from evenhand.reports.words import number_cell
+from evenhand.reports.words import number_cell, points
 from evenhand.stats import critical_z
 
 

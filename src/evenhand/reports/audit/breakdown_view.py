@@ -38,7 +38,7 @@ class GroupsView:
 
     @property
     def by(self) -> str:
-        return breakdown_name([self.names.column(column) for column in self.breakdown.by])
+        return breakdown_name(self.breakdown.by, self.names)
 
     def label(self, group: int | Group) -> str:
         """A group's name in a table or chart, from its index or its labels."""
@@ -149,11 +149,6 @@ class BreakdownView(GroupsView):
 def breakdown_views(audit: Audit, t: Translator) -> list[BreakdownView]:
     """One for each group column, then one for their intersection."""
     return [BreakdownView(audit, breakdown, t) for breakdown in audit.breakdowns]
-
-
-def points(share: float | None, t: Translator) -> str:
-    """A gap between rates in percentage points."""
-    return t.number(None if share is None else 100 * share, 1)
 
 
 def name_in_sentence(by: Sequence[str], group: Group, names: DisplayNames, t: Translator) -> str:

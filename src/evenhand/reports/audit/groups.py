@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from evenhand.auditing import Criterion, GroupResult, RateName, Reason
 from evenhand.reports.audit import charts
-from evenhand.reports.audit.breakdown_view import MOST_CHART_GROUPS, MOST_TABLE_ROWS, BreakdownView, GroupsView, points
+from evenhand.reports.audit.breakdown_view import MOST_CHART_GROUPS, MOST_TABLE_ROWS, BreakdownView, GroupsView
 from evenhand.reports.audit.evidence import band_text, caveats, evidence, score_decimals
 from evenhand.reports.document import Block, Bullets, Cell, Details, Grid, Noted, Paragraph, Section, Shaded, Table
 from evenhand.reports.words import (
@@ -13,6 +13,7 @@ from evenhand.reports.words import (
     REASONS,
     number_cell,
     number_range,
+    points,
     rate_cell,
     verdict_badge,
 )

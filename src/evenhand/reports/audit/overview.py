@@ -21,8 +21,8 @@ from evenhand.reports.audit import (
 from evenhand.reports.audit.breakdown_view import BreakdownView, breakdown_views
 from evenhand.reports.audit.segments import SegmentsView
 from evenhand.reports.criteria import WORDING
-from evenhand.reports.document import Block, Cell, Document, Noted, Paragraph, Section, Table
-from evenhand.reports.words import verdict_badge
+from evenhand.reports.document import Block, Cell, Document, Paragraph, Section, Table
+from evenhand.reports.words import verdict_table
 
 _MOST_SUMMARY_ROWS = 10
 _MOST_FINDINGS = 10
@@ -120,26 +120,19 @@ def _findings_section(views: Sequence[BreakdownView], t: Translator) -> Section:
 
 
 def verdict_blocks(views: Sequence[BreakdownView], t: Translator) -> list[Block]:
-    """Each criterion with its question, and its verdict in every breakdown."""
+    """The verdicts on all that was required or could be asked, and their key."""
     audit = views[0].audit
-    rows: list[list[Cell]] = [
-        [
-            Noted(t(WORDING[name].name), t(WORDING[name].question)),
-            *(verdict_badge(view.breakdown.criteria[name].verdict, t) for view in views),
-        ]
+    asked = {
+        name: WORDING[name].question
         for name in audit.criteria
         if name in audit.settings.require or views[0].breakdown.criteria[name].reason not in ("no_outcome", "no_score")
-    ]
-    headers = [t("Criterion"), *(view.by for view in views)]
+    }
     key = t(
         "A criterion is violated when the data show a gap beyond the tolerance, met when they rule one out, and "
         "inconclusive when they cannot tell."
     )
     exact_key = t("A criterion is violated when this table's own gap is beyond the tolerance, and otherwise met.")
-    return [
-        Table(headers, rows, text_columns=range(len(headers))),
-        Paragraph(exact_key if audit.settings.exact else key, "muted"),
-    ]
+    return [verdict_table(audit, asked, t), Paragraph(exact_key if audit.settings.exact else key, "muted")]
 
 
 def withheld_note(view: BreakdownView, handover: Handover) -> Iterator[Paragraph]:

@@ -293,12 +293,7 @@ def unknown_group(view: GroupsView) -> Iterator[str]:
 
 
 def _few(names: Sequence[str], t: Translator) -> str:
-    quoted = [t.format_field(name, "q") for name in names]
-    return t.join(
-        quoted
-        if len(names) <= _MOST_NAMED
-        else [*quoted[: _MOST_NAMED - 1], t("{n} more", n=len(names) - _MOST_NAMED + 1)]
-    )
+    return t.join((t.format_field(name, "q") for name in names), most=_MOST_NAMED)
 
 
 def withheld_sentences(handover: Handover, t: Translator) -> Iterator[str]:

@@ -52,7 +52,7 @@ class SegmentsView:
     def __init__(self, audit: Audit, within: Within, t: Translator) -> None:
         self.audit, self.within, self.t = audit, within, t
         self.names = audit.settings.display_names
-        self.by = breakdown_name([self.names.column(column) for column in within.by])
+        self.by = breakdown_name(within.by, self.names)
         #: Those with a gap first, and of those the ones where it surely touches most people.
         self.ranked = sorted(within.segments, key=lambda each: (each.verdict != "violated", -_reach(each)))
         self.named = self.ranked[: len(within.named)]

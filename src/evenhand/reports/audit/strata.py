@@ -17,7 +17,7 @@ def warnings(view: BreakdownView) -> list[str]:
     t, controlled = view.t, view.breakdown.controlled
     if controlled is None:
         return []
-    by, found = _by(view, controlled), []
+    by, found = breakdown_name(controlled.by, view.names), []
     if any(_warns(view, pair) for pair in controlled.pairs):
         found.append(t("At the same {by}, the gap changes direction (Simpson's reversal).", by=by))
     if any(_clear(view, pair.within.agreement_p) for pair in controlled.pairs):
@@ -32,12 +32,10 @@ def reversal(view: BreakdownView, finding: Finding) -> list[str]:
     if controlled and any(
         (groups[p.lower].group, groups[p.higher].group) == (finding.group, finding.against) for p in pairs
     ):
-        return [view.t("But at the same {by}, the gap changes direction.", by=_by(view, controlled))]
+        return [
+            view.t("But at the same {by}, the gap changes direction.", by=breakdown_name(controlled.by, view.names))
+        ]
     return []
-
-
-def _by(view: BreakdownView, controlled: Controlled) -> str:
-    return breakdown_name([view.names.column(column) for column in controlled.by])
 
 
 def _clear(view: BreakdownView, p: float | None) -> bool:
@@ -64,7 +62,7 @@ def strata_section(view: BreakdownView) -> list[Section]:
     ]
     if controlled.pairs:
         blocks.append(_odds(view, controlled))
-    title = t("Within each value of {by}", by=_by(view, controlled))
+    title = t("Within each value of {by}", by=breakdown_name(controlled.by, view.names))
     return [Section(title, [*blocks, Paragraph(caution, "muted")])]
 
 
@@ -115,7 +113,9 @@ def _rates(view: BreakdownView, controlled: Controlled) -> Table:
         [name, *(cell(rates.get(index, Rate())) for index in shown)]
         for name, rates in _favourable_rates(view, controlled, MOST_TABLE_ROWS)
     ]
-    return Table([_by(view, controlled), *map(view.label, shown)], rows, t(RATE_NAMES["favourable"]))
+    return Table(
+        [breakdown_name(controlled.by, view.names), *map(view.label, shown)], rows, t(RATE_NAMES["favourable"])
+    )
 
 
 def _odds(view: BreakdownView, controlled: Controlled) -> Table:

@@ -86,11 +86,8 @@ class Wording:
         return self._with_unit(self._bare(point))
 
     def piece(self, piece: Piece, most: int = _MOST_INTERVALS) -> str:
-        t = self.t
-        spans = [self._with_unit(f"{self._bare(start)} – {self._bare(end)}") for start, end in piece[:most]]
-        if len(piece) > most:
-            spans.append(t("{n} more", n=len(piece) - most))
-        return t.join(spans) if spans else t("an empty piece")
+        t, spans = self.t, (self._with_unit(f"{self._bare(start)} – {self._bare(end)}") for start, end in piece)
+        return t.join(spans, most=most, kept=most) if piece else t("an empty piece")
 
     def share(self, value: Fraction) -> str:
         """A share of the whole cake's value. A crumb is never shown as nothing."""

@@ -85,10 +85,6 @@ def _thin_reference(table: RateTable, names: DisplayNames, t: Translator) -> Ite
             )
 
 
-def _by(table: RateTable, names: DisplayNames) -> str:
-    return breakdown_name([names.column(column) for column in table.by])
-
-
 def _name(group: Group, table: RateTable, names: DisplayNames, t: Translator) -> str:
     return group_name(names.group(table.by, group), t)
 
@@ -107,7 +103,7 @@ def brief(audit: GovernedAudit, t: Translator) -> list[Block]:
 
     kinds = {t("Selection rate"): law.selection, t("Scoring rate"): law.scoring}
     kinds = {title: tables for title, tables in kinds.items() if tables}
-    rows = [[_by(tables[0], names), *map(lowest, tables)] for tables in zip(*kinds.values(), strict=True)]
+    rows = [[breakdown_name(tables[0].by, names), *map(lowest, tables)] for tables in zip(*kinds.values(), strict=True)]
     blocks: list[Block] = [Table([t("Lowest impact ratio"), *kinds], rows, text_columns=(1, 2))]
     thin = dict.fromkeys(words for each in (*law.selection, *law.scoring) for words in _thin_reference(each, names, t))
     blocks += (Paragraph(words, "muted") for words in thin)
@@ -188,7 +184,7 @@ def _table(table: RateTable, counted: str, rate: str, names: DisplayNames, t: Tr
     notes += _thin_reference(table, names, t)
     if not table.complete:
         notes.append(t("Some categories are withheld, so the ratios are to the highest rate that is shown."))
-    headers = [_by(table, names), t("People"), counted, rate, t("Impact ratio")]
+    headers = [breakdown_name(table.by, names), t("People"), counted, rate, t("Impact ratio")]
     return Section("", [Table(headers, rows), Paragraph(" ".join(notes), "muted")], "kept" * (len(rows) < 20))
 
 
