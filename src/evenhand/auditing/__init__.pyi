@@ -35,6 +35,7 @@ from ._criteria import (
     Definition as Definition,
     criteria_judged as criteria_judged,
     criterion_named as criterion_named,
+    decision_criterion as decision_criterion,
 )
 from ._display import DisplayNames as DisplayNames, display_names as display_names
 from ._example import EXAMPLE_CREDIT as EXAMPLE_CREDIT, EXAMPLE_FILE as EXAMPLE_FILE, example_options as example_options

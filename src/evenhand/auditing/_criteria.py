@@ -91,3 +91,12 @@ def criterion_named(typed: str, field: str = "require", among: Collection[Criter
             msg("There is no criterion {name:q}. {hint}", name=typed, hint=suggestion(name, list(among))), field
         )
     return name
+
+
+def decision_criterion(typed: str, field: str = "require") -> CriterionName:
+    """Like `criterion_named`, where there are only decisions to judge."""
+    name, among = criterion_named(typed, field), criteria_judged(CRITERIA, of_score=False)
+    if name not in among:
+        message = msg("{name:q} judges scores, not decisions. Choose from {names:or}.", name=name, names=among)
+        raise InputError(message, field)
+    return name

@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from evenhand import auditing
@@ -38,7 +37,7 @@ from evenhand.governance._suppression import publish
 from evenhand.i18n import msg
 from evenhand.options import DECIDING, Options, several
 from evenhand.spelling import flag
-from evenhand.tables import CountTable, Key, Pasted, expand_paths, is_paths, limits, spooled
+from evenhand.tables import CountTable, Key, Pasted, expand_paths, is_paths, limits, rereadable
 
 _ADDING = ("require", "profile")
 
@@ -63,7 +62,7 @@ def govern(
     with ExitStack() as stack:
         stack.enter_context(_blaming(plan, given, own_files=data is None))
         asked = _asked(options)
-        source = _rereadable(plan.files if data is None and plan else data, stack)
+        source = stack.enter_context(rereadable(plan.files if data is None and plan else data))
         if LAW_144 in asked.profiles:
             audit, cells, scores_only = audit_with_median(source, asked.audit, progress)
         else:
@@ -114,7 +113,7 @@ def run_kind(
     plan, options = _planned(kind, data, path, given)
     with ExitStack() as stack:
         stack.enter_context(_blaming(plan, given, own_files=data is None))
-        source = _rereadable(plan.files if data is None else data, stack) if plan else data
+        source = stack.enter_context(rereadable(plan.files if data is None else data)) if plan else data
         audit, governed = KINDS[kind].run(source, options, progress), None
         if plan:
             provenance = _provenance(data, plan, given, options, _inputs(source, audit.table, options))
@@ -225,18 +224,6 @@ def _same_files(data: Any, plan: Plan) -> bool:
         return [path.resolve() for path in _paths(data) or ()] == [path.resolve() for path in expand_paths(plan.files)]
     except InputError:
         return False
-
-
-def _rereadable(data: Any, stack: ExitStack) -> Any:
-    """The same data, with pipes copied to files: it is read once to be counted, and again for its fingerprint."""
-    paths = _paths(data)
-    if paths is None:
-        return data
-    for at, path in enumerate(paths):
-        if (stdin := str(path) == "-") or not path.is_file():
-            folder = stack.enter_context(TemporaryDirectory(prefix="evenhand-"))
-            paths[at] = spooled(path, Path(folder, "stdin" if stdin else path.name))
-    return paths
 
 
 def _without_rare(audit: Audit) -> Audit:

@@ -1,10 +1,7 @@
 """Reading two versions' decisions from one table. Each gets every check that an audit's decision does."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,8 +13,8 @@ from evenhand.explaining import Source
 from evenhand.i18n import msg
 from evenhand.models._answered import everybody
 from evenhand.options import DECIDING
-from evenhand.stats import Floats, Indices
-from evenhand.tables import UNKNOWN, CountSpec, Rows, expand_paths, fold, is_paths, spooled
+from evenhand.stats import Floats
+from evenhand.tables import UNKNOWN, CountSpec, Rows, fold, rereadable
 
 
 class Lone(NamedTuple):
@@ -47,16 +44,6 @@ class Both:
     def has_outcome(self) -> bool:
         return self.outcome is not None
 
-    def grouped(self, positions: Sequence[int]) -> tuple[tuple[Group, ...], Indices]:
-        """The groups that some group columns make, with unknown labels last, and each row's."""
-        columns, of_row = [self.new.groups[at] for at in positions], np.zeros(len(self.people), np.intp)
-        for column in columns:
-            choices = len(column.labels) + 1
-            _, first, of_row = np.unique(
-                of_row * choices + column.codes % choices, return_index=True, return_inverse=True
-            )
-        return tuple(tuple((*one.labels, None)[one.codes[row]] for one in columns) for row in first), of_row
-
 
 def read_both(data: Any, before: Any, before_at: float | None, id: str | None, options: Mapping[str, Any]) -> Both:
     given = {**options, "id": id}
@@ -81,7 +68,7 @@ def read_both(data: Any, before: Any, before_at: float | None, id: str | None, o
         replace(own, negative=tuple(no for no in own.negative if not _is_only_in(no.column, other, own)))
         for own, other in ((old, new), (new, old))
     )
-    with _rereadable(data) as source:
+    with rereadable(data) as source:
         earlier, people = (everybody(source, spec, [id] if id else []) for spec in specs)
     first, second = earlier.rows, people.rows
     lone = () if new.insist else (*_lone(first, second, is_old=True), *_lone(second, first, is_old=False))
@@ -98,7 +85,7 @@ def read_both(data: Any, before: Any, before_at: float | None, id: str | None, o
     assert second.decision is not None
     # An outcome that either reading finds was never seen is unknown.
     outcome = None if first.outcome is None or second.outcome is None else np.minimum(first.outcome, second.outcome)
-    counts = np.ones(len(second)) if second.count is None else second.count
+    counts = second.people.astype(float)
     source = replace(people.source(), examined=int(counts.sum()))
     return Both((old, new), first, second, (first.decision, second.decision), outcome, counts, source, lone)
 
@@ -114,19 +101,6 @@ def _lone(own: Rows, other: Rows, *, is_old: bool) -> Iterator[Lone]:
     ):
         group = tuple((*column.labels, None)[code] for column, code in zip(rows.groups, codes, strict=True))
         yield Lone(group, (decision, UNKNOWN) if is_old else (UNKNOWN, decision), outcome, float(people))
-
-
-@contextmanager
-def _rereadable(data: Any) -> Iterator[Any]:
-    """A pipe can be read only once, so it is copied."""
-    paths = expand_paths(data) if is_paths(data) else []
-    if all(path.is_file() for path in paths):
-        yield data
-        return
-    with TemporaryDirectory() as folder:
-        yield [
-            path if path.is_file() else spooled(path, Path(folder, f"stdin{at or ''}")) for at, path in enumerate(paths)
-        ]
 
 
 def _is_only_in(column: str, spec: CountSpec, other: CountSpec) -> bool:

@@ -21,7 +21,7 @@ from evenhand.auditing import (
     Tally,
     Verdict,
     criteria_judged,
-    criterion_named,
+    decision_criterion,
     gate_of,
     judge,
     rate_kinds,
@@ -35,9 +35,9 @@ from evenhand.models._answered import reading
 from evenhand.models._both import Both, read_both
 from evenhand.models._options import COMPARE
 from evenhand.options import TABLE, ByColumn, Column, Columns, YesNoColumn, several, takes
-from evenhand.result import Result
+from evenhand.result import Result, as_json
 from evenhand.stats import Floats, growth_of_gap, paired_gap
-from evenhand.tables import UNKNOWN, Direction
+from evenhand.tables import UNKNOWN, Category, Direction
 
 _MOST_GROUPS = 40
 #: Every kind of person, by the old decision, the new one, and the outcome: no, yes or unknown.
@@ -110,9 +110,6 @@ class Versions(Result):
         ]
 
     def to_dict(self) -> dict[str, Any]:
-        def group(one: GroupShift) -> dict[str, Any]:
-            figures = {name: getattr(one, name) for name in ("before", "after", "gained", "lost")}
-            return {"group": list(one.group), "n": one.people, **figures, "change": one.change.to_dict()}
 
         return {
             "format": "evenhand.compare/1",
@@ -124,10 +121,8 @@ class Versions(Result):
             "breakdowns": [
                 {
                     "by": list(found.by),
-                    "groups": list(map(group, found.groups)),
-                    "criteria": {
-                        name: vars(one) | {"worse_by": one.worse_by.to_dict()} for name, one in found.criteria.items()
-                    },
+                    "groups": [as_json(one, people="n") for one in found.groups],
+                    "criteria": as_json(found.criteria),
                 }
                 for found in self.breakdowns
             ],
@@ -194,11 +189,7 @@ def compare(
     ('violated', 50)
     """
     options = TABLE.without("id").among(locals())
-    required = tuple(map(criterion_named, several(require)))
-    for name in required:
-        if name not in (among := criteria_judged(CRITERIA, of_score=False)):
-            message = msg("{name:q} judges scores, not decisions. Choose from {names:or}.", name=name, names=among)
-            raise InputError(message, "require")
+    required = tuple(map(decision_criterion, several(require)))
     both = read_both(data, before, before_at, id, options)
     names = criteria_judged(required, of_score=False)
     names = [name for name in names if name in required or both.has_outcome or CRITERIA[name].needs == "decision"]
@@ -226,7 +217,7 @@ class _Judging:
 
     def breakdown(self, positions: tuple[int, ...]) -> BreakdownShift:
         both, by = self.both, tuple(self.both.new.groups[at].column for at in positions)
-        groups, of_row = both.grouped(positions)
+        groups, of_row = Category.combined([both.new.groups[at] for at in positions])
         kinds = both.decisions[0].astype(np.intp) * SLOTS + slot_of(both.decisions[1], both.outcome)
         people = (
             np.bincount(of_row * len(_OLD) + kinds, both.people, len(groups) * len(_OLD))

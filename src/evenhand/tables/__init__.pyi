@@ -41,7 +41,12 @@ from ._formats.documents import (
     read_text as read_text,
     read_toml as read_toml,
 )
-from ._formats.files import Pasted as Pasted, expand_paths as expand_paths, is_paths as is_paths, spooled as spooled
+from ._formats.files import (
+    Pasted as Pasted,
+    expand_paths as expand_paths,
+    is_paths as is_paths,
+    rereadable as rereadable,
+)
 from ._grid import Grid as Grid, read_grid as read_grid
 from ._headings import heading_words as heading_words
 from ._merging import merge_counts as merge_counts

@@ -9,9 +9,7 @@ from sklearn import get_config
 from sklearn.pipeline import Pipeline
 from sklearn.utils.metadata_routing import MetadataRequest, get_routing_for_object
 
-from evenhand.auditing import CRITERIA, CriterionName, criteria_judged, criterion_named
-from evenhand.errors import InputError
-from evenhand.i18n import msg
+from evenhand.auditing import CRITERIA, CriterionName, decision_criterion
 from evenhand.mitigation._effects import criterion_value
 from evenhand.mitigation._goal import checked_direction
 from evenhand.mitigation._labels import check_aligned, checked_weights
@@ -75,12 +73,7 @@ def fairness_scorer(
     >>> fairness_scorer("demographic_parity")(DecisionTreeClassifier().fit(X, y), X, y, groups=list("FFMM"))
     -0.5
     """
-    name = criterion_named(criterion, "criterion")
-    if name not in (among := criteria_judged(CRITERIA, of_score=False)):
-        raise InputError(
-            msg("{name:q} judges scores, not decisions. Choose from {names:or}.", name=name, names=among),
-            "criterion",
-        )
+    name = decision_criterion(criterion, "criterion")
     return FairnessScorer(name, checked_direction(direction, needed=CRITERIA[name].needs_direction), group_column)
 
 

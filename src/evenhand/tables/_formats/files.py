@@ -6,8 +6,8 @@ import re
 import shutil
 import sys
 import tempfile
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
@@ -207,14 +207,29 @@ def find_files(paths: PathLike | Iterable[PathLike], scratch: Scratch) -> list[F
         seen.add(resolved)
         name = "stdin" if str(path) == "-" else path.name
         if str(path) == "-" or not path.is_file():
-            path = spooled(path, scratch.new_file())
+            path = _spooled(path, scratch.new_file())
         files.append(File(path, name, _kind(path, name)))
     for folder in {file.path.parent for file in files if file.kind == "parquet"}:
         _check_no_log(folder)
     return files
 
 
-def spooled(path: Path, copy: Path) -> Path:
+@contextmanager
+def rereadable(data: Any) -> Iterator[Any]:
+    """The same data, for work that reads it twice: pipes are copied to files, under their own names."""
+    if not is_paths(data):
+        yield data
+        return
+    with ExitStack() as stack:
+        paths = expand_paths(data)
+        for at, path in enumerate(paths):
+            if (stdin := str(path) == "-") or not path.is_file():
+                folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="evenhand-"))
+                paths[at] = _spooled(path, Path(folder, "stdin" if stdin else path.name))
+        yield paths
+
+
+def _spooled(path: Path, copy: Path) -> Path:
     """A pipe can be read only once, so it is copied."""
     try:
         with copy.open("wb") as target, ExitStack() as stack:
