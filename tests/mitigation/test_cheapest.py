@@ -8,7 +8,6 @@ from scipy.optimize import linprog
 
 from benchmarks.populations import Population
 from evenhand import InputError
-from evenhand.mitigation import fit_policy
 
 CRITERIA = ["demographic_parity", "four_fifths", "equal_opportunity", "equalized_odds", "tpr_parity", "fpr_parity"]
 
@@ -232,19 +231,6 @@ def test_a_policy_that_moves_everybodys_rate_says_so(fit, cost, moved):
     said = " ".join(fit(table, "demographic_parity", in_sample=True, false_refusal_cost=cost).summary().split())
     assert ("67% of people get the favourable decision, against 33% today" in said) == moved
     assert ("does more than close a gap" in said) == moved
-
-
-@pytest.mark.parametrize("deciding", ["approve_at", "flag_at"])
-def test_without_costs_a_policy_selects_about_as_many_as_today(deciding):
-    # At equal costs it pays to select both of the upper two thirds, of whom 6 and 9 in 10 have the outcome.
-    rows = [(group, score / 10, at < score) for group in "AB" for score in (1, 6, 9) for at in range(10)] * 5
-    table = dict(zip(("g", "s", "y"), map(list, zip(*rows, strict=True)), strict=True))
-    options = {"groups": "g", "score": "s", "outcome": "y", deciding: 0.8, "in_sample": True}
-    implied = fit_policy(table, criterion="demographic_parity", **options)
-    equal = fit_policy(table, criterion="demographic_parity", false_refusal_cost=1, **options)
-    assert [fitted.groups[0].rates["selection"].after for fitted in (implied, equal)] == pytest.approx([1 / 3, 2 / 3])
-    assert 6 / 4 < implied.goal.false_positive_cost < 9 / 1
-    assert ["threshold implies" in " ".join(fitted.summary().split()) for fitted in (implied, equal)] == [True, False]
 
 
 def test_the_curve_rises_with_the_tolerance(fit, loans):

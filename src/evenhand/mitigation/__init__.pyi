@@ -2,7 +2,6 @@ from ._alternatives.options import ALTERNATIVES as ALTERNATIVES
 from ._alternatives.result import Alternatives as Alternatives
 from ._alternatives.run import alternatives as alternatives, table_alternatives as table_alternatives
 from ._applying import Applied as Applied, Decided as Decided, apply_policy as apply_policy, decide as decide
-from ._costs import MARKED_CHANGE as MARKED_CHANGE
 from ._effects import Change as Change, GroupEffect as GroupEffect, Mitigation as Mitigation
 from ._fitting import fit_policy as fit_policy
 from ._guarantee import TooFewPeopleError as TooFewPeopleError

@@ -21,7 +21,6 @@ from evenhand.auditing import (
 from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.mitigation._cheapest import cheapest_rules
-from evenhand.mitigation._costs import with_todays_costs
 from evenhand.mitigation._curves import NEGATIVE, POSITIVE, UNLABELLED, Curve
 from evenhand.mitigation._effects import Mitigation
 from evenhand.mitigation._goal import Goal, goal_for, lacks_rate
@@ -48,8 +47,8 @@ def fit_policy(
     ratio_limit: float = 0.8,
     confidence: float | None = None,
     in_sample: bool = False,
-    false_approval_cost: float | None = None,
-    false_refusal_cost: float | None = None,
+    false_approval_cost: float = 1.0,
+    false_refusal_cost: float = 1.0,
     no_levelling_down: bool = False,
     no_randomness: bool = False,
     min_group: int = 1,
@@ -127,8 +126,7 @@ class _Request:
 
     def __init__(self, aim: SimpleNamespace, *, flags: bool) -> None:
         """``aim`` has a value for each option of `AIM`."""
-        costs = [1.0 if cost is None else cost for cost in (aim.false_approval_cost, aim.false_refusal_cost)]
-        self.has_costs = aim.false_approval_cost is not None or aim.false_refusal_cost is not None
+        costs = aim.false_approval_cost, aim.false_refusal_cost
         if not (0 < min(costs) <= max(costs) <= _COST_RANGE * min(costs) and math.isfinite(sum(costs))):
             raise InputError(
                 msg("Each error's cost must be above 0, and neither may be over a million times the other."),
@@ -166,7 +164,7 @@ class _Request:
         curves, without_group = _curves(table, table.bins.edges)
         covered = [curve for curve in curves if curve.people.sum() >= self.min_group]
         _check(covered, self.goal)
-        goal = self.goal if self.has_costs else with_todays_costs(self.goal, covered)
+        goal = self.goal
         found, margin = self._rules(covered, goal)
         rates = [curve.rate("favourable", rule) for curve, rule in zip(covered, found, strict=True)]
         # An audit does not pass 2% against 1% as parity, so neither does a fit.

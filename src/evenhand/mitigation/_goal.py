@@ -21,8 +21,6 @@ class Goal:
     least_ratio: float | None = None
     false_positive_cost: float = 1.0
     false_negative_cost: float = 1.0
-    #: Whether the costs were worked out from today's threshold.
-    costs_implied: bool = False
     levelling_down: bool = True
     randomness: bool = True
 

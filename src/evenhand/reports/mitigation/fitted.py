@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 
 from evenhand.auditing import CRITERIA, MIN_SHOWN, CriterionName, RateName
 from evenhand.i18n import Translator, msg
-from evenhand.mitigation import MARKED_CHANGE
 from evenhand.reports import words
 from evenhand.reports.document import (
     Badge,
@@ -34,6 +33,7 @@ if TYPE_CHECKING:
 
 #: A rate or gap that moves less than this is shown as unchanged.
 _NOTICEABLE = 0.0005
+_MARKED = 0.05
 
 
 def summary(result: Mitigation, t: Translator) -> Document:
@@ -182,14 +182,6 @@ def _warnings(result: Mitigation, t: Translator) -> list[Block]:
         found.append(Callout(text, "unsure"))
     if not result.nearly_constant:
         found += _moved_for_all(covered, t)
-    if result.goal.costs_implied:
-        text = t(
-            "Equal costs would move every group's rate. So a false approval costs {approval} and a false refusal "
-            "{refusal}, as today's threshold implies. To choose, give --false-approval-cost and --false-refusal-cost.",
-            approval=result.error_costs[0],
-            refusal=result.error_costs[1],
-        )
-        found.append(Paragraph(text))
     if result.goal.least_ratio:
         text = t(
             "A gap within tolerance would still have left the rates too far apart for an audit, so their ratio is also "
@@ -213,7 +205,7 @@ def _moved_for_all(covered: Sequence[GroupEffect], t: Translator) -> list[Block]
     rates, people = [effect.rates["favourable"] for effect in covered], [effect.people for effect in covered]
     today = [rate.before or 0 for rate in rates]
     before, after = fmean(today, people), fmean([rate.after or 0 for rate in rates], people)
-    if min(today) - MARKED_CHANGE <= after <= max(today) + MARKED_CHANGE:
+    if min(today) - _MARKED <= after <= max(today) + _MARKED:
         return []
     text = t(
         "This policy does more than close a gap: {after:.0%} of people get the favourable decision, against "
