@@ -6,6 +6,7 @@ from typing import Any
 from evenhand.auditing import Audited, CriterionName
 from evenhand.i18n import Message, Translator, msg
 from evenhand.reports.criteria import WORDING
+from evenhand.reports.words import CRITERION_NAMES, VERDICT_NAMES
 
 #: A kind of audit's own questions, where a criterion asks something else of it.
 Questions = Mapping[CriterionName, Message] | None
@@ -33,4 +34,6 @@ def gate_sentences(
     """``told`` has been answered already."""
     if audit.gate is None or audit.settings.require == (told,):
         return []
-    return [t(_GATES[audit.gate]), *(answered(audit, n, t, questions) for n in audit.settings.require if n != told)]
+    # The names are those that the user typed, and that the appendix goes by.
+    named = {n: f"{t(CRITERION_NAMES[n])}: {t(VERDICT_NAMES[audit.verdict(n)])}." for n in audit.settings.require}
+    return [t(_GATES[audit.gate]), *(f"{named[n]} {answered(audit, n, t, questions)}" for n in named if n != told)]
