@@ -236,3 +236,15 @@ def test_a_gap_before_and_after_gives_no_outcome_of_the_few_who_gain(gain, shown
     page = versions([*UNCHANGED, ("A", 0, 1, 1, gain)], outcome="y").to_html()
     new = {row[0]: row[2] for _, rows in tables(page) for row in rows}
     assert (new["Equal opportunity"] != "–", new["Demographic parity"] != "–") == (shown, True)
+
+
+@pytest.mark.parametrize(("who", "gap"), [(("C", "F", 7), "−20.0"), (("A", "F", None), "−18.5")])
+def test_the_gap_before_the_controls_is_of_the_same_people_as_the_rates(who, gap):
+    """Otherwise the two differ by one person's decision: somebody who is set aside, or who lacks the control."""
+    rows = [("AB"[at % 2], sex, at, int(at % 5 < 2 + (sex == "M"))) for at in range(40) for sex in "FM"]
+    audit = evenhand.audit(
+        columns("race sex age d", [*rows, (*who, 1)]), groups=["sex", "race"], approved="d", control="age"
+    )
+    found = {rows[0][1]: rows[1:] for _, rows in reversed(list(tables(audit.to_html())))}
+    assert found["Gap before"][0][1] == gap
+    assert found["Entered as"] == [["age", "a number", "–"]]

@@ -1,9 +1,18 @@
 """Gaps at the same controls, in the same words and tables for decisions and for amounts."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from evenhand.auditing import FEW_VALUES, AdjustedGap, AuditSettings, Control, Estimate, Group
+from evenhand.auditing import (
+    FEW_VALUES,
+    AdjustedGap,
+    AuditSettings,
+    Control,
+    Estimate,
+    Group,
+    GroupAmounts,
+    GroupResult,
+)
 from evenhand.i18n import Translator
 from evenhand.reports.document import Block, Cell, Intervals, Mark, Noted, Panel, Paragraph, Table
 from evenhand.reports.words import REASONS
@@ -126,7 +135,7 @@ class AdjustedView:
             [
                 self.settings.display_names.column(each.column),
                 entered(each),
-                *(self.write(gap.parts[each.column]) for gap in gaps),
+                *(self.write(gap.parts.get(each.column)) for gap in gaps),
             ]
             for each in self.controls
         ]
@@ -142,6 +151,18 @@ class AdjustedView:
             n=FEW_VALUES,
         )
         return f"{words} {self.caution()}"
+
+
+def beside_shown(
+    gap: AdjustedGap, both: Sequence[GroupResult | GroupAmounts], plain: Estimate, least: int
+) -> AdjustedGap:
+    """Where the regression's people and the two groups' differ by a few, so would their gaps before the controls.
+
+    The groups' ``plain`` gap then stands for it, and the parts that add up to it are withheld.
+    """
+    used = (gap.overlap.people, gap.overlap.reference_people) if gap.overlap else ()
+    apart = sum(abs(own.n - n) * own.persons / own.n for own, n in zip(both, used, strict=False))
+    return replace(gap, before=plain, parts={}) if 0 < apart < least and least > 1 else gap
 
 
 def _comparable(gap: AdjustedGap, t: Translator) -> str:

@@ -7,7 +7,7 @@ from functools import cached_property
 from evenhand.auditing import AdjustedGap, AmountBreakdown, AmountsAudit, Criterion, Estimate, GroupAmounts
 from evenhand.governance import safe_in_turn, thin_groups
 from evenhand.i18n import Translator
-from evenhand.reports.adjusted import AdjustedView
+from evenhand.reports.adjusted import AdjustedView, beside_shown
 from evenhand.reports.audit.breakdown_view import GroupsView
 from evenhand.reports.document import Cell
 
@@ -99,6 +99,9 @@ def views(audit: AmountsAudit, t: Translator) -> list[View]:
                 groups[at] = replace(each, mean_error=None, mean_absolute_error=None)
             if own.reference not in groups:
                 groups[at] = replace(groups[at], gap=Estimate(), ratio=Estimate(), adjusted=None)
+            elif each.adjusted:
+                both = [each, own.groups[own.reference]]
+                groups[at] = replace(groups[at], adjusted=beside_shown(each.adjusted, both, each.gap, least))
         criteria = {name: _as_judged(each, whole.criteria[name]) for name, each in own.criteria.items()}
         found.append(View(audit, replace(own, criteria=criteria), t, groups, whole))
     return found

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 
-from evenhand.auditing import AdjustedGap, Finding
-from evenhand.reports.adjusted import AdjustedView, evidence_for, is_clear
+import numpy as np
+
+from evenhand.auditing import AdjustedGap, Estimate, Finding
+from evenhand.reports.adjusted import AdjustedView, beside_shown, evidence_for, is_clear
 from evenhand.reports.audit.breakdown_view import BreakdownView
 from evenhand.reports.document import Paragraph, Section
 from evenhand.reports.words import number_cell, points
-from evenhand.stats import critical_z
+from evenhand.stats import Bounds, critical_z, difference
 
 
 def _shown(view: BreakdownView) -> tuple[AdjustedView, list[AdjustedGap]]:
@@ -22,7 +24,14 @@ def _shown(view: BreakdownView) -> tuple[AdjustedView, list[AdjustedGap]]:
     )
     groups = {each.group for each in view.breakdown.groups if each.compared}
     gaps = adjusted.gaps[view.breakdown.by] if adjusted else []
-    return words, words.shown([each for each in gaps if {each.group, each.reference} <= groups])
+    return words, [_beside(view, each) for each in words.shown(gaps) if {each.group, each.reference} <= groups]
+
+
+def _beside(view: BreakdownView, gap: AdjustedGap) -> AdjustedGap:
+    both = [view.breakdown.group(*labels) for labels in (gap.group, gap.reference)]
+    rates = (each.rates["favourable"] for each in both)
+    own, other = (Bounds(*np.array([rate.value, rate.low, rate.high], float)) for rate in rates)
+    return beside_shown(gap, both, Estimate(*map(float, difference(own, other))), view.audit.settings.min_shown)
 
 
 def _is_firm(view: BreakdownView, gap: AdjustedGap, among: int) -> bool:
