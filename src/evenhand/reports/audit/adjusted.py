@@ -31,7 +31,8 @@ def _beside(view: BreakdownView, gap: AdjustedGap) -> AdjustedGap:
     both = [view.breakdown.group(*labels) for labels in (gap.group, gap.reference)]
     rates = (each.rates["favourable"] for each in both)
     own, other = (Bounds(*np.array([rate.value, rate.low, rate.high], float)) for rate in rates)
-    return beside_shown(gap, both, Estimate(*map(float, difference(own, other))), view.audit.settings.min_shown)
+    value, low, high = map(float, difference(own, other))
+    return beside_shown(gap, both, Estimate(value, low, high), view.audit.settings.min_shown)
 
 
 def _is_firm(view: BreakdownView, gap: AdjustedGap, among: int) -> bool:
