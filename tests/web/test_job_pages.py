@@ -20,6 +20,7 @@ pytestmark = pytest.mark.usefixtures("undrawn")
 EXAMPLES = Path(__file__).parents[2] / "examples"
 ROOMS = [["", "Ön", "Çatı"], ["A", "1.100,50", "800"], ["B", "950", "900"], ["C", "850", "700"]]
 CHORES = [["", "Bulaşık", "Çöp", "Ütü"], ["A", "20", "x", "5"], ["B", "45", "15", "10"]]
+SCALED = ["divide", "--same-scale"]
 DECIDED = ["--group", "sex", "--score", "score", "--approve-at", "0.5", "--outcome", "repaid=1"]
 
 
@@ -318,7 +319,8 @@ def test_share_chores(tab, figures, tmp_path):
     ("what", "rows", "fields", "command"),
     [
         ("estate", ROOMS, {"cash": "1.000"}, ["divide", "--cash", "1000"]),
-        ("goods", ROOMS, {}, ["divide"]),
+        # With too few goods, A's larger numbers would win one.
+        ("goods", [["", "x", "y"], ["A", "6000", "4000"], ["B", "9.25", "1"], ["C", "1.25", "9"]], {}, SCALED),
         ("rent", ROOMS[:3], {"rent": "2000"}, ["rent", "--rent", "2000"]),
         ("chores", CHORES, {}, ["chores", "--unavailable", "x"]),
     ],

@@ -49,6 +49,7 @@ _PAGES = {
     "assign": (msg("Assign places"), "assign"),
     "chores": (msg("Share chores"), "chores"),
 }
+_SLIDER = msg("Try another threshold")
 #: Flags that are advised together with another page's command.
 _ON_OTHER_PAGES = {"amount": msg("The column of amounts")}
 _PARTS = re.compile(
@@ -74,7 +75,7 @@ def with_fields_for_flags(page: str, labels: Mapping[str, Message], planned: Col
             title, path = _PAGES[found["command"]]
             return f'<a href="/{path}?lang={t.lang}">“{escape(t(title))}”</a>'
         if found[0] == "“evenhand thresholds”" and "at-threshold" in drawn:
-            return f'<a href="#tab-1">“{escape(t("Try another threshold"))}”</a>'
+            return f'<a href="#tab-1">“{escape(t(_SLIDER))}”</a>'
         if not found["flag"]:
             return found[0]
         name, word = keyword(found["flag"]), found["word"] or ""

@@ -10,9 +10,14 @@ from evenhand.web._shelf import Kept
 from evenhand.web._visit import Context, Visit
 from evenhand.web.pages._fields import LONGEST_SOLVE, Field, given, labelled
 from evenhand.web.pages._results import handed_out, worked_out
-from evenhand.web.pages.sharing import CHECK_TIME, ESTATE, LAYOUT, SAME_SCALE
+from evenhand.web.pages.sharing import CHECK_TIME, ESTATE, LAYOUT
 
-_MORE = (CHECK_TIME, SAME_SCALE, Field(DIVIDE["insist"]), *LAYOUT)
+_MORE = (
+    CHECK_TIME,
+    Field(DIVIDE["same_scale"], msg("Scale each person's values to add up to 100")),
+    Field(DIVIDE["insist"]),
+    *LAYOUT,
+)
 _LABELS = {
     **LABELS,
     **DIVIDE.only("blank_is_zero", "rule", "time_limit").labels,

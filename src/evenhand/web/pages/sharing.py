@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from evenhand import goods
@@ -54,7 +55,6 @@ TIMETABLE = Field(
 )
 CLASHES = Field(CHORES["clashes"], msg("What cannot go together"), msg("A line for each, as in “A = B, C”."))
 CHECK_TIME = Field(DIVIDE["check_time"].but(kind=number(1, LONGEST_SOLVE)), msg("Time for the checks, in seconds"))
-SAME_SCALE = Field(DIVIDE["same_scale"], msg("Scale each person's values to add up to 100"))
 LAYOUT = (
     Field(DIVIDE["ignore"], msg("Columns to leave out"), msg("Their headings, with semicolons between."), "list"),
     Field(DIVIDE["transpose"], msg("The people are the columns")),
@@ -113,7 +113,8 @@ SETTLING = Sharing(
     ),
     (*ESTATE[2:], *_LOT, CHECK_TIME, Field(DIVIDE["insist"])),
 )
-DIVIDING = Sharing("division", goods.divide, goods.ALLOCATION_TABLE, (), (*_LOT, CHECK_TIME, SAME_SCALE))
+#: Nobody sees what unit the others use, so larger numbers must win nothing.
+DIVIDING = Sharing("division", partial(goods.divide, same_scale=True), goods.ALLOCATION_TABLE, (), (*_LOT, CHECK_TIME))
 
 
 def rent_page(visit: Visit) -> Context:
