@@ -1,6 +1,5 @@
 """The parts of an audit's JSON document, in which groups are named by their labels rather than by index."""
 
-from collections import Counter
 from typing import Any
 
 from evenhand.auditing._breakdown import Breakdown, Confusion, GroupResult
@@ -39,11 +38,8 @@ def within_json(within: Within) -> Json:
 
 def rows_json(rows: RowAccount) -> Json:
     """What became of every row."""
-    by_reason: Counter[str] = Counter()
-    for left in rows.left_out:
-        by_reason[left.reason] += left.rows
     by_group = as_json(rows.left_out)
-    return {"read": rows.read, "used": rows.used, "left_out": dict(by_reason), "left_out_by_group": by_group}
+    return {"read": rows.read, "used": rows.used, "left_out": rows.by_reason(), "left_out_by_group": by_group}
 
 
 def yes_no_json(column: YesNo | None) -> Json | None:

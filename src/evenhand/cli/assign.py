@@ -22,4 +22,4 @@ def assign(
         A table of names and "1st choice, 2nd choice" columns, such as a form's export; a grid of ranks, or of yes,
         maybe and no; a table with a row for each choice; or a PrefLib file.
     """
-    return share(goods.assign, [file], goods.ASSIGNMENT_TABLE, output, **given)
+    return share(goods.assign, [file], goods.Assignment.table, output, **given)

@@ -18,4 +18,4 @@ def chores(files: Files, /, *, output: Output = DEFAULT_OUTPUT, **given: Any) ->
         A row for each person, and a column for each chore with its cost to them; or a file from each
         person, or their folder.
     """
-    return share(goods.chores, files, goods.ROTA_TABLE, output, **given)
+    return share(goods.chores, files, goods.Rota.table, output, **given)

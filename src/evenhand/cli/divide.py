@@ -18,4 +18,4 @@ def divide(files: Files, /, *, output: Output = DEFAULT_OUTPUT, **given: Any) ->
         A table with a row for each person, name first, and a column for each good; a file from each person, or their
         folder; or a JSON instance.
     """
-    return share(goods.divide, files, goods.ALLOCATION_TABLE, output, **given)
+    return share(goods.divide, files, goods.Division.table, output, **given)

@@ -18,4 +18,4 @@ def rent(files: Files, /, *, output: Output = DEFAULT_OUTPUT, **given: Any) -> E
         A row for each person, and a column for each room with its worth to them; or a file from each
         person, or their folder.
     """
-    return share(goods.rent, files, goods.RENT_TABLE, output, **given)
+    return share(goods.rent, files, goods.Tenancy.table, output, **given)

@@ -6,11 +6,11 @@ from ._analysis.top_ups import TopUps as TopUps
 from ._analysis.viewpoints import Viewpoint as Viewpoint
 from ._catalogue import RULES as RULES, Rule as Rule
 from ._checks import Check as Check, Envy as Envy, Improvement as Improvement, Shortfall as Shortfall
-from ._chores.rota import ROTA_TABLE as ROTA_TABLE, Rota as Rota
+from ._chores.rota import Rota as Rota
 from ._chores.sharing import chores as chores
 from ._clock import Progress as Progress
 from ._dividing import divide as divide, maximin_shares as maximin_shares
-from ._division import ALLOCATION_TABLE as ALLOCATION_TABLE, Division as Division, Tie as Tie
+from ._division import Division as Division, Tie as Tie
 from ._forms import Forms as Forms, forms as forms
 from ._instance import Instance as Instance, members as members
 from ._money.remittances import Remittance as Remittance
@@ -23,7 +23,6 @@ from ._options import (
 )
 from ._places.assigning import assign as assign
 from ._places.assignment import (
-    ASSIGNMENT_TABLE as ASSIGNMENT_TABLE,
     Assignment as Assignment,
     MissedPlace as MissedPlace,
 )
@@ -34,4 +33,4 @@ from ._positions import Positions as Positions
 from ._reading import read_instance as read_instance
 from ._reading.side_tables import is_headed_for as is_headed_for
 from ._rent.renting import rent as rent
-from ._rent.tenancy import RENT_TABLE as RENT_TABLE, Tenancy as Tenancy
+from ._rent.tenancy import Tenancy as Tenancy

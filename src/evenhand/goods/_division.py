@@ -22,8 +22,6 @@ from evenhand.i18n import Message
 from evenhand.result import PersonalResult, as_json
 from evenhand.tables import TableKind
 
-ALLOCATION_TABLE = TableKind(("person", "good", "value"), optional=("part", "cash"))
-
 #: Why a search ended without a proof. Under "precision", only rounding separates the allocation from its bound.
 #: Under "size", more time would bring no proof.
 Stop = Literal["time_limit", "interrupted", "precision", "size"]
@@ -39,11 +37,22 @@ class Tie:
     alternative: Mapping[str, tuple[str, ...]] | None = None
 
 
+class Allocated(PersonalResult):
+    """Who gets what: goods, places, rooms or chores."""
+
+    table: ClassVar[TableKind]
+
+    def save_allocation(self, path: PathLike) -> None:
+        """Write `to_records` as a table, in the format that the name says."""
+        self.table.write(path, self.to_records())
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Division(PersonalResult):
+class Division(Allocated):
     """Who gets what, how sure that is to be the best, and which fairness checks it passes."""
 
     view: ClassVar[str] = "goods"
+    table = TableKind(("person", "good", "value"), optional=("part", "cash"))
 
     instance: Instance = field(repr=False)
     held: Held = field(repr=False)
@@ -138,10 +147,6 @@ class Division(PersonalResult):
         bequests = self.top_ups.bequests if self.top_ups else {}
         legacies = ((good, name) for good, name in bequests.items() if name not in instance.people)
         return records + [{"person": name, "good": good, "value": None} for good, name in legacies]
-
-    def save_allocation(self, path: PathLike) -> None:
-        """Write `to_records` as a table, in the format that the name says."""
-        ALLOCATION_TABLE.write(path, self.to_records())
 
 
 _KEYS = (

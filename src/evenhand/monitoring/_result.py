@@ -1,7 +1,7 @@
 """What a monitor found."""
 
 import datetime as dt
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -14,7 +14,7 @@ from evenhand.monitoring._settings import MonitorSettings
 from evenhand.monitoring._subjects import EVERYONE, Level, Measure, Who
 from evenhand.monitoring._timelines import Timeline
 from evenhand.monitoring._watches import BeforeAndAfter
-from evenhand.result import Result
+from evenhand.result import Result, as_json
 from evenhand.stats import Floats
 
 
@@ -40,9 +40,9 @@ class Alarm:
 
     def to_dict(self) -> dict[str, Any]:
         return {
-            "period": self.period.isoformat(),
-            "since": self.since.isoformat(),
-            "until": self.until.isoformat(),
+            "period": as_json(self.period),
+            "since": as_json(self.since),
+            "until": as_json(self.until),
             **_what(self.measure, self.level),
             **_step(self.moved),
             "direction": "up" if self.rose else "down",
@@ -117,14 +117,14 @@ class Monitoring(Result):
                 "confidence": settings.audit.confidence,
                 "min_change": settings.min_change,
                 "outcome_delay": settings.outcome_delay,
-                "acknowledged": _iso(settings.acknowledged),
+                "acknowledged": as_json(settings.acknowledged),
                 "measures": [_what(measure, None) for measure in self.measures],
             },
             "rows": audit["rows"],
             "baseline": {"sources": list(self.baseline), "n": self.baseline_people} if self.baseline_people else None,
             "notes": [str(note) for note in self.notes],
-            "through": _iso(self.through),
-            "awaiting_outcomes_from": _iso(self.awaiting_from),
+            "through": as_json(self.through),
+            "awaiting_outcomes_from": as_json(self.awaiting_from),
             "compared": self.compared,
             "alarms": [alarm.to_dict() for alarm in self.alarms],
             "open_alarms": len(self.open_alarms),
@@ -132,9 +132,7 @@ class Monitoring(Result):
             "required": audit["required"],
             "gate": audit["gate"],
             "standing": {"confidence": self.standing.settings.confidence, "breakdowns": audit["breakdowns"]},
-            "periods": [
-                {"period": _iso(each.start), "n": each.people, "complete": each.complete} for each in self.periods
-            ],
+            "periods": [as_json(each, start="period", people="n") for each in self.periods],
             "timelines": [self._timeline(timeline) for timeline in self.timelines],
         }
 
@@ -158,7 +156,7 @@ class Monitoring(Result):
         }
         return {
             **_what(timeline.measure, timeline.level),
-            **_who(timeline.who),
+            **as_json(timeline.who),
             "against": timeline.against and list(timeline.against.group),
             "baseline": {name: values[0] for name, values in columns.items()} if self.baseline_people else None,
             **{name: values[1:] for name, values in columns.items()},
@@ -166,19 +164,11 @@ class Monitoring(Result):
 
 
 def _what(measure: Measure, level: Level | None) -> dict[str, Any]:
-    return {"measure": measure.kind, "column": measure.column, "level": level and asdict(level)}
-
-
-def _who(who: Who) -> dict[str, Any]:
-    return {"by": list(who.by), "group": list(who.group)}
+    return {"measure": measure.kind, "column": measure.column, "level": as_json(level)}
 
 
 def _step(step: BeforeAndAfter) -> dict[str, Any]:
-    return _who(step.who) | {"before": step.before, "after": step.after}
-
-
-def _iso(day: dt.date | None) -> str | None:
-    return day.isoformat() if day else None
+    return {**as_json(step.who), "before": step.before, "after": step.after}
 
 
 def _numbers(values: Floats) -> list[float | None]:

@@ -28,8 +28,7 @@ def summary(result: SavedCounts, t: Translator) -> Document:
     return Document(t("Count table"), blocks, subtitle=t.join(table.sources))
 
 
-def report(result: SavedCounts, t: Translator) -> Document:
-    return summary(result, t)
+report = summary
 
 
 def _privacy(result: SavedCounts, t: Translator) -> Callout:

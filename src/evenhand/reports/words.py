@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -181,10 +180,7 @@ def rows_sentence(rows: RowAccount | None, t: Translator) -> str:
         return t("The numbers of rows read and left out are withheld.")
     if rows.used == rows.read:
         return t.plural("The one row was used.", "All {n} rows were used.", rows.read)
-    by_reason: Counter[LeftOutReason] = Counter()
-    for left in rows.left_out:
-        by_reason[left.reason] += left.rows
-    reasons = [f"{t.number(count)} ({t(LEFT_OUT_REASONS[reason])})" for reason, count in by_reason.items()]
+    reasons = [f"{t.number(count)} ({t(LEFT_OUT_REASONS[reason])})" for reason, count in rows.by_reason().items()]
     return t("Rows used: {used} of {read}. Left out: {reasons}.", used=rows.used, read=rows.read, reasons=reasons)
 
 

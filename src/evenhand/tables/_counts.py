@@ -116,6 +116,10 @@ class RowAccount:
     #: Under ``--within``, the same rows with their segment's labels after their group's. It is not saved.
     by_segment: tuple[LeftOut, ...] = ()
 
+    def by_reason(self, unit: Literal["rows", "people"] = "rows") -> dict[LeftOutReason, int]:
+        reasons = dict.fromkeys(left.reason for left in self.left_out)
+        return {why: sum(getattr(left, unit) for left in self.left_out if left.reason == why) for why in reasons}
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class CountTable:

@@ -94,12 +94,9 @@ def find_label(typed: str, labels: Iterable[str], *, column: str, field: str | N
     for form in (fold_label, lambda text: fold(text).replace("≤", "<=").replace(" ", "")):
         if (wanted := form(typed)) in (forms := list(map(form, choices))):
             return forms.index(wanted)
-    raise InputError(
-        msg(
-            "The column {column:q} has no value {value:q}. {advice}",
-            column=column,
-            value=typed,
-            advice=suggestion(typed, map(shorten, choices)),
-        ),
-        field,
-    )
+    raise no_value(column, typed, map(shorten, choices), field)
+
+
+def no_value(column: str, typed: str, labels: Iterable[str], field: str | None) -> InputError:
+    facts = {"column": column, "value": typed, "advice": suggestion(typed, labels)}
+    return InputError(msg("The column {column:q} has no value {value:q}. {advice}", **facts), field)

@@ -10,14 +10,14 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.errors import InputError, suggestion
+from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.stats import Floats, Integers, Mask, add_up
 from evenhand.tables import limits
 from evenhand.tables._counts import UNKNOWN, Key, LeftOut, LeftOutReason, RowAccount, YesNo
 from evenhand.tables._engines.columns import combine
 from evenhand.tables._engines.query import Entries, Number, Text
-from evenhand.tables._folding import clean, clean_value, shorten
+from evenhand.tables._folding import clean, clean_value, no_value, shorten
 from evenhand.tables._scan import Scan
 from evenhand.tables._spec import Choice
 from evenhand.tables._values import YesNoReader, band_labels, categories, named_labels
@@ -140,15 +140,8 @@ def _check_filters(scan: Scan, tally: Entries) -> None:
         labels = tally.texts[Text(choice.column)].trimmed().labels
         _, absent = named_labels(choice.values, [*labels, ""])
         if absent:
-            raise InputError(
-                msg(
-                    "The column {column:q} has no value {value:q}. {advice}",
-                    column=scan.name(choice.column),
-                    value=absent[0],
-                    advice=suggestion(absent[0], sorted({shorten(clean_value(label)) for label in labels})),
-                ),
-                "where",
-            )
+            shown = sorted({shorten(clean_value(label)) for label in labels})
+            raise no_value(scan.name(choice.column), absent[0], shown, "where")
 
 
 def _check_threshold(scan: Scan, score: Number, threshold: float, tally: Entries) -> None:

@@ -88,12 +88,9 @@ class SavedCounts(Result):
 
     def to_dict(self) -> dict[str, Any]:
         table = self.table
-        left_out: dict[str, int] = {}
-        for entry in table.rows.left_out:
-            left_out[entry.reason] = left_out.get(entry.reason, 0) + entry.rows
         return {
             "format": "evenhand.counts-summary/1",
-            "rows": {"read": table.rows.read, "used": table.rows.used, "left_out": left_out},
+            "rows": {"read": table.rows.read, "used": table.rows.used, "left_out": table.rows.by_reason()},
             "people": table.persons,
             "cells": len(table.people),
             "small_cells": self.small_cells,

@@ -218,15 +218,7 @@ def _read(source: Path | Pasted, earlier: Sheet, visit: Visit) -> Sheet:
         header, *rows = (cells[:at] + cells[at + 1 :] for cells in (grid.header, *grid.rows))
         return replace(grid, header=header, rows=tuple(rows))
 
-    grid = read_grid(
-        source,
-        arrange=without_shares if "share" in visit.fields else None,
-        decimal=visit.text("decimal") or None,
-        sheet=visit.text("sheet").strip() or None,
-        hidden=visit.text("hidden") or None,
-        encoding=visit.text("encoding").strip() or None,
-        separator=visit.text("separator") or None,
-    )
+    grid = read_grid(source, arrange=without_shares if "share" in visit.fields else None, **visit.reading())
     _check_size(len(grid.rows) + 1, len(grid.header))
     sheet = Sheet.of([grid.header, *_rows(grid, visit)], [shares.get(fold(cells[0]), "") for cells in grid.rows])
     sheet.notes = grid.notes

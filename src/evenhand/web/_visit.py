@@ -67,6 +67,11 @@ class Visit:
     def text(self, name: str) -> str:
         return next(iter(self.texts(name)), "")
 
+    def reading(self) -> dict[str, Any]:
+        """How the form says that its table is to be read. A separator may be a space."""
+        typed = {name: self.text(name).strip() or None for name in ("sheet", "hidden", "encoding", "decimal")}
+        return typed | {"separator": self.text("separator") or None}
+
     def fill(self, values: Mapping[str, object]) -> None:
         """Set fields, as if the user had."""
         for name, value in values.items():

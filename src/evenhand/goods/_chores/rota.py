@@ -6,24 +6,22 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, ClassVar
 
-from evenhand.files import PathLike
 from evenhand.goods._checks import Check, Envy
 from evenhand.goods._chores import checks
 from evenhand.goods._chores.workload import Times, Workload
-from evenhand.goods._division import Stop
+from evenhand.goods._division import Allocated, Stop
 from evenhand.goods._instance import members
 from evenhand.i18n import Message
-from evenhand.result import PersonalResult, as_json
+from evenhand.result import as_json
 from evenhand.tables import TableKind
-
-ROTA_TABLE = TableKind(("person", "chore", "times", "cost"))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Rota(PersonalResult):
+class Rota(Allocated):
     """Who does what, how sure that is to be the lightest, and which fairness checks it passes."""
 
     view: ClassVar[str] = "chores"
+    table = TableKind(("person", "chore", "times", "cost"))
 
     workload: Workload = field(repr=False)
     times: Times = field(repr=False)
@@ -92,10 +90,6 @@ class Rota(PersonalResult):
             for chore, times, cost in own or [(None, 0, 0)]:
                 records.append({"person": name, "chore": chore, "times": times, "cost": workload.exact(times * cost)})
         return records
-
-    def save_allocation(self, path: PathLike) -> None:
-        """Write `to_records` as a table, in the format that the name says."""
-        ROTA_TABLE.write(path, self.to_records())
 
     def _by_person(self, amounts: Iterable[Fraction]) -> dict[str, Fraction]:
         return dict(zip(self.workload.people, amounts, strict=True))

@@ -7,19 +7,16 @@ from typing import Any, ClassVar, Literal
 
 import numpy as np
 
-from evenhand.files import PathLike
 from evenhand.goods._analysis.missed import Obstacles, Reason
-from evenhand.goods._division import Stop
+from evenhand.goods._division import Allocated, Stop
 from evenhand.goods._instance import Held, Instance, members
 from evenhand.goods._pairs import Pairs
 from evenhand.goods._places.catalogue import PlaceRule
 from evenhand.goods._places.extra_seats import ExtraSeat
 from evenhand.goods._places.ranking import Ranking
 from evenhand.i18n import Message
-from evenhand.result import PersonalResult, as_json
+from evenhand.result import as_json
 from evenhand.tables import TableKind
-
-ASSIGNMENT_TABLE = TableKind(("person", "place", "rank"))
 
 #: "lot": an equally good result gives it to them. "rule": every result that does is worse, or none is possible.
 #: "rule_or_lot": none that does is better. "turn": it could no longer be had when their turn came.
@@ -40,10 +37,11 @@ class MissedPlace:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Assignment(PersonalResult):
+class Assignment(Allocated):
     """Who gets which place, how many got which choice, and why the others did not."""
 
     view: ClassVar[str] = "places"
+    table = TableKind(("person", "place", "rank"))
 
     ranking: Ranking = field(repr=False)
     held: Held = field(repr=False)
@@ -157,10 +155,6 @@ class Assignment(PersonalResult):
             for name, ranks in self.ranks.items()
             for place in ranks or [None]
         ]
-
-    def save_allocation(self, path: PathLike) -> None:
-        """Write `to_records` as a table, in the format that the name says."""
-        ASSIGNMENT_TABLE.write(path, self.to_records())
 
 
 _KEYS = (

@@ -6,23 +6,21 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, ClassVar
 
-from evenhand.files import PathLike
 from evenhand.goods._checks import Check
-from evenhand.goods._division import Stop
+from evenhand.goods._division import Allocated, Stop
 from evenhand.goods._instance import Instance
 from evenhand.goods._positions import Positions
 from evenhand.i18n import Message
-from evenhand.result import PersonalResult, as_json
+from evenhand.result import as_json
 from evenhand.tables import TableKind
-
-RENT_TABLE = TableKind(("person", "room", "value", "rent"))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Tenancy(PersonalResult):
+class Tenancy(Allocated):
     """Who gets which room, what each pays, and whether anybody would rather swap."""
 
     view: ClassVar[str] = "rent"
+    table = TableKind(("person", "room", "value", "rent"))
 
     instance: Instance = field(repr=False)
     positions: Positions = field(repr=False)
@@ -71,10 +69,6 @@ class Tenancy(PersonalResult):
             {"person": name, "room": room, "value": self.utilities[name] + paid, "rent": paid}
             for (name, (room,)), paid in zip(self.allocation.items(), self.payments.values(), strict=True)
         ]
-
-    def save_allocation(self, path: PathLike) -> None:
-        """Write `to_records` as a table, in the format that the name says."""
-        RENT_TABLE.write(path, self.to_records())
 
 
 def _decimal(amount: Fraction) -> str:

@@ -4,7 +4,6 @@ Nothing is blanked out afterwards. The audit is computed again from the counts t
 interval, test, chart or sentence can depend on any other. Only the verdicts of the gate come from the whole table.
 """
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -97,9 +96,7 @@ def _published(audit: Audit, pattern: Pattern, least: int) -> tuple[Audit, Suppr
     # Scores and strata split groups further, so they are kept only where that makes no count small.
     scores = bool(whole.bins and whole.bins.exact) and _is_safe(whole, pattern, least, groups, scores=True)
     strata = _is_safe(whole, pattern, least, range(whole.codes.shape[1]), scores=scores)
-    left_out: Counter[LeftOutReason] = Counter()
-    for left in whole.rows.left_out:
-        left_out[left.reason] += left.people
+    left_out = whole.rows.by_reason("people")
     # Where a row stands for many people, the number of rows says how many cells are filled.
     rows = not (whole.count_column or pattern.sets_aside or any(left.people < least for left in whole.rows.left_out))
     record = Suppression(

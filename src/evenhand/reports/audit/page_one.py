@@ -1,6 +1,5 @@
 """Page one of an audit, for somebody who has never heard of a false positive rate."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -22,7 +21,7 @@ from evenhand.reports.words import (
     condition,
     rows_sentence,
 )
-from evenhand.tables import UNKNOWN, LeftOutReason
+from evenhand.tables import UNKNOWN
 
 CAUTION = msg("An audit measures gaps. It does not show what causes them, or whether a system is lawful.")
 _MOST_NAMED = 4
@@ -121,10 +120,7 @@ def _subject(view: BreakdownView, t: Translator) -> Iterator[str]:
     if table.weight_column:
         yield t("Rates are weighted by {column:q}.", column=view.names.column(table.weight_column))
     if (rows := view.audit.rows) and rows.used < rows.read:
-        left: Counter[LeftOutReason] = Counter()
-        for each in rows.left_out:
-            left[each.reason] += each.people
-        reasons = [f"{t.number(n)} ({t(LEFT_OUT_REASONS[reason])})" for reason, n in left.items()]
+        reasons = [f"{t.number(n)} ({t(LEFT_OUT_REASONS[reason])})" for reason, n in rows.by_reason("people").items()]
         yield t("People left out: {reasons}.", reasons=reasons) if table.count_column else rows_sentence(rows, t)
 
 

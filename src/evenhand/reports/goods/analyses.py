@@ -10,7 +10,7 @@ from evenhand.i18n import Translator
 from evenhand.reports import charts
 from evenhand.reports.document import Block, Chart, Details, Paragraph, Section, Table
 from evenhand.reports.goods.checks import CHECK_NAMES
-from evenhand.reports.goods.figures import amount
+from evenhand.reports.goods.figures import amount, rows_left_out
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -23,14 +23,6 @@ def sections(division: Division, t: Translator, most_rows: int) -> Iterator[Bloc
         yield Section(t("Price of fairness"), list(_prices(division.price_of_fairness, t)))
     if division.best_response:
         yield Section(t("Best response"), [Paragraph(_best_response(division.best_response, t))])
-
-
-def _rows_left_out(count: int, t: Translator) -> Iterator[Block]:
-    if count > 0:
-        yield Paragraph(
-            t.plural("{n} more row is in the output of --json.", "{n} more rows are in the output of --json.", count),
-            "muted",
-        )
 
 
 def _frontier(division: Division, points: Sequence[FrontierPoint], t: Translator, most_rows: int) -> Iterator[Block]:
@@ -64,7 +56,8 @@ def _frontier(division: Division, points: Sequence[FrontierPoint], t: Translator
         for number, point in ours_first[:most_rows]
     ]
     table = Table(("", *people), rows)
-    yield Details(t("What each outcome is worth to each person"), [table, *_rows_left_out(len(points) - most_rows, t)])
+    more = [Paragraph(words, "muted") for words in rows_left_out(len(points) - most_rows, t)]
+    yield Details(t("What each outcome is worth to each person"), [table, *more])
 
 
 def _prices(prices: Mapping[str, Price], t: Translator) -> Iterator[Block]:

@@ -1,6 +1,6 @@
 """Values, money and bundles as people read them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 
 from evenhand.goods import Division, Positions
@@ -30,6 +30,11 @@ def cash_words(cash: Fraction, t: Translator) -> str:
 
 def goods_list(goods: Sequence[str], t: Translator) -> str:
     return t.join(goods) if goods else t("no goods")
+
+
+def rows_left_out(n: int, t: Translator) -> Iterator[str]:
+    if n > 0:
+        yield t.plural("{n} more row is in the output of --json.", "{n} more rows are in the output of --json.", n)
 
 
 def holdings(division: Division, name: str, t: Translator) -> list[str]:

@@ -7,7 +7,7 @@ from fractions import Fraction
 from evenhand.goods import Division, Positions, Remittance, TopUps
 from evenhand.i18n import Translator, msg
 from evenhand.reports.document import Block, Bullets, Callout, Cell, Paragraph, Section, Table
-from evenhand.reports.goods.figures import cash_words, goods_list, holdings, money
+from evenhand.reports.goods.figures import cash_words, goods_list, holdings, money, rows_left_out
 
 _MOST_COMPARED = 9
 
@@ -49,10 +49,7 @@ def payments(division: Division, found: TopUps, t: Translator, most_rows: int) -
         yield budgets(found.budgets, t)
     yield from _outcome(division, found, t)
     steps = [_remittance(remittance, t) for remittance in found.remittances[:most_rows]]
-    if (more := len(found.remittances) - most_rows) > 0:
-        steps.append(
-            t.plural("{n} more row is in the output of --json.", "{n} more rows are in the output of --json.", more)
-        )
+    steps += rows_left_out(len(found.remittances) - most_rows, t)
     blocks: list[Block] = [Bullets(steps) if steps else Paragraph(t("No cash has to change hands."))]
     if division.rule != "settlement" and not found.cash and (outside := sum((found.payments or {}).values())):
         total = money(Fraction(math.ceil(outside * 100), 100), t)

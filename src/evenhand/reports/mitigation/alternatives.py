@@ -12,10 +12,8 @@ from evenhand.reports.withheld import withheld_notes
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from evenhand.auditing import Estimate
     from evenhand.mitigation import Alternatives
 
-_FEWEST_SHOWN = MIN_SHOWN.default
 _WHY_NONE = {
     "already_even": msg("The model as it stands approves the groups about equally often."),
     "none_within_budget": msg("No candidate raised the ratio while safely inside the budget."),
@@ -51,10 +49,6 @@ def report(result: Alternatives, t: Translator) -> doc.Document:
     return form.report(title, examined.subtitle(result.source, t), _brief(result, t), findings, evidence, t)
 
 
-def _ends(estimate: Estimate) -> dict[str, float | None]:
-    return {"value": estimate.value, "low": estimate.low, "high": estimate.high}
-
-
 def _brief(result: Alternatives, t: Translator) -> form.Brief:
     before, found = result.baseline.ratio.value, result.confirmed
     if found:
@@ -64,8 +58,8 @@ def _brief(result: Alternatives, t: Translator) -> form.Brief:
             after=found.standing.ratio.value,
         )
         sentences = [
-            t("The gain is {value:.2f} (between {low:.2f} and {high:.2f}).", **_ends(found.gain)),
-            t("It loses {value:.4f} of AUC (between {low:.4f} and {high:.4f}).", **_ends(found.loss)),
+            t("The gain is {value:.2f} (between {low:.2f} and {high:.2f}).", **found.gain.to_dict()),
+            t("It loses {value:.4f} of AUC (between {low:.4f} and {high:.4f}).", **found.loss.to_dict()),
         ]
         findings = [doc.KeyFinding(doc.Badge(t("confirmed"), "good"), headline, sentences)]
         step = t("Have counsel review the alternative: it uses the group in training. The report gives its weights.")
@@ -108,13 +102,13 @@ def _brief(result: Alternatives, t: Translator) -> form.Brief:
 
 
 def _shown(result: Alternatives) -> list[str]:
-    return [name for name, size in zip(result.groups, result.sizes, strict=True) if size >= _FEWEST_SHOWN]
+    return [name for name, size in zip(result.groups, result.sizes, strict=True) if size >= MIN_SHOWN.default]
 
 
 def _groups(result: Alternatives, t: Translator) -> list[doc.Block]:
     shown = _shown(result)
     # Everybody's rate is set, and the ratio would give back one more group, so all must go to hide a few people.
-    if 0 < result.parts[2] - sum(size for size in result.sizes if size >= _FEWEST_SHOWN) < _FEWEST_SHOWN:
+    if 0 < result.parts[2] - sum(size for size in result.sizes if size >= MIN_SHOWN.default) < MIN_SHOWN.default:
         shown = []
     standings = [result.baseline, *([result.confirmed.standing] if result.confirmed else [])]
     rows: list[list[doc.Cell]] = [
@@ -126,7 +120,7 @@ def _groups(result: Alternatives, t: Translator) -> list[doc.Block]:
     rows.append([t("Impact ratio"), *(words.number_cell(own.ratio, t) for own in standings)])
     rows.append([t("AUC"), *(t.number(own.auc, 4) for own in standings)])
     table = doc.Table(["", t("As it stands"), t("The alternative")][: 1 + len(standings)], rows)
-    notes = withheld_notes(_FEWEST_SHOWN, lacks=len(shown) < len(result.groups))
+    notes = withheld_notes(MIN_SHOWN.default, lacks=len(shown) < len(result.groups))
     return [table, *(doc.Paragraph(t(note), "muted") for note in notes)]
 
 

@@ -54,10 +54,6 @@ def _rule(result: Sweep, t: Translator) -> str:
         return t("A person whose {score:q} is below the threshold is approved.", score=result.score)
     if result.table.below:
         return t("A person whose {score:q} is below the threshold is flagged.", score=result.score)
-    if result.table.below and result.table.direction == "approve":
-        return t("A person whose {score:q} is below the threshold is approved.", score=result.score)
-    if result.table.below:
-        return t("A person whose {score:q} is below the threshold is flagged.", score=result.score)
     if result.table.direction == "approve":
         return t("A person whose {score:q} is at or above the threshold is approved.", score=result.score)
     return t("A person whose {score:q} is at or above the threshold is flagged.", score=result.score)

@@ -8,12 +8,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from evenhand.goods import Assignment, Division, Rota, Tenancy
 from evenhand.i18n import Translator
 from evenhand.reports import html
 from evenhand.reports.document import Block, Section
 from evenhand.reports.render import page_documents, report_document
 from evenhand.result import PersonalResult
-from evenhand.tables import TableKind
 from evenhand.web._shelf import Kept, Writer
 from evenhand.web._visit import Context, Visit
 
@@ -41,14 +41,14 @@ def worked_out(
     }
 
 
-def handed_out(result: PersonalResult, name: str, table: TableKind, people: int) -> Kept[Any]:
+def handed_out(result: Division | Assignment | Tenancy | Rota, name: str) -> Kept[Any]:
     """A division with its downloads: who gets what, and each person's own page."""
     files: dict[str, Writer] = {
-        "allocation.xlsx": lambda _: table.to_bytes(result.to_records(), ".xlsx"),
-        "allocation.csv": lambda _: table.to_bytes(result.to_records(), ".csv"),
+        "allocation.xlsx": lambda _: result.table.to_bytes(result.to_records(), ".xlsx"),
+        "allocation.csv": lambda _: result.table.to_bytes(result.to_records(), ".csv"),
         "pages.zip": partial(_zipped_pages, result),
     }
-    if people <= MOST_TABS:
+    if (people := len(result.allocation)) <= MOST_TABS:
         files |= {f"person-{person + 1}.html": partial(_own_page, result, person) for person in range(people)}
     return Kept(result, name, files)
 

@@ -3,7 +3,7 @@
 from random import Random
 from typing import Any
 
-from evenhand.goods import ASSIGN, ASSIGNMENT_TABLE, assign
+from evenhand.goods import ASSIGN, assign
 from evenhand.i18n import Translator, msg
 from evenhand.reports.places.words import RULE_WORDS
 from evenhand.web._shelf import Kept
@@ -80,7 +80,7 @@ def page(visit: Visit) -> Context:
         if visit.errors:
             return None
         found = assign(source(), **options, **context["columns"].reading)
-        return handed_out(found, "places", ASSIGNMENT_TABLE, len(found.allocation))
+        return handed_out(found, "places")
 
     return context | {"labels": ASSIGN.labels | labels, "main": _MAIN, "more": _MORE} | worked_out(visit, work, "file")
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from evenhand.goods import ALLOCATION_TABLE, DIVIDE, RULES, divide
+from evenhand.goods import DIVIDE, RULES, divide
 from evenhand.i18n import Translator, msg
 from evenhand.reports.goods.rules import RULE_WORDS
 from evenhand.web._sheet import LABELS, Sheet, edited_sheet
@@ -63,7 +63,7 @@ def _divided(sheet: Sheet, visit: Visit) -> Kept[Any] | None:
         **estate,
         **more,
     )
-    return handed_out(division, "division", ALLOCATION_TABLE, len(division.allocation))
+    return handed_out(division, "division")
 
 
 def _estate(t: Translator) -> list[list[object]]:

@@ -9,7 +9,6 @@ from evenhand import goods
 from evenhand.goods import CHORES, DIVIDE, RENT
 from evenhand.i18n import Translator, msg
 from evenhand.options import number
-from evenhand.tables import TableKind
 from evenhand.web._sheet import LABELS, edited_sheet
 from evenhand.web._shelf import Kept
 from evenhand.web._visit import Context, Visit
@@ -26,7 +25,6 @@ class Sharing:
 
     name: str
     function: Callable[..., Any]
-    table: TableKind
     main: tuple[Field, ...]
     more: tuple[Field, ...]
 
@@ -34,8 +32,7 @@ class Sharing:
         options |= given(visit, [*self.main, *self.more, *others])
         if visit.errors:
             return None
-        result = self.function(values, **options)
-        return handed_out(result, self.name, self.table, len(result.allocation))
+        return handed_out(self.function(values, **options), self.name)
 
 
 _LOT = (
@@ -72,7 +69,6 @@ ESTATE = (
 RENTING = Sharing(
     "rent",
     goods.rent,
-    goods.RENT_TABLE,
     (Field(RENT["rent"], msg("The whole rent"), shown_as="text"),),
     (
         Field(RENT["seats"], msg("Shared rooms"), msg("How many people each takes, as in “Attic = 2”.")),
@@ -85,7 +81,6 @@ RENTING = Sharing(
 WORKING = Sharing(
     "chores",
     goods.chores,
-    goods.ROTA_TABLE,
     (
         Field(CHORES["quantities"], msg("How often each is done"), msg("Once, unless you say, as in “Dishes = 7”.")),
         Field(CHORES["shares"], msg("Unequal shares of the work"), msg("A line for everybody, as in “Name = 2”.")),
@@ -106,7 +101,6 @@ WORKING = Sharing(
 SETTLING = Sharing(
     "division",
     lambda values, **options: goods.divide(values, top_ups=True, **options),
-    goods.ALLOCATION_TABLE,
     (
         Field(DIVIDE["entitlements"], msg("Unequal shares"), msg("A line for everybody, as in “Name = 1/4”.")),
         *ESTATE[:2],
@@ -114,7 +108,7 @@ SETTLING = Sharing(
     (*ESTATE[2:], *_LOT, CHECK_TIME, Field(DIVIDE["insist"])),
 )
 #: Nobody sees what unit the others use, so larger numbers must win nothing.
-DIVIDING = Sharing("division", partial(goods.divide, same_scale=True), goods.ALLOCATION_TABLE, (), (*_LOT, CHECK_TIME))
+DIVIDING = Sharing("division", partial(goods.divide, same_scale=True), (), (*_LOT, CHECK_TIME))
 
 
 def rent_page(visit: Visit) -> Context:

@@ -48,14 +48,7 @@ def _is_named_by_a_value(column: ColumnSummary) -> bool:
 
 
 def reading_options(visit: Visit) -> dict[str, Any]:
-    return dict(  # noqa: C408
-        sheet=visit.text("sheet").strip() or None,
-        hidden=visit.text("hidden") or None,
-        encoding=visit.text("encoding").strip() or None,
-        separator=visit.text("separator") or None,
-        decimal=visit.text("decimal") or None,
-        no_header=visit.text("no_header") == "on",
-    )
+    return visit.reading() | {"no_header": visit.text("no_header") == "on"}
 
 
 def needs_bands(column: ColumnSummary) -> bool:
