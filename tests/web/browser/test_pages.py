@@ -49,6 +49,15 @@ def test_upload_a_turkish_spreadsheet_and_read_the_verdicts(page, shared):
     expect(page.get_by_label("Karar sütunu")).to_have_value("onay")
 
 
+def test_a_file_chosen_before_the_script_arrives_is_opened(page, loans):
+    page.route("**/app.js", lambda _: None)
+    with page.expect_request("**/app.js"):
+        page.goto("/audit", wait_until="commit")
+    page.get_by_label("Choose a file").set_input_files(loans)
+    page.unroute("**/app.js")
+    expect(page.get_by_role("checkbox", name="region")).to_be_visible()
+
+
 def test_divide_an_estate(page):
     page.goto("/divide")
     cell = page.get_by_label("Heir 2, Piano")

@@ -4,7 +4,7 @@ import { arrive } from "./arriving.js";
 import { sweepFiles } from "./memory.js";
 import { download, fetched, requestOf, send } from "./sending.js";
 import { checkpoint, showSteps, travel } from "./undo.js";
-import { byId, clearError, moveInGrid, pairMeanings, reveal, say, step, sync } from "./widgets.js";
+import { all, byId, clearError, moveInGrid, pairMeanings, reveal, say, step, sync } from "./widgets.js";
 import { carry, handOver, heldFile, saveWork, slotOf, startAfresh } from "./work.js";
 
 function open(input, file) {
@@ -117,6 +117,9 @@ addEventListener("pagehide", () => checkpoint());
 
 // The place that a link points to is drawn only once the work is back.
 const place = location.hash.slice(1);
+// A file that was chosen before this script arrived has had its change already.
+const early = all("[type=file]").filter(({ files }) => files.length).map((input) => [input.id, input.files[0]]);
 await arrive();
+for (const [id, file] of early) open(byId(id), file);
 if (place && byId(place)) reveal(byId(place));
 await sweepFiles();
