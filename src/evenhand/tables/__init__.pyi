@@ -49,6 +49,7 @@ from ._formats.files import (
 )
 from ._grid import Grid as Grid, read_grid as read_grid
 from ._headings import heading_words as heading_words
+from ._margins import not_a_person as not_a_person
 from ._merging import merge_counts as merge_counts
 from ._misreading import OffScaleError as OffScaleError, settled as settled
 from ._native import NativeRows as NativeRows
@@ -77,6 +78,7 @@ from ._spec import (
     one_choice as one_choice,
 )
 from ._stored import Stored as Stored, stored_version as stored_version
+from ._subtotals import without_subtotal_columns as without_subtotal_columns, without_subtotals as without_subtotals
 from ._summable import Summable as Summable, SummableRows as SummableRows
 from ._values import TRUTH as TRUTH, band_labels as band_labels, is_code as is_code, stray_code as stray_code
 from ._writing import TableKind as TableKind

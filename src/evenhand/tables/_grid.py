@@ -138,7 +138,7 @@ def read_grid(
     if not grid.rows:
         raise InputError(msg("The table has a header but no rows."))
     kept = [at for at, name in enumerate(grid.header) if name or any(cells[at] for cells in grid.rows)]
-    grid = _with_columns(replace(grid, decimal=read.decimal), kept)
+    grid = with_columns(replace(grid, decimal=read.decimal), kept)
     if not names:
         if grid.source and not (read.columns or read.no_header):
             grid = _with_checked_header(grid)
@@ -197,7 +197,7 @@ def _from_rows(header: Sequence[str], rows: Iterable[Record], **facts: Any) -> G
     return Grid(header=tuple(header), rows=cells, lines=tuple(line for line, _ in records), **facts)
 
 
-def _with_columns(grid: Grid, kept: Sequence[int]) -> Grid:
+def with_columns(grid: Grid, kept: Sequence[int]) -> Grid:
     if len(kept) == len(grid.header):
         return grid
     rows = tuple(tuple(cells[at] for at in kept) for cells in grid.rows)
@@ -242,15 +242,15 @@ def _without_totals(grid: Grid) -> Grid:
     if len(grid.rows) > 1 and (is_total(grid.rows[-1][0]) or _sums_the_rows(grid)):
         *rows, totals = grid.numbers(at for at, cell in enumerate(grid.rows[-1]) if at and cell)
         if not all(map(_adds_up, zip(*rows, strict=True), totals)):
-            raise _false_total(grid.rows[-1][0], grid.place(len(rows)))
+            raise false_total(grid.rows[-1][0], grid.place(len(rows)))
         note = msg("Left out the row of totals ({place}).", place=grid.place(len(rows)))
         grid = replace(grid, rows=grid.rows[:-1], lines=grid.lines[:-1], notes=(*grid.notes, note))
     if len(grid.header) > 2 and (is_total(grid.header[-1]) or _sums_the_columns(grid)):
         for row, (*values, total) in enumerate(grid.numbers()):
             if not _adds_up(values, total):
-                raise _false_total(grid.header[-1], grid.place(row, len(grid.header) - 1))
+                raise false_total(grid.header[-1], grid.place(row, len(grid.header) - 1))
         note = msg("Left out the column of totals, {name:q}.", name=grid.header[-1])
-        grid = _with_columns(replace(grid, notes=(*grid.notes, note)), range(len(grid.header) - 1))
+        grid = with_columns(replace(grid, notes=(*grid.notes, note)), range(len(grid.header) - 1))
     return grid
 
 
@@ -289,7 +289,7 @@ def _adds_up(values: Iterable[Fraction | None], total: Fraction | None) -> bool:
     return total is None or abs(sum(value or 0 for value in values) - total) <= abs(total) / 100
 
 
-def _false_total(name: str, place: Message) -> InputError:
+def false_total(name: str, place: Message) -> InputError:
     return InputError(
         msg(
             "{name:q} looks like totals, but the numbers do not add up to it ({place}). Delete or rename it.",

@@ -1,4 +1,4 @@
-"""Doubts that need no count of the table: a column in two parts, and an id that repeats."""
+"""Doubts that need no count of the table: a column in two parts or in the wrong one, and an id that repeats."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, combinations
@@ -10,6 +10,7 @@ from evenhand.tables._engines.part import Part
 from evenhand.tables._folding import fold_value, positions
 from evenhand.tables._headings import names_a_persons_id, names_an_id, says_whose_id
 from evenhand.tables._misreading import settled
+from evenhand.tables._side_by_side import counts_read_as_decisions
 from evenhand.tables._spec import CountSpec
 
 #: A decision may be read off the score's own column, and groups may be compared at each score or outcome.
@@ -31,7 +32,10 @@ _MANY_IDS = 20
 
 def check_parts(parts: Sequence[Part], spec: CountSpec, further: Iterable[str] = ()) -> list[Message]:
     """Refuse what is doubtful, or note it for a user who insists. ``further`` are other columns that are used."""
-    return settled(chain(_doubled_columns(parts[0], spec), _repeated_ids(parts, spec, further)), insist=spec.insist)
+    doubts = chain(
+        _doubled_columns(parts[0], spec), counts_read_as_decisions(parts[0], spec), _repeated_ids(parts, spec, further)
+    )
+    return settled(doubts, insist=spec.insist)
 
 
 def _doubled_columns(part: Part, spec: CountSpec) -> Iterator[InputError]:

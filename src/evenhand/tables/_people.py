@@ -13,6 +13,7 @@ from evenhand.i18n import Message, msg
 from evenhand.options import several
 from evenhand.tables import Grid, Pasted, fold, is_number, parse_json, read_grid, read_json
 from evenhand.tables._headings import Holding, heading_words, holding, says_whose_id
+from evenhand.tables._subtotals import check_summaries, without_long_sums, without_subtotals
 
 _NAMES_A_PERSON = re.compile(
     r"^$|id$|name|person|agent|student|heir|player|index|#|\b(id|no|number|team|ad|adi)\b|isim|kişi|öğrenci|numara"
@@ -69,10 +70,11 @@ def read_people(
     if frame and getattr(getattr(source, "index", None), "nlevels", 1) > 1 and not long and person is None:
         raise InputError(msg("The frame's index has several levels. Keep one that names the people."), "person")
     arrange = partial(_arranged, person=person, ignore=several(ignore), long=long, needs_names=not frame)
-    grid = read_grid(source, arrange=arrange, **reading)
-    if transpose:
-        return _transposed(grid)
-    if long or person is not None or holding(grid.header[0], ()):
+    without_sums = without_long_sums if long else without_subtotals
+    grid = read_grid(source, arrange=lambda grid: without_sums(arrange(grid)), **reading)
+    grid = _transposed(grid) if transpose else grid
+    check_summaries(grid, long=long)
+    if transpose or long or person is not None or holding(grid.header[0], ()):
         return grid
     heading = fold(grid.header[0]).replace("_", " ")
     if not all(is_number(cells[0]) for cells in grid.rows) or _NAMES_A_PERSON.search(heading):

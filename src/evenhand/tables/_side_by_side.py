@@ -1,7 +1,8 @@
 """Tables whose counts stand side by side, as audits are published: hired and not hired, or TP, FP, FN and TN."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -28,6 +29,7 @@ _MATRIX = (
 _EVERYBODY = re.compile(
     r"((number|no|#) (of )?)?(applica\w+|applied|candidates|assessed|total|all|n|people)( \w+)?|(başvur|aday|toplam).*"
 )
+_APPLICANTS = re.compile(r"\b(applica(nts?|tions?)|applied|candidates|assessed|başvur\w*|aday\w*)\b")
 _OPPOSITE = re.compile(
     r"(not|non|no)\b.*|(un|reject|denied|declined|refused|failed|red|ret\b).*|.*m[ae]y[ae]n(l[ae]r)?"
 )
@@ -152,6 +154,60 @@ def offer(part: Part, spec: CountSpec) -> Message | None:
     return _advice(
         part.header[picked[0]], msg("--other-counts {others}", others=_word(part.header[(opposite or picked)[-1]]))
     )
+
+
+def counts_read_as_decisions(part: Part, spec: CountSpec) -> Iterator[InputError]:
+    """Few hires beside many applicants: a count that happens to be 0 or 1 throughout looks like a decision.
+
+    A true table of counts has a row for the yeses and one for the noes, under the same labels.
+    """
+    counted = spec.count or spec.weight
+    if not (counted and spec.decision) or spec.score or part.searchable == 0:
+        return
+    decision, count = part.index(spec.decision.column), part.index(counted)
+    words = heading_words(part.header[count])
+    of_applicants = bool(_APPLICANTS.search(words))
+    if not (of_applicants or (spec.count and words in ("total", "toplam"))):
+        return
+    rows = [[cell.strip() for cell in cells] for cells in part.first(_GLANCE)]
+    picked = [cells[decision].removesuffix(".0") for cells in rows]
+    if not {"1"} <= set(picked) <= {"0", "1"} or all(cells[count] == "1" for cells in rows):
+        return
+    keys = set(map(part.index, spec.keys))
+    columns = [
+        cells
+        for at, cells in enumerate(zip(*rows, strict=True))
+        if at in keys or (at not in (decision, count) and not _describes_the_row(cells))
+    ]
+    labels = list(zip(*columns, strict=True)) or [()] * len(rows)
+    yeses, noes = (Counter(label for label, one in zip(labels, picked, strict=True) if one == value) for value in "10")
+    whole = len(rows) < _GLANCE
+    if yeses.keys() & noes.keys():
+        repeated = len(yeses) + len(noes) < len(rows)
+        # Where a column was dropped from a true table, the labels repeat as often with either decision.
+        doubtful = bool(spec.count) and of_applicants and whole and repeated and yeses != noes
+    else:
+        # A rule may decide by one column, such as a grade, and leave each label only one answer.
+        ruled = any(len(set(zip(cells, picked, strict=True))) == len(set(cells)) <= len(rows) / 2 for cells in columns)
+        doubtful = not (ruled and noes) and (whole or bool(noes)) and (of_applicants or len(rows) > 3)
+    if doubtful:
+        message = msg(
+            "The column {decision:q} seems to count people beside {count:q}, since the rows do not pair a 0 with a 1. "
+            "Read as a decision, each 1 would stand for everybody in its row. In place of {flags}, give {counts} "
+            "{positive} --total-count {total}.",
+            decision=part.header[decision],
+            count=part.header[count],
+            flags=["--flagged" if spec.flags else "--approved", "--count" if spec.count else "--weight"],
+            counts="--flagged-counts" if spec.flags else "--approved-counts",
+            positive=_word(part.header[decision]),
+            total=_word(part.header[count]),
+        )
+        yield InputError(message, "count" if spec.count else "weight")
+
+
+def _describes_the_row(cells: Sequence[str]) -> bool:
+    """A row's own number or share would part it from its counterpart. Years repeat, and label it."""
+    return all(map(_is_share, cells)) and 4 * len(set(cells)) > 3 * len(cells)
 
 
 def _is_share(cell: str) -> bool:

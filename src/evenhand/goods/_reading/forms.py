@@ -11,7 +11,15 @@ from evenhand.errors import InputError
 from evenhand.goods._reading.layout import asked_for, names_a_person
 from evenhand.goods._reading.names import Names, distinct
 from evenhand.i18n import Message, msg
-from evenhand.tables import Grid, expand_paths, is_number, read_grid, unit_of
+from evenhand.tables import (
+    Grid,
+    expand_paths,
+    is_number,
+    read_grid,
+    unit_of,
+    without_subtotal_columns,
+    without_subtotals,
+)
 
 _TABLES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")
 _MOST_FORMS = 5_000
@@ -72,7 +80,7 @@ def read_forms(files: Sequence[Path], **reading: Any) -> Grid:
         rows.append(
             (form.person, *(answers.rows[at][1] if numbers[at] == [None] else str(numbers[at][0]) for at in order))
         )
-    return _Gathered(
+    gathered = _Gathered(
         header=(question, *goods.names),
         rows=tuple(rows),
         lines=(1,) * len(rows),
@@ -80,6 +88,12 @@ def read_forms(files: Sequence[Path], **reading: Any) -> Grid:
         forms=forms,
         positions=positions,
     )
+    # Some subtotals show only in several people's figures.
+    kept = without_subtotal_columns(gathered)
+    names = set(kept.header[1:])
+    columns = [at for at, good in enumerate(goods.names) if good in names]
+    positions = [[order[at] for at in columns] for order in positions]
+    return replace(gathered, header=kept.header, rows=kept.rows, notes=kept.notes, positions=positions)
 
 
 def _read_form(file: Path, reading: Mapping[str, Any]) -> _Form:
@@ -113,7 +127,7 @@ def _read_form(file: Path, reading: Mapping[str, Any]) -> _Form:
         answers = tuple((cells[start] or cells[0], cells[start + 1]) for cells in rows)
         return replace(grid, header=header[start : start + 2], rows=answers)
 
-    answers = read_grid(file, arrange=arrange, **reading)
+    answers = read_grid(file, arrange=lambda grid: without_subtotals(arrange(grid)), **reading)
     if not any(cell for _, cell in answers.rows):
         raise InputError(msg("{path:q} has not been filled in. Ask {name} for it.", path=answers.source, name=person))
     return _Form(

@@ -7,7 +7,7 @@ from typing import Literal
 from evenhand.errors import InputError
 from evenhand.goods._instance import Instance
 from evenhand.i18n import msg
-from evenhand.tables import Grid, heading_words, is_number
+from evenhand.tables import Grid, heading_words, is_number, not_a_person
 
 _KIND_OF_GOOD = re.compile(
     r"(name of )?(item|good|asset|object|thing|possession|belonging|heirloom|lot|course|section|project|room|bedroom"
@@ -23,7 +23,6 @@ _COMMON_GOODS = re.compile(
     r"|table|books|savings|room|bedroom|dishes|laundry|bins|ev|daire|arsa|tarla|dükkan|araba|piyano|tablo|yüzük|oda)"
     r"( \d+)?"
 )
-_NOT_A_PERSON = re.compile(r"(\w+ )?value|(market |sale )?price|apprais\w+|quantity|\w+ değeri|fiyat|adet")
 _ABOUT_A_PERSON = re.compile(r"age|gpa|yaşi?|yaşiniz")
 _QUESTION = re.compile(r"(?P<question>.*[?:.]|(?:\S+ ){2,}\S+) ?\[(?P<good>.+)\]")
 _CHORES = re.compile(
@@ -168,7 +167,7 @@ def check_answers(grid: Grid) -> None:
         raise InputError(msg("The table seems to have a row for each person and good. Add --long."), "long")
     # A line that stands apart, with nothing beside it.
     if len(people) > 2 and not any(grid.rows[-1][1:]) and grid.lines[-1] - 1 > grid.lines[-2] == grid.lines[-3] + 1:
-        raise _not_a_person(grid, len(people) - 1)
+        raise not_a_person(people[-1], grid.place(len(people) - 1))
     for column, heading in enumerate(grid.header[1:], 1):
         if _ABOUT_A_PERSON.fullmatch(heading_words(heading)):
             message = msg(
@@ -188,16 +187,6 @@ def check_answers(grid: Grid) -> None:
                 ),
                 "ignore",
             )
-    for row, cells in enumerate(grid.rows[:50]):
-        if _NOT_A_PERSON.fullmatch(heading_words(cells[0])):
-            raise _not_a_person(grid, row)
-
-
-def _not_a_person(grid: Grid, row: int) -> InputError:
-    name, place = grid.rows[row][0], grid.place(row)
-    return InputError(
-        msg("{name:q} ({place}) does not look like a person. Delete or rename it.", name=name, place=place)
-    )
 
 
 def good_names(headings: Sequence[str]) -> Sequence[str]:

@@ -1,0 +1,199 @@
+"""Subtotals, highest bids and the like among the rows or columns of a small table of values.
+
+A line is a row or a column: a name, and a figure for each line that crosses it. NaN is a cell with no number.
+"""
+
+import math
+import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from evenhand.errors import InputError
+from evenhand.i18n import Message, msg
+from evenhand.stats import Floats
+from evenhand.tables._formats.layout import is_total, sounds_total
+from evenhand.tables._grid import false_total
+from evenhand.tables._headings import heading_words
+
+Place = Callable[[int], Message]
+
+#: So many figures of a line tell what it is.
+GLANCE = 50
+#: Among more lines than this, only those whose names raise the question are added up.
+_FEW_LINES = 200
+#: Ranks and small points add up to one another by chance.
+_LARGE = 100
+#: The odds against chance that it takes to refuse a line whose name gives no hint, and one called Max.
+_PAST_CHANCE, _PAST_NAMESAKE = 1000, 200
+
+_SUBTOTAL = re.compile(r"\b(sub ?totals?|ara ?toplami?)\b|\b(totals?|toplami?)( value| \d+)?$")
+_TOTAL = re.compile(r"\b(totals?|toplami?)\b")
+_STATISTIC = (
+    r"highest|lowest|maximum|minimum|average|avg|mean|median|en (yüksek|düşük|çok|az)|maksimum|azami|asgari|ortalama"
+    r"|medyan|ortanca"
+)
+_OF_VALUES = r"(bid|offer|value|valuation|price|cost|estimate|rank|score|teklif|değer|fiyat|bedel)(s|i|l[ae]r)?"
+_HINT = re.compile(rf"\b({_STATISTIC}|max|maks|min|top|best|winning|high|low)\b")
+_NOT_A_PERSON = re.compile(
+    rf"{_STATISTIC}|({_STATISTIC}|max|maks|min|top|best|winning|high|low) {_OF_VALUES}|(\w+ ){{0,2}}(value|valuation)"
+    r"|((market|sale|asking|reserve|list) )?price|apprais\w+|estimate|quantity|\w+ (değeri|bedeli|fiyati)|fiyat|adet"
+    r"|rayiç( \w+)?|ekspertiz"
+)
+
+
+class Lines(NamedTuple):
+    names: Sequence[str]
+    #: Gives a row of figures for each name. Most large tables raise no question, and are spared the reading.
+    read: Callable[[], Floats]
+    place: Place
+
+
+def subtotals(names: Sequence[str], read: Callable[[], Floats], place: Place, *, closing: bool = False) -> list[int]:
+    """The lines that are called subtotals and add up others. One that may be either a sum or an item is refused.
+
+    A total that closes the table is among them only with ``closing``.
+    """
+    words = [heading_words(name) for name in names]
+    plain = {at for at, name in enumerate(names) if is_total(name) or _SUBTOTAL.search(words[at])}
+    hinted = plain | {at for at, name in enumerate(names) if sounds_total(name)}
+    last = len(names) - 1
+    closed = last in hinted and is_total(names[last])
+    if hinted <= ({last} if closed and not closing else set()) and not 2 < len(names) <= _FEW_LINES:
+        return []
+    if len(names) < 2:
+        return []
+    written = read()
+    figures = np.nan_to_num(written)
+    worded = {at for at in hinted if at in plain or _TOTAL.search(words[at])}
+    items = np.array([at for at in range(len(names)) if at not in worded], dtype=int)
+    whole = figures[items].sum(axis=0)
+    closes = last in hinted and bool(_agree(whole - figures[last] * (last not in worded), written[last], 0.01))
+    found, unproven = [], []
+    for at in sorted(worded - ({last} if closes else set())):
+        runs = _sums_beside(figures[items], int(items.searchsorted(at)), 1 if at in plain or closes else 2)
+        if at in plain:
+            adds_up = _agree(runs, written[at], 0.01).any() or _is_any_run(figures[items], figures[at])
+            (found if adds_up else unproven).append(at)
+        elif figures[at].any() and _agree(runs, figures[at], 1e-4).any():
+            # “Total Recall” may be a film, so it takes the grand total, or several large figures.
+            if closes or (figures[at] >= _LARGE).sum() > 1:
+                found.append(at)
+            elif np.count_nonzero(figures[at]) > 1:
+                raise _may_be_sum(names[at], place(at))
+        elif figures[at].max(initial=0) >= _LARGE and _is_any_run(figures[items], figures[at]):
+            unproven.append(at)
+    if closed and not closing and found in ([], [last]) and not re.search("sub|ara", words[last]):
+        found, unproven = [], [at for at in unproven if at != last]
+    # Beside other subtotals, “Total jewellery” is one too, even if it is out of date.
+    for at in sorted(worded - {*found, last if closes else -1}) if found else unproven:
+        if at not in plain and np.count_nonzero(figures[at]) > 1 and _is_any_run(figures[items], figures[at]):
+            raise _may_be_sum(names[at], place(at))
+        if (at in plain or found) and figures[items].any(axis=1).sum() > 1:
+            raise false_total(names[at], place(at))
+    if len(items) <= _FEW_LINES:
+        others = items[items != last] if closes else items
+        _check_unnamed([names[at] for at in others], figures[others], lambda at: place(others[at]))
+    return [*found, last] if closing and closes and (last in plain or len(items) > 2 or found) else found
+
+
+def _may_be_sum(name: str, place: Message) -> InputError:
+    return InputError(
+        msg(
+            "{name:q} ({place}) is the sum of the others beside it, which would count twice. If it is a subtotal, delete it. If it "
+            "is not, move it away from them, under a name that does not say “total”.",
+            name=name,
+            place=place,
+        )
+    )
+
+
+def _agree(sums: Floats, line: Floats, within: float) -> np.ndarray:
+    """Whether each of the sums is the line, in the cells that it fills. A sheet adds before it rounds."""
+    return np.asarray((np.isnan(line) | (abs(sums - line) <= within * abs(line))).all(axis=-1))
+
+
+def _sums_beside(items: Floats, gap: int, shortest: int) -> Floats:
+    """The sums of the runs of items that end or start at a gap, as a subtotal stands under its items or over them."""
+    before, after = items[:gap][::-1].cumsum(axis=0), items[gap:].cumsum(axis=0)
+    return np.concatenate([before[shortest - 1 :], after[1:]])
+
+
+def _is_any_run(items: Floats, line: Floats) -> bool:
+    """Subtotals may also be gathered at the foot."""
+    running = np.vstack([np.zeros_like(line), items.cumsum(axis=0)])
+    ends = {tuple(sums): end for end, sums in enumerate(running.round(4).tolist())}
+    return any(ends.get(tuple(sums), 0) > start + 1 for start, sums in enumerate((running + line).round(4).tolist()))
+
+
+def _check_unnamed(names: Sequence[str], figures: Floats, place: Place) -> None:
+    """Refuse “Real estate” under a house and a field, where the sums are past coincidence."""
+    odds, suspects = 1.0, []
+    for at, parts in _runs_that_add_up(figures):
+        # Each proportion is evidence once, however many people share it.
+        sums = {_in_lowest_terms(cells): cells.sum() for cells in parts.T if np.count_nonzero(cells) > 1}
+        # Those who share out the same points may all give half to one good.
+        if len(set(sums.values())) < 2 or min(sums.values()) < _LARGE:
+            continue
+        tries = 1 if sounds_total(names[at]) else (len(names) - 1) * (len(names) - 2)
+        if (against := math.prod(map(sum, sums)) // tries) > 1:
+            suspects.append(at)
+            if (odds := odds * min(against, _PAST_CHANCE)) >= _PAST_CHANCE:
+                raise _may_be_sum(names[suspects[0]], place(suspects[0]))
+
+
+def _runs_that_add_up(figures: Floats) -> Iterator[tuple[int, Floats]]:
+    for at, line in enumerate(figures):
+        for side in (figures[:at][::-1], figures[at + 1 :]):
+            for length in np.flatnonzero(_agree(side.cumsum(axis=0), line, 1e-12))[:1]:
+                yield at, side[: length + 1]
+
+
+def _in_lowest_terms(figures: Floats) -> tuple[int, ...]:
+    """Round numbers meet by chance as often as small ones do."""
+    cents = [abs(round(100 * figure)) for figure in figures.tolist()]
+    unit = math.gcd(*cents) or 1
+    return tuple(amount // unit for amount in cents)
+
+
+def check_people(names: Sequence[str], place: Place) -> None:
+    """Refuse a price list or a line of highest bids, which would inherit."""
+    for at in (*range(len(names))[:GLANCE], *range(len(names))[GLANCE:][-GLANCE:]):
+        if _NOT_A_PERSON.fullmatch(heading_words(names[at])):
+            raise not_a_person(names[at], place(at))
+
+
+def not_a_person(name: str, place: Message) -> InputError:
+    return InputError(
+        msg("{name:q} ({place}) does not look like a person. Delete or rename it.", name=name, place=place)
+    )
+
+
+def check_statistics(names: Sequence[str], read: Callable[[], Floats], place: Place) -> None:
+    """Max may be a person, but not if he has exactly the highest of the others' figures, throughout."""
+    hinted = [at for at, name in enumerate(names) if _HINT.search(heading_words(name))]
+    figures = read() if hinted else np.empty((0, 0))
+    # “Max” and “Min” may both be there, and either may be a person.
+    for at, alone in product(hinted[:GLANCE], (True, False)):
+        others = np.delete(figures, at if alone else hinted, axis=0)
+        filled = ~np.isnan(figures[at]) & ~np.isnan(others).all(axis=0)
+        others, line = others[:, filled], figures[at, filled]
+        if not others.size:
+            continue
+        highest, lowest = np.nanmax(others, axis=0), np.nanmin(others, axis=0)
+        extreme = any((line == end).all() for end in (highest, lowest))
+        middle = (np.nanmean(others, axis=0), np.nanmedian(others, axis=0))
+        if extreme or _agree(np.array(middle), line, 1e-3).any():
+            # Where the others agree, so might anybody.
+            differing = highest > lowest
+            steps = _in_lowest_terms(np.concatenate([highest[differing], lowest[differing]]))[: differing.sum()]
+            if len(steps) > 1 and math.prod(step + 1 for step in steps) >= _PAST_NAMESAKE:
+                message = msg(
+                    "{name:q} ({place}) holds just the highest, lowest or average of the others' numbers. If it sums "
+                    "them up, delete it. If it does not, rename it.",
+                    name=names[at],
+                    place=place(at),
+                )
+                raise InputError(message)

@@ -1,0 +1,125 @@
+"""Subtotals are not goods, and highest bids are not heirs."""
+
+import numpy as np
+import pytest
+
+from evenhand import InputError, assign, chores, cut_cake, divide, rent
+from evenhand.goods import read_instance
+from evenhand.tables import Pasted, read_people
+
+HOUSE, FIELD, PROPERTY = "House,300000,280000,290000", "Field,40000,50000,45000", "340000,330000,335000"
+RING, WATCH, JEWELS = "Ring,2000,1500,4000", "Watch,800,900,700", "2800,2400,4700"
+GRAND = "Grand total,342800,332400,339700"
+BIDS = "Heir,House,Car,Piano\nAnn,300000,9000,2000\nBob,280000,12000,1500\nCy,290000,10000,4000\n"
+
+
+def laid_out(goods, layout):
+    header, *rows = (line.split(",") for line in ["Item,Ann,Bob,Cy", *goods])
+    if layout == "long":
+        rows = [["person", "good", "value"], *([header[at], row[0], row[at]] for at in (1, 2, 3) for row in rows)]
+    else:
+        rows = [header, *rows] if layout == "transpose" else zip(["Heir", *header[1:]], *rows, strict=True)
+    return Pasted("\n".join(map(",".join, rows))), {} if layout == "wide" else {layout: True}
+
+
+def read(goods, layout):
+    source, options = laid_out(goods, layout)
+    return read_instance(source, **options)
+
+
+layouts = pytest.mark.parametrize("layout", ["wide", "transpose", "long"])
+
+
+@layouts
+@pytest.mark.parametrize(
+    "goods",
+    [
+        *(
+            [HOUSE, FIELD, f"{name},{PROPERTY}", RING, WATCH]
+            for name in ("Property subtotal", "Property total", "Total property", "Subtotal property", "Subtotal")
+        ),
+        [HOUSE, FIELD, f"Taşınmazlar toplamı,{PROPERTY}", RING, WATCH, f"Ara toplam,{JEWELS}"],
+        [HOUSE, FIELD, f"Property subtotal,{PROPERTY}", RING, WATCH, f"Jewellery subtotal,{JEWELS}", GRAND],
+        [f"Property total,{PROPERTY}", HOUSE, FIELD, f"Jewellery total,{JEWELS}", RING, WATCH],
+        [HOUSE, FIELD, RING, WATCH, f"Property total,{PROPERTY}", f"Jewellery total,{JEWELS}", GRAND],
+        [HOUSE, "Homes subtotal,300000,280000,290000", FIELD, RING, WATCH],
+        [HOUSE, FIELD, RING, WATCH, GRAND],
+    ],
+)
+def test_subtotals_are_left_out(goods, layout):
+    instance = read(goods, layout)
+    assert instance.goods == ("House", "Field", "Ring", "Watch")
+    assert instance.values[0].tolist() == [300000, 40000, 2000, 800]
+    assert any("Left out" in str(note) for note in instance.notes)
+
+
+@layouts
+@pytest.mark.parametrize(
+    ("goods", "said"),
+    [
+        ([HOUSE, FIELD, f"Real estate,{PROPERTY}", RING, WATCH, f"Jewellery,{JEWELS}"], "“Real estate” .* is the sum"),
+        ([HOUSE, FIELD, "Property subtotal,1,2,3", RING, WATCH], "“Property subtotal” looks like totals"),
+        ([HOUSE, FIELD, f"Total land,{PROPERTY}", RING, WATCH, "Total gold,1,2,3"], "“Total gold” looks like totals"),
+        ([HOUSE, FIELD, RING, WATCH, f"Total land,{PROPERTY}"], "“Total land” .* is the sum"),
+        (["A,3,2,8", "B,4,7,1", "Total art,7,9,9", "C,6,6,2"], "“Total art” .* is the sum"),
+        ([HOUSE, FIELD, "Total,1,2,3"], "do not add up"),
+    ],
+)
+def test_a_doubtful_sum_is_refused(goods, said, layout):
+    with pytest.raises(InputError, match=said):
+        read(goods, layout)
+
+
+@layouts
+@pytest.mark.parametrize(
+    "goods",
+    [
+        [HOUSE, FIELD, "Total Recall poster,40,10,25", RING],
+        ["Sofa,3000,3000,3000", "Desk,2000,2000,2000", "All other contents,5000,5000,5000", "Rug,70,70,70"],
+        ["A,10,20,30", "B,20,10,30", "C,30,30,60", "D,5,0,5"],
+        ["A,500,500,500", "B,130,270,310", "C,370,230,190"],
+    ],
+)
+def test_a_good_that_only_resembles_a_sum_stays(goods, layout):
+    assert len(read(goods, layout).goods) == len(goods)
+
+
+def test_chance_sums_and_a_person_called_max_pass():
+    rng = np.random.default_rng(0)
+    for _ in range(300):
+        values = rng.integers(0, rng.choice([2, 4, 10]), (3, rng.integers(2, 6))) * rng.choice([1, 100])
+        rows = [["name", *"ABCDE"[: values.shape[1]], "Z"]]
+        rows += [[name, *map(str, row), "0"] for name, row in zip(["Ann", "Bob", "Max"], values, strict=True)]
+        grid = read_people(Pasted("\n".join(map(",".join, rows))))
+        assert [list(grid.header), *map(list, grid.rows)] == rows
+
+
+def test_a_long_table_of_chores_has_no_chore_called_total():
+    text = "person,chore,minutes\nAnn,Dishes,30\nAnn,Bins,10\nAnn,Total,40\nBob,Bins,15\nBob,Dishes,20\nBob,Total,35"
+    assert chores(Pasted(text), long=True).workload.chores == ("Dishes", "Bins")
+
+
+def test_each_form_loses_its_subtotals(tmp_path):
+    for name, house in (("Ann", 500), ("Bob", 700)):
+        text = f"good,value\nHouse,{house}\nField,40\nTotal land,{house + 40}\nRing,9\n"
+        (tmp_path / f"{name}.csv").write_text(text)
+    assert read_instance(tmp_path).goods == ("House", "Field", "Ring")
+
+
+@pytest.mark.parametrize("command", [divide, chores, assign, cut_cake, lambda values: rent(values, rent=900)])
+@pytest.mark.parametrize("name", ["Highest bid", "Max", "Highest", "En yüksek", "Rayiç bedel", "Appraised value"])
+def test_a_summary_is_not_a_person(command, name):
+    with pytest.raises(InputError, match=f"“{name}” .line 5.* (does not look like a person|holds just the highest)"):
+        command(Pasted(f"{BIDS}{name},300000,12000,4000"))
+
+
+@layouts
+def test_max_is_a_person_if_his_values_are_his_own(layout):
+    def people(*goods):
+        source, options = laid_out(goods, layout)
+        return read_instance(Pasted(source.text.replace("Cy", "Max")), **options).people
+
+    assert people("House,3000,2800,3100", "Car,90,120,120") == ("Ann", "Bob", "Max")
+    assert people("House,3000,3000,3000", "Car,90,90,90") == ("Ann", "Bob", "Max")
+    with pytest.raises(InputError, match="holds just the highest"):
+        people("House,3000,2800,3000", "Car,90,120,120")
