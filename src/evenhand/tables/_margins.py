@@ -32,13 +32,15 @@ _PAST_CHANCE, _PAST_NAMESAKE = 1000, 200
 _SUBTOTAL = re.compile(r"\b(sub ?totals?|ara ?toplami?)\b|\b(totals?|toplami?)( value| \d+)?$")
 _TOTAL = re.compile(r"\b(totals?|toplami?)\b")
 _STATISTIC = (
-    r"highest|lowest|maximum|minimum|average|avg|mean|median|en (yüksek|düşük|çok|az)|maksimum|azami|asgari|ortalama"
+    r"highest|lowest|maximum|minimum|average|avg|mean|median|en (yüksek|düşük|çok|az)|maksimum|ortalama"
     r"|medyan|ortanca"
 )
+#: Alone, these may be names.
+_LOOSE = "max|maks|min|top|best|winning|high|low|azami|asgari"
 _OF_VALUES = r"(bid|offer|value|valuation|price|cost|estimate|rank|score|teklif|değer|fiyat|bedel)(s|i|l[ae]r)?"
-_HINT = re.compile(rf"\b({_STATISTIC}|max|maks|min|top|best|winning|high|low)\b")
+_HINT = re.compile(rf"\b({_STATISTIC}|{_LOOSE})\b")
 _NOT_A_PERSON = re.compile(
-    rf"{_STATISTIC}|({_STATISTIC}|max|maks|min|top|best|winning|high|low) {_OF_VALUES}|(\w+ ){{0,2}}(value|valuation)"
+    rf"{_STATISTIC}|({_STATISTIC}|{_LOOSE}) {_OF_VALUES}|(\w+ ){{0,2}}(value|valuation)"
     r"|((market|sale|asking|reserve|list) )?price|apprais\w+|estimate|quantity|\w+ (değeri|bedeli|fiyati)|fiyat|adet"
     r"|rayiç( \w+)?|ekspertiz"
 )
@@ -102,8 +104,8 @@ def subtotals(names: Sequence[str], read: Callable[[], Floats], place: Place, *,
 def _may_be_sum(name: str, place: Message) -> InputError:
     return InputError(
         msg(
-            "{name:q} ({place}) is the sum of the others beside it, which would count twice. If it is a subtotal, delete it. If it "
-            "is not, move it away from them, under a name that does not say “total”.",
+            "{name:q} ({place}) is the sum of the others beside it, which would count twice. If it is a total, delete "
+            "it. If it is not, move it away from them, under a name that does not say “total”.",
             name=name,
             place=place,
         )

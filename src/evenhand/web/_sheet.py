@@ -16,7 +16,7 @@ from evenhand.errors import InputError
 from evenhand.goods import is_headed_for
 from evenhand.i18n import Message, msg
 from evenhand.options import READING
-from evenhand.tables import Grid, Pasted, clean, fold, is_number, parse_numbers, read_grid
+from evenhand.tables import Grid, Pasted, clean, fold, is_number, parse_numbers, read_grid, without_subtotals
 from evenhand.web._visit import Visit, typed_number
 
 MOST_CELLS = 10_000
@@ -218,7 +218,11 @@ def _read(source: Path | Pasted, earlier: Sheet, visit: Visit) -> Sheet:
         header, *rows = (cells[:at] + cells[at + 1 :] for cells in (grid.header, *grid.rows))
         return replace(grid, header=header, rows=tuple(rows))
 
-    grid = read_grid(source, arrange=without_shares if "share" in visit.fields else None, **visit.reading())
+    grid = read_grid(
+        source,
+        arrange=lambda grid: without_subtotals(without_shares(grid) if "share" in visit.fields else grid),
+        **visit.reading(),
+    )
     _check_size(len(grid.rows) + 1, len(grid.header))
     sheet = Sheet.of([grid.header, *_rows(grid, visit)], [shares.get(fold(cells[0]), "") for cells in grid.rows])
     sheet.notes = grid.notes
