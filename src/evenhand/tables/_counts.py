@@ -1,6 +1,6 @@
 """The count table: all that an audit knows about the rows."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, Self
@@ -265,9 +265,7 @@ class CountTable:
 
     def regrouped(self) -> Self:
         """With cells that are alike added together, in the order of their keys, decision, outcome and bin."""
-        splits: list[tuple[NDArray[Any], int]] = [
-            (code + 1, len(key.labels) + 1) for key, code in zip(self.keys, self.codes.T, strict=True)
-        ]
+        splits = by_keys(self.keys, self.codes.T)
         bins = len(self.bins.edges) if self.bins else 0
         splits += [(self.decision, 2), (self.outcome + 1, 3), (self.bin + 1, bins + 1)]
         if self.repeats and self.pool is not None:
@@ -297,3 +295,8 @@ class CountTable:
     def without_outcomes(self, cells: Mask) -> Self:
         """With the outcomes of some cells unknown. The cells keep their places."""
         return replace(self, outcome=np.where(cells, UNKNOWN, self.outcome).astype(np.int8))
+
+
+def by_keys(keys: Sequence[Key], codes: Iterable[Integers]) -> list[tuple[NDArray[Any], int]]:
+    """Codes in the form that `combine` takes."""
+    return [(code + 1, len(key.labels) + 1) for key, code in zip(keys, codes, strict=True)]

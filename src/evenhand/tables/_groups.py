@@ -7,13 +7,12 @@ from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.stats import Floats, Integers, add_up
 from evenhand.tables import limits
-from evenhand.tables._counts import Key
+from evenhand.tables._counts import Key, by_keys
 from evenhand.tables._engines.columns import combine
 from evenhand.tables._engines.part import Part
 from evenhand.tables._engines.query import Entries, Text
 from evenhand.tables._folding import clean, fold_label, fold_value
 from evenhand.tables._formats.layout import is_total
-from evenhand.tables._meaning import by_keys
 from evenhand.tables._spec import CountSpec
 
 _MANY_GROUPS = 50

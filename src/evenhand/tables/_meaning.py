@@ -14,7 +14,7 @@ from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.stats import Floats, Integers, Mask, add_up
 from evenhand.tables import limits
-from evenhand.tables._counts import UNKNOWN, Key, LeftOut, LeftOutReason, RowAccount, YesNo
+from evenhand.tables._counts import UNKNOWN, Key, LeftOut, LeftOutReason, RowAccount, YesNo, by_keys
 from evenhand.tables._engines.columns import combine
 from evenhand.tables._engines.query import Entries, Number, Text
 from evenhand.tables._folding import clean, clean_value, no_value, shorten
@@ -127,11 +127,6 @@ def without_unused(key: Key, codes: Integers) -> tuple[Key, Integers]:
     renumbered = np.append(np.cumsum(present[:-1]) - 1, UNKNOWN)
     labels = tuple(label for label, here in zip(key.labels, present, strict=False) if here)
     return replace(key, labels=labels), renumbered[codes]
-
-
-def by_keys(keys: Sequence[Key], codes: Sequence[Integers]) -> list[tuple[Integers, int]]:
-    """Codes in the form that `combine` takes."""
-    return [(code + 1, len(key.labels) + 1) for key, code in zip(keys, codes, strict=True)]
 
 
 def _check_filters(scan: Scan, tally: Entries) -> None:

@@ -11,12 +11,12 @@ from evenhand.i18n import Message, msg, msgn
 from evenhand.stats import Floats, Integers, Mask, add_up
 from evenhand.tables import limits
 from evenhand.tables._bins import counted
-from evenhand.tables._counts import CountTable, Repeats
+from evenhand.tables._counts import CountTable, Repeats, by_keys
 from evenhand.tables._engines.columns import combine
 from evenhand.tables._engines.memory import Memory
 from evenhand.tables._engines.query import NO_ID, UNBINNED, Entries, Pairing, Text, person_of
 from evenhand.tables._engines.sheet_parts import SmallSheet
-from evenhand.tables._meaning import Meaning, by_keys, interpret
+from evenhand.tables._meaning import Meaning, interpret
 from evenhand.tables._scan import Scan
 
 #: The pairs grow as the square of the pools, so a score's bins are joined into this many runs.

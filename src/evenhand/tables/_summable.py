@@ -11,14 +11,14 @@ from numpy.typing import ArrayLike
 
 from evenhand.stats import Mask
 from evenhand.tables._bins import counted
-from evenhand.tables._counts import CountTable
+from evenhand.tables._counts import CountTable, by_keys
 from evenhand.tables._engines.columns import Texts, combine
 from evenhand.tables._engines.memory import Memory
 from evenhand.tables._engines.query import NO_ID, UNBINNED, Entries, Number, Resolution, Text
 from evenhand.tables._engines.sheet_parts import SmallSheet
 from evenhand.tables._engines.summing import RowsAtHand, Summed, Summing, joined, over_people
 from evenhand.tables._engines.terms import Term
-from evenhand.tables._meaning import Meaning, by_keys
+from evenhand.tables._meaning import Meaning
 from evenhand.tables._scan import Scan
 
 _ALL, _NONE = Term.of(1), Term.of(0)
