@@ -62,20 +62,20 @@ def search_pairs(
     compared with about that many points, nearest first; if that leaves out a pair that might matter, the result is
     not ``exhaustive`` and its figures are lower bounds.
     """
-    tally = _Tally(space, scores, people, limit, keep)
+    steepest = _SteepestPairs(space, scores, people, limit, keep)
     leaves = space.leaves
     sizes = np.array([len(leaf) for leaf in leaves])
     lowest = np.array([scores[leaf].min() for leaf in leaves])
     highest = np.array([scores[leaf].max() for leaf in leaves])
     # Near pairs come first: they tend to be steep, and so raise the bar for the rest.
     for leaf in leaves:
-        tally.compare(leaf, leaf)
+        steepest.compare(leaf, leaf)
     unexamined = 0.0
     for index, leaf in enumerate(leaves):
         least, typical = space.leaf_distances(index)
         widest = np.maximum(highest[index:] - lowest[index], highest[index] - lowest[index:])
         bounds = slopes(widest, least)
-        open_leaves = np.flatnonzero(bounds[1:] > tally.bar) + 1
+        open_leaves = np.flatnonzero(bounds[1:] > steepest.bar) + 1
         if partners is not None and sizes[index + open_leaves].sum() > partners:
             open_leaves = open_leaves[np.lexsort((typical[open_leaves], least[open_leaves]))]
             affordable = np.searchsorted(np.cumsum(sizes[index + open_leaves]), partners) + 1
@@ -84,11 +84,11 @@ def search_pairs(
         if len(open_leaves):
             others = np.concatenate([leaves[index + other] for other in open_leaves.tolist()])
             for start in range(0, len(others), _CHUNK):
-                tally.compare(leaf, others[start : start + _CHUNK])
-    return tally.result(unexamined)
+                steepest.compare(leaf, others[start : start + _CHUNK])
+    return steepest.result(unexamined)
 
 
-class _Tally:
+class _SteepestPairs:
     def __init__(self, space: Space, scores: Floats, people: Integers, limit: float | None, keep: int):
         self._space, self._scores, self._people, self._keep = space, scores, people, keep
         self._limit = None if limit is None else limit * (1 + ROUNDING)
