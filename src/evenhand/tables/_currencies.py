@@ -48,6 +48,13 @@ def currency(text: str) -> str | None:
     return text if is_currency(text) else None
 
 
+def format_currency(code: str) -> str | None:
+    """The currency in a spreadsheet's number format, such as ``[$€-2] #,##0`` or ``0 "TL"``."""
+    # What follows _ or * only takes up room, and other brackets hold colours and locales.
+    parts = re.findall(r'[_*].|\[\$([^]-]*)[^]]*]|\[[^]]*]|"([^"]*)"|((?:\\[^ ])+)|([^\w ])', code)
+    return next(filter(None, (currency("".join(part).replace("\\", "").strip()) for part in parts)), None)
+
+
 def has_thousandths(unit: str) -> bool:
     """Whether sums in a currency have three decimals, as those in Kuwaiti dinars do."""
     if not re.fullmatch("[A-Z]{3}", unit):

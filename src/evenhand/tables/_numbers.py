@@ -1,7 +1,7 @@
 """Numbers as people write them: 0,8 and 1.234,50 and 80% and $1,200 and 2/3."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
@@ -9,6 +9,7 @@ from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.tables._currencies import currency, has_thousandths
 from evenhand.tables._folding import clean, shorten
+from evenhand.tables._formats.origin import Origin
 
 #: The mark between the whole part of a number and its decimals.
 Mark = Literal["point", "comma"]
@@ -34,6 +35,8 @@ _DIGITS: dict[Mark, re.Pattern[str]] = {
     "comma": re.compile(r"([0-9]*|[1-9][0-9]{0,2}(?:[.' ][0-9]{3})+)(?:,([0-9]+))?"),
 }
 _SIMPLE = re.compile(r"-?(?:[0-9]{1,20}|(0\.[0-9]{1,30}))")
+_GROUPED = re.compile(r"\.[0-9]{3}(?![0-9])")
+_HEADING_UNIT = re.compile(r"(?:[(\[](?:in )?([^ ()\[\]]+)[)\]]|(?:,| in) (\S+))$")
 _NO_GROUPING = str.maketrans("", "", ".,' ")
 
 
@@ -196,16 +199,45 @@ def _evident_mark(texts: Sequence[str], readings: Sequence[Reading], locate: Loc
         padded = ",[0-9]{2}0" if usual == "comma" else r"\.[0-9]{2}0"
         doubts += [index for index in ambiguous if re.search(padded, texts[index])]
     if doubts:
-        raise InputError(
-            msg(
-                "{value:q} ({place}) could have decimals or thousands, and the other numbers do not settle it. "
-                "Say which mark starts the decimals: --decimal point or --decimal comma.",
-                value=shorten(texts[doubts[0]]),
-                place=locate(doubts[0]),
-            ),
-            "decimal",
-        )
+        raise _two_ways(texts[doubts[0]], locate(doubts[0]))
     return proven or usual or "point"
+
+
+def _two_ways(text: str, place: Message) -> InputError:
+    problem = msg(
+        "{value:q} ({place}) could have decimals or thousands, and the other numbers do not settle it. "
+        "Say which mark starts the decimals: --decimal point or --decimal comma.",
+        value=shorten(text),
+        place=place,
+    )
+    return InputError(problem, "decimal")
+
+
+def require_mark(texts: Sequence[str], locate: Locator, origin: Origin) -> None:
+    """Among sums of money, custom is not enough to make 900.000 nine hundred. Other text must show the mark."""
+    if not any(map(_GROUPED.search, texts)):
+        return
+    written = origin.written(texts)
+    if not any(reading(text).proves for text in written if "." in text or "," in text):
+        for text in written:
+            if "." in text and (found := reading(text)).is_ambiguous and found.unit != "%":
+                raise _two_ways(text, locate(texts.index(text)))
+
+
+def check_currencies(texts: Sequence[str], locate: Locator, shown: Mapping[str, str]) -> None:
+    """Refuse two currencies, where ``shown`` has those that a cell's format adds to its text."""
+    dressed = [f"{text} {shown[text]}" if text in shown else text for text in texts]
+    readings = [Reading("0", "0", shown[text]) if text in shown else reading(text) for text in texts]
+    _check_units(dressed, readings, locate)
+
+
+def heading_currency(heading: str, *, money: bool) -> str:
+    """The currency in "House (EUR)" or "Car, TL", or "". Unless the values are ``money``, PHP and CAD are subjects."""
+    if not (found := _HEADING_UNIT.search(heading)):
+        return ""
+    word = found[1] or found[2]
+    is_word = word.isalpha() and len(word) < 3 and word.upper() != "TL"
+    return "" if is_word or (_is_prefix(word) and not money) else currency(word) or ""
 
 
 def _is_money(text: str) -> bool:
@@ -241,14 +273,17 @@ def _check_units(texts: Sequence[str], readings: Sequence[Reading], locate: Loca
         # Beside 80%, 0.8 is the same share. A bare 80 probably is too, but that would be a guess.
         bare = unit == "%" and not found.unit and abs(as_float(found.point or found.comma or "0")) > 1
         if bare or found.unit not in ("", unit):
-            raise InputError(
-                msg(
-                    "{value:q} ({place}) and {other:q} are not in the same unit. Write all the numbers in one unit.",
-                    value=shorten(texts[index]),
-                    place=locate(index),
-                    other=shorten(texts[first]),
-                )
-            )
+            raise other_unit(texts[index], locate(index), texts[first])
+
+
+def other_unit(text: str, place: Message, other: str, field: str | None = None) -> InputError:
+    problem = msg(
+        "{value:q} ({place}) and {other:q} are not in the same unit. Write all the numbers in one unit.",
+        value=shorten(text),
+        place=place,
+        other=shorten(other),
+    )
+    return InputError(problem, field)
 
 
 def parse_numbers(

@@ -29,7 +29,16 @@ from evenhand.tables._engines.query import (
 from evenhand.tables._engines.sheet_parts import SheetPart
 from evenhand.tables._folding import clean, fold_label, fold_value, shorten
 from evenhand.tables._formats.delimited import Delimited
-from evenhand.tables._numbers import Locator, Mark, as_float, proven_mark, reading, spell_numbers
+from evenhand.tables._numbers import (
+    Locator,
+    Mark,
+    as_float,
+    check_currencies,
+    proven_mark,
+    reading,
+    require_mark,
+    spell_numbers,
+)
 from evenhand.tables._spec import Choice, CountSpec
 from evenhand.tables._summaries import check_layout
 from evenhand.tables._values import looks_missing, named_labels
@@ -233,6 +242,10 @@ class Scan:
             usual = None
         advice = msg("Mend it, or, if it means that the value is missing, name it with --missing.")
         spelled, mark = spell_numbers(labels, locate, decimal=decimal, usual=usual, advice=advice)
+        if mark == "point" and not decimal and self._is_amount(number, part):
+            require_mark(labels, locate, part.origin)
+        if number.role != "guessed" and (shown := part.origin.currencies):
+            check_currencies(labels, locate, shown)
         joined = "".join(labels)
         shown = "," in joined or "." in joined or (style and style.mark)
         return spelled, Style(mark if shown else None, "%" in joined)
@@ -243,9 +256,12 @@ class Scan:
             return False
         if any(abs(cut) >= _THOUSAND for cut in number.cuts):
             return True
-        # A workbook's own numbers drop a final zero, so among many of them one shows its mark.
+        # A sheet's own numbers drop a final zero, so among many of them one shows its mark.
         typed = isinstance(part, SheetPart) and not isinstance(part.sheet, Delimited) and len(labels) < _SHOW_MARK
-        return not typed and part.index(number.column) in map(part.index, self.spec.amounts)
+        return not typed and self._is_amount(number, part)
+
+    def _is_amount(self, number: Number, part: Part) -> bool:
+        return part.index(number.column) in map(part.index, self.spec.amounts)
 
     def _note_style(self, part: Part, number: Number, style: Style) -> None:
         self.marks[part][number.column] = style.mark or self.marks[part].get(number.column)

@@ -9,6 +9,7 @@ from evenhand.i18n import Message, msg
 from evenhand.tables._engines.query import NO_ID, Among, Entries, Progress, Query, Style, Text, person_of
 from evenhand.tables._folding import find_column, fold_label, fold_value, positions
 from evenhand.tables._formats.layout import Record
+from evenhand.tables._formats.origin import Origin
 from evenhand.tables._numbers import Mark
 from evenhand.tables._whereabouts import copies_differ, row_place
 
@@ -72,6 +73,10 @@ class Part(ABC):
     @property
     def usual_mark(self) -> Mark | None:
         return "point"
+
+    @property
+    def origin(self) -> Origin:
+        return Origin()
 
     def style(self, column: str) -> Style | None:
         """How the engine reads numbers from a column of text, if it reads any."""

@@ -35,6 +35,10 @@ class SheetPart(Part):
     def usual_mark(self) -> Mark | None:
         return self.sheet.usual_mark
 
+    @property
+    def origin(self) -> Sheet:
+        return self.sheet
+
     def rows(self, columns: Sequence[int] | None = None) -> Iterator[Record]:
         if isinstance(self.sheet, Delimited):
             self.sheet.text.settle_encoding()

@@ -171,6 +171,9 @@ class Delimited(Sheet):
         self.separator, self.layout = self._find_dialect(head, given, names, read)
         self.customary_mark = "point" if self.separator in ", " else None
 
+    def written(self, texts: Sequence[str]) -> Sequence[str]:
+        return texts
+
     def _find_dialect(
         self, head: Sequence[str], given: str | None, names: Sequence[str], read: ReadSpec
     ) -> tuple[str, Layout]:

@@ -24,6 +24,15 @@ _QUALIFIER = re.compile(r" ?(value|değer|tutar)?( ?\(.*\))?[: ]*$")
 #: For an engine to search with: it finds what `sounds_total` does, and a little more.
 MAY_SUM = "total|toplam|^[ (]*(all|overall|both|tüm|tümü|hepsi|summe|gesamt)([^a-z]|$)"
 _SUMMING = re.compile(r"\b(sub-?)?totals?\b|\btoplami?\b|^\(?(all|overall|both|tüm|tümü|hepsi|summe|gesamt)\b")
+_STATISTICS = "average|avg|mean|median|head ?count|count|std ?dev|standard deviation|ortalama|medyan|ortanca|sayi|adet"
+_STATISTICS += "|(kişi|çalişan|personel) sayisi|standart sapma|minimum|maximum|maksimum"
+#: These are people's names and grades too.
+_EXTREMES = "min|max|maks|lowest|highest|en (düşük|yüksek|az|çok|büyük|küçük)"
+_SUMMARY = re.compile(rf"((grand|overall|genel) )?({_STATISTICS}|{_EXTREMES})\.?")
+_STATISTIC = re.compile(rf"\b({_STATISTICS})\b")
+_SUMMARY_WORD = re.compile(rf"\b({_STATISTICS}|{_EXTREMES})\b")
+#: So many labels that all differ are names or ids, and no grades.
+_FEWEST_NAMES = 10
 
 
 @dataclass(frozen=True)
@@ -58,6 +67,11 @@ def is_total(label: str) -> bool:
 def sounds_total(label: str) -> bool:
     """Such a label can be a real value too, so it only raises the question that the figures then answer."""
     return bool(_SUMMING.search(fold(label)))
+
+
+def names_summary(label: str) -> bool:
+    """Whether a label is such as Median or Max. A grade or a person may be called that too."""
+    return bool(_SUMMARY.fullmatch(_QUALIFIER.sub("", fold(label[:100]))))
 
 
 def _is_sum(label: str) -> bool:
@@ -177,7 +191,46 @@ def find_total(first: Sequence[Record], last: Sequence[Record]) -> Record | None
             continue
         if among_numbers or (only_figures and fold(cells[at]) not in map(fold, column)):
             return line, cells
-    return None
+    rows = sorted(known.items())
+    # The rows between the first and the last may not have been read, which is no gap.
+    gaps = [at for at in range(1, len(rows)) if first[-1][0] != rows[at - 1][0] < rows[at][0] - 1] if first else []
+    apart = gaps[0] if gaps and gaps[0] >= max(2, len(rows) - FOOT) else len(rows)
+    table = [cells for _, cells in rows]
+    return next((rows[at] for at in range(max(1, len(rows) - FOOT), len(rows)) if _is_summary(table, at, apart)), None)
+
+
+def _is_summary(rows: Sequence[Sequence[str]], index: int, apart: int) -> bool:
+    """Whether a row at the foot is an average, a headcount or the like. The word alone proves nothing.
+
+    ``apart`` is the first row beneath a blank line, if the table has none higher up.
+    """
+    cells, above, body, is_apart = rows[index], rows[index - 1], rows[: min(index, apart)], index >= apart
+    figures = [(at, cell) for at, cell in enumerate(cells) if is_number(cell)]
+    for at, label in enumerate(map(fold, cells)):
+        if not _SUMMARY_WORD.search(label):
+            continue
+        column = [fold(row[at]) for row in body if at < len(row)]
+        if label in column or not column:
+            continue
+        is_first, is_statistic = is_blank(cells[:at]), bool(_STATISTIC.search(label))
+        # Excel's Subtotal writes "Sales Average" beneath the rows of Sales.
+        named_after = label.startswith(f"{column[-1]} ") and names_summary(label.removeprefix(column[-1]))
+        if named_after and figures and _filled(cells) < _filled(above):
+            return True
+        # The heading of a second table.
+        if is_apart and is_statistic and 2 * sum(map(is_number, column)) > len(column):
+            return True
+        if not (is_first and figures and (names_summary(label) or (is_apart and is_statistic))):
+            continue
+        names = [one for one in column if not names_summary(one)]
+        among_names = len(set(names)) == len(names) >= _FEWEST_NAMES
+        if is_statistic:
+            return is_apart or among_names or label.startswith(("grand ", "genel "))
+        # Unlike the pay of a person called Max, the highest pay is also somebody else's.
+        has_company = sum(names_summary(row[at]) for row in rows[-FOOT:] if at < len(row)) > 1
+        if is_apart or (among_names and has_company):
+            return all(any(cell in row[place : place + 1] for row in body) for place, cell in figures)
+    return False
 
 
 def _stands_out(cells: Sequence[str], others: Sequence[Sequence[str]]) -> bool:

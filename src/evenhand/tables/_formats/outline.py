@@ -1,10 +1,10 @@
-"""What calamine does not tell of a sheet: which rows and columns are hidden, and how far it reaches."""
+"""What calamine does not tell of a sheet: which rows and columns are hidden, its currencies, and how far it reaches."""
 
 import io
 import posixpath
 import re
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from xml.parsers import expat
@@ -12,6 +12,7 @@ from xml.parsers import expat
 from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.tables import limits
+from evenhand.tables._currencies import currency, format_currency
 
 Attributes = dict[str, str]
 #: The first and last cells of a range, each as its row and column from 0.
@@ -21,6 +22,9 @@ _CELL = re.compile(rb'c [^<>]*?\br="([A-Z]{1,3})([0-9]+)"[^<>/]*>')
 _HIDING = re.compile(rb"""hidden=["'][1t]|ht=["']0["']|width=["']0["']""")
 # A library writes a formula without working it out. An empty result is marked as text, which this does not match.
 _UNWORKED = re.compile(rb'c r="([A-Z]{1,3})([0-9]+)"(?: s="[0-9]+"| t="n")*><f[^<]*(?:</f>)?(?:<v ?/>|<v></v>)?</c>')
+_STYLED = re.compile(rb'c r="([A-Z]{1,3})([0-9]{1,10})"[^<>/]*? s="([0-9]+)"[^<>/]*>')
+#: A larger sheet is no table of goods, so its one currency meets no other.
+_SMALL_BYTES = 1 << 20
 
 
 @dataclass
@@ -33,6 +37,8 @@ class Outline:
     merged: list[Span] = field(default_factory=list)
     #: For each column that has formulas without a saved result, the last row that has one.
     unworked: dict[int, int] = field(default_factory=dict)
+    #: The currency that a cell's format shows, by its row and column.
+    currencies: dict[tuple[int, int], str] = field(default_factory=dict)
 
 
 def read_outlines(path: Path, name: str) -> dict[str, Outline]:
@@ -81,7 +87,8 @@ def _walk(archive: zipfile.ZipFile, member: str, visit: Callable[[str, Attribute
 
 def _of_xlsx(archive: zipfile.ZipFile, name: str) -> dict[str, Outline]:
     members = [member for member in archive.namelist() if "worksheets/" in member and member.endswith(".xml")]
-    found = {posixpath.basename(member): _survey(archive, member, name) for member in members}
+    styles = _money_styles(archive)
+    found = {posixpath.basename(member): _survey(archive, member, name, styles) for member in members}
     if all(outline == Outline() for outline in found.values()):
         return {}
     titles: dict[str, str] = {}
@@ -99,9 +106,31 @@ def _of_xlsx(archive: zipfile.ZipFile, name: str) -> dict[str, Outline]:
     return {title: found[targets[key]] for key, title in titles.items() if targets[key] in found}
 
 
-def _survey(archive: zipfile.ZipFile, member: str, name: str) -> Outline:
+def _money_styles(archive: zipfile.ZipFile) -> dict[bytes, str]:
+    """The currency of each style that has one, by the number that cells know it by."""
+    codes: dict[str, str] = {}
+    styles: list[str] = []
+    section = ""
+
+    def visit(tag: str, attributes: Attributes) -> None:
+        nonlocal section
+        if tag in ("numFmts", "cellStyleXfs", "cellXfs", "dxfs"):
+            section = tag
+        elif (section, tag) == ("numFmts", "numFmt"):
+            codes[attributes.get("numFmtId", "")] = attributes.get("formatCode", "")
+        elif (section, tag) == ("cellXfs", "xf"):
+            styles.append(codes.get(attributes.get("numFmtId", ""), ""))
+
+    if "xl/styles.xml" in archive.namelist():
+        _walk(archive, "xl/styles.xml", visit)
+    return {b"%d" % at: unit for at, code in enumerate(styles) if (unit := format_currency(code))}
+
+
+def _survey(archive: zipfile.ZipFile, member: str, name: str, styles: Mapping[bytes, str]) -> Outline:
     """Check how far the values reach. The sheet is parsed only if anything may be hidden, since that is slow."""
     unworked: dict[int, int] = {}
+    currencies: dict[tuple[int, int], str] = {}
+    may_mix = len(set(styles.values())) > (archive.getinfo(member).file_size > _SMALL_BYTES)
     rows, letters, rest, hides = 0, {b"A"}, b"", False
     with archive.open(member) as stream:
         while chunk := stream.read(1 << 22):
@@ -112,9 +141,12 @@ def _survey(archive: zipfile.ZipFile, member: str, name: str) -> Outline:
             hides = hides or bool(_HIDING.search(text))
             if b"<f" in text:
                 unworked |= {_column_number(column) - 1: int(row[:10]) - 1 for column, row in _UNWORKED.findall(text)}
+            for column, row, style in _STYLED.findall(text) if may_mix else ():
+                if style in styles:
+                    currencies[int(row) - 1, _column_number(column) - 1] = styles[style]
             rest = chunk[-200:]
     _check_extent(rows, max(map(_column_number, letters)), name)
-    return replace(_hidden_in(archive, member) if hides else Outline(), unworked=unworked)
+    return replace(_hidden_in(archive, member) if hides else Outline(), unworked=unworked, currencies=currencies)
 
 
 def _column_number(letters: bytes) -> int:
@@ -165,6 +197,8 @@ def _of_ods(archive: zipfile.ZipFile, name: str) -> dict[str, Outline]:
             cells = after(cells, "columns")
             if "office:value-type" in attributes:
                 _check_extent(rows.stop, width := max(width, cells.stop), name)
+                if unit := currency(attributes.get("office:currency", "")):
+                    outline.currencies |= {(row, column): unit for row in rows for column in cells}
             if (spanned := int(attributes.get("table:number-rows-spanned", 1))) > 1:
                 outline.merged.append(((rows.start, cells.start), (rows.start + spanned - 1, cells.start)))
 

@@ -11,6 +11,7 @@ from typing import Any
 from evenhand.i18n import Message, msg
 from evenhand.tables._folding import clean
 from evenhand.tables._formats.layout import Layout, Record, table_rows
+from evenhand.tables._formats.origin import Origin
 from evenhand.tables._numbers import Mark, is_number, proven_mark
 
 _SAMPLE_ROWS = 1000
@@ -35,7 +36,7 @@ def cell_text(value: Any) -> str:
     return "" if text in ("nan", "NaT", "<NA>", "--") else text.removesuffix(".0")
 
 
-class Sheet(ABC):
+class Sheet(Origin, ABC):
     """A header and rows of text, which can be read more than once."""
 
     #: What messages call it.

@@ -2,8 +2,9 @@
 
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ import python_calamine as calamine
 from evenhand.errors import InputError, suggestion
 from evenhand.i18n import Message, msg, msgn
 from evenhand.tables import limits
-from evenhand.tables._folding import positions
+from evenhand.tables._folding import clean, positions
 from evenhand.tables._formats.documents import damaged
 from evenhand.tables._formats.layout import Record, find_layout, is_blank, is_total, reach
 from evenhand.tables._formats.outline import Outline, Span, read_outlines
@@ -109,6 +110,26 @@ class Worksheet(Sheet):
     def notes(self) -> tuple[Message, ...]:
         return self.chosen + self._hidden_notes + super().notes
 
+    def written(self, texts: Sequence[str]) -> Sequence[str]:
+        return [text for text in texts if clean(text) in self._texts]
+
+    @cached_property
+    def _texts(self) -> set[str]:
+        return set(map(clean, {value for values in self._values for value in values if type(value) is str}))
+
+    @cached_property
+    def currencies(self) -> Mapping[str, str]:
+        if not (formats := self._outline.currencies):
+            return {}
+        shown: dict[float, str] = {}
+        for row, values in enumerate(self._values, self._top):
+            for column, value in enumerate(values, self._left):
+                # Zero is the same in every currency, and a number that is shown in two ways tells nothing.
+                if type(value) in (float, int) and value:
+                    unit = formats.get((row, column), "")
+                    shown[value] = unit if shown.get(value, unit) == unit else ""
+        return {_text(value, self._mark): unit for value, unit in shown.items() if unit}
+
     def records(self) -> Iterator[Record]:
         top, left = self._top, self._left
         # A cell merged down several rows holds its value in the first alone, but means it for them all.
@@ -120,7 +141,8 @@ class Worksheet(Sheet):
         for row, values in enumerate(self._values, top):
             cells = [value if type(value) is str else _text(value, self._mark) for value in values]
             if running and not is_blank(cells):
-                running = [entry for entry in running if entry[1] >= row]
+                # A cell's own text ends a range, since pandas writes ranges that are too long.
+                running = [entry for entry in running if entry[1] >= row and not cells[entry[0]].strip()]
                 for column, _, text in running:
                     cells[column] = text
             running += [

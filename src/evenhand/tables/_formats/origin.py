@@ -1,0 +1,18 @@
+"""What a table's source knows of its numbers beyond their text."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+
+class Origin:
+    """By default a frame or the like, whose cells have types and no formats."""
+
+    def written(self, texts: Sequence[str]) -> Sequence[str]:
+        """Those of some cells that are text, and not numbers that were spelled here with a decimal point."""
+        # No number is spelled with a final zero.
+        return texts if any(re.search(r"\.[0-9]{2}0$", text) for text in texts) else ()
+
+    @property
+    def currencies(self) -> Mapping[str, str]:
+        """The currency that a cell's format shows, by the cell's text."""
+        return {}
