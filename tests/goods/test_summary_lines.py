@@ -113,6 +113,11 @@ def test_a_summary_is_not_a_person(command, name):
         command(Pasted(f"{BIDS}{name},300000,12000,4000"))
 
 
+@pytest.mark.parametrize("name", ["Max", "Min", "Max (son)", "En küçük", "Azami", "George Best"])
+def test_a_name_alone_does_not_make_a_summary(name):
+    assert read_instance(Pasted(f"{BIDS}{name},295000,9500,1000")).people[-1] == name
+
+
 @layouts
 def test_max_is_a_person_if_his_values_are_his_own(layout):
     def people(*goods):

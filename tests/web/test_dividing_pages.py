@@ -108,6 +108,11 @@ def test_a_block_is_pasted_where_the_cursor_is_and_a_whole_table_replaces_the_gr
     assert page.do("paste:1,1", clipboard="\n".join(map("\t".join, TWO))).grid == TWO
 
 
+def test_subtotals_are_not_divided(tab):
+    pasted = "Heir,House,Field,Land total,Ring,Total\nAnn,300,40,340,2,342\nBob,280,90,370,1,371"
+    assert result(tab("/divide").do("run", pasted=pasted))["utilities"] == {"Ann": "300", "Bob": "91"}
+
+
 def test_a_table_left_in_the_paste_box_is_the_one_divided(tab):
     page = tab("/divide").do("run", pasted="\n".join(map(",".join, TWO)))
     assert result(page)["utilities"] == {"P1": "8", "P2": "9"}

@@ -14,7 +14,7 @@ import numpy as np
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.stats import Floats
-from evenhand.tables._formats.layout import is_total, sounds_total
+from evenhand.tables._formats.layout import is_total, names_summary, sounds_total
 from evenhand.tables._grid import false_total
 from evenhand.tables._headings import heading_words
 
@@ -31,18 +31,15 @@ _PAST_CHANCE, _PAST_NAMESAKE = 1000, 200
 
 _SUBTOTAL = re.compile(r"\b(sub ?totals?|ara ?toplami?)\b|\b(totals?|toplami?)( value| \d+)?$")
 _TOTAL = re.compile(r"\b(totals?|toplami?)\b")
-_STATISTIC = (
-    r"highest|lowest|maximum|minimum|average|avg|mean|median|en (yüksek|düşük|çok|az)|maksimum|ortalama"
-    r"|medyan|ortanca"
+_OF_VALUES = re.compile(
+    r" (bid|offer|value|valuation|price|cost|estimate|rank|score|teklif|değer|fiyat|bedel)(s|i|l[ae]r)?$"
 )
-#: Alone, these may be names.
-_LOOSE = "max|maks|min|top|best|winning|high|low|azami|asgari"
-_OF_VALUES = r"(bid|offer|value|valuation|price|cost|estimate|rank|score|teklif|değer|fiyat|bedel)(s|i|l[ae]r)?"
-_HINT = re.compile(rf"\b({_STATISTIC}|{_LOOSE})\b")
-_NOT_A_PERSON = re.compile(
-    rf"{_STATISTIC}|({_STATISTIC}|{_LOOSE}) {_OF_VALUES}|(\w+ ){{0,2}}(value|valuation)"
-    r"|((market|sale|asking|reserve|list) )?price|apprais\w+|estimate|quantity|\w+ (değeri|bedeli|fiyati)|fiyat|adet"
-    r"|rayiç( \w+)?|ekspertiz"
+_SUPERLATIVE = re.compile("top|best|winning|high|low|azami|asgari")
+#: Alone, these may be people. In Turkish, the biggest and the smallest are the eldest and the youngest.
+_NAMESAKE = re.compile("max|maks|min|en (büyük|küçük)")
+_PRICE_LIST = re.compile(
+    r"(\w+ ){0,2}(value|valuation)|((market|sale|asking|reserve|list) )?price|apprais\w+|estimate|quantity"
+    r"|\w+ (değeri|bedeli|fiyati)|fiyat|rayiç( \w+)?|ekspertiz"
 )
 
 
@@ -73,7 +70,8 @@ def subtotals(names: Sequence[str], read: Callable[[], Floats], place: Place, *,
     items = np.array([at for at in range(len(names)) if at not in worded], dtype=int)
     whole = figures[items].sum(axis=0)
     closes = last in hinted and bool(_agree(whole - figures[last] * (last not in worded), written[last], 0.01))
-    found, unproven = [], []
+    found: list[int] = []
+    unproven: list[int] = []
     for at in sorted(worded - ({last} if closes else set())):
         runs = _sums_beside(figures[items], int(items.searchsorted(at)), 1 if at in plain or closes else 2)
         if at in plain:
@@ -163,7 +161,12 @@ def _in_lowest_terms(figures: Floats) -> tuple[int, ...]:
 def check_people(names: Sequence[str], place: Place) -> None:
     """Refuse a price list or a line of highest bids, which would inherit."""
     for at in (*range(len(names))[:GLANCE], *range(len(names))[GLANCE:][-GLANCE:]):
-        if _NOT_A_PERSON.fullmatch(heading_words(names[at])):
+        words = heading_words(names[at].partition("(")[0])
+        stem = _OF_VALUES.sub("", words)
+        summary = (names_summary(stem) and not _NAMESAKE.fullmatch(words)) or (
+            stem != words and _SUPERLATIVE.fullmatch(stem)
+        )
+        if summary or _PRICE_LIST.fullmatch(words):
             raise not_a_person(names[at], place(at))
 
 
@@ -173,9 +176,13 @@ def not_a_person(name: str, place: Message) -> InputError:
     )
 
 
+def _hints(words: str) -> bool:
+    return names_summary(words) or any(names_summary(word) or _SUPERLATIVE.fullmatch(word) for word in words.split())
+
+
 def check_statistics(names: Sequence[str], read: Callable[[], Floats], place: Place) -> None:
     """Max may be a person, but not if he has exactly the highest of the others' figures, throughout."""
-    hinted = [at for at, name in enumerate(names) if _HINT.search(heading_words(name))]
+    hinted = [at for at, name in enumerate(names) if _hints(heading_words(name))]
     figures = read() if hinted else np.empty((0, 0))
     # “Max” and “Min” may both be there, and either may be a person.
     for at, alone in product(hinted[:GLANCE], (True, False)):
