@@ -114,7 +114,8 @@ def measuring(scan: Scan, column: str, only: Iterable[Among], centre: float = 0,
     """A scan that takes any column of numbers for its score, among the rows that pass some tests."""
     own = scan.spec
     spec = CountSpec(read=own.read, missing=own.missing, missing_in=own.missing_in, score=column, count=count)
-    other = Scan(scan.parts, spec, None, only=only, centre=centre)
+    # Nobody is favoured by a column that is only measured, so there is no reading to doubt.
+    other = Scan(scan.parts, replace(spec, insist=True), None, only=only, centre=centre)
     other.marks = scan.marks
     return other
 
