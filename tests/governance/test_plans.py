@@ -99,7 +99,7 @@ def test_the_criterion_put_first_gates_and_flags_only_add_to_it(run, plan):
 def test_what_replaces_the_plan_is_on_record(run, plan, folder):
     (folder / "new.csv").write_text(TABLE + "P200,F,30,1\n")
     path = plan(HEAD + AUDIT)
-    done = run("audit", "new.csv", "--plan", path, "--flagged", "approved", "--group", "sex", "--json")
+    done = run("audit", "new.csv", "--plan", path, "--flagged", "approved=0", "--group", "sex", "--json")
     assert (done.json["people"], done.json["settings"]["direction"]) == (201, "flag")
     assert done.json["provenance"]["overridden"] == ["files", "flagged"]
     assert run("audit", "loans.csv", "--plan", path, "--json").json["provenance"]["overridden"] == []

@@ -248,3 +248,73 @@ def test_copies_of_a_file_or_of_saved_counts_are_refused(write, run, tmp_path):
     for path in (one, other):
         run("counts", "save", path, *words, "--out", path.with_suffix(".json"))
     assert "the same counts" in " ".join(run("audit", tmp_path / "a.json", tmp_path / "b.json").err.split())
+
+
+def decided(named):
+    """A table whose column is named by ``COL`` or ``COL=VALUE``. A word's other value says nothing."""
+    column, _, value = named.partition("=")
+    yes, no = {"": "10", "0": "10", "no": ("yes", "no")}.get(value, (value, "x"))
+    return {"sex": list("FFMM"), column: [yes, no, yes, no], "n": [30, 70, 60, 40]}
+
+
+GOOD_NEWS = [
+    *("hired", "approved", "IsApproved", "loan_granted", "status=Hired", "not_rejected", "deny=no", "not_hired=0"),
+    *("onaylandı", "ise_alindi", "durum=KABUL EDİLDİ", "reddedilmedi"),
+]
+BAD_NEWS = [
+    *("declined", "not_approved", "status=Not Selected", "not_hired", "not_selected", "non-selected", "turned_down"),
+    *("adverse_action", "unsuccessful", "ineligible", "disqualified", "approved=no", "hired=0"),
+    *("onaylanmadı", "işe alınmadı", "durum=SEÇİLMEDİ", "karar=uygun değil", "başarısız"),
+]
+EITHER = ["selected", "selected=0", "admitted", "not_admitted", "eviction=granted", "search=Not Selected", "invoice"]
+
+
+@pytest.mark.parametrize("named", GOOD_NEWS + BAD_NEWS)
+def test_a_decision_whose_name_is_plain_is_read_only_that_way(named):
+    right, wrong = ("approved", "flagged") if named in GOOD_NEWS else ("flagged", "approved")
+    options = {"data": decided(named), "groups": "sex", "count": "n"}
+    with pytest.raises(InputError, match=f"sounds like .* with `{right}`") as refusal:
+        evenhand.audit(**options, **{wrong: named})
+    assert refusal.value.field == wrong
+    assert not evenhand.audit(**options, **{right: named}).table.notes
+    evenhand.audit(**options, **{wrong: named}, insist=True)
+
+
+@pytest.mark.parametrize("named", EITHER)
+def test_a_decision_that_may_help_or_harm_is_read_as_it_is_named(named):
+    for how in ("approved", "flagged"):
+        assert not evenhand.audit(decided(named), groups="sex", count="n", **{how: named}).table.notes
+
+
+@pytest.mark.parametrize(("how", "name", "other"), [("flagged", "hired", "rest"), ("approved", "rejected", "rest")])
+def test_counts_side_by_side_are_checked_by_name_too(how, name, other):
+    table = {"sex": ["F", "M"], name: [30, 60], other: [70, 40]}
+    with pytest.raises(InputError, match="sounds like the opposite"):
+        evenhand.audit(table, groups="sex", other_counts=other, **{f"{how}_counts": name})
+
+
+def test_a_negated_repayment_is_a_default():
+    with pytest.raises(InputError, match="not_repaid=0"):
+        evenhand.audit(
+            loans(strength=0.01).rename(columns={"y": "not_repaid"}), groups="g", approved="d", outcome="not_repaid"
+        )
+
+
+@pytest.mark.parametrize(
+    "reading",
+    [
+        {"score": "NAME", "flag_at": 0.5, "outcome": "y"},
+        {"score": "NAME", "approve_below": 0.5, "outcome": "y=0"},
+        {"score": "NAME", "flagged": "d"},
+        {"score": "NAME", "approve_at": 0.5, "insist": True},
+        {"approved": "d=0", "features": "NAME"},
+    ],
+)
+def test_a_monitor_follows_a_risk_of_default_as_it_does_any_column(reading):
+    def followed(name):
+        table = loans(400).rename(columns={"s": name}).assign(day=["2026-01-05", "2026-01-12"] * 200)
+        options = {key: name if value == "NAME" else value for key, value in reading.items()}
+        found = evenhand.monitor(table, time="day", every="week", groups="g", baseline=table, **options)
+        return [line.bounds.value for line in found.timelines]
+
+    np.testing.assert_array_equal(followed("pd"), followed("s"))

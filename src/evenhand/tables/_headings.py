@@ -34,17 +34,39 @@ _PERSONS_ID = re.compile(
     rf"(({_DECIDED_ABOUT}) ?)?(id|uuid|identifier)|({_DECIDED_ABOUT}) ?(no|nr|num|number|key|numarasi|#)|"
     r"ssn|mrn|tckn|(t ?c )?kimlik( no| numarasi)?|(nhs|medical record|social security) (no|number)"
 )
-# Whole names, so that "not declined" and "no default" are neither.
+# Whole names, so that "no default" is none.
 _SETBACKS = {
-    "refusal": r"(is |was |loan |application |credit )?(declined?|den(y|ied|ial)|reject(ed|ion)?|refus(ed|al))"
-    r"( flag| ind)?|ret|reddedildi",
     "default": r"(is |has |loan )?(default(ed|er)?|charged? ?off|written off|delinquent|bad loan)( flag| ind| \d+ ?m)?"
-    r"|temerrüt|batik",
+    r"|(not|never) (repaid|paid back)|non ?(repayment|performing)|temerrüt|batik|geri öden?medi",
     "risk": r"pd( score| \d+ ?m)?|(p|prob|probability|risk)( of)? default|default (prob|probability|risk)"
     r"|temerrüt (olasiliği|riski)",
     "misfortune": r"(is |has |was |two year )?(violent )?(recid\w*|reoffen\w+|rearrest\w*|fraud\w*|(paid )?late|bad"
     r"|(in )?arrears|failed to appear|missed payments?|default \w+( \w+)*)( flag| ind)?|gecikti|dolandiricilik",
 }
+_NOT = r"(not |no |non ?|never |un|in|dis)"
+# Turkish verbs are given as stems, which take one of these endings, or its negative.
+_DID, _DID_NOT = r"([dt]i|[ae]n|mi[şs])", r"m[ae](di|y[ae]n|mi[şs])"
+#: By what they tell a person: words, and Turkish stems. Being selected, at 0, may be for a job or for a search.
+_DECISIONS = {
+    1: (
+        "approved?|approval|hired?|accept(ed)?|granted|promoted|short ?listed|offer(ed)?|awarded|funded|pass(ed)?"
+        "|successful|onay(li)?|kabul|olumlu|ba[şs]arili",
+        "onaylan|i[şs]e alin|kabul edil|terfi et",
+    ),
+    0: ("selected|chosen|eligible|qualified|uygun", "se[çc]il"),
+    -1: (
+        "declined?|den(y|ied|ial)|reject(ed|ion)?|refus(ed|al)|turned down|adverse( action)?|fail(ed)?"
+        "|ret|olumsuz|ba[şs]arisiz",
+        "reddedil|elen",
+    ),
+}
+_AROUND_A_DECISION = re.compile(
+    r"^((is|was|got|loan|application|applicant|candidate|credit|job|kredi|ba[şs]vuru) )+| (flag|ind|yn|mi)$"
+)
+_HARM = re.compile(
+    r"\b(search|frisk|audit|inspect|investigat|screening|warrant|arrest|det(ain|ention)|evict|foreclos|deport|removal"
+    r"|sanction|penalt|suspen|dismiss|terminat|layoff|redundan|fraud|arama|denetim|tutuklama|haciz|ceza)"
+)
 
 
 def names_a_persons_id(heading: str) -> bool:
@@ -64,14 +86,33 @@ def says_whose_id(heading: str) -> bool:
     return (names_a_persons_id(heading) and not bare) or bool(re.fullmatch(_DECIDED_ABOUT, words))
 
 
-def names_a_setback(kind: Literal["refusal", "default", "risk", "misfortune"], name: str) -> bool:
-    """Whether a heading or a value plainly says: refused, defaulted, the chance of that, or went wrong."""
+def names_a_setback(kind: Literal["default", "risk", "misfortune"], name: str) -> bool:
+    """Whether a heading or a value plainly says: defaulted, the chance of that, or went wrong."""
     return bool(re.fullmatch(_SETBACKS[kind], heading_words(name)))
 
 
 def names_repayment(name: str) -> bool:
     pattern = r"(is |has |loan )?(repaid|paid (back|off|in full)|fully paid|good (payer|loan|credit))|geri öden?di"
-    return bool(re.fullmatch(pattern, heading_words(name)))
+    return bool(re.fullmatch(rf"{pattern}|{_NOT}default(ed)?", heading_words(name)))
+
+
+def favour_named(name: str, under: str = "") -> int:
+    """1 for a decision that is plainly good news, -1 for plainly bad news, or else 0. A value is ``under`` a heading.
+
+    >>> [favour_named(name) for name in ("hired", "Not Selected", "selected", "reddedilmedi")]
+    [1, -1, 0, 1]
+    >>> favour_named("granted", under="eviction")
+    0
+    """
+    if _HARM.search(heading_words(under)):
+        return 0
+    words = _AROUND_A_DECISION.sub("", heading_words(name))
+    for favour, (plain, stems) in _DECISIONS.items():
+        if re.fullmatch(rf"{plain}|({stems}){_DID}", words):
+            return favour
+        if re.fullmatch(rf"{_NOT}({plain})|({plain}) de[ğg]il|({stems}){_DID_NOT}", words):
+            return -favour or -1
+    return 0
 
 
 def heading_words(heading: str) -> str:

@@ -19,7 +19,7 @@ from evenhand.tables._counts import UNKNOWN, CountTable, YesNo
 from evenhand.tables._engines.columns import combine
 from evenhand.tables._engines.query import Entries
 from evenhand.tables._folding import fold_value
-from evenhand.tables._headings import names_a_setback, names_repayment
+from evenhand.tables._headings import favour_named, names_a_setback, names_repayment
 from evenhand.tables._meaning import Meaning, as_read
 from evenhand.tables._scan import Scan
 from evenhand.tables._values import TRUTH
@@ -373,19 +373,14 @@ def _contrary(reading: Reading) -> Iterator[InputError]:
 
 
 def _misnamed(reading: Reading) -> Iterator[InputError]:
-    """Setbacks that are read as good news. Under a weak model, or with no outcomes for the refused, only names tell."""
+    """Bad news read as good, or the reverse. Under a weak model, or with no outcomes, only names tell."""
     if not reading.directed:
         return
     decision, outcome = reading.decision_column, reading.outcome_column
-    if reading.flags:
+    if decision and _favours(decision) == {1 if reading.flags else -1}:
+        yield _opposite_decision(decision, flags=reading.flags)
+    elif reading.flags:
         yield from _unsupported(reading, names_repayment)
-    elif decision and (yes := _read_as_yes(partial(names_a_setback, "refusal"), decision)):
-        message = msg(
-            "{yes:q} sounds like a refusal, but would be read as an approval. Name it with --flagged in place of "
-            "--approved.",
-            yes=yes,
-        )
-        yield InputError(message, "approved")
     elif not (decision or reading.below) and names_a_setback("risk", reading.score_column or ""):
         message = msg(
             "{score:q} sounds like a risk of default, but its highest scores would be approved. Use --approve-below "
@@ -409,6 +404,43 @@ def _misnamed(reading: Reading) -> Iterator[InputError]:
         yield InputError(message, "outcome")
     else:
         yield from _unsupported(reading, partial(names_a_setback, "misfortune"))
+
+
+def _favours(decision: YesNo) -> set[int]:
+    """`favour_named`, for each value read as yes. A plain yes stands for its heading, and a no for the reverse."""
+    if decision.side_by_side:
+        return set(map(favour_named, decision.yes))
+    heading, truths = favour_named(decision.column), (TRUTH.get(fold_value(value)) for value in decision.yes)
+    return {
+        favour_named(value, decision.column) if truth is None else heading if truth else -heading
+        for value, truth in zip(decision.yes, truths, strict=True)
+    }
+
+
+def _opposite_decision(decision: YesNo, *, flags: bool) -> InputError:
+    given, meant = ("flagged", "approved") if flags else ("approved", "flagged")
+    if decision.side_by_side:
+        message = msg(
+            "{yes:q} sounds like the opposite of what {given} takes. Name it with {meant}.",
+            yes=decision.yes[0],
+            given=f"--{given}-counts",
+            meant=f"--{meant}-counts",
+        )
+        return InputError(message, f"{given}_counts")
+    yes = f"{decision.column} = {decision.yes[0]}"
+    if flags:
+        message = msg(
+            "{yes:q} sounds like an approval, but would be read as a harm. Name it with --approved in place of "
+            "--flagged.",
+            yes=yes,
+        )
+    else:
+        message = msg(
+            "{yes:q} sounds like a refusal, but would be read as an approval. Name it with --flagged in place of "
+            "--approved.",
+            yes=yes,
+        )
+    return InputError(message, given)
 
 
 def _unsupported(reading: Reading, sounds_opposite: Callable[[str], bool]) -> Iterator[InputError]:
