@@ -1,6 +1,7 @@
 """Audits of amounts, against published figures, pandas and statsmodels."""
 
 import json
+import re
 
 import numpy as np
 import pandas as pd
@@ -253,3 +254,13 @@ def test_bad_input_is_named(run, tmp_path, arguments, words):
     done = run(arguments[0], table, *arguments[1:])
     assert done.status == 2
     assert words in " ".join(done.err.split())
+
+
+def test_a_gap_between_percentages_is_in_points():
+    rates = [f"{mean + off}%" for mean in (8, 10) for off in (-1, 0, 1) * 40]
+    result = evenhand.audit_amounts(
+        {"sex": ["F"] * 120 + ["M"] * 120, "raise": rates}, groups="sex", amount="raise", better="higher"
+    )
+    for page in (" ".join(result.summary().split()), result.to_html()):
+        assert re.search(r"\b2(\.0+)? points lower", page)
+        assert "% lower" not in page

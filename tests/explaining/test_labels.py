@@ -119,3 +119,13 @@ def test_who_would_be_selected_if_the_measure_were_the_target(sign):
     assert found.to_frame().gap[1] == pytest.approx(sign * 30)
     assert "0% are “B”. Chosen by “need” itself, 50% would be" in found.summary()
     assert ("so the lowest are chosen" in found.summary()) == (sign < 0)
+
+
+def test_a_gap_between_shares_is_in_points():
+    # At every score, 20 in 100 of A are ill and 50 in 100 of B.
+    group, risk, person = np.indices((2, 5, 100)).reshape(3, -1)
+    table = {"g": group, "risk": risk, "ill": (person < 20 + 30 * group).astype(int)}
+    result = labels(table, groups="g", score="risk", measure="ill")
+    for page in (" ".join(result.summary().split()), result.to_html()):
+        assert "30.0 points" in page
+        assert "30.0%" not in page

@@ -6,6 +6,7 @@ Most tests change only those people's results, or theirs and a few others' in re
 import itertools
 import random
 import re
+from dataclasses import replace
 from html import unescape
 
 import numpy as np
@@ -13,6 +14,7 @@ import pytest
 from scipy.linalg import null_space
 
 import evenhand
+from evenhand.mitigation import apply_policy, fit_policy, table_alternatives
 
 SCORED = {"score": "s", "approve_at": 0.5, "outcome": "y"}
 COLUMNS = pytest.mark.parametrize("groups", [["race"], ["race", "sex"]])
@@ -248,3 +250,79 @@ def test_the_gap_before_the_controls_is_of_the_same_people_as_the_rates(who, gap
     found = {rows[0][1]: rows[1:] for _, rows in reversed(list(tables(audit.to_html())))}
     assert found["Gap before"][0][1] == gap
     assert found["Entered as"] == [["age", "a number", "–"]]
+
+
+def returning(results, people=3):
+    """Group C is a few people with many rows each, whose scores and outcomes are these in turn."""
+    usual = everybody(lambda race: [(s, int(n < 10 * s)) for s in (0.2, 0.4, 0.6, 0.8) for n in range(10)])
+    few = [(f"c{person}", "C", "F", *own) for person in range(people) for own in results * 8]
+    return columns("who race sex s y", [*((f"p{at}", *row) for at, row in enumerate(usual)), *few])
+
+
+FIT = {"groups": "race", "id": "who", "criterion": "four_fifths", "in_sample": True, **SCORED}
+RESULTS = [(0.8, 1), (0.2, 0)], [(0.8, 0), (0.6, 1)]
+
+
+def test_a_fit_counts_people_and_not_their_rows():
+    assert "“C”" in same_page(*(fit_policy(returning(own), **FIT, min_group=4) for own in RESULTS))
+    assert not fit_policy(returning(RESULTS[0]), **FIT, min_group=4).policy.rules["C",].covered
+    for people, row in ((3, []), (10, ["C", "10"])):
+        page = fit_policy(returning(RESULTS[0], people), **FIT).to_html()
+        (by_group,) = (rows for _, rows in tables(page) if "Rows that gain" in rows[0])
+        assert [cell for own in by_group[1:] for cell in own[:2]] == ["A", "80", "B", "80", *row]
+
+
+@pytest.mark.parametrize(("people", "averaged"), [(1, True), (20, False)])
+def test_the_outcomes_of_one_person_s_many_rows_between_two_thresholds_are_averaged(people, averaged):
+    usual = [("A", 0.8, 1)] * 60 + [("A", 0.2, 0)] * 40 + [("B", 0.8, 1)] * 40 + [("B", 0.2, 0)] * 40
+    between = [(f"x{n % people}", "B", 0.4, 1) for n in range(20)]
+    table = columns("who race s y", [*((f"p{at}", *row) for at, row in enumerate(usual)), *between])
+    fitted = fit_policy(table, **FIT, real_outcomes=True)
+    assert fitted.groups[1].gain == 20
+    assert ("averaged with their" in " ".join(fitted.summary().split())) == averaged
+
+
+def test_an_applied_policy_counts_people_and_not_their_rows(tmp_path):
+    policy = fit_policy(returning(RESULTS[0], 10), **FIT).policy
+
+    def applied(results, people):
+        return apply_policy(
+            policy, returning(results, people), id="who", out=tmp_path / f"{people}-{results[0][1]}.csv"
+        )
+
+    assert "4 in all" in same_page(applied([(0.8, 1), (0.8, 1)], 4), applied([(0.1, 0), (0.1, 0)], 4))
+    _, (names, *rows) = next(tables(applied(RESULTS[0], 5).to_html()))
+    assert (names[1], rows[-1][:2]) == ("Rows", ["C", "80"])
+
+
+def test_a_sweep_and_a_monitor_count_people_and_not_their_rows():
+    options = {"groups": "race", "id": "who", "min_group": 4, **SCORED}
+    both = [returning(own) for own in RESULTS]
+    same_page(*(evenhand.thresholds(table, **options) for table in both))
+    days = {"day": ["2026-01-05", "2026-01-12"] * (len(both[0]["who"]) // 2)}
+    same_page(*(evenhand.monitor(table | days, time="day", every="week", **options) for table in both))
+
+
+@pytest.mark.parametrize(("side", "total"), list(itertools.product(["rate", "others"], [4, 5])))
+def test_a_subgroup_has_no_figures_where_it_or_the_rest_are_a_few(side, total):
+    table = {"shift": ["night", "day"] * 400, "kept": [0, 1, 0, 1, 0, 1, 1, 1, 0, 0] * 80}
+    result = evenhand.subgroups(table, approved="kept", groups="shift")
+    (found,) = result.subgroups
+    result = replace(result, subgroups=(replace(found, **{side: replace(getattr(found, side), total=total)}),))
+    for page in (result.summary(), result.to_html()):
+        assert "shift = night" in page
+        assert [f"{rate.value:.1%}" in page for rate in (found.rate, found.others)] == [total == 5] * 2
+
+
+def test_a_search_for_alternatives_gives_no_rate_of_a_few_nor_one_that_gives_it_back():
+    rng = np.random.default_rng(0)
+    table = {"race": rng.choice(list("ABC"), 600), "x": rng.normal(size=600), "y": rng.integers(0, 2, 600)}
+    result = table_alternatives(table, groups="race", outcome="y", approve_share=0.5, tries=1)
+
+    def shown(sizes, others):
+        changed = replace(result, sizes=sizes, parts=(300, 150, sum(sizes) + others))
+        found = ["".join(re.findall(r"Approved: ([ABC])\b", page)) for page in (changed.summary(), changed.to_html())]
+        assert found[0] == found[1]
+        return found[0]
+
+    assert [shown((70, 70, 5), 0), shown((70, 70, 4), 1), shown((70, 70, 4), 0)] == ["ABC", "AB", ""]

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 
+from evenhand.auditing import MIN_SHOWN
 from evenhand.errors import InputError
 from evenhand.files import PathLike
 from evenhand.i18n import Message, msg
@@ -19,7 +20,7 @@ from evenhand.mitigation._policy import Group, Policy, Rule
 from evenhand.options import TABLE, Column, takes
 from evenhand.result import Result, as_json, frame_of
 from evenhand.stats import Floats, Integers
-from evenhand.tables import UNKNOWN, CountSpec, Progress, Rows, clean, fold, read_rows, rewriting
+from evenhand.tables import UNKNOWN, CountSpec, Progress, Rows, clean, fold, fold_value, read_rows, rewriting
 
 if TYPE_CHECKING:
     import pandas
@@ -41,7 +42,7 @@ class Decided(NamedTuple):
 
 @dataclass(frozen=True)
 class AppliedGroup:
-    """``group`` is None for the people who have no group, or one that the policy does not know."""
+    """``group`` is None for the people who have no group, or one that the policy does not know. Each row counts."""
 
     group: Group | None
     people: int
@@ -59,6 +60,8 @@ class Applied(Result):
     policy: Policy
     columns: tuple[str, str]
     groups: tuple[AppliedGroup, ...]
+    #: The groups in which too few different people were decided for a report to give figures, and how many.
+    few: Mapping[Group | None, int]
     #: Rows decided by lot whose id an earlier such row has too, and which so share its draw.
     repeated_ids: int
     notes: tuple[Message, ...]
@@ -194,7 +197,12 @@ def apply_policy(
         if not insist:
             decider.scale.refuse_another_scale()
     return Applied(
-        policy=policy, columns=columns, groups=decider.groups(), repeated_ids=decider.repeated_ids(), notes=table.notes
+        policy=policy,
+        columns=columns,
+        groups=decider.groups(),
+        few=decider.few(),
+        repeated_ids=decider.repeated_ids(),
+        notes=table.notes,
     )
 
 
@@ -220,6 +228,8 @@ class _Decider:
         self._policy, self._id_column, self._otherwise = policy, id_column, otherwise
         #: The figures of an `AppliedGroup` for each group of the policy, then for those who have no rule.
         self._counts = {group: np.zeros(4, dtype=np.int64) for group in (*policy.rules, None)}
+        #: Only as many of the decided as show that a group is no handful.
+        self._ids = {group: set[str]() for group in self._counts}
         self._draws = array("d")
         self.scale = policy.scale_check()
 
@@ -239,10 +249,17 @@ class _Decider:
             self._draws.frombytes(drawn.tobytes())
             decided = decision[members]
             self._counts[group] += len(members), (decided == 1).sum(), len(by_lot), np.isnan(decided).sum()
+            for row in members[~np.isnan(decided)]:
+                if len(self._ids[group]) >= MIN_SHOWN.default:
+                    break
+                self._ids[group].add(fold_value(ids[row]))
         return Decided(chance, decision)
 
     def groups(self) -> tuple[AppliedGroup, ...]:
         return tuple(AppliedGroup(group, *counts.tolist()) for group, counts in self._counts.items() if counts[0])
+
+    def few(self) -> dict[Group | None, int]:
+        return {group: len(ids) for group, ids in self._ids.items() if 0 < len(ids) < MIN_SHOWN.default}
 
     def repeated_ids(self) -> int:
         drawn = np.frombuffer(self._draws)

@@ -30,11 +30,13 @@ _AMONG: dict[RateName, list[int]] = {
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Curve:
-    """``people``, ``weight`` and ``weight_squared`` are outcome × bin, for the group's non-empty bins."""
+    """``people``, ``persons`` and the weights are outcome × bin, for the group's non-empty bins."""
 
     label: tuple[str, ...]
     edges: Floats
     people: Floats
+    #: ``people`` counts each row. Here somebody with several is shared out over them.
+    persons: Floats
     weight: Floats
     weight_squared: Floats
     #: By bin, for how many people a known outcome stands, where one decision was followed up more than the other.
@@ -45,6 +47,11 @@ class Curve:
     today: int
     #: Whether the positive decision is the favourable one.
     approves: bool
+
+    @property
+    def size(self) -> int:
+        """How many different people there are, and never more."""
+        return max(int(self.persons.sum() + 1e-6), 1)
 
     def among(self, rate: RateName, *, squared: bool = False) -> Floats:
         """By bin, the weight of the people whom a rate is about."""
@@ -107,7 +114,9 @@ class Curve:
         The rates before and after differ by the outcomes of those in between. Now they differ by an average of enough.
         Only the weights change, which every rate is taken from.
         """
-        known = np.append(0, self.people[:UNLABELLED].sum(axis=0).cumsum())
+        # In millionths, since shares of a person do not add up exactly.
+        known = np.append(0, self.persons[:UNLABELLED].sum(axis=0).cumsum() * 1e6).round()
+        least *= 10**6
         thresholds = {0, self.today, len(self.edges), *(np.flatnonzero(np.diff(rule)) + 1).tolist()}
         cuts, last = sorted(thresholds), len(self.edges)
         while known[-1] >= least and (thin := [(a, b) for a, b in pairwise(cuts) if 0 < known[b] - known[a] < least]):

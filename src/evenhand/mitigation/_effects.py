@@ -97,8 +97,9 @@ class Mitigation(Result):
         return self._tallies[1]
 
     def people_behind(self, rate: RateName) -> list[Change]:
-        """For each group, the expected number of people whom a rate is about."""
-        before, after = (shares(tally, rate).total.tolist() for tally in self._tallies)
+        """For each group, the expected number of different people whom a rate is about."""
+        tallies = (self._expected(rules, of_persons=True) for rules in (self._today, self.rules))
+        before, after = (shares(tally, rate).total.tolist() for tally in tallies)
         return list(map(Change, before, after))
 
     @property
@@ -191,9 +192,10 @@ class Mitigation(Result):
         """The expected counts before and after, so that the audit's own definitions of rates apply."""
         return [self._expected(rules) for rules in (self._today, self.rules)]
 
-    def _expected(self, rules: Sequence[Floats]) -> Tally:
+    def _expected(self, rules: Sequence[Floats], *, of_persons: bool = False) -> Tally:
         by_group = [
-            np.array([1 - rule, rule]) @ np.array([curve.people.T, curve.evened.T, curve.weight_squared.T])
+            np.array([1 - rule, rule])
+            @ np.array([(curve.persons if of_persons else curve.people).T, curve.evened.T, curve.weight_squared.T])
             for curve, rule in zip(self.curves, rules, strict=True)
         ]
         people, weight, squared = np.swapaxes(by_group, 0, 1)

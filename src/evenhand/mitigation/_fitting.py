@@ -162,7 +162,7 @@ class _Request:
         assert table.bins is not None
         assert table.threshold is not None
         curves, without_group = _curves(table, table.bins.edges)
-        covered = [curve for curve in curves if curve.people.sum() >= self.min_group]
+        covered = [curve for curve in curves if curve.size >= self.min_group]
         _check(covered, self.goal)
         goal = self.goal
         found, margin = self._rules(covered, goal)
@@ -236,6 +236,7 @@ def _curves(table: CountTable, edges: Floats) -> tuple[list[Curve], int]:
     blind, factors = BlindEnds.of(table, grouping).people, stand_ins(tally(table, grouping))
     # A promise for new data rests on people, and not on their rows.
     squared = table.with_rows_agreeing().weight_squared
+    persons = table.sums["persons"] if table.repeats else table.people
     by_group = np.split(order, np.cumsum(np.bincount(grouping.of_cell)))
     for index, (group, cells) in enumerate(zip(grouping.groups, by_group, strict=False)):
         if None in group:
@@ -248,8 +249,8 @@ def _curves(table: CountTable, edges: Floats) -> tuple[list[Curve], int]:
         bins, column = np.unique(table.bin[cells], return_inverse=True)
         if table.below:
             bins, column = bins[::-1], len(bins) - 1 - column
-        sums = np.zeros((3, 3, len(bins)))
-        for total, values in zip(sums, (table.people, table.weight, squared), strict=True):
+        sums = np.zeros((4, 3, len(bins)))
+        for total, values in zip(sums, (table.people, table.weight, squared, persons), strict=True):
             np.add.at(total, (table.outcome[cells], column), values[cells])
         today = int(column[table.decision[cells] == 1].min(initial=len(bins)))
         curves.append(
@@ -257,6 +258,7 @@ def _curves(table: CountTable, edges: Floats) -> tuple[list[Curve], int]:
                 label=label,
                 edges=edges[bins],
                 people=sums[0],
+                persons=sums[3],
                 weight=sums[1],
                 weight_squared=sums[2],
                 stands_for=1.0 if factors is None else np.repeat(factors[index], [today, len(bins) - today]),

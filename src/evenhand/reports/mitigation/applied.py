@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from evenhand.auditing import MIN_SHOWN
 from evenhand.i18n import Translator
 from evenhand.reports import words
 from evenhand.reports.document import Block, Callout, Document, Paragraph, Section, Table
@@ -29,7 +28,7 @@ def report(result: Applied, t: Translator) -> Document:
 
 def _blocks(result: Applied, t: Translator, most: int | None) -> list[Block]:
     # The totals leave tiny groups out too, or a subtraction would give their decisions.
-    shown = [group for group in result.groups if not 0 < group.people - group.blank < MIN_SHOWN.default]
+    shown = [group for group in result.groups if group.group not in result.few]
     people, positive, random, blank = (
         sum(getattr(group, name) for group in shown) for name in ("people", "positive", "random", "blank")
     )
@@ -42,7 +41,7 @@ def _blocks(result: Applied, t: Translator, most: int | None) -> list[Block]:
         meaning = t("In the column {name:q}, 1 means flagged and 0 not flagged.", name=result.columns[1])
     headers = [
         words.breakdown_name(result.policy.group_columns),
-        t("People"),
+        t("Rows"),
         words.decision_names(result.policy.direction, t)[0],
         t(words.RATE_NAMES["selection"]),
         t("By lot"),
@@ -62,7 +61,7 @@ def _blocks(result: Applied, t: Translator, most: int | None) -> list[Block]:
         *(Callout(warning, "unsure") for warning in _warnings(result, sum(group.blank for group in result.groups), t)),
         Table(headers, rows),
         *cut_short(len(shown), most, t),
-        *words.tiny_groups_note(sum(group.people for group in result.groups) - people, t),
+        *words.tiny_groups_note(sum(result.few.values()), t),
         Paragraph(" ".join([meaning, *map(t, result.notes)]), "muted"),
     ]
 
@@ -72,16 +71,16 @@ def _warnings(result: Applied, blank: int, t: Translator) -> list[str]:
     if blank:
         found.append(
             t.plural(
-                "{n} person was left undecided, with blank cells.",
-                "{n} people were left undecided, with blank cells.",
+                "{n} row was left undecided, with blank cells.",
+                "{n} rows were left undecided, with blank cells.",
                 blank,
             )
         )
     if by_today := sum(group.people - group.blank for group in result.groups if group.group is None):
         found.append(
             t.plural(
-                "{n} person has no rule in the policy, and was decided by today's threshold.",
-                "{n} people have no rule in the policy, and were decided by today's threshold.",
+                "{n} row has no rule in the policy, and was decided by today's threshold.",
+                "{n} rows have no rule in the policy, and were decided by today's threshold.",
                 by_today,
             )
         )

@@ -47,15 +47,13 @@ def report(result: Mitigation, t: Translator) -> Document:
 def _without_few(result: Mitigation, write: Callable[[Mitigation, Translator], Document], t: Translator) -> Document:
     """Every figure, the totals too, is computed from curves that hold nothing on a handful of people."""
     least, policy = MIN_SHOWN.default, result.policy
-    kept = [
-        not any(0 < n < least for n in (curve.people.sum(), *curve.people.sum(axis=1)[:2])) for curve in result.curves
-    ]
+    kept = [not any(map(_is_few, (curve.size, *curve.persons.sum(axis=1)[:2]))) for curve in result.curves]
     exact, rules = list(compress(result.curves, kept)), list(compress(result.rules, kept))
     curves = [curve.averaged(rule, least) for curve, rule in zip(exact, rules, strict=True)]
     if curves == list(result.curves):
         return write(result, t)
     # A tiny group's thresholds are its people's own scores.
-    named = {curve.label: policy.rules[curve.label] for curve in result.curves if curve.people.sum() >= least}
+    named = {curve.label: policy.rules[curve.label] for curve in result.curves if curve.size >= least}
     policy, notes = replace(policy, rules=named), []
     if left := [words.group_name(curve.label, t) for curve in result.curves if curve not in exact]:
         text = msg("No figure here includes {groups:q}, since it would rest on fewer than {n} people. --json has them.")
@@ -150,18 +148,24 @@ def _main_change(result: Mitigation, t: Translator) -> str:
     )
 
 
+def _repeats(result: Mitigation) -> bool:
+    """Whether somebody has several rows. Decisions are then counted by the row."""
+    return result.table.persons < result.table.people.sum()
+
+
 def _by_lot(result: Mitigation) -> int:
     return sum(effect.random for effect in result.groups)
 
 
 def _tiles(result: Mitigation, t: Translator) -> Tiles:
     gain, lose = (sum(getattr(effect, side) for effect in result.groups) for side in ("gain", "lose"))
+    gains, loses = (t("rows gain"), t("rows lose")) if _repeats(result) else (t("people gain"), t("people lose"))
     return Tiles(
         [
-            (t.number(gain, 0), t("people gain"), "good"),
-            (t.number(lose, 0), t("people lose"), "bad" if lose else "neutral"),
+            (t.number(gain, 0), gains, "good"),
+            (t.number(lose, 0), loses, "bad" if lose else "neutral"),
             (t.number(_by_lot(result)), t("are decided by lot"), "neutral"),
-            (t.number(sum(effect.people for effect in result.groups)), t("people in the fit"), "neutral"),
+            (t.number(round(sum(curve.persons.sum() for curve in result.curves))), t("people in the fit"), "neutral"),
         ]
     )
 
@@ -224,22 +228,18 @@ def _is_lowered(effect: GroupEffect) -> bool:
 
 def _people_table(result: Mitigation, t: Translator, most: int | None = None) -> Table:
     by = words.breakdown_name(result.policy.group_columns)
-    headers = [
-        by,
-        t("People"),
-        t(words.RATE_NAMES["favourable"]),
-        t("People who gain"),
-        t("People who lose"),
-        t("By lot"),
-    ]
+    counted = [t("People who gain"), t("People who lose"), t("By lot")]
+    if _repeats(result):
+        counted = [t("Rows that gain"), t("Rows that lose"), t("Rows by lot")]
+    headers = [by, t("People"), t(words.RATE_NAMES["favourable"]), *counted]
     rows = [
         [
             words.group_name(effect.group, t),
-            t.number(effect.people),
+            t.number(curve.size),
             arrow(effect.rates["favourable"], t),
             *(t.number(people, 0) for people in (effect.gain, effect.lose, effect.random)),
         ]
-        for effect in result.groups[:most]
+        for effect, curve in zip(result.groups[:most], result.curves, strict=False)
     ]
     return Table(headers, rows)
 
@@ -308,13 +308,20 @@ def _frontier(result: Mitigation, t: Translator) -> list[Block]:
 
 def _reading_notes(result: Mitigation, t: Translator) -> list[str]:
     notes = [words.favourable_sentence(result.table, t), words.rows_sentence(result.table.rows, t)]
-    if n := result.without_group:
+    if _repeats(result):
+        if result.without_group:
+            notes.append(t("Rows with no group, which were not fitted: {n}.", n=result.without_group))
+        if n := result.without_outcome:
+            notes.append(
+                t("Rows with no outcome: {n}. For errors, those of the same group and decision stand in.", n=n)
+            )
+    if (n := result.without_group) and not _repeats(result):
         notes.append(
             t.plural(
                 "{n} person has no group, and was not fitted.", "{n} people have no group, and were not fitted.", n
             )
         )
-    if n := result.without_outcome:
+    if (n := result.without_outcome) and not _repeats(result):
         notes.append(
             t.plural(
                 "{n} person has no outcome. For errors, those of the same group and decision stand in.",
@@ -329,10 +336,11 @@ def _reading_notes(result: Mitigation, t: Translator) -> list[str]:
 
 def _method(result: Mitigation, t: Translator) -> list[Block]:
     approval, refusal = result.error_costs
+    mean_cost = t("Mean cost for each row") if _repeats(result) else t("Mean cost for each person")
     facts = [
         (t("Cost of a false approval"), t.number(approval)),
         (t("Cost of a false refusal"), t.number(refusal)),
-        (t("Mean cost for each person"), f"{t.number(result.cost.before, 3)} → {t.number(result.cost.after, 3)}"),
+        (mean_cost, f"{t.number(result.cost.before, 3)} → {t.number(result.cost.after, 3)}"),
         (t("Levelling down"), t("is allowed") if result.goal.levelling_down else t("is ruled out")),
         (t("Deciding by lot"), t("is allowed") if result.goal.randomness else t("is ruled out")),
         (t("Seed of the lottery"), str(result.policy.seed)),
