@@ -100,7 +100,7 @@ def test_a_policy_favours_the_same_people(codings, criterion, no_randomness):
     for first, second in zip(one.groups, other.groups, strict=True):
         assert first.rates["favourable"].after == pytest.approx(second.rates["favourable"].after, abs=1e-6)
     for name in UNCHANGED:
-        assert one.criteria[name].to_dict() == pytest.approx(other.criteria[name].to_dict(), abs=1e-6)
+        assert vars(one.criteria[name]) == pytest.approx(vars(other.criteria[name]), abs=1e-6)
 
 
 def learning(codings):
