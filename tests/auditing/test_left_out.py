@@ -1,11 +1,13 @@
-"""People with no decision or score cannot hide a gap."""
+"""Rows that are left out for an empty cell cannot hide a gap."""
 
+import numpy as np
 import pytest
 
-from evenhand import compare, monitor
+from evenhand import audit, audit_amounts, compare, monitor
 from evenhand.errors import InputError
 from evenhand.explaining import thresholds
 from evenhand.mitigation import fit_policy
+from evenhand.tables import CountSpec, count_table, load_counts, merge_counts, save_counts
 from tests.auditing.tables import audit_rows, criteria
 
 SCORED = [(group, ok, 0.2 + 0.6 * ok, y, 4000 if y == ok else 1000) for group in "AB" for ok in (0, 1) for y in (0, 1)]
@@ -99,3 +101,83 @@ def test_the_monitor_agrees(lost, gate, scored):
     decision = {"score": "s", "approve_at": 0.5} if scored else {"approved": "ok"}
     options = {"time": "day", "every": "week", "groups": "g", "count": "n", "require": "four_fifths"}
     assert monitor(table, **options, **decision).standing.gate == gate
+
+
+def without(cell, lost):
+    """A fair table, and rows (group, decision, outcome, how many) that lack one cell. Each row is of 100 people."""
+    whole = {"day": "2024-01-01", "w": 2.0, "n": 100}
+    rows = [whole | {"g": g, "ok": ok, "s": s, "y": y} for g, ok, s, y, n in SCORED for _ in range(n // 10)]
+    for g, ok, y, n in lost:
+        rows += [whole | {"g": g, "ok": ok, "s": 0.2 + 0.6 * ok, "y": y, cell: None}] * n
+    return {column: [row[column] for row in rows] for column in rows[0]}
+
+
+def judged_without(cell, lost, **options):
+    options |= {"groups": "g", "approved": "ok", "outcome": "y", "score": "s", "count": "n", "weight": "w"}
+    if cell == "day":
+        return criteria(monitor(without(cell, lost), time="day", every="week", **options).standing)
+    return criteria(audit(without(cell, lost), **options))
+
+
+@pytest.mark.parametrize("cell", ["day", "w", "n", "s"])
+def test_the_decisions_of_those_left_out_are_put_back(cell):
+    # As many are lost from each group, but with them A has 750 approvals in 1,250, and B 500.
+    lost = [("A", 1, 1, 250), ("B", 0, 0, 250)]
+    found = judged_without(cell, lost)["four_fifths"]
+    assert (found.reason, found.low) == ("left_out", pytest.approx(2 / 3))
+    assert judged_without(cell, lost, insist=True)["four_fifths"].verdict == "met"
+
+
+@pytest.mark.parametrize("cell", ["day", "w", "n"])
+@pytest.mark.parametrize(
+    "lost", [[("B", 0, 0, 3)], [("B", ok, y, 400 if y == ok else 100) for ok in (0, 1) for y in (0, 1)]]
+)
+def test_a_handful_or_people_like_the_rest_hide_nothing(cell, lost):
+    assert {found.verdict for found in judged_without(cell, lost).values()} == {"met"}
+
+
+def test_their_outcomes_are_put_back_too():
+    found = judged_without("day", [("A", 1, 1, 200), ("B", 1, 0, 200)])
+    assert found["four_fifths"].verdict == "met"
+    assert (found["predictive_parity"].high, found["calibration"].reason) == (pytest.approx(2 / 7), "left_out")
+
+
+def test_the_users_own_filter_hides_nothing():
+    rows = [*(("X", *row) for row in few()), ("Y", "B", 0, 500)]
+    assert audit_rows("job g ok n", rows, approved="ok", exact=True, where="job=X").verdict("four_fifths") == "met"
+
+
+def test_saved_and_merged_counts_keep_their_decisions(tmp_path):
+    spec = CountSpec.from_options(groups="g", approved="ok", weight="w")
+    for at, lost in enumerate([("A", 1, 1, 500), ("B", 0, 0, 500)]):
+        table = without("w", [lost])
+        table = {column: cells + cells[:at] for column, cells in table.items()}
+        save_counts(count_table(table, spec), tmp_path / f"{at}.json")
+    merged = merge_counts([load_counts(tmp_path / f"{at}.json") for at in (0, 1)])
+    assert criteria(audit(merged))["four_fifths"].low == pytest.approx(0.4 / (1500 / 2501))
+
+
+@pytest.mark.parametrize(("blank", "verdict"), [(12, "met"), (4000, "inconclusive")])
+def test_people_with_neither_group_nor_decision(blank, verdict):
+    found = criteria(audit_rows(NAMES, [*SCORED, (None, None, None, None, blank)], approved="ok"))
+    assert {found[name].verdict for name in ("demographic_parity", "four_fifths")} == {verdict}
+
+
+def test_blank_lines_are_no_people(tmp_path):
+    (path := tmp_path / "padded.csv").write_text("g,ok\n" + "A,1\nA,0\nB,1\nB,0\n" * 10 + ",\n\n" * 50)
+    assert audit(path, groups="g", approved="ok", exact=True).verdict("four_fifths") == "met"
+
+
+@pytest.mark.parametrize("row", [("B", 100.0, None), (None, None, 1.0)])
+@pytest.mark.parametrize(("lost", "reason"), [(5, None), (1000, "left_out")])
+def test_amounts_too(row, lost, reason):
+    pay = np.random.default_rng(0).normal(100, 5, 2000).round(2).tolist()
+    rows = [*((g, amount, 1.0) for g in "AB" for amount in pay), *[row] * lost]
+    table = dict(zip(["g", "pay", "w"], zip(*rows, strict=True), strict=True))
+    found = audit_amounts(table, groups="g", amount="pay", better="higher", weight="w").breakdowns[0].criteria
+    assert {each.reason for each in found.values() if each.verdict != "undefined"} == {reason}
+
+
+def test_the_monitor_says_why():
+    options = {"time": "day", "every": "week", "groups": "g", "approved": "ok", "require": "four_fifths"}
+    assert "could reverse it" in " ".join(monitor(without("day", [("B", 0, 0, 500)]), **options).summary().split())

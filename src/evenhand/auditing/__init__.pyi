@@ -104,6 +104,7 @@ from ._tally import (
     breakdown_keys as breakdown_keys,
     group_by as group_by,
     group_label as group_label,
+    left_out as left_out,
     slot_of as slot_of,
     tallies_at as tallies_at,
     tally as tally,

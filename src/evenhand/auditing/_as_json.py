@@ -38,7 +38,7 @@ def within_json(within: Within) -> Json:
 
 def rows_json(rows: RowAccount) -> Json:
     """What became of every row."""
-    by_group = as_json(rows.left_out)
+    by_group = [{key: value for key, value in left.items() if key != "decided"} for left in as_json(rows.left_out)]
     return {"read": rows.read, "used": rows.used, "left_out": rows.by_reason(), "left_out_by_group": by_group}
 
 

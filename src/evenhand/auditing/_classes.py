@@ -181,7 +181,7 @@ def _break_down(
 
     # Groups that are the classes rightly get different ones, and each has the recall of only its own.
     is_class = not labels.repeated_by.isdisjoint(positions)
-    blank = blanks_differ(table, grouping, settings)
+    blank = blanks_differ(table, grouping, settings, "uneven_blanks")
 
     def judged(parts: Mapping[Any, Shares], *, is_ratio: bool = False, lacks: bool = True) -> Criterion:
         measures = [Measure(part, found.hits, found.base, found.size) for part, found in parts.items()]
@@ -189,7 +189,7 @@ def _break_down(
         reasons = [next(filter(None, own), None) for own in why]
         question = Question("ratio" if is_ratio else "gap", measures, reasons, everybody.groups)
         found = answer(question, compared, settings.limit(is_ratio), settings, None if is_ratio else everybody.sizes)
-        return withheld(found, "uneven_blanks") if blank else found
+        return withheld(found, blank) if blank else found
 
     used = {at: found for at, found in enumerate(selection) if found.hits[compared].any()}
     criteria = dict.fromkeys(CLASS_CRITERIA, Criterion("undefined", reason=unchecked or "class_is_group"))

@@ -1,6 +1,5 @@
 """What the audits of amounts, classes and rankings share: their groups, blanks, and what a report may show."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
@@ -13,7 +12,7 @@ from evenhand.auditing._criteria import CriterionName
 from evenhand.auditing._judging import Criterion, Question, answer
 from evenhand.auditing._rates import Reason
 from evenhand.auditing._settings import AuditSettings
-from evenhand.auditing._tally import Group, Grouping, Kind, Tally, breakdown_keys, group_by, tally
+from evenhand.auditing._tally import Group, Grouping, Kind, Tally, breakdown_keys, group_by, left_out, tally
 from evenhand.errors import looked_up
 from evenhand.options import DECISIONS, READING, Options
 from evenhand.stats import Floats, Mask, add_up
@@ -81,21 +80,29 @@ def withheld(found: Criterion, reason: Reason) -> Criterion:
     return replace(found.reaching(), reason=reason) if found.verdict == "met" or unsettled else found
 
 
-def blanks_differ(table: CountTable, grouping: Grouping, settings: AuditSettings) -> bool:
-    """Whether some group clearly has a class, an amount or a rank less often.
+def blanks_differ(table: CountTable, grouping: Grouping, settings: AuditSettings, own: Reason) -> Reason | None:
+    """Why to withhold a verdict, if some group clearly loses more rows: ``own`` if to an empty class, amount or rank.
 
     An empty cell may be a face that was not found, a bonus that was not paid, or somebody who was not shown.
     """
-    columns, blank = [key.column for key in table.groups], Counter[Group]()
-    for left in table.rows.left_out:
-        if left.reason in ("missing_decision", "missing_number"):
-            blank[tuple(left.group[columns.index(column)] for column in grouping.by)] += left.people
-    if not blank or table.insisted:
-        return False
-    filled = Counter(dict(zip(grouping.groups, add_up(grouping.of_cell, table.people).astype(int), strict=True)))
-    everyone = filled + blank
-    kept, people = np.array([(filled[group], size) for group, size in everyone.items()], float).T
-    return kept_unevenly(kept, people, np.array([None not in group for group in everyone]), settings)
+    blank = {group: sizes.sum() for group, sizes in left_out(table, grouping).items()}
+    if not blank:
+        return None
+    filled = dict(zip(grouping.groups, add_up(grouping.of_cell, table.people), strict=True))
+    groups = list(filled | blank)
+    kept, lost = (np.array([sizes.get(group, 0) for group in groups], float) for sizes in (filled, blank))
+    known, people = np.array([None not in group for group in groups]), kept + lost
+    if kept_unevenly(kept, people, known, settings):
+        sizes = table.rows.by_reason()
+        commonest = max((reason for reason in sizes if reason != "filtered"), key=sizes.__getitem__)
+        return own if commonest in ("missing_decision", "missing_number") else "left_out"
+    compared = np.flatnonzero(known & (people >= settings.min_group))
+    if known.all() or not len(compared):
+        return None
+    # People of unknown group, beyond the blanks that everybody has, may all be the smallest group's.
+    excess = lost[~known].sum() - people[~known].sum() * lost[known].sum() / people[known].sum()
+    people[compared[people[compared].argmin()]] += max(excess, 0)
+    return "left_out" if kept_unevenly(kept, people, known, settings) else None
 
 
 def kept_unevenly(kept: Floats, people: Floats, among: Mask, settings: AuditSettings) -> bool:

@@ -14,7 +14,7 @@ from evenhand.auditing._rates import RateName, Reason, Shares, shares
 from evenhand.auditing._scores import Means, ScoreTally
 from evenhand.auditing._settings import STEADY_GROUP, AuditSettings
 from evenhand.auditing._tally import Kind, Tally
-from evenhand.stats import Floats, Mask
+from evenhand.stats import Floats, Mask, divide
 
 #: Standard errors by which a decision must lean against its outcome, or with it.
 _APPARENTLY = 2
@@ -46,6 +46,10 @@ def judge(
             other = answer(evened_question, compared, limit, settings)
             if other.verdict != own.verdict:
                 own = replace(own.reaching(other.low, other.high), reason="uneven_follow_up")
+        unseen = definition.figure == "outcome_by_band" and scores and scores.partly_seen[compared].any()
+        if unseen and own.verdict in ("met", "inconclusive"):
+            # The scores that were followed up can show a fault, but cannot clear the others.
+            own = Criterion("undefined", reason="outcomes_follow_decision")
         if doubted and own.verdict in ("met", "violated"):
             own = _either_way_round(own, definition, case, settings)
         if question.kind == "distance" and own.verdict == "violated" and own.clearest:
@@ -89,16 +93,37 @@ def hidden_by_left_out(
 def _beside_the_left_out(
     found: dict[CriterionName, Criterion], tally: Tally, settings: AuditSettings
 ) -> dict[CriterionName, Criterion]:
-    """A blank is often a refusal, or no flag. If reading all blanks one way shows a gap, the criterion is not met."""
-    names = [name for name in found if CRITERIA[name].mendable]
-    met = [name for name in names if found[name].verdict == "met"]
-    ways = hidden_by_left_out(tally, settings, names) if met else []
+    """A criterion is not met if it shows a gap once those who were left out are put back.
+
+    A blank is often a refusal, or no flag, so all blank decisions are read one way, and then the other.
+    """
+    met = [name for name in found if found[name].verdict == "met"]
+    if not met:
+        return found
+    decided = tally.with_left_out(None)
+    mendable = [name for name in found if CRITERIA[name].mendable]
+    others = [name for name in met if name not in mendable and not CRITERIA[name].figure]
+    ways = [*hidden_by_left_out(tally, settings, mendable), judge(decided, settings, names=others, advise=False)]
     for name in met:
-        if hidden := [
-            way[name].value for way in ways if way[name].verdict == "violated" or way[name].observed is False
-        ]:
+        hidden = [figure for way in ways if name in way for figure in _past_the_limit(way[name])]
+        if hidden or (CRITERIA[name].figure and _outcomes_shift(tally, decided, settings)):
             found[name] = replace(found[name].reaching(*hidden), reason="left_out")
     return found
+
+
+def _past_the_limit(found: Criterion) -> list[float | None]:
+    if found.reason == "unknown_group":
+        return [found.low if found.is_ratio else found.high]
+    return [found.value] if found.verdict == "violated" or found.observed is False else []
+
+
+def _outcomes_shift(tally: Tally, whole: Tally, settings: AuditSettings) -> bool:
+    """The scores of those left out are not kept. So ask whether they move a group's outcome rate past the tolerance."""
+    without, within = (
+        divide(one.among(Kind.TP | Kind.FN).weight, one.among(Kind.KNOWN).weight) for one in (tally, whole)
+    )
+    shift = np.abs(within[: len(without)] - without)
+    return bool((shift[tally.compared(settings.min_group)] > settings.tolerance).any())
 
 
 def beside_others(own: Criterion, definition: Definition, found: Mapping[CriterionName, Criterion]) -> Criterion:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.auditing._follow_up import evened, stand_ins
+from evenhand.auditing._follow_up import BlindEnds, evened, stand_ins
 from evenhand.auditing._rates import Estimate, Reason, Shares, estimates, shares
 from evenhand.auditing._repeats import clustered_size, effective_size, paired, share_size
 from evenhand.auditing._tally import Grouping, Tally
@@ -74,6 +74,8 @@ class ScoreTally:
     band_targets: list[Floats | None]
     positives: Means
     negatives: Means
+    #: The groups whose outcomes were never seen after one of the decisions, or at one end of the scores.
+    partly_seen: Mask
     #: The same with the means as they would be if follow-up were even, where it is not.
     evened: "ScoreTally | None" = None
 
@@ -163,9 +165,10 @@ def score_tally(table: CountTable, scale: ScoreScale, grouping: Grouping, tally:
         spread, trend = (by_band(table.weight * values) for values in (scale.variance + apart**2, apart * happened))
         targets = list(map(_expected_from_position, band_means, weight, spread, trend))
     tpr, fpr = shares(tally, "tpr"), shares(tally, "fpr")
-    found = ScoreTally(
-        scale, outcome_rates, list(band_means), targets, means(1, tpr, table.weight), means(0, fpr, table.weight)
-    )
+    partly_seen = BlindEnds.of(table, grouping).people.any(axis=1)
+    partly_seen |= [reason == "outcomes_follow_decision" for reason in tpr.reasons]
+    by_outcome = means(1, tpr, table.weight), means(0, fpr, table.weight)
+    found = ScoreTally(scale, outcome_rates, list(band_means), targets, *by_outcome, partly_seen)
     if not table.has_decision or (factors := stand_ins(tally)) is None:
         return found
     weights = table.weight * factors[grouping.of_cell, table.decision]

@@ -1,6 +1,6 @@
 """A count table summed to one breakdown: groups × decision × outcome."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Flag, auto
@@ -110,8 +110,8 @@ class Tally:
     #: Where people have several rows: `paired` by slot, and how many people each group has.
     pairs: Floats | None = None
     persons: Floats | None = None
-    #: The people of each group who were left out for having no decision or no score.
-    left_out: Mapping[Group, int] = field(default_factory=dict)
+    #: Each group's people who were left out for an empty cell: by slot, and then those whose decision is unknown.
+    left_out: Mapping[Group, Floats] = field(default_factory=dict)
     #: Whether the outcome is surely the right way round, as it is for a user who insists.
     vouched_for: bool = True
 
@@ -177,15 +177,21 @@ class Tally:
         pairs = None if self.pairs is None else moves.swapaxes(1, 2) @ self.pairs @ moves
         return replace(self, people=people, weight=weight, weight_squared=squared, blinded=True, pairs=pairs)
 
-    def with_left_out(self, decision: int) -> Self:
-        """As if those who were left out all got one decision, and had weights and outcomes like their group's."""
+    def with_left_out(self, decision: int | None) -> Self:
+        """With those who were left out, at their group's usual weight.
+
+        Those with no decision all get this one, and outcomes like their group's. With None they stay out.
+        """
         groups = tuple(dict.fromkeys([*self.groups, *self.left_out]))
         absent = np.zeros((len(groups) - len(self.groups), 2, 3))
         sums = np.array([np.concatenate([values, absent]) for values in self._sums])
         like = sums.sum(axis=2)
         like[:, like[0].sum(axis=1) == 0, 2] = 1
-        more = np.array([self.left_out.get(group, 0) for group in groups]) / like[0].sum(axis=1)
-        sums[:, :, decision] += more[:, None] * like
+        like /= like[0].sum(axis=1, keepdims=True)
+        more = np.array([self.left_out.get(group, np.zeros(SLOTS + 1)) for group in groups])
+        sums += like.sum(axis=2)[..., None, None] * more[:, :SLOTS].reshape(-1, 2, 3)
+        if decision is not None:
+            sums[:, :, decision] += more[:, SLOTS:] * like
         return self.of_slots(groups, Sums(*sums), self.direction, self.has_outcome)
 
     @property
@@ -201,12 +207,14 @@ class Tally:
 def tally(table: CountTable, grouping: Grouping) -> Tally:
     slot = slot_of(table.decision, table.outcome)
     sums = Sums(*(grouping.sum(table.sums[name], slot, SLOTS) for name in Sums._fields))
-    return _tally(table, grouping, sums, table.decision)
+    return _tally(table, grouping, sums, table.decision, left_out(table, grouping, as_decided=True))
 
 
-def _tally(table: CountTable, grouping: Grouping, sums: Sums, decision: NDArray[Any]) -> Tally:
+def _tally(
+    table: CountTable, grouping: Grouping, sums: Sums, decision: NDArray[Any], absent: Mapping[Group, Floats]
+) -> Tally:
     found = Tally.of_slots(grouping.groups, sums, table.direction, table.outcome_column is not None)
-    found = replace(found, left_out=_left_out(table, grouping), vouched_for=table.insisted)
+    found = replace(found, left_out=absent, vouched_for=table.insisted)
     if table.repeats is None:
         return found
     # Someone whose rows are in two groups is a part of a person in each.
@@ -215,17 +223,25 @@ def _tally(table: CountTable, grouping: Grouping, sums: Sums, decision: NDArray[
     return replace(found, pairs=pairs, persons=persons)
 
 
-def _left_out(table: CountTable, grouping: Grouping) -> Counter[Group]:
-    """Nobody, for a user who insists on the table as it is."""
-    columns, people = [key.column for key in table.groups], Counter[Group]()
+def left_out(table: CountTable, grouping: Grouping, *, as_decided: bool = False) -> dict[Group, Floats]:
+    """`Tally.left_out`, for every reason but the user's filter. Nobody, for a user who insists on the table as it is.
+
+    Only ``as_decided`` do they keep the decisions that they got, which another threshold would change.
+    """
+    columns = [key.column for key in table.groups]
     if table.insisted or not set(grouping.by) <= set(columns):
-        return people
+        return {}
+    people = defaultdict[Group, Floats](lambda: np.zeros(SLOTS + 1))
     for left in table.rows.left_out:
-        if left.reason in ("missing_decision", "missing_score") and len(left.group) == len(columns):
-            people[tuple(left.group[columns.index(column)] for column in grouping.by)] += left.people
+        if left.reason != "filtered" and len(left.group) == len(columns):
+            decided = left.decided if as_decided and left.decided else (0,) * SLOTS
+            # A row with no count is taken to be of the usual size.
+            each = max(table.people.sum() / table.rows.used, 1) if left.reason == "missing_count" else 1
+            group = tuple(left.group[columns.index(column)] for column in grouping.by)
+            people[group] += each * np.array([*decided, left.size - sum(decided)])
     # A lone row of a group that nobody else is in is usually a footnote.
     counted = set(grouping.groups) if people else set()
-    return Counter({group: n for group, n in people.items() if None not in group and n > (group not in counted)})
+    return {group: sizes for group, sizes in people.items() if sizes.sum() > (group not in counted)}
 
 
 def tallies_at(table: CountTable, grouping: Grouping, cuts: Indices) -> list[Tally]:
@@ -239,7 +255,8 @@ def tallies_at(table: CountTable, grouping: Grouping, cuts: Indices) -> list[Tal
         above = np.cumsum(between[::-1], axis=0)[::-1]
         return np.stack([above, below] if table.below else [below, above], axis=2)
 
+    absent = left_out(table, grouping)
     return [
-        _tally(table, grouping, Sums(*sums), (table.bin >= cut) != table.below)
+        _tally(table, grouping, Sums(*sums), (table.bin >= cut) != table.below, absent)
         for cut, *sums in zip(cuts, *map(sides, Sums._fields), strict=True)
     ]

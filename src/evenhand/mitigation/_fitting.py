@@ -15,6 +15,7 @@ from evenhand.auditing import (
     group_by,
     hidden_by_left_out,
     leans_against,
+    left_out,
     stand_ins,
     tally,
 )
@@ -210,14 +211,16 @@ class _Request:
         table, name = result.table, self.goal.criterion
         settings = AuditSettings(tolerance=self.tolerance, ratio_limit=self.ratio_limit, min_group=self.min_group)
         today = tally(table, group_by(table, range(len(table.groups))))
-        after = replace(result.expected, left_out=today.left_out)
+        absent = left_out(table, group_by(table, range(len(table.groups))))
+        after = replace(result.expected, left_out={group: n for group, n in absent.items() if None not in group})
         if after.left_out and any(
             way[name].verdict == "violated" for way in hidden_by_left_out(after, settings, [name])
         ):
             message = msg(
-                "People with no score, most of all in {name:q}, are enough to break the criterion under this policy. "
-                "Give them scores, such as the lowest if they are refused. If they are never decided, add --insist.",
-                name=group_name(tuple(map(str, max(after.left_out, key=after.left_out.__getitem__)))),
+                "People with no score, weight or count, most of all in {name:q}, are enough to break the criterion "
+                "under this policy. Fill those in, with the lowest score for the refused. If they are never decided, "
+                "add --insist.",
+                name=group_name(tuple(map(str, max(after.left_out, key=lambda group: absent[group].sum())))),
             )
             raise InputError(message, "score")
         if leans_against(today, _CLEARLY):

@@ -1,6 +1,7 @@
 """Whether the scores that a policy is given are on the scale that it was fitted to."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -10,7 +11,7 @@ import numpy as np
 from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.stats import Floats, Mask
-from evenhand.tables import CountTable, ScoreBins
+from evenhand.tables import CountTable, ScoreBins, settled, stray_doubt, stray_score
 
 #: More than this share of scores far outside the fitted range is more than a few outliers.
 _MOST_FAR = 0.1
@@ -22,6 +23,8 @@ _MANY, _SHRUNK = 50, 0.2
 _FAR_TIMES, _BATCH = 5, 10
 #: After a fit to so many people, few new scores lie outside their range by this share of its width.
 _SHOWS_RANGE, _JUST_OUTSIDE = 200, 0.05
+#: So many different scores are kept, to show how closely they fill their scale.
+_SAMPLED = 1000
 
 
 @dataclass(frozen=True)
@@ -72,6 +75,9 @@ class ScaleCheck:
         self._count = self._far = self._shrunk = self._mirrored = 0
         self._lowest, self._highest, self._whole = np.inf, -np.inf, True
         self._outside = np.zeros(2, np.int64)
+        #: The first different scores, and the ends of every batch with the people at each.
+        self._sample: Floats = np.zeros(0)
+        self._ends = Counter[float]()
         #: The top of the least scale from 0 to 1, 10, 100 and so on that holds the thresholds.
         self._top = 10.0 ** math.ceil(math.log10(max(*thresholds, 1)))
 
@@ -87,8 +93,23 @@ class ScaleCheck:
             self._outside[1] += (scores > 2 * self._top).sum()
         self._lowest, self._highest = scores.min(initial=self._lowest), scores.max(initial=self._highest)
         self._whole &= bool((scores == scores.round()).all())
+        if len(self._sample) < _SAMPLED:
+            self._sample = np.union1d(self._sample, scores[:_SAMPLED])
+        if len(scores):
+            self._ends.update({float(end): int((scores == end).sum()) for end in (scores.min(), scores.max())})
+
+    def _refuse_a_code(self) -> None:
+        """Beside a range that is the scale's own, even one person's code is no outlier."""
+        fitted, scores = self._fitted, np.union1d(self._sample, list(self._ends))
+        if fitted:
+            scores = scores[(scores < fitted.lowest) | (scores > fitted.highest)]
+            scores = np.union1d(scores, np.linspace(fitted.lowest, fitted.highest, _SAMPLED))
+        code = stray_score(scores, lambda end: math.inf if fitted and fitted.full else self._ends[end])
+        if code is not None and not (fitted and fitted.lowest <= code <= fitted.highest):
+            settled([stray_doubt(self._column, code, "insist")], insist=False)
 
     def refuse_another_scale(self) -> None:
+        self._refuse_a_code()
         if not self._is_another():
             self._refuse_the_other_class()
             return

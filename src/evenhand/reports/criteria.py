@@ -116,9 +116,8 @@ _OPEN: dict[Reason | None, Message] = {
         "apart, with --where."
     ),
     "left_out": msg(
-        "People with no decision or score were left out, more of some groups than of others, and could reverse it. "
-        "If an empty decision means no, use --negative. If only the score is empty, leave out --score or fill it in. "
-        "If they were never decided, add --insist."
+        "Rows with an empty cell were left out, and could reverse it. Fill in their decision, score, date, weight or "
+        "count. If an empty decision means no, use --negative. To judge the other rows alone, add --insist."
     ),
     "outcome_reversed": msg(
         "The outcome is rarer after a positive decision, so it may be named the wrong way round, and the verdict turns "

@@ -57,7 +57,7 @@ REASONS: dict[Reason, Message] = {
     "one_score": msg("everybody has the same score"),
     "no_shared_band": msg("no other group has similar scores"),
     "unknown_group": msg("people of unknown group could reverse it"),
-    "left_out": msg("people with no decision or score could reverse it"),
+    "left_out": msg("rows that were left out could reverse it"),
     "outcome_reversed": msg("the outcome may be named the wrong way round"),
     "rare_class": msg("a rare class is given very unevenly"),
     "uneven_follow_up": msg("outcomes are known more often after one decision than after the other"),

@@ -80,6 +80,13 @@ from ._spec import (
 from ._stored import Stored as Stored, stored_version as stored_version
 from ._subtotals import without_subtotal_columns as without_subtotal_columns, without_subtotals as without_subtotals
 from ._summable import Summable as Summable, SummableRows as SummableRows
-from ._values import TRUTH as TRUTH, band_labels as band_labels, is_code as is_code, stray_code as stray_code
+from ._values import (
+    TRUTH as TRUTH,
+    band_labels as band_labels,
+    is_code as is_code,
+    stray_code as stray_code,
+    stray_doubt as stray_doubt,
+    stray_score as stray_score,
+)
 from ._writing import TableKind as TableKind
 from .limits import MAGNITUDE as MAGNITUDE

@@ -104,6 +104,13 @@ class LeftOut:
     group: tuple[str | None, ...]
     rows: int
     people: int
+    #: Of their `size`, those whose decision is known: by decision (0, 1), and within it by outcome (0, 1, unknown).
+    decided: tuple[int, ...] = field(default=(), compare=False)
+
+    @property
+    def size(self) -> int:
+        """The people, or the rows where it is their count that is missing."""
+        return self.rows if self.reason == "missing_count" else self.people
 
 
 @dataclass(frozen=True)

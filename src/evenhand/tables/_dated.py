@@ -237,7 +237,8 @@ def _key(split: Recoded | Wait | Cut | Choice) -> Text | Number:
 def _without_undated(meaning: Meaning, cells: Entries, undated: Mask, groups: int) -> Meaning:
     rows = cells.figures["rows"]
     reasons: Any = {"missing_date": undated & meaning.used}
-    dated, left_out = leave_out(reasons, meaning.keys[:groups], meaning.codes[:groups], rows, meaning.people)
+    keys, codes = meaning.keys[:groups], meaning.codes[:groups]
+    dated, left_out = leave_out(reasons, keys, codes, rows, meaning.people, meaning.decision, meaning.outcome)
     used = meaning.used & dated
     account = RowAccount(meaning.account.read, int(rows[used].sum()), (*meaning.account.left_out, *left_out))
     return replace(meaning, used=used, account=account)

@@ -74,13 +74,12 @@ def interpret(scan: Scan, tally: Entries, *, keep_missing: bool = False) -> Mean
             role.if_empty: code == UNKNOWN for role, code in zip(spec.key_roles, codes, strict=True) if role.if_empty
         }
     groups = len(spec.groups)
-    used, left_out = leave_out(reasons, keys[:groups], codes[:groups], rows, people)
+    used, left_out = leave_out(reasons, keys[:groups], codes[:groups], rows, people, decision, outcome)
     if not people[used].any():
         raise _nobody(left_out)
     segmented = any(role.option == "within" for role in spec.key_roles)
-    by_segment = (
-        leave_out(_gaps(scan, tally, decision), keys, codes, rows * kept, people * kept)[1] if segmented else ()
-    )
+    gaps = _gaps(scan, tally, decision) if segmented else {}
+    by_segment = leave_out(gaps, keys, codes, rows * kept, people * kept, decision, outcome)[1]
     account = RowAccount(int(rows.sum()), int(rows[used].sum()), left_out, by_segment)
     return Meaning(keys, codes, decision, outcome, people, used, account, notes)
 
@@ -168,7 +167,13 @@ def _gaps(scan: Scan, tally: Entries, decision: NDArray[np.int8] | None) -> dict
 
 
 def leave_out(
-    reasons: dict[LeftOutReason, Mask], keys: Sequence[Key], codes: Sequence[Integers], rows: Floats, people: Floats
+    reasons: dict[LeftOutReason, Mask],
+    keys: Sequence[Key],
+    codes: Sequence[Integers],
+    rows: Floats,
+    people: Floats,
+    decision: NDArray[np.int8] | None,
+    outcome: NDArray[np.int8] | None,
 ) -> tuple[Mask, tuple[LeftOut, ...]]:
     """Which entries are used, and the others by group, each under the first reason that applies."""
     used = np.ones(len(rows), np.bool_)
@@ -178,10 +183,15 @@ def leave_out(
         used[entries] = False
         groups, members = combine(by_keys(keys, [code[entries] for code in codes]), len(entries))
         sizes = [add_up(groups, figure[entries], len(members)) for figure in (rows, people)]
-        for entry, row_count, people_count in zip(entries[members], *sizes, strict=True):
+        decided = np.zeros((len(members), 0), np.int64)
+        if decision is not None and reason not in ("filtered", "missing_decision"):
+            size = (rows if reason == "missing_count" else people)[entries] * (decision[entries] != UNKNOWN)
+            slot = 3 * decision[entries].clip(0) + (2 if outcome is None else outcome[entries] % 3)
+            decided = add_up(6 * groups.astype(np.int64) + slot, size, 6 * len(members)).astype(np.int64).reshape(-1, 6)
+        for entry, row_count, people_count, own in zip(entries[members], *sizes, decided.tolist(), strict=True):
             pairs = zip(keys, codes, strict=True)
             group = tuple(None if code[entry] == UNKNOWN else key.labels[code[entry]] for key, code in pairs)
-            left_out.append(LeftOut(reason, group, int(row_count), int(people_count)))
+            left_out.append(LeftOut(reason, group, int(row_count), int(people_count), tuple(own)))
     return used, tuple(left_out)
 
 

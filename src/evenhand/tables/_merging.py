@@ -1,6 +1,6 @@
 """Pooling count tables, such as those of several sites."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -184,10 +184,18 @@ def _merged_key(tables: Sequence[CountTable], at: int, notes: list[Message]) -> 
 
 def _merged_account(accounts: Sequence[RowAccount], groups: Sequence[Key]) -> RowAccount:
     spellings = [{fold_label(label): label for label in key.labels} for key in groups]
-    sizes: defaultdict[tuple[LeftOutReason, tuple[str | None, ...]], Counter[str]] = defaultdict(Counter)
+    alike: defaultdict[tuple[LeftOutReason, tuple[str | None, ...]], list[LeftOut]] = defaultdict(list)
     for entry in (entry for account in accounts for entry in account.left_out):
         pairs = zip(entry.group, spellings, strict=True)
         group = tuple(label and known.setdefault(fold_label(label), label) for label, known in pairs)
-        sizes[entry.reason, group].update(rows=entry.rows, people=entry.people)
-    left_out = tuple(LeftOut(reason, group, size["rows"], size["people"]) for (reason, group), size in sizes.items())
+        alike[entry.reason, group].append(entry)
+    left_out = tuple(
+        LeftOut(
+            *key,
+            sum(entry.rows for entry in entries),
+            sum(entry.people for entry in entries),
+            tuple(map(sum, zip(*(entry.decided for entry in entries if entry.decided), strict=True))),
+        )
+        for key, entries in alike.items()
+    )
     return RowAccount(sum(account.read for account in accounts), sum(account.used for account in accounts), left_out)

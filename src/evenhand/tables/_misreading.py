@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
-from evenhand.stats import Floats, Integers, Mask, add_up
+from evenhand.stats import Floats, Integers, Mask, add_up, divide
 from evenhand.tables._counts import UNKNOWN, CountTable, YesNo
 from evenhand.tables._engines.columns import combine
 from evenhand.tables._engines.query import Entries
@@ -22,7 +22,7 @@ from evenhand.tables._folding import fold_value
 from evenhand.tables._headings import favour_named, names_a_setback, names_repayment
 from evenhand.tables._meaning import Meaning, as_read
 from evenhand.tables._scan import Scan
-from evenhand.tables._values import TRUTH
+from evenhand.tables._values import TRUTH, stray_doubt, stray_score
 
 #: Fewer people than this may all be alike by chance.
 _SEVERAL = 20
@@ -68,6 +68,8 @@ class Reading:
     score_column: str | None
     blank_decisions: bool
     rows_per_person: float = 1
+    #: Where ``score`` is only the lower edge of a bin, the mean of each cell's own.
+    mean_score: Floats | None = None
 
     @property
     def sign(self) -> int:
@@ -94,6 +96,7 @@ def checked(table: CountTable, *, insist: bool, real_outcomes: bool) -> CountTab
         score_column=bins.column if bins else None,
         blank_decisions=any(left.reason == "missing_decision" for left in table.rows.left_out),
         rows_per_person=int(table.people.sum()) / table.persons,
+        mean_score=divide(table.sums["score_sum"], table.weight) if bins and not bins.exact else None,
     )
     unseen, notes = _check(reading, insist=insist, real_outcomes=real_outcomes)
     if unseen is not None:
@@ -192,6 +195,8 @@ def _plain_doubts(reading: Reading) -> Iterator[InputError]:
         blank = ~known if reading.decision is None else ~known & (reading.decision != reading.flags)
         if blank.any() and reading.people[known].sum() >= _SEVERAL and _is_constant(reading.outcome[known]):
             yield _ticked(reading.outcome_column, "outcome")
+    if (code := _no_score(reading)) is not None:
+        yield stray_doubt(reading.score_column or "", code, "score")
     if _is_off_scale(reading):
         assert reading.score_range
         message = msg(
@@ -203,6 +208,15 @@ def _plain_doubts(reading: Reading) -> Iterator[InputError]:
             threshold=reading.threshold,
         )
         yield OffScaleError(message, _deciding(reading))
+
+
+def _no_score(reading: Reading) -> int | None:
+    if reading.score is None or reading.score_range is None:
+        return None
+    own = reading.score if reading.mean_score is None else reading.mean_score
+    # Many rows show the scale well enough by a sample.
+    scores = np.union1d(reading.score[:: len(own) // _SAMPLE + 1], reading.score_range)
+    return stray_score(scores, lambda code: reading.people[np.isclose(own, code, rtol=1e-9)].sum())
 
 
 def _is_constant(values: NDArray[Any] | None) -> bool:

@@ -263,7 +263,12 @@ def _account(saved: Stored, groups: int) -> RowAccount:
     for entry in saved.parts("left_out", _keys_of(LeftOut)):
         reason, group = entry.choice("reason", get_args(LeftOutReason)), entry.items("group", str, None)
         entry.require("group", len(group) == groups)
-        left_out.append(LeftOut(reason, group, entry.get("rows", int), entry.get("people", int)))
+        left = LeftOut(reason, group, entry.get("rows", int), entry.get("people", int))
+        if "decided" in entry.entries:
+            left = replace(left, decided=entry.items("decided", int))
+            entry.require("decided", len(left.decided) in (0, 6) and min(left.decided, default=0) >= 0)
+            entry.require("decided", sum(left.decided) <= left.size)
+        left_out.append(left)
     account = RowAccount(saved.get("read", int), saved.get("used", int), tuple(left_out))
     saved.require("read", account.read == account.used + sum(entry.rows for entry in left_out))
     return account

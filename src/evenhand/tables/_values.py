@@ -26,9 +26,14 @@ _NO = ("0", "0.000", "false", "no", "n", "hayır", "yanlış")
 TRUTH = {fold_value(word): int(word in _YES) for word in (*_YES, *_NO)}
 _LOOKS_MISSING = {"na", "n/a", "n.a.", "nan", "null", "?", ".", "-", "--", "<na>", "missing", "unknown", "bilinmiyor"}
 _MERGES_SHOWN = 5
-_CODE_FOR_NONE = re.compile(r"(-1|-?9+[6-9]|8{3,}|7{3,}|1111)([.,]0{1,2})?")
+_CODE_FOR_NONE = re.compile(r"(-[19]|-?9+[6-9]|8{3,}|7{3,}|1111)([.,]0{1,2})?")
 #: It takes this many different numbers to show a column's range, and a code is this many ranges above it.
 _SHOWS_RANGE, _FAR = 12, 6
+#: So many people with one code show that it is no outlier. Then so few other scores show their scale, and it need
+#: only lie this share of their range outside it.
+_HEAP, _SHOWS_SCALE, _APART = 5, 5, 0.25
+#: A scale that starts here or higher, as 300 to 850 does, has no 0.
+_WITHOUT_ZERO = 100
 
 
 def looks_missing(label: str) -> bool:
@@ -58,9 +63,48 @@ def stray_code(texts: Collection[str]) -> str | None:
     low, high = min(rest), max(rest)
     for code in codes:
         value = float(re.split("[.,]", code)[0])
-        if value > high + _FAR * (high - low) or (value < 0 <= low and low - value > high - low):
+        if _is_far(value, low, high):
             return code
     return None
+
+
+def _is_far(code: float, low: float, high: float) -> bool:
+    return max(code - high, low - code) > _FAR * (high - low) or (code < 0 <= low and low - code >= high - low)
+
+
+def stray_score(scores: Floats, people_at: Callable[[float], float]) -> int | None:
+    """The lowest or highest of some different scores, in order, if it is a code for "no score".
+
+    >>> stray_score(np.array([0.0, *range(300, 851)]), lambda code: 40)
+    0
+    """
+    ends = [*scores[:_HEAP], *scores[-_HEAP:]]
+    rest = scores[~np.isin(scores, [end for end in ends if _CODE_FOR_NONE.fullmatch(f"{end:.17g}")])]
+    if len(rest) < _SHOWS_SCALE:
+        return None
+    if rest[0] == 0 and rest[1] >= _WITHOUT_ZERO:
+        rest = rest[1:]
+    low, high = rest[0], rest[-1]
+    # On a scale of few steps, the next step is no code.
+    apart = max(_APART * (high - low), 2 * np.diff(rest).max())
+    for code in (end for end in (scores[0], scores[-1]) if not low <= end <= high):
+        heaped, gap = people_at(code) >= _HEAP, max(code - high, low - code)
+        if _is_far(code, low, high) and (heaped or len(rest) >= _SHOWS_RANGE):
+            return int(code)
+        # 96 to 99 are ordinary marks out of 100.
+        if heaped and low >= 0 and gap > apart and not 0 < code < 100:
+            return int(code)
+    return None
+
+
+def stray_doubt(column: str, code: str | int, field: str) -> InputError:
+    message = msg(
+        "The column {column:q} has {value:q}, far from all its other numbers. If that means “not known”, add "
+        "--missing {column}={value}.",
+        column=column,
+        value=str(code),
+    )
+    return InputError(message, field)
 
 
 def named_labels(typed: Sequence[str], labels: Iterable[str]) -> tuple[set[str], list[str]]:

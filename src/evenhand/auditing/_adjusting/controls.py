@@ -25,6 +25,7 @@ from evenhand.tables import (
     parse_numbers,
     settled,
     stray_code,
+    stray_doubt,
 )
 
 #: A control with more different numbers than this enters as a number.
@@ -86,13 +87,7 @@ def check_numbers(opened: OpenTable, column: str, option: str) -> None:
     """Refuse numbers that would be misread. A 9999 for "no score" would flatten the score's slope."""
     values = opened.values_throughout(column)
     if code := stray_code(values):
-        message = msg(
-            "The column {column:q} has {value:q}, far from all its other numbers. If that means “not known”, add "
-            "--missing {column}={value}.",
-            column=opened.name(column),
-            value=code,
-        )
-        settled([InputError(message, option)], insist=opened.spec.insist)
+        settled([stray_doubt(opened.name(column), code, option)], insist=opened.spec.insist)
     if opened.spec.read.decimal or not all(map(_AROUND_A_THOUSAND.fullmatch, values)):
         return
     dotted, hundreds = ([text for text in values if ("." in text) == has] for has in (True, False))

@@ -92,8 +92,8 @@ def break_down(whole: Amounts, grouping: Grouping, into: Indices) -> AmountBreak
         "adjusted_parity": adjusted_parity,
         "error_parity": error_parity,
     }
-    if blanks_differ(table, grouping, settings):
-        criteria = {name: withheld(each, "uneven_amounts") for name, each in criteria.items()}
+    if blank := blanks_differ(table, grouping, settings, "uneven_amounts"):
+        criteria = {name: withheld(each, blank) for name, each in criteria.items()}
     outliers = divide(whole.distribution.highest(into), found.value) > np.maximum(_OUTLIER, _PULL * people)
     swayed = found.one_sided and bool(found.pooled > _SWAYED or outliers.any())
     return AmountBreakdown(grouping.by, tuple(groups), criteria, reference, swayed)

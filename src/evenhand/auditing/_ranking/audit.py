@@ -164,8 +164,8 @@ def _break_down(ranks: Ranks, settings: AuditSettings, cells: Mask, positions: S
     if found.verdict == "met" and lists.cancel_out(variance * (divide(squared, weight**2) + rest), settings.alpha):
         found = withheld(found, "opposite_gaps")
     found = _beside_unknown(unless_alone(found, everybody.groups, compared), everybody, hits, compared)
-    if blanks_differ(table, grouping, settings):
-        found = withheld(found, "uneven_ranks")
+    if blank := blanks_differ(table, grouping, settings, "uneven_ranks"):
+        found = withheld(found, blank)
     groups = _groups(ranks, table, everybody, grouping.of_cell, effects, settings)
     return RankingBreakdown(grouping.by, groups, {"exposure_parity": found}, divide(hits, hits.T), lists)
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from evenhand.i18n import Translator, msg
 from evenhand.monitoring import Measure, Who
 from evenhand.reports import words
+from evenhand.reports.criteria import remarks
 from evenhand.reports.document import Block, Bullets, Callout, Cell, Details, Document, Facts, Paragraph, Section, Table
 from evenhand.reports.monitoring import _words as say
 from evenhand.reports.monitoring._charts import MOST_DRAWN, Panels
@@ -169,6 +170,8 @@ def _standing(result: Monitoring, t: Translator) -> Iterator[Block]:
             verdict=words.VERDICT_NAMES[verdict],
         )
         yield Callout(text, words.VERDICT_TONES[verdict])
+    required = (each.criteria[name] for each in audit.breakdowns for name in audit.settings.require)
+    yield from map(Paragraph, dict.fromkeys(text for found in required for text in remarks(found, t)))
 
 
 def _verdicts(result: Monitoring, t: Translator) -> Iterator[Block]:
