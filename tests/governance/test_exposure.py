@@ -15,6 +15,7 @@ from scipy.linalg import null_space
 
 import evenhand
 from evenhand.mitigation import apply_policy, fit_policy, table_alternatives
+from evenhand.mitigation._policy import ScoreStep
 
 SCORED = {"score": "s", "approve_at": 0.5, "outcome": "y"}
 COLUMNS = pytest.mark.parametrize("groups", [["race"], ["race", "sex"]])
@@ -284,6 +285,9 @@ def test_the_outcomes_of_one_person_s_many_rows_between_two_thresholds_are_avera
 
 def test_an_applied_policy_counts_people_and_not_their_rows(tmp_path):
     policy = fit_policy(returning(RESULTS[0], 10), **FIT).policy
+    # Low scores go to the lot, so a count of shared draws would give them away.
+    lottery = replace(policy.rules["C",], steps=(ScoreStep(-np.inf, 0.5), ScoreStep(0.5, 1.0)))
+    policy = replace(policy, rules={**policy.rules, ("C",): lottery})
 
     def applied(results, people):
         return apply_policy(

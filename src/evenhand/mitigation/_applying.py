@@ -2,7 +2,7 @@
 
 import os
 from array import array
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple
 
@@ -64,6 +64,8 @@ class Applied(Result):
     few: Mapping[Group | None, int]
     #: Rows decided by lot whose id an earlier such row has too, and which so share its draw.
     repeated_ids: int
+    #: The same, outside the groups of ``few``.
+    repeated_ids_shown: int
     notes: tuple[Message, ...]
 
     def to_records(self) -> list[dict[str, Any]]:
@@ -202,6 +204,7 @@ def apply_policy(
         groups=decider.groups(),
         few=decider.few(),
         repeated_ids=decider.repeated_ids(),
+        repeated_ids_shown=decider.repeated_ids(without=decider.few()),
         notes=table.notes,
     )
 
@@ -230,7 +233,7 @@ class _Decider:
         self._counts = {group: np.zeros(4, dtype=np.int64) for group in (*policy.rules, None)}
         #: Only as many of the decided as show that a group is no handful.
         self._ids = {group: set[str]() for group in self._counts}
-        self._draws = array("d")
+        self._draws = {group: array("d") for group in self._counts}
         self.scale = policy.scale_check()
 
     def decide(self, rows: Rows, ids: Sequence[str]) -> Decided:
@@ -246,7 +249,7 @@ class _Decider:
             by_lot = members[is_random(chance[members])]
             drawn = draws((ids[row] for row in by_lot.tolist()), self._policy.seed, self._policy.draw)
             decision[by_lot] = drawn < chance[by_lot]
-            self._draws.frombytes(drawn.tobytes())
+            self._draws[group].frombytes(drawn.tobytes())
             decided = decision[members]
             self._counts[group] += len(members), (decided == 1).sum(), len(by_lot), np.isnan(decided).sum()
             for row in members[~np.isnan(decided)]:
@@ -261,8 +264,8 @@ class _Decider:
     def few(self) -> dict[Group | None, int]:
         return {group: len(ids) for group, ids in self._ids.items() if 0 < len(ids) < MIN_SHOWN.default}
 
-    def repeated_ids(self) -> int:
-        drawn = np.frombuffer(self._draws)
+    def repeated_ids(self, without: Container[Group | None] = ()) -> int:
+        drawn = np.concatenate([[], *(own for group, own in self._draws.items() if group not in without)])
         drawn.sort()
         return int(np.count_nonzero(drawn[1:] == drawn[:-1]))
 

@@ -84,12 +84,12 @@ def _warnings(result: Applied, blank: int, t: Translator) -> list[str]:
                 by_today,
             )
         )
-    if result.repeated_ids:
+    if result.repeated_ids_shown:
         found.append(
             t.plural(
                 "{n} row decided by lot repeats an id, and shares its draw. Check that --id tells people apart.",
                 "{n} rows decided by lot repeat an id, and share its draw. Check that --id tells people apart.",
-                result.repeated_ids,
+                result.repeated_ids_shown,
             )
         )
     return found

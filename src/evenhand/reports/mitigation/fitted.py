@@ -150,7 +150,7 @@ def _main_change(result: Mitigation, t: Translator) -> str:
 
 def _repeats(result: Mitigation) -> bool:
     """Whether somebody has several rows. Decisions are then counted by the row."""
-    return result.table.persons < result.table.people.sum()
+    return result.table.persons < int(result.table.people.sum())
 
 
 def _by_lot(result: Mitigation) -> int:
