@@ -33,6 +33,7 @@ from evenhand.tables import (
     fold_label,
     one_choice,
     settled,
+    ticked,
 )
 
 #: Cells × stages: 1 for passed, 0 for stopped, or UNKNOWN.
@@ -242,12 +243,7 @@ def _doubts(table: CountTable, names: Sequence[str], answers: Answers) -> Iterat
     for at, name in enumerate(names):
         here, stopped = answers[_reached(answers, at), at], (answers[:, :at] == 0) & (answers[:, at, None] == 1)
         if (here == UNKNOWN).any() and (here == 1).any() and not (here == 0).any():
-            message = msg(
-                "The column {column:q} holds only one answer and empty cells, so everybody would seem alike. If an "
-                "empty cell means no, add --negative {column}= with nothing after the sign.",
-                column=name,
-            )
-            yield InputError(message, "stage")
+            yield ticked(YesNo(name), "stage")
         if (strays := int(table.people[stopped.any(axis=1)].sum())) > _STRAYS * table.people[answers[:, at] == 1].sum():
             message = msg(
                 "People who were stopped at {earlier:q} go on to pass {stage:q}: {n} in all. Give the stages in order, "

@@ -14,7 +14,7 @@ from evenhand.models._rewording import Rewording
 from evenhand.models._word_lists import FEMALE, MALE, WORD_LISTS, WordList
 from evenhand.options import named_values, one_number
 from evenhand.stats import Indices
-from evenhand.tables import TRUTH, find_column, fold, fold_value, heading_words
+from evenhand.tables import TRUTH, find_column, fold, fold_value, heading_words, no_value
 
 #: A column with no more values than this, each used several times, is one of categories.
 _FEW_VALUES, _USES = 30, 3
@@ -128,11 +128,7 @@ def _as_in_column(options: Sequence[Any], cells: Sequence[Any], name: str) -> li
     is_quantity = len(known) > 2 and all(text.replace(".", "").replace(",", "").isdigit() for text in known)
     is_open = is_lone or is_quantity or bool(_NAMES.search(heading_words(name)))
     if absent and len(known) <= min(_FEW_VALUES, max(2, len(cells) / _USES)) and not is_open:
-        hint = suggestion(absent[0], map(str, known.values()))
-        raise InputError(
-            msg("The column {column:q} has no value {value:q}. {advice}", column=name, value=absent[0], advice=hint),
-            "swap",
-        )
+        raise no_value(name, absent[0], map(str, known.values()), "swap")
     new = {
         str(option): one_number(option, "swap") if is_numeric else option for option in options if str(option) in absent
     }

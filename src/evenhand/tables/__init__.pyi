@@ -34,6 +34,7 @@ from ._folding import (
     fold as fold,
     fold_label as fold_label,
     fold_value as fold_value,
+    no_value as no_value,
 )
 from ._formats.documents import (
     parse_json as parse_json,
@@ -51,9 +52,10 @@ from ._grid import Grid as Grid, read_grid as read_grid
 from ._headings import heading_words as heading_words
 from ._margins import not_a_person as not_a_person
 from ._merging import merge_counts as merge_counts
-from ._misreading import OffScaleError as OffScaleError, settled as settled
+from ._misreading import OffScaleError as OffScaleError, settled as settled, ticked as ticked
 from ._native import NativeRows as NativeRows
 from ._numbers import is_number as is_number, parse_numbers as parse_numbers, unit_of as unit_of
+from ._parts_played import named_twice as named_twice
 from ._people import (
     is_table as is_table,
     json_or_source as json_or_source,
@@ -89,4 +91,3 @@ from ._values import (
     stray_score as stray_score,
 )
 from ._writing import TableKind as TableKind
-from .limits import MAGNITUDE as MAGNITUDE

@@ -179,7 +179,7 @@ def _deciding(reading: Reading) -> str:
 def _plain_doubts(reading: Reading) -> Iterator[InputError]:
     column = reading.decision_column
     if column and reading.blank_decisions and not (column.yes and column.no) and _is_constant(reading.decision):
-        yield _ticked(column, _deciding(reading))
+        yield ticked(column, _deciding(reading))
     for column, field in ((reading.decision_column, _deciding(reading)), (reading.outcome_column, "outcome")):
         if column and _is_marked_alike(column):
             message = msg(
@@ -194,7 +194,7 @@ def _plain_doubts(reading: Reading) -> Iterator[InputError]:
         # A blank for everybody who was refused is no tick.
         blank = ~known if reading.decision is None else ~known & (reading.decision != reading.flags)
         if blank.any() and reading.people[known].sum() >= _SEVERAL and _is_constant(reading.outcome[known]):
-            yield _ticked(reading.outcome_column, "outcome")
+            yield ticked(reading.outcome_column, "outcome")
     if (code := _no_score(reading)) is not None:
         yield stray_doubt(reading.score_column or "", code, "score")
     if _is_off_scale(reading):
@@ -232,7 +232,7 @@ def _is_marked_alike(column: YesNo) -> bool:
     return plain not in ({0}, {1}) and (len(values) > 1 or not column.values)
 
 
-def _ticked(column: YesNo, field: str) -> InputError:
+def ticked(column: YesNo, field: str) -> InputError:
     message = msg(
         "The column {column:q} holds only one answer and empty cells, so everybody would seem alike. If an empty "
         "cell means no, add --negative {column}= with nothing after the sign.",

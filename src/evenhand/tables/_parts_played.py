@@ -53,13 +53,17 @@ def _doubled_columns(part: Part, spec: CountSpec) -> Iterator[InputError]:
         if part.index(column) != part.index(same) or {one, other} in _COMPATIBLE:
             continue
         if not (shares_statuses and other == "outcome" and one in ("approved", "flagged")):
-            message = msg(
-                "The column {column:q} is named in both {flags}, so it would be compared with itself. Name another "
-                "column for one of them.",
-                column=part.header[part.index(column)],
-                flags=[flag(one), flag(other)],
-            )
-            yield InputError(message, other)
+            yield named_twice(part.header[part.index(column)], one, other)
+
+
+def named_twice(column: str, one: str, other: str) -> InputError:
+    message = msg(
+        "The column {column:q} is named in both {flags}, so it would be compared with itself. Name another column "
+        "for one of them.",
+        column=column,
+        flags=[flag(one), flag(other)],
+    )
+    return InputError(message, other)
 
 
 def _repeated_ids(parts: Sequence[Part], spec: CountSpec, further: Iterable[str]) -> Iterator[InputError]:

@@ -23,9 +23,8 @@ from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.options import DECISIONS, READING, Options, several
 from evenhand.progress import stage
-from evenhand.spelling import flag
 from evenhand.stats import Floats, Mask
-from evenhand.tables import CountSpec, CountTable, Progress, SummableRows, fold, open_table
+from evenhand.tables import CountSpec, CountTable, Progress, SummableRows, fold, named_twice, open_table
 
 _BARS, _TAIL = 20, 0.02
 
@@ -120,13 +119,7 @@ def _check_named(given: Mapping[str, Any], spec: CountSpec) -> None:
     for (one, column), (other, same) in combinations(named, 2):
         # Predictions may be compared at the same actual amount, and by its bands.
         if fold(column) == fold(same) and one == "amount" and not spec.insist:
-            message = msg(
-                "The column {column:q} is named in both {flags}, so it would be compared with itself. Name another "
-                "column for one of them.",
-                column=column,
-                flags=[flag(one), flag(other)],
-            )
-            raise InputError(message, other)
+            raise named_twice(column, one, other)
 
 
 def _round_edges(low: float, high: float) -> Floats:
