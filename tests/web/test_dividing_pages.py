@@ -113,6 +113,13 @@ def test_subtotals_are_not_divided(tab):
     assert result(tab("/divide").do("run", pasted=pasted))["utilities"] == {"Ann": "300", "Bob": "91"}
 
 
+def test_a_files_thousands_and_currency_reach_the_estate(tab):
+    page = tab("/divide").do("load", pasted="Heir,House\nAnn,900.000\nBob,800.000")
+    assert (page.invalid, page.grid[1]) == (["decimal"], ["Ann", "900.000"])
+    dollars = typed([["", "House"], ["Ann", "$900"], ["Bob", "$800"]])
+    assert tab("/divide").do("run", top_ups="on", cash="50.000 TL", **dollars).invalid == ["cash"]
+
+
 def test_a_table_left_in_the_paste_box_is_the_one_divided(tab):
     page = tab("/divide").do("run", pasted="\n".join(map(",".join, TWO)))
     assert result(page)["utilities"] == {"P1": "8", "P2": "9"}

@@ -109,7 +109,8 @@ def divide(
     if top_ups and same_scale:
         raise InputError(msg("With --same-scale the values would no longer be money. Leave it out."), "same_scale")
     given = INSTANCE.among(locals())
-    instance = instance_from(values, given, money=top_ups, to_scale=same_scale, budgets=budgets)
+    sums = {"cash": cash, "debts": debts, "budgets": budgets}
+    instance = instance_from(values, given, money=top_ups, to_scale=same_scale, budgets=budgets, sums=sums)
     instance = on_same_scale(instance) if same_scale else instance
     turns = Order(read_order(order, seed, instance), snake)
     rule = rule or ("settlement" if top_ups and allocation is None else None)

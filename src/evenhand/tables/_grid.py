@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cache
 from itertools import islice, pairwise
@@ -18,8 +18,9 @@ from evenhand.tables._folding import clean, find_column, fold, positions
 from evenhand.tables._formats.delimited import Delimited, TextFile
 from evenhand.tables._formats.files import Pasted, Scratch, find_files
 from evenhand.tables._formats.layout import FOOT, Record, find_total, is_blank, is_total, reach, sounds_total, total_row
+from evenhand.tables._formats.origin import Origin
 from evenhand.tables._formats.sheets import Sheet
-from evenhand.tables._numbers import Mark, is_number, parse_numbers
+from evenhand.tables._numbers import Mark, is_number, parse_numbers, require_mark
 from evenhand.tables._spec import ReadSpec
 from evenhand.tables._whereabouts import cell_place, copies_differ, row_place
 
@@ -41,6 +42,7 @@ class Grid:
     notes: tuple[Message, ...] = ()
     decimal: Mark | None = None
     usual_mark: Mark | None = None
+    origin: Origin = field(default_factory=Origin, compare=False, repr=False)
     #: Of the columns that `read_people` leaves out: the heading and cells of the people's ids, and the times.
     identities: tuple[str, Sequence[str]] | None = None
     stamps: Sequence[str] = ()
@@ -84,6 +86,12 @@ class Grid:
             usual=self.usual_mark,
         )
         return [values[row * width : (row + 1) * width] for row in range(len(self.rows))]
+
+    def require_mark(self, columns: Sequence[int]) -> None:
+        """Refuse text such as 900.000 among sums of money, unless other text or ``decimal`` shows the mark."""
+        if not self.decimal:
+            texts, width = [cells[column] for cells in self.rows for column in columns], len(columns)
+            require_mark(texts, lambda position: self.place(position // width, columns[position % width]), self.origin)
 
 
 @takes(READING)
@@ -182,9 +190,8 @@ def _from_sheet(sheet: Sheet, names: Sequence[str]) -> Grid:
         cornerless = all(reach(cells) == len(header) + 1 for cells in first if not is_blank(cells))
         if not names and cornerless and header[0] and fold(header[0]) not in _CORNERS:
             sheet.layout = replace(sheet.layout, header=("", *header))
-    return _from_rows(
-        sheet.layout.header, sheet.rows(), source=sheet.name, notes=sheet.notes, usual_mark=sheet.customary_mark
-    )
+    facts = {"source": sheet.name, "notes": sheet.notes, "usual_mark": sheet.customary_mark, "origin": sheet}
+    return _from_rows(sheet.layout.header, sheet.rows(), **facts)
 
 
 def _from_rows(header: Sequence[str], rows: Iterable[Record], **facts: Any) -> Grid:

@@ -36,7 +36,6 @@ _DIGITS: dict[Mark, re.Pattern[str]] = {
 }
 _SIMPLE = re.compile(r"-?(?:[0-9]{1,20}|(0\.[0-9]{1,30}))")
 _GROUPED = re.compile(r"\.[0-9]{3}(?![0-9])")
-_HEADING_UNIT = re.compile(r"(?:[(\[](?:in )?([^ ()\[\]]+)[)\]]|(?:,| in) (\S+))$")
 _NO_GROUPING = str.maketrans("", "", ".,' ")
 
 
@@ -82,7 +81,7 @@ def reading(text: str) -> Reading:
         text = "-" + "".join(bracketed.groups())
     if zero := _ACCOUNTING_ZERO.fullmatch(text):
         money = currency(zero["before"] or zero["after"])
-        return Reading("0", "0", money) if money and not _is_prefix(zero["before"]) else _NO_NUMBER
+        return Reading("0", "0", money) if money and not is_prefix(zero["before"]) else _NO_NUMBER
     if not (parts := _DRESSED.fullmatch(text)):
         return _NO_NUMBER
     sign, unit = parts["sign"] + parts["inner"] + parts["trailing"], _unit(parts)
@@ -113,11 +112,11 @@ def _unit(parts: re.Match[str]) -> str | None:
         # As in $100 CAD.
         return units[1] if None not in units and "%" not in units and after.isalpha() and len(after) == 3 else None
     # R07, R 12 and CAD-101 are names.
-    is_name = _is_prefix(before) and parts["digits"].isdigit() and (len(before) == 1 or not parts["gap"])
+    is_name = is_prefix(before) and parts["digits"].isdigit() and (len(before) == 1 or not parts["gap"])
     return None if is_name else next(iter(units), "")
 
 
-def _is_prefix(unit: str | None) -> bool:
+def is_prefix(unit: str | None) -> bool:
     """Whether letters before digits may as well start a name."""
     return bool(unit and unit.isascii() and unit.isalpha() and currency(unit) not in (*"$€£₺", "CHF"))
 
@@ -229,15 +228,6 @@ def check_currencies(texts: Sequence[str], locate: Locator, shown: Mapping[str, 
     dressed = [f"{text} {shown[text]}" if text in shown else text for text in texts]
     readings = [Reading("0", "0", shown[text]) if text in shown else reading(text) for text in texts]
     _check_units(dressed, readings, locate)
-
-
-def heading_currency(heading: str, *, money: bool) -> str:
-    """The currency in "House (EUR)" or "Car, TL", or "". Unless the values are ``money``, PHP and CAD are subjects."""
-    if not (found := _HEADING_UNIT.search(heading)):
-        return ""
-    word = found[1] or found[2]
-    is_word = word.isalpha() and len(word) < 3 and word.upper() != "TL"
-    return "" if is_word or (_is_prefix(word) and not money) else currency(word) or ""
 
 
 def _is_money(text: str) -> bool:

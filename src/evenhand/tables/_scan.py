@@ -244,8 +244,8 @@ class Scan:
         spelled, mark = spell_numbers(labels, locate, decimal=decimal, usual=usual, advice=advice)
         if mark == "point" and not decimal and self._is_amount(number, part):
             require_mark(labels, locate, part.origin)
-        if number.role != "guessed" and (shown := part.origin.currencies):
-            check_currencies(labels, locate, shown)
+        if number.role != "guessed" and (formats := part.origin.currencies):
+            check_currencies(labels, locate, formats)
         joined = "".join(labels)
         shown = "," in joined or "." in joined or (style and style.mark)
         return spelled, Style(mark if shown else None, "%" in joined)

@@ -16,7 +16,18 @@ from evenhand.errors import InputError
 from evenhand.goods import is_headed_for
 from evenhand.i18n import Message, msg
 from evenhand.options import READING
-from evenhand.tables import Grid, Pasted, clean, fold, is_number, parse_numbers, read_grid, without_subtotals
+from evenhand.tables import (
+    Grid,
+    Pasted,
+    check_money,
+    clean,
+    fold,
+    is_number,
+    parse_numbers,
+    read_grid,
+    unit_of,
+    without_subtotals,
+)
 from evenhand.web._visit import Visit, typed_number
 
 MOST_CELLS = 10_000
@@ -92,7 +103,7 @@ class Sheet:
                 raise self._fault((row, column), msg("{name:q} is there twice. Change one of them.", name=name))
             seen.add(fold(name))
 
-    def _numbers(self, places: Sequence[Place], visit: Visit) -> list[Fraction | str]:
+    def _numbers(self, places: Sequence[Place], visit: Visit) -> list[str]:
         def locate(position: int) -> Message:
             self.faulty = row, column = places[position]
             return msg("{person:q}, {thing:q}", person=self.cells[row][0], thing=self.cells[0][column])
@@ -109,7 +120,11 @@ class Sheet:
                     msg("A value is below 0 ({place}). Write 0 or more.", place=locate(position)), "values"
                 )
         pairs = zip(texts, numbers, strict=True)
-        return [text if _is_mark(text, visit) else number or Fraction(0) for text, number in pairs]
+        # With its currency, which the cash and the headings must share.
+        return [
+            text if _is_mark(text, visit) else f"{number or 0} {unit_of(text).strip('%')}".strip()
+            for text, number in pairs
+        ]
 
     def _fault(self, place: Place, problem: Message) -> InputError:
         self.faulty = place
@@ -238,6 +253,9 @@ def _rows(grid: Grid, visit: Visit) -> Sequence[Sequence[str]]:
     numeric = replace(grid, rows=tuple(unmarked))
     try:
         numbers = numeric.numbers()
+        # They may yet be called money, and the page then has neither the file's formats nor its types.
+        check_money([numeric], {}, money=False)
+        numeric.require_mark(range(1, len(grid.header)))
     except InputError as error:
         if error.field != "decimal":
             raise

@@ -96,6 +96,11 @@ def read_forms(files: Sequence[Path], **reading: Any) -> Grid:
     return replace(gathered, header=kept.header, rows=kept.rows, notes=kept.notes, positions=positions)
 
 
+def as_filled_in(grid: Grid) -> list[Grid]:
+    """The forms that a table was put together from, if any: each good, and its answer as it was written."""
+    return [form.answers for form in grid.forms] if isinstance(grid, _Gathered) else []
+
+
 def _read_form(file: Path, reading: Mapping[str, Any]) -> _Form:
     """Person, good and value, as `forms` writes them; good and value, in a file named after the person; or one row."""
     person = file.stem

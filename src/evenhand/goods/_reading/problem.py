@@ -8,6 +8,7 @@ from typing import Any
 from evenhand.errors import InputError, suggestion
 from evenhand.goods._instance import Instance
 from evenhand.goods._options import INSTANCE
+from evenhand.goods._reading.forms import as_filled_in
 from evenhand.goods._reading.layout import check_not_costs, check_not_points, check_points
 from evenhand.goods._reading.limits import constrain
 from evenhand.goods._reading.ranks import check_not_ranks, is_preflib, ranks_not_values
@@ -16,7 +17,7 @@ from evenhand.goods._reading.table import read_table
 from evenhand.goods._reading.values import from_data, from_long_table, from_wide_table
 from evenhand.i18n import msg
 from evenhand.options import takes
-from evenhand.tables import json_or_source
+from evenhand.tables import check_money, json_or_source
 
 # The keys of a JSON instance, of which the first five are fairpyx's, and the options that they stand for.
 _KEYS = {
@@ -93,11 +94,13 @@ def instance_from(
     rooms: bool = False,
     to_scale: bool = False,
     budgets: Any = None,
+    sums: Mapping[str, Any] | None = None,
 ) -> Instance:
     """The same, from the options that are set.
 
     ``money`` says that the values must be sums of money, ``rooms`` that a heading may speak of their cost, and
     ``to_scale`` that points need not add up. ``budgets`` may be a column of a table that is given here too.
+    ``sums`` are the options that must be in the currency of the values.
     """
     if isinstance(source, Instance):
         if given.keys() - {"insist"}:
@@ -121,6 +124,8 @@ def instance_from(
         values = from_data(data["valuations"], catalogue if isinstance(catalogue, Mapping) else ())
     else:
         values = from_data(data)
+    forms = as_filled_in(grid) if grid else []
+    check_money(forms or ([grid] if grid else []), sums or {}, long=long or bool(forms), money=money)
     if money and not rooms:
         check_no_debts(values.goods)
     instance = constrain(values, given | {"budgets": budgets})
