@@ -181,3 +181,13 @@ def test_amounts_too(row, lost, reason):
 def test_the_monitor_says_why():
     options = {"time": "day", "every": "week", "groups": "g", "approved": "ok", "require": "four_fifths"}
     assert "could reverse it" in " ".join(monitor(without("day", [("B", 0, 0, 500)]), **options).summary().split())
+
+
+@pytest.mark.parametrize(("now", "verdict"), [(1, "met"), (0, "inconclusive")])
+def test_a_new_version_cannot_pass_by_rows_with_no_count(now, verdict):
+    rows = [
+        *((g, ok, ok, 100) for g in "AB" for ok in (0, 1) for _ in range(50)),
+        *[("B", 1, now, None), ("B", 0, 0, None)] * 30,
+    ]
+    table = dict(zip(["g", "old", "new", "n"], zip(*rows, strict=True), strict=True))
+    assert compare(table, groups="g", approved="new", before="old", count="n").verdict("demographic_parity") == verdict

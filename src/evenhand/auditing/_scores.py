@@ -165,8 +165,8 @@ def score_tally(table: CountTable, scale: ScoreScale, grouping: Grouping, tally:
         spread, trend = (by_band(table.weight * values) for values in (scale.variance + apart**2, apart * happened))
         targets = list(map(_expected_from_position, band_means, weight, spread, trend))
     tpr, fpr = shares(tally, "tpr"), shares(tally, "fpr")
-    partly_seen = BlindEnds.of(table, grouping).people.any(axis=1)
-    partly_seen |= [reason == "outcomes_follow_decision" for reason in tpr.reasons]
+    one_sided = [reason == "outcomes_follow_decision" for reason in tpr.reasons]
+    partly_seen = np.asarray(BlindEnds.of(table, grouping).people.any(axis=1)) | np.array(one_sided, bool)
     by_outcome = means(1, tpr, table.weight), means(0, fpr, table.weight)
     found = ScoreTally(scale, outcome_rates, list(band_means), targets, *by_outcome, partly_seen)
     if not table.has_decision or (factors := stand_ins(tally)) is None:

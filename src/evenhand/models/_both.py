@@ -18,7 +18,7 @@ from evenhand.tables import UNKNOWN, CountSpec, Rows, fold, rereadable
 
 
 class Lone(NamedTuple):
-    """People whom only one version decided on. The other's decision is UNKNOWN."""
+    """People whom only one version decided on, so that the other's decision is UNKNOWN, or who have no count."""
 
     group: Group
     decisions: tuple[int, int]
@@ -71,7 +71,8 @@ def read_both(data: Any, before: Any, before_at: float | None, id: str | None, o
     with rereadable(data) as source:
         earlier, people = (everybody(source, spec, [id] if id else []) for spec in specs)
     first, second = earlier.rows, people.rows
-    lone = () if new.insist else (*_lone(first, second, is_old=True), *_lone(second, first, is_old=False))
+    absent = (*_lone(first, second, is_old=True), *_lone(second, first, is_old=False), *_uncounted(first, second))
+    lone = () if new.insist else absent
     people.notes += [note for note in first.notes if note not in second.notes]
     people.keep(np.isin(second.positions, first.positions), msg("not decided by both versions"))
     if people.rows.count is not None:
@@ -101,6 +102,21 @@ def _lone(own: Rows, other: Rows, *, is_old: bool) -> Iterator[Lone]:
     ):
         group = tuple((*column.labels, None)[code] for column, code in zip(rows.groups, codes, strict=True))
         yield Lone(group, (decision, UNKNOWN) if is_old else (UNKNOWN, decision), outcome, float(people))
+
+
+def _uncounted(old: Rows, new: Rows) -> Iterator[Lone]:
+    """Rows with no count, at the usual size. Only each version's totals are known, so as few as can be changed."""
+    before, after = (
+        {left.group: left.decided for left in rows.account.left_out if left.reason == "missing_count" and left.decided}
+        for rows in (old, new)
+    )
+    for group in filter(after.__contains__, before):
+        unpaired = np.reshape([before[group], after[group]], (2, 2, 3))
+        for was, now in ((0, 0), (1, 1), (0, 1), (1, 0)):
+            paired = np.minimum(unpaired[0, was], unpaired[1, now])
+            unpaired[[0, 1], [was, now]] -= paired
+            for outcome, rows in zip((0, 1, UNKNOWN), paired.tolist(), strict=True):
+                yield Lone(group, (was, now), outcome, rows * float(new.people.mean()))
 
 
 def _is_only_in(column: str, spec: CountSpec, other: CountSpec) -> bool:

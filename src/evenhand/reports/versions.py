@@ -141,7 +141,11 @@ def _finding(found: BreakdownShift, name: str, gap: GapShift, t: Translator) -> 
         title = t("{name}, by {by:q}: the widest gap went from {before} to {after} points.", **facts)
     sentences = [t("People of unknown group fare clearly differently than before.")] * (gap.worse_by.reason is not None)
     if gap.worse_by.reason == "left_out":
-        sentences = [t("People whom only one version decided on could reverse it. Fill them in, or add --insist.")]
+        sentences = [
+            t(
+                "People with no count, or whom only one version decided on, could reverse it. Fill them in, or add --insist."
+            )
+        ]
     return doc.KeyFinding(_badge(gap.verdict, t), title, sentences)
 
 
