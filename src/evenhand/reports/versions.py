@@ -143,7 +143,8 @@ def _finding(found: BreakdownShift, name: str, gap: GapShift, t: Translator) -> 
     if gap.worse_by.reason == "left_out":
         sentences = [
             t(
-                "People with no count, or whom only one version decided on, could reverse it. Fill them in, or add --insist."
+                "People with no count, or whom only one version decided on, could reverse it. Fill them in, or add "
+                "--insist."
             )
         ]
     return doc.KeyFinding(_badge(gap.verdict, t), title, sentences)
