@@ -92,6 +92,13 @@ def test_real_numbers_do_not_show_the_mark_of_text(tmp_path, written):
     assert means(path, decimal="point") == true_means(rows + STAFF[written:])
 
 
+def test_such_a_sheet_saved_as_text_is_refused_too(write, size):
+    rows = [["E", "F", "37.750"], *STAFF]
+    with pytest.raises(InputError, match=r"“37.750” \(line 2 .* decimals or thousands"):
+        means(path := write(lines([HEADER, *rows])))
+    assert means(path, decimal="point") == true_means(rows)
+
+
 @pytest.mark.parametrize("pays", [[1.125, 2.375, 3.625, 4.875], ["1.125", "12.25", "3.625", 4.875]])
 def test_three_decimals_that_are_shown_to_be_such(tmp_path, pays):
     rows = [[name, sex, pay] for (name, sex, _), pay in zip(STAFF, pays, strict=False)]

@@ -36,6 +36,7 @@ _DIGITS: dict[Mark, re.Pattern[str]] = {
 }
 _SIMPLE = re.compile(r"-?(?:[0-9]{1,20}|(0\.[0-9]{1,30}))")
 _GROUPED = re.compile(r"\.[0-9]{3}(?![0-9])")
+_PADDED, _LARGE_AND_SHORT = re.compile(r"[1-9][0-9]{0,2}\.[0-9]{2}0"), re.compile(r"[0-9]{4,}\.[0-9]{1,2}")
 _NO_GROUPING = str.maketrans("", "", ".,' ")
 
 
@@ -147,6 +148,8 @@ def safe_mark(first: Collection[str], usual: Mark | None, last: Collection[str] 
 
     With None, it hands back every number that has a mark, and those are judged together.
     """
+    if _stray_thousands([*first, *last]):
+        return None
     if (proven := proven_mark(first)) or usual != "point":
         return proven
     if any("," in text for text in first):
@@ -187,6 +190,8 @@ def spell_numbers(
 
 def _evident_mark(texts: Sequence[str], readings: Sequence[Reading], locate: Locator, usual: Mark | None) -> Mark:
     proven = next((found.proves for found in readings if found.proves), None)
+    if proven == "point" and (stray := _stray_thousands(texts)):
+        raise _two_ways(stray, locate(texts.index(stray)))
     if proven and (proven, usual) != ("comma", "point"):
         return proven
     # Where points are usual, a sheet may still hold a typed 1.234 beside a written 0,5, or a quoted Turkish "1,234".
@@ -200,6 +205,12 @@ def _evident_mark(texts: Sequence[str], readings: Sequence[Reading], locate: Loc
     if doubts:
         raise _two_ways(texts[doubts[0]], locate(doubts[0]))
     return proven or usual or "point"
+
+
+def _stray_thousands(texts: Sequence[str]) -> str | None:
+    """What writes 82250.5 would write 37.750 as 37.75, so that one was typed by somebody else."""
+    stray = next(filter(_PADDED.fullmatch, texts), None)
+    return stray if stray and any(map(_LARGE_AND_SHORT.fullmatch, texts)) else None
 
 
 def _two_ways(text: str, place: Message) -> InputError:
