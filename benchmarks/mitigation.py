@@ -113,7 +113,8 @@ def thresholds() -> Iterator[Row]:
     from error_parity import RelaxedThresholdOptimizer
 
     def ours(table: dict, criterion: str, tolerance: float) -> float:
-        fitted = fit_policy(table, criterion=criterion, tolerance=tolerance, in_sample=True, approve_at=0.5, **COLUMNS)
+        aim = {"criterion": criterion, "tolerance": tolerance, "false_approval_cost": 1}
+        fitted = fit_policy(table, **aim, in_sample=True, approve_at=0.5, **COLUMNS)
         return fitted.accuracy.after
 
     def theirs(table: dict, constraint: str, tolerance: float) -> float:

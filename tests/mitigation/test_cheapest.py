@@ -8,6 +8,7 @@ from scipy.optimize import linprog
 
 from benchmarks.populations import Population
 from evenhand import InputError
+from evenhand.mitigation import fit_policy
 
 CRITERIA = ["demographic_parity", "four_fifths", "equal_opportunity", "equalized_odds", "tpr_parity", "fpr_parity"]
 
@@ -231,6 +232,21 @@ def test_a_policy_that_moves_everybodys_rate_says_so(fit, cost, moved):
     said = " ".join(fit(table, "demographic_parity", in_sample=True, false_refusal_cost=cost).summary().split())
     assert ("67% of people get the favourable decision, against 33% today" in said) == moved
     assert ("does more than close a gap" in said) == moved
+
+
+@pytest.mark.parametrize(
+    ("deciding", "cost"), [("approve_at", "false_approval_cost"), ("flag_at", "false_refusal_cost")]
+)
+def test_equal_costs_are_not_assumed_where_they_would_move_everybody(deciding, cost):
+    # At equal costs it pays to select both of the upper two thirds, of whom 6 and 9 in 10 have the outcome.
+    rows = [(group, score / 10, at < score) for group in "AB" for score in (1, 6, 9) for at in range(10)] * 5
+    table = dict(zip(("g", "s", "y"), map(list, zip(*rows, strict=True)), strict=True))
+    options = {"groups": "g", "score": "s", "outcome": "y", deciding: 0.8, "criterion": "demographic_parity"}
+    with pytest.raises(InputError, match=cost) as refusal:
+        fit_policy(table, **options, in_sample=True)
+    advised = float(refusal.value.message.values["cost"])
+    fits = [fit_policy(table, **options, in_sample=True, **{cost: given}) for given in (advised, 1)]
+    assert [fitted.groups[0].rates["selection"].after for fitted in fits] == pytest.approx([1 / 3, 2 / 3])
 
 
 def test_the_curve_rises_with_the_tolerance(fit, loans):

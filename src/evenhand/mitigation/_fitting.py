@@ -22,6 +22,7 @@ from evenhand.auditing import (
 from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.mitigation._cheapest import cheapest_rules
+from evenhand.mitigation._costs import check_equal_costs
 from evenhand.mitigation._curves import NEGATIVE, POSITIVE, UNLABELLED, Curve
 from evenhand.mitigation._effects import Mitigation
 from evenhand.mitigation._goal import Goal, goal_for, lacks_rate
@@ -48,8 +49,8 @@ def fit_policy(
     ratio_limit: float = 0.8,
     confidence: float | None = None,
     in_sample: bool = False,
-    false_approval_cost: float = 1.0,
-    false_refusal_cost: float = 1.0,
+    false_approval_cost: float | None = None,
+    false_refusal_cost: float | None = None,
     no_levelling_down: bool = False,
     no_randomness: bool = False,
     min_group: int = 1,
@@ -127,7 +128,8 @@ class _Request:
 
     def __init__(self, aim: SimpleNamespace, *, flags: bool) -> None:
         """``aim`` has a value for each option of `AIM`."""
-        costs = aim.false_approval_cost, aim.false_refusal_cost
+        given = aim.false_approval_cost, aim.false_refusal_cost
+        self.has_costs, costs = given != (None, None), [1.0 if cost is None else cost for cost in given]
         if not (0 < min(costs) <= max(costs) <= _COST_RANGE * min(costs) and math.isfinite(sum(costs))):
             raise InputError(
                 msg("Each error's cost must be above 0, and neither may be over a million times the other."),
@@ -204,6 +206,8 @@ class _Request:
             without_group=without_group,
         )
         self._check_claim(result)
+        if not self.has_costs:
+            check_equal_costs(goal, covered, found, flags=table.direction == "flag")
         return result
 
     def _check_claim(self, result: Mitigation) -> None:

@@ -41,10 +41,13 @@ AIM = Options(
     Option(
         "false_approval_cost",
         number(),
-        "The cost of wrongly giving the favourable decision (under --flag-at, of a missed flag).",
-        1.0,
+        "The cost of wrongly giving the favourable decision (under --flag-at, of a missed flag). If not given, 1.",
     ),
-    Option("false_refusal_cost", number(), "The cost of wrongly denying it (under --flag-at, of a false flag).", 1.0),
+    Option(
+        "false_refusal_cost",
+        number(),
+        "The cost of wrongly denying it (under --flag-at, of a false flag). If not given, 1.",
+    ),
     Option("no_levelling_down", SWITCH, "No group's favourable rate may fall below today's."),
     Option("no_randomness", SWITCH, "Give each group one plain threshold, with no decision by lot."),
     MIN_GROUP.but("Smaller groups keep today's rule, and stay outside the criterion."),

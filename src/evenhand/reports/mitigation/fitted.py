@@ -213,7 +213,7 @@ def _moved_for_all(covered: Sequence[GroupEffect], t: Translator) -> list[Block]
         return []
     text = t(
         "This policy does more than close a gap: {after:.0%} of people get the favourable decision, against "
-        "{before:.0%} today. It seeks the least costly mistakes, so check that the two costs are what you mean "
+        "{before:.0%} today. That is cheapest at the costs of the two mistakes "
         "(--false-approval-cost, --false-refusal-cost).",
         before=before,
         after=after,
