@@ -99,7 +99,9 @@ def test_risks_that_are_shrunk_or_turned_round_are_refused(changed):
 @pytest.mark.parametrize(("then", "today", "now"), [(100, 50, 10), (1000, 600, 100), (10, 8, 70), (100, 90, 700)])
 def test_thresholds_alone_show_a_neighbouring_scale(then, today, now):
     table = {"g": GROUP, "s": CHANCE * then, "y": REPAID}
-    policy = fit_policy(table, **COLUMNS, approve_at=today, criterion="demographic_parity").policy
+    policy = fit_policy(
+        table, **COLUMNS, approve_at=today, criterion="demographic_parity", false_approval_cost=1
+    ).policy
     first_format = replace(policy, scores=None, rules=dict.fromkeys(policy.rules, Rule.at(today, False)))
     with pytest.raises(InputError, match="that scale"):
         decide(first_format, batch(CHANCE[:100] * now), id="id")
@@ -113,3 +115,14 @@ def test_a_scale_that_is_wider_at_both_ends_is_refused_and_a_drift_is_not():
     with pytest.raises(InputError, match="that scale"):
         decide(Policy.from_dict(policy.to_dict()), batch(1000 * CHANCE), id="id")
     assert len(decide(policy, batch(table["s"] - 120), id="id").decision) == len(CHANCE)
+
+
+def test_minus_one_among_marks_out_of_100_is_no_score():
+    marks = (100 * CHANCE).round()
+    coded = np.where(np.arange(len(marks)) % 20, marks, -1)
+    options = {**COLUMNS, "approve_at": 50, "criterion": "demographic_parity"}
+    with pytest.raises(InputError, match="-1"):
+        fit_policy({"g": GROUP, "s": coded, "y": REPAID}, **options)
+    policy = fit_policy({"g": GROUP, "s": marks, "y": REPAID}, **options).policy
+    with pytest.raises(InputError, match="-1"):
+        decide(policy, batch(coded[:200]), id="id")

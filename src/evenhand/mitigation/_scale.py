@@ -104,7 +104,9 @@ class ScaleCheck:
         if fitted:
             scores = scores[(scores < fitted.lowest) | (scores > fitted.highest)]
             scores = np.union1d(scores, np.linspace(fitted.lowest, fitted.highest, _SAMPLED))
-        code = stray_score(scores, lambda end: math.inf if fitted and fitted.full else self._ends[end])
+        # Only the ends were counted. Without a fitted range, nothing shows that few people have the next score.
+        uncounted = 0 if fitted else math.inf
+        code = stray_score(scores, lambda end: math.inf if fitted and fitted.full else self._ends.get(end, uncounted))
         if code is not None and not (fitted and fitted.lowest <= code <= fitted.highest):
             settled([stray_doubt(self._column, code, "insist")], insist=False)
 

@@ -25,7 +25,9 @@ ANSWERS = {
 
 
 def answered(audit: Audited[Any], name: CriterionName, t: Translator, questions: Questions = None) -> str:
-    return " ".join(map(t, [(questions or {}).get(name, WORDING[name].question), ANSWERS[audit.verdict(name)]]))
+    """It opens with the name that the user typed, which the appendix goes by."""
+    verdict, question = audit.verdict(name), (questions or {}).get(name, WORDING[name].question)
+    return f"{t(CRITERION_NAMES[name])}: {t(VERDICT_NAMES[verdict])}. {t(question)} {t(ANSWERS[verdict])}"
 
 
 def gate_sentences(
@@ -34,6 +36,4 @@ def gate_sentences(
     """``told`` has been answered already."""
     if audit.gate is None or audit.settings.require == (told,):
         return []
-    # The names are those that the user typed, and that the appendix goes by.
-    named = {n: f"{t(CRITERION_NAMES[n])}: {t(VERDICT_NAMES[audit.verdict(n)])}." for n in audit.settings.require}
-    return [t(_GATES[audit.gate]), *(f"{named[n]} {answered(audit, n, t, questions)}" for n in named if n != told)]
+    return [t(_GATES[audit.gate]), *(answered(audit, n, t, questions) for n in audit.settings.require if n != told)]

@@ -77,6 +77,8 @@ def stray_score(scores: Floats, people_at: Callable[[float], float]) -> int | No
 
     >>> stray_score(np.array([0.0, *range(300, 851)]), lambda code: 40)
     0
+    >>> [stray_score(np.arange(-1.0, 101), lambda score: heap if score < 0 else 10) for heap in (8, 50)]
+    [None, -1]
     """
     ends = [*scores[:_HEAP], *scores[-_HEAP:]]
     rest = scores[~np.isin(scores, [end for end in ends if _CODE_FOR_NONE.fullmatch(f"{end:.17g}")])]
@@ -93,6 +95,9 @@ def stray_score(scores: Floats, people_at: Callable[[float], float]) -> int | No
             return int(code)
         # 96 to 99 are ordinary marks out of 100.
         if heaped and low >= 0 and gap > apart and not 0 < code < 100:
+            return int(code)
+        # Points that may fall below 0 thin out there. A code does not.
+        if heaped and code < 0 <= low and len(rest) >= _SHOWS_RANGE and people_at(code) >= 2 * people_at(low):
             return int(code)
     return None
 
