@@ -24,12 +24,17 @@ class Tab(HTMLParser):
         return self
 
     def open(self, name, content):
-        self.file = name, content.encode() if isinstance(content, str) else content
-        return self.do("open")
+        return self._offer("file", "open", (name, content.encode() if isinstance(content, str) else content))
 
     def attach(self, name, content):
-        self.attachment = name, content
-        return self.do("attach")
+        return self._offer("attachment", "attach", (name, content))
+
+    def _offer(self, slot, action, file):
+        earlier = getattr(self, slot)
+        setattr(self, slot, file)
+        if "data-file-refused" in self.do(action).html:
+            setattr(self, slot, earlier)
+        return self
 
     def meaning(self, role, value):
         """The name of the field that says what a value of the decision or outcome means."""

@@ -102,7 +102,21 @@ def test_choices_survive_a_mended_file_and_a_failed_reading_but_not_another_tabl
     assert selection(page.do("read", encoding="").do("run")) == {"F": 0.5, "M": 0.75}
     page.open("fraud.csv", "sex,hired,claim\nF,yes,1\nM,no,2\n")
     assert "direction" not in page.fields
+    assert (page.fields["groups"], page.fields["decision"]) == (["sex"], ["hired"])
     assert "Fairness audit" not in page.text
+
+
+def test_another_version_of_a_table_keeps_the_answers_that_still_have_their_columns(tab):
+    wider = HIRES.replace("\n", ",Leeds\n").replace("Leeds", "town", 1)
+    page = hires(tab).do("refresh", score="age", tolerance="9").open("hires.csv", wider).do("run")
+    assert selection(page) == {"F": 0.25, "M": 0.75}
+    assert (page.fields["score"], page.fields["tolerance"]) == (["age"], ["9"])
+    page.open("hires.csv", wider.replace("age", "years"))
+    assert "This table has no “age”" in page.text
+    assert (page.fields["score"], page.fields["direction"]) == ([""], ["approve"])
+    page.open("hires.csv", wider.replace("age", "years").replace("hired", "fired"))
+    assert "direction" not in page.fields
+    assert page.open("hires.csv", wider).fields["score"] == ["age"]
 
 
 def test_the_examples_direction_does_not_carry_over(tab):

@@ -12,7 +12,7 @@ import pytest
 from evenhand import goods, governance, mitigation, monitoring
 from evenhand.i18n import Translator
 from evenhand.tables import read_grid
-from evenhand.web._advice import with_fields_for_flags
+from evenhand.web._advice import _PAGES, with_fields_for_flags
 from evenhand.web.pages._fields import field_name
 from tests.web.conftest import comparable
 
@@ -152,6 +152,8 @@ def test_apply_a_policy_and_download_the_decisions(tab, figures, loans, tmp_path
     assert page.errors["policy"].startswith("“wrong.csv”")
     assert_beside(page.do("detach").open(new.name, new.read_bytes()).do("run", id="no"), "policy")
     assert_beside(page.attach(policy.name, policy.read_bytes()).do("run"), "otherwise")
+    assert_beside(page.attach("wrong.json", "{}"), "policy")
+    assert page.fields["attached"] == [policy.name]
     page.do("run", otherwise="today")
     assert shown(page) == figures("mitigate", "apply", policy, new, "--id=no", "--otherwise=today", "--out", out)
     # The download is of the result on show, whatever has been typed since.
@@ -203,8 +205,52 @@ def test_name_the_group_to_compare_with(tab, figures, loans, name, fields, flags
 )
 def test_advice_leads_to_a_field_or_says_where_to_go(advice, expected):
     form = '<select id="decision"></select><a id="get-result.json"></a>'
-    page = with_fields_for_flags(f"{form}<p>{advice}</p><p>Next.</p>", {}, governance.PLANNED, Translator("en"))
+    page = with_fields_for_flags(f"{form}<p>{advice}</p><p>Next.</p>", {}, {}, governance.PLANNED, Translator("en"))
     assert re.sub("</?span.*?>", "", page) == f"{form}<p>{expected}</p><p>Next.</p>"
+
+
+def test_no_sentence_calls_a_page_a_command():
+    called = re.compile(rf"evenhand ({'|'.join(_PAGES)}|thresholds)”? komut|ommand “evenhand")
+    catalogues = list((EXAMPLES.parent / "src" / "evenhand" / "i18n" / "tr").glob("*.po"))
+    lines = [line for path in catalogues for line in path.read_text("utf-8").splitlines()]
+    assert lines
+    assert not list(filter(called.search, lines))
+
+
+@pytest.mark.parametrize("lang", ["en", "tr"])
+def test_a_flags_value_is_given_in_the_words_of_its_field(tab, lang):
+    rent = tab(f"/rent?lang={lang}").do("run", cell=["", "x", "y", "A", "12.000", "9", "B", "8", "7"], width=3)
+    turns = tab(f"/turns?lang={lang}").do("run", people="A\nB", things="x").do("run", answer="12.000")
+    for page in (rent, turns):
+        for value in ("point", "comma"):
+            assert (
+                "“{}”".format(re.search(f'<option value="{value}">([^<]*:[^<]*)', page.html)[1])
+                in page.errors["decimal"]
+            )
+        assert not re.search("point|comma", page.errors["decimal"])
+
+
+def test_a_cake_for_two_needs_no_other_protocol_and_a_wrong_one_is_told_which_suits(tab):
+    page = tab("/cake").do("run", pasted="name,a,b\nAnn,1,2\nBob,2,1")
+    assert len(shown(page)["utilities"]) == 2
+    said = page.do("run", protocol="selfridge-conway").errors["protocol"]
+    assert said == "“Selfridge–Conway protocol” is for exactly 3 people, not 2. Use “Cut-and-choose” instead."
+
+
+@pytest.mark.parametrize("name", ["audit", "amounts", "explain", "mend", "monitor", "apply", "assign"])
+def test_the_form_outlasts_a_wrong_file_and_an_added_column(tab, loans, name):
+    def said():
+        return {key: texts for key, texts in page.fields.items() if ":" not in key and key not in of_the_file}
+
+    of_the_file = ("columns", "header", "column_names")
+    page = with_decisions(tab, name, loans).do("refresh", id="day", amount="pay", better="lower", seats="3")
+    before = said()
+    assert_beside(page.open("wrong.pdf", b"%PDF-1.4\n\x00\x01"), "file")
+    assert (said(), page.file[0]) == (before, loans.name)
+    assert f"<b>{loans.name}</b>" in page.html
+    page.open("wider.csv", loans.read_text().replace("\n", ",A\n").replace(",A", ",branch", 1) + ",A")
+    assert "branch" in page.fields["column_names"]
+    assert said() == before
 
 
 def test_a_legal_checklist_can_be_followed_on_the_page(tab, figures, loans):

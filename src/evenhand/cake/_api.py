@@ -94,16 +94,18 @@ def _check_people(protocol: ProtocolName, people: int) -> None:
     if promise.fewest <= people <= promise.most:
         return
     if promise.fewest == promise.most:
+        suited = (name for name, other in PROTOCOLS.items() if other.fewest <= people <= other.most)
         problem = msg(
-            "{protocol} is for exactly {needed} people, not {people}. Use envy-free or even-paz instead.",
+            "--protocol {protocol} is for exactly {needed} people, not {people}. Use --protocol {suited} instead.",
+            suited=next(name for name in suited if PROTOCOLS[name].fairness == "envy_free"),
             protocol=protocol,
             needed=promise.most,
             people=people,
         )
     else:
         problem = msg(
-            "{protocol} is practical for up to {most} people, not {people}. Use --protocol best-envy-free, which "
-            "works from everyone's values and is envy-free too, or even-paz, which is proportional.",
+            "--protocol {protocol} is practical for up to {most} people, not {people}. Use --protocol best-envy-free, "
+            "which works from everyone's values and is envy-free too, or --protocol even-paz, which is proportional.",
             protocol=protocol,
             most=promise.most,
             people=people,

@@ -56,13 +56,18 @@ _PARTS = re.compile(
     r"<(pre|svg|style|textarea|select)\b.*?</\1>|(?P<ending></(?:p|li|td|dd|div|figcaption)>)|<[^>]*>"
     rf"|(?P<quoted>“)?evenhand (?P<command>{'|'.join(_PAGES)})(?(quoted)”|\b(?! --))|“evenhand [^”<]*”"
     # A report wraps some flags in a span.
-    rf"|(?P<flag>{FLAG.pattern})(?P<end></span>)?(?P<word> [a-z_-]+)?",
+    rf"|(?P<flag>{FLAG.pattern})(?P<end></span>)?(?P<word> [a-z0-9_-]+)?",
     re.DOTALL,
 )
 
 
-def with_fields_for_flags(page: str, labels: Mapping[str, Message], planned: Collection[str], t: Translator) -> str:
-    """``planned`` has the options that the page's downloaded plan can take."""
+def with_fields_for_flags(
+    page: str, labels: Mapping[str, Message], offered: Mapping[str, str], planned: Collection[str], t: Translator
+) -> str:
+    """``offered`` has the words of each choice on the page, as under "repeats last".
+
+    ``planned`` has the options that the page's downloaded plan can take.
+    """
     drawn = set(re.findall(r' id="([^"]+)"', page))
     without_a_field: dict[str, str] = {}
 
@@ -79,6 +84,8 @@ def with_fields_for_flags(page: str, labels: Mapping[str, Message], planned: Col
         if not found["flag"]:
             return found[0]
         name, word = keyword(found["flag"]), found["word"] or ""
+        if name + word in offered:
+            return f'<a href="#{name}">“{escape(offered[name + word])}”</a>{found["end"] or ""}'
         label, places = _STAND_INS.get(name, (None, ()))
         if name in drawn:
             label, places = labels.get(name, label), (name,)
@@ -89,8 +96,6 @@ def with_fields_for_flags(page: str, labels: Mapping[str, Message], planned: Col
             if name in _OPTIONS and place is None:
                 without_a_field[name] = found["flag"]
             return found[0]
-        # A flag and one of its choices, as in --repeats last, link to the field by the choice's name.
-        label, word = (labels[name + word], "") if name + word in labels else (label, word)
         return f'<a href="#{place}">“{escape(t(label))}”</a>{found["end"] or ""}{word}'
 
     return _PARTS.sub(reworded, page)

@@ -113,6 +113,7 @@ class _Site:
             for key, value in form.multi_items():
                 if isinstance(value, str):
                     visit.fields.setdefault(key, []).append(value)
+            visit.sent = dict(visit.fields)
             visit.upload_name = own_name(form.get("file"))
             if visit.action in ("attach", "detach"):
                 visit.fill({"attached": own_name(form.get("attachment"))})

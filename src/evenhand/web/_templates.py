@@ -36,7 +36,7 @@ def render(name: str, visit: Visit, context: Context) -> str:
         "article": lambda document, *more: html.article(replace(document, blocks=fitted(document.blocks)), *more),
         "blocks": lambda blocks, *more, **named: html.blocks(fitted(blocks), *more, **named),
     }
-    page = template.render(
-        {"labels": {}, **drawing, **context}, page=name, visit=visit, t=visit.t, unshown=dict(visit.errors)
-    )
-    return with_fields_for_flags(page, context.get("labels", {}), context.get("planned", ()), visit.t)
+    offered: dict[str, str] = {}
+    shared = {"page": name, "visit": visit, "t": visit.t, "unshown": dict(visit.errors), "offered": offered}
+    page = template.render({"labels": {}, **drawing, **context, **shared})
+    return with_fields_for_flags(page, context.get("labels", {}), offered, context.get("planned", ()), visit.t)

@@ -37,6 +37,10 @@ class Visit:
     #: When the time for this request is up, by `time.monotonic`.
     deadline: float = float("inf")
     errors: dict[str, Message] = field(default_factory=dict)
+    #: The fields as they came, before the action changed any.
+    sent: Mapping[str, list[str]] = field(default_factory=dict)
+    #: Tells the script to hold on to the file that it had.
+    file_refused: bool = False
 
     @property
     def action(self) -> str:
@@ -60,6 +64,11 @@ class Visit:
         """An example's words have followed the language, so its result must too, unless the form has moved on."""
         if self.text("kept") and not self.text("stale"):
             self.fill({"action": "run:again"})
+
+    def refuse_file(self, name: str, problem: Message) -> None:
+        """A wrong file takes nothing away: the page is drawn as it was, with the problem beside the file's field."""
+        self.fields, self.file_refused = {**self.sent, "action": ["redraw"]}, True
+        self.errors[name] = msg("{problem} Your earlier file is still in use.", problem=problem)
 
     def texts(self, name: str) -> list[str]:
         return self.fields.get(name, [])

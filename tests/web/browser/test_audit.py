@@ -40,6 +40,11 @@ def test_choices_come_back_with_their_file_and_the_plan_is_what_is_shown(page):
     drop(page, name, HIRES)
     expect(approved).to_be_checked()
 
+    drop(page, "wrong.pdf", "%PDF-1.4\n\x00")
+    expect(page.locator("#file-error")).to_be_in_viewport()
+    page.reload()
+    settled(page)
+
     choose(page, "Score column", "age")
     press(page, "Run the audit")
     page.get_by_role("radio", name="Try another threshold").check()

@@ -159,5 +159,28 @@ def test_a_finished_turn_does_not_come_back(page, keys, figures, tmp_path):
         expect(page.locator("[name=answer]")).to_have_count(0)
     assert keys.result() == figures("divide", saved(rows, tmp_path), "--top-ups")
     assert "91.234" not in page.locator("body").inner_text()
-    keys.press("#tab-0", "ArrowRight")
-    expect(page.locator(".pane:visible")).to_contain_text("91.234")
+    # B passes A's button on the way, and no arrow opens it.
+    keys.press("#open-1", "ArrowRight")
+    keys.reach("#open-2")
+    expect(page.locator(".person:visible")).to_have_count(0)
+    keys.press("#open-2", "Space")
+    expect(page.locator(".pane:visible")).to_contain_text("30.000")
+    assert "91.234" not in page.locator("body").inner_text()
+    keys.press(".pane:not([hidden]) [data-pane]")
+    expect(page.locator("#open-2")).to_be_focused()
+
+    def away_and_back():
+        page.locator(".brand").click()
+        page.wait_for_url("**/?lang=tr")
+        page.go_back()
+
+    def frozen():
+        """As the browser keeps it for Back."""
+        page.evaluate("dispatchEvent(new PageTransitionEvent('pagehide', {persisted: true}))")
+
+    for leave in (page.reload, away_and_back, frozen):
+        page.locator("#open-1").click()
+        expect(page.locator(".pane:visible")).to_contain_text("91.234")
+        leave()
+        expect(page.locator("#open-1")).to_be_visible()
+        assert "91.234" not in page.locator("body").inner_text()

@@ -176,6 +176,11 @@ def field_name(role: str, *about: str) -> str:
     return f"{role}-{blake2s(repr(about).encode(), digest_size=6).hexdigest()}"
 
 
+def is_about_a_column(name: str) -> bool:
+    """Whether `field_name` made it. An option's name has no hyphen."""
+    return "-" in name
+
+
 def given(visit: Visit, fields: Iterable[Field]) -> dict[str, Any]:
     """What the fields say. Each is read even if another is wrong, so that the form shows all its errors at once."""
     options = {}
@@ -187,12 +192,11 @@ def given(visit: Visit, fields: Iterable[Field]) -> dict[str, Any]:
 
 
 def labelled(visit: Visit, fields: Iterable[Field]) -> dict[str, Message]:
-    """The labels by name, and of choices by both, as in "repeats last". Unsent fields get their defaults."""
+    """The labels by name. Unsent fields get their defaults."""
     labels = {}
     for each in fields:
         visit.default({each.name: each.default})
         labels[each.name] = each.label
-        labels |= {f"{each.name} {choice}": words[0] for choice, words in each.choices.items()}
     return labels
 
 

@@ -42,11 +42,13 @@ _MORE = (
 
 
 def page(visit: Visit) -> Context:
-    context = audit.opened_table(visit)
-    labels = APPLY_POLICY.labels | labelled(visit, [_POLICY, *_MAIN, *_MORE])
     if visit.action == "attach":
         with visit.attempt():
             _policy(visit)
+        if visit.errors and any(visit.sent.get("attached", ())):
+            visit.refuse_file(_POLICY.name, visit.errors[_POLICY.name])
+    context = audit.opened_table(visit)
+    labels = APPLY_POLICY.labels | labelled(visit, [_POLICY, *_MAIN, *_MORE])
 
     def work() -> Kept[Any] | None:
         options = given(visit, [*_MAIN, *_MORE]) | context["columns"].reading

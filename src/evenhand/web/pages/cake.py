@@ -17,7 +17,6 @@ _LABELS = {
     **LABELS,
     "blank_is_zero": msg("Count empty cells as 0"),
     "protocol": msg("Protocol"),
-    **{f"protocol {name}": PROTOCOL_WORDS[name][0] for name in PROTOCOLS},
     "axis": msg("Your own axis"),
     "unit": msg("Its unit"),
     "time_limit": msg("Time limit, in seconds"),
@@ -32,7 +31,8 @@ _PLENTY_OF_PEOPLE = 100
 
 def page(visit: Visit) -> Context:
     t = visit.t
-    visit.default({"protocol": "selfridge-conway", "time_limit": 20, "step": 1})
+    # This protocol suits the example, and whatever table is put in its place.
+    visit.default({"protocol": "envy-free", "time_limit": 20, "step": 1})
     sheet = edited_sheet(visit, _working_day(t))
     kept = visit.recall(Kept) if visit.action in ("redraw", "slide") else None
     if visit.action == "run" and not visit.errors:

@@ -21,7 +21,6 @@ _MORE = (
 _LABELS = {
     **LABELS,
     **DIVIDE.only("blank_is_zero", "rule", "time_limit").labels,
-    **{f"rule {rule}": RULE_WORDS[rule].name for rule in RULES},
     "seed": msg("Seed"),
     "top_ups": msg("The values are money"),
     "order random": msg("Draw lots for who comes first"),

@@ -4,7 +4,7 @@ import { arrive } from "./arriving.js";
 import { sweepFiles } from "./memory.js";
 import { download, fetched, requestOf, send } from "./sending.js";
 import { checkpoint, showSteps, travel } from "./undo.js";
-import { all, byId, clearError, moveInGrid, pairMeanings, reveal, say, step, sync } from "./widgets.js";
+import { all, byId, clearError, moveInGrid, pairMeanings, reveal, say, showPrivate, step, sync } from "./widgets.js";
 import { carry, handOver, heldFile, saveWork, slotOf, startAfresh } from "./work.js";
 
 function open(input, file) {
@@ -49,6 +49,8 @@ document.addEventListener("click", (event) => {
   } else if (control?.matches("a[download]")) {
     event.preventDefault();
     download(control);
+  } else if (control?.matches("[data-pane]")) {
+    showPrivate(Number(control.dataset.pane));
   } else if (control?.matches("[data-step]")) {
     step(Number(control.dataset.step));
     saveWork();
@@ -111,6 +113,9 @@ for (const type of ["dragover", "dragleave", "drop"]) {
 
 // A page that the browser has kept whole may be behind the tab's language and work.
 addEventListener("pageshow", (event) => event.persisted && location.reload());
+
+// And it is shown as it was left until that reload is done.
+addEventListener("pagehide", () => byId("open-1") && showPrivate(0));
 
 // A cell that is being typed in is a step too.
 addEventListener("pagehide", () => checkpoint());

@@ -47,7 +47,8 @@ async function exchange(request) {
   showNotice(page);
   if (!response.ok) return;
   // Only now, so that the file in hand is always the one that the page shows.
-  const holding = (request.file || request.action === "detach") && holdFile(slotOf(request.action), request.file);
+  const taken = request.file && !page.querySelector("[data-file-refused]");
+  const holding = (taken || request.action === "detach") && holdFile(slotOf(request.action), request.file);
   if (request.lang) {
     remember("lang", (document.documentElement.lang = request.lang));
     document.title = page.title;

@@ -19,6 +19,15 @@ export function sync() {
   all(".cake .grid-of-values tbody tr").forEach(syncBars);
 }
 
+/** Open one private page alone or, with 0, close it. No field holds this, so nothing can bring it back. */
+export function showPrivate(wanted) {
+  const panes = all(".pane");
+  const left = panes.findIndex((pane) => !pane.hidden);
+  showOnly(panes, (index) => index === wanted);
+  const next = wanted ? panes[wanted].querySelector("[data-pane]") : byId(`open-${left}`);
+  if (next) reveal(next, wanted ? "start" : "nearest");
+}
+
 function syncSlider(output) {
   const slider = byId(output.htmlFor.value);
   // A slider with an action of its own moves through positions, and the server says what each stands for.

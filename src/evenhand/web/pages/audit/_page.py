@@ -19,6 +19,7 @@ from evenhand.web._shelf import Kept, Writer
 from evenhand.web._visit import Context, Visit
 from evenhand.web.pages._fields import field_name, labelled
 from evenhand.web.pages._judging import REFERENCE
+from evenhand.web.pages.audit._answers import READING, said_of_the_table, set_aside, turn_to
 from evenhand.web.pages.audit._columns import Columns, needs_bands, preview, read_columns, reading_options
 from evenhand.web.pages.audit._options import (
     BY_COUNTS,
@@ -30,12 +31,6 @@ from evenhand.web.pages.audit._options import (
 )
 from evenhand.web.pages.audit._slider import Slider, slider_for
 
-_READING = ("sheet", "hidden", "encoding", "separator", "decimal", "no_header")
-#: The fields that say nothing about a table's columns.
-_OF_THE_PAGE = {
-    *("action", "columns", "header", "example", "attached", "kept", "tab", "position", "narrow", "stale"),
-    *_READING,
-}
 #: The fields that are not named as their keywords.
 PLACES = {
     **dict.fromkeys(("approved", "flagged", "negative"), "decision"),
@@ -67,7 +62,7 @@ def page(visit: Visit) -> Context:
         "planned": governance.PLANNED,
         "reference": REFERENCE,
         "further": FURTHER,
-        "choices": _choices(visit),
+        "choices": said_of_the_table(visit),
         "profiles": [(name, load_profile(name).title[visit.t.lang], "") for name in PROFILES],
         "criteria": [(name, visit.t(WORDING[name].name), "") for name in CRITERIA],
         "audited": audited,
@@ -77,18 +72,19 @@ def page(visit: Visit) -> Context:
 
 
 def take_example(visit: Visit, fields: Mapping[str, object]) -> None:
-    _turn_to("", visit)
-    visit.fill({"action": "run", "example": "yes", **dict.fromkeys(("columns", *_READING), ""), **fields})
+    set_aside(visit)
+    visit.fill({"action": "run", "example": "yes", **dict.fromkeys(("columns", *READING), ""), **fields})
 
 
 def opened_table(visit: Visit, example: Path | Pasted = EXAMPLE_FILE) -> Context:
     """The context of ``table_file.html`` and ``table_groups.html``."""
-    columns = None
+    columns, lost = None, list[str]()
     with visit.attempt("file"):
-        columns = _columns(visit, example)
+        columns, lost = _columns(visit, example)
     return {
         "columns": columns,
-        "choices": _choices(visit),
+        "lost": lost,
+        "choices": said_of_the_table(visit),
         "field_name": field_name,
         "needs_bands": needs_bands,
         "preview": preview,
@@ -103,34 +99,31 @@ def decisions_form(visit: Visit) -> Context:
     return table | {"labels": governance.AUDIT.labels, "by_threshold": BY_THRESHOLD, "by_counts": BY_COUNTS}
 
 
-def _columns(visit: Visit, example: Path | Pasted) -> Columns | None:
-    """The columns of the file in hand. It is looked at again only if it, or the way to read it, has changed."""
+def _columns(visit: Visit, example: Path | Pasted) -> tuple[Columns | None, list[str]]:
+    """The columns of the file in hand, and the chosen ones that it has lost.
+
+    It is looked at again only if it, or the way to read it, has changed.
+    """
     known = visit.shelf.get(visit.text("columns"), Columns)
     if visit.action in ("", "slide", "attach", "detach") or (visit.action == "redraw" and not visit.text("example")):
-        return known
+        return known, []
     if known and visit.action != "open" and (visit.action == "refresh" or known.reading == reading_options(visit)):
-        return known
+        return known, []
+    replacing = visit.action == "open" and bool(visit.text("columns"))
     if visit.action == "open":
         # How the last file had to be read says nothing about this one.
-        visit.fill(dict.fromkeys(("example", *(_READING if visit.text("columns") else ())), ""))
+        visit.fill(dict.fromkeys(("example", *(READING if replacing else ())), ""))
     visit.fill({"columns": ""})
-    columns = read_columns(source(visit, example), visit)
-    header = field_name("header", *columns.names)
-    if visit.text("header") not in ("", header):
-        _turn_to(header, visit)
-    visit.fill({"columns": visit.shelf.put(columns), "header": header})
-    return columns
-
-
-def _turn_to(header: str, visit: Visit) -> None:
-    """What was said of one table, and above all its direction, must not carry over to another.
-
-    It is set aside under that table's header, and comes back with it.
-    """
-    earlier = visit.fields.pop("header", [""])[0]
-    said = {name: visit.fields.pop(name) for name in list(visit.fields) if name not in _OF_THE_PAGE and ":" not in name}
-    fields = visit.fields | {f"{earlier}:{name}": texts for name, texts in said.items() if earlier}
-    visit.fields = {name.removeprefix(f"{header}:"): texts for name, texts in fields.items()}
+    try:
+        columns = read_columns(source(visit, example), visit)
+    except InputError as error:
+        # A question about how to read the new file can be answered only with that file in hand.
+        if not replacing or error.field in READING:
+            raise
+        visit.refuse_file("file", error.message)
+        return known, []
+    visit.fill({"columns": visit.shelf.put(columns)})
+    return columns, turn_to(columns.names, visit)
 
 
 def _translate_example(visit: Visit) -> None:
@@ -139,11 +132,6 @@ def _translate_example(visit: Visit) -> None:
     if words != wanted and any(words == example_options(Translator(lang))["outcome_words"] for lang in LANGUAGES):
         visit.fill(dict(zip(names, wanted, strict=True)))
         visit.run_again()
-
-
-def _choices(visit: Visit) -> list[tuple[str, str]]:
-    """All that was said about columns. The form keeps out of sight what it has no place for just now."""
-    return [(name, text) for name, texts in visit.fields.items() if name not in _OF_THE_PAGE for text in texts]
 
 
 def source(visit: Visit, example: Path | Pasted = EXAMPLE_FILE) -> Path | Pasted:
