@@ -85,7 +85,8 @@ def test_nothing_about_the_decision_is_guessed(tab):
 
 def test_the_direction_decides_who_is_favoured(tab):
     def ratios(direction):
-        groups = hires(tab, direction=direction).do("run").download("result.json").json()["breakdowns"][0]["groups"]
+        page = hires(tab, direction=direction).do("run", insist="on")
+        groups = page.download("result.json").json()["breakdowns"][0]["groups"]
         return [group["impact_ratio"]["value"] for group in groups]
 
     assert ratios("approve") == pytest.approx([1 / 3, 1])

@@ -28,7 +28,7 @@ def section(audit: Audit, t: Translator) -> list[Section]:
         caption = t("By {by}", by=audit.settings.display_names.column(key.column))
         tables += [Table(headers, rows, caption, range(len(headers)))] if swept.judged else []
     note = t(
-        "The command “evenhand thresholds” tries every threshold, and gives the rates. One that is picked for its "
+        "To see the rates at every threshold, use “evenhand thresholds”. One that is picked for its "
         "verdict should be confirmed on new data."
     )
     return [Section(t("Would another threshold help?"), [*tables, Paragraph(note, "muted")])] if tables else []

@@ -50,7 +50,8 @@ document.addEventListener("click", (event) => {
     event.preventDefault();
     download(control);
   } else if (control?.matches("[data-pane]")) {
-    showPrivate(Number(control.dataset.pane));
+    // The page moves under a double click, whose second half may land on somebody else's button.
+    if (event.detail < 2) showPrivate(Number(control.dataset.pane));
   } else if (control?.matches("[data-step]")) {
     step(Number(control.dataset.step));
     saveWork();
