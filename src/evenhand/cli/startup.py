@@ -20,10 +20,10 @@ def prepare_process() -> None:
 
 
 def defer_numpy_tools() -> None:
-    """SciPy copies every name of NumPy's. Half of its import is then NumPy's tools for Fortran and for tests."""
+    """SciPy copies every name of NumPy's. Half of its import is then parts of NumPy that no command uses."""
     import numpy
 
-    for name in ("f2py", "testing"):
+    for name in ("f2py", "testing", "polynomial", "fft", "ctypeslib"):
         if f"numpy.{name}" not in sys.modules and (spec := find_spec(f"numpy.{name}")) and spec.loader:
             spec.loader = LazyLoader(spec.loader)
             module = sys.modules[spec.name] = module_from_spec(spec)

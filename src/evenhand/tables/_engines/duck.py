@@ -56,6 +56,15 @@ def file_name(path: Path, scratch: Scratch) -> str:
     return quoted(glob.escape(name))
 
 
+def _connect(config: dict[str, Any]) -> duckdb.DuckDBPyConnection:
+    connection = duckdb.connect(config=config)
+    connection.execute(
+        "SET enable_progress_bar_print = false; SET enable_progress_bar = true; SET progress_bar_time = 0;"
+        "SET enable_external_file_cache = false"
+    )
+    return connection
+
+
 class Database:
     """A private database that loads no extension, and spills only into the scratch folder."""
 
@@ -66,11 +75,13 @@ class Database:
             "python_enable_replacements": False,
             "temp_directory": str(scratch.folder / "spill"),
         }
-        self.connection = scratch.enter_context(duckdb.connect(config=config))
-        self.connection.execute(
-            "SET enable_progress_bar_print = false; SET enable_progress_bar = true; SET progress_bar_time = 0;"
-            "SET enable_external_file_cache = false"
-        )
+        # It starts on another core, while this thread checks the first rows.
+        self._started = scratch.enter_context(ThreadPoolExecutor(1)).submit(_connect, config)
+        scratch.callback(lambda: self.connection.close())
+
+    @property
+    def connection(self) -> duckdb.DuckDBPyConnection:
+        return self._started.result()
 
     def run(self, work: Callable[[], Answer], progress: Progress | None, meanwhile: Iterable[object] = ()) -> Answer:
         """Do some work in another thread, so that this one can report progress and answer Ctrl-C at once.
