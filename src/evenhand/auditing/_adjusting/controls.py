@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from evenhand import tables
 from evenhand.errors import InputError, suggestion
 from evenhand.i18n import msg
 from evenhand.options import several
@@ -18,7 +19,6 @@ from evenhand.tables import (
     Summable,
     SummableRows,
     Term,
-    as_years,
     fold,
     is_code,
     is_number,
@@ -73,7 +73,7 @@ def with_strata(opened: OpenTable, given: Mapping[str, Any]) -> tuple[OpenTable,
             continue
         first = sorted(opened.first_values(column))
         values = first[:: len(first) // _ENOUGH_VALUES or 1]
-        if forced and as_years(values) is not None:
+        if forced and tables.as_years(values) is not None:
             continue
         plain = sum(is_number(text) and not is_code(text) for text in values)
         if forced or (plain > FEW_VALUES and plain >= _MOSTLY * len(values) and not any(map(is_code, values))):
@@ -164,7 +164,7 @@ def _as_numbers(key: Key, given: Mapping[str, Any]) -> list[float] | None:
     many = len(key.labels) > FEW_VALUES and all(is_number(label) and not is_code(label) for label in key.labels)
     if key.edges or not key.labels or not (many if forced is None else forced):
         return None
-    if (years := as_years(key.labels)) is not None:
+    if (years := tables.as_years(key.labels)) is not None:
         return list(years)
     place = msg("in the column {column:q}", column=key.column)
     numbers = parse_numbers(key.labels, lambda _: place, decimal=given.get("decimal"), usual="point")
