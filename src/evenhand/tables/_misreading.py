@@ -4,6 +4,7 @@ Every command's table comes through here, as cells or as rows. What fails would 
 question than the user's, so it is refused, unless they insist.
 """
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -19,7 +20,7 @@ from evenhand.tables._counts import UNKNOWN, CountTable, YesNo
 from evenhand.tables._engines.columns import combine
 from evenhand.tables._engines.query import Entries
 from evenhand.tables._folding import fold_value
-from evenhand.tables._headings import favour_named, names_a_setback, names_repayment
+from evenhand.tables._headings import favour_named, heading_words, names_a_setback, names_repayment
 from evenhand.tables._meaning import Meaning, as_read
 from evenhand.tables._scan import Scan
 from evenhand.tables._values import TRUTH, stray_doubt, stray_score
@@ -31,6 +32,11 @@ _FORESEEN = 12
 #: A few of the refused get their loan after all. They are at most this share of the refused, and of everybody else
 #: with their outcome, and chance would give so many times more of them.
 _OVERRIDDEN, _TIMES_MORE = 0.01, 20
+#: Only those who got a loan can repay it, so under that name more of the refused are taken for overrides.
+_OVERRIDDEN_LOANS = 0.05
+#: An accurate model errs both ways. One rate is at most so many times the other, or more under a true label's name.
+_AS_OFTEN, _AS_OFTEN_IF_LABELLED = 2, 100
+_TRUE_LABEL = re.compile(r"y ?(true|test)|(ground )?truth|(true|gold|actual) (y|label|class)|gerçek (etiket|sinif)")
 #: Entries enough to see which way an outcome runs.
 _SAMPLE = 200_000
 #: An outcome runs clearly against its predictor where Goodman and Kruskal's gamma is below minus this, which is an
@@ -144,19 +150,33 @@ def _check(reading: Reading, *, insist: bool, real_outcomes: bool) -> tuple[Mask
     """The entries whose outcomes are to count as unknown, if any, and notes of what was done."""
     unseen, notes = None if real_outcomes else _unseen(reading), settled(_plain_doubts(reading), insist=insist)
     if unseen is not None and reading.outcome is not None and reading.outcome_column:
-        column, happened = reading.outcome_column, _usual_outcome(reading, unseen)
-        notes.append(
-            msg(
-                "The outcome {column:q} is {value:or} for all or nearly all of the {n} least favoured people, as if "
-                "they had no chance to show another. So it counts as unknown for them. If it is real, add "
-                "--real-outcomes.",
-                column=column.column,
-                value=list(column.yes if happened else column.no) or [str(happened)],
-                n=int(reading.people[unseen].sum()),
-            )
-        )
+        happened, people = _usual_outcome(reading, unseen), int(reading.people[unseen].sum())
+        notes.append(_unseen_note(reading.outcome_column, happened, people))
         reading = replace(reading, outcome=np.where(unseen, UNKNOWN, reading.outcome))
     return unseen, notes + settled(list(_contrary(reading)) or _misnamed(reading), insist=insist)
+
+
+def _unseen_note(column: YesNo, happened: int, people: int) -> Message:
+    if column.side_by_side:
+        return msg(
+            "The columns of counts do not split the {n} least favoured people by outcome, so it counts as unknown "
+            "for them. If they all really had the same one, add --real-outcomes.",
+            n=people,
+        )
+    return msg(
+        "The outcome {column:q} is {value:or} for all or nearly all of the {n} least favoured people, as if "
+        "they had no chance to show another. So it counts as unknown for them. If it is real, add "
+        "--real-outcomes.",
+        column=column.column,
+        value=list(column.yes if happened else column.no) or [str(happened)],
+        n=people,
+    )
+
+
+def doubts_outcomes(table: CountTable) -> bool:
+    """Whether outcomes that the data gave were made unknown, as ones that nobody could have seen."""
+    column = table.outcome_column
+    return column is not None and _unseen_note(column, 0, 0).template in {note.template for note in table.notes}
 
 
 def settled(doubts: Iterable[InputError], *, insist: bool) -> list[Message]:
@@ -269,7 +289,7 @@ def _unseen(reading: Reading) -> Mask | None:
 
     A declined loan is often recorded as not repaid, or as not in default. Nobody saw either.
     """
-    if reading.outcome is None:
+    if reading.outcome is None or _counts_both_outcomes_of_the_refused(reading):
         return None
     outcome, known = reading.outcome, reading.outcome != UNKNOWN
     favour = None if reading.score is None else reading.score * (-reading.sign if reading.flags else reading.sign)
@@ -286,6 +306,28 @@ def _unseen(reading: Reading) -> Mask | None:
     return refused if several and _ends_abruptly(reading, refused, known & ~refused, favour) else None
 
 
+def _counts_both_outcomes_of_the_refused(reading: Reading) -> bool:
+    """A column for each, as in a confusion matrix, says that they were seen, even where it holds only zeros."""
+    decision, outcome = reading.decision_column, reading.outcome_column
+    if not (decision and outcome and outcome.side_by_side):
+        return False
+    refused = set(decision.yes if reading.flags else decision.no)
+    return bool(refused & set(outcome.yes) and refused & set(outcome.no))
+
+
+def _is_of_a_loan(outcome: YesNo | None) -> bool:
+    names = (outcome.column, *outcome.yes, *outcome.no) if outcome else ()
+    return any(names_repayment(name) or names_a_setback("default", name) for name in names)
+
+
+def _errs_both_ways(outcome: YesNo | None, among_refused: float, among_others: float) -> bool:
+    """Whether two rates of error are an accurate model's. A loan's fate, or a later decision, looks so by overrides."""
+    if outcome is None or _is_of_a_loan(outcome) or any(map(favour_named, (outcome.column, *outcome.yes))):
+        return False
+    times = _AS_OFTEN_IF_LABELLED if _TRUE_LABEL.fullmatch(heading_words(outcome.column)) else _AS_OFTEN
+    return 0 < max(among_refused, among_others) <= times * min(among_refused, among_others)
+
+
 def _usual_outcome(reading: Reading, among: Mask) -> int:
     assert reading.outcome is not None
     return int(2 * reading.people[among] @ reading.outcome[among] > reading.people[among].sum())
@@ -300,10 +342,13 @@ def _ends_abruptly(reading: Reading, refused: Mask, others: Mask, favour: Floats
     shared = _usual_outcome(reading, refused)
     people, differs = reading.people[others], reading.outcome[others] != shared
     exceptions: float = reading.people[refused & (reading.outcome != shared)].sum() / reading.rows_per_person
-    few = _OVERRIDDEN * min(size, people[differs].sum() / reading.rows_per_person)
+    overridden = _OVERRIDDEN_LOANS if _is_of_a_loan(reading.outcome_column) else _OVERRIDDEN
+    few = overridden * min(size, people[differs].sum() / reading.rows_per_person)
     if exceptions and exceptions > min(few, size * np.average(differs, weights=people) / _TIMES_MORE):
         return False
     expected = shared == reading.flags
+    if expected and _errs_both_ways(reading.outcome_column, exceptions / size, np.average(~differs, weights=people)):
+        return False
     if differs.all() and not (expected and reading.decision_column):
         # A perfect score, or an outcome that is plainly reversed. A decision's copy, though, is no outcome.
         return False
