@@ -204,6 +204,8 @@ def _break_down(
         if not labels.repeated_by.issuperset(positions):
             met_with = {at: found for at, found in enumerate(recall) if found.base[compared].any()}
             criteria["equal_opportunity"] = judged(met_with, lacks=not is_class)
+    if len(used) == 1 and labels.predicted_column in table.filters:
+        criteria = dict.fromkeys(criteria, Criterion("undefined", reason="one_decision_kept"))
 
     by_class = [
         [found.rates(settings.alpha) for found in each]

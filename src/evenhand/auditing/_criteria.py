@@ -51,6 +51,11 @@ class Definition:
         return replace(self, figure=self.if_reversed) if self.if_reversed else None
 
     @property
+    def needs_both_decisions(self) -> bool:
+        """Precision is a share of those with one decision, and a figure of the score looks at none."""
+        return bool(set(self.rates) - {"ppv"})
+
+    @property
     def needs_direction(self) -> bool:
         """Whether its figure depends on which decision is the favourable one."""
         return self.is_ratio or bool(self.if_flagged)

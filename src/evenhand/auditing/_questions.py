@@ -166,6 +166,8 @@ class _Case:
         return _OF_SCORES[definition.figure](self, scores)
 
     def _of_rates(self, definition: Definition) -> Question | Reason:
+        if self.tally.one_decision_kept and definition.needs_both_decisions:
+            return "one_decision_kept"
         rates = {rate: self.shares(rate) for rate in definition.compared(self.tally.direction)}
         if self.factors is not None:
             rates = {rate: evened(self.tally, rate, found, self.factors) for rate, found in rates.items()}

@@ -197,6 +197,8 @@ def _common(
     found, rates = {}, {}
     for name in names:
         definition, measures = CRITERIA[name], []
+        if whole.one_decision_kept and definition.needs_both_decisions:
+            continue
         for rate in definition.compared(table.direction):
             base, hits, size = standardised(rate)
             rates[str(rate)] = np.where(size >= settings.min_shown, divide(hits, base), np.nan)

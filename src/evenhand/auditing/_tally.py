@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from evenhand.auditing._repeats import effective_size, paired, share_size
 from evenhand.stats import Floats, Indices, Mask
-from evenhand.tables import UNKNOWN, CountTable, Direction
+from evenhand.tables import UNKNOWN, CountTable, Direction, keeps_one_decision
 
 #: A label for each column of the breakdown; None where the value is missing.
 Group = tuple[str | None, ...]
@@ -114,6 +114,8 @@ class Tally:
     left_out: Mapping[Group, Floats] = field(default_factory=dict)
     #: Whether the outcome is surely the right way round, as it is for a user who insists.
     vouched_for: bool = True
+    #: Whether a filter dropped everybody who got the other decision.
+    one_decision_kept: bool = False
 
     @classmethod
     def of_slots(cls, groups: tuple[Group, ...], sums: Sums, direction: Direction, has_outcome: bool) -> Self:
@@ -207,7 +209,8 @@ class Tally:
 def tally(table: CountTable, grouping: Grouping) -> Tally:
     slot = slot_of(table.decision, table.outcome)
     sums = Sums(*(grouping.sum(table.sums[name], slot, SLOTS) for name in Sums._fields))
-    return _tally(table, grouping, sums, table.decision, left_out(table, grouping, as_decided=True))
+    found = _tally(table, grouping, sums, table.decision, left_out(table, grouping, as_decided=True))
+    return replace(found, one_decision_kept=keeps_one_decision(table))
 
 
 def _tally(

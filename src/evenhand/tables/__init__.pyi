@@ -26,6 +26,7 @@ from ._engines.query import Progress as Progress
 from ._engines.summing import Summed as Summed
 from ._engines.terms import Term as Term
 from ._exact import as_exact as as_exact
+from ._filtered_decision import keeps_one_decision as keeps_one_decision
 from ._folding import (
     clean as clean,
     clean_value as clean_value,

@@ -24,7 +24,7 @@ from evenhand.tables._numbers import as_float, is_number, proven_mark, reading
 from evenhand.tables._sampling import Sample, asking, draw_rows
 from evenhand.tables._scan import Scan
 from evenhand.tables._spec import CountSpec
-from evenhand.tables._values import TRUTH, categories, is_code, looks_missing
+from evenhand.tables._values import categories, is_code, looks_missing, truths_among
 
 ColumnKind = Literal["yes_no", "number", "category", "date", "text", "empty"]
 
@@ -163,7 +163,7 @@ def _kind(name: str, values: Sequence[str], filled: int) -> ColumnKind:
     if not values:
         return "empty"
     some = values[:: 1 + len(values) // limits.GROUPS]
-    if all(fold_value(value) in TRUTH for value in some):
+    if set(map(fold_value, some)) <= truths_among(some).keys():
         return "yes_no"
     if all(is_date(value.strip()) for value in some):
         return "date"

@@ -34,12 +34,19 @@ _PERSONS_ID = re.compile(
     rf"(({_DECIDED_ABOUT}) ?)?(id|uuid|identifier)|({_DECIDED_ABOUT}) ?(no|nr|num|number|key|numarasi|#)|"
     r"ssn|mrn|tckn|(t ?c )?kimlik( no| numarasi)?|(nhs|medical record|social security) (no|number)"
 )
+_PEOPLE = rf"people|cases|records|({_DECIDED_ABOUT})s"
+_COUNT = re.compile(
+    rf"n|counts?|cnt|count star|freq|frequency|head ?count|total( count)?|((n|num|number|no|#|count|total)( of)? )?"
+    rf"({_PEOPLE})|({_PEOPLE}|{_DECIDED_ABOUT}) count|sayi|adet|frekans|toplam"
+    rf"|({_DECIDED_ABOUT}|başvuru|başvuran) sayisi"
+)
 # Whole names, so that "no default" is none.
 _SETBACKS = {
     "default": r"(is |has |loan )?(default(ed|er)?|charged? ?off|written off|delinquent|bad loan)( flag| ind| \d+ ?m)?"
     r"|(not|never) (repaid|paid back)|non ?(repayment|performing)|temerrüt|batik|geri öden?medi",
-    "risk": r"pd( score| \d+ ?m)?|(p|prob|probability|risk)( of)? default|default (prob|probability|risk)"
-    r"|temerrüt (olasiliği|riski)",
+    "risk": r"pd( score| \d+ ?m)?|(p|proba?|probability|risk)( of)? (default|fraud)"
+    r"|(default|fraud) (proba?|probability|risk( score)?)|fraud score"
+    r"|(temerrüt|dolandiricilik|sahtecilik) (olasiliği|riski)",
     "misfortune": r"(is |has |was |two year )?(violent )?(recid\w*|reoffen\w+|rearrest\w*|fraud\w*|(paid )?late|bad"
     r"|(in )?arrears|failed to appear|missed payments?|default \w+( \w+)*)( flag| ind)?|gecikti|dolandiricilik",
 }
@@ -56,12 +63,14 @@ _DECISIONS = {
     0: ("selected|chosen|eligible|qualified|uygun", "se[çc]il"),
     -1: (
         "declined?|den(y|ied|ial)|reject(ed|ion)?|refus(ed|al)|turned down|adverse( action)?|fail(ed)?"
+        "|flagged|(screened|filtered|knocked) out|knock ?out|terminated|fired|laid off|lay ?off"
         "|ret|olumsuz|ba[şs]arisiz",
-        "reddedil|elen",
+        "reddedil|elen|i[şs]ten [çc]ikaril|kovul",
     ),
 }
 _AROUND_A_DECISION = re.compile(
-    r"^((is|was|got|loan|application|applicant|candidate|credit|job|kredi|ba[şs]vuru) )+| (flag|ind|yn|mi)$"
+    r"^((is|was|got|auto|loan|application|applicant|candidate|credit|job|otomatik|kredi|ba[şs]vuru) )+"
+    r"| (flag|ind|yn|mi)$"
 )
 _HARM = re.compile(
     r"\b(search|frisk|audit|inspect|investigat|screening|warrant|arrest|det(ain|ention)|evict|foreclos|deport|removal"
@@ -86,8 +95,13 @@ def says_whose_id(heading: str) -> bool:
     return (names_a_persons_id(heading) and not bare) or bool(re.fullmatch(_DECIDED_ABOUT, words))
 
 
+def names_a_count(heading: str) -> bool:
+    """Whether it could plainly be a number of people. A count of anything else, such as “priors count”, is not."""
+    return bool(_COUNT.fullmatch(heading_words(heading)))
+
+
 def names_a_setback(kind: Literal["default", "risk", "misfortune"], name: str) -> bool:
-    """Whether a heading or a value plainly says: defaulted, the chance of that, or went wrong."""
+    """Whether a heading or a value plainly says: defaulted, the chance of that or of fraud, or went wrong."""
     return bool(re.fullmatch(_SETBACKS[kind], heading_words(name)))
 
 

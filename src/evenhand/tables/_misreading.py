@@ -19,11 +19,10 @@ from evenhand.stats import Floats, Integers, Mask, add_up, divide
 from evenhand.tables._counts import UNKNOWN, CountTable, YesNo
 from evenhand.tables._engines.columns import combine
 from evenhand.tables._engines.query import Entries
-from evenhand.tables._folding import fold_value
 from evenhand.tables._headings import favour_named, heading_words, names_a_setback, names_repayment
 from evenhand.tables._meaning import Meaning, as_read
 from evenhand.tables._scan import Scan
-from evenhand.tables._values import TRUTH, stray_doubt, stray_score
+from evenhand.tables._values import stray_doubt, stray_score, truth_as_read
 
 #: Fewer people than this may all be alike by chance.
 _SEVERAL = 20
@@ -248,7 +247,7 @@ def _is_marked_alike(column: YesNo) -> bool:
     values = column.yes or column.no
     if column.side_by_side or not values or (column.yes and column.no):
         return False
-    plain = {TRUTH.get(fold_value(value)) for value in values}
+    plain = {truth_as_read(value, column) for value in values}
     return plain not in ({0}, {1}) and (len(values) > 1 or not column.values)
 
 
@@ -442,14 +441,14 @@ def _misnamed(reading: Reading) -> Iterator[InputError]:
         yield from _unsupported(reading, names_repayment)
     elif not (decision or reading.below) and names_a_setback("risk", reading.score_column or ""):
         message = msg(
-            "{score:q} sounds like a risk of default, but its highest scores would be approved. Use --approve-below "
-            "or --flag-at.",
+            "{score:q} sounds like a risk of default or fraud, but its highest scores would be approved. Use "
+            "--approve-below or --flag-at.",
             score=reading.score_column,
         )
         if reading.decision is None:
             message = msg(
-                "{score:q} sounds like a risk of default, but its highest scores would be favoured. Use --flag-at or, "
-                "for a sweep, --direction flag.",
+                "{score:q} sounds like a risk of default or fraud, but its highest scores would be favoured. Use "
+                "--flag-at or, for a sweep, --direction flag.",
                 score=reading.score_column,
             )
         yield InputError(message, "score" if reading.decision is None else "approve_at")
@@ -469,7 +468,7 @@ def _favours(decision: YesNo) -> set[int]:
     """`favour_named`, for each value read as yes. A plain yes stands for its heading, and a no for the reverse."""
     if decision.side_by_side:
         return set(map(favour_named, decision.yes))
-    heading, truths = favour_named(decision.column), (TRUTH.get(fold_value(value)) for value in decision.yes)
+    heading, truths = favour_named(decision.column), (truth_as_read(value, decision) for value in decision.yes)
     return {
         favour_named(value, decision.column) if truth is None else heading if truth else -heading
         for value, truth in zip(decision.yes, truths, strict=True)
@@ -521,7 +520,7 @@ def _unsupported(reading: Reading, sounds_opposite: Callable[[str], bool]) -> It
 
 
 def _read_as_yes(is_meant: Callable[[str], bool], column: YesNo) -> str | None:
-    named = [column.column if TRUTH.get(fold_value(value)) else value for value in column.yes]
+    named = [column.column if truth_as_read(value, column) else value for value in column.yes]
     if not named or column.side_by_side or not all(map(is_meant, named)):
         return None
     return f"{column.column} = {column.yes[0]}"

@@ -13,7 +13,7 @@ from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.stats import Floats, Integers, add_up
 from evenhand.tables import limits
-from evenhand.tables._counts import UNKNOWN
+from evenhand.tables._counts import UNKNOWN, YesNo
 from evenhand.tables._dates import is_date
 from evenhand.tables._engines.columns import Texts
 from evenhand.tables._folding import clean_value, fold_label, fold_value, shorten
@@ -24,6 +24,8 @@ _YES = ("1", "1.000", "true", "yes", "y", "evet", "doğru")
 _NO = ("0", "0.000", "false", "no", "n", "hayır", "yanlış")
 #: The words that are plainly yes or no, folded.
 TRUTH = {fold_value(word): int(word in _YES) for word in (*_YES, *_NO)}
+#: As PostgreSQL writes true and false. Alone or among other letters, F is more likely a sex or a grade.
+_LETTERS = {"t": 1, "f": 0}
 _LOOKS_MISSING = {"na", "n/a", "n.a.", "nan", "null", "?", ".", "-", "--", "<na>", "missing", "unknown", "bilinmiyor"}
 _MERGES_SHOWN = 5
 _CODE_FOR_NONE = re.compile(r"(-[19]|-?9+[6-9]|8{3,}|7{3,}|1111)([.,]0{1,2})?")
@@ -40,6 +42,16 @@ def looks_missing(label: str) -> bool:
     """Whether a value is a usual way to write "not known". It is never taken as that unless ``--missing`` says so."""
     folded = fold_value(label)
     return folded in _LOOKS_MISSING or bool(re.fullmatch(r"#[a-z/0]+[!?]|#n/a|\\n", folded))
+
+
+def truths_among(labels: Iterable[str]) -> dict[str, int]:
+    """`TRUTH`, with t and f for a column that holds both and nothing else."""
+    return TRUTH | _LETTERS if set(map(fold_value, labels)) == _LETTERS.keys() else TRUTH
+
+
+def truth_as_read(value: str, column: YesNo) -> int | None:
+    """1 for a plain yes and 0 for a plain no, in a column that has been read, of which a filter may have kept one."""
+    return truths_among([*column.yes, *column.no, *_LETTERS]).get(fold_value(value))
 
 
 def is_code(label: str) -> bool:
@@ -224,6 +236,10 @@ class YesNoReader:
                 self._sizes[key] += int(size)
                 self._shown[key] = min(self._shown.get(key, clean_value(label)), clean_value(label))
 
+        # The rows that a filter drops may show the other letter.
+        written = (label for label in texts.labels if not (is_missing(label) or looks_missing(label)))
+        self._truth = truths_among(self._sizes) | truths_among(written)
+
         def place(key: str) -> Message:
             has_key = np.array([other == key for other in folded])
             return locate(int(np.argmax(has_key[texts.codes] & (rows > 0))))
@@ -249,9 +265,9 @@ class YesNoReader:
         return min(keys, key=lambda key: (self._sizes[key], key))
 
     def _plain(self, place: Callable[[str], Message]) -> dict[str, int]:
-        others = [key for key in self._sizes if key not in TRUTH]
+        others = [key for key in self._sizes if key not in self._truth]
         if not others:
-            return TRUTH
+            return self._truth
         odd = self._rarest(others)
         if all(map(looks_missing, others)):
             raise self._unknown(odd, place(odd))
@@ -300,10 +316,10 @@ class YesNoReader:
         meaning = dict.fromkeys(yes, 1) | dict.fromkeys(no, 0)
         others = [key for key in self._sizes if key not in meaning]
         # deny=no also names N and False, and then yes, Y and True are plainly the other answer.
-        senses = {TRUTH.get(key) for key in yes} if yes else {1}
-        if senses in ({0}, {1}) and all(key in TRUTH or looks_missing(key) for key in others):
-            meaning = {key: int(truth in senses) for key, truth in TRUTH.items()} | meaning
-            others, absent = [key for key in others if key not in TRUTH], []
+        senses = {self._truth.get(key) for key in yes} if yes else {1}
+        if senses in ({0}, {1}) and all(key in self._truth or looks_missing(key) for key in others):
+            meaning = {key: int(truth in senses) for key, truth in self._truth.items()} | meaning
+            others, absent = [key for key in others if key not in self._truth], []
         if not others and (self.negative or not absent or not self._sizes):
             return meaning
         if absent:
