@@ -1,4 +1,11 @@
-from ._arrays import Floats as Floats, Indices as Indices, Integers as Integers, Mask as Mask, add_up as add_up
+from ._arrays import (
+    Floats as Floats,
+    Indices as Indices,
+    Integers as Integers,
+    Mask as Mask,
+    add_up as add_up,
+    common_step as common_step,
+)
 from ._intervals import (
     Bounds as Bounds,
     auc_interval as auc_interval,

@@ -21,6 +21,7 @@ from ._dated import (
 )
 from ._dates import DateOrder as DateOrder, Dates as Dates, as_years as as_years, read_dates as read_dates
 from ._describe import ColumnSummary as ColumnSummary, Description as Description, describe_columns as describe_columns
+from ._doubts import settled as settled
 from ._engines.columns import renumber as renumber
 from ._engines.query import Progress as Progress
 from ._engines.summing import Summed as Summed
@@ -53,7 +54,7 @@ from ._grid import Grid as Grid, read_grid as read_grid
 from ._headings import heading_words as heading_words
 from ._margins import not_a_person as not_a_person
 from ._merging import merge_counts as merge_counts
-from ._misreading import OffScaleError as OffScaleError, settled as settled, ticked as ticked
+from ._misreading import OffScaleError as OffScaleError, ticked as ticked
 from ._money import check_money as check_money
 from ._native import NativeRows as NativeRows
 from ._numbers import is_number as is_number, parse_numbers as parse_numbers, unit_of as unit_of

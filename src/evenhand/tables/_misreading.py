@@ -5,7 +5,7 @@ question than the user's, so it is refused, unless they insist.
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
@@ -17,6 +17,7 @@ from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.stats import Floats, Integers, Mask, add_up, divide
 from evenhand.tables._counts import UNKNOWN, CountTable, YesNo
+from evenhand.tables._doubts import settled
 from evenhand.tables._engines.columns import combine
 from evenhand.tables._engines.query import Entries
 from evenhand.tables._headings import favour_named, heading_words, names_a_setback, names_repayment
@@ -176,16 +177,6 @@ def doubts_outcomes(table: CountTable) -> bool:
     """Whether outcomes that the data gave were made unknown, as ones that nobody could have seen."""
     column = table.outcome_column
     return column is not None and _unseen_note(column, 0, 0).template in {note.template for note in table.notes}
-
-
-def settled(doubts: Iterable[InputError], *, insist: bool) -> list[Message]:
-    """Raise the first doubt or, for a user who insists, make a note of each."""
-    notes = []
-    for doubt in doubts:
-        if not insist:
-            raise type(doubt)(msg("{doubt} If it is right as it is, add --insist.", doubt=doubt.message), doubt.field)
-        notes.append(msg("Read as named, because of --insist, despite this: {doubt}", doubt=doubt.message))
-    return notes
 
 
 def _deciding(reading: Reading) -> str:

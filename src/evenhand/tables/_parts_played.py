@@ -6,10 +6,10 @@ from itertools import chain, combinations
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.spelling import flag
+from evenhand.tables._doubts import settled
 from evenhand.tables._engines.part import Part
 from evenhand.tables._folding import fold_value, positions
 from evenhand.tables._headings import names_a_persons_id, names_an_id, says_whose_id
-from evenhand.tables._misreading import settled
 from evenhand.tables._side_by_side import counts_read_as_decisions
 from evenhand.tables._spec import CountSpec
 

@@ -68,8 +68,7 @@ class Scan:
         centre: float = 0,
         cuts: tuple[float, ...] = (),
     ) -> None:
-        for part in parts:
-            check_layout(part, spec)
+        check_layout(parts, spec)
         self.parts = parts
         self.spec = spec
         #: The guessed numbers that turned out to hold other text, each with what is wrong with it as numbers.
@@ -273,7 +272,7 @@ class Scan:
     @property
     def notes(self) -> list[Message]:
         """What has been assumed so far."""
-        notes = [note for part in self.parts for note in part.notes] + self.doubts
+        notes = [note for part in self.parts for note in (*part.notes, *part.overruled)] + self.doubts
         if self._commas:
             notes.append(msg("Numbers in {columns:q} were read with a decimal comma.", columns=list(self._commas)))
         if self.percents:

@@ -1,8 +1,7 @@
 """Tables that were laid out to be read by people: with totals among the rows, or each label written once."""
 
-import math
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from itertools import chain, compress, pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice, pairwise
 
 import numpy as np
 
@@ -10,40 +9,49 @@ from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.stats import Floats
 from evenhand.tables import limits
+from evenhand.tables._doubts import settled
 from evenhand.tables._engines.excerpt import Excerpt
 from evenhand.tables._engines.memory import Memory
 from evenhand.tables._engines.part import Part
 from evenhand.tables._engines.query import Number, Query, Sifted, Text
 from evenhand.tables._engines.sheet_parts import SheetPart, SmallSheet
-from evenhand.tables._folding import fold_label, shorten
+from evenhand.tables._folding import fold_label, positions, shorten
 from evenhand.tables._formats.layout import MAY_SUM, Record, sounds_total
+from evenhand.tables._headings import names_a_persons_id
+from evenhand.tables._marked_totals import marked_totals
 from evenhand.tables._numbers import as_float, proven_mark, reading
 from evenhand.tables._spec import CountSpec
+from evenhand.tables._units import mixed_units
 from evenhand.tables._unmarked_totals import first_total
 from evenhand.tables._values import named_labels
 
-_SAMPLE_ROWS = 1000
+_SAMPLE_ROWS, _SPREAD_ROWS = 1000, 200
 #: Up to this many rows of counts are added up in every way. A longer table is searched by its engine.
 _MOST_ROWS = 20_000
-#: The most levels of totals, as from a cube of three columns.
-_LEVELS = 7
 _MOST_KINDS = 100
 _FATES = ("predicted", "actual", "stage", "reached")
 
 
-def check_layout(part: Part, spec: CountSpec) -> None:
-    """Refuse rows that would count people twice, and empty cells that mean "as above"."""
+def check_layout(parts: Sequence[Part], spec: CountSpec) -> None:
+    """Refuse rows that would count people twice, empty cells that mean "as above", and amounts in several units."""
+    seen = {part: rows for part in parts if (rows := _check_part(part, spec))}
+    if seen:
+        parts[0].overruled += tuple(settled(_mixed_units(seen, spec), insist=spec.insist))
+
+
+def _check_part(part: Part, spec: CountSpec) -> list[list[str]]:
+    """It gives back the rows that it has seen, if they have amounts."""
     counted = spec.side_by_side.counted if spec.side_by_side else tuple(filter(None, [spec.count or spec.weight]))
     if isinstance(part, Excerpt) or not (part.has_lines or counted or (spec.amounts and part.searchable != 0)):
-        return
+        return []
     labelling = [*spec.keys, *(choice.column for choice in (spec.decision, *spec.where) if choice)]
     # One reading may scan a part several times.
     if part.checked_for == (asked := (labelling, spec.where, counted)):
-        return
+        return []
     part.checked_for = asked
     if part.searchable == 0:
-        _search_totals(part, spec, counted[-1])
-        return
+        _settle(_search_totals(part, spec, counted[-1]), part, spec)
+        return []
     is_small, of_people = isinstance(part, SmallSheet), bool(spec.count or spec.side_by_side)
     # With weights, a longer table has a row for each person.
     most = _MOST_ROWS if of_people else _SAMPLE_ROWS
@@ -51,15 +59,43 @@ def check_layout(part: Part, spec: CountSpec) -> None:
     first = [cells for _, cells in part.rows()] if is_small else head.first(most)
     for at in map(part.index, labelling):
         _check_labels([cells[at].strip() for cells in first], part, at, bool(counted))
+    last = part.sheet.last_rows if spec.amounts and isinstance(part, SheetPart) and not is_small else ()
     if is_small or (len(first) < most and (counted or spec.amounts)):
         rows = _kept(list(part.rows() if part.has_lines else enumerate(first, 1)), part, spec)
-        _check_totals(rows, part)
+        _settle(_labelled_totals(rows, part, spec), part, spec)
         if counted and not spec.insist and (of_people or len(first) < most):
             _check_sums(rows, part, spec, counted)
     elif counted:
-        _search_totals(part, spec, counted[-1])
-    elif spec.amounts and _summing(set(chain(*first, *(part.sheet.last_rows if isinstance(part, SheetPart) else ())))):
-        _search_totals(part, spec, spec.amounts[0])
+        _settle(_search_totals(part, spec, counted[-1]), part, spec)
+    elif spec.amounts and _summing(set(chain(*first, *last))):
+        _settle(_search_totals(part, spec, spec.amounts[0]), part, spec)
+    if not spec.amounts:
+        return []
+    # A table may be sorted by its units.
+    if isinstance(part, Memory) and part.sliced and part.length > most:
+        first += part.sliced(slice(most, None, 1 + part.length // _SPREAD_ROWS)).first(_SPREAD_ROWS)
+    return [*first, *last]
+
+
+def _settle(doubts: Iterable[InputError], part: Part, spec: CountSpec) -> None:
+    part.overruled = tuple(settled(islice(doubts, 1), insist=spec.insist))
+
+
+def _mixed_units(seen: dict[Part, list[list[str]]], spec: CountSpec) -> Iterator[InputError]:
+    """The files are taken together, since each may have a unit of its own."""
+    kept = {part: [cells for _, cells in _kept(list(enumerate(rows)), part, spec)] for part, rows in seen.items()}
+
+    def cells_of(part: Part, name: str) -> list[str]:
+        places = positions(name, part.header)
+        return [cells[places[0]].strip() if places else "" for cells in kept[part]]
+
+    first = next(iter(kept))
+    used = set(map(first.index, [*spec.keys, *spec.amounts]))
+    figures = np.concatenate([_figures(cells_of(part, spec.amounts[0])) for part in kept])
+    for at, name in enumerate(first.header):
+        if name and at not in used:
+            cells = [cell for part in kept for cell in cells_of(part, name)]
+            yield from mixed_units(first.header[first.index(spec.amounts[0])], figures, name, cells)
 
 
 def _summing(cells: Iterable[str]) -> set[str]:
@@ -102,21 +138,24 @@ def _kept(rows: list[Record], part: Part, spec: CountSpec) -> list[Record]:
     return rows
 
 
-def _check_totals(rows: Sequence[Record], part: Part) -> None:
+def _labelled_totals(rows: Sequence[Record], part: Part, spec: CountSpec) -> Iterator[InputError]:
     columns = list(zip(*(cells for _, cells in rows), strict=True))
     marks = {at: labels for at, cells in enumerate(columns) if (labels := _summing(set(cells)))}
     figures = [values for cells in columns if (values := _figures(cells)).max() > 1] if marks else []
-    for at, row in _totals(columns, marks, figures, np.ones(len(rows))):
+    counted = bool(spec.count or spec.side_by_side)
+    ids = [at for at, name in enumerate(part.header) if not counted and (names_a_persons_id(name) or name == spec.id)]
+    for at, row in marked_totals(columns, marks, figures, np.ones(len(rows)), counted=counted, ids=ids):
         line, cells = rows[row]
-        raise _counted_twice(" | ".join(filter(None, cells)), part.place(line), part.header[at] or str(at + 1))
+        yield _counted_twice(" | ".join(filter(None, cells)), part.place(line), part.header[at] or str(at + 1))
 
 
-def _search_totals(part: Part, spec: CountSpec, figure: str) -> None:
+def _search_totals(part: Part, spec: CountSpec, figure: str) -> Iterator[InputError]:
     """One more pass, in which the engine adds up a column by the labels in all the others that may mark totals."""
     numbers = {part.index(name) for name in (figure, spec.score, spec.weight) if name}
     filtered = {part.index(choice.column) for choice in spec.where}
     # The totals of SQL's ROLLUP and CUBE have no label at all.
-    empty = "" if (spec.count or spec.side_by_side) and not spec.insist else Sifted.OTHER
+    counted = bool(spec.count or spec.side_by_side)
+    empty = "" if counted and not spec.insist else Sifted.OTHER
     keys = {
         at: Text(name) if at in filtered else Sifted(name, MAY_SUM, empty)
         for at, name in enumerate(part.header)
@@ -135,30 +174,11 @@ def _search_totals(part: Part, spec: CountSpec, figure: str) -> None:
     written = _figures([cells.texts[number].at(entry) for entry in range(len(cells))])
     sums, sizes = cells.figures["weight"] * np.where(np.isnan(cells.low[number]), written, 1), cells.figures["rows"]
     marks = {at: words for at, column in enumerate(columns) if (words := _summing(set(column)))}
-    for at, _ in _totals(columns, marks, [sums], sizes):
-        raise _counted_twice(label := min(marks[at]), part.find({part.header[at]: label}), part.header[at])
+    for at, _ in marked_totals(columns, marks, [sums], sizes, counted=counted):
+        yield _counted_twice(label := min(marks[at]), part.find({part.header[at]: label}), part.header[at])
     blanks = {at: {""} for at, column in enumerate(columns) if not empty and "" in column}
-    for at, _ in _totals(columns, blanks, [sums], sizes, exact=True):
+    for at, _ in marked_totals(columns, blanks, [sums], sizes, counted=counted, exact=True):
         raise _may_count_twice(f"{part.header[at]}=", part.find({part.header[at]: ""}))
-
-
-def _totals(
-    columns: Sequence[Sequence[str]],
-    marks: Mapping[int, Collection[str]],
-    figures: Sequence[Floats],
-    sizes: Floats,
-    exact: bool = False,
-) -> Iterator[tuple[int, int]]:
-    """Each column whose marked entries add up the others, with the first of them. An entry has ``sizes`` rows."""
-    written = [[cell if cell in labels else None for cell in columns[at]] for at, labels in marks.items()]
-    for at, own in zip(marks, written, strict=True):
-        marked = np.array([cell is not None for cell in own])
-        kinds = len(set(compress(zip(*written, strict=True), marked)))
-        # Beside subtotals there may be a grand total, and levels between. A total stands for two rows or more.
-        fewest = math.ceil(2 * sizes[marked].sum() / max(1, sizes[~marked].sum()))
-        levels = range(fewest, min(kinds, _LEVELS) + 1)
-        if any(_is_multiple(values[marked].sum(), values[~marked].sum(), levels, exact) for values in figures):
-            yield at, int(marked.argmax())
 
 
 def _counted_twice(text: str, place: Message, column: str) -> InputError:
@@ -208,9 +228,3 @@ def _figures(cells: Sequence[str]) -> Floats:
     mark = proven_mark(distinct) or ("comma" if any("." in cell for cell in distinct) else "point")
     values = {cell: as_float(reading(cell).under(mark) or "0") for cell in distinct}
     return np.array([values[cell] for cell in cells]).clip(-limits.MAGNITUDE, limits.MAGNITUDE)
-
-
-def _is_multiple(total: float, parts: float, levels: Iterable[int], exact: bool) -> bool:
-    # A published total also holds the few people whose own cells were withheld.
-    low, high = (1, 1) if exact else (0.999, 1.02)
-    return parts > 0 and any(low <= total / parts / level <= high for level in levels)

@@ -8,7 +8,7 @@ import numpy as np
 from evenhand.auditing._tally import Grouping
 from evenhand.errors import InputError
 from evenhand.i18n import msg
-from evenhand.stats import Floats, Indices, add_up
+from evenhand.stats import Floats, Indices, add_up, common_step
 from evenhand.tables import Summable, Term, settled
 
 #: There are two to this power of bins on each side of 0: at first, at first for many groups, and at the finest.
@@ -18,6 +18,8 @@ _MANY_GROUPS = 256
 _FEW_PEOPLE, _STEP = 50_000, 8
 #: Totals stand this many times above any person's amount. Fewer people, or fewer for each total, add up by chance.
 _APART, _FEWEST_ADDED, _FEWEST_EACH = 1.5, 8, 3
+#: A sum of fewer round steps than this is often met by chance. Totals then have to differ: all, or so many.
+_FEWEST_STEPS, _DIFFERING = 2000, 4
 #: The share by which rounding may move a sum.
 _ROUNDING = 2e-5
 QUARTERS = (0.25, 0.5, 0.75)
@@ -118,8 +120,19 @@ class Distribution:
         people, below = np.cumsum(bins.weight)[:-1], np.cumsum(bins.total)[:-1]
         above, totals = bins.total.sum() - below, bins.weight.sum() - people
         apart = (bins.low[1:] >= _APART * bins.high[:-1]) & (below > 0) & (np.arange(len(people)) > 1)
-        few = people >= np.maximum(_FEWEST_ADDED, _FEWEST_EACH * totals)
-        adding = np.any([abs(above - levels * below) <= _ROUNDING * below for levels in (1, 2, 3)], axis=0)
+        needed = np.maximum(_FEWEST_ADDED, _FEWEST_EACH * totals)
+        fine = below >= _FEWEST_STEPS * common_step(np.append(bins.low, bins.high))
+        # Among round amounts, zeros are no evidence, and many people have the same top amount.
+        few = np.where(fine, people, np.cumsum(bins.weight * (bins.total != 0))[:-1]) >= needed
+        differing = np.cumsum((1 + (bins.low < bins.high))[::-1])[::-1][1:]
+        adding = np.any(
+            [
+                (abs(above - levels * below) <= _ROUNDING * below)
+                & (fine | (differing >= np.minimum(totals / levels, _DIFFERING)))
+                for levels in (1, 2, 3)
+            ],
+            axis=0,
+        )
         if len(least := bins.low[1:][apart & few & adding]):
             doubt = msg(
                 "The amounts from {least} up add up to all the others, so their rows may be totals and not people. "

@@ -51,6 +51,8 @@ class Part(ABC):
     sql_types: Sequence[str] = ()
     #: The use for which its layout has passed `check_layout`.
     checked_for: object = None
+    #: Notes of what that check found, for a user who insists.
+    overruled: tuple[Message, ...] = ()
     #: Some of a frame's rows, which can be had without coding whole columns.
     sliced: Callable[[slice], "Part"] | None = None
 

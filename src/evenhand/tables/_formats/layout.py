@@ -246,7 +246,8 @@ def _stands_out(cells: Sequence[str], others: Sequence[Sequence[str]]) -> bool:
 def total_row(line: int, cells: Sequence[str], source: str) -> InputError:
     return InputError(
         msg(
-            "Line {line:d} of {path:q} looks like a row of totals: {text:q}. Delete that line.",
+            "Line {line:d} of {path:q} looks like a row of totals: {text:q}. Delete that line. "
+            "If it is not a total, give it another label.",
             line=line,
             path=source,
             text=shorten(" | ".join(cell for cell in cells if cell.strip())),
