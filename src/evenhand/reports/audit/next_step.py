@@ -1,17 +1,19 @@
 """What to do after an audit, with a command that runs as it is printed."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import Any
 
-from evenhand.auditing import STEADY_GROUP, Audit, Audited
+from evenhand.auditing import STEADY_GROUP, Audit, Audited, Breakdown, Criterion, audit_counts
 from evenhand.explaining import THRESHOLDS
 from evenhand.governance import AUDIT, DRAFT_PLAN, GovernedAudit
 from evenhand.i18n import Translator
 from evenhand.options import DECISIONS, READING, Options
 from evenhand.reports.form import NextStep
+from evenhand.tables import doubts_outcomes
 
 
 def command_words(audit: Audited[Any], t: Translator, name: str, options: Options, **more: Any) -> Sequence[str]:
@@ -32,6 +34,8 @@ def next_step(audit: Audit, t: Translator) -> NextStep:
     drafts = not planned and request is not None and "groups" in request.options
     again = command("init", DRAFT_PLAN, out=_free_plan_name()) if drafts else command("audit", AUDIT) if planned else ()
     criteria = audit.judged
+    if settings.require and (step := _past_one_obstacle(audit, t)):
+        return step
     if any(found.verdict == "violated" for found in criteria):
         if all(found.equally_off for found in criteria if found.verdict == "violated"):
             return NextStep(
@@ -58,6 +62,8 @@ def next_step(audit: Audit, t: Translator) -> NextStep:
         return NextStep(t("Check which way round the outcome is, then audit again."), command("audit", AUDIT))
     if any(found.reason == "uneven_follow_up" for found in unsettled):
         return NextStep(t("Find out the outcomes that are unknown, then audit again."), command("audit", AUDIT))
+    if not settings.require and (step := _past_one_obstacle(audit, t)):
+        return step
     spares = bool(unsettled) and settings.min_group < STEADY_GROUP and _has_small_groups_to_spare(audit)
     if step := towards_a_verdict(audit, partial(command, "audit", AUDIT), t, without_small=spares):
         return step
@@ -72,12 +78,64 @@ def towards_a_verdict(
     """The step for any kind of audit that has too few people or groups. ``again`` words it with further options."""
     verdicts = {found.verdict for found in audit.judged}
     if without_small:
-        text = t("Judge the groups of {n} people or more on their own, and gather more on the rest.", n=STEADY_GROUP)
-        return NextStep(text, again(min_group=STEADY_GROUP))
+        return _without_groups_under(STEADY_GROUP, again, t)
     if "inconclusive" in verdicts and not audit.settings.exact:
         text = t("Gather more decisions. Or, if only these people matter, take their figures as they stand.")
         return NextStep(text, again(exact=True))
     return NextStep(t("Audit a table that has at least two groups to compare.")) if verdicts <= {"undefined"} else None
+
+
+def holding_open(audit: Audit) -> dict[tuple[str, ...], list[int]]:
+    """By breakdown, the small groups without which all that is inconclusive would be met. Empty if there is more."""
+    unsettled = [(each, found) for each, found in _asked(audit) if found.verdict in ("violated", "inconclusive")]
+    if audit.within or not all(found.held_open_by for _, found in unsettled):
+        return {}
+    held: dict[tuple[str, ...], list[int]] = {}
+    for each, found in unsettled:
+        held[each.by] = sorted({*held.get(each.by, ()), *found.held_open_by})
+    return held
+
+
+def _asked(audit: Audit) -> list[tuple[Breakdown, Criterion]]:
+    """The required criteria of each breakdown, or all where none is required."""
+    return [
+        (each, each.criteria[name]) for each in audit.breakdowns for name in audit.settings.require or each.criteria
+    ]
+
+
+def _past_one_obstacle(audit: Audit, t: Translator) -> NextStep | None:
+    """Where doubted outcomes or small groups stand between what was asked and its verdict."""
+    again, asked = partial(command_words, audit, t, "audit", AUDIT), [found for _, found in _asked(audit)]
+    if any(found.verdict == "violated" for found in asked):
+        return None
+    # Saved counts no longer hold the outcomes that were doubted.
+    has_rows = audit.request is None or "groups" in audit.request.options
+    if has_rows and doubts_outcomes(audit.table) and any(found.reason == "outcomes_follow_decision" for found in asked):
+        text = t(
+            "Add --real-outcomes if the outcomes of the least favoured were really seen. If they were filled in, or "
+            "copied from the decision, this table cannot show who was wrongly refused."
+        )
+        return NextStep(text, again(real_outcomes=True))
+    least = _size_that_settles(audit)
+    return _without_groups_under(least, again, t) if least else None
+
+
+def _size_that_settles(audit: Audit) -> int | None:
+    """A round ``--min-group`` that meets what is open. It sets no sizeable group aside that seems to fare worse."""
+    sizes = [audit.breakdown(*by).groups[at].persons for by, held in holding_open(audit).items() for at in held]
+    if not sizes:
+        return None
+    least, before = max(STEADY_GROUP, max(sizes) // 10 * 10 + 10), [found for _, found in _asked(audit)]
+    if least > STEADY_GROUP and any(found.observed is False for found in before):
+        return None
+    after = _asked(audit_counts(audit.table, replace(audit.settings, min_group=least)))
+    pairs = zip(before, after, strict=True)
+    return least if all(new.verdict == "met" or old.verdict == "undefined" for old, (_, new) in pairs) else None
+
+
+def _without_groups_under(least: int, again: Callable[..., Sequence[str]], t: Translator) -> NextStep:
+    text = t("Judge the groups of {n} people or more on their own, and gather more on the rest.", n=least)
+    return NextStep(text, again(min_group=least))
 
 
 def _free_plan_name() -> str | None:

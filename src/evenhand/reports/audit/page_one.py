@@ -9,7 +9,7 @@ from evenhand.i18n import Message, Translator, msg
 from evenhand.reports.audit import adjusted, coverage, findings, groups, strata
 from evenhand.reports.audit.breakdown_view import MOST_TOLD, BreakdownView, GroupsView, breakdown_views
 from evenhand.reports.audit.methods import as_set
-from evenhand.reports.audit.next_step import next_step
+from evenhand.reports.audit.next_step import holding_open, next_step
 from evenhand.reports.audit.segments import SegmentsView
 from evenhand.reports.criteria import remarks
 from evenhand.reports.document import Callout, Paragraph, Tone
@@ -48,7 +48,7 @@ def brief(audit: Audit, handover: Handover, t: Translator) -> Brief:
         chart=findings.chart(views[lead.by] if lead else columns[0], lead),
         sureness=list(_sureness(views[lead.by] if lead else columns[0], lead)),
         unjudged=[*_unjudged(list(views.values()), t), *_left_out(columns, t), *withheld_sentences(handover, t)],
-        required=gate_sentences(shown, t),
+        required=[*gate_sentences(shown, t), *_held_open(shown, views, t)],
         next_step=next_step(audit, t),
         explained=_explained(shown, t),
         caution=t(CAUTION),
@@ -266,6 +266,13 @@ def _unjudged(views: Sequence[BreakdownView], t: Translator) -> Iterator[str]:
     criteria = views[0].breakdown.criteria
     if any(found.reason == "no_outcome" for found in criteria.values()):
         yield t("Whether decisions were right was not checked: that needs what happened afterwards (--outcome).")
+
+
+def _held_open(audit: Audit, views: dict[tuple[str, ...], BreakdownView], t: Translator) -> Iterator[str]:
+    """The small groups that alone keep what was required open."""
+    for by, held in holding_open(audit).items() if audit.settings.require else ():
+        names = _few(list(map(views[by].name, held)), t)
+        yield t("By {by}, it stays open only because there are few people in {groups}.", by=views[by].by, groups=names)
 
 
 def _left_out(columns: Sequence[BreakdownView], t: Translator) -> Iterator[str]:
