@@ -28,6 +28,31 @@ def verdicts(result):
     return {name: found.verdict for name, found in result.breakdowns[0].criteria.items()}
 
 
+@pytest.mark.parametrize("heading", ["n", "Freq", "head_count", "total", "num_people", "Kişi sayısı", "adet"])
+def test_a_forgotten_count_is_refused(heading):
+    table = pd.DataFrame(HIRES).rename(columns={"n": heading})
+    with pytest.raises(InputError, match=f'Add `count="{heading}"`.*insist'):
+        evenhand.audit(table, **HIRING)
+    assert verdicts(evenhand.audit(table, **HIRING, count=heading))["four_fifths"] == "violated"
+    assert evenhand.audit(table, **HIRING, insist=True).table.persons == 4
+
+
+@pytest.mark.parametrize(
+    "run",
+    [
+        lambda path: evenhand.audit(path, **HIRING),
+        lambda path: evenhand.monitor(path, **HIRING, time="day", every="month"),
+        lambda path: evenhand.audit_classes(path, groups="sex", predicted="hired"),
+        lambda path: evenhand.subgroups(path, approved="hired", groups="sex"),
+    ],
+)
+def test_every_command_asks_for_the_count_beside_row_numbers_and_shares(run, tmp_path):
+    table = by_store()
+    table.assign(percent=table.n / table.n.sum()).to_csv(path := tmp_path / "tally.csv")
+    with pytest.raises(InputError, match="number of people in “n”"):
+        run(path)
+
+
 def tables_of_people():
     rng = np.random.default_rng(1)
     some = pd.DataFrame({"sex": rng.choice(["F", "M"], 60), "hired": rng.integers(0, 2, 60)})

@@ -9,7 +9,7 @@ from evenhand.i18n import msg
 from evenhand.tables._engines.memory import Memory
 from evenhand.tables._engines.part import Part
 from evenhand.tables._headings import heading_words, names_a_count, names_a_persons_id
-from evenhand.tables._side_by_side import as_typed, is_count
+from evenhand.tables._side_by_side import is_count
 from evenhand.tables._spec import CountSpec
 
 _GLANCE = 2000
@@ -44,9 +44,8 @@ def forgotten_count(part: Part, spec: CountSpec, further: Iterable[str]) -> Iter
         if _are_counts(counts) and any(_is_split_by(one, labels, counts) for one in used):
             message = msg(
                 "Each row seems to stand for the number of people in {column:q}, but would be read as one person. "
-                "Add --count {typed}.",
+                "Add --count {column}.",
                 column=part.header[at],
-                typed=as_typed(part.header[at]),
             )
             yield InputError(message, "count")
             return

@@ -1,4 +1,4 @@
-"""Doubts that need no count of the table: a column in two parts or in the wrong one, and an id that repeats."""
+"""Doubts that need no count of the table: a column in two parts, the wrong one or none, and an id that repeats."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, combinations
@@ -9,6 +9,7 @@ from evenhand.spelling import flag
 from evenhand.tables._doubts import settled
 from evenhand.tables._engines.part import Part
 from evenhand.tables._folding import fold_value, positions
+from evenhand.tables._forgotten_count import forgotten_count
 from evenhand.tables._headings import names_a_persons_id, names_an_id, says_whose_id
 from evenhand.tables._side_by_side import counts_read_as_decisions
 from evenhand.tables._spec import CountSpec
@@ -33,7 +34,10 @@ _MANY_IDS = 20
 def check_parts(parts: Sequence[Part], spec: CountSpec, further: Iterable[str] = ()) -> list[Message]:
     """Refuse what is doubtful, or note it for a user who insists. ``further`` are other columns that are used."""
     doubts = chain(
-        _doubled_columns(parts[0], spec), counts_read_as_decisions(parts[0], spec), _repeated_ids(parts, spec, further)
+        _doubled_columns(parts[0], spec),
+        counts_read_as_decisions(parts[0], spec),
+        forgotten_count(parts[0], spec, further),
+        _repeated_ids(parts, spec, further),
     )
     return settled(doubts, insist=spec.insist)
 
