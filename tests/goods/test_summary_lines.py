@@ -128,3 +128,49 @@ def test_max_is_a_person_if_his_values_are_his_own(layout):
     assert people("House,3000,3000,3000", "Car,90,90,90") == ("Ann", "Bob", "Max")
     with pytest.raises(InputError, match="holds just the highest"):
         people("House,3000,2800,3000", "Car,90,120,120")
+
+
+@pytest.mark.parametrize("at", [0, 1, 2])
+@pytest.mark.parametrize(
+    ("command", "header", "answers"),
+    [
+        (assign, "Name,Choice 1,Choice 2", ["Art,Drama", "Chess,Art", "Drama,Chess"]),
+        (assign, "Name,Art,Chess,Drama", ["1,2,3", "1,2,3", "2,3,1"]),
+        (divide, "Name,House,Car", ["3000,90", "2800,120", "3100,100"]),
+    ],
+)
+def test_sum_is_a_person_whose_figures_are_no_sum(command, header, answers, at):
+    names = ["Ann", "Bob"]
+    names.insert(at, "Sum")
+    rows = [f"{name},{cells}" for name, cells in zip(names, answers, strict=True)]
+    assert list(command(Pasted("\n".join([header, *rows]))).allocation) == names
+
+
+def test_a_sum_never_inherits_even_if_it_is_out_of_date():
+    assert read_instance(Pasted(f"{BIDS}Sum,870000,31000,7500")).people == ("Ann", "Bob", "Cy")
+    assert read_instance(Pasted("Heir,House,Sum\nAnn,900,900\nBob,800,800")).goods == ("House",)
+    with pytest.raises(InputError, match="do not add up"):
+        read_instance(Pasted(f"{BIDS}Sum,580000,21000,3500"))
+
+
+@layouts
+def test_insisting_keeps_a_good_that_happens_to_add_up(layout):
+    goods = ["Lamp,50,100,70", "Desk,100,100,200", "Total Gym,150,200,270"]
+    for lines in (goods, [*goods, "Total,300,400,540"]):
+        source, options = laid_out(lines, layout)
+        instance = read_instance(source, insist=True, **options)
+        assert instance.goods == ("Lamp", "Desk", "Total Gym")
+        assert any("--insist" in str(note) or "insist=" in str(note) for note in instance.notes)
+
+
+@layouts
+@pytest.mark.parametrize("at", [0, 2])
+def test_ranks_have_no_subtotals(layout, at):
+    places = ["Chess,1,1,2", "Drama,2,2,1"]
+    places.insert(at, "Total Fitness,3,3,3")
+    source, options = laid_out(places, layout)
+    assert ("Total Fitness",) in assign(Pasted(source.text.replace("value", "rank")), **options).allocation.values()
+
+
+def test_email_is_a_chore_where_it_has_costs():
+    assert chores(Pasted("Name,Dishes,Email\nAnn,30,25\nBob,20,40")).workload.chores == ("Dishes", "Email")

@@ -144,6 +144,11 @@ def _following(marks: Sequence[str | Fraction], headings: Sequence[str]) -> list
 def _on_a_clock(ends: Sequence[_End]) -> bool:
     if any(":" in end.text or end.word in _HALF_DAYS for end in ends):
         return True
+    if len(ends) > 2 and all(end.text.isdecimal() and len(end.text) < 3 and not end.unit for end in ends):
+        # 11-12 and 12-1 pass noon. A longer way round the clock is more likely a slip.
+        hours = [int(end.text) for end in ends]
+        falls = [start - stop for start, stop in zip(hours[::2], hours[1::2], strict=True) if stop <= start]
+        return len(falls) == 1 and falls[0] >= 8 and 1 <= min(hours) <= max(hours) <= 12
     dotted = all("." in end.text and _CLOCK.fullmatch(end.text) and end.word in _CLOCK_UNITS for end in ends)
     if not dotted or (ends[0].text, ends[-1].text) == ("0.00", "1.00"):
         return False

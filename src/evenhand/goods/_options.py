@@ -75,7 +75,8 @@ VALUE_TABLE = Options(
 _INSIST = Option(
     "insist",
     SWITCH,
-    "The numbers are values as they stand, even though they look like ranks, or seem to be on different scales.",
+    "The numbers are values as they stand, even though they look like ranks or sums, or seem to be on different "
+    "scales.",
     section="Reading the file",
     label=msg("The numbers are values as they stand"),
 )

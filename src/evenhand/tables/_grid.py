@@ -48,6 +48,8 @@ class Grid:
     stamps: Sequence[str] = ()
     #: A pandas index of whole numbers that do more than count the rows: names, or only what a filter left.
     index: Sequence[str] = ()
+    #: Names that sound like totals, and were found to be people or goods.
+    namesakes: frozenset[str] = frozenset()
 
     def named_by_index(self) -> "Grid":
         """With the index as its first column."""
@@ -233,8 +235,11 @@ def _with_checked_header(grid: Grid) -> Grid:
 
 
 def _without_totals(grid: Grid) -> Grid:
+    def called_total(name: str) -> bool:
+        return is_total(name) and name not in grid.namesakes
+
     for row, cells in enumerate(grid.rows[:-1]):
-        if is_total(cells[0]):
+        if called_total(cells[0]):
             raise InputError(
                 msg(
                     "{name:q} ({place}) looks like totals and not a person. Delete or rename it.",
@@ -242,17 +247,17 @@ def _without_totals(grid: Grid) -> Grid:
                     place=grid.place(row),
                 )
             )
-    if misplaced := next(filter(is_total, grid.header[1:-1]), None):
+    if misplaced := next(filter(called_total, grid.header[1:-1]), None):
         raise InputError(
             msg("The column {name:q} looks like totals and not a good. Delete or rename it.", name=misplaced)
         )
-    if len(grid.rows) > 1 and (is_total(grid.rows[-1][0]) or _sums_the_rows(grid)):
+    if len(grid.rows) > 1 and (called_total(grid.rows[-1][0]) or _sums_the_rows(grid)):
         *rows, totals = grid.numbers(at for at, cell in enumerate(grid.rows[-1]) if at and cell)
         if not all(map(_adds_up, zip(*rows, strict=True), totals)):
             raise false_total(grid.rows[-1][0], grid.place(len(rows)))
         note = msg("Left out the row of totals ({place}).", place=grid.place(len(rows)))
         grid = replace(grid, rows=grid.rows[:-1], lines=grid.lines[:-1], notes=(*grid.notes, note))
-    if len(grid.header) > 2 and (is_total(grid.header[-1]) or _sums_the_columns(grid)):
+    if len(grid.header) > 2 and (called_total(grid.header[-1]) or _sums_the_columns(grid)):
         for row, (*values, total) in enumerate(grid.numbers()):
             if not _adds_up(values, total):
                 raise false_total(grid.header[-1], grid.place(row, len(grid.header) - 1))
@@ -263,7 +268,7 @@ def _without_totals(grid: Grid) -> Grid:
 
 def _sums_the_rows(grid: Grid) -> bool:
     """Whether the last row is a total under a looser name, such as “All heirs”."""
-    if len(grid.rows) > 2 and sounds_total(grid.rows[-1][0]):
+    if len(grid.rows) > 2 and sounds_total(grid.rows[-1][0]) and grid.rows[-1][0] not in grid.namesakes:
         with suppress(InputError):
             *rows, totals = grid.numbers()
             return any(totals) and all(map(_adds_up, zip(*rows, strict=True), totals))
@@ -277,7 +282,7 @@ def _sums_the_columns(grid: Grid) -> bool:
     except InputError:
         return False
     totals = [total for *values, total in rows if total and total == sum(filter(None, values))]
-    if len(totals) < len(rows) or len(grid.header) < 4:
+    if len(totals) < len(rows) or len(grid.header) < 4 or grid.header[-1] in grid.namesakes:
         return False
     if sounds_total(grid.header[-1]):
         return True

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from evenhand.tables._folding import fold
+from evenhand.tables._numbers import is_number
 
 Holding = Literal["name", "first name", "surname", "id", "address", "time"]
 
@@ -137,6 +138,9 @@ def heading_words(heading: str) -> str:
 def holding(heading: str, cells: Sequence[str]) -> Holding | None:
     """None for a column of answers."""
     words = heading_words(heading)
+    # Answering the e-mail is a chore too.
+    if re.fullmatch("e ?mail|e ?posta", words) and any(map(is_number, cells)) and "@" not in "".join(cells):
+        return None
     if _TELEPHONE.fullmatch(words):
         return "address" if all(_DIALLED.fullmatch(cell) for cell in cells if cell) else None
     return next((kind for kind, pattern in _HEADINGS.items() if re.fullmatch(pattern, words)), None)

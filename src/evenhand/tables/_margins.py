@@ -5,7 +5,7 @@ A line is a row or a column: a name, and a figure for each line that crosses it.
 
 import math
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
@@ -38,7 +38,10 @@ _SUPERLATIVE = re.compile("top|best|winning|high|low|azami|asgari")
 #: Alone, these may be people. In Turkish, the biggest and the smallest are the eldest and the youngest.
 _NAMESAKE = re.compile("max|maks|min|en (büyük|küçük)")
 _PRICE_LIST = re.compile(
-    r"(\w+ ){0,2}(value|valuation)|((market|sale|asking|reserve|list) )?price|apprais\w+|estimate|quantity"
+    r"(\w+ ){0,2}(value|valuation)|((market|sale|asking|reserve|list|purchase|original) )?price|apprais\w+|estimate"
+    r"|quantity|qty|insured( for)?|(original )?cost|diff(erence)?|frequency|how often|(times )?(per|a) (day|week|month)"
+    r"|((room|floor) )?(size|area)( m2| sq ?(m|ft))?|m2|sq ?(m|ft)|miktar|fark|siklik|(haftada|ayda) kaç( kez| kere)?"
+    r"|metrekare|büyüklük|yüzölçümü"
     r"|\w+ (değeri|bedeli|fiyati)|fiyat|rayiç( \w+)?|ekspertiz"
 )
 
@@ -50,14 +53,52 @@ class Lines(NamedTuple):
     place: Place
 
 
-def subtotals(names: Sequence[str], read: Callable[[], Floats], place: Place, *, closing: bool = False) -> list[int]:
+def namesakes(names: Sequence[str], read: Callable[[], Floats], *, ranks: bool = False) -> list[str]:
+    """The people or goods that are only called like totals. Here a cell of words is infinite.
+
+    With ``ranks`` the lines are places, and a third choice is no sum of a first and a second.
+    """
+    hinted = [at for at, name in enumerate(names) if _may_be_total(name)]
+    written = read() if hinted else np.empty((0, 0))
+    figures = np.nan_to_num(written, posinf=0)
+    others = np.delete(figures, hinted, axis=0)
+
+    def is_real(at: int) -> bool:
+        words, line = np.isinf(written[at]).sum(), figures[at]
+        if heading_words(names[at]) != "sum":
+            is_rank = ranks and line.any() and line.max() <= len(names)
+            return not is_total(names[at]) and bool(is_rank or words > np.isfinite(written[at]).sum())
+        if words or not len(others) or not line.any():
+            return True
+        if len(others) == 1:
+            return bool(line.max() < _LARGE or (line != others[0]).any())
+        runs = _sums_beside(others, at - hinted.index(at), 2)
+        # A sum that is out of date still stands well above every one of its parts.
+        sizes = others.sum(axis=1)
+        return bool(line.sum() <= sizes.max() + sizes.min() / 2 and not _agree(runs, written[at], 0.01).any())
+
+    return [names[at] for at in hinted if is_real(at)]
+
+
+def _may_be_total(name: str) -> bool:
+    return is_total(name) or sounds_total(name) or bool(_SUBTOTAL.search(heading_words(name)))
+
+
+def only_sounds_total(name: str) -> bool:
+    """As “Total Gym” does, and neither “Total” nor “Property subtotal”."""
+    return sounds_total(name) and not is_total(name) and not _SUBTOTAL.search(heading_words(name))
+
+
+def subtotals(
+    names: Sequence[str], read: Callable[[], Floats], place: Place, real: Collection[str], *, closing: bool = False
+) -> list[int]:
     """The lines that are called subtotals and add up others. One that may be either a sum or an item is refused.
 
-    A total that closes the table is among them only with ``closing``.
+    A total that closes the table is among them only with ``closing``. Names that are ``real`` never are.
     """
     words = [heading_words(name) for name in names]
-    plain = {at for at, name in enumerate(names) if is_total(name) or _SUBTOTAL.search(words[at])}
-    hinted = plain | {at for at, name in enumerate(names) if sounds_total(name)}
+    hinted = {at for at, name in enumerate(names) if _may_be_total(name) and name not in real}
+    plain = {at for at in hinted if not only_sounds_total(names[at])}
     last = len(names) - 1
     closed = last in hinted and is_total(names[last])
     if hinted <= ({last} if closed and not closing else set()) and not 2 < len(names) <= _FEW_LINES:
@@ -94,7 +135,7 @@ def subtotals(names: Sequence[str], read: Callable[[], Floats], place: Place, *,
         if (at in plain or found) and figures[items].any(axis=1).sum() > 1:
             raise false_total(names[at], place(at))
     if len(items) <= _FEW_LINES:
-        others = items[items != last] if closes else items
+        others = items[[names[at] not in real and not (closes and at == last) for at in items]]
         _check_unnamed([names[at] for at in others], figures[others], lambda at: place(others[at]))
     return [*found, last] if closing and closes and (last in plain or len(items) > 2 or found) else found
 
@@ -159,7 +200,7 @@ def _in_lowest_terms(figures: Floats) -> tuple[int, ...]:
 
 
 def check_people(names: Sequence[str], place: Place) -> None:
-    """Refuse a price list or a line of highest bids, which would inherit."""
+    """Refuse a line that describes the goods, such as prices, sizes or highest bids. It would inherit."""
     for at in (*range(len(names))[:GLANCE], *range(len(names))[GLANCE:][-GLANCE:]):
         words = heading_words(names[at].partition("(")[0])
         stem = _OF_VALUES.sub("", words)

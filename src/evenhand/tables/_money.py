@@ -15,6 +15,19 @@ from evenhand.tables._numbers import is_prefix, other_unit, unit_of
 _HEADING_UNIT = re.compile(r"(?:[(\[](?:in )?([^ ()\[\]]+)[)\]]|(?:,| in) (\S+))$")
 #: Between the names and sums of A=5,000 TL,B=800 TL.
 _BETWEEN_SUMS = re.compile(r"[=;]|(?<![0-9]),|,(?![0-9])")
+_MONEY = r"(?:[£$€₺¥₹]|\b(?:tl|try|gbp|usd|eur|chf|lira|pounds|dollars|euros?)\b)"
+#: Only as a unit is written, so that a bin, an 18k ring and “A Thousand Cranes” stay goods.
+_MULTIPLES = {
+    size: re.compile(
+        rf"(\bin |[(\[]|, |{_MONEY} ?)({words})s?( ?[)\].]|$)|\bin ({words})s\b|(?<!\d )(?<!\d)"
+        rf"({_MONEY} ?({short})\b(?![.,]\d)|(?<![\w.,])({words}|{short})s?( of)? ?{_MONEY})|{alone}",
+        re.IGNORECASE,
+    )
+    for size, words, short, alone in (
+        (10**3, "thousand|['’]?000", "k|bin|['’]?000s?", r"(?-i:[(\[](in )?k[)\]])|\bx ?1[.,]?000\b"),
+        (10**6, "million|milyon", "m|mn", r"[(\[]mn[)\]]"),
+    )
+}
 
 
 class _Priced(NamedTuple):
@@ -32,6 +45,7 @@ def check_money(grids: Sequence[Grid], sums: Mapping[str, object], *, long: bool
     The values are in the last column of a ``long`` table, and else in all but the first. If they are ``money``, a
     cell such as 900.000 is refused too, unless another shows the decimal mark.
     """
+    _check_multiples(grids, [option for option, value in sums.items() if value is not None], long=long)
     priced: list[_Priced] = []
     for grid in grids:
         columns = range(len(grid.header) - 1 if long else 1, len(grid.header))
@@ -48,6 +62,41 @@ def check_money(grids: Sequence[Grid], sums: Mapping[str, object], *, long: bool
             advice = msg("{problem} Then take the other currency out of the heading.", problem=error.message)
             raise InputError(advice, other.option)
         raise error
+
+
+def _check_multiples(grids: Sequence[Grid], options: Sequence[str], *, long: bool) -> None:
+    """Values may all be in thousands, unless a sum of money is set against them."""
+    said: dict[int, str] = {}
+    for grid in grids:
+        overall = [*grid.origin.titles, grid.header[-1 if long else 0]]
+        usual = next(filter(_multiple, overall), "")
+        people = () if long and len(grid.header) < 3 else (cells[0] for cells in grid.rows)
+        goods = (cells[-2] for cells in grid.rows) if long else grid.header[1:]
+        marked = [names for names in map(dict.fromkeys, (goods, people)) if any(map(_multiple, names))]
+        texts = [name if _multiple(name) else usual for names in marked for name in names] or [usual]
+        said |= {_multiple(text): text for text in reversed(texts)}
+    if not (text := said.get(max(said, default=0))):
+        return
+    if len(said) > 1:
+        problem = msg(
+            "{text:q} gives values in thousands or millions, and others are not in that unit. Write them all in full, "
+            "and take the unit out of the heading.",
+            text=text,
+        )
+        raise InputError(problem, "values")
+    if options:
+        problem = msg(
+            "{text:q} gives the values in thousands or millions, and {flag} is read as it stands. Write both in full, "
+            "and take the unit out of the table.",
+            text=text,
+            flag=flag(options[0]),
+        )
+        raise InputError(problem, options[0])
+
+
+def _multiple(text: str) -> int:
+    """1,000 for “House (£000)”, and 0 where a heading or title names no such unit."""
+    return next((size for size, pattern in _MULTIPLES.items() if pattern.search(text)), 0)
 
 
 def _in_cells(grid: Grid, columns: range, *, long: bool, money: bool) -> Iterator[_Priced]:

@@ -50,6 +50,8 @@ def read_people(
     ignore: str | Iterable[str] | None = None,
     transpose: bool = False,
     long: bool = False,
+    insist: bool = False,
+    ranks: bool = False,
     **reading: Any,
 ) -> Grid:
     """A table whose first column names the people, and whose others hold their answers.
@@ -57,6 +59,7 @@ def read_people(
     It may be a form's export: the names are found wherever they stand, unless ``person`` says where, and columns headed
     as ids, time stamps or addresses are left out with a note, as are those in ``ignore``. With ``transpose`` the source
     has a column for each person. A ``long`` table has three columns of data, and may name its goods by ids.
+    Totals are left out. With ``insist``, or among ``ranks``, a name such as “Total Gym” is none.
 
     A first column of bare numbers may hold values, which would be lost if they were taken for names. In a file that
     is an error. A frame's rows go by its index instead, or are numbered.
@@ -70,8 +73,8 @@ def read_people(
     if frame and getattr(getattr(source, "index", None), "nlevels", 1) > 1 and not long and person is None:
         raise InputError(msg("The frame's index has several levels. Keep one that names the people."), "person")
     arrange = partial(_arranged, person=person, ignore=several(ignore), long=long, needs_names=not frame)
-    without_sums = without_long_sums if long else without_subtotals
-    grid = read_grid(source, arrange=lambda grid: without_sums(arrange(grid)), **reading)
+    without_sums = without_long_sums if long else partial(without_subtotals, transpose=transpose)
+    grid = read_grid(source, arrange=lambda grid: without_sums(arrange(grid), insist=insist, ranks=ranks), **reading)
     grid = _transposed(grid) if transpose else grid
     check_summaries(grid, long=long)
     if transpose or long or person is not None or holding(grid.header[0], ()):

@@ -22,6 +22,8 @@ _REMARK = re.compile(r"\b(why|reasons?|comments?|explain|notes?|remarks?|neden\w
 _ABOUT_THE_PERSON = re.compile(r"year( of study)?|class|form|grade|age|gpa|level|semester|sinif|yil|yaş|dönem|ortalama")
 _LIST = re.compile(r"\b(rank\w*|order|choices|preferences|sira\w*|tercihler\w*)\b")
 _TICKS = re.compile(r"\b(any|all that|can|could|availab\w+|free|tick|check|herhangi|uygun\w*|müsait\w*|işaretle\w*)\b")
+_TOP = re.compile(r"(top|main|preferred) (choice|pick|option)|favou?rite( choice)?|(asil|ana) tercih")
+_BACKUP = re.compile(r"(back ?up|reserve|fall ?back|alternat(iv)?e)( choice| pick| option)?|yedek( tercih)?")
 _A_CHOICE = re.compile(r"(\w+ )?(choice|back ?up|reserve|alternative|fallback|yedek|tercih)( \w+)?")
 _LONGEST_SCALE = 10
 # In a few short lists, many ties come by chance.
@@ -36,7 +38,7 @@ def from_grid(grid: Grid, grades: Sequence[str], *, long: bool, sure_of_rows: bo
         raise _no_names()
     columns = {at: {cells[at] for cells in grid.rows} for at in range(1, len(grid.header))}
     ranked = [at for at, cells in columns.items() if all(map(Scale(cells, grades).knows, cells))]
-    numbers = _choice_numbers(grid, list(columns), loosely=False)
+    numbers = _choice_numbers(grid, list(columns), loosely=False) or _top_and_backup(grid)
     if not long and numbers:
         return _from_choices(grid, numbers)
     if long or _is_long(grid, ranked):
@@ -74,6 +76,13 @@ def _answers(grid: Grid, used: Sequence[int], scale: Scale | None = None) -> Ans
 def _choice_numbers(grid: Grid, columns: Sequence[int], *, loosely: bool) -> dict[int, int]:
     asked = [at for at in columns if not _REMARK.search(heading_words(grid.header[at]))]
     return {at: number for at in asked if (number := choice_number(grid.header[at], loosely=loosely))}
+
+
+def _top_and_backup(grid: Grid) -> dict[int, int]:
+    """Two choices need no numbers, where their headings say which is which."""
+    words = list(enumerate(map(heading_words, grid.header)))[1:]
+    top, backup = ([at for at, text in words if pattern.fullmatch(text)] for pattern in (_TOP, _BACKUP))
+    return {top[0]: 1, backup[0]: 2} if len(top) == len(backup) == 1 else {}
 
 
 def _from_choices(grid: Grid, numbers: dict[int, int]) -> Answers:

@@ -62,11 +62,11 @@ def form_files(source: Any) -> list[Path]:
     return matches if len(matches) > 1 else []
 
 
-def read_forms(files: Sequence[Path], **reading: Any) -> Grid:
+def read_forms(files: Sequence[Path], *, insist: bool = False, **reading: Any) -> Grid:
     """A row for each person. Each file keeps its own format and decimal mark, and all must list the same goods."""
     if len(files) > _MOST_FORMS:
         raise InputError(msg("{n} files are past the limit of {most}. Give one table.", n=len(files), most=_MOST_FORMS))
-    forms = [_read_form(file, reading) for file in files]
+    forms = [_read_form(file, reading, insist=insist) for file in files]
     first = forms[0].answers
     goods = Names(distinct([good for good, _ in first.rows], first.place), "good")
     positions = [_positions(form.answers, goods, first) for form in forms]
@@ -85,6 +85,7 @@ def read_forms(files: Sequence[Path], **reading: Any) -> Grid:
         rows=tuple(rows),
         lines=(1,) * len(rows),
         notes=tuple(note for form in forms for note in form.answers.notes),
+        namesakes=first.namesakes,
         forms=forms,
         positions=positions,
     )
@@ -101,7 +102,7 @@ def as_filled_in(grid: Grid) -> list[Grid]:
     return [form.answers for form in grid.forms] if isinstance(grid, _Gathered) else []
 
 
-def _read_form(file: Path, reading: Mapping[str, Any]) -> _Form:
+def _read_form(file: Path, reading: Mapping[str, Any], *, insist: bool) -> _Form:
     """Person, good and value, as `forms` writes them; good and value, in a file named after the person; or one row."""
     person = file.stem
 
@@ -132,7 +133,7 @@ def _read_form(file: Path, reading: Mapping[str, Any]) -> _Form:
         answers = tuple((cells[start] or cells[0], cells[start + 1]) for cells in rows)
         return replace(grid, header=header[start : start + 2], rows=answers)
 
-    answers = read_grid(file, arrange=lambda grid: without_subtotals(arrange(grid)), **reading)
+    answers = read_grid(file, arrange=lambda grid: without_subtotals(arrange(grid), insist=insist), **reading)
     if not any(cell for _, cell in answers.rows):
         raise InputError(msg("{path:q} has not been filled in. Ask {name} for it.", path=answers.source, name=person))
     return _Form(

@@ -20,10 +20,20 @@ _KIND_OF_PERSON = re.compile(
 )
 _COMMON_GOODS = re.compile(
     r"(\w+ )?(house|cottage|flat|apartment|land|farm|shop|car|boat|piano|painting|ring|watch|jewell?e?ry|furniture|sofa"
-    r"|table|books|savings|room|bedroom|dishes|laundry|bins|ev|daire|arsa|tarla|dükkan|araba|piyano|tablo|yüzük|oda)"
+    r"|table|books|savings|room|bedroom|dishes|laundry|bins|ev|daire|arsa|tarla|dükkan|araba|piyano|tablo|yüzük|oda"
+    r"|dresser|chairs?|desk|wardrobe|bed|lamp|clock|mirror|vase|quilt|rug|necklace|dolap|sandalye|koltuk|ayna|vazo)"
     r"( \d+)?"
 )
-_ABOUT_A_PERSON = re.compile(r"age|gpa|yaşi?|yaşiniz")
+_ABOUT_A_PERSON = re.compile(
+    r"age|gpa|(year|date) of birth|birth ?(year|date)|born|dob|tel|((annual|monthly|net) )?(income|salary)"
+    r"|already (received|had|given|paid)|received( already| so far)?"
+    r"|yaşi?|yaşiniz|doğum (yili|tarihi)|(aylik )?(geliri?|maaşi?)|(önceden|daha önce) (aldiği|alinan)"
+)
+#: In an estate, these may be goods.
+_ABOUT_A_TENANT = re.compile(
+    r"deposit( paid)?|(current|old|previous) rent|rent now|pays now|savings|depozito|(mevcut|şimdiki|eski) kira(si)?"
+)
+_WITH_A_UNIT = re.compile(r"\W?\d[\d.,]* ?[^\W\d_]")
 _QUESTION = re.compile(r"(?P<question>.*[?:.]|(?:\S+ ){2,}\S+) ?\[(?P<good>.+)\]")
 _CHORES = re.compile(
     r"(\w+ )*(dishes|washing up|laundry|bins|rubbish|trash|garbage|vacuuming|hoovering|cleaning|cooking|ironing|mopping"
@@ -170,14 +180,17 @@ def check_answers(grid: Grid) -> None:
         raise not_a_person(people[-1], grid.place(len(people) - 1))
     for column, heading in enumerate(grid.header[1:], 1):
         if _ABOUT_A_PERSON.fullmatch(heading_words(heading)):
-            message = msg(
-                "The column {name:q} seems to describe the people. Leave it out with --ignore or, if it is a good, "
-                "rename it.",
-                name=heading,
-            )
-            raise InputError(message, "ignore")
+            raise _describes_people(heading)
         first = next((cells[column] for cells in grid.rows if cells[column]), "0")
         if len(grid.rows) > 1 and not is_number(first) and not any(is_number(cells[column]) for cells in grid.rows):
+            if _WITH_A_UNIT.match(first):
+                problem = msg(
+                    "The column {name:q} holds {value:q}, which is no plain number. Write the numbers in full, without "
+                    "letters, and all in one unit. If the column holds no values, leave it out with --ignore.",
+                    name=heading,
+                    value=first[:60],
+                )
+                raise InputError(problem, "values")
             raise InputError(
                 msg(
                     "The column {name:q} holds words such as {value:q}, and no numbers. Leave it out with --ignore or, "
@@ -187,6 +200,20 @@ def check_answers(grid: Grid) -> None:
                 ),
                 "ignore",
             )
+
+
+def check_rooms(grid: Grid) -> None:
+    for heading in grid.header[1:]:
+        if _ABOUT_A_TENANT.fullmatch(heading_words(heading)):
+            raise _describes_people(heading)
+
+
+def _describes_people(heading: str) -> InputError:
+    message = msg(
+        "The column {name:q} seems to describe the people. Leave it out with --ignore or, if it is a good, rename it.",
+        name=heading,
+    )
+    return InputError(message, "ignore")
 
 
 def good_names(headings: Sequence[str]) -> Sequence[str]:

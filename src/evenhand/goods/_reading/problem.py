@@ -9,7 +9,7 @@ from evenhand.errors import InputError, suggestion
 from evenhand.goods._instance import Instance
 from evenhand.goods._options import INSTANCE
 from evenhand.goods._reading.forms import as_filled_in
-from evenhand.goods._reading.layout import check_not_costs, check_not_points, check_points
+from evenhand.goods._reading.layout import check_not_costs, check_not_points, check_points, check_rooms
 from evenhand.goods._reading.limits import constrain
 from evenhand.goods._reading.ranks import check_not_ranks, is_preflib, ranks_not_values
 from evenhand.goods._reading.side_tables import check_no_debts, check_no_terms
@@ -115,6 +115,8 @@ def instance_from(
         check_not_ranks(grid, long=long, insist=given.get("insist", False))
         if not long:
             check_no_terms(grid, ("entitlements",) * (not rooms) + ("budgets",) * (money or rooms))
+        if rooms and not long:
+            check_rooms(grid)
         if money:
             check_not_points(grid, long=long)
         values = (from_long_table if long else from_wide_table)(grid, blank_is_zero=given.get("blank_is_zero", False))

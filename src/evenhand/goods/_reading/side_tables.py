@@ -32,6 +32,7 @@ _OF_PEOPLE: dict[Role, str] = {
     "entitlements": r"\b(entitlements?|shares?|weight|pay\w?|hak|hisse\w*)\b",
 }
 _SHARE = r"(\w+ )?entitlement|share( of (the )?\w+)?|(miras )?payi|hisse orani|fte|çalişma orani"
+_SHARE += r"|((inheritance|estate|miras) )?(percent(age)?|yüzde(si)?)|percent(age)? of (the )?(estate|inheritance)"
 #: Whole headings that plainly hold what an option takes, and no good or chore.
 _TERMS = {
     "entitlements": _SHARE,
@@ -63,7 +64,8 @@ def is_for_a_pool(heading: str) -> bool:
 
 
 def is_headed_for(heading: str, option: str) -> bool:
-    return option in _TERMS and bool(re.fullmatch(_TERMS[option], heading_words(heading)))
+    spellings = {heading_words(heading), heading_words(heading.replace("%", " percent "))}
+    return option in _TERMS and any(re.fullmatch(_TERMS[option], words) for words in spellings)
 
 
 def check_no_terms(grid: Grid, options: Sequence[str]) -> None:

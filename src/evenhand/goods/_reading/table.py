@@ -20,8 +20,8 @@ def read_table(source: Any, given: Mapping[str, Any]) -> Grid | None:
     if files or not is_table(source):
         for option in (option for option in layout if files or option != "long"):
             raise InputError(msg("{flag} is for one table, and these values are not one.", flag=flag(option)), option)
-        return read_forms(files, **reading) if files else None
-    grid = read_people(source, **layout, **reading)
+        return read_forms(files, insist=given.get("insist", False), **reading) if files else None
+    grid = read_people(source, insist=given.get("insist", False), **layout, **reading)
     if not layout.keys() - {"ignore"}:
         check_orientation(grid)
     return grid

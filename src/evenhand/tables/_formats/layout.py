@@ -41,6 +41,7 @@ class Layout:
     #: How many records, blank ones included, come before the first row.
     start: int
     notes: tuple[Message, ...] = ()
+    titles: tuple[str, ...] = ()
 
     def holds(self, names: Iterable[str]) -> int:
         """How many of these columns the table has."""
@@ -110,7 +111,7 @@ def find_layout(head: Sequence[Record], names: Sequence[str], read: ReadSpec, so
                 text=shorten(" ".join(titles[0])),
             )
         )
-    return Layout(tuple(map(clean, header)), start, tuple(notes))
+    return Layout(tuple(map(clean, header)), start, tuple(notes), tuple(clean(" ".join(cells)) for cells in titles))
 
 
 def _named_header(rows: Sequence[tuple[int, list[str]]], names: Sequence[str]) -> int | None:

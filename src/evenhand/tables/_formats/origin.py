@@ -13,6 +13,11 @@ class Origin:
         return texts if any(re.search(r"\.[0-9]{2}0$", text) for text in texts) else ()
 
     @property
+    def titles(self) -> Sequence[str]:
+        """The lines above the header, which may give the unit."""
+        return ()
+
+    @property
     def currencies(self) -> Mapping[str, str]:
         """The currency that a cell's format shows, by the cell's text."""
         return {}

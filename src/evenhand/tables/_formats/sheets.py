@@ -63,6 +63,10 @@ class Sheet(Origin, ABC):
                 yield record
 
     @property
+    def titles(self) -> tuple[str, ...]:
+        return self.layout.titles
+
+    @property
     def stands_alone(self) -> bool:
         """Whether the file holds this table and nothing else."""
         return self.layout.start <= 1
