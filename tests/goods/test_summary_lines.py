@@ -174,3 +174,10 @@ def test_ranks_have_no_subtotals(layout, at):
 
 def test_email_is_a_chore_where_it_has_costs():
     assert chores(Pasted("Name,Dishes,Email\nAnn,30,25\nBob,20,40")).workload.chores == ("Dishes", "Email")
+
+
+def test_sum_is_a_person_in_a_side_table_too(tmp_path):
+    (shares := tmp_path / "shares.csv").write_text("heir,entitlement\nAnn,1\nBob,1\nSum,2")
+    values = Pasted(BIDS.replace("Cy", "Sum"))
+    typed = divide(values, entitlements={"Ann": 1, "Bob": 1, "Sum": 2})
+    assert divide(values, entitlements=shares).instance.weights == typed.instance.weights

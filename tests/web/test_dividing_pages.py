@@ -242,3 +242,14 @@ def test_entitlements_that_are_not_in_one_unit_or_miss_the_whole_are_refused(tab
 def test_the_nash_product_stands_beside_its_mean(tab, shares, product):
     page = tab("/divide").do("run", **typed([["", "a", "b"], ["P1", "8", "0"], ["P2", "0", "9"]]) | {"share": shares})
     assert product in page.text
+
+
+def test_a_title_in_thousands_is_not_lost(tab):
+    page = tab("/divide").do("load", pasted="All figures in £000\nHeir,House,Car\nAnn,250,9\nBob,240,12")
+    assert page.invalid
+    assert ["Ann", "250", "9"] not in page.grid
+
+
+def test_insisting_keeps_a_good_that_adds_up(tab):
+    page = tab("/divide").do("load", insist="on", pasted="Heir,Lamp,Desk,Total Gym\nAnn,50,100,150\nBob,100,100,200")
+    assert page.grid[0][-1] == "Total Gym"

@@ -39,12 +39,27 @@ class _Priced(NamedTuple):
     option: str | None = None
 
 
-def check_money(grids: Sequence[Grid], sums: Mapping[str, object], *, long: bool = False, money: bool = True) -> None:
+def check_money(
+    grids: Sequence[Grid],
+    sums: Mapping[str, object],
+    *,
+    long: bool = False,
+    money: bool = True,
+    keeps_titles: bool = True,
+) -> None:
     """Refuse two currencies among values, their formats and headings, and the options that are ``sums`` of money.
 
     The values are in the last column of a ``long`` table, and else in all but the first. If they are ``money``, a
-    cell such as 900.000 is refused too, unless another shows the decimal mark.
+    cell such as 900.000 is refused too, unless another shows the decimal mark. So is a unit such as thousands, where
+    it would be lost.
     """
+    if not keeps_titles and (titles := [title for grid in grids for title in grid.origin.titles if _multiple(title)]):
+        problem = msg(
+            "{text:q} gives the values in thousands or millions, and this page keeps only the table. Write them in "
+            "full, and delete that line.",
+            text=titles[0],
+        )
+        raise InputError(problem, "values")
     _check_multiples(grids, [option for option, value in sums.items() if value is not None], long=long)
     priced: list[_Priced] = []
     for grid in grids:

@@ -24,17 +24,19 @@ class _SideGrid(Grid):
         return Grid.numbers(replace(self, decimal=own or self.decimal), chosen)
 
 
-def read_side_table(source: Any, option: str, given: Mapping[str, Any]) -> Grid:
+def read_side_table(source: Any, option: str, given: Mapping[str, Any], known: Iterable[str] = ()) -> Grid:
     """The table of an option. The reading options that are ``given`` settle what it does not show by itself.
 
     Those that say where the main table lies do not apply. Among several sheets, it is the one named after the option.
+    A person or good that is ``known`` is no total, whatever its name.
     """
     reading: dict[str, Any] = {name: given.get(name) for name in ("hidden", "decimal")}
     if given.get("encoding") and isinstance(source, str | os.PathLike) and not _is_utf8(Path(source)):
         reading["encoding"] = given["encoding"]
+    facts = {"namesakes": frozenset(known)}
     for sheet in (None, option):
         try:
-            grid = read_grid(source, arrange=lambda grid: _SideGrid(**vars(grid)), sheet=sheet, **reading)
+            grid = read_grid(source, arrange=lambda grid: _SideGrid(**vars(grid) | facts), sheet=sheet, **reading)
         except InputError as error:
             if error.field != "sheet":
                 raise

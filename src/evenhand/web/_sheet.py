@@ -235,7 +235,9 @@ def _read(source: Path | Pasted, earlier: Sheet, visit: Visit) -> Sheet:
 
     grid = read_grid(
         source,
-        arrange=lambda grid: without_subtotals(without_shares(grid) if "share" in visit.fields else grid),
+        arrange=lambda grid: without_subtotals(
+            without_shares(grid) if "share" in visit.fields else grid, insist=bool(visit.text("insist"))
+        ),
         **visit.reading(),
     )
     _check_size(len(grid.rows) + 1, len(grid.header))
@@ -254,7 +256,7 @@ def _rows(grid: Grid, visit: Visit) -> Sequence[Sequence[str]]:
     try:
         numbers = numeric.numbers()
         # They may yet be called money, and the page then has neither the file's formats nor its types.
-        check_money([numeric], {}, money=False)
+        check_money([numeric], {}, money=False, keeps_titles=False)
         numeric.require_mark(range(1, len(grid.header)))
     except InputError as error:
         if error.field != "decimal":
