@@ -246,7 +246,7 @@ def test_the_nash_product_stands_beside_its_mean(tab, shares, product):
 
 def test_a_title_in_thousands_is_not_lost(tab):
     page = tab("/divide").do("load", pasted="All figures in £000\nHeir,House,Car\nAnn,250,9\nBob,240,12")
-    assert page.invalid
+    assert "keeps only the table" in page.errors["pasted"]
     assert ["Ann", "250", "9"] not in page.grid
 
 

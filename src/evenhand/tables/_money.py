@@ -59,7 +59,7 @@ def check_money(
             "full, and delete that line.",
             text=titles[0],
         )
-        raise InputError(problem, "values")
+        raise InputError(problem)
     _check_multiples(grids, [option for option, value in sums.items() if value is not None], long=long)
     priced: list[_Priced] = []
     for grid in grids:
