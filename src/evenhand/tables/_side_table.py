@@ -33,7 +33,7 @@ def read_side_table(source: Any, option: str, given: Mapping[str, Any], known: I
     reading: dict[str, Any] = {name: given.get(name) for name in ("hidden", "decimal")}
     if given.get("encoding") and isinstance(source, str | os.PathLike) and not _is_utf8(Path(source)):
         reading["encoding"] = given["encoding"]
-    facts = {"namesakes": frozenset(known)}
+    facts: dict[str, Any] = {"namesakes": frozenset(known)}
     for sheet in (None, option):
         try:
             grid = read_grid(source, arrange=lambda grid: _SideGrid(**vars(grid) | facts), sheet=sheet, **reading)
