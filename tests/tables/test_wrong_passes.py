@@ -98,6 +98,10 @@ def test_nothing_is_met_among_the_hired_alone(run):
     assert "'met'" not in str(run(people(), where="hired=1", require="demographic_parity").to_dict())
 
 
+def test_the_next_step_is_to_keep_everybody():
+    assert "Audit everybody who was decided on" in evenhand.audit(people(), **HIRING, where="hired=1").summary()
+
+
 def test_other_filters_leave_the_verdicts():
     table = pd.DataFrame(HIRES).assign(hired=["Hired", "Rejected"] * 2, store="A")
     table = pd.concat([table, table.assign(hired="Withdrew"), table[::2].assign(store="B")])

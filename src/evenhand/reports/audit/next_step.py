@@ -82,6 +82,8 @@ def towards_a_verdict(
     if "inconclusive" in verdicts and not audit.settings.exact:
         text = t("Gather more decisions. Or, if only these people matter, take their figures as they stand.")
         return NextStep(text, again(exact=True))
+    if verdicts == {"undefined"} and any(found.reason == "one_decision_kept" for found in audit.judged):
+        return NextStep(t("Audit everybody who was decided on, whatever the decision was."))
     return NextStep(t("Audit a table that has at least two groups to compare.")) if verdicts <= {"undefined"} else None
 
 
