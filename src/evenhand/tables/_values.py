@@ -14,7 +14,6 @@ from evenhand.i18n import Message, msg
 from evenhand.stats import Floats, Integers, add_up
 from evenhand.tables import limits
 from evenhand.tables._counts import UNKNOWN, YesNo
-from evenhand.tables._dates import is_date
 from evenhand.tables._engines.columns import Texts
 from evenhand.tables._folding import clean_value, fold_label, fold_value, shorten
 from evenhand.tables._formats.sheets import cell_text
@@ -52,6 +51,13 @@ def truths_among(labels: Iterable[str]) -> dict[str, int]:
 def truth_as_read(value: str, column: YesNo) -> int | None:
     """1 for a plain yes and 0 for a plain no, in a column that has been read, of which a filter may have kept one."""
     return truths_among([*column.yes, *column.no, *_LETTERS]).get(fold_value(value))
+
+
+def _are_dates(labels: Iterable[str]) -> bool:
+    # Its patterns are slow to compile, and only a funnel asks.
+    from evenhand.tables._dates import is_date
+
+    return all(map(is_date, labels))
 
 
 def is_code(label: str) -> bool:
@@ -246,7 +252,7 @@ class YesNoReader:
 
         named = {fold_value(text) for text in self.negative}
         filled = [key for key in self._sizes if key not in named]
-        if self.field == "stage" and not self.positive and filled and all(is_date(self._shown[key]) for key in filled):
+        if self.field == "stage" and not self.positive and filled and _are_dates(self._shown[key] for key in filled):
             # A hiring system's export has the day on which each stage was passed.
             meaning = {key: int(key not in named) for key in self._sizes}
         else:
