@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 
 import evenhand
-from evenhand.cli import COMMANDS, _application
+from evenhand.cli.commands import COMMANDS, application
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [*ROOT.glob("*.md"), *sorted((ROOT / "docs").rglob("*.md"))]
@@ -94,4 +94,4 @@ def test_the_python_reference_has_every_function():
 def test_every_command_shown_has_real_flags(page):
     # A synopsis has FILE... in place of a file, and brackets round what is optional.
     for command in re.findall(r"^evenhand (?!.*FILE)(.*)", page.read_text(encoding="utf-8").replace("\\\n", ""), re.M):
-        _application().parse_args(shlex.split(command, comments=True), exit_on_error=False, print_error=False)
+        application().parse_args(shlex.split(command, comments=True), exit_on_error=False, print_error=False)

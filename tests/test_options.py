@@ -12,7 +12,7 @@ from starlette.testclient import TestClient
 
 import evenhand
 from evenhand import InputError, governance, mitigation
-from evenhand.cli import _application
+from evenhand.cli.commands import application
 from evenhand.i18n import Translator, msg
 from evenhand.spelling import flag, keyword
 from evenhand.web import create_app
@@ -38,7 +38,7 @@ TABLE = "sex,hired\n" + "F,yes\nF,no\nM,yes\nM,no\n" * 10
 
 
 def commands(app=None, prefix=""):
-    app = app or _application()
+    app = app or application()
     for name in app:
         if not name.startswith("-"):
             if app[name].default_command:

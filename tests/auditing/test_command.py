@@ -7,7 +7,7 @@ from html.parser import HTMLParser
 import pytest
 
 import evenhand
-from evenhand.cli import COMMANDS
+from evenhand.cli.commands import COMMANDS
 from tests.auditing.tables import LOANS, audit_matrices, audit_rates, audit_rows
 
 FLAGS = ("--group", "g", "--approved", "d", "--count", "n")

@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import duckdb
 
@@ -73,6 +72,8 @@ def instant_text(name: str, zone: str | None) -> str:
     if fixed := re.fullmatch(r"([+-])(\d\d):(\d\d)", str(zone)):
         minutes = f"{fixed[1]}{int(fixed[2]) * 60 + int(fixed[3])}"
     elif zone and zone != "UTC" and re.fullmatch(r"[\w/+-]+", str(zone)):
+        from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
         with suppress(ZoneInfoNotFoundError, ValueError, OSError):
             minutes = f"date_diff('minute', {utc}, timezone('{ZoneInfo(zone).key}', {name}))"
     if minutes == "0":

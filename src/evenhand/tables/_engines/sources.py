@@ -1,6 +1,5 @@
 """From whatever a caller gives to the parts that read it."""
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import zip_longest
@@ -66,6 +65,8 @@ def _refuse_copies(files: list[File], parts: list[Part]) -> None:
         by_size[file.path.stat().st_size, *partitions(file.path).items()].append(at)
     seen: dict[object, File] = {}
     for kind, at in ((kind, at) for kind, alike in by_size.items() if len(alike) > 1 for at in alike):
+        import hashlib
+
         with files[at].path.open("rb") as stream:
             earlier = seen.setdefault((kind, hashlib.file_digest(stream, "sha256").digest()), files[at])
         if earlier is not files[at] and len(parts[at].first(2)) > 1:

@@ -4,7 +4,6 @@ import codecs
 import gzip
 import json
 import re
-import tomllib
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -141,6 +140,8 @@ def read_json(path: PathLike, *, exact: bool = False, encoding: str | None = Non
 
 def read_toml(path: PathLike, *, exact: bool = False, encoding: str | None = None) -> dict[str, Any]:
     """A user's TOML file. With ``exact``, decimals come back as `Decimal` rather than as floats."""
+    import tomllib
+
     text = read_text(path, encoding=encoding)
     try:
         return tomllib.loads(text, parse_float=Decimal if exact else float)
