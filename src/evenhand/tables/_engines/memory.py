@@ -197,7 +197,7 @@ def _count_few(texts: dict[Text | Number, Texts]) -> Entries:
         combined = np.zeros(min(_CHUNK, length - start), np.min_scalar_type(len(counts)))
         for column, size in zip(texts.values(), shape, strict=True):
             combined *= size
-            np.add(combined, column.codes[start : start + _CHUNK], out=combined, casting="unsafe")
+            combined += column.codes[start : start + _CHUNK].astype(combined.dtype)
         counts += np.bincount(combined, minlength=len(counts))
     cells = np.flatnonzero(counts)
     codes = np.unravel_index(cells, shape) if cells.size else [cells] * len(shape)
