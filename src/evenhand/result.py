@@ -21,8 +21,10 @@ def as_json(part: Any, **keys: str) -> Any:
 
     A record's keys are its fields, but for those that ``keys`` rename.
     """
-    if type(part) in (str, int, float):
+    if part is None or type(part) in (str, int, float, bool):
         return part
+    if isinstance(part, Mapping):
+        return {name: as_json(value) for name, value in part.items()}
     if isinstance(part, list | tuple):
         return list(map(as_json, part))
     if isinstance(part, Fraction):
@@ -32,7 +34,7 @@ def as_json(part: Any, **keys: str) -> Any:
         return str(part)
     if is_dataclass(part):
         return {keys.get(field.name, field.name): as_json(getattr(part, field.name)) for field in fields(part)}
-    return {name: as_json(value) for name, value in part.items()} if isinstance(part, Mapping) else part
+    return part
 
 
 def frame_of(table: Any) -> "pandas.DataFrame":

@@ -235,6 +235,8 @@ def _with_checked_header(grid: Grid) -> Grid:
 
 
 def _without_totals(grid: Grid) -> Grid:
+    # A long table has each name many times.
+    @cache
     def called_total(name: str) -> bool:
         return is_total(name) and name not in grid.namesakes
 

@@ -96,7 +96,6 @@ def subtotals(
 
     A total that closes the table is among them only with ``closing``. Names that are ``real`` never are.
     """
-    words = [heading_words(name) for name in names]
     hinted = {at for at, name in enumerate(names) if _may_be_total(name) and name not in real}
     plain = {at for at in hinted if not only_sounds_total(names[at])}
     last = len(names) - 1
@@ -105,7 +104,7 @@ def subtotals(
         return []
     if len(names) < 2:
         return []
-    written = read()
+    words, written = [heading_words(name) for name in names], read()
     figures = np.nan_to_num(written)
     worded = {at for at in hinted if at in plain or _TOTAL.search(words[at])}
     items = np.array([at for at in range(len(names)) if at not in worded], dtype=int)

@@ -31,7 +31,8 @@ def _figures_of(lines: Sequence[Sequence[str]], decimal: Mark | None, word: floa
     # Sums come out the same under either mark, unless only some numbers have one, which then groups thousands.
     mark = decimal or proven_mark(texts) or ("comma" if any("." in text for text in texts) else "point")
     values = {text: word for text in distinct.difference(texts) if any(map(str.isalpha, text))}
-    for text in texts:
+    values |= {text: min(float(text), limits.MAGNITUDE) for text in texts if text.isdecimal()}
+    for text in set(texts).difference(values):
         with suppress(InputError):
             values[text] = float(
                 max(-limits.MAGNITUDE, min(parse_numbers([text], decimal=mark)[0] or 0, limits.MAGNITUDE))

@@ -161,10 +161,10 @@ def _numbers_run_down(grid: Grid) -> bool:
     if not 2 < len(grid.rows) <= _MOST_GOODS_IN_ROWS or not 2 < len(grid.header) <= _MOST_GOODS_IN_ROWS:
         return False
     try:
-        rows = [[number or 0 for number in numbers] for numbers in grid.numbers()]
-    except InputError:
+        rows = [[float(number or 0) for number in numbers] for numbers in grid.numbers()]
+    except (InputError, OverflowError):
         return False
-    across, down = {sum(row) for row in rows}, {sum(column) for column in zip(*rows, strict=True)}
+    across, down = ({round(sum(line), 6) for line in lines} for lines in (rows, zip(*rows, strict=True)))
     if len(across) > 1 and down in ({100}, {1000}):
         return True
     return all(0 < max(row) <= 2 * min(row) for row in rows) and max(across) >= 20 * min(across)

@@ -93,6 +93,9 @@ def as_texts(column: Column) -> Texts:
 
 def _small_whole_numbers(column: NDArray[Any]) -> Texts | None:
     """Yes/no and coded columns are their own codes, which spares sorting or hashing them."""
+    # One pass bounds whole numbers that are not negative.
+    if column.dtype.kind in "iu" and 0 <= (bound := int(np.bitwise_or.reduce(column))) < _SMALL_RANGE:
+        return Texts(column, [str(value) for value in range(bound + 1)])
     low, high = np.fmin.reduce(column).item(), np.fmax.reduce(column).item()
     if not -_SMALL_RANGE < low <= high < _SMALL_RANGE:
         return None
