@@ -1,12 +1,18 @@
 """Columns whose kind nobody has stated: numbers if every value is one, and otherwise labels."""
 
+import math
+
+import numpy as np
+
 from evenhand.i18n import Message, msg
+from evenhand.tables._engines.memory import Memory
+from evenhand.tables._engines.part import Part
 from evenhand.tables._engines.query import Entries, Number, Query, Resolution, Text
 from evenhand.tables._folding import clean
 from evenhand.tables._formats.sheets import cell_text
 from evenhand.tables._numbers import is_number
 from evenhand.tables._scan import Scan
-from evenhand.tables._values import is_code, looks_missing
+from evenhand.tables._values import is_code, looks_missing, may_be_code
 
 # Rows from which to guess whether a feature is numeric. The guess is then checked on the others.
 _GLANCE = 1000
@@ -26,10 +32,23 @@ def values_throughout(scan: Scan, name: str) -> list[str]:
     number, texts = Number(name, "score"), set(first_values(scan, name))
     if len(scan.parts) > 1 or len(scan.parts[0].first(_GLANCE, [scan.parts[0].index(name)])) == _GLANCE:
         for part in scan.parts:
+            if ends := _plain_ends(part, name):
+                texts |= ends
+                continue
             cells = part.tally(Query((), (number,), resolution=Resolution(bits=(_STRETCH_BITS,))))
             texts |= {*cells.texts[number].labels, *map(cell_text, [*cells.low[number], *cells.figures["high"]])}
     is_missing = scan.missing_test(name)
     return [text for text in texts if not is_missing(text) and not looks_missing(text)]
+
+
+def _plain_ends(part: Part, name: str) -> set[str]:
+    """The least and greatest of numbers in memory, if neither may be a code. Then none between them is one."""
+    column = part.column(part.index(name)) if isinstance(part, Memory) else None
+    if not (isinstance(column, np.ndarray) and column.size):
+        return set()
+    ends = {float(end.reduce(column)) for end in (np.fmin, np.fmax)}
+    texts = {f"{end:.15g}" for end in ends}
+    return texts if all(map(math.isfinite, ends)) and not any(map(may_be_code, texts)) else set()
 
 
 def guess(scan: Scan, name: str) -> Text | Number:

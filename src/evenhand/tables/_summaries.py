@@ -21,7 +21,7 @@ from evenhand.tables._headings import names_a_persons_id
 from evenhand.tables._marked_totals import marked_totals
 from evenhand.tables._numbers import as_float, proven_mark, reading
 from evenhand.tables._spec import CountSpec
-from evenhand.tables._units import mixed_units
+from evenhand.tables._units import may_name_units, mixed_units
 from evenhand.tables._unmarked_totals import first_total
 from evenhand.tables._values import named_labels
 
@@ -91,10 +91,10 @@ def _mixed_units(seen: dict[Part, list[list[str]]], spec: CountSpec) -> Iterator
 
     first = next(iter(kept))
     used = set(map(first.index, [*spec.keys, *spec.amounts]))
-    figures = np.concatenate([_figures(cells_of(part, spec.amounts[0])) for part in kept])
     for at, name in enumerate(first.header):
-        if name and at not in used:
-            cells = [cell for part in kept for cell in cells_of(part, name)]
+        cells = [cell for part in kept for cell in cells_of(part, name)] if name and at not in used else []
+        if may_name_units(cells):
+            figures = np.concatenate([_figures(cells_of(part, spec.amounts[0])) for part in kept])
             yield from mixed_units(first.header[first.index(spec.amounts[0])], figures, name, cells)
 
 

@@ -38,11 +38,14 @@ def _hours(label: str) -> int | None:
     return next((hours for hours, names in _PERIODS.items() if re.fullmatch(_PERIOD.format(names), words)), None)
 
 
+def may_name_units(cells: Sequence[str]) -> bool:
+    labels = set(cells) - {""}
+    return 1 < len(labels) <= _MOST_UNITS and any(currency(label) or _hours(label) for label in labels)
+
+
 def mixed_units(amount: str, figures: Floats, column: str, cells: Sequence[str]) -> Iterator[InputError]:
     """A doubt, if the cells name units and the figures differ in scale by them."""
     filled = Counter(cell for cell, figure in zip(cells, figures, strict=True) if cell and figure)
-    if not 1 < len(filled) <= _MOST_UNITS:
-        return
     named = [*re.sub(r"salar\w+", "", heading_words(amount)).split(), *re.findall(r"[^\w\s]|[A-Z]{3}", amount)]
     readers: tuple[Callable[[str], str | int | None], ...] = (currency, _hours)
     for unit_of in readers:

@@ -65,13 +65,18 @@ def is_code(label: str) -> bool:
     return bool(re.fullmatch(r"0[0-9]+", label.strip()))
 
 
+def may_be_code(text: str) -> bool:
+    """Whether a number is one that often stands for "not known"."""
+    return bool(_CODE_FOR_NONE.fullmatch(text.strip()))
+
+
 def stray_code(texts: Collection[str]) -> str | None:
     """A number such as 9999 or -1, so far from all the others that it must stand for "not known".
 
     >>> stray_code([*map(str, range(600, 800)), "9999"])
     '9999'
     """
-    codes = sorted(text for text in texts if _CODE_FOR_NONE.fullmatch(text.strip()))
+    codes = sorted(filter(may_be_code, texts))
     if not codes:
         return None
     read = (reading(text) for text in texts if text not in codes)

@@ -115,10 +115,16 @@ class Memory(Part):
         ordered = np.sort(ids.codes if isinstance(ids, Texts) else ids)
         return bool((ordered[1:] != ordered[:-1]).all())
 
+    def first(self, count: int, columns: Sequence[int] | None = None) -> list[list[str]]:
+        return [cells for _, cells in self._rows(columns, min(count, self.length))]
+
     def rows(self, columns: Sequence[int] | None = None) -> Iterator[Record]:
+        return self._rows(columns, self.length)
+
+    def _rows(self, columns: Sequence[int] | None, count: int) -> Iterator[Record]:
         chosen = [self.column(at) for at in (range(len(self.header)) if columns is None else columns)]
-        for start in range(0, self.length, _ROWS):
-            chunk = slice(start, start + _ROWS)
+        for start in range(0, count, _ROWS):
+            chunk = slice(start, min(start + _ROWS, count))
             texts = [one.take(chunk) if isinstance(one, Texts) else as_texts(one[chunk]) for one in chosen]
             cells = [[one.labels[code] for code in one.codes.tolist()] for one in texts]
             yield from enumerate(map(list, zip(*cells, strict=True)), start + 1)
