@@ -54,7 +54,7 @@ from ._grid import Grid as Grid, read_grid as read_grid
 from ._headings import heading_words as heading_words
 from ._margins import not_a_person as not_a_person
 from ._merging import merge_counts as merge_counts
-from ._misreading import OffScaleError as OffScaleError, doubts_outcomes as doubts_outcomes, ticked as ticked
+from ._misreading import OffScaleError as OffScaleError, ticked as ticked
 from ._money import check_money as check_money
 from ._native import NativeRows as NativeRows
 from ._numbers import is_number as is_number, parse_numbers as parse_numbers, unit_of as unit_of
@@ -85,6 +85,7 @@ from ._spec import (
 from ._stored import Stored as Stored, stored_version as stored_version
 from ._subtotals import without_subtotal_columns as without_subtotal_columns, without_subtotals as without_subtotals
 from ._summable import Summable as Summable, SummableRows as SummableRows
+from ._unseen_outcomes import doubts_outcomes as doubts_outcomes
 from ._values import (
     TRUTH as TRUTH,
     band_labels as band_labels,

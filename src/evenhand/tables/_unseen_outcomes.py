@@ -1,0 +1,151 @@
+"""Outcomes that the refused never had a chance to show."""
+
+import re
+
+import numpy as np
+
+from evenhand.i18n import Message, msg
+from evenhand.stats import Floats, Mask, add_up
+from evenhand.tables._as_read import SEVERAL, Reading, is_constant
+from evenhand.tables._counts import UNKNOWN, CountTable, YesNo
+from evenhand.tables._headings import favour_named, heading_words, names_a_setback, names_repayment
+
+#: Where more people than this should have had the other outcome and none did, it was not theirs to have.
+_FORESEEN = 12
+#: A few of the refused get their loan after all. They are at most this share of the refused, and of everybody else
+#: with their outcome, and chance would give so many times more of them.
+_OVERRIDDEN, _TIMES_MORE = 0.01, 20
+#: Only those who got a loan can repay it, so under that name more of the refused are taken for overrides.
+_OVERRIDDEN_LOANS = 0.05
+#: An accurate model errs both ways. One rate is at most so many times the other, or more under a true label's name.
+_AS_OFTEN, _AS_OFTEN_IF_LABELLED = 2, 100
+_TRUE_LABEL = re.compile(r"y ?(true|test)|(ground )?truth|(true|gold|actual) (y|label|class)|gerçek (etiket|sinif)")
+
+
+def unseen_outcomes(reading: Reading) -> Mask | None:
+    """The least favoured people, if they all have one outcome where their neighbours have both.
+
+    A declined loan is often recorded as not repaid, or as not in default. Nobody saw either.
+    """
+    if reading.outcome is None or _counts_both_outcomes_of_the_refused(reading):
+        return None
+    outcome, known = reading.outcome, reading.outcome != UNKNOWN
+    favour = None if reading.score is None else reading.score * (-reading.sign if reading.flags else reading.sign)
+    if reading.decision is not None:
+        refused: Mask = known & (reading.decision == reading.flags)
+        if _ends_abruptly(reading, refused, known & ~refused, favour):
+            return refused
+    if favour is None or reading.decision_column:
+        return None
+    # The scores may have been cut elsewhere, when the outcomes arose.
+    cut = max(float(favour.min(where=outcome == value, initial=np.inf)) for value in (0, 1))
+    refused = known & (favour < cut)
+    several = refused.any() and not is_constant(favour[refused])
+    return refused if several and _ends_abruptly(reading, refused, known & ~refused, favour) else None
+
+
+def _counts_both_outcomes_of_the_refused(reading: Reading) -> bool:
+    """A column for each, as in a confusion matrix, says that they were seen, even where it holds only zeros."""
+    decision, outcome = reading.decision_column, reading.outcome_column
+    if not (decision and outcome and outcome.side_by_side):
+        return False
+    refused = set(decision.yes if reading.flags else decision.no)
+    return bool(refused & set(outcome.yes) and refused & set(outcome.no))
+
+
+def _is_of_a_loan(outcome: YesNo | None) -> bool:
+    names = (outcome.column, *outcome.yes, *outcome.no) if outcome else ()
+    return any(names_repayment(name) or names_a_setback("default", name) for name in names)
+
+
+def _errs_both_ways(outcome: YesNo | None, among_refused: float, among_others: float) -> bool:
+    """Whether two rates of error are an accurate model's. A loan's fate, or a later decision, looks so by overrides."""
+    if outcome is None or _is_of_a_loan(outcome) or any(map(favour_named, (outcome.column, *outcome.yes))):
+        return False
+    times = _AS_OFTEN_IF_LABELLED if _TRUE_LABEL.fullmatch(heading_words(outcome.column)) else _AS_OFTEN
+    return 0 < max(among_refused, among_others) <= times * min(among_refused, among_others)
+
+
+def usual_outcome(reading: Reading, among: Mask) -> int:
+    assert reading.outcome is not None
+    return int(2 * reading.people[among] @ reading.outcome[among] > reading.people[among].sum())
+
+
+def _ends_abruptly(reading: Reading, refused: Mask, others: Mask, favour: Floats | None) -> bool:
+    """Whether the refused share one outcome, which the people just above them show to be no work of chance."""
+    assert reading.outcome is not None
+    size = reading.people[refused].sum() / reading.rows_per_person
+    if size < SEVERAL or not others.any():
+        return False
+    shared = usual_outcome(reading, refused)
+    people, differs = reading.people[others], reading.outcome[others] != shared
+    exceptions: float = reading.people[refused & (reading.outcome != shared)].sum() / reading.rows_per_person
+    overridden = _OVERRIDDEN_LOANS if _is_of_a_loan(reading.outcome_column) else _OVERRIDDEN
+    few = overridden * min(size, people[differs].sum() / reading.rows_per_person)
+    if exceptions and exceptions > min(few, size * np.average(differs, weights=people) / _TIMES_MORE):
+        return False
+    expected = shared == reading.flags
+    if expected and _errs_both_ways(reading.outcome_column, exceptions / size, np.average(~differs, weights=people)):
+        return False
+    if differs.all() and not (expected and reading.decision_column):
+        # A perfect score, or an outcome that is plainly reversed. A decision's copy, though, is no outcome.
+        return False
+    if favour is None or not expected:
+        return bool((1 - np.average(differs, weights=people)) ** min(size, 2000) < 1e-6)
+    assert reading.score is not None
+    assert reading.score_range
+    if 0 <= reading.score_range[0] <= reading.score_range[1] <= 1:
+        chance = np.average(reading.score[refused], weights=reading.people[refused])
+        if size * abs((1 - chance if reading.below else chance) - shared) < 3:
+            return False
+    # A good score has a long run of one outcome too, but it fades into the other gradually.
+    nearest = np.argsort(favour[others], kind="stable")
+    count = int(np.searchsorted(people[nearest].cumsum(), 30 * reading.rows_per_person))
+    near = favour[others] <= favour[others][nearest[min(count, len(nearest) - 1)]]
+    rate = np.average(differs[near], weights=people[near])
+    if not ((1 - rate) ** min(size, 50) < 1e-3 if reading.decision_column else rate >= 0.4):
+        return False
+    return _foreseen(reading, refused, others, differs, favour) > _FORESEEN + _TIMES_MORE * exceptions
+
+
+def _foreseen(reading: Reading, refused: Mask, others: Mask, differs: Mask, favour: Floats) -> float:
+    """How many of the refused would have had the other outcome, by a logistic curve through everybody else."""
+    from scipy.special import expit, ndtri
+
+    people = reading.people / reading.rows_per_person
+    _, level = np.unique(favour, return_inverse=True)
+    sizes = np.bincount(level, people)
+    # Normal scores, so that the score's own scale does not matter.
+    terms = np.column_stack(
+        [np.ones(len(sizes)), ndtri(((sizes.cumsum() - sizes / 2) / sizes.sum()).clip(1e-9, 1 - 1e-9))]
+    )
+    seen, hits = (add_up(level[others], people[others] * among, len(sizes)) for among in (1, differs))
+    slopes, ridge = np.zeros(2), 0.01
+    for _ in range(25):
+        chance = expit(terms @ slopes)
+        curvature = (terms.T * seen * chance * (1 - chance)) @ terms + ridge * np.eye(2)
+        slopes += np.linalg.solve(curvature, terms.T @ (hits - seen * chance) - ridge * slopes).clip(-2, 2)
+    return float(people[refused] @ expit(terms @ slopes)[level[refused]])
+
+
+def unseen_note(column: YesNo, happened: int, people: int) -> Message:
+    if column.side_by_side:
+        return msg(
+            "The columns of counts do not split the {n} least favoured people by outcome, so it counts as unknown "
+            "for them. If they all really had the same one, add --real-outcomes.",
+            n=people,
+        )
+    return msg(
+        "The outcome {column:q} is {value:or} for all or nearly all of the {n} least favoured people, as if "
+        "they had no chance to show another. So it counts as unknown for them. If it is real, add "
+        "--real-outcomes.",
+        column=column.column,
+        value=list(column.yes if happened else column.no) or [str(happened)],
+        n=people,
+    )
+
+
+def doubts_outcomes(table: CountTable) -> bool:
+    """Whether outcomes that the data gave were made unknown, as ones that nobody could have seen."""
+    column = table.outcome_column
+    return column is not None and unseen_note(column, 0, 0).template in {note.template for note in table.notes}
