@@ -10,6 +10,7 @@ from ._amounts.run import AMOUNTS_KIND as AMOUNTS_KIND
 from ._as_json import rows_json as rows_json
 from ._asked import (
     by_column as by_column,
+    not_within as not_within,
     population_files as population_files,
     populations as populations,
     reference_labels as reference_labels,
@@ -91,7 +92,7 @@ from ._scores import (
     score_scale as score_scale,
     score_tally as score_tally,
 )
-from ._segments import Segment as Segment, Within as Within, not_within as not_within
+from ._segments import Segment as Segment, Within as Within
 from ._settings import STEADY_GROUP as STEADY_GROUP, AuditSettings as AuditSettings
 from ._strata import Controlled as Controlled, ControlledPair as ControlledPair, Stratum as Stratum
 from ._tally import (

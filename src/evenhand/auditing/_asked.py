@@ -33,6 +33,13 @@ def verdict_settings(given: Mapping[str, Any], criteria: Collection[str] = CRITE
     )
 
 
+def not_within(other: str) -> InputError:
+    message = msg(
+        "--within cannot be used with {other}. Keep the rows of one segment with --where instead.", other=other
+    )
+    return InputError(message, "within")
+
+
 def by_column(given: ByColumn | None, flag: str) -> list[tuple[str, Any]]:
     if isinstance(given, Mapping):
         return named_values(given)

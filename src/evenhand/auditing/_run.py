@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from evenhand.auditing._adjusting.controls import with_strata
-from evenhand.auditing._asked import by_column, populations, reference_labels, verdict_settings
+from evenhand.auditing._asked import by_column, not_within, populations, reference_labels, verdict_settings
 from evenhand.auditing._display import display_names
 from evenhand.auditing._options import VERDICTS
 from evenhand.options import several
@@ -43,8 +43,6 @@ def audit_decisions(data: Any, options: Mapping[str, Any], progress: Callable[[f
     spec = CountSpec.from_options(**counting)
     if within := several(given.get("within")):
         if spec.strata:
-            from evenhand.auditing._segments import not_within
-
             raise not_within("--control")
         spec = spec.with_roles(*(Role(column, "within") for column in within))
     with open_table(data, spec, needs=("groups", "decision"), progress=meanwhile) as whole:

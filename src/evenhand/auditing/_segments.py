@@ -100,13 +100,6 @@ class Within:
         return worst(verdicts or ["undefined"])
 
 
-def not_within(other: str) -> InputError:
-    message = msg(
-        "--within cannot be used with {other}. Keep the rows of one segment with --where instead.", other=other
-    )
-    return InputError(message, "within")
-
-
 def audit_within(table: CountTable, settings: AuditSettings) -> Within:
     """The table's strata are the segments.
 

@@ -214,8 +214,8 @@ class _Request:
         """Refuse a policy whose criterion an audit would leave open, however many people it had."""
         table, name = result.table, self.goal.criterion
         settings = AuditSettings(tolerance=self.tolerance, ratio_limit=self.ratio_limit, min_group=self.min_group)
-        today = tally(table, group_by(table, range(len(table.groups))))
-        absent = left_out(table, group_by(table, range(len(table.groups))))
+        grouping = group_by(table, range(len(table.groups)))
+        today, absent = tally(table, grouping), left_out(table, grouping)
         after = replace(result.expected, left_out={group: n for group, n in absent.items() if None not in group})
         if after.left_out and any(
             way[name].verdict == "violated" for way in hidden_by_left_out(after, settings, [name])
@@ -243,7 +243,7 @@ def _curves(table: CountTable, edges: Floats) -> tuple[list[Curve], int]:
     blind, factors = BlindEnds.of(table, grouping).people, stand_ins(tally(table, grouping))
     # A promise for new data rests on people, and not on their rows.
     squared = table.with_rows_agreeing().weight_squared
-    persons = table.sums["persons"] if table.repeats else table.people
+    persons = table.persons_by_cell
     by_group = np.split(order, np.cumsum(np.bincount(grouping.of_cell)))
     for index, (group, cells) in enumerate(zip(grouping.groups, by_group, strict=False)):
         if None in group:

@@ -244,6 +244,11 @@ class CountTable:
         return self.decision_column is not None or self.threshold is not None
 
     @property
+    def persons_by_cell(self) -> Floats:
+        """Each cell's different people. Somebody with several rows is shared out over them."""
+        return self.sums["persons" if self.repeats else "people"]
+
+    @property
     def persons(self) -> int:
         """How many different people there are."""
         return round(self.sums["persons"].sum()) if self.repeats else int(self.people.sum())

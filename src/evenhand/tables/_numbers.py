@@ -207,6 +207,11 @@ def _evident_mark(texts: Sequence[str], readings: Sequence[Reading], locate: Loc
     return proven or usual or "point"
 
 
+def mark_for_sums(texts: Collection[str]) -> Mark:
+    """Sums come out the same under either mark, unless only some numbers have one, which then groups thousands."""
+    return proven_mark(texts) or ("comma" if any("." in text for text in texts) else "point")
+
+
 def _stray_thousands(texts: Sequence[str]) -> str | None:
     """What writes 82250.5 would write 37.750 as 37.75, so that one was typed by somebody else."""
     stray = next(filter(_PADDED.fullmatch, texts), None)

@@ -21,15 +21,14 @@ from evenhand.tables._margins import (
     only_sounds_total,
     subtotals,
 )
-from evenhand.tables._numbers import Mark, is_number, parse_numbers, proven_mark
+from evenhand.tables._numbers import Mark, is_number, mark_for_sums, parse_numbers
 
 
 def _figures_of(lines: Sequence[Sequence[str]], decimal: Mark | None, word: float) -> Floats:
     """Cells as rough numbers, to compare with one another. A cell of words is ``word``, and any other is NaN."""
     distinct: set[str] = set().union(*lines)
     texts = sorted(filter(is_number, distinct))
-    # Sums come out the same under either mark, unless only some numbers have one, which then groups thousands.
-    mark = decimal or proven_mark(texts) or ("comma" if any("." in text for text in texts) else "point")
+    mark = decimal or mark_for_sums(texts)
     values = {text: word for text in distinct.difference(texts) if any(map(str.isalpha, text))}
     values |= {text: min(float(text), limits.MAGNITUDE) for text in texts if text.isdecimal()}
     for text in set(texts).difference(values):

@@ -19,7 +19,7 @@ from evenhand.tables._folding import fold_label, positions, shorten
 from evenhand.tables._formats.layout import MAY_SUM, Record, sounds_total
 from evenhand.tables._headings import names_a_persons_id
 from evenhand.tables._marked_totals import marked_totals
-from evenhand.tables._numbers import as_float, proven_mark, reading
+from evenhand.tables._numbers import as_float, mark_for_sums, reading
 from evenhand.tables._spec import CountSpec
 from evenhand.tables._units import may_name_units, mixed_units
 from evenhand.tables._unmarked_totals import first_total
@@ -224,7 +224,6 @@ def _may_count_twice(text: str, place: Message) -> InputError:
 def _figures(cells: Sequence[str]) -> Floats:
     """A column's numbers, with 0 for any other cell."""
     distinct = set(cells)
-    # Totals are mostly of whole numbers, so an unproven mark groups thousands.
-    mark = proven_mark(distinct) or ("comma" if any("." in cell for cell in distinct) else "point")
+    mark = mark_for_sums(distinct)
     values = {cell: as_float(reading(cell).under(mark) or "0") for cell in distinct}
     return np.array([values[cell] for cell in cells]).clip(-limits.MAGNITUDE, limits.MAGNITUDE)

@@ -104,7 +104,7 @@ def stray_score(scores: Floats, people_at: Callable[[float], float]) -> int | No
     [None, -1]
     """
     ends = [*scores[:_HEAP], *scores[-_HEAP:]]
-    rest = scores[~np.isin(scores, [end for end in ends if _CODE_FOR_NONE.fullmatch(f"{end:.17g}")])]
+    rest = scores[~np.isin(scores, [end for end in ends if may_be_code(f"{end:.17g}")])]
     if len(rest) < _SHOWS_SCALE:
         return None
     if rest[0] == 0 and rest[1] >= _WITHOUT_ZERO:

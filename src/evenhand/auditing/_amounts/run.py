@@ -54,7 +54,7 @@ def amounts(data: Any, given: Mapping[str, Any], progress: Progress | None) -> A
 
 def _outside_tiny_groups(table: CountTable, least: int) -> Mask:
     """The cells that are left once no column has a group of under ``least`` people."""
-    people, kept = table.sums["persons" if table.repeats else "people"], np.ones(len(table), bool)
+    people, kept = table.persons_by_cell, np.ones(len(table), bool)
     columns = table.codes.T[: len(table.groups)] + 1
     while True:
         tiny = np.any([np.bincount(codes, people * kept)[codes].round(6) < least for codes in columns], axis=0)

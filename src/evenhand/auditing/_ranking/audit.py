@@ -116,7 +116,7 @@ def _breaking_down(
     ranks: Ranks, settings: AuditSettings, top: int
 ) -> Callable[[Mask, Sequence[int]], RankingBreakdown]:
     """Those who are left out keep their places, unless they are so few that the gaps would tell their ranks."""
-    people = ranks.table.sums["persons" if ranks.table.repeats else "people"]
+    people = ranks.table.persons_by_cell
 
     def of_cells(cells: Mask, positions: Sequence[int]) -> RankingBreakdown:
         if 0 < people[~cells].sum().round(6) < settings.min_shown:

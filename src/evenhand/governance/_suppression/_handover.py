@@ -120,7 +120,7 @@ def outcome_kinds(table: CountTable) -> list[Mask]:
 
 def _people(table: CountTable, grouping: Grouping, kinds: Sequence[Mask]) -> Counts:
     """Groups × kinds. Somebody with several rows is shared out over them, so no count is overstated."""
-    people = table.sums["persons"] if table.repeats else table.people
+    people = table.persons_by_cell
     sums = np.column_stack([np.bincount(grouping.of_cell, people * kind, len(grouping.groups)) for kind in kinds])
     return np.asarray(np.maximum(np.floor(sums + 1e-6), sums > 0), np.int64)
 

@@ -44,7 +44,7 @@ class Sliced:
     @cached_property
     def people(self) -> Floats:
         """Finest groups × slices × kinds. Somebody with several rows is shared out over them."""
-        people = self.table.sums["persons" if self.table.repeats else "people"]
+        people = self.table.persons_by_cell
         return np.dstack([self.finest.sum(people * kind, np.asarray(self.slice), self.slices) for kind in self.kinds])
 
 
