@@ -97,46 +97,73 @@ def subtotals(
     A total that closes the table is among them only with ``closing``. Names that are ``real`` never are.
     """
     hinted = {at for at, name in enumerate(names) if _may_be_total(name) and name not in real}
-    plain = {at for at in hinted if not only_sounds_total(names[at])}
     last = len(names) - 1
-    closed = last in hinted and is_total(names[last])
-    if hinted <= ({last} if closed and not closing else set()) and not 2 < len(names) <= _FEW_LINES:
+    left_to_the_grid = last in hinted and is_total(names[last]) and not closing
+    if len(names) < 2 or (hinted <= ({last} if left_to_the_grid else set()) and not 2 < len(names) <= _FEW_LINES):
         return []
-    if len(names) < 2:
-        return []
-    words, written = [heading_words(name) for name in names], read()
-    figures = np.nan_to_num(written)
-    worded = {at for at in hinted if at in plain or _TOTAL.search(words[at])}
-    items = np.array([at for at in range(len(names)) if at not in worded], dtype=int)
-    whole = figures[items].sum(axis=0)
-    closes = last in hinted and bool(_agree(whole - figures[last] * (last not in worded), written[last], 0.01))
-    found: list[int] = []
-    unproven: list[int] = []
-    for at in sorted(worded - ({last} if closes else set())):
-        runs = _sums_beside(figures[items], int(items.searchsorted(at)), 1 if at in plain or closes else 2)
-        if at in plain:
-            adds_up = _agree(runs, written[at], 0.01).any() or _is_any_run(figures[items], figures[at])
-            (found if adds_up else unproven).append(at)
-        elif figures[at].any() and _agree(runs, figures[at], 1e-4).any():
-            # “Total Recall” may be a film, so it takes the grand total, or several large figures.
-            if closes or (figures[at] >= _LARGE).sum() > 1:
-                found.append(at)
-            elif np.count_nonzero(figures[at]) > 1:
-                raise _may_be_sum(names[at], place(at))
-        elif figures[at].max(initial=0) >= _LARGE and _is_any_run(figures[items], figures[at]):
-            unproven.append(at)
-    if closed and not closing and found in ([], [last]) and not re.search("sub|ara", words[last]):
+    sums = _Sums(names, read(), place, hinted)
+    found, unproven = sums.judged()
+    if left_to_the_grid and found in ([], [last]) and not re.search("sub|ara", heading_words(names[last])):
         found, unproven = [], [at for at in unproven if at != last]
     # Beside other subtotals, “Total jewellery” is one too, even if it is out of date.
-    for at in sorted(worded - {*found, last if closes else -1}) if found else unproven:
-        if at not in plain and np.count_nonzero(figures[at]) > 1 and _is_any_run(figures[items], figures[at]):
-            raise _may_be_sum(names[at], place(at))
-        if (at in plain or found) and figures[items].any(axis=1).sum() > 1:
-            raise false_total(names[at], place(at))
-    if len(items) <= _FEW_LINES:
-        others = items[[names[at] not in real and not (closes and at == last) for at in items]]
-        _check_unnamed([names[at] for at in others], figures[others], lambda at: place(others[at]))
-    return [*found, last] if closing and closes and (last in plain or len(items) > 2 or found) else found
+    for at in [at for at in sums.inner if at not in found] if found else unproven:
+        sums.refuse_unproven(at, among_subtotals=bool(found))
+    sums.check_items(real)
+    is_closed = closing and sums.closes and (last in sums.plain or len(sums.items) > 2 or bool(found))
+    return [*found, last] if is_closed else found
+
+
+class _Sums:
+    """The lines of a table, parted into items and those whose names speak of a total."""
+
+    def __init__(self, names: Sequence[str], written: Floats, place: Place, hinted: set[int]) -> None:
+        self.names, self.written, self.place = names, written, place
+        self.figures, self.last = np.nan_to_num(written), len(names) - 1
+        #: Called a total and nothing else.
+        self.plain = {at for at in hinted if not only_sounds_total(names[at])}
+        worded = self.plain | {at for at in hinted if _TOTAL.search(heading_words(names[at]))}
+        self.items = np.array([at for at in range(len(names)) if at not in worded], dtype=int)
+        whole = self.figures[self.items[self.items != self.last]].sum(axis=0)
+        #: Whether the last line is the total of all the items.
+        self.closes = self.last in hinted and bool(_agree(whole, written[self.last], 0.01))
+        #: Those that may be subtotals.
+        self.inner = sorted(worded - {self.last} if self.closes else worded)
+
+    def judged(self) -> tuple[list[int], list[int]]:
+        """The subtotals that add up, and those that should and do not."""
+        verdicts = {at: self._adds_up(at) if at in self.plain else self._is_more_than_a_name(at) for at in self.inner}
+        return [at for at in verdicts if verdicts[at]], [at for at in verdicts if verdicts[at] is False]
+
+    def _beside(self, at: int, shortest: int) -> Floats:
+        return _sums_beside(self.figures[self.items], int(self.items.searchsorted(at)), shortest)
+
+    def _sums_any_run(self, at: int) -> bool:
+        return _is_any_run(self.figures[self.items], self.figures[at])
+
+    def _adds_up(self, at: int) -> bool:
+        return bool(_agree(self._beside(at, 1), self.written[at], 0.01).any()) or self._sums_any_run(at)
+
+    def _is_more_than_a_name(self, at: int) -> bool | None:
+        """“Total Recall” may be a film, so it takes the grand total, or several large figures. None for an item."""
+        line = self.figures[at]
+        if not (line.any() and _agree(self._beside(at, 1 if self.closes else 2), line, 1e-4).any()):
+            return False if line.max(initial=0) >= _LARGE and self._sums_any_run(at) else None
+        if self.closes or (line >= _LARGE).sum() > 1:
+            return True
+        if np.count_nonzero(line) > 1:
+            raise _may_be_sum(self.names[at], self.place(at))
+        return None
+
+    def refuse_unproven(self, at: int, *, among_subtotals: bool) -> None:
+        if at not in self.plain and np.count_nonzero(self.figures[at]) > 1 and self._sums_any_run(at):
+            raise _may_be_sum(self.names[at], self.place(at))
+        if (at in self.plain or among_subtotals) and self.figures[self.items].any(axis=1).sum() > 1:
+            raise false_total(self.names[at], self.place(at))
+
+    def check_items(self, real: Collection[str]) -> None:
+        if len(self.items) <= _FEW_LINES:
+            kept = [at for at in self.items if self.names[at] not in real and not (self.closes and at == self.last)]
+            _check_unnamed([self.names[at] for at in kept], self.figures[kept], lambda at: self.place(kept[at]))
 
 
 def _may_be_sum(name: str, place: Message) -> InputError:
