@@ -14,7 +14,7 @@ import pytest
 from scipy.linalg import null_space
 
 import evenhand
-from evenhand.mitigation import apply_policy, fit_policy, table_alternatives
+from evenhand.mitigation import Policy, apply_policy, fit_policy, resample_table, reweigh_table, table_alternatives
 from evenhand.mitigation._policy import ScoreStep
 
 SCORED = {"score": "s", "approve_at": 0.5, "outcome": "y"}
@@ -297,6 +297,41 @@ def test_an_applied_policy_counts_people_and_not_their_rows(tmp_path):
     assert "4 in all" in same_page(applied([(0.8, 1), (0.8, 1)], 4), applied([(0.1, 0), (0.1, 0)], 4))
     _, (names, *rows) = next(tables(applied(RESULTS[0], 5).to_html()))
     assert (names[1], rows[-1][:2]) == ("Rows", ["C", "80"])
+
+
+def test_no_page_gives_a_rule_whose_thresholds_are_the_scores_of_a_few(tmp_path):
+    fit_policy(returning([(0.4321, 1), (0.2, 0)]), **FIT).policy.save(tmp_path / "policy.json")
+    policy = Policy.load(tmp_path / "policy.json")
+    assert policy.rules["C",].steps[-1].start == 0.4321
+    # An older policy does not say whom it was fitted on, so only the size of the batch can tell.
+    older = replace(policy, rules={group: replace(rule, few=False) for group, rule in policy.rules.items()})
+    for number, (used, people, shown) in enumerate([(policy, 10, False), (older, 3, False), (older, 10, True)]):
+        page = apply_policy(used, returning(RESULTS[0], people), id="who", out=tmp_path / f"{number}.csv").to_html()
+        assert ("0.4321" in page, "or more: always approve" in page) == (shown, True)
+    assert "0.4321" not in policy.summary() + policy.to_html()
+
+
+@pytest.mark.parametrize(
+    ("mend", "more"), [(reweigh_table, {}), (resample_table, {}), (resample_table, {"shrink": True})]
+)
+def test_rebalancing_counts_people_and_not_their_rows(mend, more, tmp_path):
+    names = (tmp_path / f"{number}.csv" for number in itertools.count())
+
+    def mended(table, **options):
+        return mend(table, groups="race", outcome="y", out=next(names), **more, **options)
+
+    def with_successes(count, people=3):
+        """Of the 48 rows of group C. Group A makes up the difference, so that the total stays."""
+        rows = [(f"c{at % people}", "C", int(at < count)) for at in range(48)]
+        for race, size, successes in (("A", 100, 60 - count), ("B", 200, 80)):
+            rows += [(f"{race}{at}", race, int(at < successes)) for at in range(size)]
+        return columns("patient_id race y", rows)
+
+    same_page(*(mended(with_successes(count), id="patient_id") for count in (12, 30)))
+    assert "same outcome" not in mended(with_successes(48), id="patient_id").to_html()
+    assert "25.0% →" in mended(with_successes(12, people=5), id="patient_id").to_html()
+    with pytest.raises(evenhand.InputError, match="“patient_id” repeats"):
+        mended(with_successes(12))
 
 
 def test_a_sweep_and_a_monitor_count_people_and_not_their_rows():

@@ -249,6 +249,18 @@ def test_equal_costs_are_not_assumed_where_they_would_move_everybody(deciding, c
     assert [fitted.groups[0].rates["selection"].after for fitted in fits] == pytest.approx([1 / 3, 2 / 3])
 
 
+@pytest.mark.parametrize(("deciding", "rare"), [("flag_at", 1), ("approve_below", 0)])
+def test_equal_costs_are_not_assumed_where_they_would_end_a_rare_decision(deciding, rare):
+    # Today 4% are stopped, and 3 in 10 of those are frauds. At equal costs it pays to stop nobody.
+    cells = [(0.3, rare, 120), (0.3, 1 - rare, 280), (0.01, rare, 96), (0.01, 1 - rare, 9504)]
+    table = dict(zip("gsyn", map(list, zip(*((g, *cell) for g in "AB" for cell in cells), strict=True)), strict=True))
+    options = {"groups": "g", "score": "s", "outcome": "y", "count": "n", deciding: 0.2, "criterion": "four_fifths"}
+    with pytest.raises(InputError, match="from 96% to 100%") as refusal:
+        fit_policy(table, **options)
+    advised = {"false_refusal_cost" if rare else "false_approval_cost": float(refusal.value.message.values["cost"])}
+    assert fit_policy(table, **options, **advised).groups[0].rates["favourable"].after == pytest.approx(0.96)
+
+
 def test_the_curve_rises_with_the_tolerance(fit, loans):
     curve = dict(fit(loans, "equal_opportunity", in_sample=True).frontier)
     assert (curve[0], curve[0.15], curve[0.3]) == pytest.approx((0.74375, (0.74375 + 0.8) / 2, 0.8))

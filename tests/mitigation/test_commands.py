@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from evenhand import InputError
 from evenhand.mitigation import Policy, decide
 from evenhand.tables import _rewrite
 
@@ -108,6 +109,17 @@ def test_a_person_gets_the_same_decision_twice_shuffled_or_alone(apply, loans, p
         assert done.json["repeated_ids"] == len(rows) - len(set(rows))
     from_frame = decide(Policy.load(policy), pd.DataFrame(loans), id="id")
     assert from_frame.decision.tolist() == [int(decision) for decision in decisions.values()]
+
+
+def test_a_column_that_many_people_share_cannot_draw_the_lot(policy, loans):
+    rows = range(len(loans["id"]))
+    by_branch = loans | {"id": [f"branch {row % 4}" for row in rows]}
+    with pytest.raises(InputError, match="does not tell people apart"):
+        decide(policy, by_branch, id="id")
+    assert len(decide(policy, by_branch, id="id", insist=True).decision) == len(rows)
+    # Neither a person's many rows, nor groups that each number their own people.
+    for ids in ([f"{loans['group'][row]}{row % 4}" for row in rows], [row % 100 for row in rows]):
+        assert len(decide(policy, loans | {"id": ids}, id="id").decision) == len(rows)
 
 
 def test_the_lottery_keeps_its_odds_across_batches(apply):

@@ -2,6 +2,7 @@
 
 import os
 from array import array
+from collections import Counter
 from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple
@@ -20,13 +21,17 @@ from evenhand.mitigation._policy import Group, Policy, Rule
 from evenhand.options import TABLE, Column, takes
 from evenhand.result import Result, as_json, frame_of
 from evenhand.stats import Floats, Integers
-from evenhand.tables import UNKNOWN, CountSpec, Progress, Rows, clean, fold, fold_value, read_rows, rewriting
+from evenhand.tables import UNKNOWN, CountSpec, Progress, Rows, clean, fold, fold_value, read_rows, rewriting, settled
 
 if TYPE_CHECKING:
     import pandas
 
 #: What to do about a person whom the policy cannot decide: stop, use today's threshold, or leave the cells blank.
 Otherwise = Literal["stop", "today", "blank"]
+#: Rows enough to tell an id from a label.
+_GLANCE = 20_000
+#: Rows for each value, past which a column is no id. A few files that each number their own rows stay below it.
+_SHARED = 5
 
 
 class Decided(NamedTuple):
@@ -132,7 +137,7 @@ def decide(
     decider = _Decider(policy, id, otherwise)
     decided = decider.decide(rows, ids.tolist())
     if not insist:
-        decider.scale.refuse_another_scale()
+        decider.check()
     return decided
 
 
@@ -197,7 +202,7 @@ def apply_policy(
             ids = ["" if no_id and fold(text) in no_id else clean(text) for text in batch.texts(id)]
             write(batch, *decider.decide(batch.rows, ids))
         if not insist:
-            decider.scale.refuse_another_scale()
+            decider.check()
     return Applied(
         policy=policy,
         columns=columns,
@@ -234,14 +239,18 @@ class _Decider:
         #: Only as many of the decided as show that a group is no handful.
         self._ids = {group: set[str]() for group in self._counts}
         self._draws = {group: array("d") for group in self._counts}
-        self.scale = policy.scale_check()
+        self._scale = policy.scale_check()
+        #: The id and the group of some early rows.
+        self._first: list[tuple[str, Group | None]] = []
 
     def decide(self, rows: Rows, ids: Sequence[str]) -> Decided:
         self._refuse_empty_cells(rows, ids)
         assert rows.score is not None
-        self.scale.add(rows.score)
+        self._scale.add(rows.score)
         chance, decision = np.full((2, len(rows)), np.nan)
+        room = _GLANCE - len(self._first)
         for group, members in self._members(rows):
+            self._first += [(ids[row], group) for row in members[members < room].tolist()]
             if group is not None or self._otherwise == "today":
                 rule = Rule.at(self._policy.today, self._policy.below) if group is None else self._policy.rules[group]
                 scored = members[~np.isnan(rows.score[members])]
@@ -257,6 +266,19 @@ class _Decider:
                     break
                 self._ids[group].add(fold_value(ids[row]))
         return Decided(chance, decision)
+
+    def check(self) -> None:
+        """Refuse scores on another scale, and a lot drawn by a column such as the branch, which no promise survives."""
+        self._scale.refuse_another_scale()
+        groups_of = Counter(id for id, _ in set(self._first))
+        mixed = sum(groups > 1 for groups in groups_of.values())
+        if 2 * mixed > len(groups_of) and len(self._first) > _SHARED * len(groups_of) and self.repeated_ids():
+            message = msg(
+                "The column {column:q} does not tell people apart: most of its values are in several groups. People "
+                "with one value would all win or all lose the lot. Name a column of ids with --id.",
+                column=self._id_column,
+            )
+            settled([InputError(message, "id")], insist=False)
 
     def groups(self) -> tuple[AppliedGroup, ...]:
         return tuple(AppliedGroup(group, *counts.tolist()) for group, counts in self._counts.items() if counts[0])

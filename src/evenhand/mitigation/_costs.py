@@ -15,6 +15,8 @@ from evenhand.stats import Floats
 
 #: A rate this far beyond every group's present one is another business, and no mend of a gap.
 _UPHEAVAL = 0.2
+#: So is one that leaves the rarer decision this share of the people who have it today, as in flagging nobody.
+_VANISHING = 0.1
 #: A false positive's cost, in false negatives: from a thousandth to a thousand.
 _RATIOS = np.array([float(f"{1.1**step:.2g}") for step in range(-72, 73)])
 
@@ -23,9 +25,11 @@ def check_equal_costs(goal: Goal, curves: Sequence[Curve], rules: Sequence[Float
     """A lender who approves a fifth of its applicants has not said that it would as soon approve three fifths."""
     sizes = [float(curve.weight.sum()) for curve in curves]
     today = [float(curve.rate_by_cut("selection")[curve.today]) for curve in curves]
+    before = fmean(today, sizes)
 
     def is_near(rate: float) -> bool:
-        return min(today) - _UPHEAVAL <= rate <= max(today) + _UPHEAVAL
+        vanishes = rate < _VANISHING * before or 1 - rate < _VANISHING * (1 - before)
+        return min(today) - _UPHEAVAL <= rate <= max(today) + _UPHEAVAL and not vanishes
 
     after = fmean([curve.rate("selection", rule) for curve, rule in zip(curves, rules, strict=True)], sizes)
     if is_near(after):
@@ -34,7 +38,6 @@ def check_equal_costs(goal: Goal, curves: Sequence[Curve], rules: Sequence[Float
     # Where the criterion alone moves the rate, other costs would not help.
     if is_near(cheapest[_RATIOS == 1][0]):
         return
-    before = fmean(today, sizes)
     distance = np.abs(cheapest - before)
     nearest = _RATIOS[distance == distance.min()]
     keyword = "false_refusal_cost" if flags else "false_approval_cost"

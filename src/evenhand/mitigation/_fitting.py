@@ -10,6 +10,7 @@ import numpy as np
 
 from evenhand.auditing import (
     CRITERIA,
+    MIN_SHOWN,
     AuditSettings,
     BlindEnds,
     group_by,
@@ -307,4 +308,4 @@ def rule_in_steps(curve: Curve, rule: Floats, today: float, *, below: bool = Fal
     steps = [ScoreStep(-math.inf, float(rule[0]))]
     for cut in (np.flatnonzero(np.diff(rule)) + 1).tolist():
         steps.append(ScoreStep(today if cut == todays_cut else float(edges[cut]), float(rule[cut])))
-    return Rule(tuple(steps))
+    return Rule(tuple(steps), few=curve.size < MIN_SHOWN.default)

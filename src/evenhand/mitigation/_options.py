@@ -68,12 +68,16 @@ APPLY_POLICY = Options(
         "of the last two, a person without a score is left blank.",
         "stop",
     ),
-    Option("insist", SWITCH, "Decide even if the scores seem to be on another scale than the policy was fitted to."),
+    Option("insist", SWITCH, "Decide even if the scores seem to be on another scale, or --id seems to be no id."),
     DECISIONS["missing"].but(section="Parameters"),
     READING,
 )
 
-_TRAINING = Options(DECISIONS.without("score", "id", "real_outcomes", *DECIDING), READING)
+_TRAINING = Options(
+    DECISIONS.without("score", "id", "real_outcomes", *DECIDING),
+    DECISIONS["id"].but("The column that names each person, if some have several rows. Every row is still used."),
+    READING,
+)
 _POPULATION = replace(BY_COLUMN, typed=str)
 REWEIGH_TABLE = Options(
     OUT.but("Write the table here, with the column weight added.", required=True, only=None),

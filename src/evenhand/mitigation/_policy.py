@@ -43,6 +43,8 @@ class Rule:
 
     steps: tuple[ScoreStep, ...]
     covered: bool = True
+    #: Whether it was fitted on a handful of people. Its thresholds are then their own scores, so no page shows it.
+    few: bool = False
 
     @classmethod
     def at(cls, threshold: float, below: bool) -> Self:
@@ -119,6 +121,7 @@ class Policy(Result):
                 {
                     "group": list(group),
                     "covered": rule.covered,
+                    **({"few": True} if rule.few else {}),
                     "steps": [
                         {"from": step.start if index else None, "probability": step.probability}
                         for index, step in enumerate(rule.steps)
@@ -153,11 +156,11 @@ class Policy(Result):
         columns = part.items("groups", str, least=1)
         rules: dict[Group, Rule] = {}
         seen: set[Group] = set()
-        for entry in part.parts("rules", ("group", "covered", "steps"), least=1):
+        for entry in part.parts("rules", ("group", "covered", "few", "steps"), least=1):
             group = entry.items("group", str)
             entry.require("group", len(group) == len(columns) and _folded(group, fold_value) not in seen)
             seen.add(_folded(group, fold_value))
-            rules[group] = Rule(_steps(entry), entry.get("covered", bool))
+            rules[group] = Rule(_steps(entry), entry.get("covered", bool), "few" in entry and entry.get("few", bool))
         bands = part.part("bands", None)
         criterion = part.choice("criterion", [name for name, meaning in CRITERIA.items() if meaning.mendable])
         return cls(

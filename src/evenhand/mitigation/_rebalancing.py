@@ -111,6 +111,7 @@ def reweigh_table(
     outcome: YesNoColumn | None = None,
     count: Column | None = None,
     weight: Column | None = None,
+    id: Column | None = None,
     bands: ByColumn | None = None,
     where: ByColumn | None = None,
     missing: Any = None,
@@ -155,7 +156,7 @@ def reweigh_table(
         )
     with rewriting(data, spec, progress=progress) as table:
         table.check(out, [column])
-        cells = _Cells.of(table.totals)
+        cells = _Cells.of(table.totals_of_people())
         factors = cell_factors(cells.totals, cells.shares(population))
         with table.writer(out, [column]) as write:
             for batch in table.stream(progress):
@@ -178,6 +179,7 @@ def resample_table(
     outcome: YesNoColumn | None = None,
     count: Column | None = None,
     weight: Column | None = None,
+    id: Column | None = None,
     bands: ByColumn | None = None,
     where: ByColumn | None = None,
     missing: Any = None,
@@ -219,7 +221,7 @@ def resample_table(
         raise InputError(msg("Resampling needs a row for each person. With counts or weights, reweigh instead."))
     with rewriting(data, spec, progress=progress) as table:
         table.check(out)
-        cells = _Cells.of(table.totals)
+        cells = _Cells.of(table.totals_of_people())
         wanted = resampled_sizes(cells.sizes, cell_factors(cells.totals, cells.shares(population)), shrink=shrink)
         length = int(table.totals.rows.sum() - cells.sizes.sum() + wanted.sum())
         with table.writer(out, drawn=None if replace else length) as write:
@@ -299,7 +301,7 @@ class _Cells:
             RebalancedGroup(
                 group=group,
                 rows=Change(int(self.sizes[at].sum()), int(sizes[at].sum())),
-                people=int(self.people[at]),
+                people=int(round(self.people[at], 6)),
                 share=Change(*(float(state[at].sum() / state.sum()) for state in states)),
                 base_rate=Change(*(float(s[at, 1] / s[at].sum()) if s.shape[1] > 1 else None for s in states)),
                 factors=tuple(float(f) if n else None for f, n in zip(factors[at], self.sizes[at], strict=True)),

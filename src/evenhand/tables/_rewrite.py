@@ -1,11 +1,12 @@
 """Copying a table with columns added, a batch at a time."""
 
 import os
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, partial
-from itertools import islice
+from itertools import islice, repeat
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,8 @@ from evenhand.files import PathLike, spreadsheet_text
 from evenhand.i18n import Message, msg
 from evenhand.progress import steps
 from evenhand.stats import Floats, Integers
-from evenhand.tables._counts import RowAccount
+from evenhand.tables._counting import count_scan
+from evenhand.tables._counts import UNKNOWN, CountTable, Key, RowAccount
 from evenhand.tables._engines.excerpt import Excerpt
 from evenhand.tables._engines.part import Part
 from evenhand.tables._engines.query import Number, Progress
@@ -28,7 +30,9 @@ from evenhand.tables._formats.delimited import Delimited
 from evenhand.tables._formats.files import Scratch, expand_paths, is_paths
 from evenhand.tables._formats.sheets import cell_text
 from evenhand.tables._numbers import is_number
+from evenhand.tables._parts_played import check_parts
 from evenhand.tables._rows import Category, RowReader, Rows, Wanted
+from evenhand.tables._scan import Scan
 from evenhand.tables._spec import CountSpec, ReadSpec
 from evenhand.tables._writing import Dialect, TableKind
 
@@ -62,6 +66,22 @@ class Totals:
     weight: Floats
     account: RowAccount
     notes: tuple[Message, ...]
+
+
+def _persons(totals: Totals, table: CountTable) -> Floats:
+    """Each cell's people, scaled to the persons that the table has in the same group and outcome."""
+
+    def kinds(keys: Sequence[Key | Category], codes: Iterable[Integers], outcome: Iterable[int]) -> list[Any]:
+        labels = (np.array([*key.labels, None], object)[own] for key, own in zip(keys, codes, strict=True))
+        return list(zip(*labels, outcome, strict=False))
+
+    rows, persons = defaultdict[Any, float](float), defaultdict[Any, float](float)
+    for at, kind in enumerate(kinds(table.groups, table.codes.T, table.outcome)):
+        rows[kind] += table.people[at]
+        persons[kind] += table.sums["persons"][at]
+    outcome = repeat(UNKNOWN) if totals.outcome is None else totals.outcome
+    own = kinds(totals.groups, (group.codes for group in totals.groups), outcome)
+    return totals.people * [persons[kind] / (rows[kind] or 1) for kind in own]
 
 
 class Rewrite:
@@ -111,6 +131,14 @@ class Rewrite:
             account=meaning.account,
             notes=tuple(meaning.notes),
         )
+
+    def totals_of_people(self) -> Totals:
+        """`totals`, for a report: a forgotten id or count is refused, and under ``id`` each person counts once."""
+        doubts, totals = check_parts(self._parts, self._spec), self.totals
+        if self._spec.id:
+            table = count_scan(Scan(self._parts, self._spec, None))
+            totals = replace(totals, people=_persons(totals, table))
+        return replace(totals, notes=tuple({str(note): note for note in (*totals.notes, *doubts)}.values()))
 
     @property
     def notes(self) -> tuple[Message, ...]:

@@ -20,7 +20,8 @@ def summary(result: Applied, t: Translator) -> Document:
 
 def report(result: Applied, t: Translator) -> Document:
     policy = result.policy
-    rules = [*policy_words.promise(policy, t), *policy_words.rules_in_words(policy, t), policy_words.law(t)]
+    in_words = policy_words.rules_in_words(policy, t, few=result.few)
+    rules = [*policy_words.promise(policy, t), *in_words, policy_words.law(t)]
     return Document(
         policy_words.title(policy, t), [*_blocks(result, t, None), Section(t("The policy in words"), rules)]
     )
@@ -87,8 +88,8 @@ def _warnings(result: Applied, blank: int, t: Translator) -> list[str]:
     if result.repeated_ids_shown:
         found.append(
             t.plural(
-                "{n} row decided by lot repeats an id, and shares its draw. Check that --id tells people apart.",
-                "{n} rows decided by lot repeat an id, and share its draw. Check that --id tells people apart.",
+                "{n} row decided by lot repeats an id, and shares its draw.",
+                "{n} rows decided by lot repeat an id, and share its draw.",
                 result.repeated_ids_shown,
             )
         )

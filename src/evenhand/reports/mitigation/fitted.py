@@ -175,11 +175,7 @@ def _warnings(result: Mitigation, t: Translator) -> list[Block]:
     found: list[Block] = []
     covered = [effect for effect in result.groups if policy.rules[effect.group].covered]
     if result.nearly_constant:
-        text = t(
-            "This rule is nearly constant: almost everybody gets the same decision, or the same chance of it. "
-            "Check that higher scores go with the outcome, and that the costs of the two errors are what you mean "
-            "(--false-approval-cost, --false-refusal-cost)."
-        )
+        text = t("This rule is nearly constant: almost everybody gets the same decision, or the same chance of it.")
         found.append(Callout(text, "bad"))
     elif flat := [words.group_name(effect.group, t) for effect in covered if effect.nearly_constant]:
         text = t("The rule for {groups:q} is nearly constant: the score hardly changes the decision.", groups=flat)

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Container
 from decimal import Decimal
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from evenhand.i18n import Translator
 from evenhand.reports.document import Block, Callout, Document, Paragraph, Table
@@ -70,8 +71,13 @@ def law(t: Translator) -> Callout:
     )
 
 
-def rules_in_words(policy: Policy, t: Translator, most: int | None = None) -> list[Block]:
-    rows = [[group_name(group, t), _rule(rule, policy, t)] for group, rule in list(policy.rules.items())[:most]]
+def rules_in_words(policy: Policy, t: Translator, most: int | None = None, few: Container[Any] = ()) -> list[Block]:
+    """``few`` are further groups that are too small to show."""
+    withheld = t("Too few people to show. The policy's file has the rule.")
+    rows = [
+        [group_name(group, t), withheld if rule.few or group in few else _rule(rule, policy, t)]
+        for group, rule in list(policy.rules.items())[:most]
+    ]
     header = t("Rule on {score}", score=policy.score_column)
     return [
         Table([breakdown_name(policy.group_columns), header], rows, text_columns=[1]),

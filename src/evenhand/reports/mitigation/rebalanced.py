@@ -28,6 +28,11 @@ def report(result: Rebalanced, t: Translator) -> Document:
 
 def _document(result: Rebalanced, t: Translator, most: int | None) -> Document:
     by = words.breakdown_name(result.by)
+    # Every group's base rate becomes everybody's, which is a total.
+    shown = list(compress(result.groups, beside_total([group.people for group in result.groups], MIN_SHOWN.default)))
+    # Shrinking brings every size down to the rarest kind of row, which is likely a tiny group's.
+    if len(shown) < len(result.groups) and _is_shrunk(result):
+        shown = []
     if result.column:
         title = t("Training weights by {groups}", groups=by)
         lead = t(
@@ -39,8 +44,8 @@ def _document(result: Rebalanced, t: Translator, most: int | None) -> Document:
             result.untouched + sum(getattr(group.rows, when) for group in result.groups) for when in ("before", "after")
         )
         lead = t("The table goes from {before} rows to {after}.", before=before, after=after)
-    blocks: list[Block] = [Paragraph(lead, "lead")]
-    if lacking := [words.group_name(group.group, t) for group in result.groups if group.lacks_an_outcome]:
+    blocks: list[Block] = [Paragraph(lead, "lead")] if shown or not _is_shrunk(result) else []
+    if lacking := [words.group_name(group.group, t) for group in shown if group.lacks_an_outcome]:
         text = t("Everybody in {groups:q} has the same outcome, so their base rate cannot be mended.", groups=lacking)
         blocks.append(Callout(text, "unsure"))
     if result.untouched:
@@ -52,12 +57,14 @@ def _document(result: Rebalanced, t: Translator, most: int | None) -> Document:
         blocks.append(Callout(text, "unsure"))
     advice = t("Use this for training only. A gap may remain, so audit the new model on untouched data.")
     notes = [advice, words.rows_sentence(result.rows, t), *map(t, result.notes)]
-    # Every group's base rate becomes everybody's, which is a total.
-    shown = list(compress(result.groups, beside_total([group.people for group in result.groups], MIN_SHOWN.default)))
     notes += map(t, withheld_notes(MIN_SHOWN.default, lacks=len(shown) < len(result.groups)))
     blocks += [_table(replace(result, groups=tuple(shown)), t, most)] if shown else []
     blocks += [*cut_short(len(shown), most, t), Paragraph(" ".join(notes), "muted")]
     return Document(title, blocks)
+
+
+def _is_shrunk(result: Rebalanced) -> bool:
+    return any((group.rows.after or 0) < (group.rows.before or 0) for group in result.groups)
 
 
 def _table(result: Rebalanced, t: Translator, most: int | None) -> Table:
