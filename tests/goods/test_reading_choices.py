@@ -152,7 +152,7 @@ def test_namesakes_ticks_and_ratings_are_settled_as_advised():
 def test_command_writes_a_table_a_report_and_pages(run, tmp_path):
     outputs = ("--out", tmp_path / "out.csv", "--report", tmp_path / "all.html", "--pages", tmp_path / "pages")
     done = run("assign", table(tmp_path, SHAPES["form"]), *outputs)
-    assert done.out.index("Choice 1") < done.out.index("Robots")
+    assert done.out.index("Choice 1") < done.out.rindex("Robots")
     assert (tmp_path / "out.csv").read_text(encoding="utf-8-sig").split()[:3:2] == [
         "person,place,rank",
         "S2,Compilers,2",

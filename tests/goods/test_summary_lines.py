@@ -44,6 +44,8 @@ layouts = pytest.mark.parametrize("layout", ["wide", "transpose", "long"])
         [HOUSE, FIELD, RING, WATCH, f"Property total,{PROPERTY}", f"Jewellery total,{JEWELS}", GRAND],
         [HOUSE, "Homes subtotal,300000,280000,290000", FIELD, RING, WATCH],
         [HOUSE, FIELD, RING, WATCH, GRAND],
+        [HOUSE, FIELD, f"Total land,{PROPERTY}", RING, WATCH, GRAND],
+        [HOUSE, FIELD, f"Total land,{PROPERTY}", RING, WATCH, f"Total gold,{JEWELS}"],
     ],
 )
 def test_subtotals_are_left_out(goods, layout):
@@ -63,6 +65,11 @@ def test_subtotals_are_left_out(goods, layout):
         ([HOUSE, FIELD, RING, WATCH, f"Total land,{PROPERTY}"], "“Total land” .* is the sum"),
         (["A,3,2,8", "B,4,7,1", "Total art,7,9,9", "C,6,6,2"], "“Total art” .* is the sum"),
         ([HOUSE, FIELD, "Total,1,2,3"], "do not add up"),
+        ([HOUSE, FIELD, f"Total Gym,{PROPERTY}"], "“Total Gym” .* is the sum"),
+        ([HOUSE, FIELD, f"Total Gym,{PROPERTY}", RING], "“Total Gym” .* is the sum"),
+        ([HOUSE, FIELD, f"All Saints jacket,{PROPERTY}"], "“All Saints jacket” .* is the sum"),
+        ([HOUSE, FIELD, "Total estate,1,2,3"], "do not add up"),
+        (["A,100,200,300", "B,200,200,100", "C,100,300,100", "Yekûn,400,700,500"], "“Yekûn” .* is the sum"),
     ],
 )
 def test_a_doubtful_sum_is_refused(goods, said, layout):
@@ -94,6 +101,22 @@ def test_chance_sums_and_a_person_called_max_pass():
         assert [list(grid.header), *map(list, grid.rows)] == rows
 
 
+def test_few_totals_under_an_unknown_name_pass_and_few_honest_tables_fail():
+    def refused(values):
+        rows = [["name", *"ABCDEF"[: values.shape[1]]], *([f"P{at}", *map(str, row)] for at, row in enumerate(values))]
+        try:
+            read_people(Pasted("\n".join(map(",".join, rows))))
+        except InputError:
+            return True
+        return False
+
+    rng = np.random.default_rng(0)
+    tables = [rng.integers(1, 11, (rng.integers(2, 5), rng.integers(2, 6))) * 100 for _ in range(150)]
+    assert not any(map(refused, tables))
+    assert sum(refused(np.c_[values, values.sum(1)]) for values in tables) >= 140
+    assert sum(refused(np.r_[values, [values.sum(0)]]) for values in tables) >= 140
+
+
 def test_a_long_table_of_chores_has_no_chore_called_total():
     text = "person,chore,minutes\nAnn,Dishes,30\nAnn,Bins,10\nAnn,Total,40\nBob,Bins,15\nBob,Dishes,20\nBob,Total,35"
     assert chores(Pasted(text), long=True).workload.chores == ("Dishes", "Bins")
@@ -101,7 +124,7 @@ def test_a_long_table_of_chores_has_no_chore_called_total():
 
 def test_each_form_loses_its_subtotals(tmp_path):
     for name, house in (("Ann", 500), ("Bob", 700)):
-        text = f"good,value\nHouse,{house}\nField,40\nTotal land,{house + 40}\nRing,9\n"
+        text = f"good,value\nHouse,{house}\nField,40\nLand total,{house + 40}\nRing,9\n"
         (tmp_path / f"{name}.csv").write_text(text)
     assert read_instance(tmp_path).goods == ("House", "Field", "Ring")
 

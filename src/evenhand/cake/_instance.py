@@ -81,6 +81,10 @@ def _rows(grid: Grid) -> list[tuple[str, Any]]:
     _check_size(len(grid.rows), len(grid.rows) * (len(grid.header) - 1))
     if len(grid.header) < 2:
         raise _not_values()
+    if "" in grid.header[1:] and any(grid.header[1:]):
+        place = msg("the header, column {number:d}", number=grid.header.index("", 1) + 1)
+        problem = msg("A name is missing ({place}). Name that stretch or, if it is a total, delete it.", place=place)
+        raise InputError(problem)
     numbers = grid.numbers()
     for row, values in enumerate(numbers):
         if not grid.rows[row][0]:

@@ -75,8 +75,8 @@ VALUE_TABLE = Options(
 _INSIST = Option(
     "insist",
     SWITCH,
-    "The numbers are values as they stand, even though they look like ranks or sums, or seem to be on different "
-    "scales.",
+    "The numbers are values as they stand, even though they look like ranks, sums or years, or seem to be on "
+    "different scales.",
     section="Reading the file",
     label=msg("The numbers are values as they stand"),
 )
@@ -156,6 +156,7 @@ CHORES = Options(
     replace(DIVIDE["require"], kind=choices("envy_free", "ef1", "proportional", "pareto_optimal")),
     OUT.but("Write who does what to this table.", section="Output"),
     PAGES,
+    _INSIST.but("The numbers are costs as they stand, even though they look like sums, years or running numbers."),
     VALUE_TABLE,
     VALUE_TABLE["blank_is_zero"].but("An empty cell means that the chore costs the person nothing."),
 )

@@ -48,7 +48,8 @@ def pages(rota: Rota, t: Translator) -> dict[str, Document]:
 
 def _document(rota: Rota, blocks: list[Block], t: Translator) -> Document:
     title = t("Chores for {people}", people=personal.named(rota.workload.people, t))
-    return Document(title, blocks, t.plural("{n} task", "{n} tasks", int(rota.times.sum())))
+    tasks = t.plural("{n} task", "{n} tasks", int(rota.times.sum()))
+    return Document(title, blocks, personal.listed(tasks, rota.workload.chores))
 
 
 def _listed(chores: Sequence[str], t: Translator) -> str:

@@ -16,6 +16,12 @@ def named(people: Sequence[str], t: Translator) -> str:
     return t.join([*people[:3], t.plural("{n} other", "{n} others", len(people) - 3)])
 
 
+def listed(counted: str, goods: Sequence[str]) -> str:
+    """The same of the goods, after their number. A column that is no good is likeliest at either end."""
+    shown = goods if len(goods) <= _MOST_NAMED else [*goods[:4], "…", *goods[-3:]]
+    return f"{counted}: {', '.join(shown)}"
+
+
 def for_the_organiser(t: Translator) -> Callout:
     """The first block of a report that shows everybody's answers."""
     return Callout(

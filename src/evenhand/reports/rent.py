@@ -49,7 +49,9 @@ def pages(tenancy: Tenancy, t: Translator) -> dict[str, Document]:
 
 def _document(tenancy: Tenancy, blocks: list[Block], t: Translator) -> Document:
     title = t("Rooms and rent for {people}", people=personal.named(tenancy.positions.people, t))
-    return Document(title, blocks, t("The rent is {rent}.", rent=money(tenancy.rent, t)))
+    rooms = personal.listed(t.plural("{n} room", "{n} rooms", len(tenancy.instance.goods)), tenancy.instance.goods)
+    rent = t("The rent is {rent}.", rent=money(tenancy.rent, t))
+    return Document(title, blocks, f"{rooms} · {rent}")
 
 
 def _rooms(tenancy: Tenancy, t: Translator) -> Table:

@@ -83,7 +83,11 @@ from ._spec import (
     one_choice as one_choice,
 )
 from ._stored import Stored as Stored, stored_version as stored_version
-from ._subtotals import without_subtotal_columns as without_subtotal_columns, without_subtotals as without_subtotals
+from ._subtotals import (
+    check_descriptions as check_descriptions,
+    without_subtotal_columns as without_subtotal_columns,
+    without_subtotals as without_subtotals,
+)
 from ._summable import Summable as Summable, SummableRows as SummableRows
 from ._unseen_outcomes import doubts_outcomes as doubts_outcomes
 from ._values import (

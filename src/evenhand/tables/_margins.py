@@ -23,13 +23,23 @@ Place = Callable[[int], Message]
 #: So many figures of a line tell what it is.
 GLANCE = 50
 #: Among more lines than this, only those whose names raise the question are added up.
-_FEW_LINES = 200
+FEW_LINES = 200
 #: Ranks and small points add up to one another by chance.
 _LARGE = 100
 #: The odds against chance that it takes to refuse a line whose name gives no hint, and one called Max.
 _PAST_CHANCE, _PAST_NAMESAKE = 1000, 200
+#: The same for the last line, where a total is to be expected.
+_PAST_CHANCE_AT_THE_END = 100
 
-_SUBTOTAL = re.compile(r"\b(sub ?totals?|ara ?toplami?)\b|\b(totals?|toplami?)( value| \d+)?$")
+_THE_WHOLE = (
+    r"estate|inheritance|assets|property|goods|items|rooms|chores|tasks|heirs|people|family|tenants|students|worth"
+    r"|(value|amount|bid|cost|point|score|rent|time|minute|hour|seat)s?|miras|tereke|mallar|mirasçilar|puan|kira|süre"
+)
+_SUBTOTAL = re.compile(
+    r"\b(sub ?totals?|ara ?toplami?)\b|\b(totals?|toplami?)( value| \d+)?$"
+    rf"|^(total|toplam)( (of|the|all|{_THE_WHOLE}))+$"
+)
+_EVERYTHING = re.compile(rf"(all|overall|tüm|tümü|hepsi|both|summe|gesamt)( (of|the|{_THE_WHOLE}))*")
 _TOTAL = re.compile(r"\b(totals?|toplami?)\b")
 _OF_VALUES = re.compile(
     r" (bid|offer|value|valuation|price|cost|estimate|rank|score|teklif|değer|fiyat|bedel)(s|i|l[ae]r)?$"
@@ -41,7 +51,7 @@ _PRICE_LIST = re.compile(
     r"(\w+ ){0,2}(value|valuation)|((market|sale|asking|reserve|list|purchase|original) )?price|apprais\w+|estimate"
     r"|quantity|qty|insured( for)?|(original )?cost|diff(erence)?|frequency|how often|(times )?(per|a) (day|week|month)"
     r"|((room|floor) )?(size|area)( m2| sq ?(m|ft))?|m2|sq ?(m|ft)|miktar|fark|siklik|(haftada|ayda) kaç( kez| kere)?"
-    r"|metrekare|büyüklük|yüzölçümü"
+    r"|metrekare|büyüklük|yüzölçümü|year|floor|weight|carats?|length|duration|seats|capacity|yil|ağirlik|kontenjan"
     r"|\w+ (değeri|bedeli|fiyati)|fiyat|rayiç( \w+)?|ekspertiz"
 )
 
@@ -99,7 +109,7 @@ def subtotals(
     hinted = {at for at, name in enumerate(names) if _may_be_total(name) and name not in real}
     last = len(names) - 1
     left_to_the_grid = last in hinted and is_total(names[last]) and not closing
-    if len(names) < 2 or (hinted <= ({last} if left_to_the_grid else set()) and not 2 < len(names) <= _FEW_LINES):
+    if len(names) < 2 or (hinted <= ({last} if left_to_the_grid else set()) and not 2 < len(names) <= FEW_LINES):
         return []
     sums = _Sums(names, read(), place, hinted)
     found, unproven = sums.judged()
@@ -108,6 +118,7 @@ def subtotals(
     # Beside other subtotals, “Total jewellery” is one too, even if it is out of date.
     for at in [at for at in sums.inner if at not in found] if found else unproven:
         sums.refuse_unproven(at, among_subtotals=bool(found))
+    sums.check_lookalikes(found)
     sums.check_items(real)
     is_closed = closing and sums.closes and (last in sums.plain or len(sums.items) > 2 or bool(found))
     return [*found, last] if is_closed else found
@@ -160,10 +171,21 @@ class _Sums:
         if (at in self.plain or among_subtotals) and self.figures[self.items].any(axis=1).sum() > 1:
             raise false_total(self.names[at], self.place(at))
 
+    def check_lookalikes(self, found: Sequence[int]) -> None:
+        """“Total Gym” may add up and still be a good. Only another total that agrees shows that it is a sum."""
+        closes = self.closes and self.figures[self.last].any() and (self.items != self.last).sum() > 1
+        sums = [*found, self.last] if closes else found
+        if len(sums) != 1 or (at := sums[0]) in self.plain:
+            return
+        if at != self.last or not _EVERYTHING.fullmatch(heading_words(self.names[at])):
+            raise _may_be_sum(self.names[at], self.place(at))
+
     def check_items(self, real: Collection[str]) -> None:
-        if len(self.items) <= _FEW_LINES:
+        if len(self.items) <= FEW_LINES:
             kept = [at for at in self.items if self.names[at] not in real and not (self.closes and at == self.last)]
             _check_unnamed([self.names[at] for at in kept], self.figures[kept], lambda at: self.place(kept[at]))
+            if self.last in kept and _odds_of_a_total(self.figures[kept]) >= _PAST_CHANCE_AT_THE_END:
+                raise _may_be_sum(self.names[self.last], self.place(self.last))
 
 
 def _may_be_sum(name: str, place: Message) -> InputError:
@@ -209,6 +231,20 @@ def _check_unnamed(names: Sequence[str], figures: Floats, place: Place) -> None:
             suspects.append(at)
             if (odds := odds * min(against, _PAST_CHANCE)) >= _PAST_CHANCE:
                 raise _may_be_sum(names[suspects[0]], place(suspects[0]))
+
+
+def _odds_of_a_total(figures: Floats) -> int:
+    """Roughly, against the last line's being the sum of all the others by chance. 0 where it is not that sum."""
+    parts, line = figures[:-1], figures[-1]
+    if len(parts) < 2 or not _agree(parts.sum(axis=0), line, 1e-12):
+        return 0
+    # Those who share out 100 points may all give half to one good.
+    if line.min() == line.max() and line[0] in (5, 50, 500):
+        return 0
+    # Each proportion is evidence once, however many people share it. A sum of n steps is hit one time in n.
+    proportions = {tuple(sorted(_in_lowest_terms(cells[cells != 0]))) for cells in parts.T if cells.any()}
+    # An item is seldom larger than several others together.
+    return math.prod(map(sum, proportions)) * max(map(len, proportions), default=0) ** 2
 
 
 def _runs_that_add_up(figures: Floats) -> Iterator[tuple[int, Floats]]:

@@ -13,9 +13,14 @@ from evenhand.tables._grid import Grid
 from evenhand.tables._numbers import is_prefix, other_unit, unit_of
 
 _HEADING_UNIT = re.compile(r"(?:[(\[](?:in )?([^ ()\[\]]+)[)\]]|(?:,| in) (\S+))$")
+#: These need no brackets, as in “Ann EUR” or “budget_usd”. After a figure they are part of a name.
+_BARE_UNIT = re.compile(r"(?:^|(?<!\d)(?<!\d[kKmM])(?<!bin)[ _])([£$€₺¥₹]|TL|TRY|(?i:gbp|usd|eur|chf)|(?<=_)tl)$")
 #: Between the names and sums of A=5,000 TL,B=800 TL.
 _BETWEEN_SUMS = re.compile(r"[=;]|(?<![0-9]),|,(?![0-9])")
 _MONEY = r"(?:[£$€₺¥₹]|\b(?:tl|try|gbp|usd|eur|chf|lira|pounds|dollars|euros?)\b)"
+_SIGN = re.compile(_MONEY, re.IGNORECASE)
+#: A currency beside a person's name is looked for in so many rows.
+_FAMILY = 1000
 #: Only as a unit is written, so that a bin, an 18k ring and “A Thousand Cranes” stay goods.
 _MULTIPLES = {
     size: re.compile(
@@ -26,6 +31,7 @@ _MULTIPLES = {
     for size, words, short, alone in (
         (10**3, "thousand|['’]?000", "k|bin|['’]?000s?", r"(?-i:[(\[](in )?k[)\]])|\bx ?1[.,]?000\b"),
         (10**6, "million|milyon", "m|mn", r"[(\[]mn[)\]]"),
+        (10**9, "billion|milyar", "bn", r"[(\[]bn[)\]]"),
     )
 }
 
@@ -68,15 +74,25 @@ def check_money(
             grid.require_mark(columns)
         priced += _in_cells(grid, columns, long=long, money=money)
     for option, value in sums.items():
-        place = partial(msg, "in {option:q}", option=flag(option))
-        texts = _BETWEEN_SUMS.split(value) if isinstance(value, str) else ()
-        priced += [_Priced(unit, text, place, option=option) for text in texts if (unit := unit_of(text))]
+        priced += _in_option(option, value)
     if other := next((one for one in priced if one.unit != priced[0].unit), None):
         error = other_unit(other.text, other.place(), priced[0].text, other.option)
         if other.is_heading or priced[0].is_heading:
             advice = msg("{problem} Then take the other currency out of the heading.", problem=error.message)
             raise InputError(advice, other.option)
         raise error
+
+
+def _in_option(option: str, value: object) -> list[_Priced]:
+    """It is a table of names and sums, typed text, or Python's data."""
+    if isinstance(value, Grid):
+        if text := next(filter(_multiple, (*value.origin.titles, *value.header)), None):
+            raise _not_in_full(text, option)
+        return [one._replace(option=option) for one in _in_cells(value, range(1, 2), long=False, money=True)]
+    listed = value.values() if isinstance(value, Mapping) else value if isinstance(value, list | tuple) else [value]
+    texts = [text for entry in listed if isinstance(entry, str) for text in _BETWEEN_SUMS.split(entry)]
+    place = partial(msg, "in {option:q}", option=flag(option))
+    return [_Priced(unit, text, place, option=option) for text in texts if (unit := unit_of(text))]
 
 
 def _check_multiples(grids: Sequence[Grid], options: Sequence[str], *, long: bool) -> None:
@@ -100,13 +116,17 @@ def _check_multiples(grids: Sequence[Grid], options: Sequence[str], *, long: boo
         )
         raise InputError(problem, "values")
     if options:
-        problem = msg(
-            "{text:q} gives the values in thousands or millions, and {flag} is read as it stands. Write both in full, "
-            "and take the unit out of the table.",
-            text=text,
-            flag=flag(options[0]),
-        )
-        raise InputError(problem, options[0])
+        raise _not_in_full(text, options[0])
+
+
+def _not_in_full(text: str, option: str) -> InputError:
+    problem = msg(
+        "{text:q} gives the values in thousands or millions, and {flag} is read as it stands. Write both in full, "
+        "and take the unit out of the table.",
+        text=text,
+        flag=flag(option),
+    )
+    return InputError(problem, option)
 
 
 def _multiple(text: str) -> int:
@@ -118,21 +138,30 @@ def _in_cells(grid: Grid, columns: range, *, long: bool, money: bool) -> Iterato
     """The first value in each currency. A cell's own sign or format outweighs a heading, which may be only a name."""
     headed, typed, shown = cache(partial(_heading_currency, money=money)), cache(unit_of), grid.origin.currencies
     goods = {cells[-2] for cells in grid.rows} if long else ()
-    if not (money or shown or any(map(headed, (*grid.header, *goods)))):
+    people = {cells[0] for cells in grid.rows[:_FAMILY]}
+    if not (money or shown or any(map(headed, (*grid.header, *goods, *people)))):
         return
     seen = {"", "%"}
     for row, cells in enumerate(grid.rows):
         for at in filter(cells.__getitem__, columns):
             text = f"{cells[at]} {shown[cells[at]]}" if cells[at] in shown else cells[at]
-            headings = (cells[-2], grid.header[at]) if long else (grid.header[at], grid.header[0])
-            heading = "" if (own := shown.get(cells[at]) or typed(text)) else next(filter(headed, headings), "")
-            if (unit := own or headed(heading)) not in seen:
+            if own := shown.get(cells[at]) or typed(text):
+                said = {own: ""}
+            else:
+                names = (cells[0], cells[-2] if long else grid.header[at])
+                overall = (grid.header[at if long else 0], *grid.origin.titles)
+                said = {headed(name): name for name in [*filter(headed, names)] or [*filter(headed, overall)][:1]}
+            for unit in sorted(said.keys() - seen):
                 seen.add(unit)
-                yield _Priced(unit, heading or text, partial(grid.place, row, at), bool(heading))
+                yield _Priced(unit, said[unit] or text, partial(grid.place, row, at), bool(said[unit]))
 
 
 def _heading_currency(heading: str, *, money: bool) -> str:
     """The currency in "House (EUR)" or "Car, TL". R and Fr are none, and PHP is one only where values are money."""
+    if (sign := _SIGN.search(heading)) and _multiple(heading):
+        return currency(sign[0].upper()) or ""
+    if bare := _BARE_UNIT.search(heading):
+        return currency(bare[1].upper()) or ""
     if not (found := _HEADING_UNIT.search(heading)):
         return ""
     word = found[1] or found[2]

@@ -18,6 +18,8 @@ from evenhand.tables._subtotals import check_summaries, without_long_sums, witho
 _NAMES_A_PERSON = re.compile(
     r"^$|id$|name|person|agent|student|heir|player|index|#|\b(id|no|number|team|ad|adi)\b|isim|kişi|öğrenci|numara"
 )
+#: What pandas, polars, R and Excel call a column that has no heading.
+_PLACEHOLDER = re.compile(r"Unnamed: \d+|_duplicated_\d+|__UNNAMED__\d+|\.\.\.\d+|(Column|Sütun)\d+")
 
 
 def is_table(source: object) -> bool:
@@ -102,6 +104,8 @@ def read_people(
 def _arranged(grid: Grid, *, person: str | None, ignore: Sequence[str], long: bool, needs_names: bool) -> Grid:
     """The names first, and then the answers alone."""
     ignored = {grid.column(name, field="ignore") for name in ignore}
+    unheaded = _unheaded(grid.header)
+    ignored |= {at for at in unheaded if not any(cells[at] for cells in grid.rows)}
     columns = {at: [cells[at] for cells in grid.rows] for at in range(len(grid.header)) if at not in ignored}
     holdings = {at: holding(grid.header[at], cells) for at, cells in columns.items()}
     for at, cells in columns.items():
@@ -137,11 +141,17 @@ def _arranged(grid: Grid, *, person: str | None, ignore: Sequence[str], long: bo
     if spare:
         left_out = [grid.header[at] for at in spare]
         notes += (msg("Left out {names:q}: a name, id, time or address is not an answer.", names=left_out),)
-    header = tuple(grid.header[at] for at in (*naming[:1], *answers))
+    header = tuple("" if at in unheaded else grid.header[at] for at in (*naming[:1], *answers))
     identities = _identities([(grid.header[at], columns[at]) for at in spare])
     timed = [columns[at] for at in reversed(spare) if holdings[at] == "time" and any(columns[at])]
     stamps = min(timed, key=lambda cells: cells.count(""), default=[])
     return replace(grid, header=header, rows=rows, notes=notes, identities=identities, stamps=stamps)
+
+
+def _unheaded(header: Sequence[str]) -> set[int]:
+    """Where no good has a heading of its own, these serve as names."""
+    found = {at for at, heading in enumerate(header) if at and _PLACEHOLDER.fullmatch(heading)}
+    return found if len(found) < len(header) - 1 else set()
 
 
 def _is_unnamed(

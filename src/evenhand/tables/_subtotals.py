@@ -11,8 +11,10 @@ from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.stats import Floats
 from evenhand.tables import limits
+from evenhand.tables._describing import check_figures, check_measures
 from evenhand.tables._grid import Grid, with_columns
 from evenhand.tables._margins import (
+    FEW_LINES,
     GLANCE,
     Lines,
     check_people,
@@ -94,11 +96,28 @@ def check_summaries(grid: Grid, *, long: bool) -> None:
     """Refuse a person or a good that only sums up the others' values."""
     if long and len(grid.header) != 3:
         return
-    people = _long_lines(grid, column=0) if long else _row_lines(grid)
-    goods = _long_lines(grid, column=1) if long else _column_lines(grid)
+    people, goods = _people_and_goods(grid, long=long)
     check_people(people.names, people.place)
+    check_measures(people, of_goods=False)
     check_statistics(*people)
     check_statistics(*goods)
+
+
+def check_descriptions(grid: Grid, *, long: bool, insist: bool) -> None:
+    """Refuse a person or a good that only describes the others. ``insist`` vouches for the figures."""
+    if long and (len(grid.header) != 3 or len(grid.rows) > FEW_LINES * GLANCE):
+        return
+    people, goods = _people_and_goods(grid, long=long)
+    check_measures(goods, of_goods=True)
+    if not insist:
+        check_figures(people, of_goods=False)
+        check_figures(goods, of_goods=True)
+
+
+def _people_and_goods(grid: Grid, *, long: bool) -> tuple[Lines, Lines]:
+    if long:
+        return _long_lines(grid, column=0), _long_lines(grid, column=1)
+    return _row_lines(grid), _column_lines(grid)
 
 
 def _long_lines(grid: Grid, word: float = np.nan, *, column: int) -> Lines:

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Literal, Self
 
 from evenhand.errors import InputError
-from evenhand.goods import is_headed_for
+from evenhand.goods import is_duration, is_headed_for, names_an_axis
 from evenhand.i18n import Message, msg
 from evenhand.options import READING
 from evenhand.tables import (
@@ -47,7 +47,7 @@ Place = tuple[int, int]
 
 @dataclass
 class Sheet:
-    """Cells as they were typed. The first row and the first column hold names."""
+    """Cells as they were typed. The first row and the first column hold names, and the corner what a file had there."""
 
     cells: list[list[str]]
     #: Each person's entitlement, on a page that asks for them.
@@ -64,7 +64,6 @@ class Sheet:
         width, height = max([2, *map(len, rows)]), max(2, len(rows))
         _check_size(height, width)
         cells = [[*map(str, row), *[""] * (width - len(row))] for row in [*rows, (), ()][:height]]
-        cells[0][0] = ""
         return cls(cells, [*shares, *[""] * height][: height - 1])
 
     @property
@@ -82,7 +81,7 @@ class Sheet:
         numbers = iter(self._numbers([(row, column) for row in rows for column in columns], visit))
         text = StringIO()
         writer = csv.writer(text, quoting=csv.QUOTE_ALL)
-        writer.writerow(["name", *(clean(self.cells[0][column]) for column in columns)])
+        writer.writerow([clean(self.cells[0][0]) or "name", *(clean(self.cells[0][column]) for column in columns)])
         writer.writerows([clean(self.cells[row][0]), *(next(numbers) for _ in columns)] for row in rows)
         return Pasted(text.getvalue(), visit.t("the grid"))
 
@@ -156,8 +155,9 @@ def edited_sheet(visit: Visit, example: Sequence[Sequence[object]]) -> Sheet:
 
 
 def _is_mark(cell: str, visit: Visit) -> bool:
-    """On a page of costs, a cell without a digit is handed on as it is. Even a dash is not 0 there."""
-    return "unavailable" in visit.fields and bool(clean(cell)) and not any(map(str.isnumeric, cell))
+    """On a page of costs, a time or a cell without a digit is handed on as it is. Even a dash is not 0 there."""
+    is_word = bool(clean(cell)) and not any(map(str.isnumeric, cell))
+    return "unavailable" in visit.fields and (is_word or is_duration(cell))
 
 
 def _fingerprint(sheet: Sheet) -> str:
@@ -182,6 +182,8 @@ def _edit(sheet: Sheet, visit: Visit) -> Sheet:
             sheet.focus = 0, min(column, sheet.width - 1)
         case "transpose", _:
             sheet = Sheet.of(list(zip(*cells, strict=True)))
+            if names_an_axis(sheet.cells[0][0]):
+                sheet.cells[0][0] = ""
         case "clear", _:
             sheet = Sheet.of([[""] * 4] * 3)
             sheet.focus = 1, 0

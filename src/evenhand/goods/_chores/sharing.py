@@ -38,6 +38,7 @@ def chores(
     transpose: bool = False,
     long: bool = False,
     blank_is_zero: bool = False,
+    insist: bool = False,
     sheet: str | int | None = None,
     hidden: str | None = None,
     columns: str | Sequence[str] | None = None,

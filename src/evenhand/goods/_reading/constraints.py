@@ -111,6 +111,13 @@ class Reader:
             numbers.check_whole()
         return numbers.by_position if numbers.for_all is None else dict.fromkeys(range(len(owners)), numbers.for_all)
 
+    def sums_of_money(self, source: Any, option: str) -> Grid | None:
+        """The names and sums of an option, as they are written, if it is a table."""
+        if not is_table(source) or (isinstance(source, str) and not os.path.exists(source)):  # noqa: PTH110
+            return None
+        grid = self._table_of(option, source, self.people)
+        return _with_columns(grid, [0, lone_column(grid, option, [])])
+
     def listed_goods(self, source: Any, option: str) -> list[str] | None:
         """The goods that an option gives numbers for, or None if it names none."""
         if is_table(source := _typed(source, option)):

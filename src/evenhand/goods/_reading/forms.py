@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from evenhand.errors import InputError
+from evenhand.goods._reading.durations import duration_named
 from evenhand.goods._reading.layout import asked_for, names_a_person
 from evenhand.goods._reading.names import Names, distinct
 from evenhand.i18n import Message, msg
@@ -159,10 +160,11 @@ def _positions(answers: Grid, goods: Names, first: Grid) -> list[int]:
 
 
 def _check_alike(forms: Sequence[_Form]) -> None:
-    """Refuse answers in two currencies, or to two questions."""
+    """Refuse answers in two currencies or units of time, or to two questions."""
     units = {unit_of(cell): form for form in forms for _, cell in form.answers.rows}
     questions = {asked_for(form.answers.header[1]): form for form in forms}
-    for said in (units, questions):
+    durations = {duration_named(form.answers.header[1]): form for form in forms}
+    for said in (units, questions, durations):
         if len(paths := [form.answers.source for key, form in said.items() if key]) > 1:
             raise InputError(
                 msg("The answers in {paths:q} are not in the same unit. Ask everybody the same way.", paths=paths[:2])

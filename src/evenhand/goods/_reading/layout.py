@@ -1,7 +1,8 @@
 """Whether a table of values lies the right way round, and holds what the command takes it to hold."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from statistics import median_high
 from typing import Literal
 
 from evenhand.errors import InputError
@@ -60,6 +61,11 @@ def names_a_person(heading: str, *, numbered: bool = True) -> bool:
 
 def names_a_good(heading: str) -> bool:
     return bool(_KIND_OF_GOOD.fullmatch(heading_words(heading)))
+
+
+def names_an_axis(corner: str) -> bool:
+    """Whether a table's corner says what its rows are."""
+    return names_a_person(corner) or names_a_good(corner)
 
 
 def asked_for(heading: str) -> Asked | None:
@@ -167,13 +173,18 @@ def _numbers_run_down(grid: Grid) -> bool:
     across, down = ({round(sum(line), 6) for line in lines} for lines in (rows, zip(*rows, strict=True)))
     if len(across) > 1 and down in ({100}, {1000}):
         return True
-    return all(0 < max(row) <= 2 * min(row) for row in rows) and max(across) >= 20 * min(across)
+    if any(3 * row.count(0) > len(row) for row in rows):
+        return False
+    # People disagree about a good by less than goods differ. Only marks and points come on several scales.
+    spreads = [max(row) / min(filter(None, row)) for row in rows]
+    apart = 8 if min(map(max, rows)) > 100 else 20
+    return max(across) >= apart * min(across) and median_high(spreads) <= 2 and max(spreads) <= apart / 2
 
 
-def check_answers(grid: Grid) -> None:
+def check_answers(grid: Grid, is_answer: Callable[[str], bool] = is_number) -> None:
     """Refuse a column of words, such as a form's comments, and a price list that would be taken for an heir."""
     people = [cells[0] for cells in grid.rows]
-    if len(grid.header) == 3 and len(set(people)) < len(people) and not any(is_number(row[1]) for row in grid.rows):
+    if len(grid.header) == 3 and len(set(people)) < len(people) and not any(is_answer(row[1]) for row in grid.rows):
         raise InputError(msg("The table seems to have a row for each person and good. Add --long."), "long")
     # A line that stands apart, with nothing beside it.
     if len(people) > 2 and not any(grid.rows[-1][1:]) and grid.lines[-1] - 1 > grid.lines[-2] == grid.lines[-3] + 1:
@@ -182,7 +193,7 @@ def check_answers(grid: Grid) -> None:
         if _ABOUT_A_PERSON.fullmatch(heading_words(heading)):
             raise _describes_people(heading)
         first = next((cells[column] for cells in grid.rows if cells[column]), "0")
-        if len(grid.rows) > 1 and not is_number(first) and not any(is_number(cells[column]) for cells in grid.rows):
+        if len(grid.rows) > 1 and not is_answer(first) and not any(is_answer(cells[column]) for cells in grid.rows):
             if _WITH_A_UNIT.match(first):
                 problem = msg(
                     "The column {name:q} holds {value:q}, which is no plain number. Write the numbers in full, without "

@@ -8,16 +8,19 @@ from typing import Any
 from evenhand.errors import InputError, suggestion
 from evenhand.goods._instance import Instance
 from evenhand.goods._options import INSTANCE
+from evenhand.goods._reading.constraints import Reader
 from evenhand.goods._reading.forms import as_filled_in
 from evenhand.goods._reading.layout import check_not_costs, check_not_points, check_points, check_rooms
 from evenhand.goods._reading.limits import constrain
+from evenhand.goods._reading.names import Names
 from evenhand.goods._reading.ranks import check_not_ranks, is_preflib, ranks_not_values
+from evenhand.goods._reading.scale import check_all_people
 from evenhand.goods._reading.side_tables import check_no_debts, check_no_terms
 from evenhand.goods._reading.table import read_table
-from evenhand.goods._reading.values import from_data, from_long_table, from_wide_table
+from evenhand.goods._reading.values import Values, from_data, from_long_table, from_wide_table
 from evenhand.i18n import msg
 from evenhand.options import takes
-from evenhand.tables import check_money, json_or_source
+from evenhand.tables import check_descriptions, check_money, json_or_source
 
 # The keys of a JSON instance, of which the first five are fairpyx's, and the options that they stand for.
 _KEYS = {
@@ -100,7 +103,7 @@ def instance_from(
 
     ``money`` says that the values must be sums of money, ``rooms`` that a heading may speak of their cost, and
     ``to_scale`` that points need not add up. ``budgets`` may be a column of a table that is given here too.
-    ``sums`` are the options that must be in the currency of the values.
+    ``sums`` are the options that must be in one currency, which is that of any values that are not scaled.
     """
     if isinstance(source, Instance):
         if given.keys() - {"insist"}:
@@ -120,20 +123,33 @@ def instance_from(
         if money:
             check_not_points(grid, long=long)
         values = (from_long_table if long else from_wide_table)(grid, blank_is_zero=given.get("blank_is_zero", False))
+        check_descriptions(grid, long=long, insist=given.get("insist", False))
     elif isinstance(data, Mapping) and "valuations" in data:
         given = with_keys(data, given, "valuations")
         catalogue = data.get("item_capacities")
         values = from_data(data["valuations"], catalogue if isinstance(catalogue, Mapping) else ())
     else:
         values = from_data(data)
-    forms = as_filled_in(grid) if grid else []
-    check_money(forms or ([grid] if grid else []), sums or {}, long=long or bool(forms), money=money)
+    forms, sums = as_filled_in(grid) if grid else [], _as_written(sums or {}, values, given)
+    check_money(forms or ([grid] if grid else []), {} if to_scale else sums, long=long or bool(forms), money=money)
+    if to_scale:
+        check_money([], sums)
     if money and not rooms:
         check_no_debts(values.goods)
     instance = constrain(values, given | {"budgets": budgets})
     if grid is not None and not to_scale:
         check_points(grid, instance, long=long)
+        if not given.get("insist"):
+            check_all_people(instance, money=money)
     return replace(instance, any_scale=grid is not None and not given.get("insist"))
+
+
+def _as_written(sums: Mapping[str, Any], values: Values, given: Mapping[str, Any]) -> Mapping[str, Any]:
+    """With the budgets' table in place of its name, for its currency to be seen."""
+    if (budgets := sums.get("budgets")) is None:
+        return sums
+    reader = Reader(Names(values.people, "person"), Names(values.goods, "good"), given=given)
+    return {**sums, "budgets": reader.sums_of_money(budgets, "budgets") or budgets}
 
 
 def with_keys(data: Mapping[Any, Any], given: dict[str, Any], answers: str) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 from fractions import Fraction
+from itertools import pairwise
 
 import numpy as np
 
@@ -15,6 +16,9 @@ from evenhand.i18n import msg
 _FINEST = 10**9
 # Tastes on one scale differ by less than this factor, and units usually by ten or more.
 _ANOTHER_UNIT = 5
+# So far apart, one of two lines is no person's sums of money, or no person's values at all.
+_NOT_MONEY, _NOT_VALUES = 20, 50
+_FAMILY = 50
 
 
 def on_same_scale(instance: Instance, total: Fraction = Fraction(100), counts: Counts | None = None) -> Instance:
@@ -64,6 +68,36 @@ def check_one_scale(instance: Instance, *, compared: bool) -> None:
                 least=instance.exact(least),
             )
             raise InputError(problem, "same_scale")
+
+
+def check_all_people(instance: Instance, *, money: bool) -> None:
+    """Refuse a line that is wholly out of scale with the others, as the goods' weights or floors would be."""
+    if not (2 if money else 3) <= len(instance.people) <= _FAMILY:
+        return
+    far, totals = _NOT_MONEY if money else _NOT_VALUES, instance.totals
+    order = sorted((at for at, total in enumerate(totals) if total), key=totals.__getitem__)
+    for below, (low, high) in enumerate(pairwise(order), 1):
+        if totals[high] < far * totals[low]:
+            continue
+        odd, usual = (low, high) if 2 * below <= len(order) else (high, low)
+        if not money and instance.exact(totals[odd]) in (1, 10, 100, 1000):
+            continue
+        # An heir may want only the small things, and value those as the others do.
+        shared = [pair for pair in zip(*instance.values[[low, high]].tolist(), strict=True) if all(pair)]
+        if len(shared) > 1 and 2 * sum(large >= far // 2 * small for small, large in shared) > len(shared):
+            problem = msg(
+                "The numbers of {name:q} add up to {total}, and those of {other:q} to {usual}. If {name:q} describes "
+                "the goods, delete it or leave it out with --ignore. {advice} If the numbers are right as they are, "
+                "add --insist.",
+                advice=msg("If it is a person, write everybody's values in one unit.")
+                if money
+                else msg("If it is a person with a scale of their own, add --same-scale."),
+                name=instance.people[odd],
+                total=instance.exact(totals[odd]),
+                other=instance.people[usual],
+                usual=instance.exact(totals[usual]),
+            )
+            raise InputError(problem, "values")
 
 
 def points_shared_out(instance: Instance, *, beside: Fraction) -> int | None:

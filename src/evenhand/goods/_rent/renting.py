@@ -79,7 +79,7 @@ def rent(
     ({'A': ('Big',), 'B': ('Small',)}, {'Big': Fraction(600, 1), 'Small': Fraction(400, 1)})
     """
     clock, total = Clock(time_limit, progress), read_amount(rent, "rent")
-    given, sums = INSTANCE.among(locals()), {} if same_scale else {"rent": rent, "budgets": budgets}
+    given, sums = INSTANCE.among(locals()), {"rent": rent, "budgets": budgets}
     instance = instance_from(values, given, money=not same_scale, rooms=True, to_scale=same_scale, sums=sums)
     _check_house(instance)
     reader = Reader(Names(instance.people, "person"), Names(instance.goods, "good"), given=READING.among(locals()))

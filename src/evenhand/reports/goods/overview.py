@@ -60,7 +60,7 @@ def report(division: Division, t: Translator) -> Document:
 def _document(division: Division, blocks: list[Block], t: Translator) -> Document:
     instance = division.instance
     title = t("Division for {people}", people=personal.named(instance.people, t))
-    goods = t.plural("{n} good", "{n} goods", len(instance.goods))
+    goods = personal.listed(t.plural("{n} good", "{n} goods", len(instance.goods)), instance.goods)
     return Document(title, blocks, f"{goods} · {t(RULE_WORDS[division.rule].title)}")
 
 

@@ -65,7 +65,7 @@ def report(assignment: Assignment, t: Translator) -> Document:
 
 def _document(assignment: Assignment, blocks: list[Block], t: Translator) -> Document:
     instance = assignment.instance
-    places = t.plural("{n} place", "{n} places", len(instance.goods))
+    places = personal.listed(t.plural("{n} place", "{n} places", len(instance.goods)), instance.goods)
     title = t("Places for {people}", people=personal.named(instance.people, t))
     return Document(title, blocks, f"{places} · {t(RULE_WORDS[assignment.rule].name)}")
 

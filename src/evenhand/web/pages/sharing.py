@@ -95,6 +95,7 @@ WORKING = Sharing(
         TIMETABLE,
         *_LOT,
         CHECK_TIME,
+        Field(CHORES["insist"]),
     ),
 )
 #: Here the values are money, as an estate's are.
