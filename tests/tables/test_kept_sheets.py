@@ -3,6 +3,7 @@
 import openpyxl
 import pandas as pd
 import pytest
+import xlwt
 from odf import opendocument, table, text
 
 from evenhand import InputError, audit_amounts
@@ -121,14 +122,28 @@ def test_formats_in_one_currency_are_read(tmp_path, other):
     assert means(book(tmp_path, rows, formats)) == true_means(STAFF)
 
 
-def test_two_currencies_in_an_opendocument_sheet(tmp_path):
+@pytest.mark.parametrize("other", ['#,##0 "TL"', "[$₺-41F]0"])
+def test_two_currencies_in_an_old_workbook(tmp_path, other):
+    sheet = (made := xlwt.Workbook()).add_sheet("Pay")
+    styles = {"F": xlwt.easyxf(num_format_str="[$€-2] #,##0"), "M": xlwt.easyxf(num_format_str=other)}
+    for row, cells in enumerate([HEADER, *STAFF]):
+        for column, cell in enumerate(cells):
+            sheet.write(row, column, cell, styles.get(cells[1], styles["F"]))
+    made.save(path := tmp_path / "pay.xls")
+    with pytest.raises(InputError, match=r"“31250.5 ₺” .* not in the same unit"):
+        means(path)
+    assert means(path, where="name=E0,E2,E4") == true_means(STAFF[0:5:2])
+
+
+@pytest.mark.parametrize("lira", [{"valuetype": "currency", "currency": "TRY"}, {"valuetype": "float"}])
+def test_two_currencies_in_an_opendocument_sheet(tmp_path, lira):
     made, sheet = opendocument.OpenDocumentSpreadsheet(), table.Table(name="Pay")
     for cells in [HEADER, *STAFF]:
         sheet.addElement(row := table.TableRow())
         for cell in cells:
-            money = {"valuetype": "currency", "value": cell, "currency": "EUR" if cells[1] == "F" else "TRY"}
+            money = {"value": cell} | ({"valuetype": "currency", "currency": "EUR"} if cells[1] == "F" else lira)
             row.addElement(made_cell := table.TableCell(**{"valuetype": "string"} if isinstance(cell, str) else money))
-            made_cell.addElement(text.P(text=str(cell)))
+            made_cell.addElement(text.P(text=cell if isinstance(cell, str) else f"{cell:,} TL"))
     made.spreadsheet.addElement(sheet)
     made.save(tmp_path / "pay.ods")
     with pytest.raises(InputError, match=r"“31250.5 ₺” .* not in the same unit"):

@@ -23,6 +23,7 @@ _HIDING = re.compile(rb"""hidden=["'][1t]|ht=["']0["']|width=["']0["']""")
 # A library writes a formula without working it out. An empty result is marked as text, which this does not match.
 _UNWORKED = re.compile(rb'c r="([A-Z]{1,3})([0-9]+)"(?: s="[0-9]+"| t="n")*><f[^<]*(?:</f>)?(?:<v ?/>|<v></v>)?</c>')
 _STYLED = re.compile(rb'c r="([A-Z]{1,3})([0-9]{1,10})"[^<>/]*? s="([0-9]+)"[^<>/]*>')
+_FIGURES = "0123456789.,'’()+-− \xa0\u202f"
 #: A larger sheet is no table of goods, so its one currency meets no other.
 _SMALL_BYTES = 1 << 20
 
@@ -77,9 +78,15 @@ def _check_extent(rows: int, columns: int, name: str) -> None:
         )
 
 
-def _walk(archive: zipfile.ZipFile, member: str, visit: Callable[[str, Attributes], None]) -> None:
-    """Visit each element's start, with its tag free of any prefix."""
+def _walk(
+    archive: zipfile.ZipFile,
+    member: str,
+    visit: Callable[[str, Attributes], None],
+    read: Callable[[str], None] | None = None,
+) -> None:
+    """Visit each element's start, with its tag free of any prefix, and ``read`` the text between tags."""
     parser = expat.ParserCreate()
+    parser.buffer_text, parser.CharacterDataHandler = True, read
     parser.StartElementHandler = lambda tag, attributes: visit(tag.rpartition(":")[2], attributes)
     with archive.open(member) as stream:
         parser.ParseFile(stream)
@@ -176,14 +183,25 @@ def _of_ods(archive: zipfile.ZipFile, name: str) -> dict[str, Outline]:
     """Rows and cells have no numbers here. Each follows the last, and may stand for many alike."""
     outlines: dict[str, Outline] = {}
     outline, rows, columns, cells, width = Outline(), range(0), range(0), range(0), 0
+    is_number = False
+
+    def shows(text: str) -> None:
+        if unit := currency(text):
+            outline.currencies |= {(row, column): unit for row in rows for column in cells}
+
+    def read(text: str) -> None:
+        # A format such as 0 "TL" makes no cell of money, and is seen only in the text that the cell shows.
+        if is_number:
+            shows(text.strip(_FIGURES))
 
     def visit(tag: str, attributes: Attributes) -> None:
-        nonlocal outline, rows, columns, cells, width
+        nonlocal outline, rows, columns, cells, width, is_number
 
         def after(last: range, what: str) -> range:
             return range(last.stop, last.stop + int(attributes.get(f"table:number-{what}-repeated", 1)))
 
         hidden = attributes.get("table:visibility", "visible") != "visible"
+        is_number = is_number and tag in ("p", "s", "span")
         if tag == "table":
             outline = outlines.setdefault(attributes.get("table:name", ""), Outline())
             rows, columns, width = range(0), range(0), 0
@@ -197,12 +215,12 @@ def _of_ods(archive: zipfile.ZipFile, name: str) -> dict[str, Outline]:
             cells = after(cells, "columns")
             if "office:value-type" in attributes:
                 _check_extent(rows.stop, width := max(width, cells.stop), name)
-                if unit := currency(attributes.get("office:currency", "")):
-                    outline.currencies |= {(row, column): unit for row in rows for column in cells}
+                shows(named := attributes.get("office:currency", ""))
+                is_number = not named and attributes["office:value-type"] in ("float", "currency")
             if (spanned := int(attributes.get("table:number-rows-spanned", 1))) > 1:
                 outline.merged.append(((rows.start, cells.start), (rows.start + spanned - 1, cells.start)))
 
-    _walk(archive, "content.xml", visit)
+    _walk(archive, "content.xml", visit, read)
     return outlines
 
 
@@ -214,10 +232,18 @@ def _of_xls(path: Path) -> dict[str, Outline]:
     except Exception:
         # It raises errors of every kind. Calamine comes next, and names the fault: a password, or another format.
         return {}
+    codes = {key: found.format_str or "" for key, found in book.format_map.items()}
+    units = [format_currency(codes.get(style.format_key, "")) for style in book.xf_list]
     return {
         sheet.name: Outline(
             [range(row, row + 1) for row, shown in sheet.rowinfo_map.items() if shown.hidden],
             [range(column, column + 1) for column, shown in sheet.colinfo_map.items() if shown.hidden],
+            currencies={
+                (row, column): unit
+                for row in range(sheet.nrows)
+                for column, kind in enumerate(sheet.row_types(row))
+                if kind == xlrd.XL_CELL_NUMBER and (unit := units[sheet.cell_xf_index(row, column)])
+            },
         )
         for sheet in book.sheets()
     }
