@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 from evenhand import InputError
-from evenhand.tables import is_number, parse_numbers
+from evenhand.tables import CountSpec, is_number, parse_numbers, read_rows
 
 ESTATES = {
     "lira": ("heir,House,Piano\nH1,250.000 TL,750 TL\nH2,200.000 TL,900 TL\n", 250_000),
@@ -107,3 +107,46 @@ def test_45_000_people_are_not_45(size, write, count):
 def test_a_dash_among_amounts_is_zero_and_a_deed_closes_its_figure():
     assert parse_numbers(["1.250.000,00", " - ", "950,50"]) == [1_250_000, 0, 950.5]
     assert parse_numbers(["250.000.-TL", "-", "750.-TL"]) == [250_000, 0, 750]
+
+
+@pytest.mark.parametrize(
+    ("usual", "later", "read_as"),
+    [
+        ("82250", ["37.750"], None),
+        ("82250", ["37.751"], None),
+        ("82250", ["-37.750 "], None),
+        ("82250.5", ["37.750"], None),
+        ("82250.5", [" 37.750"], None),
+        ("82.25", ["37.750", "82250.5"], None),
+        ("820.25", ["37.750", "82250.5"], None),
+        ("0.125", ["82250.5", "37.750"], None),
+        ("82250", ["37,750"], None),
+        ("82250", ["37.750 TL"], [37_750]),
+        ("82250", ["37,5"], [37.5]),
+        ("82250", ["37.751", "37.5"], [37.751, 37.5]),
+        ("82250", ["37,750", "37.5"], [37_750, 37.5]),
+        ("82250.5", ["37.751"], [37.751]),
+        ("82.25", ["37.750"], [37.75]),
+        ("82.25", ["82250.5"], [82250.5]),
+        ("820.25", ["37.750"], [37.75]),
+    ],
+)
+def test_a_number_means_the_same_wherever_it_stands(size, write, usual, later, read_as):
+    # The filler keeps the middle of the file out of reach of a look at its end.
+    rows = f"{usual},{'x' * 80}\n" * 1100
+    path = write("pay,filler\n" + rows + "".join(f'"{text}",x\n' for text in later) + rows)
+    spec = CountSpec(amounts=("pay",))
+    if read_as is None:
+        with pytest.raises(InputError, match=r"line 110[23] .* could have decimals or thousands"):
+            read_rows(path, spec, numbers=["pay"])
+    else:
+        values = read_rows(path, spec, numbers=["pay"]).numbers["pay"].values
+        assert values[1099 : 1100 + len(later)].tolist() == [float(usual), *read_as]
+
+
+@pytest.mark.parametrize(("usual", "later"), [("82250.5", "37.750"), ("37.750", "82250.5")])
+def test_stray_thousands_are_found_by_every_engine(engine, count, usual, later):
+    rows = ["0.125", usual] * 600
+    table = engine({"g": [*rows, later, *rows], "d": [1] * 2401})
+    with pytest.raises(InputError, match=r"“37.750” .* could have decimals or thousands"):
+        count(table, bands="g=50")

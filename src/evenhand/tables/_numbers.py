@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
+from itertools import permutations
 from typing import Literal, NamedTuple
 
 from evenhand.errors import InputError
@@ -36,7 +37,13 @@ _DIGITS: dict[Mark, re.Pattern[str]] = {
 }
 _SIMPLE = re.compile(r"-?(?:[0-9]{1,20}|(0\.[0-9]{1,30}))")
 _GROUPED = re.compile(r"\.[0-9]{3}(?![0-9])")
-_PADDED, _LARGE_AND_SHORT = re.compile(r"[1-9][0-9]{0,2}\.[0-9]{2}0"), re.compile(r"[0-9]{4,}\.[0-9]{1,2}")
+#: Shapes of numbers with a point, which SQL can match too: 37.751, 37.750, 82250.5, and any but the first.
+#: They have no braces, which Spark would take for parameters.
+AMBIGUOUS, PADDED, LARGE_AND_SHORT, _DECIMAL = (
+    f"^ *-?({shape}) *$".replace("d", "[0-9]")
+    for shape in ("[1-9]d?d?[.]ddd", "[1-9]d?d?[.]dd0", "dddd+[.]dd?", "d*[.](dd?|dddd+)|(0?|dddd+)[.]ddd")
+)
+_OVER_100 = " *-?(?!100([.]|$))[0-9]{3}"
 _NO_GROUPING = str.maketrans("", "", ".,' ")
 
 
@@ -160,13 +167,49 @@ def safe_mark(first: Collection[str], usual: Mark | None, last: Collection[str] 
     return None if doubts and proven_mark(last) != "point" else usual
 
 
+def evidence_in(texts: Iterable[str]) -> tuple[str, ...]:
+    """The few of a column's texts that say as much about its decimal mark as they all do."""
+    marked = sorted(text for text in texts if "." in text or "," in text)
+    found = [next((text for text in marked if reading(text).proves), None)]
+    return tuple(filter(None, found + [_first_like(shape, marked) for shape in (PADDED, LARGE_AND_SHORT)]))
+
+
+def doubted_shape(evidence: Sequence[str], last: Collection[str]) -> str:
+    """The plain numbers that would put a column's decimal point in doubt, beside the evidence of its two ends."""
+    if proven_mark(evidence) != "point":
+        return AMBIGUOUS
+    # It takes one of each of the other shapes, so an engine hands back the rarer. Among scores, that is the large.
+    is_small = last and not _first_like(LARGE_AND_SHORT, evidence) and not _first_like(_OVER_100, last)
+    return LARGE_AND_SHORT if is_small or _first_like(PADDED, evidence) else PADDED
+
+
+def shapes_to_seek(texts: Sequence[str], evidence: Sequence[str]) -> list[str]:
+    """What the rest of a column must be searched for, to judge some of its texts as they would be among all."""
+    pairs = permutations((PADDED, LARGE_AND_SHORT))
+    shapes = [other for one, other in pairs if _first_like(one, texts) and not _first_like(other, [*evidence, *texts])]
+    if any("." in text or "," in text for text in texts) and "point" not in map(proven_mark, (evidence, texts)):
+        shapes.append(_DECIMAL)
+    return shapes
+
+
+def _first_like(shape: str, texts: Iterable[str]) -> str | None:
+    return next(filter(re.compile(shape).match, texts), None)
+
+
 def spell_numbers(
-    texts: Sequence[str], locate: Locator, *, decimal: Mark | None, usual: Mark | None, advice: Message
+    texts: Sequence[str],
+    locate: Locator,
+    *,
+    decimal: Mark | None,
+    usual: Mark | None,
+    advice: Message,
+    evidence: Sequence[str] = (),
 ) -> tuple[list[str], Mark]:
     """Each text as Python spells its number, and the one decimal mark that they were all read with.
 
     The mark is ``decimal`` if given, else the one that some text proves, else ``usual``. If it matters and is still
-    not known, that is an error. ``advice`` follows the complaint about a text that is no number.
+    not known, that is an error. ``advice`` follows the complaint about a text that is no number. ``evidence`` is
+    other texts of the column, which bear only on the mark. They are located as if they followed the others.
     """
     readings = [reading(text) for text in texts]
     for index, found in enumerate(readings):
@@ -179,7 +222,11 @@ def spell_numbers(
             )
             raise InputError(complaint)
     _check_units(texts, readings, locate)
-    mark = decimal or _evident_mark(texts, readings, locate, usual)
+
+    def place(index: int) -> Message:
+        return locate((index - len(evidence)) % (len(evidence) + len(texts)))
+
+    mark = decimal or _evident_mark([*evidence, *texts], [*map(reading, evidence), *readings], place, usual)
     spelled = []
     for index, found in enumerate(readings):
         if (number := found.under(mark)) is None or (not decimal and found.proves not in (None, mark)):
@@ -214,8 +261,8 @@ def mark_for_sums(texts: Collection[str]) -> Mark:
 
 def _stray_thousands(texts: Sequence[str]) -> str | None:
     """What writes 82250.5 would write 37.750 as 37.75, so that one was typed by somebody else."""
-    stray = next(filter(_PADDED.fullmatch, texts), None)
-    return stray if stray and any(map(_LARGE_AND_SHORT.fullmatch, texts)) else None
+    stray = _first_like(PADDED, texts)
+    return stray if stray and _first_like(LARGE_AND_SHORT, texts) else None
 
 
 def _two_ways(text: str, place: Message) -> InputError:

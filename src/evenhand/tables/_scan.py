@@ -22,6 +22,7 @@ from evenhand.tables._engines.query import (
     Progress,
     Query,
     Resolution,
+    Sifted,
     Style,
     Text,
     rounded,
@@ -37,6 +38,7 @@ from evenhand.tables._numbers import (
     proven_mark,
     reading,
     require_mark,
+    shapes_to_seek,
     spell_numbers,
 )
 from evenhand.tables._spec import Choice, CountSpec
@@ -180,7 +182,8 @@ class Scan:
         if number == self.score:
             tally.figures["parsed"] = ~unread
         if not unread.any():
-            self._note_style(part, number, part.style(number.column) or Style(None))
+            style = part.style(number.column) or Style(None)
+            self._note_style(part, number, style._replace(mark=self.marks[part].get(number.column) or style.mark))
             return
         values = self._values(tally, number, part, unread)[tally.texts[number].codes]
         tally.low[number] = np.where(unread, values, tally.low[number])
@@ -205,14 +208,20 @@ class Scan:
         labels = [texts.labels[code] for code in needed]
 
         def locate(index: int) -> Message:
+            if index >= len(labels):
+                return cell_place(part.find({number.column: evidence[index - len(labels)]}), self.name(number.column))
             return self.locate(tally, int(example[needed[index]]), number) if index < len(needed) else part.somewhere
 
-        style = part.style(number.column)
+        style, evidence = part.style(number.column), []
+        if style and style.evidence is not None:
+            shapes = shapes_to_seek(labels, style.evidence) if style.mark == "point" else []
+            evidence = [text for shape in shapes for text in _first_of_shape(part, number.column, shape)]
+            evidence += style.evidence
         if style and not unread.all():
             # One of the numbers that the engine read, since the others must be in the same unit.
             largest = np.abs(tally.low[number][~unread]).max()
             labels.append(f"{largest:.0%}" if style.percent else f"{math.ceil(largest)}")
-        spelled, style = self._spell(labels, locate, number, part, style)
+        spelled, style = self._spell(labels, evidence, locate, number, part, style)
         self._note_style(part, number, style)
         values = np.full(len(texts.labels), np.nan)
         values[needed] = list(map(as_float, spelled[: len(needed)]))
@@ -227,22 +236,32 @@ class Scan:
         return values
 
     def _spell(
-        self, labels: Sequence[str], locate: Locator, number: Number, part: Part, style: Style | None
+        self,
+        labels: Sequence[str],
+        evidence: Sequence[str],
+        locate: Locator,
+        number: Number,
+        part: Part,
+        style: Style | None,
     ) -> tuple[list[str], Style]:
         decimal = self.spec.read.decimal or (style and style.mark) or self.marks[part].get(number.column)
+        if style and style.evidence is not None:
+            # The engine's mark came from the first rows alone, so it holds only if these texts bear it out.
+            learnt = self.marks[part].get(number.column)
+            decimal = None if learnt == style.mark else learnt
         usual = part.usual_mark
         if number.role == "count" and usual == "point" and not any("." in label for label in labels):
             # People come whole, so 1,234 of them can only be over a thousand.
-            decimal = decimal or proven_mark(labels) or "point"
+            decimal = decimal or proven_mark(evidence) or proven_mark(labels) or "point"
         elif number.role == "count" and any(label.endswith(".000") for label in labels):
             # Custom is not enough to make 2.000 people two.
             usual = None
         elif usual == "point" and self._may_be_thousands(labels, number, part):
             usual = None
         advice = msg("Mend it, or, if it means that the value is missing, name it with --missing.")
-        spelled, mark = spell_numbers(labels, locate, decimal=decimal, usual=usual, advice=advice)
+        spelled, mark = spell_numbers(labels, locate, decimal=decimal, usual=usual, advice=advice, evidence=evidence)
         if mark == "point" and not decimal and self._is_amount(number, part):
-            require_mark(labels, locate, part.origin)
+            require_mark([*labels, *evidence], locate, part.origin)
         if number.role != "guessed" and (formats := part.origin.currencies):
             check_currencies(labels, locate, formats)
         joined = "".join(labels)
@@ -287,6 +306,13 @@ class Scan:
                 msg("In {column:q}, cells that say {values:or} were read as empty.", column=column, values=texts)
             )
         return notes
+
+
+def _first_of_shape(part: Part, column: str, shape: str) -> list[str]:
+    """The first cell of a column that has a shape, if any has. It takes a pass, so only a doubt calls for it."""
+    key = Sifted(column, shape)
+    found = part.load(Query((key,), only=(Among(key, [key.OTHER], inside=False),), ranks=np.zeros(1, np.int64)))
+    return [found.texts[key].at(0)] if len(found) else []
 
 
 def _as_numbers(markers: Iterable[str]) -> tuple[float, ...]:

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from evenhand.stats import Floats, Indices, Integers, Mask
 from evenhand.tables._engines.columns import Texts
 from evenhand.tables._engines.summing import Summed, Summing
-from evenhand.tables._numbers import Mark, safe_mark
+from evenhand.tables._numbers import Mark, doubted_shape, evidence_in, safe_mark
 
 #: Called with the share of the work that is done, from 0 to 1.
 Progress = Callable[[float], None]
@@ -42,6 +42,10 @@ class Style(NamedTuple):
 
     mark: Mark | None
     percent: bool = False
+    #: Where the mark was only inferred, the cells that show it.
+    evidence: tuple[str, ...] | None = None
+    #: The shape of the numbers that would put it in doubt, which the engine leaves unread.
+    doubted: str | None = None
 
     @classmethod
     def shown_by(
@@ -49,7 +53,11 @@ class Style(NamedTuple):
     ) -> Self:
         """What a column's first cells show. Any later cell in another style comes back as text, and is judged then."""
         mark = decimal or safe_mark(texts, usual, last)
-        return cls(mark, any("%" in text for text in texts))
+        percent = any("%" in text for text in texts)
+        if decimal or not mark:
+            return cls(mark, percent)
+        evidence = evidence_in(texts) + evidence_in(last)
+        return cls(mark, percent, evidence, doubted_shape(evidence, last) if mark == "point" and not percent else None)
 
 
 @dataclass(frozen=True)

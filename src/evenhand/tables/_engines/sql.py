@@ -35,6 +35,7 @@ from evenhand.tables._engines.sql_stamps import DAY_WIDTH, codes_by_day, to_quar
 from evenhand.tables._engines.sql_summing import Match, read_sums, spelled_number, sums_sql
 from evenhand.tables._engines.summing import Summing
 from evenhand.tables._engines.terms import literal
+from evenhand.tables._numbers import LARGE_AND_SHORT, PADDED
 
 
 def _hexadecimal(text: str) -> str:
@@ -73,7 +74,7 @@ def _parsed(column: SqlColumn, number: Number, dialect: Dialect) -> str:
         cases = " ".join(f"WHEN try_cast({value} AS FLOAT) = {column.name} THEN {value}" for value in spelled)
         return f"CASE {cases} ELSE {wide} END"
     text = column.text
-    mark, percent = column.style or Style("point")
+    mark, percent, *_ = column.style or Style("point")
     guards = [f"NOT {dialect.false_number.format(text)}"]
     if mark != "point":
         guards.append(f"NOT contains({text}, '.')")
@@ -92,6 +93,18 @@ def _good(value: str, number: Number, query: Query) -> str:
     if number.role == "count":
         tests.append(f"{value} % 1 = 0")
     return " AND ".join(tests + [f"{value} <> {literal(marker)}" for marker in query.missing])
+
+
+def _undoubted(value: str, text: str, shape: str) -> str:
+    """A number, unless its text has a shape. Far quicker tests spare nearly every row the regular expression."""
+    if shape == LARGE_AND_SHORT:
+        plain = [f"abs({value}) < 1000", f"{text} LIKE '%.___'"]
+    else:
+        decimals = "__0" if shape == PADDED else "___"
+        plain = [f"bit_length({text}) < {8 * len('1.250')}", f"{value} >= 1000", f"abs({value}) < 1"]
+        plain.append(f"{text} NOT LIKE '%.{decimals}%'")
+    tests = [*plain, f"regexp_extract({text}, '{shape}', 0) = ''"]
+    return f"CASE {' '.join(f'WHEN {test} THEN {value}' for test in tests)} END"
 
 
 def _rounded(value: str, bits: int) -> str:
@@ -158,7 +171,11 @@ class Statement:
         for number, value in self._values.items():
             column, key_name = self._column(number.column), self._keys[number]
             is_typed = column.kind in ("whole", "double")
-            inner += [f"{_parsed(column, number, self._dialect)} AS p{value}", column.name + f" AS r{value}"]
+            parsed = _parsed(column, number, self._dialect)
+            if column.style and column.style.doubted:
+                table = f"(SELECT *, {parsed} AS q{value} FROM {table})"
+                parsed = _undoubted(f"q{value}", column.text, column.style.doubted)
+            inner += [f"{parsed} AS p{value}", column.name + f" AS r{value}"]
             if number == self._trusted:
                 outer += [f"p{value} AS {value}", f"CAST(NULL AS DOUBLE) AS {key_name}"]
                 continue
