@@ -29,11 +29,11 @@ from evenhand.tables._numbers import Mark, is_number, mark_for_sums, parse_numbe
 def _figures_of(lines: Sequence[Sequence[str]], decimal: Mark | None, word: float) -> Floats:
     """Cells as rough numbers, to compare with one another. A cell of words is ``word``, and any other is NaN."""
     distinct: set[str] = set().union(*lines)
-    texts = sorted(filter(is_number, distinct))
+    values = {text: min(float(text), limits.MAGNITUDE) for text in distinct if text.isdecimal()}
+    texts = sorted(filter(is_number, distinct.difference(values)))
     mark = decimal or mark_for_sums(texts)
-    values = {text: word for text in distinct.difference(texts) if any(map(str.isalpha, text))}
-    values |= {text: min(float(text), limits.MAGNITUDE) for text in texts if text.isdecimal()}
-    for text in set(texts).difference(values):
+    values |= {text: word for text in distinct.difference(texts, values) if any(map(str.isalpha, text))}
+    for text in texts:
         with suppress(InputError):
             values[text] = float(
                 max(-limits.MAGNITUDE, min(parse_numbers([text], decimal=mark)[0] or 0, limits.MAGNITUDE))

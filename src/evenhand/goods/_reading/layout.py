@@ -173,9 +173,12 @@ def _numbers_run_down(grid: Grid) -> bool:
     across, down = ({round(sum(line), 6) for line in lines} for lines in (rows, zip(*rows, strict=True)))
     if len(across) > 1 and down in ({100}, {1000}):
         return True
+    # Marks come out of 10 or of 100, so they must agree more closely than sums of money.
+    if max(map(max, rows)) <= 100:
+        return all(0 < max(row) <= 2 * min(row) for row in rows) and max(across) >= 20 * min(across)
     if any(3 * row.count(0) > len(row) for row in rows):
         return False
-    # People disagree about a good by less than goods differ. Only marks and points come on several scales.
+    # People disagree about a good by less than goods differ.
     spreads = [max(row) / min(filter(None, row)) for row in rows]
     apart = 8 if min(map(max, rows)) > 100 else 20
     return max(across) >= apart * min(across) and median_high(spreads) <= 2 and max(spreads) <= apart / 2
