@@ -176,6 +176,10 @@ def test_times_that_cannot_be_compared_are_refused(headings):
         chores(Pasted(f"Name,{headings}\nAnn,2,30\nBob,1,45"))
 
 
+def test_a_given_name_is_no_currency():
+    assert rent(Pasted('Name,Big,Box\n"Wang, Lei",900,500\n"LEE, RON",850,550'), "$1400").rent == 1400
+
+
 def test_forms_in_hours_and_in_minutes_are_refused(tmp_path):
     for name, unit in (("Ann", "hours"), ("Bob", "minutes")):
         (tmp_path / f"{name}.csv").write_text(f"chore,{unit}\nCooking,2\nBins,1")

@@ -1,7 +1,11 @@
 """Subtotals are not goods, and highest bids are not heirs."""
 
+import re
+
 import numpy as np
 import pytest
+import xlsxwriter
+from odf import opendocument, table, text as odf_text
 
 from evenhand import InputError, assign, chores, cut_cake, divide, rent
 from evenhand.goods import read_instance
@@ -115,6 +119,42 @@ def test_few_totals_under_an_unknown_name_pass_and_few_honest_tables_fail():
     assert not any(map(refused, tables))
     assert sum(refused(np.c_[values, values.sum(1)]) for values in tables) >= 140
     assert sum(refused(np.r_[values, [values.sum(0)]]) for values in tables) >= 140
+
+
+def with_formula(path, rows, cell, formula):
+    if path.suffix == ".xlsx":
+        with xlsxwriter.Workbook(path) as book:
+            sheet = book.add_worksheet()
+            for at, cells in enumerate(rows):
+                sheet.write_row(at, 0, cells)
+            sheet.write_formula(*cell, formula, value=rows[cell[0]][cell[1]])
+        return path
+    (book := opendocument.OpenDocumentSpreadsheet()).spreadsheet.addElement(sheet := table.Table(name="Values"))
+    for at, cells in enumerate(rows):
+        sheet.addElement(row := table.TableRow())
+        for column, value in enumerate(cells):
+            kind = {"valuetype": "string"} if isinstance(value, str) else {"valuetype": "float", "value": value}
+            if (at, column) == cell:
+                kind["formula"] = "of:" + re.sub(r"(\$?[A-D]\d)(?::([A-D]\d))?", r"[.\1:.\2]", formula).replace(
+                    ":.]", "]"
+                )
+            row.addElement(box := table.TableCell(**kind))
+            box.addElement(odf_text.P(text=str(value)))
+    book.save(path)
+    return path
+
+
+@pytest.mark.parametrize("name", ["a.xlsx", "a.ods"])
+def test_a_formula_shows_a_sum_that_might_be_chance(tmp_path, name):
+    rows = [["Heir", "A", "B", "Rest"], ["Ann", 10, 10, 20], ["Bob", 10, 10, 20], ["Us", 20, 20, 40]]
+    for cell, formula, line in (
+        ((1, 3), "=SUM($B2:C2)", "Rest"),
+        ((2, 3), "=B3+C3", "Rest"),
+        ((3, 1), "=SUM(B2:B3)", "Us"),
+    ):
+        with pytest.raises(InputError, match=f"“{line}” .* is the sum"):
+            read_instance(with_formula(tmp_path / name, rows, cell, formula))
+    assert read_instance(with_formula(tmp_path / name, rows, (1, 3), "=SUM(12,8)")).shape == (3, 3)
 
 
 def test_a_long_table_of_chores_has_no_chore_called_total():

@@ -100,11 +100,18 @@ def only_sounds_total(name: str) -> bool:
 
 
 def subtotals(
-    names: Sequence[str], read: Callable[[], Floats], place: Place, real: Collection[str], *, closing: bool = False
+    names: Sequence[str],
+    read: Callable[[], Floats],
+    place: Place,
+    real: Collection[str],
+    summed: Collection[str] = (),
+    *,
+    closing: bool = False,
 ) -> list[int]:
     """The lines that are called subtotals and add up others. One that may be either a sum or an item is refused.
 
     A total that closes the table is among them only with ``closing``. Names that are ``real`` never are.
+    Those that a workbook's formulas have ``summed`` need no odds against chance.
     """
     hinted = {at for at, name in enumerate(names) if _may_be_total(name) and name not in real}
     last = len(names) - 1
@@ -119,7 +126,7 @@ def subtotals(
     for at in [at for at in sums.inner if at not in found] if found else unproven:
         sums.refuse_unproven(at, among_subtotals=bool(found))
     sums.check_lookalikes(found)
-    sums.check_items(real)
+    sums.check_items(real, summed)
     is_closed = closing and sums.closes and (last in sums.plain or len(sums.items) > 2 or bool(found))
     return [*found, last] if is_closed else found
 
@@ -180,12 +187,18 @@ class _Sums:
         if at != self.last or not _EVERYTHING.fullmatch(heading_words(self.names[at])):
             raise _may_be_sum(self.names[at], self.place(at))
 
-    def check_items(self, real: Collection[str]) -> None:
-        if len(self.items) <= FEW_LINES:
-            kept = [at for at in self.items if self.names[at] not in real and not (self.closes and at == self.last)]
-            _check_unnamed([self.names[at] for at in kept], self.figures[kept], lambda at: self.place(kept[at]))
-            if self.last in kept and _odds_of_a_total(self.figures[kept]) >= _PAST_CHANCE_AT_THE_END:
-                raise _may_be_sum(self.names[self.last], self.place(self.last))
+    def check_items(self, real: Collection[str], summed: Collection[str]) -> None:
+        """Refuse a sum whose name gives no hint."""
+        if len(self.items) > FEW_LINES:
+            return
+        kept = [at for at in self.items if self.names[at] not in real and not (self.closes and at == self.last)]
+        names, figures = [self.names[at] for at in kept], self.figures[kept]
+        for at, parts in _runs_that_add_up(figures) if summed else ():
+            if names[at] in summed and len(parts) > 1:
+                raise _may_be_sum(names[at], self.place(kept[at]))
+        _check_unnamed(names, figures, lambda at: self.place(kept[at]))
+        if self.last in kept and _odds_of_a_total(figures) >= _PAST_CHANCE_AT_THE_END:
+            raise _may_be_sum(names[-1], self.place(self.last))
 
 
 def _may_be_sum(name: str, place: Message) -> InputError:

@@ -138,17 +138,19 @@ def _in_cells(grid: Grid, columns: range, *, long: bool, money: bool) -> Iterato
     """The first value in each currency. A cell's own sign or format outweighs a heading, which may be only a name."""
     headed, typed, shown = cache(partial(_heading_currency, money=money)), cache(unit_of), grid.origin.currencies
     goods = {cells[-2] for cells in grid.rows} if long else ()
-    people = {cells[0] for cells in grid.rows[:_FAMILY]}
-    if not (money or shown or any(map(headed, (*grid.header, *goods, *people)))):
+    # “Wang, Lei” is not paid in lei.
+    people = {cells[0]: cells[0].replace(",", "") for cells in grid.rows[:_FAMILY]}
+    said_apart = shown or any(map(headed, (*grid.origin.titles, *grid.header, *goods, *people.values())))
+    if not (money or said_apart):
         return
     seen = {"", "%"}
     for row, cells in enumerate(grid.rows):
-        for at in filter(cells.__getitem__, columns):
+        for at in (at for at in columns if cells[at] and (said_apart or not cells[at].isdecimal())):
             text = f"{cells[at]} {shown[cells[at]]}" if cells[at] in shown else cells[at]
             if own := shown.get(cells[at]) or typed(text):
                 said = {own: ""}
             else:
-                names = (cells[0], cells[-2] if long else grid.header[at])
+                names = (people.get(cells[0], ""), cells[-2] if long else grid.header[at])
                 overall = (grid.header[at if long else 0], *grid.origin.titles)
                 said = {headed(name): name for name in [*filter(headed, names)] or [*filter(headed, overall)][:1]}
             for unit in sorted(said.keys() - seen):

@@ -80,13 +80,13 @@ def without_subtotals(grid: Grid, *, insist: bool = False, ranks: bool = False, 
     """For `read_grid` to arrange a table of values or ``ranks`` with, before it looks at a closing total."""
     grid = _with_namesakes(grid, _row_lines, insist=insist, ranks=ranks and transpose)
     grid = _with_namesakes(grid, _column_lines, insist=insist, ranks=ranks and not transpose)
-    if rows := subtotals(*_row_lines(grid), grid.namesakes):
+    if rows := subtotals(*_row_lines(grid), grid.namesakes, grid.origin.summed):
         grid = _without_subtotal_rows(grid, set(rows), (grid.rows[row][0] for row in rows))
     return without_subtotal_columns(grid)
 
 
 def without_subtotal_columns(grid: Grid) -> Grid:
-    if columns := subtotals(*_column_lines(grid), grid.namesakes):
+    if columns := subtotals(*_column_lines(grid), grid.namesakes, grid.origin.summed):
         grid = _noting_sums(grid, (grid.header[at + 1] for at in columns))
         grid = with_columns(grid, [at for at in range(len(grid.header)) if at - 1 not in columns])
     return grid

@@ -1,7 +1,7 @@
 """What a table's source knows of its numbers beyond their text."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 
 class Origin:
@@ -15,6 +15,11 @@ class Origin:
     @property
     def titles(self) -> Sequence[str]:
         """The lines above the header, which may give the unit."""
+        return ()
+
+    @property
+    def summed(self) -> Collection[str]:
+        """The names of the rows and columns in which a formula adds up others."""
         return ()
 
     @property

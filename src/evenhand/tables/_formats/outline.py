@@ -23,6 +23,9 @@ _HIDING = re.compile(rb"""hidden=["'][1t]|ht=["']0["']|width=["']0["']""")
 # A library writes a formula without working it out. An empty result is marked as text, which this does not match.
 _UNWORKED = re.compile(rb'c r="([A-Z]{1,3})([0-9]+)"(?: s="[0-9]+"| t="n")*><f[^<]*(?:</f>)?(?:<v ?/>|<v></v>)?</c>')
 _STYLED = re.compile(rb'c r="([A-Z]{1,3})([0-9]{1,10})"[^<>/]*? s="([0-9]+)"[^<>/]*>')
+_FORMULA = re.compile(rb'c r="([A-Z]{1,3})([0-9]{1,10})"[^<>/]*><f[^<>]*>([^<]+)')
+#: The first two cells of SUM(B2:D2) or B2+C2, without dollar signs or OpenDocument's brackets.
+_SUM = re.compile(r"(?:of:)?=?(?:SUM\(|SUBTOTAL\(\d+[,;])?([A-Z]+)([0-9]+)[:+,;]([A-Z]+)([0-9]+)")
 _FIGURES = "0123456789.,'’()+-− \xa0\u202f"
 #: A larger sheet is no table of goods, so its one currency meets no other.
 _SMALL_BYTES = 1 << 20
@@ -40,6 +43,17 @@ class Outline:
     unworked: dict[int, int] = field(default_factory=dict)
     #: The currency that a cell's format shows, by its row and column.
     currencies: dict[tuple[int, int], str] = field(default_factory=dict)
+    #: Those in which a formula adds up other rows, or other columns.
+    summed_rows: set[int] = field(default_factory=set)
+    summed_columns: set[int] = field(default_factory=set)
+
+    def note_formula(self, row: int, column: int, formula: str) -> None:
+        if not (found := formula and _SUM.match(re.sub(r"[$\[\].]", "", formula))):
+            return
+        if found[2] == found[4] == str(row + 1):
+            self.summed_columns.add(column)
+        elif found[1] == found[3] and _column_number(found[1].encode()) == column + 1:
+            self.summed_rows.add(row)
 
 
 def read_outlines(path: Path, name: str) -> dict[str, Outline]:
@@ -153,7 +167,11 @@ def _survey(archive: zipfile.ZipFile, member: str, name: str, styles: Mapping[by
                     currencies[int(row) - 1, _column_number(column) - 1] = styles[style]
             rest = chunk[-200:]
     _check_extent(rows, max(map(_column_number, letters)), name)
-    return replace(_hidden_in(archive, member) if hides else Outline(), unworked=unworked, currencies=currencies)
+    outline = replace(_hidden_in(archive, member) if hides else Outline(), unworked=unworked, currencies=currencies)
+    if archive.getinfo(member).file_size <= _SMALL_BYTES:
+        for column, row, formula in _FORMULA.findall(archive.read(member)):
+            outline.note_formula(int(row) - 1, _column_number(column) - 1, formula.decode(errors="replace"))
+    return outline
 
 
 def _column_number(letters: bytes) -> int:
@@ -215,6 +233,7 @@ def _of_ods(archive: zipfile.ZipFile, name: str) -> dict[str, Outline]:
             cells = after(cells, "columns")
             if "office:value-type" in attributes:
                 _check_extent(rows.stop, width := max(width, cells.stop), name)
+                outline.note_formula(rows.start, cells.start, attributes.get("table:formula", ""))
                 shows(named := attributes.get("office:currency", ""))
                 is_number = not named and attributes["office:value-type"] in ("float", "currency")
             if (spanned := int(attributes.get("table:number-rows-spanned", 1))) > 1:

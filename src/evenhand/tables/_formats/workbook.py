@@ -2,7 +2,7 @@
 
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain, islice
@@ -116,6 +116,15 @@ class Worksheet(Sheet):
     @cached_property
     def _texts(self) -> set[str]:
         return set(map(clean, {value for values in self._values for value in values if type(value) is str}))
+
+    @cached_property
+    def summed(self) -> Collection[str]:
+        rows = [
+            self._values[at] for row in self._outline.summed_rows if 0 <= (at := row - self._top) < len(self._values)
+        ]
+        header = self._values[self.layout.start - 1] if self.layout.start else []
+        headings = [name for column, name in enumerate(header, self._left) if column in self._outline.summed_columns]
+        return {clean(name) for name in chain(headings, *rows) if type(name) is str}
 
     @cached_property
     def currencies(self) -> Mapping[str, str]:
