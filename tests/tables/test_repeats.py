@@ -10,6 +10,7 @@ import evenhand
 from evenhand.errors import InputError
 from evenhand.tables import load_counts, merge_counts, save_counts
 from evenhand.tables._engines.part import Part
+from evenhand.tables._engines.typed import Typed
 
 SCORED = {"groups": "g", "score": "s", "approve_at": 0.5, "outcome": "y", "id": "id"}
 
@@ -163,11 +164,12 @@ def test_people_who_come_again_in_the_next_file_are_seen(write, count):
 @pytest.mark.parametrize("kind", ["csv", "parquet", "files", "frame"])
 @pytest.mark.parametrize("again", [True, False])
 def test_a_bare_id_is_followed_in_a_large_table_only_if_it_comes_again(kind, again, tmp_path, monkeypatch):
-    followed, follow = [], Part.repeats_throughout
-    monkeypatch.setattr(Part, "repeats_throughout", lambda *given: followed.append(1) or follow(*given))
+    engine = Typed if kind == "parquet" else Part
+    followed, follow = [], engine.repeats_throughout
+    monkeypatch.setattr(engine, "repeats_throughout", lambda *given: followed.append(1) or follow(*given))
     monkeypatch.setattr("evenhand.tables._parts_played._SMALL_BYTES", 0)
     monkeypatch.setattr("evenhand.tables._engines.sources.SMALL_BYTES", 0)
-    monkeypatch.setattr("evenhand.tables._engines.part._THINNING", 50)
+    monkeypatch.setattr("evenhand.tables._engines.frames._THINNING", 50)
     row = np.arange(60_000)
     data = frame = pd.DataFrame({"id": row % 30_000 if again else row, "g": row % 2, "ok": row // 2 % 2})
     if kind == "parquet":
@@ -187,7 +189,7 @@ def test_an_id_that_only_the_last_rows_repeat_is_seen(kind, tmp_path, monkeypatc
     monkeypatch.setattr("evenhand.tables._parts_played._GLANCE", 500)
     monkeypatch.setattr("evenhand.tables._parts_played._SMALL_BYTES", 0)
     monkeypatch.setattr("evenhand.tables._engines.sources.SMALL_BYTES", 10**9 * (kind == "small"))
-    monkeypatch.setattr("evenhand.tables._engines.part._THINNING", 20)
+    monkeypatch.setattr("evenhand.tables._engines.frames._THINNING", 20)
     person = np.concatenate([np.arange(4000), np.arange(4000, 4100).repeat(20)])
     data = pd.DataFrame({"id": person, "g": person % 2, "ok": person // 2 % 2})
     if kind != "frame":

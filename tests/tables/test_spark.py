@@ -54,7 +54,10 @@ def test_an_audit_brings_only_cells_to_the_driver(spark, parquet, monkeypatch):
 
     ours = evenhand.audit(frame, **options).to_dict()
     assert ours == evenhand.audit(duckdb.connect().read_parquet(f"{parquet}/*.parquet"), **options).to_dict()
-    assert [len(rows) <= 5 * 12 * 3 for rows in fetched] == [True]
+    assert max(map(len, fetched)) <= 5 * 12 * 3
+    fetched.clear()
+    evenhand.audit(frame.drop("decided", "people"), **options)
+    assert len(fetched) == 1
 
 
 def test_a_sample_and_a_monitor_bring_no_other_rows_to_the_driver(spark, parquet, monkeypatch):

@@ -10,6 +10,7 @@ from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.tables._bins import bin_scores, counted
 from evenhand.tables._counts import CountTable
+from evenhand.tables._doubts import settled
 from evenhand.tables._engines.part import Part
 from evenhand.tables._engines.query import UNBINNED, Entries, Number, Progress
 from evenhand.tables._engines.sources import open_files, open_parts
@@ -25,6 +26,7 @@ from evenhand.tables._scan import Scan
 from evenhand.tables._side_by_side import count_side_by_side, offer
 from evenhand.tables._spec import CountSpec
 from evenhand.tables._summable import Revisited, SummableRows
+from evenhand.tables._units import mixed_units, unit_columns, watched
 
 Need = Literal["groups", "decision"]
 
@@ -114,7 +116,8 @@ class OpenTable:
         spec = replace(self.spec, outcome=None)
         asked = {column: Number(column, "guessed") for column in optional}
         asked |= {column: Number(column, "summed") for column in numbers}
-        scan = Revisited(self.parts, spec, self.progress, asked.values())
+        units = unit_columns(self.parts, spec)
+        scan = Revisited(self.parts, spec, self.progress, [*asked.values(), *watched(self.parts, units)])
         scan.doubts = check_parts(self.parts, spec, asked)
         seen: list[tuple[Entries, Meaning]] = []
 
@@ -123,6 +126,7 @@ class OpenTable:
                 raise error
             seen.append((entries, meaning))
             notes = [note for number in asked.values() for note in notes_on(scan, entries, number)]
+            notes += settled(mixed_units(scan, entries, units), insist=spec.insist)
             return replace(meaning, notes=[*meaning.notes, *notes])
 
         table = count_scan(scan, binned=False, refine=kept)

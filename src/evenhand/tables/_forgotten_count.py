@@ -1,12 +1,12 @@
 """A table of counts that is about to be read as one person a row."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from evenhand.errors import InputError
 from evenhand.i18n import msg
-from evenhand.tables._engines.memory import Memory
 from evenhand.tables._engines.part import Part
 from evenhand.tables._headings import heading_words, names_a_count, names_a_persons_id
 from evenhand.tables._side_by_side import is_count
@@ -15,12 +15,13 @@ from evenhand.tables._spec import CountSpec
 _GLANCE = 2000
 #: What R and pandas write beside a tally's labels: the row's number, and its share of the whole.
 _NO_LABEL = re.compile(r"|x|#|row ?(names?|number)?|index|unnamed 0|pct|percent(age)?|share|prop(ortion)?|yüzde|oran")
+_MAY_BE_TRAIT = re.compile("total|toplam|frequency|frekans|adet|cases|records")
+_FEW_TIMES, _MOST_TIMES, _FEWEST_CELLS = 3, 50, 4
 
 
 def forgotten_count(part: Part, spec: CountSpec, further: Iterable[str]) -> Iterator[InputError]:
     """``further`` are the columns that are used, beyond the spec's."""
-    # No row of a Spark frame may reach the driver.
-    if spec.count or spec.weight or spec.id or spec.side_by_side or not spec.independent or part.searchable == 0:
+    if spec.count or spec.weight or spec.id or spec.side_by_side or not spec.independent:
         return
     headed = [at for at, heading in enumerate(part.header) if names_a_count(heading)]
     if not headed or any(map(names_a_persons_id, part.header)):
@@ -28,19 +29,23 @@ def forgotten_count(part: Part, spec: CountSpec, further: Iterable[str]) -> Iter
     used = set(map(part.index, [*spec.names, *further]))
     if not (unused := [at for at in headed if at not in used]):
         return
-    head = part.head(_GLANCE) if isinstance(part, Memory) and part.head else part
-    if not (rows := head.first(_GLANCE)):
+    labelling = [
+        at
+        for at, heading in enumerate(part.header)
+        if at in used or not (at in unused or _NO_LABEL.fullmatch(heading_words(heading)))
+    ]
+    if _tells_apart(part, sorted(set(labelling) - set(map(part.index, spec.keys)))) or not (
+        rows := part.first(_GLANCE)
+    ):
         return
     columns = [[cell.strip() for cell in cells] for cells in zip(*rows, strict=True)]
-    labels = {
-        at: cells
-        for at, cells in enumerate(columns)
-        if at in used or not (at in unused or _NO_LABEL.fullmatch(heading_words(part.header[at])))
-    }
-    if not _label_cells(labels, set(map(part.index, spec.keys)), len(rows)):
+    labels = {at: columns[at] for at in labelling}
+    if not (times := _times_listed(labels)):
         return
     for at in unused:
         counts = columns[at]
+        if times > 1 and not _plainly_counts(part.header[at], counts):
+            continue
         if _are_counts(counts) and any(_is_split_by(one, labels, counts) for one in used):
             message = msg(
                 "Each row seems to stand for the number of people in {column:q}, but would be read as one person. "
@@ -51,10 +56,25 @@ def forgotten_count(part: Part, spec: CountSpec, further: Iterable[str]) -> Iter
             return
 
 
-def _label_cells(labels: dict[int, list[str]], keys: set[int], rows: int) -> bool:
-    """Whether no two rows are alike, though no column tells them apart by itself, as an id or a measure would."""
-    telling = any(len(set(cells)) > max(2, 0.75 * rows) for at, cells in labels.items() if at not in keys)
-    return not telling and len(set(zip(*labels.values(), strict=True))) == rows
+def _tells_apart(part: Part, columns: Sequence[int]) -> bool:
+    """Whether some column does so by itself, as people's ids and measures do. Their rows then stay in the engine."""
+    rows, most = part.variety(columns, _GLANCE) if columns else (0, 0)
+    return most > max(2, 0.75 * rows)
+
+
+def _times_listed(labels: dict[int, list[str]]) -> int:
+    """How often a tally lists each of its cells, as twice for two years. 0 if they come unevenly, as people do."""
+    listed = list(Counter(zip(*labels.values(), strict=True)).values())
+    times = max(listed, default=0)
+    # A cell with nobody in it may have no row. But the more rows there are, the likelier a near miss is by chance.
+    even = listed.count(times) >= len(listed) * (0.75 if times <= _FEW_TIMES else 1)
+    return times if times == 1 or (even and times <= _MOST_TIMES and len(listed) >= _FEWEST_CELLS) else 0
+
+
+def _plainly_counts(heading: str, cells: Sequence[str]) -> bool:
+    """As opposed to a trait of people who happen to be evenly spread, such as their visits or an order's total."""
+    varied = len(set(cells)) > min(len(cells) / 2, _MOST_TIMES) and any(len(cell) > 1 for cell in cells)
+    return varied and not _MAY_BE_TRAIT.fullmatch(heading_words(heading))
 
 
 def _are_counts(cells: Sequence[str]) -> bool:

@@ -19,8 +19,9 @@ _WITHHELD, _ROUNDED = 0.02, 0.001
 _FEWEST_STEPS = 200
 #: Up to so many labels are also tried one by one.
 _FEW_LABELS = 5
+_SAYS_TOTAL = "(.* )?((sub)?totals?|toplami?)"
 #: These say “total” and no more, where “All Saints” and “Total Rewards” may be names.
-_PLAIN = re.compile(r"all|overall|both( sexes)?|tüm|tümü|hepsi|summe|gesamt|(.* )?((sub)?totals?|toplami?)|")
+_PLAIN = re.compile(rf"all|overall|both( sexes)?|tüm|tümü|hepsi|summe|gesamt|{_SAYS_TOTAL}|")
 
 
 def marked_totals(
@@ -59,6 +60,11 @@ def marked_totals(
                     )
                 ):
                     yield at, int(marked.argmax())
+
+
+def says_total(label: str) -> bool:
+    """As “Sales Total” does, and neither “All” nor “Total Rewards”."""
+    return bool(re.fullmatch(_SAYS_TOTAL, heading_words(label)))
 
 
 def _adds_up(total: float, parts: float, above: float) -> bool:

@@ -1,13 +1,13 @@
 """Doubts that need no count of the table: a column in two parts, the wrong one or none, and an id that repeats."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, combinations
+from itertools import chain, combinations, islice
 
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.spelling import flag
 from evenhand.tables._doubts import settled
-from evenhand.tables._engines.part import Part
+from evenhand.tables._engines.part import FEW_PARTS, Part
 from evenhand.tables._folding import fold_value, positions
 from evenhand.tables._forgotten_count import forgotten_count
 from evenhand.tables._headings import names_a_persons_id, names_an_id, says_whose_id
@@ -33,10 +33,12 @@ _MANY_IDS = 20
 
 def check_parts(parts: Sequence[Part], spec: CountSpec, further: Iterable[str] = ()) -> list[Message]:
     """Refuse what is doubtful, or note it for a user who insists. ``further`` are other columns that are used."""
+    # Of a long run of files with one header, the first speak for the rest.
+    some = dict.fromkeys([*parts[:FEW_PARTS], *{part.header: part for part in parts}.values()])
     doubts = chain(
         _doubled_columns(parts[0], spec),
-        counts_read_as_decisions(parts[0], spec),
-        forgotten_count(parts[0], spec, further),
+        islice((doubt for part in some for doubt in counts_read_as_decisions(part, spec)), 1),
+        islice((doubt for part in some for doubt in forgotten_count(part, spec, further)), 1),
         _repeated_ids(parts, spec, further),
     )
     return settled(doubts, insist=spec.insist)
@@ -106,7 +108,8 @@ def _may_recur(parts: Sequence[Part], at: int, groups: Sequence[int]) -> bool:
     if later and not groups:
         # Only their groups tell people who come again from files that each number their own rows.
         return False
-    if part.name and sum(each.size for each in parts) <= _SMALL_BYTES:
+    # No id of a Spark frame reaches the driver, so it has no quick look.
+    if part.searchable == 0 or (part.name and sum(each.size for each in parts) <= _SMALL_BYTES):
         return True
     ids, heading = set(part.first_ids(at, _GLANCE)) - {""}, part.header[at]
     if len(ids) < _GLANCE // 2:

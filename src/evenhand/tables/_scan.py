@@ -42,7 +42,7 @@ from evenhand.tables._numbers import (
     spell_numbers,
 )
 from evenhand.tables._spec import Choice, CountSpec
-from evenhand.tables._summaries import check_layout
+from evenhand.tables._summaries import check_counted, check_layout
 from evenhand.tables._values import looks_missing, named_labels
 from evenhand.tables._whereabouts import cell_place
 
@@ -154,6 +154,7 @@ class Scan:
         for index, part in enumerate(self.parts):
             report = self._progress and partial(_report, self._progress, done / total, part.size / total)
             tally = ask(part, report)
+            check_counted(part, self.spec, tally, len(self.parts))
             tally.figures["part"] = np.full(len(tally), index, np.int32)
             tally.figures["kept"] = self._kept(tally)
             for number in self.query.numbers:

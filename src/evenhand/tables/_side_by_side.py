@@ -160,7 +160,7 @@ def counts_read_as_decisions(part: Part, spec: CountSpec) -> Iterator[InputError
     A true table of counts has a row for the yeses and one for the noes, under the same labels.
     """
     counted = spec.count or spec.weight
-    if not (counted and spec.decision) or spec.score or part.searchable == 0:
+    if not (counted and spec.decision) or spec.score:
         return
     decision, count = part.index(spec.decision.column), part.index(counted)
     words = heading_words(part.header[count])

@@ -1,6 +1,6 @@
 """Tables that were laid out to be read by people: with totals among the rows, or each label written once."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, islice, pairwise
 
 import numpy as np
@@ -11,91 +11,142 @@ from evenhand.stats import Floats
 from evenhand.tables import limits
 from evenhand.tables._doubts import settled
 from evenhand.tables._engines.excerpt import Excerpt
-from evenhand.tables._engines.memory import Memory
-from evenhand.tables._engines.part import Part
-from evenhand.tables._engines.query import Number, Query, Sifted, Text
-from evenhand.tables._engines.sheet_parts import SheetPart, SmallSheet
-from evenhand.tables._folding import fold_label, positions, shorten
-from evenhand.tables._formats.layout import MAY_SUM, Record, sounds_total
-from evenhand.tables._headings import names_a_persons_id
-from evenhand.tables._marked_totals import marked_totals
-from evenhand.tables._numbers import as_float, mark_for_sums, reading
+from evenhand.tables._engines.part import FEW_PARTS, Part
+from evenhand.tables._engines.query import Entries, Number, Query, Sifted, Text
+from evenhand.tables._engines.sheet_parts import SmallSheet
+from evenhand.tables._folding import fold_label, shorten
+from evenhand.tables._formats.layout import FOOT, MAY_SUM, Record, find_total, is_blank, sounds_total
+from evenhand.tables._headings import names_a_persons_id, names_an_id
+from evenhand.tables._marked_totals import marked_totals, says_total
+from evenhand.tables._numbers import as_float, is_number, mark_for_sums, reading
 from evenhand.tables._spec import CountSpec
-from evenhand.tables._units import may_name_units, mixed_units
+from evenhand.tables._summary_signs import counted_labels, hints_elsewhere, labelling, may_be_pivoted, odd_labels
 from evenhand.tables._unmarked_totals import first_total
 from evenhand.tables._values import named_labels
 
-_SAMPLE_ROWS, _SPREAD_ROWS = 1000, 200
+_SAMPLE_ROWS = 1000
 #: Up to this many rows of counts are added up in every way. A longer table is searched by its engine.
 _MOST_ROWS = 20_000
-_MOST_KINDS = 100
+_MOST_KINDS, _MOST_FIGURES = 100, 8
 _FATES = ("predicted", "actual", "stage", "reached")
 
 
 def check_layout(parts: Sequence[Part], spec: CountSpec) -> None:
-    """Refuse rows that would count people twice, empty cells that mean "as above", and amounts in several units."""
-    seen = {part: rows for part in parts if (rows := _check_part(part, spec))}
-    if seen:
-        parts[0].overruled += tuple(settled(_mixed_units(seen, spec), insist=spec.insist))
+    """Refuse rows that would count people twice, and empty cells that mean "as above", where that needs no sign."""
+    counted = _counted(spec)
+    for part in parts:
+        # One reading may scan a part several times.
+        asked = (labelling(spec), spec.where, counted)
+        if isinstance(part, Excerpt) or not (part.has_lines or counted) or part.checked_for == asked:
+            continue
+        part.checked_for = asked
+        if part.searchable == 0 and (not _of_people(spec) or any(map(names_a_persons_id, part.header))):
+            # The rows are people, and stay in Spark.
+            _settle(_search_totals(part, spec, counted[-1:]), part, spec)
+            continue
+        first = _first_rows(part, spec)
+        for at in map(part.index, labelling(spec)):
+            _check_labels([cells[at].strip() for cells in first], part, at, bool(counted))
+        if counted or isinstance(part, SmallSheet):
+            _check_totals(part, spec, first)
 
 
-def _check_part(part: Part, spec: CountSpec) -> list[list[str]]:
-    """It gives back the rows that it has seen, if they have amounts."""
-    counted = spec.side_by_side.counted if spec.side_by_side else tuple(filter(None, [spec.count or spec.weight]))
-    if isinstance(part, Excerpt) or not (part.has_lines or counted or (spec.amounts and part.searchable != 0)):
-        return []
-    labelling = [*spec.keys, *(choice.column for choice in (spec.decision, *spec.where) if choice)]
-    # One reading may scan a part several times.
-    if part.checked_for == (asked := (labelling, spec.where, counted)):
-        return []
-    part.checked_for = asked
-    if part.searchable == 0:
-        _settle(_search_totals(part, spec, counted[-1]), part, spec)
-        return []
-    is_small, of_people = isinstance(part, SmallSheet), bool(spec.count or spec.side_by_side)
-    # With weights, a longer table has a row for each person.
-    most = _MOST_ROWS if of_people else _SAMPLE_ROWS
-    head = part.head(most) if isinstance(part, Memory) and part.head and part.length > most else part
-    first = [cells for _, cells in part.rows()] if is_small else head.first(most)
-    for at in map(part.index, labelling):
-        _check_labels([cells[at].strip() for cells in first], part, at, bool(counted))
-    last = part.sheet.last_rows if spec.amounts and isinstance(part, SheetPart) and not is_small else ()
-    if is_small or (len(first) < most and (counted or spec.amounts)):
-        rows = _kept(list(part.rows() if part.has_lines else enumerate(first, 1)), part, spec)
-        _settle(_labelled_totals(rows, part, spec), part, spec)
-        if counted and not spec.insist and (of_people or len(first) < most):
-            _check_sums(rows, part, spec, counted)
-    elif counted:
-        _settle(_search_totals(part, spec, counted[-1]), part, spec)
-    elif spec.amounts and _summing(set(chain(*first, *last))):
-        _settle(_search_totals(part, spec, spec.amounts[0]), part, spec)
-    if not spec.amounts:
-        return []
-    # A table may be sorted by its units.
-    if isinstance(part, Memory) and part.sliced and part.length > most:
-        first += part.sliced(slice(most, None, 1 + part.length // _SPREAD_ROWS)).first(_SPREAD_ROWS)
-    return [*first, *last]
+def check_counted(part: Part, spec: CountSpec, cells: Entries, parts: int) -> None:
+    """`check_layout` for the rest, once a part's cells are counted. Its rows are looked at only on a sign."""
+    if part.searched or isinstance(part, Excerpt):
+        return
+    part.searched, labels = True, counted_labels(cells, spec)
+    for at in () if part.has_lines else map(part.index, may_be_pivoted(labels)):
+        _check_labels([text.strip() for (text,) in part.first(_SAMPLE_ROWS, [at])], part, at, bool(_counted(spec)))
+    odd = odd_labels(labels)
+    # One total among amounts would move every mean.
+    wary = bool(spec.amounts) and part.searchable != 0
+    if (hinted := bool(odd) or (parts <= FEW_PARTS and hints_elsewhere(part, cells, labels))) or wary:
+        _check_totals(part, spec, _first_rows(part, spec), odd, hinted=hinted)
+
+
+def _counted(spec: CountSpec) -> tuple[str, ...]:
+    return spec.side_by_side.counted if spec.side_by_side else tuple(filter(None, [spec.count or spec.weight]))
+
+
+def _of_people(spec: CountSpec) -> bool:
+    """With weights instead, a longer table has a row for each person."""
+    return bool(spec.count or spec.side_by_side)
+
+
+def _first_rows(part: Part, spec: CountSpec) -> list[list[str]]:
+    if isinstance(part, SmallSheet):
+        return [cells for _, cells in part.rows()]
+    return part.first(_MOST_ROWS if _of_people(spec) else _SAMPLE_ROWS)
+
+
+def _check_totals(
+    part: Part, spec: CountSpec, first: list[list[str]], odd: Collection[str] = (), *, hinted: bool = False
+) -> None:
+    """``odd`` are labels from anywhere in the table that may be those of totals."""
+    counted, is_short = _counted(spec), len(first) < (_MOST_ROWS if _of_people(spec) else _SAMPLE_ROWS)
+    rows = list(enumerate(first, 1))
+    if not (is_short or isinstance(part, SmallSheet)):
+        last = part.last() if hinted else []
+        seen = [*first, *(cells for _, cells in last)]
+        figures = counted[-1:] or (_figures_to_add(part, spec, seen) if _summing(odd) or _may_sum(seen, spec) else ())
+        _settle(chain(_summary_rows(part, spec, rows, last), _search_totals(part, spec, figures)), part, spec)
+        return
+    part.searched, kept = True, _kept(list(part.rows()) if part.has_lines else rows, part, spec)
+    _settle(chain(_summary_rows(part, spec, rows, rows[-FOOT:]), _labelled_totals(kept, part, spec)), part, spec)
+    if counted and not spec.insist and (_of_people(spec) or is_short):
+        _check_sums(kept, part, spec, counted)
 
 
 def _settle(doubts: Iterable[InputError], part: Part, spec: CountSpec) -> None:
     part.overruled = tuple(settled(islice(doubts, 1), insist=spec.insist))
 
 
-def _mixed_units(seen: dict[Part, list[list[str]]], spec: CountSpec) -> Iterator[InputError]:
-    """The files are taken together, since each may have a unit of its own."""
-    kept = {part: [cells for _, cells in _kept(list(enumerate(rows)), part, spec)] for part, rows in seen.items()}
+def _summary_rows(part: Part, spec: CountSpec, first: list[Record], last: list[Record]) -> Iterator[InputError]:
+    """What the reader of a sheet refuses at its top and foot. A sheet's blank line is a frame's empty row."""
+    if part.has_lines:
+        return
+    top, foot = (
+        [(line, [part.row_name(line), *cells]) for line, cells in rows if not is_blank(cells)]
+        for rows in (first[:_SAMPLE_ROWS], last)
+    )
+    while found := find_total(top, foot):
+        line, (name, *cells) = found
+        if _kept([(line, cells)], part, spec):
+            yield InputError(
+                msg(
+                    "This looks like a row of totals: {text:q} ({place}). Delete that row.",
+                    text=shorten(" | ".join(filter(None, [name, *cells]))),
+                    place=part.place(line),
+                )
+            )
+        top, foot = ([row for row in rows if row != found] for rows in (top, foot))
 
-    def cells_of(part: Part, name: str) -> list[str]:
-        places = positions(name, part.header)
-        return [cells[places[0]].strip() if places else "" for cells in kept[part]]
 
-    first = next(iter(kept))
-    used = set(map(first.index, [*spec.keys, *spec.amounts]))
-    for at, name in enumerate(first.header):
-        cells = [cell for part in kept for cell in cells_of(part, name)] if name and at not in used else []
-        if may_name_units(cells):
-            figures = np.concatenate([_figures(cells_of(part, spec.amounts[0])) for part in kept])
-            yield from mixed_units(first.header[first.index(spec.amounts[0])], figures, name, cells)
+def _may_sum(rows: Sequence[Sequence[str]], spec: CountSpec) -> bool:
+    """Whether some row is worth a pass over the table. Many people's answer is “All other”, or “Both”."""
+    words = _summing(set(chain(*rows)))
+    marked = [cells for cells in rows if not words.isdisjoint(cells)]
+    if spec.amounts or not marked:
+        return bool(marked)
+    gappy = {at for cells in rows if words.isdisjoint(cells) for at, cell in enumerate(cells) if not cell}
+    return any(map(says_total, words)) or any(
+        not cell and at not in gappy for cells in marked for at, cell in enumerate(cells)
+    )
+
+
+def _figures_to_add(part: Part, spec: CountSpec, rows: Sequence[Sequence[str]]) -> Sequence[str]:
+    """The columns of numbers in which totals would show, with those first that the marked rows fill."""
+    taken, words = set(map(part.index, labelling(spec))), _summing(set(chain(*rows)))
+    marked = [cells for cells in rows if not words.isdisjoint(cells)]
+    columns = [
+        at
+        for at, name in enumerate(part.header)
+        if name and part.index(name) == at and at not in taken and not names_an_id(name)
+        if (filled := [cells[at] for cells in rows[:_MOST_KINDS] if cells[at]]) and all(map(is_number, filled))
+    ]
+    columns.sort(key=lambda at: not any(cells[at] for cells in marked))
+    return list(dict.fromkeys([*spec.amounts[:1], *(part.header[at] for at in columns[:_MOST_FIGURES])]))
 
 
 def _summing(cells: Iterable[str]) -> set[str]:
@@ -115,7 +166,8 @@ def _check_labels(cells: Sequence[str], part: Part, at: int, aggregated: bool) -
         return
     # An inner level of a pivot repeats its labels, and so does a column about people that is mostly not known.
     if len(set(labels)) == len(labels) or (aggregated and len(set(labels)) > 1):
-        line = next(line for line, row in part.rows([at]) if not row[0].strip())
+        rows = part.rows([at]) if part.has_lines else enumerate(([cell] for cell in cells), 1)
+        line = next(line for line, row in rows if not row[0].strip())
         raise InputError(
             msg(
                 "The column {column:q} has each label once and then empty cells ({place}), as a pivot table does. "
@@ -142,26 +194,29 @@ def _labelled_totals(rows: Sequence[Record], part: Part, spec: CountSpec) -> Ite
     columns = list(zip(*(cells for _, cells in rows), strict=True))
     marks = {at: labels for at, cells in enumerate(columns) if (labels := _summing(set(cells)))}
     figures = [values for cells in columns if (values := _figures(cells)).max() > 1] if marks else []
-    counted = bool(spec.count or spec.side_by_side)
+    counted = _of_people(spec)
     ids = [at for at, name in enumerate(part.header) if not counted and (names_a_persons_id(name) or name == spec.id)]
     for at, row in marked_totals(columns, marks, figures, np.ones(len(rows)), counted=counted, ids=ids):
         line, cells = rows[row]
         yield _counted_twice(" | ".join(filter(None, cells)), part.place(line), part.header[at] or str(at + 1))
 
 
-def _search_totals(part: Part, spec: CountSpec, figure: str) -> Iterator[InputError]:
-    """One more pass, in which the engine adds up a column by the labels in all the others that may mark totals."""
-    numbers = {part.index(name) for name in (figure, spec.score, spec.weight) if name}
+def _search_totals(part: Part, spec: CountSpec, figures: Sequence[str]) -> Iterator[InputError]:
+    """One more pass, in which the engine adds up some columns by the labels in all the others that may mark totals."""
+    if not figures:
+        return
+    numbers = {part.index(name) for name in (*figures, spec.score, spec.weight) if name}
     filtered = {part.index(choice.column) for choice in spec.where}
     # The totals of SQL's ROLLUP and CUBE have no label at all.
-    counted = bool(spec.count or spec.side_by_side)
+    counted = _of_people(spec)
     empty = "" if counted and not spec.insist else Sifted.OTHER
     keys = {
         at: Text(name) if at in filtered else Sifted(name, MAY_SUM, empty)
         for at, name in enumerate(part.header)
         if name and part.index(name) == at and (at in filtered or at not in numbers)
     }
-    cells = part.tally(Query(tuple(keys.values()), (number := Number(figure, "weight"),)))
+    added = {str(at): (Number(name, "summed"),) for at, name in enumerate(figures)}
+    cells = part.tally(Query(tuple(keys.values()), tuple(chain(*added.values())), further=added))
     if not any("" in (labels := cells.texts[key].labels) or _summing(labels) for key in keys.values()):
         return
     entries = [
@@ -171,14 +226,16 @@ def _search_totals(part: Part, spec: CountSpec, figure: str) -> Iterator[InputEr
     if not (kept := _kept(entries, part, spec)):
         return
     columns, cells = list(zip(*(row for _, row in kept), strict=True)), cells.take(np.array([at for at, _ in kept]))
-    written = _figures([cells.texts[number].at(entry) for entry in range(len(cells))])
-    sums, sizes = cells.figures["weight"] * np.where(np.isnan(cells.low[number]), written, 1), cells.figures["rows"]
+    sums, sizes = [], cells.figures["rows"]
+    for name, (number,) in added.items():
+        written = _figures([cells.texts[number].at(entry) for entry in range(len(cells))])
+        sums.append(cells.figures[name] * np.where(np.isnan(cells.low[number]), written, 1))
     marks = {at: words for at, column in enumerate(columns) if (words := _summing(set(column)))}
-    for at, _ in marked_totals(columns, marks, [sums], sizes, counted=counted):
+    for at, _ in marked_totals(columns, marks, sums, sizes, counted=counted):
         yield _counted_twice(label := min(marks[at]), part.find({part.header[at]: label}), part.header[at])
     blanks = {at: {""} for at, column in enumerate(columns) if not empty and "" in column}
-    for at, _ in marked_totals(columns, blanks, [sums], sizes, counted=counted, exact=True):
-        raise _may_count_twice(f"{part.header[at]}=", part.find({part.header[at]: ""}))
+    for at, _ in marked_totals(columns, blanks, sums, sizes, counted=counted, exact=True):
+        yield _may_count_twice(f"{part.header[at]}=", part.find({part.header[at]: ""}))
 
 
 def _counted_twice(text: str, place: Message, column: str) -> InputError:
@@ -208,7 +265,7 @@ def _check_sums(rows: Sequence[Record], part: Part, spec: CountSpec, counted: Se
     labels = [(cells, at in groups) for at, cells in enumerate(columns) if at not in (*taken, *fates)]
     if len(set(kinds)) <= _MOST_KINDS and (found := first_total(counts, labels, kinds)) is not None:
         line, cells = rows[found]
-        raise _may_count_twice(" | ".join(filter(None, cells)), part.place(line))
+        settled([_may_count_twice(" | ".join(filter(None, cells)), part.place(line))], insist=False)
 
 
 def _may_count_twice(text: str, place: Message) -> InputError:
@@ -218,7 +275,7 @@ def _may_count_twice(text: str, place: Message) -> InputError:
         text=shorten(text),
         place=place,
     )
-    return InputError(msg("{doubt} If it is right as it is, add --insist.", doubt=doubt))
+    return InputError(doubt)
 
 
 def _figures(cells: Sequence[str]) -> Floats:

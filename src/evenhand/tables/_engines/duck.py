@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
-from itertools import chain
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -20,6 +20,7 @@ from evenhand.i18n import msg
 from evenhand.tables import limits
 from evenhand.tables._engines.columns import Texts
 from evenhand.tables._engines.parquet_schema import column_names, instant_text, pandas_types, period_text
+from evenhand.tables._engines.part import LABELLING
 from evenhand.tables._engines.query import Entries, Progress, Query
 from evenhand.tables._engines.sql import Statement, floats, texts_of
 from evenhand.tables._engines.sql_columns import DUCKDB
@@ -27,7 +28,7 @@ from evenhand.tables._engines.typed import Typed, records
 from evenhand.tables._folding import positions
 from evenhand.tables._formats.documents import damaged
 from evenhand.tables._formats.files import Scratch, partitions
-from evenhand.tables._formats.layout import Record
+from evenhand.tables._formats.layout import FOOT, Record
 from evenhand.tables._numbers import Mark
 
 Answer = TypeVar("Answer")
@@ -35,7 +36,7 @@ Answer = TypeVar("Answer")
 Unreadable = (duckdb.InvalidInputException, duckdb.ConversionException, duckdb.IOException)
 
 _POLL_SECONDS = 0.1
-_BATCH, _RANKS = 1000, 50_000
+_BATCH, _RANKS, _STRETCHES = 1000, 50_000, 3
 # Each thread keeps its own copy of the cells, and scores make many. So memory would grow with the cores.
 _SCORE_THREADS = 8
 
@@ -232,10 +233,33 @@ class Parquet(_DuckTable):
         numbers = [int(text) for text in ids if text] or [0]
         # Where ids number the rows, the file's own statistics let DuckDB pass over all but the first of them.
         sql = f"SELECT count(*) FROM {self._table} WHERE {found.name} BETWEEN {min(numbers)} AND {max(numbers)}"
+        return self._fetch(sql)[0][0] > skipped or super().may_recur(column, ids, skipped)
+
+    def later_ids(self, column: int, skipped: int) -> list[str]:
+        starts = np.linspace(skipped, max(skipped, self._length - _BATCH), _STRETCHES).astype(int).tolist()
+        ends = [min(start + _BATCH, following) for start, following in pairwise([*starts, self._length])]
+        return [text for stretch in zip(starts, ends, strict=True) for _, (text,) in self._between(*stretch, [column])]
+
+    def last(self) -> list[Record]:
+        return self._between(max(0, self._length - FOOT), self._length, None)
+
+    def end_labels(self, columns: Sequence[int]) -> list[str]:
+        if not (chosen := self.worded(columns)[:LABELLING]):
+            return []
+        ends = [*self._between(0, 1, chosen), *self._between(max(0, self._length - FOOT), self._length, chosen)]
+        return [cell for _, cells in ends for cell in cells]
+
+    def _between(self, start: int, end: int, columns: Sequence[int] | None) -> list[Record]:
+        """Some rows, by their places from 0. DuckDB passes over the file's other groups of rows."""
+        sql = f"SELECT {', '.join(self._cells(columns))} FROM {self._table} LIMIT {end - start} OFFSET {start}"
+        return [(start + line, cells) for line, cells in records(self._fetch(sql))]
+
+    def _only_row(self, sql: Callable[[str], str]) -> Sequence[Any]:
+        return self._fetch(sql(self._table))[0]
+
+    def _fetch(self, sql: str) -> list[tuple[Any, ...]]:
         with self._readable():
-            return bool(
-                self._database.run(lambda: self._database.connection.execute(sql).fetchall(), None)[0][0] > skipped
-            )
+            return self._database.run(lambda: self._database.connection.execute(sql).fetchall(), None)
 
     def rows(self, columns: Sequence[int] | None = None) -> Iterator[Record]:
         with self._readable(), self._database.connection.cursor() as cursor:
@@ -271,6 +295,12 @@ class Relation(_DuckTable):
 
     def first(self, count: int, columns: Sequence[int] | None = None) -> list[list[str]]:
         return [cells for _, cells in records(self._project(columns).limit(count).fetchall())]
+
+    def last(self) -> list[Record]:
+        return self._as_foot(self._project(None).limit(FOOT, max(0, self._length - FOOT)).fetchall())
+
+    def _only_row(self, sql: Callable[[str], str]) -> Sequence[Any]:
+        return [values[0] for values in self._answer(sql).values()]
 
     def rows(self, columns: Sequence[int] | None = None) -> Iterator[Record]:
         # A relation has no way to stream its rows that every release of DuckDB shares.

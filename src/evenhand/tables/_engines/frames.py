@@ -1,6 +1,8 @@
 """Frames and arrays as columns in memory. A library is touched only if the caller's data comes from it."""
 
-from collections.abc import Mapping, Sequence, Sized
+from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
+from contextlib import suppress
+from functools import cached_property
 from itertools import islice
 from typing import Any
 
@@ -10,8 +12,16 @@ from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.tables._engines.columns import Column, Texts
 from evenhand.tables._engines.memory import Memory
+from evenhand.tables._engines.part import LABELLING
+from evenhand.tables._engines.query import Entries, Progress, Query
 from evenhand.tables._folding import clean, positions
+from evenhand.tables._formats.layout import FOOT, Record
 from evenhand.tables._headings import names_an_id
+
+#: So many columns of a wide frame are tried for words.
+_MOST_TRIED = 12
+#: Two rows in so many are looked at for a sign that ids repeat, and more in a short table.
+_THINNING, _FEWEST_PAIRS = 2000, 200
 
 
 def library(thing: object) -> str:
@@ -20,7 +30,103 @@ def library(thing: object) -> str:
     return next((home for home in homes if home in ("pandas", "polars", "pyarrow", "duckdb", "pyspark")), "")
 
 
-def in_memory(data: Any, names: Sequence[str]) -> Memory:
+class Frame(Memory):
+    """Its first and last rows are had without coding whole columns."""
+
+    def __init__(self, data: Any, header: Sequence[str], length: int, column: Callable[[int], Column]) -> None:
+        super().__init__(header, length, column)
+        self._data = data
+
+    def _slice(self, rows: slice) -> "Frame":
+        return in_memory(_sliced(self._data, rows), ())
+
+    def first(self, count: int, columns: Sequence[int] | None = None) -> list[list[str]]:
+        return self._slice(slice(count)).first(count, columns) if self.length > count else super().first(count, columns)
+
+    def repeats(self, column: int, groups: Sequence[int], count: int) -> tuple[int, int, int]:
+        return Memory.repeats(self._slice(slice(count)) if self.length > count else self, column, groups, count)
+
+    def later_ids(self, column: int, skipped: int) -> list[str] | None:
+        thinning = min(_THINNING, max(2, (self.length - skipped) // _FEWEST_PAIRS))
+        samples = [self._slice(slice(skipped + step, None, thinning)) for step in (0, 1)]
+        return [text for sample in samples for _, (text,) in sample.rows([column])]
+
+    def last(self) -> list[Record]:
+        start = max(0, self.length - FOOT)
+        return list(enumerate(self._slice(slice(start, None)).first(FOOT), start + 1))
+
+    def end_labels(self, columns: Sequence[int]) -> Iterable[str] | None:
+        start = max(0, self.length - FOOT)
+        labels = [self.row_name(line) for line in (1, *range(start + 1, self.length + 1))] if self.length else []
+        if columns:
+            top, foot = self._slice(slice(1)), self._slice(slice(start, None))
+            worded = (at for at in columns[:_MOST_TRIED] if isinstance(foot.column(at), Texts))
+            chosen = list(islice(worded, LABELLING))
+            labels += [cell for cells in (*top.first(1, chosen), *foot.first(FOOT, chosen)) for cell in cells]
+        return labels
+
+    def row_name(self, line: int) -> str:
+        # As after frame.loc["Total"] = frame.sum().
+        index = self._data.index if hasattr(self._data, "iloc") else None
+        return "" if index is None or index.dtype.kind != "O" or any(index.names) else str(index[line - 1])
+
+
+class Lazy(Frame):
+    """Only the named columns are computed. The others are seen in the first rows, and in all only on a sign."""
+
+    def __init__(self, frame: Any, header: Sequence[str], named: Sequence[int]) -> None:
+        own = in_memory(frame.select([header[at] for at in named]).collect().to_native(), ())
+        self._names = header
+        self._frame, self._own, self._places = frame, own, {at: place for place, at in enumerate(named)}
+
+        def column(at: int) -> Column:
+            return own.column(self._places[at]) if at in self._places else self._whole.column(at)
+
+        super().__init__(None, list(map(clean, header)), own.length, column)
+
+    @cached_property
+    def _whole(self) -> Frame:
+        return self._computed(self._frame, self.length)
+
+    def _computed(self, frame: Any, length: int) -> Frame:
+        from narwhals.exceptions import NarwhalsError
+
+        with suppress(NarwhalsError):
+            return in_memory(frame.collect().to_native(), ())
+        # A column that nobody named need not be one that can be computed.
+        own = self._own._slice(slice(length))._data
+        empty = np.full(length, np.nan)
+        return in_memory(
+            {name: own[self._names[at]] if at in self._places else empty for at, name in enumerate(self.header)}, ()
+        )
+
+    def tally(self, query: Query, progress: Progress | None = None) -> Entries:
+        is_own = self._places.keys() >= {self.index(key.column) for key in query.read_keys}
+        return super().tally(query) if is_own else self._whole.tally(query)
+
+    def first(self, count: int, columns: Sequence[int] | None = None) -> list[list[str]]:
+        if columns is not None and self._places.keys() >= set(columns):
+            return self._own.first(count, [self._places[at] for at in columns])
+        return self._computed(self._frame.head(count), min(count, self.length)).first(count, columns)
+
+    def repeats(self, column: int, groups: Sequence[int], count: int) -> tuple[int, int, int]:
+        return self._own.repeats(self._places[column], [self._places[at] for at in groups], count)
+
+    def later_ids(self, column: int, skipped: int) -> list[str] | None:
+        return self._own.later_ids(self._places[column], skipped)
+
+    def last(self) -> list[Record]:
+        return self._whole.last()
+
+    def end_labels(self, columns: Sequence[int]) -> None:
+        return None
+
+    def worded(self, columns: Iterable[int]) -> list[int]:
+        kinds = self._frame.collect_schema().dtypes()
+        return [at for at in columns if not kinds[at].is_numeric()]
+
+
+def in_memory(data: Any, names: Sequence[str]) -> Frame:
     """A frame, a mapping of columns, a list of records or a structured array."""
     if isinstance(data, np.ndarray) and data.dtype.names:
         data = {name: data[name] for name in data.dtype.names}
@@ -28,30 +134,27 @@ def in_memory(data: Any, names: Sequence[str]) -> Memory:
         data = {key: [row.get(key) for row in data] for key in dict.fromkeys(key for row in data for key in row)}
     home = library(data)
     if isinstance(data, Mapping):
-        part = _from_mapping(data)
-    elif home == "pandas" and hasattr(data, "iloc") and data.ndim == 2:
-        part = _from_pandas(data)
-    elif home == "polars" and hasattr(data, "to_series"):
-        part = Memory(list(map(clean, data.columns)), data.height, lambda at: _polars_column(data.to_series(at)))
-    elif home == "pyarrow" and hasattr(data, "column_names"):
-        part = Memory(list(map(clean, data.column_names)), data.num_rows, lambda at: _arrow_column(data.column(at)))
-    else:
-        return in_memory(_collected(data, names), names)
-    part.head = lambda count: in_memory(_sliced(data, slice(count)), names)
-    part.sliced = lambda rows: in_memory(_sliced(data, rows), names)
-    return part
+        return _from_mapping(data)
+    if home == "pandas" and hasattr(data, "iloc") and data.ndim == 2:
+        return _from_pandas(data)
+    if home == "polars" and hasattr(data, "to_series"):
+        return Frame(data, list(map(clean, data.columns)), data.height, lambda at: _polars_column(data.to_series(at)))
+    if home == "pyarrow" and hasattr(data, "column_names"):
+        header = list(map(clean, data.column_names))
+        return Frame(data, header, data.num_rows, lambda at: _arrow_column(data.column(at)))
+    return _from_other(data, names)
 
 
 def _sliced(data: Any, rows: slice) -> Any:
     if isinstance(data, Mapping):
         return {name: _sliced(column, rows) for name, column in data.items()}
-    if library(data) or hasattr(data, "shape"):
+    if library(data) or hasattr(data, "shape") or isinstance(data, list | tuple):
         return getattr(data, "iloc", data)[rows]
     return list(islice(data, rows.start, rows.stop, rows.step))
 
 
-def _collected(data: Any, names: Sequence[str]) -> Any:
-    """Any other frame, lazy ones too, as one of the kinds above. Only the named columns are computed."""
+def _from_other(data: Any, names: Sequence[str]) -> Frame:
+    """Any other frame, lazy ones too."""
     import narwhals as nw
 
     frame = nw.from_native(data, pass_through=True)
@@ -60,15 +163,16 @@ def _collected(data: Any, names: Sequence[str]) -> Any:
         found = [positions(name, header) for name in names]
         # An id that repeats must be seen, though nobody named it.
         found += [[at] for at, name in enumerate(header) if found and names_an_id(name)]
-        if found and all(found):
-            frame = frame.select(list(dict.fromkeys(header[at] for copies in found for at in copies)))
-        return frame.collect().to_native()
+        named = list(dict.fromkeys(at for copies in found for at in copies))
+        if found and all(found) and len(named) < len(header):
+            return Lazy(frame, header, named)
+        return in_memory(frame.collect().to_native(), ())
     if isinstance(frame, nw.DataFrame):
-        return frame.to_native() if library(frame.to_native()) else frame.to_arrow()
+        return in_memory(frame.to_native() if library(frame.to_native()) else frame.to_arrow(), ())
     if hasattr(data, "__arrow_c_stream__") and library(data) not in ("pandas", "polars"):
         import pyarrow
 
-        return pyarrow.table(data)
+        return in_memory(pyarrow.table(data), ())
     raise InputError(
         msg(
             "This {kind} is not a table. Give the name of a file, a data frame, or a mapping of names to columns.",
@@ -77,7 +181,7 @@ def _collected(data: Any, names: Sequence[str]) -> Any:
     )
 
 
-def _from_pandas(frame: Any) -> Memory:
+def _from_pandas(frame: Any) -> Frame:
     index = frame.index
     levels = [level for level, name in enumerate(index.names) if name is not None and name not in frame.columns]
     header = [clean(str(name)) for name in [*(index.names[level] for level in levels), *frame.columns]]
@@ -87,10 +191,10 @@ def _from_pandas(frame: Any) -> Memory:
             index.get_level_values(levels[at]) if at < len(levels) else frame.iloc[:, at - len(levels)]
         )
 
-    return Memory(header, len(frame), column)
+    return Frame(frame, header, len(frame), column)
 
 
-def _from_mapping(data: Mapping[Any, Any]) -> Memory:
+def _from_mapping(data: Mapping[Any, Any]) -> Frame:
     names, columns = [clean(str(name)) for name in data], list(data.values())
     for name, column in zip(names, columns, strict=True):
         if (
@@ -122,7 +226,7 @@ def _from_mapping(data: Mapping[Any, Any]) -> Memory:
                     name=name,
                 )
             )
-    return Memory(names, len(columns[0]) if columns else 0, lambda at: _any_column(columns[at]))
+    return Frame(data, names, len(columns[0]) if columns else 0, lambda at: _any_column(columns[at]))
 
 
 def _any_column(values: Any) -> Column:
@@ -153,7 +257,8 @@ def _pandas_column(series: Any) -> Column:
         return _numeric(series.to_numpy())
     if dtype.kind == "f" and hasattr(dtype, "numpy_dtype"):
         return _numeric(series.to_numpy(dtype.numpy_dtype, na_value=np.nan))
-    if dtype.name == "category":
+    # A few rows of a long column keep all its categories.
+    if dtype.name == "category" and len(dtype.categories) <= len(series):
         values = getattr(series, "array", series)
         return Texts.with_gaps(values.codes, values.categories)
     try:

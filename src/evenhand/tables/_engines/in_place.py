@@ -17,7 +17,7 @@ from evenhand.tables._formats.delimited import Delimited, TextFile
 from evenhand.tables._formats.documents import opened
 from evenhand.tables._formats.files import File, Scratch
 from evenhand.tables._formats.json_lines import JsonLines
-from evenhand.tables._formats.layout import FOOT, find_total, is_blank
+from evenhand.tables._formats.layout import FOOT, Record, find_total, is_blank
 
 _CHUNK = 1 << 19
 _TAIL = 1 << 16
@@ -50,6 +50,10 @@ class Survey:
         self.tail = ending.rstrip(b"\r\n")
         self.lines += 1 - ending.count(b"\n", len(self.tail))
 
+    def last_lines(self) -> list[tuple[int, str]]:
+        lines = self.tail.decode(errors="replace").split("\n")[1:]
+        return list(enumerate(lines, self.lines - len(lines) + 1))
+
     def finished(self) -> Self:
         for _ in self.steps:
             pass
@@ -65,6 +69,10 @@ class InPlace(ABC):
     @abstractmethod
     def agrees(self, tally: Entries, survey: Survey) -> bool:
         """Whether nothing shows that the reference reader would read the file another way."""
+
+    @abstractmethod
+    def foot(self, survey: Survey) -> list[Record]:
+        """The last rows."""
 
 
 def read_csv(path: Path, columns: dict[str, str], scratch: Scratch, **options: object) -> str:
@@ -106,19 +114,22 @@ class CsvInPlace(InPlace):
         sheet = self._sheet
         if not survey.is_ascii:
             sheet.text.settle_encoding()
-        lines = survey.tail.decode(errors="replace").split("\n")[1:]
-        ending = enumerate(csv.reader(lines, delimiter=sheet.separator), survey.lines - len(lines) + 1)
-        last = [(line, cells) for line, cells in ending if line > self.lines_above and not is_blank(cells)][-FOOT:]
         # DuckDB keeps the quotation marks of a cell that has several spaces before them.
         padded = any(label.startswith("  ") and '"' in label for label in _labels(tally))
         header = set(sheet.layout.header) - {""}
         headed = [header.intersection(map(clean, texts.labels)) for texts in tally.texts.values()]
         recurs = bool(headed) and all(headed)
-        return sheet.text.may_be_utf8 and not (padded or recurs) and not find_total(sheet.sample, last)
+        return sheet.text.may_be_utf8 and not (padded or recurs) and not find_total(sheet.sample, self.foot(survey))
+
+    def foot(self, survey: Survey) -> list[Record]:
+        lines = [text for _, text in survey.last_lines()]
+        ending = enumerate(csv.reader(lines, delimiter=self._sheet.separator), survey.lines - len(lines) + 1)
+        return [(line, cells) for line, cells in ending if line > self.lines_above and not is_blank(cells)][-FOOT:]
 
 
 class JsonInPlace(InPlace):
-    def __init__(self, keys: list[str], path: Path, scratch: Scratch) -> None:
+    def __init__(self, sheet: JsonLines, path: Path, scratch: Scratch) -> None:
+        self._sheet, keys = sheet, sheet.keys
         columns = ", ".join(f"{quoted(key)}: 'VARCHAR'" for key in keys)
         aliases = ", ".join(f"c{at}" for at in range(len(keys)))
         source = f"read_ndjson({file_name(path, scratch)}, columns = {{{columns}}}, {_json_options(path)})"
@@ -126,7 +137,10 @@ class JsonInPlace(InPlace):
 
     def agrees(self, tally: Entries, survey: Survey) -> bool:
         # To DuckDB, the bare NaN that Python writes for a missing number is the same as the text "NaN".
-        return "NaN" not in _labels(tally)
+        return "NaN" not in _labels(tally) and not find_total(self._sheet.sample, self.foot(survey))
+
+    def foot(self, survey: Survey) -> list[Record]:
+        return list(self._sheet.records(survey.last_lines()[-FOOT:]))
 
 
 def _json_options(path: Path) -> str:
@@ -152,4 +166,4 @@ def open_json(file: File, encoding: str | None, scratch: Scratch) -> tuple[JsonL
     if not (whole and clean and 0 < len(keys) <= limits.COLUMNS):
         return JsonLines(text), None
     sheet = JsonLines(text, keys)
-    return sheet, JsonInPlace(sheet.keys, file.path, scratch)
+    return sheet, JsonInPlace(sheet, file.path, scratch)

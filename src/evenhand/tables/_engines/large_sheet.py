@@ -17,13 +17,16 @@ from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.tables import limits
 from evenhand.tables._engines.duck import Database, Unreadable
-from evenhand.tables._engines.in_place import CsvInPlace, InPlace, Survey, open_json, read_csv
+from evenhand.tables._engines.in_place import CsvInPlace, InPlace, JsonInPlace, Survey, open_json, read_csv
+from evenhand.tables._engines.part import Part
 from evenhand.tables._engines.query import Entries, Progress, Query, Style
 from evenhand.tables._engines.sheet_parts import SheetPart
 from evenhand.tables._engines.sql import Statement
 from evenhand.tables._engines.sql_columns import DUCKDB, SqlColumn
+from evenhand.tables._engines.sql_ids import repeats_sql
 from evenhand.tables._formats.delimited import Delimited, TextFile
 from evenhand.tables._formats.files import File, Scratch
+from evenhand.tables._formats.layout import Record
 from evenhand.tables._formats.sheets import Sheet
 from evenhand.tables._spec import ReadSpec
 
@@ -87,6 +90,9 @@ class LargeSheet(SheetPart):
         rows.figures["line"] = rows.figures["line"] + self._in_place.lines_above
         return rows
 
+    def last(self) -> list[Record]:
+        return self._in_place.foot(self._survey.finished()) if self._in_place else super().last()
+
     def first_ids(self, column: int, count: int) -> list[str]:
         """Without the checks of every row, which the scan makes, and which would take most of the time."""
         sheet, way = self.sheet, self._in_place
@@ -103,6 +109,19 @@ class LargeSheet(SheetPart):
             return None
         lines = sheet.text.spread_lines(way.lines_above + skipped)
         return lines and sheet.column_of(lines, column)
+
+    def repeats_throughout(
+        self, column: int, groups: Sequence[int], count: int, later: Sequence[Part]
+    ) -> tuple[int, int, int]:
+        if isinstance(self._in_place, JsonInPlace) and not later:
+            columns = [SqlColumn(at, "text") for at in (column, *groups)]
+            sql = repeats_sql(columns, count, self._in_place.table, throughout=True)
+            with suppress(*Unreadable):
+                ((rows, ids, changing),) = self._database.run(
+                    lambda: self._database.connection.execute(sql).fetchall(), None
+                )
+                return rows, ids, changing
+        return super().repeats_throughout(column, groups, count, later)
 
     def _statement(self, query: Query) -> Statement:
         styles = {number.column: self.style(number.column) for number in query.read_numbers}

@@ -44,8 +44,6 @@ class Memory(Part):
         self.header = tuple(header)
         self.length = length
         self.column = cache(column)
-        #: The same table's first rows, where they can be had without coding whole columns.
-        self.head: Callable[[int], Memory] | None = None
         #: The numbers and each row's cell, from the latest query that is to be revisited.
         self._counted: tuple[dict[Number, Floats], Integers] = {}, np.zeros(0, np.int64)
 
@@ -99,8 +97,6 @@ class Memory(Part):
         return rows
 
     def repeats(self, column: int, groups: Sequence[int], count: int) -> tuple[int, int, int]:
-        if self.head and self.length > count:
-            return self.head(count).repeats(column, groups, count)
         return (self.length, self.length, 0) if self._all_differ(column) else super().repeats(column, groups, count)
 
     def repeats_throughout(

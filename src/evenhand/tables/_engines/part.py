@@ -1,22 +1,27 @@
 """One file or frame, whichever engine reads it."""
 
 from abc import ABC, abstractmethod
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from itertools import islice
 
 from evenhand.i18n import Message, msg
 from evenhand.tables._engines.query import NO_ID, Among, Entries, Progress, Query, Style, Text, person_of
 from evenhand.tables._folding import find_column, fold_label, fold_value, positions
-from evenhand.tables._formats.layout import Record
+from evenhand.tables._formats.layout import FOOT, Record
 from evenhand.tables._formats.origin import Origin
 from evenhand.tables._numbers import Mark
 from evenhand.tables._whereabouts import copies_differ, row_place
 
 #: Ids enough to show whether people come again.
 _FOLLOWED = 500
-#: Two rows in so many are looked at for a sign that they do, and a sample needs so many to show none.
-_THINNING, _FEWEST_SAMPLED = 2000, 100
+#: A sample needs so many to show that they do not.
+_FEWEST_SAMPLED = 100
+
+#: A total has its label early in its row, and each further column of a wide table takes time to reach.
+LABELLING = 3
+#: More parts than this were written by a program, and are not looked at one by one.
+FEW_PARTS = 20
 
 
 def _repeats(entries: Iterable[tuple[Sequence[str], int]]) -> tuple[int, int, int]:
@@ -51,10 +56,10 @@ class Part(ABC):
     sql_types: Sequence[str] = ()
     #: The use for which its layout has passed `check_layout`.
     checked_for: object = None
+    #: Whether its rows have been looked at for totals.
+    searched = False
     #: Notes of what that check found, for a user who insists.
     overruled: tuple[Message, ...] = ()
-    #: Some of a frame's rows, which can be had without coding whole columns.
-    sliced: Callable[[slice], "Part"] | None = None
 
     @abstractmethod
     def tally(self, query: Query, progress: Progress | None = None) -> Entries:
@@ -88,15 +93,41 @@ class Part(ABC):
         """The cells of the first rows, without touching the rest."""
         return [cells for _, cells in islice(self.rows(columns), count)]
 
+    def last(self) -> list[Record]:
+        """The rows at the foot."""
+        return list(deque(self.rows(), FOOT))
+
+    def end_labels(self, columns: Sequence[int]) -> Iterable[str] | None:
+        """Texts of the first row and the foot, from those of some columns where a total would have its label.
+
+        None if that means reading all the rows.
+        """
+        return None
+
+    def worded(self, columns: Iterable[int]) -> list[int]:
+        """Those of some columns that may hold words."""
+        return list(columns)
+
+    def row_name(self, line: int) -> str:
+        """What a frame calls a row, apart from its columns."""
+        return ""
+
+    def variety(self, columns: Sequence[int], count: int) -> tuple[int, int]:
+        """How many first rows there are, and the most different texts that any of some columns has in them."""
+        rows = self.first(count, columns)
+        return len(rows), max((len(set(cells)) for cells in zip(*rows, strict=True)), default=0)
+
+    def usual_labels(self, columns: Sequence[int], count: int) -> list[Counter[str]]:
+        """For each of some columns, how many of the first rows have each text. One that is alone may be left out."""
+        rows = self.first(count, columns)
+        return [Counter(cells[at] for cells in rows) for at in range(len(columns))]
+
     def first_ids(self, column: int, count: int) -> list[str]:
         return [text for (text,) in self.first(count, [column])]
 
     def later_ids(self, column: int, skipped: int) -> list[str] | None:
         """A sample of the ids past the first rows, with some neighbours. None if that means reading them all."""
-        if self.sliced is None:
-            return None
-        samples = [self.sliced(slice(skipped + step, None, _THINNING)) for step in (0, 1)]
-        return [text for sample in samples for _, (text,) in sample.rows([column])]
+        return None
 
     def repeats(self, column: int, groups: Sequence[int], count: int) -> tuple[int, int, int]:
         """Among the first rows: how many have an id in a column, how many ids there are, and how many change group."""

@@ -1,7 +1,7 @@
 """Files of text as parts, and the small ones among them."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 
@@ -26,6 +26,7 @@ class SheetPart(Part):
         self.name = sheet.name
         self.header = sheet.layout.header
         self.size = size
+        self._foot: list[Record] | None = None
 
     @property
     def notes(self) -> tuple[Message, ...]:
@@ -48,6 +49,13 @@ class SheetPart(Part):
             yield record if columns is None else (record[0], [record[1][at] for at in columns])
         if total := find_total(self.sheet.sample, last):
             raise total_row(*total, self.sheet.name)
+        self._foot = list(last)
+
+    def last(self) -> list[Record]:
+        return super().last() if self._foot is None else self._foot
+
+    def end_labels(self, columns: Sequence[int]) -> Iterable[str]:
+        return {cell for _, cells in (*self.sheet.sample[:1], *self.last()) for cell in cells}
 
     def first(self, count: int, columns: Sequence[int] | None = None) -> list[list[str]]:
         rows = [cells for _, cells in islice(self.sheet.rows(), count)]

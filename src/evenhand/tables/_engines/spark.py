@@ -1,16 +1,15 @@
 """The Spark engine. It runs the same SQL as DuckDB, and only cells and samples reach the driver."""
 
-from collections.abc import Iterator, Sequence, Set
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
-from evenhand.tables._engines.part import Part
-from evenhand.tables._engines.query import NO_ID, Entries, Progress, Query
-from evenhand.tables._engines.sql import person_sql
+from evenhand.tables._engines.query import Entries, Progress, Query
 from evenhand.tables._engines.sql_columns import SPARK
 from evenhand.tables._engines.typed import Typed, records
-from evenhand.tables._formats.layout import Record
+from evenhand.tables._formats.layout import FOOT, Record
 from evenhand.tables._numbers import Mark
 
 #: Spark numbers a row by its partition, shifted by this many bits, plus its place in that.
@@ -56,26 +55,33 @@ class Spark(Typed):
     def first(self, count: int, columns: Sequence[int] | None = None) -> list[list[str]]:
         return [cells for _, cells in records(self._frame.selectExpr(*self._cells(columns)).take(count))]
 
-    def may_recur(self, column: int, ids: Set[str], skipped: int) -> bool:
-        # Any look at its later rows is a job over them all.
-        return False
+    def last(self) -> list[Record]:
+        return self._as_foot(self._frame.selectExpr(*self._cells(None)).tail(FOOT))
 
-    def repeats_throughout(
-        self, column: int, groups: Sequence[int], count: int, later: Sequence[Part]
-    ) -> tuple[int, int, int]:
-        # No id may reach the driver, so all are followed.
-        return self.repeats(column, groups, None)
+    def variety(self, columns: Sequence[int], count: int) -> tuple[int, int]:
+        sizes = ", ".join(f"size(collect_set(coalesce({self._columns[at].text}, '')))" for at in columns)
+        rows, *kinds = self._only_row(
+            lambda table: f"SELECT count(*), {sizes} FROM (SELECT * FROM {table} LIMIT {count})"
+        )
+        return rows, max(kinds)
 
-    def repeats(self, column: int, groups: Sequence[int], count: int | None) -> tuple[int, int, int]:
-        labels = ", ".join(["''", *(f"lower(trim({self._columns[at].text}))" for at in groups)])
+    def usual_labels(self, columns: Sequence[int], count: int) -> list[Counter[str]]:
+        cells = ", ".join(self._columns[at].text for at in columns)
+        # A text that one row alone has may be a name.
         sql = f"""
-            SELECT coalesce(sum(n), 0), count(*), count_if(kinds > 1) FROM (
-                SELECT count(*) AS n, count(DISTINCT labels) AS kinds FROM (
-                    SELECT {person_sql(self._columns[column].text, NO_ID)} AS person, concat_ws('|', {labels}) AS labels
-                    FROM {{table}} LIMIT {count or "ALL"})
-                WHERE person IS NOT NULL GROUP BY person)"""
-        rows, ids, changing = _select(sql, self._frame).collect()[0]
-        return rows, ids, changing
+            SELECT pos, col, count(*) FROM (SELECT posexplode(cells) FROM (
+                SELECT array({cells}) AS cells FROM {{table}} LIMIT {count}))
+            GROUP BY 1, 2 HAVING count(*) > 1"""
+        found = [Counter[str]() for _ in columns]
+        for at, text, rows in _select(sql, self._frame).collect():
+            found[at][text or ""] += rows
+        return found
+
+    def repeats(self, column: int, groups: Sequence[int], count: int) -> tuple[int, int, int]:
+        return self._repeats([column, *groups], count, throughout=False)
+
+    def _only_row(self, sql: Callable[[str], str]) -> Sequence[Any]:
+        return tuple(_select(sql("{table}"), self._frame).collect()[0])
 
     def rows(self, columns: Sequence[int] | None = None) -> Iterator[Record]:
         return records(self._frame.selectExpr(*self._cells(columns)).toLocalIterator())

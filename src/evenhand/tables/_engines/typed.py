@@ -1,13 +1,16 @@
 """What the tables whose columns have types share: Parquet, DuckDB's relations and Spark's frames."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property, partial
 from typing import Any
 
 from evenhand.tables._engines.part import Part
 from evenhand.tables._engines.query import Query, Style
 from evenhand.tables._engines.sql import Statement
 from evenhand.tables._engines.sql_columns import Dialect, Kind, typed_columns
+from evenhand.tables._engines.sql_ids import repeats_sql
 from evenhand.tables._folding import clean
 from evenhand.tables._formats.layout import Record
 from evenhand.tables._formats.sheets import cell_text
@@ -26,6 +29,32 @@ class Typed(Part):
 
     def kind(self, position: int) -> Kind:
         return self._columns[position].kind
+
+    def worded(self, columns: Iterable[int]) -> list[int]:
+        return [at for at in columns if self.kind(at) == "text"]
+
+    def repeats_throughout(
+        self, column: int, groups: Sequence[int], count: int, later: Sequence[Part]
+    ) -> tuple[int, int, int]:
+        if later:
+            return super().repeats_throughout(column, groups, count, later)
+        return self._repeats([column, *groups], count, throughout=True)
+
+    def _repeats(self, places: Sequence[int], count: int, *, throughout: bool) -> tuple[int, int, int]:
+        columns = [self._columns[at] for at in places]
+        rows, ids, changing = map(int, self._only_row(partial(repeats_sql, columns, count, throughout=throughout)))
+        return rows, ids, changing
+
+    @abstractmethod
+    def _only_row(self, sql: Callable[[str], str]) -> Sequence[Any]:
+        """The answer to a statement, which is given the table's name."""
+
+    @cached_property
+    def _length(self) -> int:
+        return int(self._only_row("SELECT count(*) FROM {}".format)[0])
+
+    def _as_foot(self, rows: Sequence[Sequence[Any]]) -> list[Record]:
+        return [(self._length - len(rows) + line, cells) for line, cells in records(rows)]
 
     def style(self, column: str) -> Style | None:
         found = self._columns[at := self.index(column)]

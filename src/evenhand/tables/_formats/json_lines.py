@@ -44,8 +44,8 @@ class JsonLines(Sheet):
             check_width(len(keys), self.name)
         return list(keys)
 
-    def _objects(self) -> Iterator[tuple[int, dict[str, Any]]]:
-        for number, line in enumerate(self.text.lines(), 1):
+    def _objects(self, lines: Iterable[tuple[int, str]] | None = None) -> Iterator[tuple[int, dict[str, Any]]]:
+        for number, line in enumerate(self.text.lines(), 1) if lines is None else lines:
             if line.strip():
                 members = parse_json(line.rstrip(), self.name, first_line=number)
                 if not isinstance(members, dict):
@@ -62,8 +62,9 @@ class JsonLines(Sheet):
         """An object is a row even if all its values are null."""
         return self.records()
 
-    def records(self) -> Iterator[Record]:
-        for number, members in self._objects():
+    def records(self, lines: Iterable[tuple[int, str]] | None = None) -> Iterator[Record]:
+        """Of all the lines, or of some that come with their numbers."""
+        for number, members in self._objects(lines):
             cells = [""] * len(self.layout.header)
             for key, value in members.items():
                 text = (

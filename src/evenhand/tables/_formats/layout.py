@@ -31,6 +31,8 @@ _EXTREMES = "min|max|maks|lowest|highest|en (düşük|yüksek|az|çok|büyük|k�
 _SUMMARY = re.compile(rf"((grand|overall|genel) )?({_STATISTICS}|{_EXTREMES})\.?")
 _STATISTIC = re.compile(rf"\b({_STATISTICS})\b")
 _SUMMARY_WORD = re.compile(rf"\b({_STATISTICS}|{_EXTREMES})\b")
+#: For an engine to search with: it finds what `may_summarise` does, and more. Engines differ on Turkish capitals.
+MAY_SUMMARISE = f"{MAY_SUM}|sum|average|avg|mean|med|count|dev|ortal|ortan|say|adet|sapma|min|max|maks|est|en "
 #: So many labels that all differ are names or ids, and no grades.
 _FEWEST_NAMES = 10
 
@@ -75,7 +77,12 @@ def names_summary(label: str) -> bool:
     return bool(_SUMMARY.fullmatch(_QUALIFIER.sub("", fold(label[:100]))))
 
 
-def _is_sum(label: str) -> bool:
+def may_summarise(label: str) -> bool:
+    """Whether it has any of the words that `find_total` goes by."""
+    return is_total(label) or sounds_total(label) or bool(_SUMMARY_WORD.search(fold(label)))
+
+
+def is_sum(label: str) -> bool:
     return fold(label).rstrip(": ") in _SUMS
 
 
@@ -181,7 +188,7 @@ def find_total(first: Sequence[Record], last: Sequence[Record]) -> Record | None
     for line, cells in [*last, *first[:1]]:
         filled = [index for index, cell in enumerate(cells) if cell.strip()]
         # Further along a row, "Average" is more likely a grade.
-        at = next((at for at in filled if is_total(cells[at]) and (at == filled[0] or _is_sum(cells[at]))), None)
+        at = next((at for at in filled if is_total(cells[at]) and (at == filled[0] or is_sum(cells[at]))), None)
         if at is None or len(known) == 1:
             continue
         column = [row[at] for other, row in known.items() if other != line and at < len(row)]

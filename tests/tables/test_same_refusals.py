@@ -1,0 +1,173 @@
+"""One table gets one answer, or one refusal, whatever holds it."""
+
+import json
+
+import duckdb
+import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pytest
+
+import evenhand
+from evenhand.errors import InputError
+from evenhand.tables._engines import sources
+
+PAY = {"groups": "sex", "amount": "salary", "better": "higher"}
+HIRED = {"groups": "sex", "approved": "hired"}
+#: Longer than the first rows that are looked at.
+LONG = 1200
+
+
+def staff(rows=40, **more):
+    rng, row = np.random.default_rng(0), np.arange(rows)
+    columns = {"name": [f"E{at}" for at in row], "dept": np.where(row < rows // 2, "Sales", "IT")}
+    columns |= {"sex": rng.choice(["F", "M"], rows), "hired": rng.choice(["yes", "no"], rows)}
+    return pd.DataFrame({**columns, "salary": rng.integers(30_000, 60_000, rows), **more})
+
+
+def stacked(*pieces):
+    return pd.concat([pd.DataFrame([one]) if isinstance(one, dict) else one for one in pieces], ignore_index=True)
+
+
+def with_subtotals(table, column):
+    kinds = table.groupby("dept", sort=False)
+    return stacked(
+        *(one for dept, rows in kinds for one in (rows, {column: f"{dept} Total", "salary": rows.salary.sum()}))
+    )
+
+
+def late(usual, other, rows=LONG):
+    """Only a stretch far from both ends has the other value."""
+    return np.where(abs(np.arange(rows) - 0.9 * rows) < 3, other, usual)
+
+
+def paid_by(period):
+    table = staff(LONG, period=period)
+    return table.assign(salary=table.salary / np.where(period == "Hourly", 2000, 1))
+
+
+def tally(*counts):
+    times = len(counts) // 4
+    return pd.DataFrame({"sex": ["F", "F", "M", "M"] * times, "hired": ["yes", "no"] * 2 * times, "n": counts})
+
+
+def visits(ids):
+    return pd.DataFrame({"id": ids, "sex": np.where(ids % 2, "F", "M"), "hired": np.arange(len(ids)) % 3 == 0})
+
+
+TOTAL, TWICE, UNITS = "looks like a row of totals", "totals of the others", "different units"
+#: Each table, how it is audited, and its refusal or else the people in it. Spark, being slow, gets those with a star.
+CASES = {
+    "average*": (stacked(staff(), {"name": "Average", "sex": "F", "salary": 45_000}), PAY, TOTAL),
+    "headcount": (stacked(staff(LONG), {}, {"name": "Headcount", "sex": "F", "salary": 600}), PAY, TOTAL),
+    "total on top": (stacked({"name": "Total", "salary": staff(LONG).salary.sum()}, staff(LONG)), HIRED, TOTAL),
+    "total as a group": (stacked(staff(LONG), {"sex": "Total", "salary": 54_000_000}), HIRED, TOTAL),
+    "subtotals*": (with_subtotals(staff(LONG), "dept"), HIRED, TWICE),
+    "subtotals as groups": (with_subtotals(staff(LONG), "sex").sample(frac=1, random_state=0), HIRED, TWICE),
+    "pivot": (staff().assign(sex=["F", *[None] * 19, "M", *[None] * 19]), HIRED, "as a pivot table does"),
+    "names like totals": (
+        staff(LONG).replace({"IT": "Total Rewards", "E1199": "Max", "Sales": "All other"}),
+        PAY,
+        LONG,
+    ),
+    "a grade": (staff(LONG).replace({"IT": "Average", "Sales": "Good"}).drop(columns="name"), HIRED, LONG),
+    "tally": (tally(20, 53, 31, 47), HIRED, "number of people in “n”"),
+    "two years' tallies*": (tally(20, 53, 31, 47, 22, 61, 35, 40), HIRED, "number of people in “n”"),
+    "people with a trait": (tally(0, 2, 1, 1, 3, 0, 2, 1), HIRED, 8),
+    "unlabelled totals": (
+        stacked(
+            tally(21, 53, 32, 47), {"sex": "Acme", "hired": "yes", "n": 53}, {"sex": "Acme", "hired": "no", "n": 100}
+        ),
+        HIRED | {"count": "n"},
+        "may count twice",
+    ),
+    "euros among dollars*": (staff(LONG, currency=late("USD", "EUR")), PAY, UNITS),
+    "one currency": (staff(LONG, currency=late("USD", "$")), PAY, LONG),
+    "hourly pay as a control": (paid_by(late("Annual", "Hourly")), PAY | {"control": "period"}, UNITS),
+    "a late id*": (visits(np.append(np.arange(1500), np.arange(1500, 1600).repeat(4))), HIRED, "“id” repeats"),
+    "an id for each row": (visits(np.arange(LONG)), HIRED, LONG),
+}
+
+
+def as_json(table, path):
+    path.write_text("".join(f"{json.dumps(row)}\n" for row in pa.Table.from_pandas(table).to_pylist()))
+
+
+FILES = {
+    "csv": lambda table, path: path.write_text(table.to_csv(index=False)),
+    "jsonl": as_json,
+    "xlsx": lambda table, path: table.to_excel(path, index=False),
+    "parquet": lambda table, path: table.to_parquet(path),
+}
+FRAMES = {
+    "pandas": lambda table: table,
+    "polars": pl.from_pandas,
+    "lazy": lambda table: pl.from_pandas(table).lazy(),
+    "arrow": pa.Table.from_pandas,
+    "relation": lambda table: duckdb.from_arrow(pa.Table.from_pandas(table)),
+}
+HOLDERS = [*FILES, "large.csv", "large.jsonl", *FRAMES]
+
+
+@pytest.mark.parametrize(
+    ("case", "holder"), [(case, holder) for case in CASES for holder in HOLDERS + ["spark"] * case.endswith("*")]
+)
+def test_the_answer_does_not_depend_on_what_holds_the_table(case, holder, tmp_path, monkeypatch, request):
+    table, options, expected = CASES[case]
+    table = table.reset_index(drop=True)
+    monkeypatch.setattr("evenhand.tables._parts_played._GLANCE", 1000)
+    monkeypatch.setattr("evenhand.tables._parts_played._SMALL_BYTES", 0)
+    if holder.startswith("large"):
+        monkeypatch.setattr(sources, "SMALL_BYTES", 0)
+    if holder in FRAMES:
+        data = FRAMES[holder](table)
+    else:
+        ending = holder.removeprefix("large.").replace("spark", "parquet")
+        FILES[ending](table, data := tmp_path / f"table.{ending}")
+    if holder == "spark":
+        data = request.getfixturevalue("spark").read.parquet(str(data))
+    run = evenhand.audit_amounts if "amount" in options else evenhand.audit
+    if isinstance(expected, int):
+        assert run(data, **options).table.people.sum() == expected
+    else:
+        with pytest.raises(InputError, match=expected):
+            run(data, **options)
+
+
+def test_a_total_that_pandas_labels_in_its_index_is_no_person():
+    table = staff()[["sex", "salary"]].astype({"salary": float})
+    table.loc["Average"] = table.mean(numeric_only=True)
+    with pytest.raises(InputError, match=f"{TOTAL}: “Average .*row 41"):
+        evenhand.audit_amounts(table, **PAY)
+    assert evenhand.audit_amounts(table, where="sex=F,M", **PAY).table.people.sum() == 40
+
+
+def test_a_tally_in_a_later_file_is_seen(tmp_path):
+    staff().to_csv(tmp_path / "1.csv", index=False)
+    tally(20, 53, 31, 47).to_csv(tmp_path / "2.csv", index=False)
+    with pytest.raises(InputError, match="number of people in “n”"):
+        evenhand.audit(tmp_path / "*.csv", **HIRED)
+
+
+def test_a_lazy_frame_may_have_a_column_that_cannot_be_computed():
+    table = pl.from_pandas(staff(LONG)).lazy().with_columns(pl.col("name").cast(pl.Int64))
+    assert evenhand.audit_amounts(table, **PAY).table.people.sum() == LONG
+
+
+@pytest.mark.parametrize(
+    ("amount", "column", "refused"),
+    [
+        ("Maaş", "Para birimi", True),
+        ("base_salary", "salary_currency", True),
+        ("salary_in_usd", "salary_currency", False),
+        ("ConvertedCompYearly", "Currency", False),
+        ("salary", "bonus_currency", False),
+        ("salary", "original_currency", False),
+        ("rating", "currency", False),
+    ],
+)
+def test_currencies_of_one_size_are_a_mix_where_the_headings_say_so(amount, column, refused):
+    table = staff(**{column: ["EUR", "USD"] * 20}).rename(columns={"salary": amount})
+    notes = evenhand.audit_amounts(table, insist=True, **PAY | {"amount": amount}).table.notes
+    assert any(UNITS in str(note) for note in notes) == refused
