@@ -63,7 +63,7 @@ from ._options import (
     VERDICTS as VERDICTS,
     WITHIN as WITHIN,
 )
-from ._questions import hidden_by_left_out as hidden_by_left_out, judge as judge, leans_against as leans_against
+from ._questions import hidden_by_left_out as hidden_by_left_out, judge as judge, decision_trend as decision_trend
 from ._ranking.audit import (
     RANKING_KIND as RANKING_KIND,
     RankingAudit as RankingAudit,

@@ -14,10 +14,7 @@ from evenhand.auditing._rates import RateName, Reason, Shares, shares
 from evenhand.auditing._scores import Means, ScoreTally
 from evenhand.auditing._settings import STEADY_GROUP, AuditSettings
 from evenhand.auditing._tally import Kind, Tally
-from evenhand.stats import Floats, Mask, divide
-
-#: Standard errors by which a decision must lean against its outcome, or with it.
-_APPARENTLY = 2
+from evenhand.stats import Floats, Mask, Trend, divide, outcome_trend
 
 
 def judge(
@@ -31,7 +28,7 @@ def judge(
     """Judge the audit's criteria, or those named. ``advise`` works out what would settle an inconclusive one."""
     compared = tally.compared(settings.min_group)
     case = _Case(tally, cache(partial(shares, tally)), scores, compared, None)
-    factors, doubted = stand_ins(tally), leans_against(tally)
+    factors, doubted = stand_ins(tally), decision_trend(tally).leans_against()
     found: dict[CriterionName, Criterion] = {}
     for name in criteria_judged(settings.require) if names is None else names:
         definition = CRITERIA[name]
@@ -52,6 +49,8 @@ def judge(
             own = Criterion("undefined", reason="outcomes_follow_decision")
         if doubted and own.verdict in ("met", "violated"):
             own = _either_way_round(own, definition, case, settings)
+        if tally.outcomes_doubted and definition.needs != "decision" and own.verdict == "met":
+            own = _unless_filled_in(own, definition, tally, settings)
         if question.kind == "distance" and own.verdict == "violated" and own.clearest:
             own = replace(own, equally_off=_equally_off(question, compared, own.clearest, settings))
         found[name] = own
@@ -59,16 +58,32 @@ def judge(
     return _beside_the_left_out(found, tally, settings) if tally.left_out else found
 
 
-def leans_against(tally: Tally, errors: float = _APPARENTLY) -> bool:
-    """Whether the outcome is rarer after a positive decision, by Mantel and Haenszel's test, and commoner nowhere."""
+def decision_trend(tally: Tally) -> Trend:
+    """How the outcome goes with the decision. Not at all, where that is not in question."""
     if tally.vouched_for or not tally.has_outcome:
-        return False
+        return Trend()
     each = tally.sizes / tally.among(Kind.ANY).people.clip(1)
-    tp, fp, fn, tn = (tally.among(kind).people * each for kind in (Kind.TP, Kind.FP, Kind.FN, Kind.TN))
-    size = (tp + fp + fn + tn).clip(2)
-    lead = (tp * tn - fp * fn) / size
-    variance = (tp + fp) * (fn + tn) * (tp + fn) * (fp + tn) / size**2 / (size - 1)
-    return bool(lead.sum() < -errors * np.sqrt(variance.sum()) and (lead <= _APPARENTLY * np.sqrt(variance)).all())
+    without, having = (
+        np.column_stack([tally.among(kind).people * each for kind in kinds]).ravel()
+        for kinds in ((Kind.TN, Kind.FP), (Kind.FN, Kind.TP))
+    )
+    return outcome_trend(np.arange(len(each)).repeat(2), without, having)
+
+
+def _unless_filled_in(own: Criterion, definition: Definition, tally: Tally, settings: AuditSettings) -> Criterion:
+    """Withheld if it would show a gap had the refused fared as they ordinarily do.
+
+    No figure of the score can be worked out for them, so equal opportunity speaks for those.
+    """
+    ordinary = tally.with_ordinary_refused()
+    case = _Case(ordinary, partial(shares, ordinary), None, tally.compared(settings.min_group), None)
+    question = case.question(CRITERIA["equal_opportunity"] if definition.figure else definition)
+    if not isinstance(question, Question):
+        return own
+    other = answer(question, case.compared, settings.limit(definition.is_ratio), settings)
+    if other.observed is not False:
+        return own
+    return replace(own.reaching(None if definition.figure else other.value), reason="outcomes_doubted")
 
 
 def _either_way_round(own: Criterion, definition: Definition, case: "_Case", settings: AuditSettings) -> Criterion:

@@ -35,6 +35,7 @@ Reason = Literal[
     "uneven_follow_up",
     "left_out",
     "outcome_reversed",
+    "outcomes_doubted",
     "rare_class",
     "no_overlap",
     "decided_by_controls",

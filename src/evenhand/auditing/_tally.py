@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.auditing._repeats import effective_size, paired, share_size
-from evenhand.stats import Floats, Indices, Mask
+from evenhand.stats import Floats, Indices, Mask, divide
 from evenhand.tables import UNKNOWN, CountTable, Direction, keeps_one_decision
 
 #: A label for each column of the breakdown; None where the value is missing.
@@ -80,6 +80,8 @@ class Kind(Flag):
 
 
 SLOTS = 6
+#: How many times better the odds of the favoured are than those of the refused, at an AUC of about 0.75.
+_ORDINARY_ODDS = 5
 
 
 def slot_of(decision: NDArray[Any], outcome: NDArray[Any] | None) -> Indices:
@@ -116,6 +118,8 @@ class Tally:
     vouched_for: bool = True
     #: Whether a filter dropped everybody who got the other decision.
     one_decision_kept: bool = False
+    #: Whether the outcomes of the refused look filled in.
+    outcomes_doubted: bool = False
 
     @classmethod
     def of_slots(cls, groups: tuple[Group, ...], sums: Sums, direction: Direction, has_outcome: bool) -> Self:
@@ -179,6 +183,17 @@ class Tally:
         pairs = None if self.pairs is None else moves.swapaxes(1, 2) @ self.pairs @ moves
         return replace(self, people=people, weight=weight, weight_squared=squared, blinded=True, pairs=pairs)
 
+    def with_ordinary_refused(self) -> Self:
+        """As if the refused fared as well as under an ordinary model, where fewer are recorded to."""
+        # Turned so that index 1 is the favourable decision, and the favourable outcome.
+        turn = np.s_[:, ::-1, [1, 0, 2]] if self.direction == "flag" else np.s_[:, :, [0, 1, 2]]
+        sums = np.array([values[turn] for values in self._sums])
+        (bad, good), (mistaken, served) = sums[1, :, :, :2].transpose(1, 2, 0)
+        expected = (bad + good) * divide(served, served + _ORDINARY_ODDS * mistaken)
+        moved = sums[:, :, 0, 0] * np.nan_to_num(divide(expected - good, bad)).clip(0)
+        sums[:, :, 0, :2] += moved[..., None] * [-1, 1]
+        return self.of_slots(self.groups, Sums(*(values[turn] for values in sums)), self.direction, self.has_outcome)
+
     def with_left_out(self, decision: int | None) -> Self:
         """With those who were left out, at their group's usual weight.
 
@@ -217,7 +232,7 @@ def _tally(
     table: CountTable, grouping: Grouping, sums: Sums, decision: NDArray[Any], absent: Mapping[Group, Floats]
 ) -> Tally:
     found = Tally.of_slots(grouping.groups, sums, table.direction, table.outcome_column is not None)
-    found = replace(found, left_out=absent, vouched_for=table.insisted)
+    found = replace(found, left_out=absent, vouched_for=table.insisted, outcomes_doubted=table.outcomes_doubted)
     if table.repeats is None:
         return found
     # Someone whose rows are in two groups is a part of a person in each.

@@ -15,7 +15,7 @@ from evenhand.auditing import (
     BlindEnds,
     group_by,
     hidden_by_left_out,
-    leans_against,
+    decision_trend,
     left_out,
     stand_ins,
     tally,
@@ -33,12 +33,10 @@ from evenhand.mitigation._options import AIM, FIT_POLICY
 from evenhand.mitigation._policy import Policy, Rule, ScoreStep
 from evenhand.mitigation._scale import FittedScores
 from evenhand.options import CONFIDENCE, TABLE, ByColumn, Column, Columns, YesNoColumn, takes
-from evenhand.stats import Floats
+from evenhand.stats import CLEARLY, Floats
 from evenhand.tables import CountSpec, CountTable, Progress, count_table
 
 _COST_RANGE = 1e6
-#: Standard errors by which today's rule must lean against the outcome.
-_CLEARLY = 3.1
 
 
 @takes(FIT_POLICY)
@@ -228,7 +226,7 @@ class _Request:
                 name=group_name(tuple(map(str, max(after.left_out, key=lambda group: absent[group].sum())))),
             )
             raise InputError(message, "score")
-        if leans_against(today, _CLEARLY):
+        if decision_trend(today).leans_against(CLEARLY):
             message = msg(
                 "The outcome is rarer after a positive decision, so it may be named the wrong way round. Name the "
                 "event that the decision predicts, as in --outcome COL=0. If it is right as it is, add --insist."

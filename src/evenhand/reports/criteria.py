@@ -124,6 +124,10 @@ _OPEN: dict[Reason | None, Message] = {
         "on that. Name the event that the decision predicts, as in --outcome COL=0. If it is right as it is, add "
         "--insist."
     ),
+    "outcomes_doubted": msg(
+        "The refused fare well so seldom that their outcomes may have been filled in, and the verdict turns on that. "
+        "Leave empty those that nobody saw. If they were all really seen, add --real-outcomes."
+    ),
     "rare_class": msg(
         "A class is given so unevenly that its ratio is under the limit. Audit it as a yes/no decision, with "
         "--approved or --flagged, or set --ratio-limit."

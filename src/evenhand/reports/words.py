@@ -60,6 +60,7 @@ REASONS: dict[Reason, Message] = {
     "unknown_group": msg("people of unknown group could reverse it"),
     "left_out": msg("rows that were left out could reverse it"),
     "outcome_reversed": msg("the outcome may be named the wrong way round"),
+    "outcomes_doubted": msg("the outcomes of the refused may have been filled in"),
     "rare_class": msg("a rare class is given very unevenly"),
     "uneven_follow_up": msg("outcomes are known more often after one decision than after the other"),
     "no_overlap": msg("too few of their people are alike in the controls"),

@@ -28,3 +28,4 @@ from ._pairs import PairedInterval as PairedInterval, lowest_ratio as lowest_rat
 from ._significance import fisher_exact as fisher_exact
 from ._special import special as special
 from ._stratified import MantelHaenszel as MantelHaenszel, mantel_haenszel as mantel_haenszel
+from ._trend import APPARENTLY as APPARENTLY, CLEARLY as CLEARLY, Trend as Trend, outcome_trend as outcome_trend

@@ -172,6 +172,10 @@ class CountTable:
     #: What the user vouched for: the reading as a whole, and the outcomes of the refused.
     insisted: bool = False
     real_outcomes: bool = False
+    #: Outcomes that the data gave were made unknown, as ones that nobody could have seen.
+    outcomes_set_aside: bool = False
+    #: Those of the refused are kept, but look filled in. It is not saved, since every reading checks it anew.
+    outcomes_doubted: bool = False
 
     @classmethod
     def from_rows(

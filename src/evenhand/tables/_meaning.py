@@ -35,6 +35,7 @@ class Meaning:
     used: Mask
     account: RowAccount
     notes: list[Message]
+    outcomes_doubted: bool = False
 
 
 def interpret(scan: Scan, tally: Entries, *, keep_missing: bool = False) -> Meaning:

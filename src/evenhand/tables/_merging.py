@@ -77,6 +77,7 @@ def merge_counts(tables: Iterable[CountTable]) -> CountTable:
         outcome_column=_merged_answers([table.outcome_column for table in every]),
         insisted=any(table.insisted for table in every),
         real_outcomes=all(table.real_outcomes for table in every),
+        outcomes_set_aside=any(table.outcomes_set_aside for table in every),
         count_column=next((table.count_column for table in every if table.count_column), None),
         filters=shared,
         rows=_merged_account([table.rows for table in every], groups),

@@ -11,7 +11,7 @@ import numpy as np
 
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
-from evenhand.stats import Floats, Mask, divide
+from evenhand.stats import Floats, divide
 from evenhand.tables._as_read import SAMPLED, SEVERAL, Reading, is_constant
 from evenhand.tables._counts import UNKNOWN, CountTable, YesNo
 from evenhand.tables._doubts import settled
@@ -19,7 +19,7 @@ from evenhand.tables._engines.query import Entries
 from evenhand.tables._meaning import Meaning, as_read
 from evenhand.tables._reversals import contrary, misnamed
 from evenhand.tables._scan import Scan
-from evenhand.tables._unseen_outcomes import unseen_note, unseen_outcomes, usual_outcome
+from evenhand.tables._unseen_outcomes import Unseen, unseen_note, unseen_outcomes
 from evenhand.tables._values import stray_doubt, stray_score, truth_as_read
 
 
@@ -49,11 +49,12 @@ def checked(table: CountTable, *, insist: bool, real_outcomes: bool) -> CountTab
         mean_score=divide(table.sums["score_sum"], table.weight) if bins and not bins.exact else None,
     )
     unseen, notes = _check(reading, insist=insist, real_outcomes=real_outcomes)
-    if unseen is not None:
-        table = table.without_outcomes(unseen).regrouped()
+    if unseen.among is not None:
+        table = replace(table.without_outcomes(unseen.among).regrouped(), outcomes_set_aside=True)
     known = set(map(str, table.notes)) if notes else set()
     notes = [note for note in notes if str(note) not in known]
-    return replace(table, notes=(*table.notes, *notes), insisted=insist, real_outcomes=real_outcomes)
+    table = replace(table, insisted=insist, real_outcomes=real_outcomes, outcomes_doubted=unseen.doubted)
+    return replace(table, notes=(*table.notes, *notes))
 
 
 def checked_entries(scan: Scan, entries: Entries, meaning: Meaning, people: Floats) -> Meaning:
@@ -85,18 +86,18 @@ def checked_entries(scan: Scan, entries: Entries, meaning: Meaning, people: Floa
         blank_decisions=any(left.reason == "missing_decision" for left in meaning.account.left_out),
     )
     unseen, notes = _check(reading, insist=spec.insist, real_outcomes=spec.real_outcomes)
-    if unseen is not None and meaning.outcome is not None:
-        meaning.outcome[used[unseen]] = UNKNOWN
-    return replace(meaning, notes=[*meaning.notes, *notes])
+    if unseen.among is not None and meaning.outcome is not None:
+        meaning.outcome[used[unseen.among]] = UNKNOWN
+    return replace(meaning, notes=[*meaning.notes, *notes], outcomes_doubted=unseen.doubted)
 
 
-def _check(reading: Reading, *, insist: bool, real_outcomes: bool) -> tuple[Mask | None, list[Message]]:
+def _check(reading: Reading, *, insist: bool, real_outcomes: bool) -> tuple[Unseen, list[Message]]:
     """The entries whose outcomes are to count as unknown, if any, and notes of what was done."""
-    unseen, notes = None if real_outcomes else unseen_outcomes(reading), settled(_plain_doubts(reading), insist=insist)
-    if unseen is not None and reading.outcome is not None and reading.outcome_column:
-        happened, people = usual_outcome(reading, unseen), int(reading.people[unseen].sum())
-        notes.append(unseen_note(reading.outcome_column, happened, people))
-        reading = replace(reading, outcome=np.where(unseen, UNKNOWN, reading.outcome))
+    unseen = Unseen() if real_outcomes else unseen_outcomes(reading)
+    notes = settled(_plain_doubts(reading), insist=insist)
+    if unseen.among is not None and reading.outcome is not None and reading.outcome_column:
+        notes.append(unseen_note(reading, unseen.among))
+        reading = replace(reading, outcome=np.where(unseen.among, UNKNOWN, reading.outcome))
     return unseen, notes + settled(list(contrary(reading)) or misnamed(reading), insist=insist)
 
 
@@ -139,6 +140,16 @@ def _plain_doubts(reading: Reading) -> Iterator[InputError]:
             threshold=reading.threshold,
         )
         yield OffScaleError(message, _deciding(reading))
+    elif _is_a_share_for_whole_scores(reading):
+        assert reading.score_range
+        message = msg(
+            "The scores in {column:q} are whole numbers up to {high}, so a threshold of {threshold} sets only the "
+            "zeros apart. Give the threshold on the scores' scale. If that is what you mean, give 1.",
+            column=reading.score_column,
+            high=reading.score_range[1],
+            threshold=reading.threshold,
+        )
+        yield OffScaleError(message, _deciding(reading))
 
 
 def _no_score(reading: Reading) -> int | None:
@@ -175,16 +186,25 @@ def ticked(column: YesNo, field: str) -> InputError:
     return InputError(message, field)
 
 
+def _is_a_share_for_whole_scores(reading: Reading) -> bool:
+    if reading.threshold is None or reading.score is None or reading.score_range is None:
+        return False
+    if not (0 < reading.threshold < 1 < reading.score_range[1] and reading.score_range[0] >= 0):
+        return False
+    own = reading.score if reading.mean_score is None else reading.mean_score
+    return not (np.abs(own - own.round()) > 1e-9).any()
+
+
 def _is_off_scale(reading: Reading) -> bool:
     threshold, score = reading.threshold, reading.score
     if threshold is None or score is None or reading.score_range is None:
         return False
     (low, high), everybody = reading.score_range, reading.people.sum()
     if low <= threshold <= high:
-        # A probability's threshold, for scores in percent or in points, parts off only a few zeros.
-        return bool(
-            low >= 0 and threshold < 1 and high > 10 and reading.people[score < threshold].sum() < everybody / 50
-        )
+        # A probability's threshold, for scores in percent or in points, parts off only the very lowest.
+        if not (low >= 0 and threshold < 1 and high > 4):
+            return False
+        return bool(reading.people[score < threshold].sum() < everybody * max(0.02, 1.5 * threshold / high))
     if min(low, threshold) >= 0 and max(high, threshold) <= 1:
         # A batch of probabilities may all fall on one side, but 1, or 0.5 for scores up to 0.08, is meant in percent.
         return bool(everybody >= SEVERAL and high > 0 and threshold >= min(2 * high, 1))

@@ -2,25 +2,20 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.errors import InputError
 from evenhand.i18n import msg
-from evenhand.stats import Floats, add_up
-from evenhand.tables._as_read import SAMPLED, SEVERAL, Reading
+from evenhand.stats import APPARENTLY, Trend, add_up, outcome_trend
+from evenhand.tables._as_read import SAMPLED, Reading
 from evenhand.tables._counts import UNKNOWN, YesNo
 from evenhand.tables._engines.columns import combine
 from evenhand.tables._headings import favour_named, names_a_setback, names_repayment
 from evenhand.tables._values import truth_as_read
 
-#: An outcome runs clearly against its predictor where Goodman and Kruskal's gamma is below minus this, which is an
-#: AUC of 0.42. Ties inflate gamma, so the limit rises with their share: to an odds ratio of 0.6 for an even decision.
-_AGAINST, _AGAINST_TIED = 0.16, 0.18
-#: Standard errors: that it runs against over all groups, and that it runs the right way in one.
-_CLEARLY, _APPARENTLY = 3.1, 2.0
 #: People enough for a predictor that works to show it.
 _TELLING = 200
 
@@ -30,7 +25,7 @@ def contrary(reading: Reading) -> Iterator[InputError]:
     if reading.outcome is None or column is None:
         return
     opposite, decision = _opposite(column), reading.decision_column
-    if decision and reading.decision is not None and _runs_against(reading, reading.decision):
+    if decision and reading.decision is not None and _trend(reading, reading.decision).runs_against:
         message = msg(
             "The outcome {outcome:q} is clearly rarer after a yes in {decision:q}, but it must be the event that a "
             "yes predicts. Did you mean {flag} {opposite}?",
@@ -40,7 +35,7 @@ def contrary(reading: Reading) -> Iterator[InputError]:
             opposite=",".join(column.no) if column.side_by_side else opposite,
         )
         yield InputError(message, "outcome_counts" if column.side_by_side else "outcome")
-    if reading.score is None or not _runs_against(reading, reading.sign * reading.score):
+    if reading.score is None or not _trend(reading, reading.sign * reading.score).runs_against:
         return
     facts = {"outcome": column.column, "score": reading.score_column, "opposite": opposite}
     if reading.below:
@@ -144,7 +139,7 @@ def _unsupported(reading: Reading, sounds_opposite: Callable[[str], bool]) -> It
         return
     predictors = [reading.decision, None if reading.score is None else reading.sign * reading.score]
     trends = [_trend(reading, predictor) for predictor in predictors if predictor is not None]
-    least = _APPARENTLY if reading.people.sum() >= _TELLING else 0
+    least = APPARENTLY if reading.people.sum() >= _TELLING else 0
     if not any(trend.works_somewhere or trend.errors > least for trend in trends):
         message = msg(
             "{yes:q} sounds like the opposite of what the positive decision predicts, and the data does not show "
@@ -166,45 +161,16 @@ def _opposite(column: YesNo) -> str:
     return f"{column.column}={','.join(column.no or ['0'])}"
 
 
-class _Trend(NamedTuple):
-    #: How far the outcome rises with the predictor, in standard errors.
-    errors: float = 0
-    falls_steeply: bool = False
-    works_somewhere: bool = False
-
-
-def _runs_against(reading: Reading, predictor: NDArray[Any]) -> bool:
-    """One group in which the predictor works shows that the reading is right."""
-    trend = _trend(reading, predictor)
-    return trend.errors < -_CLEARLY and trend.falls_steeply and not trend.works_somewhere
-
-
-def _trend(reading: Reading, predictor: NDArray[Any]) -> _Trend:
-    """By van Elteren's (1960) test. Comparing within groups keeps an unfair selection from looking like a reversal."""
+def _trend(reading: Reading, predictor: NDArray[Any]) -> Trend:
     assert reading.outcome is not None
     used = np.flatnonzero((reading.outcome != UNKNOWN) & (reading.people > 0))
     if len(used) > SAMPLED:
         used = np.random.default_rng(0).choice(used, SAMPLED, replace=False)
     if not len(used):
-        return _Trend()
+        return Trend()
     group, members = combine([(code[used] + 1, size + 1) for code, size in reading.groups], len(used))
     values, level = np.unique(predictor[used], return_inverse=True)
     tie, ties = combine([(group, len(members)), (level, len(values))], len(used))
     people = reading.people[used] / reading.rows_per_person
     without, having = (add_up(tie, people * (reading.outcome[used] == value), len(ties)) for value in (0, 1))
-
-    def by_group(figures: Floats) -> Floats:
-        return add_up(group[ties], figures, len(members))
-
-    negatives, positives = by_group(without), by_group(having)
-    size, pairs, tied = negatives + positives, negatives * positives, by_group(without * having)
-    lower = np.cumsum(without) - without - (np.cumsum(negatives) - negatives)[group[ties]]
-    # Concordant pairs less discordant ones, and its variance by chance.
-    lead = 2 * by_group(having * lower) + tied - pairs
-    variance = pairs * (size + 1) / 3 * np.maximum(1 - by_group((without + having) ** 3) / size**3, 0)
-    works = (lead > _APPARENTLY * np.sqrt(variance)) & (lead > _AGAINST * (pairs - tied)) & (size >= SEVERAL)
-    total, every, untied = (float((figure / (size + 1)).sum()) for figure in (lead, pairs, pairs - tied))
-    error = float(np.sqrt((variance / (size + 1) ** 2).sum()))
-    if untied <= 0 or not error:
-        return _Trend()
-    return _Trend(total / error, total / untied < -_AGAINST - _AGAINST_TIED * (1 - untied / every), bool(works.any()))
+    return outcome_trend(group[ties], without, having)

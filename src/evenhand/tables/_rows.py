@@ -22,7 +22,7 @@ from evenhand.tables._features import guess, is_guessed, notes_on
 from evenhand.tables._folding import clean, fold, positions
 from evenhand.tables._formats.files import Scratch
 from evenhand.tables._groups import check_groups
-from evenhand.tables._meaning import Meaning, as_read, category, interpret, without_unused, yes_no
+from evenhand.tables._meaning import Meaning, as_read, category, filters, interpret, without_unused, yes_no
 from evenhand.tables._misreading import checked_entries
 from evenhand.tables._parts_played import check_parts
 from evenhand.tables._sampling import Sample, Spread, asking, draw_rows, ranks_by_part, row_filter, spreads
@@ -99,6 +99,9 @@ class Rows:
     account: RowAccount
     sources: tuple[str, ...]
     notes: tuple[Message, ...]
+    #: As in a `CountTable`.
+    filters: Mapping[str, tuple[str, ...]]
+    outcomes_doubted: bool
     is_sample: bool = False
     #: For a `Sample` of complete rows, the numeric features' spreads among all that it was drawn from.
     spreads: Mapping[str, Spread] = field(default_factory=dict)
@@ -394,6 +397,8 @@ class RowReader:
             account=meaning.account,
             sources=tuple(part.name for part in parts if part.name),
             notes=tuple(notes),
+            filters=filters(self.scan),
+            outcomes_doubted=meaning.outcomes_doubted,
             _files=tuple((end, part.name, part.has_lines) for end, part in zip(ends.tolist(), parts, strict=True)),
         )
 

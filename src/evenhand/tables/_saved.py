@@ -41,6 +41,7 @@ _NEVER_NEGATIVE = ("weight", "weight_squared", "score_squared")
 _USUAL = ("people", "score_sum", *_NEVER_NEGATIVE)
 #: What the second version added, as the first implies it.
 _ADDED: dict[str, Any] = {"below": False, "insisted": False, "real_outcomes": False, "sums": {}, "repeats": None}
+_SET_ASIDE = "outcomes_set_aside"
 _KEYS = {
     *("format", "groups", "strata", "direction", "decision", "threshold", "outcome", "bins", "count", "weight"),
     *("filters", "rows", "sources", "notes", "cells"),
@@ -144,6 +145,7 @@ def save_counts(table: CountTable, path: PathLike, inputs: Iterable[PathLike] = 
         "sources": table.sources,
         "insisted": table.insisted,
         "real_outcomes": table.real_outcomes,
+        _SET_ASIDE: table.outcomes_set_aside,
         "notes": list(map(_note_json, table.notes)),
         "cells": {name: values.tolist() for name, values in cells.items()},
         "sums": {name: values.tolist() for name, values in table.sums.items() if name not in _USUAL},
@@ -195,7 +197,8 @@ def _read(file: File) -> CountTable:
     document = parse_json(read_text(file.path), name) if file.kind == "counts" else {}
     if not (version := stored_version(document, "counts", _VERSION)):
         raise InputError(msg("{path:q} is not a saved count table. Make one with: evenhand counts save", path=name))
-    saved = Stored(document, {*_KEYS, *(_ADDED if version > 1 else ())}, msg("the count table {path:q}", path=name))
+    added = (*_ADDED, _SET_ASIDE) if version > 1 else ()
+    saved = Stored(document, {*_KEYS, *added}, msg("the count table {path:q}", path=name))
     return _table(_upgraded(saved) if version == 1 else saved).regrouped()
 
 
@@ -316,6 +319,7 @@ def _table(saved: Stored) -> CountTable:
         below=saved.get("below", bool),
         insisted=saved.get("insisted", bool),
         real_outcomes=saved.get("real_outcomes", bool),
+        outcomes_set_aside=_SET_ASIDE in saved and saved.get(_SET_ASIDE, bool),
         direction=saved.choice("direction", get_args(Direction)),
         decision_column=_yes_no(saved, "decision"),
         threshold=None if saved.get("threshold", int, float, None) is None else saved.number("threshold"),

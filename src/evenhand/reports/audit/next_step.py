@@ -13,7 +13,6 @@ from evenhand.governance import AUDIT, DRAFT_PLAN, GovernedAudit
 from evenhand.i18n import Translator
 from evenhand.options import DECISIONS, READING, Options
 from evenhand.reports.form import NextStep
-from evenhand.tables import doubts_outcomes
 
 
 def command_words(audit: Audited[Any], t: Translator, name: str, options: Options, **more: Any) -> Sequence[str]:
@@ -62,7 +61,8 @@ def next_step(audit: Audit, t: Translator) -> NextStep:
         return NextStep(t("Check which way round the outcome is, then audit again."), command("audit", AUDIT))
     if any(found.reason == "uneven_follow_up" for found in unsettled):
         return NextStep(t("Find out the outcomes that are unknown, then audit again."), command("audit", AUDIT))
-    if not settings.require and (step := _past_one_obstacle(audit, t)):
+    doubted = any(found.reason == "outcomes_doubted" for found in unsettled)
+    if (doubted or not settings.require) and (step := _past_one_obstacle(audit, t)):
         return step
     spares = bool(unsettled) and settings.min_group < STEADY_GROUP and _has_small_groups_to_spare(audit)
     if step := towards_a_verdict(audit, partial(command, "audit", AUDIT), t, without_small=spares):
@@ -112,7 +112,9 @@ def _past_one_obstacle(audit: Audit, t: Translator) -> NextStep | None:
         return None
     # Saved counts no longer hold the outcomes that were doubted.
     has_rows = audit.request is None or "groups" in audit.request.options
-    if has_rows and doubts_outcomes(audit.table) and any(found.reason == "outcomes_follow_decision" for found in asked):
+    reasons = {found.reason for found in asked}
+    set_aside = has_rows and audit.table.outcomes_set_aside and "outcomes_follow_decision" in reasons
+    if set_aside or "outcomes_doubted" in reasons:
         text = t(
             "Add --real-outcomes if the outcomes of the least favoured were really seen. If they were filled in, or "
             "copied from the decision, this table cannot show who was wrongly refused."
