@@ -39,6 +39,7 @@ from ._criteria import (
     decision_criterion as decision_criterion,
 )
 from ._display import DisplayNames as DisplayNames, display_names as display_names
+from ._examining import refuse_one_decision as refuse_one_decision
 from ._example import EXAMPLE_CREDIT as EXAMPLE_CREDIT, EXAMPLE_FILE as EXAMPLE_FILE, example_options as example_options
 from ._findings import Finding as Finding, Gap as Gap
 from ._follow_up import BlindEnds as BlindEnds, as_followed_up as as_followed_up, stand_ins as stand_ins
@@ -63,7 +64,7 @@ from ._options import (
     VERDICTS as VERDICTS,
     WITHIN as WITHIN,
 )
-from ._questions import hidden_by_left_out as hidden_by_left_out, judge as judge, decision_trend as decision_trend
+from ._questions import decision_trend as decision_trend, hidden_by_left_out as hidden_by_left_out, judge as judge
 from ._ranking.audit import (
     RANKING_KIND as RANKING_KIND,
     RankingAudit as RankingAudit,

@@ -20,7 +20,7 @@ from evenhand.auditing._tally import Grouping, group_by, group_label, tally
 from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.stats import Integers, Mask
-from evenhand.tables import UNKNOWN, CountTable, Key, Progress, Role, count_table, settled
+from evenhand.tables import UNKNOWN, CountTable, Key, Progress, Role, YesNo, count_table, keeps_one_decision, settled
 
 _MOST_MISTAKES = 3
 
@@ -204,7 +204,7 @@ def _break_down(
         if not labels.repeated_by.issuperset(positions):
             met_with = {at: found for at, found in enumerate(recall) if found.base[compared].any()}
             criteria["equal_opportunity"] = judged(met_with, lacks=not is_class)
-    if len(used) == 1 and labels.predicted_column in table.filters:
+    if len(used) == 1 and keeps_one_decision(replace(table, decision_column=YesNo(labels.predicted_column))):
         criteria = dict.fromkeys(criteria, Criterion("undefined", reason="one_decision_kept"))
 
     by_class = [

@@ -13,10 +13,11 @@ from evenhand.auditing._judging import Criterion, Question, answer
 from evenhand.auditing._rates import Reason
 from evenhand.auditing._settings import AuditSettings
 from evenhand.auditing._tally import Group, Grouping, Kind, Tally, breakdown_keys, group_by, left_out, tally
-from evenhand.errors import looked_up
+from evenhand.errors import InputError, looked_up
+from evenhand.i18n import msg
 from evenhand.options import DECISIONS, READING, Options
 from evenhand.stats import Floats, Mask, add_up
-from evenhand.tables import CountSpec, CountTable, Role
+from evenhand.tables import CountSpec, CountTable, Role, Rows, keeps_one_decision
 
 Found = TypeVar("Found")
 
@@ -78,6 +79,13 @@ def withheld(found: Criterion, reason: Reason) -> Criterion:
     """Open, for a cause that more people would not mend. A violation stands."""
     unsettled = found.verdict == "inconclusive" and not found.reason
     return replace(found.reaching(), reason=reason) if found.verdict == "met" or unsettled else found
+
+
+def refuse_one_decision(table: CountTable | Rows) -> None:
+    """For a command that has no verdict to withhold."""
+    if keeps_one_decision(table):
+        message = msg("--where keeps only people with the same decision. Keep everybody who was decided on.")
+        raise InputError(message, "where")
 
 
 def blanks_differ(table: CountTable, grouping: Grouping, settings: AuditSettings, own: Reason) -> Reason | None:

@@ -273,8 +273,9 @@ def tallies_at(table: CountTable, grouping: Grouping, cuts: Indices) -> list[Tal
         above = np.cumsum(between[::-1], axis=0)[::-1]
         return np.stack([above, below] if table.below else [below, above], axis=2)
 
-    absent = left_out(table, grouping)
-    return [
+    absent, one_kept = left_out(table, grouping), keeps_one_decision(table)
+    found = [
         _tally(table, grouping, Sums(*sums), (table.bin >= cut) != table.below, absent)
         for cut, *sums in zip(cuts, *map(sides, Sums._fields), strict=True)
     ]
+    return [replace(one, one_decision_kept=True) for one in found] if one_kept else found

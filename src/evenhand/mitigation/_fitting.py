@@ -14,15 +14,14 @@ from evenhand.auditing import (
     AuditSettings,
     BlindEnds,
     group_by,
-    hidden_by_left_out,
-    decision_trend,
-    left_out,
+    refuse_one_decision,
     stand_ins,
     tally,
 )
 from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.mitigation._cheapest import cheapest_rules
+from evenhand.mitigation._claim import check_claim
 from evenhand.mitigation._costs import check_equal_costs
 from evenhand.mitigation._curves import NEGATIVE, POSITIVE, UNLABELLED, Curve
 from evenhand.mitigation._effects import Mitigation
@@ -33,7 +32,7 @@ from evenhand.mitigation._options import AIM, FIT_POLICY
 from evenhand.mitigation._policy import Policy, Rule, ScoreStep
 from evenhand.mitigation._scale import FittedScores
 from evenhand.options import CONFIDENCE, TABLE, ByColumn, Column, Columns, YesNoColumn, takes
-from evenhand.stats import CLEARLY, Floats
+from evenhand.stats import Floats
 from evenhand.tables import CountSpec, CountTable, Progress, count_table
 
 _COST_RANGE = 1e6
@@ -163,6 +162,7 @@ class _Request:
     def fit(self, table: CountTable) -> Mitigation:
         assert table.bins is not None
         assert table.threshold is not None
+        refuse_one_decision(table)
         curves, without_group = _curves(table, table.bins.edges)
         covered = [curve for curve in curves if curve.size >= self.min_group]
         _check(covered, self.goal)
@@ -204,34 +204,11 @@ class _Request:
             margin=margin,
             without_group=without_group,
         )
-        self._check_claim(result)
+        settings = AuditSettings(tolerance=self.tolerance, ratio_limit=self.ratio_limit, min_group=self.min_group)
+        check_claim(result, settings)
         if not self.has_costs:
             check_equal_costs(goal, covered, found, flags=table.direction == "flag")
         return result
-
-    def _check_claim(self, result: Mitigation) -> None:
-        """Refuse a policy whose criterion an audit would leave open, however many people it had."""
-        table, name = result.table, self.goal.criterion
-        settings = AuditSettings(tolerance=self.tolerance, ratio_limit=self.ratio_limit, min_group=self.min_group)
-        grouping = group_by(table, range(len(table.groups)))
-        today, absent = tally(table, grouping), left_out(table, grouping)
-        after = replace(result.expected, left_out={group: n for group, n in absent.items() if None not in group})
-        if after.left_out and any(
-            way[name].verdict == "violated" for way in hidden_by_left_out(after, settings, [name])
-        ):
-            message = msg(
-                "People with no score, weight or count, most of all in {name:q}, are enough to break the criterion "
-                "under this policy. Fill those in, with the lowest score for the refused. If they are never decided, "
-                "add --insist.",
-                name=group_name(tuple(map(str, max(after.left_out, key=lambda group: absent[group].sum())))),
-            )
-            raise InputError(message, "score")
-        if decision_trend(today).leans_against(CLEARLY):
-            message = msg(
-                "The outcome is rarer after a positive decision, so it may be named the wrong way round. Name the "
-                "event that the decision predicts, as in --outcome COL=0. If it is right as it is, add --insist."
-            )
-            raise InputError(message, "outcome")
 
 
 def _curves(table: CountTable, edges: Floats) -> tuple[list[Curve], int]:

@@ -25,6 +25,8 @@ _FAR_TIMES, _BATCH = 5, 10
 _SHOWS_RANGE, _JUST_OUTSIDE = 200, 0.05
 #: So many different scores are kept, to show how closely they fill their scale.
 _SAMPLED = 1000
+#: The usual scale of a credit bureau's scores.
+_BUREAU = 300, 850
 
 
 @dataclass(frozen=True)
@@ -153,9 +155,18 @@ class ScaleCheck:
         # Scores that run below zero are often near it, whatever their median.
         return self._fitted.lowest >= 0 and bool((self._highest / self._fitted.median) ** self._count < _CHANCE)
 
+    def _fills_a_narrower_scale(self) -> bool:
+        """Every threshold was somebody's score, so one outside a bureau's scale was fitted on another."""
+        low, high = _BUREAU
+        reach = (high - low) / 5
+        fills = low <= self._lowest <= low + reach and high - reach <= self._highest <= high
+        return fills and not low <= min(self._thresholds) <= max(self._thresholds) <= high
+
     def _misses_the_thresholds(self) -> bool:
         """Thresholds say little of a scale, so scores must fill a smaller one, or mostly lie on a larger one."""
         if self._far > self._count / 2:
+            return True
+        if self._count >= _MANY and self._fills_a_narrower_scale():
             return True
         if self._count < _BATCH or self._lowest == self._highest:
             return False

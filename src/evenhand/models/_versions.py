@@ -36,8 +36,8 @@ from evenhand.models._both import Both, read_both
 from evenhand.models._options import COMPARE
 from evenhand.options import TABLE, ByColumn, Column, Columns, YesNoColumn, several, takes
 from evenhand.result import Result, as_json
-from evenhand.stats import Floats, growth_of_gap, paired_gap
-from evenhand.tables import UNKNOWN, Category, Direction
+from evenhand.stats import Floats, divide, growth_of_gap, paired_gap
+from evenhand.tables import UNKNOWN, Category, Direction, keeps_one_decision
 
 _MOST_GROUPS = 40
 #: Every kind of person, by the old decision, the new one, and the outcome: no, yes or unknown.
@@ -226,6 +226,8 @@ class _Judging:
         )
         slots = (people @ np.eye(SLOTS)[slot_of(own, _OUTCOME)] for own in (_OLD, _NEW))
         tallies = [Tally.of_slots(groups, Sums(own, own, own), both.new.direction, both.has_outcome) for own in slots]
+        kept = any(map(keeps_one_decision, (both.old, both.new)))
+        tallies = [replace(tally, one_decision_kept=kept) for tally in tallies]
         compared = tallies[0].compared(self.settings.min_group)
         if compared.sum() > _MOST_GROUPS:
             message = msg(
@@ -242,11 +244,24 @@ class _Judging:
         # People of unknown group could be anybody's, and an empty decision is often a refusal, or no flag.
         doubts: list[tuple[Reason, Floats]] = [("unknown_group", np.vstack([people[compared], unknown]))]
         doubts += [("left_out", self._with_lone(positions, groups, people, blank)) for blank in (0, 1) if both.lone]
+        for rows, decided in ((both.old, _OLD), (both.new, _NEW)):
+            if rows.outcomes_doubted:
+                doubts.append(("outcomes_doubted", self._with_ordinary_refused(people[compared], decided)))
         for name, (reason, counts) in product(self.names, doubts):
             found = criteria[name]
             if found.verdict == "met" and self._growth(name, counts)[1] > self.margin:
                 criteria[name] = replace(found, verdict="inconclusive", worse_by=replace(found.worse_by, reason=reason))
         return BreakdownShift(by, tuple(map(self._group, groups, people)), criteria)
+
+    def _with_ordinary_refused(self, people: Floats, decided: Any) -> Floats:
+        """The counts, as if those whom one version refuses had fared as the refused ordinarily do."""
+        slot, direction = slot_of(decided, _OUTCOME), self.both.new.direction
+        own = people @ np.eye(SLOTS)[slot]
+        tally = Tally.of_slots(((),) * len(own), Sums(own, own, own), direction, has_outcome=True)
+        moved = np.nan_to_num(divide(own - tally.with_ordinary_refused().people.reshape(own.shape), own)).clip(0)
+        leaving = people * moved[:, slot]
+        # Each kind's neighbour has the same decisions and the other outcome.
+        return np.asarray(people - leaving + leaving[:, np.arange(len(slot)) + np.array([1, -1, 0])[_OUTCOME]])
 
     def _with_lone(self, positions: Sequence[int], groups: Sequence[Group], people: Floats, blank: int) -> Floats:
         """The compared groups' counts, as if each version had given one decision to all whom it left undecided."""

@@ -2,7 +2,6 @@
 
 import datetime as dt
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from evenhand.monitoring._evidence import surprise
 from evenhand.monitoring._history import Counted
 from evenhand.monitoring._measures import known_outcomes
 from evenhand.monitoring._periods import Calendar
+from evenhand.stats import Floats
 from evenhand.tables import UNKNOWN, CountTable
 
 #: Periods are waiting if their share of known outcomes is clearly below this part of the earlier periods'.
@@ -39,23 +39,29 @@ def first_not_due(calendar: Calendar, through: dt.date, delay: int, last: int) -
     return min(max(calendar.period(through - dt.timedelta(days=delay - 1)), 1), last + 1)
 
 
-def baseline_was_waiting(everyone: Tally) -> bool:
-    """Whether clearly fewer of the baseline's outcomes are known than of the periods just after it.
+def baseline_worth(everyone: Tally) -> float:
+    """For how much each of the baseline's outcomes counts, where clearly fewer are known than just after it.
 
-    Those that come first are seldom like the rest, so the later rates would seem to have changed.
+    Those that come first are seldom like the rest, so the later rates would seem to have changed. Where a few are
+    lacking, it counts as so few people that they could move a rate by one standard error. Where many are, as nobody.
     """
     stops = np.arange(2, len(everyone.groups) + 1)
     before, after = known_outcomes(everyone).split(0, np.ones_like(stops), stops)
-    return bool((np.where(before.share < _SETTLED * after.share, surprise(before, after), 0) > _CLEARLY).any())
+    clear = surprise(before, after) > _CLEARLY
+    lacking = float((1 - before.share[clear] / after.share[clear]).max(initial=0))
+    if not 0 < lacking <= 1 - _SETTLED:
+        return float(lacking <= 0)
+    return min(1, 1 / (2 * lacking) ** 2 / float(before.people[:, 0].sum()))
 
 
-def without_baseline(tally: Tally) -> Tally:
-    """With nobody in period 0."""
-    sums = {name: getattr(tally, name) for name in ("people", "weight", "weight_squared", "pairs", "persons")}
-    later: dict[str, Any] = {
-        name: np.concatenate([0 * own[:1], own[1:]]) for name, own in sums.items() if own is not None
-    }
-    return replace(tally, **later)
+def with_baseline_at(tally: Tally, worth: float) -> Tally:
+    """With each person of period 0 counting for so much of one in the tests."""
+
+    def scaled(sums: Floats, by: float) -> Floats:
+        return np.concatenate([by * sums[:1], sums[1:]])
+
+    weight, squared = scaled(tally.weight, worth), scaled(tally.weight_squared, worth)
+    return replace(tally, people=scaled(tally.people, worth > 0), weight=weight, weight_squared=squared)
 
 
 def first_awaited(everyone: Tally) -> int:

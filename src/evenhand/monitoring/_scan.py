@@ -12,11 +12,11 @@ from evenhand.monitoring import _measures as measures, _timelines as lines
 from evenhand.monitoring._evidence import time_slices
 from evenhand.monitoring._history import Binned, Cohort, Counted, Followed, History, cohorts
 from evenhand.monitoring._outcomes import (
-    baseline_was_waiting,
+    baseline_worth,
     first_awaited,
     first_not_due,
     known_in_time,
-    without_baseline,
+    with_baseline_at,
 )
 from evenhand.monitoring._periods import PERIODS_A_YEAR, Calendar, complete_through
 from evenhand.monitoring._result import Alarm, Monitoring, Period
@@ -31,6 +31,7 @@ _SELECTION_PART = 0.5
 _HIGHEST_CONFIDENCE = 0.999999
 _MIX = Measure("mix")
 _WAITING = msg("The baseline has fewer outcomes known than the periods after it, so rates of outcomes do not use it.")
+_STILL_WAITING = msg("The baseline still lacks a few outcomes, so rates of outcomes give it less weight.")
 
 
 def follow(history: History, settings: MonitorSettings) -> Monitoring:
@@ -65,6 +66,7 @@ def follow(history: History, settings: MonitorSettings) -> Monitoring:
     sizes = everyone.sizes
     standing = _standing(history, unfinished, awaited, scan.slices, settings)
     starts = calendar.starts(np.arange(1, last + 1)).tolist()
+    waiting = [_STILL_WAITING if scan.baseline_worth else _WAITING] * (scan.baseline_worth < 1)
     return Monitoring(
         settings=settings,
         time_column=times.column,
@@ -79,7 +81,7 @@ def follow(history: History, settings: MonitorSettings) -> Monitoring:
         standing=standing,
         baseline=history.baseline,
         baseline_people=int(sizes[0]),
-        notes=(*history.notes, *late, *[_WAITING] * scan.baseline_was_waiting, *_empty_periods(sizes, calendar)),
+        notes=(*history.notes, *late, *waiting, *_empty_periods(sizes, calendar)),
     )
 
 
@@ -152,7 +154,7 @@ class _Scan:
         slot = slot_of(self.table.decision, self.table.outcome)
         self.tallies: dict[Who, Tally] = {cohort.who: cohort.tally(slot) for cohort in self.cohorts}
         self.sizes = {who: tally.sizes for who, tally in self.tallies.items()}
-        self.baseline_was_waiting = baseline_was_waiting(self.tallies[EVERYONE])
+        self.baseline_worth = baseline_worth(self.tallies[EVERYONE])
         occupied = self.sizes[EVERYONE] > 0
         occupied[0] = False
         self.slices = time_slices(occupied, PERIODS_A_YEAR[self.settings.every])
@@ -164,8 +166,8 @@ class _Scan:
         gaps = [rate for rate in rates if rate in measures.GAP_RATES]
         part = (1 - _SELECTION_PART) / (len(followed) - 1 + len(gaps))
         settled = self.tallies
-        if self.baseline_was_waiting:
-            settled = {who: without_baseline(tally) for who, tally in settled.items()}
+        if self.baseline_worth < 1:
+            settled = {who: with_baseline_at(tally, self.baseline_worth) for who, tally in settled.items()}
         for rate in rates:
             tallies = self.tallies if rate == "selection" else settled
             watches = measures.with_parts([measures.rate_watch(who, tally, rate) for who, tally in tallies.items()])

@@ -208,10 +208,11 @@ def _brief(audit: ClassesAudit, t: Translator) -> Brief:
     if rare and tone != "bad":
         headline, tone = t("No wide gap is shown, but one class falls unevenly."), "unsure"
     read = [
-        t(
+        t.plural(
+            "The column {column:q} puts everybody in {n} class.",
             "The column {column:q} puts each in one of {n} classes.",
+            len(audit.classes),
             column=names.column(audit.predicted),
-            n=len(audit.classes),
         )
     ]
     unchecked = [t("Whether the classes were right was not checked, since the actual ones were not given (--actual).")]

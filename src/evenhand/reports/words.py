@@ -149,12 +149,13 @@ def condition(column: YesNo, t: Translator, names: DisplayNames | None = None, *
     name, read = names.column(column.column) if names else column.column, column.yes if yes else column.no
     if column.side_by_side:
         return t("a count under {columns:q}", columns=read)
-    if read:
-        values = (value or t("(blank)") for value in read)
-        return f"{name} = {t.join(values, 'or', most=_MOST_VALUES, kept=_MOST_VALUES)}"
-    if column.values:
+    if not read and column.values:
         return f"{name} {'=' if yes else '≠'} {t.join(column.values, 'or')}"
-    return f"{name} = " + (t("yes") if yes else t("no"))
+    if occurring := read or (*column.yes, *column.no):
+        values = (value or t("(blank)") for value in occurring)
+        return f"{name} {'=' if read else '≠'} {t.join(values, 'or', most=_MOST_VALUES, kept=_MOST_VALUES)}"
+    # Suppressed and older counts do not say how yes and no were written.
+    return t("a yes in {column}", column=name) if yes else t("a no in {column}", column=name)
 
 
 def positive_decision(table: CountTable, t: Translator, names: DisplayNames | None = None) -> str:

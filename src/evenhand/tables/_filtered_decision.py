@@ -2,13 +2,16 @@
 
 from evenhand.tables._counts import CountTable
 from evenhand.tables._headings import favour_named
+from evenhand.tables._rows import Rows
 from evenhand.tables._values import named_labels
 
 
-def keeps_one_decision(table: CountTable) -> bool:
+def keeps_one_decision(table: CountTable | Rows) -> bool:
     """A department that hired everybody is a fact. A list of the hired says nothing of who gets hired."""
     column = table.decision_column
-    if not (table.filters and table.has_decision) or (column and column.yes and column.no):
+    if not table.filters or table.decision is None or (isinstance(table, CountTable) and not table.has_decision):
+        return False
+    if column and column.yes and column.no:
         return False
     if (table.decision != table.decision[:1]).any():
         return False

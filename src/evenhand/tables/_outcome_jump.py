@@ -1,4 +1,4 @@
-"""A jump in the outcome's rate at one score. A real outcome changes gradually; one that a decision recorded does not."""
+"""A jump in the outcome's rate at one score. A real outcome changes gradually, unlike one that was filled in."""
 
 from dataclasses import dataclass
 from typing import Self

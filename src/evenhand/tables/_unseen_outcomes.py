@@ -203,7 +203,11 @@ def _foreseen(reading: Reading, refused: Mask, others: Mask, differs: Mask, favo
 
 
 def unseen_note(reading: Reading, unseen: Mask) -> Message:
-    column, happened, people = reading.outcome_column, _usual_outcome(reading, unseen), int(reading.people[unseen].sum())
+    column, happened, people = (
+        reading.outcome_column,
+        _usual_outcome(reading, unseen),
+        int(reading.people[unseen].sum()),
+    )
     assert column
     share = reading.people[unseen & (reading.outcome == happened)].sum() / people
     if column.side_by_side:

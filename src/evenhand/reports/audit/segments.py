@@ -43,7 +43,7 @@ from evenhand.reports.document import (
 )
 from evenhand.reports.form import Brief, NextStep
 from evenhand.reports.withheld import withheld_notes
-from evenhand.reports.words import RATE_NAMES, breakdown_name, decision_names, group_name, verdict_badge
+from evenhand.reports.words import RATE_NAMES, REASONS, breakdown_name, decision_names, group_name, verdict_badge
 
 _MOST_IN_FULL, _MOST_GROUPS = 10, 6
 
@@ -198,12 +198,18 @@ class SegmentsView:
                 "With everybody pooled there is a gap. Whether it holds within the same {by} stays open.", by=self.by
             )
 
+    @property
+    def _one_decision_kept(self) -> bool:
+        return any(common.tally.one_decision_kept for common in self.within.common)
+
     def _unjudged(self) -> Iterator[str]:
         t, table, verdicts = self.t, self.audit.table, [each.verdict for each in self.ranked]
         if n := verdicts.count("inconclusive"):
             yield t("Values of {by} with a gap neither shown nor ruled out: {n}.", by=self.by, n=n)
         if n := verdicts.count("undefined"):
             yield t("Values of {by} in which the groups could not be compared: {n}.", by=self.by, n=n)
+        if self._one_decision_kept:
+            yield t("Not judged, because {reason}.", reason=REASONS["one_decision_kept"])
         for key, codes in zip(table.groups, table.codes.T, strict=False):
             if unknown := int(table.people[codes < 0].sum()):
                 by = self.names.column(key.column)
@@ -213,6 +219,8 @@ class SegmentsView:
         t, request = self.t, self.audit.request
         if common:
             return NextStep(t("Ask the system's owner what explains the gap, then audit it again."))
+        if self._one_decision_kept and not self.named:
+            return NextStep(t("Audit everybody who was decided on, whatever the decision was."))
         if not self.named:
             settled = all(each.verdict != "inconclusive" for each in self.ranked)
             again, more = (

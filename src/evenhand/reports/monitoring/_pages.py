@@ -170,6 +170,9 @@ def _standing(result: Monitoring, t: Translator) -> Iterator[Block]:
             verdict=words.VERDICT_NAMES[verdict],
         )
         yield Callout(text, words.VERDICT_TONES[verdict])
+    judged = [each.criteria[name] for each in audit.breakdowns for name in each.criteria]
+    if any(found.reason == "one_decision_kept" for found in judged):
+        yield Paragraph(t("Not judged, because {reason}.", reason=words.REASONS["one_decision_kept"]))
     required = (each.criteria[name] for each in audit.breakdowns for name in audit.settings.require)
     yield from map(Paragraph, dict.fromkeys(text for found in required for text in remarks(found, t)))
 

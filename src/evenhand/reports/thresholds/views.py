@@ -81,6 +81,8 @@ def _lead(breakdown: SweptBreakdown, t: Translator) -> doc.Paragraph:
     if not breakdown.choices:
         return doc.Paragraph(t("Everybody has the same score, so no threshold divides them."), "lead")
     judged = breakdown.judged
+    if not judged and any(found.reason == "one_decision_kept" for found in breakdown.steps[0].criteria.values()):
+        return doc.Paragraph(t("Not judged, because {reason}.", reason=words.REASONS["one_decision_kept"]), "lead")
     if not judged:
         return doc.Paragraph(t("There are fewer than two groups to compare."), "lead")
     usable = [step for step in breakdown.choices if _EXTREME <= step.selection <= 1 - _EXTREME]
