@@ -126,3 +126,38 @@ def test_minus_one_among_marks_out_of_100_is_no_score():
     policy = fit_policy({"g": GROUP, "s": marks, "y": REPAID}, **options).policy
     with pytest.raises(InputError, match="-1"):
         decide(policy, batch(coded[:200]), id="id")
+
+
+def first_format(today, **more):
+    document = replace(fitted(1000), today=today, scores=None).to_dict() | {"format": "evenhand.policy/1"} | more
+    for rule in document["rules"]:
+        rule["steps"] = [{"from": None, "probability": 0}, {"from": today, "probability": 1}]
+    return Policy.from_dict(document)
+
+
+def test_a_threshold_outside_a_bureaus_scale_shows_another():
+    with pytest.raises(InputError, match="that scale"):
+        decide(first_format(250), batch(300 + 550 * CHANCE), id="id")
+    for scores in (1000 * CHANCE, 150 + 850 * CHANCE, 300 + 200 * CHANCE):
+        assert (decide(first_format(250), batch(scores), id="id").decision == (scores >= 250)).all()
+
+
+def test_a_first_format_policy_can_be_told_its_scale():
+    policy = first_format(640, scores={"lowest": 300, "median": 600, "highest": 850, "full": True})
+    with pytest.raises(InputError, match="that scale"):
+        decide(policy, batch(1000 * CHANCE), id="id")
+    assert (decide(policy, batch(250 + 550 * CHANCE), id="id").decision == (250 + 550 * CHANCE >= 640)).all()
+
+
+@pytest.mark.parametrize("criterion", ["demographic_parity", "four_fifths", "equal_opportunity"])
+def test_many_low_scorers_of_no_group_are_not_fitted_around(criterion):
+    def fit(blank, **options):
+        table = {"g": np.where(blank, "", GROUP), "s": CHANCE, "y": REPAID}
+        return fit_policy(table, **COLUMNS, approve_at=0.5, criterion=criterion, false_approval_cost=1, **options)
+
+    low = (CHANCE < 0.5) & (np.arange(len(GROUP)) % 3 > 0)
+    with pytest.raises(InputError, match="no group"):
+        fit(low)
+    assert fit(low, insist=True).without_group == low.sum()
+    assert fit(np.arange(len(GROUP)) % 3 == 0).without_group == 667
+    assert fit(CHANCE < 0.08).without_group == (CHANCE < 0.08).sum() > 0

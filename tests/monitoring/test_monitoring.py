@@ -165,6 +165,23 @@ def test_a_baseline_that_still_awaited_outcomes_raises_no_alarm(rest):
     assert (bool(result.alarms), "do not use it" in " ".join(result.summary().split())) == (rest == 0, rest is None)
 
 
+@pytest.mark.parametrize(
+    ("baseline", "later", "alarms"),
+    [
+        ((36_500, 10_000, 3500), (8000, 2000), False),
+        ((40_000, 6500, 3500), (8000, 2000), False),
+        ((49_000, 500, 500), (9800, 200), False),
+        ((100, 300, 4600), (8000, 2000), False),
+        ((36_500, 10_000, 3500), (6000, 4000), True),
+    ],
+)
+def test_the_outcomes_that_a_baseline_awaits_are_no_change_and_hide_no_large_one(baseline, later, alarms):
+    live = [(week(at), "A", 1, repaid, n) for at in range(4) for repaid, n in zip((1, 0), later, strict=True)]
+    earlier = [(week(0), "A", 1, repaid, n) for repaid, n in zip((1, 0, None), baseline, strict=True)]
+    live, earlier = (pd.DataFrame(rows, columns=["date", "group", "approved", "y", "n"]) for rows in (live, earlier))
+    assert bool(monitor(live, baseline=earlier, outcome="y", **COUNTED).alarms) == alarms
+
+
 def test_a_baseline_with_other_names_for_the_groups_is_refused():
     with pytest.raises(InputError, match="is in both files"):
         monitor(table(steady(range(2), {"F": 0.5})), baseline=table(steady([0], {"Female": 0.1})), **COUNTED)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from evenhand.auditing import Tally
+from evenhand.auditing import Kind, Tally
 from evenhand.i18n import Message, msg, msgn
 from evenhand.monitoring._evidence import surprise
 from evenhand.monitoring._history import Counted
@@ -17,6 +17,8 @@ from evenhand.tables import UNKNOWN, CountTable
 #: Periods are waiting if their share of known outcomes is clearly below this part of the earlier periods'.
 _SETTLED = 0.9
 _CLEARLY = np.log(10_000)
+#: A change of so many standard errors raises no alarm.
+_SHORT_OF_ALARM = 3
 
 
 def known_in_time(decisions: Counted, delay: int | None) -> tuple[CountTable, list[Message]]:
@@ -43,7 +45,7 @@ def baseline_worth(everyone: Tally) -> float:
     """For how much each of the baseline's outcomes counts, where clearly fewer are known than just after it.
 
     Those that come first are seldom like the rest, so the later rates would seem to have changed. Where a few are
-    lacking, it counts as so few people that they could move a rate by one standard error. Where many are, as nobody.
+    lacking, it counts as so few people that they could move a rate by no alarming amount. Where many are, as nobody.
     """
     stops = np.arange(2, len(everyone.groups) + 1)
     before, after = known_outcomes(everyone).split(0, np.ones_like(stops), stops)
@@ -51,7 +53,9 @@ def baseline_worth(everyone: Tally) -> float:
     lacking = float((1 - before.share[clear] / after.share[clear]).max(initial=0))
     if not 0 < lacking <= 1 - _SETTLED:
         return float(lacking <= 0)
-    return min(1, 1 / (2 * lacking) ** 2 / float(before.people[:, 0].sum()))
+    kinds = [everyone.among(kind).weight[0] for kind in (Kind.TP | Kind.FN, Kind.FP | Kind.TN)]
+    rarer = min(min(kinds) / sum(kinds) + lacking, 0.5)
+    return float(min(1, rarer * (1 - rarer) * (_SHORT_OF_ALARM / lacking) ** 2 / before.people[:, 0].sum()))
 
 
 def with_baseline_at(tally: Tally, worth: float) -> Tally:

@@ -154,11 +154,13 @@ def _ends_abruptly(reading: Reading, refused: Mask, others: Mask, favour: Floats
     shared = _usual_outcome(reading, refused)
     people, differs = reading.people[others], reading.outcome[others] != shared
     exceptions: float = reading.people[refused & (reading.outcome != shared)].sum() / reading.rows_per_person
-    overridden = _OVERRIDDEN_LOANS if _is_of_a_loan(reading.outcome_column) else _OVERRIDDEN
+    expected, overridden = shared == reading.flags, _OVERRIDDEN
+    if _is_of_a_loan(reading.outcome_column):
+        # No lender's borrowers mostly fail to repay, so such a table is a trial of a model on known outcomes.
+        overridden = 0 if expected and np.average(differs, weights=people) < 0.5 else _OVERRIDDEN_LOANS
     few = overridden * min(size, people[differs].sum() / reading.rows_per_person)
     if exceptions and exceptions > min(few, size * np.average(differs, weights=people) / _TIMES_MORE):
         return False
-    expected = shared == reading.flags
     if expected and _errs_both_ways(reading.outcome_column, exceptions / size, np.average(~differs, weights=people)):
         return False
     if differs.all() and not (expected and reading.decision_column):
@@ -203,12 +205,9 @@ def _foreseen(reading: Reading, refused: Mask, others: Mask, differs: Mask, favo
 
 
 def unseen_note(reading: Reading, unseen: Mask) -> Message:
-    column, happened, people = (
-        reading.outcome_column,
-        _usual_outcome(reading, unseen),
-        int(reading.people[unseen].sum()),
-    )
+    column, happened = reading.outcome_column, _usual_outcome(reading, unseen)
     assert column
+    people = int(reading.people[unseen].sum())
     share = reading.people[unseen & (reading.outcome == happened)].sum() / people
     if column.side_by_side:
         return msg(

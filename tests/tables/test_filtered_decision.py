@@ -1,0 +1,63 @@
+"""A list of the hired says nothing of who gets hired, in any command."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+REASON = "--where keeps only people with the same decision"
+
+
+@pytest.fixture(scope="module")
+def hires(tmp_path_factory):
+    rng, size = np.random.default_rng(0), 1200
+    group = rng.choice(["F", "M"], size)
+    score = (0.8 * rng.beta(3, 3, size) + 0.2 * (group == "M")).round(2)
+    hired = (score >= 0.5).astype(int)
+    columns = {"g": group, "s": score, "hired": hired, "old": hired, "y": rng.random(size) < score}
+    columns |= {
+        "dept": rng.choice(["a", "b"], size),
+        "status": np.where(hired, "hire", rng.choice(["wait", "no"], size)),
+    }
+    columns |= {"day": np.datetime64("2024-01-01") + rng.integers(0, 28, size)}
+    path = tmp_path_factory.mktemp("hires") / "hires.csv"
+    pd.DataFrame(columns | {"list": np.arange(size) // 20, "place": np.arange(size) % 20 + 1}).to_csv(path, index=False)
+    return path
+
+
+def said(found):
+    return " ".join((found.out + found.err).split())
+
+
+@pytest.mark.parametrize(
+    ("command", "flags", "status"),
+    [
+        ("audit", "--approved hired --within dept --require four_fifths", 3),
+        ("monitor", "--approved hired --time day --every week --require four_fifths", 3),
+        ("compare", "--approved hired --before old --require four_fifths", 3),
+        ("classes", "--predicted status --require demographic_parity", 3),
+        ("thresholds", "--score s --approve-at 0.5", 0),
+        ("thresholds", "--score s --approve-at 0.5 --outcome y", 0),
+        ("subgroups", "--approved hired", 2),
+        ("mitigate fit", "--score s --approve-at 0.5 --outcome y --criterion demographic_parity --in-sample", 2),
+    ],
+)
+def test_only_the_hired_pass_nowhere(run, hires, command, flags, status):
+    found = run(*command.split(), hires, "--group", "g", "--where", "hired=1", *flags.split())
+    assert (found.status, REASON in said(found)) == (status, True)
+
+
+def test_only_the_top_places_are_no_ranking(run, hires):
+    command = ("ranking", hires, "--group", "g", "--query", "list", "--rank", "place", "--where", "place=1,2,3")
+    assert ("--top" in run(*command).err, run(*command, "--insist").status) == (True, 0)
+
+
+@pytest.mark.parametrize(
+    ("flags", "sentence"),
+    [
+        ("--where hired=1", "means hired = 1; refused means hired ≠ 1."),
+        ("--where hired=0", "means hired ≠ 0; refused means hired = 0."),
+        ("--suppress 5", "means a yes in hired; refused means a no in hired."),
+    ],
+)
+def test_the_opening_names_no_value_that_the_table_lacks(run, hires, flags, sentence):
+    assert sentence in said(run("audit", hires, "--group", "g", "--approved", "hired", *flags.split()))
