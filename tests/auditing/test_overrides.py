@@ -12,7 +12,7 @@ from tests.auditing.overrides import loans, opportunity
 COLUMNS = {"groups": "g", "outcome": "repaid"}
 
 
-@pytest.mark.parametrize(("overridden", "handicap"), [(0.07, 0.4), (0.15, 0.25), (0.3, 0.17)])
+@pytest.mark.parametrize(("overridden", "handicap"), [(0.1, 0.3), (0.15, 0.25), (0.3, 0.17)])
 @pytest.mark.parametrize(("scored", "verdict"), [(True, "undefined"), (False, "inconclusive")])
 def test_overrides_hide_no_gap(overridden, handicap, scored, verdict):
     truth, recorded = (loans(0, auc=0.85, handicap=handicap, overridden=share) for share in (1, overridden))
