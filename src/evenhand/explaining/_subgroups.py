@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from evenhand.auditing import AuditSettings, Estimate, Rate, Tally, rate_kinds, shares, slot_of
+from evenhand.auditing import AuditSettings, Estimate, Rate, Tally, rate_kinds, refuse_one_decision, shares, slot_of
 from evenhand.errors import InputError
 from evenhand.explaining._columns import as_numbers, feature_columns
 from evenhand.explaining._conditions import Condition, Cut, word_cuts
@@ -178,6 +178,7 @@ def subgroups(
         raise InputError(msg("The rate {name:q} needs to know what happened. Add --outcome.", name=rate), "outcome")
     wanted: dict[str, Any] = {"features": spec.groups or "all", "texts": several(id)}
     people = People.read(data, replace(spec, groups=()), sample=sample, seed=seed, progress=progress, **wanted)
+    refuse_one_decision(people.rows)
     people.read_dates_as_years()
     if id is not None:
         people.keep_one_row_each(people.rows.texts[id])

@@ -89,7 +89,6 @@ from ._subtotals import (
     without_subtotals as without_subtotals,
 )
 from ._summable import Summable as Summable, SummableRows as SummableRows
-from ._unseen_outcomes import doubts_outcomes as doubts_outcomes
 from ._values import (
     TRUTH as TRUTH,
     band_labels as band_labels,

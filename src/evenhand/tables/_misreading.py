@@ -144,7 +144,7 @@ def _plain_doubts(reading: Reading) -> Iterator[InputError]:
         assert reading.score_range
         message = msg(
             "The scores in {column:q} are whole numbers up to {high}, so a threshold of {threshold} sets only the "
-            "zeros apart. Give the threshold on the scores' scale. If that is what you mean, give 1.",
+            "zeros apart. Give the threshold on the scores' scale: 1, if that is what you mean.",
             column=reading.score_column,
             high=reading.score_range[1],
             threshold=reading.threshold,
