@@ -160,7 +160,12 @@ def test_honest_figures_may_resemble_a_description(lines):
         ("Name,Cooking,Bins\nAnn,2 h,30min\nBob,1 h 30 min,0.75 hours", {}),
         ("Minutes,Cooking,Bins\nAnn,2 h,30\nBob,90,45", {}),
         ("Name,Cooking,Bins\nAnn (h),2,0.5\nBob (min),90,45", {}),
-        ("Name,Office hours,Take minutes\nAnn,120,30\nMin,90,45", {}),
+        ("Name,Office hours,Bins\nAnn,120,30\nMin,90,45", {}),
+        ("Name,Cooking hours,Bins minutes\nAnn,2,30\nBob,1.5,45", {}),
+        ("Name,Mon (days),Mon (nights)\nAnn,120,30\nBob,90,45", {}),
+        ("Name,Cooking (min),Bins (min),Total\nAnn,120,30,150\nBob,90,45,135", {}),
+        ("Name,Cooking (h),Bins (min),Total (h)\nAnn,2,30,2.5\nBob,1.5,45,2.25", {}),
+        ("Name,Cooking,Bins,House total\nAnn,2 h,30 min,2h30\nBob,90 min,45 min,135 min", {}),
         ("Chore,Ann,Bob\nCooking (h),2,1.5\nBins (min),30,45", {"transpose": True}),
         ("name,chore,minutes\nAnn,Cooking,2 h\nAnn,Bins,30\nBob,Cooking,90\nBob,Bins,45", {"long": True}),
     ],
@@ -170,7 +175,7 @@ def test_times_are_added_up_in_minutes(text, options):
     assert (workload.costs.tolist(), workload.denominator) == ([[120, 30], [90, 45]], 1)
 
 
-@pytest.mark.parametrize("headings", ["A (h),B", "A (days),B (h)", "A (h/week),B (min/day)", "A (min per day),B (min)"])
+@pytest.mark.parametrize("headings", ["A (h),B", "A (days),B (h)", "A (h/week),B (min/day)", "A (mins daily),B (min)"])
 def test_times_that_cannot_be_compared_are_refused(headings):
     with pytest.raises(InputError, match="not clear how"):
         chores(Pasted(f"Name,{headings}\nAnn,2,30\nBob,1,45"))
@@ -180,11 +185,16 @@ def test_a_given_name_is_no_currency():
     assert rent(Pasted('Name,Big,Box\n"Wang, Lei",900,500\n"LEE, RON",850,550'), "$1400").rent == 1400
 
 
-def test_forms_in_hours_and_in_minutes_are_refused(tmp_path):
-    for name, unit in (("Ann", "hours"), ("Bob", "minutes")):
-        (tmp_path / f"{name}.csv").write_text(f"chore,{unit}\nCooking,2\nBins,1")
-    with pytest.raises(InputError, match="not in the same unit"):
-        chores(tmp_path)
+def test_each_form_has_its_times_converted(tmp_path):
+    (tmp_path / "Ann.csv").write_text("chore,minutes\nCooking,2 h\nBins,30\nTotal,150")
+    (tmp_path / "Bob.csv").write_text("chore,cost\nCooking,1.5 h\nBins,45 min")
+    assert chores(tmp_path).workload.costs.tolist() == [[120, 30], [90, 45]]
+
+
+def test_the_mark_for_unavailable_is_no_time():
+    rota = chores(Pasted("Name,A (h),B (min)\nAnn,99,30\nBob,1,45"), unavailable="99")
+    assert rota.workload.most.tolist() == [[0, 1], [1, 1]]
+    assert not chores(Pasted("Name,Mon (days),Mon (nights)\nAnn,x,3\nBob,1,4"), unavailable="x").notes
 
 
 @pytest.mark.parametrize(

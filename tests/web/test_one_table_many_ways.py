@@ -102,6 +102,12 @@ def shares(document):
         ("chores", "Name,A (h),B (min),C (min)/Ann,2,30,40/Bob,1.5,50,60", {}, '{"Ann": ["B (min)", "C (min)"],'),
         ("chores", "Name,A,B,C/Ann,2 h,30 min,40 min/Bob,1h30,50 min,1 h", {}, '{"Ann": ["B", "C"], "Bob": ["A"]}'),
         ("chores", "Name,A (h),B,C/Ann,2,30,40/Bob,1,50,60", {}, "not clear how “30”"),
+        ("chores", "Name,A,B,Total/Ann,2 h,30 min,150 min/Bob,1 h,50 min,1h50", {}, '{"Ann": ["B"], "Bob": ["A"]}'),
+        ("chores", "Name,A,B,Summa/Ann,1 h,35 min,95 min/Bob,10 min,45 min,55 min", {}, SUM),
+        ("chores", "Name,A (1-10),B (1-100)/Ann,2,30/Bob,1,50", {}, "different scales"),
+        ("divide", "Heir,A,B/Ann,10,10/Bob,10,10/Σ,20,20", {}, SUM),
+        ("divide", "Heir,Barn (lakh),Pony/Ann,30,9000/Bob,28,12000", {}, "not in that unit"),
+        ("divide", "Heir,Barn (Euro),Pony (US dollars)/Ann,300,90/Bob,280,120", {}, UNIT),
         ("chores", "Name,A (EUR),B (TL)/Ann,2,30/Bob,1,50", {}, UNIT),
     ],
 )

@@ -31,7 +31,7 @@ from ._places.extra_seats import ExtraSeat as ExtraSeat
 from ._places.options import ASSIGN as ASSIGN
 from ._positions import Positions as Positions
 from ._reading import read_instance as read_instance
-from ._reading.durations import is_duration as is_duration
+from ._reading.durations import is_duration as is_duration, names_times as names_times
 from ._reading.layout import names_an_axis as names_an_axis
 from ._reading.side_tables import is_headed_for as is_headed_for
 from ._rent.renting import rent as rent

@@ -13,6 +13,7 @@ from evenhand.tables._margins import FEW_LINES, Lines
 _UNITS = "kg|gr|grams?|lbs?|oz|ct|carats?|karat|ayar|cm|mm|km|[cm]?m[2²3³]|sq\\.? ?(m|ft)|acres|dönüm|litres|liters|pcs"
 #: Miles, Ha and Oz are also names, so without brackets a unit is in small letters.
 _MEASURED = re.compile(rf"\D*((?i:[(\[](in )?({_UNITS}|miles|ha|years|yıl|adet|%)[)\]])|[ _]({_UNITS}|%))")
+_OUT_OF = re.compile(r"[(\[](?:[01] ?[-–] ?|out of |/ ?)(5|10|20|100)[)\]]$")
 #: Things may be centuries old, and people are not.
 _YEARS_OF_THINGS, _YEARS_OF_PEOPLE = (1500, 2100), (1900, 2100)
 
@@ -26,6 +27,18 @@ def check_measures(lines: Lines, *, of_goods: bool) -> None:
             "take the unit out of its name.",
             name=lines.names[measured[0]],
             place=lines.place(measured[0]),
+        )
+        raise InputError(problem, "values")
+
+
+def check_one_scale(goods: Lines) -> None:
+    """Refuse marks out of 10 for one good, and out of 100 for another."""
+    scales = {found[1]: name for name in goods.names[:FEW_LINES] if (found := _OUT_OF.search(name))}
+    if len(scales) > 1:
+        problem = msg(
+            "{names:q} are on different scales, and would be added up. Put them on one, "
+            "and take it out of their names.",
+            names=list(scales.values()),
         )
         raise InputError(problem, "values")
 

@@ -40,6 +40,7 @@ _SUBTOTAL = re.compile(
     rf"|^(total|toplam)( (of|the|all|{_THE_WHOLE}))+$"
 )
 _EVERYTHING = re.compile(rf"(all|overall|tüm|tümü|hepsi|both|summe|gesamt)( (of|the|{_THE_WHOLE}))*")
+_NO_NAME = re.compile(r"[-–—=+?*.Σ∑]+")
 _TOTAL = re.compile(r"\b(totals?|toplami?)\b")
 _OF_VALUES = re.compile(
     r" (bid|offer|value|valuation|price|cost|estimate|rank|score|teklif|değer|fiyat|bedel)(s|i|l[ae]r)?$"
@@ -51,7 +52,7 @@ _PRICE_LIST = re.compile(
     r"(\w+ ){0,2}(value|valuation)|((market|sale|asking|reserve|list|purchase|original) )?price|apprais\w+|estimate"
     r"|quantity|qty|insured( for)?|(original )?cost|diff(erence)?|frequency|how often|(times )?(per|a) (day|week|month)"
     r"|((room|floor) )?(size|area)( m2| sq ?(m|ft))?|m2|sq ?(m|ft)|miktar|fark|siklik|(haftada|ayda) kaç( kez| kere)?"
-    r"|metrekare|büyüklük|yüzölçümü|year|floor|weight|carats?|length|duration|seats|capacity|yil|ağirlik|kontenjan"
+    r"|metrekare|büyüklük|yüzölçümü|year|weight|carats?|length|duration|seats|capacity|yil|ağirlik|kontenjan"
     r"|\w+ (değeri|bedeli|fiyati)|fiyat|rayiç( \w+)?|ekspertiz"
 )
 
@@ -193,6 +194,7 @@ class _Sums:
             return
         kept = [at for at in self.items if self.names[at] not in real and not (self.closes and at == self.last)]
         names, figures = [self.names[at] for at in kept], self.figures[kept]
+        summed = {name for name in names if name in summed or _NO_NAME.fullmatch(name)}
         for at, parts in _runs_that_add_up(figures) if summed else ():
             if names[at] in summed and len(parts) > 1:
                 raise _may_be_sum(names[at], self.place(kept[at]))

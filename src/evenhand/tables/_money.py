@@ -18,6 +18,7 @@ _BARE_UNIT = re.compile(r"(?:^|(?<!\d)(?<!\d[kKmM])(?<!bin)[ _])([£$€₺¥₹
 #: Between the names and sums of A=5,000 TL,B=800 TL.
 _BETWEEN_SUMS = re.compile(r"[=;]|(?<![0-9]),|,(?![0-9])")
 _MONEY = r"(?:[£$€₺¥₹]|\b(?:tl|try|gbp|usd|eur|chf|lira|pounds|dollars|euros?)\b)"
+_SPELLED_OUT = re.compile(r"[(\[](?:in )?[^\W\d]+ (dollars|pounds|lira)(?:sı)?[)\]]$", re.IGNORECASE)
 _SIGN = re.compile(_MONEY, re.IGNORECASE)
 #: A currency beside a person's name is looked for in so many rows.
 _FAMILY = 1000
@@ -31,6 +32,8 @@ _MULTIPLES = {
     for size, words, short, alone in (
         (10**3, "thousand|['’]?000", "k|bin|['’]?000s?", r"(?-i:[(\[](in )?k[)\]])|\bx ?1[.,]?000\b"),
         (10**6, "million|milyon", "m|mn", r"[(\[]mn[)\]]"),
+        (10**5, "lakh", "lakh", r"[(\[]lacs?[)\]]"),
+        (10**7, "crore", "crore", r"[(\[]cr[)\]]"),
         (10**9, "billion|milyar", "bn", r"[(\[]bn[)\]]"),
     )
 }
@@ -162,7 +165,7 @@ def _heading_currency(heading: str, *, money: bool) -> str:
     """The currency in "House (EUR)" or "Car, TL". R and Fr are none, and PHP is one only where values are money."""
     if (sign := _SIGN.search(heading)) and _multiple(heading):
         return currency(sign[0].upper()) or ""
-    if bare := _BARE_UNIT.search(heading):
+    if bare := _BARE_UNIT.search(heading) or _SPELLED_OUT.search(heading):
         return currency(bare[1].upper()) or ""
     if not (found := _HEADING_UNIT.search(heading)):
         return ""

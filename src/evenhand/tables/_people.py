@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -18,8 +18,8 @@ from evenhand.tables._subtotals import check_summaries, without_long_sums, witho
 _NAMES_A_PERSON = re.compile(
     r"^$|id$|name|person|agent|student|heir|player|index|#|\b(id|no|number|team|ad|adi)\b|isim|kişi|öğrenci|numara"
 )
-#: What pandas, polars, R and Excel call a column that has no heading.
-_PLACEHOLDER = re.compile(r"Unnamed: \d+|_duplicated_\d+|__UNNAMED__\d+|\.\.\.\d+|(Column|Sütun)\d+")
+#: What pandas, polars, DuckDB, R and Excel call a column that has no heading.
+_PLACEHOLDER = re.compile(r"Unnamed: \d+|_duplicated_\d+|__UNNAMED__\d+|\.\.\.\d+|([Cc]olumn|Sütun)\d+|nan")
 
 
 def is_table(source: object) -> bool:
@@ -54,6 +54,7 @@ def read_people(
     long: bool = False,
     insist: bool = False,
     ranks: bool = False,
+    convert: Callable[[Grid], Grid] = lambda grid: grid,
     **reading: Any,
 ) -> Grid:
     """A table whose first column names the people, and whose others hold their answers.
@@ -61,7 +62,7 @@ def read_people(
     It may be a form's export: the names are found wherever they stand, unless ``person`` says where, and columns headed
     as ids, time stamps or addresses are left out with a note, as are those in ``ignore``. With ``transpose`` the source
     has a column for each person. A ``long`` table has three columns of data, and may name its goods by ids.
-    Totals are left out. With ``insist``, or among ``ranks``, a name such as “Total Gym” is none.
+    Totals are left out, after ``convert``. With ``insist``, or among ``ranks``, a name such as “Total Gym” is none.
 
     A first column of bare numbers may hold values, which would be lost if they were taken for names. In a file that
     is an error. A frame's rows go by its index instead, or are numbered.
@@ -76,7 +77,9 @@ def read_people(
         raise InputError(msg("The frame's index has several levels. Keep one that names the people."), "person")
     arrange = partial(_arranged, person=person, ignore=several(ignore), long=long, needs_names=not frame)
     without_sums = without_long_sums if long else partial(without_subtotals, transpose=transpose)
-    grid = read_grid(source, arrange=lambda grid: without_sums(arrange(grid), insist=insist, ranks=ranks), **reading)
+    grid = read_grid(
+        source, arrange=lambda grid: without_sums(convert(arrange(grid)), insist=insist, ranks=ranks), **reading
+    )
     grid = _transposed(grid) if transpose else grid
     check_summaries(grid, long=long)
     if transpose or long or person is not None or holding(grid.header[0], ()):

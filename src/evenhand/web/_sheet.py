@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Literal, Self
 
 from evenhand.errors import InputError
-from evenhand.goods import is_duration, is_headed_for, names_an_axis
+from evenhand.goods import is_duration, is_headed_for, names_an_axis, names_times
 from evenhand.i18n import Message, msg
 from evenhand.options import READING
 from evenhand.tables import (
@@ -235,13 +235,14 @@ def _read(source: Path | Pasted, earlier: Sheet, visit: Visit) -> Sheet:
         header, *rows = (cells[:at] + cells[at + 1 :] for cells in (grid.header, *grid.rows))
         return replace(grid, header=header, rows=tuple(rows))
 
-    grid = read_grid(
-        source,
-        arrange=lambda grid: without_subtotals(
-            without_shares(grid) if "share" in visit.fields else grid, insist=bool(visit.text("insist"))
-        ),
-        **visit.reading(),
-    )
+    def arrange(grid: Grid) -> Grid:
+        if "unavailable" in visit.fields and names_times(grid):
+            # Its totals stay in the grid, and are checked once the times are in one unit.
+            return replace(grid, namesakes=frozenset([*grid.header, *(cells[0] for cells in grid.rows)]))
+        grid = without_shares(grid) if "share" in visit.fields else grid
+        return without_subtotals(grid, insist=bool(visit.text("insist")))
+
+    grid = read_grid(source, arrange=arrange, **visit.reading())
     _check_size(len(grid.rows) + 1, len(grid.header))
     sheet = Sheet.of([grid.header, *_rows(grid, visit)], [shares.get(fold(cells[0]), "") for cells in grid.rows])
     sheet.notes = grid.notes

@@ -3,6 +3,7 @@
 import statistics
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from evenhand.goods._chores.workload import Workload
 from evenhand.goods._instance import members
 from evenhand.goods._pairs import Counts, Flags
 from evenhand.goods._reading.constraints import Reader
-from evenhand.goods._reading.durations import in_one_unit, is_duration
+from evenhand.goods._reading.durations import in_one_unit
 from evenhand.goods._reading.forms import as_filled_in
 from evenhand.goods._reading.layout import check_answers, check_not_wishes
 from evenhand.goods._reading.limits import read_clashes, weights_of
@@ -21,7 +22,7 @@ from evenhand.goods._reading.side_tables import check_no_terms
 from evenhand.goods._reading.table import read_table
 from evenhand.goods._reading.values import Values, from_data, from_long_table, from_wide_table, is_list
 from evenhand.i18n import Message, msg
-from evenhand.tables import Grid, check_descriptions, check_money, fold, is_number, json_or_source
+from evenhand.tables import Grid, check_descriptions, check_money, fold, json_or_source
 
 _MOST_PEOPLE = 500
 _MOST_TASKS = 20_000
@@ -30,7 +31,7 @@ _MOST_PAIRS = 500_000
 
 def read_workload(source: Any, given: Mapping[str, Any]) -> Workload:
     data = json_or_source(source, given.get("encoding"))
-    grid = read_table(data, given)
+    grid = read_table(data, given, partial(in_one_unit, unavailable=given.get("unavailable")))
     values, away = _from_data(data) if grid is None else _from_table(grid, given)
     people, chores = len(values.people), len(values.goods)
     reader = Reader(Names(values.people, "person"), Names(values.goods, "good"), list(values.notes), given=given)
@@ -77,7 +78,7 @@ def _from_table(grid: Grid, given: Mapping[str, Any]) -> tuple[Values, Flags]:
     rows = (cells[:first] + tuple("" if fold(cell) == mark else cell for cell in cells[first:]) for cells in grid.rows)
     costs = replace(grid, rows=tuple(rows))
     if not long:
-        check_answers(costs, is_answer=lambda cell: is_number(cell) or is_duration(cell))
+        check_answers(costs)
     for row, cells in enumerate(grid.rows):
         if mark != "" and not blank_is_zero and "" in cells[first:]:
             raise _missing(grid.place(row, cells.index("", first)))
@@ -91,7 +92,7 @@ def _from_table(grid: Grid, given: Mapping[str, Any]) -> tuple[Values, Flags]:
                     place=grid.place(row, column),
                 )
                 raise InputError(problem, "unavailable")
-    costs, forms = in_one_unit(costs, long=long), as_filled_in(grid)
+    forms = as_filled_in(grid)
     values = (from_long_table if long else from_wide_table)(costs, blank_is_zero=True)
     check_descriptions(costs, long=long, insist=given.get("insist", False))
     check_money(forms or [costs], {}, long=long or bool(forms), money=False)

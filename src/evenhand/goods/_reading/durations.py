@@ -1,6 +1,7 @@
 """Costs that are times: “2 h” in a cell, or “(min)” in a heading."""
 
 import re
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
@@ -8,7 +9,7 @@ from typing import NamedTuple
 
 from evenhand.errors import InputError
 from evenhand.i18n import msg
-from evenhand.tables import Grid, fold, is_number
+from evenhand.tables import Grid, fold, heading_words, is_number
 
 _HOURS, _MINUTES = "h|hrs?|hours?|sa|saat", "m|mins?|minutes?|dk|dak|dakika"
 #: A day may be of 8 hours or of 24, so it has no length.
@@ -16,73 +17,109 @@ _LENGTHS = {_HOURS: Fraction(60), _MINUTES: Fraction(1), "secs?|seconds|sn|saniy
 _ANY = "|".join(_LENGTHS)
 _CELL = re.compile(rf"(?P<number>\d[\d.,/]*) ?(?P<unit>{_ANY})\.?")
 _BOTH = re.compile(rf"(\d+) ?(?:{_HOURS})\.? ?([0-5]?\d) ?(?:{_MINUTES})?\.?")
-_PER = r"(?:(?: ?/ ?| per | a )(?P<per>[^\W\d]+))?"
-#: Office hours and taking minutes are chores, and Min is a name.
-_HEADINGS = (
-    re.compile(rf"(?:^|[(\[]|, |_|\bin )(?:in )?(?P<unit>(?i:(?=\w\w\w)(?:{_ANY}))|{_ANY})\.?{_PER}[)\]]?$"),
-    re.compile(rf"[^\d\s] (?P<unit>h|hrs?|mins?|dk)\.?{_PER}$"),
+#: Office hours and taking minutes are chores, so a whole word needs brackets, unless every heading has one.
+_PLAINLY = (
+    re.compile(rf"[(\[](?:in )?(?P<unit>(?i:(?=\w\w\w)(?:{_ANY}))|{_ANY})\b\.?(?P<per>[^\d)\]]*)[)\]]$"),
+    re.compile(rf"(?:, |_|\bin | - )(?P<unit>{_ANY})\.?(?P<per>(?: ?/| per | a )\D+)?$"),
+    re.compile(r"[^\d\s] (?P<unit>h|hrs?|mins?|dk)\.?(?P<per>(?: ?/| per | a )\D+)?$"),
 )
+_LOOSELY = re.compile(rf"(?<!\d)(?<!\d )\b(?P<unit>{_ANY})\.?(?P<per>(?: ?/| per | a )[^\d)]+)?\)?$", re.IGNORECASE)
+
+Place = tuple[int, int]
 
 
-class Duration(NamedTuple):
+class _Unit(NamedTuple):
     minutes: Fraction | None
     #: As in “h per week”.
     per: str = ""
 
 
-def _duration(unit: str, per: str | None = None) -> Duration:
-    return Duration(next(size for words, size in _LENGTHS.items() if re.fullmatch(words, fold(unit))), fold(per or ""))
+def _unit(word: str, per: str | None = None) -> _Unit:
+    size = next(size for words, size in _LENGTHS.items() if re.fullmatch(words, fold(word)))
+    return _Unit(size, re.sub(r"^(per|a) ", "", heading_words(per or "")))
 
 
-def duration_named(heading: str) -> Duration | None:
-    found = next(filter(None, (pattern.search(heading) for pattern in _HEADINGS)), None)
-    return _duration(found["unit"], found["per"]) if found else None
+def _named(heading: str, *, loosely: bool = False) -> _Unit | None:
+    patterns = (*_PLAINLY, _LOOSELY) if loosely else _PLAINLY
+    found = next(filter(None, (pattern.search(heading) for pattern in patterns)), None)
+    return _unit(found["unit"], found["per"]) if found else None
 
 
-def _parted(cell: str) -> tuple[str, Duration | None]:
+def _units_of(names: Iterable[str]) -> dict[str, _Unit | None]:
+    totals = {name: bool(re.search(r"\b((sub)?total|toplami?)\b", fold(name))) for name in set(names)}
+    items = [name for name in totals if not totals[name]]
+    loosely = len(items) > 1 and all(" " in name and _named(name, loosely=True) for name in items)
+    units = {name: _named(name, loosely=loosely) for name in totals}
+    # A total that names no unit is in that of its parts, if they have only one.
+    shared = {units[name] for name in items}
+    return {name: unit or (next(iter(shared)) if len(shared) == 1 else None) for name, unit in units.items()}
+
+
+def _parted(cell: str) -> tuple[str, _Unit | None]:
     if both := _BOTH.fullmatch(fold(cell)):
-        return str(60 * int(both[1]) + int(both[2])), _duration("min")
+        return str(60 * int(both[1]) + int(both[2])), _unit("min")
     found = _CELL.fullmatch(fold(cell))
-    return (found["number"], _duration(found["unit"])) if found and is_number(found["number"]) else (cell, None)
+    return (found["number"], _unit(found["unit"])) if found and is_number(found["number"]) else (cell, None)
 
 
 def is_duration(cell: str) -> bool:
     return _parted(cell)[1] is not None
 
 
-def in_one_unit(grid: Grid, *, long: bool) -> Grid:
-    """Bare numbers, which are minutes if there were several units. A cell's own unit outweighs a heading's."""
-    first, parted, named = 1 + long, cache(_parted), cache(duration_named)
-    units: dict[tuple[int, int], Duration | None] = {}
+def names_times(grid: Grid) -> bool:
+    """Whether a wide table's costs are in units that have to be read before its totals can be."""
+    return any(_cell_units(grid, 1).values())
+
+
+def _cell_units(grid: Grid, first: int) -> dict[Place, _Unit | None]:
+    """A cell's own unit outweighs that of its chore or person, which outweighs the table's."""
+    parted, people = cache(_parted), _units_of(cells[0] for cells in grid.rows)
+    chores = _units_of((cells[1] for cells in grid.rows) if first > 1 else grid.header[1:])
+    overall = _named(grid.header[-1 if first > 1 or len(grid.header) == 2 else 0], loosely=True)
+    units: dict[Place, _Unit | None] = {}
+    written = {cell for cells in grid.rows for cell in cells[first:] if not cell.isdecimal()}
+    if not any((overall, *people.values(), *chores.values(), *map(is_duration, written))):
+        return units
     for row, cells in enumerate(grid.rows):
         for at in range(first, len(cells)):
-            # Alone, Min is a person and Minutes a chore.
-            names = (cells[0], cells[1] if long else grid.header[at])
-            said = {named(name) for name in names if not name.isalpha()} - {None}
+            said = {people.get(cells[0]), chores.get(cells[1] if first > 1 else grid.header[at])} - {None}
             if len(said) > 1:
                 raise _unclear(grid, row, at)
-            headed, own = next(iter(said), named(grid.header[at if long else 0])), parted(cells[at])[1]
+            headed, own = next(iter(said), overall), parted(cells[at])[1]
             units[row, at] = own._replace(per=headed.per) if own and headed else own or headed
-    if not any(units.values()):
+    return units
+
+
+def in_one_unit(grid: Grid, *, long: bool = False, transpose: bool = False, unavailable: str | None = None) -> Grid:
+    """With bare numbers, which are minutes if there were several units. Any other cell stays as it is."""
+    first = 1 + long
+    units = {} if long and len(grid.header) != 3 else _cell_units(grid, first)
+    # A day shift is no unit.
+    if not any(unit and (unit.minutes or is_duration(grid.rows[row][at])) for (row, at), unit in units.items()):
         return grid
-    bare = replace(grid, rows=tuple((*cells[:first], *(parted(c)[0] for c in cells[first:])) for cells in grid.rows))
-    numbers = bare.numbers(range(first, len(grid.header)))
-    units = {(row, at): unit for (row, at), unit in units.items() if numbers[row][at - first]}
-    _check_comparable(grid, units)
-    if len(set(units.values()) - {None}) < 2:
-        return bare
-    rows = [list(cells) for cells in bare.rows]
-    for (row, at), unit in units.items():
-        rows[row][at] = str((numbers[row][at - first] or 0) * ((unit and unit.minutes) or 1))
+    mark = fold(unavailable or "")
+    bare = {(row, at): _parted(grid.rows[row][at])[0] for row, at in units if fold(grid.rows[row][at]) != mark}
+    bare = {place: text for place, text in bare.items() if is_number(text)}
+    numbers = _with_cells(grid, dict.fromkeys(units, "") | bare).numbers(range(first, len(grid.header)))
+    costs = {(row, at): number for row, at in bare if (number := numbers[row][at - first])}
+    _check_comparable(grid, {place: units[place] for place in costs}, transpose=transpose)
+    if len({units[place] for place in costs} - {None}) < 2:
+        return _with_cells(grid, bare)
+    minutes = {place: str(cost * (((unit := units[place]) and unit.minutes) or 1)) for place, cost in costs.items()}
     note = msg("The costs are in several units of time, and were all turned into minutes.")
-    return replace(grid, rows=tuple(map(tuple, rows)), notes=(*grid.notes, note))
+    return replace(_with_cells(grid, bare | minutes), notes=(*grid.notes, note))
 
 
-def _check_comparable(grid: Grid, units: dict[tuple[int, int], Duration | None]) -> None:
+def _with_cells(grid: Grid, texts: Mapping[Place, str]) -> Grid:
+    rows = (tuple(texts.get((row, at), cell) for at, cell in enumerate(cells)) for row, cells in enumerate(grid.rows))
+    return replace(grid, rows=tuple(rows))
+
+
+def _check_comparable(grid: Grid, units: Mapping[Place, _Unit | None], *, transpose: bool) -> None:
     """Each person may have a scale of their own, but only one."""
-    usual: dict[str, tuple[int, int]] = {}
+    usual: dict[str, Place] = {}
     for place, unit in units.items():
-        earlier = usual.setdefault(grid.rows[place[0]][0], place)
+        earlier = usual.setdefault(grid.header[place[1]] if transpose else grid.rows[place[0]][0], place)
         other = units[earlier]
         if unit != other and not (unit and other and unit.minutes and other.minutes and unit.per == other.per):
             raise _unclear(grid, *(place if other else earlier))

@@ -2,13 +2,12 @@
 
 import glob
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from evenhand.errors import InputError
-from evenhand.goods._reading.durations import duration_named
 from evenhand.goods._reading.layout import asked_for, names_a_person
 from evenhand.goods._reading.names import Names, distinct
 from evenhand.i18n import Message, msg
@@ -63,11 +62,11 @@ def form_files(source: Any) -> list[Path]:
     return matches if len(matches) > 1 else []
 
 
-def read_forms(files: Sequence[Path], *, insist: bool = False, **reading: Any) -> Grid:
+def read_forms(files: Sequence[Path], convert: Callable[[Grid], Grid], *, insist: bool = False, **reading: Any) -> Grid:
     """A row for each person. Each file keeps its own format and decimal mark, and all must list the same goods."""
     if len(files) > _MOST_FORMS:
         raise InputError(msg("{n} files are past the limit of {most}. Give one table.", n=len(files), most=_MOST_FORMS))
-    forms = [_read_form(file, reading, insist=insist) for file in files]
+    forms = [_read_form(file, reading, convert, insist=insist) for file in files]
     first = forms[0].answers
     goods = Names(distinct([good for good, _ in first.rows], first.place), "good")
     positions = [_positions(form.answers, goods, first) for form in forms]
@@ -103,7 +102,7 @@ def as_filled_in(grid: Grid) -> list[Grid]:
     return [form.answers for form in grid.forms] if isinstance(grid, _Gathered) else []
 
 
-def _read_form(file: Path, reading: Mapping[str, Any], *, insist: bool) -> _Form:
+def _read_form(file: Path, reading: Mapping[str, Any], convert: Callable[[Grid], Grid], *, insist: bool) -> _Form:
     """Person, good and value, as `forms` writes them; good and value, in a file named after the person; or one row."""
     person = file.stem
 
@@ -134,7 +133,7 @@ def _read_form(file: Path, reading: Mapping[str, Any], *, insist: bool) -> _Form
         answers = tuple((cells[start] or cells[0], cells[start + 1]) for cells in rows)
         return replace(grid, header=header[start : start + 2], rows=answers)
 
-    answers = read_grid(file, arrange=lambda grid: without_subtotals(arrange(grid), insist=insist), **reading)
+    answers = read_grid(file, arrange=lambda grid: without_subtotals(convert(arrange(grid)), insist=insist), **reading)
     if not any(cell for _, cell in answers.rows):
         raise InputError(msg("{path:q} has not been filled in. Ask {name} for it.", path=answers.source, name=person))
     return _Form(
@@ -160,11 +159,10 @@ def _positions(answers: Grid, goods: Names, first: Grid) -> list[int]:
 
 
 def _check_alike(forms: Sequence[_Form]) -> None:
-    """Refuse answers in two currencies or units of time, or to two questions."""
+    """Refuse answers in two currencies, or to two questions."""
     units = {unit_of(cell): form for form in forms for _, cell in form.answers.rows}
     questions = {asked_for(form.answers.header[1]): form for form in forms}
-    durations = {duration_named(form.answers.header[1]): form for form in forms}
-    for said in (units, questions, durations):
+    for said in (units, questions):
         if len(paths := [form.answers.source for key, form in said.items() if key]) > 1:
             raise InputError(
                 msg("The answers in {paths:q} are not in the same unit. Ask everybody the same way.", paths=paths[:2])

@@ -1,7 +1,7 @@
 """Whether a table of values lies the right way round, and holds what the command takes it to hold."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from statistics import median_high
 from typing import Literal
 
@@ -184,10 +184,10 @@ def _numbers_run_down(grid: Grid) -> bool:
     return max(across) >= apart * min(across) and median_high(spreads) <= 2 and max(spreads) <= apart / 2
 
 
-def check_answers(grid: Grid, is_answer: Callable[[str], bool] = is_number) -> None:
+def check_answers(grid: Grid) -> None:
     """Refuse a column of words, such as a form's comments, and a price list that would be taken for an heir."""
     people = [cells[0] for cells in grid.rows]
-    if len(grid.header) == 3 and len(set(people)) < len(people) and not any(is_answer(row[1]) for row in grid.rows):
+    if len(grid.header) == 3 and len(set(people)) < len(people) and not any(is_number(row[1]) for row in grid.rows):
         raise InputError(msg("The table seems to have a row for each person and good. Add --long."), "long")
     # A line that stands apart, with nothing beside it.
     if len(people) > 2 and not any(grid.rows[-1][1:]) and grid.lines[-1] - 1 > grid.lines[-2] == grid.lines[-3] + 1:
@@ -196,7 +196,7 @@ def check_answers(grid: Grid, is_answer: Callable[[str], bool] = is_number) -> N
         if _ABOUT_A_PERSON.fullmatch(heading_words(heading)):
             raise _describes_people(heading)
         first = next((cells[column] for cells in grid.rows if cells[column]), "0")
-        if len(grid.rows) > 1 and not is_answer(first) and not any(is_answer(cells[column]) for cells in grid.rows):
+        if len(grid.rows) > 1 and not is_number(first) and not any(is_number(cells[column]) for cells in grid.rows):
             if _WITH_A_UNIT.match(first):
                 problem = msg(
                     "The column {name:q} holds {value:q}, which is no plain number. Write the numbers in full, without "

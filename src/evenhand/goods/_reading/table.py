@@ -1,6 +1,7 @@
 """From a file, a frame or several people's forms to one table of answers."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 from evenhand.errors import InputError
@@ -12,16 +13,26 @@ from evenhand.spelling import flag
 from evenhand.tables import Grid, is_table, read_people
 
 
-def read_table(source: Any, given: Mapping[str, Any]) -> Grid | None:
-    """The people's names first, and then their answers. None where the source is plain data."""
+def read_table(
+    source: Any, given: Mapping[str, Any], convert: Callable[..., Grid] = lambda grid, **_: grid
+) -> Grid | None:
+    """The people's names first, and then their answers. None where the source is plain data.
+
+    ``convert`` may put the answers into one unit before any totals are checked. It is told how the table lies.
+    """
     reading = READING.among(given)
     layout = {key: given[key] for key in ("person", "ignore", "transpose", "long") if given.get(key)}
     files = form_files(source)
     if files or not is_table(source):
         for option in (option for option in layout if files or option != "long"):
             raise InputError(msg("{flag} is for one table, and these values are not one.", flag=flag(option)), option)
-        return read_forms(files, insist=given.get("insist", False), **reading) if files else None
-    grid = read_people(source, insist=given.get("insist", False), **layout, **reading)
+        return (
+            read_forms(files, partial(convert, transpose=True), insist=given.get("insist", False), **reading)
+            if files
+            else None
+        )
+    convert = partial(convert, long="long" in layout, transpose="transpose" in layout)
+    grid = read_people(source, convert=convert, insist=given.get("insist", False), **layout, **reading)
     if not layout.keys() - {"ignore"}:
         check_orientation(grid)
     return grid
