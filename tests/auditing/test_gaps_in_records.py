@@ -79,11 +79,10 @@ def test_a_number_that_only_the_approved_have_gives_no_gap(rows):
     assert audit.adjusted.gaps["sex",][0].gap.reason == "decided_by_controls"
 
 
-def test_dates_enter_as_years_when_asked(rows):
+def test_many_dates_enter_as_years(rows):
     hired = (pd.Timestamp("2020-01-01") - pd.to_timedelta(rows.years * 365, "D")).dt.strftime("%Y-%m-%d")
     by_date, by_years = (
-        evenhand.audit_amounts(rows.assign(hired=hired), **PAY, control=column, as_number=column)
-        for column in ("hired", "years")
+        evenhand.audit_amounts(rows.assign(hired=hired), **PAY, control=column) for column in ("hired", "years")
     )
     assert by_date.controls[0].categories is None
     gaps = [audit.breakdowns[0].group("F").adjusted.gap.value for audit in (by_date, by_years)]

@@ -201,3 +201,20 @@ def test_everyone_bounds_a_person_though_few_are_loaded_at_once(monkeypatch, tmp
         assert one.within == (lows.max() <= own.score <= highs.min())
     with pytest.raises(InputError, match="matches 0"):
         similar(data, person=f"{prefix}8", **options)
+
+
+@pytest.mark.parametrize("sample", [None, 100])
+@pytest.mark.parametrize(
+    ("first", "step", "dates"), [("1950", "97D", 200), ("2020", "97D", 5), ("2020", "100001s", 200)]
+)
+def test_dates_are_the_same_as_milliseconds(tmp_path, first, step, dates, sample):
+    random = np.random.default_rng(0)
+    hired = pd.Series(random.choice(pd.date_range(first, periods=dates, freq=step, unit="ms"), 200))
+    table = pd.DataFrame({"hired": hired, "x": random.random(200).round(4), "p": random.random(200).round(4)})
+    table.to_csv(tmp_path / "t.csv", index=False)
+    table.assign(hired=hired.astype("int64")).to_json(tmp_path / "t.jsonl", orient="records", lines=True)
+    written, counted = (
+        similar(tmp_path / name, score="p", features=["hired", "x"], sample=sample) for name in ("t.csv", "t.jsonl")
+    )
+    assert (counted.least_lipschitz, counted.categories) == (written.least_lipschitz, written.categories)
+    assert counted.steepest == written.steepest

@@ -155,3 +155,7 @@ def test_a_last_period_is_complete_once_it_goes_as_far_as_the_others(every, mome
 def test_a_last_day_with_far_fewer_people_is_unfinished(people, through):
     mondays = np.array(["2024-01-01", "2024-01-08", "2024-01-15"], dtype="datetime64[m]")
     assert str(complete_through(Calendar("week", mondays[0]), mondays, np.array([500, 450, people]))) == through
+
+
+def test_milliseconds_before_2001():
+    assert days("946684800000", "631152000000") == ["2000-01-01", "1990-01-01"]

@@ -17,6 +17,7 @@ from evenhand.tables import (
     UNKNOWN,
     Category,
     CountSpec,
+    Key,
     Numeric,
     RowAccount,
     RowReader,
@@ -27,6 +28,25 @@ from evenhand.tables import (
 )
 
 _FEW_DATES = 12
+#: In milliseconds: the quarter hour, by which every zone's midnights differ from UTC's, and three years.
+_QUARTER_HOUR, _FAR_FROM_1970 = 900_000, 1e11
+#: From 2001 to 2033.
+_PRESENT = 1e12, 2e12
+
+
+def _as_dates(column: Column) -> Column:
+    """pandas writes a date in JSON as milliseconds since 1970. No other numbers are all so large and so round."""
+    if isinstance(column, Category):
+        return column
+    known = ~np.isnan(column.values)
+    times = column.values[known]
+    if np.abs(times).max(initial=0) < _FAR_FROM_1970 or np.abs(times).max() > 2 * _PRESENT[1]:
+        return column
+    if (times % (1000 if _PRESENT[0] <= times.min() <= times.max() < _PRESENT[1] else _QUARTER_HOUR)).any():
+        return column
+    codes = np.full(len(known), UNKNOWN)
+    days, codes[known] = np.unique(times.astype(np.int64).astype("M8[ms]").astype("M8[D]"), return_inverse=True)
+    return Category(Key(column.column, tuple(map(str, days))), codes)
 
 
 @dataclass(frozen=True)
@@ -97,7 +117,9 @@ class People:
 
     def read_dates_as_years(self) -> None:
         """As labels, birthdays would say nothing of age. A few dates, such as those of intakes, stay as they are."""
-        features, dated = dict(self.rows.features), []
+        features, dated = {name: _as_dates(column) for name, column in self.rows.features.items()}, []
+        numeric = {column.column for column in features.values() if isinstance(column, Numeric)}
+        spreads = {name: spread for name, spread in self.rows.spreads.items() if name in numeric}
         for name, column in features.items():
             many = isinstance(column, Category) and len(column.labels) > _FEW_DATES
             if isinstance(column, Category) and many and (years := as_years(column.labels)) is not None:
@@ -105,7 +127,7 @@ class People:
                 dated.append(column.column)
         if dated:
             self.notes.append(msg("Dates in {columns:q} were read as years: 2 July 2024 is 2024.5.", columns=dated))
-            self.rows = replace(self.rows, features=features)
+        self.rows = replace(self.rows, features=features, spreads=spreads)
 
     def keep(self, kept: Mask, reason: Message) -> None:
         if not kept.all():

@@ -28,7 +28,7 @@ from evenhand.tables import (
     stray_doubt,
 )
 
-#: A control with more different numbers than this enters as a number.
+#: A control with more different numbers or dates than this enters as a number.
 FEW_VALUES = 12
 #: In all the controls together. The time grows as the cube.
 _MOST_CATEGORIES = 3000
@@ -161,11 +161,13 @@ def regressors(rows: Summable, numbers: Mapping[str, str], given: Mapping[str, A
 def _as_numbers(key: Key, given: Mapping[str, Any]) -> list[float] | None:
     """The numbers of a stratum's labels, as in saved counts, or where the first rows showed few of them."""
     forced = _forced(key.column, given)
-    many = len(key.labels) > FEW_VALUES and all(is_number(label) and not is_code(label) for label in key.labels)
-    if key.edges or not key.labels or not (many if forced is None else forced):
+    if key.edges or not key.labels or not (len(key.labels) > FEW_VALUES if forced is None else forced):
         return None
-    if (years := tables.as_years(key.labels)) is not None:
+    # Unasked, nobody is left out for a label such as “never”.
+    if (years := tables.as_years(key.labels)) is not None and (forced or not np.isnan(years).any()):
         return list(years)
+    if not (forced or all(is_number(label) and not is_code(label) for label in key.labels)):
+        return None
     place = msg("in the column {column:q}", column=key.column)
     numbers = parse_numbers(key.labels, lambda _: place, decimal=given.get("decimal"), usual="point")
     return [float(number or 0) for number in numbers]
