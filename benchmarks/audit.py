@@ -9,7 +9,7 @@ from fairlearn import metrics
 
 import evenhand
 from benchmarks.harness import Row, report, seconds
-from tests.auditing import selectors
+from tests.auditing import overrides, selectors
 
 ROWS = 1_000_000
 RUNS = 2000
@@ -92,5 +92,14 @@ def passing() -> Iterator[Row]:
         yield Row(f"A gap just {where} the limit is `{wrong}`", f"{worst:.1%}", "", runs, "at most 5%", worst <= 0.05)
 
 
+def filled_in() -> Iterator[Row]:
+    for scored, how in ((True, "with a score"), (False, "without")):
+        caught = [overrides.withheld(overrides.unfair(share), scored=scored) for share in (0.02, 0.05, 0.1, 0.2, 0.3)]
+        lost = [overrides.withheld(overrides.honest(auc), scored=scored) for auc in (0.6, 0.7, 0.8, 0.9, 0.95)]
+        for what, counts in (("Overrides of 2, 5, 10, 20, 30%", caught), ("Honest AUCs of .6, .7, .8, .9, .95", lost)):
+            shown = ", ".join(f"{some}/{every}" for some, every in counts)
+            yield Row(f"{what}: `met` is withheld, {how}", shown, "", "of the tables that pass at face value")
+
+
 if __name__ == "__main__":
-    report(row for part in (speed, error_rates, passing) for row in part())
+    report(row for part in (speed, error_rates, passing, filled_in) for row in part())

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from evenhand.stats import Floats, Indices, Mask
+from evenhand.stats import Floats, Indices, Mask, add_up
 
 #: The most cuts that are tried.
 _TRIED = 256
@@ -34,7 +34,7 @@ class Jumps:
         scores, level = np.unique(favour, return_inverse=True)
         if len(scores) < 4:
             return None
-        sizes = np.bincount(level, people)
+        sizes = add_up(level, people)
         before = np.append(0, sizes.cumsum())
         own = np.abs(before - share * before[-1]).argmin()
         cuts = np.append(own, np.searchsorted(before, np.linspace(0, before[-1], min(_TRIED, 4 * len(scores)))))
@@ -44,7 +44,7 @@ class Jumps:
         def by_block(figures: Floats) -> Floats:
             return np.diff(np.append(0, figures.cumsum())[edges], axis=0)
 
-        everyone, hits = by_block(sizes), by_block(np.bincount(level, people * outcome))
+        everyone, hits = by_block(sizes), by_block(add_up(level, people * outcome))
         misses = (everyone - hits).clip(0)
         steps, variance = np.diff(np.log((hits + 0.5) / (misses + 0.5)), axis=0), 1 / (hits + 0.5) + 1 / (misses + 0.5)
         # A gap in the scores explains a jump between neighbours, and so does a scale that crowds them together.

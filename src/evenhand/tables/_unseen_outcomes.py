@@ -102,7 +102,9 @@ def _too_accurate(reading: Reading, refused: Mask, others: Mask) -> bool:
     """Whether the refused fare well more seldom than under a real model, by the AUC that the two errors imply."""
     good = reading.outcome != reading.flags
     missed, stopped, served, mistaken = (
-        reading.people @ (side & kind) / reading.rows_per_person for side in (refused, others) for kind in (good, ~good)
+        float(reading.people @ (side & kind)) / reading.rows_per_person
+        for side in (refused, others)
+        for kind in (good, ~good)
     )
     if min(missed + stopped, served + mistaken, missed + served, stopped + mistaken) < SEVERAL:
         return False
