@@ -60,7 +60,7 @@ def check_counted(part: Part, spec: CountSpec, cells: Entries, parts: int) -> No
         _check_labels([text.strip() for (text,) in part.first(_SAMPLE_ROWS, [at])], part, at, bool(_counted(spec)))
     odd = odd_labels(labels)
     # One total among amounts would move every mean.
-    wary = bool(spec.amounts) and part.searchable != 0
+    wary = bool(spec.amounts) and not _counted(spec) and part.searchable != 0
     if (hinted := bool(odd) or (parts <= FEW_PARTS and hints_elsewhere(part, cells, labels))) or wary:
         _check_totals(part, spec, _first_rows(part, spec), odd, hinted=hinted)
 

@@ -46,15 +46,17 @@ def odd_labels(labels: Labels) -> set[str]:
 
 def hints_elsewhere(part: Part, cells: Entries, labels: Labels) -> bool:
     """Whether a summary may have its label in a column that was not counted by."""
+    gaps = [rows[""] for rows in labels.values() if rows[""]]
+    # With neither a number nor a gap, every row has a group and a plain yes or no, which no summary has.
+    if not (gaps or cells.low):
+        return False
     seen = {part.index(key.column) for key in cells.texts if isinstance(key, Text)}
     others = [at for at in range(len(part.header)) if at not in seen]
     if (ends := part.end_labels(others)) is not None:
         return any(map(may_summarise, ends))
-    gaps = [rows[""] for rows in labels.values() if rows[""]]
     if (cells.figures["rows"].sum() if "rows" in cells.figures else len(cells)) > _SHORT:
         return any(rows <= _FEW_ROWS for rows in gaps)
-    # With neither a number nor a gap, every row has a plain yes or no, which no summary has.
-    return bool(gaps or cells.low) and any(map(may_summarise, _sifted(part, part.worded(others))))
+    return any(map(may_summarise, _sifted(part, part.worded(others))))
 
 
 def _sifted(part: Part, columns: Iterable[int]) -> list[str]:

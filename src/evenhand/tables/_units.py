@@ -67,9 +67,7 @@ def unit_columns(parts: Sequence[Part], spec: CountSpec) -> list[str]:
         columns = [at for at in columns if at not in amounts]
         for at, labels in zip(columns, part.usual_labels(columns, _GLANCE) if columns else (), strict=True):
             filled = Counter({label: rows for label, rows in labels.items() if label.strip()})
-            if any(_units(filled, unit_of) for unit_of in _READERS) or (
-                not filled and _CURRENCY.search(heading_words(part.header[at]))
-            ):
+            if _CURRENCY.search(heading_words(part.header[at])) or any(_units(filled, each) for each in _READERS):
                 found[part.header[at]] = None
     return list(found)
 

@@ -1,8 +1,7 @@
 """Frames and arrays as columns in memory. A library is touched only if the caller's data comes from it."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
-from contextlib import suppress
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
+from functools import cache
 from itertools import islice
 from typing import Any
 
@@ -38,7 +37,7 @@ class Frame(Memory):
         self._data = data
 
     def _slice(self, rows: slice) -> "Frame":
-        return in_memory(_sliced(self._data, rows), ())
+        return in_memory(_sliced(self._data, rows))
 
     def first(self, count: int, columns: Sequence[int] | None = None) -> list[list[str]]:
         return self._slice(slice(count)).first(count, columns) if self.length > count else super().first(count, columns)
@@ -60,10 +59,15 @@ class Frame(Memory):
         labels = [self.row_name(line) for line in (1, *range(start + 1, self.length + 1))] if self.length else []
         if columns:
             top, foot = self._slice(slice(1)), self._slice(slice(start, None))
-            worded = (at for at in columns[:_MOST_TRIED] if isinstance(foot.column(at), Texts))
-            chosen = list(islice(worded, LABELLING))
+            chosen = list(islice(foot._with_words(columns[:_MOST_TRIED]), LABELLING))
             labels += [cell for cells in (*top.first(1, chosen), *foot.first(FOOT, chosen)) for cell in cells]
         return labels
+
+    def worded(self, columns: Iterable[int]) -> list[int]:
+        return list(self._slice(slice(FOOT))._with_words(columns))
+
+    def _with_words(self, columns: Iterable[int]) -> Iterator[int]:
+        return (at for at in columns if isinstance(self.column(at), Texts))
 
     def row_name(self, line: int) -> str:
         # As after frame.loc["Total"] = frame.sum().
@@ -74,49 +78,56 @@ class Frame(Memory):
 class Lazy(Frame):
     """Only the named columns are computed. The others are seen in the first rows, and in all only on a sign."""
 
-    def __init__(self, frame: Any, header: Sequence[str], named: Sequence[int]) -> None:
-        own = in_memory(frame.select([header[at] for at in named]).collect().to_native(), ())
-        self._names = header
-        self._frame, self._own, self._places = frame, own, {at: place for place, at in enumerate(named)}
+    def __init__(self, frame: Any, names: Sequence[str], named: Sequence[int]) -> None:
+        self._frame, self._names, self._named = frame, names, frozenset(named)
+        self._own = in_memory(frame.select([names[at] for at in sorted(named)]).collect().to_native())
+        self._wider = cache(self._computed)
+        super().__init__(None, list(map(clean, names)), self._own.length, self._column)
 
-        def column(at: int) -> Column:
-            return own.column(self._places[at]) if at in self._places else self._whole.column(at)
+    def _place(self, column: int) -> int:
+        return sorted(self._named).index(column)
 
-        super().__init__(None, list(map(clean, header)), own.length, column)
+    def _column(self, at: int) -> Column:
+        return self._own.column(self._place(at)) if at in self._named else self._having([at]).column(at)
 
-    @cached_property
-    def _whole(self) -> Frame:
-        return self._computed(self._frame, self.length)
+    def _having(self, columns: Iterable[int], length: int | None = None) -> Frame:
+        """Each computing may give the rows in another order, so columns that are read together come from one."""
+        return self._wider(self._named.union(columns), min(self.length, length or self.length))
 
-    def _computed(self, frame: Any, length: int) -> Frame:
+    def _computed(self, columns: frozenset[int], length: int) -> Frame:
         from narwhals.exceptions import NarwhalsError
 
-        with suppress(NarwhalsError):
-            return in_memory(frame.collect().to_native(), ())
-        # A column that nobody named need not be one that can be computed.
-        own = self._own._slice(slice(length))._data
-        empty = np.full(length, np.nan)
-        return in_memory(
-            {name: own[self._names[at]] if at in self._places else empty for at, name in enumerate(self.header)}, ()
-        )
+        chosen = self._frame.select([self._names[at] for at in sorted(columns)])
+        try:
+            found = in_memory((chosen.head(length) if length < self.length else chosen).collect().to_native())
+        except NarwhalsError:
+            # A column that nobody named need not be one that can be computed.
+            found, columns = self._own._slice(slice(length)), self._named
+        empty = np.broadcast_to(np.nan, length)
+        data = {at: found._data[self._names[at]] if at in columns else empty for at in self._every}
+        return Frame(data, self.header, length, lambda at: _any_column(data[at]))
+
+    @property
+    def _every(self) -> range:
+        return range(len(self.header))
 
     def tally(self, query: Query, progress: Progress | None = None) -> Entries:
-        is_own = self._places.keys() >= {self.index(key.column) for key in query.read_keys}
-        return super().tally(query) if is_own else self._whole.tally(query)
+        columns = {self.index(key.column) for key in query.read_keys}
+        return super().tally(query) if columns <= self._named else self._having(columns).tally(query)
 
     def first(self, count: int, columns: Sequence[int] | None = None) -> list[list[str]]:
-        if columns is not None and self._places.keys() >= set(columns):
-            return self._own.first(count, [self._places[at] for at in columns])
-        return self._computed(self._frame.head(count), min(count, self.length)).first(count, columns)
+        if columns is not None and self._named.issuperset(columns):
+            return self._own.first(count, list(map(self._place, columns)))
+        return self._having(self._every, count).first(count, columns)
 
     def repeats(self, column: int, groups: Sequence[int], count: int) -> tuple[int, int, int]:
-        return self._own.repeats(self._places[column], [self._places[at] for at in groups], count)
+        return self._own.repeats(self._place(column), list(map(self._place, groups)), count)
 
     def later_ids(self, column: int, skipped: int) -> list[str] | None:
-        return self._own.later_ids(self._places[column], skipped)
+        return self._own.later_ids(self._place(column), skipped)
 
     def last(self) -> list[Record]:
-        return self._whole.last()
+        return self._having(self._every).last()
 
     def end_labels(self, columns: Sequence[int]) -> None:
         return None
@@ -126,7 +137,7 @@ class Lazy(Frame):
         return [at for at in columns if not kinds[at].is_numeric()]
 
 
-def in_memory(data: Any, names: Sequence[str]) -> Frame:
+def in_memory(data: Any, names: Sequence[str] = ()) -> Frame:
     """A frame, a mapping of columns, a list of records or a structured array."""
     if isinstance(data, np.ndarray) and data.dtype.names:
         data = {name: data[name] for name in data.dtype.names}
@@ -166,13 +177,13 @@ def _from_other(data: Any, names: Sequence[str]) -> Frame:
         named = list(dict.fromkeys(at for copies in found for at in copies))
         if found and all(found) and len(named) < len(header):
             return Lazy(frame, header, named)
-        return in_memory(frame.collect().to_native(), ())
+        return in_memory(frame.collect().to_native())
     if isinstance(frame, nw.DataFrame):
-        return in_memory(frame.to_native() if library(frame.to_native()) else frame.to_arrow(), ())
+        return in_memory(frame.to_native() if library(frame.to_native()) else frame.to_arrow())
     if hasattr(data, "__arrow_c_stream__") and library(data) not in ("pandas", "polars"):
         import pyarrow
 
-        return in_memory(pyarrow.table(data), ())
+        return in_memory(pyarrow.table(data))
     raise InputError(
         msg(
             "This {kind} is not a table. Give the name of a file, a data frame, or a mapping of names to columns.",
