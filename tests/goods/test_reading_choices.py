@@ -149,6 +149,19 @@ def test_namesakes_ticks_and_ratings_are_settled_as_advised():
     assert divide(ratings).allocation == {"S1": ("A",), "S2": ("B",), "S3": ("C",)}
 
 
+@pytest.mark.parametrize(
+    ("grades", "best", "worst"), [("A+,A,A-", "a+", "A −"), ("1,0,-1", "1.0", "-1"), ("++,+,-", "++", "-")]
+)
+def test_a_grade_keeps_its_sign(grades, best, worst):
+    found = assign(Pasted(f"name,X,Y\nS1,{worst},{best}\nS2,{best},{worst}\n"), grades=grades)
+    assert (found.allocation, found.profile) == ({"S1": ("Y",), "S2": ("X",)}, (2,))
+
+
+def test_a_first_column_with_gaps_does_not_name_the_people():
+    form = Pasted("Comments,2nd choice,1st choice,Name\n,X,Y,S1\nThanks,Y,X,S2\n")
+    assert assign(form).allocation == {"S1": ("Y",), "S2": ("X",)}
+
+
 def test_command_writes_a_table_a_report_and_pages(run, tmp_path):
     outputs = ("--out", tmp_path / "out.csv", "--report", tmp_path / "all.html", "--pages", tmp_path / "pages")
     done = run("assign", table(tmp_path, SHAPES["form"]), *outputs)

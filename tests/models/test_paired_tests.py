@@ -80,6 +80,16 @@ def test_a_pair_written_7_and_7_point_0_is_one_pair():
     assert evenhand.audit_pairs(table, **PAIRED).p == pytest.approx(2 / 2**18)
 
 
+def test_rows_whose_pair_is_not_known_are_no_twins():
+    table = answered(60, 0, 150, 150).astype({"job": str})
+    unknown = table.job.isin(table.job.unique()[:10])
+    found, expected = (
+        evenhand.audit_pairs(rows, **PAIRED)
+        for rows in (table.assign(job=table.job.mask(unknown, "NA")), table[~unknown])
+    )
+    assert (found.p, found.source.examined) == (expected.p, expected.source.examined)
+
+
 def test_a_blank_for_no_callback_is_not_passed_over():
     table = answered(60, 0, 150, 150).replace({"called": {0: None}})
     with pytest.raises(InputError, match="only one answer and empty cells"):

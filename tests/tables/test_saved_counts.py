@@ -83,3 +83,10 @@ def test_save_merge_and_audit_later(shared, run, tmp_path):
     assert run("audit", pooled, "--json").json["breakdowns"] == direct["breakdowns"]
     assert "Leave out the flags" in run("audit", pooled, "--group", "sex").err
     assert "one of the inputs" in run("counts", "merge", tmp_path / "?.json", "--out", tmp_path / "1.json").err
+
+
+@pytest.mark.parametrize(
+    ("text", "says"), [("", "is empty"), ('// north\n{"format": "evenhand.counts/2"}', "not valid JSON at line 1")]
+)
+def test_a_spoilt_count_table_is_not_taken_for_rows(run, write, text, says):
+    assert says in run("audit", write(text, "north.json")).err

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
 from evenhand.errors import InputError
 from evenhand.explaining import People
 from evenhand.i18n import Message, msg
@@ -69,17 +67,15 @@ def audit_pairs(
     if spec.score is None:
         spec.require_decision()
     people = everybody(data, spec, [pair])
-    people.keep(people.rows.texts[pair].codes != UNKNOWN, msg("no value for {column:q}", column=pair))
+    people.keep(people.rows.texts[pair].as_ids().codes != UNKNOWN, msg("no value for {column:q}", column=pair))
     codes, groups = people.known_groups()
-    rows, pairs = people.rows, people.rows.texts[pair]
+    rows, pairs = people.rows, people.rows.texts[pair].as_ids()
     favoured = None if rows.decision is None else (rows.decision != spec.flags).astype(float)
     if pairs.column in (spec.score, spec.decision and spec.decision.column):
         raise InputError(msg("--pair must name the column that twins share, and not their answer."), "pair")
-    # One twin's answers may have come back through a tool that writes 7 as 7.0.
-    names, merged = np.unique([label.removesuffix(".0") for label in pairs.labels], return_inverse=True)
     answers = Answers(
-        pair=merged[pairs.codes],
-        pair_names=names.tolist(),
+        pair=pairs.codes,
+        pair_names=[label.removesuffix(".0") for label in pairs.labels],
         group=codes,
         group_names=[" · ".join(map(str, group)) for group in groups],
         favoured=favoured,

@@ -117,7 +117,8 @@ def _arranged(grid: Grid, *, person: str | None, ignore: Sequence[str], long: bo
             holdings[at] = None
     named = [at for at, cells in columns.items() if holdings[at] == "name" and any(cells)]
     # A first column of bare numbers, or of the same words as the answers, names the people only if no other does.
-    if named and not long and 0 in columns and not holdings[0] and _holds_answers(columns, holdings):
+    in_doubt = named and not long and 0 in columns and not holdings[0]
+    if in_doubt and (not all(columns[0]) or _holds_answers(columns, holdings)):
         holdings[0] = "id" if _NAMES_A_PERSON.search(heading_words(grid.header[0])) else None
         person = person or grid.header[named[0]]
     choices_first = bool(re.search(r"choice|preference|ranking|tercih", fold(grid.header[0])))

@@ -16,7 +16,7 @@ from evenhand.stats import Floats, Integers, add_up
 from evenhand.tables._counts import UNKNOWN, Direction, Key, RowAccount, YesNo
 from evenhand.tables._engines.columns import combine
 from evenhand.tables._engines.part import Part, place_in
-from evenhand.tables._engines.query import Entries, Number, Progress, Query, Text
+from evenhand.tables._engines.query import NO_ID, Entries, Number, Progress, Query, Text, person_of
 from evenhand.tables._engines.sources import open_parts
 from evenhand.tables._features import guess, is_guessed, notes_on
 from evenhand.tables._folding import clean, fold, positions
@@ -48,6 +48,14 @@ class Category:
 
     def take(self, index: Any) -> Self:
         return replace(self, codes=self.codes[index])
+
+    def as_ids(self) -> Self:
+        """With ids compared as an audit compares them: 7.0 is 7, and NA names nobody."""
+        first: dict[str, str] = {}
+        shown = [first.setdefault(one, label) if (one := person_of(label, NO_ID)) else "" for label in self.labels]
+        order = {label: at for at, label in enumerate(first.values())}
+        codes = np.array([*(order.get(label, UNKNOWN) for label in shown), UNKNOWN])[self.codes]
+        return replace(self, key=Key(self.column, tuple(order)), codes=codes)
 
     @staticmethod
     def combined(columns: Sequence["Category"]) -> tuple[tuple[tuple[str | None, ...], ...], Integers]:

@@ -1,5 +1,6 @@
 """What people answered, before it is checked against the places."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -8,7 +9,7 @@ from evenhand.errors import InputError, suggestion
 from evenhand.goods._reading.ranks import rank_in
 from evenhand.goods._reading.values import is_list
 from evenhand.i18n import Message, msg
-from evenhand.tables import fold, heading_words, numbered
+from evenhand.tables import fold, fold_value, heading_words, is_number, numbered, parse_numbers
 
 #: A cell that says "no choice".
 NOTHING = frozenset(("", "-", "–", "—", "n/a", "na", "none", "nan", "null", "no preference", "no choice", "yok", "boş"))
@@ -53,13 +54,22 @@ class Answers:
     notes: list[Message] = field(default_factory=list)
 
 
+def _grade(text: str) -> str:
+    """A grade as it is compared. 7.0 is 7, but signs count: A+ is not A, and -1 is not 1."""
+    folded = fold_value(text)
+    if is_number(folded):
+        return str(parse_numbers([folded], usual="point")[0])
+    words = heading_words(text)
+    return words + re.sub(r".*[^ +-]| ", "", folded) if words else folded
+
+
 class Scale:
     """What the cells of one table mean: ranks, or grades such as yes, maybe and no."""
 
     def __init__(self, cells: set[str], grades: Sequence[str]) -> None:
-        texts = {cell: heading_words(cell) for cell in cells}
+        texts = {cell: _grade(cell) if grades else heading_words(cell) for cell in cells}
         used = set(texts.values())
-        levels: list[tuple[str, ...]] = [(heading_words(grade),) for grade in grades]
+        levels: list[tuple[str, ...]] = [(_grade(grade),) for grade in grades]
         if not grades and used & {word for words in _USUAL_GRADES for word in words}:
             # A grade in the middle keeps its rank even if nobody gave it.
             levels = list(_USUAL_GRADES[0 if used.intersection(_USUAL_GRADES[0]) else 1 :])

@@ -121,7 +121,8 @@ class Reader:
     def listed_goods(self, source: Any, option: str) -> list[str] | None:
         """The goods that an option gives numbers for, or None if it names none."""
         if is_table(source := _typed(source, option)):
-            return list(dict.fromkeys(cells[0] for cells in self.table(source, self.goods, option).rows if cells[0]))
+            names = (cells[0] for cells in self.table(source, self.goods, option).rows)
+            return list(dict.fromkeys(filter(None, names))) or None
         if isinstance(source, _Pairs) or hasattr(source, "items"):
             return list(dict.fromkeys(str(name) for name, _, _ in _entries(source, self.goods, option)))
         return None

@@ -257,6 +257,10 @@ def _kind(path: Path, name: str) -> Kind:
             )
         )
     letters = start.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
+    if name.lower().endswith(".json") and not letters:
+        raise InputError(msg("{path:q} is empty.", path=name))
+    if name.lower().endswith(".json") and re.search(rb'"format"\s*:\s*"evenhand\.', letters):
+        return "counts"
     if re.search(rb'^\{.*("format"\s*:\s*"evenhand\.|"(bins|cells)"\s*:\s*\{\s*"(column|bin)")', letters, re.DOTALL):
         return "counts"
     if re.match(rb"\[\s*\{|\{\s*\n", letters):
