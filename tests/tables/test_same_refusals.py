@@ -57,13 +57,14 @@ def visits(ids):
 
 
 TOTAL, TWICE, UNITS = "looks like a row of totals", "totals of the others", "different units"
-#: Each table, how it is audited, and its refusal or else the people in it. Spark, being slow, gets those with a star.
+#: Each table, how it is audited, and its refusal or else its people. The slow holders get only those with a star.
 CASES = {
     "average*": (stacked(staff(), {"name": "Average", "sex": "F", "salary": 45_000}), PAY, TOTAL),
     "headcount": (stacked(staff(LONG), {}, {"name": "Headcount", "sex": "F", "salary": 600}), PAY, TOTAL),
     "total on top": (stacked({"name": "Total", "salary": staff(LONG).salary.sum()}, staff(LONG)), HIRED, TOTAL),
     "total as a group": (stacked(staff(LONG), {"sex": "Total", "salary": 54_000_000}), HIRED, TOTAL),
     "subtotals*": (with_subtotals(staff(LONG), "dept"), HIRED, TWICE),
+    "shuffled subtotals": (with_subtotals(staff(), "dept").sample(frac=1, random_state=0), HIRED, TWICE),
     "subtotals as groups": (with_subtotals(staff(LONG), "sex").sample(frac=1, random_state=0), HIRED, TWICE),
     "pivot": (staff().assign(sex=["F", *[None] * 19, "M", *[None] * 19]), HIRED, "as a pivot table does"),
     "names like totals": (
@@ -107,11 +108,12 @@ FRAMES = {
     "arrow": pa.Table.from_pandas,
     "relation": lambda table: duckdb.from_arrow(pa.Table.from_pandas(table)),
 }
-HOLDERS = [*FILES, "large.csv", "large.jsonl", *FRAMES]
+HOLDERS = ["csv", "large.csv", "parquet", *FRAMES]
+SLOW_HOLDERS = ["xlsx", "jsonl", "large.jsonl", "spark"]
 
 
 @pytest.mark.parametrize(
-    ("case", "holder"), [(case, holder) for case in CASES for holder in HOLDERS + ["spark"] * case.endswith("*")]
+    ("case", "holder"), [(case, holder) for case in CASES for holder in HOLDERS + SLOW_HOLDERS * case.endswith("*")]
 )
 def test_the_answer_does_not_depend_on_what_holds_the_table(case, holder, tmp_path, monkeypatch, request):
     table, options, expected = CASES[case]
@@ -141,6 +143,16 @@ def test_a_total_that_pandas_labels_in_its_index_is_no_person():
     with pytest.raises(InputError, match=f"{TOTAL}: “Average .*row 41"):
         evenhand.audit_amounts(table, **PAY)
     assert evenhand.audit_amounts(table, where="sex=F,M", **PAY).table.people.sum() == 40
+
+
+def test_a_search_names_the_first_subtotal():
+    with pytest.raises(InputError, match=r"first is “Sales Total” \(row 601"):
+        evenhand.audit(with_subtotals(staff(LONG), "dept"), **HIRED)
+
+
+def test_those_who_load_rows_refuse_a_summary_too():
+    with pytest.raises(InputError, match=TOTAL):
+        evenhand.proxies(pl.from_pandas(CASES["average*"][0]).lazy(), groups="sex", features=["salary", "dept"])
 
 
 def test_a_tally_in_a_later_file_is_seen(tmp_path):

@@ -41,6 +41,9 @@ def gathered(options: Options, data: Any, given: Mapping[str, Any]) -> tuple[Any
 
 
 def _header(data: Any) -> list[Any]:
+    # A lazy frame warns when it is asked for its columns.
+    if hasattr(type(data), "collect_schema"):
+        return list(data.collect_schema().names())
     return list(data if isinstance(data, Mapping) else getattr(data, "column_names", getattr(data, "columns", ())))
 
 

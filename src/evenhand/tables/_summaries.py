@@ -20,11 +20,17 @@ from evenhand.tables._headings import names_a_persons_id, names_an_id
 from evenhand.tables._marked_totals import marked_totals, says_total
 from evenhand.tables._numbers import as_float, is_number, mark_for_sums, reading
 from evenhand.tables._spec import CountSpec
-from evenhand.tables._summary_signs import counted_labels, hints_elsewhere, labelling, may_be_pivoted, odd_labels
+from evenhand.tables._summary_signs import (
+    SAMPLE_ROWS,
+    counted_labels,
+    hints_elsewhere,
+    labelling,
+    may_be_pivoted,
+    odd_labels,
+)
 from evenhand.tables._unmarked_totals import first_total
 from evenhand.tables._values import named_labels
 
-_SAMPLE_ROWS = 1000
 #: Up to this many rows of counts are added up in every way. A longer table is searched by its engine.
 _MOST_ROWS = 20_000
 _MOST_KINDS, _MOST_FIGURES = 100, 8
@@ -57,11 +63,11 @@ def check_counted(part: Part, spec: CountSpec, cells: Entries, parts: int) -> No
         return
     part.searched, labels = True, counted_labels(cells, spec)
     for at in () if part.has_lines else map(part.index, may_be_pivoted(labels)):
-        _check_labels([text.strip() for (text,) in part.first(_SAMPLE_ROWS, [at])], part, at, bool(_counted(spec)))
+        _check_labels([text.strip() for (text,) in part.first(SAMPLE_ROWS, [at])], part, at, bool(_counted(spec)))
     odd = odd_labels(labels)
     # One total among amounts would move every mean.
     wary = bool(spec.amounts) and not _counted(spec) and part.searchable != 0
-    if (hinted := bool(odd) or (parts <= FEW_PARTS and hints_elsewhere(part, cells, labels))) or wary:
+    if (hinted := bool(odd) or (parts <= FEW_PARTS and hints_elsewhere(part, spec, cells, labels))) or wary:
         _check_totals(part, spec, _first_rows(part, spec), odd, hinted=hinted)
 
 
@@ -77,14 +83,14 @@ def _of_people(spec: CountSpec) -> bool:
 def _first_rows(part: Part, spec: CountSpec) -> list[list[str]]:
     if isinstance(part, SmallSheet):
         return [cells for _, cells in part.rows()]
-    return part.first(_MOST_ROWS if _of_people(spec) else _SAMPLE_ROWS)
+    return part.first(_MOST_ROWS if _of_people(spec) else SAMPLE_ROWS)
 
 
 def _check_totals(
     part: Part, spec: CountSpec, first: list[list[str]], odd: Collection[str] = (), *, hinted: bool = False
 ) -> None:
     """``odd`` are labels from anywhere in the table that may be those of totals."""
-    counted, is_short = _counted(spec), len(first) < (_MOST_ROWS if _of_people(spec) else _SAMPLE_ROWS)
+    counted, is_short = _counted(spec), len(first) < (_MOST_ROWS if _of_people(spec) else SAMPLE_ROWS)
     rows = list(enumerate(first, 1))
     if not (is_short or isinstance(part, SmallSheet)):
         last = part.last() if hinted else []
@@ -108,7 +114,7 @@ def _summary_rows(part: Part, spec: CountSpec, first: list[Record], last: list[R
         return
     top, foot = (
         [(line, [part.row_name(line), *cells]) for line, cells in rows if not is_blank(cells)]
-        for rows in (first[:_SAMPLE_ROWS], last)
+        for rows in (first[:SAMPLE_ROWS], last)
     )
     while found := find_total(top, foot):
         line, (name, *cells) = found
@@ -232,7 +238,9 @@ def _search_totals(part: Part, spec: CountSpec, figures: Sequence[str]) -> Itera
         sums.append(cells.figures[name] * np.where(np.isnan(cells.low[number]), written, 1))
     marks = {at: words for at, column in enumerate(columns) if (words := _summing(set(column)))}
     for at, _ in marked_totals(columns, marks, sums, sizes, counted=counted):
-        yield _counted_twice(label := min(marks[at]), part.find({part.header[at]: label}), part.header[at])
+        rows = () if part.searchable == 0 else islice(part.rows([at]), part.searchable)
+        found = ((text, part.place(line)) for line, (text,) in rows if text in marks[at])
+        yield _counted_twice(*next(found, (min(marks[at]), part.somewhere)), part.header[at])
     blanks = {at: {""} for at, column in enumerate(columns) if not empty and "" in column}
     for at, _ in marked_totals(columns, blanks, sums, sizes, counted=counted, exact=True):
         yield _may_count_twice(f"{part.header[at]}=", part.find({part.header[at]: ""}))

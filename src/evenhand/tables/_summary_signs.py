@@ -14,6 +14,8 @@ _FEW_ROWS = 20
 _MOST_LABELS = 10_000
 #: A table whose foot is out of reach is searched for labels if it is no longer than this.
 _SHORT = 20_000
+#: The first rows that a closer look takes in.
+SAMPLE_ROWS = 1000
 
 #: For each column that labels the rows, how many rows have each of its texts.
 Labels = Mapping[str, Counter[str]]
@@ -44,18 +46,21 @@ def odd_labels(labels: Labels) -> set[str]:
     return {label for label, rows in every if rows and may_summarise(label) and (rows <= _FEW_ROWS or is_sum(label))}
 
 
-def hints_elsewhere(part: Part, cells: Entries, labels: Labels) -> bool:
+def hints_elsewhere(part: Part, spec: CountSpec, cells: Entries, labels: Labels) -> bool:
     """Whether a summary may have its label in a column that was not counted by."""
     gaps = [rows[""] for rows in labels.values() if rows[""]]
     # With neither a number nor a gap, every row has a group and a plain yes or no, which no summary has.
-    if not (gaps or cells.low):
+    if spec.decision and not (gaps or cells.low):
         return False
-    seen = {part.index(key.column) for key in cells.texts if isinstance(key, Text)}
-    others = [at for at in range(len(part.header)) if at not in seen]
+    length = cells.figures["rows"].sum() if "rows" in cells.figures else len(cells)
+    has_odd_gap = any(rows <= _FEW_ROWS for rows in gaps)
+    if has_odd_gap and length < SAMPLE_ROWS and part.searchable != 0:
+        return True
+    others = sorted(set(range(len(part.header))) - set(map(part.index, labels)))
     if (ends := part.end_labels(others)) is not None:
         return any(map(may_summarise, ends))
-    if (cells.figures["rows"].sum() if "rows" in cells.figures else len(cells)) > _SHORT:
-        return any(rows <= _FEW_ROWS for rows in gaps)
+    if length > _SHORT:
+        return has_odd_gap
     return any(map(may_summarise, _sifted(part, part.worded(others))))
 
 
