@@ -8,6 +8,7 @@ from sklearn.metrics import roc_auc_score
 
 from evenhand import InputError
 from evenhand.tables import _bins, _scan
+from evenhand.tables._engines.sql_grouping import Grouping
 
 SIZE = 30_000
 SHAPES = {
@@ -60,6 +61,31 @@ def test_bins_are_fine_whatever_the_shape(count, assert_same, shape):
 def test_a_file_gets_the_same_bins_as_a_frame(count, assert_same, write):
     data = scored(SHAPES["offset"])[:8000]
     assert_same(count(write(data.to_csv()), score="s", flag_at=1e6), count(data, score="s", flag_at=1e6))
+
+
+def with_late_labels():
+    """Labels, gaps and a score that the first thousand rows do not show."""
+    data = scored(SHAPES["normal"])[:3000].astype({"g": str, "y": float})
+    data["h"] = np.resize(["it's", 'a "b", c', "ğ", None], len(data))
+    data.loc[2000::7, "g"], data.loc[2001::9, "g"], data.loc[2002::11, "h"] = "late", None, "x,y"
+    data.loc[::4, "y"], data.loc[2500::13, "s"], data.loc[2600::3, "s"] = None, None, 1.0
+    return data, {"groups": ["g", "h"], "score": "s", "approve_at": 0.5, "outcome": "y"}
+
+
+@pytest.mark.usefixtures("size")
+def test_labels_that_come_late_get_their_own_cells(count, assert_same, write, tmp_path):
+    data, options = with_late_labels()
+    data.to_parquet(path := tmp_path / "t.parquet")
+    for saved in (write(data.to_csv(index=False)), path):
+        assert_same(count(saved, **options), count(data, **options))
+
+
+def test_labels_with_one_hash_are_not_merged(count, assert_same, tmp_path, monkeypatch):
+    by_hash = Grouping.by_hash
+    monkeypatch.setattr(Grouping, "by_hash", lambda *given: by_hash(*given).replace("hash(k0, ", "hash("))
+    data, options = with_late_labels()
+    data.to_parquet(path := tmp_path / "t.parquet")
+    assert_same(count(path, **options), count(data, **options))
 
 
 def test_many_files_get_the_same_bins_as_one_frame(count, assert_same, tmp_path, monkeypatch):

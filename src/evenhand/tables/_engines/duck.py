@@ -17,7 +17,6 @@ import numpy as np
 
 from evenhand.errors import InputError
 from evenhand.i18n import msg
-from evenhand.tables import limits
 from evenhand.tables._engines.columns import Texts
 from evenhand.tables._engines.parquet_schema import column_names, instant_text, pandas_types, period_text
 from evenhand.tables._engines.part import LABELLING
@@ -113,10 +112,9 @@ class Database:
             most = 1 if query.number("weight") or query.number("count") else _SCORE_THREADS
             self.connection.execute(f"SET threads = least(current_setting('threads'), {most})")
         if quicker := statement.trusting():
-            cells = quicker.tally(self.connection.execute(quicker.cells(table)).fetchnumpy())
-            extremes = np.abs([cells.figures["high"], *cells.low.values()])
-            if not ((extremes > limits.MAGNITUDE).any() or np.isnan(cells.figures["score_sum"]).any()):
-                return cells
+            answer = self.connection.execute(quicker.cells(table)).fetchnumpy()
+            if quicker.holds(answer):
+                return quicker.tally(answer)
         return statement.tally(self.connection.execute(statement.cells(table)).fetchnumpy())
 
     def load(self, statement: Statement, table: str, carried: tuple[str, ...] = ()) -> Entries:

@@ -6,6 +6,7 @@ changes neither its result nor its error.
 """
 
 import csv
+from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
@@ -21,7 +22,7 @@ from evenhand.tables._engines.in_place import CsvInPlace, InPlace, JsonInPlace, 
 from evenhand.tables._engines.part import Part
 from evenhand.tables._engines.query import Entries, Progress, Query, Style
 from evenhand.tables._engines.sheet_parts import SheetPart
-from evenhand.tables._engines.sql import Statement
+from evenhand.tables._engines.sql import MOST_USUAL, Statement
 from evenhand.tables._engines.sql_columns import DUCKDB, SqlColumn
 from evenhand.tables._engines.sql_ids import repeats_sql
 from evenhand.tables._formats.delimited import Delimited, TextFile
@@ -125,7 +126,14 @@ class LargeSheet(SheetPart):
 
     def _statement(self, query: Query) -> Statement:
         styles = {number.column: self.style(number.column) for number in query.read_numbers}
-        return Statement(query, lambda name: SqlColumn(self.index(name), "text", style=styles.get(name)), DUCKDB)
+        statement = Statement(query, lambda name: SqlColumn(self.index(name), "text", style=styles.get(name)), DUCKDB)
+        if query.number("score") and isinstance(self.sheet, Delimited):
+            statement.usual = {key: texts for key in query.texts if len(texts := self._usual(key.column)) <= MOST_USUAL}
+        return statement
+
+    def _usual(self, column: str) -> list[str]:
+        at = self.index(column)
+        return [text for text, _ in Counter(cells[at] for _, cells in self.sheet.sample).most_common() if text]
 
     @property
     def _filled(self) -> str:

@@ -3,7 +3,7 @@
 Names from a user never appear in it, and cells only as hexadecimal digits.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from copy import copy
 from typing import Any, Self
@@ -31,19 +31,19 @@ from evenhand.tables._engines.query import (
     splitter,
 )
 from evenhand.tables._engines.sql_columns import Dialect, SqlColumn
+from evenhand.tables._engines.sql_grouping import Grouping, hexadecimal
 from evenhand.tables._engines.sql_stamps import DAY_WIDTH, codes_by_day, to_quarter_hour
 from evenhand.tables._engines.sql_summing import Match, read_sums, spelled_number, sums_sql
 from evenhand.tables._engines.summing import Summing
 from evenhand.tables._engines.terms import literal
 from evenhand.tables._numbers import LARGE_AND_SHORT, PADDED
 
-
-def _hexadecimal(text: str) -> str:
-    return text.encode(errors="backslashreplace").hex().upper()
+#: Keys whose codes fit one whole number, and the values of one that are tried in turn.
+_MOST_CODED, MOST_USUAL = 7, 12
 
 
 def _is_one_of(text: str, labels: Iterable[str]) -> str:
-    listed = ", ".join(f"'{_hexadecimal(label)}'" for label in labels)
+    listed = ", ".join(f"'{hexadecimal(label)}'" for label in labels)
     return f"hex(coalesce({text}, '')) IN ({listed})" if listed else "false"
 
 
@@ -147,16 +147,24 @@ class Statement:
         self.values = {number: self._values[number] for number in query.numbers}
         #: A score that is taken to be good without a test of each row.
         self._trusted: Number | None = None
+        #: For a file of text, what its first rows hold in each column that has few values.
+        self.usual: Mapping[Text, Sequence[str]] = {}
         self._sums = {powers: f"s{at}" for at, powers in enumerate(dict.fromkeys(query.sums.values()))}
 
     def trusting(self) -> Self | None:
-        """A quicker statement of the same `cells`, which holds if its answer has no NaN and no score past the limit."""
+        """For Parquet, a quicker statement of the same `cells`, if it turns out that its answer `holds`."""
         query, score = self.query, self.query.number("score")
         if not score or query.missing or query.only or query.pairing or not query.resolution.bits:
             return None
         quicker = copy(self)
         quicker._trusted = score
         return quicker if self._column(score.column).kind == "double" else None
+
+    def holds(self, answer: Mapping[str, Any]) -> bool:
+        assert self._trusted
+        extremes = np.abs([floats(answer["high"]), floats(answer[self.values[self._trusted]])])
+        sums = floats(answer[self._sums[self.query.sums["score_sum"]]])
+        return bool(np.all(answer.get("sound", True)) and not ((extremes > limits.MAGNITUDE) | np.isnan(sums)).any())
 
     def rows(self, table: str, carried: tuple[str, ...] = ()) -> str:
         """A row for each of the table's, with its keys and values."""
@@ -203,7 +211,7 @@ class Statement:
             if isinstance(stamp, Recoded):
                 if by_day := codes_by_day(stamp):
                     times[stamp] = f"left({text}, {DAY_WIDTH})"
-                pairs = self._items(f"{_hexadecimal(label)}:{code}" for label, code in (by_day or stamp.codes).items())
+                pairs = self._items(f"{hexadecimal(label)}:{code}" for label, code in (by_day or stamp.codes).items())
                 label = self._dialect.decoded.format("unhex(split_part(item, ':', 1))")
                 codes = (
                     f"SELECT {label} AS label{at}, try_cast(split_part(item, ':', 2) AS INT) AS code{at} FROM ({pairs})"
@@ -247,24 +255,30 @@ class Statement:
             person = person_sql(self._keys[Text(column)], asked.no_id) if column else None
             matches = list(self._matches(asked))
             return sums_sql(asked, self.rows(table), matches, self.values.__getitem__, self._items, person)
-        splits, wanted = self._splits(), [self.wanted]
-        figures = [f"min({value}) AS {value}" for value in self.values.values()]
+        wanted, figures = [self.wanted], {value: f"min({value})" for value in self.values.values()}
         if score := query.number("score"):
-            figures.append(f"max({self.values[score]}) AS high")
+            figures["high"] = f"max({self.values[score]})"
             for bits, within in zip(query.resolution.bits, query.resolution.within, strict=False):
                 wanted.append(f"{_rounded(self.values[score], bits)} IN ({', '.join(map(literal, within))})")
         for powers, name in self._sums.items():
-            product = " * ".join(map(self._factor, powers))
-            figures.append(f"coalesce({_sum(product)}, 0) AS {name}" if powers else f"count(*) AS {name}")
-        # A trusted score has no texts to tell apart.
-        empty = [name for key, name in self.keys.items() if key == self._trusted]
-        grouped = [name for name in keys if name not in empty]
-        shown = [*grouped, *(f"CAST(NULL AS DOUBLE) AS {name}" for name in empty), *figures]
-        cells = (
-            f"SELECT {', '.join(shown)} FROM ({self.rows(table)}) WHERE {' AND '.join(wanted)} "
-            f"GROUP BY {', '.join(grouped + splits)} LIMIT {limits.CELLS + 1}"
-        )
+            figures[name] = f"coalesce({_sum(' * '.join(map(self._factor, powers)))}, 0)" if powers else "count(*)"
+        if self._trusted:
+            # A trusted score has no texts to tell apart.
+            figures[self.keys[self._trusted]] = "CAST(NULL AS DOUBLE)"
+        rows = f"(SELECT * FROM ({self.rows(table)}) WHERE {' AND '.join(wanted)})"
+        cells = self._grouped(Grouping(rows, [name for name in keys if name not in figures], self._splits(), figures))
         return f"SELECT * FROM ({cells}) ORDER BY {', '.join([*self.values.values(), *keys])}"
+
+    def _grouped(self, grouping: Grouping) -> str:
+        query = self.query
+        finely = query.number("score") and len(query.resolution.bits) == 1
+        if not (finely and query.texts and all(type(key) is Text for key in query.texts)):
+            return grouping.by_keys()
+        if self._trusted and len(query.numbers) == 1:
+            return grouping.by_hash(self._sums[()])
+        if all(key in self.usual for key in query.texts) and len(query.texts) <= _MOST_CODED:
+            return grouping.by_codes({self.keys[key]: self.usual[key] for key in query.texts})
+        return grouping.by_keys()
 
     def _matches(self, asked: Summing) -> Iterator[Match]:
         """What tells a row which of the cells it is in."""
@@ -286,7 +300,7 @@ class Statement:
                 labels = [spelled_number(float(label or "nan")) for label in texts.labels]
                 of_row, parse = f"coalesce({name}, CAST('NaN' AS DOUBLE))", "CAST({} AS DOUBLE)"
             else:
-                labels = [_hexadecimal(label.lower() if kind == "whole" else label) for label in texts.labels]
+                labels = [hexadecimal(label.lower() if kind == "whole" else label) for label in texts.labels]
                 text = f"lower(CAST({name} AS STRING))" if kind == "whole" else name
                 of_row, parse = f"coalesce({text}, '')", self._dialect.decoded.replace("{0}", "unhex({})")
             yield Match(of_row, [labels[code] for code in texts.codes.tolist()], parse)
