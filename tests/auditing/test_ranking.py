@@ -85,6 +85,15 @@ def test_what_shuffling_cannot_clear_is_not_met(orders, verdict, reason):
 
 def test_ranks_may_start_at_zero():
     assert audit(lists("MMF", "FMF", first=0)).to_records() == audit(lists("MMF", "FMF")).to_records()
+    some = lists(*["MFMFMFMF"] * 200).sample(frac=0.7, random_state=0)
+    assert audit(some.assign(r=some.r - 1)).to_records() == audit(some).to_records()
+
+
+def test_a_zero_that_only_some_lists_have_is_not_their_top():
+    """The last of seven lists in ten was not ranked. Read as the top, that would put the women first."""
+    frame = lists(*["MFMFMFMF"] * 40)
+    with pytest.raises(InputError, match="not ranked"):
+        audit(frame.assign(r=frame.r.where((frame.r < 8) | (frame.q % 10 >= 7), 0)))
 
 
 @pytest.mark.parametrize(

@@ -67,9 +67,7 @@ def read_ranks(rows: SummableRows, typed: str, column: str, top: int) -> Ranks:
     query, found, notes = table.codes[:, -1], _summed(rows, place, top), list(table.notes)
     first, last = _ends(query, found)
     # Lists that count from 0 have as many rows there as at any rank. A 0 for "not ranked" has more, or none.
-    if np.nanmin(first) == 0 and _starts_at_zero(
-        first, last, add_up(query, found.sums[:, 5]), add_up(query, table.weight)
-    ):
+    if np.nanmin(first) == 0 and _starts_at_zero(rows, place, first, last, add_up(query, found.sums[:, 5])):
         place += 1
         found = _summed(rows, place, top)
         first, last = _ends(query, found)
@@ -125,9 +123,14 @@ def _ranks(table: CountTable, rows: SummableRows, place: Term, found: Summed) ->
     return Ranks(table, rows, place, mean, variance, third, at_top, first, bool(run.all() and not table.weight_column))
 
 
-def _starts_at_zero(first: Floats, last: Floats, at_zero: Floats, weight: Floats) -> bool:
-    crowded = at_zero.sum() > 1.5 * np.nansum(weight / (last + 1))
-    return bool(2 * (first == 0).sum() > len(first) and not crowded)
+def _starts_at_zero(rows: Summable, place: Term, first: Floats, last: Floats, at_zero: Floats) -> bool:
+    query = rows.table.codes[:, -1]
+    crowded = at_zero.sum() > 1.5 * np.nansum(add_up(query, rows.table.weight) / (last + 1))
+    # Rows that are missing take a list's second place about as often as its first, but "not ranked" never does.
+    with_second = rows.add_up([1], by=rows.of_cell(query), where=Term.all([place > 0, place < 2])).keys
+    lack_second = np.setdiff1d(np.flatnonzero(first == 0), with_second)
+    occasional = (first == 1).sum() > 2 * len(lack_second) + max(2, len(first) / 20)
+    return bool(2 * (first == 0).sum() > len(first) and not (crowded or occasional))
 
 
 def _check(column: str, first: Floats, last: Floats, *, odd: bool) -> None:
