@@ -91,11 +91,11 @@ def test_saved_counts_and_files_give_the_same_gap(tmp_path):
 
 
 def test_a_flag_says_how_a_control_enters():
-    rows = applicants(7).assign(grade=lambda rows: rows.x.clip(-2, 2).round(), branch=np.arange(600) % 15)
-    audit = audited(rows, ["grade", "branch"], as_number="grade", as_category="branch")
+    rows = applicants(7).assign(grade=lambda rows: rows.x.clip(-2, 2).round(), team=np.arange(600) % 15)
+    audit = audited(rows, ["grade", "team"], as_number="grade", as_category="team")
     assert [each["categories"] for each in audit.to_dict()["controls"]] == [None, 15]
-    assert [each["categories"] for each in audited(rows, ["grade", "branch"]).to_dict()["controls"]] == [5, None]
-    fit = smf.logit("d ~ g + grade + C(branch)", rows).fit(disp=False)
+    assert [each["categories"] for each in audited(rows, ["grade", "team"]).to_dict()["controls"]] == [5, None]
+    fit = smf.logit("d ~ g + grade + C(team)", rows).fit(disp=False)
     assert gap_of(audit)["odds_ratio"]["value"] == pytest.approx(np.exp(fit.params["g[T.b]"]))
     with pytest.raises(evenhand.InputError, match="which is not a control"):
         audited(rows, as_number="grade")
@@ -157,3 +157,19 @@ def test_thin_strata_are_not_compared_one_by_one():
     audit = audited(applicants(12).assign(desk=[f"D{at % 150}" for at in range(600)]), "desk")
     assert audit.breakdowns[0].controlled is None
     assert gap_of(audit)["gap"]["value"] is not None
+
+
+@pytest.mark.parametrize(
+    ("heading", "options", "categories"),
+    [("job_code", {}, 20), ("Şube", {}, 20), ("job_code", {"as_number": "job_code"}, None), ("job_years", {}, None)],
+)
+def test_numbers_under_the_heading_of_a_code_are_categories(heading, options, categories):
+    """Pay follows the job alone, men hold the better jobs, and the codes are in no order of pay."""
+    rng = np.random.default_rng(0)
+    job = rng.integers(0, 20, 2000)
+    level = rng.permutation(20)[job]
+    sex = np.where(rng.random(2000) < (level + 2) / 24, "M", "F")
+    table = {"sex": sex, heading: job + 101, "pay": (30_000 + 2_000 * level) * rng.lognormal(0, 0.05, 2000)}
+    audit = evenhand.audit_amounts(table, groups="sex", amount="pay", better="higher", control=heading, **options)
+    assert audit.to_dict()["controls"][0]["categories"] == categories
+    assert audit.verdict("adjusted_parity") == ("met" if categories else "violated")

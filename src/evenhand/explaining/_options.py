@@ -58,7 +58,7 @@ PROXIES = Options(
     Option("features", COLUMNS, "A column to try. Repeatable. By default, all the others."),
     Option("ignore", TEXTS, "A column to leave out, such as the decision. Repeatable."),
     ONE_ROW_EACH,
-    _COLUMNS["count"],
+    _COLUMNS.only("count", "insist"),
     CONFIDENCE.but("The confidence of the intervals, which hold for all columns at once."),
     SAMPLE.but(default=100_000),
     SEED.but("Fixes the sample and the held-out half."),

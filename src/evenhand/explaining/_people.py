@@ -1,6 +1,6 @@
 """Reading one row for each person, and saying which rows those were."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any, Literal
@@ -24,6 +24,7 @@ from evenhand.tables import (
     Rows,
     Sample,
     as_years,
+    check_one_row_each,
     open_rows,
 )
 
@@ -141,6 +142,11 @@ class People:
         kept = np.isnan(values)
         kept[order[np.unique(values[order], return_index=True)[1]]] = True
         self.keep(kept, msg("further rows with the same {column:q}", column=ids.column))
+
+    def refuse_repeats(self, but: Iterable[str] = ()) -> None:
+        """While the table is open. A half that is held out proves nothing if it has the same people as the other."""
+        known = set(map(str, self.notes))
+        self.notes += [note for note in check_one_row_each(self.reader.scan, but) if str(note) not in known]
 
     def known_groups(self) -> tuple[Indices, tuple[Group, ...]]:
         """Drop the people of unknown group. Gives each other's group, and the groups: those of all columns at once."""

@@ -99,6 +99,7 @@ def proxies(
     ignore: Names = (),
     id: str | None = None,
     count: str | None = None,
+    insist: bool = False,
     confidence: float = 0.95,
     sample: int = 100_000,
     seed: int = 0,
@@ -142,13 +143,15 @@ def proxies(
     spec = CountSpec.from_options(**TABLE.without("id").among(locals()))
     alpha = 1 - confidence
     wanted: dict[str, Any] = {"features": several(features) or "all", "texts": several(id)}
-    people = People.read(data, spec, sample=sample, seed=seed, progress=progress, **wanted)
-    people.read_dates_as_years()
-    if id is not None:
-        people.keep_one_row_each(people.rows.texts[id])
-    by = tuple(column.column for column in people.rows.groups)
-    skipped = [*several(ignore), *by]
-    identifiers = [] if several(features) else find_identifiers(people, skipped)
+    with People.open(data, spec, sample=sample, seed=seed, progress=progress, **wanted) as people:
+        people.read_dates_as_years()
+        if id is not None:
+            people.keep_one_row_each(people.rows.texts[id])
+        by = tuple(column.column for column in people.rows.groups)
+        skipped = [*several(ignore), *by]
+        identifiers = [] if several(features) else find_identifiers(people, skipped)
+        if id is None:
+            people.refuse_repeats(but=[*identifiers, *several(features)])
     texts = {column.column for column in people.rows.features.values() if is_free_text(column)}
     identifiers = [name for name in identifiers if name not in texts]
     drop_copies(people, [*skipped, *identifiers])

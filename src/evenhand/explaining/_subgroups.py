@@ -177,7 +177,10 @@ def subgroups(
     if rate != "selection" and spec.outcome is None:
         raise InputError(msg("The rate {name:q} needs to know what happened. Add --outcome.", name=rate), "outcome")
     wanted: dict[str, Any] = {"features": spec.groups or "all", "texts": several(id)}
-    people = People.read(data, replace(spec, groups=()), sample=sample, seed=seed, progress=progress, **wanted)
+    with People.open(data, replace(spec, groups=()), sample=sample, seed=seed, progress=progress, **wanted) as people:
+        # The reader takes the named columns for groups, and so misses a person whose rows differ in one of them.
+        if id is None and spec.groups:
+            people.refuse_repeats(but=spec.groups)
     refuse_one_decision(people.rows)
     people.read_dates_as_years()
     if id is not None:

@@ -51,7 +51,7 @@ from ._formats.files import (
     rereadable as rereadable,
 )
 from ._grid import Grid as Grid, read_grid as read_grid
-from ._headings import heading_words as heading_words
+from ._headings import heading_words as heading_words, names_a_code as names_a_code
 from ._margins import not_a_person as not_a_person
 from ._merging import merge_counts as merge_counts
 from ._misreading import OffScaleError as OffScaleError, ticked as ticked
@@ -65,6 +65,7 @@ from ._people import (
     numbered as numbered,
     read_people as read_people,
 )
+from ._repeated_people import check_one_row_each as check_one_row_each
 from ._rewrite import Batch as Batch, Rewrite as Rewrite, Totals as Totals, rewriting as rewriting
 from ._rows import (
     Category as Category,

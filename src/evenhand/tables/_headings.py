@@ -41,6 +41,11 @@ _COUNT = re.compile(
     rf"({_PEOPLE})|({_PEOPLE}|{_DECIDED_ABOUT}) count|sayi|adet|frekans|toplam"
     rf"|({_DECIDED_ABOUT}|başvuru|başvuran) sayisi"
 )
+_CODED = (
+    "job|occupation|department|dept|division|branch|store|site|office|location|region|state|county|district|tract|msa"
+    "|industry|sector|school|meslek|departman|bölüm|şube|bölge|il|ilçe|sektör|okul"
+)
+_CODE = re.compile(rf"(.* )?(code|id|kod|kodu)|(zip|post|job)code|zip|fips|naics|isco|({_CODED})( no| number)?")
 # Whole names, so that "no default" is none.
 _SETBACKS = {
     "default": r"(is |has |loan )?(default(ed|er)?|charged? ?off|written off|delinquent|bad loan)( flag| ind| \d+ ?m)?"
@@ -99,6 +104,16 @@ def says_whose_id(heading: str) -> bool:
 def names_a_count(heading: str) -> bool:
     """Whether it could plainly be a number of people. A count of anything else, such as “priors count”, is not."""
     return bool(_COUNT.fullmatch(heading_words(heading)))
+
+
+def names_a_code(heading: str) -> bool:
+    """Whether its whole numbers would be names of things, and no amounts.
+
+    >>> [names_a_code(name) for name in ("JobCode", "dept", "job_level", "lines of code")]
+    [True, True, False, False]
+    """
+    words = heading_words(heading)
+    return bool(_CODE.fullmatch(words)) and not words.endswith(" of code")
 
 
 def names_a_setback(kind: Literal["default", "risk", "misfortune"], name: str) -> bool:

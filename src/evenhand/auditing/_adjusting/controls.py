@@ -22,6 +22,7 @@ from evenhand.tables import (
     fold,
     is_code,
     is_number,
+    names_a_code,
     parse_numbers,
     settled,
     stray_code,
@@ -35,6 +36,7 @@ _MOST_CATEGORIES = 3000
 #: With this share of numbers among its values, the rest of a column are slips, to be named in an error.
 _MOSTLY = 0.8
 _ENOUGH_VALUES = 50
+_FRACTION = re.compile(r"[.,]0*[1-9]\d*$")
 _AROUND_A_THOUSAND = re.compile(r"[1-9]\d?\.\d{3}|[1-9]\d\d")
 
 
@@ -73,7 +75,7 @@ def with_strata(opened: OpenTable, given: Mapping[str, Any]) -> tuple[OpenTable,
             continue
         first = sorted(opened.first_values(column))
         values = first[:: len(first) // _ENOUGH_VALUES or 1]
-        if forced and tables.as_years(values) is not None:
+        if (forced and tables.as_years(values) is not None) or (not forced and _are_codes(opened.name(column), values)):
             continue
         plain = sum(is_number(text) and not is_code(text) for text in values)
         if forced or (plain > FEW_VALUES and plain >= _MOSTLY * len(values) and not any(map(is_code, values))):
@@ -81,6 +83,11 @@ def with_strata(opened: OpenTable, given: Mapping[str, Any]) -> tuple[OpenTable,
             numbers.append(column)
     strata = tuple(column for column in opened.spec.strata if column not in numbers)
     return replace(opened, spec=replace(opened.spec, strata=strata)), numbers
+
+
+def _are_codes(column: str, values: Sequence[str]) -> bool:
+    """Job 102 is not between jobs 101 and 103, so a straight line through them would control for nothing."""
+    return names_a_code(column) and not any(map(_FRACTION.search, values))
 
 
 def check_numbers(opened: OpenTable, column: str, option: str) -> None:
@@ -161,7 +168,8 @@ def regressors(rows: Summable, numbers: Mapping[str, str], given: Mapping[str, A
 def _as_numbers(key: Key, given: Mapping[str, Any]) -> list[float] | None:
     """The numbers of a stratum's labels, as in saved counts, or where the first rows showed few of them."""
     forced = _forced(key.column, given)
-    if key.edges or not key.labels or not (len(key.labels) > FEW_VALUES if forced is None else forced):
+    many = len(key.labels) > FEW_VALUES and not _are_codes(key.column, key.labels)
+    if key.edges or not key.labels or not (many if forced is None else forced):
         return None
     # Unasked, nobody is left out for a label such as “never”.
     if (years := tables.as_years(key.labels)) is not None and (forced or not np.isnan(years).any()):

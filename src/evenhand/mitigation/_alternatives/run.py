@@ -175,7 +175,9 @@ def table_alternatives(
         raise InputError(message, "outcome")
     if out is not None:
         check_copy(data, spec, out)
-    people = People.read(data, spec, sample=sample, seed=seed, features=several(features) or "all", texts=several(id))
+    wanted: dict[str, Any] = {"features": several(features) or "all", "texts": several(id)}
+    with People.open(data, spec, sample=sample, seed=seed, **wanted) as people:
+        people.refuse_repeats()
     people.read_dates_as_years()
     if id is not None:
         people.keep_one_row_each(people.rows.texts[id])
