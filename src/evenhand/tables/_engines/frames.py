@@ -268,6 +268,10 @@ def _pandas_column(series: Any) -> Column:
         return _numeric(series.to_numpy())
     if dtype.kind == "f" and hasattr(dtype, "numpy_dtype"):
         return _numeric(series.to_numpy(dtype.numpy_dtype, na_value=np.nan))
+    if dtype.name in ("str", "string") and dtype.storage == "pyarrow":
+        from pyarrow import array
+
+        return _arrow_column(array(series.array))
     # A few rows of a long column keep all its categories.
     if dtype.name == "category" and len(dtype.categories) <= len(series):
         values = getattr(series, "array", series)
@@ -308,4 +312,5 @@ def _arrow_column(column: Any) -> Column:
     coded = column.dictionary_encode()
     if hasattr(coded, "combine_chunks"):
         coded = coded.unify_dictionaries().combine_chunks()
-    return Texts.with_gaps(coded.indices.cast("int64").fill_null(-1).to_numpy(), coded.dictionary.to_pylist())
+    codes = coded.indices.cast("int64").fill_null(-1) if coded.null_count else coded.indices
+    return Texts.with_gaps(codes.to_numpy(), coded.dictionary.to_pylist())
