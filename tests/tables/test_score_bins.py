@@ -8,7 +8,7 @@ from sklearn.metrics import roc_auc_score
 
 from evenhand import InputError
 from evenhand.tables import _bins, _scan
-from evenhand.tables._engines.sql_grouping import Grouping
+from evenhand.tables._engines.sql_grouping import CellGrouping
 
 SIZE = 30_000
 SHAPES = {
@@ -81,8 +81,8 @@ def test_labels_that_come_late_get_their_own_cells(count, assert_same, write, tm
 
 
 def test_labels_with_one_hash_are_not_merged(count, assert_same, tmp_path, monkeypatch):
-    by_hash = Grouping.by_hash
-    monkeypatch.setattr(Grouping, "by_hash", lambda *given: by_hash(*given).replace("hash(k0, ", "hash("))
+    by_hash = CellGrouping.by_hash
+    monkeypatch.setattr(CellGrouping, "by_hash", lambda *given: by_hash(*given).replace("hash(k0, ", "hash("))
     data, options = with_late_labels()
     data.to_parquet(path := tmp_path / "t.parquet")
     assert_same(count(path, **options), count(data, **options))

@@ -31,7 +31,7 @@ from evenhand.tables._engines.query import (
     splitter,
 )
 from evenhand.tables._engines.sql_columns import Dialect, SqlColumn
-from evenhand.tables._engines.sql_grouping import Grouping, hexadecimal
+from evenhand.tables._engines.sql_grouping import CellGrouping, hexadecimal
 from evenhand.tables._engines.sql_stamps import DAY_WIDTH, codes_by_day, to_quarter_hour
 from evenhand.tables._engines.sql_summing import Match, read_sums, spelled_number, sums_sql
 from evenhand.tables._engines.summing import Summing
@@ -266,10 +266,12 @@ class Statement:
             # A trusted score has no texts to tell apart.
             figures[self.keys[self._trusted]] = "CAST(NULL AS DOUBLE)"
         rows = f"(SELECT * FROM ({self.rows(table)}) WHERE {' AND '.join(wanted)})"
-        cells = self._grouped(Grouping(rows, [name for name in keys if name not in figures], self._splits(), figures))
+        cells = self._grouped(
+            CellGrouping(rows, [name for name in keys if name not in figures], self._splits(), figures)
+        )
         return f"SELECT * FROM ({cells}) ORDER BY {', '.join([*self.values.values(), *keys])}"
 
-    def _grouped(self, grouping: Grouping) -> str:
+    def _grouped(self, grouping: CellGrouping) -> str:
         query = self.query
         finely = query.number("score") and len(query.resolution.bits) == 1
         if not (finely and query.texts and all(type(key) is Text for key in query.texts)):

@@ -18,7 +18,7 @@ def hexadecimal(text: str) -> str:
 
 
 @dataclass(frozen=True)
-class Grouping:
+class CellGrouping:
     #: What follows FROM.
     rows: str
     keys: Sequence[str]
@@ -59,7 +59,7 @@ class Grouping:
         # Twice, so that a key and a split cannot cancel each other.
         of_keys, of_splits = f"hash({keys})", f"hash(hash({', '.join(self.splits)}))"
         hashed = f"(SELECT *, xor({of_keys}, {of_splits}) AS cell FROM {self.rows})"
-        cells = Grouping(hashed, ["cell"], [], self.figures).by_keys()
+        cells = CellGrouping(hashed, ["cell"], [], self.figures).by_keys()
         kinds = f"SELECT {keys}, count(*) AS n FROM {self.rows} GROUP BY {keys} {_LIMIT}"
         return (
             f"SELECT {', '.join([keys, *self.figures])}, "
