@@ -46,9 +46,10 @@ def test_only_the_hired_pass_nowhere(run, hires, command, flags, status):
     assert (found.status, REASON in said(found)) == (status, True)
 
 
-def test_only_the_top_places_are_no_ranking(run, hires):
-    command = ("ranking", hires, "--group", "g", "--query", "list", "--rank", "place", "--where", "place=1,2,3")
-    assert ("--top" in run(*command).err, run(*command, "--insist").status) == (True, 0)
+@pytest.mark.parametrize("flags", ["ranking --query list --rank place", "amounts --better lower --amount place"])
+def test_a_filter_on_what_is_judged_is_refused(run, hires, flags):
+    command = (*flags.split(), hires, "--group", "g", "--where", "place=1,2,3")
+    assert ("Keep every value" in said(run(*command)), run(*command, "--insist").status) == (True, 0)
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ from evenhand.errors import InputError, looked_up
 from evenhand.i18n import msg
 from evenhand.options import DECISIONS, READING, Options
 from evenhand.stats import Floats, Mask, add_up
-from evenhand.tables import CountSpec, CountTable, Role, Rows, keeps_one_decision
+from evenhand.tables import CountSpec, CountTable, Role, Rows, keeps_one_decision, settled
 
 Found = TypeVar("Found")
 
@@ -86,6 +86,17 @@ def refuse_one_decision(table: CountTable | Rows) -> None:
     if keeps_one_decision(table):
         message = msg("--where keeps only people with the same decision. Keep everybody who was decided on.")
         raise InputError(message, "where")
+
+
+def refuse_a_filter_on(column: str, table: CountTable) -> None:
+    """Among those who got the same amount or place, every group fares alike."""
+    if column in table.filters and "filtered" in table.rows.by_reason():
+        message = msg(
+            "--where keeps only some values of {column:q}, which is what is judged, so it would not show who is kept "
+            "from them. Keep every value.",
+            column=column,
+        )
+        settled([InputError(message, "where")], insist=table.insisted)
 
 
 def blanks_differ(table: CountTable, grouping: Grouping, settings: AuditSettings, own: Reason) -> Reason | None:

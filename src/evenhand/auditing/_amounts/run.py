@@ -16,6 +16,7 @@ from evenhand.auditing._amounts.options import AMOUNT_CRITERIA, AMOUNTS
 from evenhand.auditing._amounts.result import AmountsAudit
 from evenhand.auditing._asked import by_column, reference_labels, verdict_settings
 from evenhand.auditing._display import display_names
+from evenhand.auditing._examining import refuse_a_filter_on
 from evenhand.auditing._kinds import AuditKind
 from evenhand.auditing._settings import AuditSettings
 from evenhand.auditing._tally import breakdown_keys, group_by
@@ -42,6 +43,7 @@ def amounts(data: Any, given: Mapping[str, Any], progress: Progress | None) -> A
             check_numbers(opened, column, option)
         rows = opened.summable([amount], [*numeric, *([actual] if actual else [])])
         table, names = rows.table, {column: opened.name(column) for column in [*columns, *numeric]}
+        refuse_a_filter_on(names[amount], table)
         settings = replace(
             settings,
             reference=reference_labels(table.groups, references),

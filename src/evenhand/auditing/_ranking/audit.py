@@ -8,7 +8,16 @@ import numpy as np
 
 from evenhand.auditing._asked import verdict_settings
 from evenhand.auditing._display import display_names
-from evenhand.auditing._examining import Examined, Members, blanks_differ, members, spec_with, whole_and_shown, withheld
+from evenhand.auditing._examining import (
+    Examined,
+    Members,
+    blanks_differ,
+    members,
+    refuse_a_filter_on,
+    spec_with,
+    whole_and_shown,
+    withheld,
+)
 from evenhand.auditing._judging import Criterion, Question, answer, unless_alone
 from evenhand.auditing._kind_options import RANKING, RANKING_CRITERIA
 from evenhand.auditing._kinds import AuditKind, GroupAudit
@@ -22,7 +31,7 @@ from evenhand.auditing._tally import Tally, group_by, group_label, tally
 from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.stats import Floats, Mask, add_up, bounded_mean, divide, wilson
-from evenhand.tables import CountTable, Progress, Role, open_table, settled
+from evenhand.tables import CountTable, Progress, Role, open_table
 
 _MOST_LISTED = 1000
 
@@ -103,13 +112,7 @@ def run_ranking(data: Any, given: Mapping[str, Any], progress: Progress | None) 
         query = rows.table.strata[0].column
         settings = replace(settings, display_names=display_names(groups, given.get("display_names"), [query, column]))
         ranks = read_ranks(rows, given["rank"], column, top)
-        if column in rows.table.filters and "filtered" in rows.table.rows.by_reason() and not rows.table.insisted:
-            message = msg(
-                "--where keeps only some places in {column:q}, so it would not show who is kept out of them. Keep "
-                "every place, and name the top ones with --top.",
-                column=column,
-            )
-            settled([InputError(message, "where")], insist=False)
+        refuse_a_filter_on(column, rows.table)
         breakdowns, shown = whole_and_shown(ranks.table, settings.min_shown, _breaking_down(ranks, settings, top))
     return RankingAudit(
         table=ranks.table, settings=settings, breakdowns=breakdowns, shown=shown, query=query, rank=column, top=top
