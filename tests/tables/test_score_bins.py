@@ -16,6 +16,7 @@ SHAPES = {
     "log-normal": lambda z: np.exp(4 * z),
     "offset": lambda z: 1e6 + z,
     "near 0": lambda z: np.exp(-30 + 5 * z),
+    "down to the least floats": lambda z: np.exp(-720 + 8 * z),
     "near 1": lambda z: 1 - np.exp(-14 - z),
     "outlier": lambda z: np.where(z < -3, -9e9, 5 + z / 1000),
     "half tied": lambda z: np.maximum(z, 0),

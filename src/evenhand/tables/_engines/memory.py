@@ -241,4 +241,6 @@ def _splits(rows: Entries, values: dict[Number, Floats], query: Query) -> Iterat
             yield number.side(values[number]), len(number.cuts) + 1
         if number.role == "score":
             for bits in query.resolution.bits:
-                yield renumber(rounded(values[number], bits).view(np.int64) >> (EXACT - bits))
+                raw, spare = rounded(values[number], bits).view(np.int64), EXACT - bits
+                # Below 1e-308 a float's leading bits are not its first ones.
+                yield renumber(raw if np.bitwise_or.reduce(raw) & (2**spare - 1) else raw >> spare)
