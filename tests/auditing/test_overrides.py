@@ -56,6 +56,20 @@ def test_a_gradual_score_vouches_for_a_very_accurate_model():
     assert [opportunity(table, scored=scored) for scored in (True, False)] == ["met", "inconclusive"]
 
 
+@pytest.mark.parametrize(("tpr", "fpr"), [(0.9, 0.1), (0.95, 0.05), (0.95, 0.2)])
+@pytest.mark.parametrize(
+    "decision", [{"approved": "d", "outcome": "repaid"}, {"flagged": "d=0", "outcome": "repaid=0"}]
+)
+def test_an_accurate_model_with_equal_odds_passes_whatever_the_base_rates(tpr, fpr, decision):
+    cells = [
+        {"g": group, "repaid": repaid, "d": approved, "n": round(people * (rate if approved else 1 - rate))}
+        for group, good in (("A", 7000), ("B", 4000))
+        for repaid, people, rate in ((1, good, tpr), (0, 10_000 - good, fpr))
+        for approved in (0, 1)
+    ]
+    assert evenhand.audit(cells, groups="g", count="n", **decision).verdict("equalized_odds") == "met"
+
+
 def test_a_gap_between_calibrated_scores_is_no_jump():
     rng = np.random.default_rng(0)
     chance = np.where(rng.random(20_000) < 0.5, rng.uniform(0.05, 0.2, 20_000), rng.uniform(0.7, 0.9, 20_000))

@@ -6,7 +6,7 @@ from functools import cache, partial
 
 import numpy as np
 
-from evenhand.auditing._comparison import Measure, Pair
+from evenhand.auditing._comparison import Comparison, Measure, Pair
 from evenhand.auditing._criteria import CRITERIA, CriterionName, Definition, criteria_judged
 from evenhand.auditing._follow_up import evened, stand_ins
 from evenhand.auditing._judging import Criterion, Question, answer
@@ -29,6 +29,7 @@ def judge(
     compared = tally.compared(settings.min_group)
     case = _Case(tally, cache(partial(shares, tally)), scores, compared, None)
     factors, doubted = stand_ins(tally), decision_trend(tally).leans_against()
+    filled_in = tally.outcomes_doubted and not _errs_alike(tally, compared, settings)
     found: dict[CriterionName, Criterion] = {}
     for name in criteria_judged(settings.require) if names is None else names:
         definition = CRITERIA[name]
@@ -49,7 +50,7 @@ def judge(
             own = Criterion("undefined", reason="outcomes_follow_decision")
         if doubted and own.verdict in ("met", "violated"):
             own = _either_way_round(own, definition, case, settings)
-        if tally.outcomes_doubted and definition.needs != "decision" and own.verdict == "met":
+        if filled_in and definition.needs != "decision" and own.verdict == "met":
             own = _unless_filled_in(own, definition, tally, settings)
         if question.kind == "distance" and own.verdict == "violated" and own.clearest:
             own = replace(own, equally_off=_equally_off(question, compared, own.clearest, settings))
@@ -68,6 +69,22 @@ def decision_trend(tally: Tally) -> Trend:
         for kinds in ((Kind.TN, Kind.FP), (Kind.FN, Kind.TP))
     )
     return outcome_trend(np.arange(len(each)).repeat(2), without, having)
+
+
+def _errs_alike(tally: Tally, compared: Mask, settings: AuditSettings) -> bool:
+    """Whether each group's undeserving are favoured as often, which filled-in outcomes would not allow.
+
+    They swell the undeserving of whichever group is refused most. It is the favoured who then fail equally often.
+    """
+    flags = tally.direction == "flag"
+    mistaken = shares(tally, "fnr" if flags else "fpr")
+    favoured = tally.among(Kind.FN | Kind.TN if flags else Kind.FP | Kind.TP).weight
+    among = compared & (mistaken.base > 0) & (favoured > 0)
+    if among.sum() < 2:
+        return False
+    rates = Comparison("gap", [Measure("fpr", mistaken.hits, mistaken.base, mistaken.size)], among)
+    spreads = [np.ptp(np.log((mistaken.hits[among] + 0.5) / base[among])) for base in (mistaken.base, favoured)]
+    return bool(spreads[0] < spreads[1]) and not rates.at_best(settings.alpha)[0]
 
 
 def _unless_filled_in(own: Criterion, definition: Definition, tally: Tally, settings: AuditSettings) -> Criterion:
