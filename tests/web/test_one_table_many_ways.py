@@ -122,3 +122,12 @@ def test_every_container_agrees(tab, tmp_path, command, lines, options, expected
     page = tab(f"/{command}").do("run", pasted=written.replace(",", "\t"), **fields)
     outcomes["web"] = " ".join(page.errors.values()) or shares(page.download("result.json").json())
     assert {kind: said for kind, said in outcomes.items() if expected not in said} == {}
+
+
+def test_the_page_offers_both_answers_to_rows_that_may_be_goods(tab):
+    rows = "\tAnn\tBob\nBarn\t9000\t7000\nPony\t900\t1200\nHarp\t500\t700"
+    page = tab("/divide").do("run", pasted=rows)
+    assert 'id="cell-0-0"' in page.html
+    page.do("run", cell=["person", *page.fields["cell"][1:]], same_scale="on")
+    assert "Division for Barn, Pony and Harp" in page.text
+    assert "Division for Ann and Bob" in page.do("load", pasted="Item" + rows).do("transpose").do("run").text

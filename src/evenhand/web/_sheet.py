@@ -244,7 +244,8 @@ def _read(source: Path | Pasted, earlier: Sheet, visit: Visit) -> Sheet:
 
     grid = read_grid(source, arrange=arrange, **visit.reading())
     _check_size(len(grid.rows) + 1, len(grid.header))
-    sheet = Sheet.of([grid.header, *_rows(grid, visit)], [shares.get(fold(cells[0]), "") for cells in grid.rows])
+    header = ("", *grid.header[1:]) if fold(grid.header[0]) == "name" else grid.header
+    sheet = Sheet.of([header, *_rows(grid, visit)], [shares.get(fold(cells[0]), "") for cells in grid.rows])
     sheet.notes = grid.notes
     return sheet
 

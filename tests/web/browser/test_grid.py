@@ -46,7 +46,7 @@ def test_pasted_tables_keep_their_numbers_and_the_entitlements(page):
     assert [cell.strip() for cell in values(page, "cell")[3:]] == ["A", "-   €", "-   €", "B", "-", "7,00 €"]
 
     paste(corner, SHEETS)
-    assert (values(page, "cell")[:3], values(page, "share")) == (["", "Car", "Boat"], ["75%", "25%"])
+    assert (values(page, "cell")[:3], values(page, "share")) == (["Heir", "Car", "Boat"], ["75%", "25%"])
     paste(corner, LIBREOFFICE)
     assert values(page, "share") == ["25%", "75%"]
     page.locator("#share-1").fill("25")
