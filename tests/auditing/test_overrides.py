@@ -52,7 +52,7 @@ def test_an_honest_model_passes(auc, scored):
 
 
 def test_a_gradual_score_vouches_for_a_very_accurate_model():
-    table = loans(1, auc=0.98, repaying=(0.8, 0.55), approved=0.7, size=50_000)
+    table = loans(1, auc=0.98, repaying=(0.8, 0.55), approved=0.7, size=50_000, handicap=0.2)
     assert [opportunity(table, scored=scored) for scored in (True, False)] == ["met", "inconclusive"]
 
 
