@@ -74,7 +74,12 @@ class Spelling:
         """The message, and those inside it, in this spelling. One that has a spelling already keeps it."""
         if message.spelling:
             return message
-        return replace(message, spelling=self, values={name: self._value(v) for name, v in message.values.items()})
+        values = {name: self._value(value) for name, value in message.values.items()}
+        # A value that was quoted for a shell would now be quoted twice.
+        for name in re.findall(r'"\{(\w+)\}"`', self(message.template)):
+            if isinstance(values[name], str):
+                values[name] = re.sub(r'^"(.*)"$', r"\1", values[name])
+        return replace(message, spelling=self, values=values)
 
     def _value(self, value: Any) -> Any:
         if isinstance(value, list | tuple):

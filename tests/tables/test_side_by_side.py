@@ -65,6 +65,11 @@ def test_the_summary_names_the_rest_of_a_total(write):
     assert "Applicants − Selected" in " ".join(result.summary().split())
 
 
+def test_the_offer_in_python_quotes_a_name_once():
+    with pytest.raises(InputError, match='`approved_counts="Got a job"` `other_counts="Not hired"`'):
+        evenhand.audit({"g": ["a", "b"], "Got a job": [30, 40], "Not hired": [50, 70]}, groups="g")
+
+
 def test_a_table_of_people_gets_no_such_offer(write, run):
     assert (
         "side by side" not in run("audit", write("sex,age,income\nF,30,100\nF,41,250\nM,52,90\n"), "--group", "sex").err
