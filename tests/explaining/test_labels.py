@@ -129,3 +129,9 @@ def test_a_gap_between_shares_is_in_points():
     for page in (" ".join(result.summary().split()), result.to_html()):
         assert "30.0 points" in page
         assert "30.0%" not in page
+
+
+def test_ids_are_compared_as_in_an_audit():
+    ids = [*map(str, range(60)), "7.0", *["NA"] * 39]
+    table = {"id": ids, "g": ["a", "b"] * 50, "s": list(range(100)), "m": [at + at % 7 for at in range(100)]}
+    assert labels(table, groups="g", score="s", measure="m", id="id").source.examined == 99

@@ -173,13 +173,15 @@ def test_a_sample_drawn_in_the_engine_is_measured_on_everyones_scales():
     assert scaled.steepest == pytest.approx(plain.steepest * np.nanstd(table["x"]))
 
 
-@pytest.mark.parametrize("saved", [False, True])
+@pytest.mark.parametrize("saved", ["", "csv", "parquet"])
 @pytest.mark.parametrize("id", [None, "name"])
 def test_everyone_bounds_a_person_though_few_are_loaded_at_once(monkeypatch, tmp_path, saved, id):
     table = people(400, 5).sort_values("kind", ignore_index=True).assign(name=[f"P{at + 1}" for at in range(400)])
     table.loc[::7, "x"] = table.loc[::11, "score"] = np.nan
     data = table
-    if saved:
+    if saved == "parquet":
+        table.to_parquet(data := tmp_path / "a.parquet")
+    elif saved:
         monkeypatch.setattr(sources, "SMALL_BYTES", 0)
         data = [tmp_path / "a.csv", tmp_path / "b.csv"]
         data[0].write_text(table[:170].to_csv(index=False) + ",,,,\n")

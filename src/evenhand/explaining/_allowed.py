@@ -19,8 +19,8 @@ from evenhand.tables import UNKNOWN, Rows, fold
 
 Ruler = FeatureRuler | FunctionRuler
 
-#: Rows that are loaded at a time. Each stretch is a pass over the table, so a very long one has longer stretches.
-_STRETCH, _MOST_STRETCHES = 500_000, 20
+#: Rows that are loaded at a time.
+_STRETCH = 200_000
 
 
 def allowed_scores(
@@ -100,12 +100,11 @@ def bounding(
     total = sample.rows.account.read
     asked = sample.reader.find(id, persons) if id else [at for at in map(_position, persons) if 0 <= at < total]
     kept = [sample.rows.positions, np.array(asked, np.intp)]
-    named = complete(sample.at(np.concatenate(kept), with_texts=True))
+    named = complete(sample.with_rows(sample.reader.at(np.concatenate(kept))))
     own = named.positions[[_row_of(who, named, id) for who in persons]]
-    size = max(_STRETCH, total // _MOST_STRETCHES + 1)
-    for start in steps(msg("Reading"), range(0, total, size)):
-        stretch = np.arange(start, min(start + size, total))
-        rows = complete(sample.at(np.concatenate([*kept, stretch]), with_texts=False))
+    stretches = sample.reader.stretches(_STRETCH, np.concatenate(kept))
+    for stretch in steps(msg("Reading"), stretches, total // _STRETCH + len(sample.reader.scan.parts)):
+        rows = complete(sample.with_rows(stretch))
         ruler, scores = ruler_of(rows), rows.score
         assert scores is not None
         for row in np.searchsorted(rows.positions, own).tolist():
@@ -113,7 +112,7 @@ def bounding(
             reach, steepness = lipschitz * distances, slopes(np.abs(theirs - scores[row]), distances)
             extremes = [np.argmax(each) for each in (theirs - reach, -theirs - reach, steepness, theirs, -theirs)]
             kept.append(rows.positions[others[extremes]])
-    return complete(sample.at(np.concatenate(kept), with_texts=True))
+    return complete(sample.with_rows(sample.reader.at(np.concatenate(kept))))
 
 
 def _others(row: int, scores: Floats, ruler: Ruler) -> tuple[Indices, Floats, Floats]:

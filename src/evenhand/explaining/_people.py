@@ -105,9 +105,9 @@ class People:
         with open_rows(data, spec, **wanted) as reader:
             yield cls(reader.read(reader.scan) if among == "loaded" else reader.sample(asked), asked, random, reader)
 
-    def at(self, positions: Indices, with_texts: bool) -> "People":
+    def with_rows(self, rows: Rows) -> "People":
         """Other rows of the table that was sampled, while it is open."""
-        return People(self.reader.at(positions, with_texts), self._sample, self.random, self.reader)
+        return People(rows, self._sample, self.random, self.reader)
 
     def draw(self) -> Indices:
         """The positions of the sample among the rows, in order."""
@@ -138,7 +138,7 @@ class People:
     def keep_one_row_each(self, ids: Column) -> None:
         """Keep a random row of each person: a method that met someone twice would count that as fresh evidence."""
         order = self.random.permutation(len(self.rows))
-        values = as_numbers(ids)
+        values = as_numbers(ids.as_ids() if isinstance(ids, Category) else ids)
         kept = np.isnan(values)
         kept[order[np.unique(values[order], return_index=True)[1]]] = True
         self.keep(kept, msg("further rows with the same {column:q}", column=ids.column))

@@ -3,7 +3,9 @@
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -15,6 +17,8 @@ from evenhand.progress import steps
 from evenhand.stats import Floats, Integers, add_up
 from evenhand.tables._counts import UNKNOWN, Direction, Key, RowAccount, YesNo
 from evenhand.tables._engines.columns import combine
+from evenhand.tables._engines.excerpt import Excerpt
+from evenhand.tables._engines.memory import Memory
 from evenhand.tables._engines.part import Part, place_in
 from evenhand.tables._engines.query import NO_ID, Entries, Number, Progress, Query, Text, person_of
 from evenhand.tables._engines.sources import open_parts
@@ -29,6 +33,9 @@ from evenhand.tables._sampling import Sample, Spread, asking, draw_rows, ranks_b
 from evenhand.tables._scan import Scan
 from evenhand.tables._spec import CountSpec, one_choice
 from evenhand.tables._whereabouts import cell_place
+
+#: Rows that are held as text at a time.
+_BATCH = 5000
 
 
 @dataclass(frozen=True, eq=False)
@@ -316,16 +323,26 @@ class RowReader:
         found = {numeric[name].column: spread for name, spread in found.items()}
         return replace(rows, notes=(*rows.notes, sample.note(drawn.total)), is_sample=True, spreads=found)
 
-    def at(self, positions: Integers, with_texts: bool = True) -> Rows:
-        """The rows that are used among those at some positions, once each and in order. The table has been counted."""
+    @property
+    def _sizes(self) -> Integers:
         assert self._cells is not None
-        figures = self._cells.figures
-        sizes = add_up(figures["part"], figures["rows"], len(self.scan.parts)).astype(np.int64)
-        scan = self.scan
-        if not with_texts:
-            scan = Scan(scan.parts, scan.spec, None, self._typed)
-            scan.marks = self.scan.marks
-        return self.read(scan, ranks_by_part(np.unique(positions), sizes))
+        return add_up(self._cells.figures["part"], self._cells.figures["rows"], len(self.scan.parts)).astype(np.int64)
+
+    def at(self, positions: Integers) -> Rows:
+        """The rows that are used among those at some positions, once each and in order. The table has been counted."""
+        return self.read(self.scan, ranks_by_part(np.unique(positions), self._sizes))
+
+    def stretches(self, size: int, beside: Integers) -> Iterator[Rows]:
+        """All the rows of a counted table, without their texts. Each stretch has those at some positions too."""
+        scan = Scan(self.scan.parts, self.scan.spec, None, self._typed)
+        scan.marks = self.scan.marks
+        constant = scan.load(ranks_by_part(np.unique(beside), self._sizes))
+        for index, (part, length) in enumerate(zip(scan.parts, self._sizes.tolist(), strict=True)):
+            for stretch in _stretches(scan, part, length, size):
+                stretch.figures["part"] = np.full(len(stretch), index, np.int32)
+                both = Entries.join([constant, stretch])
+                places = (self._sizes.cumsum() - self._sizes)[both.figures["part"]] + both.figures["position"]
+                yield self.read(scan, loaded=both.take(np.unique(places, return_index=True)[1]))
 
     def find(self, column: str, texts: Iterable[str]) -> Integers:
         """The positions of the rows, used or not, that have one of some texts in a column."""
@@ -338,10 +355,10 @@ class RowReader:
         rows = self.read(Scan([excerpt], self.scan.spec, None))
         return replace(rows, _files=((sys.maxsize, excerpt.name, excerpt.has_lines),))
 
-    def read(self, scan: Scan, ranks: Sequence[Integers] | None = None) -> Rows:
+    def read(self, scan: Scan, ranks: Sequence[Integers] | None = None, loaded: Entries | None = None) -> Rows:
         """The rows that a scan loads. It is this reader's own, or one of the same columns in some of the rows."""
         spec, wanted, parts = scan.spec, self._wanted, self.scan.parts
-        loaded = scan.load(ranks)
+        loaded = scan.load(ranks) if loaded is None else loaded
         whole = loaded if self._cells is None else _beside(self._cells, loaded)
         start = len(whole) - len(loaded)
         meaning = interpret(self.scan, whole, keep_missing=self._keep_missing)
@@ -409,6 +426,27 @@ class RowReader:
             outcomes_doubted=meaning.outcomes_doubted,
             _files=tuple((end, part.name, part.has_lines) for end, part in zip(ends.tolist(), parts, strict=True)),
         )
+
+
+def _stretches(scan: Scan, part: Part, length: int, size: int) -> Iterator[Entries]:
+    """An engine would pass over a whole file for each stretch, so only rows in memory are loaded by their ranks."""
+    columns = sorted({part.index(key.column) for key in scan.query.keys})
+    records, own = part.rows(columns), copy(scan)
+
+    def load(source: Part, ranks: Sequence[Integers] | None = None) -> Entries:
+        own.parts, own.marks = [source], {source: dict(scan.marks[part])}
+        return own.load(ranks)
+
+    for start in range(0, length, size):
+        ranks = np.arange(start, min(start + size, length))
+        if isinstance(part, Memory):
+            stretch = load(part, [ranks])
+        else:
+            batches = (list(islice(records, min(_BATCH, len(ranks) - at))) for at in range(0, len(ranks), _BATCH))
+            marks, missing = scan.marks[part], scan.query.missing
+            stretch = Entries.join([load(Excerpt(part, batch, marks, missing, columns)) for batch in batches])
+        stretch.figures["position"] = ranks[: len(stretch)]
+        yield stretch
 
 
 def _beside(cells: Entries, rows: Entries) -> Entries:
