@@ -234,6 +234,8 @@ class Parquet(_DuckTable):
         return self._fetch(sql)[0][0] > skipped or super().may_recur(column, ids, skipped)
 
     def later_ids(self, column: int, skipped: int) -> list[str]:
+        if self._length <= skipped:
+            return []
         starts = np.linspace(skipped, max(skipped, self._length - _BATCH), _STRETCHES).astype(int).tolist()
         ends = [min(start + _BATCH, following) for start, following in pairwise([*starts, self._length])]
         return [text for stretch in zip(starts, ends, strict=True) for _, (text,) in self._between(*stretch, [column])]
