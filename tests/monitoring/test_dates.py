@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given, strategies as st
 
+from evenhand import monitor
 from evenhand.errors import InputError
 from evenhand.monitoring._periods import Calendar, complete_through
 from evenhand.tables import read_dates
@@ -159,3 +160,32 @@ def test_a_last_day_with_far_fewer_people_is_unfinished(people, through):
 
 def test_milliseconds_before_2001():
     assert days("946684800000", "631152000000") == ["2000-01-01", "1990-01-01"]
+
+
+def test_dates_that_a_spreadsheet_half_converted_are_refused():
+    real = [dt.date(2024, 1, 1) + dt.timedelta(at) for at in range(90)]
+    as_text = [f"{day:%d/%m/%Y}" for day in real if day.day > 12]
+    with pytest.raises(InputError, match="swapped their day and month"):
+        read_dates([*as_text, *(f"{day:%Y-%d-%m}" for day in real if day.day <= 12)], "date")
+    assert len(read_dates([*as_text, *map(str, real)], "date").moments) == len(as_text) + 90
+
+
+@pytest.mark.parametrize("mark", "./")
+def test_one_files_order_is_not_imposed_on_another(tmp_path, mark):
+    def write(name, dates):
+        rows = (f"{date},{at % 2},{at % 3 // 2}\n" for date in dates for at in range(30))
+        (tmp_path / name).write_text("date,g,ok\n" + "".join(rows))
+
+    def months():
+        return monitor(tmp_path / "*.csv", time="date", every="month", groups="g", approved="ok").to_dict()["periods"]
+
+    write("a.csv", [f"{day}{mark}09{mark}2024" for day in range(10, 31)])
+    write("b.csv", [f"0{day}/10/2024" for day in range(1, 10)])
+    assert len(months()) == 2
+    write("b.csv", [f"10/0{day}/2024" for day in range(1, 10)])
+    with pytest.raises(InputError, match="another order than the rest"):
+        months()
+
+
+def test_oracles_timestamps():
+    assert str(read_dates(["01-Apr-24 01.30.00.000000 PM"], "date").moments[0]) == "2024-04-01T13:30"

@@ -1,6 +1,7 @@
 """One table gets one answer, or one refusal, whatever holds it."""
 
 import json
+from contextlib import nullcontext
 
 import duckdb
 import numpy as np
@@ -60,6 +61,9 @@ TOTAL, TWICE, UNITS = "looks like a row of totals", "totals of the others", "dif
 #: Each table, how it is audited, and its refusal or else its people. The slow holders get only those with a star.
 CASES = {
     "average*": (stacked(staff(), {"name": "Average", "sex": "F", "salary": 45_000}), PAY, TOTAL),
+    "average of a group": (stacked(staff(), {"name": "Female average", "sex": "F", "salary": 45_000}), PAY, TOTAL),
+    "average with no label": (stacked(staff(), {}, {"sex": "F", "salary": 45_000.5}), PAY, TOTAL),
+    "a newcomer below a gap": (stacked(staff(), {}, {"name": "E99", "sex": "F", "salary": 45_000}), PAY, 41),
     "headcount": (stacked(staff(LONG), {}, {"name": "Headcount", "sex": "F", "salary": 600}), PAY, TOTAL),
     "total on top": (stacked({"name": "Total", "salary": staff(LONG).salary.sum()}, staff(LONG)), HIRED, TOTAL),
     "total as a group": (stacked(staff(LONG), {"sex": "Total", "salary": 54_000_000}), HIRED, TOTAL),
@@ -160,6 +164,26 @@ def test_a_tally_in_a_later_file_is_seen(tmp_path):
     tally(20, 53, 31, 47).to_csv(tmp_path / "2.csv", index=False)
     with pytest.raises(InputError, match="number of people in “n”"):
         evenhand.audit(tmp_path / "*.csv", **HIRED)
+
+
+def test_short_parquet_files_with_ids_are_one_table(tmp_path):
+    for at in range(2):
+        staff().assign(id=np.arange(40) + 40 * at).to_parquet(tmp_path / f"{at}.parquet")
+    assert evenhand.audit(tmp_path, **HIRED).to_dict()["rows"]["used"] == 80
+
+
+@pytest.mark.usefixtures("size")
+@pytest.mark.parametrize(
+    ("one", "other", "refused"),
+    [("${}", "{} EUR", True), ("{}%", "{}", True), ("{}", "{}%", True), ("${}", "{}", False), ("{}%", "0.{}", False)],
+)
+def test_files_are_held_to_one_unit_as_their_rows_would_be(tmp_path, one, other, refused):
+    halves = [staff().assign(salary=[way.format(50 + at) for at in range(40)]) for way in (one, other)]
+    for name, table in (("a", halves[0]), ("b", halves[1]), ("whole", stacked(*halves))):
+        table.drop(columns="name").to_csv(tmp_path / f"{name}.csv", index=False)
+    for data in (tmp_path / "[ab].csv", tmp_path / "whole.csv"):
+        with pytest.raises(InputError, match="not in the same unit") if refused else nullcontext():
+            assert evenhand.audit_amounts(data, **PAY).to_dict()["rows"]["used"] == 80
 
 
 def test_a_lazy_frame_may_have_a_column_that_cannot_be_computed():

@@ -19,7 +19,7 @@ _UNSTATED = (
     r"|.*\b(prefer(s|red)?|cho+se|wish|rather) not\b.*|.*\bnot (wish|want)\b.*|no (answer|response|data)|unanswered"
     r"|.*\bnot (known|given|stated|specified|disclosed?|provided|reported|recorded|available|answer(ed)?|say)\b.*"
     r"|do(n.?t| not) know|bilinmiyor|bilinmeyen|belirtilme(miş|di)|belirtmek istemiyorum|cevap(siz| yok)"
-    r"|opt(ed)? out"
+    r"|opt(ed)? out|#[a-z/0]+[!?]|\\n"
 )
 
 

@@ -99,12 +99,15 @@ class DatedTable:
         texts = cells.texts[stamp].take(meaning.used).trimmed().relabel(str)
         dated = sorted((label, at) for at, label in enumerate(texts.labels) if not scan.missing_test(column)(label))
         labels, name = [label for label, _ in dated], self.name(column)
+        files = np.zeros(len(texts.labels), np.int64)
+        files[texts.codes] = cells.figures["part"][meaning.used]
         dates = read_dates(
             list(map(clean, labels)),
             name,
             lambda at: self._place(Among(stamp, [labels[at]])),
             order=order,
             timezone=timezone,
+            files=files[[at for _, at in dated]].tolist(),
         )
         moments = dates.moments - (dates.moments.astype(np.int64) % QUARTER_HOUR).astype("timedelta64[m]")
         people = add_up(texts.codes, meaning.people[meaning.used], len(texts.labels))[[at for _, at in dated]]

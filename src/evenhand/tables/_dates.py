@@ -3,6 +3,7 @@
 import datetime as dt
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -30,7 +31,7 @@ _LOCAL = -9999
 _SECONDS = re.compile(r":(?<=\d:\d\d:)\d\d(?![:\d])(?:[.,]\d+)?")
 _CLOCK = re.compile(
     r"(?:(?<=\d)t|(?<=\d{4}):|[ ,]+(?:at |saat )?)(?P<hour>\d{1,2})"
-    r"(?::(?P<minute>\d\d)|\.(?P<dotted>\d\d)(?:\.\d\d)?|(?= ?[ap]\.?m))"
+    r"(?::(?P<minute>\d\d)|\.(?P<dotted>\d\d)(?:\.\d\d(?:[.,]\d{3,})?)?|(?= ?[ap]\.?m))"
     r" ?(?P<half>[ap]\.?m\.?|o[os])? ?(?P<zone>z|utc|gmt)? ?"
     r"(?:(?P<sign>[+-])(?P<hours>\d{1,2}):?(?P<minutes>\d\d)?)?"
     # A zone's name says nothing sure (CST is three zones), so the time stays as written. C and Java put the year last.
@@ -57,6 +58,8 @@ _DATES_SHARE = 0.9
 _TURNS = 1930, 1969
 #: A century turns only where a column has no date for so many years.
 _CLEAR_GAP = 10
+#: So many dates of one kind are no slips.
+_FEWEST_ALIKE = 3
 _GLANCE = 100
 _SHOWN = 60
 
@@ -89,8 +92,9 @@ def read_dates(
     *,
     order: DateOrder | None = None,
     timezone: str | None = None,
+    files: Sequence[int] = (),
 ) -> Dates:
-    """Read the distinct texts of a date column. ``place`` says where the text at a position is.
+    """Read the distinct texts of a date column. ``place`` says where one is, and ``files`` from which file each came.
 
     A time with an offset is an instant, and is placed on the calendar of ``timezone``. Without one, times of a single
     zone keep their own calendar, and those of several go on that of UTC. If every such time is midnight, they are
@@ -101,11 +105,17 @@ def read_dates(
     cells = ((codes.setdefault(day, len(codes)), minutes, offset) for day, minutes, offset in map(_split, texts))
     code, minutes, offset = np.fromiter(cells, np.dtype((np.int32, 3)), len(texts)).T
     days: dict[str, _Day] = {}
+    batches = defaultdict[object, dict[str, _Day]](dict)
     for day, first in zip(codes, np.unique(code, return_index=True)[1].tolist(), strict=True):
         days[texts[first]] = read = _read_day(day).within(_YEARS)
         if not read.readings:
             raise _unreadable(texts[first], place(first) if place else column)
-    order, notes = _settle_order(days, column, order)
+        if None not in read.readings:
+            batches[files[first] if files else 0, day.strip("0123456789")[:1]][texts[first]] = read
+    _check_half_converted(days, column)
+    asked, (order, notes) = order, _settle_order(days, column, order)
+    for batch in batches.values() if order and not asked and len(batches) > 1 else ():
+        _check_batch(batch, column, order)
     midnights = np.array([day.readings.get(None) or day.readings[order] for day in days.values()], "datetime64[m]")
     moments = midnights.astype(np.int64)[code] + minutes
     if any(day.guess == "serial" for day in days.values()):
@@ -397,6 +407,41 @@ def _settle_order(
                 )
                 raise InputError(message, field="date_order")
     return order, [msg("Dates in {column:q} were read as {order}.", column=column, order=_ORDERS[order])]
+
+
+def _check_half_converted(days: dict[str, _Day], column: str) -> None:
+    """A spreadsheet set to the other order swaps day and month where it can, and leaves the rest as text."""
+    typed = {text: day.readings[None] for text, day in days.items() if None in day.readings and day.span == "day"}
+    left = {text: day.readings for text, day in days.items() if None not in day.readings}
+    months = {moment.month for moment in typed.values()}
+    if min(len(months), len(left)) < _FEWEST_ALIKE or any(moment.day > 12 for moment in typed.values()):
+        return
+    if not any("dmy" in readings and "mdy" in readings for readings in left.values()):
+        message = msg(
+            "In {column:q}, the days after the 12th are text, as {text:q} is, and the others are dates, as {date:q} "
+            "is. A spreadsheet has probably swapped their day and month. Use the file from before it was opened there.",
+            column=column,
+            text=next(iter(left)),
+            date=next(iter(typed)),
+        )
+        raise InputError(message, field="time")
+
+
+def _check_batch(days: dict[str, _Day], column: str, order: DateOrder | None) -> None:
+    """Dates from another file, or with another mark, may have another order. They would then be scattered."""
+    other: DateOrder = "mdy" if order == "dmy" else "dmy"
+    if len(days) < _FEWEST_ALIKE or not all(other in day.readings for day in days.values()):
+        return
+    own, swapped = ([day.readings[way] for day in days.values()] for way in (order, other))
+    if max(own) - min(own) > 2 * (max(swapped) - min(swapped)):
+        message = msg(
+            "Dates such as {value:q} in {column:q} may have day and month in another order than the rest. Write them "
+            "all the same way, such as 2024-01-31. If the order is the same, add --date-order {order}.",
+            value=next(iter(days)),
+            column=column,
+            order=order,
+        )
+        raise InputError(message, field="date_order")
 
 
 _ORDERS: dict[DateOrder, Message] = {

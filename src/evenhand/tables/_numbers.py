@@ -293,6 +293,23 @@ def check_currencies(texts: Sequence[str], locate: Locator, shown: Mapping[str, 
     _check_units(dressed, readings, locate)
 
 
+def join_units(seen: dict[str, str], texts: Iterable[str], shown: Mapping[str, str], place: Message) -> None:
+    """Add one file's texts to those ``seen`` in each unit, and refuse a second unit."""
+    for text in texts:
+        found = reading(text)
+        if (unit := shown.get(text, found.unit)) in seen or not (unit or _exceeds_one(found)):
+            continue
+        written = f"{text} {unit}" if text in shown else text
+        if other := next((seen[one] for one in seen if (one and unit) or "%" in (one, unit)), None):
+            raise other_unit(written, place, other)
+        seen[unit] = written
+
+
+def _exceeds_one(found: Reading) -> bool:
+    """Beside 80%, 0.8 is the same share. A bare 80 probably is too, but that would be a guess."""
+    return abs(as_float(found.point or found.comma or "0")) > 1
+
+
 def _is_money(text: str) -> bool:
     return unit_of(text) not in ("", "%") or bool(re.search(r"[0-9][.,][0-9]{2}\s*$", text))
 
@@ -323,9 +340,7 @@ def _check_units(texts: Sequence[str], readings: Sequence[Reading], locate: Loca
         return
     unit = readings[first].unit
     for index, found in enumerate(readings):
-        # Beside 80%, 0.8 is the same share. A bare 80 probably is too, but that would be a guess.
-        bare = unit == "%" and not found.unit and abs(as_float(found.point or found.comma or "0")) > 1
-        if bare or found.unit not in ("", unit):
+        if (unit == "%" and not found.unit and _exceeds_one(found)) or found.unit not in ("", unit):
             raise other_unit(texts[index], locate(index), texts[first])
 
 

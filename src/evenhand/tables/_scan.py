@@ -35,6 +35,7 @@ from evenhand.tables._numbers import (
     Mark,
     as_float,
     check_currencies,
+    join_units,
     proven_mark,
     reading,
     require_mark,
@@ -80,6 +81,8 @@ class Scan:
         self._commas: dict[str, None] = {}
         #: The decimal mark that each part's columns were read with, where one mattered.
         self.marks: dict[Part, dict[str, Mark | None]] = {part: {} for part in parts}
+        #: For each column of numbers, the first text in each unit, from whichever part.
+        self._units: dict[Number, dict[str, str]] = {}
         self._progress = progress
         #: The values that each yes/no column was found to hold: those read as yes, and as no.
         self.answers: dict[Choice, tuple[tuple[str, ...], tuple[str, ...]]] = {}
@@ -185,6 +188,7 @@ class Scan:
         if not unread.any():
             style = part.style(number.column) or Style(None)
             self._note_style(part, number, style._replace(mark=self.marks[part].get(number.column) or style.mark))
+            self._check_unit(number, part, _one_read(tally.low[number][tally.figures["kept"]], style))
             return
         values = self._values(tally, number, part, unread)[tally.texts[number].codes]
         tally.low[number] = np.where(unread, values, tally.low[number])
@@ -218,11 +222,10 @@ class Scan:
             shapes = shapes_to_seek(labels, style.evidence) if style.mark == "point" else []
             evidence = [text for shape in shapes for text in _first_of_shape(part, number.column, shape)]
             evidence += style.evidence
-        if style and not unread.all():
-            # One of the numbers that the engine read, since the others must be in the same unit.
-            largest = np.abs(tally.low[number][~unread]).max()
-            labels.append(f"{largest:.0%}" if style.percent else f"{math.ceil(largest)}")
+        if style:
+            labels += _one_read(tally.low[number][~unread], style)
         spelled, style = self._spell(labels, evidence, locate, number, part, style)
+        self._check_unit(number, part, labels)
         self._note_style(part, number, style)
         values = np.full(len(texts.labels), np.nan)
         values[needed] = list(map(as_float, spelled[: len(needed)]))
@@ -269,6 +272,12 @@ class Scan:
         shown = "," in joined or "." in joined or (style and style.mark)
         return spelled, Style(mark if shown else None, "%" in joined)
 
+    def _check_unit(self, number: Number, part: Part, labels: Sequence[str]) -> None:
+        """Several files are one table, so they too must be in one unit."""
+        if len(self.parts) > 1 and number.role != "guessed":
+            place = cell_place(part.somewhere, self.name(number.column))
+            join_units(self._units.setdefault(number, {}), labels, part.origin.currencies, place)
+
     def _may_be_thousands(self, labels: Sequence[str], number: Number, part: Part) -> bool:
         """Whether to doubt a column like 68.516. Weights, and scores that are only ranked, are the same either way."""
         if any("," in label or "%" in label for label in labels):
@@ -307,6 +316,14 @@ class Scan:
                 msg("In {column:q}, cells that say {values:or} were read as empty.", column=column, values=texts)
             )
         return notes
+
+
+def _one_read(values: Floats, style: Style) -> list[str]:
+    """One of the numbers that an engine read, since the others must be in the same unit."""
+    if not len(values):
+        return []
+    largest = np.abs(values).max()
+    return [f"{largest:.0%}" if style.percent else f"{math.ceil(largest)}"]
 
 
 def _first_of_shape(part: Part, column: str, shape: str) -> list[str]:

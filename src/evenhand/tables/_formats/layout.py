@@ -214,6 +214,11 @@ def _is_summary(rows: Sequence[Sequence[str]], index: int, apart: int) -> bool:
     """
     cells, above, body, is_apart = rows[index], rows[index - 1], rows[: min(index, apart)], index >= apart
     figures = [(at, cell) for at, cell in enumerate(cells) if is_number(cell)]
+    lacking = bool(figures) and _lacks_what_all_have(cells, body[:-FOOT])
+    # A formula's result, with at most its group beside it.
+    sparse = _filled(cells) <= min(len(figures) + 1, _filled(body[-1]) // 2)
+    if lacking and is_apart and sparse and cells[0] in {"", *(row[0] for row in body)}:
+        return True
     for at, label in enumerate(map(fold, cells)):
         if not _SUMMARY_WORD.search(label):
             continue
@@ -221,6 +226,8 @@ def _is_summary(rows: Sequence[Sequence[str]], index: int, apart: int) -> bool:
         if label in column or not column:
             continue
         is_first, is_statistic = is_blank(cells[:at]), bool(_STATISTIC.search(label))
+        if lacking and is_statistic:
+            return True
         # Excel's Subtotal writes "Sales Average" beneath the rows of Sales.
         named_after = label.startswith(f"{column[-1]} ") and names_summary(label.removeprefix(column[-1]))
         if named_after and figures and _filled(cells) < _filled(above):
@@ -239,6 +246,11 @@ def _is_summary(rows: Sequence[Sequence[str]], index: int, apart: int) -> bool:
         if is_apart or (among_names and has_company):
             return all(any(cell in row[place : place + 1] for row in body) for place, cell in figures)
     return False
+
+
+def _lacks_what_all_have(cells: Sequence[str], others: Sequence[Sequence[str]]) -> bool:
+    gaps = [at for at, cell in enumerate(cells) if not cell.strip()]
+    return len(others) >= _FEWEST_NAMES and any(all(not is_blank(row[at : at + 1]) for row in others) for at in gaps)
 
 
 def _stands_out(cells: Sequence[str], others: Sequence[Sequence[str]]) -> bool:
