@@ -23,7 +23,7 @@ CELLS = pd.DataFrame(list(product("NS", "ABCD", "FM", "01")), columns=["region",
 def long(monkeypatch):
     """So that a short table is searched as one of millions is."""
     monkeypatch.setattr(_summaries, "_MOST_ROWS", 4)
-    monkeypatch.setattr(_summaries, "_SAMPLE_ROWS", 4)
+    monkeypatch.setattr(_summaries, "SAMPLE_ROWS", 4)
 
 
 def rolled_up(how, label):

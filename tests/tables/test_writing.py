@@ -102,7 +102,7 @@ def test_a_copy_keeps_ids_as_text_and_numbers_and_dates_as_such(run, write, tmp_
 
 
 def test_parquet_keeps_its_types(run, tmp_path):
-    columns = {"id": list("1234") * 6, "sex": list("FM") * 12, "ok": [True, True, False] * 8}
+    columns = {"code": list("1234") * 6, "sex": list("FM") * 12, "ok": [True, True, False] * 8}
     columns |= {"pay": [Decimal("10.50")] * 24, "at": [datetime.datetime(2020, 1, 2, 3, 4, 5, 6)] * 24}
     pq.write_table(table := pa.table(columns), source := tmp_path / "in.parquet")
     out = tmp_path / "out.parquet"
