@@ -221,7 +221,7 @@ def test_budgets_are_in_the_currency_of_the_values(tmp_path, budgets, said):
     assert rent(values, 1400, budgets=Pasted("name,budget (EUR)\nAnn,900\nBob,800")).budgets["Bob"] == 800
 
 
-@pytest.mark.parametrize("words", [["divide"], ["chores"], ["rent", "--rent", "900"]])
+@pytest.mark.parametrize("words", [["divide"], ["chores"], ["rent", "--rent", "950"]])
 def test_a_summary_opens_with_the_people_and_the_goods(run, tmp_path, words):
     (path := tmp_path / "values.csv").write_text("Name,Big,Box,Etage\nAnn,500,400,3\nBob,550,350,1")
     title, subtitle, *_ = run(words[0], path, *words[1:]).out.splitlines()

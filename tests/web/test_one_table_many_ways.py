@@ -18,7 +18,7 @@ pytestmark = pytest.mark.usefixtures("undrawn")
 
 COMMANDS = {"divide": evenhand.divide, "chores": evenhand.chores, "rent": evenhand.rent, "cake": evenhand.cut_cake}
 SUM, UNIT = "is the sum of the others", "not in the same unit"
-TURNED, TOP_UPS = {"transpose": True}, {"top_ups": True}
+TURNED, TOP_UPS, INSIST = {"transpose": True}, {"top_ups": True}, {"insist": True}
 PLAIN = "Heir,House,Car,Ring/Ann,3000,900,200/Bob,2800,1200,100"
 
 
@@ -109,6 +109,11 @@ def shares(document):
         ("divide", "Heir,Barn (lakh),Pony/Ann,30,9000/Bob,28,12000", {}, "not in that unit"),
         ("divide", "Heir,Barn (Euro),Pony (US dollars)/Ann,300,90/Bob,280,120", {}, UNIT),
         ("chores", "Name,A (EUR),B (TL)/Ann,2,30/Bob,1,50", {}, UNIT),
+        ("rent", "Name,Big,Box/Ann,0.6,0.4/Bob,0.7,0.3", {"rent": "1400"}, "seem to be points"),
+        ("rent", "Name,S,M,L/A,400,600,1000/B,450,550,1000/C,350,650,1000", {"rent": "2000"}, '"B": ["S"], "C": ["M"]'),
+        ("divide", PLAIN + "/Cy,5800,2100,300", TOP_UPS | INSIST, '"Cy": ["House", "Car", "Ring"]'),
+        ("cake", PLAIN + "/Cy,5800,2100,300", INSIST, '"Cy": ['),
+        ("chores", "Name,A,B/Ann,1:10,0:50/Bob,0:45,1:00", {}, '{"Ann": ["B"], "Bob": ["A"]}'),
     ],
 )
 def test_every_container_agrees(tab, tmp_path, command, lines, options, expected):

@@ -29,6 +29,7 @@ def cut_cake(
     unit: str | None = None,
     price_of_fairness: bool = False,
     time_limit: float = 60,
+    insist: bool = False,
     sheet: str | int | None = None,
     hidden: str | None = None,
     columns: str | Sequence[str] | None = None,
@@ -67,7 +68,7 @@ def cut_cake(
         raise InputError(message, "protocol")
     protocol = protocol or "envy-free"
     deadline = Deadline(time_limit)
-    instance = read_instance(values, axis, unit, **reading)
+    instance = read_instance(values, axis, unit, insist=insist, **reading)
     if allocation is None:
         _check_people(protocol, len(instance.valuations))
     prices = find_prices(instance.valuations, deadline) if price_of_fairness else None

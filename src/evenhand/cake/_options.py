@@ -29,5 +29,12 @@ CUT_CAKE = Options(
         only="terminal",
     ),
     TIME_LIMIT,
+    Option(
+        "insist",
+        SWITCH,
+        "The numbers are values as they stand, even though some look like sums of the others.",
+        section="Reading the file",
+        label=msg("The numbers are values as they stand"),
+    ),
     READING,
 )

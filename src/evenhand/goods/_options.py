@@ -135,7 +135,7 @@ RENT = Options(
     replace(DIVIDE["require"], kind=choices("envy_free", "proportional")),
     OUT.but("Write each person's room and rent to this table.", section="Output"),
     PAGES,
-    _INSIST.but("The numbers are money, even though they look like ranks or points."),
+    _INSIST.but("The numbers are money, even though they look like ranks, points or sums."),
     VALUE_TABLE,
 )
 CHORES = Options(

@@ -52,7 +52,7 @@ from ._formats.files import (
 )
 from ._grid import Grid as Grid, read_grid as read_grid
 from ._headings import heading_words as heading_words, names_a_code as names_a_code
-from ._margins import not_a_person as not_a_person
+from ._margins import MayBeSumError as MayBeSumError, not_a_person as not_a_person
 from ._merging import merge_counts as merge_counts
 from ._misreading import OffScaleError as OffScaleError, ticked as ticked
 from ._money import check_money as check_money

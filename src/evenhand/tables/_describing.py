@@ -1,4 +1,4 @@
-"""Years, weights and row numbers among a table's people or goods, under whatever heading."""
+"""Years, weights, telephones and row numbers among a table's people or goods, under whatever heading."""
 
 import re
 from collections.abc import Iterator
@@ -16,6 +16,7 @@ _MEASURED = re.compile(rf"\D*((?i:[(\[](in )?({_UNITS}|miles|ha|years|yıl|adet|
 _OUT_OF = re.compile(r"[(\[](?:[01] ?[-–] ?|out of |/ ?)(5|10|20|100)[)\]]$")
 #: Things may be centuries old, and people are not.
 _YEARS_OF_THINGS, _YEARS_OF_PEOPLE = (1500, 2100), (1900, 2100)
+_SHORTEST_CODE = 10**8
 
 
 def check_measures(lines: Lines, *, of_goods: bool) -> None:
@@ -64,7 +65,16 @@ def _suspects(figures: Floats, *, of_goods: bool) -> Iterator[tuple[int, Message
     for at in np.flatnonzero(dated).tolist():
         if _are_years(_filled(figures[at]), _filled(figures[~dated]), of_goods=of_goods):
             yield at, msg("years")
+    # Nobody values a thing to nine digits. Figures that all do so were computed.
+    coded = (np.isnan(figures) | ((figures >= _SHORTEST_CODE) & (figures % 1 == 0))).all(axis=1)
+    coded &= 2 * (figures % 100 > 0).sum(axis=1) > np.isfinite(figures).sum(axis=1)
+    others = _filled(figures[~coded])
+    for at in np.flatnonzero(coded).tolist() if of_goods and others.size else ():
+        if (others % 100 == 0).all() or 100 * others.max() < np.nanmin(figures[at]):
+            yield at, msg("telephone or identity numbers")
     counting = (np.diff(figures) == 1).all(axis=1) & (figures[:, 0] % 1 == 0)
+    # Points that make the same total for everybody are all answers.
+    counting &= not (of_goods and np.ptp(np.nansum(figures, axis=0)) == 0)
     for at in np.flatnonzero(counting)[:1].tolist() if 2 * counting.sum() < len(figures) else ():
         if _are_row_numbers(figures[at], _filled(figures[~counting])):
             yield at, msg("running numbers")

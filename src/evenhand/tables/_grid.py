@@ -50,6 +50,8 @@ class Grid:
     index: Sequence[str] = ()
     #: Names that sound like totals, and were found to be people or goods.
     namesakes: frozenset[str] = frozenset()
+    #: Whether the user insists that figures which only look like something else are answers.
+    vouched: bool = False
 
     def named_by_index(self) -> "Grid":
         """With the index as its first column."""
@@ -288,7 +290,7 @@ def _sums_the_columns(grid: Grid) -> bool:
         return False
     if sounds_total(grid.header[-1]):
         return True
-    if len(grid.header) > 4 and len(set(totals)) > 1 and min(totals) >= 100:
+    if not grid.vouched and len(grid.header) > 4 and len(set(totals)) > 1 and min(totals) >= 100:
         message = msg(
             "The column {name:q} is the sum of the others. If it is a total, call it “Total”. If it is a good, move "
             "it before another column.",

@@ -25,7 +25,7 @@ _HEADINGS: dict[Holding, str] = {
     r"|(start|end|completion|submission|recorded|last modified) (time|date)"
     r"|(başlangiç|tamamlama|bitiş|son değiştirme) (saati|zamani|tarihi)",
 }
-_TELEPHONE = re.compile(r"(tele|mobile |cell )?phone|mobile|tel|(cep )?telefonu?")
+_TELEPHONE = re.compile(r"(tele|mobile |cell )?phone|mobile|tel|cell|gsm|cep( tel)?|(cep )?telefonu?")
 _DIALLED = re.compile(r"[+0][\d ()-]{7,}|[\d ()-]{10,}")
 _DECIDED_ABOUT = (
     f"{_PERSON}|{_KISI}|patient|customer|client|user|borrower|subject|defendant|household|account|driver|"

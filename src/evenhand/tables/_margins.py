@@ -49,11 +49,13 @@ _SUPERLATIVE = re.compile("top|best|winning|high|low|azami|asgari")
 #: Alone, these may be people. In Turkish, the biggest and the smallest are the eldest and the youngest.
 _NAMESAKE = re.compile("max|maks|min|en (büyük|küçük)")
 _PRICE_LIST = re.compile(
-    r"(\w+ ){0,2}(value|valuation)|((market|sale|asking|reserve|list|purchase|original) )?price|apprais\w+|estimate"
+    r"(\w+ ){0,2}(value|valuation|estimate|appraisal|quote)s?|(guide|\w+ s) price|probate"
+    r"|(the )?((real )?estate agent|realtor|valuer|auctioneer|surveyor|assessor)s?( s)?( \w+)?|emlakçi|eksper|bilirkişi"
+    r"|((market|sale|asking|reserve|list|purchase|original) )?price|apprais\w+"
     r"|quantity|qty|insured( for)?|(original )?cost|diff(erence)?|frequency|how often|(times )?(per|a) (day|week|month)"
     r"|((room|floor) )?(size|area)( m2| sq ?(m|ft))?|m2|sq ?(m|ft)|miktar|fark|siklik|(haftada|ayda) kaç( kez| kere)?"
     r"|metrekare|büyüklük|yüzölçümü|year|weight|carats?|length|duration|seats|capacity|yil|ağirlik|kontenjan"
-    r"|\w+ (değeri|bedeli|fiyati)|fiyat|rayiç( \w+)?|ekspertiz"
+    r"|\w+ (değeri|bedeli|fiyati|tahmini)|fiyat|rayiç( \w+)?|ekspertiz"
 )
 
 
@@ -203,15 +205,23 @@ class _Sums:
             raise _may_be_sum(names[-1], self.place(self.last))
 
 
+class MayBeSumError(InputError):
+    """A line adds up others, which may be chance."""
+
+    name: str
+
+
 def _may_be_sum(name: str, place: Message) -> InputError:
-    return InputError(
+    error = MayBeSumError(
         msg(
             "{name:q} ({place}) is the sum of the others beside it, which would count twice. If it is a total, delete "
-            "it. If it is not, move it away from them, under a name that does not say “total”.",
+            "it. If it is not, add --insist.",
             name=name,
             place=place,
         )
     )
+    error.name = name
+    return error
 
 
 def _agree(sums: Floats, line: Floats, within: float) -> np.ndarray:
@@ -319,7 +329,7 @@ def check_statistics(names: Sequence[str], read: Callable[[], Floats], place: Pl
             if len(steps) > 1 and math.prod(step + 1 for step in steps) >= _PAST_NAMESAKE:
                 message = msg(
                     "{name:q} ({place}) holds just the highest, lowest or average of the others' numbers. If it sums "
-                    "them up, delete it. If it does not, rename it.",
+                    "them up, delete it. If it does not, add --insist.",
                     name=names[at],
                     place=place(at),
                 )

@@ -17,6 +17,7 @@ from evenhand.tables._margins import (
     FEW_LINES,
     GLANCE,
     Lines,
+    MayBeSumError,
     check_people,
     check_statistics,
     namesakes,
@@ -70,23 +71,40 @@ def _noting_sums(grid: Grid, names: Iterable[str]) -> Grid:
 
 def _with_namesakes(grid: Grid, lines: Callable[[Grid, float], Lines], *, insist: bool, ranks: bool) -> Grid:
     names, read, _ = lines(grid, np.inf)
-    if insisted := list(filter(only_sounds_total, names)) if insist else []:
-        note = msg("Not taken for totals, because of --insist: {names:q}.", names=insisted)
-        grid = replace(grid, notes=(*grid.notes, note))
-    return replace(grid, namesakes=grid.namesakes.union(insisted, namesakes(names, read, ranks=ranks)))
+    if insist and (insisted := list(filter(only_sounds_total, names))):
+        grid = _insisting_on(grid, insisted)
+    return replace(grid, namesakes=grid.namesakes.union(namesakes(names, read, ranks=ranks)), vouched=insist)
+
+
+def _insisting_on(grid: Grid, names: list[str]) -> Grid:
+    note = msg("Not taken for totals, because of --insist: {names:q}.", names=names)
+    return replace(grid, notes=(*grid.notes, note), namesakes=grid.namesakes.union(names))
+
+
+def _sums_among(grid: Grid, lines: Lines, *, closing: bool = False) -> tuple[Grid, list[int]]:
+    """The subtotals, and the grid with a note of each line that was kept only because it is vouched for."""
+    while True:
+        try:
+            return grid, subtotals(*lines, grid.namesakes, grid.origin.summed, closing=closing)
+        except MayBeSumError as doubt:
+            if not grid.vouched or doubt.name in grid.namesakes:
+                raise
+            grid = _insisting_on(grid, [doubt.name])
 
 
 def without_subtotals(grid: Grid, *, insist: bool = False, ranks: bool = False, transpose: bool = False) -> Grid:
     """For `read_grid` to arrange a table of values or ``ranks`` with, before it looks at a closing total."""
     grid = _with_namesakes(grid, _row_lines, insist=insist, ranks=ranks and transpose)
     grid = _with_namesakes(grid, _column_lines, insist=insist, ranks=ranks and not transpose)
-    if rows := subtotals(*_row_lines(grid), grid.namesakes, grid.origin.summed):
+    grid, rows = _sums_among(grid, _row_lines(grid))
+    if rows:
         grid = _without_subtotal_rows(grid, set(rows), (grid.rows[row][0] for row in rows))
     return without_subtotal_columns(grid)
 
 
 def without_subtotal_columns(grid: Grid) -> Grid:
-    if columns := subtotals(*_column_lines(grid), grid.namesakes, grid.origin.summed):
+    grid, columns = _sums_among(grid, _column_lines(grid))
+    if columns:
         grid = _noting_sums(grid, (grid.header[at + 1] for at in columns))
         grid = with_columns(grid, [at for at in range(len(grid.header)) if at - 1 not in columns])
     return grid
@@ -99,8 +117,9 @@ def check_summaries(grid: Grid, *, long: bool) -> None:
     people, goods = _people_and_goods(grid, long=long)
     check_people(people.names, people.place)
     check_measures(people, of_goods=False)
-    check_statistics(*people)
-    check_statistics(*goods)
+    if not grid.vouched:
+        check_statistics(*people)
+        check_statistics(*goods)
 
 
 def check_descriptions(grid: Grid, *, long: bool, insist: bool) -> None:
@@ -143,7 +162,8 @@ def without_long_sums(grid: Grid, *, insist: bool, ranks: bool) -> Grid:
         # A last line such as “Total,,900” is the whole table's.
         body = grid if all(grid.rows[-1][:2]) else replace(grid, rows=grid.rows[:-1])
         lines = _long_lines(body, column=column)
-        if names := [lines.names[at] for at in subtotals(*lines, grid.namesakes, closing=True)]:
+        grid, sums = _sums_among(grid, lines, closing=True)
+        if names := [lines.names[at] for at in sums]:
             rows = {row for row, cells in enumerate(body.rows) if cells[column] in names}
             grid = _without_subtotal_rows(grid, rows, names)
     return grid

@@ -18,6 +18,7 @@ from evenhand.i18n import Message, msg
 from evenhand.options import READING
 from evenhand.tables import (
     Grid,
+    MayBeSumError,
     Pasted,
     check_money,
     clean,
@@ -236,11 +237,18 @@ def _read(source: Path | Pasted, earlier: Sheet, visit: Visit) -> Sheet:
         return replace(grid, header=header, rows=tuple(rows))
 
     def arrange(grid: Grid) -> Grid:
+        unchecked = replace(grid, namesakes=frozenset([*grid.header, *(cells[0] for cells in grid.rows)]))
         if "unavailable" in visit.fields and names_times(grid):
             # Its totals stay in the grid, and are checked once the times are in one unit.
-            return replace(grid, namesakes=frozenset([*grid.header, *(cells[0] for cells in grid.rows)]))
+            return unchecked
         grid = without_shares(grid) if "share" in visit.fields else grid
-        return without_subtotals(grid, insist=bool(visit.text("insist")))
+        try:
+            return without_subtotals(grid, insist=bool(visit.text("insist")))
+        except MayBeSumError:
+            if "rent" not in visit.fields:
+                raise
+            # The rent, once it is typed, may show that the line is a room.
+            return unchecked
 
     grid = read_grid(source, arrange=arrange, **visit.reading())
     _check_size(len(grid.rows) + 1, len(grid.header))

@@ -69,7 +69,9 @@ def read_workload(source: Any, given: Mapping[str, Any]) -> Workload:
 def _from_table(grid: Grid, given: Mapping[str, Any]) -> tuple[Values, Flags]:
     """A cost that nobody gave is not 0: the person would get all those chores."""
     long, mark = given.get("long", False), given.get("unavailable")
-    check_not_wishes(grid, long=long)
+    forms = as_filled_in(grid)
+    for written in forms or [grid]:
+        check_not_wishes(written, long=long or bool(forms))
     if not long:
         check_no_terms(grid, ("shares", "loads"))
     first, mark = 1 + long, None if mark is None else fold(mark)
@@ -92,7 +94,6 @@ def _from_table(grid: Grid, given: Mapping[str, Any]) -> tuple[Values, Flags]:
                     place=grid.place(row, column),
                 )
                 raise InputError(problem, "unavailable")
-    forms = as_filled_in(grid)
     values = (from_long_table if long else from_wide_table)(costs, blank_is_zero=True)
     check_descriptions(costs, long=long, insist=given.get("insist", False))
     check_money(forms or [costs], {}, long=long or bool(forms), money=False)

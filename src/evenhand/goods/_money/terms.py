@@ -16,7 +16,7 @@ from evenhand.goods._positions import CENT
 from evenhand.goods._reading.constraints import Reader
 from evenhand.goods._reading.names import Names, OpenNames, place_in
 from evenhand.goods._reading.numbers import GROUPED, exact_number, ungrouped
-from evenhand.goods._reading.scale import points_shared_out
+from evenhand.goods._reading.scale import sign_of_points
 from evenhand.goods._reading.values import check_size
 from evenhand.i18n import Message, msg
 from evenhand.spelling import flag
@@ -59,11 +59,13 @@ def read_terms(
     """What is left to share, and on what terms. A table of entitlements in ``given`` may hold the budgets too."""
     reader = Reader(Names(instance.people, "person"), Names(instance.goods, "good"), given=given)
     net = read_amount(cash, "cash") - read_amount(debts, "debts")
-    if not given.get("insist") and (points := points_shared_out(instance, beside=abs(net))):
+    limits = read_budgets(budgets, reader, owed=-net)
+    beside = max(abs(net), min(filter(None, limits), default=Fraction(0)))
+    if not given.get("insist") and (sign := sign_of_points(instance, beside=beside)):
         problem = msg(
-            "Everybody's values add up to about {total}, so they seem to be points, which cannot be weighed against "
-            "cash. Ask what each good is worth in money or, if they are money, add --insist.",
-            total=points,
+            "{sign} Points cannot be weighed against cash. Ask what each good is worth in money or, if they are money, "
+            "add --insist.",
+            sign=sign,
         )
         raise InputError(problem, "insist")
     if count_bequests and bequests is None:
@@ -86,7 +88,7 @@ def read_terms(
     kept = [at for at, good in enumerate(instance.goods) if good not in legacies]
     return _with_goods(instance, kept), Terms(
         cash=net,
-        budgets=read_budgets(budgets, reader, owed=-net),
+        budgets=limits,
         bequests=left[:, kept],
         count_bequests=count_bequests,
         legacies=legacies,

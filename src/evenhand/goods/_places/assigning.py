@@ -56,6 +56,7 @@ def assign(
     ignore: str | Sequence[str] | None = None,
     transpose: bool = False,
     long: bool = False,
+    insist: bool = False,
     sheet: str | int | None = None,
     hidden: str | None = None,
     columns: str | Sequence[str] | None = None,

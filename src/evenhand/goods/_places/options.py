@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from evenhand.goods._options import CONSTRAINTS, PAGES, VALUE_TABLE
 from evenhand.goods._places.catalogue import PLACE_RULES
+from evenhand.i18n import msg
 from evenhand.options import OUT, SEED, SWITCH, TEXTS, TIME_LIMIT, Option, Options, choice
 
 _RULES = Options(*(option.but(option.help.replace("good", "place").replace("Good", "Place")) for option in CONSTRAINTS))
@@ -26,6 +27,12 @@ CHOICES = Options(
         VALUE_TABLE["ignore"].but("A column that holds no choices, such as a comment. Repeatable."),
         VALUE_TABLE["transpose"].but("The table has a row for each place, and a column for each person."),
         VALUE_TABLE["long"].but("The table has a row for each person, place and rank. Its headings usually show that."),
+        Option(
+            "insist",
+            SWITCH,
+            "The numbers are answers as they stand, even though some look like sums of the others.",
+            label=msg("The numbers are answers as they stand"),
+        ),
         section="Reading the file",
     ),
 )

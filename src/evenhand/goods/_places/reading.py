@@ -44,7 +44,7 @@ def read_ranking(source: Any, given: dict[str, Any]) -> Ranking:
         answers = from_preflib(data, given.get("encoding"))
     elif is_table(data):
         layout = {key: given[key] for key in ("person", "ignore", "transpose", "long") if key in given}
-        grid = read_people(data, ranks=True, **layout, **READING.among(given))
+        grid = read_people(data, ranks=True, insist=given.get("insist", False), **layout, **READING.among(given))
         answers = from_grid(grid, grades, long="long" in layout, sure_of_rows=bool(layout.keys() - {"ignore"}))
         check_identities(grid)
     else:

@@ -1,4 +1,4 @@
-"""Costs that are times: “2 h” in a cell, or “(min)” in a heading."""
+"""Costs that are times: “2 h” or “0:30” in a cell, or “(min)” in a heading."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -17,6 +17,8 @@ _LENGTHS = {_HOURS: Fraction(60), _MINUTES: Fraction(1), "secs?|seconds|sn|saniy
 _ANY = "|".join(_LENGTHS)
 _CELL = re.compile(rf"(?P<number>\d[\d.,/]*) ?(?P<unit>{_ANY})\.?")
 _BOTH = re.compile(rf"(\d+) ?(?:{_HOURS})\.? ?([0-5]?\d) ?(?:{_MINUTES})?\.?")
+#: As people type a time, and as a workbook's or a frame's durations are spelled.
+_CLOCK = re.compile(r"(?:(\d{1,4}) days?,? )?(\d{1,4}):([0-5]\d)(?::([0-5]\d(?:\.\d{1,9})?))?")
 #: Office hours and taking minutes are chores, so a whole word needs brackets, unless every heading has one.
 _PLAINLY = (
     re.compile(rf"[(\[](?:in )?(?P<unit>(?i:(?=\w\w\w)(?:{_ANY}))|{_ANY})\b\.?(?P<per>[^\d)\]]*)[)\]]$"),
@@ -58,6 +60,9 @@ def _units_of(names: Iterable[str]) -> dict[str, _Unit | None]:
 def _parted(cell: str) -> tuple[str, _Unit | None]:
     if both := _BOTH.fullmatch(fold(cell)):
         return str(60 * int(both[1]) + int(both[2])), _unit("min")
+    if clock := _CLOCK.fullmatch(cell):
+        days, hours, minutes, seconds = map(Fraction, clock.groups("0"))
+        return str(60 * (24 * days + hours) + minutes + seconds / 60), _unit("min")
     found = _CELL.fullmatch(fold(cell))
     return (found["number"], _unit(found["unit"])) if found and is_number(found["number"]) else (cell, None)
 
@@ -86,6 +91,9 @@ def _cell_units(grid: Grid, first: int) -> dict[Place, _Unit | None]:
             if len(said) > 1:
                 raise _unclear(grid, row, at)
             headed, own = next(iter(said), overall), parted(cells[at])[1]
+            # Under a heading in minutes, 2:30 may be two and a half.
+            if headed and headed.minutes != 60 and cells[at].count(":") == 1 and own:
+                raise _unclear(grid, row, at)
             units[row, at] = own._replace(per=headed.per) if own and headed else own or headed
     return units
 
@@ -103,6 +111,9 @@ def in_one_unit(grid: Grid, *, long: bool = False, transpose: bool = False, unav
     numbers = _with_cells(grid, dict.fromkeys(units, "") | bare).numbers(range(first, len(grid.header)))
     costs = {(row, at): number for row, at in bare if (number := numbers[row][at - first])}
     _check_comparable(grid, {place: units[place] for place in costs}, transpose=transpose)
+    if clock := next(filter(_CLOCK.fullmatch, (grid.rows[row][at] for row, at in costs)), None):
+        note = msg("Times such as {time:q} were read as hours and minutes, and turned into minutes.", time=clock)
+        grid = replace(grid, notes=(*grid.notes, note))
     if len({units[place] for place in costs} - {None}) < 2:
         return _with_cells(grid, bare)
     minutes = {place: str(cost * (((unit := units[place]) and unit.minutes) or 1)) for place, cost in costs.items()}

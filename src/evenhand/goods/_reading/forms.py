@@ -86,6 +86,7 @@ def read_forms(files: Sequence[Path], convert: Callable[[Grid], Grid], *, insist
         lines=(1,) * len(rows),
         notes=tuple(note for form in forms for note in form.answers.notes),
         namesakes=first.namesakes,
+        vouched=insist,
         forms=forms,
         positions=positions,
     )

@@ -2,13 +2,17 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
 from statistics import median_high
 from typing import Literal
 
 from evenhand.errors import InputError
 from evenhand.goods._instance import Instance
+from evenhand.goods._reading.direction import check_direction
 from evenhand.i18n import msg
-from evenhand.tables import Grid, heading_words, is_number, not_a_person
+from evenhand.tables import Grid, fold, heading_words, is_number, not_a_person
 
 _KIND_OF_GOOD = re.compile(
     r"(name of )?(item|good|asset|object|thing|possession|belonging|heirloom|lot|course|section|project|room|bedroom"
@@ -28,12 +32,27 @@ _COMMON_GOODS = re.compile(
 _ABOUT_A_PERSON = re.compile(
     r"age|gpa|(year|date) of birth|birth ?(year|date)|born|dob|tel|((annual|monthly|net) )?(income|salary)"
     r"|already (received|had|given|paid)|received( already| so far)?"
+    r"|(hours|time) (free|available)|(free|available) (hours|time)"
     r"|yaşi?|yaşiniz|doğum (yili|tarihi)|(aylik )?(geliri?|maaşi?)|(önceden|daha önce) (aldiği|alinan)"
 )
 #: In an estate, these may be goods.
 _ABOUT_A_TENANT = re.compile(
-    r"deposit( paid)?|(current|old|previous) rent|rent now|pays now|savings|depozito|(mevcut|şimdiki|eski) kira(si)?"
+    r"(\w+ ){0,4}(afford\w*|pay(s|ing)?|paid)( now| currently| at most| up to)?|(\w+ )?(bills?|utilities)( share)?"
+    r"|council tax|(şu an(da)? |şimdi )?öde(diği|yebil\w+)( kira| tutar)?|fatura(lar)?|aidat"
+    r"|deposit( paid)?|(current|old|previous) rent|rent now|pays now|savings|depozito|(mevcut|şimdiki|eski) kira(si)?"
 )
+_PERIODS = {
+    "night|day": "nightly|daily|gecelik|günlük",
+    "week|wk": "weekly|p/?w|haftalik",
+    "month|mo": "monthly|pcm|aylik",
+    "year|yr|annum": "yearly|annual|yillik",
+}
+#: Only as a unit is written, so that a monthly pass and “Chalet (1 week per year)” stay goods.
+_PER = [
+    re.compile(rf"(?:[(\[][^\d(\[]*|^[^(\[]*)(?:(?:\bper |\ba |/ ?)(?:{unit})|\b(?:{adverb}))(?: rent| kira)?\W*$")
+    for unit, adverb in _PERIODS.items()
+]
+_IN_PERCENT = re.compile(r"(?<![\d\s])\s*%(?! ?\d)|^%(?! ?\d)|\b(percent(age)?s?|yüzde(si)?)\b(?! ?\d)")
 _WITH_A_UNIT = re.compile(r"\W?\d[\d.,]* ?[^\W\d_]")
 _QUESTION = re.compile(r"(?P<question>.*[?:.]|(?:\S+ ){2,}\S+) ?\[(?P<good>.+)\]")
 _CHORES = re.compile(
@@ -87,7 +106,8 @@ def check_not_costs(grid: Grid, *, long: bool) -> None:
 
 
 def check_not_wishes(grid: Grid, *, long: bool) -> None:
-    if _asked(grid, long) == "wishes" or _points_total(grid, long):
+    are_costs = check_direction(grid, long=long, more_is_better=False)
+    if not are_costs and (_asked(grid, long) == "wishes" or _points_total(grid, long)):
         raise InputError(
             msg(
                 "These seem to be wishes, where more is better, and chores take costs, where more is worse. Ask for "
@@ -104,6 +124,32 @@ def check_not_points(grid: Grid, *, long: bool) -> None:
                 "--same-scale."
             )
         )
+
+
+def check_not_percentages(grid: Grid, *, long: bool) -> None:
+    """Refuse 40% where money is wanted. It would be read as 40 cents."""
+    cells = (cell for cells in grid.rows[:_MOST_GOODS_IN_ROWS] for cell in cells[-1 if long else 1 :])
+    headed = [text for text in grid.header[-1 if long else 0 :] if _IN_PERCENT.search(fold(text))]
+    is_of_all = _question(grid, long) in headed or 2 * len(headed) >= len(grid.header)
+    if marked := [cell for cell in cells if "%" in cell] or (headed if is_of_all else []):
+        problem = msg(
+            "{text:q} is in percent, and these values must be money. Ask what each good is worth in money or, for a "
+            "rent, add --same-scale.",
+            text=marked[0],
+        )
+        raise InputError(problem, "values")
+
+
+def check_one_period(names: Sequence[str]) -> None:
+    """Refuse a weekly sum beside a monthly one, or beside one that names no period."""
+    periods = {next((at for at, per in enumerate(_PER, 1) if per.search(fold(name))), 0): name for name in names[::-1]}
+    if len(periods) > 1:
+        problem = msg(
+            "{names:q} do not seem to be for the same period. Give every sum for one period, and take it out of the "
+            "headings.",
+            names=[periods[period] for period in sorted(periods, reverse=True)[:2]],
+        )
+        raise InputError(problem, "values")
 
 
 def check_points(grid: Grid, instance: Instance, *, long: bool) -> None:
@@ -150,7 +196,7 @@ def check_orientation(grid: Grid) -> None:
         _KIND_OF_GOOD.fullmatch(corner)
         or (_mostly(_KIND_OF_PERSON, headings) and not _mostly(_KIND_OF_PERSON, rows))
         or (_mostly(_COMMON_GOODS, rows) and not any(map(_COMMON_GOODS.fullmatch, headings)))
-        or _numbers_run_down(grid)
+        or (not grid.vouched and _numbers_run_down(grid))
     ):
         raise InputError(
             msg(
@@ -214,6 +260,15 @@ def check_answers(grid: Grid) -> None:
                 ),
                 "ignore",
             )
+
+
+def with_all_rooms(grid: Grid, *, rent: Fraction, long: bool = False, transpose: bool = False) -> Grid:
+    """Where everybody's values add up to the rent, a large room is no total of two small ones."""
+    with suppress(InputError):
+        if not (long or transpose) and all(sum(filter(None, row)) == rent for row in grid.numbers()):
+            rooms = (name for name in grid.header[1:] if not re.search("total|toplam", fold(name)))
+            return replace(grid, namesakes=grid.namesakes.union(rooms))
+    return grid
 
 
 def check_rooms(grid: Grid) -> None:

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from fractions import Fraction
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,8 +11,17 @@ from evenhand.errors import InputError, suggestion
 from evenhand.goods._instance import Instance
 from evenhand.goods._options import INSTANCE
 from evenhand.goods._reading.constraints import Reader
+from evenhand.goods._reading.direction import check_direction
 from evenhand.goods._reading.forms import as_filled_in
-from evenhand.goods._reading.layout import check_not_costs, check_not_points, check_points, check_rooms
+from evenhand.goods._reading.layout import (
+    check_not_costs,
+    check_not_percentages,
+    check_not_points,
+    check_one_period,
+    check_points,
+    check_rooms,
+    with_all_rooms,
+)
 from evenhand.goods._reading.limits import constrain
 from evenhand.goods._reading.names import Names
 from evenhand.goods._reading.ranks import check_not_ranks, is_preflib, ranks_not_values
@@ -20,7 +31,7 @@ from evenhand.goods._reading.table import read_table
 from evenhand.goods._reading.values import Values, from_data, from_long_table, from_wide_table
 from evenhand.i18n import msg
 from evenhand.options import takes
-from evenhand.tables import check_descriptions, check_money, json_or_source
+from evenhand.tables import Grid, check_descriptions, check_money, json_or_source
 
 # The keys of a JSON instance, of which the first five are fairpyx's, and the options that they stand for.
 _KEYS = {
@@ -94,14 +105,14 @@ def instance_from(
     given: dict[str, Any],
     *,
     money: bool = False,
-    rooms: bool = False,
+    rent: Fraction | None = None,
     to_scale: bool = False,
     budgets: Any = None,
     sums: Mapping[str, Any] | None = None,
 ) -> Instance:
     """The same, from the options that are set.
 
-    ``money`` says that the values must be sums of money, ``rooms`` that a heading may speak of their cost, and
+    ``money`` says that the values must be sums of money, a ``rent`` that the goods are rooms, and
     ``to_scale`` that points need not add up. ``budgets`` may be a column of a table that is given here too.
     ``sums`` are the options that must be in one currency, which is that of any values that are not scaled.
     """
@@ -112,25 +123,18 @@ def instance_from(
     data, long = json_or_source(source, given.get("encoding")), given.get("long", False)
     if is_preflib(data):
         raise ranks_not_values(Path(data).name)
-    if (grid := read_table(data, given)) is not None:
-        if not rooms:
-            check_not_costs(grid, long=long)
-        check_not_ranks(grid, long=long, insist=given.get("insist", False))
-        if not long:
-            check_no_terms(grid, ("entitlements",) * (not rooms) + ("budgets",) * (money or rooms))
-        if rooms and not long:
-            check_rooms(grid)
-        if money:
-            check_not_points(grid, long=long)
-        values = (from_long_table if long else from_wide_table)(grid, blank_is_zero=given.get("blank_is_zero", False))
-        check_descriptions(grid, long=long, insist=given.get("insist", False))
+    rooms, insist = rent is not None, given.get("insist", False)
+    grid = read_table(data, given) if rent is None else read_table(data, given, partial(with_all_rooms, rent=rent))
+    forms = as_filled_in(grid) if grid else []
+    if grid is not None:
+        values = _from_table(grid, given, money=money, rooms=rooms)
     elif isinstance(data, Mapping) and "valuations" in data:
         given = with_keys(data, given, "valuations")
         catalogue = data.get("item_capacities")
         values = from_data(data["valuations"], catalogue if isinstance(catalogue, Mapping) else ())
     else:
         values = from_data(data)
-    forms, sums = as_filled_in(grid) if grid else [], _as_written(sums or {}, values, given)
+    sums = _as_written(sums or {}, values, given)
     check_money(forms or ([grid] if grid else []), {} if to_scale else sums, long=long or bool(forms), money=money)
     if to_scale:
         check_money([], sums)
@@ -139,9 +143,34 @@ def instance_from(
     instance = constrain(values, given | {"budgets": budgets})
     if grid is not None and not to_scale:
         check_points(grid, instance, long=long)
-        if not given.get("insist"):
+        if not insist:
             check_all_people(instance, money=money)
-    return replace(instance, any_scale=grid is not None and not given.get("insist"))
+    return replace(instance, any_scale=grid is not None and not insist)
+
+
+def _from_table(grid: Grid, given: Mapping[str, Any], *, money: bool, rooms: bool) -> Values:
+    """Its values, unless its headings or figures say that they are something else."""
+    long, insist, forms = given.get("long", False), given.get("insist", False), as_filled_in(grid)
+    if not rooms:
+        check_not_costs(grid, long=long)
+    check_not_ranks(grid, long=long, insist=insist, money=money)
+    for written in forms or [grid]:
+        check_direction(written, long=long or bool(forms), more_is_better=True)
+        if money:
+            check_not_percentages(written, long=long or bool(forms))
+    if not long:
+        check_no_terms(grid, ("entitlements",) * (not rooms) + ("budgets",) * (money or rooms))
+    if rooms and not long:
+        check_rooms(grid)
+    if money:
+        check_not_points(grid, long=long)
+    values = (from_long_table if long else from_wide_table)(grid, blank_is_zero=given.get("blank_is_zero", False))
+    check_descriptions(grid, long=long, insist=insist)
+    if money or rooms:
+        check_one_period(values.goods)
+    if money:
+        check_one_period(values.people)
+    return values
 
 
 def _as_written(sums: Mapping[str, Any], values: Values, given: Mapping[str, Any]) -> Mapping[str, Any]:

@@ -68,16 +68,19 @@ def place_named(heading: str) -> str | None:
     return parts["place"] or re.sub(r"^(of|for) ", "", parts["rest"])
 
 
-def check_not_ranks(grid: Grid, *, long: bool, insist: bool) -> None:
+def check_not_ranks(grid: Grid, *, long: bool, insist: bool, money: bool = False) -> None:
     """Refuse ranks where values are wanted. Everybody would get their last choice, and that would be proved best.
 
     Points that run from 1 up look just like ranks, so a heading or ``insist`` has to say that they are points.
     """
     headings = grid.header[1:]
+    # Rooms and floors are called Second and Third too.
+    ordinals = [heading for heading in headings if re.fullmatch(_ORDINAL, heading_words(heading))]
+    are_names = insist or money or 1 not in map(choice_number, ordinals)
     ranking = [
         heading
         for heading in headings
-        if choice_number(heading) is not None
+        if (choice_number(heading) is not None and not (are_names and heading in ordinals))
         or RANK_HEADING.fullmatch(words := heading_words(heading))
         or (long and words in ("choice", "tercih") and heading == headings[-1])
         or (len(headings) == 1 and _ASKS_FOR_RANKS.search(words))

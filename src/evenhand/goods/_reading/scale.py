@@ -10,7 +10,7 @@ import numpy as np
 from evenhand.errors import InputError
 from evenhand.goods._instance import Instance
 from evenhand.goods._pairs import Counts, Pairs
-from evenhand.i18n import msg
+from evenhand.i18n import Message, msg
 
 # Exact parts of many different totals need more digits than a solver can tell apart.
 _FINEST = 10**9
@@ -19,6 +19,9 @@ _ANOTHER_UNIT = 5
 # So far apart, one of two lines is no person's sums of money, or no person's values at all.
 _NOT_MONEY, _NOT_VALUES = 20, 50
 _FAMILY = 50
+# The best room is worth more than a third of what each pays. A week's rent is less than that of a month's.
+_NOT_RENT = 3
+_TOP_MARK = 100
 
 
 def on_same_scale(instance: Instance, total: Fraction = Fraction(100), counts: Counts | None = None) -> Instance:
@@ -100,8 +103,24 @@ def check_all_people(instance: Instance, *, money: bool) -> None:
             raise InputError(problem, "values")
 
 
-def points_shared_out(instance: Instance, *, beside: Fraction) -> int | None:
-    """The round total that everybody's values make, give or take a slip, if it is far below a sum of real money."""
+def sign_of_points(instance: Instance, *, beside: Fraction, rent: bool = False) -> Message | None:
+    """What shows that the values are points, marks or shares, and no match for a sum of real money."""
     totals = list(map(instance.exact, instance.totals))
-    small = (points for points in (10, 100, 1000) if 5 * points <= beside)
-    return next((points for points in small if all(20 * abs(total - points) <= points for total in totals)), None)
+    for points in (1, 10, 100, 1000):
+        if 5 * points <= beside and all(20 * abs(total - points) <= points for total in totals):
+            return msg("Everybody's values add up to about {total}, so they seem to be points.", total=points)
+    highest = instance.exact(int(instance.valued.values.max(initial=0)))
+    if rent:
+        # Those who put 0 for a room may be saying how much more they would pay for the others.
+        extras = (instance.values == 0).any(axis=1).all()
+        is_tiny = highest * len(totals) * (_NOT_MONEY if extras else _NOT_RENT) <= beside
+    else:
+        # Small things may well be left beside much cash, so it takes numbers that could be marks.
+        is_tiny = highest <= _TOP_MARK and _NOT_MONEY * max(totals) <= beside
+    if not (highest and is_tiny):
+        return None
+    return msg(
+        "No value is above {highest}, beside a sum of {amount}, so they seem to be points.",
+        highest=highest,
+        amount=beside,
+    )

@@ -17,7 +17,7 @@ from evenhand.goods._options import INSTANCE, RENT
 from evenhand.goods._positions import CENT, Positions
 from evenhand.goods._reading import Names, instance_from, read_order
 from evenhand.goods._reading.constraints import Reader
-from evenhand.goods._reading.scale import on_same_scale, points_shared_out
+from evenhand.goods._reading.scale import on_same_scale, sign_of_points
 from evenhand.goods._rent.rooms import place_people
 from evenhand.goods._rent.tenancy import Tenancy
 from evenhand.i18n import Message, msg
@@ -80,20 +80,15 @@ def rent(
     """
     clock, total = Clock(time_limit, progress), read_amount(rent, "rent")
     given, sums = INSTANCE.among(locals()), {"rent": rent, "budgets": budgets}
-    instance = instance_from(values, given, money=not same_scale, rooms=True, to_scale=same_scale, sums=sums)
+    instance = instance_from(values, given, money=not same_scale, rent=total, to_scale=same_scale, sums=sums)
     _check_house(instance)
     reader = Reader(Names(instance.people, "person"), Names(instance.goods, "good"), given=READING.among(locals()))
     limits = read_budgets(budgets, reader, owed=total)
     turns = list(dict.fromkeys(read_order(order, seed, instance)))
     if same_scale:
         instance = on_same_scale(instance, total, instance.seats)
-    elif not insist and (points := points_shared_out(instance, beside=total)):
-        problem = msg(
-            "Everybody's values add up to about {total}, so they seem to be points. Add --same-scale or, if they are "
-            "money, --insist.",
-            total=points,
-        )
-        raise InputError(problem, "same_scale")
+    elif not insist:
+        _check_values(instance, total)
     estate = Estate(
         values=instance.values,
         denominator=instance.denominator,
@@ -151,6 +146,24 @@ def _check_house(instance: Instance) -> None:
             ),
             "seats",
         )
+
+
+def _check_values(instance: Instance, rent: Fraction) -> None:
+    if sign := sign_of_points(instance, beside=rent, rent=True):
+        problem = msg("{sign} Add --same-scale or, if they are money for the rent's period, --insist.", sign=sign)
+        raise InputError(problem, "same_scale")
+    if not instance.any_scale or instance.seats.sum() <= len(instance.people):
+        return
+    # A table with a place to spare, where all columns but one make up the rent.
+    worths = instance.values.astype(object) * instance.seats
+    beyond = worths.sum(axis=1, keepdims=True) - rent * instance.denominator
+    if len(spare := members((worths == beyond).all(axis=0))) == 1 and beyond.any():
+        problem = msg(
+            "Everybody's values add up to the rent without {name:q}, so it may be no room. Leave it out with --ignore "
+            "or, if it is a room, add --insist.",
+            name=instance.goods[spare[0]],
+        )
+        raise InputError(problem, "ignore")
 
 
 def _notes(instance: Instance, empty: list[int]) -> Iterator[Message]:

@@ -65,6 +65,7 @@ _MORE = (
     Field(ASSIGN["transpose"], msg("The people are the columns")),
     Field(ASSIGN["long"], msg("Each choice has a row of its own")),
     Field(ASSIGN["ignore"], msg("Columns to leave out"), shown_as="columns"),
+    Field(ASSIGN["insist"]),
 )
 
 

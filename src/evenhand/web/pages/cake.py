@@ -18,6 +18,7 @@ _LABELS = {
     "blank_is_zero": msg("Count empty cells as 0"),
     "protocol": msg("Protocol"),
     "axis": msg("Your own axis"),
+    "insist": msg("The numbers are values as they stand"),
     "unit": msg("Its unit"),
     "time_limit": msg("Time limit, in seconds"),
 }
@@ -71,6 +72,7 @@ def _cut(sheet: Sheet, visit: Visit) -> CakeResult:
         axis=visit.text("axis").strip() or None,
         unit=visit.text("unit").strip() or None,
         price_of_fairness=bool(visit.text("price_of_fairness")),
+        insist=bool(visit.text("insist")),
         time_limit=float(visit.within("time_limit", 1, LONGEST_SOLVE)),
     )
 

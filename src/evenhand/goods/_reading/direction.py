@@ -1,0 +1,74 @@
+"""Which end of the scale a form's question calls the good one, as in “How much do you like it? (5 = love)”."""
+
+import re
+
+from evenhand.errors import InputError
+from evenhand.i18n import Message, msg
+from evenhand.tables import Grid, heading_words
+
+_ITEM = re.compile(r"\[[^=]*\]$")
+_ASKS = re.compile(r"\b(how|rate|ne kadar)\b|\?", re.IGNORECASE)
+_LEGEND = re.compile(r"(?<![\w.,])(\d{1,3})(?: ?[=:(] ?| [-–] | (?:is|being|means|for) )([^\W\d][^\d,;()]*)")
+#: To hate to lose a thing is to want it.
+_DISLIKING = re.compile(
+    r"\b(dislike|hate|mind|dread|worst|bad|awful|hard(est)?|difficult|unpleasant|annoying|effort|nefret|kötü|zor"
+    r"|zahmet\w*)\b(?! (to )?(los|miss|pay|giv))"
+)
+_LIKING = re.compile(
+    r"\b(like|love|enjoy\w*|want(ed)?|prefer(red)?|happy|willing|keen|fun|best|favou?rite|first choice|good|great"
+    r"|eas(y|iest)|pleasant|important|iyi|kolay|favori\w*|keyif\w*|(sev(er|iyor|di|m)|ist(er|iyor|edi|em)|hoşlan|beğen)\w*)\b"
+)
+_MUCH = re.compile(r"\b(most|very|lot|high(est)?|top|çok|yüksek)\b")
+_LITTLE = re.compile(
+    r"\b(not?|never|\w+n t|dont|least|little|low(est)?"
+    r"|hiç|az|düşük|değil|(sev|iste|hoşlan|beğen)m([iuü]|[ae][mzd])\w*)\b"
+)
+_GLANCE = 200
+
+
+def check_direction(grid: Grid, *, long: bool, more_is_better: bool) -> bool:
+    """Whether a heading or title confirms which way the numbers run. One that says the opposite is refused."""
+    overall = (*grid.origin.titles, grid.header[-1 if long else 0])
+    expected, confirmed = 1 if more_is_better else -1, False
+    for text in (*overall, *(() if long else grid.header[1:_GLANCE])):
+        question = _ITEM.sub("", text)
+        # A good may be called “Love letters”.
+        if question == text and not (_ASKS.search(text) or "=" in text or (long and text == overall[-1])):
+            continue
+        direction = _direction(question, expected)
+        if direction == -expected:
+            raise InputError(_reversed(text, more_is_better), "values")
+        confirmed |= direction == expected and bool(_feeling(heading_words(question)))
+    return confirmed
+
+
+def _reversed(text: str, more_is_better: bool) -> Message:
+    if more_is_better:
+        return msg(
+            "{text:q} says that a low number is better, and here more must be better. Turn the numbers round, and "
+            "reword the heading. For ranked choices use evenhand assign, and for costs evenhand chores.",
+            text=text,
+        )
+    return msg(
+        "{text:q} says that a high number is better, and chores take costs, where more is worse. Turn the numbers "
+        "round, and reword the heading.",
+        text=text,
+    )
+
+
+def _feeling(words: str) -> int:
+    return -1 if _DISLIKING.search(words) else 1 if _LIKING.search(words) else 0
+
+
+def _direction(question: str, expected: int) -> int:
+    """1 where more is better, -1 where it is worse, and 0 where it does not say. A legend outweighs the verb."""
+    asked = heading_words(_LEGEND.sub("", question))
+    verb = _feeling(asked) * (-1 if re.search(r"\b(not|\w+n t) (like|want|enjoy)|\bsevm|\bistem[ie]", asked) else 1)
+    legends = sorted((int(number), heading_words(label)) for number, label in _LEGEND.findall(question))
+    ends = [(legends[-1][1], 1)] if legends and (len(legends) > 1 or legends[0][0] > 1) else []
+    ends += [(label, -1) for number, label in legends[:1] if number <= 1]
+    for label, end in ends:
+        little = _LITTLE.search(label)
+        if feeling := _feeling(label) or ((verb or expected) if little or _MUCH.search(label) else 0):
+            return feeling * end * (-1 if little else 1)
+    return verb
