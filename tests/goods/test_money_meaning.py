@@ -69,6 +69,8 @@ def test_small_sums_may_be_money():
         ("Ne kadar seviyorsunuz?", True),
         ("Rate each (1 = want most)", False),
         ("How much do you like it? (1 = very much, 5 = not at all)", False),
+        ("Rate each (lower is better)", False),
+        ("How much would you like to avoid it?", False),
         ("Rating, where 1 is best", False),
         ("How much do you dislike it?", False),
         ("Puan verin (1 = en çok istediğim)", False),
@@ -96,7 +98,7 @@ def test_rooms_are_priced_for_one_period(heading):
             rent(table(f"Name,{heading},{other}|Ann,160,500|Bob,175,550"), 1200)
 
 
-@pytest.mark.parametrize("name", ["Chalet (1 week per year)", "Monthly pass", "Love letters"])
+@pytest.mark.parametrize("name", ["Chalet (1 week per year)", "Monthly pass", "Love letters", "Hard drive [2 TB]"])
 def test_a_name_is_no_period_and_no_question(name):
     assert divide(table(f"Name,{name},Car|Ann,900,500|Bob,700,550"), top_ups=True).allocation["Ann"] == (name,)
 

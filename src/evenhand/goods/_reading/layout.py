@@ -49,7 +49,7 @@ _PERIODS = {
 }
 #: Only as a unit is written, so that a monthly pass and “Chalet (1 week per year)” stay goods.
 _PER = [
-    re.compile(rf"(?:[(\[][^\d(\[]*|^[^(\[]*)(?:(?:\bper |\ba |/ ?)(?:{unit})|\b(?:{adverb}))(?: rent| kira)?\W*$")
+    re.compile(rf"(?:[(\[][^\d(\[]*|^[^(\[]*)(?:(?:\bper |/ ?)(?:{unit})|\b(?:{adverb}))(?: rent| kira)?\W*$")
     for unit, adverb in _PERIODS.items()
 ]
 _IN_PERCENT = re.compile(r"(?<![\d\s])\s*%(?! ?\d)|^%(?! ?\d)|\b(percent(age)?s?|yüzde(si)?)\b(?! ?\d)")
