@@ -13,6 +13,18 @@ from evenhand.tables import fold, fold_value, heading_words, is_number, numbered
 
 #: A cell that says "no choice".
 NOTHING = frozenset(("", "-", "–", "—", "n/a", "na", "none", "nan", "null", "no preference", "no choice", "yok", "boş"))
+#: Where a place is asked for, these name none. Among grades some of them would be a grade.
+_NO_PLACE = re.compile(
+    r"any( ?(one|thing|where|place|course|other|of (them|these|the above)))?( (is fine|is ok|will do))?|either|whatever"
+    r"|(i )?(don ?t|do not) (mind|care|know|want (one|any|another))|(it )?(doesn ?t|does not) matter"
+    r"|not (sure|bothered|fussed|interested|applicable|answered|selected)|undecided|unsure|tb[acd]|n a"
+    r"|nothing( else)?|none( of (them|these|the above))?"
+    r"|no (\w+ )?(preferences?|pref|choices?|answer|response|opinion)|no (idea|others?|thanks)"
+    r"|(please )?(select|choose)( (one|an option|an item))?"
+    r"|fark ?etmez|fark ?etmiyor|herhangi ?biri?|hepsi olur|hiç ?biri|istemiyorum|istemem|bilmiyorum|kararsiz(im)?"
+    r"|((başka|ikinci|üçüncü) )?(tercih|seçim|fikr)(im)? yok|yok|yoktur|boş|(lütfen )?seçin(iz)?|seçilmedi"
+    r"|tercih (etmiyorum|yapmadim|yapmiyorum)"
+)
 _USUAL_GRADES = (
     ("eager", "strong yes"),
     ("yes", "y", "willing", "want", "preferred", "evet", "e", "isterim"),
@@ -52,6 +64,12 @@ class Answers:
     #: When each row was sent, where the source says.
     stamps: Sequence[str] = ()
     notes: list[Message] = field(default_factory=list)
+
+
+def is_no_place(text: str) -> bool:
+    """Whether an answer is such as “Don't mind”, or what a form's list shows until something is chosen."""
+    folded = fold(text)
+    return folded in NOTHING or not folded.strip("-?./ ") or bool(_NO_PLACE.fullmatch(heading_words(folded)))
 
 
 def _grade(text: str) -> str:
@@ -126,7 +144,7 @@ def from_data(data: Any, grades: Sequence[str]) -> Answers:
         elif is_list(listed):
             for rank, tied in enumerate(listed, 1):
                 for place in tied if is_list(tied) or isinstance(tied, set | frozenset) else [tied]:
-                    if fold(_text(place)) in NOTHING:
+                    if is_no_place(_text(place)):
                         continue
                     if not isinstance(place, str) and not isinstance(data, Mapping):
                         raise InputError(

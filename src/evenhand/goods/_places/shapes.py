@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import combinations, count
 
 from evenhand.errors import InputError
-from evenhand.goods._places.answers import NOTHING, Answers, Choice, Scale
+from evenhand.goods._places.answers import NOTHING, Answers, Choice, Scale, is_no_place
 from evenhand.goods._reading.layout import check_orientation
 from evenhand.goods._reading.names import distinct
 from evenhand.goods._reading.ranks import POINTS, RANK_HEADING, choice_number, place_named
@@ -97,7 +97,7 @@ def _from_choices(grid: Grid, numbers: dict[int, int]) -> Answers:
             "ignore",
         )
     answers = _answers(grid, list(numbers))
-    empty = {cell for cell in {cells[at] for cells in grid.rows for at in numbers} if fold(cell) in NOTHING}
+    empty = {cell for cell in {cells[at] for cells in grid.rows for at in numbers} if is_no_place(cell)}
     answers.choices = [
         Choice(cells[at], rank, row, at)
         for row, cells in enumerate(grid.rows)
@@ -130,7 +130,7 @@ def _check_none_unread(grid: Grid, numbers: dict[int, int], places: set[str]) ->
 def _from_lists(grid: Grid, at: int) -> Answers:
     """One cell holds them all, as a form's ranking question writes it: “Robots;Graphics;Compilers;”."""
     texts, words = [cells[at] for cells in grid.rows], heading_words(grid.header[at])
-    lists = [[part.strip() for part in re.split("[;>]", text) if fold(part) not in NOTHING] for text in texts]
+    lists = [[part.strip() for part in re.split("[;>]", text) if not is_no_place(part)] for text in texts]
     ordered = bool(_LIST.search(words)) or any(">" in text for text in texts)
     if ordered and not any(len(places) > 1 for places in lists):
         lists = [[part.strip() for place in places for part in place.split(",")] for places in lists]
@@ -192,8 +192,9 @@ def _from_long(grid: Grid, ranked: Sequence[int], grades: Sequence[str]) -> Answ
     scale = Scale({cells[answer] for cells in grid.rows}, grades)
     answers = _answers(grid, [answer, *places], scale)
     answers.long = True
+    empty = {cell for cell in {cells[places[0]] for cells in grid.rows} if cell and is_no_place(cell)}
     for row, cells in enumerate(grid.rows):
-        if cells[places[0]] or cells[answer]:
+        if (cells[places[0]] or cells[answer]) and cells[places[0]] not in empty:
             if not cells[places[0]]:
                 distinct([""], lambda _: grid.place(row))  # noqa: B023
             scale.add(answers, cells[places[0]], cells[answer], row, answer)

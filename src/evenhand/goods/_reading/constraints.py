@@ -9,10 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from evenhand.errors import InputError
+from evenhand.goods._reading.kinds import check_unit, kinds_of, says_percent
 from evenhand.goods._reading.names import Names, OpenNames, place_in, repeated
 from evenhand.goods._reading.numbers import exact_number, ungrouped
-from evenhand.goods._reading.side_tables import Role, is_headed_for, lone_column, number_columns
+from evenhand.goods._reading.side_tables import Role, is_headed_for, lone_column, number_columns, without_nouns
 from evenhand.goods._reading.values import is_list
+from evenhand.goods._reading.withdrawn import check_none_withdrawn
 from evenhand.i18n import Message, msg
 from evenhand.spelling import flag
 from evenhand.tables import Grid, is_number, is_table, read_side_table
@@ -89,8 +91,8 @@ class Reader:
             entries = _cells(grid, column, option, optional=not asked or role.startswith("min_"))
             numbers = Numbers(option or "timetable", heading=grid.header[column], implied=not asked)
             self._numbers.append((role, self._filled(numbers, entries, owners)))
-            # A workbook holds 50% as 0.5.
-            numbers.parts = all(number < 1 for number in numbers.values())
+            if role == "entitlements":
+                _find_parts(numbers, [cells[column] for cells in grid.rows])
 
     def amounts(
         self, source: Any, owners: Names, option: str, *, whole: bool = False, money: bool = False
@@ -165,7 +167,12 @@ class Reader:
         legacy = option == "bequests" and any(self.goods.get(cell) is not None for cell in grid.header[1:])
         if grid.source and (legacy or owners.get(grid.header[0]) is not None):
             lines = (grid.lines[0] - 1, *grid.lines)
-            return replace(grid, header=("",) * len(grid.header), rows=(grid.header, *grid.rows), lines=lines)
+            grid = replace(grid, header=("",) * len(grid.header), rows=(grid.header, *grid.rows), lines=lines)
+        if option in ("seats", "min_seats", "min_to_run", "timetable"):
+            grid = without_nouns(grid)
+        # There, such a mark is the reason for the row.
+        if option != "barred":
+            check_none_withdrawn(grid, option, grid.namesakes)
         return grid
 
     def _table_of(self, option: str, source: Any, owners: Names) -> Grid:
@@ -219,6 +226,8 @@ class Reader:
     def _from_data(self, source: Any, owners: Names, option: str) -> Numbers:
         if is_list(source) or hasattr(source, "items"):
             entries = _entries(source, owners, option)
+            for _, value, place in entries:
+                check_unit(value, place, option, option)
             _check_percentages(entries, option)
             parts = all(isinstance(value, str) and re.search("[%/]", value) for _, value, _ in entries)
             return self._filled(Numbers(option, parts=parts), entries, owners)
@@ -281,7 +290,7 @@ def _cells(grid: Grid, column: int, option: str | None, *, optional: bool) -> li
     except InputError as error:
         raise InputError(error.message, option) from error
     return [
-        (cells[0], "" if number is None else number, grid.place(row))
+        (cells[0], "" if number is None else number, grid.place(row, column if number is None else None))
         for row, (cells, (number,)) in enumerate(zip(grid.rows, numbers, strict=True))
         if number is not None or not optional
     ]
@@ -305,6 +314,15 @@ def _entries(source: Any, owners: Names, option: str) -> list[Entry]:
             option,
         )
     return [(name, value, place_in(option, name)) for name, value in named]
+
+
+def _find_parts(numbers: Numbers, cells: Sequence[str]) -> None:
+    """A workbook holds 50% as 0.5, and a heading may hold the sign. Parts of full time make no whole."""
+    signed = any("%" in cell for cell in cells)
+    percentages = (signed or says_percent(numbers.heading)) and "weight" not in kinds_of(numbers.heading)
+    if percentages and not signed and any(number > 1 for number in numbers.values()):
+        numbers.by_position = {at: number / 100 for at, number in numbers.by_position.items()}
+    numbers.parts = percentages or all(number < 1 for number in numbers.values())
 
 
 def _check_percentages(entries: Sequence[Entry], option: str) -> None:
@@ -334,5 +352,6 @@ def _typed(text: Any, option: str) -> Any:
         return _Pairs((name.strip(), number) for name, _, number in (part.rpartition("=") for part in parts))
     parts = [part.strip() for part in text.split(":")] if ":" in text else parts
     if all(map(is_number, parts)):
+        check_unit(text, place_in(option), option, option)
         return exact_number(text, lambda: place_in(option), option) if len(parts) == 1 else parts
     return Path(text)

@@ -7,9 +7,11 @@ from typing import Any
 from evenhand.errors import InputError
 from evenhand.goods._instance import Group
 from evenhand.goods._reading.constraints import Reader, whole_number
+from evenhand.goods._reading.kinds import check_column
 from evenhand.goods._reading.names import place_in
-from evenhand.goods._reading.side_tables import is_for_a_pool, pass_over, role_of
+from evenhand.goods._reading.side_tables import is_for_a_pool, pass_over, role_of, without_nouns
 from evenhand.goods._reading.values import is_list
+from evenhand.goods._reading.withdrawn import check_none_withdrawn
 from evenhand.i18n import Message, msg
 from evenhand.tables import heading_words, is_number, is_table, read_side_table
 
@@ -45,12 +47,14 @@ def read_groups(source: Any, reader: Reader, option: str) -> tuple[Group, ...]:
 
 
 def _from_table(source: Any, reader: Reader, option: str) -> Iterator[_Entry]:
-    grid = read_side_table(source, option, reader.given)
+    grid = without_nouns(read_side_table(source, option, reader.given))
     reader.notes += grid.notes
     columns = range(len(grid.header))
     listing = [at for at in columns if _GOODS.fullmatch(heading_words(grid.header[at]))]
     listing = listing or [at for at in columns[2:] if not grid.header[at]]
     numeric = [at for at in columns if at not in listing and any(is_number(cells[at]) for cells in grid.rows)]
+    headed = [at for at in columns if at not in listing and role_of(grid.header[at], of_goods=True) == "seats"]
+    numeric = numeric if set(headed) & set(numeric) else numeric + headed
     roles = {at: role_of(grid.header[at], of_goods=True) for at in numeric}
     limit = [at for at in numeric if roles[at] == "seats"] or [at for at in numeric if at and not roles[at]]
     limit.sort(key=lambda at: not is_for_a_pool(grid.header[at]))
@@ -62,6 +66,8 @@ def _from_table(source: Any, reader: Reader, option: str) -> Iterator[_Entry]:
     rest = named or [at for at in rest if not roles.get(at)]
     if not (limit and listing and rest) or (rest[0] and len(rest) > 1 and not named):
         raise _wrong_shape(option)
+    check_column(grid, limit[0], option, option)
+    check_none_withdrawn(grid, option, frozenset(reader.goods.names), owner=rest[0])
     pass_over(grid, [at for at in numeric if at not in (limit[0], rest[0], *listing)], option, reader.notes)
     for row, (cells, (number,)) in enumerate(zip(grid.rows, grid.numbers(limit[:1]), strict=True)):
         yield cells[rest[0]], number, [good for at in listing for good in reader.split(cells[at])], grid.place(row)

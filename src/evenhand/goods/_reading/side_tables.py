@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal, get_args
 
 from evenhand.errors import InputError
+from evenhand.goods._reading.kinds import check_column, suits, wrong_heading
 from evenhand.i18n import Message, msg
 from evenhand.spelling import flag
-from evenhand.tables import Grid, heading_words, is_number
+from evenhand.tables import Grid, fold, heading_words, is_number
 
 #: Each is the option that could also give it, but for the last two, which are loads that name their unit.
 Role = Literal[
@@ -22,7 +24,7 @@ _OF_GOODS: dict[Role, str] = {
     "min_seats": _LEAST,
     "credits": _CREDITS + r"|^weight$",
     "seats": _MOST + r"|^(number of |no of |total )?(seats?|places|spots|slots|spaces|copies|size)( available)?$"
-    r"|\b(capacity|cap|limit|quota|quantity|kontenjan\w*|kapasite\w*|adet)\b",
+    r"|^(class|group|team) size$|\b(capacity|cap|limit|quota|quantity|kontenjan\w*|kapasite\w*|adet)\b",
 }
 _OF_PEOPLE: dict[Role, str] = {
     "min_loads": _LEAST,
@@ -49,13 +51,34 @@ _DEBT = re.compile(
 _OF_A_POOL = re.compile(r"\b(supervisors?|advis[eo]rs?|lecturers?|pool|danişman\w*)\b")
 _DESCRIBES = re.compile(
     r"\b(id|no|nr|number|code|crn|index|room|floor|year|level|term|semester|section|phone|age|gpa|start|end|from|to"
-    r"|kod\w*|numara\w*|derslik|oda|yil|sinif|dönem|şube|başlangiç|bitiş)\b|^#?$"
+    r"|kod\w*|numara\w*|derslik|oda|yil|sinif|dönem|şube|başlangiç|bitiş|yaş|fees?|price|tuition|ücreti?|fiyati?)\b"
+    r"|^#?$"
 )
+#: What is counted may follow its number.
+_HEADS = re.compile(r"(\d+) ?(pupils?|students?|people|persons?|child(ren)?|seats?|places?|kişi(lik)?|öğrenci)")
+#: A number that somebody meant, though it cannot be read as one.
+_MEANT = re.compile(
+    r"([<>≤≥~=]+ ?|(at least|at most|up to|about|min|max|en az|en fazla|en çok)\.? )?"
+    r"\d+([.,]\d+)?(?P<range> ?- ?\d+)?([+*?]| \D+)?"
+    r"|one|two|three|four|five|six|seven|eight|nine|ten|bir|iki|üç|dört|beş|alti|yedi|sekiz|dokuz|on"
+)
+#: The options of chores whose tables look alike.
+_MISTAKEN_FOR = {"seats": "quantities", "quantities": "seats"}
 
 
 def role_of(heading: str, *, of_goods: bool, among: Sequence[Role] = ()) -> Role | None:
     words, forms = heading_words(heading), _OF_GOODS if of_goods else _OF_PEOPLE
-    return next((role for role in among or forms if re.search(forms[role], words)), None)
+    # “Min age” and “Max fee” limit neither seats nor loads.
+    return next((role for role in among or forms if re.search(forms[role], words) and suits(heading, role)), None)
+
+
+def without_nouns(grid: Grid) -> Grid:
+    """A table of goods, with 2 for “2 pupils”."""
+
+    def bare(cell: str) -> str:
+        return found[1] if (found := _HEADS.fullmatch(fold(cell))) else cell
+
+    return replace(grid, rows=tuple((name, *map(bare, cells)) for name, *cells in grid.rows))
 
 
 def is_for_a_pool(heading: str) -> bool:
@@ -99,9 +122,16 @@ def check_no_debts(goods: Sequence[str]) -> None:
 
 def number_columns(grid: Grid, option: Role | None, notes: list[Message], *, of_goods: bool) -> dict[Role, int]:
     """The column for each number that a table holds, after its column of names. ``option`` is what it was given as."""
-    numeric = [at for at in range(1, len(grid.header)) if any(is_number(cells[at]) for cells in grid.rows)]
-    if len(grid.header) == 2:
-        numeric = [1]
+    wanted = {"loads": ("loads", "goods_load", "credit_load")}.get(option or "", (option,))
+    headed = {at: role_of(heading, of_goods=of_goods) for at, heading in enumerate(grid.header) if at}
+    if option == "entitlements":
+        headed |= {at: option for at in headed if is_headed_for(grid.header[at], option)}
+    numeric = [at for at, role in headed.items() if _has_numbers(grid, at, role) or len(headed) == 1]
+    if option:
+        # A column that is headed as what is asked for is the one, whatever it holds.
+        lacking = not any(headed[at] in wanted for at in numeric)
+        asked = [at for at in headed if headed[at] in wanted and (lacking or is_headed_for(grid.header[at], option))]
+        numeric = sorted({*numeric, *asked})
     if of_goods and (shared := [grid.header[at] for at in numeric if is_for_a_pool(grid.header[at])]):
         problem = msg(
             "{name:q} seems to be shared by several goods, and would count for each of them. Move it to a table for "
@@ -109,9 +139,8 @@ def number_columns(grid: Grid, option: Role | None, notes: list[Message], *, of_
             name=shared[0],
         )
         raise InputError(problem, option)
-    roles = {at: role_of(grid.header[at], of_goods=of_goods) for at in numeric}
+    roles = {at: headed[at] for at in numeric}
     unknown = [at for at in numeric if roles[at] is None]
-    wanted = {"loads": ("loads", "goods_load", "credit_load")}.get(option or "", (option,))
     if option and not set(wanted) & set(roles.values()):
         # The flag says what a lone column holds, unless its heading says otherwise.
         lone = [at for at in numeric if len(grid.header) == 2 or not _DESCRIBES.search(heading_words(grid.header[at]))]
@@ -128,20 +157,36 @@ def number_columns(grid: Grid, option: Role | None, notes: list[Message], *, of_
             names = [grid.header[columns[role]], grid.header[at]]
             raise InputError(msg("The columns {names:q} seem to say the same. Delete one.", names=names), option)
         if role:
+            check_column(grid, at, role, option or "timetable")
             columns[role] = at
     return columns
 
 
 def lone_column(grid: Grid, option: str, notes: list[Message]) -> int:
     """The one column of numbers that an option takes: the only one, or the one headed by its name."""
-    if len(grid.header) == 2:
-        return 1
-    numeric = [at for at in range(1, len(grid.header)) if any(is_number(cells[at]) for cells in grid.rows)]
-    named = [at for at in numeric if heading_words(grid.header[at]).startswith(option[:4])]
-    if len(chosen := named or numeric) != 1:
+    columns = range(1, len(grid.header))
+    numeric = [at for at in columns if _has_numbers(grid, at) or len(columns) == 1]
+    headed = [at for at in columns if is_headed_for(grid.header[at], option)]
+    named = headed + [at for at in columns if heading_words(grid.header[at]).startswith(option[:4])]
+    if len(chosen := {at for at in named if at in numeric} or set(headed or named or numeric)) != 1:
         raise _no_column(option, option)
-    pass_over(grid, [at for at in numeric if at not in chosen], option, notes)
-    return chosen[0]
+    heading = grid.header[column := chosen.pop()]
+    is_minimum = option in ("loads", "budgets") and re.search(_LEAST, heading_words(heading))
+    if is_minimum or is_headed_for(heading, _MISTAKEN_FOR.get(option, "")):
+        raise wrong_heading(heading, option)
+    # With no credits, a load cannot be in hours.
+    check_column(grid, column, option, option, never=("time",) if option == "loads" else ())
+    pass_over(grid, [at for at in numeric if at != column], option, notes)
+    return column
+
+
+def _has_numbers(grid: Grid, column: int, role: Role | None = None) -> bool:
+    def is_meant(cell: str) -> bool:
+        found = _MEANT.fullmatch(fold(cell))
+        # Hours of 9-11 are a time of day.
+        return bool(found and not (found["range"] and role in ("credits", "credit_load")))
+
+    return any(is_number(cells[column]) or (role and is_meant(cells[column])) for cells in grid.rows)
 
 
 def pass_over(grid: Grid, columns: Sequence[int], option: str, notes: list[Message], *, strict: bool = True) -> None:
