@@ -125,7 +125,7 @@ def test_money_that_only_a_format_shows(tmp_path):
         assign(CHOICES, seats=tmp_path / "fees.xlsx")
 
 
-@pytest.mark.parametrize("heading", ["Share (%)", "Pay (%)", "%", "Percentage", "Yüzde"])
+@pytest.mark.parametrize("heading", ["Share (%)", "Pay (%)", "Weight (%)", "%", "Percentage", "Yüzde"])
 def test_percentages_by_their_heading_make_the_whole(heading):
     with pytest.raises(InputError, match=r"add up to 90\.0%"):
         divide(VALUES, entitlements=table("entitlements", heading, 75, 15))

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from evenhand.errors import InputError
-from evenhand.goods._reading.kinds import check_unit, kinds_of, says_percent
+from evenhand.goods._reading.kinds import check_unit, says_percent
 from evenhand.goods._reading.names import Names, OpenNames, place_in, repeated
 from evenhand.goods._reading.numbers import exact_number, ungrouped
 from evenhand.goods._reading.side_tables import Role, is_headed_for, lone_column, number_columns, without_nouns
@@ -17,11 +17,12 @@ from evenhand.goods._reading.values import is_list
 from evenhand.goods._reading.withdrawn import check_none_withdrawn
 from evenhand.i18n import Message, msg
 from evenhand.spelling import flag
-from evenhand.tables import Grid, is_number, is_table, read_side_table
+from evenhand.tables import Grid, fold, is_number, is_table, read_side_table
 
 _OF_GOODS = ("seats", "min_seats", "min_to_run", "credits")
 _LOADS = ("loads", "goods_load", "credit_load")
 _OF_SHARERS = ("entitlements", "shares", "budgets")
+_OF_FULL_TIME = re.compile(r"\b(fte|time|çalişma)\b")
 _NO_GOODS = re.compile(r"value|rank|part|cash|(note|reason|remark|comment)s?|not|neden|açıklama", re.IGNORECASE)
 
 Entry = tuple[object, object, Message]
@@ -319,7 +320,7 @@ def _entries(source: Any, owners: Names, option: str) -> list[Entry]:
 def _find_parts(numbers: Numbers, cells: Sequence[str]) -> None:
     """A workbook holds 50% as 0.5, and a heading may hold the sign. Parts of full time make no whole."""
     signed = any("%" in cell for cell in cells)
-    percentages = (signed or says_percent(numbers.heading)) and "weight" not in kinds_of(numbers.heading)
+    percentages = (signed or says_percent(numbers.heading)) and not _OF_FULL_TIME.search(fold(numbers.heading))
     if percentages and not signed and any(number > 1 for number in numbers.values()):
         numbers.by_position = {at: number / 100 for at, number in numbers.by_position.items()}
     numbers.parts = percentages or all(number < 1 for number in numbers.values())

@@ -23,8 +23,9 @@ _HEADINGS: dict[Kind, str] = {
     rf"|{_OF_WHAT} (no|nr|number)|{_BOUND} (year|level|grade|sinif)"
     rf"|({_BOUND} )?(age|gpa|yaşi?|gano|ortalama)( ({_BOUND}|limit|years|siniri))*",
     "taken": rf"(?!.*\b({_BOUND}|limit|cap|to be)\b)(.* )?(enrolled|registered|taken|filled|booked|earned|completed"
-    r"|wait ?list(ed)?|waiting list|applicants|demand|received|current enroll?ment|kayitli|dolu|başvuru|talep|tamamlanan)( .*)?",
-    "share": r"(?!max|azami|ödeye)(\w+ )?(shares?|entitlements?|payi|hisse(si)?)( of .*| orani)?|pay( orani)?",
+    r"|wait ?list(ed)?|waiting list|applicants|demand|received|current enroll?ment"
+    r"|kayitli|dolu|başvuru|talep|tamamlanan)( .*)?",
+    "share": r"(?!max|azami)(\w+ )?(shares?|entitlements?|payi|hisse(si)?)( of .*| orani)?|pay( orani)?",
     "budget": r"(.* )?(budgets?|bütçe(si)?|(can|to) pay|max rent)( .*)?",
     "money": r"(.* )?(fees?|prices?|costs?|tuition|salary|wages?|rent|income|ücreti?|fiyati?|harç|harci|maaşi?|kira"
     r"|gbp|usd|eur|tl)( .*)?",
@@ -65,7 +66,7 @@ def suits(heading: str, role: str) -> bool:
     return kinds_of(heading) <= _TAKES.get(role, set())
 
 
-def check_column(grid: Grid, column: int, role: str, option: str, *, never: Collection[Kind] = ()) -> None:
+def check_column(grid: Grid, column: int, role: str, option: str, *, never: Collection[str] = ()) -> None:
     """Refuse a column whose heading or unit shows that it is not what it would be read as."""
     heading, shown = grid.header[column], grid.origin.currencies
     if not suits(heading, role) or kinds_of(heading).intersection(never):

@@ -12,7 +12,8 @@ from evenhand.tables import Grid, fold, heading_words, is_number
 _GONE = (
     r"cancell?ed|withdrawn|withdrew|discontinued|suspended|postponed|dropped out|deceased|renounced|disclaimed"
     r"|(not|no longer) (running|offered)|will not run"
-    r"|iptal( edil(di|miş\w*)| oldu)?|ertelendi|açilmadi|açilmayacak|kapatildi|kapandi|(geri )?çekildi|ayrildi|vefat( etti)?|reddi miras"
+    r"|iptal( edil(di|miş\w*)| oldu)?|ertelendi|açilmadi|açilmayacak|kapatildi|kapandi"
+    r"|(geri )?çekildi|ayrildi|vefat( etti)?|reddi miras"
 )
 #: Under another heading, these may be said of an exam or a sports hall.
 _SHUT = r"closed|inactive|unavailable|dropped|on leave|kapali|pasif|izinli"
