@@ -38,7 +38,7 @@ def test_marks_are_no_money(rows):
     values = table(f"{ROOMS}|{rows}")
     with pytest.raises(InputError, match="seem to be points"):
         rent(values, 1800)
-    for sums in ({"cash": 50_000}, {"debts": 50_000}, {"budgets": 50_000}):
+    for sums in ({"cash": 50_000}, {"debts": 50_000}):
         with pytest.raises(InputError, match="seem to be points"):
             divide(values, **sums)
     assert sum(rent(values, 1800, insist=True).payments.values()) == 1800

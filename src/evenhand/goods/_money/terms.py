@@ -59,9 +59,7 @@ def read_terms(
     """What is left to share, and on what terms. A table of entitlements in ``given`` may hold the budgets too."""
     reader = Reader(Names(instance.people, "person"), Names(instance.goods, "good"), given=given)
     net = read_amount(cash, "cash") - read_amount(debts, "debts")
-    limits = read_budgets(budgets, reader, owed=-net)
-    beside = max(abs(net), min(filter(None, limits), default=Fraction(0)))
-    if not given.get("insist") and (sign := sign_of_points(instance, beside=beside)):
+    if not given.get("insist") and (sign := sign_of_points(instance, beside=abs(net))):
         problem = msg(
             "{sign} Points cannot be weighed against cash. Ask what each good is worth in money or, if they are money, "
             "add --insist.",
@@ -88,7 +86,7 @@ def read_terms(
     kept = [at for at, good in enumerate(instance.goods) if good not in legacies]
     return _with_goods(instance, kept), Terms(
         cash=net,
-        budgets=limits,
+        budgets=read_budgets(budgets, reader, owed=-net),
         bequests=left[:, kept],
         count_bequests=count_bequests,
         legacies=legacies,
