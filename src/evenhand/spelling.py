@@ -75,10 +75,6 @@ class Spelling:
         if message.spelling:
             return message
         values = {name: self._value(value) for name, value in message.values.items()}
-        # A value that was quoted for a shell would now be quoted twice.
-        for name in re.findall(r'"\{(\w+)\}"`', self(message.template)):
-            if isinstance(values[name], str):
-                values[name] = re.sub(r'^"(.*)"$', r"\1", values[name])
         return replace(message, spelling=self, values=values)
 
     def _value(self, value: Any) -> Any:

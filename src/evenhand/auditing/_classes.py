@@ -11,7 +11,7 @@ from evenhand.auditing._class_labels import SEVERAL, Labels, doubts, read_labels
 from evenhand.auditing._comparison import Measure
 from evenhand.auditing._display import display_names
 from evenhand.auditing._examining import Examined, Members, blanks_differ, members, spec_with, whole_and_shown, withheld
-from evenhand.auditing._judging import Criterion, Question, answer
+from evenhand.auditing._judging import Criterion, Question, answer, unless_one_decision
 from evenhand.auditing._kind_options import CLASS_CRITERIA, CLASSES
 from evenhand.auditing._kinds import AuditKind, GroupAudit
 from evenhand.auditing._rates import Rate, Reason, Shares, shares
@@ -20,7 +20,7 @@ from evenhand.auditing._tally import Grouping, group_by, group_label, tally
 from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.stats import Integers, Mask
-from evenhand.tables import UNKNOWN, CountTable, Key, Progress, Role, YesNo, count_table, keeps_one_decision, settled
+from evenhand.tables import UNKNOWN, CountTable, Key, Progress, Role, count_table, keeps_one_decision, settled
 
 _MOST_MISTAKES = 3
 
@@ -105,6 +105,8 @@ def run_classes(data: Any, given: Mapping[str, Any], progress: Progress | None) 
     table = count_table(data, spec_with(given, roles), needs=["groups"], progress=progress)
     labels = read_labels(table, len(table.groups), len(table.groups) + 1 if "actual" in given else None)
     table = replace(table, notes=(*table.notes, *settled(doubts(table, labels), insist=table.insisted)))
+    if not table.insisted:
+        table = replace(table, one_decision=keeps_one_decision(labels.predicted, filtered=bool(table.filters)))
     named = display_names(
         table.split_by(range(len(table.groups) + 1)),
         given.get("display_names"),
@@ -204,8 +206,7 @@ def _break_down(
         if not labels.repeated_by.issuperset(positions):
             met_with = {at: found for at, found in enumerate(recall) if found.base[compared].any()}
             criteria["equal_opportunity"] = judged(met_with, lacks=not is_class)
-    if len(used) == 1 and keeps_one_decision(replace(table, decision_column=YesNo(labels.predicted_column))):
-        criteria = dict.fromkeys(criteria, Criterion("undefined", reason="one_decision_kept"))
+    criteria = {name: unless_one_decision(found, table.one_decision, settings) for name, found in criteria.items()}
 
     by_class = [
         [found.rates(settings.alpha) for found in each]

@@ -17,7 +17,7 @@ from evenhand.errors import InputError, looked_up
 from evenhand.i18n import msg
 from evenhand.options import DECISIONS, READING, Options
 from evenhand.stats import Floats, Mask, add_up
-from evenhand.tables import CountSpec, CountTable, Role, Rows, keeps_one_decision, settled
+from evenhand.tables import CountSpec, CountTable, Role, Rows, settled
 
 Found = TypeVar("Found")
 
@@ -83,9 +83,15 @@ def withheld(found: Criterion, reason: Reason) -> Criterion:
 
 def refuse_one_decision(table: CountTable | Rows) -> None:
     """For a command that has no verdict to withhold."""
-    if keeps_one_decision(table):
+    if table.one_decision == "one_decision_kept":
         message = msg("--where keeps only people with the same decision. Keep everybody who was decided on.")
-        raise InputError(message, "where")
+        settled([InputError(message, "where")], insist=False)
+    if table.one_decision:
+        message = msg(
+            "Everybody in the table has the same decision, so the refused, or the approved, seem to be missing. Give "
+            "everybody who was decided on."
+        )
+        settled([InputError(message, "insist")], insist=False)
 
 
 def refuse_a_filter_on(column: str, table: CountTable) -> None:

@@ -31,6 +31,7 @@ from evenhand.tables import (
     count_table,
     fold,
     fold_label,
+    keeps_one_decision,
     one_choice,
     settled,
     ticked,
@@ -143,6 +144,9 @@ def run_funnel(data: Any, given: Mapping[str, Any], progress: Progress | None) -
         waiting = table.take(reached & (answer == UNKNOWN))
         account = replace(table.rows, left_out=(*table.rows.left_out, *_undecided(waiting)))
         counts = replace(decided.take(reached & (answer != UNKNOWN)).split_by(groups), rows=account)
+        # A stage that everybody passes is a fact, unless nobody fails any, or a filter on the stages saw to it.
+        if not table.insisted and (answers.all() or any(key.column in table.filters for key in table.strata)):
+            counts = replace(counts, one_decision=keeps_one_decision(counts.decision, filtered=bool(table.filters)))
         audit = audit_counts(counts, replace(settings, shared_by=len(names) + 1))
         return Stage(name, audit, int(waiting.people.sum()))
 

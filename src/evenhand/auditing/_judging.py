@@ -128,6 +128,17 @@ def answer(
     return replace(found, people_needed=needed, held_open_by=judging.tiny_culprits(chosen))
 
 
+def unless_one_decision(found: Criterion, reason: Reason | None, settings: AuditSettings) -> Criterion:
+    """The figure stays, but those who got the other decision could make it anything.
+
+    An exact audit's table is everybody of interest, unless a filter dropped the others.
+    """
+    if reason is None or (settings.exact and reason == "one_decision"):
+        return found
+    unsettled = found.verdict == "inconclusive" and not found.reason
+    return replace(found.left_open(), reason=reason) if found.verdict == "met" or unsettled else found
+
+
 def unless_alone(found: Criterion, groups: Sequence[Group], chosen: Mask) -> Criterion:
     """A group is not shown to be treated fairly by being treated like people of unstated group."""
     alone = found.verdict == "met" and lacks_a_second(groups, chosen)

@@ -9,7 +9,7 @@ import numpy as np
 from evenhand.auditing._comparison import Comparison, Measure, Pair
 from evenhand.auditing._criteria import CRITERIA, CriterionName, Definition, criteria_judged
 from evenhand.auditing._follow_up import evened, stand_ins
-from evenhand.auditing._judging import Criterion, Question, answer
+from evenhand.auditing._judging import Criterion, Question, answer, unless_one_decision
 from evenhand.auditing._rates import RateName, Reason, Shares, shares
 from evenhand.auditing._scores import Means, ScoreTally
 from evenhand.auditing._settings import STEADY_GROUP, AuditSettings
@@ -56,7 +56,11 @@ def judge(
             own = replace(own, equally_off=_equally_off(question, compared, own.clearest, settings))
         found[name] = own
     found = {name: beside_others(own, CRITERIA[name], found) for name, own in found.items()}
-    return _beside_the_left_out(found, tally, settings) if tally.left_out else found
+    found = _beside_the_left_out(found, tally, settings) if tally.left_out else found
+    return {
+        name: unless_one_decision(own, tally.one_decision, settings) if CRITERIA[name].needs_both_decisions else own
+        for name, own in found.items()
+    }
 
 
 def decision_trend(tally: Tally) -> Trend:
@@ -198,8 +202,6 @@ class _Case:
         return _OF_SCORES[definition.figure](self, scores)
 
     def _of_rates(self, definition: Definition) -> Question | Reason:
-        if self.tally.one_decision_kept and definition.needs_both_decisions:
-            return "one_decision_kept"
         rates = {rate: self.shares(rate) for rate in definition.compared(self.tally.direction)}
         if self.factors is not None:
             rates = {rate: evened(self.tally, rate, found, self.factors) for rate, found in rates.items()}

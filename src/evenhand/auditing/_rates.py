@@ -26,6 +26,7 @@ Reason = Literal[
     "no_positive_decisions",
     "no_negative_decisions",
     "nobody_favoured",
+    "one_decision",
     "one_decision_kept",
     "reference_never_favoured",
     "one_group",

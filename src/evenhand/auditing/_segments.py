@@ -11,7 +11,7 @@ import numpy as np
 from evenhand.auditing._comparison import Measure
 from evenhand.auditing._criteria import CRITERIA, CriterionName, criteria_judged
 from evenhand.auditing._follow_up import as_followed_up, stand_ins
-from evenhand.auditing._judging import Criterion, Question, Verdict, answer, worst
+from evenhand.auditing._judging import Criterion, Question, Verdict, answer, unless_one_decision, worst
 from evenhand.auditing._meetings import MOST_PAIRED, Meetings, by_pair
 from evenhand.auditing._questions import beside_others, judge
 from evenhand.auditing._rates import Rate, RateName, shares
@@ -190,8 +190,6 @@ def _common(
     found, rates = {}, {}
     for name in names:
         definition, measures = CRITERIA[name], []
-        if whole.one_decision_kept and definition.needs_both_decisions:
-            continue
         for rate in definition.compared(table.direction):
             base, hits, size = standardised(rate)
             rates[str(rate)] = np.where(size >= settings.min_shown, divide(hits, base), np.nan)
@@ -203,6 +201,8 @@ def _common(
         found[name] = answer(question, compared, settings.limit(definition.is_ratio), settings)
         if definition.needs == "outcome" and found[name].value is not None and stand_ins(whole) is not None:
             found[name] = replace(found[name].reaching(), reason="uneven_follow_up")
+        if definition.needs_both_decisions:
+            found[name] = unless_one_decision(found[name], whole.one_decision, settings)
     return Common(
         grouping.by, whole, {name: beside_others(own, CRITERIA[name], found) for name, own in found.items()}, rates
     )

@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Flag, auto
-from typing import Any, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.auditing._repeats import effective_size, paired, share_size
 from evenhand.stats import Floats, Indices, Mask, divide
-from evenhand.tables import UNKNOWN, CountTable, Direction, keeps_one_decision
+from evenhand.tables import UNKNOWN, CountTable, Direction
 
 #: A label for each column of the breakdown; None where the value is missing.
 Group = tuple[str | None, ...]
@@ -116,8 +116,8 @@ class Tally:
     left_out: Mapping[Group, Floats] = field(default_factory=dict)
     #: Whether the outcome is surely the right way round, as it is for a user who insists.
     vouched_for: bool = True
-    #: Whether a filter dropped everybody who got the other decision.
-    one_decision_kept: bool = False
+    #: As in a `CountTable`.
+    one_decision: Literal["one_decision", "one_decision_kept"] | None = None
     #: Whether the outcomes of the refused look filled in.
     outcomes_doubted: bool = False
 
@@ -224,8 +224,7 @@ class Tally:
 def tally(table: CountTable, grouping: Grouping) -> Tally:
     slot = slot_of(table.decision, table.outcome)
     sums = Sums(*(grouping.sum(table.sums[name], slot, SLOTS) for name in Sums._fields))
-    found = _tally(table, grouping, sums, table.decision, left_out(table, grouping, as_decided=True))
-    return replace(found, one_decision_kept=keeps_one_decision(table))
+    return _tally(table, grouping, sums, table.decision, left_out(table, grouping, as_decided=True))
 
 
 def _tally(
@@ -233,6 +232,7 @@ def _tally(
 ) -> Tally:
     found = Tally.of_slots(grouping.groups, sums, table.direction, table.outcome_column is not None)
     found = replace(found, left_out=absent, vouched_for=table.insisted, outcomes_doubted=table.outcomes_doubted)
+    found = replace(found, one_decision=table.one_decision)
     if table.repeats is None:
         return found
     # Someone whose rows are in two groups is a part of a person in each.
@@ -273,9 +273,8 @@ def tallies_at(table: CountTable, grouping: Grouping, cuts: Indices) -> list[Tal
         above = np.cumsum(between[::-1], axis=0)[::-1]
         return np.stack([above, below] if table.below else [below, above], axis=2)
 
-    absent, one_kept = left_out(table, grouping), keeps_one_decision(table)
-    found = [
+    absent = left_out(table, grouping)
+    return [
         _tally(table, grouping, Sums(*sums), (table.bin >= cut) != table.below, absent)
         for cut, *sums in zip(cuts, *map(sides, Sums._fields), strict=True)
     ]
-    return [replace(one, one_decision_kept=True) for one in found] if one_kept else found

@@ -181,7 +181,8 @@ def subgroups(
         # The reader takes the named columns for groups, and so misses a person whose rows differ in one of them.
         if id is None and spec.groups:
             people.refuse_repeats(but=spec.groups)
-    refuse_one_decision(people.rows)
+    if rate != "ppv":
+        refuse_one_decision(people.rows)
     people.read_dates_as_years()
     if id is not None:
         people.keep_one_row_each(people.rows.texts[id])

@@ -32,7 +32,7 @@ from evenhand.governance._profiles import (
 from evenhand.governance._provenance import Fingerprint, Provenance, of_counts, of_file
 from evenhand.governance._requests import request_of
 from evenhand.governance._result import Governed, GovernedAudit, answered
-from evenhand.governance._scoring import audit_with_median
+from evenhand.governance._scoring import audit_with_median, scoring_gaps
 from evenhand.governance._suppression import publish
 from evenhand.i18n import msg
 from evenhand.options import DECIDING, Options, several
@@ -75,6 +75,7 @@ def govern(
     pattern = suppression = law144 = None
     if asked.exclude_rare:
         audit = _without_rare(audit)
+    gaps = () if scores_only else scoring_gaps(audit, cells)
     if asked.least:
         adjusted, controls = audit.adjusted, tuple(audit.controls)
         audit, suppression = publish(audit, cells, asked.least)
@@ -103,6 +104,7 @@ def govern(
         checklists=tuple(check(load_profile(name), computed, done, excludes=excludes) for name in asked.profiles),
         law144=law144,
         suppression=suppression,
+        scoring_gaps=gaps,
     )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from evenhand.auditing import Audit, CriterionName, Verdict
+from evenhand.auditing import Audit, CriterionName, Group, Verdict, worst
 from evenhand.governance._plans import PERSONAL_COLUMNS, QUESTIONS, Plan
 from evenhand.governance._profiles import Checklist, Law144
 from evenhand.governance._provenance import Provenance
@@ -45,6 +45,16 @@ class Governed:
         }
 
 
+@dataclass(frozen=True)
+class ScoringGap:
+    """Under Local Law 144, a group that is on the good side of the median score too seldom beside another."""
+
+    by: tuple[str, ...]
+    verdict: Verdict
+    group: Group
+    against: Group
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class GovernedAudit(Audit, Governed):
     """Under suppression, ``table`` and ``breakdowns`` hold only what may be published."""
@@ -53,6 +63,8 @@ class GovernedAudit(Audit, Governed):
 
     law144: Law144 | None
     suppression: Suppression | None
+    #: For a tool that scores and decides. They count towards four-fifths, and are from everyone.
+    scoring_gaps: tuple[ScoringGap, ...] = ()
 
     @property
     def rows(self) -> RowAccount | None:
@@ -64,9 +76,9 @@ class GovernedAudit(Audit, Governed):
 
     def verdict(self, criterion: CriterionName) -> Verdict:
         """A criterion's worst verdict. That of a required one is from everyone, whatever is withheld."""
-        if self.suppression and criterion in self.suppression.required:
-            return self.suppression.required[criterion]
-        return super().verdict(criterion)
+        required = self.suppression.required if self.suppression else {}
+        own = required.get(criterion) or super().verdict(criterion)
+        return worst([own, *(gap.verdict for gap in self.scoring_gaps if criterion == "four_fifths")])
 
     def to_dict(self) -> dict[str, Any]:
         document = super().to_dict()
@@ -76,12 +88,13 @@ class GovernedAudit(Audit, Governed):
             if outcome := withheld.outcome:
                 document["settings"]["outcome"] = {"column": outcome.column, "values": list(outcome.values)}
             document["settings"]["control"] += withheld.strata
+        gaps = [{"by": list(gap.by), "verdict": gap.verdict} for gap in self.scoring_gaps]
         return (
             document
             | self.plan_json()
             | {
                 "profiles": [checklist.to_dict() for checklist in self.checklists],
-                "ll144": self.law144 and self.law144.to_dict(),
+                "ll144": self.law144 and self.law144.to_dict() | {"scoring_gaps": gaps},
                 "suppression": withheld and withheld.to_dict(),
             }
         )

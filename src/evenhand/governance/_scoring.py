@@ -4,10 +4,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from evenhand import auditing
-from evenhand.auditing import Audit
+from evenhand.auditing import Audit, Tally
 from evenhand.errors import InputError
 from evenhand.governance._cells import Cells, Counts, middle_two
+from evenhand.governance._result import ScoringGap
 from evenhand.i18n import msg
 from evenhand.options import DECIDING, DECISIONS, READING, Options
 from evenhand.stats import Floats
@@ -45,6 +48,25 @@ def audit_with_median(source: Any, options: Mapping[str, Any], progress: Progres
         )
         raise InputError(message, "approve_at")
     return audit, _cells(audit.table, source, options, progress), False
+
+
+def scoring_gaps(audit: Audit, cells: Cells) -> tuple[ScoringGap, ...]:
+    """For a tool that also decides: the breakdowns whose scoring ratio is under the limit, worst first."""
+    table, found = audit.table, []
+    if cells.median is None:
+        return ()
+    high_is_good = (table.direction == "approve") != table.below
+    for positions, breakdown in zip(auditing.breakdown_keys(table), audit.breakdowns, strict=True):
+        sums = cells.summed(positions)
+        people = np.zeros((len(sums), 2, 3))
+        people[:, :, 2] = [counts.sum(axis=(0, 2)) for counts in sums.values()]
+        # As if a person's rows always agreed.
+        squared = people * table.people.sum() / table.persons
+        tally = Tally(tuple(sums), people, people, squared, "approve" if high_is_good else "flag", has_outcome=False)
+        ratio = auditing.judge(tally, audit.settings, names=["four_fifths"], advise=False)["four_fifths"]
+        if ratio.observed is False and (pair := ratio.clearest or ratio.widest):
+            found.append(ScoringGap(breakdown.by, ratio.verdict, tally.groups[pair.lower], tally.groups[pair.higher]))
+    return tuple(sorted(found, key=lambda gap: gap.verdict != "violated"))
 
 
 def _spec(options: Mapping[str, Any]) -> CountSpec:

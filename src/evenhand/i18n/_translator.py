@@ -15,6 +15,8 @@ from pathlib import Path
 from string import Formatter
 from typing import Any, Literal, SupportsFloat, get_args
 
+from evenhand.i18n._typed import with_arguments_quoted
+
 Language = Literal["en", "tr"]
 LANGUAGES: tuple[Language, ...] = get_args(Language)
 
@@ -84,13 +86,14 @@ class Translator(Formatter):
     def __call__(self, text: str | Message, /, **values: Any) -> str:
         """Translate a literal template with its values, or a message. Never pass users' text as the template."""
         if not isinstance(text, Message):
-            return self.vformat(self._translations.gettext(text), (), values)
+            return self.vformat(with_arguments_quoted(self._translations.gettext(text), values), (), values)
         values = {**text.values, **values}
         if text.plural is None:
             template = self._translations.gettext(text.template)
         else:
             template = self._translations.ngettext(text.template, text.plural, int(values["n"]))
-        return self.vformat(text.spelling(template) if text.spelling else template, (), values)
+        template = text.spelling(template) if text.spelling else with_arguments_quoted(template, values)
+        return self.vformat(template, (), values)
 
     def plural(self, singular: str, plural: str, n: int, /, **values: Any) -> str:
         """Translate a sentence whose form depends on the count ``{n}``."""

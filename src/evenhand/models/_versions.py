@@ -37,7 +37,7 @@ from evenhand.models._options import COMPARE
 from evenhand.options import TABLE, ByColumn, Column, Columns, YesNoColumn, several, takes
 from evenhand.result import Result, as_json
 from evenhand.stats import Floats, divide, growth_of_gap, paired_gap
-from evenhand.tables import UNKNOWN, Category, Direction, keeps_one_decision
+from evenhand.tables import UNKNOWN, Category, Direction
 
 _MOST_GROUPS = 40
 #: Every kind of person, by the old decision, the new one, and the outcome: no, yes or unknown.
@@ -226,8 +226,10 @@ class _Judging:
         )
         slots = (people @ np.eye(SLOTS)[slot_of(own, _OUTCOME)] for own in (_OLD, _NEW))
         tallies = [Tally.of_slots(groups, Sums(own, own, own), both.new.direction, both.has_outcome) for own in slots]
-        kept = any(map(keeps_one_decision, (both.old, both.new)))
-        tallies = [replace(tally, one_decision_kept=kept) for tally in tallies]
+        alike = both.old.one_decision or both.new.one_decision
+        tallies = [
+            replace(tally, one_decision=None if self.exact and alike == "one_decision" else alike) for tally in tallies
+        ]
         compared = tallies[0].compared(self.settings.min_group)
         if compared.sum() > _MOST_GROUPS:
             message = msg(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -128,6 +129,11 @@ _OPEN: dict[Reason | None, Message] = {
         "The refused fare well so seldom that their outcomes may have been filled in, and the verdict turns on that. "
         "Leave empty those that nobody saw. If they were all really seen, add --real-outcomes."
     ),
+    "one_decision": msg(
+        "Everybody in the table has the same decision, so the refused, or the approved, seem to be missing. If "
+        "nobody is, add --insist."
+    ),
+    "one_decision_kept": msg("--where keeps only people with the same decision. Keep everybody who was decided on."),
     "rare_class": msg(
         "A class is given so unevenly that its ratio is under the limit. Audit it as a yes/no decision, with "
         "--approved or --flagged, or set --ratio-limit."
@@ -137,6 +143,12 @@ _OPEN: dict[Reason | None, Message] = {
         "verdict. Follow up both alike."
     ),
 }
+
+
+def lacking_a_decision(criteria: Iterable[Criterion], t: Translator) -> list[str]:
+    """Why nothing is settled, where the table has only one decision."""
+    reasons = {found.reason for found in criteria}
+    return [t(_OPEN[reason]) for reason in ("one_decision", "one_decision_kept") if reason in reasons]
 
 
 def remarks(criterion: Criterion, t: Translator) -> list[str]:

@@ -9,7 +9,7 @@ from evenhand.auditing import CRITERIA, MIN_SHOWN, SEVERITY, Criterion, Estimate
 from evenhand.governance import safe_in_turn
 from evenhand.i18n import Translator, msg
 from evenhand.reports import document as doc, examined, form, words
-from evenhand.reports.criteria import WORDING, remarks
+from evenhand.reports.criteria import WORDING, lacking_a_decision, remarks
 from evenhand.reports.withheld import withheld_notes
 
 if TYPE_CHECKING:
@@ -100,8 +100,7 @@ def _brief(result: Versions, t: Translator) -> form.Brief:
         sureness.append(t("Intervals are at {confidence:.0%} confidence.", confidence=result.confidence))
     undefined = list(dict.fromkeys(t(WORDING[name].name) for _, name, gap in every if gap.verdict == "undefined"))
     unjudged = [t("Could not be compared: {names}.", names=undefined)] if undefined else []
-    if any(gap.worse_by.reason == "one_decision_kept" for _, _, gap in every):
-        unjudged.append(t("Not judged, because {reason}.", reason=words.REASONS["one_decision_kept"]))
+    unjudged += lacking_a_decision((gap.worse_by for _, _, gap in every), t)
     return form.Brief(
         headline=headline,
         tone=words.VERDICT_TONES[verdict],

@@ -52,6 +52,7 @@ REASONS: dict[Reason, Message] = {
     "no_positive_decisions": msg("nobody got the positive decision"),
     "no_negative_decisions": msg("everybody got the positive decision"),
     "nobody_favoured": msg("nobody got the favourable decision"),
+    "one_decision": msg("everybody in the table has the same decision"),
     "one_decision_kept": msg("--where keeps only people with the same decision"),
     "reference_never_favoured": msg("nobody in the reference group got the favourable decision"),
     "one_group": msg("there are fewer than two groups to compare"),

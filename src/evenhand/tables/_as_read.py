@@ -39,6 +39,8 @@ class Reading:
     rows_per_person: float = 1
     #: Where ``score`` is only the lower edge of a bin, the mean of each cell's own.
     mean_score: Floats | None = None
+    #: The column of sampling weights, and each cell's Σw and Σw².
+    weights: tuple[str, Floats, Floats] | None = None
 
     @property
     def sign(self) -> int:

@@ -26,6 +26,8 @@ LeftOutReason = Literal[
     "missing_number",
     "missing_query",
 ]
+#: Everybody has the same decision: in the table as it was given, or among those whom a filter kept.
+OneDecision = Literal["one_decision", "one_decision_kept"]
 
 #: The code of a missing key, outcome or score.
 UNKNOWN = -1
@@ -176,6 +178,8 @@ class CountTable:
     outcomes_set_aside: bool = False
     #: Those of the refused are kept, but look filled in. It is not saved, since every reading checks it anew.
     outcomes_doubted: bool = False
+    #: Of the whole table as it was read, so a segment or a period does not decide it. It is not saved either.
+    one_decision: OneDecision | None = None
 
     @classmethod
     def from_rows(

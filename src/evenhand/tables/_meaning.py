@@ -14,7 +14,7 @@ from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.stats import Floats, Integers, Mask, add_up
 from evenhand.tables import limits
-from evenhand.tables._counts import UNKNOWN, Key, LeftOut, LeftOutReason, RowAccount, YesNo, by_keys
+from evenhand.tables._counts import UNKNOWN, Key, LeftOut, LeftOutReason, OneDecision, RowAccount, YesNo, by_keys
 from evenhand.tables._engines.columns import combine
 from evenhand.tables._engines.query import Entries, Number, Text
 from evenhand.tables._folding import clean, clean_value, no_value, shorten
@@ -36,6 +36,7 @@ class Meaning:
     account: RowAccount
     notes: list[Message]
     outcomes_doubted: bool = False
+    one_decision: OneDecision | None = None
 
 
 def interpret(scan: Scan, tally: Entries, *, keep_missing: bool = False) -> Meaning:

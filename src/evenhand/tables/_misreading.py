@@ -11,16 +11,20 @@ import numpy as np
 
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
-from evenhand.stats import Floats, divide
+from evenhand.stats import Floats, add_up, divide
 from evenhand.tables._as_read import SAMPLED, SEVERAL, Reading, is_constant
 from evenhand.tables._counts import UNKNOWN, CountTable, YesNo
 from evenhand.tables._doubts import settled
 from evenhand.tables._engines.query import Entries
+from evenhand.tables._filtered_decision import keeps_one_decision
 from evenhand.tables._meaning import Meaning, as_read
 from evenhand.tables._reversals import contrary, misnamed
 from evenhand.tables._scan import Scan
 from evenhand.tables._unseen_outcomes import Unseen, unseen_note, unseen_outcomes
 from evenhand.tables._values import stray_doubt, stray_score, truth_as_read
+
+#: Under this share of one decision's people have a weight, or so many have none at all.
+_WEIGHED, _WEIGHTLESS = 1 / 3, 5
 
 
 class OffScaleError(InputError):
@@ -47,6 +51,7 @@ def checked(table: CountTable, *, insist: bool, real_outcomes: bool) -> CountTab
         blank_decisions=any(left.reason == "missing_decision" for left in table.rows.left_out),
         rows_per_person=int(table.people.sum()) / table.persons,
         mean_score=divide(table.sums["score_sum"], table.weight) if bins and not bins.exact else None,
+        weights=(table.weight_column, table.weight, table.weight_squared) if table.weight_column else None,
     )
     unseen, notes = _check(reading, insist=insist, real_outcomes=real_outcomes)
     if unseen.among is not None:
@@ -54,7 +59,8 @@ def checked(table: CountTable, *, insist: bool, real_outcomes: bool) -> CountTab
     known = set(map(str, table.notes)) if notes else set()
     notes = [note for note in notes if str(note) not in known]
     table = replace(table, insisted=insist, real_outcomes=real_outcomes, outcomes_doubted=unseen.doubted)
-    return replace(table, notes=(*table.notes, *notes))
+    alike = None if insist else keeps_one_decision(reading.decision, filtered=bool(table.filters))
+    return replace(table, notes=(*table.notes, *notes), one_decision=alike)
 
 
 def checked_entries(scan: Scan, entries: Entries, meaning: Meaning, people: Floats) -> Meaning:
@@ -88,7 +94,8 @@ def checked_entries(scan: Scan, entries: Entries, meaning: Meaning, people: Floa
     unseen, notes = _check(reading, insist=spec.insist, real_outcomes=spec.real_outcomes)
     if unseen.among is not None and meaning.outcome is not None:
         meaning.outcome[used[unseen.among]] = UNKNOWN
-    return replace(meaning, notes=[*meaning.notes, *notes], outcomes_doubted=unseen.doubted)
+    alike = None if spec.insist else keeps_one_decision(reading.decision, filtered=bool(spec.where))
+    return replace(meaning, notes=[*meaning.notes, *notes], outcomes_doubted=unseen.doubted, one_decision=alike)
 
 
 def _check(reading: Reading, *, insist: bool, real_outcomes: bool) -> tuple[Unseen, list[Message]]:
@@ -127,8 +134,15 @@ def _plain_doubts(reading: Reading) -> Iterator[InputError]:
         blank = ~known if reading.decision is None else ~known & (reading.decision != reading.flags)
         if blank.any() and reading.people[known].sum() >= SEVERAL and is_constant(reading.outcome[known]):
             yield ticked(reading.outcome_column, "outcome")
-    if (code := _no_score(reading)) is not None:
-        yield stray_doubt(reading.score_column or "", code, "score")
+    if reading.weights and _weighs_one_decision(reading):
+        message = msg(
+            "The weight {column:q} is 0 for all or most of the people with one decision, so they would not count. "
+            "Leave out --weight, or name a weight that does not depend on the decision.",
+            column=reading.weights[0],
+        )
+        yield InputError(message, "weight")
+    if codes := _no_score(reading):
+        yield stray_doubt(reading.score_column or "", codes, "score")
     if _is_off_scale(reading):
         assert reading.score_range
         message = msg(
@@ -152,13 +166,32 @@ def _plain_doubts(reading: Reading) -> Iterator[InputError]:
         yield OffScaleError(message, _deciding(reading))
 
 
-def _no_score(reading: Reading) -> int | None:
+def _weighs_one_decision(reading: Reading) -> bool:
+    """As the amount lent does. Sampling one decision more thinly changes its weights, but leaves them even."""
+    if reading.weights is None or reading.decision is None:
+        return False
+    for code, size in [(np.zeros(len(reading.people), np.int64), 1), *reading.groups]:
+        side = 2 * (code + 1) + reading.decision
+        people, weight, squared = (
+            add_up(side, values, 2 * size + 2).reshape(-1, 2) for values in (reading.people, *reading.weights[1:])
+        )
+        # Zeros lower both the mean weight, and the effective size as a share of the people.
+        mean, evenness = divide(weight, people), np.nan_to_num(divide(weight**2, squared * people))
+        lighter = (mean < _WEIGHED * mean[:, ::-1]) & (evenness < _WEIGHED * evenness[:, ::-1])
+        if (lighter & (people >= np.where(weight > 0, SEVERAL, _WEIGHTLESS))).any():
+            return True
+    return False
+
+
+def _no_score(reading: Reading) -> list[str]:
     if reading.score is None or reading.score_range is None:
-        return None
+        return []
     own = reading.score if reading.mean_score is None else reading.mean_score
     # Many rows show the scale well enough by a sample.
     scores = np.union1d(reading.score[:: len(own) // SAMPLED + 1], reading.score_range)
-    return stray_score(scores, lambda code: reading.people[np.isclose(own, code, rtol=1e-9)].sum())
+    return stray_score(
+        scores, lambda code: reading.people[np.isclose(own, code, rtol=1e-9)].sum(), reading.people.sum()
+    )
 
 
 def _is_marked_alike(column: YesNo) -> bool:

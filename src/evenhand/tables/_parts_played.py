@@ -1,6 +1,8 @@
 """Doubts that need no count of the table: a column in two parts, the wrong one or none, and an id that repeats."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence, Set
 from itertools import chain, combinations, islice
 
 from evenhand.errors import InputError
@@ -10,7 +12,7 @@ from evenhand.tables._doubts import settled
 from evenhand.tables._engines.part import FEW_PARTS, Part
 from evenhand.tables._folding import fold_value, positions
 from evenhand.tables._forgotten_count import forgotten_count
-from evenhand.tables._headings import names_a_persons_id, names_an_id, says_whose_id
+from evenhand.tables._headings import heading_words, names_a_code, names_a_persons_id, names_an_id, says_whose_id
 from evenhand.tables._side_by_side import counts_read_as_decisions
 from evenhand.tables._spec import CountSpec
 
@@ -29,6 +31,11 @@ _GLANCE = 20_000
 _SMALL_BYTES = 20_000_000
 #: Fewer ids than this are more likely those of places or kinds, unless their heading says otherwise.
 _MANY_IDS = 20
+#: Ids under other headings: the rows that show their shape, the most rows to an id, and the most columns to follow.
+_FIRST_LOOK, _MOST_ROWS_EACH, _MOST_UNHEADED = 100, 10, 3
+_SERIAL = re.compile(r"[^@\s]+@[^@\s]+|[^\W\d]+[-/]?\d[\w/-]*|[\da-fA-F]{8}-?[\da-fA-F-]{24,}")
+_NUMBERED = re.compile(rf"{_SERIAL.pattern}|\d[\d/-]*")
+_REFERENCE = re.compile(r"(.* )?(number|no|nr|ref|reference|key|#|numarasi)")
 
 
 def check_parts(parts: Sequence[Part], spec: CountSpec, further: Iterable[str] = ()) -> list[Message]:
@@ -80,6 +87,11 @@ def _repeated_ids(parts: Sequence[Part], spec: CountSpec, further: Iterable[str]
     # A column that --missing or --where names may still be the id.
     taken = set(map(part.index, [*spec.keys, *further]))
     groups = [part.index(name) for name in spec.groups if not spec.edges_of(name)]
+    for at in _unheaded_ids(part, taken, groups):
+        rows, ids, mixed = part.repeats(at, groups, _GLANCE)
+        few_rows_each = ids >= max(_MANY_IDS, rows / _MOST_ROWS_EACH)
+        if few_rows_each and _within_groups(rows, ids, mixed) and _chance_would_mix(part, groups, rows - ids):
+            yield _repeated(part.header[at], rows, ids)
     for at, heading in enumerate(part.header):
         if at in taken or not names_an_id(heading):
             continue
@@ -90,16 +102,48 @@ def _repeated_ids(parts: Sequence[Part], spec: CountSpec, further: Iterable[str]
         # In a file sorted by date, or in a file for each month, nobody comes again until much later.
         if not _come_again(rows, ids) and (says_whose_id(heading) or (personal and _may_recur(parts, at, groups))):
             rows, ids, mixed = part.repeats_throughout(at, groups, _GLANCE, later)
-        # Of the people who come again, a few may be written down in two groups.
-        if _come_again(rows, ids) and 20 * mixed <= min(ids, rows - ids) and ids >= (3 if personal else _MANY_IDS):
-            message = msg(
-                "The column {column:q} repeats: {rows} of its rows have only {ids} ids, each within one group. Rows of "
-                "one person would count as different people. Add --id {column}.",
-                column=heading,
-                rows=rows,
-                ids=ids,
-            )
-            yield InputError(message, "id")
+        if _within_groups(rows, ids, mixed) and ids >= (3 if personal else _MANY_IDS):
+            yield _repeated(heading, rows, ids)
+
+
+def _unheaded_ids(part: Part, taken: Set[int], groups: Sequence[int]) -> list[int]:
+    """Under any other heading, the columns that begin with many different e-mail addresses or serial numbers."""
+    others = [at for at, name in enumerate(part.header) if at not in taken and not names_an_id(name)]
+    if not (groups and others) or part.searchable == 0:
+        return []
+    found = []
+    for at, cells in zip(others, zip(*part.first(_FIRST_LOOK, others), strict=True), strict=False):
+        values, heading = set(cells) - {""}, part.header[at]
+        if len(values) < len(cells) / _MOST_ROWS_EACH:
+            continue
+        # Bare digits are as often an amount or a census weight, which also go with the group.
+        shape = _NUMBERED if _REFERENCE.fullmatch(heading_words(heading)) else _SERIAL
+        if all(map(shape.fullmatch, values)) and not names_a_code(heading):
+            found.append(at)
+    return found[:_MOST_UNHEADED]
+
+
+def _within_groups(rows: int, ids: int, mixed: int) -> bool:
+    """Of the people who come again, a few may be written down in two groups."""
+    return _come_again(rows, ids) and 20 * mixed <= min(ids, rows - ids)
+
+
+def _chance_would_mix(part: Part, groups: Sequence[int], again: int) -> bool:
+    """Where nearly all of the first rows are of one group, any value stays within it."""
+    sizes = Counter(map(tuple, part.first(_GLANCE, groups)))
+    apart = 1 - sum((size / sizes.total()) ** 2 for size in sizes.values())
+    return apart > 0.15 and again * apart >= 7
+
+
+def _repeated(column: str, rows: int, ids: int) -> InputError:
+    message = msg(
+        "The column {column:q} repeats: {rows} of its rows have only {ids} ids, each within one group. Rows of "
+        "one person would count as different people. Add --id {column}.",
+        column=column,
+        rows=rows,
+        ids=ids,
+    )
+    return InputError(message, "id")
 
 
 def _may_recur(parts: Sequence[Part], at: int, groups: Sequence[int]) -> bool:

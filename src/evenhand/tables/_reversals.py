@@ -1,5 +1,6 @@
 """A decision, score or outcome that was named the wrong way round, as its figures or its name show."""
 
+import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
@@ -13,11 +14,13 @@ from evenhand.stats import APPARENTLY, Trend, add_up, outcome_trend
 from evenhand.tables._as_read import SAMPLED, Reading
 from evenhand.tables._counts import UNKNOWN, YesNo
 from evenhand.tables._engines.columns import combine
-from evenhand.tables._headings import favour_named, names_a_setback, names_repayment
+from evenhand.tables._headings import favour_named, heading_words, names_a_setback, names_repayment
 from evenhand.tables._values import truth_as_read
 
 #: People enough for a predictor that works to show it.
 _TELLING = 200
+_RANK = re.compile(r"(.* )?(rank(ing)?( order| no| position)?|sira(si|lama|lamasi)?)")
+_PERCENTILE = re.compile(r"percent|pct|quantile|decile|yüzde")
 
 
 def contrary(reading: Reading) -> Iterator[InputError]:
@@ -47,8 +50,10 @@ def contrary(reading: Reading) -> Iterator[InputError]:
     elif decision:
         message = msg(
             "The outcome {outcome:q} is clearly rarer where {score:q} is high, but a score is read as predicting the "
-            "outcome. The same facts the other way round are {turned} --outcome {opposite}. Or leave out --score.",
-            turned=f"{'--approved' if reading.flags else '--flagged'} {_opposite(decision)}",
+            "outcome. The same facts the other way round are {flag} {turned} --outcome {opposite}. Or leave "
+            "out --score.",
+            flag="--approved" if reading.flags else "--flagged",
+            turned=_opposite(decision),
             **facts,
         )
     else:
@@ -83,6 +88,19 @@ def misnamed(reading: Reading) -> Iterator[InputError]:
                 score=reading.score_column,
             )
         yield InputError(message, "score" if reading.decision is None else "approve_at")
+    elif not (decision or reading.below) and _favours_the_last_places(reading):
+        message = msg(
+            "{score:q} sounds like a rank, where 1 is best, but its highest numbers would be approved. Use "
+            "--approve-below.",
+            score=reading.score_column,
+        )
+        if reading.decision is None:
+            message = msg(
+                "{score:q} sounds like a rank, where 1 is best, but its highest numbers would be favoured. Use "
+                "--approve-below or, for a sweep, --direction flag.",
+                score=reading.score_column,
+            )
+        yield InputError(message, "score" if reading.decision is None else "approve_at")
     elif outcome and (yes := _read_as_yes(partial(names_a_setback, "default"), outcome)):
         message = msg(
             "{yes:q} sounds like a default, but would be read as the outcome that makes an approval right. Did you "
@@ -93,6 +111,17 @@ def misnamed(reading: Reading) -> Iterator[InputError]:
         yield InputError(message, "outcome")
     else:
         yield from _unsupported(reading, partial(names_a_setback, "misfortune"))
+
+
+def _favours_the_last_places(reading: Reading) -> bool:
+    """A percentile rank rises with merit, and so does any rank that the outcomes bear out."""
+    words = heading_words(reading.score_column or "")
+    if reading.score is None or reading.score_range is None or not _RANK.fullmatch(words) or _PERCENTILE.search(words):
+        return False
+    low, high = reading.score_range
+    if low < 0 or high <= 1:
+        return False
+    return reading.outcome is None or _trend(reading, reading.score).errors <= APPARENTLY
 
 
 def _favours(decision: YesNo) -> set[int]:

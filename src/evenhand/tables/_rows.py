@@ -15,7 +15,7 @@ from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.progress import steps
 from evenhand.stats import Floats, Integers, add_up
-from evenhand.tables._counts import UNKNOWN, Direction, Key, RowAccount, YesNo
+from evenhand.tables._counts import UNKNOWN, Direction, Key, OneDecision, RowAccount, YesNo
 from evenhand.tables._engines.columns import combine
 from evenhand.tables._engines.excerpt import Excerpt
 from evenhand.tables._engines.memory import Memory
@@ -26,7 +26,7 @@ from evenhand.tables._features import guess, is_guessed, notes_on
 from evenhand.tables._folding import clean, fold, positions
 from evenhand.tables._formats.files import Scratch
 from evenhand.tables._groups import check_groups
-from evenhand.tables._meaning import Meaning, as_read, category, filters, interpret, without_unused, yes_no
+from evenhand.tables._meaning import Meaning, as_read, category, interpret, without_unused, yes_no
 from evenhand.tables._misreading import checked_entries
 from evenhand.tables._parts_played import check_parts
 from evenhand.tables._sampling import Sample, Spread, asking, draw_rows, ranks_by_part, row_filter, spreads
@@ -115,7 +115,7 @@ class Rows:
     sources: tuple[str, ...]
     notes: tuple[Message, ...]
     #: As in a `CountTable`.
-    filters: Mapping[str, tuple[str, ...]]
+    one_decision: OneDecision | None
     outcomes_doubted: bool
     is_sample: bool = False
     #: For a `Sample` of complete rows, the numeric features' spreads among all that it was drawn from.
@@ -422,7 +422,7 @@ class RowReader:
             account=meaning.account,
             sources=tuple(part.name for part in parts if part.name),
             notes=tuple(notes),
-            filters=filters(self.scan),
+            one_decision=meaning.one_decision,
             outcomes_doubted=meaning.outcomes_doubted,
             _files=tuple((end, part.name, part.has_lines) for end, part in zip(ends.tolist(), parts, strict=True)),
         )

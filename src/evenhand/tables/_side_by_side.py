@@ -134,8 +134,8 @@ def offer(part: Part, spec: CountSpec) -> Message | None:
             f"{tp},{fp}",
             msg(
                 "--other-counts {others} --outcome-counts {outcome}",
-                others=_word(f"{fn},{tn}"),
-                outcome=_word(f"{tp},{fn}"),
+                others=f"{fn},{tn}",
+                outcome=f"{tp},{fn}",
             ),
         )
     labels = {tuple(cell for at, cell in enumerate(row) if at not in counts and not _is_share(cell)) for row in rows}
@@ -146,12 +146,10 @@ def offer(part: Part, spec: CountSpec) -> Message | None:
     if not picked or len(counts) < 2 or (len(labels) < len(rows) and not opposite):
         return None
     if everybody and not opposite:
-        return _advice(part.header[picked[0]], msg("--total-count {total}", total=_word(part.header[everybody[0]])))
+        return _advice(part.header[picked[0]], msg("--total-count {total}", total=part.header[everybody[0]]))
     if not opposite and (len(counts) > 2 or len({tuple(row[at] for at in keys) for row in rows}) < len(rows)):
         return None
-    return _advice(
-        part.header[picked[0]], msg("--other-counts {others}", others=_word(part.header[(opposite or picked)[-1]]))
-    )
+    return _advice(part.header[picked[0]], msg("--other-counts {others}", others=part.header[(opposite or picked)[-1]]))
 
 
 def counts_read_as_decisions(part: Part, spec: CountSpec) -> Iterator[InputError]:
@@ -197,8 +195,8 @@ def counts_read_as_decisions(part: Part, spec: CountSpec) -> Iterator[InputError
             count=part.header[count],
             flags=["--flagged" if spec.flags else "--approved", "--count" if spec.count else "--weight"],
             counts="--flagged-counts" if spec.flags else "--approved-counts",
-            positive=_word(part.header[decision]),
-            total=_word(part.header[count]),
+            positive=part.header[decision],
+            total=part.header[count],
         )
         yield InputError(message, "count" if spec.count else "weight")
 
@@ -220,10 +218,6 @@ def _advice(positive: str, rest: Message) -> Message:
     return msg(
         "This table seems to hold counts side by side. Audit it with --approved-counts {positive} {rest}, or with "
         "--flagged-counts if being picked harms people.",
-        positive=_word(positive),
+        positive=positive,
         rest=rest,
     )
-
-
-def _word(text: str) -> str:
-    return text if re.fullmatch(r"[\w,.-]+", text) else f'"{text}"'

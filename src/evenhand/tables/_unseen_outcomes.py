@@ -23,6 +23,8 @@ _OVERRIDDEN_LOANS = 0.05
 #: An accurate model errs both ways. One rate is at most so many times the other, or more under a true label's name.
 _AS_OFTEN, _AS_OFTEN_IF_LABELLED = 2, 100
 _TRUE_LABEL = re.compile(r"y ?(true|test)|(ground )?truth|(true|gold|actual) (y|label|class)|gerçek (etiket|sinif)")
+_LABEL = re.compile(r"label|target|actual|class|is .+|etiket|hedef|gerçek|sinif")
+_PREDICTION = re.compile(r"\b(y?pred(s|icted|ictions?)?|y ?hat|flag(ged)?|tahmini?)\b")
 #: Even with many overrides, no more of the refused than this have the other outcome.
 _MOST_OVERRIDDEN = 0.35
 #: Odds that change so many times at one score have jumped. Standard errors: at the decision's cut, and at any other.
@@ -47,6 +49,8 @@ def unseen_outcomes(reading: Reading) -> Unseen:
     known = reading.outcome != UNKNOWN
     favour = None if reading.score is None else reading.score * (-reading.sign if reading.flags else reading.sign)
     refused = None if reading.decision is None else known & (reading.decision == reading.flags)
+    if refused is not None and _is_a_test_set(reading) and len(np.unique(reading.outcome[refused])) > 1:
+        return Unseen()
     if (alike := _all_alike(reading, known, refused, favour)) is not None:
         return Unseen(alike)
     if favour is not None and (shown := _by_a_jump(reading, known, refused, favour)):
@@ -129,6 +133,21 @@ def _counts_both_outcomes_of_the_refused(reading: Reading) -> bool:
     return bool(refused & set(outcome.yes) and refused & set(outcome.no))
 
 
+def _is_a_test_set(reading: Reading) -> bool:
+    """Predictions beside labels, which were all known beforehand. A loan's fate, or a later decision, is no label."""
+    decision, outcome = reading.decision_column, reading.outcome_column
+    if not (decision and outcome) or _follows_from_a_decision(outcome):
+        return False
+    label = heading_words(outcome.column)
+    return bool(
+        _PREDICTION.search(heading_words(decision.column)) and (_LABEL.fullmatch(label) or _TRUE_LABEL.fullmatch(label))
+    )
+
+
+def _follows_from_a_decision(outcome: YesNo) -> bool:
+    return _is_of_a_loan(outcome) or any(map(favour_named, (outcome.column, *outcome.yes)))
+
+
 def _is_of_a_loan(outcome: YesNo | None) -> bool:
     names = (outcome.column, *outcome.yes, *outcome.no) if outcome else ()
     return any(names_repayment(name) or names_a_setback("default", name) for name in names)
@@ -136,7 +155,7 @@ def _is_of_a_loan(outcome: YesNo | None) -> bool:
 
 def _errs_both_ways(outcome: YesNo | None, among_refused: float, among_others: float) -> bool:
     """Whether two rates of error are an accurate model's. A loan's fate, or a later decision, looks so by overrides."""
-    if outcome is None or _is_of_a_loan(outcome) or any(map(favour_named, (outcome.column, *outcome.yes))):
+    if outcome is None or _follows_from_a_decision(outcome):
         return False
     times = _AS_OFTEN_IF_LABELLED if _TRUE_LABEL.fullmatch(heading_words(outcome.column)) else _AS_OFTEN
     return 0 < max(among_refused, among_others) <= times * min(among_refused, among_others)

@@ -35,6 +35,9 @@ _SHOWS_RANGE, _FAR = 12, 6
 _HEAP, _SHOWS_SCALE, _APART = 5, 5, 0.25
 #: A scale that starts here or higher, as 300 to 850 does, has no 0.
 _WITHOUT_ZERO = 100
+#: Up to so many numbers of any kind are codes, if this share of the people have them, and they lie so many of the
+#: other scores' ranges and so many of their wider steps away.
+_MOST_CODES, _MANY, _CLUSTER_APART, _STEPS = 20, 0.001, 2, 30
 
 
 def looks_missing(label: str) -> bool:
@@ -95,14 +98,41 @@ def _is_far(code: float, low: float, high: float) -> bool:
     return max(code - high, low - code) > _FAR * (high - low) or (code < 0 <= low and low - code >= high - low)
 
 
-def stray_score(scores: Floats, people_at: Callable[[float], float]) -> int | None:
-    """The lowest or highest of some different scores, in order, if it is a code for "no score".
+def stray_score(scores: Floats, people_at: Callable[[float], float], everybody: float = 0) -> list[str]:
+    """The lowest or highest of some different scores, in order, if they are codes for "no score".
 
     >>> stray_score(np.array([0.0, *range(300, 851)]), lambda code: 40)
-    0
+    ['0']
     >>> [stray_score(np.arange(-1.0, 101), lambda score: heap if score < 0 else 10) for heap in (8, 50)]
-    [None, -1]
+    [[], ['-1']]
+    >>> stray_score(np.array([*range(300, 851), 9001.0, 9003.0]), lambda code: 40)
+    ['9001', '9003']
     """
+    for end in (scores, scores[::-1]):
+        codes = _far_cluster(end)
+        if codes and sum(map(people_at, codes)) >= max(_HEAP, _MANY * everybody):
+            return [f"{code:.15g}" for code in codes]
+    code = _usual_code(scores, people_at)
+    return [] if code is None else [str(code)]
+
+
+def _far_cluster(scores: Floats) -> list[float]:
+    """The first few scores, if they lie close together and far from all the others, whatever their digits."""
+    if len(scores) <= _SHOWS_SCALE or 0 <= scores.min() <= scores.max() <= 1:
+        return []
+    steps = np.abs(np.diff(scores))
+    size = int(steps[: min(_MOST_CODES, len(scores) - _SHOWS_SCALE)].argmax()) + 1
+    codes, rest, gap = np.sort(scores[:size]), scores[size:], steps[size - 1]
+    # No marks, or full marks, are a score. So are the last of some amounts that thin out.
+    if codes.tolist() in ([0], [100]) or gap < 4 * np.ptp(codes) or gap < _STEPS * np.quantile(steps[size:], 0.9):
+        return []
+    # Below a scale that has no such numbers, less distance tells.
+    beneath = codes[-1] < 0 <= rest.min() or (codes[-1] < 10 and rest.min() >= _WITHOUT_ZERO)
+    return codes.tolist() if gap > (_APART if beneath else _CLUSTER_APART) * np.ptp(rest) else []
+
+
+def _usual_code(scores: Floats, people_at: Callable[[float], float]) -> int | None:
+    """A number such as 999 or -1 need not be so far out."""
     ends = [*scores[:_HEAP], *scores[-_HEAP:]]
     rest = scores[~np.isin(scores, [end for end in ends if may_be_code(f"{end:.17g}")])]
     if len(rest) < _SHOWS_SCALE:
@@ -125,13 +155,21 @@ def stray_score(scores: Floats, people_at: Callable[[float], float]) -> int | No
     return None
 
 
-def stray_doubt(column: str, code: str | int, field: str) -> InputError:
+def stray_doubt(column: str, codes: Sequence[str], field: str) -> InputError:
     message = msg(
         "The column {column:q} has {value:q}, far from all its other numbers. If that means “not known”, add "
         "--missing {column}={value}.",
         column=column,
-        value=str(code),
+        value=codes[0],
     )
+    if len(codes) > 1:
+        message = msg(
+            "The column {column:q} has {values:q}, far from all its other numbers. If they mean “not known”, add "
+            "--missing {column}={value}, and the same for each of the others.",
+            column=column,
+            values=list(codes),
+            value=codes[0],
+        )
     return InputError(message, field)
 
 

@@ -56,7 +56,8 @@ _PARTS = re.compile(
     r"<(pre|svg|style|textarea|select)\b.*?</\1>|(?P<ending></(?:p|li|td|dd|div|figcaption)>)|<[^>]*>"
     rf"|(?P<quoted>“)?evenhand (?P<command>{'|'.join(_PAGES)})(?(quoted)”|\b(?! --))|“evenhand [^”<]*”"
     # A report wraps some flags in a span.
-    rf"|(?P<flag>{FLAG.pattern})(?P<end></span>)?(?P<word> [a-z0-9_-]+)?",
+    rf"|(?P<flag>{FLAG.pattern})(?P<end></span>)?(?P<word> [a-z0-9_-]+)?"
+    r"""(?: (?P<mark>&#34;|&#39;|&quot;|&#x27;)(?P<typed>[^<]*?)(?P=mark))?""",
     re.DOTALL,
 )
 
@@ -84,19 +85,21 @@ def with_fields_for_flags(
         if not found["flag"]:
             return found[0]
         name, word = keyword(found["flag"]), found["word"] or ""
+        # A field takes its value without a shell's quotes.
+        typed = f" “{found['typed']}”" if found["mark"] else ""
         if name + word in offered:
-            return f'<a href="#{name}">“{escape(offered[name + word])}”</a>{found["end"] or ""}'
+            return f'<a href="#{name}">“{escape(offered[name + word])}”</a>{found["end"] or ""}{typed}'
         label, places = _STAND_INS.get(name, (None, ()))
         if name in drawn:
             label, places = labels.get(name, label), (name,)
         place = next(filter(drawn.__contains__, places), None)
         if place is None and name in _ON_OTHER_PAGES:
-            return f"“{escape(t(_ON_OTHER_PAGES[name]))}”{found['end'] or ''}{word}"
+            return f"“{escape(t(_ON_OTHER_PAGES[name]))}”{found['end'] or ''}{word}{typed}"
         if label is None or place is None:
             if name in _OPTIONS and place is None:
                 without_a_field[name] = found["flag"]
             return found[0]
-        return f'<a href="#{place}">“{escape(t(label))}”</a>{found["end"] or ""}{word}'
+        return f'<a href="#{place}">“{escape(t(label))}”</a>{found["end"] or ""}{word}{typed}'
 
     return _PARTS.sub(reworded, page)
 

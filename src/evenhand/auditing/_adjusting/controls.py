@@ -94,7 +94,7 @@ def check_numbers(opened: OpenTable, column: str, option: str) -> None:
     """Refuse numbers that would be misread. A 9999 for "no score" would flatten the score's slope."""
     values = opened.values_throughout(column)
     if code := stray_code(values):
-        settled([stray_doubt(opened.name(column), code, option)], insist=opened.spec.insist)
+        settled([stray_doubt(opened.name(column), [code], option)], insist=opened.spec.insist)
     if opened.spec.read.decimal or not all(map(_AROUND_A_THOUSAND.fullmatch, values)):
         return
     dotted, hundreds = ([text for text in values if ("." in text) == has] for has in (True, False))

@@ -12,6 +12,7 @@ from evenhand.explaining import THRESHOLDS
 from evenhand.governance import AUDIT, DRAFT_PLAN, GovernedAudit
 from evenhand.i18n import Translator
 from evenhand.options import DECISIONS, READING, Options
+from evenhand.reports.criteria import lacking_a_decision
 from evenhand.reports.form import NextStep
 
 
@@ -77,13 +78,13 @@ def towards_a_verdict(
 ) -> NextStep | None:
     """The step for any kind of audit that has too few people or groups. ``again`` words it with further options."""
     verdicts = {found.verdict for found in audit.judged}
+    if lacking_a_decision(audit.judged, t):
+        return NextStep(t("Audit everybody who was decided on, whatever the decision was."))
     if without_small:
         return _without_groups_under(STEADY_GROUP, again, t)
     if "inconclusive" in verdicts and not audit.settings.exact:
         text = t("Gather more decisions. Or, if only these people matter, take their figures as they stand.")
         return NextStep(text, again(exact=True))
-    if verdicts == {"undefined"} and any(found.reason == "one_decision_kept" for found in audit.judged):
-        return NextStep(t("Audit everybody who was decided on, whatever the decision was."))
     return NextStep(t("Audit a table that has at least two groups to compare.")) if verdicts <= {"undefined"} else None
 
 

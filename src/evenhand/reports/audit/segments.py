@@ -28,6 +28,7 @@ from evenhand.reports.audit.breakdown_view import (
     breakdown_views,
     name_in_sentence,
 )
+from evenhand.reports.criteria import lacking_a_decision
 from evenhand.reports.document import (
     Badge,
     Block,
@@ -43,7 +44,7 @@ from evenhand.reports.document import (
 )
 from evenhand.reports.form import Brief, NextStep
 from evenhand.reports.withheld import withheld_notes
-from evenhand.reports.words import RATE_NAMES, REASONS, breakdown_name, decision_names, group_name, verdict_badge
+from evenhand.reports.words import RATE_NAMES, breakdown_name, decision_names, group_name, verdict_badge
 
 _MOST_IN_FULL, _MOST_GROUPS = 10, 6
 
@@ -199,8 +200,8 @@ class SegmentsView:
             )
 
     @property
-    def _one_decision_kept(self) -> bool:
-        return any(common.tally.one_decision_kept for common in self.within.common)
+    def _lacking_a_decision(self) -> list[str]:
+        return lacking_a_decision(self.audit.judged, self.t)
 
     def _unjudged(self) -> Iterator[str]:
         t, table, verdicts = self.t, self.audit.table, [each.verdict for each in self.ranked]
@@ -208,8 +209,7 @@ class SegmentsView:
             yield t("Values of {by} with a gap neither shown nor ruled out: {n}.", by=self.by, n=n)
         if n := verdicts.count("undefined"):
             yield t("Values of {by} in which the groups could not be compared: {n}.", by=self.by, n=n)
-        if self._one_decision_kept:
-            yield t("Not judged, because {reason}.", reason=REASONS["one_decision_kept"])
+        yield from self._lacking_a_decision
         for key, codes in zip(table.groups, table.codes.T, strict=False):
             if unknown := int(table.people[codes < 0].sum()):
                 by = self.names.column(key.column)
@@ -219,7 +219,7 @@ class SegmentsView:
         t, request = self.t, self.audit.request
         if common:
             return NextStep(t("Ask the system's owner what explains the gap, then audit it again."))
-        if self._one_decision_kept and not self.named:
+        if self._lacking_a_decision and not self.named:
             return NextStep(t("Audit everybody who was decided on, whatever the decision was."))
         if not self.named:
             settled = all(each.verdict != "inconclusive" for each in self.ranked)

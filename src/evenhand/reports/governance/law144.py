@@ -7,7 +7,19 @@ from evenhand.errors import InputError
 from evenhand.governance import QUESTIONS, Category, GovernedAudit, Law144, RateTable
 from evenhand.i18n import Translator, msg
 from evenhand.reports import html
-from evenhand.reports.document import Block, Callout, Cell, Document, Facts, Noted, Paragraph, Section, Table
+from evenhand.reports.audit.findings import gap_badge
+from evenhand.reports.document import (
+    Block,
+    Callout,
+    Cell,
+    Document,
+    Facts,
+    KeyFinding,
+    Noted,
+    Paragraph,
+    Section,
+    Table,
+)
 from evenhand.reports.governance import withheld
 from evenhand.reports.governance.plan import answer_text
 from evenhand.reports.words import breakdown_name, group_name
@@ -70,6 +82,26 @@ def exposure(audit: GovernedAudit, t: Translator) -> list[str]:
         n=least,
     )
     return [words] if any(each.n < least for table in tables for each in table.categories) else []
+
+
+def scoring_findings(audit: GovernedAudit, t: Translator) -> list[KeyFinding]:
+    """The gaps in scores of a tool that also decides. Page one gives only figures that may be handed over."""
+    gaps, names, found = audit.scoring_gaps, audit.settings.display_names, []
+    tables = {table.by: table for table in audit.law144.scoring} if audit.law144 else {}
+    for gap in [gap for gap in gaps if len(gap.by) == 1 and gap.verdict == gaps[0].verdict] or gaps[:1]:
+        table = tables.get(gap.by)
+        shown = {each.group: each for each in (table.categories if table else ()) if each.n >= audit.settings.min_shown}
+        title, sentences = t("The scores are uneven by {by}.", by=breakdown_name(gap.by, names)), []
+        if table and (own := shown.get(gap.group)) and (other := shown.get(gap.against)):
+            a, b = (_name(each.group, table, names, t) for each in (own, other))
+            title = t("{a:q} people get worse scores than {b:q} people.", a=a, b=b)
+            low, high = sorted((own.rate, other.rate))
+            figures = {"p": own.rate, "q": other.rate, "ratio": low / high}
+            sentences = [
+                t("{p:.0%} score above the median, against {q:.0%}: a scoring ratio of {ratio:.3f}.", **figures)
+            ]
+        found.append(KeyFinding(gap_badge(gap.verdict, t), title, sentences))
+    return found
 
 
 def _thin_reference(table: RateTable, names: DisplayNames, t: Translator) -> Iterator[str]:

@@ -10,7 +10,25 @@ from evenhand.reports.document import Document
 from evenhand.reports.governance import checklists, law144, plan, withheld
 
 
+def _with_scoring(brief: form.Brief, audit: GovernedAudit, t: Translator) -> form.Brief:
+    """A gap in scores leads, unless the decisions have one that is as firm."""
+    if not (found := law144.scoring_findings(audit, t)):
+        return brief
+    clear = audit.scoring_gaps[0].verdict == "violated"
+    if brief.tone == "bad" or not (clear or brief.tone == "good"):
+        return replace(brief, findings=[*brief.findings, *found] if clear or brief.findings else found)
+    decisions = [t("That is in the scores. The decisions themselves show no clear gap.")]
+    brief = replace(brief, findings=[*found, *brief.findings], also=[*decisions, *brief.also], sureness=[])
+    if not clear:
+        step = form.NextStep(t("Gather more decisions, then audit again."))
+        headline = t("The data cannot tell whether every group is treated alike.")
+        return replace(brief, headline=headline, tone="unsure", next_step=step)
+    step = form.NextStep(t("Ask the system's owner what explains the gap, then audit it again."))
+    return replace(brief, headline=found[0].title, tone="bad", next_step=step)
+
+
 def _governed(brief: form.Brief, audit: GovernedAudit, t: Translator) -> form.Brief:
+    brief = _with_scoring(brief, audit, t)
     purpose = audit.answers.get("system.purpose")
     return replace(
         brief,

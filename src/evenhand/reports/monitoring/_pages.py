@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from evenhand.i18n import Translator, msg
 from evenhand.monitoring import Measure, Who
 from evenhand.reports import words
-from evenhand.reports.criteria import remarks
+from evenhand.reports.criteria import lacking_a_decision, remarks
 from evenhand.reports.document import Block, Bullets, Callout, Cell, Details, Document, Facts, Paragraph, Section, Table
 from evenhand.reports.monitoring import _words as say
 from evenhand.reports.monitoring._charts import MOST_DRAWN, Panels
@@ -171,10 +171,9 @@ def _standing(result: Monitoring, t: Translator) -> Iterator[Block]:
         )
         yield Callout(text, words.VERDICT_TONES[verdict])
     judged = [each.criteria[name] for each in audit.breakdowns for name in each.criteria]
-    if any(found.reason == "one_decision_kept" for found in judged):
-        yield Paragraph(t("Not judged, because {reason}.", reason=words.REASONS["one_decision_kept"]))
     required = (each.criteria[name] for each in audit.breakdowns for name in audit.settings.require)
-    yield from map(Paragraph, dict.fromkeys(text for found in required for text in remarks(found, t)))
+    said = [*lacking_a_decision(judged, t), *(text for found in required for text in remarks(found, t))]
+    yield from map(Paragraph, dict.fromkeys(said))
 
 
 def _verdicts(result: Monitoring, t: Translator) -> Iterator[Block]:

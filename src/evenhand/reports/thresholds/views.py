@@ -11,6 +11,7 @@ import numpy as np
 from evenhand.auditing import Criterion, CriterionName, RateName
 from evenhand.i18n import Message, Translator, msg
 from evenhand.reports import document as doc, words
+from evenhand.reports.criteria import lacking_a_decision
 from evenhand.reports.thresholds import pictures
 from evenhand.reports.thresholds.pictures import MOST_LINES, drawn_groups, shortened
 from evenhand.reports.thresholds.withholding import without_few
@@ -81,8 +82,8 @@ def _lead(breakdown: SweptBreakdown, t: Translator) -> doc.Paragraph:
     if not breakdown.choices:
         return doc.Paragraph(t("Everybody has the same score, so no threshold divides them."), "lead")
     judged = breakdown.judged
-    if not judged and any(found.reason == "one_decision_kept" for found in breakdown.steps[0].criteria.values()):
-        return doc.Paragraph(t("Not judged, because {reason}.", reason=words.REASONS["one_decision_kept"]), "lead")
+    if lacking := lacking_a_decision((found for step in breakdown.choices for found in step.criteria.values()), t):
+        return doc.Paragraph(lacking[0], "lead")
     if not judged:
         return doc.Paragraph(t("There are fewer than two groups to compare."), "lead")
     usable = [step for step in breakdown.choices if _EXTREME <= step.selection <= 1 - _EXTREME]

@@ -121,6 +121,8 @@ class Lazy(Frame):
         return self._having(self._every, count).first(count, columns)
 
     def repeats(self, column: int, groups: Sequence[int], count: int) -> tuple[int, int, int]:
+        if column not in self._named:
+            return self._having([column, *groups], count).repeats(column, groups, count)
         return self._own.repeats(self._place(column), list(map(self._place, groups)), count)
 
     def later_ids(self, column: int, skipped: int) -> list[str] | None:
