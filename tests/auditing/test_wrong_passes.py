@@ -1,6 +1,7 @@
 """Tables that would pass at face value though they are unfair, each beside honest ones that look like it."""
 
 import shlex
+from html import escape
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,8 @@ import pytest
 import evenhand
 from evenhand import InputError
 from evenhand.i18n import Translator, msg
+from evenhand.mitigation import decide, fit_policy
+from evenhand.web._advice import with_fields_for_flags
 
 SIZE = 6000
 
@@ -140,3 +143,18 @@ def test_a_scoring_ratio_is_a_finding_beside_fair_decisions(run, people, rng, tm
     if handicap:
         assert f"“{'M' if 'flagged' in flags else 'F'}” people get worse scores" in said
         assert f"a scoring ratio of {above['F'] / above['M']:.3f}" in said
+
+
+def test_a_policy_approves_no_code(people, rng):
+    people["s"], people["id"] = rng.integers(300, 851, SIZE), np.arange(SIZE)
+    people["y"] = rng.random(SIZE) < people.s / 900
+    columns = {"groups": "g", "score": "s", "outcome": "y", "approve_at": 450}
+    policy = fit_policy(people, **columns, criterion="four_fifths", in_sample=True).policy
+    with pytest.raises(InputError, match="“9003”, far from all"):
+        decide(policy, people.assign(s=people.s.where(rng.random(SIZE) > 0.05, 9003)), id="id")
+
+
+def test_a_page_gives_a_value_without_the_shell_s_quotes():
+    advice = escape(str(msg("Add --control {column}.", column="Job level")))
+    page = with_fields_for_flags(f'<p id="control">{advice}</p>', {"control": msg("Save")}, {}, (), Translator())
+    assert "</a> “Job level”.</p>" in page

@@ -121,7 +121,7 @@ def test_a_threshold_is_recommended_only_if_luck_among_many_cannot_explain_it(pe
 def test_approving_everybody_is_not_offered_as_a_fair_threshold():
     table = {"group": ["A"] * 500 + ["B"] * 500, "score": [2] * 400 + [1] * 600}
     swept = thresholds(table, groups="group", score="score", direction="approve").breakdowns[0]
-    assert swept.steps[0].criteria["demographic_parity"].verdict == "met"
+    assert swept.steps[0].criteria["demographic_parity"].verdict == "inconclusive"
     assert swept.ranges("demographic_parity") == []
 
 

@@ -92,7 +92,7 @@ def test_the_criterion_put_first_gates_and_flags_only_add_to_it(run, plan):
     done = run("audit", "--plan", path, "--require", "calibration", "--json")
     assert (done.status, done.json["required"]) == (1, {"four_fifths": "violated", "calibration": "undefined"})
     assert run("audit", "--plan", plan(HEAD + AUDIT + 'require = "equalized_odds"')).status == 3
-    even = AUDIT.replace('approved = "approved"', 'score = "age"\napprove_at = 20')
+    even = AUDIT.replace('approved = "approved"', 'score = "age"\napprove_at = 20\nexact = true')
     assert run("audit", "--plan", plan(HEAD + even + 'require = "demographic_parity"')).status == 0
 
 

@@ -78,7 +78,7 @@ def test_keeping_the_approved_leaves_only_what_they_can_show(decision):
     table = people(100_000)
     found = verdicts(evenhand.audit(table, groups="sex", score="score", outcome="good", where="hired=1", **decision))
     for name in ("demographic_parity", "four_fifths", "equal_opportunity", "equalized_odds"):
-        assert found[name] == "undefined"
+        assert found[name] == "inconclusive"
     assert found["predictive_parity"] == found["calibration"] == "met"
 
 

@@ -20,7 +20,7 @@ from evenhand.auditing._tally import Grouping, group_by, group_label, tally
 from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.stats import Integers, Mask
-from evenhand.tables import UNKNOWN, CountTable, Key, Progress, Role, count_table, keeps_one_decision, settled
+from evenhand.tables import UNKNOWN, CountTable, Key, Progress, Role, count_table, one_decision_in, settled
 
 _MOST_MISTAKES = 3
 
@@ -106,7 +106,7 @@ def run_classes(data: Any, given: Mapping[str, Any], progress: Progress | None) 
     labels = read_labels(table, len(table.groups), len(table.groups) + 1 if "actual" in given else None)
     table = replace(table, notes=(*table.notes, *settled(doubts(table, labels), insist=table.insisted)))
     if not table.insisted:
-        table = replace(table, one_decision=keeps_one_decision(labels.predicted, filtered=bool(table.filters)))
+        table = replace(table, one_decision=one_decision_in(labels.predicted, filtered=bool(table.filters)))
     named = display_names(
         table.split_by(range(len(table.groups) + 1)),
         given.get("display_names"),

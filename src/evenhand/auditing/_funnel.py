@@ -31,8 +31,8 @@ from evenhand.tables import (
     count_table,
     fold,
     fold_label,
-    keeps_one_decision,
     one_choice,
+    one_decision_in,
     settled,
     ticked,
 )
@@ -146,7 +146,7 @@ def run_funnel(data: Any, given: Mapping[str, Any], progress: Progress | None) -
         counts = replace(decided.take(reached & (answer != UNKNOWN)).split_by(groups), rows=account)
         # A stage that everybody passes is a fact, unless nobody fails any, or a filter on the stages saw to it.
         if not table.insisted and (answers.all() or any(key.column in table.filters for key in table.strata)):
-            counts = replace(counts, one_decision=keeps_one_decision(counts.decision, filtered=bool(table.filters)))
+            counts = replace(counts, one_decision=one_decision_in(counts.decision, filtered=bool(table.filters)))
         audit = audit_counts(counts, replace(settings, shared_by=len(names) + 1))
         return Stage(name, audit, int(waiting.people.sum()))
 

@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Flag, auto
-from typing import Any, Literal, NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.auditing._repeats import effective_size, paired, share_size
 from evenhand.stats import Floats, Indices, Mask, divide
-from evenhand.tables import UNKNOWN, CountTable, Direction
+from evenhand.tables import UNKNOWN, CountTable, Direction, OneDecision, one_decision_in
 
 #: A label for each column of the breakdown; None where the value is missing.
 Group = tuple[str | None, ...]
@@ -117,7 +117,7 @@ class Tally:
     #: Whether the outcome is surely the right way round, as it is for a user who insists.
     vouched_for: bool = True
     #: As in a `CountTable`.
-    one_decision: Literal["one_decision", "one_decision_kept"] | None = None
+    one_decision: OneDecision | None = None
     #: Whether the outcomes of the refused look filled in.
     outcomes_doubted: bool = False
 
@@ -274,7 +274,11 @@ def tallies_at(table: CountTable, grouping: Grouping, cuts: Indices) -> list[Tal
         return np.stack([above, below] if table.below else [below, above], axis=2)
 
     absent = left_out(table, grouping)
-    return [
-        _tally(table, grouping, Sums(*sums), (table.bin >= cut) != table.below, absent)
-        for cut, *sums in zip(cuts, *map(sides, Sums._fields), strict=True)
-    ]
+    found = []
+    for cut, *sums in zip(cuts, *map(sides, Sums._fields), strict=True):
+        decision = (table.bin >= cut) != table.below
+        alike = (
+            None if table.insisted else table.one_decision or one_decision_in(decision, filtered=bool(table.filters))
+        )
+        found.append(replace(_tally(table, grouping, Sums(*sums), decision, absent), one_decision=alike))
+    return found

@@ -108,7 +108,12 @@ class ScaleCheck:
             scores = np.union1d(scores, np.linspace(fitted.lowest, fitted.highest, _SAMPLED))
         # Only the ends were counted. Without a fitted range, nothing shows that few people have the next score.
         uncounted = 0 if fitted else math.inf
-        codes = stray_score(scores, lambda end: math.inf if fitted and fitted.full else self._ends.get(end, uncounted))
+        codes = stray_score(
+            scores,
+            self._ends.__getitem__,
+            self._count,
+            presumed=lambda end: math.inf if fitted and fitted.full else self._ends.get(end, uncounted),
+        )
         if codes and not (fitted and fitted.lowest <= float(codes[0]) <= fitted.highest):
             settled([stray_doubt(self._column, codes, "insist")], insist=False)
 

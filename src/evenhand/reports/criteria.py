@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from evenhand.i18n import Message, Translator, msg
 
 if TYPE_CHECKING:
-    from evenhand.auditing import Criterion, Reason
+    from evenhand.auditing import Criterion, Estimate, Reason
 
 _APPLICANT, _INSTITUTION, _NEITHER = (
     msg("the applicant's view"),
@@ -145,7 +145,7 @@ _OPEN: dict[Reason | None, Message] = {
 }
 
 
-def lacking_a_decision(criteria: Iterable[Criterion], t: Translator) -> list[str]:
+def lacking_a_decision(criteria: Iterable[Criterion | Estimate], t: Translator) -> list[str]:
     """Why nothing is settled, where the table has only one decision."""
     reasons = {found.reason for found in criteria}
     return [t(_OPEN[reason]) for reason in ("one_decision", "one_decision_kept") if reason in reasons]

@@ -7,6 +7,7 @@ from ._counts import (
     Key as Key,
     LeftOut as LeftOut,
     LeftOutReason as LeftOutReason,
+    OneDecision as OneDecision,
     RowAccount as RowAccount,
     ScoreBins as ScoreBins,
     YesNo as YesNo,
@@ -27,7 +28,6 @@ from ._engines.query import Progress as Progress
 from ._engines.summing import Summed as Summed
 from ._engines.terms import Term as Term
 from ._exact import as_exact as as_exact
-from ._filtered_decision import keeps_one_decision as keeps_one_decision
 from ._folding import (
     clean as clean,
     clean_value as clean_value,
@@ -58,6 +58,7 @@ from ._misreading import OffScaleError as OffScaleError, ticked as ticked
 from ._money import check_money as check_money
 from ._native import NativeRows as NativeRows
 from ._numbers import is_number as is_number, parse_numbers as parse_numbers, unit_of as unit_of
+from ._one_decision import one_decision_in as one_decision_in
 from ._parts_played import named_twice as named_twice
 from ._people import (
     is_table as is_table,

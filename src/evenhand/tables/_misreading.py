@@ -16,8 +16,8 @@ from evenhand.tables._as_read import SAMPLED, SEVERAL, Reading, is_constant
 from evenhand.tables._counts import UNKNOWN, CountTable, YesNo
 from evenhand.tables._doubts import settled
 from evenhand.tables._engines.query import Entries
-from evenhand.tables._filtered_decision import keeps_one_decision
 from evenhand.tables._meaning import Meaning, as_read
+from evenhand.tables._one_decision import one_decision_in
 from evenhand.tables._reversals import contrary, misnamed
 from evenhand.tables._scan import Scan
 from evenhand.tables._unseen_outcomes import Unseen, unseen_note, unseen_outcomes
@@ -59,7 +59,7 @@ def checked(table: CountTable, *, insist: bool, real_outcomes: bool) -> CountTab
     known = set(map(str, table.notes)) if notes else set()
     notes = [note for note in notes if str(note) not in known]
     table = replace(table, insisted=insist, real_outcomes=real_outcomes, outcomes_doubted=unseen.doubted)
-    alike = None if insist else keeps_one_decision(reading.decision, filtered=bool(table.filters))
+    alike = None if insist else one_decision_in(reading.decision, filtered=bool(table.filters))
     return replace(table, notes=(*table.notes, *notes), one_decision=alike)
 
 
@@ -94,7 +94,7 @@ def checked_entries(scan: Scan, entries: Entries, meaning: Meaning, people: Floa
     unseen, notes = _check(reading, insist=spec.insist, real_outcomes=spec.real_outcomes)
     if unseen.among is not None and meaning.outcome is not None:
         meaning.outcome[used[unseen.among]] = UNKNOWN
-    alike = None if spec.insist else keeps_one_decision(reading.decision, filtered=bool(spec.where))
+    alike = None if spec.insist else one_decision_in(reading.decision, filtered=bool(spec.where))
     return replace(meaning, notes=[*meaning.notes, *notes], outcomes_doubted=unseen.doubted, one_decision=alike)
 
 

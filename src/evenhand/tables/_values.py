@@ -98,8 +98,16 @@ def _is_far(code: float, low: float, high: float) -> bool:
     return max(code - high, low - code) > _FAR * (high - low) or (code < 0 <= low and low - code >= high - low)
 
 
-def stray_score(scores: Floats, people_at: Callable[[float], float], everybody: float = 0) -> list[str]:
+def stray_score(
+    scores: Floats,
+    people_at: Callable[[float], float],
+    everybody: float = 0,
+    *,
+    presumed: Callable[[float], float] | None = None,
+) -> list[str]:
     """The lowest or highest of some different scores, in order, if they are codes for "no score".
+
+    For the usual codes, such as 999, ``presumed`` may stand in for the count of people.
 
     >>> stray_score(np.array([0.0, *range(300, 851)]), lambda code: 40)
     ['0']
@@ -112,7 +120,7 @@ def stray_score(scores: Floats, people_at: Callable[[float], float], everybody: 
         codes = _far_cluster(end)
         if codes and sum(map(people_at, codes)) >= max(_HEAP, _MANY * everybody):
             return [f"{code:.15g}" for code in codes]
-    code = _usual_code(scores, people_at)
+    code = _usual_code(scores, presumed or people_at)
     return [] if code is None else [str(code)]
 
 

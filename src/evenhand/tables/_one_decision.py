@@ -8,7 +8,7 @@ from evenhand.tables._as_read import is_constant
 from evenhand.tables._counts import OneDecision
 
 
-def keeps_one_decision(decision: NDArray[Any] | None, *, filtered: bool) -> OneDecision | None:
+def one_decision_in(decision: NDArray[Any] | None, *, filtered: bool) -> OneDecision | None:
     """For the whole table. One department that hired everybody is a fact, but a list of the hired says nothing."""
     if not is_constant(decision):
         return None
