@@ -109,7 +109,10 @@ def _repeated_ids(parts: Sequence[Part], spec: CountSpec, further: Iterable[str]
 def _unheaded_ids(part: Part, taken: Set[int], groups: Sequence[int]) -> list[int]:
     """Under any other heading, the columns that begin with many different e-mail addresses or serial numbers."""
     others = [at for at, name in enumerate(part.header) if at not in taken and not names_an_id(name)]
-    if not (groups and others) or part.searchable == 0:
+    if not groups or part.searchable == 0:
+        return []
+    numbered = {at for at in others if _REFERENCE.fullmatch(heading_words(part.header[at]))}
+    if not (others := sorted({*part.worded(others), *numbered})):
         return []
     found = []
     for at, cells in zip(others, zip(*part.first(_FIRST_LOOK, others), strict=True), strict=False):
@@ -117,7 +120,7 @@ def _unheaded_ids(part: Part, taken: Set[int], groups: Sequence[int]) -> list[in
         if len(values) < len(cells) / _MOST_ROWS_EACH:
             continue
         # Bare digits are as often an amount or a census weight, which also go with the group.
-        shape = _NUMBERED if _REFERENCE.fullmatch(heading_words(heading)) else _SERIAL
+        shape = _NUMBERED if at in numbered else _SERIAL
         if all(map(shape.fullmatch, values)) and not names_a_code(heading):
             found.append(at)
     return found[:_MOST_UNHEADED]

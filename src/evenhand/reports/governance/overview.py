@@ -18,7 +18,7 @@ def _with_scoring(brief: form.Brief, audit: GovernedAudit, t: Translator) -> for
     if brief.tone == "bad" or not (clear or brief.tone == "good"):
         return replace(brief, findings=[*brief.findings, *found] if clear or brief.findings else found)
     decisions = [t("That is in the scores. The decisions themselves show no clear gap.")]
-    brief = replace(brief, findings=[*found, *brief.findings], also=[*decisions, *brief.also], sureness=[])
+    brief = replace(brief, findings=[*found, *brief.findings], also=[*decisions, *brief.also], sureness=[], chart=None)
     if not clear:
         step = form.NextStep(t("Gather more decisions, then audit again."))
         headline = t("The data cannot tell whether every group is treated alike.")
