@@ -135,3 +135,10 @@ def test_values_in_place_of_a_name_are_refused(count):
     assert count(table, groups=table.columns[:1]).rows.used == 3
     with pytest.raises(InputError, match="not a table"):
         count(table.groupby("g"))
+
+
+@pytest.mark.parametrize("groups", [3, 63, 200])
+def test_a_long_frame_is_counted_as_pandas_counts_it(count, people, groups):
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"g": rng.integers(groups, size=140_001).astype(str), "d": rng.integers(2, size=140_001)})
+    assert people(count(table)) == table.value_counts().to_dict()

@@ -166,6 +166,14 @@ def test_a_tally_in_a_later_file_is_seen(tmp_path):
         evenhand.audit(tmp_path / "*.csv", **HIRED)
 
 
+def test_the_foot_of_a_partition_is_found_whatever_its_columns_are_called(tmp_path):
+    (tmp_path / "year=2026").mkdir()
+    table = stacked(staff(LONG), {"name": "Average", "sex": "F", "salary": 45_000}).assign(file_row_number=7)
+    table.to_parquet(tmp_path / "year=2026" / "0.parquet", row_group_size=500)
+    with pytest.raises(InputError, match=f"{TOTAL}.*row {LONG + 1} "):
+        evenhand.audit_amounts(tmp_path, **PAY)
+
+
 def test_short_parquet_files_with_ids_are_one_table(tmp_path):
     for at in range(2):
         staff().assign(id=np.arange(40) + 40 * at).to_parquet(tmp_path / f"{at}.parquet")

@@ -1,5 +1,7 @@
 """Bins against the raw scores that they stand for."""
 
+from collections import Counter
+
 import duckdb
 import numpy as np
 import pandas as pd
@@ -45,7 +47,7 @@ def assert_holds_the_scores(table, scores):
 def test_bins_are_fine_whatever_the_shape(count, assert_same, shape):
     data = scored(shape)
     threshold = float(data.s.quantile(0.7))
-    options = {"score": "s", "approve_at": threshold, "outcome": "y"}
+    options = {"score": "s", "approve_at": threshold, "outcome": "y", "insist": True}
     table = count(data, **options)
 
     assert_holds_the_scores(table, data.s)
@@ -79,6 +81,14 @@ def test_labels_that_come_late_get_their_own_cells(count, assert_same, write, tm
     data.to_parquet(path := tmp_path / "t.parquet")
     for saved in (write(data.to_csv(index=False)), path):
         assert_same(count(saved, **options), count(data, **options))
+
+
+@pytest.mark.usefixtures("size")
+@pytest.mark.parametrize("late", ["10", "2", "ğ", ""])
+def test_a_column_of_digits_may_hold_anything_further_in(count, people, write, late):
+    groups = [late if at == 2000 else str(at % 2) for at in range(20_000)]
+    table = count(write("g,d\n" + "".join(f"{group},{at % 3 // 2}\n" for at, group in enumerate(groups))))
+    assert people(table) == Counter((group or None, at % 3 // 2) for at, group in enumerate(groups))
 
 
 def test_labels_with_one_hash_are_not_merged(count, assert_same, tmp_path, monkeypatch):

@@ -196,16 +196,17 @@ class Parquet(_DuckTable):
             names, from_pandas = column_names(connection, file), pandas_types(connection, file)
         # DuckDB's own reading of folders would let any one on the path replace a column of the file.
         added = {name: value for name, value in partitions(path).items() if not positions(name, names)}
-        if added:
-            source = f"(SELECT *, {', '.join(map(quoted, added.values()))} FROM {source})"
         super().__init__([*names, *added], [*types, *["VARCHAR"] * len(added)], decimal)
+        own = ", ".join(column.name for column in self._columns[: len(names)])
+        more = "".join(f", {quoted(value)} AS c{at}" for at, value in enumerate(added.values(), len(names)))
+        self._select = f"SELECT *{more} FROM {source} AS source({own})"
+        self._table = f"({self._select})"
         for column, written, sql_type in zip(self._columns, names, types, strict=False):
             pandas_type, zone = from_pandas.get(written, ("", None))
             if sql_type == DUCKDB.instant_type:
                 self._columns[column.position] = replace(column, spelled=instant_text(column.name, zone))
             elif sql_type == "BIGINT" and (period := period_text(column.name, pandas_type)):
                 self._columns[column.position] = replace(column, kind="text", spelled=period)
-        self._table = f"{source} AS source({', '.join(column.name for column in self._columns)})"
 
     @contextmanager
     def _readable(self) -> Iterator[None]:
@@ -251,7 +252,8 @@ class Parquet(_DuckTable):
 
     def _between(self, start: int, end: int, columns: Sequence[int] | None) -> list[Record]:
         """Some rows, by their places from 0. DuckDB passes over the file's other groups of rows."""
-        sql = f"SELECT {', '.join(self._cells(columns))} FROM {self._table} LIMIT {end - start} OFFSET {start}"
+        chosen = f"{self._select} WHERE file_row_number >= {start} AND file_row_number < {end}"
+        sql = f"SELECT {', '.join(self._cells(columns))} FROM ({chosen})"
         return [(start + line, cells) for line, cells in records(self._fetch(sql))]
 
     def _only_row(self, sql: Callable[[str], str]) -> Sequence[Any]:

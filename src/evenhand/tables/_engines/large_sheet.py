@@ -20,7 +20,7 @@ from evenhand.tables import limits
 from evenhand.tables._engines.duck import Database, Unreadable
 from evenhand.tables._engines.in_place import CsvInPlace, InPlace, JsonInPlace, Survey, open_json, read_csv
 from evenhand.tables._engines.part import Part
-from evenhand.tables._engines.query import Entries, Progress, Query, Style
+from evenhand.tables._engines.query import Entries, Progress, Query, Style, Text
 from evenhand.tables._engines.sheet_parts import SheetPart
 from evenhand.tables._engines.sql import MOST_USUAL, Statement
 from evenhand.tables._engines.sql_columns import DUCKDB, SqlColumn
@@ -127,13 +127,18 @@ class LargeSheet(SheetPart):
     def _statement(self, query: Query) -> Statement:
         styles = {number.column: self.style(number.column) for number in query.read_numbers}
         statement = Statement(query, lambda name: SqlColumn(self.index(name), "text", style=styles.get(name)), DUCKDB)
-        if query.number("score") and isinstance(self.sheet, Delimited):
-            statement.usual = {key: texts for key in query.texts if len(texts := self._usual(key.column)) <= MOST_USUAL}
+        if isinstance(self.sheet, Delimited):
+            plain = (key for key in query.texts if type(key) is Text)
+            statement.usual = {key: texts for key in plain if len(texts := self._usual(key.column)) <= MOST_USUAL}
         return statement
 
     def _usual(self, column: str) -> list[str]:
         at = self.index(column)
-        return [text for text, _ in Counter(cells[at] for _, cells in self.sheet.sample).most_common() if text]
+        seen = Counter(cells[at] for _, cells in self.sheet.sample)
+        # The last rows have lost all but their ASCII.
+        if all(map(str.isascii, seen)):
+            seen.update(cells[at] for cells in self.sheet.last_rows)
+        return [text for text, _ in seen.most_common() if text]
 
     @property
     def _filled(self) -> str:

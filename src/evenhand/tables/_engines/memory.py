@@ -37,6 +37,7 @@ from evenhand.tables._formats.layout import Record
 _CHUNK = 1 << 16
 # Rows that are turned into text at a time. Often only the first are wanted.
 _ROWS = 1000
+_PAIRED = 128
 
 
 class Memory(Part):
@@ -200,11 +201,19 @@ def _count_few(texts: dict[Text | Number, Texts]) -> Entries:
         for column, size in zip(texts.values(), shape, strict=True):
             combined *= size
             combined += column.codes[start : start + _CHUNK].astype(combined.dtype)
-        counts += np.bincount(combined, minlength=len(counts))
+        counts += _occurrences(combined, len(counts))
     cells = np.flatnonzero(counts)
     codes = np.unravel_index(cells, shape) if cells.size else [cells] * len(shape)
     kept = {key: Texts(code, column.labels) for (key, column), code in zip(texts.items(), codes, strict=True)}
     return Entries(kept, {}, dict.fromkeys(SUMS, counts[cells].astype(np.float64)))
+
+
+def _occurrences(codes: NDArray[Any], size: int) -> Integers:
+    """Counting two bytes at a time is nearly twice as quick, while their pairs are few."""
+    if size > _PAIRED or len(codes) < _CHUNK:
+        return np.bincount(codes, minlength=size)
+    pairs = np.bincount(codes.view(np.uint16), minlength=256 * size).reshape(size, 256)[:, :size]
+    return np.asarray(pairs.sum(axis=0) + pairs.sum(axis=1))
 
 
 def _add_up(rows: Entries, query: Query) -> tuple[Entries, Integers]:

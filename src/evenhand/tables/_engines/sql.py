@@ -147,24 +147,31 @@ class Statement:
         self.values = {number: self._values[number] for number in query.numbers}
         #: A score that is taken to be good without a test of each row.
         self._trusted: Number | None = None
-        #: For a file of text, what its first rows hold in each column that has few values.
+        #: The keys that are taken to be one digit long.
+        self._digits: Sequence[str] = ()
+        #: For a file of text, what its first and last rows hold in each column that has few values.
         self.usual: Mapping[Text, Sequence[str]] = {}
         self._sums = {powers: f"s{at}" for at, powers in enumerate(dict.fromkeys(query.sums.values()))}
 
     def trusting(self) -> Self | None:
-        """For Parquet, a quicker statement of the same `cells`, if it turns out that its answer `holds`."""
-        query, score = self.query, self.query.number("score")
-        if not score or query.missing or query.only or query.pairing or not query.resolution.bits:
+        """For a file, a quicker statement of the same `cells`, if it turns out that its answer `holds`."""
+        query, score, quicker = self.query, self.query.number("score"), copy(self)
+        if query.only or query.pairing or query.summing:
             return None
-        quicker = copy(self)
+        if score is None:
+            quicker._digits = [self.keys[key] for key, texts in self.usual.items() if sorted(texts) == ["0", "1"]]
+            return quicker if quicker._digits else None
         quicker._trusted = score
-        return quicker if self._column(score.column).kind == "double" else None
+        is_plain = self._column(score.column).kind == "double" and not query.missing
+        return quicker if is_plain and query.resolution.bits else None
 
     def holds(self, answer: Mapping[str, Any]) -> bool:
-        assert self._trusted
+        sound = bool(np.all(answer.get("sound", True)))
+        if self._trusted is None:
+            return sound
         extremes = np.abs([floats(answer["high"]), floats(answer[self.values[self._trusted]])])
         sums = floats(answer[self._sums[self.query.sums["score_sum"]]])
-        return bool(np.all(answer.get("sound", True)) and not ((extremes > limits.MAGNITUDE) | np.isnan(sums)).any())
+        return sound and not ((extremes > limits.MAGNITUDE) | np.isnan(sums)).any()
 
     def rows(self, table: str, carried: tuple[str, ...] = ()) -> str:
         """A row for each of the table's, with its keys and values."""
@@ -272,6 +279,8 @@ class Statement:
         return f"SELECT * FROM ({cells}) ORDER BY {', '.join([*self.values.values(), *keys])}"
 
     def _grouped(self, grouping: CellGrouping) -> str:
+        if self._digits:
+            return grouping.by_digits(self._digits)
         query = self.query
         finely = query.number("score") and len(query.resolution.bits) == 1
         if not (finely and query.texts and all(type(key) is Text for key in query.texts)):

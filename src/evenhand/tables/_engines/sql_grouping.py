@@ -1,10 +1,10 @@
-"""Three ways to write the grouping of rows into cells. They give the same cells.
+"""Ways to write the grouping of rows into cells. They give the same cells.
 
-A score makes some 100,000 cells, and DuckDB then spends most of its time on comparing each row's keys with its cell's.
-The two ways that only it runs compare one number instead.
+DuckDB spends much of its time on comparing each row's keys with its cell's, most of all in the 100,000 cells that a
+score makes. The ways that only it runs compare numbers instead.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from math import prod
 
@@ -28,6 +28,14 @@ class CellGrouping:
 
     def by_keys(self) -> str:
         return self._cells(self.rows, self.keys)
+
+    def by_digits(self, short: Collection[str]) -> str:
+        """For keys of text of which some seem to be one byte ``short``. They were, if all the cells are ``sound``."""
+        digits = {key: f"ascii({key})" for key in short}
+        sound = " AND ".join(f"coalesce(max(strlen({key})), 1) = 1" for key in short)
+        figures = {**self.figures, **{key: f"chr({digit})" for key, digit in digits.items()}, "sound": sound}
+        others = [key for key in self.keys if key not in short]
+        return CellGrouping(self.rows, others, [*digits.values(), *self.splits], figures).by_keys()
 
     def by_codes(self, usual: Mapping[str, Sequence[str]]) -> str:
         """For keys of text with no zero byte. A row whose keys are all ``usual`` or empty gets a number for them.

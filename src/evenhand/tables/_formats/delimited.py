@@ -231,7 +231,11 @@ class Delimited(Sheet):
     @cached_property
     def last_rows(self) -> Sequence[list[str]]:
         lines = self.text.last_lines()
-        rows = (next(csv.reader([line], delimiter=self.separator), []) for line in lines)
+        # One by one where there are quotation marks, since the first line may begin inside a cell.
+        rows = (
+            next(csv.reader([line], delimiter=self.separator), []) if '"' in line else line.split(self.separator)
+            for line in lines
+        )
         return [cells for cells in rows if len(cells) == len(self.layout.header)]
 
     def column_of(self, lines: Iterable[str], column: int) -> list[str] | None:
