@@ -56,7 +56,7 @@ def test_prices_are_the_fairest_that_the_limits_allow(seed):
         f"P{number + 1}": int(total / people * rng.uniform(0.8, 1.5)) for number in range(people - 1) if seed % 2
     }
     floors = [-budgets[name] if (name := f"P{number + 1}") in budgets else None for number in range(people)]
-    found = rent(values, total, seats=seats, budgets=budgets, insist=True)
+    found = rent(values, total, seats=seats, budgets=budgets)
     rooms, worths, cash = outcome(found, values)
     assert [rooms.count(room) for room in range(len(seats))] == seats
     assert all(found.payments[name] <= budget for name, budget in budgets.items())
@@ -85,7 +85,7 @@ def test_many_people_get_the_largest_total_with_places_to_spare(seed):
     rng = np.random.default_rng(seed)
     seats = rng.integers(1, 4, 25)
     values = rng.integers(0, [5, 900][seed % 2], (seats.sum() - seed, 25))
-    rooms, worths, cash = outcome(rent(values, 20_000, seats=seats.tolist(), insist=True), values.tolist())
+    rooms, worths, cash = outcome(rent(values, 20_000, seats=seats.tolist()), values.tolist())
     places = values.repeat(seats, axis=1)
     assert np.trace(worths) == places[linear_sum_assignment(places, maximize=True)].sum()
     assert (np.bincount(rooms, minlength=25) <= seats).all()

@@ -28,6 +28,7 @@ from evenhand.goods._rules.ties import twins_in_order, twins_swapped
 from evenhand.goods._settling import Settler, split_between_two
 from evenhand.i18n import Message, msg
 from evenhand.options import TIME_LIMIT, Options, takes
+from evenhand.tables import is_table
 
 # The checks that need no search are worth this long even when time is up.
 _GRACE_SECONDS = 1.0
@@ -125,7 +126,7 @@ def divide(
     any_scale = instance.any_scale and not (top_ups or same_scale or insist)
     if any_scale and rule and RULES[rule].compares_people:
         check_one_scale(instance, compared=True)
-    instance, terms = read_terms(instance, given, **estate) if top_ups else (instance, None)
+    instance, terms = read_terms(instance, given, in_table=is_table(values), **estate) if top_ups else (instance, None)
     settler = Settler(instance, terms, rule, clock, check_time) if terms else None
     planner = (
         None

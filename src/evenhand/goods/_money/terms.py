@@ -49,6 +49,7 @@ def read_terms(
     instance: Instance,
     given: Mapping[str, Any],
     *,
+    in_table: bool,
     cash: Any = 0,
     debts: Any = 0,
     budgets: Any = None,
@@ -59,7 +60,7 @@ def read_terms(
     """What is left to share, and on what terms. A table of entitlements in ``given`` may hold the budgets too."""
     reader = Reader(Names(instance.people, "person"), Names(instance.goods, "good"), given=given)
     net = read_amount(cash, "cash") - read_amount(debts, "debts")
-    if not given.get("insist") and (sign := sign_of_points(instance, beside=abs(net))):
+    if not given.get("insist") and (sign := sign_of_points(instance, beside=abs(net), in_table=in_table)):
         problem = msg(
             "{sign} Points cannot be weighed against cash. Ask what each good is worth in money or, if they are money, "
             "add --insist.",

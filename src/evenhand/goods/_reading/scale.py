@@ -103,8 +103,11 @@ def check_all_people(instance: Instance, *, money: bool) -> None:
             raise InputError(problem, "values")
 
 
-def sign_of_points(instance: Instance, *, beside: Fraction, rent: bool = False) -> Message | None:
-    """What shows that the values are points, marks or shares, and no match for a sum of real money."""
+def sign_of_points(instance: Instance, *, beside: Fraction, in_table: bool, rent: bool = False) -> Message | None:
+    """What shows that the values are points, marks or shares, and no match for a sum of real money.
+
+    Being small is a sign only ``in_table``, where people's answers are. A program's own numbers may be of any size.
+    """
     totals = list(map(instance.exact, instance.totals))
     for points in (1, 10, 100, 1000):
         if 5 * points <= beside and all(20 * abs(total - points) <= points for total in totals):
@@ -117,7 +120,7 @@ def sign_of_points(instance: Instance, *, beside: Fraction, rent: bool = False) 
     else:
         # Small things may well be left beside much cash, so it takes numbers that could be marks.
         is_tiny = highest <= _TOP_MARK and _NOT_MONEY * max(totals) <= beside
-    if not (highest and is_tiny):
+    if not (in_table and highest and is_tiny):
         return None
     return msg(
         "No value is above {highest}, beside a sum of {amount}, so they seem to be points.",

@@ -22,6 +22,7 @@ from evenhand.goods._rent.rooms import place_people
 from evenhand.goods._rent.tenancy import Tenancy
 from evenhand.i18n import Message, msg
 from evenhand.options import READING, takes
+from evenhand.tables import is_table
 
 _MOST_PEOPLE = 1_000
 _MOST_ROOMS = 2_000
@@ -88,7 +89,7 @@ def rent(
     if same_scale:
         instance = on_same_scale(instance, total, instance.seats)
     elif not insist:
-        _check_values(instance, total)
+        _check_values(instance, total, in_table=is_table(values))
     estate = Estate(
         values=instance.values,
         denominator=instance.denominator,
@@ -148,8 +149,8 @@ def _check_house(instance: Instance) -> None:
         )
 
 
-def _check_values(instance: Instance, rent: Fraction) -> None:
-    if sign := sign_of_points(instance, beside=rent, rent=True):
+def _check_values(instance: Instance, rent: Fraction, *, in_table: bool) -> None:
+    if sign := sign_of_points(instance, beside=rent, in_table=in_table, rent=True):
         problem = msg("{sign} Add --same-scale or, if they are money for the rent's period, --insist.", sign=sign)
         raise InputError(problem, "same_scale")
     if not instance.any_scale or instance.seats.sum() <= len(instance.people):
