@@ -76,3 +76,8 @@ def test_a_policy_does_not_decide_a_code(scores, code):
     blank = np.isnan(decide(policy, new, id="id", missing=f"s={code}", otherwise="blank").decision)
     assert np.flatnonzero(blank).tolist() == [0]
     assert not np.isnan(decide(policy, new, id="id", insist=True).decision).any()
+
+
+def test_two_clumps_of_scores_are_no_codes(count):
+    scores = [*range(10, 20), *range(90, 100)] * 10
+    assert count({"g": list("ab") * 100, "s": scores}, score="s", approve_at=50).people.sum() == 200

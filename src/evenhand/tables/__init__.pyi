@@ -12,6 +12,7 @@ from ._counts import (
     ScoreBins as ScoreBins,
     YesNo as YesNo,
 )
+from ._date_cells import DateOrder as DateOrder
 from ._dated import (
     LATE as LATE,
     Cut as Cut,
@@ -20,7 +21,7 @@ from ._dated import (
     Times as Times,
     open_dated as open_dated,
 )
-from ._dates import DateOrder as DateOrder, Dates as Dates, as_years as as_years, read_dates as read_dates
+from ._dates import Dates as Dates, as_years as as_years, read_dates as read_dates
 from ._describe import ColumnSummary as ColumnSummary, Description as Description, describe_columns as describe_columns
 from ._doubts import settled as settled
 from ._engines.columns import renumber as renumber
@@ -85,6 +86,7 @@ from ._spec import (
     one_choice as one_choice,
 )
 from ._stored import Stored as Stored, stored_version as stored_version
+from ._stray_codes import stray_code as stray_code, stray_doubt as stray_doubt, stray_score as stray_score
 from ._subtotals import (
     check_descriptions as check_descriptions,
     without_subtotal_columns as without_subtotal_columns,
@@ -95,8 +97,5 @@ from ._values import (
     TRUTH as TRUTH,
     band_labels as band_labels,
     is_code as is_code,
-    stray_code as stray_code,
-    stray_doubt as stray_doubt,
-    stray_score as stray_score,
 )
 from ._writing import TableKind as TableKind

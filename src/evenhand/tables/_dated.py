@@ -13,7 +13,8 @@ from evenhand.i18n import Message, msg
 from evenhand.stats import Floats, Integers, Mask, add_up
 from evenhand.tables._counting import count_scan
 from evenhand.tables._counts import UNKNOWN, CountTable, Key, RowAccount
-from evenhand.tables._dates import DateOrder, Span, read_dates
+from evenhand.tables._date_cells import DateOrder, Span
+from evenhand.tables._dates import read_dates
 from evenhand.tables._engines.query import (
     QUARTER_HOUR,
     UNBINNED,

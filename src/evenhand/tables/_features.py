@@ -12,7 +12,8 @@ from evenhand.tables._folding import clean
 from evenhand.tables._formats.sheets import cell_text
 from evenhand.tables._numbers import is_number
 from evenhand.tables._scan import Scan
-from evenhand.tables._values import is_code, looks_missing, may_be_code
+from evenhand.tables._stray_codes import may_be_code
+from evenhand.tables._values import is_code, looks_missing
 
 # Rows from which to guess whether a feature is numeric. The guess is then checked on the others.
 _GLANCE = 1000

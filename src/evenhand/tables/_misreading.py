@@ -20,8 +20,9 @@ from evenhand.tables._meaning import Meaning, as_read
 from evenhand.tables._one_decision import one_decision_in
 from evenhand.tables._reversals import contrary, misnamed
 from evenhand.tables._scan import Scan
+from evenhand.tables._stray_codes import stray_doubt, stray_score
 from evenhand.tables._unseen_outcomes import Unseen, unseen_note, unseen_outcomes
-from evenhand.tables._values import stray_doubt, stray_score, truth_as_read
+from evenhand.tables._values import truth_as_read
 
 #: Under this share of one decision's people have a weight, or so many have none at all.
 _WEIGHED, _WEIGHTLESS = 1 / 3, 5
