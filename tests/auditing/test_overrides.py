@@ -81,6 +81,8 @@ def test_saved_counts_keep_what_was_set_aside_and_what_was_doubted(tmp_path):
     table, path = loans(0, handicap=0.3, overridden=0.1), tmp_path / "counts.json"
     save_counts(evenhand.audit(table, **COLUMNS, score="points", approve_at=600).table, path)
     assert load_counts(path).outcomes_set_aside
+    with pytest.raises(InputError, match="Count the rows again"):
+        evenhand.audit(path, real_outcomes=True)
     save_counts(evenhand.audit(table, **COLUMNS, approved="approved").table, path)
     verdicts = [evenhand.audit(path, real_outcomes=real).verdict("equal_opportunity") for real in (False, True)]
     assert verdicts == ["inconclusive", "met"]

@@ -57,7 +57,7 @@ def tables_of_people():
     rng = np.random.default_rng(1)
     some = pd.DataFrame({"sex": rng.choice(["F", "M"], 60), "hired": rng.integers(0, 2, 60)})
     amounts = rng.integers(2, 90, 60)
-    yield pd.DataFrame(HIRES).rename(columns={"n": "priors_count"})
+    yield pd.DataFrame(HIRES).drop(columns="n").assign(priors_count=[0, 3, 12, 1])
     yield pd.DataFrame(HIRES).assign(n=[1, 2, 3, 4])
     yield pd.DataFrame(HIRES).assign(name=list("abcd"))
     yield pd.DataFrame(HIRES).assign(n=[10.5, 3.25, 8, 1])
@@ -112,7 +112,20 @@ def test_other_filters_leave_the_verdicts():
 
 
 @pytest.mark.parametrize(
-    "name", ["flagged", "auto_reject", "screened_out", "knockout", "terminated", "laid_off", "işten çıkarıldı"]
+    "name",
+    [
+        "flagged",
+        "auto_reject",
+        "screened_out",
+        "knockout",
+        "terminated",
+        "laid_off",
+        "işten çıkarıldı",
+        "bail_denied",
+        "detained",
+        "Red",
+        "tutuklandı",
+    ],
 )
 def test_bad_news_is_no_approval(name):
     table = pd.DataFrame(HIRES).rename(columns={"hired": name})
@@ -124,7 +137,7 @@ def test_bad_news_is_no_approval(name):
 
 def test_a_high_chance_of_fraud_is_not_approved_but_a_high_risk_may_earn_care():
     table = people().assign(p_fraud=lambda t: t.score, risk=lambda t: t.score, high_risk=lambda t: t.hired)
-    with pytest.raises(InputError, match="risk of default or fraud"):
+    with pytest.raises(InputError, match="sounds like a risk"):
         evenhand.audit(table, groups="sex", score="p_fraud", approve_at=0.2)
     for right in ({"score": "p_fraud", "approve_below": 0.2}, {"score": "risk", "approve_at": 0.2}):
         assert evenhand.audit(table, groups="sex", **right).table.persons == len(table)
@@ -145,3 +158,35 @@ def test_t_and_f_are_true_and_false():
 def test_other_letters_are_not(values):
     with pytest.raises(InputError, match="not plainly yes/no"):
         evenhand.audit(HIRES | {"hired": list(values)}, **HIRING, count="n")
+
+
+@pytest.mark.parametrize(("heading", "stores"), [("size", 1), ("Count of ID", 1), ("0", 1), ("Volume", 6)])
+def test_a_tally_shows_by_its_shape_under_other_headings(heading, stores):
+    table = by_store()[: 4 * stores][["store_id", "sex", "hired", "n"]].rename(columns={"n": heading})
+    with pytest.raises(InputError, match=f"number of people in “{heading}”"):
+        evenhand.audit(table, **HIRING)
+
+
+def test_a_few_people_with_a_trait_in_the_last_column_are_no_tally():
+    rng = np.random.default_rng(0)
+    for size in [4, 16, 20, 30] * 25:
+        table = {"region": rng.integers(8, size=size), "sex": np.arange(size) % 2, "hired": rng.random(size) < 0.5}
+        assert evenhand.audit(table | {"age": rng.integers(18, 70, size)}, **HIRING).table.persons == size
+
+
+def test_a_total_or_a_rate_is_no_count_of_the_others():
+    table = {"sex": ["F", "M"], "Applicants": [500, 500], "Hired": [35, 47], "Hire rate": [7, 9]}
+    table["Applicants not hired"] = [465, 453]
+    for picked, others, problem in (
+        ("Hired", "Applicants", "everybody"),
+        ("Hire rate", "Applicants not hired", "a rate"),
+    ):
+        with pytest.raises(InputError, match=problem):
+            evenhand.audit(table, groups="sex", approved_counts=picked, other_counts=others)
+    found = evenhand.audit(table, groups="sex", approved_counts="Hired", other_counts="Applicants not hired")
+    assert found.table.persons == 1000
+
+
+def test_wards_of_one_sex_are_no_people():
+    table = people().assign(ward_id=lambda rows: rows.index % 20 + 20 * (rows.sex == rows.sex[0]))
+    assert evenhand.audit(table, **HIRING).table.persons == len(table)

@@ -202,6 +202,9 @@ def _as_saved(table: CountTable, spec: CountSpec, columns: object) -> CountTable
                 "Leave out the flags that name columns."
             )
         )
+    if spec.real_outcomes and table.outcomes_set_aside:
+        message = msg("Those outcomes were left out of the counts. Count the rows again, and add --real-outcomes then.")
+        raise InputError(message, "real_outcomes")
     # Merged tables may show what none did alone, and the first release checked nothing.
     return checked(table, insist=spec.insist, real_outcomes=spec.real_outcomes)
 

@@ -16,18 +16,23 @@ _GLANCE = 2000
 #: What R and pandas write beside a tally's labels: the row's number, and its share of the whole.
 _NO_LABEL = re.compile(r"|x|#|row ?(names?|number)?|index|unnamed 0|pct|percent(age)?|share|prop(ortion)?|yüzde|oran")
 _MAY_BE_TRAIT = re.compile("total|toplam|frequency|frekans|adet|cases|records")
-_FEW_TIMES, _MOST_TIMES, _FEWEST_CELLS = 3, 50, 4
+#: As pandas, Polars and pivot tables head a count. Beside ids or measures, it would be a trait.
+_MAY_COUNT = re.compile(r"^(size|len|0)$|\bcount\b|^(n|num|number of|no of|#) |sayisi$")
+_FEW_TIMES, _MOST_TIMES, _FEWEST_CELLS, _MANY_CELLS = 3, 50, 4, 16
+#: No tally is wider or longer.
+_MOST_COLUMNS, _MOST_BYTES = 12, 20_000_000
 
 
 def forgotten_count(part: Part, spec: CountSpec, further: Iterable[str]) -> Iterator[InputError]:
     """``further`` are the columns that are used, beyond the spec's."""
     if spec.count or spec.weight or spec.id or spec.side_by_side or not spec.independent:
         return
-    headed = [at for at, heading in enumerate(part.header) if names_a_count(heading)]
-    if not headed or any(map(names_a_persons_id, part.header)):
+    if any(map(names_a_persons_id, part.header)):
         return
     used = set(map(part.index, [*spec.names, *further]))
-    if not (unused := [at for at in headed if at not in used]):
+    others = [at for at in range(len(part.header)) if at not in used]
+    headed = [at for at in others if names_a_count(part.header[at])]
+    if not (unused := headed or _last_if_whole(part, others)):
         return
     labelling = [
         at
@@ -44,9 +49,15 @@ def forgotten_count(part: Part, spec: CountSpec, further: Iterable[str]) -> Iter
         return
     for at in unused:
         counts = columns[at]
-        if times > 1 and not _plainly_counts(part.header[at], counts):
+        if times > 1 and not (headed and _plainly_counts(part.header[at], counts)):
             continue
-        if _are_counts(counts) and any(_is_split_by(one, labels, counts) for one in used):
+        if headed or (_MAY_COUNT.search(heading_words(part.header[at])) and min(map(len, counts)) > 1):
+            is_split = any(_is_split_by(one, labels, counts) for one in used)
+        else:
+            # Under any heading, if nearly every row has its twin with the other decision.
+            decision = spec.decision and len(counts) >= _MANY_CELLS and [part.index(spec.decision.column)]
+            is_split = any(_is_split_by(one, labels, counts, kinds=0.6) for one in decision or ())
+        if is_split and _are_counts(counts):
             message = msg(
                 "Each row seems to stand for the number of people in {column:q}, but would be read as one person. "
                 "Add --count {column}.",
@@ -54,6 +65,16 @@ def forgotten_count(part: Part, spec: CountSpec, further: Iterable[str]) -> Iter
             )
             yield InputError(message, "count")
             return
+
+
+def _last_if_whole(part: Part, others: Sequence[int]) -> list[int]:
+    """The column that a program adds to a tally's labels, if the first rows allow that it is one."""
+    last = [at for at in others if not _NO_LABEL.fullmatch(heading_words(part.header[at]))][-1:]
+    if not last or len(part.header) > _MOST_COLUMNS or part.size > _MOST_BYTES or part.searchable == 0:
+        return []
+    rows = part.first(_MANY_CELLS)
+    all_differ = len({(*cells[: last[0]], *cells[last[0] + 1 :]) for cells in rows}) == len(rows)
+    return last if all_differ and _are_counts([cells[last[0]].strip() for cells in rows]) else []
 
 
 def _tells_apart(part: Part, columns: Sequence[int]) -> bool:
@@ -86,8 +107,8 @@ def _are_counts(cells: Sequence[str]) -> bool:
     return any(high - low != 1 for low, high in pairwise(numbers))
 
 
-def _is_split_by(column: int, labels: dict[int, list[str]], counts: Sequence[str]) -> bool:
+def _is_split_by(column: int, labels: dict[int, list[str]], counts: Sequence[str], kinds: float = 0.75) -> bool:
     """Whether many rows differ from another only in this column and their count. People with many traits do not."""
     others = [cells for at, cells in labels.items() if at != column] or [[""] * len(counts)]
-    kinds = len(set(zip(*others, strict=True)))
-    return kinds <= 0.75 * len(counts) and len(set(zip(*others, counts, strict=True))) > kinds
+    left = len(set(zip(*others, strict=True)))
+    return left <= kinds * len(counts) and len(set(zip(*others, counts, strict=True))) > left

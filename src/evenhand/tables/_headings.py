@@ -50,8 +50,8 @@ _CODE = re.compile(rf"(.* )?(code|id|kod|kodu)|(zip|post|job)code|zip|fips|naics
 _SETBACKS = {
     "default": r"(is |has |loan )?(default(ed|er)?|charged? ?off|written off|delinquent|bad loan)( flag| ind| \d+ ?m)?"
     r"|(not|never) (repaid|paid back)|non ?(repayment|performing)|temerrüt|batik|geri öden?medi",
-    "risk": r"pd( score| \d+ ?m)?|(p|proba?|probability|risk)( of)? (default|fraud)"
-    r"|(default|fraud) (proba?|probability|risk( score)?)|fraud score"
+    "risk": r"pd( score| \d+ ?m)?|(p|proba?|probability|risk)( of)? (default|fraud|recid\w*|reoffen\w+)"
+    r"|(default|fraud|recid\w*|reoffen\w+|flight) (proba?|probability|risk( score)?)|fraud score"
     r"|(temerrüt|dolandiricilik|sahtecilik) (olasiliği|riski)",
     "misfortune": r"(is |has |was |two year )?(violent )?(recid\w*|reoffen\w+|rearrest\w*|fraud\w*|(paid )?late|bad"
     r"|(in )?arrears|failed to appear|missed payments?|default \w+( \w+)*)( flag| ind)?|gecikti|dolandiricilik",
@@ -70,12 +70,14 @@ _DECISIONS = {
     -1: (
         "declined?|den(y|ied|ial)|reject(ed|ion)?|refus(ed|al)|turned down|adverse( action)?|fail(ed)?"
         "|flagged|(screened|filtered|knocked) out|knock ?out|terminated|fired|laid off|lay ?off"
-        "|ret|olumsuz|ba[şs]arisiz",
-        "reddedil|elen|i[şs]ten [çc]ikaril|kovul",
+        "|detained|remanded|incarcerated|jailed|imprisoned|evicted|deported|expelled"
+        "|re[dt]|olumsuz|ba[şs]arisiz|tutuklu",
+        "reddedil|elen|i[şs]ten [çc]ikaril|kovul|tutuklan",
     ),
 }
 _AROUND_A_DECISION = re.compile(
-    r"^((is|was|got|auto|loan|application|applicant|candidate|credit|job|otomatik|kredi|ba[şs]vuru) )+"
+    r"^((is|was|got|auto|loan|application|applicant|candidate|credit|job|bail|parole|claim|visa|appeal|benefit"
+    r"|request|mortgage|pretrial|otomatik|kredi|ba[şs]vuru) )+"
     r"| (flag|ind|yn|mi)$"
 )
 _HARM = re.compile(
@@ -92,6 +94,13 @@ def names_an_id(heading: str) -> bool:
     """Of a person, or of anything else."""
     words = heading_words(heading)
     return names_a_persons_id(heading) or words.endswith((" id", " uuid")) or bool(re.fullmatch(_DECIDED_ABOUT, words))
+
+
+def names_a_places_id(heading: str) -> bool:
+    """Of a branch, a job or the like, which many people share."""
+    return bool(
+        re.fullmatch(rf"(.* )?({_CODED}|ward|facility|hospital|prison|unit|team|class) id", heading_words(heading))
+    )
 
 
 def says_whose_id(heading: str) -> bool:

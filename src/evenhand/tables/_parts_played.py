@@ -12,7 +12,14 @@ from evenhand.tables._doubts import settled
 from evenhand.tables._engines.part import FEW_PARTS, Part
 from evenhand.tables._folding import fold_value, positions
 from evenhand.tables._forgotten_count import forgotten_count
-from evenhand.tables._headings import heading_words, names_a_code, names_a_persons_id, names_an_id, says_whose_id
+from evenhand.tables._headings import (
+    heading_words,
+    names_a_code,
+    names_a_persons_id,
+    names_a_places_id,
+    names_an_id,
+    says_whose_id,
+)
 from evenhand.tables._side_by_side import counts_read_as_decisions
 from evenhand.tables._spec import CountSpec
 
@@ -93,7 +100,7 @@ def _repeated_ids(parts: Sequence[Part], spec: CountSpec, further: Iterable[str]
         if few_rows_each and _within_groups(rows, ids, mixed) and _chance_would_mix(part, groups, rows - ids):
             yield _repeated(part.header[at], rows, ids)
     for at, heading in enumerate(part.header):
-        if at in taken or not names_an_id(heading):
+        if at in taken or not names_an_id(heading) or names_a_places_id(heading):
             continue
         personal = names_a_persons_id(heading)
         if not (personal or groups):

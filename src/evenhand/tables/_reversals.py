@@ -77,13 +77,13 @@ def misnamed(reading: Reading) -> Iterator[InputError]:
         yield from _unsupported(reading, names_repayment)
     elif not (decision or reading.below) and names_a_setback("risk", reading.score_column or ""):
         message = msg(
-            "{score:q} sounds like a risk of default or fraud, but its highest scores would be approved. Use "
+            "{score:q} sounds like a risk, such as of default, but its highest scores would be approved. Use "
             "--approve-below or --flag-at.",
             score=reading.score_column,
         )
         if reading.decision is None:
             message = msg(
-                "{score:q} sounds like a risk of default or fraud, but its highest scores would be favoured. Use "
+                "{score:q} sounds like a risk, such as of default, but its highest scores would be favoured. Use "
                 "--flag-at or, for a sweep, --direction flag.",
                 score=reading.score_column,
             )

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
@@ -11,11 +11,12 @@ from evenhand.i18n import Message, msg
 from evenhand.stats import Floats, Indices
 from evenhand.tables import limits
 from evenhand.tables._counts import UNKNOWN, CountTable, YesNo
+from evenhand.tables._doubts import settled
 from evenhand.tables._engines.part import Part
 from evenhand.tables._engines.query import Entries, Number
 from evenhand.tables._folding import positions
 from evenhand.tables._groups import check_groups, check_subtotals
-from evenhand.tables._headings import heading_words
+from evenhand.tables._headings import favour_named, heading_words
 from evenhand.tables._meaning import filters, interpret, without_unused
 from evenhand.tables._scan import Scan
 from evenhand.tables._spec import CountSpec, SideBySide
@@ -33,6 +34,7 @@ _APPLICANTS = re.compile(r"\b(applica(nts?|tions?)|applied|candidates|assessed|b
 _OPPOSITE = re.compile(
     r"(not|non|no)\b.*|(un|reject|denied|declined|refused|failed|red|ret\b).*|.*m[ae]y[ae]n(l[ae]r)?"
 )
+_RATE = re.compile(r"\b(rate|ratio|percent(age)?|pct|share|orani?|yüzde(si)?)$")
 _GLANCE = 2000
 
 
@@ -55,6 +57,7 @@ def count_side_by_side(parts: Sequence[Part], spec: CountSpec, columns: SideBySi
         message = msg("--outcome-counts names those of the other columns of counts whose people had the outcome.")
         raise InputError(message, "outcome_counts")
     cells = [(counts(name), yes, parts[0].index(name) in happened if happened else UNKNOWN) for name, yes in named]
+    notes = settled(_misnamed(columns, counts), insist=spec.insist)
     if columns.total:
         rest = counts(columns.total) - sum(people for people, _, _ in cells)
         if (rest < 0).any():
@@ -103,8 +106,24 @@ def count_side_by_side(parts: Sequence[Part], spec: CountSpec, columns: SideBySi
         filters=filters(scan),
         rows=meaning.account,
         sources=tuple(part.name for part in parts if part.name),
-        notes=tuple(meaning.notes),
+        notes=(*meaning.notes, *notes),
     ).regrouped()
+
+
+def _misnamed(columns: SideBySide, counts: Callable[[str], Floats]) -> Iterator[InputError]:
+    for name in columns.others:
+        words = heading_words(name)
+        of_some = any(_OPPOSITE.fullmatch(word) or favour_named(word) for word in words.split())
+        if _EVERYBODY.fullmatch(words) and not of_some and (counts(name) >= sum(map(counts, columns.positive))).all():
+            message = msg(
+                "{column:q} seems to count everybody, so those who were picked would count twice. Name it with "
+                "--total-count.",
+                column=name,
+            )
+            yield InputError(message, "other_counts")
+    for name in columns.counted:
+        if "%" in name or _RATE.search(heading_words(name)):
+            yield InputError(msg("{column:q} seems to hold a rate. Name a column that counts people.", column=name))
 
 
 def _filled(scan: Scan, rows: Entries, number: Number, used: Indices) -> Floats:
