@@ -237,3 +237,17 @@ def test_pools_in_one_cell_or_a_row_each(rows):
 def test_days_in_a_registrars_code():
     timetable = Pasted("course,days,start,end\nAlgebra,TuTh,9:00,10:00\nBiology,Thu,9:00,10:00\nArt,MWF,9:00,10:00\n")
     assert divide(VALUES, timetable=timetable).allocation["S1"] == ("Algebra", "Art")
+
+
+@pytest.mark.parametrize("first", [0, 1])
+@pytest.mark.parametrize("heading", ["Student", "Öğrenci No", "Ad"])
+def test_the_row_numbers_that_pandas_and_r_write_name_nobody(heading, first):
+    rows = f",{heading},1st choice,2nd choice\n{first},20231,Art,Chess\n{first + 1},20245,Chess,Art\n"
+    assert assign(Pasted(rows)).allocation == {"20231": ("Art",), "20245": ("Chess",)}
+
+
+def test_a_footnote_is_no_student():
+    rows = "Name,1st choice\nAnn,Art\nBob,Chess\n{}Checked by the office,\n"
+    with pytest.raises(InputError, match="does not look like a person"):
+        assign(Pasted(rows.format("\n")))
+    assert len(assign(Pasted(rows.format(""))).allocation) == 3

@@ -17,6 +17,7 @@ from evenhand.goods._places.ranking import Ranking
 from evenhand.goods._places.respondents import check_identities, respondents
 from evenhand.goods._places.shapes import from_grid
 from evenhand.goods._reading.constraints import Reader
+from evenhand.goods._reading.layout import check_no_footnote
 from evenhand.goods._reading.limits import constrain
 from evenhand.goods._reading.names import Names, misspelt
 from evenhand.goods._reading.problem import with_keys
@@ -45,6 +46,7 @@ def read_ranking(source: Any, given: dict[str, Any]) -> Ranking:
     elif is_table(data):
         layout = {key: given[key] for key in ("person", "ignore", "transpose", "long") if key in given}
         grid = read_people(data, ranks=True, insist=given.get("insist", False), **layout, **READING.among(given))
+        check_no_footnote(grid)
         answers = from_grid(grid, grades, long="long" in layout, sure_of_rows=bool(layout.keys() - {"ignore"}))
         check_identities(grid)
     else:

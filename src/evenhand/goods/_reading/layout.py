@@ -230,14 +230,19 @@ def _numbers_run_down(grid: Grid) -> bool:
     return max(across) >= apart * min(across) and median_high(spreads) <= 2 and max(spreads) <= apart / 2
 
 
+def check_no_footnote(grid: Grid) -> None:
+    """Refuse a last line that stands apart, with nothing beside it."""
+    rows, lines = grid.rows, grid.lines
+    if len(rows) > 2 and not any(rows[-1][1:]) and lines[-1] - 1 > lines[-2] == lines[-3] + 1:
+        raise not_a_person(rows[-1][0], grid.place(len(rows) - 1))
+
+
 def check_answers(grid: Grid) -> None:
     """Refuse a column of words, such as a form's comments, and a price list that would be taken for an heir."""
     people = [cells[0] for cells in grid.rows]
     if len(grid.header) == 3 and len(set(people)) < len(people) and not any(is_number(row[1]) for row in grid.rows):
         raise InputError(msg("The table seems to have a row for each person and good. Add --long."), "long")
-    # A line that stands apart, with nothing beside it.
-    if len(people) > 2 and not any(grid.rows[-1][1:]) and grid.lines[-1] - 1 > grid.lines[-2] == grid.lines[-3] + 1:
-        raise not_a_person(people[-1], grid.place(len(people) - 1))
+    check_no_footnote(grid)
     for column, heading in enumerate(grid.header[1:], 1):
         if _ABOUT_A_PERSON.fullmatch(heading_words(heading)):
             raise _describes_people(heading)
