@@ -137,7 +137,9 @@ def test_a_test_set_has_seen_all_its_outcomes(decision, outcome, missed, passes)
 def test_a_scoring_ratio_is_a_finding_beside_fair_decisions(run, people, rng, tmp_path, flags, handicap, status):
     people["s"] = (rng.normal(size=SIZE) - handicap * (people.g == "F")).round(2)
     people.to_csv(path := tmp_path / "people.csv", index=False)
-    found = run("audit", path, *f"--group g --score s --profile ll144 --require four_fifths {flags}".split())
+    given = f"--group g --score s --profile ll144 --require four_fifths {flags}".split()
+    found = run("audit", path, *given, "--report", report := tmp_path / "report.html")
+    assert ("the four-fifths rule gives: g: violated" in report.read_text(encoding="utf-8")) == bool(handicap)
     said, above = " ".join(found.out.split()), (people.s > people.s.median()).groupby(people.g).mean()
     assert (found.status, "No group fares markedly worse" in said) == (status, not handicap)
     if handicap:

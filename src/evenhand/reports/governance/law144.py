@@ -22,7 +22,7 @@ from evenhand.reports.document import (
 )
 from evenhand.reports.governance import withheld
 from evenhand.reports.governance.plan import answer_text
-from evenhand.reports.words import breakdown_name, group_name
+from evenhand.reports.words import VERDICT_NAMES, breakdown_name, group_name
 
 _DECIMALS = 3
 
@@ -82,6 +82,16 @@ def exposure(audit: GovernedAudit, t: Translator) -> list[str]:
         n=least,
     )
     return [words] if any(each.n < least for table in tables for each in table.categories) else []
+
+
+def scoring_verdicts(audit: GovernedAudit, t: Translator) -> list[Paragraph]:
+    """What the table of verdicts, which is of the decisions, leaves out of the gate."""
+    names = audit.settings.display_names
+    found = [f"{breakdown_name(gap.by, names)}: {t(VERDICT_NAMES[gap.verdict])}" for gap in audit.scoring_gaps]
+    text = t(
+        "That table is of the decisions. On the scores, the four-fifths rule gives: {found}.", found="; ".join(found)
+    )
+    return [Paragraph(text)] if found else []
 
 
 def scoring_findings(audit: GovernedAudit, t: Translator) -> list[KeyFinding]:

@@ -64,5 +64,7 @@ def report(audit: GovernedAudit, t: Translator) -> Document:
         plan.provenance_section(audit.provenance, t),
     ]
     subtitle = plan.subtitle(audit, t)
-    findings = [*parts.findings, *law144.section(audit, t)]
+    first, *others = parts.findings
+    first = replace(first, blocks=[*first.blocks, *law144.scoring_verdicts(audit, t)])
+    findings = [first, *others, *law144.section(audit, t)]
     return form.report(t("Fairness audit"), subtitle, _governed(parts.brief, audit, t), findings, evidence, t)
