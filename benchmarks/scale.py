@@ -25,7 +25,7 @@ from benchmarks.harness import SCRATCH, Row, report, seconds
 MILLION = 1_000_000
 FLAGS = ["--group", "race", "--group", "sex", "--approved", "approved", "--outcome", "repaid"]
 SCORE = ["--score", "score"]
-PAIRS = 5
+PAIRS = 11
 DECISIONS = """id,
     ['White', 'Black', 'Hispanic', 'Asian', 'Other'][1 + floor(5 * draw(id, 2) ** 2)::INT] AS race,
     if(draw(id, 3) < 0.5, 'Female', 'Male') AS sex,
@@ -126,8 +126,8 @@ def parquet_rows() -> Iterator[Row]:
     path = applicants(100 * MILLION, "parquet")
     for scored in (False, True):
         flags = SCORE if scored else []
-        pairs = [(audit(path, 100 * MILLION, *flags), bare_duckdb(path, scored=scored)) for _ in range(3)]
-        ours, bare = (sorted(runs, key=lambda run: run.seconds)[1] for runs in zip(*pairs, strict=True))
+        pairs = [(audit(path, 100 * MILLION, *flags), bare_duckdb(path, scored=scored)) for _ in range(7)]
+        ours, bare = (sorted(runs, key=lambda run: run.seconds)[3] for runs in zip(*pairs, strict=True))
         yield Row(
             "100 million rows of Parquet" + (", with a continuous score" if scored else ""),
             f"{ours.seconds:.1f} s, {ours.megabytes:.0f} MB",

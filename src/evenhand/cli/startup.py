@@ -13,7 +13,7 @@ def prepare_process() -> None:
         if isinstance(stream, TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # Imports make many objects and no garbage. Searching them, then and at exit, would be a tenth of a short command.
-    gc.set_threshold(100_000)
+    gc.set_threshold(300_000)
     atexit.register(gc.freeze)
     # No command has large matrices, and OpenBLAS's idle threads spin on the cores that DuckDB needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
