@@ -212,3 +212,7 @@ def test_arrays_join_a_frame_and_keep_their_names():
 def test_arrays_that_do_not_line_up_are_refused(given, said):
     with pytest.raises(InputError, match=re.escape(said)):
         evenhand.audit(groups=pd.Series(SEX), **given)
+
+
+def test_a_repeated_flag_is_named(run):
+    assert "--cash can be given only once" in run("divide", "estate.csv", "--cash", "1", "--cash", "2").err

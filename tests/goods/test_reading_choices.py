@@ -251,3 +251,13 @@ def test_a_footnote_is_no_student():
     with pytest.raises(InputError, match="does not look like a person"):
         assign(Pasted(rows.format("\n")))
     assert len(assign(Pasted(rows.format(""))).allocation) == 3
+
+
+def test_row_numbers_are_passed_over_beside_a_named_column():
+    found = divide(Pasted(",Kim,Lamba,Masa\n0,Ayşe,10,40\n1,Can,30,20\n"), person="Kim")
+    assert found.allocation == {"Ayşe": ("Masa",), "Can": ("Lamba",)}
+
+
+@pytest.mark.parametrize(("cells", "goods"), [(("45", "35"), ("Fizik", "Tarih")), (("1.9.2026", "45901"), ("Fizik",))])
+def test_history_is_no_date(cells, goods):
+    assert divide(Pasted("Öğrenci,Fizik,Tarih\nAyşe,10,{}\nCan,40,{}\n".format(*cells))).instance.goods == goods

@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from evenhand import InputError, monitor
-from evenhand.tables import CountSpec, Sample, read_rows
+from evenhand.tables import CountSpec, Sample, count_table, read_rows
 
 spec = CountSpec.from_options
 
@@ -53,6 +53,14 @@ def test_parquet_keeps_the_time_zone_of_its_frame(tmp_path, zone):
     times = pd.to_datetime(["2024-01-07 23:30", "2024-07-07 23:30"]).tz_localize(zone)
     pd.DataFrame({"t": times}).to_parquet(tmp_path / "t.parquet")
     assert labels_of(read_rows(tmp_path / "t.parquet", texts=["t"]).texts["t"]) == list(map(str, times))
+
+
+@pytest.mark.parametrize("unit", ["s", "ms", "us", "ns"])
+def test_durations_in_parquet_are_named_as_pandas_names_them(tmp_path, unit):
+    column = pd.Series(pd.to_timedelta(["90min", "36h", "-1h", None])).astype(f"timedelta64[{unit}]")
+    pd.DataFrame({"g": column, "d": 1}).to_parquet(path := tmp_path / "t.parquet")
+    table = count_table(path, CountSpec.from_options(groups="g", approved="d"))
+    assert set(table.groups[0].labels) == set(map(str, column.dropna()))
 
 
 def test_parquet_columns_that_differ_only_in_case_are_refused(tmp_path, count):

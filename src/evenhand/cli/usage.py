@@ -26,7 +26,7 @@ def _problem(error: cyclopts.CycloptsError) -> Message:
         case cyclopts.MissingArgumentError():
             return msg("{flag} needs a value.", flag=flag)
         case cyclopts.RepeatArgumentError():
-            return msg("{flag} can be given only once.", flag=flag)
+            return msg("{flag} can be given only once.", flag=error.token.keyword)
         case cyclopts.CoercionError() if error.token and error.argument:
             value = error.token.value
             if choices := error.argument.get_choices():

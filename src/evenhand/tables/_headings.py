@@ -10,7 +10,7 @@ from evenhand.tables._numbers import is_number
 Holding = Literal["name", "first name", "surname", "id", "address", "time"]
 
 _PERSON = "person|student|pupil|heir|employee|staff|member|participant|respondent|candidate|applicant|tenant|reviewer"
-_KISI = "kişi|öğrenci|mirasçi|çalişan|personel|üye|katilimci|aday"
+_KISI = "kişi|öğrenci|mirasçi|çalişan|personel|üye|katilimci|aday|kiraci"
 # Whole headings, so that an address book, a telephone or Chanel No 5 stays a good.
 _HEADINGS: dict[Holding, str] = {
     "first name": "(your )?(first|given) name|forename|ad|adi|adiniz",
@@ -167,4 +167,7 @@ def holding(heading: str, cells: Sequence[str]) -> Holding | None:
         return None
     if _TELEPHONE.fullmatch(words):
         return "address" if all(_DIALLED.fullmatch(cell) for cell in cells if cell) else None
-    return next((kind for kind, pattern in _HEADINGS.items() if re.fullmatch(pattern, words)), None)
+    found = next((kind for kind, pattern in _HEADINGS.items() if re.fullmatch(pattern, words)), None)
+    # “Tarih” is History too, and no date is written as 3 or 45.
+    marks = found == "time" and any(cells) and all(re.fullmatch(r"(\d{1,3}([.,]\d{1,2})?)?", cell) for cell in cells)
+    return None if marks else found

@@ -106,7 +106,7 @@ def read_people(
 
 def _arranged(grid: Grid, *, person: str | None, ignore: Sequence[str], long: bool, needs_names: bool) -> Grid:
     """The names first, and then the answers alone."""
-    grid = _without_row_numbers(grid)
+    grid = _without_row_numbers(grid, named=bool(person) and grid.column(person or "", field="person") > 0)
     ignored = {grid.column(name, field="ignore") for name in ignore}
     unheaded = _unheaded(grid.header)
     ignored |= {at for at in unheaded if not any(cells[at] for cells in grid.rows)}
@@ -153,10 +153,10 @@ def _arranged(grid: Grid, *, person: str | None, ignore: Sequence[str], long: bo
     return replace(grid, header=header, rows=rows, notes=notes, identities=identities, stamps=stamps)
 
 
-def _without_row_numbers(grid: Grid) -> Grid:
+def _without_row_numbers(grid: Grid, *, named: bool) -> Grid:
     """pandas and R number the rows in a first column with no heading, before the one that names the people."""
     is_headed = grid.header[0] and not _PLACEHOLDER.fullmatch(grid.header[0])
-    if is_headed or len(grid.header) < 3 or holding(grid.header[1], ()) in (None, "time", "address"):
+    if is_headed or len(grid.header) < 3 or (not named and holding(grid.header[1], ()) in (None, "time", "address")):
         return grid
     numbers = [cells[0] for cells in grid.rows]
     if all(numbers != list(map(str, range(first, first + len(numbers)))) for first in (0, 1)):

@@ -8,6 +8,8 @@ from contextlib import suppress
 import duckdb
 
 _WEEK_ENDS = ("SUN", "MON", "TUE", "WED", "THU", "FRI", "SAT")
+_TO_MICROSECONDS = {"s": "* 1000000", "ms": "* 1000", "us": "", "ns": "// 1000"}
+_DAY = 86_400_000_000
 _EPOCH = "TIMESTAMP '1970-01-01'"
 #: For each frequency of pandas' periods, which are stored as counts from 1970: the step, and how pandas writes one.
 _PERIODS = {
@@ -49,7 +51,11 @@ def pandas_types(connection: duckdb.DuckDBPyConnection, file: str) -> dict[str, 
 
 
 def period_text(name: str, pandas_type: str) -> str | None:
-    """SQL for a column of periods as pandas writes them, such as 2024-01 or 2024Q1. None for any other column."""
+    """SQL for a column of periods or durations as pandas writes them, such as 2024Q1. None for any other column."""
+    if unit := re.fullmatch(r"timedelta64\[(s|ms|us|ns)\]", pandas_type):
+        micros = f"({name} {_TO_MICROSECONDS[unit[1]]})"
+        rest = f"(({micros} % {_DAY} + {_DAY}) % {_DAY})"
+        return f"(({micros} - {rest}) // {_DAY}) || if({micros} < 0, ' days +', ' days ') || to_microseconds({rest})"
     if not (found := re.fullmatch(r"period\[\d*([A-Za-z]+)(?:-([A-Z]+))?\]", pandas_type)):
         return None
     frequency, anchor = found.groups()
