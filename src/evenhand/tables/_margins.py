@@ -14,7 +14,7 @@ import numpy as np
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.stats import Floats
-from evenhand.tables._formats.layout import is_total, names_summary, sounds_total
+from evenhand.tables._formats.layout import MAY_SUMMARISE, is_total, names_summary, sounds_total
 from evenhand.tables._grid import false_total
 from evenhand.tables._headings import heading_words
 
@@ -94,6 +94,9 @@ def namesakes(names: Sequence[str], read: Callable[[], Floats], *, ranks: bool =
 
 
 def _may_be_total(name: str) -> bool:
+    # A university has 30,000 names, and one search clears most.
+    if name.isascii() and not re.search(MAY_SUMMARISE, name.lower()):
+        return False
     return is_total(name) or sounds_total(name) or bool(_SUBTOTAL.search(heading_words(name)))
 
 

@@ -104,7 +104,7 @@ def _check_multiples(grids: Sequence[Grid], options: Sequence[str], *, long: boo
     for grid in grids:
         overall = [*grid.origin.titles, grid.header[-1 if long else 0]]
         usual = next(filter(_multiple, overall), "")
-        people = () if long and len(grid.header) < 3 else (cells[0] for cells in grid.rows)
+        people = () if long and len(grid.header) < 3 else (cells[0] for cells in grid.rows[:_FAMILY])
         goods = (cells[-2] for cells in grid.rows) if long else grid.header[1:]
         marked = [names for names in map(dict.fromkeys, (goods, people)) if any(map(_multiple, names))]
         texts = [name if _multiple(name) else usual for names in marked for name in names] or [usual]
