@@ -115,8 +115,8 @@ class Reader:
         return numbers.by_position if numbers.for_all is None else dict.fromkeys(range(len(owners)), numbers.for_all)
 
     def sums_of_money(self, source: Any, option: str) -> Grid | None:
-        """The names and sums of an option, as they are written, if it is a table."""
-        if not is_table(source) or (isinstance(source, str) and not os.path.exists(source)):  # noqa: PTH110
+        """An option's names and sums as written, if it is a table that can be read again, unlike a pipe."""
+        if not is_table(source) or (isinstance(source, str | Path) and not os.path.isfile(source)):  # noqa: PTH113
             return None
         grid = self._table_of(option, source, self.people)
         return _with_columns(grid, [0, lone_column(grid, option, [])])
