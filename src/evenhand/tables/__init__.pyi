@@ -58,7 +58,7 @@ from ._merging import merge_counts as merge_counts
 from ._misreading import OffScaleError as OffScaleError, ticked as ticked
 from ._money import check_money as check_money
 from ._native import NativeRows as NativeRows
-from ._numbers import is_number as is_number, parse_numbers as parse_numbers, unit_of as unit_of
+from ._numbers import as_shown as as_shown, is_number as is_number, parse_numbers as parse_numbers, unit_of as unit_of
 from ._one_decision import one_decision_in as one_decision_in
 from ._parts_played import named_twice as named_twice
 from ._people import (
@@ -69,14 +69,7 @@ from ._people import (
 )
 from ._repeated_people import check_one_row_each as check_one_row_each
 from ._rewrite import Batch as Batch, Rewrite as Rewrite, Totals as Totals, rewriting as rewriting
-from ._rows import (
-    Category as Category,
-    Numeric as Numeric,
-    RowReader as RowReader,
-    Rows as Rows,
-    open_rows as open_rows,
-    read_rows as read_rows,
-)
+from ._rows import RowReader as RowReader, open_rows as open_rows, read_rows as read_rows
 from ._sampling import Sample as Sample, Spread as Spread
 from ._saved import SavedCounts as SavedCounts, load_counts as load_counts, save_counts as save_counts
 from ._side_table import read_side_table as read_side_table
@@ -93,6 +86,7 @@ from ._subtotals import (
     without_subtotals as without_subtotals,
 )
 from ._summable import Summable as Summable, SummableRows as SummableRows
+from ._typed_rows import Category as Category, Numeric as Numeric, Rows as Rows
 from ._values import (
     TRUTH as TRUTH,
     band_labels as band_labels,

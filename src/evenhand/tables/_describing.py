@@ -32,7 +32,7 @@ def check_measures(lines: Lines, *, of_goods: bool) -> None:
         raise InputError(problem, "values")
 
 
-def check_one_scale(goods: Lines) -> None:
+def check_goods_comparable(goods: Lines) -> None:
     """Refuse marks out of 10 for one good, and out of 100 for another."""
     scales = {found[1]: name for name in goods.names[:FEW_LINES] if (found := _OUT_OF.search(name))}
     if len(scales) > 1:

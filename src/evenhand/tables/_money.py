@@ -10,7 +10,7 @@ from evenhand.i18n import Message, msg
 from evenhand.spelling import flag
 from evenhand.tables._currencies import currency
 from evenhand.tables._grid import Grid
-from evenhand.tables._numbers import is_prefix, other_unit, unit_of
+from evenhand.tables._numbers import as_shown, is_prefix, other_unit, unit_of
 
 _HEADING_UNIT = re.compile(r"(?:[(\[](?:in )?([^ ()\[\]]+)[)\]]|(?:,| in) (\S+))$")
 #: These need no brackets, as in “Ann EUR” or “budget_usd”. After a figure they are part of a name.
@@ -149,7 +149,7 @@ def _in_cells(grid: Grid, columns: range, *, long: bool, money: bool) -> Iterato
     seen = {"", "%"}
     for row, cells in enumerate(grid.rows):
         for at in (at for at in columns if cells[at] and (said_apart or not cells[at].isdecimal())):
-            text = f"{cells[at]} {shown[cells[at]]}" if cells[at] in shown else cells[at]
+            text = as_shown(cells[at], shown)
             if own := shown.get(cells[at]) or typed(text):
                 said = {own: ""}
             else:

@@ -286,9 +286,14 @@ def require_mark(texts: Sequence[str], locate: Locator, origin: Origin) -> None:
                 raise _two_ways(text, locate(texts.index(text)))
 
 
+def as_shown(text: str, shown: Mapping[str, str]) -> str:
+    """With the currency that its cell's format adds, if ``shown`` has one."""
+    return f"{text} {shown[text]}" if text in shown else text
+
+
 def check_currencies(texts: Sequence[str], locate: Locator, shown: Mapping[str, str]) -> None:
     """Refuse two currencies, where ``shown`` has those that a cell's format adds to its text."""
-    dressed = [f"{text} {shown[text]}" if text in shown else text for text in texts]
+    dressed = [as_shown(text, shown) for text in texts]
     readings = [Reading("0", "0", shown[text]) if text in shown else reading(text) for text in texts]
     _check_units(dressed, readings, locate)
 
@@ -299,7 +304,7 @@ def join_units(seen: dict[str, str], texts: Iterable[str], shown: Mapping[str, s
         found = reading(text)
         if (unit := shown.get(text, found.unit)) in seen or not (unit or _exceeds_one(found)):
             continue
-        written = f"{text} {unit}" if text in shown else text
+        written = as_shown(text, shown)
         if other := next((seen[one] for one in seen if (one and unit) or "%" in (one, unit)), None):
             raise other_unit(written, place, other)
         seen[unit] = written

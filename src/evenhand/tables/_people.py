@@ -12,6 +12,7 @@ from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.options import several
 from evenhand.tables import Grid, Pasted, fold, is_number, parse_json, read_grid, read_json
+from evenhand.tables._grid import with_columns
 from evenhand.tables._headings import Holding, heading_words, holding, says_whose_id
 from evenhand.tables._subtotals import check_summaries, without_long_sums, without_subtotals
 
@@ -161,7 +162,7 @@ def _without_row_numbers(grid: Grid, *, named: bool) -> Grid:
     numbers = [cells[0] for cells in grid.rows]
     if all(numbers != list(map(str, range(first, first + len(numbers)))) for first in (0, 1)):
         return grid
-    return replace(grid, header=grid.header[1:], rows=tuple(cells[1:] for cells in grid.rows))
+    return with_columns(grid, range(1, len(grid.header)))
 
 
 def _unheaded(header: Sequence[str]) -> set[int]:

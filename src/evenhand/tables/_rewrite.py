@@ -31,9 +31,10 @@ from evenhand.tables._formats.files import Scratch, expand_paths, is_paths
 from evenhand.tables._formats.sheets import cell_text
 from evenhand.tables._numbers import is_number
 from evenhand.tables._parts_played import check_parts
-from evenhand.tables._rows import Category, RowReader, Rows, Wanted
+from evenhand.tables._rows import RowReader, Wanted
 from evenhand.tables._scan import Scan
 from evenhand.tables._spec import CountSpec, ReadSpec
+from evenhand.tables._typed_rows import Category, Rows
 from evenhand.tables._writing import Dialect, TableKind
 
 _BATCH = 20_000

@@ -11,7 +11,7 @@ from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.stats import Floats
 from evenhand.tables import limits
-from evenhand.tables._describing import check_figures, check_measures, check_one_scale
+from evenhand.tables._describing import check_figures, check_goods_comparable, check_measures
 from evenhand.tables._grid import Grid, with_columns
 from evenhand.tables._margins import (
     FEW_LINES,
@@ -128,7 +128,7 @@ def check_descriptions(grid: Grid, *, long: bool, insist: bool) -> None:
         return
     people, goods = _people_and_goods(grid, long=long)
     check_measures(goods, of_goods=True)
-    check_one_scale(goods)
+    check_goods_comparable(goods)
     if not insist:
         check_figures(people, of_goods=False)
         check_figures(goods, of_goods=True)

@@ -7,7 +7,7 @@ from typing import Literal
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.spelling import flag
-from evenhand.tables import Grid, heading_words, unit_of
+from evenhand.tables import Grid, as_shown, heading_words, unit_of
 
 #: A ``fact`` limits nothing, as a room does. ``taken`` is how many there are already. A ``weight`` is only a ratio.
 Kind = Literal["fact", "taken", "budget", "money", "percent", "share", "weight", "time"]
@@ -72,8 +72,7 @@ def check_column(grid: Grid, column: int, role: str, option: str, *, never: Coll
     if not suits(heading, role) or kinds_of(heading).intersection(never):
         raise wrong_heading(heading, option)
     for row, cell in enumerate(cells[column] for cells in grid.rows):
-        text = f"{cell} {shown[cell]}" if cell in shown else cell
-        check_unit(text, grid.place(row, column), role, option)
+        check_unit(as_shown(cell, shown), grid.place(row, column), role, option)
 
 
 def check_unit(value: object, place: Message, role: str, option: str) -> None:

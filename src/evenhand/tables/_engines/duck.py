@@ -18,7 +18,7 @@ import numpy as np
 from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.tables._engines.columns import Texts
-from evenhand.tables._engines.parquet_schema import column_names, instant_text, pandas_types, period_text
+from evenhand.tables._engines.parquet_schema import column_names, instant_text, pandas_types, period_or_duration_text
 from evenhand.tables._engines.part import LABELLING
 from evenhand.tables._engines.query import Entries, Progress, Query
 from evenhand.tables._engines.sql import Statement, floats, texts_of
@@ -100,6 +100,9 @@ class Database:
                     self.connection.interrupt()
                     wait([future], _POLL_SECONDS)
             return future.result()
+
+    def fetch(self, sql: str) -> list[tuple[Any, ...]]:
+        return self.run(lambda: self.connection.execute(sql).fetchall(), None)
 
     def _report(self, progress: Progress | None) -> None:
         if progress and (percent := self.connection.query_progress()) >= 0:
@@ -205,7 +208,7 @@ class Parquet(_DuckTable):
             pandas_type, zone = from_pandas.get(written, ("", None))
             if sql_type == DUCKDB.instant_type:
                 self._columns[column.position] = replace(column, spelled=instant_text(column.name, zone))
-            elif sql_type == "BIGINT" and (period := period_text(column.name, pandas_type)):
+            elif sql_type == "BIGINT" and (period := period_or_duration_text(column.name, pandas_type)):
                 self._columns[column.position] = replace(column, kind="text", spelled=period)
 
     @contextmanager
@@ -261,7 +264,7 @@ class Parquet(_DuckTable):
 
     def _fetch(self, sql: str) -> list[tuple[Any, ...]]:
         with self._readable():
-            return self._database.run(lambda: self._database.connection.execute(sql).fetchall(), None)
+            return self._database.fetch(sql)
 
     def rows(self, columns: Sequence[int] | None = None) -> Iterator[Record]:
         with self._readable(), self._database.connection.cursor() as cursor:

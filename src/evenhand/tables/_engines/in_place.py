@@ -157,7 +157,7 @@ def open_json(file: File, encoding: str | None, scratch: Scratch) -> tuple[JsonL
         f"{_json_options(file.path)}) LIMIT {limits.COLUMNS}"
     )
     try:
-        shapes = database.run(lambda: database.connection.execute(sql).fetchall(), None) if text.is_plain_utf8 else []
+        shapes = database.fetch(sql) if text.is_plain_utf8 else []
     except Unreadable:
         shapes = []
     keys = {key for (shape,) in shapes for key in shape or ()}

@@ -118,9 +118,7 @@ class LargeSheet(SheetPart):
             columns = [SqlColumn(at, "text") for at in (column, *groups)]
             sql = repeats_sql(columns, count, self._in_place.table, throughout=True)
             with suppress(*Unreadable):
-                ((rows, ids, changing),) = self._database.run(
-                    lambda: self._database.connection.execute(sql).fetchall(), None
-                )
+                ((rows, ids, changing),) = self._database.fetch(sql)
                 return rows, ids, changing
         return super().repeats_throughout(column, groups, count, later)
 

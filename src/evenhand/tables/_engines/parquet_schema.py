@@ -50,7 +50,7 @@ def pandas_types(connection: duckdb.DuckDBPyConnection, file: str) -> dict[str, 
     return {}
 
 
-def period_text(name: str, pandas_type: str) -> str | None:
+def period_or_duration_text(name: str, pandas_type: str) -> str | None:
     """SQL for a column of periods or durations as pandas writes them, such as 2024Q1. None for any other column."""
     if unit := re.fullmatch(r"timedelta64\[(s|ms|us|ns)\]", pandas_type):
         micros = f"({name} {_TO_MICROSECONDS[unit[1]]})"
