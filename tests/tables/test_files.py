@@ -123,6 +123,19 @@ def test_a_code_page_is_found_after_a_long_plain_start(write, count):
     assert count(write(rows, encoding="cp1254")).groups[0].labels == ("Erkek", "Kadın")
 
 
+@pytest.mark.parametrize(
+    ("encoding", "labels"),
+    [
+        *[(encoding, ("Diğer", "Erkek", "Kadın")) for encoding in ("cp1254", "cp857", "mac-turkish")],
+        *[(encoding, ("divers", "männlich", "weiblich")) for encoding in ("cp1252", "cp850", "mac-roman")],
+    ],
+)
+def test_each_kind_of_csv_that_excel_saves_keeps_its_letters(write, count, encoding, labels):
+    note = "başvuru değerlendirildi" if "Kadın" in labels else "Antrag geprüft"
+    rows = "g,d,note\r\n" + "".join(f"{label},1,{note}\r\n" for label in labels)
+    assert count(write(rows, encoding=encoding)).groups[0].labels == labels
+
+
 def test_the_encoding_can_be_given(write, count):
     path = write("g,d\nЖ,1\n", encoding="koi8-r")
     assert count(path, encoding="koi8-r").groups[0].labels == ("Ж",)

@@ -24,6 +24,8 @@ _ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *(f"cp{page}" for page in (874, 932, 949, *range(1250, 1258))),
     "gb18030",
+    # Excel's “CSV (MS-DOS)” and “CSV (Macintosh)”, for Western languages and for Turkish.
+    *("cp850", "cp857", "mac-roman", "mac-turkish"),
 )
 
 
@@ -47,11 +49,11 @@ def damaged(name: str) -> InputError:
 
 
 def detect_encoding(stream: BufferedIOBase) -> str:
-    """The encoding that chardet finds in the first lines that are not plain ASCII. No such line means UTF-8."""
+    """The encoding that chardet finds in a short text, or in a long one's first lines that are not plain ASCII."""
     evidence = bytearray()
     while len(evidence) < _EVIDENCE and (chunk := stream.read(_CHUNK) + stream.readline(_CHUNK)):
         if not chunk.isascii() or b"\0" in chunk:
-            evidence += b"".join(filter(_NOT_PLAIN.search, BytesIO(chunk)))
+            evidence += chunk if len(chunk) < _EVIDENCE else b"".join(filter(_NOT_PLAIN.search, BytesIO(chunk)))
     if not evidence:
         return "utf-8"
     import chardet
