@@ -61,6 +61,11 @@ TOTAL, TWICE, UNITS = "looks like a row of totals", "totals of the others", "dif
 #: Each table, how it is audited, and its refusal or else its people. The slow holders get only those with a star.
 CASES = {
     "average*": (stacked(staff(), {"name": "Average", "sex": "F", "salary": 45_000}), PAY, TOTAL),
+    "average beneath many*": (
+        stacked(staff(21_000), {"name": "Average", "sex": "F", "salary": 45_000}),
+        PAY,
+        TOTAL,
+    ),
     "average of a group": (stacked(staff(), {"name": "Female average", "sex": "F", "salary": 45_000}), PAY, TOTAL),
     "average with no label": (stacked(staff(), {}, {"sex": "F", "salary": 45_000.5}), PAY, TOTAL),
     "a newcomer below a gap": (stacked(staff(), {}, {"name": "E99", "sex": "F", "salary": 45_000}), PAY, 41),

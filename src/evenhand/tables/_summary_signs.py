@@ -12,8 +12,8 @@ from evenhand.tables._spec import CountSpec
 #: A label on more rows than this is an ordinary value, as the grade “Average” is.
 _FEW_ROWS = 20
 _MOST_LABELS = 10_000
-#: A table whose foot is out of reach is searched for labels if it is no longer than this.
-_SHORT = 20_000
+#: A table whose foot is out of reach is searched for labels if it could have been kept in a spreadsheet.
+_SHEET_ROWS = 2**20
 #: The first rows that a closer look takes in.
 SAMPLE_ROWS = 1000
 
@@ -59,7 +59,7 @@ def hints_elsewhere(part: Part, spec: CountSpec, cells: Entries, labels: Labels)
     others = sorted(set(range(len(part.header))) - set(map(part.index, labels)))
     if (ends := part.end_labels(others)) is not None:
         return any(map(may_summarise, ends))
-    if length > _SHORT:
+    if length > _SHEET_ROWS:
         return has_odd_gap
     return any(map(may_summarise, _sifted(part, part.worded(others))))
 

@@ -88,7 +88,7 @@ class RankingAudit(GroupAudit):
 
         def queries(lists: Lists) -> dict[str, Any]:
             compared, under, shuffled = lists.lopsided
-            order = np.argsort(lists.ratios, kind="stable")[: min(compared, _MOST_LISTED)].tolist()
+            order = np.argsort(lists.ratios.round(12), kind="stable")[: min(compared, _MOST_LISTED)].tolist()
             lowest = [{"query": names[at], "ratio": float(lists.ratios[at])} for at in order]
             return {"compared": compared, "under_limit": under, "shuffled_under_limit": shuffled, "lowest": lowest}
 

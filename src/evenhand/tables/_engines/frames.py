@@ -131,8 +131,18 @@ class Lazy(Frame):
     def last(self) -> list[Record]:
         return self._having(self._every).last()
 
-    def end_labels(self, columns: Sequence[int]) -> None:
-        return None
+    def end_labels(self, columns: Sequence[int]) -> Iterable[str] | None:
+        if not (chosen := [self._names[at] for at in self.worded(columns)[:LABELLING]]):
+            return []
+        if library(frame := self._frame.select(chosen).to_native()) != "polars":
+            return None
+        from polars.exceptions import PolarsError
+
+        try:
+            ends = [in_memory(end.collect()) for end in (frame.head(1), frame.tail(FOOT))]
+        except PolarsError:
+            return []
+        return [cell for end in ends for _, cells in end.rows() for cell in cells]
 
     def worded(self, columns: Iterable[int]) -> list[int]:
         kinds = self._frame.collect_schema().dtypes()
