@@ -75,6 +75,7 @@ def test_the_bad_cell_is_named(command, option, heading, first, second, words):
     ("command", "option", "headings"),
     [
         (divide, "seats", "Fee,Room,Room no,Enrolled,Seats taken,Derslik,Ücret,Max age,Seats (%),Duration (min)"),
+        (divide, "seats", "Weeks,Number of days,Hafta"),
         (divide, "min_seats", "Min age,Taban puan,Price"),
         (divide, "min_to_run", "Year"),
         (divide, "credits", "Course code,Fee"),
@@ -176,3 +177,10 @@ def test_a_non_answer_is_no_place(answer):
         Pasted(f"Name,Place,Rank\nAnn,Anything Goes,1\nAnn,{answer},2\nBob,Anything Goes,1\n"),
     ):
         assert sorted(assign(source).allocation.values()) == [(), ("Anything Goes",)]
+
+
+@pytest.mark.parametrize(
+    "title", ["Seats 2027,\nExported,01/02/2027\n,\n", "Faculty:,Arts\n", "Seats,\nFaculty:,Arts\nAs of,1 Şubat 2027\n"]
+)
+def test_a_caption_as_wide_as_the_table_is_no_header(title):
+    assert sizes(seats=Pasted(f"{title}course,seats\nArt,1\nMusic,3\n")) == {"Art": 1, "Music": 3}

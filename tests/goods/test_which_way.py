@@ -248,3 +248,38 @@ def test_nobody_with_a_share_or_a_budget_is_left_out():
 def test_thursday_is_not_taken_for_tuesday(days):
     with pytest.raises(InputError, match="not a list of days"):
         divide(VALUES, timetable=Pasted(f"course,days,start,end\nA,{days},09:00,10:00\nB,Thu,09:00,10:00"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ",Ann,Bob,Priya\nTelescope,40,10,30\nBanjo,20,60,30\nStamp albums,35,35,50\n",
+        "Name;AYŞE;Mehmet Kaya\nSemaver;40;10\nSaz;20;60\n",
+        "What,Mum,Uncle Joe,Me\nTelescope,40,10,30\nAnna's banjo,20,60,30\n",
+    ],
+)
+def test_a_family_in_the_header_is_not_shared_out(text):
+    with pytest.raises(InputError, match="may be goods, and not people"):
+        divide(Pasted(text))
+    assert len(divide(Pasted(text), transpose=True).allocation) == text.split("\n")[0].replace(";", ",").count(",")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Mentee,Ann,Bob\nXiu,40,10\nNgozi,20,60\n",
+        ",Ann,Bob\nClara,40,10\nNgozi,20,60\n",
+        ",Ann,Bob\nPaper 1,40,10\nPaper 2,20,60\n",
+        ",Anna's banjo,Tom's telescope\nXiu,40,10\nNgozi,20,60\n",
+    ],
+)
+def test_people_may_be_what_is_shared_out(text):
+    first, second = divide(Pasted(text)).allocation.values()
+    assert first + second == tuple(text.split("\n")[0].split(",")[1:])
+
+
+def test_the_empty_rows_of_a_sheet_are_nobody_in_its_frame():
+    frame = pd.DataFrame({"name": ["Ann", None, "Bob", None], "A": [1, None, 3, None], "B": [2, None, 1, None]})
+    assert divide(frame).allocation == {"Ann": ("B",), "Bob": ("A",)}
+    with pytest.raises(InputError, match="missing"):
+        divide(frame.drop(columns="name"))

@@ -20,7 +20,7 @@ from evenhand.goods._instance import Held, Instance, members
 from evenhand.goods._minimums import legal_start, trimmed
 from evenhand.goods._money.terms import read_terms
 from evenhand.goods._options import DIVIDE, ESTATE, INSTANCE
-from evenhand.goods._reading import Names, instance_from, place_in, read_allocation, read_order
+from evenhand.goods._reading import Names, instance_and_budgets, instance_from, place_in, read_allocation, read_order
 from evenhand.goods._reading.scale import check_one_scale, on_same_scale
 from evenhand.goods._rules.picking import HURRIED, Order, round_robin
 from evenhand.goods._rules.search import Search
@@ -111,7 +111,7 @@ def divide(
         raise InputError(msg("With --same-scale the values would no longer be money. Leave it out."), "same_scale")
     given = INSTANCE.among(locals())
     sums = {"cash": cash, "debts": debts, "budgets": budgets}
-    instance = instance_from(values, given, money=top_ups, to_scale=same_scale, budgets=budgets, sums=sums)
+    instance, estate["budgets"] = instance_and_budgets(values, given, sums, money=top_ups, to_scale=same_scale)
     instance = on_same_scale(instance) if same_scale else instance
     turns = Order(read_order(order, seed, instance), snake)
     rule = rule or ("settlement" if top_ups and allocation is None else None)

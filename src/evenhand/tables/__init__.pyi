@@ -51,7 +51,7 @@ from ._formats.files import (
     is_paths as is_paths,
     rereadable as rereadable,
 )
-from ._grid import Grid as Grid, read_grid as read_grid
+from ._grid import Grid as Grid, read_grid as read_grid, with_columns as with_columns
 from ._headings import heading_words as heading_words, names_a_code as names_a_code
 from ._margins import MayBeSumError as MayBeSumError, not_a_person as not_a_person
 from ._merging import merge_counts as merge_counts

@@ -182,7 +182,15 @@ def _load(source: Any, names: Sequence[str], read: ReadSpec, scratch: Scratch) -
         elif source.index.name is None and list(source.index) != list(range(len(source))):
             index = list(map(str, source.index))
     (part,) = open_parts(source, {}, read, scratch)
-    return _from_rows(part.header, part.rows(), source=None, usual_mark="point", index=index)
+    return _without_blank_rows(_from_rows(part.header, part.rows(), source=None, usual_mark="point", index=index))
+
+
+def _without_blank_rows(grid: Grid) -> Grid:
+    """A sheet's empty rows stay in its frame. With no column of names, though, one is somebody who did not answer."""
+    kept = [row for row, cells in enumerate(grid.rows) if any(cells)]
+    if len(kept) == len(grid.rows) or all(is_number(grid.rows[row][0] or "0") for row in kept):
+        return grid
+    return replace(grid, rows=tuple(grid.rows[row] for row in kept), lines=tuple(grid.lines[row] for row in kept))
 
 
 def _from_sheet(sheet: Sheet, names: Sequence[str]) -> Grid:
@@ -209,7 +217,7 @@ def _from_rows(header: Sequence[str], rows: Iterable[Record], **facts: Any) -> G
 
 
 def with_columns(grid: Grid, kept: Sequence[int]) -> Grid:
-    if len(kept) == len(grid.header):
+    if list(kept) == list(range(len(grid.header))):
         return grid
     rows = tuple(tuple(cells[at] for at in kept) for cells in grid.rows)
     return replace(grid, header=tuple(grid.header[at] for at in kept), rows=rows)

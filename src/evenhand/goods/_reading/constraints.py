@@ -17,7 +17,7 @@ from evenhand.goods._reading.values import is_list
 from evenhand.goods._reading.withdrawn import check_none_withdrawn
 from evenhand.i18n import Message, msg
 from evenhand.spelling import flag
-from evenhand.tables import Grid, fold, is_number, is_table, read_side_table
+from evenhand.tables import Grid, fold, is_number, is_table, read_side_table, with_columns
 
 _OF_GOODS = ("seats", "min_seats", "min_to_run", "credits")
 _LOADS = ("loads", "goods_load", "credit_load")
@@ -102,24 +102,24 @@ class Reader:
 
         ``money`` is a limit on payments, where an empty cell sets none.
         """
-        if is_table(source := _typed(source, option)):
-            grid = self._table_of(option, source, owners)
-            column = lone_column(grid, option, self.notes)
+        if isinstance(source, Grid) or is_table(source := _typed(source, option)):
+            grid = source if isinstance(source, Grid) else self.lone_table(source, owners, option)
+            self.notes += grid.notes
             if money:
                 grid = replace(grid, rows=tuple((cells[0], *map(ungrouped, cells[1:])) for cells in grid.rows))
-            numbers = self._filled(Numbers(option), _cells(grid, column, option, optional=money), owners)
+            numbers = self._filled(Numbers(option), _cells(grid, 1, option, optional=money), owners)
         else:
             numbers = self._from_data(source, owners, option)
         if whole:
             numbers.check_whole()
         return numbers.by_position if numbers.for_all is None else dict.fromkeys(range(len(owners)), numbers.for_all)
 
-    def sums_of_money(self, source: Any, option: str) -> Grid | None:
-        """An option's names and sums as written, if it is a table that can be read again, unlike a pipe."""
-        if not is_table(source) or (isinstance(source, str | Path) and not os.path.isfile(source)):  # noqa: PTH113
-            return None
-        grid = self._table_of(option, source, self.people)
-        return _with_columns(grid, [0, lone_column(grid, option, [])])
+    def lone_table(self, source: Any, owners: Names, option: str) -> Grid:
+        """An option's names and its one column of numbers, as written. `amounts` takes it, notes and all."""
+        own = replace(self, notes=[])
+        grid = own._table_of(option, source, owners)
+        column = lone_column(grid, option, own.notes)
+        return replace(with_columns(grid, [0, column]), notes=tuple(own.notes))
 
     def listed_goods(self, source: Any, option: str) -> list[str] | None:
         """The goods that an option gives numbers for, or None if it names none."""
@@ -162,7 +162,7 @@ class Reader:
         if grid.index and (not named or len(columns) == 1):
             grid = grid.named_by_index()
         elif len(named) == 1:
-            grid = _with_columns(grid, sorted(columns, key=lambda at: at not in named))
+            grid = with_columns(grid, sorted(columns, key=lambda at: at not in named))
         self.notes += grid.notes
         # A legatee is not among the people, so only their good shows that the row is no header.
         legacy = option == "bequests" and any(self.goods.get(cell) is not None for cell in grid.header[1:])
@@ -185,7 +185,7 @@ class Reader:
             for at, heading in enumerate(grid.header)
             if not at or not any(is_headed_for(heading, other) for other in others)
         ]
-        return _with_columns(grid, kept) if len(kept) > 1 else grid
+        return with_columns(grid, kept) if len(kept) > 1 else grid
 
     def _lists(self, source: Any, owners: Names, option: str) -> Iterator[tuple[object, list[Any], Message]]:
         if isinstance(source, str) and "=" in source and not os.path.exists(source):  # noqa: PTH110
@@ -274,11 +274,6 @@ class Reader:
                 msg("Left out {names:q}, for which there are no values.", names=[str(name) for name, _, _ in strangers])
             )
         return numbers
-
-
-def _with_columns(grid: Grid, columns: list[int]) -> Grid:
-    header, *rows = (tuple(cells[at] for at in columns) for cells in (grid.header, *grid.rows))
-    return replace(grid, header=header, rows=tuple(rows))
 
 
 def _same(one: Any, other: Any) -> bool:

@@ -10,7 +10,8 @@ from evenhand.spelling import flag
 from evenhand.tables import Grid, as_shown, heading_words, unit_of
 
 #: A ``fact`` limits nothing, as a room does. ``taken`` is how many there are already. A ``weight`` is only a ratio.
-Kind = Literal["fact", "taken", "budget", "money", "percent", "share", "weight", "time"]
+#: A ``span`` is in days or longer, and may also say how often something is done.
+Kind = Literal["fact", "taken", "budget", "money", "percent", "share", "weight", "time", "span"]
 
 _BOUND = "(min|max|minimum|maximum|lower|upper|asgari|azami|alt|üst|taban|tavan|en az|en çok|en fazla)"
 _OF_WHAT = "(course|class|module|project|student|staff|heir|room|phone|birth|ders|öğrenci|oda|derslik|doğum|kimlik)"
@@ -32,17 +33,20 @@ _HEADINGS: dict[Kind, str] = {
     "weight": rf"fte|(çalişma )?orani?|weight|ratio|fraction|proportion|ağirlik|({_BOUND} )?(score|puani?)",
     "time": r"(?!.*\b(per|a) (hour|minute)\b)(.* )?(hours|hrs|minutes|duration|length|saati?|dakika|süre(si)?)( .*)?"
     r"|(lesson|session|time) mins?",
+    "span": r"(number of |no of |total )?(days|nights|weeks|months|years|terms|semesters)( long)?|hafta"
+    r"|(gün|hafta|ay|yil|dönem) sayisi",
 }
-_RATIOS: set[Kind] = {"money", "percent", "share", "weight", "time"}
+_RATIOS: set[Kind] = {"money", "percent", "share", "weight", "time", "span"}
 #: Beside plain counts. Creditors' claims are money, and their ratio is their entitlement.
 _TAKES: dict[str, set[Kind]] = {
     "entitlements": _RATIOS,
     "shares": _RATIOS,
     "budgets": {"budget", "money"},
-    "credits": {"time", "weight"},
-    "credit_load": {"time"},
-    "min_loads": {"time"},
-    "loads": {"time"},
+    "credits": {"time", "span", "weight"},
+    "credit_load": {"time", "span"},
+    "min_loads": {"time", "span"},
+    "loads": {"time", "span"},
+    "quantities": {"span"},
 }
 
 

@@ -11,6 +11,7 @@ from typing import Literal
 from evenhand.errors import InputError
 from evenhand.goods._instance import Instance
 from evenhand.goods._reading.direction import check_direction
+from evenhand.goods._reading.given_names import has_given_name
 from evenhand.i18n import msg
 from evenhand.tables import Grid, fold, heading_words, is_number, not_a_person
 
@@ -23,6 +24,8 @@ _KIND_OF_PERSON = re.compile(
     r"(heir|person|student|tenant|flatmate|housemate|roommate|sibling|child|party|spouse|partner|agent|player"
     r"|mirasçi|varis|kişi|öğrenci|kiraci|kardeş|taraf)s?( ?\d+| \w)?|names?|ad|isim"
 )
+#: Corners that may stand over people or over goods.
+_OF_ANYTHING = ("", "name", "names", "ad", "isim", "what", "ne", "list", "liste", "value", "values", "değer")
 _COMMON_GOODS = re.compile(
     r"(\w+ )?(house|cottage|flat|apartment|land|farm|shop|car|boat|piano|painting|ring|watch|jewell?e?ry|furniture|sofa"
     r"|table|books|savings|room|bedroom|dishes|laundry|bins|ev|daire|arsa|tarla|dükkan|araba|piyano|tablo|yüzük|oda"
@@ -188,7 +191,7 @@ def _points_total(grid: Grid, long: bool) -> int | None:
 def check_orientation(grid: Grid) -> None:
     """Refuse a table that seems to have a row for each good. Its division would look as sound as any other."""
     corner, *headings = map(heading_words, grid.header)
-    if _KIND_OF_PERSON.fullmatch(corner) and corner not in ("name", "names", "ad", "isim"):
+    if _KIND_OF_PERSON.fullmatch(corner) and corner not in _OF_ANYTHING:
         return
     # A few rows tell, and a registrar has thousands.
     rows = [heading_words(cells[0]) for cells in grid.rows[:50]]
@@ -196,7 +199,7 @@ def check_orientation(grid: Grid) -> None:
         _KIND_OF_GOOD.fullmatch(corner)
         or (_mostly(_KIND_OF_PERSON, headings) and not _mostly(_KIND_OF_PERSON, rows))
         or (_mostly(_COMMON_GOODS, rows) and not any(map(_COMMON_GOODS.fullmatch, headings)))
-        or (not grid.vouched and _numbers_run_down(grid))
+        or (not grid.vouched and (_numbers_run_down(grid) or _is_headed_by_a_family(corner, headings, rows)))
     ):
         raise InputError(
             msg(
@@ -206,6 +209,14 @@ def check_orientation(grid: Grid) -> None:
             ),
             "transpose",
         )
+
+
+def _is_headed_by_a_family(corner: str, headings: Sequence[str], rows: Sequence[str]) -> bool:
+    """Mentors and reviewers head columns too, but then the rows are people or numbered, or the corner says what."""
+    if corner not in _OF_ANYTHING or 2 * sum(map(has_given_name, headings)) <= max(len(headings), 2):
+        return False
+    like_people = (has_given_name(row) or len(row) < 2 or any(map(str.isdigit, row)) for row in rows)
+    return 4 * sum(like_people) <= len(rows) and not _mostly(_KIND_OF_PERSON, rows)
 
 
 def _numbers_run_down(grid: Grid) -> bool:

@@ -1,5 +1,6 @@
 """Putting values and constraints together."""
 
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -31,7 +32,7 @@ from evenhand.goods._reading.table import read_table
 from evenhand.goods._reading.values import Values, from_data, from_long_table, from_wide_table
 from evenhand.i18n import msg
 from evenhand.options import takes
-from evenhand.tables import Grid, check_descriptions, check_money, json_or_source
+from evenhand.tables import Grid, check_descriptions, check_money, is_table, json_or_source
 
 # The keys of a JSON instance, of which the first five are fairpyx's, and the options that they stand for.
 _KEYS = {
@@ -100,26 +101,32 @@ def read_instance(
     return instance_from(source, INSTANCE.among(locals()))
 
 
-def instance_from(
+def instance_from(source: Any, given: dict[str, Any]) -> Instance:
+    """The same, from the options that are set."""
+    return instance_and_budgets(source, given, {})[0]
+
+
+def instance_and_budgets(
     source: Any,
     given: dict[str, Any],
+    sums: Mapping[str, Any],
     *,
     money: bool = False,
     rent: Fraction | None = None,
     to_scale: bool = False,
-    budgets: Any = None,
-    sums: Mapping[str, Any] | None = None,
-) -> Instance:
-    """The same, from the options that are set.
+) -> tuple[Instance, Any]:
+    """The same, beside ``sums`` of money: options in one currency, which is that of any values that are not scaled.
 
+    Their budgets come back for `read_budgets`, with a table already read, since a pipe cannot be read again.
     ``money`` says that the values must be sums of money, a ``rent`` that the goods are rooms, and
-    ``to_scale`` that points need not add up. ``budgets`` may be a column of a table that is given here too.
-    ``sums`` are the options that must be in one currency, which is that of any values that are not scaled.
+    ``to_scale`` that points need not add up.
     """
     if isinstance(source, Instance):
         if given.keys() - {"insist"}:
             raise TypeError("An Instance is already read, so it takes no options for reading.")
-        return source
+        sums = _as_written(sums, source.people, source.goods, given)
+        check_money([], sums)
+        return source, sums.get("budgets")
     data, long = json_or_source(source, given.get("encoding")), given.get("long", False)
     if is_preflib(data):
         raise ranks_not_values(Path(data).name)
@@ -134,18 +141,20 @@ def instance_from(
         values = from_data(data["valuations"], catalogue if isinstance(catalogue, Mapping) else ())
     else:
         values = from_data(data)
-    sums = _as_written(sums or {}, values, given)
+    # They may be a column of a table that is given for something else too.
+    with_budgets = given | {"budgets": sums.get("budgets")}
+    sums = _as_written(sums, values.people, values.goods, given)
     check_money(forms or ([grid] if grid else []), {} if to_scale else sums, long=long or bool(forms), money=money)
     if to_scale:
         check_money([], sums)
     if money and not rooms:
         check_no_debts(values.goods)
-    instance = constrain(values, given | {"budgets": budgets})
+    instance = constrain(values, with_budgets)
     if grid is not None and not to_scale:
         check_points(grid, instance, long=long)
         if not insist:
             check_all_people(instance, money=money)
-    return replace(instance, any_scale=grid is not None and not insist)
+    return replace(instance, any_scale=grid is not None and not insist), sums.get("budgets")
 
 
 def _from_table(grid: Grid, given: Mapping[str, Any], *, money: bool, rooms: bool) -> Values:
@@ -173,12 +182,16 @@ def _from_table(grid: Grid, given: Mapping[str, Any], *, money: bool, rooms: boo
     return values
 
 
-def _as_written(sums: Mapping[str, Any], values: Values, given: Mapping[str, Any]) -> Mapping[str, Any]:
+def _as_written(
+    sums: Mapping[str, Any], people: Sequence[str], goods: Sequence[str], given: Mapping[str, Any]
+) -> Mapping[str, Any]:
     """With the budgets' table in place of its name, for its currency to be seen."""
-    if (budgets := sums.get("budgets")) is None:
+    budgets = sums.get("budgets")
+    # Text that names no file or pipe holds the budgets themselves.
+    if not is_table(budgets) or (isinstance(budgets, str) and budgets != "-" and not os.path.exists(budgets)):  # noqa: PTH110
         return sums
-    reader = Reader(Names(values.people, "person"), Names(values.goods, "good"), given=given)
-    return {**sums, "budgets": reader.sums_of_money(budgets, "budgets") or budgets}
+    reader = Reader(Names(people, "person"), Names(goods, "good"), given=given)
+    return {**sums, "budgets": reader.lone_table(budgets, reader.people, "budgets")}
 
 
 def with_keys(data: Mapping[Any, Any], given: dict[str, Any], answers: str) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from evenhand.goods._money.estate import Estate
 from evenhand.goods._money.terms import read_amount, read_budgets
 from evenhand.goods._options import INSTANCE, RENT
 from evenhand.goods._positions import CENT, Positions
-from evenhand.goods._reading import Names, instance_from, read_order
+from evenhand.goods._reading import Names, instance_and_budgets, read_order
 from evenhand.goods._reading.constraints import Reader
 from evenhand.goods._reading.scale import on_same_scale, sign_of_points
 from evenhand.goods._rent.rooms import place_people
@@ -81,7 +81,7 @@ def rent(
     """
     clock, total = Clock(time_limit, progress), read_amount(rent, "rent")
     given, sums = INSTANCE.among(locals()), {"rent": rent, "budgets": budgets}
-    instance = instance_from(values, given, money=not same_scale, rent=total, to_scale=same_scale, sums=sums)
+    instance, budgets = instance_and_budgets(values, given, sums, money=not same_scale, rent=total, to_scale=same_scale)
     _check_house(instance)
     reader = Reader(Names(instance.people, "person"), Names(instance.goods, "good"), given=READING.among(locals()))
     limits = read_budgets(budgets, reader, owed=total)

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import dropwhile, islice
 
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg, msgn
@@ -33,6 +34,7 @@ _STATISTIC = re.compile(rf"\b({_STATISTICS})\b")
 _SUMMARY_WORD = re.compile(rf"\b({_STATISTICS}|{_EXTREMES})\b")
 #: For an engine to search with: it finds what `may_summarise` does, and more. Engines differ on Turkish capitals.
 MAY_SUMMARISE = f"{MAY_SUM}|sum|average|avg|mean|med|count|dev|ortal|ortan|say|adet|sapma|min|max|maks|est|en "
+_DATED = re.compile(r"\d{1,4}([./-])\d{1,2}\1\d{1,4}|\d{1,2} [^\W\d]+ \d{4}")
 #: So many labels that all differ are names or ids, and no grades.
 _FEWEST_NAMES = 10
 
@@ -146,8 +148,21 @@ def _likely_header(rows: Sequence[tuple[int, list[str]]]) -> int:
             after, following = rows[place + 1]
             if after > index + 1 or not any(map(is_number, following)):
                 continue
-        return index
+        if not _is_caption(cells, (cells for _, cells in rows[place + 1 :])):
+            return index
     return rows[0][0]
+
+
+def _is_caption(cells: Sequence[str], below: Iterable[Sequence[str]]) -> bool:
+    """“Exported, 01/02/2027” is as wide as a table of two columns. Their headings follow it, and then numbers."""
+
+    def states_a_fact(row: Sequence[str]) -> bool:
+        return reach(row) == _filled(row) == 2 and bool(row[0].rstrip().endswith(":") or _DATED.match(row[1].strip()))
+
+    if not states_a_fact(cells):
+        return False
+    header, first, *_ = *islice(dropwhile(states_a_fact, below), 2), (), ()
+    return _filled(header) == 2 and not any(map(is_number, header)) and any(map(is_number, first))
 
 
 def table_rows(records: Iterable[Record], header: Sequence[str], source: str) -> Iterator[Record]:
