@@ -117,4 +117,4 @@ from ._tradeoffs import (
     implied_fpr as implied_fpr,
     implied_ppv as implied_ppv,
 )
-from ._unknown_groups import is_unstated as is_unstated
+from ._unknown_groups import could_be as could_be, is_unstated as is_unstated

@@ -54,7 +54,7 @@ def hidden_figure(
             continue
         if len(apart := present[_apart(comparison.kind, measure, present, known, limit, settings)]):
             fits = np.array(
-                [[_could_be(groups[one], groups[other]) for one in apart.tolist()] for other in known.tolist()]
+                [[could_be(groups[one], groups[other]) for one in apart.tolist()] for other in known.tolist()]
             )
             figures.append(_worst(comparison.kind, *_extremes(measure, apart, known, fits)))
     return (min if comparison.kind == "ratio" else max)(figures, default=None)
@@ -73,7 +73,7 @@ def _apart(
     return np.asarray((wide & ((gap.low > 0) | (gap.high < 0) | settings.exact)).any(axis=1))
 
 
-def _could_be(unknown: Group, known: Group) -> bool:
+def could_be(unknown: Group, known: Group) -> bool:
     return all(label == other or is_unstated(label) for label, other in zip(unknown, known, strict=True))
 
 

@@ -12,6 +12,7 @@ from evenhand.auditing import (
     Grouping,
     Sums,
     Tally,
+    could_be,
     decision_trend,
     group_by,
     hidden_by_left_out,
@@ -93,7 +94,7 @@ def _with_the_unknown(result: Mitigation, grouping: Grouping) -> Tally:
     unknown = [(at, group) for at, group in enumerate(grouping.groups) if None in group]
     sums = np.array([after.people, after.weight, after.weight_squared]).reshape(3, -1, SLOTS)
     for index, (labels, rule) in enumerate(result.policy.rules.items()):
-        fits = [at for at, group in unknown if all(one in (None, own) for one, own in zip(group, labels, strict=True))]
+        fits = [at for at, group in unknown if could_be(group, labels)]
         theirs = table.take(np.isin(grouping.of_cell, fits))
         chance = rule.probability(table.bins.edges[theirs.bin])
         for decision, share in enumerate((1 - chance, chance)):

@@ -11,8 +11,7 @@ from typing import Any
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.options import several
-from evenhand.tables import Grid, Pasted, fold, is_number, parse_json, read_grid, read_json
-from evenhand.tables._grid import with_columns
+from evenhand.tables import Grid, Pasted, fold, is_number, parse_json, read_grid, read_json, with_columns
 from evenhand.tables._headings import Holding, heading_words, holding, says_whose_id
 from evenhand.tables._subtotals import check_summaries, without_long_sums, without_subtotals
 

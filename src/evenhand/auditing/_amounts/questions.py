@@ -12,6 +12,7 @@ from evenhand.auditing._judging import SEVERITY, Criterion, Question, answer, un
 from evenhand.auditing._rates import Reason
 from evenhand.auditing._settings import AuditSettings
 from evenhand.auditing._tally import Group
+from evenhand.auditing._unknown_groups import could_be
 from evenhand.stats import Bounds, Floats, Indices, Mask, PairedInterval, difference, widest_gap
 
 
@@ -117,9 +118,7 @@ class Judge:
         for at in unknown:
             gap = difference(bounds.take(known), bounds.take(at))
             wide = np.abs(gap.value) > self.settings.tolerance * np.maximum(value, means.value[at])
-            fits = [
-                all(a in (None, b) for a, b in zip(self.groups[at], self.groups[each], strict=True)) for each in known
-            ]
+            fits = [could_be(self.groups[at], self.groups[each]) for each in known]
             if any(fits) and (wide & ((gap.low > 0) | (gap.high < 0) | self.settings.exact)).any():
                 joined = ((value * weight + means.value[at] * means.weight[at]) / (weight + means.weight[at]))[fits]
                 ratios += [joined.min() / value.max(), value.min() / max(joined.max(), value.min(), 1e-300)]
