@@ -18,7 +18,7 @@ from evenhand.i18n import msg
 PathLike = str | os.PathLike[str]
 
 # A date, a version, a scratch file's ending or a long random one names no format.
-_FORMAT = re.compile(r"\.(?!(?:tmp|temp|out|new|part|dat|data|v\d+)$)(?=.*[a-z])[a-z0-9]{1,8}")
+_FORMAT = re.compile(r"\.(?!(?:tmp|temp|out|new|part|dat|data|v\d+)$)(?=.*[a-z])(?:[a-z0-9]{1,8}|jsonlines)")
 # Windows keeps these names for itself.
 _DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]", re.IGNORECASE)
 _OPENING_BYTES = 1 << 20

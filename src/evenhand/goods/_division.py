@@ -52,7 +52,7 @@ class Division(Allocated):
     """Who gets what, how sure that is to be the best, and which fairness checks it passes."""
 
     view: ClassVar[str] = "goods"
-    table = TableKind(("person", "good", "value"), optional=("part", "cash"))
+    table = TableKind(("person", "good", "value"), optional=("part", "cash"), pairs=True)
 
     instance: Instance = field(repr=False)
     held: Held = field(repr=False)

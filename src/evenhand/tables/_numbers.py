@@ -286,6 +286,12 @@ def require_mark(texts: Sequence[str], locate: Locator, origin: Origin) -> None:
                 raise _two_ways(text, locate(texts.index(text)))
 
 
+def leaves_doubt(texts: Sequence[str], mark: Mark) -> bool:
+    """Whether some text such as 45.000 is not shown by the others to have decimals under this mark."""
+    is_open = proven_mark(texts) != mark and any(reading(text).is_ambiguous for text in texts)
+    return is_open or bool(_stray_thousands(texts))
+
+
 def as_shown(text: str, shown: Mapping[str, str]) -> str:
     """With the currency that its cell's format adds, if ``shown`` has one."""
     return f"{text} {shown[text]}" if text in shown else text

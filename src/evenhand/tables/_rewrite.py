@@ -28,8 +28,9 @@ from evenhand.tables._engines.sources import open_parts
 from evenhand.tables._folding import find_column, fold
 from evenhand.tables._formats.delimited import Delimited
 from evenhand.tables._formats.files import Scratch, expand_paths, is_paths
+from evenhand.tables._formats.layout import Record
 from evenhand.tables._formats.sheets import cell_text
-from evenhand.tables._numbers import is_number
+from evenhand.tables._numbers import is_number, reading
 from evenhand.tables._parts_played import check_parts
 from evenhand.tables._rows import RowReader, Wanted
 from evenhand.tables._scan import Scan
@@ -153,6 +154,7 @@ class Rewrite:
         for part, order in zip(self._parts, self._orders, strict=True):
             every = part.rows()
             while records := list(islice(every, _BATCH)):
+                self._check_marks(part, records)
                 excerpt = Excerpt(part, records, scan.marks[part], scan.query.missing)
                 rows = self._reader.read_excerpt(excerpt)
                 kept = (records[at][1] for at in rows.positions.tolist())
@@ -218,7 +220,12 @@ class Rewrite:
         types = self._parts[0].sql_types if all(part.sql_types for part in self._parts) else ()
         texts = [at for at, name in enumerate(types) if name == "VARCHAR"]
         dialect = Dialect(
-            separator=self.separator, decimal=self.decimal, encoding=self._encoding, texts=texts, types=types
+            separator=self.separator,
+            decimal=self.decimal,
+            encoding=self._encoding,
+            texts=texts,
+            types=types,
+            unread=None if self._spec.read.decimal else self._unread,
         )
         with kind.writer(path, header, dialect, self._inputs) as write_rows:
 
@@ -230,6 +237,26 @@ class Rewrite:
                 write_rows(rows)
 
             yield write
+
+    def _unread(self, column: int, cells: Sequence[str]) -> Sequence[str]:
+        """Those of a column's cells that were text in the input, unless the spec has read them as numbers."""
+        first = self._parts[0]
+        if column >= len(self.header) or column in map(first.index, self._reader.scan.marks[first]):
+            return ()
+        return cells if self._verbatim else [cell for part in self._parts for cell in part.origin.written(cells)]
+
+    def _check_marks(self, part: Part, records: Sequence[Record]) -> None:
+        """Beside another file's 45100.5, this one's 45.123 would change its meaning."""
+        if part.usual_mark not in (None, self._parts[0].usual_mark or "point") and part is not self._parts[0]:
+            texts = {cell for _, cells in records for cell in cells if cell[-4:-3] in (".", ",")}
+            if doubtful := [text for text in texts if reading(text).is_ambiguous]:
+                message = msg(
+                    "{path:q} has another decimal mark than the first file, so {value:q} would change its meaning in "
+                    "their copy. Give the files one at a time.",
+                    path=part.name,
+                    value=min(doubtful),
+                )
+                raise InputError(message)
 
     def _guard(self, rows: list[list[str]]) -> list[list[str]]:
         if self._verbatim:

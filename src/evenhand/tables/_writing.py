@@ -4,7 +4,7 @@ import csv
 import gzip
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal, localcontext
 from fractions import Fraction
 from io import TextIOWrapper
@@ -20,7 +20,7 @@ from evenhand.tables._folding import fold
 from evenhand.tables._formats.documents import opened
 from evenhand.tables._formats.files import Scratch, find_files
 from evenhand.tables._formats.sheets import cell_text
-from evenhand.tables._formats.typed_output import Spool, distinct_names
+from evenhand.tables._formats.typed_output import Spool, Unread, distinct_names
 from evenhand.tables._numbers import Mark
 from evenhand.tables._spec import ReadSpec
 
@@ -39,6 +39,7 @@ class Dialect:
     texts: Collection[int] = ()
     #: The SQL types that the first columns had in the input, where they had any.
     types: Sequence[str] = ()
+    unread: Unread | None = None
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,9 @@ class TableKind(Kind):
         The columns that it always starts with.
     optional
         Those that may follow.
+    pairs
+        Whether it has the header of a long table of wishes. One that pairs most of the names in its first column with
+        most of those in its second is that, and no allocation.
 
     Examples
     --------
@@ -61,6 +65,7 @@ class TableKind(Kind):
 
     columns: tuple[str, ...]
     optional: tuple[str, ...] = ()
+    pairs: bool = field(default=False, kw_only=True)
 
     @property
     def suffixes(self) -> Sequence[str]:
@@ -85,6 +90,8 @@ class TableKind(Kind):
         if isinstance(part, SheetPart) and not part.sheet.stands_alone:
             return False
         found, own, optional = _plain(part.header), _plain(self.columns), _plain(self.optional)
+        if self.pairs and found == own:
+            return not _pairs_most({(one, other) for _, (one, other) in part.rows([0, 1]) if one and other})
         return found[: len(own)] == own and set(found[len(own) :]) <= set(optional)
 
     def write(self, path: PathLike, records: Iterable[Mapping[str, Any]], inputs: Iterable[PathLike] = ()) -> None:
@@ -140,7 +147,7 @@ class TableKind(Kind):
                     out.writerow(header)
                     yield out.writerows
                 return
-            spool = Spool(header, dialect.texts, dialect.decimal, scratch)
+            spool = Spool(header, dialect.texts, dialect.decimal, dialect.unread, scratch)
 
             def write(rows: Sequence[Sequence[str]]) -> None:
                 spool.add(rows)
@@ -165,6 +172,11 @@ def _text_file(path: Path, suffix: str, encoding: str) -> Iterator[TextIO]:
             # Without a name or a time, the same table gives the same bytes.
             stream = stack.enter_context(gzip.GzipFile("", "wb", 6, stream, mtime=0))
         yield stack.enter_context(TextIOWrapper(stream, encoding, "backslashreplace", newline=""))
+
+
+def _pairs_most(pairs: Collection[tuple[str, str]]) -> bool:
+    people, goods = (len({pair[side] for pair in pairs}) for side in (0, 1))
+    return min(people, goods) > 1 and len(pairs) > 0.75 * people * goods
 
 
 def _plain(header: Sequence[str]) -> list[str]:

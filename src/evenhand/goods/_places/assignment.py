@@ -41,7 +41,7 @@ class Assignment(Allocated):
     """Who gets which place, how many got which choice, and why the others did not."""
 
     view: ClassVar[str] = "places"
-    table = TableKind(("person", "place", "rank"))
+    table = TableKind(("person", "place", "rank"), pairs=True)
 
     ranking: Ranking = field(repr=False)
     held: Held = field(repr=False)

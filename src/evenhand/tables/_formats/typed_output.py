@@ -5,7 +5,7 @@ import datetime
 import json
 import re
 import shutil
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -16,9 +16,11 @@ from evenhand.i18n import msg
 from evenhand.progress import steps
 from evenhand.tables import limits
 from evenhand.tables._formats.files import Scratch
-from evenhand.tables._numbers import Mark
+from evenhand.tables._numbers import Mark, evidence_in, leaves_doubt
 
 Type = Literal["whole", "number", "date", "time", "text"]
+#: Of some cells in a column, those that a user wrote and nothing has read as numbers. 45.000 may be either.
+Unread = Callable[[int, Sequence[str]], Sequence[str]]
 
 _DAY = r"(?:19(?!00)|[2-9]\d)\d\d-\d\d-\d\d"
 # A number is only what comes back as it went in. Excel keeps 15 digits, so a longer id stays text, as 007 does.
@@ -40,17 +42,22 @@ class _Column:
     #: The types that every cell so far fits, narrowest first.
     fitting: list[Type]
     width: int = 0
+    #: The few cells that say whether a mark starts decimals, and whether they leave that open.
+    evidence: Sequence[str] = ()
+    is_in_doubt: bool = False
 
     @property
     def type(self) -> Type:
-        return self.fitting[0] if self.fitting and self.width else "text"
+        return self.fitting[0] if self.fitting and self.width and not self.is_in_doubt else "text"
 
 
 class Spool:
     """Rows that wait in a temporary file, since a column's type is known only after its last cell."""
 
-    def __init__(self, header: Sequence[str], texts: Iterable[int], mark: Mark, scratch: Scratch) -> None:
-        self.header = header
+    def __init__(
+        self, header: Sequence[str], texts: Iterable[int], mark: Mark, unread: Unread | None, scratch: Scratch
+    ) -> None:
+        self.header, self._decimal, self._unread = header, mark, unread
         self._scratch, self._path, self._length = scratch, scratch.new_file(), 0
         self._mark = "," if mark == "comma" else "."
         self._shapes = {
@@ -63,10 +70,14 @@ class Spool:
     def add(self, rows: Sequence[Sequence[str]]) -> None:
         csv.writer(self._file, quoting=csv.QUOTE_ALL, lineterminator="\n").writerows(rows)
         self._length += len(rows)
-        for column, cells in zip(self._columns, zip(*rows, strict=True), strict=False):
+        for at, (column, cells) in enumerate(zip(self._columns, zip(*rows, strict=True), strict=False)):
             filled = set(cells) - {""}
             column.width = max(column.width, max(map(len, filled), default=0))
             column.fitting = [name for name in column.fitting if self._fits(name, filled)]
+            if self._unread and "number" in column.fitting:
+                marked = [*column.evidence, *self._unread(at, [cell for cell in filled if self._mark in cell])]
+                column.evidence = (*marked[:1], *evidence_in(marked))
+                column.is_in_doubt = leaves_doubt(column.evidence, self._decimal)
 
     def _fits(self, name: Type, cells: set[str]) -> bool:
         if not all(map(self._shapes[name].fullmatch, cells)):
