@@ -21,7 +21,19 @@ from evenhand.mitigation._policy import Group, Policy, Rule
 from evenhand.options import TABLE, Column, takes
 from evenhand.result import Result, as_json, frame_of
 from evenhand.stats import Floats, Integers
-from evenhand.tables import UNKNOWN, CountSpec, Progress, Rows, clean, fold, fold_value, read_rows, rewriting, settled
+from evenhand.tables import (
+    UNKNOWN,
+    CountSpec,
+    Progress,
+    Rows,
+    check_ids_whole,
+    clean,
+    fold,
+    fold_value,
+    read_rows,
+    rewriting,
+    settled,
+)
 
 if TYPE_CHECKING:
     import pandas
@@ -245,6 +257,7 @@ class _Decider:
 
     def decide(self, rows: Rows, ids: Sequence[str]) -> Decided:
         self._refuse_empty_cells(rows, ids)
+        check_ids_whole(ids, self._id_column)
         assert rows.score is not None
         self._scale.add(rows.score)
         chance, decision = np.full((2, len(rows)), np.nan)

@@ -90,6 +90,8 @@ from ._typed_rows import Category as Category, Numeric as Numeric, Rows as Rows
 from ._values import (
     TRUTH as TRUTH,
     band_labels as band_labels,
+    check_ids_whole as check_ids_whole,
     is_code as is_code,
+    looks_missing as looks_missing,
 )
 from ._writing import TableKind as TableKind

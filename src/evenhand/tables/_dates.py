@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import compress
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
@@ -31,6 +31,8 @@ from evenhand.tables._numbers import is_number
 _SUMMER_TIME = 60
 #: A decision's date outside the first of these is a slip. A date of birth may be earlier.
 _YEARS, _ANY_YEARS = range(1950, 2100), range(1800, 2200)
+#: Between the beginnings and the ends of time that programs use.
+_RECENT = range(1971, 2099)
 #: A column is one of dates if more than this share of its values are. The rest ("n/a") count as empty.
 _DATES_SHARE = 0.9
 #: The earliest year that two digits may mean: in Excel, which suits births, and in POSIX.
@@ -108,6 +110,15 @@ def read_dates(
 def is_date(text: str) -> bool:
     """Whether a text is a date in some order of day, month and year. A bare number is not taken for one."""
     return bool(_readings(text))
+
+
+def stand_in_date(rows: Mapping[str, int]) -> str | None:
+    """Of the dates of recent events, each with its rows, one that a program wrote for no date, such as 1900-01-01."""
+    years = {text: min(day.year for day in _readings(text).values()) for text in rows}
+    first, *others = sorted(years, key=years.__getitem__)
+    # With two digits, 30 December 1899 shows only by standing alone, long before the rest.
+    stands_alone = len(others) > 1 and rows[first] > 1 and years[others[0]] - years[first] > _CLEAR_GAP
+    return first if stands_alone else next((text for text in (first, *others) if years[text] not in _RECENT), None)
 
 
 def as_years(texts: Sequence[str]) -> Floats | None:

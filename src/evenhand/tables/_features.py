@@ -1,9 +1,12 @@
 """Columns whose kind nobody has stated: numbers if every value is one, and otherwise labels."""
 
 import math
+import re
+from collections.abc import Sequence
 
 import numpy as np
 
+from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.tables._engines.memory import Memory
 from evenhand.tables._engines.part import Part
@@ -18,6 +21,9 @@ from evenhand.tables._values import is_code, looks_missing
 # Rows from which to guess whether a feature is numeric. The guess is then checked on the others.
 _GLANCE = 1000
 _STRETCH_BITS = 6
+_POINTED, _FEWEST_NUMBERS = re.compile(r"\d{1,4}\.\d{1,4}"), 5
+#: As such a date is saved in a CSV: 05.Tem, or Jul-05.
+_DAY_AND_MONTH = re.compile(r"\d\d?[. -]+[^\W\d]{3,4}|[^\W\d]{3,4}[. -]+\d\d")
 
 
 def first_values(scan: Scan, name: str) -> list[str]:
@@ -55,8 +61,28 @@ def _plain_ends(part: Part, name: str) -> set[str]:
 def guess(scan: Scan, name: str) -> Text | Number:
     if scan.spec.edges_of(name):
         return scan.key(name)
-    numeric = all(is_number(text) and not is_code(text) for text in first_values(scan, name))
-    return Number(name, "guessed") if numeric else scan.key(name)
+    first = first_values(scan, name)
+    if all(is_number(text) and not is_code(text) for text in first):
+        return Number(name, "guessed")
+    _check_not_half_dates(first, scan.name(name))
+    return scan.key(name)
+
+
+def _check_not_half_dates(texts: Sequence[str], column: str) -> None:
+    """A spreadsheet that expects a decimal comma makes a date of 5.07, and leaves 5.70 as text."""
+    if sum(bool(_POINTED.fullmatch(text)) for text in texts) < _FEWEST_NUMBERS:
+        return
+    from evenhand.tables._dates import is_date
+
+    others = sorted(text for text in texts if not is_number(text))
+    if others and all(is_date(text) or _DAY_AND_MONTH.fullmatch(text) for text in others):
+        message = msg(
+            "The column {column:q} has dates such as {value:q} among its numbers. A spreadsheet has probably taken "
+            "numbers for dates. Use the file from before it was opened there.",
+            column=column,
+            value=others[0],
+        )
+        raise InputError(message)
 
 
 def is_guessed(key: Text | Number) -> bool:

@@ -182,7 +182,19 @@ def _load(source: Any, names: Sequence[str], read: ReadSpec, scratch: Scratch) -
         elif source.index.name is None and list(source.index) != list(range(len(source))):
             index = list(map(str, source.index))
     (part,) = open_parts(source, {}, read, scratch)
-    return _without_blank_rows(_from_rows(part.header, part.rows(), source=None, usual_mark="point", index=index))
+    grid = _from_rows(part.header, part.rows(), source=None, usual_mark="point", index=index)
+    return _without_blank_rows(grid if names else _with_its_index(grid, part.row_labels))
+
+
+def _with_its_index(grid: Grid, columns: Sequence[int]) -> Grid:
+    """pandas saves a frame's index as the last columns of a Parquet file. They are read as the frame's would be."""
+    unnamed = [at for at, name in enumerate(grid.header) if re.fullmatch(r"__index_level_\d+__", name)]
+    columns = sorted({*columns, *unnamed})
+    others = [at for at in range(len(grid.header)) if at not in columns]
+    if len(columns) == len(unnamed) == 1 and all(cells[unnamed[0]].isdecimal() for cells in grid.rows):
+        return with_columns(replace(grid, index=[cells[unnamed[0]] for cells in grid.rows]), others)
+    header = tuple("" if at in unnamed else name for at, name in enumerate(grid.header))
+    return with_columns(replace(grid, header=header), [*columns, *others])
 
 
 def _without_blank_rows(grid: Grid) -> Grid:

@@ -17,6 +17,7 @@ from evenhand.tables._counts import UNKNOWN, CountTable, YesNo
 from evenhand.tables._doubts import settled
 from evenhand.tables._engines.query import Entries
 from evenhand.tables._meaning import Meaning, as_read
+from evenhand.tables._mixed_scales import shares_among_points
 from evenhand.tables._one_decision import one_decision_in
 from evenhand.tables._reversals import contrary, misnamed
 from evenhand.tables._scan import Scan
@@ -144,6 +145,7 @@ def _plain_doubts(reading: Reading) -> Iterator[InputError]:
         yield InputError(message, "weight")
     if codes := _no_score(reading):
         yield stray_doubt(reading.score_column or "", codes, "score")
+    yield from shares_among_points(reading)
     if _is_off_scale(reading):
         assert reading.score_range
         message = msg(

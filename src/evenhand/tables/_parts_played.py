@@ -22,6 +22,7 @@ from evenhand.tables._headings import (
 )
 from evenhand.tables._side_by_side import counts_read_as_decisions
 from evenhand.tables._spec import CountSpec
+from evenhand.tables._values import check_ids_whole
 
 #: A decision may be read off the score's own column, and groups may be compared at each score or outcome.
 #: A classifier may be asked for the group itself, as in face analysis.
@@ -49,6 +50,10 @@ def check_parts(parts: Sequence[Part], spec: CountSpec, further: Iterable[str] =
     """Refuse what is doubtful, or note it for a user who insists. ``further`` are other columns that are used."""
     # Of a long run of files with one header, the first speak for the rest.
     some = dict.fromkeys([*parts[:FEW_PARTS], *{part.header: part for part in parts}.values()])
+    for part in some if spec.id else ():
+        if part.searchable != 0:
+            at = part.index(spec.id or "")
+            check_ids_whole(part.first_ids(at, _FIRST_LOOK), part.header[at])
     doubts = chain(
         _doubled_columns(parts[0], spec),
         islice((doubt for part in some for doubt in counts_read_as_decisions(part, spec)), 1),

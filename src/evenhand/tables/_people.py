@@ -14,12 +14,15 @@ from evenhand.options import several
 from evenhand.tables import Grid, Pasted, fold, is_number, parse_json, read_grid, read_json, with_columns
 from evenhand.tables._headings import Holding, heading_words, holding, says_whose_id
 from evenhand.tables._subtotals import check_summaries, without_long_sums, without_subtotals
+from evenhand.tables._values import check_ids_whole
 
 _NAMES_A_PERSON = re.compile(
     r"^$|id$|name|person|agent|student|heir|player|index|#|\b(id|no|number|team|ad|adi)\b|isim|kişi|öğrenci|numara"
 )
 #: What pandas, polars, DuckDB, R and Excel call a column that has no heading.
 _PLACEHOLDER = re.compile(r"Unnamed: \d+|_duplicated_\d+|__UNNAMED__\d+|\.\.\.\d+|([Cc]olumn|Sütun)\d+|nan")
+_TO_THE_SECOND = re.compile(r"\d:\d\d:(?!00)\d\d")
+_GLANCE = 50
 
 
 def is_table(source: object) -> bool:
@@ -119,9 +122,17 @@ def _arranged(grid: Grid, *, person: str | None, ignore: Sequence[str], long: bo
     named = [at for at, cells in columns.items() if holdings[at] == "name" and any(cells)]
     # A first column of bare numbers, or of the same words as the answers, names the people only if no other does.
     in_doubt = named and not long and 0 in columns and not holdings[0]
-    if in_doubt and (not all(columns[0]) or _holds_answers(columns, holdings)):
+    if not long and 0 in columns and not holdings[0] and _are_time_stamps(columns[0], beside_names=bool(named)):
+        holdings[0] = "time"
+    elif in_doubt and (not all(columns[0]) or _holds_answers(columns, holdings)):
         holdings[0] = "id" if _NAMES_A_PERSON.search(heading_words(grid.header[0])) else None
         person = person or grid.header[named[0]]
+    elif in_doubt and person is None and len(set(columns[0])) < len(set(columns[named[0]])):
+        problem = msg(
+            "Both {names:q} could name the people. Say which with --person, and leave the other out with --ignore.",
+            names=[grid.header[0], grid.header[named[0]]],
+        )
+        raise InputError(problem, "person")
     choices_first = bool(re.search(r"choice|preference|ranking|tercih", fold(grid.header[0])))
     if person is not None:
         naming = [grid.column(person, field="person")]
@@ -147,6 +158,7 @@ def _arranged(grid: Grid, *, person: str | None, ignore: Sequence[str], long: bo
         left_out = [grid.header[at] for at in spare]
         notes += (msg("Left out {names:q}: a name, id, time or address is not an answer.", names=left_out),)
     header = tuple("" if at in unheaded else grid.header[at] for at in (*naming[:1], *answers))
+    check_ids_whole(names[0] if names else (), header[0])
     identities = _identities([(grid.header[at], columns[at]) for at in spare])
     timed = [columns[at] for at in reversed(spare) if holdings[at] == "time" and any(columns[at])]
     stamps = min(timed, key=lambda cells: cells.count(""), default=[])
@@ -181,9 +193,23 @@ def _is_unnamed(
 
 
 def _holds_answers(columns: dict[int, list[str]], holdings: dict[int, Holding | None], column: int = 0) -> bool:
-    first = set(columns[column]) - {""}
-    others = (cells for at, cells in columns.items() if at != column and not holdings[at])
-    return all(map(is_number, first)) or any(not first.isdisjoint(cells) for cells in others)
+    def kinds(cells: Iterable[str]) -> set[str]:
+        # “90 min” is an answer beside “30 min”.
+        return {re.sub(r"\d+", "0", cell) if cell[0].isdigit() else cell for cell in set(cells) - {""}}
+
+    first = kinds(columns[column])
+    others = (kinds(cells) for at, cells in columns.items() if at != column and not holdings[at])
+    return all(map(is_number, set(columns[column]) - {""})) or any(not first.isdisjoint(cells) for cells in others)
+
+
+def _are_time_stamps(cells: Sequence[str], *, beside_names: bool) -> bool:
+    """Under any heading. Days and shifts may be the rows of a table, but are not timed to the second."""
+    if not (beside_names or any(_TO_THE_SECOND.search(cell) for cell in cells[:_GLANCE])):
+        return False
+    from evenhand.tables._dates import is_date
+
+    filled = list(filter(None, cells[:_GLANCE]))
+    return bool(filled) and all(map(is_date, filled))
 
 
 def _identities(columns: Sequence[tuple[str, list[str]]]) -> tuple[str, list[str]] | None:

@@ -31,6 +31,7 @@ from evenhand.tables._sampling import Sample, asking, draw_rows, ranks_by_part, 
 from evenhand.tables._scan import Scan
 from evenhand.tables._spec import CountSpec, one_choice
 from evenhand.tables._typed_rows import Category, Numeric, Rows
+from evenhand.tables._values import check_ids_whole
 
 #: Rows that are held as text at a time.
 _BATCH = 5000
@@ -355,6 +356,7 @@ def _own(tally: Entries, number: Number | None) -> Floats | None:
 
 def _as_written(scan: Scan, tally: Entries, key: Text) -> Category:
     texts = tally.texts[key].trimmed().relabel(clean)
+    check_ids_whole(texts.labels, scan.name(key.column))
     if scan.spec.missing_of(scan.name(key.column)):
         is_missing = scan.missing_test(key.column)
         texts = texts.relabel(lambda text: "" if is_missing(text) else text)

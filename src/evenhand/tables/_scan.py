@@ -12,6 +12,7 @@ from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.stats import Floats, Integers, Mask, add_up
 from evenhand.tables import limits
+from evenhand.tables._doubts import settled
 from evenhand.tables._engines.columns import combine, renumber
 from evenhand.tables._engines.part import Part
 from evenhand.tables._engines.query import (
@@ -30,6 +31,7 @@ from evenhand.tables._engines.query import (
 from evenhand.tables._engines.sheet_parts import SheetPart
 from evenhand.tables._folding import clean, fold_label, fold_value, shorten
 from evenhand.tables._formats.delimited import Delimited
+from evenhand.tables._mixed_scales import files_on_other_scales, span_of
 from evenhand.tables._numbers import (
     Locator,
     Mark,
@@ -83,7 +85,7 @@ class Scan:
         self.marks: dict[Part, dict[str, Mark | None]] = {part: {} for part in parts}
         #: For each column of numbers, the first text in each unit, from whichever part.
         self._units: dict[Number, dict[str, str]] = {}
-        self._progress = progress
+        self._progress, self._spanned = progress, False
         #: The values that each yes/no column was found to hold: those read as yes, and as no.
         self.answers: dict[Choice, tuple[tuple[str, ...], tuple[str, ...]]] = {}
         #: Notes of what spoke against the reading, and was overruled.
@@ -153,7 +155,10 @@ class Scan:
         return cell_place(part.find(texts), self.name(key.column))
 
     def _each(self, ask: Callable[[Part, Progress | None], Entries]) -> Iterator[Entries]:
-        total, done = sum(part.size for part in self.parts) or 1, 0
+        total, done, spans = sum(part.size for part in self.parts) or 1, 0, []
+        # The first pass over several files sees all their scores.
+        is_first = self.spec.score and len(self.parts) > 1 and not (self._spanned or self.query.only)
+        score = self.score if is_first else None
         for index, part in enumerate(self.parts):
             report = self._progress and partial(_report, self._progress, done / total, part.size / total)
             tally = ask(part, report)
@@ -167,10 +172,15 @@ class Scan:
                     if number.role != "guessed":
                         raise
                     self.not_numeric.setdefault(number, error)
+            if score and score in tally.low and (span := span_of(tally, score, part.name)):
+                spans.append(span)
             done += part.size
             if report:
                 report(1)
             yield tally
+        if score and spans:
+            self._spanned = True
+            self.doubts += settled(files_on_other_scales(spans, self.name(score.column)), insist=self.spec.insist)
 
     def _kept(self, tally: Entries) -> Mask:
         kept = np.ones(len(tally), np.bool_)

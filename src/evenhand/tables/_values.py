@@ -27,12 +27,14 @@ TRUTH = {fold_value(word): int(word in _YES) for word in (*_YES, *_NO)}
 _LETTERS = {"t": 1, "f": 0}
 _LOOKS_MISSING = {"na", "n/a", "n.a.", "nan", "null", "?", ".", "-", "--", "<na>", "missing", "unknown", "bilinmiyor"}
 _MERGES_SHOWN = 5
+#: As Excel shows and saves a number of twelve digits or more.
+_ROUNDED_ID = re.compile(r"[1-9]([.,]\d{1,5})?E\+(1[1-9]|[2-9]\d)")
 
 
 def looks_missing(label: str) -> bool:
     """Whether a value is a usual way to write "not known". It is never taken as that unless ``--missing`` says so."""
     folded = fold_value(label)
-    return folded in _LOOKS_MISSING or bool(re.fullmatch(r"#[a-z/0]+[!?]|#n/a|\\n", folded))
+    return folded in _LOOKS_MISSING or bool(re.fullmatch(r"#[\w/]+[!?]|#(n/a|yok|nv)|\\n", folded))
 
 
 def truths_among(labels: Iterable[str]) -> dict[str, int]:
@@ -45,11 +47,17 @@ def truth_as_read(value: str, column: YesNo) -> int | None:
     return truths_among([*column.yes, *column.no, *_LETTERS]).get(fold_value(value))
 
 
-def _are_dates(labels: Iterable[str]) -> bool:
-    # Its patterns are slow to compile, and only a funnel asks.
-    from evenhand.tables._dates import is_date
-
-    return all(map(is_date, labels))
+def check_ids_whole(labels: Iterable[str], column: str) -> None:
+    """Refuse ids that a spreadsheet has rounded to six digits, since different people would then share one."""
+    if rounded := next((label for label in labels if "E+" in label and _ROUNDED_ID.fullmatch(label.strip())), None):
+        message = msg(
+            "The column {column:q} has ids such as {value:q}, which a spreadsheet has rounded, so they no longer tell "
+            "people apart. Use the file from before it was opened there, or format the column as text and save it "
+            "again.",
+            column=column,
+            value=rounded,
+        )
+        raise InputError(message)
 
 
 def is_code(label: str) -> bool:
@@ -112,6 +120,7 @@ def categories(
 ) -> tuple[Integers, list[str], list[Message]]:
     """Codes, labels and a note of the spellings that were merged."""
     texts = texts.trimmed()
+    check_ids_whole(texts.labels, column)
     alike: defaultdict[str, list[int]] = defaultdict(list)
     for code, label in enumerate(texts.labels):
         if not is_missing(label):
@@ -177,18 +186,26 @@ class YesNoReader:
             has_key = np.array([other == key for other in folded])
             return locate(int(np.argmax(has_key[texts.codes] & (rows > 0))))
 
-        named = {fold_value(text) for text in self.negative}
-        filled = [key for key in self._sizes if key not in named]
-        if self.field == "stage" and not self.positive and filled and _are_dates(self._shown[key] for key in filled):
-            # A hiring system's export has the day on which each stage was passed.
-            meaning = {key: int(key not in named) for key in self._sizes}
-        else:
+        if self.field != "stage" or self.positive or not (meaning := self._dated(place)):
             meaning = self._named(place) if self.positive or self.negative else self._plain(place)
         known = {key: meaning[key] for key in self._sizes}
         #: The values that occur, as they were read.
         self.yes, self.no = (tuple(sorted(self._shown[key] for key in known if known[key] == one)) for one in (1, 0))
         values: NDArray[np.int8] = np.array([known.get(key, UNKNOWN) for key in folded], np.int8)[texts.codes]
         return values
+
+    def _dated(self, place: Callable[[str], Message]) -> dict[str, int]:
+        """A hiring system's export has the day on which each stage was passed. Nothing for any other column."""
+        # Its patterns are slow to compile, and only a funnel asks.
+        from evenhand.tables._dates import is_date, stand_in_date
+
+        named = {fold_value(text) for text in self.negative}
+        filled = {self._shown[key]: rows for key, rows in self._sizes.items() if key not in named}
+        if not filled or not all(map(is_date, filled)):
+            return {}
+        if stand_in := stand_in_date(filled):
+            raise self._unknown(fold_value(stand_in), place(fold_value(stand_in)))
+        return {key: int(key not in named) for key in self._sizes}
 
     def _listed(self, keys: Iterable[str]) -> list[Message]:
         ordered = sorted(keys, key=lambda key: (-self._sizes[key], key))

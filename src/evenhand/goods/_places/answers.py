@@ -9,7 +9,7 @@ from evenhand.errors import InputError, suggestion
 from evenhand.goods._reading.ranks import rank_in
 from evenhand.goods._reading.values import is_list
 from evenhand.i18n import Message, msg
-from evenhand.tables import fold, fold_value, heading_words, is_number, numbered, parse_numbers
+from evenhand.tables import fold, fold_value, heading_words, is_number, looks_missing, numbered, parse_numbers
 
 #: A cell that says "no choice".
 NOTHING = frozenset(("", "-", "–", "—", "n/a", "na", "none", "nan", "null", "no preference", "no choice", "yok", "boş"))
@@ -69,7 +69,12 @@ class Answers:
 def is_no_place(text: str) -> bool:
     """Whether an answer is such as “Don't mind”, or what a form's list shows until something is chosen."""
     folded = fold(text)
-    return folded in NOTHING or not folded.strip("-?./ ") or bool(_NO_PLACE.fullmatch(heading_words(folded)))
+    return (
+        folded in NOTHING
+        or looks_missing(text)
+        or not folded.strip("-?./ ")
+        or bool(_NO_PLACE.fullmatch(heading_words(folded)))
+    )
 
 
 def _grade(text: str) -> str:

@@ -97,7 +97,11 @@ def _from_choices(grid: Grid, numbers: dict[int, int]) -> Answers:
             "ignore",
         )
     answers = _answers(grid, list(numbers))
-    empty = {cell for cell in {cells[at] for cells in grid.rows for at in numbers} if is_no_place(cell)}
+    written = {cells[at] for cells in grid.rows for at in numbers}
+    empty = set(filter(is_no_place, written))
+    # A formula shows an empty cell as 0, which is a place only among numbered ones.
+    if not any(map(is_number, written - {"0"})):
+        empty.add("0")
     answers.choices = [
         Choice(cells[at], rank, row, at)
         for row, cells in enumerate(grid.rows)

@@ -193,13 +193,15 @@ class Parquet(_DuckTable):
         self.size = path.stat().st_size
         self._database = scratch.shared(Database)
         connection, file = self._database.connection, file_name(path, scratch)
-        source = f"read_parquet({file}, hive_partitioning = false)"
+        # A file's least and greatest values leave out NaN, and DuckDB would conclude from them that it has none.
+        source = f"read_parquet({file}, hive_partitioning = false, can_have_nan = true)"
         with self._readable():
             types = list(map(str, connection.sql(f"FROM {source}").types))
-            names, from_pandas = column_names(connection, file), pandas_types(connection, file)
+            names, (from_pandas, index) = column_names(connection, file), pandas_types(connection, file)
         # DuckDB's own reading of folders would let any one on the path replace a column of the file.
         added = {name: value for name, value in partitions(path).items() if not positions(name, names)}
         super().__init__([*names, *added], [*types, *["VARCHAR"] * len(added)], decimal)
+        self.row_labels = [at for at, name in enumerate(names) if name in index]
         own = ", ".join(column.name for column in self._columns[: len(names)])
         more = "".join(f", {quoted(value)} AS c{at}" for at, value in enumerate(added.values(), len(names)))
         self._select = f"SELECT *{more} FROM {source} AS source({own})"
@@ -278,7 +280,12 @@ class Relation(_DuckTable):
 
     def __init__(self, relation: duckdb.DuckDBPyRelation, decimal: Mark | None) -> None:
         super().__init__(relation.columns, relation.types, decimal)
-        self._relation = relation.project(", ".join(f"#{at + 1} AS c{at}" for at in range(len(self.header))))
+        # Over a Parquet file, DuckDB takes isnan() to be false without looking.
+        without_nan = "CASE WHEN isfinite({0}) OR isinf({0}) THEN {0} END"
+        cells = [without_nan if column.kind in ("double", "float") else "{0}" for column in self._columns]
+        self._relation = relation.project(
+            ", ".join(f"{cell.format(f'#{at + 1}')} AS c{at}" for at, cell in enumerate(cells))
+        )
 
     def _answer(self, sql: Callable[[str], str]) -> dict[str, Any]:
         try:

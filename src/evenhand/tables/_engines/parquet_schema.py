@@ -39,15 +39,18 @@ def column_names(connection: duckdb.DuckDBPyConnection, file: str) -> list[str]:
     return list(top_level())
 
 
-def pandas_types(connection: duckdb.DuckDBPyConnection, file: str) -> dict[str, tuple[str, str | None]]:
-    """For each column of a file that pandas wrote, its type and its time zone."""
+def pandas_types(
+    connection: duckdb.DuckDBPyConnection, file: str
+) -> tuple[dict[str, tuple[str, str | None]], list[object]]:
+    """For each column of a file that pandas wrote, its type and its time zone. And the columns that were its index."""
     found = connection.execute(f"SELECT value FROM parquet_kv_metadata({file}) WHERE key = 'pandas'").fetchall()
     with suppress(ValueError, LookupError, TypeError, AttributeError):
+        described = json.loads(found[0][0])
         return {
             column["field_name"]: (str(column["numpy_type"]), (column["metadata"] or {}).get("timezone"))
-            for column in json.loads(found[0][0])["columns"]
-        }
-    return {}
+            for column in described["columns"]
+        }, list(described.get("index_columns", ()))
+    return {}, []
 
 
 def period_or_duration_text(name: str, pandas_type: str) -> str | None:

@@ -54,6 +54,8 @@ class Part(ABC):
     searchable: int | None = None
     #: The columns' types as DuckDB names them, where it knows them, for a copy to keep.
     sql_types: Sequence[str] = ()
+    #: The columns that were the index of the frame that it was saved from.
+    row_labels: Sequence[int] = ()
     #: The use for which its layout has passed `check_layout`.
     checked_for: object = None
     #: Whether its rows have been looked at for totals.

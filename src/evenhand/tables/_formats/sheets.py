@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
+from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.tables._folding import clean
 from evenhand.tables._formats.layout import Layout, Record, table_rows
@@ -56,9 +57,21 @@ class Sheet(Origin, ABC):
         header = self.layout.header
         # One cell is tried first, for speed. A header of numbers, or of one column, may well equal a row.
         words = [at for at, name in enumerate(header) if at and name and not is_number(name)]
+        names = frozenset(header)
         for record in table_rows(islice(self.records(), self.layout.start, None), header, self.name):
-            if words and header[words[0]] in record[1][words[0]] and tuple(map(clean, record[1])) == header:
+            cell = record[1][words[0]] if words else ""
+            if not (words and (header[words[0]] in cell or (cell and cell in names))):
+                yield record
+            elif (cells := tuple(map(clean, record[1]))) == header:
                 self._header_recurs = True
+            elif header[0] and sorted(cells) == sorted(header):
+                message = msg(
+                    "Line {line:d} of {path:q} is the header again, with its columns in another order. Give the files "
+                    "that were joined one by one.",
+                    line=record[0],
+                    path=self.name,
+                )
+                raise InputError(message)
             else:
                 yield record
 

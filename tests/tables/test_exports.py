@@ -1,0 +1,199 @@
+"""What spreadsheets, databases and data frames do to a table as they save it."""
+
+import json
+
+import duckdb
+import numpy as np
+import openpyxl
+import pandas as pd
+import polars as pl
+import pytest
+
+import evenhand
+from evenhand.errors import InputError
+from evenhand.mitigation import apply_policy, fit_policy, reweigh_table
+from evenhand.tables import Pasted
+
+RNG = np.random.default_rng(0)
+LOANS = pd.DataFrame({"id": range(400), "sex": ["F", "M"] * 200, "score": RNG.random(400).round(2)}).assign(
+    repaid=lambda table: RNG.random(400) < table.score
+)
+SCORED = {"groups": "sex", "score": "score", "approve_at": 0.5}
+
+
+def incomes(write, cells, separator=";", name="in.csv"):
+    rows = [["sex", "repaid", "income"], *(["FM"[at % 2], str(at // 2 % 2), cell] for at, cell in enumerate(cells * 4))]
+    return write("".join(separator.join(row) + "\n" for row in rows), name)
+
+
+def last_but_one(path):
+    if path.suffix == ".xlsx":
+        return [row[-2] for row in openpyxl.load_workbook(path).active.values][1:]
+    if path.suffix == ".parquet":
+        return pl.read_parquet(path)["income"].to_list()
+    return [json.loads(line)["income"] for line in path.read_text().splitlines()]
+
+
+@pytest.mark.parametrize("ending", ["xlsx", "parquet", "jsonl"])
+@pytest.mark.parametrize(
+    ("cells", "options", "expected"),
+    [
+        (["45.000", "950", "1.200"], {}, ["45.000", "950", "1.200"]),
+        (["68.516", "41.237", "52.118"], {}, ["68.516", "41.237", "52.118"]),
+        (["37.750", "82250.5", "950"], {}, ["37.750", "82250.5", "950"]),
+        (["45.125", "0.5", "3"], {}, [45.125, 0.5, 3]),
+        (["45.125", "0,5", "3"], {}, ["45.125", "0,5", "3"]),
+        (["45,125", "0,5", "3"], {}, [45.125, 0.5, 3]),
+        (["45.000", "950", "1.200"], {"decimal": "point"}, [45, 950, 1.2]),
+    ],
+)
+def test_a_copy_makes_a_number_only_of_what_is_surely_one(write, tmp_path, ending, cells, options, expected):
+    reweigh_table(
+        incomes(write, cells), groups="sex", outcome="repaid", out=(out := tmp_path / f"o.{ending}"), **options
+    )
+    assert last_but_one(out)[:3] == expected
+
+
+def test_thousands_are_not_copied_in_among_decimals(write, tmp_path):
+    files = [incomes(write, ["45100.5", "9", "8"], ","), incomes(write, ["45.123", "0,5", "1,5"], name="2.csv")]
+    with pytest.raises(InputError, match=r"“2\.csv” has another decimal mark.*45\.123"):
+        reweigh_table(files, groups="sex", outcome="repaid", out=tmp_path / "o.csv")
+
+
+@pytest.mark.parametrize("none", ["1900-01-01", "1899-12-30", "1970-01-01", "2099-12-31", "30.12.99"])
+def test_a_stand_in_for_no_date_passes_no_stage(none):
+    hired = [f"2024-03-{at % 28 + 1:02}" if at % 3 else none for at in range(90)]
+    table = {"sex": ["F", "M"] * 45, "screened": ["yes"] * 90, "hired": hired}
+    stages = {"groups": "sex", "stage": ["screened", "hired"]}
+    with pytest.raises(InputError, match=f"“{none}” is neither yes nor no"):
+        evenhand.audit_funnel(table, **stages)
+    found = evenhand.audit_funnel(table, negative=f"hired={none}", **stages)
+    assert [row["passed"] for row in found.to_records() if row["stage"] == "hired"] == pytest.approx([2 / 3, 2 / 3])
+
+
+@pytest.mark.usefixtures("size")
+@pytest.mark.parametrize(("first", "second"), [(1, 100), (100, 1), (0.1, 10), (100, 850)])
+def test_files_on_two_scales_are_not_pooled(write, first, second):
+    halves = (LOANS[:200].assign(score=LOANS.score * first), LOANS[200:].assign(score=LOANS.score * second))
+    files = [write(half.to_csv(index=False), f"{at}.csv") for at, half in enumerate(halves)]
+    with pytest.raises(InputError, match=r"\.csv”, so they seem to be on different scales"):
+        evenhand.audit(files, **SCORED)
+    with pytest.raises(InputError, match="different scales"):
+        evenhand.similar(files, score="score", features=["id"], lipschitz=1)
+    assert evenhand.audit(files, insist=True, **SCORED).table.people.sum() == len(LOANS)
+
+
+def test_nor_are_they_once_joined():
+    with pytest.raises(InputError, match="run from 0 to 1, and others up to"):
+        evenhand.audit(LOANS.assign(score=LOANS.score * np.repeat([1, 100], 200)), **SCORED)
+
+
+def test_one_scale_may_be_skewed_and_cut_into_files(write):
+    scores = np.sort(np.random.default_rng(1).lognormal(1, 1.5, 4000)).round(2)
+    table = pd.DataFrame({"sex": ["F", "M"] * 2000, "score": scores})
+    files = [write(half.to_csv(index=False), f"{at}.csv") for at, half in enumerate((table[:2000], table[2000:]))]
+    assert evenhand.audit(files, groups="sex", score="score", approve_at=5).table.people.sum() == len(table)
+
+
+@pytest.mark.parametrize("holder", [str, duckdb.read_parquet])
+@pytest.mark.parametrize("kind", [pl.Float64, pl.Float32])
+def test_nan_in_parquet_is_missing_though_its_statistics_leave_it_out(tmp_path, holder, kind):
+    table = pl.from_pandas(LOANS.assign(score=LOANS.score.mask(LOANS.id % 50 == 0)), nan_to_null=False)
+    table.cast({"score": kind}).write_parquet(path := tmp_path / "t.parquet")
+    assert evenhand.audit(holder(str(path)), **SCORED).to_dict()["rows"]["left_out"] == {"missing_score": 8}
+    pay = {"groups": "sex", "amount": "id", "better": "higher", "control": "score", "reference": "sex=F"}
+    ours, theirs = (evenhand.audit_amounts(one, **pay).to_dict() for one in (holder(str(path)), table))
+    gaps = (one["breakdowns"][0]["groups"][1]["adjusted"]["gap"] for one in (ours, theirs))
+    assert dict(next(gaps)) == pytest.approx(next(gaps))
+
+
+@pytest.mark.usefixtures("size")
+def test_ids_that_excel_rounded_name_nobody(write, tmp_path):
+    path = write(LOANS.assign(id=[f"{202400000000 + 9001 * at:.5E}" for at in LOANS.id]).to_csv(index=False))
+    policy = fit_policy(LOANS, outcome="repaid", criterion="demographic_parity", in_sample=True, **SCORED).policy
+    for run in (
+        lambda: evenhand.audit(path, id="id", **SCORED),
+        lambda: evenhand.audit_pairs(path, pair="id", groups="sex", approved="repaid"),
+        lambda: evenhand.audit_ranking(path, groups="sex", query="id", rank="score"),
+        lambda: apply_policy(policy, path, id="id", out=tmp_path / "o.csv"),
+        lambda: evenhand.assign(Pasted("id,1st choice\n2.024E+11,A\n2.024E+11,B\n"), repeats="last"),
+    ):
+        with pytest.raises(InputError, match="a spreadsheet has rounded"):
+            run()
+
+
+@pytest.mark.usefixtures("size")
+def test_a_second_header_in_another_order_is_no_row(write, count):
+    with pytest.raises(InputError, match=r"Line 4 .* another order"):
+        count(write("g,d,e\na,1,0\nb,0,1\ng,e,d\na,0,1\nb,1,0\n"), where="g=a,b")
+
+
+@pytest.mark.parametrize("mangled", ["05.Tem", "2026-07-05", "Jul-05"])
+def test_numbers_that_became_dates_are_no_labels(mangled):
+    hours = [mangled if at % 9 == 0 else f"{at % 40 + 1}.{at % 7}0" for at in range(400)]
+    with pytest.raises(InputError, match="taken numbers for dates"):
+        evenhand.proxies(LOANS.assign(hours=hours), groups="sex")
+
+
+@pytest.mark.parametrize("heading", ["Zeitstempel", "Gönderim tarihi", "inserted_at"])
+@pytest.mark.parametrize(("clock", "names"), [("", "Name"), (" 09:15:07", "Name"), (" 09:15:07", "Öğrenci")])
+def test_a_time_stamp_under_any_heading_is_nobody(heading, clock, names):
+    rows = ["Ann,Bio,Alg", "Ben,Bio,Chem", "Ann,Alg,Bio"]
+    text = f"{heading},{names},1st choice,2nd choice\n" + "".join(
+        f"2{at}.09.2026{clock},{row}\n" for at, row in enumerate(rows)
+    )
+    assert evenhand.assign(Pasted(text), repeats="last").allocation == {"Ann": ("Alg",), "Ben": ("Bio",)}
+
+
+def test_a_team_is_not_taken_for_its_members():
+    text = "Team,Name,1st choice\nRed,Ann,Bio\nRed,Ben,Alg\nBlue,Cem,Art\n"
+    with pytest.raises(InputError, match="could name the people"):
+        evenhand.assign(Pasted(text), repeats="last")
+    assert list(evenhand.assign(Pasted(text), person="Name").allocation) == ["Ann", "Ben", "Cem"]
+
+
+VALUES = pd.DataFrame({"name": ["Ann", "Ben", "Cem"], "Car": [90, 45, 120], "Vase": [30, 40, 15], "Rug": [5, 60, 20]})
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        VALUES.iloc[[2, 0, 1]],
+        VALUES.set_index("name"),
+        VALUES.set_index("name").rename_axis(None),
+        VALUES.set_index("name").rename_axis("cousin"),
+        VALUES.drop(columns="name").set_axis([17, 4, 9]),
+    ],
+)
+def test_a_frames_index_is_read_the_same_from_parquet(frame, tmp_path):
+    frame.to_parquet(path := tmp_path / "t.parquet")
+    found = evenhand.divide(path)
+    assert found.instance.goods == ("Car", "Vase", "Rug")
+    assert found.allocation == evenhand.divide(frame).allocation
+
+
+def test_an_index_that_became_a_column_is_no_good():
+    assert evenhand.divide(Pasted(VALUES.iloc[[2, 0, 1]].reset_index().to_csv())).instance.goods == (
+        "Car",
+        "Vase",
+        "Rug",
+    )
+
+
+def test_a_first_column_of_times_is_a_chore():
+    found = evenhand.chores(Pasted("Cook,Bins,person\n90 min,5 min,Ann\n45 min,60 min,Ben\n"))
+    assert found.allocation == {"Ann": ("Bins",), "Ben": ("Cook",)}
+
+
+@pytest.mark.parametrize("nothing", ["\\N", "#N/A", "#YOK", "<NA>", "0"])
+def test_a_programs_word_for_nothing_is_no_place(nothing):
+    found = evenhand.assign(Pasted(f"Name;1st choice;2nd choice\nAnn;Alg;{nothing}\nBen;Alg;Bio\n"))
+    assert found.instance.goods == ("Alg", "Bio")
+
+
+def test_an_allocation_does_not_replace_a_long_table_of_values(write):
+    table = evenhand.divide(VALUES).table
+    path = write(VALUES.melt("name").set_axis(list(table.columns), axis=1).to_csv(index=False))
+    with pytest.raises(InputError, match="is kept"):
+        table.check(path)
+    assert table.holds(write("person,good,value\nAnn,Car,3\nBen,Vase,4\nBen,Rug,1\n"))
