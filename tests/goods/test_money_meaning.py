@@ -184,7 +184,7 @@ def test_times_on_a_clock_face_are_costs(tmp_path):
     book.active.append(["Ann", dt.time(0, 30, 30), dt.timedelta(hours=30)])
     book.active.append(["Bob", dt.time(1, 15), dt.timedelta(hours=25)])
     book.save(path := tmp_path / "times.xlsx")
-    for source in (path, table("Name,Dishes,Garden|Ann,0:30:30,30:00|Bob,75 min,25:00")):
+    for source in (path, table("Name,Dishes,Garden|Ann,0:30:30,30:00:00|Bob,75 min,25:00:00")):
         assert chores(source).costs == {"Ann": Fraction(61, 2), "Bob": 1500}
     with pytest.raises(InputError, match="not clear how “2:30”"):
         chores(table("Name,Dishes (min),Bins (min)|Ann,2:30,5|Bob,3,4"))

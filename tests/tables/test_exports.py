@@ -197,3 +197,70 @@ def test_an_allocation_does_not_replace_a_long_table_of_values(write):
     with pytest.raises(InputError, match="is kept"):
         table.check(path)
     assert table.holds(write("person,good,value\nAnn,Car,3\nBen,Vase,4\nBen,Rug,1\n"))
+
+
+def test_a_formula_that_was_saved_as_zero_is_no_zero(tmp_path):
+    table = LOANS.assign(pay=[40_000, "=E2"] * 200)
+    table.to_excel(path := tmp_path / "t.xlsx", index=False, engine="xlsxwriter")
+    with pytest.raises(InputError, match="no saved result"):
+        evenhand.audit_amounts(path, groups="sex", amount="pay", better="higher")
+    with pytest.raises(InputError, match="no saved result"):
+        reweigh_table(path, groups="sex", outcome="repaid", out=tmp_path / "o.csv")
+    assert evenhand.audit(path, **SCORED).table.people.sum() == len(LOANS)
+
+
+@pytest.mark.parametrize("nothing", ["NA", "NULL", "\\N", "."])
+def test_a_programs_word_for_nothing_is_no_class_list_or_id(nothing, tmp_path):
+    grades = np.array(["low", "mid", "high"])[LOANS.id % 3]
+    table = LOANS.assign(guess=grades, grade=np.where(LOANS.id % 4, grades, nothing), rank=LOANS.id // 3 + 1)
+    classes = {"groups": "sex", "predicted": "guess", "actual": "grade"}
+    for run, options in (
+        (evenhand.audit_classes, classes),
+        (evenhand.audit_ranking, {"groups": "sex", "query": "grade", "rank": "rank"}),
+    ):
+        with pytest.raises(InputError, match="would count as a value like the others"):
+            run(table, **options)
+    groups = evenhand.audit_classes(table, missing=f"grade={nothing}", **classes).to_dict()["breakdowns"][0]["groups"]
+    assert [group["accuracy"]["value"] for group in groups] == [1, 1]
+    table = LOANS.assign(id=LOANS.id.astype(str).where(LOANS.id % 4 > 0, nothing))
+    assert evenhand.audit(table, id="id", **SCORED).table.persons == pytest.approx(len(LOANS))
+    policy = fit_policy(LOANS, outcome="repaid", criterion="demographic_parity", in_sample=True, **SCORED).policy
+    with pytest.raises(InputError, match="An id is empty"):
+        apply_policy(policy, table, id="id", out=tmp_path / "o.csv")
+
+
+@pytest.mark.parametrize("nothing", ["NA", "0000-00-00"])
+def test_a_control_of_dates_may_have_gaps(nothing):
+    def gap(marker):
+        hired = [f"{1990 + at % 31}-0{at % 9 + 1}-1{at % 7}" if at % 50 else marker for at in range(400)]
+        found = evenhand.audit_amounts(
+            LOANS.assign(hired=hired), groups="sex", amount="score", better="higher", control="hired", reference="sex=F"
+        )
+        return found.to_dict()["breakdowns"][0]["groups"][1]["adjusted"]["gap"]["value"]
+
+    assert gap(nothing) == pytest.approx(gap(""))
+
+
+def test_a_parquet_copy_keeps_its_time_zone_and_its_numbered_index(tmp_path):
+    table = LOANS.drop(columns="id").assign(day=pd.Timestamp("2024-01-01", tz="Europe/Istanbul"))
+    table.set_axis(pd.RangeIndex(7, 807, 2, name="id")).to_parquet(path := tmp_path / "t.parquet")
+    reweigh_table(path, groups="sex", outcome="repaid", id="id", out=(out := tmp_path / "o.parquet"))
+    copy = pd.read_parquet(out)
+    assert (str(copy.day[0]), list(copy.id)) == ("2024-01-01 00:00:00+03:00", list(range(7, 807, 2)))
+
+
+def test_a_copy_of_typed_cells_keeps_codes_and_truths(write, tmp_path):
+    rows = [{"sex": "FM"[at % 2], "repaid": at % 3 == 0, "grade": f"1.{9 + at % 3}"} for at in range(12)]
+    path = write("".join(f"{json.dumps(row)}\n" for row in rows), "t.jsonl")
+    reweigh_table(path, groups="sex", outcome="repaid", out=(out := tmp_path / "o.jsonl"))
+    assert pl.read_ndjson(out).drop("weight").to_dicts() == rows
+
+
+def test_a_guarded_minus_sign_is_a_number():
+    assert evenhand.tables.parse_numbers(["'-7222.50", "3"]) == [-7222.5, 3]
+
+
+def test_an_id_that_lost_digits_as_a_float_names_nobody(write):
+    path = write(LOANS.assign(id=1e17 + LOANS.id).to_csv(index=False))
+    with pytest.raises(InputError, match="has rounded"):
+        evenhand.audit(path, id="id", **SCORED)

@@ -24,6 +24,7 @@ _LOOSE = re.compile(
 )
 _MONTH = re.compile(r"[0-9]{4}-[0-9]{2}")
 _CLOCK = re.compile(r"([01]?[0-9]|2[0-4])(?:[:.]([0-5][0-9]))?(:[0-5][0-9])?")
+_QUARTERS = re.compile(r"(0?[6-9]|[12][0-9])(\.(00|15|30|45))?")
 _DAY = re.compile(
     r"(mon|tues|wednes|thurs|fri|satur|sun)day|mon|tue|wed|thu|fri|sat|sun"
     r"|pazartesi|sali|çarşamba|perşembe|cuma|cumartesi|pazar"
@@ -149,13 +150,18 @@ def _on_a_clock(ends: Sequence[_End]) -> bool:
         hours = [int(end.text) for end in ends]
         falls = [start - stop for start, stop in zip(hours[::2], hours[1::2], strict=True) if stop <= start]
         return len(falls) == 1 and falls[0] >= 8 and 1 <= min(hours) <= max(hours) <= 12
-    dotted = all("." in end.text and _CLOCK.fullmatch(end.text) and end.word in _CLOCK_UNITS for end in ends)
+    if (undivided := [end for end in ends if re.fullmatch("0[0-9][0-5][05]", end.text)]) and not ends[-1].unit:
+        raise _unusable(undivided[0].heading, msg("Write times as in 13:30 or 1:30pm."))
+    # Among whole hours, the others show it, as in 9-10.30.
+    in_quarters = all(_QUARTERS.fullmatch(end.text) for end in ends) and any("." in end.text for end in ends)
+    timed = all(_CLOCK.fullmatch(end.text) and end.word in _CLOCK_UNITS for end in ends)
+    dotted = timed and (in_quarters or all("." in end.text for end in ends))
     if not dotted or (ends[0].text, ends[-1].text) == ("0.00", "1.00"):
         return False
     # Nobody writes a length as 09.00.
     if any(re.match(r"0[0-9]", end.text) or end.word == "uhr" for end in ends):
         return True
-    if unclear := [end for end in ends if not end.text.endswith(".00")]:
+    if unclear := [end for end in ends if "." in end.text and not end.text.endswith(".00")]:
         remedy = msg("It could be times or decimals. Write times with a colon, as in 10:30, or add the unit.")
         raise _unusable(unclear[0].heading, remedy)
     return False

@@ -30,6 +30,7 @@ from evenhand.tables import (
     clean,
     fold,
     fold_value,
+    marks_nothing,
     read_rows,
     rewriting,
     settled,
@@ -331,9 +332,11 @@ class _Decider:
                     place=rows.place(int(empty.argmax()), column),
                 )
                 raise InputError(problem, "otherwise")
-        if "" in ids:
+        # Whoever has NULL for an id would share one lot with all the others who have.
+        nameless = (row for row, text in enumerate(ids) if not text or (not text[-1].isdigit() and marks_nothing(text)))
+        if (row := next(nameless, None)) is not None:
             problem = msg(
                 "An id is empty: {place}. Every person needs one, so that their decision is stable.",
-                place=rows.place(ids.index(""), self._id_column),
+                place=rows.place(row, self._id_column),
             )
             raise InputError(problem, "id")

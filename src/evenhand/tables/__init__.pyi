@@ -93,5 +93,6 @@ from ._values import (
     check_ids_whole as check_ids_whole,
     is_code as is_code,
     looks_missing as looks_missing,
+    marks_nothing as marks_nothing,
 )
 from ._writing import TableKind as TableKind

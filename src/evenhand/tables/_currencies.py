@@ -31,6 +31,7 @@ _SPELLINGS = {
     "KES": "ksh",
 }
 _KNOWN = {spelling: unit for unit, spellings in _SPELLINGS.items() for spelling in spellings.split()}
+_TIMES = {"h": ("h", "hr", "hrs", "hours", "sa", "saat"), "min": ("min", "mins", "minutes", "dk", "dakika")}
 
 
 @lru_cache(maxsize=1024)
@@ -48,11 +49,16 @@ def currency(text: str) -> str | None:
     return text if is_currency(text) else None
 
 
+def shown_unit(text: str) -> str | None:
+    """A currency or a unit of time. Either may stand only in a cell's format, and two of them cannot be added."""
+    return currency(text) or next((unit for unit, words in _TIMES.items() if text.lower() in words), None)
+
+
 def format_currency(code: str) -> str | None:
     """The currency in a spreadsheet's number format, such as ``[$€-2] #,##0`` or ``0 "TL"``."""
     # What follows _ or * only takes up room, and other brackets hold colours and locales.
     parts = re.findall(r'[_*].|\[\$([^]-]*)[^]]*]|\[[^]]*]|"([^"]*)"|((?:\\[^ ])+)|([^\w ])', code)
-    return next(filter(None, (currency("".join(part).replace("\\", "").strip()) for part in parts)), None)
+    return next(filter(None, (shown_unit("".join(part).replace("\\", "").strip()) for part in parts)), None)
 
 
 def has_thousandths(unit: str) -> bool:

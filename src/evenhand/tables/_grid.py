@@ -98,6 +98,13 @@ class Grid:
             require_mark(texts, lambda position: self.place(position // width, columns[position % width]), self.origin)
 
 
+class NoRowsError(InputError):
+    """A table of one line. Where no header is needed, that is its one row."""
+
+    header: tuple[str, ...]
+    source: str | None
+
+
 @takes(READING)
 def read_grid(
     source: Any,
@@ -148,7 +155,9 @@ def read_grid(
     with Scratch() as scratch:
         grid = _load(source, names, read, scratch)
     if not grid.rows:
-        raise InputError(msg("The table has a header but no rows."))
+        error = NoRowsError(msg("The table has a header but no rows."))
+        error.header, error.source = grid.header, grid.source
+        raise error
     kept = [at for at, name in enumerate(grid.header) if name or any(cells[at] for cells in grid.rows)]
     grid = with_columns(replace(grid, decimal=read.decimal), kept)
     if not names:

@@ -3,7 +3,7 @@
 Count tables and typed rows both come through here, so the two cannot disagree.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -15,12 +15,16 @@ from evenhand.i18n import Message, msg
 from evenhand.stats import Floats, Integers, Mask, add_up
 from evenhand.tables import limits
 from evenhand.tables._counts import UNKNOWN, Key, LeftOut, LeftOutReason, OneDecision, RowAccount, YesNo, by_keys
+from evenhand.tables._doubts import settled
 from evenhand.tables._engines.columns import combine
 from evenhand.tables._engines.query import Entries, Number, Text
 from evenhand.tables._folding import clean, clean_value, no_value, shorten
 from evenhand.tables._scan import Scan
 from evenhand.tables._spec import Choice
-from evenhand.tables._values import YesNoReader, band_labels, categories, named_labels
+from evenhand.tables._values import YesNoReader, band_labels, categories, marks_nothing, named_labels
+
+#: The options under which a label such as NA would be judged: as a mistake, or as a list.
+_NEVER_EMPTY = ("predicted", "actual", "query")
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +61,8 @@ def interpret(scan: Scan, tally: Entries, *, keep_missing: bool = False) -> Mean
             code = yes_no(scan, tally, role.answer, role.option, rows * kept).astype(np.int64)
         else:
             key, code, merged = category(scan, tally, role.column, people)
+        if role.option in _NEVER_EMPTY:
+            notes += settled(_markers(key, code[kept]), insist=spec.insist)
         keys.append(key)
         codes.append(code)
         notes += merged
@@ -84,6 +90,19 @@ def interpret(scan: Scan, tally: Entries, *, keep_missing: bool = False) -> Mean
     by_segment = leave_out(gaps, keys, codes, rows * kept, people * kept, decision, outcome)[1]
     account = RowAccount(int(rows.sum()), int(rows[used].sum()), left_out, by_segment)
     return Meaning(keys, codes, decision, outcome, people, used, account, notes)
+
+
+def _markers(key: Key, codes: Integers) -> Iterator[InputError]:
+    for at, label in enumerate(key.labels):
+        if marks_nothing(label) and (codes == at).any():
+            message = msg(
+                "The column {column:q} has {value:q}, which would count as a value like the others. If it means that "
+                "the value is missing, add --missing {choice}.",
+                column=key.column,
+                value=label,
+                choice=f"{key.column}={label}",
+            )
+            yield InputError(message, "missing")
 
 
 def category(scan: Scan, tally: Entries, column: str, people: Floats) -> tuple[Key, Integers, list[Message]]:

@@ -83,6 +83,8 @@ def reading(text: str) -> Reading:
     if simple := _SIMPLE.fullmatch(text):
         return Reading(text, None if simple[1] else text)
     text = clean(text).translate(_PLAIN_FORMS)
+    # Exports guard a minus sign so, lest a spreadsheet run it as a formula.
+    text = text[1:] if text.startswith("'-") else text
     if len(text) > _LONGEST:
         return _NO_NUMBER
     if bracketed := _BRACKETED.fullmatch(text):

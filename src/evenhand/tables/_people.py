@@ -83,6 +83,8 @@ def read_people(
     grid = read_grid(
         source, arrange=lambda grid: without_sums(convert(arrange(grid)), insist=insist, ranks=ranks), **reading
     )
+    if not (reading.get("no_header") or reading.get("columns")):
+        _check_long_header(grid)
     grid = _transposed(grid) if transpose else grid
     check_summaries(grid, long=long)
     if transpose or long or person is not None or holding(grid.header[0], ()):
@@ -105,6 +107,21 @@ def read_people(
     rows = tuple((name, *cells) for name, cells in zip(numbered("P", len(grid.rows)), grid.rows, strict=True))
     note = msg("The table has no column of names, so its rows are called P1, P2 and so on.")
     return replace(grid, header=("", *grid.header), rows=rows, notes=(*grid.notes, note))
+
+
+def _check_long_header(grid: Grid) -> None:
+    """Refuse a header such as Ann, Sofa, 900. That value would be lost, and count as 0."""
+    if not grid.source or len(grid.header) != 3 or not all(grid.header):
+        return
+    people, goods = (sum(cells[at] == grid.header[at] for cells in grid.rows) for at in (0, 1))
+    is_worded = not any(is_number(cells[1]) for cells in grid.rows[:_GLANCE])
+    if people or (is_number(grid.header[2]) and (goods or is_worded)):
+        problem = msg(
+            "The first row of {path:q} seems to be an answer, and not a header: {text:q}. Add a header row above it.",
+            path=grid.source,
+            text=" | ".join(grid.header),
+        )
+        raise InputError(problem, "values")
 
 
 def _arranged(grid: Grid, *, person: str | None, ignore: Sequence[str], long: bool, needs_names: bool) -> Grid:

@@ -30,13 +30,14 @@ from evenhand.tables._formats.delimited import Delimited
 from evenhand.tables._formats.files import Scratch, expand_paths, is_paths
 from evenhand.tables._formats.layout import Record
 from evenhand.tables._formats.sheets import cell_text
+from evenhand.tables._formats.typed_output import Dialect
 from evenhand.tables._numbers import is_number, reading
 from evenhand.tables._parts_played import check_parts
 from evenhand.tables._rows import RowReader, Wanted
 from evenhand.tables._scan import Scan
 from evenhand.tables._spec import CountSpec, ReadSpec
 from evenhand.tables._typed_rows import Category, Rows
-from evenhand.tables._writing import Dialect, TableKind
+from evenhand.tables._writing import TableKind
 
 _BATCH = 20_000
 
@@ -100,7 +101,9 @@ class Rewrite:
         text = sheet if isinstance(sheet, Delimited) else None
         self._sheets = [part for part in parts if isinstance(part, SheetPart)]
         files = [part.sheet.text for part in self._sheets if isinstance(part.sheet, Delimited)]
-        self._verbatim = len(files) == len(parts)
+        self._verbatim, self._had_types = len(files) == len(parts), not files
+        for part in self._sheets:
+            part.sheet.check_formulas(())
         #: The input's own separator and decimal mark, which the copy keeps.
         self.separator = text.separator if text and text.separator != " " else ","
         self.decimal = spec.read.decimal or parts[0].usual_mark or "point"
@@ -225,6 +228,8 @@ class Rewrite:
             encoding=self._encoding,
             texts=texts,
             types=types,
+            zones=self._parts[0].zones if types else {},
+            had_types=self._had_types,
             unread=None if self._spec.read.decimal else self._unread,
         )
         with kind.writer(path, header, dialect, self._inputs) as write_rows:

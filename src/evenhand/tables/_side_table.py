@@ -10,7 +10,7 @@ from typing import Any
 from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.spelling import flag
-from evenhand.tables._grid import Grid, read_grid
+from evenhand.tables._grid import Grid, NoRowsError, read_grid
 from evenhand.tables._numbers import proven_mark
 
 
@@ -38,6 +38,8 @@ def read_side_table(source: Any, option: str, given: Mapping[str, Any], known: I
         try:
             grid = read_grid(source, arrange=lambda grid: _SideGrid(**vars(grid) | facts), sheet=sheet, **reading)
         except InputError as error:
+            if isinstance(error, NoRowsError) and not facts["namesakes"].isdisjoint(error.header):
+                return Grid(header=("",) * len(error.header), rows=(error.header,), lines=(1,), source=error.source)
             if error.field != "sheet":
                 raise
         else:

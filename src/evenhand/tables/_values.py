@@ -27,14 +27,19 @@ TRUTH = {fold_value(word): int(word in _YES) for word in (*_YES, *_NO)}
 _LETTERS = {"t": 1, "f": 0}
 _LOOKS_MISSING = {"na", "n/a", "n.a.", "nan", "null", "?", ".", "-", "--", "<na>", "missing", "unknown", "bilinmiyor"}
 _MERGES_SHOWN = 5
-#: As Excel shows and saves a number of twelve digits or more.
-_ROUNDED_ID = re.compile(r"[1-9]([.,]\d{1,5})?E\+(1[1-9]|[2-9]\d)")
+#: As Excel shows and saves a number of twelve digits or more, and as a float with more digits than it holds.
+_ROUNDED_ID = re.compile(r"[1-9]([.,]\d{1,5})?E\+(1[1-9]|[2-9]\d)|[1-9](\.\d+)?e\+(1[6-9]|[2-9]\d)")
 
 
 def looks_missing(label: str) -> bool:
     """Whether a value is a usual way to write "not known". It is never taken as that unless ``--missing`` says so."""
     folded = fold_value(label)
     return folded in _LOOKS_MISSING or bool(re.fullmatch(r"#[\w/]+[!?]|#(n/a|yok|nv)|\\n", folded))
+
+
+def marks_nothing(label: str) -> bool:
+    """Whether it is what a program writes for an empty cell, as R's NA is. People write “unknown” and “-”."""
+    return looks_missing(label) and fold_value(label) not in ("missing", "unknown", "bilinmiyor", "-", "--")
 
 
 def truths_among(labels: Iterable[str]) -> dict[str, int]:
@@ -49,7 +54,7 @@ def truth_as_read(value: str, column: YesNo) -> int | None:
 
 def check_ids_whole(labels: Iterable[str], column: str) -> None:
     """Refuse ids that a spreadsheet has rounded to six digits, since different people would then share one."""
-    if rounded := next((label for label in labels if "E+" in label and _ROUNDED_ID.fullmatch(label.strip())), None):
+    if rounded := next((label for label in labels if "+" in label and _ROUNDED_ID.fullmatch(label.strip())), None):
         message = msg(
             "The column {column:q} has ids such as {value:q}, which a spreadsheet has rounded, so they no longer tell "
             "people apart. Use the file from before it was opened there, or format the column as text and save it "

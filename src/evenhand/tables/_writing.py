@@ -20,26 +20,11 @@ from evenhand.tables._folding import fold
 from evenhand.tables._formats.documents import opened
 from evenhand.tables._formats.files import Scratch, find_files
 from evenhand.tables._formats.sheets import cell_text
-from evenhand.tables._formats.typed_output import Spool, Unread, distinct_names
-from evenhand.tables._numbers import Mark
+from evenhand.tables._formats.typed_output import Dialect, Spool, distinct_names
 from evenhand.tables._spec import ReadSpec
 
 _DELIMITED = (".csv", ".tsv", ".txt", ".csv.gz", ".tsv.gz")
 _TYPED = (".xlsx", ".parquet", ".jsonl", ".jsonl.gz")
-
-
-@dataclass(frozen=True, kw_only=True)
-class Dialect:
-    """How the cells that are handed to the writer are spelled, and how delimited text is to be written."""
-
-    separator: str = ","
-    decimal: Mark = "point"
-    encoding: str = "utf-8"
-    #: Columns that hold text, even where it looks like a number.
-    texts: Collection[int] = ()
-    #: The SQL types that the first columns had in the input, where they had any.
-    types: Sequence[str] = ()
-    unread: Unread | None = None
 
 
 @dataclass(frozen=True)
@@ -147,7 +132,7 @@ class TableKind(Kind):
                     out.writerow(header)
                     yield out.writerows
                 return
-            spool = Spool(header, dialect.texts, dialect.decimal, dialect.unread, scratch)
+            spool = Spool(header, dialect, scratch)
 
             def write(rows: Sequence[Sequence[str]]) -> None:
                 spool.add(rows)
@@ -158,7 +143,7 @@ class TableKind(Kind):
             if suffix == ".xlsx":
                 spool.to_xlsx(target)
             elif suffix == ".parquet":
-                spool.to_parquet(target, dialect.types)
+                spool.to_parquet(target)
             else:
                 with _text_file(target, suffix, "utf-8") as file:
                     spool.to_json_lines(file)

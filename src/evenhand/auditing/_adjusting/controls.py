@@ -172,8 +172,10 @@ def _as_numbers(key: Key, given: Mapping[str, Any]) -> list[float] | None:
     if key.edges or not key.labels or not (many if forced is None else forced):
         return None
     # Unasked, nobody is left out for a label such as “never”.
-    if (years := tables.as_years(key.labels)) is not None and (forced or not np.isnan(years).any()):
-        return list(years)
+    if (years := tables.as_years(key.labels)) is not None:
+        undated = (label for label, year in zip(key.labels, years, strict=True) if np.isnan(year))
+        if forced or all(tables.looks_missing(label) or label.startswith("0000-00-00") for label in undated):
+            return list(years)
     if not (forced or all(is_number(label) and not is_code(label) for label in key.labels)):
         return None
     place = msg("in the column {column:q}", column=key.column)

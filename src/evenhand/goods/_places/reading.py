@@ -1,9 +1,11 @@
 """From answers in any shape to a `Ranking`: each person once, and only places that exist."""
 
+import os
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -25,7 +27,7 @@ from evenhand.goods._reading.ranks import is_preflib
 from evenhand.goods._reading.values import Values, check_size
 from evenhand.i18n import msg
 from evenhand.options import READING, several
-from evenhand.tables import fold, fold_label, is_table, json_or_source, read_people
+from evenhand.tables import fold, fold_label, is_table, json_or_source, read_people, rereadable
 
 _MOST_WITH_ANYWHERE = 2_000_000
 # A scale from 1 to 5 is usual even for three places.
@@ -33,6 +35,15 @@ _ALWAYS_A_RANK = 5
 
 
 def read_ranking(source: Any, given: dict[str, Any]) -> Ranking:
+    seats = given.get("seats")
+    if isinstance(seats, str | Path) and os.path.exists(seats) and not os.path.isfile(seats):  # noqa: PTH110, PTH113
+        # It is read for the places and again for their seats, which a pipe cannot be.
+        with rereadable(seats) as (copy, *_):
+            return _read_ranking(source, given | {"seats": seats if os.path.isdir(seats) else copy})  # noqa: PTH112
+    return _read_ranking(source, given)
+
+
+def _read_ranking(source: Any, given: dict[str, Any]) -> Ranking:
     grades = [grade.strip() for text in several(given.get("grades")) for grade in text.split(",")]
     data = json_or_source(source, given.get("encoding"))
     if isinstance(data, Mapping) and isinstance(data.get("choices"), Mapping):

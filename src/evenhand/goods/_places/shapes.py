@@ -7,7 +7,8 @@ from itertools import combinations, count
 
 from evenhand.errors import InputError
 from evenhand.goods._places.answers import NOTHING, Answers, Choice, Scale, is_no_place
-from evenhand.goods._reading.layout import check_orientation
+from evenhand.goods._reading.direction import puts_the_best_last
+from evenhand.goods._reading.layout import check_orientation, check_people_first
 from evenhand.goods._reading.names import distinct
 from evenhand.goods._reading.ranks import POINTS, RANK_HEADING, choice_number, place_named
 from evenhand.i18n import Message, msg
@@ -134,10 +135,20 @@ def _check_none_unread(grid: Grid, numbers: dict[int, int], places: set[str]) ->
 def _from_lists(grid: Grid, at: int) -> Answers:
     """One cell holds them all, as a form's ranking question writes it: “Robots;Graphics;Compilers;”."""
     texts, words = [cells[at] for cells in grid.rows], heading_words(grid.header[at])
-    lists = [[part.strip() for part in re.split("[;>]", text) if not is_no_place(part)] for text in texts]
+    _check_best_first(grid.header[at])
+    lists = [[part.strip() for part in _parted(text) if not is_no_place(part)] for text in texts]
     ordered = bool(_LIST.search(words)) or any(">" in text for text in texts)
     if ordered and not any(len(places) > 1 for places in lists):
         lists = [[part.strip() for place in places for part in place.split(",")] for places in lists]
+    is_unparted = max(map(len, lists)) == 1 and max(len(_parted(text)) for text in texts) == 1
+    if ordered and is_unparted and all(" " in place for places in lists for place in places):
+        problem = msg(
+            "Each cell of {name:q} would be one place, such as {value:q}. Put semicolons between the places or, if "
+            "it is one, call the column “1st choice”.",
+            name=grid.header[at],
+            value=max(texts, key=len)[:60],
+        )
+        raise InputError(problem)
     answers = _answers(grid, [at])
     answers.ticked = not any(len(places) > 1 for places in lists)
     if not (ordered or _TICKS.search(words)):
@@ -166,6 +177,24 @@ def _from_lists(grid: Grid, at: int) -> Answers:
     return answers
 
 
+def _parted(text: str) -> list[str]:
+    """A frame's list is spelled [Art, Bio] or ['Art' 'Bio']."""
+    if not (text.startswith("[") and text.endswith("]")):
+        return re.split("[;>|]", text)
+    parts = re.findall(r"""'((?:[^'\\]|\\.)*)'|"([^"]*)"|([^,\s][^,]*)""", text[1:-1])
+    return ["".join(part).replace("\\'", "'") for part in parts]
+
+
+def _check_best_first(heading: str) -> None:
+    if puts_the_best_last(heading):
+        problem = msg(
+            "{text:q} says that the best comes last, or has the highest number, and ranks start at the best. Turn the "
+            "answers round, and reword the heading.",
+            text=heading,
+        )
+        raise InputError(problem)
+
+
 def _is_long(grid: Grid, ranked: Sequence[int]) -> bool:
     headings = [heading_words(heading) for heading in grid.header]
     if any(RANK_HEADING.fullmatch(headings[at]) for at in ranked):
@@ -184,15 +213,17 @@ def _from_long(grid: Grid, ranked: Sequence[int], grades: Sequence[str]) -> Answ
     answer = (named[0] or named[1] or ranked or columns)[-1]
     others = [at for at in columns if at != answer]
     places = others if len(others) == 1 else [at for at in others if _PLACE.fullmatch(headings[at])]
+    check_people_first(grid)
     if len(places) != 1 or _PLACE.fullmatch(headings[0]):
         raise InputError(
             msg(
                 "A table with a row for each choice needs the person, the place and the rank. Add --long, name the "
-                "people's column with --person, and leave out any others with --ignore."
+                "people's column with --person, and leave out any fourth column with --ignore."
             ),
             "long",
         )
     _check_not_points(grid.header[answer], headings[answer])
+    _check_best_first("" if grades else grid.header[answer])
     scale = Scale({cells[answer] for cells in grid.rows}, grades)
     answers = _answers(grid, [answer, *places], scale)
     answers.long = True
@@ -209,6 +240,8 @@ def _from_long(grid: Grid, ranked: Sequence[int], grades: Sequence[str]) -> Answ
 
 def _from_ranks(grid: Grid, columns: dict[int, set[str]], grades: Sequence[str]) -> Answers:
     places = {at: place for at in columns if (place := place_named(grid.header[at]))}
+    for at in () if grades else list(columns)[:_LONGEST_SCALE]:
+        _check_best_first(grid.header[at])
     for at in places:
         if not _LIST.search(question := heading_words(grid.header[at].removesuffix(f"[{places[at]}]"))):
             _check_not_points(grid.header[at], question if any(map(str.isdigit, columns[at])) and not grades else "")

@@ -17,13 +17,22 @@ from evenhand.goods._reading.values import is_list
 from evenhand.goods._reading.withdrawn import check_none_withdrawn
 from evenhand.i18n import Message, msg
 from evenhand.spelling import flag
-from evenhand.tables import Grid, fold, is_number, is_table, read_side_table, with_columns
+from evenhand.tables import TRUTH, Grid, fold, heading_words, is_number, is_table, read_side_table, with_columns
 
 _OF_GOODS = ("seats", "min_seats", "min_to_run", "credits")
 _LOADS = ("loads", "goods_load", "credit_load")
 _OF_SHARERS = ("entitlements", "shares", "budgets")
 _OF_FULL_TIME = re.compile(r"\b(fte|time|çalişma)\b")
 _NO_GOODS = re.compile(r"value|rank|part|cash|(note|reason|remark|comment)s?|not|neden|açıklama", re.IGNORECASE)
+_LISTS = ("barred", "fixed", "clashes", "bequests")
+_MARKS = {"", "x", "✓", "✔", "-", *TRUTH}
+#: The first that fits. No option lists what a person may have.
+_LIST_HEADINGS = {
+    "barred": r"\b(barred|excluded|ineligible|cannot|can t|conflicts?|yasak\w*|alama\w+"
+    r"|not (allowed|eligible|permitted))\b",
+    "fixed": r"\b(fixed|pre ?assigned|sabit)\b",
+    "allowed": r"\b(allowed|eligible|permitted|(can|may) (take|have|do)|alabil\w+|yapabil\w+)\b",
+}
 
 Entry = tuple[object, object, Message]
 
@@ -162,11 +171,18 @@ class Reader:
         if grid.index and (not named or len(columns) == 1):
             grid = grid.named_by_index()
         elif len(named) == 1:
-            grid = with_columns(grid, sorted(columns, key=lambda at: at not in named))
+            others = [at for at in columns if at not in named and (at or len(columns) < 3 or not _counts_rows(grid))]
+            grid = with_columns(grid, [*named, *others])
         self.notes += grid.notes
-        # A legatee is not among the people, so only their good shows that the row is no header.
-        legacy = option == "bequests" and any(self.goods.get(cell) is not None for cell in grid.header[1:])
-        if grid.source and (legacy or owners.get(grid.header[0]) is not None):
+        # A legatee or a misspelt name is not among the people, so only their good shows that the row is no header.
+        lists_goods = option in _LISTS and any(self.goods.get(cell) is not None for cell in grid.header[1:])
+        if lists_goods and all(fold(cell) in _MARKS for cells in grid.rows for cell in cells[1:]):
+            problem = msg(
+                "{flag} takes lists, and this is a grid of marks. Beside each name, write the names of the goods.",
+                flag=flag(option),
+            )
+            raise InputError(problem, option)
+        if grid.source and (lists_goods or owners.get(grid.header[0]) is not None):
             lines = (grid.lines[0] - 1, *grid.lines)
             grid = replace(grid, header=("",) * len(grid.header), rows=(grid.header, *grid.rows), lines=lines)
         if option in ("seats", "min_seats", "min_to_run", "timetable"):
@@ -195,6 +211,7 @@ class Reader:
         elif is_table(source):
             grid = self.table(source, owners, option)
             skipped = {at for at, heading in enumerate(grid.header) if at > 1 and _NO_GOODS.fullmatch(heading)}
+            skipped |= self._of_other_options(grid, source, option)
             for row, (owner, *cells) in enumerate(grid.rows):
                 listed = [good for at, cell in enumerate(cells, 1) if at not in skipped for good in self.split(cell)]
                 yield owner, listed, grid.place(row)
@@ -217,12 +234,35 @@ class Reader:
                 option,
             )
 
+    def _of_other_options(self, grid: Grid, source: Any, option: str) -> set[int]:
+        """The columns that say the opposite of an option. They are refused, unless the table is given for that too."""
+        found = set()
+        for at, heading in enumerate(grid.header[1:] if option in ("barred", "fixed") else (), 1):
+            said = next(
+                (name for name, form in _LIST_HEADINGS.items() if re.search(form, heading_words(heading))), option
+            )
+            if said != option and not _same(self.given.get(said), source):
+                problem = msg(
+                    "The column {name:q} does not seem to hold what {flag} takes. Delete it, or list the goods that "
+                    "the flag asks for.",
+                    name=heading,
+                    flag=flag(option),
+                )
+                raise InputError(problem, option)
+            found |= {at} if said != option else set()
+        return found
+
     def split(self, cell: str) -> list[str]:
         """The goods in one cell. Numbers may be set apart by spaces alone."""
         if self.goods.get(cell) is not None:
             return [cell]
         parts = re.split(r"\s+" if re.fullmatch(r"[\d\s]+", cell) else "[,;|]", cell)
-        return [self.goods.numbered(part.strip()) for part in parts if part.strip()]
+        return [good for part in parts if part.strip() for good in self._joined(self.goods.numbered(part.strip()))]
+
+    def _joined(self, text: str) -> list[str]:
+        """“Art and Chem” is two goods, if each is one and the whole is not."""
+        parts = [part.strip() for part in re.split(r"[/&+]| and | ve ", text)]
+        return parts if self.goods.get(text) is None and None not in map(self.goods.get, parts) else [text]
 
     def _from_data(self, source: Any, owners: Names, option: str) -> Numbers:
         if is_list(source) or hasattr(source, "items"):
@@ -274,6 +314,15 @@ class Reader:
                 msg("Left out {names:q}, for which there are no values.", names=[str(name) for name, _, _ in strangers])
             )
         return numbers
+
+
+def _counts_rows(grid: Grid) -> bool:
+    """Whether the first column only numbers the rows."""
+    runs = (list(map(str, range(first, first + len(grid.rows)))) for first in (0, 1))
+    return (
+        heading_words(grid.header[0]) in ("", "no", "#", "sira", "sira no")
+        and [cells[0] for cells in grid.rows] in runs
+    )
 
 
 def _same(one: Any, other: Any) -> bool:

@@ -28,6 +28,11 @@ _LITTLE = re.compile(
 _WORDED_END = re.compile(r"\b(?:(higher|larger|more)|lower|smaller|less)(?: \w+)? (?:is |means )?(better|worse)\b")
 #: Time and money run one way, whatever else the question says.
 _MEASURED = re.compile(r"\b(minutes|hours|pay|paid|dakika|saat)\b")
+_GIVE = re.compile(r"\bgive (?:an? )?(\d+) to\b|\b(\d+) (?:puan )?ver(?:in|iniz)?\b")
+_WORST_FIRST = re.compile(
+    r"\b((worst|least( \w+)?) (to (the )?(best|most)|first)|(best|favou?rite) last"
+    r"|en (az|kötü)\w*( \w+)?[dt][ae]n en (çok|iyi))"
+)
 _GLANCE = 200
 
 
@@ -48,6 +53,16 @@ def check_direction(grid: Grid, *, long: bool, more_is_better: bool) -> bool:
             raise InputError(_reversed(text, more_is_better), "values")
         confirmed |= direction == expected and bool(_feeling(heading_words(question)))
     return confirmed
+
+
+def puts_the_best_last(heading: str) -> bool:
+    """Whether a question for ranks says so outright. “Rank what you like” does not."""
+    question = _ITEM.sub("", heading)
+    if given := _GIVE.search(words := heading_words(question)):
+        question = f"{given[1] or given[2]} = {_GIVE.sub('', words).strip()}"
+    # A place may be called “Project 2: Great ideas”.
+    has_legend = "=" in question or question != heading
+    return bool(_WORST_FIRST.search(words)) or (has_legend and _by_legend(question, 1) == 1)
 
 
 def _reversed(text: str, more_is_better: bool) -> Message:
@@ -76,11 +91,16 @@ def _direction(question: str, expected: int) -> int:
     if _MEASURED.search(asked):
         return 0
     verb = _feeling(asked) * (-1 if re.search(r"\b(not|\w+n t) (like|want|enjoy)|\bsevm|\bistem[ie]", asked) else 1)
+    return _by_legend(question, verb or expected) or verb
+
+
+def _by_legend(question: str, feeling_asked: int) -> int:
+    """The same, by its words for the ends alone. “Most” means more of the feeling that is asked about."""
     legends = sorted((int(number), heading_words(label)) for number, label in _LEGEND.findall(question))
     ends = [(legends[-1][1], 1)] if legends and (len(legends) > 1 or legends[0][0] > 1) else []
     ends += [(label, -1) for number, label in legends[:1] if number <= 1]
     for label, end in ends:
         little = _LITTLE.search(label)
-        if feeling := _feeling(label) or ((verb or expected) if little or _MUCH.search(label) else 0):
+        if feeling := _feeling(label) or (feeling_asked if little or _MUCH.search(label) else 0):
             return feeling * end * (-1 if little else 1)
-    return verb
+    return 0

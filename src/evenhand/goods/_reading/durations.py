@@ -19,11 +19,15 @@ _CELL = re.compile(rf"(?P<number>\d[\d.,/]*) ?(?P<unit>{_ANY})\.?")
 _BOTH = re.compile(rf"(\d+) ?(?:{_HOURS})\.? ?([0-5]?\d) ?(?:{_MINUTES})?\.?")
 #: As people type a time, and as a workbook's or a frame's durations are spelled.
 _CLOCK = re.compile(r"(?:(\d{1,4}) days?,? )?(\d{1,4}):([0-5]\d)(?::([0-5]\d(?:\.\d{1,9})?))?")
+_WITH_SECONDS, _MANY_HOURS = re.compile(r"\d:\d\d:\d\d"), re.compile(r"[1-5]\d:\d\d")
 #: Office hours and taking minutes are chores, so a whole word needs brackets, unless every heading has one.
 _PLAINLY = (
     re.compile(rf"[(\[](?:in )?(?P<unit>(?i:(?=\w\w\w)(?:{_ANY}))|{_ANY})\b\.?(?P<per>[^\d)\]]*)[)\]]$"),
     re.compile(rf"(?:, |_|\bin | - )(?P<unit>{_ANY})\.?(?P<per>(?: ?/| per | a )\D+)?$"),
     re.compile(r"[^\d\s] (?P<unit>h|hrs?|mins?|dk)\.?(?P<per>(?: ?/| per | a )\D+)?$"),
+    # A form's question, and what R makes of “Cooking (h)”.
+    re.compile(rf"(?:^(?=\w+ \[)|\b(?:kaç|how many) )(?P<unit>{_ANY})\b(?P<per>(?: per | a )\w+)?", re.IGNORECASE),
+    re.compile(rf"\.\.(?P<unit>{_ANY})\.(?P<per>)$"),
 )
 _LOOSELY = re.compile(rf"(?<!\d)(?<!\d )\b(?P<unit>{_ANY})\.?(?P<per>(?: ?/| per | a )[^\d)]+)?\)?$", re.IGNORECASE)
 
@@ -111,6 +115,10 @@ def in_one_unit(grid: Grid, *, long: bool = False, transpose: bool = False, unav
     numbers = _with_cells(grid, dict.fromkeys(units, "") | bare).numbers(range(first, len(grid.header)))
     costs = {(row, at): number for row, at in bare if (number := numbers[row][at - first])}
     _check_comparable(grid, {place: units[place] for place in costs}, transpose=transpose)
+    written = {grid.rows[row][at]: (row, at) for row, at in costs}
+    # Beside 1:30:00, 20:00 may be twenty minutes.
+    if any(map(_WITH_SECONDS.fullmatch, written)) and (short := next(filter(_MANY_HOURS.fullmatch, written), None)):
+        raise _unclear(grid, *written[short])
     if clock := next(filter(_CLOCK.fullmatch, (grid.rows[row][at] for row, at in costs)), None):
         note = msg("Times such as {time:q} were read as hours and minutes, and turned into minutes.", time=clock)
         grid = replace(grid, notes=(*grid.notes, note))

@@ -2,6 +2,7 @@
 
 import glob
 import os
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -21,7 +22,10 @@ from evenhand.tables import (
     without_subtotals,
 )
 
-_TABLES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")
+_TABLES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods")
+#: Reports, notes and what a system leaves in a folder.
+_NO_FORM = re.compile(r".*\.(html?|md)|desktop\.ini|thumbs\.db|(~\$|\.).*(?<!\.icloud)", re.IGNORECASE)
+_COPY = re.compile(r"( ?\(\d+\)| (- )?(copy|kopya|kopyası)( \d+)?)+$", re.IGNORECASE)
 _MOST_FORMS = 5_000
 
 
@@ -55,11 +59,29 @@ def form_files(source: Any) -> list[Path]:
     if not isinstance(source, str | os.PathLike):
         return []
     if os.path.isdir(source):  # noqa: PTH112 (Path.is_dir raises on a long text)
-        # Office programs keep their locks in files that start with ~$ or a dot.
-        listed = sorted(path for path in Path(source).iterdir() if not path.name.startswith(("~$", ".")))
-        return [path for path in listed if path.suffix.lower() in _TABLES]
+        return _in_folder(Path(source))
     matches = expand_paths(source) if glob.has_magic(os.fspath(source)) else []
     return matches if len(matches) > 1 else []
+
+
+def _in_folder(folder: Path) -> list[Path]:
+    """Any other file may be somebody's form, who would then get nothing. Ben.pdf beside Ben.xlsx is not."""
+
+    def listed(folder: Path) -> list[Path]:
+        return sorted(path for path in folder.iterdir() if not _NO_FORM.fullmatch(path.name))
+
+    tables = [path for path in listed(folder) if path.suffix.lower() in _TABLES]
+    stems = {path.stem for path in tables}
+    others = [path.name for path in listed(folder) if path.stem not in stems and (not path.is_dir() or listed(path))]
+    if tables and others:
+        problem = msg(
+            "{path:q} also holds {names:q}, which would not be read. If that is somebody's form, save it there as xlsx "
+            "or CSV. If not, move it out of the folder.",
+            path=str(folder),
+            names=others,
+        )
+        raise InputError(problem)
+    return tables
 
 
 def read_forms(files: Sequence[Path], convert: Callable[[Grid], Grid], *, insist: bool = False, **reading: Any) -> Grid:
@@ -105,7 +127,9 @@ def as_filled_in(grid: Grid) -> list[Grid]:
 
 def _read_form(file: Path, reading: Mapping[str, Any], convert: Callable[[Grid], Grid], *, insist: bool) -> _Form:
     """Person, good and value, as `forms` writes them; good and value, in a file named after the person; or one row."""
-    person = file.stem
+    # A second download of Ben's form is Ben's too.
+    original = file.with_stem(_COPY.sub("", file.stem) or file.stem)
+    person = original.stem if original.exists() else file.stem
 
     def arrange(grid: Grid) -> Grid:
         nonlocal person

@@ -13,7 +13,7 @@ from evenhand.goods._reading.side_tables import is_for_a_pool, pass_over, role_o
 from evenhand.goods._reading.values import is_list
 from evenhand.goods._reading.withdrawn import check_none_withdrawn
 from evenhand.i18n import Message, msg
-from evenhand.tables import heading_words, is_number, is_table, read_side_table
+from evenhand.tables import fold, heading_words, is_number, is_table, read_side_table
 
 _GOODS = re.compile(
     r"((good|item|place|project|course|section|paper|topic|member)s?"
@@ -51,7 +51,7 @@ def _from_table(source: Any, reader: Reader, option: str) -> Iterator[_Entry]:
     reader.notes += grid.notes
     columns = range(len(grid.header))
     listing = [at for at in columns if _GOODS.fullmatch(heading_words(grid.header[at]))]
-    listing = listing or [at for at in columns[2:] if not grid.header[at]]
+    listing += [at for at in columns[min(listing, default=2) :] if not grid.header[at]]
     numeric = [at for at in columns if at not in listing and any(is_number(cells[at]) for cells in grid.rows)]
     headed = [at for at in columns if at not in listing and role_of(grid.header[at], of_goods=True) == "seats"]
     numeric = numeric if set(headed) & set(numeric) else numeric + headed
@@ -69,8 +69,11 @@ def _from_table(source: Any, reader: Reader, option: str) -> Iterator[_Entry]:
     check_column(grid, limit[0], option, option)
     check_none_withdrawn(grid, option, frozenset(reader.goods.names), owner=rest[0])
     pass_over(grid, [at for at in numeric if at not in (limit[0], rest[0], *listing)], option, reader.notes)
+    # Dr A and dr. a have one capacity.
+    spellings: dict[str, str] = {}
     for row, (cells, (number,)) in enumerate(zip(grid.rows, grid.numbers(limit[:1]), strict=True)):
-        yield cells[rest[0]], number, [good for at in listing for good in reader.split(cells[at])], grid.place(row)
+        name = spellings.setdefault(fold(cells[rest[0]]).replace(". ", " "), cells[rest[0]])
+        yield name, number, [good for at in listing for good in reader.split(cells[at])], grid.place(row)
 
 
 def _from_data(source: Any, reader: Reader, option: str) -> Iterator[_Entry]:

@@ -11,7 +11,7 @@ from evenhand.tables import Grid, as_shown, heading_words, unit_of
 
 #: A ``fact`` limits nothing, as a room does. ``taken`` is how many there are already. A ``weight`` is only a ratio.
 #: A ``span`` is in days or longer, and may also say how often something is done.
-Kind = Literal["fact", "taken", "budget", "money", "percent", "share", "weight", "time", "span"]
+Kind = Literal["fact", "taken", "budget", "money", "percent", "share", "weight", "time", "span", "interval"]
 
 _BOUND = "(min|max|minimum|maximum|lower|upper|asgari|azami|alt|üst|taban|tavan|en az|en çok|en fazla)"
 _OF_WHAT = "(course|class|module|project|student|staff|heir|room|phone|birth|ders|öğrenci|oda|derslik|doğum|kimlik)"
@@ -33,6 +33,7 @@ _HEADINGS: dict[Kind, str] = {
     "weight": rf"fte|(çalişma )?orani?|weight|ratio|fraction|proportion|ağirlik|({_BOUND} )?(score|puani?)",
     "time": r"(?!.*\b(per|a) (hour|minute)\b)(.* )?(hours|hrs|minutes|duration|length|saati?|dakika|süre(si)?)( .*)?"
     r"|(lesson|session|time) mins?",
+    "interval": r"(every|interval)( .*)?|.*(days|weeks) (apart|between)( .*)?|(.* )?(gün|hafta|ay)d[ae] bir",
     "span": r"(number of |no of |total )?(days|nights|weeks|months|years|terms|semesters)( long)?|hafta"
     r"|(gün|hafta|ay|yil|dönem) sayisi",
 }

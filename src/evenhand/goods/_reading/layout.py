@@ -1,12 +1,13 @@
 """Whether a table of values lies the right way round, and holds what the command takes it to hold."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from itertools import islice
 from statistics import median_high
-from typing import Literal
+from typing import Any, Literal
 
 from evenhand.errors import InputError
 from evenhand.goods._instance import Instance
@@ -35,6 +36,7 @@ _COMMON_GOODS = re.compile(
 _ABOUT_A_PERSON = re.compile(
     r"age|gpa|(year|date) of birth|birth ?(year|date)|born|dob|tel|((annual|monthly|net) )?(income|salary)"
     r"|already (received|had|given|paid)|received( already| so far)?"
+    r"|lifetime gifts?|sort code|iban|duration in seconds|progress|last page"
     r"|(hours|time) (free|available)|(free|available) (hours|time)"
     r"|yaşi?|yaşiniz|doğum (yili|tarihi)|(aylik )?(geliri?|maaşi?)|(önceden|daha önce) (aldiği|alinan)"
 )
@@ -195,11 +197,8 @@ def check_orientation(grid: Grid) -> None:
         return
     # A few rows tell, and a registrar has thousands.
     rows = [heading_words(cells[0]) for cells in grid.rows[:50]]
-    if (
-        _KIND_OF_GOOD.fullmatch(corner)
-        or (_mostly(_KIND_OF_PERSON, headings) and not _mostly(_KIND_OF_PERSON, rows))
-        or (_mostly(_COMMON_GOODS, rows) and not any(map(_COMMON_GOODS.fullmatch, headings)))
-        or (not grid.vouched and (_numbers_run_down(grid) or _is_headed_by_a_family(corner, headings, rows)))
+    if _rows_are_goods(corner, headings, rows) or (
+        not grid.vouched and (_numbers_run_down(grid) or _is_headed_by_a_family(corner, headings, rows))
     ):
         raise InputError(
             msg(
@@ -209,6 +208,39 @@ def check_orientation(grid: Grid) -> None:
             ),
             "transpose",
         )
+
+
+def check_people_first(grid: Grid) -> None:
+    """Refuse a long table that is headed good, person and value."""
+    if len(grid.header) > 1 and names_a_good(grid.header[0]) and names_a_person(grid.header[1]):
+        problem = msg(
+            "The first column, {first:q}, would name the people. If {name:q} does, add --person {name}.",
+            first=grid.header[0],
+            name=grid.header[1],
+        )
+        raise InputError(problem, "person")
+
+
+def check_keys_are_people(data: Any) -> None:
+    """Refuse JSON with an entry for each good, as pandas writes a table by default."""
+    if not isinstance(data, Mapping) or not isinstance(inner := next(iter(data.values()), None), Mapping):
+        return
+    outer, within = ([heading_words(str(key)) for key in islice(keys, 50)] for keys in (data, inner))
+    if _rows_are_goods("", within, outer) or _is_headed_by_a_family("", within, outer):
+        problem = msg(
+            "The entries may be goods, and not people: {rows:q}. Give an entry for each person, as pandas does with "
+            "orient='index'. If these are the people, put them under the key “valuations”.",
+            rows=list(islice(data, 3)),
+        )
+        raise InputError(problem, "values")
+
+
+def _rows_are_goods(corner: str, headings: Sequence[str], rows: Sequence[str]) -> bool:
+    return (
+        bool(_KIND_OF_GOOD.fullmatch(corner))
+        or (_mostly(_KIND_OF_PERSON, headings) and not _mostly(_KIND_OF_PERSON, rows))
+        or (_mostly(_COMMON_GOODS, rows) and not any(map(_COMMON_GOODS.fullmatch, headings)))
+    )
 
 
 def _is_headed_by_a_family(corner: str, headings: Sequence[str], rows: Sequence[str]) -> bool:

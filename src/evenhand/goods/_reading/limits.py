@@ -15,7 +15,7 @@ from evenhand.goods._instance import Credits, Instance
 from evenhand.goods._pairs import Counts, Pairs
 from evenhand.goods._reading.constraints import Numbers, Reader
 from evenhand.goods._reading.groups import read_groups
-from evenhand.goods._reading.names import Names, OpenNames
+from evenhand.goods._reading.names import Names, OpenNames, place_in
 from evenhand.goods._reading.side_tables import Role, role_of
 from evenhand.goods._reading.timetable import timetable_clashes
 from evenhand.goods._reading.values import Values
@@ -94,7 +94,13 @@ def read_clashes(given: Mapping[str, Any], reader: Reader, *, shifts: bool = Fal
     """For each good, those that it clashes with, by a list or by a timetable."""
     clashes: dict[int, set[int]] = defaultdict(set)
     timed = timetable_clashes(given["timetable"], reader, shifts=shifts) if "timetable" in given else ()
-    for first, second in chain(reader.pairs(given.get("clashes", ()), reader.goods, "clashes"), timed):
+    known = len(reader.goods)
+    listed = list(reader.pairs(given.get("clashes", ()), reader.goods, "clashes"))
+    if len(listed) > 1 and all(second >= known for _, second in listed):
+        # Not goods at all, but such as the blocks of a timetable.
+        unknown = Names(reader.goods.names[:known], "good").unknown
+        raise unknown(reader.goods.names[listed[0][1]], place_in(flag("clashes")), "clashes")
+    for first, second in chain(listed, timed):
         if first != second:
             clashes[first].add(second)
             clashes[second].add(first)

@@ -9,7 +9,9 @@ from typing import Literal
 from evenhand.errors import InputError, suggestion
 from evenhand.files import spreadsheet_text
 from evenhand.i18n import Message, msg
-from evenhand.tables import fold
+from evenhand.tables import TRUTH, fold
+
+_SHORTEST = 3
 
 
 class Names:
@@ -67,7 +69,15 @@ class OpenNames(Names):
 
     def find(self, name: object, place: Message, field: str | None = None) -> int:
         text = fold(str(name))
-        if self.open and text and self.get(name) is None and not any(misspelt(text, known) for known in self._folded):
+        # Beside Art and Chemistry, an x or a 1 is a mark.
+        is_mark = (len(text) < _SHORTEST or text in TRUTH) and min(map(len, self._folded), default=0) >= _SHORTEST
+        if (
+            self.open
+            and text
+            and self.get(name) is None
+            and not (is_mark and self.kind == "good")
+            and not any(misspelt(text, known) for known in self._folded)
+        ):
             return self.add(name)
         return super().find(name, place, field)
 

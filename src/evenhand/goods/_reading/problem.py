@@ -15,6 +15,7 @@ from evenhand.goods._reading.constraints import Reader
 from evenhand.goods._reading.direction import check_direction
 from evenhand.goods._reading.forms import as_filled_in
 from evenhand.goods._reading.layout import (
+    check_keys_are_people,
     check_not_costs,
     check_not_percentages,
     check_not_points,
@@ -140,6 +141,8 @@ def instance_and_budgets(
         catalogue = data.get("item_capacities")
         values = from_data(data["valuations"], catalogue if isinstance(catalogue, Mapping) else ())
     else:
+        if data is not source:
+            check_keys_are_people(data)
         values = from_data(data)
     # They may be a column of a table that is given for something else too.
     with_budgets = given | {"budgets": sums.get("budgets")}

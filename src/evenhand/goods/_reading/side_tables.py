@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Literal, get_args
 
@@ -39,7 +40,7 @@ _SHARE += r"|((inheritance|estate|miras) )?(percent(age)?|yüzde(si)?)|percent(a
 _TERMS = {
     "entitlements": _SHARE,
     "shares": _SHARE + "|shares",
-    "budgets": r"((max|maximum|monthly) )?budgets?|can pay|max rent|bütçe(si)?",
+    "budgets": r"((max|maximum|monthly) )?budgets?|(.* )?can pay|max rent|bütçe(si)?",
     "loads": r"loads?|(max|maximum|most) (load|shifts|tasks|chores)",
     "quantities": r"quantit(y|ies)|times|how often|adet",
     "seats": r"seats|staff|people|kontenjan",
@@ -48,6 +49,9 @@ _DEBT = re.compile(
     r"(\w+ ){0,2}(mortgages?|debts?|liabilities|overdraft|borcu|borç(lar)?|ipotek)( (owed|outstanding|balance))?"
     r"|(bank|car|home) loan|funeral( \w+)?|(inheritance|estate) tax|(legal|probate) (fees|costs)|cenaze \w+"
 )
+_PERIOD = re.compile("per|period|every|each|unit|frequency|periyot|birim|siklik|sikliği")
+#: Shares of stock are a good, but are not worth 2 beside a house.
+_MAY_BE_SHARES, _MOST_PARTS = ("shares", "hisse", "pay"), 24
 _OF_A_POOL = re.compile(r"\b(supervisors?|advis[eo]rs?|lecturers?|pool|danişman\w*)\b")
 _DESCRIBES = re.compile(
     r"\b(id|no|nr|number|code|crn|index|room|floor|year|level|term|semester|section|phone|age|gpa|start|end|from|to"
@@ -93,8 +97,11 @@ def is_headed_for(heading: str, option: str) -> bool:
 
 def check_no_terms(grid: Grid, options: Sequence[str]) -> None:
     """Refuse a column among the values that says something of each person, as a budget does."""
-    for heading in grid.header[1:]:
-        for option in (option for option in options if is_headed_for(heading, option)):
+    for at, heading in enumerate(grid.header[1:], 1):
+        meant = [option for option in options if is_headed_for(heading, option)]
+        if "entitlements" in options and heading_words(heading) in _MAY_BE_SHARES and _is_tiny(grid, at):
+            meant.append("entitlements")
+        for option in meant:
             raise InputError(
                 msg(
                     "The column {name:q} seems to say something of each person, and would be shared out like the "
@@ -105,6 +112,13 @@ def check_no_terms(grid: Grid, options: Sequence[str]) -> None:
                 ),
                 "ignore",
             )
+
+
+def _is_tiny(grid: Grid, column: int) -> bool:
+    with suppress(InputError):
+        rows = [[number or 0 for number in numbers] for numbers in grid.numbers()]
+        return max(row[column - 1] for row in rows) <= _MOST_PARTS < max(map(max, rows)) / 100
+    return False
 
 
 def check_no_debts(goods: Sequence[str]) -> None:
@@ -174,6 +188,14 @@ def lone_column(grid: Grid, option: str, notes: list[Message]) -> int:
     is_minimum = option in ("loads", "budgets") and re.search(_LEAST, heading_words(heading))
     if is_minimum or is_headed_for(heading, _MISTAKEN_FOR.get(option, "")):
         raise wrong_heading(heading, option)
+    for at in (at for at in columns if at != column and _PERIOD.fullmatch(heading_words(grid.header[at]))):
+        if len({fold(cells[at]) for cells in grid.rows if cells[column]}) > 1:
+            problem = msg(
+                "{name:q} differs from row to row, and would not count. Give all the numbers for one period, and "
+                "delete that column.",
+                name=grid.header[at],
+            )
+            raise InputError(problem, option)
     # With no credits, a load cannot be in hours.
     check_column(grid, column, option, option, never=("time",) if option == "loads" else ())
     pass_over(grid, [at for at in numeric if at != column], option, notes)

@@ -6,7 +6,7 @@ from typing import Any
 
 from evenhand.errors import InputError
 from evenhand.goods._reading.forms import form_files, read_forms
-from evenhand.goods._reading.layout import check_orientation
+from evenhand.goods._reading.layout import check_orientation, check_people_first
 from evenhand.i18n import msg
 from evenhand.options import READING
 from evenhand.spelling import flag
@@ -35,4 +35,6 @@ def read_table(
     grid = read_people(source, convert=convert, insist=given.get("insist", False), **layout, **reading)
     if not layout.keys() - {"ignore"}:
         check_orientation(grid)
+    elif "long" in layout and "person" not in layout:
+        check_people_first(grid)
     return grid

@@ -2,21 +2,25 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cache
 from typing import Any
 
 from evenhand.errors import InputError
 from evenhand.goods._reading.constraints import Reader
 from evenhand.i18n import LANGUAGES, Message, msg
-from evenhand.tables import Grid, fold
+from evenhand.tables import Grid, fold, heading_words
 
 _HEADERS = (
     ("days", "day", "günler", "gün"),
     ("start", "start time", "from", "başlangıç"),
     ("end", "end time", "to", "bitiş"),
 )
-_DAY = 24 * 60
+_DAY, _EARLIEST = 24 * 60, 6 * 60
+_TERM = re.compile(
+    r"(term|semester|trimester|quarter|week)s?( type| no)?|(start|end) date|dönemi?|yariyili?|hafta(lar)?"
+)
+_FURTHER_DAYS = re.compile(r"(?!exam|final|sinav)(\w+ )?(days?|gün(ü|ler)?) ?\d?")
 _CODES = {"m": 0, "tu": 1, "t": 1, "w": 2, "th": 3, "r": 3, "f": 4, "sa": 5, "su": 6}
 _CODE = re.compile("|".join(sorted(_CODES, key=len, reverse=True)))
 _TIME = re.compile(r"(\d{1,2})(?:[:.](\d\d)(?::00)?|(?= ?[ap])) ?(?:([ap])\.?m\.?)?")
@@ -29,6 +33,7 @@ def timetable_clashes(source: Any, reader: Reader, *, shifts: bool) -> Iterator[
     """
     grid = reader.table(source, reader.goods, "timetable")
     days, start, end = _columns(grid)
+    _check_none_unread(grid, (days, start, end))
     reader.read_columns(grid, reader.goods, None)
     meetings: dict[int, list[tuple[int, int, int]]] = defaultdict(list)
     listed = {reader.goods.get(cells[0]) for cells in grid.rows}
@@ -42,6 +47,13 @@ def timetable_clashes(source: Any, reader: Reader, *, shifts: bool) -> Iterator[
         # From 9:00 to 5:00 is likelier a day on the twelve-hour clock.
         if shifts and (ends == begins or (begins >= 13 * 60 and ends <= 12 * 60)):
             ends += _DAY
+        if not shifts and begins < _EARLIEST and "a" not in fold(cells[start]):
+            problem = msg(
+                "{value:q} ({place}) would be at night. Use the 24-hour clock, or add am and pm.",
+                value=cells[start],
+                place=grid.place(row, start),
+            )
+            raise InputError(problem, "timetable")
         if ends <= begins:
             raise InputError(
                 msg(
@@ -73,6 +85,22 @@ def _columns(grid: Grid) -> list[int]:
     raise InputError(
         msg("The timetable needs the good first, and columns called “days”, “start” and “end”."), "timetable"
     )
+
+
+def _check_none_unread(grid: Grid, read: Collection[int]) -> None:
+    """Refuse a column that bears on when goods meet: terms that differ, or a second meeting."""
+    for at, heading in enumerate(grid.header):
+        words, cells = heading_words(heading), {fold(cells[at]) for cells in grid.rows}
+        if at and at not in read and _TERM.fullmatch(words) and len(cells) > 1:
+            problem = msg(
+                "The timetable is one week, so goods would clash though their {name:q} differs. Share out each "
+                "period apart, or list the clashes in --clashes. If it makes no difference, delete that column.",
+                name=heading,
+            )
+            raise InputError(problem, "timetable")
+        if at and at not in read and _FURTHER_DAYS.fullmatch(words) and any(cells):
+            problem = msg("The timetable's column {name:q} would not count. Give each meeting a row.", name=heading)
+            raise InputError(problem, "timetable")
 
 
 @cache

@@ -18,7 +18,13 @@ import numpy as np
 from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.tables._engines.columns import Texts
-from evenhand.tables._engines.parquet_schema import column_names, instant_text, pandas_types, period_or_duration_text
+from evenhand.tables._engines.parquet_schema import (
+    column_names,
+    instant_text,
+    numbered_index,
+    pandas_types,
+    period_or_duration_text,
+)
 from evenhand.tables._engines.part import LABELLING
 from evenhand.tables._engines.query import Entries, Progress, Query
 from evenhand.tables._engines.sql import Statement, floats, texts_of
@@ -198,12 +204,16 @@ class Parquet(_DuckTable):
         with self._readable():
             types = list(map(str, connection.sql(f"FROM {source}").types))
             names, (from_pandas, index) = column_names(connection, file), pandas_types(connection, file)
+        numbered = numbered_index(index)
         # DuckDB's own reading of folders would let any one on the path replace a column of the file.
-        added = {name: value for name, value in partitions(path).items() if not positions(name, names)}
-        super().__init__([*names, *added], [*types, *["VARCHAR"] * len(added)], decimal)
-        self.row_labels = [at for at, name in enumerate(names) if name in index]
+        added = {name: (quoted(value), "VARCHAR") for name, value in partitions(path).items()}
+        added |= {name: (sql, "BIGINT") for name, sql in numbered.items()}
+        added = {name: column for name, column in added.items() if not positions(name, names)}
+        super().__init__([*names, *added], [*types, *(kind for _, kind in added.values())], decimal)
+        self.row_labels = [at for at, name in enumerate([*names, *added]) if name in index or name in numbered]
+        self.zones = {at: zone for at, name in enumerate(names) if (zone := from_pandas.get(name, ("", None))[1])}
         own = ", ".join(column.name for column in self._columns[: len(names)])
-        more = "".join(f", {quoted(value)} AS c{at}" for at, value in enumerate(added.values(), len(names)))
+        more = "".join(f", {sql} AS c{at}" for at, (sql, _) in enumerate(added.values(), len(names)))
         self._select = f"SELECT *{more} FROM {source} AS source({own})"
         self._table = f"({self._select})"
         for column, written, sql_type in zip(self._columns, names, types, strict=False):

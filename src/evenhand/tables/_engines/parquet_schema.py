@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
 import duckdb
@@ -51,6 +51,21 @@ def pandas_types(
             for column in described["columns"]
         }, list(described.get("index_columns", ()))
     return {}, []
+
+
+def zones_for_pandas(zones: Mapping[str, str]) -> str:
+    """What `pandas_types` and pandas itself read the zones of some columns from. Parquet keeps only instants."""
+    instant = {"pandas_type": "datetimetz", "numpy_type": "datetime64[us]"}
+    columns = [{"name": name, "field_name": name, **instant, "metadata": {"timezone": zones[name]}} for name in zones]
+    return json.dumps({"index_columns": [], "column_indexes": [], "columns": columns})
+
+
+def numbered_index(index: Sequence[object]) -> dict[str, str]:
+    """SQL for an index such as ids from 1 on, of which pandas saves only the name, the start and the step."""
+    ranges = (one for one in index if isinstance(one, dict) and one.get("kind") == "range" and one.get("name"))
+    with suppress(ValueError, LookupError, TypeError):
+        return {str(one["name"]): f"{int(one['start'])} + {int(one['step'])} * file_row_number" for one in ranges}
+    return {}
 
 
 def period_or_duration_text(name: str, pandas_type: str) -> str | None:

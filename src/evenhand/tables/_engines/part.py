@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from itertools import islice
+from types import MappingProxyType
 
 from evenhand.i18n import Message, msg
 from evenhand.tables._engines.query import NO_ID, Among, Entries, Progress, Query, Style, Text, person_of
@@ -54,6 +55,8 @@ class Part(ABC):
     searchable: int | None = None
     #: The columns' types as DuckDB names them, where it knows them, for a copy to keep.
     sql_types: Sequence[str] = ()
+    #: The time zones that it names for its columns of instants, by position.
+    zones: Mapping[int, str] = MappingProxyType({})
     #: The columns that were the index of the frame that it was saved from.
     row_labels: Sequence[int] = ()
     #: The use for which its layout has passed `check_layout`.

@@ -12,7 +12,7 @@ from xml.parsers import expat
 from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.tables import limits
-from evenhand.tables._currencies import currency, format_currency
+from evenhand.tables._currencies import format_currency, shown_unit
 
 Attributes = dict[str, str]
 #: The first and last cells of a range, each as its row and column from 0.
@@ -22,6 +22,9 @@ _CELL = re.compile(rb'c [^<>]*?\br="([A-Z]{1,3})([0-9]+)"[^<>/]*>')
 _HIDING = re.compile(rb"""hidden=["'][1t]|ht=["']0["']|width=["']0["']""")
 # A library writes a formula without working it out. An empty result is marked as text, which this does not match.
 _UNWORKED = re.compile(rb'c r="([A-Z]{1,3})([0-9]+)"(?: s="[0-9]+"| t="n")*><f[^<]*(?:</f>)?(?:<v ?/>|<v></v>)?</c>')
+#: XlsxWriter gives each formula the result 0, and asks for the book to be worked out when it is opened.
+_AT_ZERO = re.compile(rb'c r="([A-Z]{1,3})([0-9]+)"[^<>/]*><f[^<]*</f>(?:<v>0</v>|<v ?/>|<v></v>)?</c>')
+_TO_BE_WORKED = re.compile(rb'fullCalcOnLoad="(1|true)"')
 _STYLED = re.compile(rb'c r="([A-Z]{1,3})([0-9]{1,10})"[^<>/]*? s="([0-9]+)"[^<>/]*>')
 _FORMULA = re.compile(rb'c r="([A-Z]{1,3})([0-9]{1,10})"[^<>/]*><f[^<>]*>([^<]+)')
 #: The first two cells of SUM(B2:D2) or B2+C2, without dollar signs or OpenDocument's brackets.
@@ -109,7 +112,9 @@ def _walk(
 def _of_xlsx(archive: zipfile.ZipFile, name: str) -> dict[str, Outline]:
     members = [member for member in archive.namelist() if "worksheets/" in member and member.endswith(".xml")]
     styles = _money_styles(archive)
-    found = {posixpath.basename(member): _survey(archive, member, name, styles) for member in members}
+    is_pending = "xl/workbook.xml" in archive.namelist() and _TO_BE_WORKED.search(archive.read("xl/workbook.xml"))
+    no_result = _AT_ZERO if is_pending else _UNWORKED
+    found = {posixpath.basename(member): _survey(archive, member, name, styles, no_result) for member in members}
     if all(outline == Outline() for outline in found.values()):
         return {}
     titles: dict[str, str] = {}
@@ -147,7 +152,9 @@ def _money_styles(archive: zipfile.ZipFile) -> dict[bytes, str]:
     return {b"%d" % at: unit for at, code in enumerate(styles) if (unit := format_currency(code))}
 
 
-def _survey(archive: zipfile.ZipFile, member: str, name: str, styles: Mapping[bytes, str]) -> Outline:
+def _survey(
+    archive: zipfile.ZipFile, member: str, name: str, styles: Mapping[bytes, str], no_result: re.Pattern[bytes]
+) -> Outline:
     """Check how far the values reach. The sheet is parsed only if anything may be hidden, since that is slow."""
     unworked: dict[int, int] = {}
     currencies: dict[tuple[int, int], str] = {}
@@ -161,7 +168,7 @@ def _survey(archive: zipfile.ZipFile, member: str, name: str, styles: Mapping[by
                 letters.update(column for column, _ in cells)
             hides = hides or bool(_HIDING.search(text))
             if b"<f" in text:
-                unworked |= {_column_number(column) - 1: int(row[:10]) - 1 for column, row in _UNWORKED.findall(text)}
+                unworked |= {_column_number(column) - 1: int(row[:10]) - 1 for column, row in no_result.findall(text)}
             for column, row, style in _STYLED.findall(text) if may_mix else ():
                 if style in styles:
                     currencies[int(row) - 1, _column_number(column) - 1] = styles[style]
@@ -204,7 +211,7 @@ def _of_ods(archive: zipfile.ZipFile, name: str) -> dict[str, Outline]:
     is_number = False
 
     def shows(text: str) -> None:
-        if unit := currency(text):
+        if unit := shown_unit(text):
             outline.currencies |= {(row, column): unit for row in rows for column in cells}
 
     def read(text: str) -> None:

@@ -75,6 +75,9 @@ class Sheet(Origin, ABC):
             else:
                 yield record
 
+    def check_formulas(self, names: Sequence[str]) -> None:
+        """Refuse a formula with no result in the named columns, or with no names in any. Only a workbook has them."""
+
     @property
     def titles(self) -> tuple[str, ...]:
         return self.layout.titles

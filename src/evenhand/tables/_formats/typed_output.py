@@ -5,8 +5,8 @@ import datetime
 import json
 import re
 import shutil
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 from typing import Any, Literal, TextIO
@@ -18,7 +18,7 @@ from evenhand.tables import limits
 from evenhand.tables._formats.files import Scratch
 from evenhand.tables._numbers import Mark, evidence_in, leaves_doubt
 
-Type = Literal["whole", "number", "date", "time", "text"]
+Type = Literal["whole", "number", "date", "time", "truth", "text"]
 #: Of some cells in a column, those that a user wrote and nothing has read as numbers. 45.000 may be either.
 Unread = Callable[[int, Sequence[str]], Sequence[str]]
 
@@ -30,11 +30,46 @@ _SHAPES: dict[Type, str] = {
     "number": rf"(?:{_WHOLE}|-0(?=MARK))(?:MARK\d+)?(?:e[-+]\d\d)?",
     "date": _DAY,
     "time": rf"{_DAY}(?: \d\d:\d\d:\d\d)?",
+    "truth": "(?i:true|false)",
 }
-_SQL_TYPES = {"whole": "BIGINT", "number": "DOUBLE", "date": "DATE", "time": "TIMESTAMP", "text": "VARCHAR"}
-_EXCEL_FORMATS = {"whole": "0", "number": "General", "date": "yyyy-mm-dd", "time": "yyyy-mm-dd hh:mm:ss", "text": "@"}
+_SQL_TYPES = {
+    "whole": "BIGINT",
+    "number": "DOUBLE",
+    "date": "DATE",
+    "time": "TIMESTAMP",
+    "truth": "BOOLEAN",
+    "text": "VARCHAR",
+}
+_EXCEL_FORMATS = {
+    "whole": "0",
+    "number": "General",
+    "date": "yyyy-mm-dd",
+    "time": "yyyy-mm-dd hh:mm:ss",
+    "truth": "General",
+    "text": "@",
+}
 _EXCEL_ROWS, _EXCEL_COLUMNS, _EXCEL_CHARACTERS = 1_048_576, 16_384, 32_767
 _WIDEST = 60
+#: A typed number is never spelled so, and the grade 1.10 is not 1.1.
+_PADDED = re.compile(r"[.,]\d*0$")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Dialect:
+    """How the cells that are handed to the writer are spelled, and how delimited text is to be written."""
+
+    separator: str = ","
+    decimal: Mark = "point"
+    encoding: str = "utf-8"
+    #: Columns that hold text, even where it looks like a number.
+    texts: Collection[int] = ()
+    #: The SQL types that the first columns had in the input, where they had any.
+    types: Sequence[str] = ()
+    #: The time zones of those that were instants, by position.
+    zones: Mapping[int, str] = field(default_factory=dict)
+    #: Whether the input told numbers from text, as all but delimited text does.
+    had_types: bool = False
+    unread: Unread | None = None
 
 
 @dataclass
@@ -54,16 +89,14 @@ class _Column:
 class Spool:
     """Rows that wait in a temporary file, since a column's type is known only after its last cell."""
 
-    def __init__(
-        self, header: Sequence[str], texts: Iterable[int], mark: Mark, unread: Unread | None, scratch: Scratch
-    ) -> None:
-        self.header, self._decimal, self._unread = header, mark, unread
+    def __init__(self, header: Sequence[str], dialect: Dialect, scratch: Scratch) -> None:
+        self.header, self._dialect, mark = header, dialect, dialect.decimal
         self._scratch, self._path, self._length = scratch, scratch.new_file(), 0
         self._mark = "," if mark == "comma" else "."
         self._shapes = {
             name: re.compile(shape.replace("MARK", f"[{self._mark}]"), re.ASCII) for name, shape in _SHAPES.items()
         }
-        fixed = set(texts)
+        fixed = set(dialect.texts)
         self._columns = [_Column([] if at in fixed else list(_SHAPES)) for at in range(len(header))]
         self._file = scratch.enter_context(self._path.open("w", encoding="utf-8", errors="replace", newline=""))
 
@@ -74,13 +107,15 @@ class Spool:
             filled = set(cells) - {""}
             column.width = max(column.width, max(map(len, filled), default=0))
             column.fitting = [name for name in column.fitting if self._fits(name, filled)]
-            if self._unread and "number" in column.fitting:
-                marked = [*column.evidence, *self._unread(at, [cell for cell in filled if self._mark in cell])]
+            if self._dialect.unread and "number" in column.fitting:
+                marked = [*column.evidence, *self._dialect.unread(at, [cell for cell in filled if self._mark in cell])]
                 column.evidence = (*marked[:1], *evidence_in(marked))
-                column.is_in_doubt = leaves_doubt(column.evidence, self._decimal)
+                column.is_in_doubt = leaves_doubt(column.evidence, self._dialect.decimal)
 
     def _fits(self, name: Type, cells: set[str]) -> bool:
         if not all(map(self._shapes[name].fullmatch, cells)):
+            return False
+        if name == "number" and self._dialect.had_types and any(map(_PADDED.search, cells)):
             return False
         try:
             # Two cells that differ must stay different, as the codes 1.1 and 1.10 would not.
@@ -90,6 +125,8 @@ class Spool:
         return name != "number" or len(values) == len({re.sub(r"[.,]0+$", "", cell) for cell in cells})
 
     def _value(self, name: Type, cell: str) -> Any:
+        if name == "truth":
+            return cell.lower() == "true"
         if name in ("date", "time"):
             return datetime.datetime.fromisoformat(cell)
         return int(cell) if name == "whole" else float(cell.replace(self._mark, ".")) if name == "number" else cell
@@ -147,22 +184,25 @@ class Spool:
 
     def to_json_lines(self, file: TextIO) -> None:
         keys = distinct_names(self.header)
-        types: list[Type] = [column.type if column.type in ("whole", "number") else "text" for column in self._columns]
+        types: list[Type] = [
+            column.type if column.type in ("whole", "number", "truth") else "text" for column in self._columns
+        ]
         for cells in self._rows():
             values = (self._value(kind, cell) if cell else None for kind, cell in zip(types, cells, strict=True))
             file.write(json.dumps(dict(zip(keys, values, strict=True)), ensure_ascii=False) + "\n")
 
-    def to_parquet(self, path: Path, known: Sequence[str]) -> None:
-        """``known`` has the SQL types that the first columns had in the input. Each is kept if its cells fit it."""
+    def to_parquet(self, path: Path) -> None:
+        """Each type that a column had in the input is kept, if its cells fit it."""
         from evenhand.tables._engines.duck import Database, quoted
         from evenhand.tables._engines.in_place import read_csv
+        from evenhand.tables._engines.parquet_schema import zones_for_pandas
 
         self._file.close()
         database = self._scratch.shared(Database)
         names = {f"c{at}": "VARCHAR" for at in range(len(self.header))}
         table = read_csv(self._path, names, self._scratch, max_line_size=5 * limits.LINE_LENGTH)
         types = [_SQL_TYPES[column.type] for column in self._columns]
-        kept = dict(enumerate(known))
+        kept = dict(enumerate(self._dialect.types))
         cells = [
             f"replace(c{at}, ',', '.')" if kind == "DOUBLE" and kept.get(at) != "VARCHAR" else f"c{at}"
             for at, kind in enumerate(types)
@@ -177,7 +217,15 @@ class Spool:
                     types[at] = kind if fit else "VARCHAR"
             labels = ['"' + name.replace('"', '""') + '"' for name in distinct_names(self.header)]
             columns = ", ".join(map("CAST({} AS {}) AS {}".format, cells, types, labels))
-            database.connection.execute(f"COPY (SELECT {columns} FROM {table}) TO {quoted(str(made))} (FORMAT parquet)")
+            zones = {
+                distinct_names(self.header)[at]: zone
+                for at, zone in self._dialect.zones.items()
+                if types[at] == kept[at]
+            }
+            options = f", KV_METADATA {{pandas: {quoted(zones_for_pandas(zones))}}}" if zones else ""
+            database.connection.execute(
+                f"COPY (SELECT {columns} FROM {table}) TO {quoted(str(made))} (FORMAT parquet{options})"
+            )
 
         database.run(copy, None)
         shutil.copyfile(made, path)

@@ -1,0 +1,222 @@
+"""Forms, lists and timetables as families and offices send them in."""
+
+import json
+import os
+from pathlib import Path
+
+import polars as pl
+import pytest
+import xlsxwriter
+
+from evenhand import InputError, assign, chores, cut_cake, divide, rent
+from evenhand.goods import forms
+from evenhand.tables import Pasted
+
+CHOICES = {"Ann": ["Art", "Bio", "Chem"], "Ben": ["Art", "Chem", "Bio"], "Cem": ["Art", "Bio", "Chem"]}
+COSTS = {"Ann": {"Cooking": 90, "Bins": 10}, "Ben": {"Cooking": 60, "Bins": 20}}
+
+
+@pytest.fixture
+def folder(tmp_path):
+    for name, sofa in (("Ann", 900), ("Ben", 700)):
+        (tmp_path / f"{name}.csv").write_text(f"good,value\nSofa,{sofa}\nDesk,400\n")
+    return tmp_path
+
+
+@pytest.mark.parametrize("name", ["Cem.numbers", "Cem.pdf", "Cem", ".Cem.xlsx.icloud", "late/Cem.csv"])
+def test_a_form_that_cannot_be_read_disinherits_nobody(folder, name):
+    (folder / name).parent.mkdir(exist_ok=True)
+    (folder / name).write_text("good,value\nSofa,1\nDesk,2\n")
+    with pytest.raises(InputError, match=f"also holds “{name.split('/')[0]}”"):
+        divide(folder)
+
+
+def test_a_folder_may_hold_what_is_nobodys_form(folder):
+    (folder / "pages").mkdir()
+    for name in ("Ann.pdf", "report.html", "pages/Ann.html", ".DS_Store", "~$Ann.xlsx", "Thumbs.db"):
+        (folder / name).write_text("x")
+    assert list(divide(folder).allocation) == ["Ann", "Ben"]
+
+
+@pytest.mark.parametrize("name", ["Ben (1).csv", "Ben - Copy.csv"])
+def test_a_second_download_is_no_further_heir(folder, name):
+    (folder / name).write_text("good,value\nSofa,750\nDesk,400\n")
+    with pytest.raises(InputError, match="“Ben” appears a second time"):
+        divide(folder)
+
+
+@pytest.mark.parametrize("run", [divide, assign, chores, lambda table, long: rent(table, rent=3, long=long)])
+@pytest.mark.parametrize(("header", "words"), [("", "an answer, and not a header"), ("Room,Name,Answer\n", "person")])
+def test_a_long_table_has_a_header_and_the_person_first(run, header, words):
+    with pytest.raises(InputError, match=words):
+        run(Pasted(f"{header}Ann,Attic,1\nAnn,Den,2\nBen,Attic,2\nBen,Den,1\n"), long=True)
+
+
+def test_json_with_an_entry_for_each_good_is_refused():
+    values = {"Sofa": {"Ann": 900, "Ben": 700}, "Desk": {"Ann": 300, "Ben": 400}}
+    with pytest.raises(InputError, match="entries may be goods"):
+        divide(Pasted(json.dumps(values)))
+    assert list(divide(Pasted(json.dumps({"valuations": values}))).allocation) == ["Sofa", "Desk"]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "pool,seats,goods,,\nDr A,1,Art,Bio,\n",
+        "pool,seats,goods\nDr. A,1,Art\ndr a,1,Bio\n",
+        "pool,seats,goods\nA,1,Art & Bio\n",
+    ],
+)
+def test_a_pool_holds_all_its_goods(rows):
+    found = assign(CHOICES, seats=3, pools=Pasted(rows))
+    assert sum(places != ("Chem",) for places in found.allocation.values()) == 1
+
+
+@pytest.mark.parametrize(
+    ("option", "text", "words"),
+    [
+        ("barred", "Name,Art,Chem\nAnn,x,\nBen,x,x\n", "grid of marks"),
+        ("clashes", "Course,Art,Bio\nArt,0,1\nBio,1,0\n", "grid of marks"),
+        ("clashes", "Course,Block\nArt,A\nBio,A\n", "“A”.* is not one of the goods"),
+        ("clashes", "Course,Block\nArt,Morning\nBio,Morning\n", "“Morning”.* is not one of the goods"),
+        ("barred", "Anne,Art\nBen,Art\n", "“Anne”.* is not one of the people"),
+        ("barred", "Name,Allowed courses\nAnn,Bio\n", "“Allowed courses” does not seem"),
+        ("barred", "Ad,Alabileceği dersler\nAnn,Bio\n", "does not seem"),
+        ("barred", "Name,Barred,Fixed\nAnn,Art,Bio\n", "“Fixed” does not seem"),
+        ("timetable", "Course,Term,Days,Start,End\nArt,Autumn,Tue,9:00,11:00\nBio,Spring,Tue,9:00,11:00\n", "“Term”"),
+        ("timetable", "Course,Days,Start,End,Lab day,Lab start\nArt,Tue,9:00,11:00,Fri,9:00\n", "“Lab day”"),
+        ("timetable", "Course,Days,Start,End\nArt,Tue,12:00,14:00\nBio,Tue,1:00,3:00\n", "at night"),
+    ],
+)
+def test_a_constraint_is_not_lost_or_turned_round(option, text, words):
+    with pytest.raises(InputError, match=words):
+        assign(CHOICES, seats=2, **{option: Pasted(text)})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ann,Art,Bio\n",
+        "Name,Not allowed\nAnn,Art and Bio\n",
+        "No,Name,Barred\n1,Ann,Art/Bio\n",
+        ",Name,Barred\n0,Ann,Art|Bio\n",
+    ],
+)
+def test_ways_to_bar_two_goods(text):
+    assert assign(CHOICES, seats=3, barred=Pasted(text)).allocation["Ann"] == ("Chem",)
+
+
+def test_one_table_may_bar_and_fix():
+    table = Pasted("Name,Barred,Fixed\nAnn,Art,\nBen,,Bio\n")
+    assert assign(CHOICES, seats=3, barred=table, fixed=table).allocation == {
+        "Ann": ("Bio",),
+        "Ben": ("Bio",),
+        "Cem": ("Art",),
+    }
+
+
+@pytest.mark.parametrize("spell", ["|".join, str, json.dumps, lambda places: str(places).replace(",", ""), None])
+def test_a_list_in_one_cell_keeps_its_order(spell, tmp_path):
+    cells = [spell(places) if spell else places for places in CHOICES.values()]
+    pl.DataFrame({"Name": list(CHOICES), "Ranking": cells}).write_parquet(path := tmp_path / "t.parquet")
+    assert assign(path).to_dict()["profile"] == assign(CHOICES).to_dict()["profile"] == [1, 2]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ('Name,Ranking\nAnn,"Art\nBio"\nBen,"Bio\nArt"\n', "would be one place"),
+        ("Name,Ranking (worst to best)\nAnn,Art;Bio\nBen,Bio;Art\n", "best comes last"),
+        ("Name,Art (2 = most wanted),Bio (2 = most wanted)\nAnn,2,1\nBen,1,2\n", "best comes last"),
+        ("Ad,En çok istediğinize 2 verin [Art],En çok istediğinize 2 verin [Bio]\nAnn,2,1\nBen,1,2\n", "comes last"),
+    ],
+)
+def test_a_ranking_that_would_be_misread_is_refused(text, words):
+    with pytest.raises(InputError, match=words):
+        assign(Pasted(text))
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Rank (1 = most wanted)",
+        "Rank (2 = least wanted)",
+        "Give 1 to your favourite",
+        "En çok istediğinize 1 verin",
+        "Rank from best to worst",
+        "Rank the ones you like (1 = first)",
+    ],
+)
+def test_a_question_may_say_that_one_is_best(question):
+    found = assign(Pasted(f"Name,{question} [Art],{question} [Bio]\nAnn,2,1\nBen,1,2\n"))
+    assert found.allocation == {"Ann": ("Bio",), "Ben": ("Art",)}
+
+
+@pytest.mark.skipif(not Path("/dev/fd").is_dir(), reason="This system gives pipes no names.")
+def test_seats_may_come_from_a_pipe():
+    reader, writer = os.pipe()
+    with os.fdopen(reader, "rb"):
+        with os.fdopen(writer, "w") as pipe:
+            pipe.write("Course,Seats\nArt,3\nBio,1\nChem,1\n")
+        assert set(assign(CHOICES, seats=f"/dev/fd/{reader}").allocation.values()) == {("Art",)}
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("Chore,Every (days)\nCooking,1\nBins,7\n", "does not seem"),
+        ("İş,Kaç günde bir\nCooking,1\nBins,7\n", "does not seem"),
+        ("Chore,Times,Per\nCooking,1,day\nBins,2,week\n", "“Per” differs"),
+    ],
+)
+def test_how_seldom_is_not_how_often(text, words):
+    with pytest.raises(InputError, match=words):
+        chores(COSTS, quantities=Pasted(text))
+
+
+@pytest.mark.parametrize(
+    "header", ["Hours [Cooking],Minutes [Bins]", "Yemek kaç saat?,Çöp kaç dakika?", "Cooking..h.,Bins..min."]
+)
+def test_hours_beside_minutes_are_converted(header):
+    found = chores(Pasted(f"Name,{header}\nAnn,1.5,10\nBen,1,20\n"))
+    assert found.workload.costs.tolist() == [[90, 10], [60, 20]]
+
+
+def test_units_that_only_a_format_or_a_colon_shows_are_not_mixed(tmp_path):
+    with xlsxwriter.Workbook(path := tmp_path / "t.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["Name", "Cooking", "Bins"])
+        sheet.write_column(1, 0, ["Ann", "Ben"])
+        sheet.write_column(1, 1, [1.5, 1], book.add_format({"num_format": '0.00 "h"'}))
+        sheet.write_column(1, 2, [10, 20], book.add_format({"num_format": '0 "min"'}))
+    with pytest.raises(InputError, match="not in the same unit"):
+        chores(path)
+    with pytest.raises(InputError, match="not clear how “20:00”"):
+        chores(Pasted("Name,Cooking,Bins\nAnn,1:30:00,20:00\nBen,1:00:00,20:00\n"))
+
+
+@pytest.mark.parametrize("heading", ["Hisse", "Pay", "Max I can pay", "Lifetime gifts", "Duration (in seconds)"])
+def test_what_describes_an_heir_is_no_good(heading):
+    with pytest.raises(InputError, match=r"seems to (say something|describe)"):
+        divide(Pasted(f"Name,House,Car,{heading}\nAnn,251000,12500,2\nBen,243500,14250,1\n"), top_ups=True)
+
+
+def test_shares_that_are_worth_money_are_a_good():
+    assert "Hisse" in divide(Pasted("Ad,Ev,Hisse\nAnn,251000,9000\nBen,243500,9500\n"), top_ups=True).instance.goods
+
+
+@pytest.mark.parametrize("name", ["Example", "Örnek", "e.g. John", "Emlak vergisi değeri"])
+def test_a_forms_example_inherits_nothing(name):
+    with pytest.raises(InputError, match="does not look like a person"):
+        divide(Pasted(f"Name,Sofa,Desk\n{name},800,500\nAnn,900,420\nBen,750,610\n"))
+
+
+def test_forms_pass_over_running_numbers():
+    found = forms(people=Pasted("No,Name\n1,Ann\n2,Ben\n"), goods=Pasted("Lot,Item\n7,Sofa\n9,Desk\n"))
+    assert (found.people, found.goods) == (("Ann", "Ben"), ("Sofa", "Desk"))
+
+
+@pytest.mark.parametrize("header", ["9-10.30,10.30-11", "0900-1030,1030-1100"])
+def test_times_without_a_colon_are_no_lengths(header):
+    with pytest.raises(InputError, match="does not fit an axis"):
+        cut_cake(Pasted(f"Name,{header}\nAnn,1,4\nBen,3,1\n"))
