@@ -102,7 +102,7 @@ def test_each_person_can_have_their_own_breakpoints(saved):
         ("name,a,b\nA,1,2\n,1,1\n", "has no name .line 3"),
         ("P1,1,2\nP2,1,1\nP3,1,1\n", "may be a person"),
         ("early,late\n1,2\n2,1\n", "may be values"),
-        ("name\nA\nB\n", "no values"),
+        ("name\nA\nB\n", "only one column"),
     ],
 )
 def test_a_bad_table_is_explained(saved, table, words):

@@ -2,6 +2,7 @@
 
 import json
 import os
+from functools import partial
 from pathlib import Path
 
 import polars as pl
@@ -220,3 +221,94 @@ def test_forms_pass_over_running_numbers():
 def test_times_without_a_colon_are_no_lengths(header):
     with pytest.raises(InputError, match="does not fit an axis"):
         cut_cake(Pasted(f"Name,{header}\nAnn,1,4\nBen,3,1\n"))
+
+
+ESTATE = {"Ayşe": {"Ring": 100, "Piano": 900}, "Çağla": {"Ring": 300, "Piano": 950}}
+
+
+def in_one_column(path, lines):
+    with xlsxwriter.Workbook(path) as book:
+        book.add_worksheet().write_column(0, 0, lines)
+    return path
+
+
+@pytest.mark.parametrize("run", [divide, assign, chores, cut_cake, partial(divide, long=True), partial(rent, rent=9)])
+def test_lines_that_a_spreadsheet_did_not_split_are_refused(run, tmp_path):
+    with pytest.raises(InputError, match="only one column"):
+        run(in_one_column(tmp_path / "t.xlsx", ["Name,Sofa,Desk", "Ann,3,6", "Ben,5,4", "Cem,2,7"]))
+
+
+def test_a_will_in_one_column_is_not_passed_over(tmp_path):
+    for will in (Pasted("Çağla=Ring\nAyşe=Piano\n"), in_one_column(tmp_path / "t.xlsx", ["Heir,Good", "Ayşe,Ring"])):
+        with pytest.raises(InputError, match="only one column"):
+            divide(ESTATE, bequests=will)
+
+
+@pytest.mark.parametrize("name", ["Ayse", "Cagla", "Ayşe:"])
+def test_an_heir_without_accents_is_no_stranger(name):
+    with pytest.raises(InputError, match="is not one of the people"):
+        divide(ESTATE, bequests=Pasted(f"Heir,Good\n{name},Ring\n"))
+
+
+@pytest.mark.parametrize("rows", ['Dr A,1,"Art, Bio"\nDr B,3,Chem\n', "pool,seats,goods\nDr A,1,\"['Art', 'Bio']\"\n"])
+def test_a_pool_needs_no_header_and_may_be_a_frames_list(rows):
+    found = assign(CHOICES, seats=3, pools=Pasted(rows))
+    assert sum(places != ("Chem",) for places in found.allocation.values()) == 1
+
+
+@pytest.mark.parametrize(
+    ("option", "text"),
+    [
+        ("categories", 'category,limit,goods\nLab,1,"Art\nBio"\n'),
+        ("barred", "Name,Barred\nAnn,Arts\n"),
+        ("clashes", 'Slot,Courses\nMon,"Art, Bio"\n'),
+    ],
+)
+def test_a_slip_makes_no_new_place(option, text):
+    with pytest.raises(InputError, match="is not one of the goods"):
+        assign(CHOICES, seats=3, **{option: Pasted(text)})
+
+
+def test_a_number_that_pandas_made_a_float_bars_its_place():
+    found = assign({"Ann": ["101", "102"]}, barred=Pasted("Name,Barred\nAnn,101.0\n"))
+    assert found.allocation == {"Ann": ("102",)}
+
+
+def test_clashes_may_have_row_numbers():
+    found = assign(CHOICES, seats=3, loads=2, clashes=Pasted(",Course,Clash\n0,Art,Bio\n"))
+    assert set(found.allocation.values()) == {("Art", "Chem")}
+
+
+@pytest.mark.parametrize(
+    ("run", "text"),
+    [
+        (assign, "David,Project 3,Project 1\nBen,Project 1,Project 2\nCem,Project 2,Project 3\n"),
+        (assign, "Ann,yes,maybe,no\nBen,no,yes,maybe\nCem,yes,yes,no\n"),
+        (chores, "Ann,45 min,20 min,5 min\nBen,30 min,10 min,15 min\n"),
+        (divide, "Ann,-,2000,500\nBen,300,1500,900\n"),
+    ],
+)
+def test_a_first_row_of_answers_is_no_header(run, text):
+    with pytest.raises(InputError, match="an answer, and not a header"):
+        run(Pasted(text))
+
+
+def test_the_time_beside_a_date_orders_the_answers():
+    text = "Date,Time,Name,1st choice\n2026-09-22,13:05,Ann,Art\n2026-09-22,09:05,Ann,Bio\n"
+    assert assign(Pasted(text), repeats="last").allocation == {"Ann": ("Art",)}
+
+
+def test_the_old_row_numbers_of_a_long_table_are_nobody():
+    text = ",person,good,value\n2,Ann,Sofa,9\n0,Ann,Desk,4\n3,Ben,Sofa,7\n1,Ben,Desk,6\n"
+    assert divide(Pasted(text), long=True).allocation == {"Ann": ("Sofa",), "Ben": ("Desk",)}
+
+
+def test_forms_lose_no_name_and_make_none_of_a_heading():
+    with pytest.raises(InputError, match="whether “House” is the first name"):
+        forms(people="A,B", goods=Pasted("House,London\nCar,Leeds\n"))
+    assert forms(people=Pasted("Name;E-mail\nAnn;a@x.org\nBen;b@x.org\n"), goods="Sofa").people == ("Ann", "Ben")
+
+
+def test_ranges_that_became_dates_are_no_equal_stretches():
+    with pytest.raises(InputError, match="does not fit an axis"):
+        cut_cake(Pasted("Name,0-5,05-Oct,30-Oct\nAnn,1,4,2\nBen,3,1,1\n"))

@@ -264,3 +264,62 @@ def test_an_id_that_lost_digits_as_a_float_names_nobody(write):
     path = write(LOANS.assign(id=1e17 + LOANS.id).to_csv(index=False))
     with pytest.raises(InputError, match="has rounded"):
         evenhand.audit(path, id="id", **SCORED)
+
+
+def test_a_formula_without_a_result_is_no_feature(tmp_path):
+    LOANS.assign(hours="=A2*2").to_excel(path := tmp_path / "t.xlsx", index=False, engine="openpyxl")
+    with pytest.raises(InputError, match="no saved result"):
+        evenhand.proxies(path, groups="sex")
+
+
+@pytest.mark.parametrize("none", ["01/01/00", "12/30/99", "12/31/49"])
+def test_a_stand_in_with_a_short_year_passes_no_stage(none):
+    hired = [f"{at % 12 + 1:02}/{at % 28 + 1:02}/24" if at % 3 else none for at in range(90)]
+    with pytest.raises(InputError, match=f"“{none}” is neither"):
+        evenhand.audit_funnel({"g": ["F", "M"] * 45, "s": [1] * 90, "hired": hired}, groups="g", stage=["s", "hired"])
+
+
+def test_old_dates_pass_a_stage():
+    hired = [f"{1962 + at % 60}-03-20" if at % 3 else "" for at in range(90)]
+    table = {"g": ["F", "M"] * 45, "s": [1] * 90, "hired": hired}
+    found = evenhand.audit_funnel(table, groups="g", stage=["s", "hired"], negative="hired=")
+    assert [row["passed"] for row in found.to_records() if row["stage"] == "hired"] == pytest.approx([2 / 3, 2 / 3])
+
+
+@pytest.mark.usefixtures("size")
+@pytest.mark.parametrize("step", [1, -1])
+def test_thousands_in_one_file_are_no_decimals_beside_another(write, step):
+    table = LOANS.assign(income=30_007 + 131 * LOANS.id)
+    dotted = table[200:].assign(income=table.income.map("{:,}".format).str.replace(",", "."))
+    files = [write(half.to_csv(index=False), f"{at}.csv") for at, half in enumerate((table[:200], dotted))]
+    with pytest.raises(InputError, match=r"1\.csv.*could have decimals or thousands"):
+        evenhand.audit(files[::step], groups="sex", approved="repaid", control="income")
+
+
+def test_a_small_file_on_another_scale_is_seen(write):
+    small = LOANS[:8].assign(score=LOANS.score * 100, id=LOANS.id + 400)
+    with pytest.raises(InputError, match="different scales"):
+        evenhand.audit([write(one.to_csv(index=False), f"{len(one)}.csv") for one in (LOANS, small)], **SCORED)
+
+
+def test_the_approved_and_the_declined_may_have_a_file_each(write):
+    halves = (LOANS[:200].assign(score=LOANS.score * 12), LOANS[200:].assign(score=80 + LOANS.score * 9))
+    files = [write(half.to_csv(index=False), f"{at}.csv") for at, half in enumerate(halves)]
+    assert evenhand.audit(files, **SCORED | {"approve_at": 50}).table.people.sum() == len(LOANS)
+
+
+@pytest.mark.parametrize(
+    "spell", [lambda minutes: f"{minutes // 60}:{minutes % 60:02}", lambda minutes: pd.Timedelta(minutes=minutes)]
+)
+def test_a_duration_is_a_number_of_hours(spell):
+    minutes = 1200 + 5 * LOANS.id + 600 * (LOANS.sex == "M")
+
+    def figures(hours):
+        table = LOANS.drop(columns="id").assign(hours=hours)
+        pay = evenhand.audit_amounts(
+            table, groups="sex", amount="score", better="higher", control="hours", reference="sex=F"
+        )
+        (proxy,) = evenhand.proxies(table, groups="sex", features="hours").to_records()
+        return pay.to_dict()["breakdowns"][0]["groups"][1]["adjusted"]["gap"]["value"], proxy["auc"]
+
+    assert figures(minutes.map(spell)) == pytest.approx(figures(minutes / 60))

@@ -62,7 +62,9 @@ def breakpoints_in(headings: Sequence[str], decimal: _DecimalMark = None) -> Bre
     spans = [None if _MONTH.fullmatch(heading) else _RANGE.fullmatch(heading) for heading in headings]
     if None in spans and (ranges := _loose_ranges(headings)):
         spans = list(map(_RANGE.fullmatch, ranges))
-    if 2 * spans.count(None) >= len(spans):
+    # A spreadsheet makes a date of 5-10, and leaves 0-5 as it is.
+    is_mangled = spans and spans[0] and spans[0][1] == "0" and all(heading[:1].isdigit() for heading in headings)
+    if 2 * spans.count(None) >= len(spans) and not is_mangled:
         _check_evenly_timed(headings)
         return None
     ends = []

@@ -23,6 +23,7 @@ from evenhand.tables import (
     RowReader,
     Rows,
     Sample,
+    as_hours,
     as_years,
     check_one_row_each,
     open_rows,
@@ -119,6 +120,7 @@ class People:
     def read_dates_as_years(self) -> None:
         """As labels, birthdays would say nothing of age. A few dates, such as those of intakes, stay as they are."""
         features, dated = {name: _as_dates(column) for name, column in self.rows.features.items()}, []
+        timed = []
         numeric = {column.column for column in features.values() if isinstance(column, Numeric)}
         spreads = {name: spread for name, spread in self.rows.spreads.items() if name in numeric}
         for name, column in features.items():
@@ -126,6 +128,11 @@ class People:
             if isinstance(column, Category) and many and (years := as_years(column.labels)) is not None:
                 features[name] = Numeric(column.column, np.append(years, np.nan)[column.codes])
                 dated.append(column.column)
+            elif isinstance(column, Category) and many and (hours := as_hours(column.labels)) is not None:
+                features[name] = Numeric(column.column, np.append(hours, np.nan)[column.codes])
+                timed.append(column.column)
+        if timed:
+            self.notes.append(msg("Times in {columns:q} were read as hours: 1:30 is 1.5.", columns=timed))
         if dated:
             self.notes.append(msg("Dates in {columns:q} were read as years: 2 July 2024 is 2024.5.", columns=dated))
         self.rows = replace(self.rows, features=features, spreads=spreads)

@@ -16,7 +16,7 @@ from evenhand.options import takes
 from evenhand.progress import steps
 from evenhand.result import Result
 from evenhand.spelling import flag
-from evenhand.tables import TableKind, clean, is_number, is_table, read_grid
+from evenhand.tables import TableKind, clean, holding, is_number, is_table, read_grid
 
 Question = Literal["money", "points", "rent", "costs"]
 
@@ -134,6 +134,19 @@ def _first_column(source: Any) -> list[str]:
     heading, names = grid.header[0], [cells[0] for cells in grid.rows]
     if len(grid.header) > 1 and all(map(is_number, names)) and not any(is_number(cells[1]) for cells in grid.rows):
         # Lot numbers or ids, before the names.
-        return [cells[1] for cells in grid.rows]
-    headed = not grid.source or len(grid.header) > 1 or names_a_person(heading, numbered=False) or names_a_good(heading)
-    return names if headed else [heading, *names]
+        heading, names = grid.header[1], [cells[1] for cells in grid.rows]
+    if not grid.source or _is_heading(heading):
+        return names
+    if len(grid.header) > 1:
+        problem = msg(
+            "It is not clear whether {name:q} is the first name in {path:q}, or a heading. Head the first column "
+            "“person” or “good”.",
+            name=heading,
+            path=grid.source,
+        )
+        raise InputError(problem)
+    return [heading, *names]
+
+
+def _is_heading(text: str) -> bool:
+    return not text or names_a_person(text, numbered=False) or names_a_good(text) or bool(holding(text, ()))

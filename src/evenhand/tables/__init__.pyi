@@ -24,6 +24,7 @@ from ._dated import (
 from ._dates import Dates as Dates, as_years as as_years, read_dates as read_dates
 from ._describe import ColumnSummary as ColumnSummary, Description as Description, describe_columns as describe_columns
 from ._doubts import settled as settled
+from ._durations import as_hours as as_hours, clock_minutes as clock_minutes
 from ._engines.columns import renumber as renumber
 from ._engines.query import Progress as Progress
 from ._engines.summing import Summed as Summed
@@ -52,7 +53,7 @@ from ._formats.files import (
     rereadable as rereadable,
 )
 from ._grid import Grid as Grid, read_grid as read_grid, with_columns as with_columns
-from ._headings import heading_words as heading_words, names_a_code as names_a_code
+from ._headings import heading_words as heading_words, holding as holding, names_a_code as names_a_code
 from ._margins import MayBeSumError as MayBeSumError, not_a_person as not_a_person
 from ._merging import merge_counts as merge_counts
 from ._misreading import OffScaleError as OffScaleError, ticked as ticked

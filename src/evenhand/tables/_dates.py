@@ -114,11 +114,20 @@ def is_date(text: str) -> bool:
 
 def stand_in_date(rows: Mapping[str, int]) -> str | None:
     """Of the dates of recent events, each with its rows, one that a program wrote for no date, such as 1900-01-01."""
-    years = {text: min(day.year for day in _readings(text).values()) for text in rows}
-    first, *others = sorted(years, key=years.__getitem__)
-    # With two digits, 30 December 1899 shows only by standing alone, long before the rest.
-    stands_alone = len(others) > 1 and rows[first] > 1 and years[others[0]] - years[first] > _CLEAR_GAP
-    return first if stands_alone else next((text for text in (first, *others) if years[text] not in _RECENT), None)
+    # Years come last by custom.
+    days = {
+        text: next(found[order] for order in (None, *_ORDERS) if order in found)
+        for text in rows
+        if (found := _readings(text))
+    }
+    ordered = sorted(days, key=days.__getitem__)
+    for end, *others in (ordered, ordered[::-1]):
+        day = days[end]
+        is_epoch = day.year not in _RECENT and (day.month, day.day) in ((12, 30), (12, 31), (1, 1))
+        # With two digits, 1899 shows only by standing alone, far from the rest.
+        if is_epoch or (len(others) > 1 and rows[end] > 1 and abs(days[others[0]].year - day.year) > _CLEAR_GAP):
+            return end
+    return None
 
 
 def as_years(texts: Sequence[str]) -> Floats | None:

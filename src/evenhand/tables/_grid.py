@@ -14,7 +14,7 @@ from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.options import READING, takes
 from evenhand.tables import limits
-from evenhand.tables._folding import clean, find_column, fold, positions
+from evenhand.tables._folding import clean, find_column, fold, positions, shorten
 from evenhand.tables._formats.delimited import Delimited, TextFile
 from evenhand.tables._formats.files import Pasted, Scratch, find_files
 from evenhand.tables._formats.layout import FOOT, Record, find_total, is_blank, is_total, reach, sounds_total, total_row
@@ -57,6 +57,22 @@ class Grid:
         """With the index as its first column."""
         rows = tuple((self.index[line - 1], *cells) for line, cells in zip(self.lines, self.rows, strict=True))
         return replace(self, header=("", *self.header), rows=rows, index=())
+
+    def without_header(self) -> "Grid":
+        """With what was taken for its header as the first row."""
+        lines = (self.lines[0] - 1, *self.lines)
+        return replace(self, header=("",) * len(self.header), rows=(self.header, *self.rows), lines=lines)
+
+    def require_columns(self) -> None:
+        """Refuse a file whose rows are each one cell, as a spreadsheet shows a CSV from another country."""
+        if self.source and len(self.header) == 1:
+            message = msg(
+                "{path:q} has only one column: {text:q}. Put the names in one column, and what goes with them in the "
+                "next. In a spreadsheet, choose Data, Text to Columns.",
+                path=self.source,
+                text=shorten(self.rows[0][0]),
+            )
+            raise InputError(message, "values")
 
     def has(self, name: str) -> bool:
         """Whether there is a column of this name, whatever its case and spacing."""

@@ -240,7 +240,7 @@ def spell_numbers(
 def _evident_mark(texts: Sequence[str], readings: Sequence[Reading], locate: Locator, usual: Mark | None) -> Mark:
     proven = next((found.proves for found in readings if found.proves), None)
     if proven == "point" and (stray := _stray_thousands(texts)):
-        raise _two_ways(stray, locate(texts.index(stray)))
+        raise two_ways(stray, locate(texts.index(stray)))
     if proven and (proven, usual) != ("comma", "point"):
         return proven
     # Where points are usual, a sheet may still hold a typed 1.234 beside a written 0,5, or a quoted Turkish "1,234".
@@ -252,7 +252,7 @@ def _evident_mark(texts: Sequence[str], readings: Sequence[Reading], locate: Loc
         padded = ",[0-9]{2}0" if usual == "comma" else r"\.[0-9]{2}0"
         doubts += [index for index in ambiguous if re.search(padded, texts[index])]
     if doubts:
-        raise _two_ways(texts[doubts[0]], locate(doubts[0]))
+        raise two_ways(texts[doubts[0]], locate(doubts[0]))
     return proven or usual or "point"
 
 
@@ -267,7 +267,7 @@ def _stray_thousands(texts: Sequence[str]) -> str | None:
     return stray if stray and _first_like(LARGE_AND_SHORT, texts) else None
 
 
-def _two_ways(text: str, place: Message) -> InputError:
+def two_ways(text: str, place: Message) -> InputError:
     problem = msg(
         "{value:q} ({place}) could have decimals or thousands, and the other numbers do not settle it. "
         "Say which mark starts the decimals: --decimal point or --decimal comma.",
@@ -285,7 +285,7 @@ def require_mark(texts: Sequence[str], locate: Locator, origin: Origin) -> None:
     if not any(reading(text).proves for text in written if "." in text or "," in text):
         for text in written:
             if "." in text and (found := reading(text)).is_ambiguous and found.unit != "%":
-                raise _two_ways(text, locate(texts.index(text)))
+                raise two_ways(text, locate(texts.index(text)))
 
 
 def leaves_doubt(texts: Sequence[str], mark: Mark) -> bool:

@@ -13,6 +13,7 @@ from evenhand.i18n import Message, msg
 from evenhand.options import several
 from evenhand.tables import Grid, Pasted, fold, is_number, parse_json, read_grid, read_json, with_columns
 from evenhand.tables._headings import Holding, heading_words, holding, says_whose_id
+from evenhand.tables._lost_header import check_header, shapes
 from evenhand.tables._subtotals import check_summaries, without_long_sums, without_subtotals
 from evenhand.tables._values import check_ids_whole
 
@@ -21,6 +22,7 @@ _NAMES_A_PERSON = re.compile(
 )
 #: What pandas, polars, DuckDB, R and Excel call a column that has no heading.
 _PLACEHOLDER = re.compile(r"Unnamed: \d+|_duplicated_\d+|__UNNAMED__\d+|\.\.\.\d+|([Cc]olumn|Sütun)\d+|nan")
+_CLOCK_TIME = re.compile(r"\d\d?:\d\d(:\d\d)?( ?[AaPp][Mm])?")
 _TO_THE_SECOND = re.compile(r"\d:\d\d:(?!00)\d\d")
 _GLANCE = 50
 
@@ -78,13 +80,16 @@ def read_people(
     frame = hasattr(source, "columns")
     if frame and getattr(getattr(source, "index", None), "nlevels", 1) > 1 and not long and person is None:
         raise InputError(msg("The frame's index has several levels. Keep one that names the people."), "person")
-    arrange = partial(_arranged, person=person, ignore=several(ignore), long=long, needs_names=not frame)
     without_sums = without_long_sums if long else partial(without_subtotals, transpose=transpose)
-    grid = read_grid(
-        source, arrange=lambda grid: without_sums(convert(arrange(grid)), insist=insist, ranks=ranks), **reading
-    )
-    if not (reading.get("no_header") or reading.get("columns")):
-        _check_long_header(grid)
+
+    def arrange(grid: Grid) -> Grid:
+        grid.require_columns()
+        if not (reading.get("no_header") or reading.get("columns")):
+            check_header(grid)
+        grid = _arranged(grid, person=person, ignore=several(ignore), long=long, needs_names=not frame)
+        return without_sums(convert(grid), insist=insist, ranks=ranks)
+
+    grid = read_grid(source, arrange=arrange, **reading)
     grid = _transposed(grid) if transpose else grid
     check_summaries(grid, long=long)
     if transpose or long or person is not None or holding(grid.header[0], ()):
@@ -109,24 +114,9 @@ def read_people(
     return replace(grid, header=("", *grid.header), rows=rows, notes=(*grid.notes, note))
 
 
-def _check_long_header(grid: Grid) -> None:
-    """Refuse a header such as Ann, Sofa, 900. That value would be lost, and count as 0."""
-    if not grid.source or len(grid.header) != 3 or not all(grid.header):
-        return
-    people, goods = (sum(cells[at] == grid.header[at] for cells in grid.rows) for at in (0, 1))
-    is_worded = not any(is_number(cells[1]) for cells in grid.rows[:_GLANCE])
-    if people or (is_number(grid.header[2]) and (goods or is_worded)):
-        problem = msg(
-            "The first row of {path:q} seems to be an answer, and not a header: {text:q}. Add a header row above it.",
-            path=grid.source,
-            text=" | ".join(grid.header),
-        )
-        raise InputError(problem, "values")
-
-
 def _arranged(grid: Grid, *, person: str | None, ignore: Sequence[str], long: bool, needs_names: bool) -> Grid:
     """The names first, and then the answers alone."""
-    grid = _without_row_numbers(grid, named=bool(person) and grid.column(person or "", field="person") > 0)
+    grid = _without_row_numbers(grid, long=long, named=bool(person) and grid.column(person or "", field="person") > 0)
     ignored = {grid.column(name, field="ignore") for name in ignore}
     unheaded = _unheaded(grid.header)
     ignored |= {at for at in unheaded if not any(cells[at] for cells in grid.rows)}
@@ -150,6 +140,8 @@ def _arranged(grid: Grid, *, person: str | None, ignore: Sequence[str], long: bo
             names=[grid.header[0], grid.header[named[0]]],
         )
         raise InputError(problem, "person")
+    if not long:
+        _join_date_and_time(grid.header, columns, holdings)
     choices_first = bool(re.search(r"choice|preference|ranking|tercih", fold(grid.header[0])))
     if person is not None:
         naming = [grid.column(person, field="person")]
@@ -182,15 +174,28 @@ def _arranged(grid: Grid, *, person: str | None, ignore: Sequence[str], long: bo
     return replace(grid, header=header, rows=rows, notes=notes, identities=identities, stamps=stamps)
 
 
-def _without_row_numbers(grid: Grid, *, named: bool) -> Grid:
+def _without_row_numbers(grid: Grid, *, long: bool, named: bool) -> Grid:
     """pandas and R number the rows in a first column with no heading, before the one that names the people."""
     is_headed = grid.header[0] and not _PLACEHOLDER.fullmatch(grid.header[0])
     if is_headed or len(grid.header) < 3 or (not named and holding(grid.header[1], ()) in (None, "time", "address")):
         return grid
     numbers = [cells[0] for cells in grid.rows]
-    if all(numbers != list(map(str, range(first, first + len(numbers)))) for first in (0, 1)):
+    # A sorted or filtered frame keeps its old numbers, which are a fourth column of a long table.
+    is_spare = long and len(grid.header) > 3 and all(map(str.isdecimal, numbers))
+    if not is_spare and all(numbers != list(map(str, range(first, first + len(numbers)))) for first in (0, 1)):
         return grid
     return with_columns(grid, range(1, len(grid.header)))
+
+
+def _join_date_and_time(
+    header: Sequence[str], columns: dict[int, list[str]], holdings: dict[int, Holding | None]
+) -> None:
+    """A time stamp may be in two columns. Each then gets the whole."""
+    for at in [at for at in columns if holdings[at] == "time" and at + 1 in columns and ":" not in columns[at][0]]:
+        times = columns[at + 1]
+        if heading_words(header[at + 1]) in ("time", "saat") and all(map(_CLOCK_TIME.fullmatch, times)):
+            columns[at], holdings[at + 1] = list(map(" ".join, zip(columns[at], times, strict=True))), "time"
+            columns[at + 1] = columns[at]
 
 
 def _unheaded(header: Sequence[str]) -> set[int]:
@@ -210,9 +215,9 @@ def _is_unnamed(
 
 
 def _holds_answers(columns: dict[int, list[str]], holdings: dict[int, Holding | None], column: int = 0) -> bool:
-    def kinds(cells: Iterable[str]) -> set[str]:
-        # “90 min” is an answer beside “30 min”.
-        return {re.sub(r"\d+", "0", cell) if cell[0].isdigit() else cell for cell in set(cells) - {""}}
+    def kinds(cells: Sequence[str]) -> set[str]:
+        # Words must be the same, but a time or a sum need only be alike.
+        return {*shapes(cell for cell in cells if cell[:1].isdigit()), *(cell for cell in cells if cell)}
 
     first = kinds(columns[column])
     others = (kinds(cells) for at, cells in columns.items() if at != column and not holdings[at])

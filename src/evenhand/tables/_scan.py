@@ -31,7 +31,7 @@ from evenhand.tables._engines.query import (
 from evenhand.tables._engines.sheet_parts import SheetPart
 from evenhand.tables._folding import clean, fold_label, fold_value, shorten
 from evenhand.tables._formats.delimited import Delimited
-from evenhand.tables._mixed_scales import files_on_other_scales, span_of
+from evenhand.tables._mixed_scales import Thousands, files_on_other_scales, span_of
 from evenhand.tables._numbers import (
     Locator,
     Mark,
@@ -85,6 +85,7 @@ class Scan:
         self.marks: dict[Part, dict[str, Mark | None]] = {part: {} for part in parts}
         #: For each column of numbers, the first text in each unit, from whichever part.
         self._units: dict[Number, dict[str, str]] = {}
+        self._sizes: dict[Number, Thousands] = {}
         self._progress, self._spanned = progress, False
         #: The values that each yes/no column was found to hold: those read as yes, and as no.
         self.answers: dict[Choice, tuple[tuple[str, ...], tuple[str, ...]]] = {}
@@ -109,6 +110,9 @@ class Scan:
             further=further,
             only=tuple(only),
         )
+        # Nobody named the features of a search.
+        for part in (part for part in parts if isinstance(part, SheetPart) and self.query.keys):
+            part.sheet.check_formulas([key.column for key in self.query.keys])
 
     def key(self, column: str) -> Text | Number:
         """How a group, stratum or other category is read."""
@@ -172,6 +176,8 @@ class Scan:
                     if number.role != "guessed":
                         raise
                     self.not_numeric.setdefault(number, error)
+            for number in self.query.numbers if len(self.parts) > 1 and not self.spec.read.decimal else ():
+                self._sizes.setdefault(number, Thousands()).add(tally, number, part)
             if score and score in tally.low and (span := span_of(tally, score, part.name)):
                 spans.append(span)
             done += part.size
@@ -180,7 +186,9 @@ class Scan:
             yield tally
         if score and spans:
             self._spanned = True
-            self.doubts += settled(files_on_other_scales(spans, self.name(score.column)), insist=self.spec.insist)
+            self.doubts += settled(
+                files_on_other_scales(spans, self.name(score.column), self.spec.threshold), insist=self.spec.insist
+            )
 
     def _kept(self, tally: Entries) -> Mask:
         kept = np.ones(len(tally), np.bool_)

@@ -25,10 +25,28 @@ _NO = ("0", "0.000", "false", "no", "n", "hayır", "yanlış")
 TRUTH = {fold_value(word): int(word in _YES) for word in (*_YES, *_NO)}
 #: As PostgreSQL writes true and false. Alone or among other letters, F is more likely a sex or a grade.
 _LETTERS = {"t": 1, "f": 0}
-_LOOKS_MISSING = {"na", "n/a", "n.a.", "nan", "null", "?", ".", "-", "--", "<na>", "missing", "unknown", "bilinmiyor"}
+_LOOKS_MISSING = {
+    "na",
+    "n/a",
+    "n.a.",
+    "nan",
+    "null",
+    "(null)",
+    "[null]",
+    "?",
+    ".",
+    "-",
+    "--",
+    "<na>",
+    "missing",
+    "unknown",
+    "bilinmiyor",
+}
 _MERGES_SHOWN = 5
 #: As Excel shows and saves a number of twelve digits or more, and as a float with more digits than it holds.
-_ROUNDED_ID = re.compile(r"[1-9]([.,]\d{1,5})?E\+(1[1-9]|[2-9]\d)|[1-9](\.\d+)?e\+(1[6-9]|[2-9]\d)")
+_ROUNDED_ID = re.compile(
+    r"[1-9]([.,]\d{1,5})?E\+(1[1-9]|[2-9]\d)|[1-9](\.\d+)?e\+(1[6-9]|[2-9]\d)|[1-9]\.\d{4,5}e\+(0[6-9]|1\d)"
+)
 
 
 def looks_missing(label: str) -> bool:

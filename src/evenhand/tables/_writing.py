@@ -4,7 +4,7 @@ import csv
 import gzip
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal, localcontext
 from fractions import Fraction
 from io import TextIOWrapper
@@ -13,6 +13,7 @@ from typing import Any, TextIO
 
 from evenhand.errors import InputError
 from evenhand.files import Kind, PathLike, spreadsheet_text
+from evenhand.i18n import msg
 from evenhand.tables._engines.part import Part
 from evenhand.tables._engines.sheet_parts import SheetPart
 from evenhand.tables._engines.sources import file_part
@@ -66,6 +67,16 @@ class TableKind(Kind):
                 return self._is_own(file_part(file, names, self._reading(path), scratch, large=False))
         except InputError:
             return False
+
+    def kept(self, path: PathLike) -> InputError:
+        if not (self.pairs and replace(self, pairs=False).holds(Path(path))):
+            return super().kept(path)
+        message = msg(
+            "{path:q} has these columns, but may be a table of wishes, so it is kept. Choose another name, or delete "
+            "it first.",
+            path=str(path),
+        )
+        return InputError(message)
 
     def _reading(self, path: Path) -> ReadSpec:
         return ReadSpec()

@@ -36,7 +36,7 @@ _ALWAYS_A_RANK = 5
 
 def read_ranking(source: Any, given: dict[str, Any]) -> Ranking:
     seats = given.get("seats")
-    if isinstance(seats, str | Path) and os.path.exists(seats) and not os.path.isfile(seats):  # noqa: PTH110, PTH113
+    if isinstance(seats, str | Path) and (str(seats) == "-" or (os.path.exists(seats) and not os.path.isfile(seats))):  # noqa: PTH110, PTH113
         # It is read for the places and again for their seats, which a pipe cannot be.
         with rereadable(seats) as (copy, *_):
             return _read_ranking(source, given | {"seats": seats if os.path.isdir(seats) else copy})  # noqa: PTH112

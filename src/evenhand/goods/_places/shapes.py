@@ -9,7 +9,7 @@ from evenhand.errors import InputError
 from evenhand.goods._places.answers import NOTHING, Answers, Choice, Scale, is_no_place
 from evenhand.goods._reading.direction import puts_the_best_last
 from evenhand.goods._reading.layout import check_orientation, check_people_first
-from evenhand.goods._reading.names import distinct
+from evenhand.goods._reading.names import distinct, listed_in
 from evenhand.goods._reading.ranks import POINTS, RANK_HEADING, choice_number, place_named
 from evenhand.i18n import Message, msg
 from evenhand.tables import Grid, fold, heading_words, is_number
@@ -141,7 +141,7 @@ def _from_lists(grid: Grid, at: int) -> Answers:
     if ordered and not any(len(places) > 1 for places in lists):
         lists = [[part.strip() for place in places for part in place.split(",")] for places in lists]
     is_unparted = max(map(len, lists)) == 1 and max(len(_parted(text)) for text in texts) == 1
-    if ordered and is_unparted and all(" " in place for places in lists for place in places):
+    if ordered and is_unparted and any(" " in place for places in lists for place in places):
         problem = msg(
             "Each cell of {name:q} would be one place, such as {value:q}. Put semicolons between the places or, if "
             "it is one, call the column “1st choice”.",
@@ -178,11 +178,7 @@ def _from_lists(grid: Grid, at: int) -> Answers:
 
 
 def _parted(text: str) -> list[str]:
-    """A frame's list is spelled [Art, Bio] or ['Art' 'Bio']."""
-    if not (text.startswith("[") and text.endswith("]")):
-        return re.split("[;>|]", text)
-    parts = re.findall(r"""'((?:[^'\\]|\\.)*)'|"([^"]*)"|([^,\s][^,]*)""", text[1:-1])
-    return ["".join(part).replace("\\'", "'") for part in parts]
+    return listed_in(text) or re.split("[;>|]", text)
 
 
 def _check_best_first(heading: str) -> None:

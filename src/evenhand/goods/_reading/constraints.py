@@ -10,7 +10,7 @@ from typing import Any
 
 from evenhand.errors import InputError
 from evenhand.goods._reading.kinds import check_unit, says_percent
-from evenhand.goods._reading.names import Names, OpenNames, place_in, repeated
+from evenhand.goods._reading.names import Names, OpenNames, listed_in, place_in, repeated
 from evenhand.goods._reading.numbers import exact_number, ungrouped
 from evenhand.goods._reading.side_tables import Role, is_headed_for, lone_column, number_columns, without_nouns
 from evenhand.goods._reading.values import is_list
@@ -170,9 +170,10 @@ class Reader:
         named = [at for at in columns if any(owners.get(cells[at]) is not None for cells in grid.rows)]
         if grid.index and (not named or len(columns) == 1):
             grid = grid.named_by_index()
-        elif len(named) == 1:
-            others = [at for at in columns if at not in named and (at or len(columns) < 3 or not _counts_rows(grid))]
-            grid = with_columns(grid, [*named, *others])
+        elif named:
+            numbered = 0 not in named and len(columns) > 2 and _counts_rows(grid)
+            kept = list(columns[numbered:])
+            grid = with_columns(grid, sorted(kept, key=lambda at: len(named) == 1 and at not in named))
         self.notes += grid.notes
         # A legatee or a misspelt name is not among the people, so only their good shows that the row is no header.
         lists_goods = option in _LISTS and any(self.goods.get(cell) is not None for cell in grid.header[1:])
@@ -183,8 +184,7 @@ class Reader:
             )
             raise InputError(problem, option)
         if grid.source and (lists_goods or owners.get(grid.header[0]) is not None):
-            lines = (grid.lines[0] - 1, *grid.lines)
-            grid = replace(grid, header=("",) * len(grid.header), rows=(grid.header, *grid.rows), lines=lines)
+            grid = grid.without_header()
         if option in ("seats", "min_seats", "min_to_run", "timetable"):
             grid = without_nouns(grid)
         # There, such a mark is the reason for the row.
@@ -210,6 +210,7 @@ class Reader:
                 yield owner.strip(), self.split(goods.strip()), place_in(flag(option))
         elif is_table(source):
             grid = self.table(source, owners, option)
+            grid.require_columns()
             skipped = {at for at, heading in enumerate(grid.header) if at > 1 and _NO_GOODS.fullmatch(heading)}
             skipped |= self._of_other_options(grid, source, option)
             for row, (owner, *cells) in enumerate(grid.rows):
@@ -256,7 +257,7 @@ class Reader:
         """The goods in one cell. Numbers may be set apart by spaces alone."""
         if self.goods.get(cell) is not None:
             return [cell]
-        parts = re.split(r"\s+" if re.fullmatch(r"[\d\s]+", cell) else "[,;|]", cell)
+        parts = listed_in(cell) or re.split(r"\s+" if re.fullmatch(r"[\d\s]+", cell) else "[,;|]", cell)
         return [good for part in parts if part.strip() for good in self._joined(self.goods.numbered(part.strip()))]
 
     def _joined(self, text: str) -> list[str]:

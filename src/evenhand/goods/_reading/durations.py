@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from evenhand.errors import InputError
 from evenhand.i18n import msg
-from evenhand.tables import Grid, fold, heading_words, is_number
+from evenhand.tables import Grid, clock_minutes, fold, heading_words, is_number
 
 _HOURS, _MINUTES = "h|hrs?|hours?|sa|saat", "m|mins?|minutes?|dk|dak|dakika"
 #: A day may be of 8 hours or of 24, so it has no length.
@@ -17,8 +17,6 @@ _LENGTHS = {_HOURS: Fraction(60), _MINUTES: Fraction(1), "secs?|seconds|sn|saniy
 _ANY = "|".join(_LENGTHS)
 _CELL = re.compile(rf"(?P<number>\d[\d.,/]*) ?(?P<unit>{_ANY})\.?")
 _BOTH = re.compile(rf"(\d+) ?(?:{_HOURS})\.? ?([0-5]?\d) ?(?:{_MINUTES})?\.?")
-#: As people type a time, and as a workbook's or a frame's durations are spelled.
-_CLOCK = re.compile(r"(?:(\d{1,4}) days?,? )?(\d{1,4}):([0-5]\d)(?::([0-5]\d(?:\.\d{1,9})?))?")
 _WITH_SECONDS, _MANY_HOURS = re.compile(r"\d:\d\d:\d\d"), re.compile(r"[1-5]\d:\d\d")
 #: Office hours and taking minutes are chores, so a whole word needs brackets, unless every heading has one.
 _PLAINLY = (
@@ -64,9 +62,8 @@ def _units_of(names: Iterable[str]) -> dict[str, _Unit | None]:
 def _parted(cell: str) -> tuple[str, _Unit | None]:
     if both := _BOTH.fullmatch(fold(cell)):
         return str(60 * int(both[1]) + int(both[2])), _unit("min")
-    if clock := _CLOCK.fullmatch(cell):
-        days, hours, minutes, seconds = map(Fraction, clock.groups("0"))
-        return str(60 * (24 * days + hours) + minutes + seconds / 60), _unit("min")
+    if (minutes := clock_minutes(cell)) is not None:
+        return str(minutes), _unit("min")
     found = _CELL.fullmatch(fold(cell))
     return (found["number"], _unit(found["unit"])) if found and is_number(found["number"]) else (cell, None)
 
@@ -119,7 +116,7 @@ def in_one_unit(grid: Grid, *, long: bool = False, transpose: bool = False, unav
     # Beside 1:30:00, 20:00 may be twenty minutes.
     if any(map(_WITH_SECONDS.fullmatch, written)) and (short := next(filter(_MANY_HOURS.fullmatch, written), None)):
         raise _unclear(grid, *written[short])
-    if clock := next(filter(_CLOCK.fullmatch, (grid.rows[row][at] for row, at in costs)), None):
+    if clock := next(filter(clock_minutes, written), None):
         note = msg("Times such as {time:q} were read as hours and minutes, and turned into minutes.", time=clock)
         grid = replace(grid, notes=(*grid.notes, note))
     if len({units[place] for place in costs} - {None}) < 2:

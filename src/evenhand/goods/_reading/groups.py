@@ -47,7 +47,9 @@ def read_groups(source: Any, reader: Reader, option: str) -> tuple[Group, ...]:
 
 
 def _from_table(source: Any, reader: Reader, option: str) -> Iterator[_Entry]:
-    grid = without_nouns(read_side_table(source, option, reader.given))
+    grid = read_side_table(source, option, reader.given)
+    is_row = grid.source and any(map(is_number, grid.header[1:2]))
+    grid = without_nouns(grid.without_header() if is_row else grid)
     reader.notes += grid.notes
     columns = range(len(grid.header))
     listing = [at for at in columns if _GOODS.fullmatch(heading_words(grid.header[at]))]

@@ -23,7 +23,7 @@ _KIND_OF_GOOD = re.compile(
 )
 _KIND_OF_PERSON = re.compile(
     r"(heir|person|student|tenant|flatmate|housemate|roommate|sibling|child|party|spouse|partner|agent|player"
-    r"|mirasçi|varis|kişi|öğrenci|kiraci|kardeş|taraf)s?( ?\d+| \w)?|names?|ad|isim"
+    r"|who|bidder|beneficiary|kim|mirasçi|varis|kişi|öğrenci|kiraci|kardeş|taraf)s?( ?\d+| \w)?|names?|ad|isim"
 )
 #: Corners that may stand over people or over goods.
 _OF_ANYTHING = ("", "name", "names", "ad", "isim", "what", "ne", "list", "liste", "value", "values", "değer")

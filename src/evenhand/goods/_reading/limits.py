@@ -96,10 +96,10 @@ def read_clashes(given: Mapping[str, Any], reader: Reader, *, shifts: bool = Fal
     timed = timetable_clashes(given["timetable"], reader, shifts=shifts) if "timetable" in given else ()
     known = len(reader.goods)
     listed = list(reader.pairs(given.get("clashes", ()), reader.goods, "clashes"))
-    if len(listed) > 1 and all(second >= known for _, second in listed):
+    if len(listed) > 1 and all(max(pair) >= known for pair in listed):
         # Not goods at all, but such as the blocks of a timetable.
         unknown = Names(reader.goods.names[:known], "good").unknown
-        raise unknown(reader.goods.names[listed[0][1]], place_in(flag("clashes")), "clashes")
+        raise unknown(reader.goods.names[max(listed[0])], place_in(flag("clashes")), "clashes")
     for first, second in chain(listed, timed):
         if first != second:
             clashes[first].add(second)

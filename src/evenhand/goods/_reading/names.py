@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import zip_longest
 from typing import Literal
+from unicodedata import combining, normalize
 
 from evenhand.errors import InputError, suggestion
 from evenhand.files import spreadsheet_text
 from evenhand.i18n import Message, msg
-from evenhand.tables import TRUTH, fold
+from evenhand.tables import TRUTH, fold, fold_value
 
 _SHORTEST = 3
 
@@ -29,13 +30,17 @@ class Names:
         folded: dict[str, int | None] = {}
         for position, name in enumerate(self.names):
             # Our own CSV files put an apostrophe before a name that looks like a formula.
-            for form in {fold(name), fold(spreadsheet_text(name))}:
+            for form in {fold_value(name), fold(spreadsheet_text(name))}:
                 folded[form] = None if form in folded else position
         return folded
 
     def get(self, name: object) -> int | None:
         text = str(name)
-        return self._exact[text] if text in self._exact else self._folded.get(fold(text))
+        return (
+            self._exact[text]
+            if text in self._exact
+            else self._folded.get(fold(text), self._folded.get(fold_value(text)))
+        )
 
     def find(self, name: object, place: Message, field: str | None = None) -> int:
         if (position := self.get(name)) is not None:
@@ -68,24 +73,38 @@ class OpenNames(Names):
     open = True
 
     def find(self, name: object, place: Message, field: str | None = None) -> int:
-        text = fold(str(name))
-        # Beside Art and Chemistry, an x or a 1 is a mark.
-        is_mark = (len(text) < _SHORTEST or text in TRUTH) and min(map(len, self._folded), default=0) >= _SHORTEST
-        if (
-            self.open
-            and text
-            and self.get(name) is None
-            and not (is_mark and self.kind == "good")
-            and not any(misspelt(text, known) for known in self._folded)
-        ):
+        if self.open and (text := fold(str(name))) and self.get(name) is None and not self._is_slip(text):
             return self.add(name)
         return super().find(name, place, field)
+
+    def _is_slip(self, text: str) -> bool:
+        """Whether it is likelier a mark, or known names written another way, than a new name."""
+        # Beside Art and Chemistry, an x or a 1 is a mark.
+        is_short = len(text) < _SHORTEST or text in TRUTH
+        if self.kind == "good" and is_short and min(map(len, self._folded), default=0) >= _SHORTEST:
+            return True
+        known, plain = set(map(_plain, self._folded)), _plain(text)
+        words = plain.split()
+        # As when a cell's line breaks were all that parted them.
+        is_several = self.kind == "good" and len(words) > 1 and known.issuperset(words)
+        is_plural = (
+            self.kind == "good"
+            and len(plain) >= _SHORTEST
+            and not known.isdisjoint([plain.removesuffix("s"), f"{plain}s"])
+        )
+        return is_several or is_plural or plain in known or any(misspelt(text, name) for name in self._folded)
 
     def add(self, name: object) -> int:
         if (position := self.get(name)) is None:
             position = self._exact[str(name)] = self._folded[fold(str(name))] = len(self.names)
             self.names.append(str(name))
         return position
+
+
+@lru_cache(maxsize=1 << 16)
+def _plain(folded: str) -> str:
+    """Without accents, or a mark at the end: “Ayşe:” is “ayse”."""
+    return "".join(letter for letter in normalize("NFD", folded) if not combining(letter)).rstrip(":.")
 
 
 def misspelt(first: str, second: str) -> bool:
@@ -114,6 +133,14 @@ def distinct(names: Sequence[str], place: Callable[[int], Message]) -> tuple[str
             raise repeated(name, place(position))
         seen.add(name)
     return tuple(names)
+
+
+def listed_in(cell: str) -> list[str] | None:
+    """The names in a frame's list, which is spelled [Art, Bio] or ['Art' 'Bio']. None for any other cell."""
+    if not (cell.startswith("[") and cell.endswith("]")):
+        return None
+    parts = re.findall(r"""'((?:[^'\\]|\\.)*)'|"([^"]*)"|([^,\s][^,]*)""", cell[1:-1])
+    return ["".join(part).replace("\\'", "'") for part in parts] or [""]
 
 
 def place_in(option: str, name: object = None) -> Message:

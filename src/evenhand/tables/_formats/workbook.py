@@ -45,12 +45,13 @@ class Worksheet(Sheet):
         self.is_table = reach(self.layout.header) > 1 and len(head) > self.layout.start
 
     def check_formulas(self, names: Sequence[str]) -> None:
-        """A formula without a saved result would be read as an empty cell."""
-        for at, heading in enumerate(self.layout.header):
+        """A formula without a saved result would be read as an empty cell, or as 0."""
+        for at, heading in enumerate(self.layout.header if self._outline.unworked else ()):
             used = positions(heading, names) if names else heading and not is_total(heading)
             if used and (row := self._outline.unworked.get(self._left + at, -1)) >= self._top + self.layout.start:
                 message = msg(
-                    "A formula has no saved result ({place}). Open the workbook in Excel or LibreOffice, and save it.",
+                    "A formula has no saved result ({place}). Open the workbook in Excel, or in LibreOffice and press "
+                    "Ctrl+Shift+F9, and save it.",
                     place=cell_place(row_place(row + 1, self.name), heading),
                 )
                 raise InputError(message)

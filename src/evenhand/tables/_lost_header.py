@@ -1,0 +1,50 @@
+"""A table of people's answers that has no header, so that the first of them would be taken for one."""
+
+import re
+from collections.abc import Iterable
+
+from evenhand.errors import InputError
+from evenhand.i18n import msg
+from evenhand.tables._folding import shorten
+from evenhand.tables._grid import Grid
+from evenhand.tables._headings import heading_words, holding
+from evenhand.tables._numbers import is_number
+
+_OVER_PEOPLE = re.compile(
+    r"\b(names?|id|no|number|team|group|lab|ad|adi|isim|takim|grup|(person|agent|student|pupil|heir|öğrenci|kişi)\w*)\b"
+)
+_GLANCE = 50
+
+
+def _starts_long(grid: Grid) -> bool:
+    """As Ann, Sofa, 900 does."""
+    if len(grid.header) != 3 or not all(grid.header):
+        return False
+    people, goods = (any(cells[at] == grid.header[at] for cells in grid.rows) for at in (0, 1))
+    is_worded = not any(is_number(cells[1]) for cells in grid.rows[:_GLANCE])
+    return people or (is_number(grid.header[2]) and (goods or is_worded))
+
+
+def _starts_wide(grid: Grid) -> bool:
+    """As Ann, 45 min, 20 min does. A row of bare numbers has been seen to, since hours or years may be a header."""
+    corner, *headings = grid.header
+    if not corner or holding(corner, ()) or _OVER_PEOPLE.search(heading_words(corner)) or all(map(is_number, headings)):
+        return False
+    answers = shapes(cell for cells in grid.rows[:_GLANCE] for cell in cells[1:])
+    return 3 * sum(not answers.isdisjoint(shapes([heading])) for heading in headings) >= 2 * len(headings)
+
+
+def shapes(cells: Iterable[str]) -> set[str]:
+    """So that “90 min” is like “30 min”."""
+    return {re.sub(r"\d+", "0", cell) for cell in set(cells) - {""}}
+
+
+def check_header(grid: Grid) -> None:
+    """Refuse a first row of answers, which would be lost."""
+    if grid.source and (_starts_long(grid) or _starts_wide(grid)):
+        problem = msg(
+            "The first row of {path:q} seems to be an answer, and not a header: {text:q}. Add a header row above it.",
+            path=grid.source,
+            text=shorten(" | ".join(grid.header)),
+        )
+        raise InputError(problem, "values")
