@@ -21,8 +21,8 @@ def pytest_collection_modifyitems(config, items):
     """A worker takes a file at a time. One takes all of Spark, which is slow to start, and long jobs go first."""
 
     def job(item):
-        engine = getattr(item, "callspec", None) and item.callspec.params.get("engine")
-        if "spark" in item.fixturenames or engine == "spark":
+        parameters = item.callspec.params.values() if hasattr(item, "callspec") else ()
+        if "spark" in [*item.fixturenames, *(one for one in parameters if isinstance(one, str))]:
             return "spark"
         return "browser" if "browser" in item.path.parts else item.path.relative_to(config.rootpath).as_posix()
 
