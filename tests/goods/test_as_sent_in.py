@@ -217,7 +217,7 @@ def test_forms_pass_over_running_numbers():
     assert (found.people, found.goods) == (("Ann", "Ben"), ("Sofa", "Desk"))
 
 
-@pytest.mark.parametrize("header", ["9-10.30,10.30-11", "0900-1030,1030-1100"])
+@pytest.mark.parametrize("header", ["9-10.30,10.30-11", "0900-1030,1030-1100", "X0.5,X5.30"])
 def test_times_without_a_colon_are_no_lengths(header):
     with pytest.raises(InputError, match="does not fit an axis"):
         cut_cake(Pasted(f"Name,{header}\nAnn,1,4\nBen,3,1\n"))

@@ -11,7 +11,7 @@ import pytest
 
 import evenhand
 from evenhand.errors import InputError
-from evenhand.mitigation import apply_policy, fit_policy, reweigh_table
+from evenhand.mitigation import apply_policy, decide, fit_policy, reweigh_table
 from evenhand.tables import Pasted
 
 RNG = np.random.default_rng(0)
@@ -323,3 +323,37 @@ def test_a_duration_is_a_number_of_hours(spell):
         return pay.to_dict()["breakdowns"][0]["groups"][1]["adjusted"]["gap"]["value"], proxy["auc"]
 
     assert figures(minutes.map(spell)) == pytest.approx(figures(minutes / 60))
+
+
+@pytest.mark.parametrize("mark", [",", ".", " "])
+def test_an_id_in_thousands_draws_the_same_lot(mark):
+    ids = LOANS.id + 10_000
+    policy = fit_policy(
+        LOANS.round(1), outcome="repaid", criterion="demographic_parity", tolerance=0, in_sample=True, **SCORED
+    ).policy
+    plain, grouped = (
+        decide(policy, LOANS.round(1).assign(id=own), id="id")
+        for own in (ids, ids.map("{:,}".format).str.replace(",", mark))
+    )
+    assert ((plain.probability > 0) & (plain.probability < 1)).sum() > 10
+    assert (plain.decision == grouped.decision).all()
+
+
+def test_a_baseline_that_spells_a_feature_another_way_raises_no_alarm():
+    log = LOANS.assign(
+        day=[f"2024-0{at // 100 + 1}-1{at % 10}" for at in range(400)], intake=["2023-01-15"] * 399 + ["2023-09-15"]
+    )
+    options = {"time": "day", "every": "month", "groups": "sex", "approved": "repaid", "features": "intake"}
+    with pytest.raises(InputError, match="No value of “intake” is in both"):
+        evenhand.monitor(log, baseline=log.replace({"2023-01-15": "15/01/2023", "2023-09-15": "15/09/2023"}), **options)
+    assert evenhand.monitor(
+        log, baseline=log.replace({"2023-01-15": "2022-01-15", "2023-09-15": "2022-09-15"}), **options
+    ).alarms
+
+
+def test_a_code_does_not_hide_a_files_decimal_comma(write, tmp_path):
+    rows = "".join(f"{'FM'[at % 2]};{int(at % 3 > 0)};2.10;0,24\n" for at in range(12))
+    reweigh_table(
+        write(f"sex;repaid;code;income\n{rows}"), groups="sex", outcome="repaid", out=(out := tmp_path / "o.jsonl")
+    )
+    assert pl.read_ndjson(out).row(0)[2:4] == ("2.10", 0.24)

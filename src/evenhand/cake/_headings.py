@@ -22,6 +22,7 @@ _LOOSE = re.compile(
     r"(?P<stop>[0-9][0-9:.,]*)(?P<unit>[ _]?[^\W\d_]*)[)\]]?",
     re.IGNORECASE,
 )
+_FROM_R = re.compile(r"X\d+(\.\d+)+(\.\w+)?")
 _MONTH = re.compile(r"[0-9]{4}-[0-9]{2}")
 _CLOCK = re.compile(r"([01]?[0-9]|2[0-4])(?:[:.]([0-5][0-9]))?(:[0-5][0-9])?")
 _QUARTERS = re.compile(r"(0?[6-9]|[12][0-9])(\.(00|15|30|45))?")
@@ -62,6 +63,8 @@ def breakpoints_in(headings: Sequence[str], decimal: _DecimalMark = None) -> Bre
     spans = [None if _MONTH.fullmatch(heading) else _RANGE.fullmatch(heading) for heading in headings]
     if None in spans and (ranges := _loose_ranges(headings)):
         spans = list(map(_RANGE.fullmatch, ranges))
+    if len(headings) > 1 and all(map(_FROM_R.fullmatch, headings)):
+        raise _unusable(headings[0], msg("R has rewritten the headings. Read them there with check.names = FALSE."))
     # A spreadsheet makes a date of 5-10, and leaves 0-5 as it is.
     is_mangled = spans and spans[0] and spans[0][1] == "0" and all(heading[:1].isdigit() for heading in headings)
     if 2 * spans.count(None) >= len(spans) and not is_mangled:

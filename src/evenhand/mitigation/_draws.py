@@ -1,5 +1,6 @@
 """The lottery: a person's draw depends on their id and the seed, and on nothing else."""
 
+import re
 from collections.abc import Callable, Iterable
 from hashlib import sha256
 
@@ -8,8 +9,16 @@ import numpy as np
 from evenhand.stats import Floats
 from evenhand.tables import clean_value
 
+_IN_THOUSANDS = re.compile(r"[1-9]\d{0,2}([,. '])\d{3}(\1\d{3})*")
+
+
+def _plain_id(text: str) -> str:
+    text = clean_value(text)
+    return text.replace(grouped[1], "") if (grouped := _IN_THOUSANDS.fullmatch(text)) else text
+
+
 #: How each recipe spells an id. A policy names its own, so that its draws can never change unnoticed.
-RECIPES: dict[str, Callable[[str], str]] = {"sha256/1": str, "sha256/2": clean_value}
+RECIPES: dict[str, Callable[[str], str]] = {"sha256/1": str, "sha256/2": _plain_id}
 FIRST_RECIPE, RECIPE = RECIPES
 
 
@@ -17,7 +26,7 @@ def draws(ids: Iterable[str], seed: int, recipe: str = RECIPE) -> Floats:
     """A number in [0, 1) for each id: the first 48 bits of the SHA-256 of ``<seed>:<id>`` in UTF-8, over 2^48.
 
     A person gets the positive decision when their draw is below their probability. The second recipe reads the id
-    1.0 as 1, since one empty cell makes pandas write a column of whole numbers so.
+    1.0 as 1, since one empty cell makes pandas write a column of whole numbers so, and 10,001 as 10001.
     """
     digests = (
         sha256(f"{seed}:{person}".encode(errors="surrogatepass")).digest() for person in map(RECIPES[recipe], ids)

@@ -1,5 +1,6 @@
 """Which counts a monitor asks of its decisions and of their baseline."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
@@ -199,16 +200,21 @@ class _Counter:
         return bin_numbers(self.count([cut]), cuts, centre, ready)
 
 
+def _are_spelled_apart(theirs: Sequence[str], ours: Sequence[str], *, are_groups: bool) -> bool:
+    """A feature may really move on from v1 to v2, but not from Y and N to yes and no."""
+
+    def forms(labels: Sequence[str]) -> set[str]:
+        return {fold_label(label) if are_groups else re.sub(r"\d+", "0", fold_label(label)) for label in labels}
+
+    return min(len(theirs), len(ours)) >= (1 if are_groups else 2) and forms(theirs).isdisjoint(forms(ours))
+
+
 def _as_period_zero(baseline: CountTable, own: CountTable) -> CountTable:
     """A baseline with the keys of the decisions, and with their spellings."""
-    for theirs, ours in zip(baseline.groups, own.groups, strict=True):
-        if (
-            theirs.labels
-            and ours.labels
-            and set(map(fold_label, theirs.labels)).isdisjoint(map(fold_label, ours.labels))
-        ):
+    for at, (theirs, ours) in enumerate(zip(baseline.keys, own.keys, strict=False)):
+        if _are_spelled_apart(theirs.labels, ours.labels, are_groups=at < len(own.groups)):
             message = msg(
-                "No group of {column:q} is in both files: the baseline has {theirs:q}, and the decisions have "
+                "No value of {column:q} is in both files: the baseline has {theirs:q}, and the decisions have "
                 "{ours:q}. Spell them the same way.",
                 column=ours.column,
                 theirs=theirs.labels,

@@ -31,7 +31,7 @@ from evenhand.tables._formats.files import Scratch, expand_paths, is_paths
 from evenhand.tables._formats.layout import Record
 from evenhand.tables._formats.sheets import cell_text
 from evenhand.tables._formats.typed_output import Dialect
-from evenhand.tables._numbers import is_number, reading
+from evenhand.tables._numbers import Mark, is_number, reading
 from evenhand.tables._parts_played import check_parts
 from evenhand.tables._rows import RowReader, Wanted
 from evenhand.tables._scan import Scan
@@ -106,7 +106,7 @@ class Rewrite:
             part.sheet.check_formulas(())
         #: The input's own separator and decimal mark, which the copy keeps.
         self.separator = text.separator if text and text.separator != " " else ","
-        self.decimal = spec.read.decimal or parts[0].usual_mark or "point"
+        self.decimal = spec.read.decimal or parts[0].usual_mark or _fallback_mark(text)
         encodings = {file.saved_as for file in files}
         if self._verbatim and len(encodings) == 1:
             # Even a code page that was mistaken for its neighbour then comes back byte for byte.
@@ -324,6 +324,12 @@ def _in_any_format(cell: str) -> object:
 def _check_unchanged(copied: int, checked: int) -> None:
     if copied != checked:
         raise InputError(msg("The table changed while it was being read. Save it to a file, and read that."))
+
+
+def _fallback_mark(text: Delimited | None) -> Mark:
+    """Where cells show both marks, a semicolon file's points are likelier those of codes such as 2.10."""
+    cells = {cell for _, cells in text.sample[:100] for cell in cells} if text else ()
+    return "comma" if any(reading(cell).proves == "comma" for cell in cells if "," in cell) else "point"
 
 
 def _is_formula(cell: str) -> bool:
