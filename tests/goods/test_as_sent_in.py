@@ -312,3 +312,54 @@ def test_forms_lose_no_name_and_make_none_of_a_heading():
 def test_ranges_that_became_dates_are_no_equal_stretches():
     with pytest.raises(InputError, match="does not fit an axis"):
         cut_cake(Pasted("Name,0-5,05-Oct,30-Oct\nAnn,1,4,2\nBen,3,1,1\n"))
+
+
+def test_rs_row_names_are_no_numbered_students():
+    barred = Pasted('"","Student","Barred"\n"1",1,2\n"2",3,4\n')
+    found = assign({"1": ["2", "5"], "2": ["2", "5"], "3": ["4", "5"]}, seats=3, barred=barred)
+    assert found.allocation == {"1": ("5",), "2": ("2",), "3": ("5",)}
+
+
+@pytest.mark.parametrize(
+    "form", ["1. {}, 2. {}, 3. {}", "{} -> {} -> {}", 'c("{}", "{}", "{}")', "{{{},{},{}}}", "('{}', '{}', '{}')"]
+)
+def test_a_rankings_numbers_arrows_and_brackets_are_no_part_of_a_name(form):
+    found = assign(
+        pl.DataFrame({"Name": list(CHOICES), "Ranking": [form.format(*places) for places in CHOICES.values()]})
+    )
+    assert found.allocation == assign(CHOICES).allocation
+
+
+@pytest.mark.parametrize(
+    ("source", "options", "words"),
+    [
+        (Pasted("Name,Ranking\nAnn,3-1-2\nBen,1-2-3\n"), {}, "would be one place"),
+        (Pasted("Ann,1,2,3\nBen,2,1,3\nCem,3,1,2\n"), {}, "may be a person"),
+        (CHOICES, {"pools": Pasted('1,Dr A,2,"Art,Bio"\n2,Dr B,3,Chem\n')}, "with the columns"),
+    ],
+)
+def test_numbers_that_could_be_two_things_are_refused(source, options, words):
+    with pytest.raises(InputError, match=words):
+        assign(source, **options)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"clashes": "Art,Bio\n"},
+        {"timetable": "Ders,Gün,Başlangıç Saati,Bitiş Saati\nArt,Salı,09.00,10.30\nBio,Salı,10.00,11.00\n"},
+        {"barred": "Student ID,Name,Barred\n11,Ann,Bio\n12,Ben,-\n13,Cem,Bio\n"},
+    ],
+)
+def test_ordinary_side_tables_are_not_refused(options):
+    found = assign(CHOICES, seats=3, loads=2, **{name: Pasted(text) for name, text in options.items()})
+    assert set(found.allocation.values()) == {("Art", "Chem")}
+
+
+def test_excels_thousands_beside_a_smaller_sum_are_read():
+    found = divide(Pasted('Name,House,Ring\nAnn,"250,000",900\nBen,"240,500",950\n'), top_ups=True)
+    assert found.instance.values.tolist() == [[250_000, 900], [240_500, 950]]
+
+
+def test_a_filtered_frames_numbers_do_not_take_the_place_of_first_names():
+    assert list(divide(Pasted(",Ad,Ev,Araba\n3,Ayşe,70,20\n7,Ali,50,40\n")).allocation) == ["Ayşe", "Ali"]

@@ -357,3 +357,23 @@ def test_a_code_does_not_hide_a_files_decimal_comma(write, tmp_path):
         write(f"sex;repaid;code;income\n{rows}"), groups="sex", outcome="repaid", out=(out := tmp_path / "o.jsonl")
     )
     assert pl.read_ndjson(out).row(0)[2:4] == ("2.10", 0.24)
+
+
+@pytest.mark.usefixtures("size")
+def test_two_offices_each_keep_their_own_thousands(write):
+    table = LOANS.assign(pay=48_001 + 37 * LOANS.id)
+    written = table.assign(pay=table.pay.map("{:,}".format))
+    german = written[200:].assign(pay=written.pay.str.replace(",", ".")).to_csv(index=False, sep=";", decimal=",")
+    files = [write(written[:200].to_csv(index=False), "ny.csv"), write(german, "munich.csv")]
+    options = {"groups": "sex", "amount": "pay", "better": "higher"}
+    groups = evenhand.audit_amounts(files, **options).to_dict()["breakdowns"][0]["groups"]
+    assert [group["mean"]["value"] for group in groups] == pytest.approx(table.groupby("sex").pay.mean().tolist())
+    for mark in ("point", "comma"):
+        with pytest.raises(InputError, match="cannot fit both"):
+            evenhand.audit_amounts(files, decimal=mark, **options)
+
+
+def test_quoted_decimal_commas_put_a_files_points_in_doubt(write):
+    path = write(LOANS.assign(pay=[f"{48 + at % 9}.{at + 101}" for at in range(400)]).to_csv(index=False, decimal=","))
+    with pytest.raises(InputError, match="more than one way"):
+        evenhand.labels(path, groups="sex", score="score", measure="pay")

@@ -53,7 +53,12 @@ from ._formats.files import (
     rereadable as rereadable,
 )
 from ._grid import Grid as Grid, read_grid as read_grid, with_columns as with_columns
-from ._headings import heading_words as heading_words, holding as holding, names_a_code as names_a_code
+from ._headings import (
+    heading_words as heading_words,
+    holding as holding,
+    names_a_code as names_a_code,
+    says_whose_id as says_whose_id,
+)
 from ._margins import MayBeSumError as MayBeSumError, not_a_person as not_a_person
 from ._merging import merge_counts as merge_counts
 from ._misreading import OffScaleError as OffScaleError, ticked as ticked

@@ -236,7 +236,7 @@ def _from_sheet(sheet: Sheet, names: Sequence[str]) -> Grid:
         header = sheet.layout.header
         first = [cells for _, cells in islice(sheet.records(), sheet.layout.start, sheet.layout.start + 100)]
         # R writes no corner cell, and pasting often loses it.
-        cornerless = all(reach(cells) == len(header) + 1 for cells in first if not is_blank(cells))
+        cornerless = {reach(cells) for cells in first if not is_blank(cells)} == {len(header) + 1}
         if not names and cornerless and header[0] and fold(header[0]) not in _CORNERS:
             sheet.layout = replace(sheet.layout, header=("", *header))
     facts = {"source": sheet.name, "notes": sheet.notes, "usual_mark": sheet.customary_mark, "origin": sheet}
@@ -268,7 +268,8 @@ def _with_checked_header(grid: Grid) -> Grid:
     steps = {int(b) - int(a) for a, b in pairwise(labels)} if all(map(str.isdecimal, labels)) else set()
     stem = re.sub(r"\d+", "", corner)
     like_a_name = len(stem) <= 1 or stem == re.sub(r"\d+", "", grid.rows[0][0])
-    if steps != {1} or like_a_name:
+    is_ranking = len(labels) > 1 and any(sorted(cells[1:]) == sorted(labels) for cells in grid.rows[:_GLANCE])
+    if steps != {1} or like_a_name or is_ranking:
         raise InputError(
             msg(
                 "The first row of {path:q} is {name:q} and numbers, so it may be a person and not a header. "

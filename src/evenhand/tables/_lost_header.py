@@ -22,7 +22,7 @@ def _starts_long(grid: Grid) -> bool:
         return False
     people, goods = (any(cells[at] == grid.header[at] for cells in grid.rows) for at in (0, 1))
     is_worded = not any(is_number(cells[1]) for cells in grid.rows[:_GLANCE])
-    return people or (is_number(grid.header[2]) and (goods or is_worded))
+    return people or (is_number(grid.header[2]) and (goods or is_worded) and not holding(grid.header[0], ()))
 
 
 def _starts_wide(grid: Grid) -> bool:

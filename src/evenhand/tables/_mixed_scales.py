@@ -11,12 +11,14 @@ from evenhand.i18n import msg
 from evenhand.tables._as_read import SEVERAL, Reading
 from evenhand.tables._engines.part import Part
 from evenhand.tables._engines.query import Entries, Number
-from evenhand.tables._numbers import reading, two_ways
+from evenhand.tables._numbers import Mark, reading, two_ways
 from evenhand.tables._whereabouts import cell_place
 
 #: Scales are this many times apart or more, and no distribution thins out so many times over at one point.
 _APART, _CLIFF = 5, 8
-_STEPS, _FEWEST, _THOUSAND = 8, 5, 1000
+#: The fewest different fractions that make a scale, and the fewest scores that show a file's.
+_STEPS, _FEWEST = 8, 5
+_THOUSAND, _GLANCE = 1000, 100
 
 
 class Span(NamedTuple):
@@ -68,31 +70,43 @@ def files_on_other_scales(spans: Sequence[Span], column: str, threshold: float |
 
 
 class Thousands:
-    """Refuses 58.837 as decimals in one file, where another has 58837 in that column."""
+    """Refuses 58.837 as decimals in one file, where another has 58837 or 58,837 in that column."""
 
-    def __init__(self) -> None:
-        self._doubt: InputError | None = None
+    def __init__(self, decimal: Mark | None) -> None:
+        self._decimal = decimal
+        #: A text that could be read in two ways and its file, by whether it was read as thousands.
+        self._open: dict[bool, tuple[str, Part]] = {}
         self._has_large = False
 
     def add(self, entries: Entries, number: Number, part: Part) -> None:
         if number not in entries.low:
             return
-        marked = [text for text in entries.texts[number].labels if "." in text or "," in text]
-        if (
-            np.abs(
-                entries.figures["high"] if number.role == "score" and "high" in entries.figures else entries.low[number]
+        highest = entries.figures.get("high") if number.role == "score" else None
+        is_large = bool((np.abs(entries.low[number] if highest is None else highest) >= _THOUSAND).any())
+        self._has_large |= is_large
+        cells = list(entries.texts[number].labels)
+        if self._decimal and part.has_lines:
+            # Told the mark, an engine reads the numbers itself, and hands back no text.
+            cells += [cell for (cell,) in part.first(_GLANCE, [part.index(number.column)])]
+        texts = part.origin.written([text for text in cells if "." in text or "," in text])
+        if texts and all(reading(text).is_ambiguous for text in texts):
+            self._open.setdefault(is_large, (texts[0], part))
+        if False not in self._open:
+            return
+        small, own = self._open[False]
+        if self._has_large and not self._decimal:
+            raise two_ways(small, cell_place(own.somewhere, number.column))
+        if True in self._open and ("," in small) != ("," in self._open[True][0]):
+            message = msg(
+                "{column:q} has {one:q} in {path:q}, and {other:q} in {other_path:q}. One --decimal cannot fit both, "
+                "so save the files with the same decimal mark.",
+                column=number.column,
+                one=small,
+                path=own.name,
+                other=self._open[True][0],
+                other_path=self._open[True][1].name,
             )
-            >= _THOUSAND
-        ).any():
-            self._has_large = True
-        elif (
-            not self._doubt
-            and (texts := part.origin.written(marked))
-            and all(reading(text).is_ambiguous for text in texts)
-        ):
-            self._doubt = two_ways(texts[0], cell_place(part.somewhere, number.column))
-        if self._doubt and self._has_large:
-            raise self._doubt
+            raise InputError(message, "decimal")
 
 
 def shares_among_points(table: Reading) -> Iterator[InputError]:

@@ -250,6 +250,9 @@ def _evident_mark(texts: Sequence[str], readings: Sequence[Reading], locate: Loc
     if not proven and any(map(_is_whole, texts)):
         # What writes 950 would write 45.000 as 45, and what writes 45.000 would write 950.000.
         padded = ",[0-9]{2}0" if usual == "comma" else r"\.[0-9]{2}0"
+        if usual == "point" and any(re.search(",[0-9]{2}0", texts[index]) for index in doubts):
+            # So 250,000 beside 900 is in thousands, which custom says too.
+            doubts = []
         doubts += [index for index in ambiguous if re.search(padded, texts[index])]
     if doubts:
         raise two_ways(texts[doubts[0]], locate(doubts[0]))

@@ -127,6 +127,8 @@ def _arranged(grid: Grid, *, person: str | None, ignore: Sequence[str], long: bo
         if holdings[at] in ("name", "first name", "surname") and at and any(map(is_number, cells)):
             holdings[at] = None
     named = [at for at, cells in columns.items() if holdings[at] == "name" and any(cells)]
+    if not named and "surname" not in holdings.values():
+        named = [at for at, cells in columns.items() if holdings[at] == "first name" and any(cells)]
     # A first column of bare numbers, or of the same words as the answers, names the people only if no other does.
     in_doubt = named and not long and 0 in columns and not holdings[0]
     if not long and 0 in columns and not holdings[0] and _are_time_stamps(columns[0], beside_names=bool(named)):

@@ -176,8 +176,8 @@ class Scan:
                     if number.role != "guessed":
                         raise
                     self.not_numeric.setdefault(number, error)
-            for number in self.query.numbers if len(self.parts) > 1 and not self.spec.read.decimal else ():
-                self._sizes.setdefault(number, Thousands()).add(tally, number, part)
+            for number in self.query.numbers if len(self.parts) > 1 else ():
+                self._sizes.setdefault(number, Thousands(self.spec.read.decimal)).add(tally, number, part)
             if score and score in tally.low and (span := span_of(tally, score, part.name)):
                 spans.append(span)
             done += part.size
@@ -272,6 +272,12 @@ class Scan:
             learnt = self.marks[part].get(number.column)
             decimal = None if learnt == style.mark else learnt
         usual = part.usual_mark
+        if not decimal and usual == "point" and isinstance(part, SheetPart) and _rest_on_custom([*labels, *evidence]):
+            if part.sheet.shown_mark == "comma":
+                usual = None
+            elif part.sheet.shown_mark == "point" and not any("." in label for label in labels):
+                # Beside 0.527, Excel's "48,420" is in thousands.
+                decimal = "point"
         if number.role == "count" and usual == "point" and not any("." in label for label in labels):
             # People come whole, so 1,234 of them can only be over a thousand.
             decimal = decimal or proven_mark(evidence) or proven_mark(labels) or "point"
@@ -334,6 +340,12 @@ class Scan:
                 msg("In {column:q}, cells that say {values:or} were read as empty.", column=column, values=texts)
             )
         return notes
+
+
+def _rest_on_custom(texts: Sequence[str]) -> bool:
+    """Whether some texts have a mark, and none shows what it means."""
+    marked = [text for text in texts if "." in text or "," in text]
+    return bool(marked) and all(reading(text).is_ambiguous and not reading(text).proves for text in marked)
 
 
 def _one_read(values: Floats, style: Style) -> list[str]:

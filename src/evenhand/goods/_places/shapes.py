@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import combinations, count
+from itertools import chain, combinations, count
 
 from evenhand.errors import InputError
 from evenhand.goods._places.answers import NOTHING, Answers, Choice, Scale, is_no_place
@@ -137,11 +137,14 @@ def _from_lists(grid: Grid, at: int) -> Answers:
     texts, words = [cells[at] for cells in grid.rows], heading_words(grid.header[at])
     _check_best_first(grid.header[at])
     lists = [[part.strip() for part in _parted(text) if not is_no_place(part)] for text in texts]
-    ordered = bool(_LIST.search(words)) or any(">" in text for text in texts)
+    ordered = bool(_LIST.search(words)) or any(">" in text or "→" in text for text in texts)
     if ordered and not any(len(places) > 1 for places in lists):
         lists = [[part.strip() for place in places for part in place.split(",")] for places in lists]
+        named = set(chain(*lists))
+        lists = [[*places[:-1], *_last_two(places[-1], named)] if len(places) > 1 else places for places in lists]
+    lists = list(map(_unnumbered, lists))
     is_unparted = max(map(len, lists)) == 1 and max(len(_parted(text)) for text in texts) == 1
-    if ordered and is_unparted and any(" " in place for places in lists for place in places):
+    if ordered and is_unparted and any(re.search(r"[ /]|\d-\d", place) for places in lists for place in places):
         problem = msg(
             "Each cell of {name:q} would be one place, such as {value:q}. Put semicolons between the places or, if "
             "it is one, call the column “1st choice”.",
@@ -177,8 +180,20 @@ def _from_lists(grid: Grid, at: int) -> Answers:
     return answers
 
 
+def _last_two(text: str, named: set[str]) -> list[str]:
+    """A list may end “Drama and Music”, unless that is one place."""
+    parts = re.split(" (?:and|ve|&) ", text)
+    return parts if named.issuperset(parts) else [text]
+
+
+def _unnumbered(places: list[str]) -> list[str]:
+    """Without the numbers of “1. Art, 2. Drama”."""
+    found = [re.fullmatch(rf"{at} ?[.):-] ?(\D.*)", place) for at, place in enumerate(places, 1)]
+    return [parts[1] for parts in found if parts] if all(found) else places
+
+
 def _parted(text: str) -> list[str]:
-    return listed_in(text) or re.split("[;>|]", text)
+    return listed_in(text) or re.split("[-=]*>|[;|→]", text)
 
 
 def _check_best_first(heading: str) -> None:

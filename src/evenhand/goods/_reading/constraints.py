@@ -10,6 +10,7 @@ from typing import Any
 
 from evenhand.errors import InputError
 from evenhand.goods._reading.kinds import check_unit, says_percent
+from evenhand.goods._reading.layout import names_an_axis
 from evenhand.goods._reading.names import Names, OpenNames, listed_in, place_in, repeated
 from evenhand.goods._reading.numbers import exact_number, ungrouped
 from evenhand.goods._reading.side_tables import Role, is_headed_for, lone_column, number_columns, without_nouns
@@ -17,7 +18,17 @@ from evenhand.goods._reading.values import is_list
 from evenhand.goods._reading.withdrawn import check_none_withdrawn
 from evenhand.i18n import Message, msg
 from evenhand.spelling import flag
-from evenhand.tables import TRUTH, Grid, fold, heading_words, is_number, is_table, read_side_table, with_columns
+from evenhand.tables import (
+    TRUTH,
+    Grid,
+    fold,
+    heading_words,
+    is_number,
+    is_table,
+    read_side_table,
+    says_whose_id,
+    with_columns,
+)
 
 _OF_GOODS = ("seats", "min_seats", "min_to_run", "credits")
 _LOADS = ("loads", "goods_load", "credit_load")
@@ -171,8 +182,8 @@ class Reader:
         if grid.index and (not named or len(columns) == 1):
             grid = grid.named_by_index()
         elif named:
-            numbered = 0 not in named and len(columns) > 2 and _counts_rows(grid)
-            kept = list(columns[numbered:])
+            kept = list(columns[_counts_rows(grid, may_name=0 in named) :])
+            named = [at for at in named if at in kept]
             grid = with_columns(grid, sorted(kept, key=lambda at: len(named) == 1 and at not in named))
         self.notes += grid.notes
         # A legatee or a misspelt name is not among the people, so only their good shows that the row is no header.
@@ -212,6 +223,7 @@ class Reader:
             grid = self.table(source, owners, option)
             grid.require_columns()
             skipped = {at for at, heading in enumerate(grid.header) if at > 1 and _NO_GOODS.fullmatch(heading)}
+            skipped |= {at for at, heading in enumerate(grid.header) if at and says_whose_id(heading)}
             skipped |= self._of_other_options(grid, source, option)
             for row, (owner, *cells) in enumerate(grid.rows):
                 listed = [good for at, cell in enumerate(cells, 1) if at not in skipped for good in self.split(cell)]
@@ -257,6 +269,8 @@ class Reader:
         """The goods in one cell. Numbers may be set apart by spaces alone."""
         if self.goods.get(cell) is not None:
             return [cell]
+        if cell in ("-", "–", "—"):
+            return []
         parts = listed_in(cell) or re.split(r"\s+" if re.fullmatch(r"[\d\s]+", cell) else "[,;|]", cell)
         return [good for part in parts if part.strip() for good in self._joined(self.goods.numbered(part.strip()))]
 
@@ -317,8 +331,10 @@ class Reader:
         return numbers
 
 
-def _counts_rows(grid: Grid) -> bool:
-    """Whether the first column only numbers the rows."""
+def _counts_rows(grid: Grid, *, may_name: bool) -> bool:
+    """Whether the first column only numbers the rows. If its numbers are names too, the next heading must say so."""
+    if len(grid.header) < 3 or (may_name and not names_an_axis(grid.header[1].removesuffix(" ID"))):
+        return False
     runs = (list(map(str, range(first, first + len(grid.rows)))) for first in (0, 1))
     return (
         heading_words(grid.header[0]) in ("", "no", "#", "sira", "sira no")

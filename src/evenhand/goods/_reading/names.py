@@ -36,11 +36,9 @@ class Names:
 
     def get(self, name: object) -> int | None:
         text = str(name)
-        return (
-            self._exact[text]
-            if text in self._exact
-            else self._folded.get(fold(text), self._folded.get(fold_value(text)))
-        )
+        if text in self._exact:
+            return self._exact[text]
+        return self._folded.get(fold(text), self._folded.get(fold_value(text)))
 
     def find(self, name: object, place: Message, field: str | None = None) -> int:
         if (position := self.get(name)) is not None:
@@ -136,10 +134,10 @@ def distinct(names: Sequence[str], place: Callable[[int], Message]) -> tuple[str
 
 
 def listed_in(cell: str) -> list[str] | None:
-    """The names in a frame's list, which is spelled [Art, Bio] or ['Art' 'Bio']. None for any other cell."""
-    if not (cell.startswith("[") and cell.endswith("]")):
+    """The names in a program's list, such as [Art, Bio], {Art,Bio} or c("Art", "Bio"). None for any other cell."""
+    if not (inside := re.fullmatch(r"""\[(.*)]|\{(.*)}|c?\((['"].*)\)""", cell)):
         return None
-    parts = re.findall(r"""'((?:[^'\\]|\\.)*)'|"([^"]*)"|([^,\s][^,]*)""", cell[1:-1])
+    parts = re.findall(r"""'((?:[^'\\]|\\.)*)'|"([^"]*)"|([^,\s][^,]*)""", "".join(inside.groups("")))
     return ["".join(part).replace("\\'", "'") for part in parts] or [""]
 
 

@@ -55,7 +55,7 @@ _MAY_BE_SHARES, _MOST_PARTS = ("shares", "hisse", "pay"), 24
 _OF_A_POOL = re.compile(r"\b(supervisors?|advis[eo]rs?|lecturers?|pool|danişman\w*)\b")
 _DESCRIBES = re.compile(
     r"\b(id|no|nr|number|code|crn|index|room|floor|year|level|term|semester|section|phone|age|gpa|start|end|from|to"
-    r"|kod\w*|numara\w*|derslik|oda|yil|sinif|dönem|şube|başlangiç|bitiş|yaş|fees?|price|tuition|ücreti?|fiyati?)\b"
+    r"|kod\w*|numara\w*|derslik|oda|yil|sinif|dönem|şube|başlangiç|bitiş|yaş|fees?|price|cost|tuition|ücreti?|fiyati?)\b"
     r"|^#?$"
 )
 #: What is counted may follow its number.

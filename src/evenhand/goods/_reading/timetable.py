@@ -9,12 +9,12 @@ from typing import Any
 from evenhand.errors import InputError
 from evenhand.goods._reading.constraints import Reader
 from evenhand.i18n import LANGUAGES, Message, msg
-from evenhand.tables import Grid, fold, heading_words
+from evenhand.tables import Grid, fold, heading_words, with_columns
 
 _HEADERS = (
     ("days", "day", "günler", "gün"),
-    ("start", "start time", "from", "başlangıç"),
-    ("end", "end time", "to", "bitiş"),
+    ("start", "start time", "start hour", "from", "başlangıç", "başlangıç saati"),
+    ("end", "end time", "end hour", "to", "bitiş", "bitiş saati"),
 )
 _DAY, _EARLIEST = 24 * 60, 6 * 60
 _TERM = re.compile(
@@ -34,7 +34,8 @@ def timetable_clashes(source: Any, reader: Reader, *, shifts: bool) -> Iterator[
     grid = reader.table(source, reader.goods, "timetable")
     days, start, end = _columns(grid)
     _check_none_unread(grid, (days, start, end))
-    reader.read_columns(grid, reader.goods, None)
+    others = [at for at in range(len(grid.header)) if at not in (days, start, end)]
+    reader.read_columns(with_columns(grid, others), reader.goods, None)
     meetings: dict[int, list[tuple[int, int, int]]] = defaultdict(list)
     listed = {reader.goods.get(cells[0]) for cells in grid.rows}
     untimed = [name for good, name in enumerate(reader.goods.names) if good not in listed]

@@ -105,4 +105,9 @@ class Sheet(Origin, ABC):
     @cached_property
     def usual_mark(self) -> Mark | None:
         """The decimal mark to assume for numbers that do not show their own. Failing custom, other columns tell."""
-        return self.customary_mark or proven_mark({cell for _, cells in self.sample[:100] for cell in cells})
+        return self.customary_mark or self.shown_mark
+
+    @cached_property
+    def shown_mark(self) -> Mark | None:
+        """The one that some numbers of the first rows prove, in any column, and none contradicts."""
+        return proven_mark({cell for _, cells in self.sample[:100] for cell in cells})
