@@ -363,3 +363,8 @@ def test_excels_thousands_beside_a_smaller_sum_are_read():
 
 def test_a_filtered_frames_numbers_do_not_take_the_place_of_first_names():
     assert list(divide(Pasted(",Ad,Ev,Araba\n3,Ayşe,70,20\n7,Ali,50,40\n")).allocation) == ["Ayşe", "Ali"]
+
+
+def test_the_rule_of_a_markdown_table_is_nobody():
+    found = assign(Pasted("| Name | 1st choice |\n|:---|---|\n| Ann | Art |\n| Ben | Bio |\n"))
+    assert found.allocation == {"Ann": ("Art",), "Ben": ("Bio",)}

@@ -170,6 +170,9 @@ def read_grid(
         read = replace(read, columns=source.headings, separator="\t")
     with Scratch() as scratch:
         grid = _load(source, names, read, scratch)
+    # Markdown and database consoles rule a line beneath the header.
+    if grid.rows and "---" in (first := "".join(grid.rows[0])) and not first.strip("-:"):
+        grid = replace(grid, rows=grid.rows[1:], lines=grid.lines[1:])
     if not grid.rows:
         error = NoRowsError(msg("The table has a header but no rows."))
         error.header, error.source = grid.header, grid.source
