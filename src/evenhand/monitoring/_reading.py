@@ -1,6 +1,5 @@
 """Which counts a monitor asks of its decisions and of their baseline."""
 
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
@@ -30,6 +29,7 @@ from evenhand.tables import (
     merge_counts,
     one_choice,
     open_dated,
+    shapes,
 )
 
 
@@ -204,7 +204,8 @@ def _are_spelled_apart(theirs: Sequence[str], ours: Sequence[str], *, are_groups
     """A feature may really move on from v1 to v2, but not from Y and N to yes and no."""
 
     def forms(labels: Sequence[str]) -> set[str]:
-        return {fold_label(label) if are_groups else re.sub(r"\d+", "0", fold_label(label)) for label in labels}
+        folded = set(map(fold_label, labels))
+        return folded if are_groups else shapes(folded)
 
     return min(len(theirs), len(ours)) >= (1 if are_groups else 2) and forms(theirs).isdisjoint(forms(ours))
 

@@ -39,6 +39,8 @@ from ._folding import (
     fold_label as fold_label,
     fold_value as fold_value,
     no_value as no_value,
+    shapes as shapes,
+    unaccented as unaccented,
 )
 from ._formats.documents import (
     parse_json as parse_json,

@@ -2,7 +2,6 @@
 
 import datetime as dt
 import re
-import unicodedata
 from contextlib import suppress
 from functools import cache, lru_cache
 from typing import Literal, NamedTuple
@@ -10,6 +9,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from evenhand.i18n import LANGUAGES
+from evenhand.tables._folding import unaccented
 
 DateOrder = Literal["dmy", "mdy", "ymd"]
 #: The stretch of time that a cell names: "2024-W05" is a week, and "March 2024" a month.
@@ -52,14 +52,6 @@ class Day(NamedTuple):
 
     def within(self, years: range) -> "Day":
         return self._replace(readings={order: day for order, day in self.readings.items() if day.year in years})
-
-
-def unaccented(text: str) -> str:
-    """Lower case without accents, so that ŞUBAT, Şubat and subat are one word."""
-    if not text.isascii():
-        letters = unicodedata.normalize("NFKD", text.replace("ı", "i").replace("–", "-"))
-        text = "".join(letter for letter in letters if not unicodedata.combining(letter))
-    return " ".join(text.lower().split())
 
 
 def split_cell(text: str) -> _Cell:

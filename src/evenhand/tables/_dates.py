@@ -23,9 +23,9 @@ from evenhand.tables._date_cells import (
     Span,
     read_day,
     split_cell,
-    unaccented,
 )
 from evenhand.tables._engines.query import QUARTER_HOUR
+from evenhand.tables._folding import unaccented
 from evenhand.tables._numbers import is_number
 
 _SUMMER_TIME = 60

@@ -33,6 +33,14 @@ def fold(text: str) -> str:
     return plain.casefold().replace("i\u0307", "i")
 
 
+def unaccented(text: str) -> str:
+    """Lower case without accents, so that ŞUBAT, Şubat and subat are one word."""
+    if not text.isascii():
+        letters = unicodedata.normalize("NFKD", text.replace("ı", "i").replace("–", "-"))
+        text = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return " ".join(text.lower().split())
+
+
 def clean_value(text: str) -> str:
     """Like `clean`, and 1.0 is 1. Codes such as 01 are kept as written."""
     text = clean(text)
@@ -49,6 +57,11 @@ def fold_label(text: str) -> str:
     """Like `fold_value`, and a closing full stop makes no other group."""
     folded = fold_value(text)
     return folded[:-1] if folded.endswith(".") and folded[-2:-1].isalnum() else folded
+
+
+def shapes(cells: Iterable[str]) -> set[str]:
+    """So that “90 min” is like “30 min”."""
+    return {re.sub(r"\d+", "0", cell) for cell in set(cells) - {""}}
 
 
 def shorten(text: str) -> str:

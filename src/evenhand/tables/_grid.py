@@ -53,6 +53,12 @@ class Grid:
     #: Whether the user insists that figures which only look like something else are answers.
     vouched: bool = False
 
+    @property
+    def counts_its_rows(self) -> bool:
+        """Whether the first column runs 0, 1, 2 or 1, 2, 3."""
+        numbers = [cells[0] for cells in self.rows]
+        return any(numbers == list(map(str, range(first, first + len(numbers)))) for first in (0, 1))
+
     def named_by_index(self) -> "Grid":
         """With the index as its first column."""
         rows = tuple((self.index[line - 1], *cells) for line, cells in zip(self.lines, self.rows, strict=True))
@@ -172,7 +178,7 @@ def read_grid(
         grid = _load(source, names, read, scratch)
     # Markdown and database consoles rule a line beneath the header.
     if grid.rows and "---" in (first := "".join(grid.rows[0])) and not first.strip("-:"):
-        grid = replace(grid, rows=grid.rows[1:], lines=grid.lines[1:])
+        grid = with_rows(grid, range(1, len(grid.rows)))
     if not grid.rows:
         error = NoRowsError(msg("The table has a header but no rows."))
         error.header, error.source = grid.header, grid.source
@@ -230,7 +236,7 @@ def _without_blank_rows(grid: Grid) -> Grid:
     kept = [row for row, cells in enumerate(grid.rows) if any(cells)]
     if len(kept) == len(grid.rows) or all(is_number(grid.rows[row][0] or "0") for row in kept):
         return grid
-    return replace(grid, rows=tuple(grid.rows[row] for row in kept), lines=tuple(grid.lines[row] for row in kept))
+    return with_rows(grid, kept)
 
 
 def _from_sheet(sheet: Sheet, names: Sequence[str]) -> Grid:
@@ -254,6 +260,10 @@ def _from_rows(header: Sequence[str], rows: Iterable[Record], **facts: Any) -> G
     cleaned = cache(clean)
     cells = tuple(tuple(map(cleaned, cells)) for _, cells in records)
     return Grid(header=tuple(header), rows=cells, lines=tuple(line for line, _ in records), **facts)
+
+
+def with_rows(grid: Grid, kept: Sequence[int]) -> Grid:
+    return replace(grid, rows=tuple(grid.rows[row] for row in kept), lines=tuple(grid.lines[row] for row in kept))
 
 
 def with_columns(grid: Grid, kept: Sequence[int]) -> Grid:

@@ -1,11 +1,10 @@
 """A table of people's answers that has no header, so that the first of them would be taken for one."""
 
 import re
-from collections.abc import Iterable
 
 from evenhand.errors import InputError
 from evenhand.i18n import msg
-from evenhand.tables._folding import shorten
+from evenhand.tables._folding import shapes, shorten
 from evenhand.tables._grid import Grid
 from evenhand.tables._headings import heading_words, holding
 from evenhand.tables._numbers import is_number
@@ -32,11 +31,6 @@ def _starts_wide(grid: Grid) -> bool:
         return False
     answers = shapes(cell for cells in grid.rows[:_GLANCE] for cell in cells[1:])
     return 3 * sum(not answers.isdisjoint(shapes([heading])) for heading in headings) >= 2 * len(headings)
-
-
-def shapes(cells: Iterable[str]) -> set[str]:
-    """So that “90 min” is like “30 min”."""
-    return {re.sub(r"\d+", "0", cell) for cell in set(cells) - {""}}
 
 
 def check_header(grid: Grid) -> None:

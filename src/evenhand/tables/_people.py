@@ -12,8 +12,9 @@ from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.options import several
 from evenhand.tables import Grid, Pasted, fold, is_number, parse_json, read_grid, read_json, with_columns
+from evenhand.tables._folding import shapes
 from evenhand.tables._headings import Holding, heading_words, holding, says_whose_id
-from evenhand.tables._lost_header import check_header, shapes
+from evenhand.tables._lost_header import check_header
 from evenhand.tables._subtotals import check_summaries, without_long_sums, without_subtotals
 from evenhand.tables._values import check_ids_whole
 
@@ -181,12 +182,9 @@ def _without_row_numbers(grid: Grid, *, long: bool, named: bool) -> Grid:
     is_headed = grid.header[0] and not _PLACEHOLDER.fullmatch(grid.header[0])
     if is_headed or len(grid.header) < 3 or (not named and holding(grid.header[1], ()) in (None, "time", "address")):
         return grid
-    numbers = [cells[0] for cells in grid.rows]
     # A sorted or filtered frame keeps its old numbers, which are a fourth column of a long table.
-    is_spare = long and len(grid.header) > 3 and all(map(str.isdecimal, numbers))
-    if not is_spare and all(numbers != list(map(str, range(first, first + len(numbers)))) for first in (0, 1)):
-        return grid
-    return with_columns(grid, range(1, len(grid.header)))
+    is_spare = long and len(grid.header) > 3 and all(cells[0].isdecimal() for cells in grid.rows)
+    return with_columns(grid, range(1, len(grid.header))) if is_spare or grid.counts_its_rows else grid
 
 
 def _join_date_and_time(

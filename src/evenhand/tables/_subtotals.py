@@ -12,7 +12,7 @@ from evenhand.i18n import msg
 from evenhand.stats import Floats
 from evenhand.tables import limits
 from evenhand.tables._describing import check_figures, check_goods_comparable, check_measures
-from evenhand.tables._grid import Grid, with_columns
+from evenhand.tables._grid import Grid, with_columns, with_rows
 from evenhand.tables._margins import (
     FEW_LINES,
     GLANCE,
@@ -60,8 +60,7 @@ def _column_lines(grid: Grid, word: float = np.nan) -> Lines:
 
 def _without_subtotal_rows(grid: Grid, rows: Collection[int], names: Iterable[str]) -> Grid:
     kept = [row for row in range(len(grid.rows)) if row not in rows]
-    grid = replace(grid, rows=tuple(grid.rows[row] for row in kept), lines=tuple(grid.lines[row] for row in kept))
-    return _noting_sums(grid, names)
+    return _noting_sums(with_rows(grid, kept), names)
 
 
 def _noting_sums(grid: Grid, names: Iterable[str]) -> Grid:

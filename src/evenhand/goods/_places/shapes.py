@@ -136,14 +136,15 @@ def _from_lists(grid: Grid, at: int) -> Answers:
     """One cell holds them all, as a form's ranking question writes it: “Robots;Graphics;Compilers;”."""
     texts, words = [cells[at] for cells in grid.rows], heading_words(grid.header[at])
     _check_best_first(grid.header[at])
-    lists = [[part.strip() for part in _parted(text) if not is_no_place(part)] for text in texts]
+    parted = list(map(_parted, texts))
+    lists = [[part.strip() for part in parts if not is_no_place(part)] for parts in parted]
     ordered = bool(_LIST.search(words)) or any(">" in text or "→" in text for text in texts)
     if ordered and not any(len(places) > 1 for places in lists):
         lists = [[part.strip() for place in places for part in place.split(",")] for places in lists]
         named = set(chain(*lists))
         lists = [[*places[:-1], *_last_two(places[-1], named)] if len(places) > 1 else places for places in lists]
     lists = list(map(_unnumbered, lists))
-    is_unparted = max(map(len, lists)) == 1 and max(len(_parted(text)) for text in texts) == 1
+    is_unparted = max(map(len, lists)) == 1 and max(map(len, parted)) == 1
     if ordered and is_unparted and any(re.search(r"[ /]|\d-\d", place) for places in lists for place in places):
         problem = msg(
             "Each cell of {name:q} would be one place, such as {value:q}. Put semicolons between the places or, if "

@@ -276,8 +276,10 @@ class Reader:
 
     def _joined(self, text: str) -> list[str]:
         """“Art and Chem” is two goods, if each is one and the whole is not."""
+        if self.goods.get(text) is not None:
+            return [text]
         parts = [part.strip() for part in re.split(r"[/&+]| and | ve ", text)]
-        return parts if self.goods.get(text) is None and None not in map(self.goods.get, parts) else [text]
+        return parts if None not in map(self.goods.get, parts) else [text]
 
     def _from_data(self, source: Any, owners: Names, option: str) -> Numbers:
         if is_list(source) or hasattr(source, "items"):
@@ -335,11 +337,7 @@ def _counts_rows(grid: Grid, *, may_name: bool) -> bool:
     """Whether the first column only numbers the rows. If its numbers are names too, the next heading must say so."""
     if len(grid.header) < 3 or (may_name and not names_an_axis(grid.header[1].removesuffix(" ID"))):
         return False
-    runs = (list(map(str, range(first, first + len(grid.rows)))) for first in (0, 1))
-    return (
-        heading_words(grid.header[0]) in ("", "no", "#", "sira", "sira no")
-        and [cells[0] for cells in grid.rows] in runs
-    )
+    return heading_words(grid.header[0]) in ("", "no", "#", "sira", "sira no") and grid.counts_its_rows
 
 
 def _same(one: Any, other: Any) -> bool:

@@ -70,9 +70,10 @@ def _in_folder(folder: Path) -> list[Path]:
     def listed(folder: Path) -> list[Path]:
         return sorted(path for path in folder.iterdir() if not _NO_FORM.fullmatch(path.name))
 
-    tables = [path for path in listed(folder) if path.suffix.lower() in _TABLES]
+    entries = listed(folder)
+    tables = [path for path in entries if path.suffix.lower() in _TABLES]
     stems = {path.stem for path in tables}
-    others = [path.name for path in listed(folder) if path.stem not in stems and (not path.is_dir() or listed(path))]
+    others = [path.name for path in entries if path.stem not in stems and (not path.is_dir() or listed(path))]
     if tables and others:
         problem = msg(
             "{path:q} also holds {names:q}, which would not be read. If that is somebody's form, save it there as xlsx "

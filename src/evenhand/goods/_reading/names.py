@@ -5,12 +5,11 @@ from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 from itertools import zip_longest
 from typing import Literal
-from unicodedata import combining, normalize
 
 from evenhand.errors import InputError, suggestion
 from evenhand.files import spreadsheet_text
 from evenhand.i18n import Message, msg
-from evenhand.tables import TRUTH, fold, fold_value
+from evenhand.tables import TRUTH, fold, fold_value, unaccented
 
 _SHORTEST = 3
 
@@ -38,7 +37,8 @@ class Names:
         text = str(name)
         if text in self._exact:
             return self._exact[text]
-        return self._folded.get(fold(text), self._folded.get(fold_value(text)))
+        folded = fold(text)
+        return self._folded.get(folded if folded in self._folded else fold_value(text))
 
     def find(self, name: object, place: Message, field: str | None = None) -> int:
         if (position := self.get(name)) is not None:
@@ -102,7 +102,7 @@ class OpenNames(Names):
 @lru_cache(maxsize=1 << 16)
 def _plain(folded: str) -> str:
     """Without accents, or a mark at the end: “Ayşe:” is “ayse”."""
-    return "".join(letter for letter in normalize("NFD", folded) if not combining(letter)).rstrip(":.")
+    return unaccented(folded).rstrip(":.")
 
 
 def misspelt(first: str, second: str) -> bool:

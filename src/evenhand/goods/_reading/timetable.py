@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
@@ -33,9 +33,9 @@ def timetable_clashes(source: Any, reader: Reader, *, shifts: bool) -> Iterator[
     """
     grid = reader.table(source, reader.goods, "timetable")
     days, start, end = _columns(grid)
-    _check_none_unread(grid, (days, start, end))
-    others = [at for at in range(len(grid.header)) if at not in (days, start, end)]
-    reader.read_columns(with_columns(grid, others), reader.goods, None)
+    others = with_columns(grid, [at for at in range(len(grid.header)) if at not in (days, start, end)])
+    _check_none_unread(others)
+    reader.read_columns(others, reader.goods, None)
     meetings: dict[int, list[tuple[int, int, int]]] = defaultdict(list)
     listed = {reader.goods.get(cells[0]) for cells in grid.rows}
     untimed = [name for good, name in enumerate(reader.goods.names) if good not in listed]
@@ -88,18 +88,18 @@ def _columns(grid: Grid) -> list[int]:
     )
 
 
-def _check_none_unread(grid: Grid, read: Collection[int]) -> None:
+def _check_none_unread(grid: Grid) -> None:
     """Refuse a column that bears on when goods meet: terms that differ, or a second meeting."""
-    for at, heading in enumerate(grid.header):
+    for at, heading in enumerate(grid.header[1:], 1):
         words, cells = heading_words(heading), {fold(cells[at]) for cells in grid.rows}
-        if at and at not in read and _TERM.fullmatch(words) and len(cells) > 1:
+        if _TERM.fullmatch(words) and len(cells) > 1:
             problem = msg(
                 "The timetable is one week, so goods would clash though their {name:q} differs. Share out each "
                 "period apart, or list the clashes in --clashes. If it makes no difference, delete that column.",
                 name=heading,
             )
             raise InputError(problem, "timetable")
-        if at and at not in read and _FURTHER_DAYS.fullmatch(words) and any(cells):
+        if _FURTHER_DAYS.fullmatch(words) and any(cells):
             problem = msg("The timetable's column {name:q} would not count. Give each meeting a row.", name=heading)
             raise InputError(problem, "timetable")
 

@@ -215,13 +215,10 @@ class Spool:
                 (answers,) = database.connection.execute(f"SELECT {fits} FROM {table}").fetchall()
                 for (at, kind), fit in zip(kept.items(), answers, strict=True):
                     types[at] = kind if fit else "VARCHAR"
-            labels = ['"' + name.replace('"', '""') + '"' for name in distinct_names(self.header)]
+            distinct = distinct_names(self.header)
+            labels = ['"' + name.replace('"', '""') + '"' for name in distinct]
             columns = ", ".join(map("CAST({} AS {}) AS {}".format, cells, types, labels))
-            zones = {
-                distinct_names(self.header)[at]: zone
-                for at, zone in self._dialect.zones.items()
-                if types[at] == kept[at]
-            }
+            zones = {distinct[at]: zone for at, zone in self._dialect.zones.items() if types[at] == kept[at]}
             options = f", KV_METADATA {{pandas: {quoted(zones_for_pandas(zones))}}}" if zones else ""
             database.connection.execute(
                 f"COPY (SELECT {columns} FROM {table}) TO {quoted(str(made))} (FORMAT parquet{options})"
