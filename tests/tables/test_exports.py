@@ -1,6 +1,7 @@
 """What spreadsheets, databases and data frames do to a table as they save it."""
 
 import json
+import zipfile
 
 import duckdb
 import numpy as np
@@ -377,3 +378,12 @@ def test_quoted_decimal_commas_put_a_files_points_in_doubt(write):
     path = write(LOANS.assign(pay=[f"{48 + at % 9}.{at + 101}" for at in range(400)]).to_csv(index=False, decimal=","))
     with pytest.raises(InputError, match="more than one way"):
         evenhand.labels(path, groups="sex", score="score", measure="pay")
+
+
+def test_a_formula_that_is_shared_along_a_row_has_no_result_either(tmp_path):
+    LOANS[:40].assign(base="=A2", pay="=B2").to_excel(made := tmp_path / "made.xlsx", index=False, engine="openpyxl")
+    with zipfile.ZipFile(made) as old, zipfile.ZipFile(path := tmp_path / "t.xlsx", "w") as new:
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(b"<f>B2</f>", b'<f t="shared" si="0"/>'))
+    with pytest.raises(InputError, match="no saved result"):
+        evenhand.audit_amounts(path, groups="sex", amount="pay", better="higher")

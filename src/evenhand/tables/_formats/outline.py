@@ -23,7 +23,7 @@ _HIDING = re.compile(rb"""hidden=["'][1t]|ht=["']0["']|width=["']0["']""")
 # A library writes a formula without working it out. An empty result is marked as text, which this does not match.
 _UNWORKED = re.compile(rb'c r="([A-Z]{1,3})([0-9]+)"(?: s="[0-9]+"| t="n")*><f[^<]*(?:</f>)?(?:<v ?/>|<v></v>)?</c>')
 #: XlsxWriter gives each formula the result 0, and asks for the book to be worked out when it is opened.
-_AT_ZERO = re.compile(rb'c r="([A-Z]{1,3})([0-9]+)"[^<>/]*><f[^<]*</f>(?:<v>0</v>|<v ?/>|<v></v>)?</c>')
+_AT_ZERO = re.compile(rb'c r="([A-Z]{1,3})([0-9]+)"[^<>/]*><f[^<]*(?:</f>)?(?:<v>0</v>|<v ?/>|<v></v>)?</c>')
 _TO_BE_WORKED = re.compile(rb'fullCalcOnLoad="(1|true)"')
 _STYLED = re.compile(rb'c r="([A-Z]{1,3})([0-9]{1,10})"[^<>/]*? s="([0-9]+)"[^<>/]*>')
 _FORMULA = re.compile(rb'c r="([A-Z]{1,3})([0-9]{1,10})"[^<>/]*><f[^<>]*>([^<]+)')
