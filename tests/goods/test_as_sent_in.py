@@ -368,3 +368,143 @@ def test_a_filtered_frames_numbers_do_not_take_the_place_of_first_names():
 def test_the_rule_of_a_markdown_table_is_nobody():
     found = assign(Pasted("| Name | 1st choice |\n|:---|---|\n| Ann | Art |\n| Ben | Bio |\n"))
     assert found.allocation == {"Ann": ("Art",), "Ben": ("Bio",)}
+
+
+LONG_ESTATE = [
+    (heir, good, 1000 * (at + 1) + 70 * row)
+    for row, heir in enumerate(["Ann", "Ben", "Cem"])
+    for at, good in enumerate(["Ring", "Car", "House"])
+]
+
+
+def long_estate(row=None, column=0, name=""):
+    rows = [
+        [*cells[:column], name, *cells[column + 1 :]] if at == row else cells for at, cells in enumerate(LONG_ESTATE)
+    ]
+    return Pasted("\n".join(",".join(map(str, cells)) for cells in [("heir", "good", "value"), *rows]))
+
+
+@pytest.mark.parametrize("share", [partial(divide, top_ups=True), partial(rent, rent=6000)])
+@pytest.mark.parametrize(("column", "name"), [(1, "house"), (1, "HOUSE."), (0, "ben")])
+def test_a_capital_adds_no_heir_and_no_house(share, column, name):
+    assert share(long_estate(5, column, name), long=True).to_records() == share(long_estate(), long=True).to_records()
+
+
+@pytest.mark.parametrize(("column", "name"), [(1, "Hosue"), (1, "The house"), (1, "Houses"), (0, "Bne"), (0, "Ben K")])
+def test_nor_does_a_slip(column, name):
+    with pytest.raises(InputError, match=f"“{name}” \\(line 7.*another spelling"):
+        divide(long_estate(5, column, name), long=True)
+    assert divide(long_estate(5, column, name), long=True, insist=True).allocation
+
+
+@pytest.mark.parametrize("goods", [("Room A", "Room B"), ("Ring 1", "Ring 2"), ("Piano", "Violin"), ("a", "A")])
+def test_two_heirs_may_each_want_a_good_of_their_own(goods):
+    text = "heir,good,value\nAnn,House,900\nBen,House,800\nAnn,{},50\nBen,{},70\n".format(*goods)
+    assert sum(map(len, divide(Pasted(text), long=True).allocation.values())) == 3
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        Pasted("heir,House,Car\nAnn,900,70\nBen,800,90\nben,800,90\n"),
+        {"Ann": {"House": 900, "Car": 70}, "Ben": {"house": 800, "Car": 90}},
+    ],
+)
+def test_one_name_in_two_entries_is_refused(values):
+    with pytest.raises(InputError, match=r"seems to be “(Ben|House)” again"):
+        divide(values)
+
+
+def test_a_chore_keeps_its_mark_under_another_capital():
+    text = "person,chore,cost\nAnn,Cooking,9\nAnn,Bins,1\nBen,Cooking,60\nBen,bins,x\n"
+    assert "Bins" in chores(Pasted(text), long=True, unavailable="x").allocation["Ann"]
+
+
+def taken_together(timetable):
+    held = assign({"Ann": ["Art", "Biology", "Chem"]}, loads=3, timetable=Pasted(timetable)).allocation["Ann"]
+    return sorted(held)
+
+
+@pytest.mark.parametrize(
+    "timetable",
+    [
+        "course,day,time\nArt,Thu,11:30-13:30\nBiology,Thu,13:00 – 14:00\nChem,Thu,14:00-15:00\n",
+        "course,time,days\nArt,11:30am-1:30pm,Thu\nBiology,1pm-2pm,Thu\nChem,2pm-3pm,Thu\n",
+        "course,days,start,end\nArt,R,1130,1330\nBiology,R,1300,1400\nChem,R,0900,1000\n",
+    ],
+)
+def test_times_as_registrars_write_them(timetable):
+    assert taken_together(timetable) == ["Art", "Chem"]
+
+
+@pytest.mark.parametrize("name", ["", "Art (lab)", "Art Lab", "Biolgy"])
+def test_no_second_meeting_is_dropped(name):
+    with pytest.raises(InputError, match="line 3"):
+        taken_together(
+            f"course,day,start,end\nArt,Mon,9:00,10:00\n{name},Thu,9:00,10:00\nBiology,Thu,9:00,10:00\nChem,Fri,9:00,10:00\n"
+        )
+
+
+def pooled(heading):
+    pools = Pasted(f"Supervisor,Capacity,Project,{heading}\nDr A,2,Art,Bio\n")
+    return assign(CHOICES, seats=3, pools=pools).allocation
+
+
+@pytest.mark.parametrize("heading", ["Second project", "Project2", "İkinci proje", "Other projects"])
+def test_a_supervisors_second_project_is_in_the_pool(heading):
+    assert sorted(place for (place,) in pooled(heading).values()) == ["Art", "Art", "Chem"]
+
+
+def test_projects_under_no_clear_heading_are_not_passed_over():
+    with pytest.raises(InputError, match="“Column1” also names goods"):
+        pooled("Column1")
+
+
+def listed(heading):
+    return Pasted(f"Name,{heading}\n" + "".join(f'{name},"{", ".join(own)}"\n' for name, own in CHOICES.items()))
+
+
+@pytest.mark.parametrize("heading", ["Top 3", "Your top three clubs", "İlk 3 tercihiniz", "Clubs"])
+def test_choices_typed_with_commas_are_not_taken_for_a_tie(heading):
+    with pytest.raises(InputError, match="whether the places in a cell are in order"):
+        assign(listed(heading), seats={"Art": 1, "Bio": 1, "Chem": 1})
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        listed("Top 3 (best first)"),
+        Pasted(
+            "Ad,I. Tercih,II. Tercih,III. Tercih\n" + "\n".join(",".join([name, *own]) for name, own in CHOICES.items())
+        ),
+    ],
+)
+def test_an_order_that_the_heading_gives_is_kept(table):
+    assert assign(table).to_dict()["profile"] == assign(CHOICES).to_dict()["profile"]
+
+
+def test_choices_without_their_ranks_are_not_called_second_answers():
+    with pytest.raises(InputError, match="add a column “rank”"):
+        assign(Pasted("student,course\nAnn,Art\nAnn,Bio\nBen,Bio\nBen,Art\n"))
+
+
+def test_units_above_the_headings_are_not_skipped():
+    with pytest.raises(InputError, match="“Hours Minutes” above the headings"):
+        chores(Pasted(",Hours,Minutes,,\nName,Cooking,Dishes,Bins,Floors\nAnn,1.5,20,5,45\nBen,1,30,10,75\n"))
+
+
+def test_thousands_typed_with_a_bare_comma_shift_no_column():
+    with pytest.raises(InputError, match="has 3 cells where the table has 2"):
+        divide(Pasted("Sibling,House\nAnn,250,000\nBen,240,500\n"))
+
+
+def test_shares_as_a_word_processor_sets_them():
+    shares = [divide(long_estate(), long=True, top_ups=True, entitlements=text) for text in ("½,¼,¼", "2,1,1")]
+    assert shares[0].to_records() == shares[1].to_records()
+
+
+def test_a_day_of_cake_may_pass_noon():
+    found = cut_cake(Pasted("name,9-10am,10-noon,noon-1pm,1-5pm\nA,1,2,3,4\nB,4,3,2,1\n")).to_dict()["axis"]
+    assert (found["start"], found["end"]) == ("09:00", "17:00")
+    with pytest.raises(InputError, match="“9-Oct” does not fit an axis"):
+        cut_cake(Pasted("name,9-Oct,12-Oct,13-Dec,13-17\nA,1,2,3,4\nB,4,3,2,1\n"))

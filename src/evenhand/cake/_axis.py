@@ -19,7 +19,7 @@ Mark = Number | datetime.time
 
 _DAY = 24 * 60 * 60
 _FURTHEST = 10**18
-_TIME = re.compile(r"([01]?[0-9]|2[0-4]):([0-5][0-9])(?::([0-5][0-9]))?")
+_TIME = re.compile(r"([01]?[0-9]|2[0-4]):([0-5][0-9])(?::([0-5][0-9]))?(?: ?([ap])m)?", re.IGNORECASE)
 
 
 @dataclass(frozen=True, repr=False)
@@ -112,7 +112,10 @@ def _seconds(mark: Mark) -> Fraction | None:
     if isinstance(mark, datetime.time):
         mark = mark.isoformat("seconds")
     time = _TIME.fullmatch(mark.strip()) if isinstance(mark, str) else None
-    return None if time is None else Fraction(3600 * int(time[1]) + 60 * int(time[2]) + int(time[3] or 0))
+    if time is None or (time[4] and not 1 <= int(time[1]) <= 12):
+        return None
+    hour = int(time[1]) % 12 + 12 * (time[4] in "pP") if time[4] else int(time[1])
+    return Fraction(3600 * hour + 60 * int(time[2]) + int(time[3] or 0))
 
 
 def _past_midnight(times: Sequence[Fraction]) -> list[Fraction]:

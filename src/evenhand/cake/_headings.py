@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import pairwise
+from operator import or_
 from typing import Literal, NamedTuple
 
 from evenhand.cake._axis import Breakpoints, Mark, read_breakpoints
@@ -24,6 +25,8 @@ _LOOSE = re.compile(
 )
 _FROM_R = re.compile(r"X\d+(\.\d+)+(\.\w+)?")
 _MONTH = re.compile(r"[0-9]{4}-[0-9]{2}")
+_DAY_AND_MONTH = re.compile(r"\d\d?[. -]+[^\W\d]{3}|[^\W\d]{3}[. -]+\d\d?|\d{4}-\d\d-\d\d")
+_NOON, _MIDNIGHT = (re.compile(rf"\b(12 ?)?({word})\b", re.IGNORECASE) for word in ("noon|midday", "midnight"))
 _CLOCK = re.compile(r"([01]?[0-9]|2[0-4])(?:[:.]([0-5][0-9]))?(:[0-5][0-9])?")
 _QUARTERS = re.compile(r"(0?[6-9]|[12][0-9])(\.(00|15|30|45))?")
 _DAY = re.compile(
@@ -60,13 +63,17 @@ def read_axis(marks: str | Iterable[Mark]) -> Breakpoints:
 
 def breakpoints_in(headings: Sequence[str], decimal: _DecimalMark = None) -> Breakpoints | None:
     """None where the headings are only names. Ranges that make no axis are refused: their lengths would be lost."""
-    spans = [None if _MONTH.fullmatch(heading) else _RANGE.fullmatch(heading) for heading in headings]
+    timed = (_NOON.sub("12pm", _MIDNIGHT.sub("12am", heading)) for heading in headings)
+    spans = [None if _MONTH.fullmatch(heading) else _RANGE.fullmatch(heading) for heading in timed]
     if None in spans and (ranges := _loose_ranges(headings)):
         spans = list(map(_RANGE.fullmatch, ranges))
     if len(headings) > 1 and all(map(_FROM_R.fullmatch, headings)):
         raise _unusable(headings[0], msg("R has rewritten the headings. Read them there with check.names = FALSE."))
     # A spreadsheet makes a date of 5-10, and leaves 0-5 as it is.
     is_mangled = spans and spans[0] and spans[0][1] == "0" and all(heading[:1].isdigit() for heading in headings)
+    dated = [bool(_DAY_AND_MONTH.fullmatch(heading)) for heading in headings]
+    bare = [bool(span and not (span[2] or span[4])) for span in spans]
+    is_mangled = is_mangled or (any(bare) and any(dated) and all(map(or_, bare, dated)))
     if 2 * spans.count(None) >= len(spans) and not is_mangled:
         _check_evenly_timed(headings)
         return None

@@ -14,6 +14,7 @@ from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.options import READING, takes
 from evenhand.tables import limits
+from evenhand.tables._currencies import shown_unit
 from evenhand.tables._folding import clean, find_column, fold, positions, shorten
 from evenhand.tables._formats.delimited import Delimited, TextFile
 from evenhand.tables._formats.files import Pasted, Scratch, find_files
@@ -25,6 +26,7 @@ from evenhand.tables._spec import ReadSpec
 from evenhand.tables._whereabouts import cell_place, copies_differ, row_place
 
 _CORNERS = {"name", "names", "person", "people", "agent", "player", "who", "ad", "isim", "kişi", "oyuncu"}
+_CORNERS |= {"heir", "student", "tenant", "pool", "category", "supervisor", "mirasçi", "öğrenci", "kiraci", "danişman"}
 _GLANCE = 10
 
 
@@ -246,8 +248,18 @@ def _from_sheet(sheet: Sheet, names: Sequence[str]) -> Grid:
         first = [cells for _, cells in islice(sheet.records(), sheet.layout.start, sheet.layout.start + 100)]
         # R writes no corner cell, and pasting often loses it.
         cornerless = {reach(cells) for cells in first if not is_blank(cells)} == {len(header) + 1}
-        if not names and cornerless and header[0] and fold(header[0]) not in _CORNERS:
+        # With a comma for thousands, Ann,5,000 has a cell too many as well.
+        is_grouped = any(re.fullmatch(r"0\d\d", cell) for cells in first for cell in cells[2:])
+        if not names and cornerless and header[0] and fold(header[0]) not in _CORNERS and not is_grouped:
             sheet.layout = replace(sheet.layout, header=("", *header))
+    for title in sheet.layout.titles:
+        if None not in (units := set(map(shown_unit, title.split()))) and len(units) > 1:
+            problem = msg(
+                "The line {text:q} above the headings gives several units, and would not count. Give all the numbers "
+                "in one unit, and delete that line.",
+                text=shorten(title),
+            )
+            raise InputError(problem)
     facts = {"source": sheet.name, "notes": sheet.notes, "usual_mark": sheet.customary_mark, "origin": sheet}
     return _from_rows(sheet.layout.header, sheet.rows(), **facts)
 

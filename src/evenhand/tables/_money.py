@@ -30,7 +30,12 @@ _MULTIPLES = {
         re.IGNORECASE,
     )
     for size, words, short, alone in (
-        (10**3, "thousand|['’]?000", "k|bin|['’]?000s?", r"(?-i:[(\[](in )?k[)\]])|\bx ?1[.,]?000\b"),
+        (
+            10**3,
+            "thousand|['’]?000",
+            "k|bin|['’]?000s?",
+            r"(?-i:[(\[](in )?k[)\]])|\bx ?1[.,]?000\b|(?-i:\b[Tk](EUR|USD|CHF|GBP)\b)",
+        ),
         (10**6, "million|milyon", "m|mn", r"[(\[]mn[)\]]"),
         (10**5, "lakh", "lakh", r"[(\[]lacs?[)\]]"),
         (10**7, "crore", "crore", r"[(\[]cr[)\]]"),

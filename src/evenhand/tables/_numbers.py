@@ -20,6 +20,8 @@ Locator = Callable[[int], Message]
 _LONGEST = 400
 # Not NFKC, which would read 10² as 102.
 _PLAIN_FORMS = {code + 0xFEE0: code for code in range(0x21, 0x7F)} | str.maketrans("−–—’", "---'")
+#: A word processor makes these of what is typed.
+_FRACTIONS = dict(zip("½⅓⅔¼¾⅙⅛⅜", ("1/2", "1/3", "2/3", "1/4", "3/4", "1/6", "1/8", "3/8"), strict=True))
 # Letters, a currency's sign or %, which `_unit` then judges.
 _UNIT = r"S/\.?|[^0-9 .,'()/+-]{1,8}(?:(?<=\w)\.)?"
 _DRESSED = re.compile(
@@ -83,6 +85,7 @@ def reading(text: str) -> Reading:
     if simple := _SIMPLE.fullmatch(text):
         return Reading(text, None if simple[1] else text)
     text = clean(text).translate(_PLAIN_FORMS)
+    text = _FRACTIONS.get(text, text)
     # Exports guard a minus sign so, lest a spreadsheet run it as a formula.
     text = text[1:] if text.startswith("'-") else text
     if len(text) > _LONGEST:

@@ -19,6 +19,7 @@ from evenhand.goods._reading.layout import check_answers, check_not_wishes
 from evenhand.goods._reading.limits import read_clashes, weights_of
 from evenhand.goods._reading.names import Names
 from evenhand.goods._reading.side_tables import check_no_terms
+from evenhand.goods._reading.spellings import with_one_spelling
 from evenhand.goods._reading.table import read_table
 from evenhand.goods._reading.values import Values, from_data, from_long_table, from_wide_table, is_list
 from evenhand.i18n import Message, msg
@@ -75,7 +76,7 @@ def _from_table(grid: Grid, given: Mapping[str, Any]) -> tuple[Values, Flags]:
     if not long:
         check_no_terms(grid, ("shares", "loads"))
     first, mark = 1 + long, None if mark is None else fold(mark)
-    blank_is_zero = given.get("blank_is_zero", False)
+    blank_is_zero, grid = given.get("blank_is_zero", False), with_one_spelling(grid) if long else grid
     marked = np.array([[fold(cell) == mark for cell in cells[first:]] for cells in grid.rows], dtype=np.bool_)
     rows = (cells[:first] + tuple("" if fold(cell) == mark else cell for cell in cells[first:]) for cells in grid.rows)
     costs = replace(grid, rows=tuple(rows))

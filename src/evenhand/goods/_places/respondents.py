@@ -53,6 +53,13 @@ def respondents(answers: Answers, repeats: str | None) -> tuple[tuple[str, ...],
         answers.choices.sort(key=lambda choice: times.get(choice.row, 0))
     if not answers.long and (twice := [found for found in rows.values() if len(found) > 1]):
         names = [answers.people[found[0]] for found in twice]
+        if not repeats and not answers.stamps and 2 * len(twice) > len(rows) > 1:
+            problem = msg(
+                "Most people have several rows, as {name:q} does. If each row is one choice, add a column “rank”, with "
+                "1 for the best. If they answered again, add --repeats last or --repeats first.",
+                name=names[0],
+            )
+            raise InputError(problem, "repeats")
         if not repeats:
             raise InputError(
                 msg(

@@ -10,7 +10,7 @@ from evenhand.goods._places.answers import NOTHING, Answers, Choice, Scale, is_n
 from evenhand.goods._reading.direction import puts_the_best_last
 from evenhand.goods._reading.layout import check_orientation, check_people_first
 from evenhand.goods._reading.names import distinct, listed_in
-from evenhand.goods._reading.ranks import POINTS, RANK_HEADING, choice_number, place_named
+from evenhand.goods._reading.ranks import POINTS, RANK_HEADING, TOP_FEW, choice_number, place_named
 from evenhand.i18n import Message, msg
 from evenhand.tables import Grid, fold, heading_words, is_number
 
@@ -21,7 +21,7 @@ _PLACE = re.compile(
 )
 _REMARK = re.compile(r"\b(why|reasons?|comments?|explain|notes?|remarks?|neden\w*|açiklama\w*|yorum\w*)\b")
 _ABOUT_THE_PERSON = re.compile(r"year( of study)?|class|form|grade|age|gpa|level|semester|sinif|yil|yaş|dönem|ortalama")
-_LIST = re.compile(r"\b(rank\w*|order|choices|preferences|sira\w*|tercihler\w*)\b")
+_LIST = re.compile(r"\b(rank\w*|order|choices|preferences|sira\w*|tercihler\w*|(best|favou?rite) first)\b")
 _TICKS = re.compile(r"\b(any|all that|can|could|availab\w+|free|tick|check|herhangi|uygun\w*|müsait\w*|işaretle\w*)\b")
 _TOP = re.compile(r"(top|main|preferred) (choice|pick|option)|favou?rite( choice)?|(asil|ana) tercih")
 _BACKUP = re.compile(r"(back ?up|reserve|fall ?back|alternat(iv)?e)( choice| pick| option)?|yedek( tercih)?")
@@ -157,9 +157,12 @@ def _from_lists(grid: Grid, at: int) -> Answers:
     answers.ticked = not any(len(places) > 1 for places in lists)
     if not (ordered or _TICKS.search(words)):
         ordered = len({frozenset(places) for places in lists if places}) == 1
+        typed = [list(map(str.strip, text.split(","))) for text in texts] if answers.ticked else lists
         # A form writes the boxes that were ticked in its own order, which is the same for everybody.
-        pairs = Counter(pair for places in lists for pair in combinations(places[:_LONGEST_SCALE], 2))
-        by_chance = bool(pairs) and pairs.total() - len(pairs) < _FEWEST_AGREEMENTS
+        pairs = Counter(pair for places in typed for pair in combinations(places[:_LONGEST_SCALE], 2))
+        # One place may have a comma in its name.
+        may_be_ranked = not answers.ticked or bool(TOP_FEW.search(words))
+        by_chance = may_be_ranked and bool(pairs) and pairs.total() - len(pairs) < _FEWEST_AGREEMENTS
         if not ordered and (by_chance or any((second, first) in pairs for first, second in pairs if first != second)):
             problem = msg(
                 "The column {name:q} does not say whether the places in a cell are in order. If the best is first, "

@@ -25,7 +25,7 @@ from evenhand.tables import (
 _TABLES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods")
 #: Reports, notes and what a system leaves in a folder.
 _NO_FORM = re.compile(r".*\.(html?|md)|desktop\.ini|thumbs\.db|(~\$|\.).*(?<!\.icloud)", re.IGNORECASE)
-_COPY = re.compile(r"( ?\(\d+\)| (- )?(copy|kopya|kopyası)( \d+)?)+$", re.IGNORECASE)
+_COPY = re.compile(r"( ?\(\d+\)| (- )?(cop(y|ie|ia)|kopie|kopya|kopyası)( \d+)?)+$", re.IGNORECASE)
 _MOST_FORMS = 5_000
 
 

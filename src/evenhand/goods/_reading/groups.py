@@ -1,7 +1,7 @@
 """Pools and categories: named sets of goods, each with a limit."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from evenhand.errors import InputError
@@ -13,11 +13,12 @@ from evenhand.goods._reading.side_tables import is_for_a_pool, pass_over, role_o
 from evenhand.goods._reading.values import is_list
 from evenhand.goods._reading.withdrawn import check_none_withdrawn
 from evenhand.i18n import Message, msg
-from evenhand.tables import fold, heading_words, is_number, is_table, read_side_table
+from evenhand.tables import Grid, fold, heading_words, is_number, is_table, read_side_table
 
 _GOODS = re.compile(
+    r"((second|third|other|further|more|ikinci|üçüncü|diğer) )?"
     r"((good|item|place|project|course|section|paper|topic|member)s?"
-    r"|(proje|ders|mal|yer|konu)(l[ae]r\w?)?)( ids?| \d+)?"
+    r"|(proje|ders|mal|yer|konu)(l[ae]r\w?)?)( ids?| ?\d+)?"
 )
 _GROUP = re.compile(r"(pool|category|supervisor|advis[eo]r|lecturer|havuz|kategori|danişman)( name| id| adi)?")
 _KEYS = ("pool", "category", "name"), ("seats", "limit", "capacity"), ("goods", "items", "places")
@@ -73,11 +74,29 @@ def _from_table(source: Any, reader: Reader, option: str) -> Iterator[_Entry]:
     check_column(grid, limit[0], option, option)
     check_none_withdrawn(grid, option, frozenset(reader.goods.names), owner=rest[0])
     pass_over(grid, [at for at in numeric if at not in (limit[0], rest[0], *listing)], option, reader.notes)
+    for at in (at for at in columns if at not in (*numeric, rest[0], *listing)):
+        _check_lists_none(grid, at, listing, reader, option)
     # Dr A and dr. a have one capacity.
     spellings: dict[str, str] = {}
     for row, (cells, (number,)) in enumerate(zip(grid.rows, grid.numbers(limit[:1]), strict=True)):
         name = spellings.setdefault(fold(cells[rest[0]]).replace(". ", " "), cells[rest[0]])
         yield name, number, [good for at in listing for good in reader.split(cells[at])], grid.place(row)
+
+
+def _check_lists_none(grid: Grid, at: int, listing: Sequence[int], reader: Reader, option: str) -> None:
+    """Refuse a further column of goods, under a heading that does not say so. They would be left out of the group."""
+
+    def goods_in(cells: Iterable[str]) -> set[int | None]:
+        return {reader.goods.get(name) for cell in cells for name in reader.split(cell)}
+
+    named = goods_in(cells[at] for cells in grid.rows)
+    if None not in named and named - goods_in(cells[own] for cells in grid.rows for own in listing):
+        problem = msg(
+            "The column {name:q} also names goods, and would not count. If they belong to the group in that row, call "
+            "it “goods 2”. If not, delete it.",
+            name=grid.header[at],
+        )
+        raise InputError(problem, option)
 
 
 def _from_data(source: Any, reader: Reader, option: str) -> Iterator[_Entry]:

@@ -110,7 +110,7 @@ def misspelt(first: str, second: str) -> bool:
     if abs(len(first) - len(second)) > 1 or first == second:
         return False
     differing = [pair for pair in zip_longest(first.split(), second.split(), fillvalue="") if pair[0] != pair[1]]
-    if len(differing) != 1 or not all(word.isalpha() and len(word) >= 5 for word in differing[0]):
+    if len(differing) != 1 or not all(map(str.isalpha, differing[0])) or max(map(len, differing[0])) < 5:
         return False
     shared = next(at for at, letters in enumerate(zip_longest(*differing[0])) if letters[0] != letters[1])
     one, other = (word[shared:] for word in differing[0])

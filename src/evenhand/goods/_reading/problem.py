@@ -29,6 +29,7 @@ from evenhand.goods._reading.names import Names
 from evenhand.goods._reading.ranks import check_not_ranks, is_preflib, ranks_not_values
 from evenhand.goods._reading.scale import check_all_people
 from evenhand.goods._reading.side_tables import check_no_debts, check_no_terms
+from evenhand.goods._reading.spellings import with_one_spelling
 from evenhand.goods._reading.table import read_table
 from evenhand.goods._reading.values import Values, from_data, from_long_table, from_wide_table
 from evenhand.i18n import msg
@@ -163,6 +164,7 @@ def instance_and_budgets(
 def _from_table(grid: Grid, given: Mapping[str, Any], *, money: bool, rooms: bool) -> Values:
     """Its values, unless its headings or figures say that they are something else."""
     long, insist, forms = given.get("long", False), given.get("insist", False), as_filled_in(grid)
+    grid = with_one_spelling(grid) if long else grid
     if not rooms:
         check_not_costs(grid, long=long)
     check_not_ranks(grid, long=long, insist=insist, money=money)

@@ -26,6 +26,10 @@ _CHOICE = r"(?:choice|preference|pref|pick|wish|priority|rank|tercih[^\W\d]*|se�
 _NUMBERED_CHOICE = re.compile(
     rf"\b(?:{_ORDINAL})(?: \w+)? {_CHOICE}\b|\b{_CHOICE} ?(?:# |no )?(\d+)\b|\b(\d+) {_CHOICE}\b|^(?:{_ORDINAL})$"
 )
+_ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
+_ROMAN_CHOICE = re.compile(rf"({'|'.join(_ROMAN)}) (?:choice|tercih\w*)|{_CHOICE} ({'|'.join(_ROMAN)})")
+#: It asks for several choices at once.
+TOP_FEW = re.compile(r"\b(top|best|ilk) ([2-9]|10|two|three|four|five|iki|üç|dört|beş)\b")
 _NUMBERED = re.compile(rf"\b(?:{_ORDINAL})\b|(\d+)")
 _RANK = re.compile(rf"(?:{_CHOICE} |# )?(?:{_ORDINAL}|(\d{{1,6}}))(?: {_CHOICE})?")
 #: The whole heading of a long table's column of ranks.
@@ -48,7 +52,9 @@ _FEWEST_AMONG_ZEROS = 12
 def choice_number(heading: str, *, loosely: bool = False) -> int | None:
     """2 for “2nd choice”, “Choice 2” or “Your projects [Second]”. ``loosely``, also for “Project 2”."""
     words = heading_words(re.sub(r".*\[(.+)\]$", r"\1", heading))
-    return _number((_NUMBERED if loosely else _NUMBERED_CHOICE).search(words))
+    if roman := _ROMAN_CHOICE.fullmatch(words):
+        return _ROMAN.index(roman[1] or roman[2]) + 1
+    return _number((_NUMBERED if loosely else _NUMBERED_CHOICE).search(TOP_FEW.sub("", words)))
 
 
 @lru_cache(4096)

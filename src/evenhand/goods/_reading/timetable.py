@@ -2,12 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
 from evenhand.errors import InputError
 from evenhand.goods._reading.constraints import Reader
+from evenhand.goods._reading.names import Names, misspelt
 from evenhand.i18n import LANGUAGES, Message, msg
 from evenhand.tables import Grid, fold, heading_words, with_columns
 
@@ -21,9 +23,15 @@ _TERM = re.compile(
     r"(term|semester|trimester|quarter|week)s?( type| no)?|(start|end) date|dönemi?|yariyili?|hafta(lar)?"
 )
 _FURTHER_DAYS = re.compile(r"(?!exam|final|sinav)(\w+ )?(days?|gün(ü|ler)?) ?\d?")
+#: With more names than this that are no goods, it is a whole catalogue, which has Micro and Macro.
+_FEW_STRANGERS = 5
+_PART = re.compile(r" ?\(.*\)$|[ -]+(lab\w*|lecture|seminar|tutorial|practical|uygulama|teori)$")
 _CODES = {"m": 0, "tu": 1, "t": 1, "w": 2, "th": 3, "r": 3, "f": 4, "sa": 5, "su": 6}
 _CODE = re.compile("|".join(sorted(_CODES, key=len, reverse=True)))
-_TIME = re.compile(r"(\d{1,2})(?:[:.](\d\d)(?::00)?|(?= ?[ap])) ?(?:([ap])\.?m\.?)?")
+_TIME = re.compile(r"(\d{1,2})(?:[:.]?(\d\d)(?::00)?|(?= ?[ap])) ?(?:([ap])\.?m\.?)?")
+#: In 1:00-2:30 pm the start would lack its half of the day, so both ends have one or neither.
+_CLOCK, _HALF = r"\d{1,2}[:.]\d\d", r"\d{1,2}(?:[:.]\d\d)? ?[ap]\.?m\.?"
+_SPAN = re.compile(rf"(?=(?:{_CLOCK} ?- ?{_CLOCK}|{_HALF} ?- ?{_HALF})$)(.+?) ?- ?(.+)")
 
 
 def timetable_clashes(source: Any, reader: Reader, *, shifts: bool) -> Iterator[tuple[int, int]]:
@@ -31,7 +39,7 @@ def timetable_clashes(source: Any, reader: Reader, *, shifts: bool) -> Iterator[
 
     ``shifts`` may run into the next morning, and Sunday's into Monday.
     """
-    grid = reader.table(source, reader.goods, "timetable")
+    grid = _with_spans_split(reader.table(source, reader.goods, "timetable"))
     days, start, end = _columns(grid)
     others = with_columns(grid, [at for at in range(len(grid.header)) if at not in (days, start, end)])
     _check_none_unread(others)
@@ -39,9 +47,16 @@ def timetable_clashes(source: Any, reader: Reader, *, shifts: bool) -> Iterator[
     meetings: dict[int, list[tuple[int, int, int]]] = defaultdict(list)
     listed = {reader.goods.get(cells[0]) for cells in grid.rows}
     untimed = [name for good, name in enumerate(reader.goods.names) if good not in listed]
+    strangers = [name for name in dict.fromkeys(cells[0] for cells in grid.rows) if reader.goods.get(name) is None]
     for row, cells in enumerate(grid.rows):
+        if not cells[0]:
+            raise InputError(
+                msg("A name is missing ({place}). Every row needs one.", place=grid.place(row)), "timetable"
+            )
         # A catalogue may list more than is being divided. Where a good is also left out, it is likelier a misspelling.
         good = reader.goods.find(cells[0], grid.place(row), "timetable") if untimed else reader.goods.get(cells[0])
+        if good is None:
+            _check_not_a_part(cells[0], reader.goods, grid.place(row), may_be_slip=len(strangers) <= _FEW_STRANGERS)
         if good is None or not (cells[days] or cells[start] or cells[end]):
             continue
         begins, ends = (_minutes(cells[column], grid.place(row, column)) for column in (start, end))
@@ -67,6 +82,8 @@ def timetable_clashes(source: Any, reader: Reader, *, shifts: bool) -> Iterator[
             meetings[day].append((begins, ends, good))
             if ends > _DAY:
                 meetings[(day + 1) % 7].append((0, ends - _DAY, good))
+    if strangers:
+        reader.notes.append(msg("Left out {names:q}, for which there are no values.", names=strangers))
     if untimed:
         reader.notes.append(msg("The timetable does not list {names:q}, so it gives them no clashes.", names=untimed))
     for today in meetings.values():
@@ -75,6 +92,32 @@ def timetable_clashes(source: Any, reader: Reader, *, shifts: bool) -> Iterator[
             running = [(until, other) for until, other in running if until > begins]
             yield from ((other, good) for _, other in running)
             running.append((ends, good))
+
+
+def _check_not_a_part(name: str, goods: Names, place: Message, *, may_be_slip: bool) -> None:
+    """“Art (lab)” is a further meeting of Art, and so is a slip for its name. “Art History” is another course."""
+    whole = _PART.sub("", fold(name))
+    if goods.get(whole) is not None or (may_be_slip and any(misspelt(whole, fold(good)) for good in goods.names)):
+        raise goods.unknown(name, place, "timetable")
+
+
+def _with_spans_split(grid: Grid) -> Grid:
+    """With a column of 09:00-10:30 as one of starts and one of ends."""
+    spans = [
+        at
+        for at in range(1, len(grid.header))
+        if (filled := [fold(cells[at]) for cells in grid.rows if cells[at]]) and all(map(_SPAN.fullmatch, filled))
+    ]
+    if len(spans) != 1 or any(map(grid.has, _HEADERS[1])):
+        return grid
+    (at,) = spans
+
+    def split(cells: Sequence[str]) -> tuple[str, ...]:
+        start, end = found.groups() if (found := _SPAN.fullmatch(fold(cells[at]))) else ("", "")
+        return *cells[:at], start, *cells[at + 1 :], end
+
+    header = *grid.header[:at], "start", *grid.header[at + 1 :], "end"
+    return replace(grid, header=header, rows=tuple(map(split, grid.rows)))
 
 
 def _columns(grid: Grid) -> list[int]:

@@ -13,6 +13,7 @@ from evenhand.goods._pairs import MOST_DENSE, Pairs, Wholes
 from evenhand.goods._reading.layout import check_answers, good_names
 from evenhand.goods._reading.names import distinct
 from evenhand.goods._reading.numbers import whole_numbers
+from evenhand.goods._reading.spellings import check_none_twice
 from evenhand.i18n import Message, msg
 from evenhand.tables import Grid, numbered
 
@@ -50,6 +51,7 @@ def from_wide_table(grid: Grid, *, blank_is_zero: bool) -> Values:
     cells = list(chain.from_iterable(grid.numbers()))
     wholes, denominator = whole_numbers(_filled(cells, place, blank_is_zero), place)
     people = distinct([cells[0] for cells in grid.rows], grid.place)
+    check_none_twice(people, grid.place)
     return Values(people, goods, wholes.reshape(len(people), -1), denominator, grid.notes)
 
 
@@ -90,6 +92,7 @@ def from_data(data: Any, more_goods: Iterable[object] = ()) -> Values:
         others = [row for row in rows if list(row) != first]
         keys = list(dict.fromkeys(chain(first, *others, more_goods)))
         goods = _keys(keys)
+        check_none_twice(goods if others else (), _entry)
         if len(people) * len(goods) > max(_FEWEST_SPARSE, _SPARSENESS * sum(map(len, rows))):
             return _sparse(people, goods, keys, rows)
         check_size(len(people), len(goods))
@@ -156,7 +159,11 @@ def _filled(cells: list[Any], place: Callable[[int], Message], blank_is_zero: bo
 
 
 def _keys(keys: Iterable[object]) -> tuple[str, ...]:
-    return distinct([str(key) for key in keys], lambda position: msg("entry {number:d}", number=position + 1))
+    return distinct([str(key) for key in keys], _entry)
+
+
+def _entry(position: int) -> Message:
+    return msg("entry {number:d}", number=position + 1)
 
 
 def check_size(people: int, goods: int, *, sparse: bool = False) -> None:
