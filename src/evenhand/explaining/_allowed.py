@@ -84,7 +84,7 @@ def allowed_for(who: str, rows: Rows, id: str | None, ruler: Ruler, lipschitz: f
 
 def complete(people: People) -> Rows:
     """The rows that have every feature, with dates as years."""
-    people.read_dates_as_years()
+    people.read_labels_as_numbers()
     known = np.all([~np.isnan(as_numbers(column)) for column in feature_columns(people.rows)], axis=0)
     people.keep(known, msg("a feature is empty"))
     return people.rows

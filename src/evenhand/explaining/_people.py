@@ -12,6 +12,7 @@ from evenhand.auditing import Group, rows_json
 from evenhand.errors import InputError
 from evenhand.explaining._columns import Column, as_numbers
 from evenhand.i18n import Message, msg
+from evenhand.options import Names, several
 from evenhand.stats import Indices, Mask
 from evenhand.tables import (
     UNKNOWN,
@@ -23,10 +24,11 @@ from evenhand.tables import (
     RowReader,
     Rows,
     Sample,
-    as_hours,
+    as_measures,
     as_years,
     check_one_row_each,
     open_rows,
+    positions,
 )
 
 _FEW_DATES = 12
@@ -117,22 +119,23 @@ class People:
             self.notes.append(self._sample.note(len(self.rows)))
         return self._sample.draw(len(self.rows))
 
-    def read_dates_as_years(self) -> None:
+    def read_labels_as_numbers(self, ignore: Names = ()) -> None:
         """As labels, birthdays would say nothing of age. A few dates, such as those of intakes, stay as they are."""
         features, dated = {name: _as_dates(column) for name, column in self.rows.features.items()}, []
-        timed = []
         numeric = {column.column for column in features.values() if isinstance(column, Numeric)}
         spreads = {name: spread for name, spread in self.rows.spreads.items() if name in numeric}
         for name, column in features.items():
-            many = isinstance(column, Category) and len(column.labels) > _FEW_DATES
-            if isinstance(column, Category) and many and (years := as_years(column.labels)) is not None:
-                features[name] = Numeric(column.column, np.append(years, np.nan)[column.codes])
+            if not isinstance(column, Category) or len(column.labels) <= _FEW_DATES:
+                continue
+            if any(positions(typed, [column.column]) for typed in several(ignore)):
+                continue
+            if (values := as_years(column.labels)) is not None:
                 dated.append(column.column)
-            elif isinstance(column, Category) and many and (hours := as_hours(column.labels)) is not None:
-                features[name] = Numeric(column.column, np.append(hours, np.nan)[column.codes])
-                timed.append(column.column)
-        if timed:
-            self.notes.append(msg("Times in {columns:q} were read as hours: 1:30 is 1.5.", columns=timed))
+            elif found := as_measures(column.labels, column.column, self.reader.scan.spec.read.decimal):
+                values = found.values
+                self.notes.append(found.note)
+            if values is not None:
+                features[name] = Numeric(column.column, np.append(values, np.nan)[column.codes])
         if dated:
             self.notes.append(msg("Dates in {columns:q} were read as years: 2 July 2024 is 2024.5.", columns=dated))
         self.rows = replace(self.rows, features=features, spreads=spreads)

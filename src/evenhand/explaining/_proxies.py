@@ -144,7 +144,7 @@ def proxies(
     alpha = 1 - confidence
     wanted: dict[str, Any] = {"features": several(features) or "all", "texts": several(id)}
     with People.open(data, spec, sample=sample, seed=seed, progress=progress, **wanted) as people:
-        people.read_dates_as_years()
+        people.read_labels_as_numbers(ignore)
         if id is not None:
             people.keep_one_row_each(people.rows.texts[id])
         by = tuple(column.column for column in people.rows.groups)

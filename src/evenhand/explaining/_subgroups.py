@@ -183,7 +183,7 @@ def subgroups(
             people.refuse_repeats(but=spec.groups)
     if rate != "ppv":
         refuse_one_decision(people.rows)
-    people.read_dates_as_years()
+    people.read_labels_as_numbers(ignore)
     if id is not None:
         people.keep_one_row_each(people.rows.texts[id])
     settling = [] if spec.groups else _settling(people.rows, ignore)

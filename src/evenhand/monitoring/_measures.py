@@ -15,7 +15,8 @@ from evenhand.monitoring._evidence import Tracks
 from evenhand.monitoring._history import Binned, Cohort, Counted
 from evenhand.monitoring._subjects import EVERYONE, Level, OutcomeRate, Who
 from evenhand.monitoring._watches import GapWatch, GroupWatch
-from evenhand.stats import Floats, Mask
+from evenhand.stats import Floats, Integers, Mask, add_up
+from evenhand.tables import UNKNOWN
 
 FollowedRate = Literal["selection"] | OutcomeRate
 #: The rates whose gaps the criteria compare.
@@ -159,6 +160,26 @@ def cuts_of(opening: Sequence[tuple[Floats, Floats]]) -> Floats:
     return cuts
 
 
-def bin_numbers(counted: Counted, cuts: Floats, centre: float, ready: Mask) -> Binned:
+def edges_of(cuts: Floats) -> tuple[float, ...]:
+    """With one more just below the first, which sets apart the values that equal it."""
+    return float(np.nextafter(cuts[0], -np.inf)), *cuts.tolist()
+
+
+def bin_numbers(counted: Counted, side: Integers, cuts: Floats, centre: float, ready: Mask) -> Binned:
     levels = (Level("empty"), Level("below", float(cuts[0])), *(Level("above", cut) for cut in cuts.tolist()))
-    return Binned(counted, counted.numbers(0) + 1, levels, ready, centre)
+    return Binned(counted, side + 1, levels, ready, centre)
+
+
+def bin_measures(counted: Counted, of_label: Floats, periods: int) -> Binned:
+    """`bin_numbers` for a column that was counted by its labels, given the number that each stands for."""
+    table = counted.table
+    values = np.append(of_label, np.nan)[table.codes[:, len(table.groups)]]
+    people = table.sums["people"] * ~np.isnan(values)
+    ready, last = opening_periods(add_up(counted.period, people, periods))
+    opening = (people > 0) & (counted.period <= last)
+    cuts = cuts_of([(values[opening], people[opening])] if opening.any() else [])
+    centre = float(np.median(cuts))
+    offset = np.nan_to_num(values - centre)
+    sums = {**table.sums, "offset": table.weight * offset, "offset_squared": table.weight * offset**2}
+    side = np.where(np.isnan(values), UNKNOWN, np.searchsorted(edges_of(cuts), values))
+    return bin_numbers(replace(counted, table=replace(table, sums=sums)), side, cuts, centre, ready)

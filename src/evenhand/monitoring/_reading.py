@@ -10,7 +10,7 @@ import numpy as np
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg, msgn
 from evenhand.monitoring._history import Binned, Counted, History
-from evenhand.monitoring._measures import bin_categories, bin_numbers, cuts_of, opening_periods
+from evenhand.monitoring._measures import bin_categories, bin_measures, bin_numbers, cuts_of, edges_of, opening_periods
 from evenhand.monitoring._periods import Calendar, calendar_of
 from evenhand.monitoring._settings import MonitorSettings
 from evenhand.monitoring._subjects import EventKind, Measure
@@ -25,6 +25,7 @@ from evenhand.tables import (
     Key,
     NumberColumn,
     Progress,
+    as_measures,
     fold_label,
     merge_counts,
     one_choice,
@@ -161,7 +162,12 @@ class _Counter:
         return self._numbers(NumberColumn(column, later), NumberColumn(column, people - later))
 
     def labels(self, column: str) -> Binned:
-        return bin_categories(self.count(strata=[column]), self._periods)
+        counted = self.count(strata=[column])
+        (key, *_) = counted.table.strata
+        if measures := as_measures(key.labels, key.column, self._spec.read.decimal):
+            self._note([measures.note])
+            return bin_measures(counted, measures.values, self._periods)
+        return bin_categories(counted, self._periods)
 
     def feature(self, column: str) -> Binned:
         own, notes = self._table.numbers(column, self._period, self._periods)
@@ -195,9 +201,8 @@ class _Counter:
             opening.append(self._table.distribution(own, (self.times, self._period_of <= last)))
         cuts = cuts_of(opening)
         centre = float(np.median(cuts))
-        # With one more just below the first, which sets apart the values that equal it.
-        cut = Cut(own.name, (float(np.nextafter(cuts[0], -np.inf)), *cuts.tolist()), centre)
-        return bin_numbers(self.count([cut]), cuts, centre, ready)
+        counted = self.count([Cut(own.name, edges_of(cuts), centre)])
+        return bin_numbers(counted, counted.numbers(0), cuts, centre, ready)
 
 
 def _are_spelled_apart(theirs: Sequence[str], ours: Sequence[str], *, are_groups: bool) -> bool:

@@ -24,7 +24,7 @@ from ._dated import (
 from ._dates import Dates as Dates, as_years as as_years, read_dates as read_dates
 from ._describe import ColumnSummary as ColumnSummary, Description as Description, describe_columns as describe_columns
 from ._doubts import settled as settled
-from ._durations import as_hours as as_hours, clock_minutes as clock_minutes
+from ._durations import clock_minutes as clock_minutes
 from ._engines.columns import renumber as renumber
 from ._engines.query import Progress as Progress
 from ._engines.summing import Summed as Summed
@@ -39,6 +39,7 @@ from ._folding import (
     fold_label as fold_label,
     fold_value as fold_value,
     no_value as no_value,
+    positions as positions,
     shapes as shapes,
     unaccented as unaccented,
 )
@@ -62,6 +63,7 @@ from ._headings import (
     says_whose_id as says_whose_id,
 )
 from ._margins import MayBeSumError as MayBeSumError, not_a_person as not_a_person
+from ._measures import as_measures as as_measures
 from ._merging import merge_counts as merge_counts
 from ._misreading import OffScaleError as OffScaleError, ticked as ticked
 from ._money import check_money as check_money

@@ -1,6 +1,7 @@
 """Dates as people write them. Whatever a single cell leaves open is settled by the whole column, or asked."""
 
 import datetime as dt
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -41,6 +42,7 @@ _TURNS = 1930, 1969
 _CLEAR_GAP = 10
 #: So many dates of one kind are no slips.
 _FEWEST_ALIKE = 3
+_COUNTED_TIME = re.compile(r"-?\d{5,}([.,]\d+)?")
 _GLANCE = 100
 _SHOWN = 60
 
@@ -145,6 +147,7 @@ def as_years(texts: Sequence[str]) -> Floats | None:
     # A day taken for a year scatters the dates over more years.
     order = max(ways, key=lambda order: (len(ways[order]), -len(set(ways[order]))))
     days = np.array([readings.get(None) or readings.get(order) for readings in every], "datetime64[D]")
+    _check_no_numbers(texts, every)
     if np.count_nonzero(~np.isnat(days)) <= _DATES_SHARE * len(texts):
         return None
     years = days.astype("datetime64[Y]")
@@ -153,6 +156,20 @@ def as_years(texts: Sequence[str]) -> Floats | None:
     if short:
         whole[short] = _with_century(whole[short], texts[short[whole[short].argmax()]])
     return np.asarray(whole + (days - years) / np.timedelta64(366, "D"))
+
+
+def _check_no_numbers(texts: Sequence[str], readings: Sequence[object]) -> None:
+    """One file's dates may be another's day numbers or milliseconds. A year alone, or a 0, is only a date not known."""
+    dates = list(compress(texts, readings))
+    numbers = [text for text in texts if _COUNTED_TIME.fullmatch(text)]
+    if min(len(dates), len(numbers)) >= _FEWEST_ALIKE and len(dates) + len(numbers) > _DATES_SHARE * len(texts):
+        message = msg(
+            "Dates such as {value:q} are in one column with numbers such as {other:q}. Write them all the same way, "
+            "such as 2024-01-31.",
+            value=dates[0],
+            other=numbers[0],
+        )
+        raise InputError(message)
 
 
 def _with_century(years: Floats, example: str) -> Floats:

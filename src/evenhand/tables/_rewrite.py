@@ -251,15 +251,17 @@ class Rewrite:
         return cells if self._verbatim else [cell for part in self._parts for cell in part.origin.written(cells)]
 
     def _check_marks(self, part: Part, records: Sequence[Record]) -> None:
-        """Beside another file's 45100.5, this one's 45.123 would change its meaning."""
+        """Beside another file's 45100.5, this one's 45.123 would change its meaning, and its 0,5 be no number."""
         if part.usual_mark not in (None, self._parts[0].usual_mark or "point") and part is not self._parts[0]:
-            texts = {cell for _, cells in records for cell in cells if cell[-4:-3] in (".", ",")}
-            if doubtful := [text for text in texts if reading(text).is_ambiguous]:
+            texts = {cell for _, cells in records for cell in cells if "." in cell or "," in cell}
+            if doubtful := [
+                one for one in texts if (found := reading(one)).is_ambiguous or found.proves == part.usual_mark
+            ]:
                 message = msg(
                     "{path:q} has another decimal mark than the first file, so {value:q} would change its meaning in "
                     "their copy. Give the files one at a time.",
                     path=part.name,
-                    value=min(doubtful),
+                    value=max(sorted(doubtful), key=len),
                 )
                 raise InputError(message)
 

@@ -67,8 +67,9 @@ def check_counted(part: Part, spec: CountSpec, cells: Entries, parts: int) -> No
     odd = odd_labels(labels)
     # One total among amounts would move every mean.
     wary = bool(spec.amounts) and not _counted(spec) and part.searchable != 0
-    if (hinted := bool(odd) or (parts <= FEW_PARTS and hints_elsewhere(part, spec, cells, labels))) or wary:
-        _check_totals(part, spec, _first_rows(part, spec), odd, hinted=hinted)
+    hints = odd or (hints_elsewhere(part, spec, cells, labels) if parts <= FEW_PARTS else set())
+    if hints or wary:
+        _check_totals(part, spec, _first_rows(part, spec), odd or set(filter(says_total, hints)), hinted=bool(hints))
 
 
 def _counted(spec: CountSpec) -> tuple[str, ...]:

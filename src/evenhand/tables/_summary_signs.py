@@ -14,6 +14,8 @@ _FEW_ROWS = 20
 _MOST_LABELS = 10_000
 #: A table whose foot is out of reach is searched for labels if it could have been kept in a spreadsheet.
 _SHEET_ROWS = 2**20
+#: So is any frame that would be a small CSV, since all of that is looked at.
+_SHORT_ROWS = 50_000
 #: The first rows that a closer look takes in.
 SAMPLE_ROWS = 1000
 
@@ -46,22 +48,23 @@ def odd_labels(labels: Labels) -> set[str]:
     return {label for label, rows in every if rows and may_summarise(label) and (rows <= _FEW_ROWS or is_sum(label))}
 
 
-def hints_elsewhere(part: Part, spec: CountSpec, cells: Entries, labels: Labels) -> bool:
-    """Whether a summary may have its label in a column that was not counted by."""
+def hints_elsewhere(part: Part, spec: CountSpec, cells: Entries, labels: Labels) -> set[str]:
+    """Labels that a summary may have in a column that was not counted by, or "" where only a gap hints at one."""
     gaps = [rows[""] for rows in labels.values() if rows[""]]
     # With neither a number nor a gap, every row has a group and a plain yes or no, which no summary has.
     if spec.decision and not (gaps or cells.low):
-        return False
+        return set()
     length = cells.figures["rows"].sum() if "rows" in cells.figures else len(cells)
     has_odd_gap = any(rows <= _FEW_ROWS for rows in gaps)
     if has_odd_gap and length < SAMPLE_ROWS and part.searchable != 0:
-        return True
+        return {""}
     others = sorted(set(range(len(part.header))) - set(map(part.index, labels)))
-    if (ends := part.end_labels(others)) is not None:
-        return any(map(may_summarise, ends))
-    if length > _SHEET_ROWS:
-        return has_odd_gap
-    return any(map(may_summarise, _sifted(part, part.worded(others))))
+    ends = part.end_labels(others)
+    if found := set(filter(may_summarise, ends or ())):
+        return found
+    if length > (_SHEET_ROWS if ends is None else _SHORT_ROWS) or (part.has_lines and ends is not None):
+        return {""} if has_odd_gap and ends is None else set()
+    return set(filter(may_summarise, _sifted(part, part.worded(others))))
 
 
 def _sifted(part: Part, columns: Iterable[int]) -> list[str]:

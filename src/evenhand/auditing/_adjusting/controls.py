@@ -75,8 +75,10 @@ def with_strata(opened: OpenTable, given: Mapping[str, Any]) -> tuple[OpenTable,
             continue
         first = sorted(opened.first_values(column))
         values = first[:: len(first) // _ENOUGH_VALUES or 1]
-        is_timed = forced and any(read(values) is not None for read in (tables.as_years, tables.as_hours))
-        if is_timed or (not forced and _are_codes(opened.name(column), values)):
+        is_read_as_labels = forced and (
+            tables.as_years(values) is not None or tables.as_measures(values, column, given.get("decimal"), forced=True)
+        )
+        if is_read_as_labels or (not forced and _are_codes(opened.name(column), values)):
             continue
         plain = sum(is_number(text) and not is_code(text) for text in values)
         if forced or (plain > FEW_VALUES and plain >= _MOSTLY * len(values) and not any(map(is_code, values))):
@@ -177,8 +179,8 @@ def _as_numbers(key: Key, given: Mapping[str, Any]) -> list[float] | None:
         undated = (label for label, year in zip(key.labels, years, strict=True) if np.isnan(year))
         if forced or all(tables.looks_missing(label) or label.startswith("0000-00-00") for label in undated):
             return list(years)
-    if (hours := tables.as_hours(key.labels)) is not None:
-        return list(hours)
+    if found := tables.as_measures(key.labels, key.column, given.get("decimal"), forced=True):
+        return list(found.values)
     if not (forced or all(is_number(label) and not is_code(label) for label in key.labels)):
         return None
     place = msg("in the column {column:q}", column=key.column)

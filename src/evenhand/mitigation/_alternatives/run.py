@@ -178,7 +178,7 @@ def table_alternatives(
     wanted: dict[str, Any] = {"features": several(features) or "all", "texts": several(id)}
     with People.open(data, spec, sample=sample, seed=seed, **wanted) as people:
         people.refuse_repeats()
-    people.read_dates_as_years()
+    people.read_labels_as_numbers(ignore)
     if id is not None:
         people.keep_one_row_each(people.rows.texts[id])
     codes, groups = people.known_groups()

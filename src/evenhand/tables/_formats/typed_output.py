@@ -108,6 +108,9 @@ class Spool:
             column.width = max(column.width, max(map(len, filled), default=0))
             column.fitting = [name for name in column.fitting if self._fits(name, filled)]
             if self._dialect.unread and "number" in column.fitting:
+                # A code that was kept as text must still match the sheets that look it up.
+                if self._dialect.had_types and 0 < len(filled) == len(self._dialect.unread(at, list(filled))):
+                    column.fitting = []
                 marked = [*column.evidence, *self._dialect.unread(at, [cell for cell in filled if self._mark in cell])]
                 column.evidence = (*marked[:1], *evidence_in(marked))
                 column.is_in_doubt = leaves_doubt(column.evidence, self._dialect.decimal)

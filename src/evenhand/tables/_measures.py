@@ -1,0 +1,75 @@
+"""A feature or control whose labels are really amounts: durations, or numbers with a unit after them."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from evenhand.errors import InputError
+from evenhand.i18n import Message, msg
+from evenhand.stats import Floats
+from evenhand.tables._durations import as_hours
+from evenhand.tables._folding import fold, shorten
+from evenhand.tables._numbers import Mark, is_number, parse_numbers
+from evenhand.tables._values import is_code, looks_missing
+
+#: So few values, as of a loan's term, lose nothing by being labels.
+_FEW = 12
+#: The hours of a day, with am and pm, are fewer than this.
+_MANY = 30
+#: A column is one of measures if this share of its values are, in so few units.
+_MOSTLY, _FEW_UNITS = 0.9, 3
+_GLANCE = 100
+#: Exports write ="12.5" or '12.5, so that a spreadsheet keeps it as text.
+_MEASURE = re.compile(r"""(?:="|')?([^\w"']{0,3}\d(?:[\d.,' ]*\d)?) ?([^\W\d_][^\s\d"]{0,11}[23]?)?"?""")
+_MULTIPLES = {"", "k", "m", "b"}
+
+
+class Measures(NamedTuple):
+    #: A number for each label, or NaN for one that looks missing.
+    values: Floats
+    note: Message
+
+
+def as_measures(labels: Sequence[str], column: str, decimal: Mark | None, *, forced: bool = False) -> Measures | None:
+    """None for real labels. Many amounts in several units are refused, since as labels they would lose their order.
+
+    >>> as_measures(["72.5 kg", "80 kg"], "weight", None, forced=True).values.tolist()
+    [72.5, 80.0]
+    """
+    if len(labels) <= _FEW and not forced:
+        return None
+    if (hours := as_hours(labels)) is not None:
+        return Measures(hours, msg("Times in {columns:q} were read as hours: 1:30 is 1.5.", columns=[column]))
+    if not any(map(_MEASURE.fullmatch, labels[:: 1 + len(labels) // _GLANCE])):
+        return None
+    filled = [label for label in labels if not looks_missing(label)]
+    parts = {label: found for label in filled if (found := _MEASURE.fullmatch(label)) and is_number(found[1])}
+    units = {label: fold(found[2] or "").rstrip(".").removesuffix("s") for label, found in parts.items()}
+    usual = Counter(units.values())
+    if len(parts) < _MOSTLY * len(filled) or all(map(is_number, parts)) or len(usual) > _FEW_UNITS:
+        return None
+    numbers = [found[1] for found in parts.values()]
+    # Classes and seats are 9A and 9B.
+    are_lettered = len(usual) > 1 and max(map(len, usual)) == 1 and not usual.keys() <= _MULTIPLES
+    if any(map(is_code, numbers)) or (are_lettered and all(map(str.isdigit, numbers))):
+        return None
+    ((unit, _),) = usual.most_common(1)
+    example = next(label for label in units if units[label] == unit)
+    if odd := next((label for label in filled if units.get(label) != unit), None):
+        if len(labels) < _MANY:
+            return None
+        problem = msg(
+            "The column {column:q} seems to hold amounts, but has both {value:q} and {other:q}. Write them as plain "
+            "numbers in one unit, or leave the column out.",
+            column=column,
+            value=shorten(example),
+            other=shorten(odd),
+        )
+        raise InputError(problem)
+    place = msg("in the column {column:q}", column=column)
+    values = dict(zip(parts, parse_numbers(numbers, lambda _: place, decimal=decimal, usual="point"), strict=True))
+    note = msg("Values such as {value:q} in {column:q} were read as numbers.", value=shorten(example), column=column)
+    return Measures(np.array([values.get(label, np.nan) for label in labels], float), note)

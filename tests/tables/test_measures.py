@@ -1,0 +1,118 @@
+"""Features whose numbers come with a unit, or wrapped for a spreadsheet."""
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+
+import evenhand
+from evenhand.errors import InputError
+from evenhand.mitigation import reweigh_table
+from evenhand.tables import as_measures
+
+RNG = np.random.default_rng(0)
+SIZE = 1500
+PEOPLE = pd.DataFrame(
+    {
+        "sex": RNG.choice(["F", "M"], SIZE),
+        "day": pd.date_range("2024-01-01", periods=SIZE, freq="4h").strftime("%Y-%m-%d"),
+        "ok": RNG.choice(["yes", "no"], SIZE),
+    }
+)
+#: In quarters, so that they are the same as hours. They differ by sex, and rise late in the year.
+VALUES = (4 * (RNG.normal(200, 40, SIZE) + 90 * (PEOPLE.sex == "M") + 100 * (PEOPLE.index > 1100))).round() / 4
+DRESSES = {
+    "formula": '="{}"'.format,
+    "apostrophe": "'{}".format,
+    "unit": "{} kg".format,
+    "comma": lambda value: f"{value}m2".replace(".", ","),
+    "duration": lambda value: f"{int(value)}:{int(value % 1 * 60):02}",
+}
+DECIDED = {"groups": "sex", "approved": "ok"}
+JOBS = {
+    "proxies": lambda table: evenhand.proxies(table, groups="sex", ignore="day").to_dict()["proxies"],
+    "control": lambda table: evenhand.audit(table, control="x", **DECIDED).to_dict()["breakdowns"][0]["adjusted"],
+    "monitor": lambda table: evenhand.monitor(table, time="day", every="month", features="x", **DECIDED).to_records(),
+}
+
+
+def rounded(found):
+    if isinstance(found, dict):
+        return {key: rounded(value) for key, value in found.items()}
+    return (
+        list(map(rounded, found)) if isinstance(found, list) else round(found, 6) if isinstance(found, float) else found
+    )
+
+
+@pytest.mark.parametrize("job", JOBS.values(), ids=JOBS)
+@pytest.mark.parametrize("dress", DRESSES.values(), ids=DRESSES)
+def test_numbers_in_one_dress_give_the_plain_result(job, dress):
+    assert rounded(job(PEOPLE.assign(x=VALUES.map(dress)))) == rounded(job(PEOPLE.assign(x=VALUES)))
+
+
+def test_a_rise_in_durations_raises_the_same_alarms():
+    found = [
+        evenhand.monitor(PEOPLE.assign(x=x), time="day", every="month", features="x", **DECIDED).to_dict()["alarms"]
+        for x in (VALUES, VALUES.map(DRESSES["duration"]))
+    ]
+    assert found[0]
+    assert rounded(found[0]) == rounded(found[1])
+
+
+@pytest.mark.parametrize("job", JOBS.values(), ids=JOBS)
+@pytest.mark.parametrize("other", ["{} CR", "{}k"])
+def test_numbers_in_two_dresses_are_refused(job, other):
+    with pytest.raises(InputError, match="“x” seems to hold amounts"):
+        job(PEOPLE.assign(x=[other.format(value) if value < 220 else str(value) for value in VALUES]))
+
+
+def test_a_column_that_is_left_out_is_not_refused():
+    table = PEOPLE.assign(x=[f"{value} CR" if value < 220 else str(value) for value in VALUES])
+    assert [proxy.column for proxy in evenhand.proxies(table, groups="sex", ignore=["day", "X"]).proxies] == ["ok"]
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        [f"{row}{seat}" for row in range(1, 30) for seat in "ABC"],
+        [f"{hour} {half}" for hour in range(1, 13) for half in ("AM", "PM")],
+        [f'="{code:05}"' for code in range(900, 1000)],
+        [f"E{code / 10}" for code in range(100, 200)],
+        [f"{1000 + at} {chr(65 + at % 26)}B" for at in range(100)],
+        ["36 months", "60 months"],
+    ],
+)
+def test_codes_stay_labels(labels):
+    assert as_measures(labels, "x", None) is None
+
+
+def test_one_files_dates_beside_anothers_milliseconds(tmp_path):
+    table = PEOPLE.assign(born=pd.Timestamp("1950-01-01") + pd.to_timedelta((40 * VALUES).round(), "D"))
+    table[:1400].to_parquet(first := tmp_path / "a.parquet")
+    table[1400:].assign(born=table.born.astype("M8[ms]").astype("int64")).to_json(
+        second := tmp_path / "b.jsonl", orient="records", lines=True
+    )
+    with pytest.raises(InputError, match="in one column with numbers"):
+        evenhand.proxies([first, second], groups="sex")
+
+
+@pytest.mark.parametrize("as_parquet", [False, True])
+def test_subtotals_are_found_wherever_sorting_has_put_them(tmp_path, as_parquet):
+    table = PEOPLE.assign(name=[f"n{at}" for at in range(SIZE)], score=VALUES)[["name", "sex", "score"]]
+    totals = table.groupby("sex", as_index=False).score.sum().assign(name="Subtotal")
+    table = pd.concat([table, totals]).sample(frac=1, random_state=1, ignore_index=True)
+    table.to_parquet(path := tmp_path / "a.parquet")
+    with pytest.raises(InputError, match="totals of the others"):
+        evenhand.audit(path if as_parquet else table, groups="sex", score="score", approve_at=250)
+
+
+def test_a_code_that_a_workbook_keeps_as_text_is_copied_as_text(tmp_path):
+    PEOPLE[:40].assign(branch="118", age=40).to_excel(source := tmp_path / "a.xlsx", index=False)
+    reweigh_table(source, groups="sex", outcome="ok", out=(out := tmp_path / "o.xlsx"))
+    assert list(openpyxl.load_workbook(out).active.values)[1][3:5] == ("118", 40)
+
+
+def test_no_copy_has_two_decimal_marks_in_a_column(write, tmp_path):
+    texts = (PEOPLE[:40].assign(x=0.5).to_csv(index=False), PEOPLE[40:80].assign(x="0,5").to_csv(index=False, sep=";"))
+    with pytest.raises(InputError, match="another decimal mark"):
+        reweigh_table(list(map(write, texts, ["a.csv", "b.csv"])), groups="sex", outcome="ok", out=tmp_path / "o.csv")
