@@ -8,6 +8,8 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import polars as pl
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 import evenhand
@@ -387,3 +389,60 @@ def test_a_formula_that_is_shared_along_a_row_has_no_result_either(tmp_path):
             new.writestr(name, old.read(name).replace(b"<f>B2</f>", b'<f t="shared" si="0"/>'))
     with pytest.raises(InputError, match="no saved result"):
         evenhand.audit_amounts(path, groups="sex", amount="pay", better="higher")
+
+
+def months_in_istanbul():
+    days = pd.date_range("2024-01-01", periods=4, freq="MS", tz="Europe/Istanbul").repeat(100)
+    return LOANS.assign(day=days.tz_convert("UTC"))
+
+
+def first_period(table, **options):
+    found = evenhand.monitor(table, time="day", every="month", **SCORED, **options)
+    return found.to_dict()["periods"][0]["period"]
+
+
+@pytest.mark.parametrize("int96", [True, False])
+def test_another_zones_midnights_do_not_move_back_a_month(tmp_path, int96):
+    table = pa.Table.from_pandas(months_in_istanbul()).replace_schema_metadata()
+    pq.write_table(table, path := tmp_path / "a.parquet", use_deprecated_int96_timestamps=int96, store_schema=False)
+    with pytest.raises(InputError, match="midnight in a zone east of UTC"):
+        first_period(path)
+    assert [first_period(path, timezone=zone) for zone in ("Europe/Istanbul", "UTC")] == ["2024-01-01", "2023-12-01"]
+
+
+@pytest.mark.usefixtures("size")
+@pytest.mark.parametrize("null", ["NULL", "\\N", "#N/A"])
+def test_an_exports_null_is_no_group(write, null):
+    path = write(LOANS.assign(sex=LOANS.sex.mask(LOANS.id % 10 == 0, null)).to_csv(index=False))
+    with pytest.raises(InputError, match="would count as a value like the others"):
+        evenhand.audit(path, **SCORED)
+    assert [row["n"] for row in evenhand.audit(path, missing=[null], **SCORED).to_records()] == [160, 200, 40]
+
+
+def test_rounded_ids_are_refused_once_they_are_numbers():
+    with pytest.raises(InputError, match="a spreadsheet has rounded"):
+        evenhand.audit(LOANS.assign(id=2.039e11 + 1e6 * (LOANS.id % 4)), id="id", **SCORED)
+
+
+@pytest.mark.usefixtures("size")
+def test_a_consoles_rule_is_nobody(write):
+    header, *rows = LOANS.to_csv(index=False).splitlines()
+    found = evenhand.audit(write("\n".join([header, "--,---,-----,------", *rows])), **SCORED)
+    assert found.to_records() == evenhand.audit(LOANS, **SCORED).to_records()
+
+
+@pytest.mark.parametrize("code", [-999, -1])
+def test_a_negative_code_is_no_salary(code):
+    table = LOANS.assign(pay=(20_000 + 150 * LOANS.id).mask(LOANS.id % 50 == 0, code))
+    with pytest.raises(InputError, match=f"“{code}”, far from all its other numbers"):
+        evenhand.audit_amounts(table, groups="sex", amount="pay", better="higher")
+
+
+def test_pandas_bands_keep_their_labels_in_parquet(tmp_path):
+    table = LOANS.assign(sex=pd.arrays.IntervalArray.from_tuples([(0, 25), (25, 40)] * 200))
+    table.to_parquet(path := tmp_path / "a.parquet")
+    assert evenhand.audit(path, **SCORED).to_records() == evenhand.audit(table, **SCORED).to_records()
+
+
+def test_only_the_last_ending_names_the_format(write):
+    assert evenhand.audit(write(LOANS.to_csv(index=False), "a.jsonl.csv"), **SCORED).to_dict()["rows"]["used"] == 400

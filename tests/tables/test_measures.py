@@ -1,5 +1,6 @@
 """Features whose numbers come with a unit, or wrapped for a spreadsheet."""
 
+import duckdb
 import numpy as np
 import openpyxl
 import pandas as pd
@@ -8,7 +9,7 @@ import pytest
 import evenhand
 from evenhand.errors import InputError
 from evenhand.mitigation import reweigh_table
-from evenhand.tables import as_measures
+from evenhand.tables import Pasted, as_measures
 
 RNG = np.random.default_rng(0)
 SIZE = 1500
@@ -116,3 +117,23 @@ def test_no_copy_has_two_decimal_marks_in_a_column(write, tmp_path):
     texts = (PEOPLE[:40].assign(x=0.5).to_csv(index=False), PEOPLE[40:80].assign(x="0,5").to_csv(index=False, sep=";"))
     with pytest.raises(InputError, match="another decimal mark"):
         reweigh_table(list(map(write, texts, ["a.csv", "b.csv"])), groups="sex", outcome="ok", out=tmp_path / "o.csv")
+
+
+@pytest.mark.parametrize(
+    "spelled",
+    [
+        ["5179 days", "0 days", "-3 days"],
+        ["5179 days", "00:00:00", "-3 days"],
+        ["124296:00", "0:00", "-72:00"],
+        ["14 years 4 months 19 days", "0 days 00:00:00", "-4 days +24:00:00"],
+        ["INTERVAL '5179 00:00:00' DAY TO SECOND", "INTERVAL '0' DAY", "INTERVAL '-2 24' DAY TO HOUR"],
+    ],
+)
+def test_a_tenure_is_as_long_from_every_program(spelled):
+    assert as_measures(spelled, "x", None, forced=True).values.tolist() == [5179 * 24, 0, -72]
+
+
+@pytest.mark.parametrize("save", [duckdb.from_df, lambda table: Pasted(table.to_csv(index=False))])
+def test_and_gives_the_same_adjusted_gap(save):
+    table = PEOPLE.assign(x=pd.to_timedelta((20 * (VALUES - VALUES.min())).round(), "D"))
+    assert rounded(JOBS["control"](save(table))) == rounded(JOBS["control"](table))

@@ -29,7 +29,7 @@ from evenhand.tables._engines.query import QUARTER_HOUR
 from evenhand.tables._folding import unaccented
 from evenhand.tables._numbers import is_number
 
-_SUMMER_TIME = 60
+_SUMMER_TIME, _NOON = 60, 720
 #: A decision's date outside the first of these is a slip. A date of birth may be earlier.
 _YEARS, _ANY_YEARS = range(1950, 2100), range(1800, 2200)
 #: Between the beginnings and the ends of time that programs use.
@@ -101,6 +101,8 @@ def read_dates(
             moments[instants] += _offsets(moments[instants] - offset, zone) - offset
         elif np.ptp(offset) > _SUMMER_TIME or not offset.any():
             moments[instants] -= offset
+            if not offset.any():
+                _check_not_midnights(minutes[instants], texts[int(instants.argmax())], column)
             notes.append(
                 msg("Times in {column:q} were placed on the UTC calendar. Use --timezone for another.", column=column)
             )
@@ -209,6 +211,18 @@ def _zone(name: str | None) -> dt.tzinfo:
     except (ZoneInfoNotFoundError, ValueError, OSError):
         message = msg("There is no time zone {name:q}. Give a name such as Europe/Istanbul.", name=name)
         raise InputError(message, field="timezone") from None
+
+
+def _check_not_midnights(minutes: Integers, example: str, column: str) -> None:
+    """Istanbul's first of March is 21:00 on the last of February in UTC, so each date would move back a day."""
+    if len(minutes) > 1 and minutes.min() > _NOON and set((minutes - minutes.min()).tolist()) <= {0, _SUMMER_TIME}:
+        message = msg(
+            "The times in {column:q} are all at one hour, as {value:q} is. They may be midnight in a zone east of "
+            "UTC, and so a day later. Name the zone with --timezone, such as Europe/Istanbul or UTC.",
+            column=column,
+            value=example[:_SHOWN],
+        )
+        raise InputError(message, field="timezone")
 
 
 def _check_zone_names(texts: Iterable[str], column: str, zone: dt.tzinfo) -> None:

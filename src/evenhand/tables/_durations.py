@@ -1,4 +1,4 @@
-"""Lengths of time that are written as on a clock."""
+"""Lengths of time, as people, workbooks, frames and databases write them."""
 
 import re
 from collections.abc import Sequence
@@ -11,6 +11,22 @@ from evenhand.tables._values import looks_missing
 
 #: As people type a time, and as a workbook's or a frame's durations are spelled.
 _CLOCK = re.compile(r"(?:(\d{1,4}) days?,? )?(\d{1,4}):([0-5]\d)(?::([0-5]\d(?:\.\d{1,9})?))?")
+#: Databases count thirty days to a month.
+_HOURS = {"years": 8640, "months": 720, "days": 24, "hours": 1, "minutes": 1 / 60, "seconds": 1 / 3600}
+_SECONDS = r"(?P<seconds>[0-5]?\d(?:\.\d{1,9})?)"
+#: Of pandas, DuckDB and PostgreSQL; of Spark; and of ISO 8601. A sign holds for the parts that follow it.
+_FORMS = tuple(
+    map(
+        re.compile,
+        (
+            r"(?=.)(?:(?P<years>-?\d{1,3}) years? ?)?(?:(?P<months>-?\d{1,4}) mon(?:th)?s? ?)?"
+            rf"(?:(?P<days>-?\d{{1,6}}) days?,? ?)?(?:(?P<hours>[-+]?\d{{1,7}}):(?P<minutes>[0-5]\d)(?::{_SECONDS})?)?",
+            rf"INTERVAL '(?P<days>-?\d{{1,6}})(?: (?P<hours>\d\d)(?::(?P<minutes>\d\d)(?::{_SECONDS})?)?)?' DAY[ A-Z]*",
+            r"INTERVAL '(?P<years>-?\d{1,3})-(?P<months>\d\d?)' YEAR TO MONTH",
+            rf"P(?P<days>\d{{1,6}})DT(?P<hours>\d\d?)H(?P<minutes>\d\d?)M{_SECONDS}S",
+        ),
+    )
+)
 
 
 def clock_minutes(text: str) -> Fraction | None:
@@ -24,9 +40,23 @@ def clock_minutes(text: str) -> Fraction | None:
 def as_hours(texts: Sequence[str]) -> Floats | None:
     """A column's distinct texts in hours, with NaN for one that looks missing. None if any other is no such time.
 
-    >>> as_hours(["37:30", "1 day, 0:15:00"]).tolist()
-    [37.5, 24.25]
+    >>> as_hours(["37:30", "1 day, 0:15:00", "-1 days +23:00:00", "2 days"]).tolist()
+    [37.5, 24.25, -1.0, 48.0]
     """
-    if not all(_CLOCK.fullmatch(text) or looks_missing(text) for text in texts):
-        return None
-    return np.array([np.nan if minutes is None else float(minutes / 60) for minutes in map(clock_minutes, texts)])
+    hours, units = np.full(len(texts), np.nan), set[str]()
+    for at, text in enumerate(texts):
+        if found := next(filter(None, (form.fullmatch(text) for form in _FORMS)), None):
+            parts = {unit: part for unit, part in found.groupdict().items() if part}
+            hours[at], units = _added(parts), units | parts.keys()
+        elif not looks_missing(text):
+            return None
+    # A term in months alone, or an age in years, is better left in that unit.
+    return None if units in ({"years"}, {"months"}) else hours
+
+
+def _added(parts: dict[str, str]) -> float:
+    total, sign = 0.0, 1
+    for unit, part in parts.items():
+        sign = {"-": -1, "+": 1}.get(part[0], sign)
+        total += sign * abs(float(part)) * _HOURS[unit]
+    return total

@@ -18,7 +18,17 @@ from evenhand.tables._currencies import shown_unit
 from evenhand.tables._folding import clean, find_column, fold, positions, shorten
 from evenhand.tables._formats.delimited import Delimited, TextFile
 from evenhand.tables._formats.files import Pasted, Scratch, find_files
-from evenhand.tables._formats.layout import FOOT, Record, find_total, is_blank, is_total, reach, sounds_total, total_row
+from evenhand.tables._formats.layout import (
+    FOOT,
+    Record,
+    find_total,
+    is_blank,
+    is_rule,
+    is_total,
+    reach,
+    sounds_total,
+    total_row,
+)
 from evenhand.tables._formats.origin import Origin
 from evenhand.tables._formats.sheets import Sheet
 from evenhand.tables._numbers import Mark, is_number, parse_numbers, require_mark
@@ -178,8 +188,8 @@ def read_grid(
         read = replace(read, columns=source.headings, separator="\t")
     with Scratch() as scratch:
         grid = _load(source, names, read, scratch)
-    # Markdown and database consoles rule a line beneath the header.
-    if grid.rows and "---" in (first := "".join(grid.rows[0])) and not first.strip("-:"):
+    # A frame keeps the line that its file had.
+    if grid.rows and is_rule(grid.rows[0]):
         grid = with_rows(grid, range(1, len(grid.rows)))
     if not grid.rows:
         error = NoRowsError(msg("The table has a header but no rows."))

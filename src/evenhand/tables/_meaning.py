@@ -3,7 +3,7 @@
 Count tables and typed rows both come through here, so the two cannot disagree.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -21,10 +21,11 @@ from evenhand.tables._engines.query import Entries, Number, Text
 from evenhand.tables._folding import clean, clean_value, no_value, shorten
 from evenhand.tables._scan import Scan
 from evenhand.tables._spec import Choice
-from evenhand.tables._values import YesNoReader, band_labels, categories, marks_nothing, named_labels
+from evenhand.tables._values import YesNoReader, band_labels, categories, is_null, marks_nothing, named_labels
 
 #: The options under which a label such as NA would be judged: as a mistake, or as a list.
 _NEVER_EMPTY = ("predicted", "actual", "query")
+_MANY_PEOPLE = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +64,8 @@ def interpret(scan: Scan, tally: Entries, *, keep_missing: bool = False) -> Mean
             key, code, merged = category(scan, tally, role.column, people)
         if role.option in _NEVER_EMPTY:
             notes += settled(_markers(key, code[kept]), insist=spec.insist)
+        elif role.option == "groups" and not keep_missing:
+            notes += settled(_nulls(key, code[kept], people[kept]), insist=spec.insist)
         keys.append(key)
         codes.append(code)
         notes += merged
@@ -92,9 +95,15 @@ def interpret(scan: Scan, tally: Entries, *, keep_missing: bool = False) -> Mean
     return Meaning(keys, codes, decision, outcome, people, used, account, notes)
 
 
-def _markers(key: Key, codes: Integers) -> Iterator[InputError]:
+def _nulls(key: Key, codes: Integers, people: Floats) -> Iterator[InputError]:
+    """An export that writes NULL leaves no cell empty. NA may be North America, so it stays a name."""
+    if people.sum() >= _MANY_PEOPLE and any(map(is_null, key.labels)) and not (codes == UNKNOWN).any():
+        yield from _markers(key, codes, is_null)
+
+
+def _markers(key: Key, codes: Integers, is_marker: Callable[[str], bool] = marks_nothing) -> Iterator[InputError]:
     for at, label in enumerate(key.labels):
-        if marks_nothing(label) and (codes == at).any():
+        if is_marker(label) and (codes == at).any():
             message = msg(
                 "The column {column:q} has {value:q}, which would count as a value like the others. If it means that "
                 "the value is missing, add --missing {choice}.",

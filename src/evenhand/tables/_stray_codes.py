@@ -50,7 +50,8 @@ def stray_code(texts: Collection[str]) -> str | None:
 
 
 def _is_far(code: float, low: float, high: float) -> bool:
-    return max(code - high, low - code) > _FAR * (high - low) or (code < 0 <= low and low - code >= high - low)
+    is_beneath = code < 0 <= low and (low - code >= high - low or code <= -99 or low >= _WITHOUT_ZERO)
+    return is_beneath or max(code - high, low - code) > _FAR * (high - low)
 
 
 def stray_score(

@@ -47,6 +47,7 @@ _MERGES_SHOWN = 5
 _ROUNDED_ID = re.compile(
     r"[1-9]([.,]\d{1,5})?E\+(1[1-9]|[2-9]\d)|[1-9](\.\d+)?e\+(1[6-9]|[2-9]\d)|[1-9]\.\d{4,5}e\+(0[6-9]|1\d)"
 )
+_LOADED_ID = re.compile(r"[1-9]\d{5}0{6,}")
 
 
 def looks_missing(label: str) -> bool:
@@ -60,6 +61,11 @@ def marks_nothing(label: str) -> bool:
     return looks_missing(label) and fold_value(label) not in ("missing", "unknown", "bilinmiyor", "-", "--")
 
 
+def is_null(label: str) -> bool:
+    """Whether it is a database's null or a formula's error, which nobody would choose as a name."""
+    return bool(re.fullmatch(r"NULL|[(\[](?i:null)[)\]]|\\N|<NA>|#.+", label)) and looks_missing(label)
+
+
 def truths_among(labels: Iterable[str]) -> dict[str, int]:
     """`TRUTH`, with t and f for a column that holds both and nothing else."""
     return TRUTH | _LETTERS if set(map(fold_value, labels)) == _LETTERS.keys() else TRUTH
@@ -70,9 +76,13 @@ def truth_as_read(value: str, column: YesNo) -> int | None:
     return truths_among([*column.yes, *column.no, *_LETTERS]).get(fold_value(value))
 
 
-def check_ids_whole(labels: Iterable[str], column: str) -> None:
+def check_ids_whole(labels: Collection[str], column: str, *, are_ids: bool = True) -> None:
     """Refuse ids that a spreadsheet has rounded to six digits, since different people would then share one."""
-    if rounded := next((label for label in labels if "+" in label and _ROUNDED_ID.fullmatch(label.strip())), None):
+    rounded = next((label for label in labels if "+" in label and _ROUNDED_ID.fullmatch(label.strip())), None)
+    # Once they are loaded as numbers, only their zeros show it.
+    if are_ids and all(map(_LOADED_ID.fullmatch, filter(None, labels))):
+        rounded = rounded or next(filter(None, labels), None)
+    if rounded:
         message = msg(
             "The column {column:q} has ids such as {value:q}, which a spreadsheet has rounded, so they no longer tell "
             "people apart. Use the file from before it was opened there, or format the column as text and save it "
@@ -143,7 +153,7 @@ def categories(
 ) -> tuple[Integers, list[str], list[Message]]:
     """Codes, labels and a note of the spellings that were merged."""
     texts = texts.trimmed()
-    check_ids_whole(texts.labels, column)
+    check_ids_whole(texts.labels, column, are_ids=False)
     alike: defaultdict[str, list[int]] = defaultdict(list)
     for code, label in enumerate(texts.labels):
         if not is_missing(label):

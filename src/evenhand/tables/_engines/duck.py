@@ -19,11 +19,12 @@ from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.tables._engines.columns import Texts
 from evenhand.tables._engines.parquet_schema import (
-    column_names,
     instant_text,
+    interval_text,
     numbered_index,
     pandas_types,
     period_or_duration_text,
+    written_columns,
 )
 from evenhand.tables._engines.part import LABELLING
 from evenhand.tables._engines.query import Entries, Progress, Query
@@ -203,7 +204,13 @@ class Parquet(_DuckTable):
         source = f"read_parquet({file}, hive_partitioning = false, can_have_nan = true)"
         with self._readable():
             types = list(map(str, connection.sql(f"FROM {source}").types))
-            names, (from_pandas, index) = column_names(connection, file), pandas_types(connection, file)
+            own_columns, (from_pandas, index) = written_columns(connection, file), pandas_types(connection, file)
+        names = [name for name, _ in own_columns]
+        # Spark and Hive write instants in a type that has no mark of a zone, and DuckDB takes them for wall times.
+        types = [
+            DUCKDB.instant_type if physical == "INT96" and not from_pandas else sql_type
+            for (_, physical), sql_type in zip(own_columns, types, strict=True)
+        ]
         numbered = numbered_index(index)
         # DuckDB's own reading of folders would let any one on the path replace a column of the file.
         added = {name: (quoted(value), "VARCHAR") for name, value in partitions(path).items()}
@@ -222,6 +229,8 @@ class Parquet(_DuckTable):
                 self._columns[column.position] = replace(column, spelled=instant_text(column.name, zone))
             elif sql_type == "BIGINT" and (period := period_or_duration_text(column.name, pandas_type)):
                 self._columns[column.position] = replace(column, kind="text", spelled=period)
+            elif sql_type.startswith("STRUCT") and (band := interval_text(column.name, pandas_type)):
+                self._columns[column.position] = replace(column, spelled=band)
 
     @contextmanager
     def _readable(self) -> Iterator[None]:

@@ -23,18 +23,18 @@ _PERIODS = {
 }
 
 
-def column_names(connection: duckdb.DuckDBPyConnection, file: str) -> list[str]:
-    """The names as written. DuckDB would call the second of “G” and “g” “g_1”."""
-    fields = iter(connection.execute(f"SELECT name, num_children FROM parquet_schema({file})").fetchall()[1:])
+def written_columns(connection: duckdb.DuckDBPyConnection, file: str) -> list[tuple[str, str | None]]:
+    """Each column's name and physical type. DuckDB would call the second of “G” and “g” “g_1”."""
+    fields = iter(connection.execute(f"SELECT name, num_children, type FROM parquet_schema({file})").fetchall()[1:])
 
     def skip(count: int | None) -> None:
         for _ in range(count or 0):
             skip(next(fields)[1])
 
-    def top_level() -> Iterator[str]:
-        for name, children in fields:
+    def top_level() -> Iterator[tuple[str, str | None]]:
+        for name, children, physical in fields:
             skip(children)
-            yield name
+            yield name, physical
 
     return list(top_level())
 
@@ -88,6 +88,14 @@ def period_or_duration_text(name: str, pandas_type: str) -> str | None:
     step, pattern = _PERIODS[frequency]
     count = name if "%H" in pattern else f"CAST({name} AS INT)"
     return f"strftime({_EPOCH} + to_{step}({count}), '{pattern}')"
+
+
+def interval_text(name: str, pandas_type: str) -> str | None:
+    """SQL for a column of bands as pandas writes them, such as (25, 40]. None for any other column."""
+    if not (found := re.fullmatch(r"interval\[(?:u?int|float)\d+, (\w+)\]", pandas_type)):
+        return None
+    ends = {"left": "[)", "right": "(]", "both": "[]"}.get(found[1], "()")
+    return f"'{ends[0]}' || {name}['left'] || ', ' || {name}['right'] || '{ends[1]}'"
 
 
 def instant_text(name: str, zone: str | None) -> str:

@@ -270,5 +270,5 @@ def _kind(path: Path, name: str) -> Kind:
                 path=name,
             )
         )
-    named_so = letters and {".jsonl", ".ndjson"} & set(Path(name.lower()).suffixes)
+    named_so = letters and name.lower().removesuffix(".gz").endswith((".jsonl", ".ndjson"))
     return "json" if named_so or re.match(rb'\{\s*["}]', letters) else "delimited"

@@ -56,6 +56,11 @@ def is_blank(cells: Sequence[str]) -> bool:
     return not "".join(cells).strip()
 
 
+def is_rule(cells: Sequence[str]) -> bool:
+    """Markdown and database consoles rule a line beneath the header."""
+    return "---" in (line := "".join(cells)) and not line.strip("-: ")
+
+
 def reach(cells: Sequence[str]) -> int:
     """How many cells there are, up to the last one that is filled."""
     return next((index for index in range(len(cells), 0, -1) if cells[index - 1].strip()), 0)
@@ -108,6 +113,7 @@ def find_layout(head: Sequence[Record], names: Sequence[str], read: ReadSpec, so
         named = _named_header(rows, names)
         at = _likely_header(rows) if named is None else named
         header, start = tuple(head[at][1]), at + 1
+        start += start < len(head) and is_rule(head[start][1])
     titles = [cells for index, cells in rows if index < at]
     notes = []
     if titles:
