@@ -1,5 +1,6 @@
 """Numbers from two sources, such as one month's scores from 0 to 1 and the next's from 0 to 100."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -21,6 +22,27 @@ _STEPS, _FEWEST = 8, 5
 _THOUSAND, _GLANCE = 1000, 100
 
 
+class FileScales:
+    """Compares the numbers of a table's files, as a pass comes to each."""
+
+    def __init__(self, decimal: Mark | None) -> None:
+        self._thousands = defaultdict[Number, _Thousands](lambda: _Thousands(decimal))
+        self._spans: list[Span] = []
+        self._is_judged = False
+
+    def add(self, entries: Entries, numbers: Sequence[Number], score: Number | None, part: Part) -> None:
+        for number in numbers:
+            self._thousands[number].add(entries, number, part)
+        if score and score in entries.low and not self._is_judged and (span := _span_of(entries, score, part.name)):
+            self._spans.append(span)
+
+    def doubts(self, column: str, threshold: float | None) -> Iterator[InputError]:
+        """At the end of a pass. Only the first one that saw the scores raises any."""
+        spans, self._spans = self._spans, []
+        self._is_judged |= bool(spans)
+        return _files_on_other_scales(spans, column, threshold)
+
+
 class Span(NamedTuple):
     """The scores of one file."""
 
@@ -31,7 +53,7 @@ class Span(NamedTuple):
     name: str | None
 
 
-def span_of(entries: Entries, score: Number, name: str | None) -> Span | None:
+def _span_of(entries: Entries, score: Number, name: str | None) -> Span | None:
     """None for a file with no scores."""
     figures, low = entries.figures, entries.low[score]
     used = figures["kept"] & ~np.isnan(low)
@@ -44,7 +66,7 @@ def span_of(entries: Entries, score: Number, name: str | None) -> Span | None:
     return Span(float(figures["high"][used].max()), float(low[used].min()), float(mean), rows, name)
 
 
-def files_on_other_scales(spans: Sequence[Span], column: str, threshold: float | None) -> Iterator[InputError]:
+def _files_on_other_scales(spans: Sequence[Span], column: str, threshold: float | None) -> Iterator[InputError]:
     below = 0.0
     for small, large in pairwise(sorted(spans, key=lambda span: span.high)):
         below += small.rows
@@ -69,7 +91,7 @@ def files_on_other_scales(spans: Sequence[Span], column: str, threshold: float |
             return
 
 
-class Thousands:
+class _Thousands:
     """Refuses 58.837 as decimals in one file, where another has 58837 or 58,837 in that column."""
 
     def __init__(self, decimal: Mark | None) -> None:

@@ -31,7 +31,7 @@ from evenhand.tables._engines.query import (
 from evenhand.tables._engines.sheet_parts import SheetPart
 from evenhand.tables._folding import clean, fold_label, fold_value, shorten
 from evenhand.tables._formats.delimited import Delimited
-from evenhand.tables._mixed_scales import Thousands, files_on_other_scales, span_of
+from evenhand.tables._mixed_scales import FileScales
 from evenhand.tables._numbers import (
     Locator,
     Mark,
@@ -85,8 +85,7 @@ class Scan:
         self.marks: dict[Part, dict[str, Mark | None]] = {part: {} for part in parts}
         #: For each column of numbers, the first text in each unit, from whichever part.
         self._units: dict[Number, dict[str, str]] = {}
-        self._sizes: dict[Number, Thousands] = {}
-        self._progress, self._spanned = progress, False
+        self._progress, self._scales = progress, FileScales(spec.read.decimal)
         #: The values that each yes/no column was found to hold: those read as yes, and as no.
         self.answers: dict[Choice, tuple[tuple[str, ...], tuple[str, ...]]] = {}
         #: Notes of what spoke against the reading, and was overruled.
@@ -159,10 +158,9 @@ class Scan:
         return cell_place(part.find(texts), self.name(key.column))
 
     def _each(self, ask: Callable[[Part, Progress | None], Entries]) -> Iterator[Entries]:
-        total, done, spans = sum(part.size for part in self.parts) or 1, 0, []
-        # The first pass over several files sees all their scores.
-        is_first = self.spec.score and len(self.parts) > 1 and not (self._spanned or self.query.only)
-        score = self.score if is_first else None
+        total, done = sum(part.size for part in self.parts) or 1, 0
+        # Only a pass that leaves out no row shows each file's range.
+        score = self.score if self.spec.score and not self.query.only else None
         for index, part in enumerate(self.parts):
             report = self._progress and partial(_report, self._progress, done / total, part.size / total)
             tally = ask(part, report)
@@ -176,19 +174,15 @@ class Scan:
                     if number.role != "guessed":
                         raise
                     self.not_numeric.setdefault(number, error)
-            for number in self.query.numbers if len(self.parts) > 1 else ():
-                self._sizes.setdefault(number, Thousands(self.spec.read.decimal)).add(tally, number, part)
-            if score and score in tally.low and (span := span_of(tally, score, part.name)):
-                spans.append(span)
+            if len(self.parts) > 1:
+                self._scales.add(tally, self.query.numbers, score, part)
             done += part.size
             if report:
                 report(1)
             yield tally
-        if score and spans:
-            self._spanned = True
-            self.doubts += settled(
-                files_on_other_scales(spans, self.name(score.column), self.spec.threshold), insist=self.spec.insist
-            )
+        if score and len(self.parts) > 1:
+            doubts = self._scales.doubts(self.name(score.column), self.spec.threshold)
+            self.doubts += settled(doubts, insist=self.spec.insist)
 
     def _kept(self, tally: Entries) -> Mask:
         kept = np.ones(len(tally), np.bool_)
