@@ -430,6 +430,7 @@ def taken_together(timetable):
     [
         "course,day,time\nArt,Thu,11:30-13:30\nBiology,Thu,13:00 – 14:00\nChem,Thu,14:00-15:00\n",
         "course,time,days\nArt,11:30am-1:30pm,Thu\nBiology,1pm-2pm,Thu\nChem,2pm-3pm,Thu\n",
+        "course,days,time\nArt,Thu,11-1:30pm\nBiology,Thu,1-2pm\nChem,Thu,2 to 3pm\n",
         "course,days,start,end\nArt,R,1130,1330\nBiology,R,1300,1400\nChem,R,0900,1000\n",
     ],
 )
@@ -508,3 +509,89 @@ def test_a_day_of_cake_may_pass_noon():
     assert (found["start"], found["end"]) == ("09:00", "17:00")
     with pytest.raises(InputError, match="“9-Oct” does not fit an axis"):
         cut_cake(Pasted("name,9-Oct,12-Oct,13-Dec,13-17\nA,1,2,3,4\nB,4,3,2,1\n"))
+
+
+GOODS = {"Ann": [5, 900, 70, 10], "Bob": [9, 500, 20, 80], "Cem": [30, 990, 10, 20]}
+HEIRS = {heir: dict(zip(["Ring", "House", "Piano", "Car"], values, strict=True)) for heir, values in GOODS.items()}
+
+
+@pytest.mark.parametrize("header", ["", "Heir,Gifts\n", "Gifts in the will\n\nHeir,Gifts,,\n"])
+@pytest.mark.parametrize("rows", ["Bob,House\nAnn,Ring,Piano,Car\n", "Ann,Ring,Piano,Car\nBob,House\n"])
+@pytest.mark.parametrize("option", ["bequests", "fixed", "allocation"])
+@pytest.mark.parametrize("ending", ["csv", "xlsx"])
+def test_a_short_list_is_no_title(tmp_path, header, rows, option, ending):
+    (path := tmp_path / f"lists.{ending}").write_text(header + rows)
+    if ending == "xlsx":
+        with xlsxwriter.Workbook(path) as book:
+            sheet = book.add_worksheet()
+            for at, line in enumerate((header + rows).splitlines()):
+                sheet.write_row(at, 0, line.split(","))
+    found = divide(HEIRS, **{option: path}).allocation
+    assert {heir: set(goods) for heir, goods in found.items() if goods} == {
+        "Ann": {"Ring", "Piano", "Car"},
+        "Bob": {"House"},
+    }
+
+
+def test_clashes_may_be_listed_both_ways():
+    assert len(assign(CHOICES, seats=3, loads=3, clashes=Pasted("Art,Bio\nBio,Art\n")).allocation["Ann"]) == 2
+
+
+def test_seats_need_no_header():
+    assert assign(CHOICES, seats=Pasted("Art,3\nBio,0\nChem,0\n")).to_dict()["profile"][0] == 3
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "heir,House,Books\nAnn,250000,150.5\nCem,262.000,90\n",
+        "heir,House,Books\nAnn,250000,150.5\nCem,262.125,90\n",
+        "heir;House;Books\nAnn;250000;150,5\nCem;262,000;90\n",
+        "heir,House,Books\nAnn,1.100,650.50\nCem,950,800\n",
+    ],
+)
+def test_another_heirs_cents_do_not_settle_ones_thousands(text):
+    with pytest.raises(InputError, match="could have decimals or thousands"):
+        divide(Pasted(text))
+
+
+@pytest.mark.parametrize("rows", ["Ann,2500.125,1.125\nCem,2400.5,9\n", "Ann,2.5,1.125\nCem,2,9\n"])
+def test_three_decimals_are_believed_where_nothing_speaks_against_them(rows):
+    assert list(divide(Pasted("heir,House,Books\n" + rows)).allocation["Cem"]) == ["Books"]
+
+
+@pytest.mark.parametrize("name", ["Anne", "Ann Smith", "Ann (daughter)", "Residue", "Paylaşılacak"])
+def test_no_legatee_is_made_of_an_heir_or_of_the_residue(name):
+    with pytest.raises(InputError, match="is not one of the people"):
+        divide(HEIRS, bequests={name: ["Ring"]})
+
+
+@pytest.mark.parametrize("name", ["Ann's son", "Red Cross", "Dan"])
+def test_a_real_legatee_is(name):
+    assert "Ring" not in str(divide(HEIRS, bequests={name: ["Ring"]}).allocation.values())
+
+
+@pytest.mark.parametrize("name", ["Ben v2", "Ben revised", "Ben_2027-01-03", "Copy of Ben", "Ben - Kopie"])
+def test_a_form_that_is_sent_again_is_no_further_heir(folder, name):
+    (folder / f"{name}.csv").write_text("good,value\nSofa,750\nDesk,400\n")
+    with pytest.raises(InputError, match="“Ben” appears a second time"):
+        divide(folder)
+
+
+def test_a_second_choice_is_not_passed_over_for_its_heading():
+    with pytest.raises(InputError, match=r"“And your second\?” may hold choices"):
+        assign(Pasted("Name,First choice,And your second?\nAnn,Art,Bio\nBen,Art,Chem\n"))
+
+
+@pytest.mark.parametrize(
+    ("share", "rows"), [(partial(rent, rent=1600), ("Front", "Attic")), (chores, ("Cooking", "Dishes"))]
+)
+def test_rooms_and_chores_are_no_people_whoever_heads_the_columns(share, rows):
+    with pytest.raises(InputError, match="The rows may be goods"):
+        share(Pasted(",Jess,Tunde\n{},1100,950\n{},500,650\n".format(*rows)))
+
+
+def test_a_forms_question_hides_no_axis():
+    text = "Name,Hours [9-11am],Hours [11am to 12 noon],Hours [noon-5pm]\nAnn,1,5,2\nBob,4,4,1\n"
+    given = Pasted("name,start,end\nAnn,11.00,5:00 PM\nBob,9:00 AM,11.00\n")
+    assert cut_cake(Pasted(text), allocation=given).to_dict()["axis"]["pieces"]["Ann"] == [["11:00", "17:00"]]

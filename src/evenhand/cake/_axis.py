@@ -41,7 +41,9 @@ class Axis:
 
     def point(self, mark: Mark, *, closing: bool = False) -> Fraction:
         """The point of [0, 1] for a place on this axis. ``closing`` tells the two ends of a 24-hour axis apart."""
-        position = _seconds(mark)
+        position = _seconds(
+            re.sub(r"^(\d\d?)\.(?=\d\d$)", r"\1:", mark) if self.clock and isinstance(mark, str) else mark
+        )
         if not self.clock:
             position = exact(mark) if position is None else None
         if self.clock and position is not None and (position < self.start or (closing and position == self.start)):

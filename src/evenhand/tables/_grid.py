@@ -31,7 +31,7 @@ from evenhand.tables._formats.layout import (
 )
 from evenhand.tables._formats.origin import Origin
 from evenhand.tables._formats.sheets import Sheet
-from evenhand.tables._numbers import Mark, is_number, parse_numbers, require_mark
+from evenhand.tables._numbers import Mark, is_number, parse_numbers, require_mark, stray_grouping, two_ways
 from evenhand.tables._spec import ReadSpec
 from evenhand.tables._whereabouts import cell_place, copies_differ, row_place
 
@@ -117,12 +117,14 @@ class Grid:
         """
         chosen = list(range(1, len(self.header)) if columns is None else columns)
         width = len(chosen)
-        values = parse_numbers(
-            [cells[column] for cells in self.rows for column in chosen],
-            lambda position: self.place(position // width, chosen[position % width]),
-            decimal=self.decimal,
-            usual=self.usual_mark,
-        )
+        texts = [cells[column] for cells in self.rows for column in chosen]
+
+        def place(position: int) -> Message:
+            return self.place(position // width, chosen[position % width])
+
+        values = parse_numbers(texts, place, decimal=self.decimal, usual=self.usual_mark)
+        if not self.decimal and (stray := stray_grouping(dict(zip(texts, values, strict=True)), self.origin)):
+            raise two_ways(stray, place(texts.index(stray)))
         return [values[row * width : (row + 1) * width] for row in range(len(self.rows))]
 
     def require_mark(self, columns: Sequence[int]) -> None:
@@ -183,7 +185,10 @@ def read_grid(
     >>> read_grid({"heir": ["A", "B"], "house": ["1/2", "3"]}).numbers()
     [[Fraction(1, 2)], [Fraction(3, 1)]]
     """
-    read = ReadSpec.from_options(**READING.among(locals()))
+    return grid_of(source, ReadSpec.from_options(**READING.among(locals())), names, arrange)
+
+
+def grid_of(source: Any, read: ReadSpec, names: Sequence[str], arrange: Callable[[Grid], Grid] | None) -> Grid:
     if isinstance(source, Pasted) and source.headings:
         read = replace(read, columns=source.headings, separator="\t")
     with Scratch() as scratch:
@@ -198,7 +203,7 @@ def read_grid(
     kept = [at for at, name in enumerate(grid.header) if name or any(cells[at] for cells in grid.rows)]
     grid = with_columns(replace(grid, decimal=read.decimal), kept)
     if not names:
-        if grid.source and not (read.columns or read.no_header):
+        if grid.source and not (read.columns or read.no_header or fold(grid.header[0]) in read.known):
             grid = _with_checked_header(grid)
         return _without_totals(arrange(grid) if arrange else grid)
     for name in names:

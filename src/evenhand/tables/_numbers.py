@@ -273,6 +273,21 @@ def _stray_thousands(texts: Sequence[str]) -> str | None:
     return stray if stray and _first_like(LARGE_AND_SHORT, texts) else None
 
 
+def stray_grouping(values: Mapping[str, Fraction | None], origin: Origin) -> str | None:
+    """One person's 262.000, which was read as decimals only because another typed 150.5.
+
+    Three decimals are believed where some number surely has as many, or where all are small and none is padded.
+    """
+    marked = {text: reading(text) for text in values if "." in text or "," in text}
+    doubtful = [text for text, found in marked.items() if found.is_ambiguous and not found.unit]
+    doubtful = [text for text in origin.written(doubtful) if -1000 < (values[text] or 0) < 1000]
+    sure = [text for text, found in marked.items() if found.proves]
+    if not (doubtful and sure) or any(re.search(r"[.,][0-9]{3,}$", text) and (values[text] or 0) % 1 for text in sure):
+        return None
+    has_large = any(value and abs(value) >= 1000 for value in values.values())
+    return next((text for text in doubtful if has_large or text.endswith("0")), None)
+
+
 def two_ways(text: str, place: Message) -> InputError:
     problem = msg(
         "{value:q} ({place}) could have decimals or thousands, and the other numbers do not settle it. "

@@ -10,8 +10,10 @@ from typing import Any
 from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.spelling import flag
-from evenhand.tables._grid import Grid, NoRowsError, read_grid
-from evenhand.tables._numbers import proven_mark
+from evenhand.tables._folding import fold
+from evenhand.tables._grid import Grid, NoRowsError, grid_of, read_grid
+from evenhand.tables._numbers import is_number, proven_mark
+from evenhand.tables._spec import ReadSpec
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,19 +26,23 @@ class _SideGrid(Grid):
         return Grid.numbers(replace(self, decimal=own or self.decimal), chosen)
 
 
-def read_side_table(source: Any, option: str, given: Mapping[str, Any], known: Iterable[str] = ()) -> Grid:
+def read_side_table(
+    source: Any, option: str, given: Mapping[str, Any], known: Iterable[str] = (), *, uneven: bool = False
+) -> Grid:
     """The table of an option. The reading options that are ``given`` settle what it does not show by itself.
 
     Those that say where the main table lies do not apply. Among several sheets, it is the one named after the option.
-    A person or good that is ``known`` is no total, whatever its name.
+    A person or good that is ``known`` is no total or title, whatever its name. ``uneven`` rows are lists.
     """
     reading: dict[str, Any] = {name: given.get(name) for name in ("hidden", "decimal")}
     if given.get("encoding") and isinstance(source, str | os.PathLike) and not _is_utf8(Path(source)):
         reading["encoding"] = given["encoding"]
     facts: dict[str, Any] = {"namesakes": frozenset(known)}
+    folded = frozenset(fold(name) for name in facts["namesakes"] if not is_number(name))
     for sheet in (None, option):
+        read = replace(ReadSpec.from_options(sheet=sheet, **reading), known=folded, uneven=uneven)
         try:
-            grid = read_grid(source, arrange=lambda grid: _SideGrid(**vars(grid) | facts), sheet=sheet, **reading)
+            grid = grid_of(source, read, (), lambda grid: _SideGrid(**vars(grid) | facts))
         except InputError as error:
             if isinstance(error, NoRowsError) and not facts["namesakes"].isdisjoint(error.header):
                 return Grid(header=("",) * len(error.header), rows=(error.header,), lines=(1,), source=error.source)

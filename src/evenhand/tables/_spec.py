@@ -37,6 +37,10 @@ class ReadSpec:
     encoding: str | None = None
     separator: str | None = None
     decimal: Mark | None = None
+    #: Folded names that the rows are about. A line that holds one is no title.
+    known: frozenset[str] = frozenset()
+    #: Whether each row is a list, and as long as it likes.
+    uneven: bool = False
 
     @classmethod
     def from_options(cls, **options: Any) -> Self:

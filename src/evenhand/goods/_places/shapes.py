@@ -26,6 +26,7 @@ _TICKS = re.compile(r"\b(any|all that|can|could|availab\w+|free|tick|check|herha
 _TOP = re.compile(r"(top|main|preferred) (choice|pick|option)|favou?rite( choice)?|(asil|ana) tercih")
 _BACKUP = re.compile(r"(back ?up|reserve|fall ?back|alternat(iv)?e)( choice| pick| option)?|yedek( tercih)?")
 _A_CHOICE = re.compile(r"(\w+ )?(choice|back ?up|reserve|alternative|fallback|yedek|tercih)( \w+)?")
+_NEXT = re.compile(r"\b(second|third|2nd|3rd|next|ikincisi|üçüncüsü)$")
 _LONGEST_SCALE = 10
 # In a few short lists, many ties come by chance.
 _FEWEST_RATINGS = 12
@@ -122,7 +123,7 @@ def _check_none_unread(grid: Grid, numbers: dict[int, int], places: set[str]) ->
             continue
         filled = [cells[at] for cells in grid.rows if cells[at]]
         naming = sum(cell in places and not is_number(cell) for cell in filled)
-        if filled and (gap or _A_CHOICE.fullmatch(words) or 2 * naming > len(filled)):
+        if filled and (gap or _A_CHOICE.fullmatch(words) or _NEXT.search(words) or 5 * naming > len(filled)):
             problem = msg(
                 "The column {name:q} may hold choices, but does not say which. Give it a heading such as “Choice "
                 "{n:d}”, or leave it out with --ignore.",

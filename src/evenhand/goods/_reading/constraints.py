@@ -176,7 +176,8 @@ class Reader:
 
     def table(self, source: Any, owners: Names, option: str) -> Grid:
         """A table, with its column of names put first. If its first row holds a name, that is not a header."""
-        grid = read_side_table(source, option, self.given, (*self.people.names, *self.goods.names))
+        known, uneven = (*self.people.names, *self.goods.names), option in (*_LISTS, "allocation")
+        grid = read_side_table(source, option, self.given, known, uneven=uneven)
         columns = range(len(grid.header))
         named = [at for at in columns if any(owners.get(cells[at]) is not None for cells in grid.rows)]
         if grid.index and (not named or len(columns) == 1):

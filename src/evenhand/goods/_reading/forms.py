@@ -25,7 +25,8 @@ from evenhand.tables import (
 _TABLES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods")
 #: Reports, notes and what a system leaves in a folder.
 _NO_FORM = re.compile(r".*\.(html?|md)|desktop\.ini|thumbs\.db|(~\$|\.).*(?<!\.icloud)", re.IGNORECASE)
-_COPY = re.compile(r"( ?\(\d+\)| (- )?(cop(y|ie|ia)|kopie|kopya|kopyası)( \d+)?)+$", re.IGNORECASE)
+_VERSION = r"cop(y|ie|ia)|kopie|kopya(s[ıi])?|v\d+|rev(ised)?|final|new|old|updated|corrected|yeni|eski|son|güncel"
+_COPY = re.compile(rf"^copy of |( ?\(\d+\)|[ _(-]+(({_VERSION})( ?\d+)?|\d{{4}}-?\d\d-?\d\d)\)?)+$", re.IGNORECASE)
 _MOST_FORMS = 5_000
 
 
@@ -89,7 +90,7 @@ def read_forms(files: Sequence[Path], convert: Callable[[Grid], Grid], *, insist
     """A row for each person. Each file keeps its own format and decimal mark, and all must list the same goods."""
     if len(files) > _MOST_FORMS:
         raise InputError(msg("{n} files are past the limit of {most}. Give one table.", n=len(files), most=_MOST_FORMS))
-    forms = [_read_form(file, reading, convert, insist=insist) for file in files]
+    forms = [_read_form(*named, reading, convert, insist=insist) for named in _with_owners(files)]
     first = forms[0].answers
     goods = Names(distinct([good for good, _ in first.rows], first.place), "good")
     positions = [_positions(form.answers, goods, first) for form in forms]
@@ -126,11 +127,16 @@ def as_filled_in(grid: Grid) -> list[Grid]:
     return [form.answers for form in grid.forms] if isinstance(grid, _Gathered) else []
 
 
-def _read_form(file: Path, reading: Mapping[str, Any], convert: Callable[[Grid], Grid], *, insist: bool) -> _Form:
+def _with_owners(files: Sequence[Path]) -> list[tuple[Path, str]]:
+    """Each file with the person that it is named after. A second download or version of Ben's form is Ben's too."""
+    owners = [_COPY.sub("", file.stem) or file.stem for file in files]
+    return [(file, owner if owners.count(owner) > 1 else file.stem) for file, owner in zip(files, owners, strict=True)]
+
+
+def _read_form(
+    file: Path, person: str, reading: Mapping[str, Any], convert: Callable[[Grid], Grid], *, insist: bool
+) -> _Form:
     """Person, good and value, as `forms` writes them; good and value, in a file named after the person; or one row."""
-    # A second download of Ben's form is Ben's too.
-    original = file.with_stem(_COPY.sub("", file.stem) or file.stem)
-    person = original.stem if original.exists() else file.stem
 
     def arrange(grid: Grid) -> Grid:
         nonlocal person

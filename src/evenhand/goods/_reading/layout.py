@@ -30,7 +30,8 @@ _OF_ANYTHING = ("", "name", "names", "ad", "isim", "what", "ne", "list", "liste"
 _COMMON_GOODS = re.compile(
     r"(\w+ )?(house|cottage|flat|apartment|land|farm|shop|car|boat|piano|painting|ring|watch|jewell?e?ry|furniture|sofa"
     r"|table|books|savings|room|bedroom|dishes|laundry|bins|ev|daire|arsa|tarla|dükkan|araba|piyano|tablo|yüzük|oda"
-    r"|dresser|chairs?|desk|wardrobe|bed|lamp|clock|mirror|vase|quilt|rug|necklace|dolap|sandalye|koltuk|ayna|vazo)"
+    r"|dresser|chairs?|desk|wardrobe|bed|lamp|clock|mirror|vase|quilt|rug|necklace"
+    r"|attic|loft|basement|front|back|garden|master|ensuite|upstairs|downstairs|salon|dolap|sandalye|koltuk|ayna|vazo)"
     r"( \d+)?"
 )
 _ABOUT_A_PERSON = re.compile(
@@ -239,7 +240,7 @@ def _rows_are_goods(corner: str, headings: Sequence[str], rows: Sequence[str]) -
     return (
         bool(_KIND_OF_GOOD.fullmatch(corner))
         or (_mostly(_KIND_OF_PERSON, headings) and not _mostly(_KIND_OF_PERSON, rows))
-        or (_mostly(_COMMON_GOODS, rows) and not any(map(_COMMON_GOODS.fullmatch, headings)))
+        or any(_mostly(kind, rows) and not any(map(kind.fullmatch, headings)) for kind in (_COMMON_GOODS, _CHORES))
     )
 
 

@@ -12,6 +12,11 @@ from evenhand.i18n import Message, msg
 from evenhand.tables import TRUTH, fold, fold_value, unaccented
 
 _SHORTEST = 3
+#: An inventory says so of what is left to nobody in particular.
+_RESIDUE = re.compile(
+    r"(the )?(residue|residuary( estate)?|rest|remainder|estate|heirs)|all|everyone|nobody|none|n/a|tb[cd]|unassigned"
+    r"|(to be )?(shared|divided)|kalan|tereke|ortak|herkes|mirascilar|paylasilacak"
+)
 
 
 class Names:
@@ -90,6 +95,8 @@ class OpenNames(Names):
             and len(plain) >= _SHORTEST
             and not known.isdisjoint([plain.removesuffix("s"), f"{plain}s"])
         )
+        if self.kind == "person" and (_RESIDUE.fullmatch(plain) or any(_is_form_of(plain, name) for name in known)):
+            return True
         return is_several or is_plural or plain in known or any(misspelt(text, name) for name in self._folded)
 
     def add(self, name: object) -> int:
@@ -97,6 +104,14 @@ class OpenNames(Names):
             position = self._exact[str(name)] = self._folded[fold(str(name))] = len(self.names)
             self.names.append(str(name))
         return position
+
+
+def _is_form_of(one: str, other: str) -> bool:
+    """Whether two names of people may be one: Ann, Anne, “Ann Smith” and “Ann (daughter)”. “Ann's son” is another."""
+    short, long = sorted((re.findall(r"[\w']+", name) for name in (one, other)), key=lambda words: len("".join(words)))
+    if len("".join(short)) < _SHORTEST or any(map(str.isdigit, one)):
+        return False
+    return set(short) <= set(long) or "".join(short) == "".join(long)[:-1]
 
 
 @lru_cache(maxsize=1 << 16)

@@ -29,9 +29,9 @@ _PART = re.compile(r" ?\(.*\)$|[ -]+(lab\w*|lecture|seminar|tutorial|practical|u
 _CODES = {"m": 0, "tu": 1, "t": 1, "w": 2, "th": 3, "r": 3, "f": 4, "sa": 5, "su": 6}
 _CODE = re.compile("|".join(sorted(_CODES, key=len, reverse=True)))
 _TIME = re.compile(r"(\d{1,2})(?:[:.]?(\d\d)(?::00)?|(?= ?[ap])) ?(?:([ap])\.?m\.?)?")
-#: In 1:00-2:30 pm the start would lack its half of the day, so both ends have one or neither.
-_CLOCK, _HALF = r"\d{1,2}[:.]\d\d", r"\d{1,2}(?:[:.]\d\d)? ?[ap]\.?m\.?"
-_SPAN = re.compile(rf"(?=(?:{_CLOCK} ?- ?{_CLOCK}|{_HALF} ?- ?{_HALF})$)(.+?) ?- ?(.+)")
+#: A bare 9-11 may as well be a range of weeks or of seats.
+_END = r"(\d{1,2}(?:[:.]\d\d)?(?: ?[ap]\.?m\.?)?)"
+_SPAN = re.compile(rf"(?=.*[:.m]){_END} ?(?:-|to) ?{_END}")
 
 
 def timetable_clashes(source: Any, reader: Reader, *, shifts: bool) -> Iterator[tuple[int, int]]:
@@ -113,11 +113,19 @@ def _with_spans_split(grid: Grid) -> Grid:
     (at,) = spans
 
     def split(cells: Sequence[str]) -> tuple[str, ...]:
-        start, end = found.groups() if (found := _SPAN.fullmatch(fold(cells[at]))) else ("", "")
+        start, end = _ends(*found.groups()) if (found := _SPAN.fullmatch(fold(cells[at]))) else ("", "")
         return *cells[:at], start, *cells[at + 1 :], end
 
     header = *grid.header[:at], "start", *grid.header[at + 1 :], "end"
     return replace(grid, header=header, rows=tuple(map(split, grid.rows)))
+
+
+def _ends(start: str, end: str) -> tuple[str, str]:
+    """The start of 1-2:30pm is in the afternoon too, and that of 11-1pm is not."""
+    if "m" not in end or "m" in start:
+        return start, end
+    first, last = (int(re.split(r"\D", text)[0]) % 12 for text in (start, end))
+    return start + ("pm" if ("p" in end) == (first <= last) else "am"), end
 
 
 def _columns(grid: Grid) -> list[int]:

@@ -46,6 +46,7 @@ class Layout:
     start: int
     notes: tuple[Message, ...] = ()
     titles: tuple[str, ...] = ()
+    uneven: bool = False
 
     def holds(self, names: Iterable[str]) -> int:
         """How many of these columns the table has."""
@@ -111,8 +112,10 @@ def find_layout(head: Sequence[Record], names: Sequence[str], read: ReadSpec, so
         start = at + (list(map(fold, first)) == list(map(fold, read.columns)))
     else:
         named = _named_header(rows, names)
-        at = _likely_header(rows) if named is None else named
+        at = _above_any_row(rows, _likely_header(rows), read) if named is None else named
         header, start = tuple(head[at][1]), at + 1
+        if read.uneven:
+            header += ("",) * (max(reach(cells) for _, cells in rows) - len(header))
         start += start < len(head) and is_rule(head[start][1])
     titles = [cells for index, cells in rows if index < at]
     notes = []
@@ -126,7 +129,19 @@ def find_layout(head: Sequence[Record], names: Sequence[str], read: ReadSpec, so
                 text=shorten(" ".join(titles[0])),
             )
         )
-    return Layout(tuple(map(clean, header)), start, tuple(notes), tuple(clean(" ".join(cells)) for cells in titles))
+    joined = tuple(clean(" ".join(cells)) for cells in titles)
+    return Layout(tuple(map(clean, header)), start, tuple(notes), joined, read.uneven)
+
+
+def _above_any_row(rows: Sequence[tuple[int, list[str]]], at: int, read: ReadSpec) -> int:
+    """“Bob, House” is a row, however much longer the next are. The line above it is then the header, if it may be."""
+    wide = {index: cells for index, cells in rows if index <= at and _filled(cells) > 1}
+    # A list may be of somebody who is not known, as a legatee is.
+    names = {index: map(fold, cells if read.uneven else cells[:1]) for index, cells in wide.items()}
+    first = next((index for index in wide if not read.known.isdisjoint(names[index])), None)
+    if first is None:
+        return at
+    return first - 1 if first - 1 in wide and (first < at or fold(wide[first][0]) in read.known) else first
 
 
 def _named_header(rows: Sequence[tuple[int, list[str]]], names: Sequence[str]) -> int | None:
@@ -171,7 +186,9 @@ def _is_caption(cells: Sequence[str], below: Iterable[Sequence[str]]) -> bool:
     return _filled(header) == 2 and not any(map(is_number, header)) and any(map(is_number, first))
 
 
-def table_rows(records: Iterable[Record], header: Sequence[str], source: str) -> Iterator[Record]:
+def table_rows(
+    records: Iterable[Record], header: Sequence[str], source: str, *, uneven: bool = False
+) -> Iterator[Record]:
     """The rows beneath a header, each as wide as it. Blank rows are passed over, and a ragged one is an error."""
     width, needed = len(header), reach(header)
     for record in records:
@@ -179,7 +196,7 @@ def table_rows(records: Iterable[Record], header: Sequence[str], source: str) ->
         if len(cells) == width and cells[0].strip():
             yield record
         elif not is_blank(cells):
-            if len(cells) < needed or reach(cells) > width:
+            if (len(cells) < needed and not uneven) or reach(cells) > width:
                 raise _ragged(line, cells, needed, source)
             yield line, (cells + [""] * width)[:width]
 

@@ -58,13 +58,14 @@ class Sheet(Origin, ABC):
         # One cell is tried first, for speed. A header of numbers, or of one column, may well equal a row.
         words = [at for at, name in enumerate(header) if at and name and not is_number(name)]
         names = frozenset(header)
-        for record in table_rows(islice(self.records(), self.layout.start, None), header, self.name):
+        beneath, uneven = islice(self.records(), self.layout.start, None), self.layout.uneven
+        for record in table_rows(beneath, header, self.name, uneven=uneven):
             cell = record[1][words[0]] if words else ""
             if not (words and (header[words[0]] in cell or (cell and cell in names))):
                 yield record
             elif (cells := tuple(map(clean, record[1]))) == header:
                 self._header_recurs = True
-            elif header[0] and sorted(cells) == sorted(header):
+            elif header[0] and sorted(cells) == sorted(header) and not uneven:
                 message = msg(
                     "Line {line:d} of {path:q} is the header again, with its columns in another order. Give the files "
                     "that were joined one by one.",
