@@ -15,7 +15,8 @@ import pytest
 import evenhand
 from evenhand.errors import InputError
 from evenhand.mitigation import apply_policy, decide, fit_policy, reweigh_table
-from evenhand.tables import Pasted
+from evenhand.mitigation._draws import draws
+from evenhand.tables import Pasted, read_grid
 
 RNG = np.random.default_rng(0)
 LOANS = pd.DataFrame({"id": range(400), "sex": ["F", "M"] * 200, "score": RNG.random(400).round(2)}).assign(
@@ -446,3 +447,70 @@ def test_pandas_bands_keep_their_labels_in_parquet(tmp_path):
 
 def test_only_the_last_ending_names_the_format(write):
     assert evenhand.audit(write(LOANS.to_csv(index=False), "a.jsonl.csv"), **SCORED).to_dict()["rows"]["used"] == 400
+
+
+def halves(write, first, second):
+    table = LOANS.assign(hours=LOANS.id // 2 % 2)
+    return [
+        write(half.assign(hours=half.hours.map(dict(enumerate(spelled)))).to_csv(index=False), f"{at}.csv")
+        for at, (half, spelled) in enumerate([(table[:200], first), (table[200:], second)])
+    ]
+
+
+TWINS = [
+    (["False", "True"], ["0", "1"]),
+    (["False", "True"], ["f", "t"]),
+    (["False", "True"], ["YANLIŞ", "DOĞRU"]),
+    (["1", "0.5"], ["1", "0,5"]),
+]
+
+
+@pytest.mark.usefixtures("size")
+@pytest.mark.parametrize(("first", "second"), [*TWINS, (["part", "full"], ["PT", "FT"])])
+def test_a_filter_drops_no_file_for_its_spelling(write, first, second):
+    files = halves(write, first, second)
+    with pytest.raises(InputError, match="spelled another way"):
+        evenhand.audit(files, where={"hours": first[1]}, **SCORED)
+    assert evenhand.audit(files, where={"hours": [first[1], second[1]]}, **SCORED).to_dict()["rows"]["used"] == 200
+
+
+@pytest.mark.parametrize(("first", "second"), TWINS)
+@pytest.mark.parametrize(
+    "job",
+    [
+        lambda files: evenhand.audit(files, **SCORED | {"groups": "hours"}),
+        lambda files: evenhand.audit(files, control="hours", **SCORED),
+    ],
+)
+def test_two_programs_spellings_make_no_further_group(write, first, second, job):
+    with pytest.raises(InputError, match="would count as different values"):
+        job(halves(write, first, second))
+
+
+def test_nor_a_further_value_of_a_feature(write):
+    with pytest.raises(InputError, match="would count as different values"):
+        evenhand.proxies(halves(write, *TWINS[0]), groups="sex")
+
+
+@pytest.mark.parametrize(("first", "second"), [(["North", "North"], ["South", "South"]), (["0", "1"], ["N", "1"])])
+def test_files_may_each_have_values_of_their_own(write, first, second):
+    files = halves(write, first, second)
+    assert evenhand.audit(files, where={"hours": first[0]}, control="hours", **SCORED).to_records()
+
+
+def test_leading_zeros_change_no_lot():
+    assert draws(["00004001", "0"], 0).tolist() == draws(["4001", "00"], 0).tolist()
+    assert draws(["00004001"], 0, "sha256/1") != draws(["4001"], 0, "sha256/1")
+
+
+@pytest.mark.parametrize("spell", ["202403{:02}".format, lambda day: str(1709251200000 + 86_400_000 * day)])
+def test_a_stages_date_may_be_bare_digits(spell):
+    hired = [spell(at % 28 + 1) if at % 3 else "" for at in range(90)]
+    table = {"sex": ["F", "M"] * 45, "screened": ["yes"] * 90, "hired": hired}
+    found = evenhand.audit_funnel(table, groups="sex", stage=["screened", "hired"], negative="hired=")
+    assert [row["passed"] for row in found.to_records() if row["stage"] == "hired"] == pytest.approx([2 / 3, 2 / 3])
+
+
+def test_a_small_table_is_one_file(write):
+    with pytest.raises(InputError, match="several files"):
+        read_grid([write("a,b\nx,1\n", "a.csv"), write("a,b\ny,2\n", "b.csv")])

@@ -9,7 +9,7 @@ import pytest
 import evenhand
 from evenhand.errors import InputError
 from evenhand.mitigation import reweigh_table
-from evenhand.tables import Pasted, as_measures
+from evenhand.tables import Pasted, as_measures, as_years
 
 RNG = np.random.default_rng(0)
 SIZE = 1500
@@ -137,3 +137,16 @@ def test_a_tenure_is_as_long_from_every_program(spelled):
 def test_and_gives_the_same_adjusted_gap(save):
     table = PEOPLE.assign(x=pd.to_timedelta((20 * (VALUES - VALUES.min())).round(), "D"))
     assert rounded(JOBS["control"](save(table))) == rounded(JOBS["control"](table))
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["7 Yıl 3 Ay", "7 yıl 3 ay 0 gün", "7 years, 3 months", "7 yrs 3 mos", "7y 3m", "+07-03", "P7Y3M", "62640h 0m"],
+)
+def test_a_tenure_as_payrolls_write_it(text):
+    assert as_measures([text], "x", None, forced=True).values.tolist() == [87 * 30 * 24]
+
+
+@pytest.mark.parametrize("ending", ["-00.00.00.000000", "-08:00"])
+def test_dates_from_db2_and_xml(ending):
+    assert as_years([f"1960-07-02{ending}"]).round(2).tolist() == [1960.5]

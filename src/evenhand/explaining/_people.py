@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Any, Literal
 
 import numpy as np
@@ -29,6 +30,8 @@ from evenhand.tables import (
     check_one_row_each,
     open_rows,
     positions,
+    settled,
+    split_in_two,
 )
 
 _FEW_DATES = 12
@@ -124,14 +127,16 @@ class People:
         features, dated = {name: _as_dates(column) for name, column in self.rows.features.items()}, []
         numeric = {column.column for column in features.values() if isinstance(column, Numeric)}
         spreads = {name: spread for name, spread in self.rows.spreads.items() if name in numeric}
+        spec = self.reader.scan.spec
         for name, column in features.items():
-            if not isinstance(column, Category) or len(column.labels) <= _FEW_DATES:
+            if not isinstance(column, Category) or any(positions(typed, [column.column]) for typed in several(ignore)):
                 continue
-            if any(positions(typed, [column.column]) for typed in several(ignore)):
+            self.notes += settled(islice(split_in_two(column.labels, column.column), 1), insist=spec.insist)
+            if len(column.labels) <= _FEW_DATES:
                 continue
             if (values := as_years(column.labels)) is not None:
                 dated.append(column.column)
-            elif found := as_measures(column.labels, column.column, self.reader.scan.spec.read.decimal):
+            elif found := as_measures(column.labels, column.column, spec.read.decimal):
                 values = found.values
                 self.notes.append(found.note)
             if values is not None:

@@ -14,6 +14,8 @@ _IN_THOUSANDS = re.compile(r"[1-9]\d{0,2}([,. '])\d{3}(\1\d{3})*")
 
 def _plain_id(text: str) -> str:
     text = clean_value(text)
+    if text.isdecimal():
+        return text.lstrip("0") or "0"
     return text.replace(grouped[1], "") if (grouped := _IN_THOUSANDS.fullmatch(text)) else text
 
 
@@ -26,7 +28,8 @@ def draws(ids: Iterable[str], seed: int, recipe: str = RECIPE) -> Floats:
     """A number in [0, 1) for each id: the first 48 bits of the SHA-256 of ``<seed>:<id>`` in UTF-8, over 2^48.
 
     A person gets the positive decision when their draw is below their probability. The second recipe reads the id
-    1.0 as 1, since one empty cell makes pandas write a column of whole numbers so, and 10,001 as 10001.
+    1.0 as 1, since one empty cell makes pandas write a column of whole numbers so, 10,001 as 10001, and 007 as 7,
+    since a spreadsheet may drop such zeros, or hold them only in a cell's format.
     """
     digests = (
         sha256(f"{seed}:{person}".encode(errors="surrogatepass")).digest() for person in map(RECIPES[recipe], ids)

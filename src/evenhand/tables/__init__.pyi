@@ -96,6 +96,7 @@ from ._subtotals import (
     without_subtotals as without_subtotals,
 )
 from ._summable import Summable as Summable, SummableRows as SummableRows
+from ._twins import split_in_two as split_in_two
 from ._typed_rows import Category as Category, Numeric as Numeric, Rows as Rows
 from ._values import (
     TRUTH as TRUTH,

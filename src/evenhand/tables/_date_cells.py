@@ -28,6 +28,7 @@ CLOCK = re.compile(
     r"(?P<name> ?\[.+\]| ?\(.+\)| ?[a-z]{2,3}t|\b ?[a-z]+/[a-z_/]+)?(?: ?(?P<year>\d{4}))?$"
 )
 _ISO_STAMP = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:")
+_DB2_OR_XML = re.compile(r"(\d{4}-\d\d-\d\d)(?:-([01]\d|2[0-3])\.([0-5]\d)\.\d\d(?:\.\d+)?|[+-]\d\d:\d\d)")
 _ISO_WEEK = re.compile(r"(\d{4})-?w(\d\d?)(?:-?([1-7]))?")
 _PANDAS_WEEK = re.compile(r"(\d{4}-\d\d-\d\d)/\d{4}-\d\d-\d\d")
 _COMPACT = re.compile(r"((?:19|20)\d\d)m?(\d\d)(\d\d)?(?:\.0)?")
@@ -55,6 +56,8 @@ class Day(NamedTuple):
 
 
 def split_cell(text: str) -> _Cell:
+    if text[10:11] in ("-", "+") and (found := _DB2_OR_XML.fullmatch(text)):
+        return found[1], int(found[2] or 0) * 60 + int(found[3] or 0), LOCAL
     if ":" in text:
         # A log has millions of distinct stamps. Without their seconds, most are the same as their neighbour.
         return _split_written(SECONDS.sub("", text))

@@ -116,6 +116,11 @@ def is_date(text: str) -> bool:
     return bool(_readings(text))
 
 
+def is_date_in_digits(text: str) -> bool:
+    """Whether a bare number is plainly a recent date: 20240219, or the milliseconds that pandas writes in JSON."""
+    return len(text) in (8, 13) and text.isdecimal() and bool(read_day(split_cell(text)[0]).within(_RECENT).readings)
+
+
 def stand_in_date(rows: Mapping[str, int]) -> str | None:
     """Of the dates of recent events, each with its rows, one that a program wrote for no date, such as 1900-01-01."""
     # Years come last by custom.

@@ -14,16 +14,22 @@ _CLOCK = re.compile(r"(?:(\d{1,4}) days?,? )?(\d{1,4}):([0-5]\d)(?::([0-5]\d(?:\
 #: Databases count thirty days to a month.
 _HOURS = {"years": 8640, "months": 720, "days": 24, "hours": 1, "minutes": 1 / 60, "seconds": 1 / 3600}
 _SECONDS = r"(?P<seconds>[0-5]?\d(?:\.\d{1,9})?)"
-#: Of pandas, DuckDB and PostgreSQL; of Spark; and of ISO 8601. A sign holds for the parts that follow it.
+#: As people, pandas, databases, Spark and ISO 8601 write them. A sign holds for the parts that follow it.
 _FORMS = tuple(
     map(
         re.compile,
         (
-            r"(?=.)(?:(?P<years>-?\d{1,3}) years? ?)?(?:(?P<months>-?\d{1,4}) mon(?:th)?s? ?)?"
-            rf"(?:(?P<days>-?\d{{1,6}}) days?,? ?)?(?:(?P<hours>[-+]?\d{{1,7}}):(?P<minutes>[0-5]\d)(?::{_SECONDS})?)?",
+            r"(?i)(?=.)(?:(?P<years>-?\d{1,3}) ?(?:years?|yrs?|y|y[ıi]l|sene)[.,]* ?)?"
+            r"(?:(?P<months>-?\d{1,4}) ?(?:months?|mons?|mos?|m|ay)[.,]* ?)?"
+            r"(?:(?P<days>-?\d{1,6}) ?(?:days?|d|gün)[.,]* ?)?"
+            rf"(?:(?P<hours>[-+]?\d{{1,7}}):(?P<minutes>[0-5]\d)(?::{_SECONDS})?)?",
             rf"INTERVAL '(?P<days>-?\d{{1,6}})(?: (?P<hours>\d\d)(?::(?P<minutes>\d\d)(?::{_SECONDS})?)?)?' DAY[ A-Z]*",
+            r"(?i)(?=.)(?:(?P<hours>\d{1,6}) ?(?:hours?|hrs?|h|saat|sa)[.,]* ?)?"
+            r"(?:(?P<minutes>\d{1,6}) ?(?:minutes?|mins?|dakika|dk|(?<=h \d\d)m|(?<=h \d)m)\.?)?",
+            r"(?P<years>[-+]\d{1,3})-(?P<months>\d\d)",
             r"INTERVAL '(?P<years>-?\d{1,3})-(?P<months>\d\d?)' YEAR TO MONTH",
-            rf"P(?P<days>\d{{1,6}})DT(?P<hours>\d\d?)H(?P<minutes>\d\d?)M{_SECONDS}S",
+            r"P(?=T?\d)(?:(?P<years>\d{1,3})Y)?(?:(?P<months>\d{1,4})M)?(?:(?P<days>\d{1,6})D)?"
+            rf"(?:T(?:(?P<hours>\d{{1,7}})H)?(?:(?P<minutes>\d\d?)M)?(?:{_SECONDS}S)?)?",
         ),
     )
 )
@@ -51,7 +57,7 @@ def as_hours(texts: Sequence[str]) -> Floats | None:
         elif not looks_missing(text):
             return None
     # A term in months alone, or an age in years, is better left in that unit.
-    return None if units in ({"years"}, {"months"}) else hours
+    return None if units in ({"years"}, {"months"}, {"minutes"}) else hours
 
 
 def _added(parts: dict[str, str]) -> float:

@@ -232,7 +232,9 @@ def _load(source: Any, names: Sequence[str], read: ReadSpec, scratch: Scratch) -
             source = source.reset_index(names=[name or "" for name in source.index.names], allow_duplicates=True)
         elif source.index.name is None and list(source.index) != list(range(len(source))):
             index = list(map(str, source.index))
-    (part,) = open_parts(source, {}, read, scratch)
+    part, *further = open_parts(source, {}, read, scratch)
+    if further:
+        raise InputError(msg("{path:q} stands for several files. Name just one.", path=", ".join(map(str, source))))
     grid = _from_rows(part.header, part.rows(), source=None, usual_mark="point", index=index)
     return _without_blank_rows(grid if names else _with_its_index(grid, part.row_labels))
 

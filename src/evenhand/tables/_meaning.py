@@ -3,9 +3,11 @@
 Count tables and typed rows both come through here, so the two cannot disagree.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,9 +20,10 @@ from evenhand.tables._counts import UNKNOWN, Key, LeftOut, LeftOutReason, OneDec
 from evenhand.tables._doubts import settled
 from evenhand.tables._engines.columns import combine
 from evenhand.tables._engines.query import Entries, Number, Text
-from evenhand.tables._folding import clean, clean_value, no_value, shorten
+from evenhand.tables._folding import clean, clean_value, fold_label, no_value, shorten
 from evenhand.tables._scan import Scan
 from evenhand.tables._spec import Choice
+from evenhand.tables._twins import missed_by_filter, split_in_two
 from evenhand.tables._values import YesNoReader, band_labels, categories, is_null, marks_nothing, named_labels
 
 #: The options under which a label such as NA would be judged: as a mistake, or as a list.
@@ -49,12 +52,12 @@ def interpret(scan: Scan, tally: Entries, *, keep_missing: bool = False) -> Mean
     spec, kept = scan.spec, tally.figures["kept"]
     if not len(tally):
         raise InputError(msg("The table has a header but no rows."))
-    _check_filters(scan, tally)
+    doubts = settled(_check_filters(scan, tally), insist=spec.insist)
     rows = tally.figures["rows"] if "rows" in tally.figures else np.ones(len(tally))
     people = tally.figures.get("people", np.nan_to_num(tally.low[scan.count]) if scan.count else rows)
     if people.sum() > limits.PEOPLE:
         raise InputError(msg("The counts add up to more than the limit of {n} people.", n=limits.PEOPLE), "count")
-    notes = scan.notes
+    notes = scan.notes + doubts
     keys, codes = [], []
     for role in spec.key_roles:
         if role.answer:
@@ -62,6 +65,9 @@ def interpret(scan: Scan, tally: Entries, *, keep_missing: bool = False) -> Mean
             code = yes_no(scan, tally, role.answer, role.option, rows * kept).astype(np.int64)
         else:
             key, code, merged = category(scan, tally, role.column, people)
+        if role.option in ("groups", "control", "within"):
+            kept_labels = without_unused(key, code[kept])[0].labels
+            notes += settled(islice(split_in_two(kept_labels, key.column), 1), insist=spec.insist)
         if role.option in _NEVER_EMPTY:
             notes += settled(_markers(key, code[kept]), insist=spec.insist)
         elif role.option == "groups" and not keep_missing:
@@ -158,14 +164,20 @@ def without_unused(key: Key, codes: Integers) -> tuple[Key, Integers]:
     return replace(key, labels=labels), renumbered[codes]
 
 
-def _check_filters(scan: Scan, tally: Entries) -> None:
+def _check_filters(scan: Scan, tally: Entries) -> Iterator[InputError]:
     """A mistyped value would silently drop the rows that it was meant to keep."""
     for choice in scan.spec.where:
-        labels = tally.texts[Text(choice.column)].trimmed().labels
-        _, absent = named_labels(choice.values, [*labels, ""])
+        texts = tally.texts[Text(choice.column)]
+        labels = texts.trimmed().labels
+        named, absent = named_labels(choice.values, [*labels, ""])
         if absent:
             shown = sorted({shorten(clean_value(label)) for label in labels})
             raise no_value(scan.name(choice.column), absent[0], shown, "where")
+        files = defaultdict[int, set[str]](set)
+        for pair in np.unique(tally.figures["part"].astype(np.int64) * len(texts.labels) + texts.codes).tolist():
+            part, code = divmod(pair, len(texts.labels))
+            files[part].add(texts.labels[code])
+        yield from missed_by_filter(files, set(map(fold_label, named)), scan.name(choice.column))
 
 
 def _check_threshold(scan: Scan, score: Number, threshold: float, tally: Entries) -> None:

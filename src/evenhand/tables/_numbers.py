@@ -284,7 +284,8 @@ def stray_grouping(values: Mapping[str, Fraction | None], origin: Origin) -> str
     sure = [text for text, found in marked.items() if found.proves]
     if not (doubtful and sure) or any(re.search(r"[.,][0-9]{3,}$", text) and (values[text] or 0) % 1 for text in sure):
         return None
-    has_large = any(value and abs(value) >= 1000 for value in values.values())
+    # A table that already groups its thousands with the other mark has shown its custom.
+    has_large = any(value and abs(value) >= 1000 and not reading(text).is_ambiguous for text, value in values.items())
     return next((text for text in doubtful if has_large or text.endswith("0")), None)
 
 

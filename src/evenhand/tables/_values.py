@@ -230,13 +230,14 @@ class YesNoReader:
     def _dated(self, place: Callable[[str], Message]) -> dict[str, int]:
         """A hiring system's export has the day on which each stage was passed. Nothing for any other column."""
         # Its patterns are slow to compile, and only a funnel asks.
-        from evenhand.tables._dates import is_date, stand_in_date
+        from evenhand.tables._dates import is_date, is_date_in_digits, stand_in_date
 
         named = {fold_value(text) for text in self.negative}
         filled = {self._shown[key]: rows for key, rows in self._sizes.items() if key not in named}
-        if not filled or not all(map(is_date, filled)):
+        are_digits = all(map(is_date_in_digits, filled))
+        if not filled or not (are_digits or all(map(is_date, filled))):
             return {}
-        if stand_in := stand_in_date(filled):
+        if stand_in := None if are_digits else stand_in_date(filled):
             raise self._unknown(fold_value(stand_in), place(fold_value(stand_in)))
         return {key: int(key not in named) for key in self._sizes}
 
