@@ -595,3 +595,56 @@ def test_a_forms_question_hides_no_axis():
     text = "Name,Hours [9-11am],Hours [11am to 12 noon],Hours [noon-5pm]\nAnn,1,5,2\nBob,4,4,1\n"
     given = Pasted("name,start,end\nAnn,11.00,5:00 PM\nBob,9:00 AM,11.00\n")
     assert cut_cake(Pasted(text), allocation=given).to_dict()["axis"]["pieces"]["Ann"] == [["11:00", "17:00"]]
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "Sofa,Desk,Lamp\n{sofa},400,30\n",
+        "Sofa,Desk,Lamp\n£{sofa},£400,£30\n",
+        ",Sofa,Desk,Lamp\n0,{sofa},400,30\n",
+        "Timestamp,Sofa,Desk,Lamp\n2027-01-03 10:15:00,{sofa},400,30\n",
+        "Timestamp,Name,Sofa,Desk,Lamp\n2027-01-03 10:15:00,{name},{sofa},400,30\n",
+    ],
+)
+def test_a_form_of_one_row_loses_no_good(tmp_path, form):
+    values = {"Ann": 900, "Ben": 700}
+    for name, sofa in values.items():
+        (tmp_path / f"{name}.csv").write_text(form.format(name=name, sofa=sofa), encoding="utf-8")
+    expected = divide({name: {"Sofa": sofa, "Desk": 400, "Lamp": 30} for name, sofa in values.items()})
+    assert divide(tmp_path).to_records() == expected.to_records()
+
+
+@pytest.mark.parametrize(("heading", "cell"), [("Lab", "Thu 9:00-10:00"), ("", "Thu"), ("Uygulama", "Perşembe")])
+def test_a_meeting_in_a_further_column_is_not_passed_over(heading, cell):
+    timetable = "course,day,{},start,end\nArt,Mon,{},9:00,10:00\nBiology,Thu,,9:00,10:00\n"
+    with pytest.raises(InputError, match="would not count"):
+        taken_together(timetable.format(heading, cell))
+    assert len(taken_together(timetable.format("Exam", cell))) == 3
+
+
+@pytest.mark.parametrize("mark", ["-", "–", "?", "0", "Yok", "#N/A"])
+def test_a_mark_for_nobody_inherits_nothing(mark):
+    with pytest.raises(InputError, match="is not one of the people"):
+        divide(HEIRS, bequests=Pasted(f"Item,Left to\nHouse,{mark}\nRing,Ann\n"))
+
+
+@pytest.mark.parametrize("header", ["What,Who,How much", "Which room,Who,Rent", "Name,Flatmate,Bid", "Ne,Kim,Tutar"])
+def test_rooms_in_the_first_column_pay_no_rent(header):
+    with pytest.raises(InputError, match="would name the people"):
+        rent(Pasted(f"{header}\nA,Ann,600\nB,Ann,400\nA,Ben,700\nB,Ben,300\n"), rent=1000, long=True)
+
+
+def test_option_blocks_are_not_read_along_the_rows():
+    with pytest.raises(InputError, match="each to list goods that clash"):
+        assign(CHOICES, loads=2, clashes=Pasted("Block 1,Block 2\nArt,Bio\nChem,\n"))
+
+
+def test_a_tally_by_place_is_not_read_as_choices():
+    with pytest.raises(InputError, match="needs a column of names"):
+        assign(Pasted('Project,1st choice,2nd choice\nArt,"Ann, Ben",Cem\nBio,Cem,"Ann, Ben"\n'))
+
+
+def test_numbered_questions_keep_their_axis():
+    found = cut_cake(Pasted("Name,1. 09:00-10:00,2. 10:00-17:00\nAnn,5,1\nBen,1,6\n")).to_dict()["axis"]
+    assert (found["start"], found["end"]) == ("09:00", "17:00")

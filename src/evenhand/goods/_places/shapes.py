@@ -8,7 +8,7 @@ from itertools import chain, combinations, count
 from evenhand.errors import InputError
 from evenhand.goods._places.answers import NOTHING, Answers, Choice, Scale, is_no_place
 from evenhand.goods._reading.direction import puts_the_best_last
-from evenhand.goods._reading.layout import check_orientation, check_people_first
+from evenhand.goods._reading.layout import check_orientation, check_people_first, names_a_good
 from evenhand.goods._reading.names import distinct, listed_in
 from evenhand.goods._reading.ranks import POINTS, RANK_HEADING, TOP_FEW, choice_number, place_named
 from evenhand.i18n import Message, msg
@@ -38,6 +38,8 @@ def from_grid(grid: Grid, grades: Sequence[str], *, long: bool, sure_of_rows: bo
     """The first column names the people."""
     if len(grid.header) < 2 or choice_number(grid.header[0]) is not None:
         raise _no_names()
+    if not sure_of_rows and _PLACE.fullmatch(corner := heading_words(grid.header[0])) and names_a_good(corner):
+        _check_no_tally(grid)
     columns = {at: {cells[at] for cells in grid.rows} for at in range(1, len(grid.header))}
     ranked = [at for at, cells in columns.items() if all(map(Scale(cells, grades).knows, cells))]
     numbers = _choice_numbers(grid, list(columns), loosely=False) or _top_and_backup(grid)
@@ -57,6 +59,12 @@ def from_grid(grid: Grid, grades: Sequence[str], *, long: bool, sure_of_rows: bo
     if not sure_of_rows:
         check_orientation(grid)
     return _from_ranks(grid, columns, grades)
+
+
+def _check_no_tally(grid: Grid) -> None:
+    """Refuse a row for each place, with those who chose it under “1st choice”."""
+    if any(choice_number(heading) for heading in grid.header[1:]) and any("," in "".join(row[1:]) for row in grid.rows):
+        raise _no_names()
 
 
 def _no_names() -> InputError:
@@ -229,7 +237,9 @@ def _from_long(grid: Grid, ranked: Sequence[int], grades: Sequence[str]) -> Answ
     answer = (named[0] or named[1] or ranked or columns)[-1]
     others = [at for at in columns if at != answer]
     places = others if len(others) == 1 else [at for at in others if _PLACE.fullmatch(headings[at])]
-    check_people_first(grid)
+    # Supervisors rank students under “Name, Student, Rank”.
+    if headings[0] != "name":
+        check_people_first(grid)
     if len(places) != 1 or _PLACE.fullmatch(headings[0]):
         raise InputError(
             msg(

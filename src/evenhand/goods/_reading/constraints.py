@@ -36,6 +36,10 @@ _OF_SHARERS = ("entitlements", "shares", "budgets")
 _OF_FULL_TIME = re.compile(r"\b(fte|time|çalişma)\b")
 _NO_GOODS = re.compile(r"value|rank|part|cash|(note|reason|remark|comment)s?|not|neden|açıklama", re.IGNORECASE)
 _LISTS = ("barred", "fixed", "clashes", "bequests")
+_BLOCK = re.compile(
+    r"(option )?(block|slot|period|session|line|blok|oturum) ?\w|\d (blok|oturum)|morning|afternoon|sabah|öğleden sonra"
+    r"|(mon|tues?|wed(nes)?|thu(rs)?|fri)(day)?|pazartesi|sali|çarşamba|perşembe|cuma"
+)
 _MARKS = {"", "x", "✓", "✔", "-", *TRUTH}
 #: The first that fits. No option lists what a person may have.
 _LIST_HEADINGS = {
@@ -223,6 +227,8 @@ class Reader:
         elif is_table(source):
             grid = self.table(source, owners, option)
             grid.require_columns()
+            if option == "clashes":
+                _check_not_blocks(grid)
             skipped = {at for at, heading in enumerate(grid.header) if at > 1 and _NO_GOODS.fullmatch(heading)}
             skipped |= {at for at, heading in enumerate(grid.header) if at and says_whose_id(heading)}
             skipped |= self._of_other_options(grid, source, option)
@@ -332,6 +338,17 @@ class Reader:
                 msg("Left out {names:q}, for which there are no values.", names=[str(name) for name, _, _ in strangers])
             )
         return numbers
+
+
+def _check_not_blocks(grid: Grid) -> None:
+    """A school's option blocks run down the columns, and clashes are read along the rows."""
+    if all(_BLOCK.fullmatch(heading_words(heading)) for heading in grid.header):
+        problem = msg(
+            "The columns {names:q} seem each to list goods that clash. Give a row for each good, with those that it "
+            "clashes with beside it.",
+            names=grid.header,
+        )
+        raise InputError(problem, "clashes")
 
 
 def _counts_rows(grid: Grid, *, may_name: bool) -> bool:

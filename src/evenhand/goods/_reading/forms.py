@@ -9,12 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from evenhand.errors import InputError
-from evenhand.goods._reading.layout import asked_for, names_a_person
+from evenhand.goods._reading.layout import asked_for, names_a_person, names_an_axis
 from evenhand.goods._reading.names import Names, distinct
 from evenhand.i18n import Message, msg
 from evenhand.tables import (
     Grid,
     expand_paths,
+    holding,
     is_number,
     read_grid,
     unit_of,
@@ -141,14 +142,8 @@ def _read_form(
     def arrange(grid: Grid) -> Grid:
         nonlocal person
         header, rows = grid.header, grid.rows
-        if (
-            len(rows) == 1
-            and len(header) > 1
-            and is_number(rows[0][1])
-            and (len(header) > 2 or names_a_person(header[0]))
-        ):
-            person, *cells = rows[0]
-            answers = tuple(zip(header[1:], cells, strict=True))
+        if len(rows) == 1 and (across := _across(header, rows[0], person)):
+            person, answers = across
             return replace(grid, header=("", ""), rows=answers, lines=grid.lines * len(answers))
         start = int(len(header) > 2 and names_a_person(header[0]))
         names = {cells[0] for cells in rows if cells[0] and cells[1]} if start else {person}
@@ -171,6 +166,23 @@ def _read_form(
     return _Form(
         _as_typed(person), replace(answers, rows=tuple((_as_typed(good), cell) for good, cell in answers.rows))
     )
+
+
+def _across(header: Sequence[str], cells: Sequence[str], owner: str) -> tuple[str, tuple[tuple[str, str], ...]] | None:
+    """The person and answers of a form with its goods across the top. Without a name in it, it is the ``owner``'s."""
+    kinds = [holding(heading, [cell]) for heading, cell in zip(header, cells, strict=True)]
+    opens_with_value = header[0] and not names_an_axis(header[0]) and (not cells[0] or is_number(cells[0]))
+    if not opens_with_value:
+        if len(header) < 3 and not names_a_person(header[0]):
+            return None
+        kinds[0] = kinds[0] or "name"
+    # A painting may be called “Student”.
+    goods = [at for at, kind in enumerate(kinds) if not kind or (at and kind == "name" and is_number(cells[at]))]
+    if not any(is_number(cells[at]) for at in goods[:2]):
+        return None
+    naming = [at for kind in ("name", "id") for at in range(len(header)) if kinds[at] == kind and at not in goods]
+    named = (cells[at] for at in naming if cells[at] and (header[at] or not cells[at].isdecimal()))
+    return next(named, owner), tuple((header[at], cells[at]) for at in goods)
 
 
 def _positions(answers: Grid, goods: Names, first: Grid) -> list[int]:

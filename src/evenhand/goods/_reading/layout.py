@@ -22,7 +22,7 @@ _KIND_OF_GOOD = re.compile(
     r"|(mal|eşya|varlik|mülk|taşinmaz|kalem|ders|proje|oda|iş|görev|vardiya)(l[ae]r| adi)?|miras|tereke"
 )
 _KIND_OF_PERSON = re.compile(
-    r"(heir|person|student|tenant|flatmate|housemate|roommate|sibling|child|party|spouse|partner|agent|player"
+    r"(heir|person|student|pupil|tenant|flatmate|housemate|roommate|sibling|child|party|spouse|partner|agent|player"
     r"|who|bidder|beneficiary|kim|mirasçi|varis|kişi|öğrenci|kiraci|kardeş|taraf)s?( ?\d+| \w)?|names?|ad|isim"
 )
 #: Corners that may stand over people or over goods.
@@ -213,7 +213,9 @@ def check_orientation(grid: Grid) -> None:
 
 def check_people_first(grid: Grid) -> None:
     """Refuse a long table that is headed good, person and value."""
-    if len(grid.header) > 1 and names_a_good(grid.header[0]) and names_a_person(grid.header[1]):
+    first, second, *_ = *map(heading_words, grid.header), ""
+    is_open = first in _OF_ANYTHING and second not in _OF_ANYTHING
+    if (is_open or names_a_good(first.removeprefix("which ").removeprefix("hangi "))) and names_a_person(second):
         problem = msg(
             "The first column, {first:q}, would name the people. If {name:q} does, add --person {name}.",
             first=grid.header[0],

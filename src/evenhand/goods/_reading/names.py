@@ -9,13 +9,13 @@ from typing import Literal
 from evenhand.errors import InputError, suggestion
 from evenhand.files import spreadsheet_text
 from evenhand.i18n import Message, msg
-from evenhand.tables import TRUTH, fold, fold_value, unaccented
+from evenhand.tables import TRUTH, fold, fold_value, looks_missing, unaccented
 
 _SHORTEST = 3
 #: An inventory says so of what is left to nobody in particular.
 _RESIDUE = re.compile(
     r"(the )?(residue|residuary( estate)?|rest|remainder|estate|heirs)|all|everyone|nobody|none|n/a|tb[cd]|unassigned"
-    r"|(to be )?(shared|divided)|kalan|tereke|ortak|herkes|mirascilar|paylasilacak"
+    r"|(to be )?(shared|divided)|[\W0]*|x|no|yok|kalan|tereke|ortak|herkes|mirascilar|paylasilacak"
 )
 
 
@@ -95,7 +95,8 @@ class OpenNames(Names):
             and len(plain) >= _SHORTEST
             and not known.isdisjoint([plain.removesuffix("s"), f"{plain}s"])
         )
-        if self.kind == "person" and (_RESIDUE.fullmatch(plain) or any(_is_form_of(plain, name) for name in known)):
+        is_nobody = _RESIDUE.fullmatch(plain) or looks_missing(text)
+        if self.kind == "person" and (is_nobody or any(_is_form_of(plain, name) for name in known)):
             return True
         return is_several or is_plural or plain in known or any(misspelt(text, name) for name in self._folded)
 

@@ -26,6 +26,8 @@ _CHOICE = r"(?:choice|preference|pref|pick|wish|priority|rank|tercih[^\W\d]*|se�
 _NUMBERED_CHOICE = re.compile(
     rf"\b(?:{_ORDINAL})(?: \w+)? {_CHOICE}\b|\b{_CHOICE} ?(?:# |no )?(\d+)\b|\b(\d+) {_CHOICE}\b|^(?:{_ORDINAL})$"
 )
+_SPELLED = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_SPELLED_CHOICE = re.compile(rf"(?:choice|preference) ({'|'.join(_SPELLED)})")
 _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
 _ROMAN_CHOICE = re.compile(rf"({'|'.join(_ROMAN)}) (?:choice|tercih\w*)|{_CHOICE} ({'|'.join(_ROMAN)})")
 #: It asks for several choices at once.
@@ -52,6 +54,8 @@ _FEWEST_AMONG_ZEROS = 12
 def choice_number(heading: str, *, loosely: bool = False) -> int | None:
     """2 for “2nd choice”, “Choice 2” or “Your projects [Second]”. ``loosely``, also for “Project 2”."""
     words = heading_words(re.sub(r".*\[(.+)\]$", r"\1", heading))
+    if spelled := _SPELLED_CHOICE.fullmatch(words):
+        return _SPELLED.index(spelled[1]) + 1
     if roman := _ROMAN_CHOICE.fullmatch(words):
         return _ROMAN.index(roman[1] or roman[2]) + 1
     return _number((_NUMBERED if loosely else _NUMBERED_CHOICE).search(TOP_FEW.sub("", words)))

@@ -26,6 +26,9 @@ _FURTHER_DAYS = re.compile(r"(?!exam|final|sinav)(\w+ )?(days?|gün(ü|ler)?) ?\
 #: With more names than this that are no goods, it is a whole catalogue, which has Micro and Macro.
 _FEW_STRANGERS = 5
 _PART = re.compile(r" ?\(.*\)$|[ -]+(lab\w*|lecture|seminar|tutorial|practical|uygulama|teori)$")
+_NO_MEETING = re.compile(
+    r"exam|final|sinav|vize|office|deadline|date|tarih|title|name|teacher|lecturer|instructor|hoca|room"
+)
 _CODES = {"m": 0, "tu": 1, "t": 1, "w": 2, "th": 3, "r": 3, "f": 4, "sa": 5, "su": 6}
 _CODE = re.compile("|".join(sorted(_CODES, key=len, reverse=True)))
 _TIME = re.compile(r"(\d{1,2})(?:[:.]?(\d\d)(?::00)?|(?= ?[ap])) ?(?:([ap])\.?m\.?)?")
@@ -150,8 +153,14 @@ def _check_none_unread(grid: Grid) -> None:
                 name=heading,
             )
             raise InputError(problem, "timetable")
-        if _FURTHER_DAYS.fullmatch(words) and any(cells):
-            problem = msg("The timetable's column {name:q} would not count. Give each meeting a row.", name=heading)
+        names_days = 2 * sum(bool(_day_names().keys() & re.findall(r"\w+", cell)[:1]) for cell in cells) > len(
+            cells - {""}
+        )
+        if any(cells) and (_FURTHER_DAYS.fullmatch(words) or (names_days and not _NO_MEETING.search(words))):
+            problem = msg(
+                "The timetable's column {name:q} would not count. Give each meeting a row.",
+                name=heading or max(row[at] for row in grid.rows),
+            )
             raise InputError(problem, "timetable")
 
 
