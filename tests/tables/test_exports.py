@@ -16,7 +16,7 @@ import evenhand
 from evenhand.errors import InputError
 from evenhand.mitigation import apply_policy, decide, fit_policy, reweigh_table
 from evenhand.mitigation._draws import draws
-from evenhand.tables import Pasted, read_grid
+from evenhand.tables import CountSpec, Pasted, count_table, merge_counts, read_grid
 
 RNG = np.random.default_rng(0)
 LOANS = pd.DataFrame({"id": range(400), "sex": ["F", "M"] * 200, "score": RNG.random(400).round(2)}).assign(
@@ -514,3 +514,28 @@ def test_a_stages_date_may_be_bare_digits(spell):
 def test_a_small_table_is_one_file(write):
     with pytest.raises(InputError, match="several files"):
         read_grid([write("a,b\nx,1\n", "a.csv"), write("a,b\ny,2\n", "b.csv")])
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [*TWINS, (["7", "1074"], ["7", "1,074"]), (["x", "2024-05-01"], ["x", "2024-05-01 00:00:00"])],
+)
+def test_nor_a_further_class_or_a_further_group_of_merged_counts(write, first, second):
+    files = halves(write, first, second)
+    with pytest.raises(InputError, match="would count as different values"):
+        evenhand.audit_classes(files, groups="sex", predicted="hours")
+    spec = CountSpec.from_options(groups="hours", approved="repaid")
+    with pytest.raises(InputError, match="would count as different values"):
+        merge_counts([count_table(file, spec) for file in files])
+
+
+def test_a_baselines_empty_cell_is_not_followed_by_a_rise_of_na():
+    table = months_in_istanbul().assign(dept=["A", "B", "A", None, "B"] * 80)
+    with pytest.raises(InputError, match="“NA”, which would count as a value"):
+        first_period(table.fillna({"dept": "NA"}), baseline=table, features="dept", timezone="UTC")
+
+
+def test_a_databases_zero_is_no():
+    table = LOANS.assign(repaid=LOANS.repaid.map({True: "1.0000000000", False: "0E-10"}))
+    found = [evenhand.audit(one, groups="sex", approved="repaid").to_records() for one in (table, LOANS)]
+    assert found[0] == found[1]

@@ -150,3 +150,32 @@ def test_a_tenure_as_payrolls_write_it(text):
 @pytest.mark.parametrize("ending", ["-00.00.00.000000", "-08:00"])
 def test_dates_from_db2_and_xml(ending):
     assert as_years([f"1960-07-02{ending}"]).round(2).tolist() == [1960.5]
+
+
+def test_times_of_day_and_polars_durations():
+    assert as_measures(["12:30 AM", "5:15 PM", "PT150300S"], "x", None, forced=True).values == pytest.approx(
+        [0.5, 17.25, 41.75]
+    )
+
+
+@pytest.mark.parametrize("text", ['="1960-07-02"', "2.07.1960 ÖÖ 12:00"])
+def test_guarded_dates_and_the_turkish_twelve_hour_clock(text):
+    assert as_years([text]).round(2).tolist() == [1960.5]
+
+
+def test_durations_beside_bare_numbers_are_refused():
+    with pytest.raises(InputError, match="“x” seems to hold amounts"):
+        JOBS["proxies"](PEOPLE.assign(x=[*VALUES[:700].map(DRESSES["duration"]), *VALUES[700:].map(str)]))
+
+
+def test_a_parquet_files_large_durations_are_no_dates(tmp_path):
+    PEOPLE.assign(x=(VALUES * 3_600_000_000).astype(int)).to_parquet(path := tmp_path / "a.parquet")
+    assert not [
+        note for note in evenhand.proxies(path, groups="sex", features="x").to_dict()["notes"] if "Dates" in note
+    ]
+
+
+def test_a_feature_that_tells_everybody_apart_does_not_pass_for_consistent():
+    table = PEOPLE.assign(score=VALUES, x=[f"day {at} of term" for at in range(SIZE)])
+    with pytest.raises(InputError, match="hardly any two would count as similar"):
+        evenhand.similar(table, score="score", features="x", lipschitz=1000)

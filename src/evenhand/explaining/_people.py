@@ -124,7 +124,10 @@ class People:
 
     def read_labels_as_numbers(self, ignore: Names = ()) -> None:
         """As labels, birthdays would say nothing of age. A few dates, such as those of intakes, stay as they are."""
-        features, dated = {name: _as_dates(column) for name, column in self.rows.features.items()}, []
+        features, dated = dict(self.rows.features), []
+        # A typed table has a type for dates, so its large numbers are something else, such as durations.
+        if not all(part.sql_types for part in self.reader.scan.parts):
+            features = {name: _as_dates(column) for name, column in features.items()}
         numeric = {column.column for column in features.values() if isinstance(column, Numeric)}
         spreads = {name: spread for name, spread in self.rows.spreads.items() if name in numeric}
         spec = self.reader.scan.spec

@@ -11,7 +11,7 @@ import numpy as np
 from evenhand.auditing import Estimate
 from evenhand.errors import InputError
 from evenhand.explaining._allowed import Ruler, allowed_for, bounding, complete, namer
-from evenhand.explaining._columns import as_numbers, feature_columns
+from evenhand.explaining._columns import Column, as_numbers, feature_columns
 from evenhand.explaining._distance import Metric
 from evenhand.explaining._options import SIMILAR
 from evenhand.explaining._pair_search import ROUNDING, PairSearch, Space, search_pairs, slopes
@@ -21,13 +21,13 @@ from evenhand.explaining._similar_result import Affected, Pair, Similarity
 from evenhand.i18n import msg
 from evenhand.options import TABLE, ByColumn, Names, named_values, several, takes
 from evenhand.stats import Floats, Indices, wilson
-from evenhand.tables import Category, CountSpec, Progress, Rows, Spread, find_column
+from evenhand.tables import Category, CountSpec, Progress, Rows, Spread, find_column, settled
 
 _SAMPLE, _FUNCTION_SAMPLE, _MOST_FOR_FUNCTION = 100_000, 2_000, 10_000
 #: Every pair is within reach up to this many distinct people. Beyond it, each has fewer partners, down to a floor.
 _ALWAYS_EXHAUSTIVE, _FEWEST_PARTNERS = 20_000, 1_000
 _PROBE_ALL, _PROBES = 2_000, 400
-_CURVE_POINTS = 24
+_CURVE_POINTS, _MANY_LABELS = 24, 50
 
 
 @takes(SIMILAR)
@@ -103,6 +103,8 @@ def similar(
             raise InputError(
                 msg("Fewer than two people have a score and every feature, so there is no pair to compare.")
             )
+        if not distance:
+            people.notes += settled(_telling_all_apart(measured, len(everyone)), insist=spec.insist)
         if len(measured) < len(weights):
             raise InputError(msg("A feature is named twice. Name each once."), "features")
         spreads = {one.column: Spread(as_numbers(one).std(), np.ptp(as_numbers(one))) for one in measured}
@@ -230,3 +232,16 @@ def _pairs(found: PairSearch, members: Members, scores: Floats, name: Callable[[
         lower, higher = sorted((members.of(first), members.of(second)), key=lambda rows: scores[rows[0]])
         for one, other in product(lower, higher):
             yield Pair(name(one), name(other), float(scores[one]), float(scores[other]), distance)
+
+
+def _telling_all_apart(features: Sequence[Column], people: int) -> Iterator[InputError]:
+    """Times or amounts that were read as labels would leave nobody alike, and so no pair to break the limit."""
+    for one in features:
+        if isinstance(one, Category) and len(one.labels) > max(_MANY_LABELS, people / 2):
+            message = msg(
+                "The column {column:q} has a different text for most people, such as {value:q}, so hardly any two "
+                "would count as similar. Write it as plain numbers or dates, or name other features.",
+                column=one.column,
+                value=one.labels[0][:60],
+            )
+            yield InputError(message, "features")

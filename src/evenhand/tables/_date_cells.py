@@ -27,6 +27,8 @@ CLOCK = re.compile(
     # A zone's name says nothing sure (CST is three zones), so the time stays as written. C and Java put the year last.
     r"(?P<name> ?\[.+\]| ?\(.+\)| ?[a-z]{2,3}t|\b ?[a-z]+/[a-z_/]+)?(?: ?(?P<year>\d{4}))?$"
 )
+#: Turkish says which half of the day before the time.
+_HALF_FIRST = re.compile(r" (o[os]) (\d\d?:\d\d)$")
 _ISO_STAMP = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:")
 _DB2_OR_XML = re.compile(r"(\d{4}-\d\d-\d\d)(?:-([01]\d|2[0-3])\.([0-5]\d)\.\d\d(?:\.\d+)?|[+-]\d\d:\d\d)")
 _ISO_WEEK = re.compile(r"(\d{4})-?w(\d\d?)(?:-?([1-7]))?")
@@ -56,6 +58,8 @@ class Day(NamedTuple):
 
 
 def split_cell(text: str) -> _Cell:
+    # An export's guard against a spreadsheet's changing it.
+    text = text[2:-1] if text.startswith('="') else text
     if text[10:11] in ("-", "+") and (found := _DB2_OR_XML.fullmatch(text)):
         return found[1], int(found[2] or 0) * 60 + int(found[3] or 0), LOCAL
     if ":" in text:
@@ -83,7 +87,7 @@ def _split_written(text: str) -> _Cell:
             stamp = dt.datetime.fromisoformat(text)
             shift = stamp.utcoffset()
             return text[:10], stamp.hour * 60 + stamp.minute, LOCAL if shift is None else shift // MINUTE
-    text = unaccented(text)
+    text = _HALF_FIRST.sub(r" \2 \1", unaccented(text))
     clock = CLOCK.search(text)
     # In "Mon 19.02.24", what looks like a time is the date.
     if clock is None or text[: clock.start()].isalpha():

@@ -26,10 +26,11 @@ _FORMS = tuple(
             rf"INTERVAL '(?P<days>-?\d{{1,6}})(?: (?P<hours>\d\d)(?::(?P<minutes>\d\d)(?::{_SECONDS})?)?)?' DAY[ A-Z]*",
             r"(?i)(?=.)(?:(?P<hours>\d{1,6}) ?(?:hours?|hrs?|h|saat|sa)[.,]* ?)?"
             r"(?:(?P<minutes>\d{1,6}) ?(?:minutes?|mins?|dakika|dk|(?<=h \d\d)m|(?<=h \d)m)\.?)?",
+            rf"(?i)(?P<hours>1[0-2]|0?[1-9]):(?P<minutes>[0-5]\d)(?::{_SECONDS})? ?(?P<half>[ap]m|ö[ös])",
             r"(?P<years>[-+]\d{1,3})-(?P<months>\d\d)",
             r"INTERVAL '(?P<years>-?\d{1,3})-(?P<months>\d\d?)' YEAR TO MONTH",
             r"P(?=T?\d)(?:(?P<years>\d{1,3})Y)?(?:(?P<months>\d{1,4})M)?(?:(?P<days>\d{1,6})D)?"
-            rf"(?:T(?:(?P<hours>\d{{1,7}})H)?(?:(?P<minutes>\d\d?)M)?(?:{_SECONDS}S)?)?",
+            r"(?:T(?:(?P<hours>\d{1,7})H)?(?:(?P<minutes>\d{1,9})M)?(?:(?P<seconds>\d{1,12}(?:\.\d{1,9})?)S)?)?",
         ),
     )
 )
@@ -51,7 +52,7 @@ def as_hours(texts: Sequence[str]) -> Floats | None:
     """
     hours, units = np.full(len(texts), np.nan), set[str]()
     for at, text in enumerate(texts):
-        if found := next(filter(None, (form.fullmatch(text) for form in _FORMS)), None):
+        if found := _matched(text):
             parts = {unit: part for unit, part in found.groupdict().items() if part}
             hours[at], units = _added(parts), units | parts.keys()
         elif not looks_missing(text):
@@ -60,8 +61,18 @@ def as_hours(texts: Sequence[str]) -> Floats | None:
     return None if units in ({"years"}, {"months"}, {"minutes"}) else hours
 
 
+def is_duration(text: str) -> bool:
+    return bool(_matched(text))
+
+
+def _matched(text: str) -> re.Match[str] | None:
+    return next(filter(None, (form.fullmatch(text) for form in _FORMS)), None)
+
+
 def _added(parts: dict[str, str]) -> float:
     total, sign = 0.0, 1
+    if half := parts.pop("half", None):
+        parts["hours"] = str(int(parts["hours"]) % 12 + 12 * (half.lower() in ("pm", "ös")))
     for unit, part in parts.items():
         sign = {"-": -1, "+": 1}.get(part[0], sign)
         total += sign * abs(float(part)) * _HOURS[unit]

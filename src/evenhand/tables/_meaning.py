@@ -24,7 +24,15 @@ from evenhand.tables._folding import clean, clean_value, fold_label, no_value, s
 from evenhand.tables._scan import Scan
 from evenhand.tables._spec import Choice
 from evenhand.tables._twins import missed_by_filter, split_in_two
-from evenhand.tables._values import YesNoReader, band_labels, categories, is_null, marks_nothing, named_labels
+from evenhand.tables._values import (
+    YesNoReader,
+    band_labels,
+    categories,
+    is_null,
+    marks_nothing,
+    named_labels,
+    stands_for_empty,
+)
 
 #: The options under which a label such as NA would be judged: as a mistake, or as a list.
 _NEVER_EMPTY = ("predicted", "actual", "query")
@@ -65,12 +73,13 @@ def interpret(scan: Scan, tally: Entries, *, keep_missing: bool = False) -> Mean
             code = yes_no(scan, tally, role.answer, role.option, rows * kept).astype(np.int64)
         else:
             key, code, merged = category(scan, tally, role.column, people)
-        if role.option in ("groups", "control", "within"):
+        if not role.answer:
             kept_labels = without_unused(key, code[kept])[0].labels
             notes += settled(islice(split_in_two(kept_labels, key.column), 1), insist=spec.insist)
         if role.option in _NEVER_EMPTY:
             notes += settled(_markers(key, code[kept]), insist=spec.insist)
-        elif role.option == "groups" and not keep_missing:
+        # A control's NULL is one category, as its empty cells are, unless it has both.
+        elif not keep_missing and (role.option == "groups" or (code[kept] == UNKNOWN).any()):
             notes += settled(_nulls(key, code[kept], people[kept]), insist=spec.insist)
         keys.append(key)
         codes.append(code)
@@ -102,22 +111,15 @@ def interpret(scan: Scan, tally: Entries, *, keep_missing: bool = False) -> Mean
 
 
 def _nulls(key: Key, codes: Integers, people: Floats) -> Iterator[InputError]:
-    """An export that writes NULL leaves no cell empty. NA may be North America, so it stays a name."""
-    if people.sum() >= _MANY_PEOPLE and any(map(is_null, key.labels)) and not (codes == UNKNOWN).any():
+    """NA may be North America, so it stays a name."""
+    if people.sum() >= _MANY_PEOPLE and any(map(is_null, key.labels)):
         yield from _markers(key, codes, is_null)
 
 
 def _markers(key: Key, codes: Integers, is_marker: Callable[[str], bool] = marks_nothing) -> Iterator[InputError]:
     for at, label in enumerate(key.labels):
         if is_marker(label) and (codes == at).any():
-            message = msg(
-                "The column {column:q} has {value:q}, which would count as a value like the others. If it means that "
-                "the value is missing, add --missing {choice}.",
-                column=key.column,
-                value=label,
-                choice=f"{key.column}={label}",
-            )
-            yield InputError(message, "missing")
+            yield stands_for_empty(key.column, label)
 
 
 def category(scan: Scan, tally: Entries, column: str, people: Floats) -> tuple[Key, Integers, list[Message]]:

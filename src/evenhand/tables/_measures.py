@@ -10,7 +10,7 @@ import numpy as np
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.stats import Floats
-from evenhand.tables._durations import as_hours
+from evenhand.tables._durations import as_hours, is_duration
 from evenhand.tables._folding import fold, shorten
 from evenhand.tables._numbers import Mark, is_number, parse_numbers
 from evenhand.tables._values import is_code, looks_missing
@@ -43,7 +43,11 @@ def as_measures(labels: Sequence[str], column: str, decimal: Mark | None, *, for
         return None
     if (hours := as_hours(labels)) is not None:
         return Measures(hours, msg("Times in {columns:q} were read as hours: 1:30 is 1.5.", columns=[column]))
-    if not any(map(_MEASURE.fullmatch, labels[:: 1 + len(labels) // _GLANCE])):
+    some = labels[:: 1 + len(labels) // _GLANCE]
+    timed, bare = (list(filter(test, some)) for test in (is_duration, is_number))
+    if timed and bare and len(labels) >= _MANY and len(timed) + len(bare) >= _MOSTLY * len(some):
+        raise _in_two_units(column, timed[0], bare[0])
+    if not any(map(_MEASURE.fullmatch, some)):
         return None
     filled = [label for label in labels if not looks_missing(label)]
     parts = {label: found for label in filled if (found := _MEASURE.fullmatch(label)) and is_number(found[1])}
@@ -61,15 +65,19 @@ def as_measures(labels: Sequence[str], column: str, decimal: Mark | None, *, for
     if odd := next((label for label in filled if units.get(label) != unit), None):
         if len(labels) < _MANY:
             return None
-        problem = msg(
-            "The column {column:q} seems to hold amounts, but has both {value:q} and {other:q}. Write them as plain "
-            "numbers in one unit, or leave the column out.",
-            column=column,
-            value=shorten(example),
-            other=shorten(odd),
-        )
-        raise InputError(problem)
+        raise _in_two_units(column, example, odd)
     place = msg("in the column {column:q}", column=column)
     values = dict(zip(parts, parse_numbers(numbers, lambda _: place, decimal=decimal, usual="point"), strict=True))
     note = msg("Values such as {value:q} in {column:q} were read as numbers.", value=shorten(example), column=column)
     return Measures(np.array([values.get(label, np.nan) for label in labels], float), note)
+
+
+def _in_two_units(column: str, one: str, other: str) -> InputError:
+    problem = msg(
+        "The column {column:q} seems to hold amounts, but has both {value:q} and {other:q}. Write them as plain "
+        "numbers in one unit, or leave the column out.",
+        column=column,
+        value=shorten(one),
+        other=shorten(other),
+    )
+    return InputError(problem)

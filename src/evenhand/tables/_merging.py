@@ -13,7 +13,8 @@ from evenhand.tables import limits
 from evenhand.tables._counts import UNKNOWN, CountTable, Key, LeftOut, LeftOutReason, Repeats, RowAccount, YesNo
 from evenhand.tables._engines.columns import Texts
 from evenhand.tables._folding import fold, fold_label, fold_value
-from evenhand.tables._values import band_labels, categories
+from evenhand.tables._twins import split_in_two, twins
+from evenhand.tables._values import band_labels, categories, marks_nothing, stands_for_empty
 
 #: Two sites with no more people than this may well have the same counts.
 _ALIKE_BY_CHANCE = 3
@@ -51,6 +52,8 @@ def merge_counts(tables: Iterable[CountTable]) -> CountTable:
     for number, other in enumerate(others, 2):
         _check_alike(first, other, number)
     _check_distinct(every)
+    for at in () if any(table.insisted for table in every) else range(len(first.keys)):
+        _check_spelled_alike(every, at)
     if sum(int(table.people.sum()) for table in every) > limits.PEOPLE:
         raise InputError(msg("The counts add up to more than the limit of {n} people.", n=limits.PEOPLE))
     notes = [msg("Merged {n} count tables.", n=len(every))]
@@ -104,6 +107,19 @@ def _check_distinct(tables: Sequence[CountTable]) -> None:
                 number=number,
             )
             raise InputError(message)
+
+
+def _check_spelled_alike(tables: Sequence[CountTable], at: int) -> None:
+    """One site's 1,5 is another's 1.5, and its NA may be the other's empty cell."""
+    column, each = tables[0].keys[at].column, [set(table.keys[at].labels) for table in tables]
+    every = sorted(set[str]().union(*each))
+    if not any(any(twins(labels)) for labels in each) and (error := next(split_in_two(every, column), None)):
+        raise error
+    gappy = [labels for table, labels in zip(tables, each, strict=True) if (table.codes[:, at] == UNKNOWN).any()]
+    for marker in filter(marks_nothing, every if gappy else ()):
+        # Where the sites share no other values, NA is likelier a region.
+        if all(marker not in labels for labels in gappy) and len(set.intersection(*each)) > 1:
+            raise stands_for_empty(column, marker)
 
 
 def _merged_answers(columns: Sequence[YesNo | None]) -> YesNo | None:

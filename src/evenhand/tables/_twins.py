@@ -9,6 +9,8 @@ from evenhand.tables._folding import fold_label, shorten
 from evenhand.tables._values import TRUTH, looks_missing
 
 _WITH_COMMA = re.compile(r"-?\d+,\d+")
+_IN_THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+")
+_AT_MIDNIGHT = re.compile(r"(.+)[ t]00:00(:00(\.0+)?)?")
 _TRUTHS = TRUTH | {"t": 1, "f": 0}
 #: Files that share out their branches or years have more values than a column such as sex or hours.
 _FEW_VALUES = 3
@@ -18,8 +20,7 @@ def twins(labels: Collection[str]) -> Iterator[tuple[str, str]]:
     """Pairs of labels that mean the same."""
     spelled = {fold_label(label): label for label in labels}
     for key, label in spelled.items():
-        if _WITH_COMMA.fullmatch(key) and (other := spelled.get(key.replace(",", "."))):
-            yield other, label
+        yield from ((spelled[other], label) for other in _respelled(key) if other in spelled)
     filled = [key for key, label in spelled.items() if key and not looks_missing(label)]
     if all(key in _TRUTHS for key in filled):
         sides = [[spelled[key] for key in filled if _TRUTHS[key] == truth] for truth in (1, 0)]
@@ -27,6 +28,15 @@ def twins(labels: Collection[str]) -> Iterator[tuple[str, str]]:
         is_third_kind = any(map(str.isdigit, filled)) and any(len(key) == 1 and key.isalpha() for key in filled)
         if min(map(len, sides)) > 1 or not is_third_kind:
             yield from ((first, other) for first, *others in filter(None, sides) for other in others)
+
+
+def _respelled(key: str) -> Iterator[str]:
+    if _WITH_COMMA.fullmatch(key):
+        yield key.replace(",", ".")
+    if _IN_THOUSANDS.fullmatch(key):
+        yield key.replace(",", "")
+    if midnight := _AT_MIDNIGHT.fullmatch(key):
+        yield midnight[1]
 
 
 def split_in_two(labels: Collection[str], column: str) -> Iterator[InputError]:

@@ -66,6 +66,17 @@ def is_null(label: str) -> bool:
     return bool(re.fullmatch(r"NULL|[(\[](?i:null)[)\]]|\\N|<NA>|#.+", label)) and looks_missing(label)
 
 
+def stands_for_empty(column: str, label: str) -> InputError:
+    message = msg(
+        "The column {column:q} has {value:q}, which would count as a value like the others. If it means that "
+        "the value is missing, add --missing {choice}.",
+        column=column,
+        value=label,
+        choice=f"{column}={label}",
+    )
+    return InputError(message, "missing")
+
+
 def truths_among(labels: Iterable[str]) -> dict[str, int]:
     """`TRUTH`, with t and f for a column that holds both and nothing else."""
     return TRUTH | _LETTERS if set(map(fold_value, labels)) == _LETTERS.keys() else TRUTH
