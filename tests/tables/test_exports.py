@@ -462,6 +462,11 @@ TWINS = [
     (["False", "True"], ["f", "t"]),
     (["False", "True"], ["YANLIŞ", "DOĞRU"]),
     (["1", "0.5"], ["1", "0,5"]),
+    (["1", "0.5"], ["1.00", "0.50"]),
+    (["1", "0.5"], ["1", "50%"]),
+    (["7", "0610"], ["7", "610"]),
+    (["7", "10000"], ["7", "1e+04"]),
+    (["x", "2024-01-15"], ["x", "15.01.2024"]),
 ]
 
 
@@ -492,7 +497,15 @@ def test_nor_a_further_value_of_a_feature(write):
         evenhand.proxies(halves(write, *TWINS[0]), groups="sex")
 
 
-@pytest.mark.parametrize(("first", "second"), [(["North", "North"], ["South", "South"]), (["0", "1"], ["N", "1"])])
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        (["North", "North"], ["South", "South"]),
+        (["0", "1"], ["N", "1"]),
+        (["x", "01/02/2024"], ["x", "02/01/2024"]),
+        (["01", "1"], ["1", "2"]),
+    ],
+)
 def test_files_may_each_have_values_of_their_own(write, first, second):
     files = halves(write, first, second)
     assert evenhand.audit(files, where={"hours": first[0]}, control="hours", **SCORED).to_records()
@@ -539,3 +552,22 @@ def test_a_databases_zero_is_no():
     table = LOANS.assign(repaid=LOANS.repaid.map({True: "1.0000000000", False: "0E-10"}))
     found = [evenhand.audit(one, groups="sex", approved="repaid").to_records() for one in (table, LOANS)]
     assert found[0] == found[1]
+
+
+@pytest.mark.parametrize(
+    "job",
+    [
+        lambda files: evenhand.audit(files, id="id", **SCORED),
+        lambda files: evenhand.audit_pairs(files, pair="id", groups="sex", score="score"),
+    ],
+)
+def test_ids_that_lost_their_zeros_in_one_file_are_not_new_people(write, job):
+    first, second = (LOANS[LOANS.sex == sex].assign(id=range(1, 201)) for sex in "FM")
+    texts = first.assign(id=first.id.map("{:06}".format)).to_csv(index=False), second.to_csv(index=False)
+    with pytest.raises(InputError, match="would count as different values"):
+        job(list(map(write, texts, ["a.csv", "b.csv"])))
+
+
+def test_null_is_no_department_to_be_alike_in():
+    with pytest.raises(InputError, match="“NULL”, which would count as a value"):
+        evenhand.similar(LOANS.assign(dept=["A", "B", "NULL", "A"] * 100), score="score", features="dept")

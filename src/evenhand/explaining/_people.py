@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from itertools import islice
 from typing import Any, Literal
 
 import numpy as np
@@ -31,7 +30,6 @@ from evenhand.tables import (
     open_rows,
     positions,
     settled,
-    split_in_two,
 )
 
 _FEW_DATES = 12
@@ -134,16 +132,15 @@ class People:
         for name, column in features.items():
             if not isinstance(column, Category) or any(positions(typed, [column.column]) for typed in several(ignore)):
                 continue
-            self.notes += settled(islice(split_in_two(column.labels, column.column), 1), insist=spec.insist)
-            if len(column.labels) <= _FEW_DATES:
-                continue
-            if (values := as_years(column.labels)) is not None:
+            if (values := as_years(column.labels) if len(column.labels) > _FEW_DATES else None) is not None:
                 dated.append(column.column)
             elif found := as_measures(column.labels, column.column, spec.read.decimal):
                 values = found.values
                 self.notes.append(found.note)
             if values is not None:
                 features[name] = Numeric(column.column, np.append(values, np.nan)[column.codes])
+            else:
+                self.notes += settled(self.rows.spelled_apart(column), insist=spec.insist)
         if dated:
             self.notes.append(msg("Dates in {columns:q} were read as years: 2 July 2024 is 2024.5.", columns=dated))
         self.rows = replace(self.rows, features=features, spreads=spreads)

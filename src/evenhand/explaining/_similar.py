@@ -21,7 +21,7 @@ from evenhand.explaining._similar_result import Affected, Pair, Similarity
 from evenhand.i18n import msg
 from evenhand.options import TABLE, ByColumn, Names, named_values, several, takes
 from evenhand.stats import Floats, Indices, wilson
-from evenhand.tables import Category, CountSpec, Progress, Rows, Spread, find_column, settled
+from evenhand.tables import Category, CountSpec, Progress, Rows, Spread, find_column, is_null, settled, stands_for_empty
 
 _SAMPLE, _FUNCTION_SAMPLE, _MOST_FOR_FUNCTION = 100_000, 2_000, 10_000
 #: Every pair is within reach up to this many distinct people. Beyond it, each has fewer partners, down to a floor.
@@ -104,7 +104,7 @@ def similar(
                 msg("Fewer than two people have a score and every feature, so there is no pair to compare.")
             )
         if not distance:
-            people.notes += settled(_telling_all_apart(measured, len(everyone)), insist=spec.insist)
+            people.notes += settled(_misleading_labels(measured, len(everyone)), insist=spec.insist)
         if len(measured) < len(weights):
             raise InputError(msg("A feature is named twice. Name each once."), "features")
         spreads = {one.column: Spread(as_numbers(one).std(), np.ptp(as_numbers(one))) for one in measured}
@@ -234,10 +234,11 @@ def _pairs(found: PairSearch, members: Members, scores: Floats, name: Callable[[
             yield Pair(name(one), name(other), float(scores[one]), float(scores[other]), distance)
 
 
-def _telling_all_apart(features: Sequence[Column], people: int) -> Iterator[InputError]:
+def _misleading_labels(features: Sequence[Column], people: int) -> Iterator[InputError]:
     """Times or amounts that were read as labels would leave nobody alike, and so no pair to break the limit."""
-    for one in features:
-        if isinstance(one, Category) and len(one.labels) > max(_MANY_LABELS, people / 2):
+    for one in (one for one in features if isinstance(one, Category)):
+        yield from (stands_for_empty(one.column, label) for label in one.labels if is_null(label))
+        if len(one.labels) > max(_MANY_LABELS, people / 2):
             message = msg(
                 "The column {column:q} has a different text for most people, such as {value:q}, so hardly any two "
                 "would count as similar. Write it as plain numbers or dates, or name other features.",

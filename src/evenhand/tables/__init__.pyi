@@ -96,14 +96,15 @@ from ._subtotals import (
     without_subtotals as without_subtotals,
 )
 from ._summable import Summable as Summable, SummableRows as SummableRows
-from ._twins import split_in_two as split_in_two
 from ._typed_rows import Category as Category, Numeric as Numeric, Rows as Rows
 from ._values import (
     TRUTH as TRUTH,
     band_labels as band_labels,
     check_ids_whole as check_ids_whole,
     is_code as is_code,
+    is_null as is_null,
     looks_missing as looks_missing,
     marks_nothing as marks_nothing,
+    stands_for_empty as stands_for_empty,
 )
 from ._writing import TableKind as TableKind

@@ -3,11 +3,9 @@
 Count tables and typed rows both come through here, so the two cannot disagree.
 """
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,7 +21,7 @@ from evenhand.tables._engines.query import Entries, Number, Text
 from evenhand.tables._folding import clean, clean_value, fold_label, no_value, shorten
 from evenhand.tables._scan import Scan
 from evenhand.tables._spec import Choice
-from evenhand.tables._twins import missed_by_filter, split_in_two
+from evenhand.tables._twins import by_file, missed_by_filter, split_in_two
 from evenhand.tables._values import (
     YesNoReader,
     band_labels,
@@ -74,8 +72,8 @@ def interpret(scan: Scan, tally: Entries, *, keep_missing: bool = False) -> Mean
         else:
             key, code, merged = category(scan, tally, role.column, people)
         if not role.answer:
-            kept_labels = without_unused(key, code[kept])[0].labels
-            notes += settled(islice(split_in_two(kept_labels, key.column), 1), insist=spec.insist)
+            files = by_file(tally.figures["part"][kept], code[kept], key.labels)
+            notes += settled(split_in_two(files, key.column), insist=spec.insist)
         if role.option in _NEVER_EMPTY:
             notes += settled(_markers(key, code[kept]), insist=spec.insist)
         # A control's NULL is one category, as its empty cells are, unless it has both.
@@ -175,10 +173,7 @@ def _check_filters(scan: Scan, tally: Entries) -> Iterator[InputError]:
         if absent:
             shown = sorted({shorten(clean_value(label)) for label in labels})
             raise no_value(scan.name(choice.column), absent[0], shown, "where")
-        files = defaultdict[int, set[str]](set)
-        for pair in np.unique(tally.figures["part"].astype(np.int64) * len(texts.labels) + texts.codes).tolist():
-            part, code = divmod(pair, len(texts.labels))
-            files[part].add(texts.labels[code])
+        files = by_file(tally.figures["part"], texts.codes, texts.labels)
         yield from missed_by_filter(files, set(map(fold_label, named)), scan.name(choice.column))
 
 

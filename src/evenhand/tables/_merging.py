@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -13,8 +14,8 @@ from evenhand.tables import limits
 from evenhand.tables._counts import UNKNOWN, CountTable, Key, LeftOut, LeftOutReason, Repeats, RowAccount, YesNo
 from evenhand.tables._engines.columns import Texts
 from evenhand.tables._folding import fold, fold_label, fold_value
-from evenhand.tables._twins import split_in_two, twins
-from evenhand.tables._values import band_labels, categories, marks_nothing, stands_for_empty
+from evenhand.tables._twins import by_file, split_in_two, twins
+from evenhand.tables._values import band_labels, categories
 
 #: Two sites with no more people than this may well have the same counts.
 _ALIKE_BY_CHANCE = 3
@@ -111,15 +112,10 @@ def _check_distinct(tables: Sequence[CountTable]) -> None:
 
 def _check_spelled_alike(tables: Sequence[CountTable], at: int) -> None:
     """One site's 1,5 is another's 1.5, and its NA may be the other's empty cell."""
-    column, each = tables[0].keys[at].column, [set(table.keys[at].labels) for table in tables]
-    every = sorted(set[str]().union(*each))
-    if not any(any(twins(labels)) for labels in each) and (error := next(split_in_two(every, column), None)):
-        raise error
-    gappy = [labels for table, labels in zip(tables, each, strict=True) if (table.codes[:, at] == UNKNOWN).any()]
-    for marker in filter(marks_nothing, every if gappy else ()):
-        # Where the sites share no other values, NA is likelier a region.
-        if all(marker not in labels for labels in gappy) and len(set.intersection(*each)) > 1:
-            raise stands_for_empty(column, marker)
+    each = [by_file(np.zeros(len(one.codes), np.int64), one.codes[:, at], one.keys[at].labels) for one in tables]
+    if not any(any(twins(own)) for own in each):
+        for error in split_in_two(list(chain(*each)), tables[0].keys[at].column):
+            raise error
 
 
 def _merged_answers(columns: Sequence[YesNo | None]) -> YesNo | None:

@@ -22,7 +22,8 @@ from evenhand.tables._headings import (
 )
 from evenhand.tables._side_by_side import counts_read_as_decisions
 from evenhand.tables._spec import CountSpec
-from evenhand.tables._values import check_ids_whole
+from evenhand.tables._twins import split_in_two
+from evenhand.tables._values import check_ids_whole, looks_missing
 
 #: A decision may be read off the score's own column, and groups may be compared at each score or outcome.
 #: A classifier may be asked for the group itself, as in face analysis.
@@ -41,6 +42,7 @@ _SMALL_BYTES = 20_000_000
 _MANY_IDS = 20
 #: Ids under other headings: the rows that show their shape, the most rows to an id, and the most columns to follow.
 _FIRST_LOOK, _MOST_ROWS_EACH, _MOST_UNHEADED = 100, 10, 3
+_IDS_COMPARED = 5000
 _SERIAL = re.compile(r"[^@\s]+@[^@\s]+|[^\W\d]+[-/]?\d[\w/-]*|[\da-fA-F]{8}-?[\da-fA-F-]{24,}")
 _NUMBERED = re.compile(rf"{_SERIAL.pattern}|\d[\d/-]*")
 _REFERENCE = re.compile(r"(.* )?(number|no|nr|ref|reference|key|#|numarasi)")
@@ -59,8 +61,15 @@ def check_parts(parts: Sequence[Part], spec: CountSpec, further: Iterable[str] =
         islice((doubt for part in some for doubt in counts_read_as_decisions(part, spec)), 1),
         islice((doubt for part in some for doubt in forgotten_count(part, spec, further)), 1),
         _repeated_ids(parts, spec, further),
+        _ids_spelled_apart(list(some), spec.id) if spec.id and len(some) > 1 else (),
     )
     return settled(doubts, insist=spec.insist)
+
+
+def _ids_spelled_apart(parts: Sequence[Part], column: str) -> Iterator[InputError]:
+    """Where one file has lost the zeros of 000101, each person would count as two."""
+    files = [set(part.first_ids(part.index(column), _IDS_COMPARED)) for part in parts]
+    return split_in_two([{one for one in ids if one and not looks_missing(one)} for ids in files], column)
 
 
 def _doubled_columns(part: Part, spec: CountSpec) -> Iterator[InputError]:

@@ -15,6 +15,7 @@ from evenhand.i18n import msg
 from evenhand.progress import steps
 from evenhand.stats import Floats, Integers, add_up
 from evenhand.tables._counts import UNKNOWN, Key
+from evenhand.tables._doubts import settled
 from evenhand.tables._engines.excerpt import Excerpt
 from evenhand.tables._engines.memory import Memory
 from evenhand.tables._engines.part import Part
@@ -30,6 +31,7 @@ from evenhand.tables._parts_played import check_parts
 from evenhand.tables._sampling import Sample, asking, draw_rows, ranks_by_part, row_filter, spreads
 from evenhand.tables._scan import Scan
 from evenhand.tables._spec import CountSpec, one_choice
+from evenhand.tables._twins import by_file, split_in_two
 from evenhand.tables._typed_rows import Category, Numeric, Rows
 from evenhand.tables._values import check_ids_whole
 
@@ -284,6 +286,10 @@ class RowReader:
         ends, positions = by_part.cumsum(), chosen - start
         if "position" in tally.figures:
             positions = (ends - by_part)[tally.figures["part"]] + tally.figures["position"]
+        texts = {name: _as_written(scan, tally, Text(name)) for name in wanted.texts if Text(name) in tally.texts}
+        for ids in texts.values() if len(scan.parts) > 1 else ():
+            files = [labels - {""} for labels in by_file(tally.figures["part"], ids.codes, ids.labels)]
+            notes += settled(split_in_two(files, ids.column), insist=spec.insist)
         return Rows(
             groups=keys[:groups],
             strata=keys[groups:],
@@ -299,7 +305,7 @@ class RowReader:
                 text: yes_no(self.scan, whole, choice, None, sizes * meaning.used)[chosen]
                 for text, choice in self._choices.items()
             },
-            texts={name: _as_written(scan, tally, Text(name)) for name in wanted.texts if Text(name) in tally.texts},
+            texts=texts,
             positions=positions,
             lines=tally.figures["line"],
             header=parts[0].header,

@@ -1,26 +1,49 @@
-"""One value as two programs spell it: True and 1, or 0.5 and 0,5. Files from both may make one table."""
+"""One value as two programs spell it: True and 1, or 0.5 and 0,50. Files from both may make one table."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence, Set
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence, Set
+from itertools import chain, combinations, islice
+
+import numpy as np
 
 from evenhand.errors import InputError
 from evenhand.i18n import msg
-from evenhand.tables._folding import fold_label, shorten
-from evenhand.tables._values import TRUTH, looks_missing
+from evenhand.stats import Integers
+from evenhand.tables._folding import fold_label, shapes, shorten
+from evenhand.tables._numbers import as_float, reading
+from evenhand.tables._values import TRUTH, looks_missing, marks_nothing, stands_for_empty
+
+#: The labels of one column in each of a table's files, with "" for an empty cell.
+ByFile = Sequence[Set[str]]
 
 _WITH_COMMA = re.compile(r"-?\d+,\d+")
-_IN_THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+")
-_AT_MIDNIGHT = re.compile(r"(.+)[ t]00:00(:00(\.0+)?)?")
 _TRUTHS = TRUTH | {"t": 1, "f": 0}
 #: Files that share out their branches or years have more values than a column such as sex or hours.
 _FEW_VALUES = 3
+#: A file that is spelled another way shows it in so many labels. A float tells so many digits apart.
+_MOST_LABELS, _MOST_DIGITS = 20_000, 15
 
 
-def twins(labels: Collection[str]) -> Iterator[tuple[str, str]]:
+def by_file(parts: Integers, codes: Integers, labels: Sequence[str]) -> ByFile:
+    """From each entry's part and code, which is −1 for an empty cell."""
+    every, files = [*labels, ""], defaultdict[int, set[str]](set)
+    for pair in np.unique(parts.astype(np.int64) * len(every) + codes % len(every)).tolist():
+        part, code = divmod(pair, len(every))
+        files[part].add(every[code])
+    return list(files.values())
+
+
+def twins(files: ByFile) -> Iterator[tuple[str, str]]:
     """Pairs of labels that mean the same."""
+    return chain(_in_any_file(sorted(set[str]().union(*files))), _between(files) if len(files) > 1 else ())
+
+
+def _in_any_file(labels: Collection[str]) -> Iterator[tuple[str, str]]:
     spelled = {fold_label(label): label for label in labels}
     for key, label in spelled.items():
-        yield from ((spelled[other], label) for other in _respelled(key) if other in spelled)
+        if _WITH_COMMA.fullmatch(key) and (other := spelled.get(key.replace(",", "."))):
+            yield other, label
     filled = [key for key, label in spelled.items() if key and not looks_missing(label)]
     if all(key in _TRUTHS for key in filled):
         sides = [[spelled[key] for key in filled if _TRUTHS[key] == truth] for truth in (1, 0)]
@@ -30,17 +53,47 @@ def twins(labels: Collection[str]) -> Iterator[tuple[str, str]]:
             yield from ((first, other) for first, *others in filter(None, sides) for other in others)
 
 
-def _respelled(key: str) -> Iterator[str]:
-    if _WITH_COMMA.fullmatch(key):
-        yield key.replace(",", ".")
-    if _IN_THOUSANDS.fullmatch(key):
-        yield key.replace(",", "")
-    if midnight := _AT_MIDNIGHT.fullmatch(key):
-        yield midnight[1]
+def _between(files: ByFile) -> Iterator[tuple[str, str]]:
+    """In one file, 01 and 1 are two codes. Where no file has both, one of them has been through a spreadsheet."""
+    holders, spelled = defaultdict[str, set[int]](set), dict[str, str]()
+    for at, labels in enumerate(files):
+        for label in sorted(labels)[:_MOST_LABELS]:
+            holders[key := fold_label(label)].add(at)
+            spelled.setdefault(key, label)
+    alike = defaultdict[object, list[str]](list)
+    partial = [key for key, own in holders.items() if len(own) < len(files)]
+    # Where the files share no values, NA is likelier a region.
+    may_be_empty = len(holders) - len(partial) > 1
+    for key in partial[: 2 * _MOST_LABELS]:
+        for meaning in [None] if may_be_empty and (not key or marks_nothing(key)) else _meanings(spelled[key]):
+            alike[meaning].append(key)
+    for meaning, keys in alike.items():
+        for one, other in combinations(sorted(keys), 2):
+            # 1/2/24 may be read as 2/1/24, but not within one format.
+            is_swapped = isinstance(meaning, tuple) and _is_reordered(one, other)
+            if holders[one].isdisjoint(holders[other]) and not is_swapped:
+                yield spelled[one], spelled[other]
 
 
-def split_in_two(labels: Collection[str], column: str) -> Iterator[InputError]:
-    for one, other in twins(labels):
+def _is_reordered(one: str, other: str) -> bool:
+    return len(shapes([one, other])) == 1 and sorted(re.findall(r"\d+", one)) == sorted(re.findall(r"\d+", other))
+
+
+def _meanings(label: str) -> set[object]:
+    """The numbers or the moments that a label may be."""
+    if not (digits := sum(map(str.isdigit, label))):
+        return set()
+    if (found := reading(label)).is_number:
+        return {as_float(number) for number in found[:2] if number and digits <= _MOST_DIGITS}
+    from evenhand.tables._date_cells import read_day, split_cell
+
+    day, minutes, _ = split_cell(label)
+    return {(midnight, minutes) for order, midnight in read_day(day).readings.items() if order != "ymd"}
+
+
+def split_in_two(files: ByFile, column: str) -> Iterator[InputError]:
+    """The first value of a column that would count as two."""
+    for one, other in islice(twins(files), 1):
         message = msg(
             "The column {column:q} has both {one:q} and {other:q}, which would count as different values. Spell them "
             "one way, in all the files.",
@@ -48,24 +101,18 @@ def split_in_two(labels: Collection[str], column: str) -> Iterator[InputError]:
             one=one,
             other=other,
         )
-        yield InputError(message)
+        yield InputError(message) if one else stands_for_empty(column, other)
 
 
-def missed_by_filter(files: Mapping[int, Set[str]], named: Set[str], column: str) -> Iterator[InputError]:
-    """Rows that a filter would drop for their spelling. ``files`` has each one's labels, and ``named`` are folded."""
-
-    def is_named(label: str) -> bool:
-        return fold_label(label) in named
-
-    missed: list[Sequence[str]] = [
-        sorted(filter(lambda label: not is_named(label), pair))
-        for pair in twins(sorted(set[str]().union(*files.values())))
-        if sum(map(is_named, pair)) == 1
-    ]
-    folded = {name: set(map(fold_label, labels)) - {""} for name, labels in files.items()}
-    usual = set[str]().union(*(own for own in folded.values() if own & named))
+def missed_by_filter(files: ByFile, named: Set[str], column: str) -> Iterator[InputError]:
+    """Rows that a filter would drop for their spelling. The values that it has ``named`` are folded."""
+    unnamed = ([label for label in pair if fold_label(label) not in named] for pair in twins(files))
+    missed = [labels for labels in unnamed if len(labels) == 1 and labels[0]]
+    folded = [set(map(fold_label, labels)) - {""} for labels in files]
+    usual = set[str]().union(*(own for own in folded if own & named))
     if 1 < len(usual) <= _FEW_VALUES:
-        missed += [sorted(files[name]) for name, own in folded.items() if len(own) == len(usual) and not own & usual]
+        pairs = zip(files, folded, strict=True)
+        missed += [sorted(labels) for labels, own in pairs if len(own) == len(usual) and not own & usual]
     for labels in missed[:1]:
         message = msg(
             "--where would leave out the rows where {column:q} is {values:or}, which may be the same values spelled "

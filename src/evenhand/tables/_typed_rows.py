@@ -1,12 +1,13 @@
 """Typed rows, for the methods that cannot work from counts."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from evenhand.errors import InputError
 from evenhand.i18n import Message
 from evenhand.stats import Floats, Integers
 from evenhand.tables._counts import UNKNOWN, Direction, Key, OneDecision, RowAccount, YesNo
@@ -14,6 +15,7 @@ from evenhand.tables._engines.columns import combine
 from evenhand.tables._engines.part import place_in
 from evenhand.tables._engines.query import NO_ID, person_of
 from evenhand.tables._sampling import Spread
+from evenhand.tables._twins import by_file, split_in_two
 from evenhand.tables._whereabouts import cell_place
 
 
@@ -115,6 +117,11 @@ class Rows:
         name, has_lines = next((name, lined) for end, name, lined in self._files if self.positions[row] < end)
         place = place_in(name, has_lines, int(self.lines[row]))
         return place if column is None else cell_place(place, column)
+
+    def spelled_apart(self, column: Category) -> Iterator[InputError]:
+        """A value of one of its columns that would count as two, for its spelling."""
+        parts = np.searchsorted([end for end, _, _ in self._files], self.positions, "right")
+        return split_in_two(by_file(parts, column.codes, column.labels), column.column)
 
     def take(self, index: Any) -> Self:
         """Some of the rows, by a slice, mask or positions. Labels and the account stay as they are."""
