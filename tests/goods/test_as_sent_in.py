@@ -648,3 +648,29 @@ def test_a_tally_by_place_is_not_read_as_choices():
 def test_numbered_questions_keep_their_axis():
     found = cut_cake(Pasted("Name,1. 09:00-10:00,2. 10:00-17:00\nAnn,5,1\nBen,1,6\n")).to_dict()["axis"]
     assert (found["start"], found["end"]) == ("09:00", "17:00")
+
+
+@pytest.mark.parametrize(
+    ("share", "title"), [(assign, "Score each club (3 = most wanted)"), (cut_cake, "Rank the slots (1 = want most)")]
+)
+def test_a_title_that_turns_the_scale_round_is_heeded(share, title):
+    with pytest.raises(InputError, match="Turn the"):
+        share(Pasted(f"{title},,,\nName,Robots,Art,Chess\nAnn,3,2,1\nBen,1,3,2\n"))
+
+
+@pytest.mark.parametrize("name", ["Ayþe", "Ay?e", "AyÅŸe", "1. Ayşe", "ditto"])
+def test_a_garbled_heir_is_no_legatee(name):
+    with pytest.raises(InputError, match="is not one of the people"):
+        divide({"Ayşe": HEIRS["Ann"], "Bob": HEIRS["Bob"]}, bequests={name: ["Ring"]})
+
+
+def test_a_pools_goods_may_run_across_the_columns():
+    found = assign(CHOICES, seats=3, pools=Pasted("pool,seats,goods\nDr A,2,Art,Bio\nDr B,3,Chem\n")).allocation
+    assert sorted(place for (place,) in found.values()) == ["Art", "Art", "Chem"]
+
+
+def test_the_report_does_not_replace_somebodys_page(run, folder, tmp_path_factory):
+    pages = tmp_path_factory.mktemp("pages")
+    done = run("divide", folder, "--pages", pages, "--report", pages / "Ben.html")
+    assert (done.status, "Two outputs" in done.err) == (2, True)
+    assert "900" not in (pages / "Ben.html").read_text(encoding="utf-8").partition("<body>")[2]

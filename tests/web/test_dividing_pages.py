@@ -253,3 +253,42 @@ def test_a_title_in_thousands_is_not_lost(tab):
 def test_insisting_keeps_a_good_that_adds_up(tab):
     page = tab("/divide").do("load", insist="on", pasted="Heir,Lamp,Desk,Total Gym\nAnn,50,100,150\nBob,100,100,200")
     assert page.grid[0][-1] == "Total Gym"
+
+
+@pytest.mark.parametrize(
+    ("path", "title"),
+    [("/chores", "How much do you like each chore? (5 = love)"), ("/divide", "Mark each item (1 = want most)")],
+)
+def test_a_title_that_turns_the_scale_round_is_not_lost_on_the_way_to_the_grid(tab, path, title):
+    page = tab(path).do("load", pasted=f"{title},,,\nName,Art,Bio,Gym\nAnn,5,1,2\nBen,2,4,4\n")
+    assert title in page.errors["values"]
+    assert title in page.do("run").errors["values"]
+
+
+def test_nor_is_its_currency(tab):
+    page = tab("/divide").do("load", pasted="All values in EUR,,\nName,House,Car\nAnn,250000,12000\nBen,262000,9000\n")
+    assert result(page.do("run", top_ups="on", cash="€5000"))["allocation"]["Ben"] == ["House"]
+    assert "not in the same unit" in "".join(page.do("run", top_ups="on", cash="$5000").errors.values())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ",Name,Desk,Lamp\n0,Ann,50,20\n1,Ben,10,60\n",
+        ",Lab,Desk,Lamp\n0,Ann,50,20\n1,Ben,10,60\n",
+        "Timestamp,Name,Desk,Lamp\n2027-01-03 10:15:00,Ann,50,20\n2027-01-03 10:17:00,Ben,10,60\n",
+    ],
+)
+def test_the_grid_finds_the_names_as_the_command_does(tab, text):
+    page = tab("/divide").do("load", pasted=text)
+    assert result(page.do("run"))["allocation"] == {"Ann": ["Desk"], "Ben": ["Lamp"]}
+
+
+def test_a_block_with_student_numbers_is_a_whole_table(tab):
+    page = tab("/divide").do("paste:0,1", clipboard="Student no\tDesk\tLamp\n2024017\t50\t20\n2023104\t10\t60\n")
+    assert result(page.do("run"))["allocation"] == {"2024017": ["Desk"], "2023104": ["Lamp"]}
+
+
+def test_the_last_pasted_budget_may_be_empty(tab):
+    page = tab("/divide").do("run", top_ups="on", budgets="name\tbudget\nP1\t5\nP2\t", **typed(TWO))
+    assert result(page)["top_ups"]["budgets"] == {"P1": "5"}

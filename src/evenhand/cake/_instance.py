@@ -12,7 +12,7 @@ from evenhand.cake._headings import breakpoints_in, check_rows_are_people, read_
 from evenhand.cake._valuations import Bisected, PiecewiseConstant, Valuation
 from evenhand.errors import InputError, suggestion
 from evenhand.i18n import Message, msg
-from evenhand.tables import Grid, clean, fold, is_table, json_or_source, read_people
+from evenhand.tables import Grid, check_direction, clean, fold, is_table, json_or_source, read_people
 
 _FILE_KEYS = ("valuations", "axis", "unit")
 _PERSON_KEYS = ("values", "densities", "breakpoints")
@@ -38,6 +38,7 @@ def read_instance(
     if is_table(values):
         grid = read_people(values, **reading)
         check_rows_are_people(grid)
+        check_direction(grid, long=False, more_is_better=True)
         people, notes, headings, decimal = _rows(grid), grid.notes, grid.header[1:], grid.decimal
     else:
         (people, headings), decimal = _aligned(_entries(values)), None

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
 from pathlib import Path
+from typing import Any
 
 from cyclopts import Parameter
 
@@ -61,9 +62,15 @@ class Output:
         targets = [(path, kind) for path, kind in ((self.report, REPORT), *others) if path is not None]
         for index, (path, _) in enumerate(targets):
             if any(os.path.realpath(path) == os.path.realpath(earlier) for earlier, _ in targets[:index]):
-                raise InputError(msg("Two outputs are both named {path:q}. Give each its own name.", path=str(path)))
+                raise _named_twice(path)
         for path, kind in targets:
             (kind.check if kind else check_place)(path, sources)
+
+    def save_pages(self, result: Any, folder: PathLike) -> None:
+        """The report has everybody's answers, so it must not take the place of one person's page."""
+        for path in result.save_pages(folder, self.lang).values():
+            if self.report and self.report.exists() and path.samefile(self.report):
+                raise _named_twice(path)
 
     def show(self, result: Result, *written: PathLike | None) -> None:
         """Write the report, then print the JSON or the summary, which names the files that were written."""
@@ -87,3 +94,7 @@ class Output:
 
 
 DEFAULT_OUTPUT = Output()
+
+
+def _named_twice(path: PathLike) -> InputError:
+    return InputError(msg("Two outputs are both named {path:q}. Give each its own name.", path=str(path)))

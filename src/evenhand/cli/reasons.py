@@ -61,5 +61,5 @@ def notices(
     if out:
         LETTERS.write(out, letters(result, output.translator), inputs)
     if pages:
-        result.save_pages(pages, output.lang)
+        output.save_pages(result, pages)
     output.show(result, out, pages)

@@ -43,7 +43,7 @@ def share(
     if out:
         result.save_allocation(out)
     if pages:
-        result.save_pages(pages, output.lang)
+        output.save_pages(result, pages)
     output.show(result, out, pages)
     if interrupts:
         return Exit.INTERRUPTED

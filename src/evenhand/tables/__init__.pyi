@@ -23,6 +23,7 @@ from ._dated import (
 )
 from ._dates import Dates as Dates, as_years as as_years, read_dates as read_dates
 from ._describe import ColumnSummary as ColumnSummary, Description as Description, describe_columns as describe_columns
+from ._direction import check_direction as check_direction, puts_the_best_last as puts_the_best_last
 from ._doubts import settled as settled
 from ._durations import clock_minutes as clock_minutes
 from ._engines.columns import renumber as renumber
@@ -66,7 +67,7 @@ from ._margins import MayBeSumError as MayBeSumError, not_a_person as not_a_pers
 from ._measures import as_measures as as_measures
 from ._merging import merge_counts as merge_counts
 from ._misreading import OffScaleError as OffScaleError, ticked as ticked
-from ._money import check_money as check_money
+from ._money import check_money as check_money, overall_currency as overall_currency
 from ._native import NativeRows as NativeRows
 from ._numbers import as_shown as as_shown, is_number as is_number, parse_numbers as parse_numbers, unit_of as unit_of
 from ._one_decision import one_decision_in as one_decision_in
@@ -75,6 +76,7 @@ from ._people import (
     is_table as is_table,
     json_or_source as json_or_source,
     numbered as numbered,
+    people_first as people_first,
     read_people as read_people,
 )
 from ._repeated_people import check_one_row_each as check_one_row_each

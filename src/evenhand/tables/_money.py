@@ -91,6 +91,12 @@ def check_money(
         raise error
 
 
+def overall_currency(grid: Grid) -> str:
+    """The one that a table's titles or formats give, where its corner names none."""
+    said = [*(_heading_currency(title, money=False) for title in grid.origin.titles), *grid.origin.currencies.values()]
+    return "" if _heading_currency(grid.header[0], money=False) else next(filter(currency, said), "")
+
+
 def _in_option(option: str, value: object) -> list[_Priced]:
     """It is a table of names and sums, typed text, or Python's data."""
     if isinstance(value, Grid):

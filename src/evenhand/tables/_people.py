@@ -115,6 +115,14 @@ def read_people(
     return replace(grid, header=("", *grid.header), rows=rows, notes=(*grid.notes, note))
 
 
+def people_first(grid: Grid) -> Grid:
+    """A form's export as `read_people` lays it out. Where that is not clear, the table stays as it is."""
+    try:
+        return _arranged(grid, person=None, ignore=(), long=False, needs_names=True)
+    except InputError:
+        return grid
+
+
 def _arranged(grid: Grid, *, person: str | None, ignore: Sequence[str], long: bool, needs_names: bool) -> Grid:
     """The names first, and then the answers alone."""
     grid = _without_row_numbers(grid, long=long, named=bool(person) and grid.column(person or "", field="person") > 0)
@@ -180,11 +188,19 @@ def _arranged(grid: Grid, *, person: str | None, ignore: Sequence[str], long: bo
 def _without_row_numbers(grid: Grid, *, long: bool, named: bool) -> Grid:
     """pandas and R number the rows in a first column with no heading, before the one that names the people."""
     is_headed = grid.header[0] and not _PLACEHOLDER.fullmatch(grid.header[0])
-    if is_headed or len(grid.header) < 3 or (not named and holding(grid.header[1], ()) in (None, "time", "address")):
+    if is_headed or len(grid.header) < 3:
+        return grid
+    if not named and holding(grid.header[1], ()) in (None, "time", "address") and not _names_beside_numbers(grid):
         return grid
     # A sorted or filtered frame keeps its old numbers, which are a fourth column of a long table.
     is_spare = long and len(grid.header) > 3 and all(cells[0].isdecimal() for cells in grid.rows)
     return with_columns(grid, range(1, len(grid.header))) if is_spare or grid.counts_its_rows else grid
+
+
+def _names_beside_numbers(grid: Grid) -> bool:
+    """Whether the second column has different words, under any heading, and all the later ones numbers."""
+    names = {cells[1] for cells in grid.rows if cells[1][:1].isalpha() and not is_number(cells[1])}
+    return len(names) == len(grid.rows) and all(is_number(cell) for cells in grid.rows[:_GLANCE] for cell in cells[2:])
 
 
 def _join_date_and_time(

@@ -20,11 +20,15 @@ from evenhand.tables import (
     Grid,
     MayBeSumError,
     Pasted,
+    check_direction,
     check_money,
     clean,
     fold,
+    holding,
     is_number,
+    overall_currency,
     parse_numbers,
+    people_first,
     read_grid,
     unit_of,
     without_subtotals,
@@ -221,7 +225,8 @@ def _has_names(block: Sequence[Sequence[str]]) -> bool:
 
     if len(block) < 2 or min(map(len, block[:2])) < 2:
         return False
-    return is_name(block[1][0]) and (is_name(block[0][1]) or not clean(block[0][0]))
+    has_ids = holding(block[0][0], [cells[0] for cells in block[1:] if cells]) in ("id", "name")
+    return (has_ids or is_name(block[1][0])) and (is_name(block[0][1]) or not clean(block[0][0]))
 
 
 def _read(source: Path | Pasted, earlier: Sheet, visit: Visit) -> Sheet:
@@ -237,6 +242,7 @@ def _read(source: Path | Pasted, earlier: Sheet, visit: Visit) -> Sheet:
         return replace(grid, header=header, rows=tuple(rows))
 
     def arrange(grid: Grid) -> Grid:
+        grid = people_first(grid)
         unchecked = replace(grid, namesakes=frozenset([*grid.header, *(cells[0] for cells in grid.rows)]))
         if "unavailable" in visit.fields and names_times(grid):
             # Its totals stay in the grid, and are checked once the times are in one unit.
@@ -252,7 +258,10 @@ def _read(source: Path | Pasted, earlier: Sheet, visit: Visit) -> Sheet:
 
     grid = read_grid(source, arrange=arrange, **visit.reading())
     _check_size(len(grid.rows) + 1, len(grid.header))
-    header = ("", *grid.header[1:]) if fold(grid.header[0]) == "name" else grid.header
+    # The page keeps no titles, so they are judged now, and their currency goes into the corner.
+    check_direction(replace(grid, header=("",)), long=False, more_is_better="unavailable" not in visit.fields)
+    corner = "" if fold(grid.header[0]) == "name" else grid.header[0]
+    header = (f"{corner} ({unit})".strip() if (unit := overall_currency(grid)) else corner, *grid.header[1:])
     sheet = Sheet.of([header, *_rows(grid, visit)], [shares.get(fold(cells[0]), "") for cells in grid.rows])
     sheet.notes = grid.notes
     return sheet

@@ -7,12 +7,11 @@ from itertools import chain, combinations, count
 
 from evenhand.errors import InputError
 from evenhand.goods._places.answers import NOTHING, Answers, Choice, Scale, is_no_place
-from evenhand.goods._reading.direction import puts_the_best_last
 from evenhand.goods._reading.layout import check_orientation, check_people_first, names_a_good
 from evenhand.goods._reading.names import distinct, listed_in
 from evenhand.goods._reading.ranks import POINTS, RANK_HEADING, TOP_FEW, choice_number, place_named
 from evenhand.i18n import Message, msg
-from evenhand.tables import Grid, fold, heading_words, is_number
+from evenhand.tables import Grid, fold, heading_words, is_number, puts_the_best_last
 
 _ANSWER = re.compile(r"choice|preference|priority|bid|grade|answer|response|tercih|öncelik|yanit|cevap")
 _PLACE = re.compile(
@@ -38,6 +37,8 @@ def from_grid(grid: Grid, grades: Sequence[str], *, long: bool, sure_of_rows: bo
     """The first column names the people."""
     if len(grid.header) < 2 or choice_number(grid.header[0]) is not None:
         raise _no_names()
+    for question in () if grades else (*grid.origin.titles, grid.header[0]):
+        _check_best_first(question)
     if not sure_of_rows and _PLACE.fullmatch(corner := heading_words(grid.header[0])) and names_a_good(corner):
         _check_no_tally(grid)
     columns = {at: {cells[at] for cells in grid.rows} for at in range(1, len(grid.header))}

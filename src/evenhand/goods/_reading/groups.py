@@ -48,7 +48,7 @@ def read_groups(source: Any, reader: Reader, option: str) -> tuple[Group, ...]:
 
 
 def _from_table(source: Any, reader: Reader, option: str) -> Iterator[_Entry]:
-    grid = read_side_table(source, option, reader.given, reader.goods.names)
+    grid = read_side_table(source, option, reader.given, reader.goods.names, uneven=True)
     if grid.source and len(grid.header) > 2 and is_number(grid.header[0]) and is_number(grid.header[2]):
         raise _wrong_shape(option)
     is_row = grid.source and any(map(is_number, grid.header[1:2]))

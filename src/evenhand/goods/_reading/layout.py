@@ -11,10 +11,9 @@ from typing import Any, Literal
 
 from evenhand.errors import InputError
 from evenhand.goods._instance import Instance
-from evenhand.goods._reading.direction import check_direction
 from evenhand.goods._reading.given_names import has_given_name
 from evenhand.i18n import msg
-from evenhand.tables import Grid, fold, heading_words, is_number, not_a_person
+from evenhand.tables import Grid, check_direction, fold, heading_words, is_number, not_a_person
 
 _KIND_OF_GOOD = re.compile(
     r"(name of )?(item|good|asset|object|thing|possession|belonging|heirloom|lot|course|section|project|room|bedroom"

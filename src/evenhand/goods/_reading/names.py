@@ -15,7 +15,7 @@ _SHORTEST = 3
 #: An inventory says so of what is left to nobody in particular.
 _RESIDUE = re.compile(
     r"(the )?(residue|residuary( estate)?|rest|remainder|estate|heirs)|all|everyone|nobody|none|n/a|tb[cd]|unassigned"
-    r"|(to be )?(shared|divided)|[\W0]*|x|no|yok|kalan|tereke|ortak|herkes|mirascilar|paylasilacak"
+    r"|(to be )?(shared|divided)|[\W0]*|x|no|ditto|same|yok|kalan|tereke|ortak|herkes|mirascilar|paylasilacak"
 )
 
 
@@ -76,7 +76,8 @@ class OpenNames(Names):
     open = True
 
     def find(self, name: object, place: Message, field: str | None = None) -> int:
-        if self.open and (text := fold(str(name))) and self.get(name) is None and not self._is_slip(text):
+        is_new = (text := fold(str(name))) and self.open and self.get(name) is None
+        if is_new and not self._is_slip(text) and not any(_is_garbled(str(name), known) for known in self.names):
             return self.add(name)
         return super().find(name, place, field)
 
@@ -95,6 +96,8 @@ class OpenNames(Names):
             and len(plain) >= _SHORTEST
             and not known.isdisjoint([plain.removesuffix("s"), f"{plain}s"])
         )
+        # Without the number of a list's line.
+        plain = re.sub(r"^\d+[.)] ?", "", plain) if self.kind == "person" else plain
         is_nobody = _RESIDUE.fullmatch(plain) or looks_missing(text)
         if self.kind == "person" and (is_nobody or any(_is_form_of(plain, name) for name in known)):
             return True
@@ -105,6 +108,14 @@ class OpenNames(Names):
             position = self._exact[str(name)] = self._folded[fold(str(name))] = len(self.names)
             self.names.append(str(name))
         return position
+
+
+def _is_garbled(text: str, name: str) -> bool:
+    """Whether it is a name as another code page shows it: Ayþe or Ay?e for Ayşe."""
+    if name.isascii() or not any(map(str.isascii, name.replace(" ", ""))):
+        return False
+    letters = (re.escape(letter) if letter.isascii() else r"[^\x00-\x3e\x40-\x7f]{1,3}" for letter in name)
+    return bool(re.fullmatch("".join(letters), text))
 
 
 def _is_form_of(one: str, other: str) -> bool:

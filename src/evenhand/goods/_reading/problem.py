@@ -12,7 +12,6 @@ from evenhand.errors import InputError, suggestion
 from evenhand.goods._instance import Instance
 from evenhand.goods._options import INSTANCE
 from evenhand.goods._reading.constraints import Reader
-from evenhand.goods._reading.direction import check_direction
 from evenhand.goods._reading.forms import as_filled_in
 from evenhand.goods._reading.layout import (
     check_keys_are_people,
@@ -34,7 +33,7 @@ from evenhand.goods._reading.table import read_table
 from evenhand.goods._reading.values import Values, from_data, from_long_table, from_wide_table
 from evenhand.i18n import msg
 from evenhand.options import takes
-from evenhand.tables import Grid, check_descriptions, check_money, is_table, json_or_source
+from evenhand.tables import Grid, check_descriptions, check_direction, check_money, is_table, json_or_source
 
 # The keys of a JSON instance, of which the first five are fairpyx's, and the options that they stand for.
 _KEYS = {

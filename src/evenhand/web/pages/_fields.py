@@ -12,7 +12,7 @@ from typing import Any, Literal
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.options import ANY, COLUMN, COLUMNS, SEED, SWITCH, TIME_LIMIT, YES_NO, Option, number
-from evenhand.tables import Pasted, read_grid
+from evenhand.tables import Pasted, read_side_table
 from evenhand.web._shelf import FILE_GONE
 from evenhand.web._visit import Visit, typed_number
 
@@ -139,9 +139,10 @@ class Field:
             return Pasted("\n".join(rows), visit.t(self.label), ("name", self.name))
         if len(lines) == 1:
             raise self._not_a_pair(text, 1)
-        table = Pasted(text, visit.t(self.label))
+        # An empty last cell is lost when the box is trimmed.
+        table = Pasted(text + "\t" * (lines[0].count("\t") - lines[-1].count("\t")), visit.t(self.label))
         try:
-            grid = read_grid(table)
+            grid = read_side_table(table, self.name, {}, uneven=True)
         except InputError as error:
             raise InputError(error.message, self.name) from error
         if len(grid.header) == 1:

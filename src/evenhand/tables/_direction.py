@@ -5,7 +5,8 @@ from collections import Counter
 
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
-from evenhand.tables import Grid, heading_words
+from evenhand.tables._grid import Grid
+from evenhand.tables._headings import heading_words
 
 _ITEM = re.compile(r"\[[^=]*\]$")
 _ASKS = re.compile(r"\b(how (much|\w+ (is|are|do|would))|rate|ne kadar)\b|=", re.IGNORECASE)
