@@ -5,6 +5,7 @@ import os
 from functools import partial
 from pathlib import Path
 
+import openpyxl
 import polars as pl
 import pytest
 import xlsxwriter
@@ -674,3 +675,32 @@ def test_the_report_does_not_replace_somebodys_page(run, folder, tmp_path_factor
     done = run("divide", folder, "--pages", pages, "--report", pages / "Ben.html")
     assert (done.status, "Two outputs" in done.err) == (2, True)
     assert "900" not in (pages / "Ben.html").read_text(encoding="utf-8").partition("<body>")[2]
+
+
+def test_pounds_in_a_windows_csv_are_pounds(tmp_path):
+    rows = [f'{heir}," £{house},000.00 "," £{car},500.00 "' for heir, house, car in (("Ann", 219, 9), ("Ben", 240, 7))]
+    (path := tmp_path / "estate.csv").write_text("\r\n".join(["Heir,House,Car", *rows]), encoding="cp1252")
+    assert divide(path, top_ups=True).to_dict()["utilities"] == {"Ann": "9500", "Ben": "240000"}
+
+
+def test_pounds_that_were_taken_for_a_letter_are_refused(tmp_path):
+    text = "Heir,House (Ł000),Car (Ł000)\nMężczyzna Żółć,296,9\nŁukasz Wałęsa,280,7\n"
+    (path := tmp_path / "estate.csv").write_text(text, encoding="cp1250")
+    with pytest.raises(InputError, match="a £ may have been meant"):
+        divide(path, cash=30_000)
+
+
+@pytest.mark.parametrize("slash", ["", "/"])
+def test_a_share_in_two_cells_is_not_read_as_one_part(slash):
+    with pytest.raises(InputError, match="each share in one cell"):
+        divide(HEIRS, entitlements=Pasted(f"Heir,Share,\nAnn,1,{slash}2\nBob,1,{slash}4\nCem,1,{slash}4\n"))
+
+
+def test_a_remark_beneath_an_earlier_output_is_kept(tmp_path):
+    (found := divide(HEIRS)).save_allocation(path := tmp_path / "o.xlsx")
+    found.save_allocation(path)
+    (book := openpyxl.load_workbook(path)).active["A12"] = "Agreed by all on 3 May"
+    book.save(path)
+    with pytest.raises(InputError):
+        found.save_allocation(path)
+    assert openpyxl.load_workbook(path).active["A12"].value == "Agreed by all on 3 May"

@@ -571,3 +571,16 @@ def test_ids_that_lost_their_zeros_in_one_file_are_not_new_people(write, job):
 def test_null_is_no_department_to_be_alike_in():
     with pytest.raises(InputError, match="“NULL”, which would count as a value"):
         evenhand.similar(LOANS.assign(dept=["A", "B", "NULL", "A"] * 100), score="score", features="dept")
+
+
+def test_a_null_that_is_read_as_empty_means_what_empty_cells_mean():
+    ticks = {"groups": "sex", "approved": "repaid=yes", "negative": "repaid="}
+    found = [
+        evenhand.audit(LOANS.assign(repaid=LOANS.repaid.map({True: "yes", False: no})), missing=["NULL"], **ticks)
+        for no in ("", "NULL")
+    ]
+    assert found[0].to_records() == found[1].to_records()
+
+
+def test_the_first_of_july_is_no_spelling_of_the_seventh_of_january(write):
+    assert evenhand.audit(halves(write, ["x", "7.01.2024"], ["x", "1.07.2024"]), control="hours", **SCORED).to_records()

@@ -127,7 +127,7 @@ def test_a_code_page_is_found_after_a_long_plain_start(write, count):
     ("encoding", "labels"),
     [
         *[(encoding, ("Diğer", "Erkek", "Kadın")) for encoding in ("cp1254", "cp857", "mac-turkish")],
-        *[(encoding, ("divers", "männlich", "weiblich")) for encoding in ("cp1252", "cp850", "mac-roman")],
+        *[(encoding, ("divers", "männlich", "weiblich")) for encoding in ("cp1252", "mac-roman")],
     ],
 )
 def test_each_kind_of_csv_that_excel_saves_keeps_its_letters(write, count, encoding, labels):

@@ -179,3 +179,15 @@ def test_a_feature_that_tells_everybody_apart_does_not_pass_for_consistent():
     table = PEOPLE.assign(score=VALUES, x=[f"day {at} of term" for at in range(SIZE)])
     with pytest.raises(InputError, match="hardly any two would count as similar"):
         evenhand.similar(table, score="score", features="x", lipschitz=1000)
+
+
+@pytest.mark.parametrize("job", JOBS.values(), ids=JOBS)
+@pytest.mark.parametrize("day", ["1899-12-31", "12/30/1899", "1970-01-01"])
+def test_a_time_of_day_is_not_lost_in_its_placeholder_date(job, day):
+    clock = (VALUES * 2).astype(int).map(lambda minutes: f"{minutes // 60:02}:{minutes % 60:02}:00")
+    assert rounded(job(PEOPLE.assign(x=f"{day} " + clock))) == rounded(job(PEOPLE.assign(x=clock)))
+
+
+@pytest.mark.parametrize("text", ["ÖS 01:30", "13:30:00+03", "13H 30M 0S"])
+def test_half_past_one(text):
+    assert as_measures([text], "x", None, forced=True).values.tolist() == [13.5]

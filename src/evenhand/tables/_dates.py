@@ -43,7 +43,7 @@ _CLEAR_GAP = 10
 #: So many dates of one kind are no slips.
 _FEWEST_ALIKE = 3
 _COUNTED_TIME = re.compile(r"-?\d{5,}([.,]\d+)?")
-_GLANCE = 100
+_GLANCE, _PLACEHOLDER_YEAR = 100, 1900
 _SHOWN = 60
 
 
@@ -149,6 +149,8 @@ def as_years(texts: Sequence[str]) -> Floats | None:
     """
     if not any(map(is_date, texts[:: 1 + len(texts) // _GLANCE])):
         return None
+    if hours_on_a_placeholder(texts) is not None:
+        return None
     every = list(map(_readings, texts))
     ways = {order: [readings[order].year for readings in every if order in readings] for order in _ORDERS}
     # A day taken for a year scatters the dates over more years.
@@ -163,6 +165,24 @@ def as_years(texts: Sequence[str]) -> Floats | None:
     if short:
         whole[short] = _with_century(whole[short], texts[short[whole[short].argmax()]])
     return np.asarray(whole + (days - years) / np.timedelta64(366, "D"))
+
+
+def hours_on_a_placeholder(texts: Sequence[str]) -> Floats | None:
+    """Times that all have one date, as a database's 1900-01-01 08:30 has, in hours. None for any other texts.
+
+    A word is NaN. A duration of more than a day runs on into the first weeks of 1900.
+    """
+    hours, first = np.full(len(texts), np.nan), None
+    for at, text in enumerate(texts):
+        if not any(map(str.isdigit, text)):
+            continue
+        day = min(_readings(text).values(), default=None)
+        first = first or day
+        if not (day and first) or (day != first and max(day, first).year > _PLACEHOLDER_YEAR):
+            return None
+        seconds = int(found[0][1:3]) if (found := SECONDS.search(text)) else 0
+        hours[at] = 24 * (day - first).days + split_cell(text)[1] / 60 + seconds / 3600
+    return hours - 24 * (np.nanmin(hours) // 24) if np.count_nonzero(hours % 24 > 0) else None
 
 
 def _check_no_numbers(texts: Sequence[str], readings: Sequence[object]) -> None:

@@ -27,6 +27,9 @@ _FORMS = tuple(
             r"(?i)(?=.)(?:(?P<hours>\d{1,6}) ?(?:hours?|hrs?|h|saat|sa)[.,]* ?)?"
             r"(?:(?P<minutes>\d{1,6}) ?(?:minutes?|mins?|dakika|dk|(?<=h \d\d)m|(?<=h \d)m)\.?)?",
             rf"(?i)(?P<hours>1[0-2]|0?[1-9]):(?P<minutes>[0-5]\d)(?::{_SECONDS})? ?(?P<half>[ap]m|ö[ös])",
+            rf"(?i)(?P<half>ö[ös]) (?P<hours>1[0-2]|0?[1-9]):(?P<minutes>[0-5]\d)(?::{_SECONDS})?",
+            rf"(?P<hours>[0-2]\d):(?P<minutes>[0-5]\d):{_SECONDS}[-+]\d\d(?::\d\d)?",
+            rf"(?:(?:(?:(?P<days>\d{{1,6}})d )?(?P<hours>\d{{1,6}})H )?(?P<minutes>\d\d?)M )?{_SECONDS}S",
             r"(?P<years>[-+]\d{1,3})-(?P<months>\d\d)",
             r"INTERVAL '(?P<years>-?\d{1,3})-(?P<months>\d\d?)' YEAR TO MONTH",
             r"P(?=T?\d)(?:(?P<years>\d{1,3})Y)?(?:(?P<months>\d{1,4})M)?(?:(?P<days>\d{1,6})D)?"
@@ -58,7 +61,7 @@ def as_hours(texts: Sequence[str]) -> Floats | None:
         elif not looks_missing(text):
             return None
     # A term in months alone, or an age in years, is better left in that unit.
-    return None if units in ({"years"}, {"months"}, {"minutes"}) else hours
+    return None if units in ({"years"}, {"months"}, {"minutes"}, {"seconds"}) else hours
 
 
 def is_duration(text: str) -> bool:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cache
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 from typing import Any
 
 from evenhand.errors import InputError
@@ -38,6 +38,7 @@ from evenhand.tables._whereabouts import cell_place, copies_differ, row_place
 _CORNERS = {"name", "names", "person", "people", "agent", "player", "who", "ad", "isim", "kişi", "oyuncu"}
 _CORNERS |= {"heir", "student", "tenant", "pool", "category", "supervisor", "mirasçi", "öğrenci", "kiraci", "danişman"}
 _GLANCE = 10
+_NO_POUND = re.compile(r"(?<!\w)[Łúฃ] ?(\d|[km]?[)\]])")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -277,8 +278,24 @@ def _from_sheet(sheet: Sheet, names: Sequence[str]) -> Grid:
                 text=shorten(title),
             )
             raise InputError(problem)
+    if isinstance(sheet, Delimited) and sheet.text.notes:
+        _check_pounds(
+            chain(sheet.layout.titles, sheet.layout.header, *(cells for _, cells in sheet.sample)), sheet.name
+        )
     facts = {"source": sheet.name, "notes": sheet.notes, "usual_mark": sheet.customary_mark, "origin": sheet}
     return _from_rows(sheet.layout.header, sheet.rows(), **facts)
+
+
+def _check_pounds(cells: Iterable[str], source: str) -> None:
+    """With no accents to go by, a £ may be read as another code page's letter, and “House (£000)” lose its unit."""
+    if garbled := next(filter(_NO_POUND.search, cells), None):
+        problem = msg(
+            "{path:q} has {value:q}, where a £ may have been meant. Save it as CSV UTF-8, or add --encoding "
+            "windows-1252.",
+            path=source,
+            value=shorten(garbled),
+        )
+        raise InputError(problem, "encoding")
 
 
 def _from_rows(header: Sequence[str], rows: Iterable[Record], **facts: Any) -> Grid:

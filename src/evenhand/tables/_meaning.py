@@ -137,10 +137,15 @@ def yes_no(scan: Scan, tally: Entries, choice: Choice, field: str | None, rows: 
 
     is_marker = scan.missing_test(choice.column)
 
+    texts = tally.texts[key]
+    if "" in negative and all(map(clean, texts.trimmed().labels)):
+        # An export that leaves no cell empty has written NULL in those that were.
+        texts = texts.relabel(lambda text: "" if is_marker(text) and marks_nothing(text) else text)
+
     def is_missing(text: str) -> bool:
         return is_marker(text) and ("" not in negative or bool(clean(text)))
 
-    values = reader.read(tally.texts[key], rows, is_missing, partial(scan.locate, tally, key=key))
+    values = reader.read(texts, rows, is_missing, partial(scan.locate, tally, key=key))
     scan.answers[choice] = reader.yes, reader.no
     return values
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.stats import Floats
+from evenhand.tables._dates import hours_on_a_placeholder
 from evenhand.tables._durations import as_hours, is_duration
 from evenhand.tables._folding import fold, shorten
 from evenhand.tables._numbers import Mark, is_number, parse_numbers
@@ -41,7 +43,9 @@ def as_measures(labels: Sequence[str], column: str, decimal: Mark | None, *, for
     """
     if len(labels) <= _FEW and not forced:
         return None
-    if (hours := as_hours(labels)) is not None:
+    hours = as_hours(labels)
+    hours = hours_on_a_placeholder(labels) if hours is None else hours
+    if hours is not None and all(map(looks_missing, compress(labels, np.isnan(hours)))):
         return Measures(hours, msg("Times in {columns:q} were read as hours: 1:30 is 1.5.", columns=[column]))
     some = labels[:: 1 + len(labels) // _GLANCE]
     timed, bare = (list(filter(test, some)) for test in (is_duration, is_number))

@@ -76,7 +76,8 @@ def _between(files: ByFile) -> Iterator[tuple[str, str]]:
 
 
 def _is_reordered(one: str, other: str) -> bool:
-    return len(shapes([one, other])) == 1 and sorted(re.findall(r"\d+", one)) == sorted(re.findall(r"\d+", other))
+    first, second = (list(map(int, re.findall(r"\d+", text))) for text in (one, other))
+    return len(shapes([one, other])) == 1 and first != second
 
 
 def _meanings(label: str) -> set[object]:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal, localcontext
 from fractions import Fraction
 from io import TextIOWrapper
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -84,6 +85,9 @@ class TableKind(Kind):
     def _is_own(self, part: Part) -> bool:
         """Titles, another sheet or another column would be somebody's own work."""
         if isinstance(part, SheetPart) and not part.sheet.stands_alone:
+            return False
+        # So would a remark beneath the table.
+        if isinstance(part, SheetPart) and part.sheet.from_spreadsheet and _has_a_gap(part):
             return False
         found, own, optional = _plain(part.header), _plain(self.columns), _plain(self.optional)
         if self.pairs and found == own:
@@ -168,6 +172,10 @@ def _text_file(path: Path, suffix: str, encoding: str) -> Iterator[TextIO]:
             # Without a name or a time, the same table gives the same bytes.
             stream = stack.enter_context(gzip.GzipFile("", "wb", 6, stream, mtime=0))
         yield stack.enter_context(TextIOWrapper(stream, encoding, "backslashreplace", newline=""))
+
+
+def _has_a_gap(part: Part) -> bool:
+    return any(below > line + 1 for (line, _), (below, _) in pairwise(part.rows([0])))
 
 
 def _pairs_most(pairs: Collection[tuple[str, str]]) -> bool:

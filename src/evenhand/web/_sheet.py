@@ -226,7 +226,7 @@ def _has_names(block: Sequence[Sequence[str]]) -> bool:
     if len(block) < 2 or min(map(len, block[:2])) < 2:
         return False
     has_ids = holding(block[0][0], [cells[0] for cells in block[1:] if cells]) in ("id", "name")
-    return (has_ids or is_name(block[1][0])) and (is_name(block[0][1]) or not clean(block[0][0]))
+    return has_ids or (is_name(block[1][0]) and (is_name(block[0][1]) or not clean(block[0][0])))
 
 
 def _read(source: Path | Pasted, earlier: Sheet, visit: Visit) -> Sheet:

@@ -172,8 +172,19 @@ def number_columns(grid: Grid, option: Role | None, notes: list[Message], *, of_
             raise InputError(msg("The columns {names:q} seem to say the same. Delete one.", names=names), option)
         if role:
             check_column(grid, at, role, option or "timetable")
+            if role == "entitlements" and grid.header[at + 1 : at + 2] == ("",) and grid.header[at]:
+                _check_whole_in_one_cell(grid, at)
             columns[role] = at
     return columns
+
+
+def _check_whole_in_one_cell(grid: Grid, at: int) -> None:
+    """1 | 2 and 1 | 4 are a half and a quarter, typed so that no spreadsheet makes dates of them."""
+    if all(re.fullmatch(r"/? ?\d*", cells[at + 1]) for cells in grid.rows):
+        problem = msg(
+            "The numbers beside {name:q} would not count. Write each share in one cell.", name=grid.header[at]
+        )
+        raise InputError(problem, "entitlements")
 
 
 def lone_column(grid: Grid, option: str, notes: list[Message]) -> int:

@@ -24,8 +24,8 @@ _ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *(f"cp{page}" for page in (874, 932, 949, *range(1250, 1258))),
     "gb18030",
-    # Excel's “CSV (MS-DOS)” and “CSV (Macintosh)”, for Western languages and for Turkish.
-    *("cp850", "cp857", "mac-roman", "mac-turkish"),
+    # Excel's “CSV (MS-DOS)” and “CSV (Macintosh)”, but for the Western cp850, in which a £ of Windows is a ú.
+    *("cp857", "mac-roman", "mac-turkish"),
 )
 
 
