@@ -704,3 +704,45 @@ def test_a_remark_beneath_an_earlier_output_is_kept(tmp_path):
     with pytest.raises(InputError):
         found.save_allocation(path)
     assert openpyxl.load_workbook(path).active["A12"].value == "Agreed by all on 3 May"
+
+
+def test_so_is_a_sentence_beneath_a_csv(tmp_path):
+    (found := divide(HEIRS)).save_allocation(path := tmp_path / "o.csv")
+    path.write_text(text := path.read_text() + "Agreed by all on 3 May,,\n")
+    with pytest.raises(InputError):
+        found.save_allocation(path)
+    assert path.read_text() == text
+
+
+@pytest.mark.parametrize("header", [",Name,0", "variable,Name,value", "Room,Resident,Value", "Oda,Ev arkadaşı,Teklif"])
+def test_a_melted_frames_rooms_pay_no_rent(header):
+    with pytest.raises(InputError, match="would name the people"):
+        rent(Pasted(f"{header}\nA,Ann,600\nB,Ann,400\nA,Ben,700\nB,Ben,300\n"), rent=1000, long=True)
+
+
+@pytest.mark.parametrize("line", ["Ann Ring", "Ann: Ring"])
+def test_a_first_row_without_its_comma_is_no_title(line):
+    with pytest.raises(InputError, match="seems to be a row"):
+        divide(HEIRS, bequests=Pasted(f"{line}\nBob,Car\nCem,Piano\n"))
+
+
+def test_a_list_may_run_on_into_the_notes():
+    found = divide(HEIRS, bequests=Pasted("Heir,Goods,Notes\nBob,Ring,Piano\nCem,Car,as promised\n")).allocation
+    assert {"Ring", "Piano"} <= set(found["Bob"])
+
+
+def test_a_quantity_bars_no_lot():
+    values = {"Ann": {"Lot 1": 90, "Lot 2": 5}, "Ben": {"Lot 1": 80, "Lot 2": 9}}
+    assert list(divide(values, barred=Pasted("Name,Lot,Qty\nBen,2,1\nAnn,1,1\n")).allocation["Ben"]) == ["Lot 1"]
+
+
+@pytest.mark.parametrize("dash", ["â€“", "?", "/"])
+def test_another_mark_for_the_dash_loses_no_axis(dash):
+    found = cut_cake(Pasted(f"Name,09:00{dash}10:00,10:00{dash}17:00\nAnn,5,1\nBen,1,6\n")).to_dict()["axis"]
+    assert (found["start"], found["end"]) == ("09:00", "17:00")
+
+
+@pytest.mark.parametrize("header", ["Name,Top choice,Backup 1,Backup 2", "Ad,Asıl tercih,1. yedek,2. yedek"])
+def test_the_first_backup_is_the_second_choice(header):
+    table = Pasted("\n".join([header, *(",".join([name, *own]) for name, own in CHOICES.items())]))
+    assert assign(table).to_dict()["profile"] == assign(CHOICES).to_dict()["profile"]

@@ -584,3 +584,47 @@ def test_a_null_that_is_read_as_empty_means_what_empty_cells_mean():
 
 def test_the_first_of_july_is_no_spelling_of_the_seventh_of_january(write):
     assert evenhand.audit(halves(write, ["x", "7.01.2024"], ["x", "1.07.2024"]), control="hours", **SCORED).to_records()
+
+
+@pytest.mark.usefixtures("size")
+def test_excels_padded_dash_is_zero(write):
+    hours = (LOANS.id % 30).mask(LOANS.id % 3 == 0, 0)
+    texts = (
+        LOANS.assign(hours=one).to_csv(index=False) for one in (hours, hours.map(" {} ".format).replace(" 0 ", " -   "))
+    )
+    clean, dashed = (
+        evenhand.audit(write(text, f"{at}.csv"), control="hours", **SCORED).to_dict()["breakdowns"][0]["adjusted"]
+        for at, text in enumerate(texts)
+    )
+    assert dashed[0]["gap"]["value"] == pytest.approx(clean[0]["gap"]["value"])
+    assert dashed[0]["people"] == clean[0]["people"]
+
+
+@pytest.mark.parametrize("name", ["copy.xlsx", "copy.jsonl", "copy.csv"])
+def test_a_table_in_two_formats_does_not_count_twice(write, tmp_path, name):
+    copy = tmp_path / name
+    save = {
+        ".xlsx": LOANS.to_excel,
+        ".jsonl": lambda path: LOANS.to_json(path, orient="records", lines=True),
+        ".csv": lambda path: LOANS.to_csv(path, sep=";", decimal=",", index=False),
+    }
+    save[copy.suffix](copy)
+    with pytest.raises(InputError, match="everybody would count twice"):
+        evenhand.audit([write(LOANS.to_csv(index=False)), copy], **SCORED)
+    longer = pd.concat([LOANS, LOANS[:1].assign(id=400)]).drop(columns="id").to_csv(index=False)
+    assert evenhand.audit([write(longer, "longer.csv"), copy], **SCORED, insist=True).to_records()
+
+
+def test_a_few_dated_offers_are_no_pivot(write):
+    offers = [f"2024-03-{at // 6 + 1:02}" if at % 6 == 0 else "" for at in range(60)]
+    path = write(LOANS[:60].assign(screened="yes", offer=offers).to_csv(index=False))
+    assert evenhand.audit_funnel(path, groups="sex", stage=["screened", "offer"], negative="offer=").to_records()
+
+
+def test_a_cells_comment_keeps_an_earlier_output(tmp_path):
+    options = {"groups": "sex", "outcome": "repaid", "out": tmp_path / "o.xlsx"}
+    reweigh_table(LOANS, **options)
+    (book := openpyxl.load_workbook(options["out"])).active["A2"].comment = openpyxl.comments.Comment("Check", "R")
+    book.save(options["out"])
+    with pytest.raises(InputError):
+        reweigh_table(LOANS, **options)

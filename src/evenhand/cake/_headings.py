@@ -19,7 +19,8 @@ _RANGE = re.compile(rf"{_END} ?(?:[-–—]|\.\.| to ) ?{_END}", re.IGNORECASE)
 _ONE_TIME = re.compile(r"([01]?[0-9]|2[0-4]):([0-5][0-9])(?::00)?(?: ?[ap]m)?", re.IGNORECASE)
 #: A range without its dash, or with another word for it, or after a label.
 _LOOSE = re.compile(
-    r"(?:\D*[ (\[])?(?P<start>[0-9][0-9:.,]*(?: ?[ap]m)?)(?:[ _]| ?(?:[-–—→>~]|->|until|till|bis|ile|(?<=:\d\d)/) ?)"
+    r"(?:\D*[ (\[])?(?P<start>[0-9][0-9:.,]*(?: ?[ap]m)?)(?:[ _]| ?(?:[-–—→>~]|->|until|till|bis|ile"
+    r"|(?<=:\d\d) ?(?:[/?]|[^\x00-\x7f]{3})) ?)"
     r"(?P<stop>[0-9][0-9:.,]*)(?P<unit>[ _]?[^\W\d_]*)[)\]]?",
     re.IGNORECASE,
 )

@@ -111,7 +111,7 @@ class _Thousands:
             # Told the mark, an engine reads the numbers itself, and hands back no text.
             cells += [cell for (cell,) in part.first(_GLANCE, [part.index(number.column)])]
         texts = part.origin.written([text for text in cells if "." in text or "," in text])
-        if texts and all(reading(text).is_ambiguous for text in texts):
+        if texts and all((found := reading(text)).is_ambiguous and not found.proves for text in texts):
             self._open.setdefault(is_large, (texts[0], part))
         if False not in self._open:
             return

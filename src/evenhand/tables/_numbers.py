@@ -84,6 +84,8 @@ _NO_NUMBER = Reading(None, None)
 def reading(text: str) -> Reading:
     if simple := _SIMPLE.fullmatch(text):
         return Reading(text, None if simple[1] else text)
+    if is_padded_zero(text):
+        return Reading("0", "0")
     text = clean(text).translate(_PLAIN_FORMS)
     text = _FRACTIONS.get(text, text)
     # Exports guard a minus sign so, lest a spreadsheet run it as a formula.
@@ -115,6 +117,11 @@ def reading(text: str) -> Reading:
         return str(Fraction(spelled) / int(parts["under"])) if parts["under"] else spelled
 
     return Reading(spell("point"), spell("comma"), unit)
+
+
+def is_padded_zero(text: str) -> bool:
+    """Excel's Comma Style saves 0 as a dash, with room after it for the decimals."""
+    return text in (" -   ", " -  ", " -     ", "-   ")
 
 
 def _unit(parts: re.Match[str]) -> str | None:

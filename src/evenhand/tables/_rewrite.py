@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 from itertools import islice, repeat
 from pathlib import Path
 from typing import Any
@@ -29,7 +29,7 @@ from evenhand.tables._folding import find_column, fold
 from evenhand.tables._formats.delimited import Delimited
 from evenhand.tables._formats.files import Scratch, expand_paths, is_paths
 from evenhand.tables._formats.layout import Record
-from evenhand.tables._formats.sheets import cell_text
+from evenhand.tables._formats.sheets import cell_text, in_any_format
 from evenhand.tables._formats.typed_output import Dialect
 from evenhand.tables._numbers import Mark, is_number, reading
 from evenhand.tables._parts_played import check_parts
@@ -309,18 +309,7 @@ class _Copy(TableKind):
 
 def _fingerprints(rows: Iterable[list[str]], exact: bool) -> Integers:
     rows = steps(msg("Reading"), rows)
-    return np.fromiter((hash(tuple(cells if exact else map(_in_any_format, cells))) for cells in rows), np.int64)
-
-
-@lru_cache(maxsize=1 << 16)
-def _in_any_format(cell: str) -> object:
-    """What is left of a cell once it has been written in any format and read again."""
-    try:
-        number = float(cell.replace(",", "."))
-    except ValueError:
-        return fold(cell.removeprefix("'")).removesuffix(" 00:00:00")
-    # As text, since the numbers −1 and −2 have one hash.
-    return repr(number + 0.0 if number.is_integer() or abs(number) > 1e30 else float(np.float32(number)))
+    return np.fromiter((hash(tuple(cells if exact else map(in_any_format, cells))) for cells in rows), np.int64)
 
 
 def _check_unchanged(copied: int, checked: int) -> None:

@@ -1,7 +1,8 @@
 """A second table of a command, such as seats beside values. It may have been saved by somebody else, in another way."""
 
 import os
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
@@ -14,6 +15,8 @@ from evenhand.tables._folding import fold
 from evenhand.tables._grid import Grid, NoRowsError, grid_of, read_grid
 from evenhand.tables._numbers import is_number, proven_mark
 from evenhand.tables._spec import ReadSpec
+
+_MOST_WORDS = 10
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,6 +52,8 @@ def read_side_table(
             if error.field != "sheet":
                 raise
         else:
+            if len(grid.header) > 1:
+                _check_no_row_lost(grid, folded, option)
             if len(grid.header) == 1 and (separator := given.get("separator")):
                 return read_grid(source, sheet=sheet, separator=separator, **reading)
             return grid
@@ -59,6 +64,15 @@ def read_side_table(
         name=option.replace("_", " "),
     )
     raise InputError(problem, option)
+
+
+def _check_no_row_lost(grid: Grid, known: Set[str], option: str) -> None:
+    """“Ann Ring” is a row that lacks its comma, and would pass for a title or a header."""
+    for line in (*grid.origin.titles, *(() if any(grid.header[1:]) else grid.header[:1])):
+        words = re.findall(r"[\w']+", fold(line))
+        if any({" ".join(words[:at]), " ".join(words[at:])} <= known for at in range(1, min(len(words), _MOST_WORDS))):
+            problem = msg("The line {text:q} seems to be a row. Part its cells as in the other rows.", text=line)
+            raise InputError(problem, option)
 
 
 def _is_utf8(path: Path) -> bool:

@@ -51,7 +51,7 @@ def check_layout(parts: Sequence[Part], spec: CountSpec) -> None:
             _settle(_search_totals(part, spec, counted[-1:]), part, spec)
             continue
         first = _first_rows(part, spec)
-        for at in map(part.index, labelling(spec)):
+        for at in map(part.index, _never_empty(labelling(spec), spec)):
             _check_labels([cells[at].strip() for cells in first], part, at, bool(counted))
         if counted or isinstance(part, SmallSheet):
             _check_totals(part, spec, first)
@@ -62,7 +62,7 @@ def check_counted(part: Part, spec: CountSpec, cells: Entries, parts: int) -> No
     if part.searched or isinstance(part, Excerpt):
         return
     part.searched, labels = True, counted_labels(cells, spec)
-    for at in () if part.has_lines else map(part.index, may_be_pivoted(labels)):
+    for at in () if part.has_lines else map(part.index, _never_empty(may_be_pivoted(labels), spec)):
         _check_labels([text.strip() for (text,) in part.first(SAMPLE_ROWS, [at])], part, at, bool(_counted(spec)))
     odd = odd_labels(labels)
     # One total among amounts would move every mean.
@@ -70,6 +70,11 @@ def check_counted(part: Part, spec: CountSpec, cells: Entries, parts: int) -> No
     hints = odd or (hints_elsewhere(part, spec, cells, labels) if parts <= FEW_PARTS else set())
     if hints or wary:
         _check_totals(part, spec, _first_rows(part, spec), odd or set(filter(says_total, hints)), hinted=bool(hints))
+
+
+def _never_empty(columns: Iterable[str], spec: CountSpec) -> list[str]:
+    """Where ``--negative`` says what an empty cell means, it does not mean "as above"."""
+    return [column for column in columns if "" not in spec.negatives_of(column)]
 
 
 def _counted(spec: CountSpec) -> tuple[str, ...]:

@@ -17,7 +17,7 @@ from evenhand.tables._counts import UNKNOWN, YesNo
 from evenhand.tables._engines.columns import Texts
 from evenhand.tables._folding import clean_value, fold_label, fold_value, shorten
 from evenhand.tables._formats.sheets import cell_text
-from evenhand.tables._numbers import as_float, is_number, reading
+from evenhand.tables._numbers import as_float, is_number, is_padded_zero, reading
 
 _YES = ("1", "1.000", "true", "yes", "y", "evet", "doğru")
 _NO = ("0", "0.000", "false", "no", "n", "hayır", "yanlış")
@@ -52,6 +52,8 @@ _LOADED_ID = re.compile(r"[1-9]\d{5}0{6,}")
 
 def looks_missing(label: str) -> bool:
     """Whether a value is a usual way to write "not known". It is never taken as that unless ``--missing`` says so."""
+    if is_padded_zero(label):
+        return False
     folded = fold_value(label)
     return folded in _LOOKS_MISSING or bool(re.fullmatch(r"#[\w/]+[!?]|#(n/a|yok|nv)|\\n", folded))
 

@@ -2,6 +2,7 @@
 
 import csv
 import gzip
+from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
@@ -11,6 +12,7 @@ from io import TextIOWrapper
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, TextIO
+from zipfile import BadZipFile, ZipFile, is_zipfile
 
 from evenhand.errors import InputError
 from evenhand.files import Kind, PathLike, spreadsheet_text
@@ -26,6 +28,7 @@ from evenhand.tables._formats.typed_output import Dialect, Spool, distinct_names
 from evenhand.tables._spec import ReadSpec
 
 _DELIMITED = (".csv", ".tsv", ".txt", ".csv.gz", ".tsv.gz")
+_REMARKS, _NAME_WORDS = 20, 4
 _TYPED = (".xlsx", ".parquet", ".jsonl", ".jsonl.gz")
 
 
@@ -63,10 +66,14 @@ class TableKind(Kind):
             with Scratch() as scratch, opened(path) as unpacked:
                 if not unpacked.read(1):
                     return True
+                if is_zipfile(path) and any(
+                    "comments" in name for name in scratch.enter_context(ZipFile(path)).namelist()
+                ):
+                    return False
                 (file,) = find_files(path, scratch)
                 names = dict.fromkeys(filter(None, self.columns))
                 return self._is_own(file_part(file, names, self._reading(path), scratch, large=False))
-        except InputError:
+        except (InputError, BadZipFile):
             return False
 
     def kept(self, path: PathLike) -> InputError:
@@ -86,13 +93,18 @@ class TableKind(Kind):
         """Titles, another sheet or another column would be somebody's own work."""
         if isinstance(part, SheetPart) and not part.sheet.stands_alone:
             return False
-        # So would a remark beneath the table.
-        if isinstance(part, SheetPart) and part.sheet.from_spreadsheet and _has_a_gap(part):
+        if isinstance(part, SheetPart) and self._has_remarks(part):
             return False
         found, own, optional = _plain(part.header), _plain(self.columns), _plain(self.optional)
         if self.pairs and found == own:
             return not _pairs_most({(one, other) for _, (one, other) in part.rows([0, 1]) if one and other})
         return found[: len(own)] == own and set(found[len(own) :]) <= set(optional)
+
+    def _has_remarks(self, part: SheetPart) -> bool:
+        """Beneath the table: after a blank line, or a sentence where a name would be."""
+        rows = list(deque(part.rows(), _REMARKS))
+        has_gap = part.sheet.from_spreadsheet and any(below > line + 1 for (line, _), (below, _) in pairwise(rows))
+        return has_gap or any(len(first.split()) > _NAME_WORDS and rest and not any(rest) for _, (first, *rest) in rows)
 
     def write(self, path: PathLike, records: Iterable[Mapping[str, Any]], inputs: Iterable[PathLike] = ()) -> None:
         """Write a row for each record. A `str` stays text, a number is a number, and None or a missing key is empty.
@@ -172,10 +184,6 @@ def _text_file(path: Path, suffix: str, encoding: str) -> Iterator[TextIO]:
             # Without a name or a time, the same table gives the same bytes.
             stream = stack.enter_context(gzip.GzipFile("", "wb", 6, stream, mtime=0))
         yield stack.enter_context(TextIOWrapper(stream, encoding, "backslashreplace", newline=""))
-
-
-def _has_a_gap(part: Part) -> bool:
-    return any(below > line + 1 for (line, _), (below, _) in pairwise(part.rows([0])))
 
 
 def _pairs_most(pairs: Collection[tuple[str, str]]) -> bool:

@@ -43,7 +43,7 @@ def from_grid(grid: Grid, grades: Sequence[str], *, long: bool, sure_of_rows: bo
         _check_no_tally(grid)
     columns = {at: {cells[at] for cells in grid.rows} for at in range(1, len(grid.header))}
     ranked = [at for at, cells in columns.items() if all(map(Scale(cells, grades).knows, cells))]
-    numbers = _choice_numbers(grid, list(columns), loosely=False) or _top_and_backup(grid)
+    numbers = _top_and_backup(grid) or _choice_numbers(grid, list(columns), loosely=False)
     if not long and numbers:
         return _from_choices(grid, numbers)
     if long or _is_long(grid, ranked):
@@ -90,10 +90,13 @@ def _choice_numbers(grid: Grid, columns: Sequence[int], *, loosely: bool) -> dic
 
 
 def _top_and_backup(grid: Grid) -> dict[int, int]:
-    """Two choices need no numbers, where their headings say which is which."""
+    """A top choice needs no number, and neither does a lone backup. Backup 1 is the second choice."""
     words = list(enumerate(map(heading_words, grid.header)))[1:]
-    top, backup = ([at for at, text in words if pattern.fullmatch(text)] for pattern in (_TOP, _BACKUP))
-    return {top[0]: 1, backup[0]: 2} if len(top) == len(backup) == 1 else {}
+    top = [at for at, text in words if _TOP.fullmatch(text)]
+    backups = {
+        at: 1 + int(re.sub(r"\D", "", text) or 1) for at, text in words if _BACKUP.fullmatch(text.strip(" 0123456789"))
+    }
+    return {top[0]: 1, **backups} if len(top) == 1 and backups and len(set(backups.values())) == len(backups) else {}
 
 
 def _from_choices(grid: Grid, numbers: dict[int, int]) -> Answers:

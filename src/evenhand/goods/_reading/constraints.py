@@ -34,7 +34,10 @@ _OF_GOODS = ("seats", "min_seats", "min_to_run", "credits")
 _LOADS = ("loads", "goods_load", "credit_load")
 _OF_SHARERS = ("entitlements", "shares", "budgets")
 _OF_FULL_TIME = re.compile(r"\b(fte|time|çalişma)\b")
-_NO_GOODS = re.compile(r"value|rank|part|cash|(note|reason|remark|comment)s?|not|neden|açıklama", re.IGNORECASE)
+_NO_GOODS = re.compile(
+    r"value|rank|part|cash|qty|quantity|year|round|priority|adet|y[ıi]l|(note|reason|remark|comment)s?|not|neden|açıklama",
+    re.IGNORECASE,
+)
 _LISTS = ("barred", "fixed", "clashes", "bequests")
 _BLOCK = re.compile(
     r"(option )?(block|slot|period|session|line|blok|oturum) ?\w|\d (blok|oturum)|morning|afternoon|sabah|öğleden sonra"
@@ -231,9 +234,15 @@ class Reader:
                 _check_not_blocks(grid)
             skipped = {at for at, heading in enumerate(grid.header) if at > 1 and _NO_GOODS.fullmatch(heading)}
             skipped |= {at for at, heading in enumerate(grid.header) if at and says_whose_id(heading)}
-            skipped |= self._of_other_options(grid, source, option)
+            theirs = self._of_other_options(grid, source, option)
             for row, (owner, *cells) in enumerate(grid.rows):
-                listed = [good for at, cell in enumerate(cells, 1) if at not in skipped for good in self.split(cell)]
+                # A list that is typed by hand may run on into the column of notes.
+                kept = (
+                    cell
+                    for at, cell in enumerate(cells, 1)
+                    if at not in theirs and (at not in skipped or self._is_good_by_name(cell))
+                )
+                listed = [good for cell in kept for good in self.split(cell)]
                 yield owner, listed, grid.place(row)
         elif isinstance(source, Mapping):
             for owner, listed in source.items():
@@ -253,6 +262,9 @@ class Reader:
                 ),
                 option,
             )
+
+    def _is_good_by_name(self, cell: str) -> bool:
+        return not is_number(cell) and self.goods.get(cell) is not None
 
     def _of_other_options(self, grid: Grid, source: Any, option: str) -> set[int]:
         """The columns that say the opposite of an option. They are refused, unless the table is given for that too."""

@@ -213,8 +213,12 @@ def check_orientation(grid: Grid) -> None:
 def check_people_first(grid: Grid) -> None:
     """Refuse a long table that is headed good, person and value."""
     first, second, *_ = *map(heading_words, grid.header), ""
-    is_open = first in _OF_ANYTHING and second not in _OF_ANYTHING
-    if (is_open or names_a_good(first.removeprefix("which ").removeprefix("hangi "))) and names_a_person(second):
+    is_good = names_a_good(first.removeprefix("which ").removeprefix("hangi "))
+    # A melted frame calls its column of goods “variable”, or nothing.
+    is_open = first in (*_OF_ANYTHING, "variable", "attribute") and not (
+        names_a_person(first) and second in _OF_ANYTHING
+    )
+    if (is_good and not names_a_good(second)) or (is_open and names_a_person(second)):
         problem = msg(
             "The first column, {first:q}, would name the people. If {name:q} does, add --person {name}.",
             first=grid.header[0],

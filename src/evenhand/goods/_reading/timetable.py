@@ -194,7 +194,7 @@ def _days(text: str, place: Message) -> set[int]:
 
 
 def _minutes(text: str, place: Message) -> int:
-    if parts := _TIME.fullmatch(fold(text)):
+    if parts := _TIME.fullmatch(fold(text).replace("öö", "am").replace("ös", "pm")):
         hour, minute, half = int(parts[1]), int(parts[2] or 0), parts[3]
         if minute < 60 and hour <= (12 if half else 24):
             return 60 * (hour % 12 + 12 * (half == "p") if half else hour) + minute

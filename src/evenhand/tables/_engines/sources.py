@@ -1,8 +1,9 @@
 """From whatever a caller gives to the parts that read it."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from itertools import zip_longest
+from collections.abc import Iterator, Mapping
+from itertools import islice, starmap, zip_longest
+from operator import eq
 from pathlib import Path
 from typing import Any
 
@@ -13,14 +14,16 @@ from evenhand.i18n import msg
 from evenhand.tables._engines.frames import in_memory, library
 from evenhand.tables._engines.part import Part
 from evenhand.tables._engines.sheet_parts import SmallSheet
-from evenhand.tables._folding import fold_value
+from evenhand.tables._folding import fold
 from evenhand.tables._formats.delimited import Delimited, TextFile
 from evenhand.tables._formats.documents import opened
 from evenhand.tables._formats.files import File, Pasted, Scratch, find_files, is_paths, partitions
+from evenhand.tables._formats.sheets import in_any_format
 from evenhand.tables._spec import ReadSpec
 
 #: Up to this size in all, Python has read the files before DuckDB would have started.
 SMALL_BYTES = 1_000_000
+_OPENING = 20
 
 
 def open_parts(
@@ -75,18 +78,24 @@ def _refuse_copies(files: list[File], parts: list[Part]) -> None:
 
 def _refuse_exports(files: list[File], parts: list[Part]) -> None:
     """A workbook and the CSV that was saved from it, say, which one pattern of names takes in together."""
+    forms = [
+        (file.path.suffixes, getattr(getattr(part, "sheet", None), "separator", ""))
+        for file, part in zip(files, parts, strict=True)
+    ]
+    seen: dict[object, Part] = {}
+    for file, part in zip(files, parts, strict=True) if forms.count(forms[0]) < len(forms) else ():
+        first = tuple(islice(_as_values(part), _OPENING))
+        # Files of a few rows may be alike by chance, but not under one name.
+        name = len(first) < _OPENING and file.path.parent / Path(file.path.name.removesuffix(".gz")).stem
+        earlier = seen.setdefault((first, name, *partitions(file.path).items()), part)
+        if earlier is not part and len(first) > 1 and all(starmap(eq, zip_longest(*map(_as_values, (earlier, part))))):
+            raise _copy(file.name, earlier.name)
 
-    def plain(cells: Sequence[str]) -> tuple[str, ...]:
-        return tuple(map(fold_value, cells))
 
-    by_stem: dict[Path, Part] = {}
-    for file, part in zip(files, parts, strict=True):
-        earlier = by_stem.setdefault(file.path.parent / Path(file.path.name.removesuffix(".gz")).stem, part)
-        if earlier is not part and plain(earlier.header) == plain(part.header) and len(part.first(2)) > 1:
-            blank: tuple[int, list[str]] = (0, [])
-            pairs = zip_longest(earlier.rows(), part.rows(), fillvalue=blank)
-            if all(plain(one) == plain(other) for (_, one), (_, other) in pairs):
-                raise _copy(file.name, earlier.name)
+def _as_values(part: Part) -> Iterator[tuple[object, ...]]:
+    """Its rows in the order of their headings, without pandas' index."""
+    named = sorted((fold(name), at) for at, name in enumerate(part.header) if name)
+    return (tuple(map(in_any_format, cells)) for _, cells in part.rows([at for _, at in named]))
 
 
 def _copy(name: str, earlier: str | None) -> InputError:

@@ -2,15 +2,16 @@
 
 import datetime
 from abc import ABC, abstractmethod
+from array import array
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 from typing import Any
 
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
-from evenhand.tables._folding import clean
+from evenhand.tables._folding import clean, fold
 from evenhand.tables._formats.layout import Layout, Record, table_rows
 from evenhand.tables._formats.origin import Origin
 from evenhand.tables._numbers import Mark, is_number, proven_mark
@@ -35,6 +36,17 @@ def cell_text(value: Any) -> str:
             return value.decode(errors="backslashreplace")
     text = str(value)
     return "" if text in ("nan", "NaT", "<NA>", "--") else text.removesuffix(".0")
+
+
+@lru_cache(maxsize=1 << 16)
+def in_any_format(cell: str) -> object:
+    """What is left of a cell once it has been written in any format and read again."""
+    try:
+        number = float(cell.replace(",", "."))
+    except ValueError:
+        return fold(cell.removeprefix("'")).removesuffix(" 00:00:00").removesuffix("t00:00:00.000")
+    # As text, since the numbers −1 and −2 have one hash.
+    return repr(number + 0.0 if number.is_integer() or abs(number) > 1e30 else array("f", [number])[0])
 
 
 class Sheet(Origin, ABC):
