@@ -602,16 +602,18 @@ def test_excels_padded_dash_is_zero(write):
 
 @pytest.mark.parametrize("name", ["copy.xlsx", "copy.jsonl", "copy.csv"])
 def test_a_table_in_two_formats_does_not_count_twice(write, tmp_path, name):
-    copy = tmp_path / name
+    copy, table = tmp_path / name, LOANS.assign(day=pd.date_range("1999-06-01", periods=400))
     save = {
-        ".xlsx": LOANS.to_excel,
-        ".jsonl": lambda path: LOANS.to_json(path, orient="records", lines=True),
-        ".csv": lambda path: LOANS.to_csv(path, sep=";", decimal=",", index=False),
+        ".xlsx": table.to_excel,
+        ".jsonl": lambda path: table.assign(day=table.day.astype("M8[ms]").astype("int64")).to_json(
+            path, orient="records", lines=True
+        ),
+        ".csv": lambda path: table.to_csv(path, sep=";", decimal=",", index=False),
     }
     save[copy.suffix](copy)
     with pytest.raises(InputError, match="everybody would count twice"):
-        evenhand.audit([write(LOANS.to_csv(index=False)), copy], **SCORED)
-    longer = pd.concat([LOANS, LOANS[:1].assign(id=400)]).drop(columns="id").to_csv(index=False)
+        evenhand.audit([write(table.to_csv(index=False)), copy], **SCORED)
+    longer = pd.concat([table, table[:1].assign(id=400)]).to_csv(index=False)
     assert evenhand.audit([write(longer, "longer.csv"), copy], **SCORED, insist=True).to_records()
 
 

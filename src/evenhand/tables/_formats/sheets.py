@@ -17,6 +17,7 @@ from evenhand.tables._formats.origin import Origin
 from evenhand.tables._numbers import Mark, is_number, proven_mark
 
 _SAMPLE_ROWS = 1000
+_FAR_FROM_1970, _FAR_FUTURE = 86_400_000, 4e12
 
 
 def cell_text(value: Any) -> str:
@@ -45,6 +46,9 @@ def in_any_format(cell: str) -> object:
         number = float(cell.replace(",", "."))
     except ValueError:
         return fold(cell.removeprefix("'")).removesuffix(" 00:00:00").removesuffix("t00:00:00.000")
+    if _FAR_FROM_1970 <= abs(number) < _FAR_FUTURE and number % 1000 == 0:
+        # pandas writes a date in JSON as milliseconds.
+        return cell_text(datetime.datetime(1970, 1, 1) + datetime.timedelta(milliseconds=number))
     # As text, since the numbers −1 and −2 have one hash.
     return repr(number + 0.0 if number.is_integer() or abs(number) > 1e30 else array("f", [number])[0])
 
