@@ -746,3 +746,23 @@ def test_another_mark_for_the_dash_loses_no_axis(dash):
 def test_the_first_backup_is_the_second_choice(header):
     table = Pasted("\n".join([header, *(",".join([name, *own]) for name, own in CHOICES.items())]))
     assert assign(table).to_dict()["profile"] == assign(CHOICES).to_dict()["profile"]
+
+
+def test_whole_hours_with_a_point_are_times():
+    given = Pasted("name,start,end\nAnn,10.00,11.30\nBen,11.30,17.00\n")
+    found = cut_cake(Pasted("Name,10.00-11.00,11.00-17.00\nAnn,5,1\nBen,1,6\n"), allocation=given)
+    assert found.to_dict()["axis"]["pieces"]["Ann"] == [["10:00", "11:30"]]
+
+
+def test_a_pivots_means_are_no_heir():
+    with pytest.raises(InputError, match=r"“All” .* does not look like a person"):
+        divide(Pasted("Heir,House,Car,All\nAnn,900,70,485\nBen,800,90,445\nAll,850,80,465\n"))
+
+
+@pytest.mark.parametrize(
+    "header",
+    ["Ad,Tercih,Yedek tercih", 'Name,First choice,"If your first choice is full, what is your second choice?"'],
+)
+def test_a_second_choice_that_is_asked_for_in_other_words(header):
+    found = assign(Pasted(f"{header}\nAnn,Art,Bio\nBen,Art,Chem\n"), seats={"Art": 1, "Bio": 1, "Chem": 0})
+    assert found.to_dict()["allocation"] == {"Ann": ["Bio"], "Ben": ["Art"]}

@@ -1,5 +1,7 @@
 """Features whose numbers come with a unit, or wrapped for a spreadsheet."""
 
+import json
+
 import duckdb
 import numpy as np
 import openpyxl
@@ -191,3 +193,31 @@ def test_a_time_of_day_is_not_lost_in_its_placeholder_date(job, day):
 @pytest.mark.parametrize("text", ["ÖS 01:30", "13:30:00+03", "13H 30M 0S"])
 def test_half_past_one(text):
     assert as_measures([text], "x", None, forced=True).values.tolist() == [13.5]
+
+
+MONTHS = pd.to_datetime({"year": 2000 + VALUES // 30, "month": 1 + VALUES % 12 // 1, "day": 1})
+
+
+@pytest.mark.parametrize("job", ["proxies", "control"])
+@pytest.mark.parametrize("form", ["%m/%Y", "%m.%Y", "%Y/%m", "%m/%y", "%m/%d/%Y", "%d.%m.%Y"])
+def test_a_month_is_no_fraction_and_its_first_day_no_january(job, form):
+    found = [JOBS[job](PEOPLE.assign(x=MONTHS.dt.strftime(one))) for one in (form, "%Y-%m")]
+    assert rounded(found[0]) == rounded(found[1])
+
+
+@pytest.mark.parametrize("texts", [["07/10", "09/10"], ["1/2", "3/4"], ["8.2012", "0.5"], ["2012.08", "2012.5"]])
+def test_fractions_and_decimals_stay_numbers(texts):
+    assert as_years(texts) is None
+
+
+def test_dates_that_fit_both_orders_are_refused():
+    with pytest.raises(InputError, match="the day or the month first"):
+        as_years(["01/02/2024", "03/04/2024"])
+
+
+@pytest.mark.parametrize("low", [-300, 0])
+def test_a_mean_that_is_surely_no_more_than_zero_has_a_ratio_of_zero(low):
+    table = PEOPLE.assign(pay=VALUES.where(PEOPLE.sex == "M", low * VALUES / 200))
+    found = evenhand.audit_amounts(table, groups="sex", amount="pay", better="higher").to_dict()
+    parity = json.loads(json.dumps(found, allow_nan=False))["breakdowns"][0]["criteria"]["mean_parity"]
+    assert (parity["value"], parity["low"], parity["verdict"]) == (0, 0, "violated")

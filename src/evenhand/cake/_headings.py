@@ -181,7 +181,8 @@ def _on_a_clock(ends: Sequence[_End]) -> bool:
     if unclear := [end for end in ends if "." in end.text and not end.text.endswith(".00")]:
         remedy = msg("It could be times or decimals. Write times with a colon, as in 10:30, or add the unit.")
         raise _unusable(unclear[0].heading, remedy)
-    return False
+    # Whole hours of the day, since a length would start at 0.
+    return in_quarters and not any(end.unit for end in ends)
 
 
 def _times(ends: Sequence[_End]) -> list[str]:

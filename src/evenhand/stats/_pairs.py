@@ -32,7 +32,12 @@ def widest_gap(groups: Bounds) -> PairedInterval:
 
 def lowest_ratio(groups: Bounds) -> PairedInterval:
     """Limits for the lowest ratio between two of at least two groups."""
-    least, most, higher, lower = _extreme_floors(groups, ratio_floor)
+
+    def floor(top: Bounds, bottom: Bounds) -> Floats:
+        # A mean, unlike a rate, can surely be 0.
+        return np.where((bottom.high == 0) & (top.low > 0), np.inf, ratio_floor(top, bottom))
+
+    least, most, higher, lower = _extreme_floors(groups, floor)
     return PairedInterval(least, 1 / max(most, 1.0), higher, lower)
 
 

@@ -27,6 +27,7 @@ from evenhand.tables._date_cells import (
 )
 from evenhand.tables._engines.query import QUARTER_HOUR
 from evenhand.tables._folding import unaccented
+from evenhand.tables._months import first_days
 from evenhand.tables._numbers import is_number
 
 _SUMMER_TIME, _NOON = 60, 720
@@ -142,11 +143,13 @@ def stand_in_date(rows: Mapping[str, int]) -> str | None:
 def as_years(texts: Sequence[str]) -> Floats | None:
     """Each of a column's distinct texts as a year with a fraction, or None if they are not dates.
 
-    Where nothing settles it, the day comes before the month: a mistake there only shuffles the days within each year.
+    Where day and month could be either way round, a number that never changes is the day, as in 7/1/2023.
 
     >>> as_years(["19 Feb 1960", "1960-07-02"]).round(2).tolist()
     [1960.13, 1960.5]
     """
+    if months := first_days(texts):
+        texts = [months.get(text, text) for text in texts]
     if not any(map(is_date, texts[:: 1 + len(texts) // _GLANCE])):
         return None
     if hours_on_a_placeholder(texts) is not None:
@@ -155,6 +158,8 @@ def as_years(texts: Sequence[str]) -> Floats | None:
     ways = {order: [readings[order].year for readings in every if order in readings] for order in _ORDERS}
     # A day taken for a year scatters the dates over more years.
     order = max(ways, key=lambda order: (len(ways[order]), -len(set(ways[order]))))
+    if order != "ymd" and 0 < len(ways["dmy"]) == len(ways["mdy"]):
+        order = _order_of_months(texts, every)
     days = np.array([readings.get(None) or readings.get(order) for readings in every], "datetime64[D]")
     _check_no_numbers(texts, every)
     if np.count_nonzero(~np.isnat(days)) <= _DATES_SHARE * len(texts):
@@ -165,6 +170,18 @@ def as_years(texts: Sequence[str]) -> Floats | None:
     if short:
         whole[short] = _with_century(whole[short], texts[short[whole[short].argmax()]])
     return np.asarray(whole + (days - years) / np.timedelta64(366, "D"))
+
+
+def _order_of_months(texts: Sequence[str], every: Sequence[Mapping[DateOrder | None, dt.datetime]]) -> DateOrder:
+    either = {text: found for text, found in zip(texts, every, strict=True) if "dmy" in found and "mdy" in found}
+    for order in ("dmy", "mdy"):
+        if len({found[order].day for found in either.values()}) <= 1:
+            return order
+    message = msg(
+        "Dates such as {value:q} could have the day or the month first. Write them like 2024-01-31.",
+        value=next(iter(either)),
+    )
+    raise InputError(message)
 
 
 def hours_on_a_placeholder(texts: Sequence[str]) -> Floats | None:

@@ -78,7 +78,7 @@ def with_strata(opened: OpenTable, given: Mapping[str, Any]) -> tuple[OpenTable,
         is_read_as_labels = forced and (
             tables.as_years(values) is not None or tables.as_measures(values, column, given.get("decimal"), forced=True)
         )
-        if is_read_as_labels or (not forced and _are_codes(opened.name(column), values)):
+        if is_read_as_labels or tables.first_days(values) or (not forced and _are_codes(opened.name(column), values)):
             continue
         plain = sum(is_number(text) and not is_code(text) for text in values)
         if forced or (plain > FEW_VALUES and plain >= _MOSTLY * len(values) and not any(map(is_code, values))):

@@ -54,6 +54,8 @@ _FEWEST_AMONG_ZEROS = 12
 def choice_number(heading: str, *, loosely: bool = False) -> int | None:
     """2 for “2nd choice”, “Choice 2” or “Your projects [Second]”. ``loosely``, also for “Project 2”."""
     words = heading_words(re.sub(r".*\[(.+)\]$", r"\1", heading))
+    # “If your first choice is full, what is your second?” asks for the second.
+    words = re.sub(r"^if .* (what|which) ", "", words)
     if spelled := _SPELLED_CHOICE.fullmatch(words):
         return _SPELLED.index(spelled[1]) + 1
     if roman := _ROMAN_CHOICE.fullmatch(words):

@@ -29,6 +29,7 @@ _PART = re.compile(r" ?\(.*\)$|[ -]+(lab\w*|lecture|seminar|tutorial|practical|u
 _NO_MEETING = re.compile(
     r"exam|final|sinav|vize|office|deadline|date|tarih|title|name|teacher|lecturer|instructor|hoca|room"
 )
+_SHORT_DAYS = {"tues": 1, "thur": 3, "thurs": 3, "pts": 0, "çrş": 2, "prş": 3}
 _CODES = {"m": 0, "tu": 1, "t": 1, "w": 2, "th": 3, "r": 3, "f": 4, "sa": 5, "su": 6}
 _CODE = re.compile("|".join(sorted(_CODES, key=len, reverse=True)))
 _TIME = re.compile(r"(\d{1,2})(?:[:.]?(\d\d)(?::00)?|(?= ?[ap])) ?(?:([ap])\.?m\.?)?")
@@ -169,7 +170,7 @@ def _day_names() -> dict[str, int]:
     from babel.dates import get_day_names
 
     tables = [get_day_names(width, locale=lang) for lang in LANGUAGES for width in ("wide", "abbreviated")]
-    return {fold(name): day for table in tables for day, name in table.items()} | {"tues": 1, "thur": 3, "thurs": 3}
+    return {fold(name): day for table in tables for day, name in table.items()} | _SHORT_DAYS
 
 
 def _days(text: str, place: Message) -> set[int]:
