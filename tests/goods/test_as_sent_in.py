@@ -766,3 +766,38 @@ def test_a_pivots_means_are_no_heir():
 def test_a_second_choice_that_is_asked_for_in_other_words(header):
     found = assign(Pasted(f"{header}\nAnn,Art,Bio\nBen,Art,Chem\n"), seats={"Art": 1, "Bio": 1, "Chem": 0})
     assert found.to_dict()["allocation"] == {"Ann": ["Bio"], "Ben": ["Art"]}
+
+
+def test_no_output_goes_among_the_forms(run, folder):
+    (form := folder / "Ann.csv").write_text(text := "person,good,value\nAnn,Sofa,900\nAnn,Desk,400\n")
+    assert (run("divide", folder, "--out", form).status, form.read_text()) == (2, text)
+
+
+def test_a_forms_column_of_currencies_is_not_dropped(folder):
+    (folder / "Ann.csv").write_text("good,value,currency\nSofa,900,EUR\nDesk,400,EUR\n")
+    with pytest.raises(InputError, match=r"“currency” of “Ann\.csv” would not count"):
+        divide(folder)
+
+
+def test_a_clause_of_the_will_is_no_lot():
+    values = {"Ann": {"Lot 3": 90, "Lot 4": 50}, "Ben": {"Lot 3": 80, "Lot 4": 9}}
+    with pytest.raises(InputError, match="under “Clause” would be read as goods"):
+        divide(values, bequests=Pasted("Heir,Item,Clause\nBen,Lot 3,4\n"))
+    assert len(divide(values, bequests=Pasted("Heir,Item,Item 2\nBen,3,4\n")).allocation["Ben"]) == 2
+
+
+def test_numbered_projects_are_not_read_as_ranks():
+    with pytest.raises(InputError, match="may be places and not ranks"):
+        assign(Pasted("Name,1,2,3\nAda,1,2,4\nBen,2,1,3\nCem,1,3,2\n"))
+
+
+def test_units_in_a_band_above_the_headings_are_not_skipped():
+    with pytest.raises(InputError, match="above the headings"):
+        chores(
+            Pasted(",Big (hours),Small (minutes),,\nName,Cooking,Dishes,Bins,Floors\nAnn,1.5,20,5,45\nBen,1,30,10,75\n")
+        )
+
+
+def test_pandas_intervals_make_an_axis():
+    found = cut_cake(Pasted('Name,"(0, 500]","(500, 600]"\nAnn,5,1\nBen,1,6\n')).to_dict()["axis"]
+    assert (found["start"], found["end"]) == ("0", "600")

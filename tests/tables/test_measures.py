@@ -28,6 +28,7 @@ DRESSES = {
     "formula": '="{}"'.format,
     "apostrophe": "'{}".format,
     "unit": "{} kg".format,
+    "lost sign": lambda value: f"?{value:.2f}".replace(".", ","),
     "comma": lambda value: f"{value}m2".replace(".", ","),
     "duration": lambda value: f"{int(value)}:{int(value % 1 * 60):02}",
 }
@@ -199,7 +200,7 @@ MONTHS = pd.to_datetime({"year": 2000 + VALUES // 30, "month": 1 + VALUES % 12 /
 
 
 @pytest.mark.parametrize("job", ["proxies", "control"])
-@pytest.mark.parametrize("form", ["%m/%Y", "%m.%Y", "%Y/%m", "%m/%y", "%m/%d/%Y", "%d.%m.%Y"])
+@pytest.mark.parametrize("form", ["%m/%Y", "%m.%Y", "%Y/%m", "%m/%y", "%m/%d/%Y", "%d.%m.%Y", "%Y%m%d"])
 def test_a_month_is_no_fraction_and_its_first_day_no_january(job, form):
     found = [JOBS[job](PEOPLE.assign(x=MONTHS.dt.strftime(one))) for one in (form, "%Y-%m")]
     assert rounded(found[0]) == rounded(found[1])
@@ -221,3 +222,13 @@ def test_a_mean_that_is_surely_no_more_than_zero_has_a_ratio_of_zero(low):
     found = evenhand.audit_amounts(table, groups="sex", amount="pay", better="higher").to_dict()
     parity = json.loads(json.dumps(found, allow_nan=False))["breakdowns"][0]["criteria"]["mean_parity"]
     assert (parity["value"], parity["low"], parity["verdict"]) == (0, 0, "violated")
+
+
+@pytest.mark.parametrize("none", ["1900-01-01", "12/30/1899", "1970-01-01", "00.00.0000", "9999-12-31", "NaT"])
+def test_a_stand_in_for_no_date_is_no_long_service(none):
+    days = MONTHS.dt.strftime("%Y-%m-%d")
+    table, gaps = PEOPLE.assign(x=days.mask(PEOPLE.index % 30 == 0, none)), days.mask(PEOPLE.index % 30 == 0)
+    with pytest.raises(InputError, match=f"“{none}”"):
+        JOBS["control"](table)
+    named = evenhand.audit(table, control="x", missing=[none], **DECIDED).to_dict()["breakdowns"][0]["adjusted"]
+    assert rounded(named) == rounded(JOBS["control"](PEOPLE.assign(x=gaps)))

@@ -25,6 +25,7 @@ _LOOSE = re.compile(
     re.IGNORECASE,
 )
 _ASKED = re.compile(r"[^[]*\[(.+)]|Q?\d\d?[.)] (.+)")
+_INTERVAL = re.compile(r"^[(\[]([\d.]+), ([\d.]+)[)\]]$")
 _FROM_R = re.compile(r"X\d+(\.\d+)+(\.\w+)?")
 _MONTH = re.compile(r"[0-9]{4}-[0-9]{2}")
 _DAY_AND_MONTH = re.compile(r"\d\d?[. -]+[^\W\d]{3}|[^\W\d]{3}[. -]+\d\d?|\d{4}-\d\d-\d\d")
@@ -66,6 +67,7 @@ def read_axis(marks: str | Iterable[Mark]) -> Breakpoints:
 def breakpoints_in(headings: Sequence[str], decimal: _DecimalMark = None) -> Breakpoints | None:
     """None where the headings are only names. Ranges that make no axis are refused: their lengths would be lost."""
     timed = [_NOON.sub("12pm", _MIDNIGHT.sub("12am", heading)) for heading in headings]
+    timed = [_INTERVAL.sub(r"\1-\2", heading) for heading in timed]
     # A form repeats its question over every column, or numbers them.
     if all(asked := list(map(_ASKED.fullmatch, timed))):
         timed = [found[1] or found[2] for found in asked if found]

@@ -1,5 +1,6 @@
 """What the commands that share things out have in common: their outputs, their progress and their exit status."""
 
+import os
 import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -8,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from evenhand.cli.output import Exit, Output
+from evenhand.errors import InputError
 from evenhand.files import FOLDER, Kind
 from evenhand.i18n import msg
 from evenhand.progress import announce
@@ -37,6 +39,9 @@ def share(
     """Call a function whose result has ``checks``, ``save_allocation`` and ``save_pages``, and show that."""
     # Any option's text may be the name of a table.
     inputs = [*files, *(value for value in given.values() if isinstance(value, str) and value)]
+    if out and any(os.path.realpath(folder) == os.path.realpath(out.parent) for folder in files):
+        problem = msg("{path:q} is in the folder of forms. Write it somewhere else.", path=str(out))
+        raise InputError(problem, "out")
     output.check(inputs, (out, table), (pages, FOLDER))
     with _interrupts() as interrupts:
         result = function(files[0] if len(files) == 1 else list(map(Path, files)), progress=_announce, **given)

@@ -44,6 +44,8 @@ _CLEAR_GAP = 10
 #: So many dates of one kind are no slips.
 _FEWEST_ALIKE = 3
 _COUNTED_TIME = re.compile(r"-?\d{5,}([.,]\d+)?")
+#: What programs write for no date, and the days from all the others that show it to be that.
+_EPOCHS, _STANDS_APART = ("1899-12-30", "1899-12-31", "1900-01-01", "1904-01-01", "1970-01-01", "2099-12-31"), 1000
 _GLANCE, _PLACEHOLDER_YEAR = 100, 1900
 _SHOWN = 60
 
@@ -164,12 +166,27 @@ def as_years(texts: Sequence[str]) -> Floats | None:
     _check_no_numbers(texts, every)
     if np.count_nonzero(~np.isnat(days)) <= _DATES_SHARE * len(texts):
         return None
+    _check_no_stand_in(texts, days)
     years = days.astype("datetime64[Y]")
     whole = 1970 + (years - np.datetime64("1970")) / np.timedelta64(1, "Y")
     short = [at for at, year in enumerate(whole.tolist()) if year > 0 and f"{year:.0f}" not in texts[at]]
     if short:
         whole[short] = _with_century(whole[short], texts[short[whole[short].argmax()]])
     return np.asarray(whole + (days - years) / np.timedelta64(366, "D"))
+
+
+def _check_no_stand_in(texts: Sequence[str], days: NDArray[np.datetime64]) -> None:
+    """A few people who were last promoted in 1900 would flatten a control's slope."""
+    is_epoch = np.isin(days, np.array(_EPOCHS, days.dtype))
+    others = days[~is_epoch & ~np.isnat(days)]
+    for at in np.flatnonzero(is_epoch).tolist() if len(others) else ():
+        if np.abs(others - days[at]).min() > np.timedelta64(_STANDS_APART, "D"):
+            message = msg(
+                "{value:q} lies far from the other dates in its column. If it stands for no date, name it with "
+                "--missing.",
+                value=texts[at],
+            )
+            raise InputError(message, "missing")
 
 
 def _order_of_months(texts: Sequence[str], every: Sequence[Mapping[DateOrder | None, dt.datetime]]) -> DateOrder:

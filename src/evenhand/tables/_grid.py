@@ -271,7 +271,10 @@ def _from_sheet(sheet: Sheet, names: Sequence[str]) -> Grid:
         if not names and cornerless and header[0] and fold(header[0]) not in _CORNERS and not is_grouped:
             sheet.layout = replace(sheet.layout, header=("", *header))
     for title in sheet.layout.titles:
-        if None not in (units := set(map(shown_unit, title.split()))) and len(units) > 1:
+        if (
+            None not in (units := set(map(shown_unit, re.findall(r"\((\w+)\)", title) or title.split())))
+            and len(units) > 1
+        ):
             problem = msg(
                 "The line {text:q} above the headings gives several units, and would not count. Give all the numbers "
                 "in one unit, and delete that line.",

@@ -55,7 +55,7 @@ _PRICE_LIST = re.compile(
     r"|quantity|qty|insured( for)?|(original )?cost|diff(erence)?|frequency|how often|(times )?(per|a) (day|week|month)"
     r"|((room|floor) )?(size|area)( m2| sq ?(m|ft))?|m2|sq ?(m|ft)|miktar|fark|siklik|(haftada|ayda) kaç( kez| kere)?"
     r"|metrekare|büyüklük|yüzölçümü|year|weight|carats?|length|duration|seats|capacity|yil|ağirlik|kontenjan"
-    r"|all|example|sample|örnek|e g( \w+)*|reserve"
+    r"|all|hours|minutes|example|sample|örnek|e g( \w+)*|reserve"
     r"|(\w+ ){1,2}(değeri|bedeli|fiyati|tahmini)|fiyat|rayiç( \w+)?|ekspertiz"
 )
 

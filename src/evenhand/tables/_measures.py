@@ -24,8 +24,8 @@ _MANY = 30
 #: A column is one of measures if this share of its values are, in so few units.
 _MOSTLY, _FEW_UNITS = 0.9, 3
 _GLANCE = 100
-#: Exports write ="12.5" or '12.5, so that a spreadsheet keeps it as text.
-_MEASURE = re.compile(r"""(?:="|')?([^\w"']{0,3}\d(?:[\d.,' ]*\d)?) ?([^\W\d_][^\s\d"]{0,11}[23]?)?"?""")
+#: Exports write ="12.5" or '12.5, so that a spreadsheet keeps it as text. A code page may lose a ₺ or a £.
+_MEASURE = re.compile(r"""(?:="|['?Łúฃ])?([^\w"']{0,3}\d(?:[\d.,' ]*\d)?) ?([^\W\d_][^\s\d"]{0,11}[23]?)?["?]?""")
 _MULTIPLES = {"", "k", "m", "b"}
 
 

@@ -84,7 +84,7 @@ def _meanings(label: str) -> set[object]:
     """The numbers or the moments that a label may be."""
     if not (digits := sum(map(str.isdigit, label))):
         return set()
-    if (found := reading(label)).is_number:
+    if (found := reading(label.removeprefix('="').removesuffix('"'))).is_number:
         return {as_float(number) for number in found[:2] if number and digits <= _MOST_DIGITS}
     from evenhand.tables._date_cells import read_day, split_cell
 

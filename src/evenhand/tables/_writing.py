@@ -67,7 +67,7 @@ class TableKind(Kind):
                 if not unpacked.read(1):
                     return True
                 if is_zipfile(path) and any(
-                    "comments" in name for name in scratch.enter_context(ZipFile(path)).namelist()
+                    "comments" in name or "drawings" in name for name in scratch.enter_context(ZipFile(path)).namelist()
                 ):
                     return False
                 (file,) = find_files(path, scratch)

@@ -177,7 +177,11 @@ def _as_numbers(key: Key, given: Mapping[str, Any]) -> list[float] | None:
     # Unasked, nobody is left out for a label such as “never”.
     if (years := tables.as_years(key.labels)) is not None:
         undated = (label for label, year in zip(key.labels, years, strict=True) if np.isnan(year))
-        if forced or all(tables.looks_missing(label) or label.startswith("0000-00-00") for label in undated):
+        odd = [label for label in undated if not (tables.looks_missing(label) or label.startswith("0000-00-00"))]
+        # As 00.00.0000 and 9999-12-31 are, which would make a category of every date.
+        if not forced and odd and all(label == "NaT" or not any(map(str.isalpha, label)) for label in odd):
+            raise tables.stands_for_empty(key.column, odd[0])
+        if forced or not odd:
             return list(years)
     if found := tables.as_measures(key.labels, key.column, given.get("decimal"), forced=True):
         return list(found.values)

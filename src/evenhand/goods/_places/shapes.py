@@ -59,6 +59,8 @@ def from_grid(grid: Grid, grades: Sequence[str], *, long: bool, sure_of_rows: bo
             return _from_choices(grid, numbers)
     if not sure_of_rows:
         check_orientation(grid)
+    if not grades:
+        _check_not_numbered_places(grid, columns)
     return _from_ranks(grid, columns, grades)
 
 
@@ -66,6 +68,21 @@ def _check_no_tally(grid: Grid) -> None:
     """Refuse a row for each place, with those who chose it under “1st choice”."""
     if any(choice_number(heading) for heading in grid.header[1:]) and any("," in "".join(row[1:]) for row in grid.rows):
         raise _no_names()
+
+
+def _check_not_numbered_places(grid: Grid, columns: dict[int, set[str]]) -> None:
+    """Under the headings 1, 2 and 3, a 4 is likelier a project than a rank."""
+    numbers = sorted(_choice_numbers(grid, list(columns), loosely=True).values())
+    past = [cell for cells in columns.values() for cell in cells if cell.isdecimal() and int(cell[:9]) > len(columns)]
+    untied = all(len(set(filled := list(filter(None, cells[1:])))) == len(filled) for cells in grid.rows)
+    if numbers == list(range(1, len(columns) + 1)) and past and untied:
+        problem = msg(
+            "The table has {value:q} and only {n} columns, so its numbers may be places and not ranks. If they are, "
+            "call the columns “Choice 1”, “Choice 2” and so on. If not, rank from 1 with no gaps.",
+            value=max(past),
+            n=len(columns),
+        )
+        raise InputError(problem)
 
 
 def _no_names() -> InputError:

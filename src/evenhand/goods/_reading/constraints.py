@@ -10,7 +10,7 @@ from typing import Any
 
 from evenhand.errors import InputError
 from evenhand.goods._reading.kinds import check_unit, says_percent
-from evenhand.goods._reading.layout import names_an_axis
+from evenhand.goods._reading.layout import names_a_good, names_an_axis
 from evenhand.goods._reading.names import Names, OpenNames, listed_in, place_in, repeated
 from evenhand.goods._reading.numbers import exact_number, ungrouped
 from evenhand.goods._reading.side_tables import Role, is_headed_for, lone_column, number_columns, without_nouns
@@ -235,6 +235,9 @@ class Reader:
             skipped = {at for at, heading in enumerate(grid.header) if at > 1 and _NO_GOODS.fullmatch(heading)}
             skipped |= {at for at, heading in enumerate(grid.header) if at and says_whose_id(heading)}
             theirs = self._of_other_options(grid, source, option)
+            _check_numbers_are_goods(
+                grid, [at for at in range(1, len(grid.header)) if at not in skipped | theirs], option
+            )
             for row, (owner, *cells) in enumerate(grid.rows):
                 # A list that is typed by hand may run on into the column of notes.
                 kept = (
@@ -350,6 +353,23 @@ class Reader:
                 msg("Left out {names:q}, for which there are no values.", names=[str(name) for name, _, _ in strangers])
             )
         return numbers
+
+
+def _check_numbers_are_goods(grid: Grid, columns: Sequence[int], option: str) -> None:
+    """Beside Lot 3, the 4 under “Clause” would be Lot 4."""
+    stems = {
+        at: re.sub(r"\d|\b(second|third|other|and|ikinci)\b", "", heading_words(grid.header[at])).strip()
+        for at in columns
+    }
+    for at in columns[1:]:
+        is_listing = stems[at] in ("", "unnamed", "column", stems[columns[0]]) or names_a_good(stems[at])
+        if not is_listing and any(is_number(cells[at]) for cells in grid.rows):
+            problem = msg(
+                "The numbers under {name:q} would be read as goods. Delete that column or, if they are, call it "
+                "“goods 2”.",
+                name=grid.header[at],
+            )
+            raise InputError(problem, option)
 
 
 def _check_not_blocks(grid: Grid) -> None:

@@ -15,6 +15,7 @@ from evenhand.i18n import Message, msg
 from evenhand.tables import (
     Grid,
     expand_paths,
+    heading_words,
     holding,
     is_number,
     read_grid,
@@ -26,6 +27,7 @@ from evenhand.tables import (
 _TABLES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods")
 #: Reports, notes and what a system leaves in a folder.
 _NO_FORM = re.compile(r".*\.(html?|md)|desktop\.ini|thumbs\.db|(~\$|\.).*(?<!\.icloud)", re.IGNORECASE)
+_UNIT = re.compile(r"\b(units?|currency|ccy|birimi?|döviz)\b")
 _VERSION = r"cop(y|ie|ia)|kopie|kopya(s[ıi])?|v\d+|rev(ised)?|final|new|old|updated|corrected|yeni|eski|son|güncel"
 _COPY = re.compile(rf"^copy of |( ?\(\d+\)|[ _(-]+(({_VERSION})( ?\d+)?|\d{{4}}-?\d\d-?\d\d)\)?)+$", re.IGNORECASE)
 _MOST_FORMS = 5_000
@@ -156,6 +158,13 @@ def _read_form(
                     path=grid.source,
                 )
             )
+        if unit := next((name for name in header[start + 2 :] if _UNIT.search(heading_words(name))), None):
+            problem = msg(
+                "The column {name:q} of {path:q} would not count. Write each unit beside its number, in one cell.",
+                name=unit,
+                path=grid.source,
+            )
+            raise InputError(problem)
         (person,) = names
         answers = tuple((cells[start] or cells[0], cells[start + 1]) for cells in rows)
         return replace(grid, header=header[start : start + 2], rows=answers)

@@ -17,7 +17,7 @@ from evenhand.tables import Grid, check_direction, fold, heading_words, is_numbe
 
 _KIND_OF_GOOD = re.compile(
     r"(name of )?(item|good|asset|object|thing|possession|belonging|heirloom|lot|course|section|project|room|bedroom"
-    r"|chore|task|shift|job)s?( name| description)?|propert(y|ies)( name)?|dut(y|ies)|description|estate|inventory"
+    r"|chore|task|shift|job|club)s?( name| description)?|propert(y|ies)( name)?|dut(y|ies)|description|estate|inventory"
     r"|(mal|eşya|varlik|mülk|taşinmaz|kalem|ders|proje|oda|iş|görev|vardiya)(l[ae]r| adi)?|miras|tereke"
 )
 _KIND_OF_PERSON = re.compile(
