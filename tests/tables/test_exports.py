@@ -631,3 +631,23 @@ def test_a_cells_comment_keeps_an_earlier_output(tmp_path):
     book.save(options["out"])
     with pytest.raises(InputError):
         reweigh_table(LOANS, **options)
+
+
+def test_a_column_that_is_not_read_hides_no_copy(write, tmp_path):
+    table = LOANS.assign(branch="A", rate=0.0595, at=pd.Timestamp("2024-01-01 10:00:00.123456"))
+    table.to_excel(copy := tmp_path / "a.xlsx", index=False)
+    with pytest.raises(InputError, match="everybody would count twice"):
+        evenhand.audit([write(table.assign(rate="5.95%").to_csv(index=False)), copy], **SCORED)
+
+
+def test_two_quiet_days_may_be_alike(write):
+    days = [write(f"sex,hired\nF,1\nM,{at % 2}\nM,0\n", f"{at}.csv") for at in range(30)]
+    assert evenhand.audit(days, groups="sex", approved="hired").to_dict()["rows"]["used"] == 90
+
+
+@pytest.mark.usefixtures("size")
+@pytest.mark.parametrize("null", ["(null)", "[NULL]", "<null>", "#NULL!"])
+def test_a_consoles_null_is_not_one_person(write, null):
+    path = write(LOANS.assign(id=LOANS.id.astype(str).mask(LOANS.id < 100, null)).to_csv(index=False))
+    groups = evenhand.audit(path, id="id", **SCORED).to_dict()["breakdowns"][0]["groups"]
+    assert [group["persons"] for group in groups] == [200, 200]

@@ -26,6 +26,7 @@ PEOPLE = pd.DataFrame(
 VALUES = (4 * (RNG.normal(200, 40, SIZE) + 90 * (PEOPLE.sex == "M") + 100 * (PEOPLE.index > 1100))).round() / 4
 DRESSES = {
     "formula": '="{}"'.format,
+    "seconds": lambda value: f"PT{value * 3600:.0f}S",
     "apostrophe": "'{}".format,
     "unit": "{} kg".format,
     "lost sign": lambda value: f"?{value:.2f}".replace(".", ","),

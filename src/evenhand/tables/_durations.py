@@ -61,7 +61,7 @@ def as_hours(texts: Sequence[str]) -> Floats | None:
         elif not looks_missing(text):
             return None
     # A term in months alone, or an age in years, is better left in that unit.
-    return None if units in ({"years"}, {"months"}, {"minutes"}, {"seconds"}) else hours
+    return None if units in ({"years"}, {"months"}, {"minutes"}) else hours
 
 
 def is_duration(text: str) -> bool:

@@ -173,7 +173,10 @@ def rounded(scores: Floats, bits: int) -> Floats:
 
 
 #: Ids that name nobody.
-NO_ID = ("", "na", "n/a", "nan", "null", "none", "<na>", "#n/a", "\\n", "?", "-", ".", "unknown", "bilinmiyor")
+NO_ID = (
+    *("", "na", "n/a", "nan", "null", "none", "<na>", "#n/a", "\\n", "?", "-", ".", "unknown", "bilinmiyor"),
+    *("(null)", "[null]", "<null>", "#null!", "#yok"),
+)
 
 
 def person_of(text: str, no_id: Collection[str]) -> str:

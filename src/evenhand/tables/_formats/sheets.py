@@ -43,7 +43,7 @@ def cell_text(value: Any) -> str:
 def in_any_format(cell: str) -> object:
     """What is left of a cell once it has been written in any format and read again."""
     try:
-        number = float(cell.replace(",", "."))
+        number = float(cell.strip("%").replace(",", ".")) / (100 if "%" in cell else 1)
     except ValueError:
         return fold(cell.removeprefix("'")).removesuffix(" 00:00:00").removesuffix("t00:00:00.000")
     if _FAR_FROM_1970 <= abs(number) < _FAR_FUTURE and number % 1000 == 0:
