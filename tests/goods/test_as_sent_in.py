@@ -616,7 +616,9 @@ def test_a_form_of_one_row_loses_no_good(tmp_path, form):
     assert divide(tmp_path).to_records() == expected.to_records()
 
 
-@pytest.mark.parametrize(("heading", "cell"), [("Lab", "Thu 9:00-10:00"), ("", "Thu"), ("Uygulama", "Perşembe")])
+@pytest.mark.parametrize(
+    ("heading", "cell"), [("Lab", "Thu 9:00-10:00"), ("", "Thu"), ("Unnamed: 2", "Thu"), ("Uygulama", "Perşembe")]
+)
 def test_a_meeting_in_a_further_column_is_not_passed_over(heading, cell):
     timetable = "course,day,{},start,end\nArt,Mon,{},9:00,10:00\nBiology,Thu,,9:00,10:00\n"
     with pytest.raises(InputError, match="would not count"):
@@ -692,7 +694,7 @@ def test_pounds_that_were_taken_for_a_letter_are_refused(tmp_path):
 
 @pytest.mark.parametrize("slash", ["", "/"])
 def test_a_share_in_two_cells_is_not_read_as_one_part(slash):
-    with pytest.raises(InputError, match="each share in one cell"):
+    with pytest.raises(InputError, match="each fraction in one cell"):
         divide(HEIRS, entitlements=Pasted(f"Heir,Share,\nAnn,1,{slash}2\nBob,1,{slash}4\nCem,1,{slash}4\n"))
 
 
@@ -801,3 +803,19 @@ def test_units_in_a_band_above_the_headings_are_not_skipped():
 def test_pandas_intervals_make_an_axis():
     found = cut_cake(Pasted('Name,"(0, 500]","(500, 600]"\nAnn,5,1\nBen,1,6\n')).to_dict()["axis"]
     assert (found["start"], found["end"]) == ("0", "600")
+
+
+def test_a_heading_merged_over_two_columns_of_seats():
+    with pytest.raises(InputError, match="beside “Seats” have no heading"):
+        assign(CHOICES, seats=Pasted("Place,Seats,\nArt,1,3\nBio,0,2\nChem,0,2\n"))
+
+
+def test_a_rooms_size_is_its_seats():
+    seats = Pasted("Place,Minimum,Room size\nArt,0,3\nBio,0,2\nChem,0,2\n")
+    assert assign(CHOICES, seats=seats).to_dict()["profile"][0] == 3
+
+
+@pytest.mark.parametrize("question", ["How much is {} m worth to you?", "{} m arası"])
+def test_a_range_inside_a_question_makes_the_axis(question):
+    header = ",".join(["Name", *map(question.format, ["0-10", "10-120"])])
+    assert cut_cake(Pasted(f"{header}\nAnn,5,1\nBen,1,6\n")).to_dict()["axis"]["end"] == "120"

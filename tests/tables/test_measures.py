@@ -233,3 +233,21 @@ def test_a_stand_in_for_no_date_is_no_long_service(none):
         JOBS["control"](table)
     named = evenhand.audit(table, control="x", missing=[none], **DECIDED).to_dict()["breakdowns"][0]["adjusted"]
     assert rounded(named) == rounded(JOBS["control"](PEOPLE.assign(x=gaps)))
+
+
+@pytest.mark.parametrize("job", ["proxies", "control"])
+@pytest.mark.parametrize(
+    "form", ['{"$date": "%Y-%m-%dT00:00:00Z"}', "#%Y-%m-%d#", "%b. %d, %Y, midnight", "%j%y.00:00:00"]
+)
+def test_many_figures_that_cannot_be_read_are_not_categories(job, form):
+    with pytest.raises(InputError, match="cannot be read as one"):
+        JOBS[job](PEOPLE.assign(x=MONTHS.dt.strftime(form)))
+
+
+def test_a_word_among_a_controls_dates_is_named():
+    table = PEOPLE.assign(x=MONTHS.dt.strftime("%Y-%m-%d").mask(PEOPLE.index % 30 == 0, "None"))
+    with pytest.raises(InputError, match="“None” cannot be read"):
+        JOBS["control"](table)
+    assert (
+        evenhand.audit(table, control="x", as_category="x", **DECIDED).to_dict()["controls"][0]["kind"] == "categories"
+    )

@@ -26,6 +26,7 @@ _LOOSE = re.compile(
 )
 _ASKED = re.compile(r"[^[]*\[(.+)]|Q?\d\d?[.)] (.+)")
 _INTERVAL = re.compile(r"^[(\[]([\d.]+), ([\d.]+)[)\]]$")
+_WITHIN = re.compile(r"(?P<start>\d(?:[\d:.,]*\d)?) ?[-–] ?(?P<stop>\d(?:[\d:.,]*\d)?)(?: ?[apck]?m\b)?")
 _FROM_R = re.compile(r"X\d+(\.\d+)+(\.\w+)?")
 _MONTH = re.compile(r"[0-9]{4}-[0-9]{2}")
 _DAY_AND_MONTH = re.compile(r"\d\d?[. -]+[^\W\d]{3}|[^\W\d]{3}[. -]+\d\d?|\d{4}-\d\d-\d\d")
@@ -72,7 +73,7 @@ def breakpoints_in(headings: Sequence[str], decimal: _DecimalMark = None) -> Bre
     if all(asked := list(map(_ASKED.fullmatch, timed))):
         timed = [found[1] or found[2] for found in asked if found]
     spans = [None if _MONTH.fullmatch(heading) else _RANGE.fullmatch(heading) for heading in timed]
-    if None in spans and (ranges := _loose_ranges(timed)):
+    if None in spans and (ranges := _loose_ranges(timed) or _ranges_within(timed)):
         spans = list(map(_RANGE.fullmatch, ranges))
     if len(headings) > 1 and all(map(_FROM_R.fullmatch, headings)):
         raise _unusable(headings[0], msg("R has rewritten the headings. Read them there with check.names = FALSE."))
@@ -133,6 +134,13 @@ def _loose_ranges(headings: Sequence[str]) -> list[str] | None:
     if len(found) < len(headings) or not (times or chained):
         return None
     return [f"{parts['start']}-{parts['stop']}{parts['unit'].replace('_', ' ')}" for parts in found]
+
+
+def _ranges_within(headings: Sequence[str]) -> list[str] | None:
+    """Those of “How much is 0-10 m worth?” and the like, if each starts where the last ends."""
+    found = [parts for heading in headings if (parts := _WITHIN.search(heading))]
+    chained = len(found) == len(headings) > 1 and all(a["stop"] == b["start"] for a, b in pairwise(found))
+    return [parts[0] for parts in found] if chained else None
 
 
 def _check_evenly_timed(headings: Sequence[str]) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any, Literal
 
 import numpy as np
@@ -30,9 +31,10 @@ from evenhand.tables import (
     open_rows,
     positions,
     settled,
+    unread_figures,
 )
 
-_FEW_DATES = 12
+_FEW_DATES, _NEARLY_ALL = 12, 0.95
 #: In milliseconds: the quarter hour, by which every zone's midnights differ from UTC's, and three years.
 _QUARTER_HOUR, _FAR_FROM_1970 = 900_000, 1e11
 #: From 2001 to 2033.
@@ -140,7 +142,12 @@ class People:
             if values is not None:
                 features[name] = Numeric(column.column, np.append(values, np.nan)[column.codes])
             else:
-                self.notes += settled(self.rows.spelled_apart(column), insist=spec.insist)
+                # What is different for nearly everybody is set aside as an id.
+                unread = len(column.labels) < _NEARLY_ALL * len(self.rows) and unread_figures(
+                    column.labels, column.column
+                )
+                doubts = chain(self.rows.spelled_apart(column), [unread] if unread else [])
+                self.notes += settled(doubts, insist=spec.insist)
         if dated:
             self.notes.append(msg("Dates in {columns:q} were read as years: 2 July 2024 is 2024.5.", columns=dated))
         self.rows = replace(self.rows, features=features, spreads=spreads)

@@ -64,7 +64,7 @@ from ._headings import (
     says_whose_id as says_whose_id,
 )
 from ._margins import MayBeSumError as MayBeSumError, not_a_person as not_a_person
-from ._measures import as_measures as as_measures
+from ._measures import as_measures as as_measures, unread_figures as unread_figures
 from ._merging import merge_counts as merge_counts
 from ._misreading import OffScaleError as OffScaleError, ticked as ticked
 from ._money import check_money as check_money, overall_currency as overall_currency

@@ -14,6 +14,7 @@ from evenhand.stats import Floats
 from evenhand.tables._dates import hours_on_a_placeholder
 from evenhand.tables._durations import as_hours, is_duration
 from evenhand.tables._folding import fold, shorten
+from evenhand.tables._headings import names_a_code
 from evenhand.tables._numbers import Mark, is_number, parse_numbers
 from evenhand.tables._values import is_code, looks_missing
 
@@ -26,6 +27,9 @@ _MOSTLY, _FEW_UNITS = 0.9, 3
 _GLANCE = 100
 #: Exports write ="12.5" or '12.5, so that a spreadsheet keeps it as text. A code page may lose a ₺ or a £.
 _MEASURE = re.compile(r"""(?:="|['?Łúฃ])?([^\w"']{0,3}\d(?:[\d.,' ]*\d)?) ?([^\W\d_][^\s\d"]{0,11}[23]?)?["?]?""")
+#: Short, with five digits or more, and a mark that ids and codes seldom have.
+_FIGURE = re.compile(r"(?=(?:\D*\d){5})(?=.*[:.,/#({]|\d{4}-\d\d-\d\d$)(?![^\W\d]+[-/]?\d[\w/-]*$)[^@]{,48}")
+_MANY_FIGURES = 50
 _MULTIPLES = {"", "k", "m", "b"}
 
 
@@ -74,6 +78,22 @@ def as_measures(labels: Sequence[str], column: str, decimal: Mark | None, *, for
     values = dict(zip(parts, parse_numbers(numbers, lambda _: place, decimal=decimal, usual="point"), strict=True))
     note = msg("Values such as {value:q} in {column:q} were read as numbers.", value=shorten(example), column=column)
     return Measures(np.array([values.get(label, np.nan) for label in labels], float), note)
+
+
+def unread_figures(labels: Sequence[str], column: str) -> InputError | None:
+    """Many labels that look like dates, times or amounts, in a form that no reader here knows."""
+    some = labels[:: 1 + len(labels) // _GLANCE]
+    alike = [label for label in some if _FIGURE.fullmatch(label)]
+    if len(labels) <= _MANY_FIGURES or len(alike) < _MOSTLY * len(some) or names_a_code(column):
+        return None
+    word = next((label for label in labels if not (any(map(str.isdigit, label)) or looks_missing(label))), None)
+    problem = msg(
+        "The column {column:q} seems to hold dates, times or amounts, but {value:q} cannot be read as one, so each "
+        "would be a category. Write them like 2024-01-31 or 12.5, and name a word for none with --missing.",
+        column=column,
+        value=shorten(word or alike[0]),
+    )
+    return InputError(problem)
 
 
 def _in_two_units(column: str, one: str, other: str) -> InputError:

@@ -148,6 +148,9 @@ def regressors(rows: Summable, numbers: Mapping[str, str], given: Mapping[str, A
         lacking += [found[column][0]] * rows.lacks(typed)
     for key, code in zip(table.strata, table.codes[:, len(table.groups) :].T, strict=True):
         if (values := _as_numbers(key, given)) is None:
+            # Saved counts name no control, and cannot be written another way.
+            if given.get("control") and _forced(key.column, given) is None:
+                _check_no_figures(key)
             present, codes[key.column] = np.unique(code, return_inverse=True)
             sizes[key.column] = len(present)
         else:
@@ -166,6 +169,15 @@ def regressors(rows: Summable, numbers: Mapping[str, str], given: Mapping[str, A
     columns = sorted([*codes, *found], key=lambda name: order.index(fold(name)) if fold(name) in order else len(order))
     controls = tuple(Control(column, sizes.get(column)) for column in columns)
     return Regressors(controls, codes, found, Term.all(term.known() for term in lacking))
+
+
+def _check_no_figures(key: Key) -> None:
+    """Hundreds of dates as categories would leave few people alike, and a gap among them by chance."""
+    if error := tables.unread_figures(key.labels, key.column):
+        advice = msg(
+            "{problem} If they are categories, add --as-category {column}.", problem=error.message, column=key.column
+        )
+        raise InputError(advice, "control")
 
 
 def _as_numbers(key: Key, given: Mapping[str, Any]) -> list[float] | None:

@@ -25,7 +25,7 @@ _OF_GOODS: dict[Role, str] = {
     "min_seats": _LEAST,
     "credits": _CREDITS + r"|^weight$",
     "seats": _MOST + r"|^(number of |no of |total )?(seats?|places|spots|slots|spaces|copies|size)( available)?$"
-    r"|^(class|group|team) size$|\b(capacity|cap|limit|quota|quantity|kontenjan\w*|kapasite\w*|adet)\b",
+    r"|^(class|group|team|room) size$|mevcudu$|\b(capacity|cap|limit|quota|quantity|kontenjan\w*|kapasite\w*|adet)\b",
 }
 _OF_PEOPLE: dict[Role, str] = {
     "min_loads": _LEAST,
@@ -172,19 +172,21 @@ def number_columns(grid: Grid, option: Role | None, notes: list[Message], *, of_
             raise InputError(msg("The columns {names:q} seem to say the same. Delete one.", names=names), option)
         if role:
             check_column(grid, at, role, option or "timetable")
-            if role == "entitlements" and grid.header[at + 1 : at + 2] == ("",) and grid.header[at]:
-                _check_whole_in_one_cell(grid, at)
+            if grid.header[at + 1 : at + 2] == ("",) and grid.header[at]:
+                _check_no_numbers_beside(grid, at, option)
             columns[role] = at
     return columns
 
 
-def _check_whole_in_one_cell(grid: Grid, at: int) -> None:
-    """1 | 2 and 1 | 4 are a half and a quarter, typed so that no spreadsheet makes dates of them."""
+def _check_no_numbers_beside(grid: Grid, at: int, option: str | None) -> None:
+    """One heading may be merged over a minimum and a maximum, and 1 | 2 be a half."""
     if all(re.fullmatch(r"/? ?\d*", cells[at + 1]) for cells in grid.rows):
         problem = msg(
-            "The numbers beside {name:q} would not count. Write each share in one cell.", name=grid.header[at]
+            "The numbers beside {name:q} have no heading, and would not count. Give them one, or write each fraction "
+            "in one cell.",
+            name=grid.header[at],
         )
-        raise InputError(problem, "entitlements")
+        raise InputError(problem, option)
 
 
 def lone_column(grid: Grid, option: str, notes: list[Message]) -> int:

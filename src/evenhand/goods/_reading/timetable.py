@@ -27,7 +27,7 @@ _FURTHER_DAYS = re.compile(r"(?!exam|final|sinav)(\w+ )?(days?|gün(ü|ler)?) ?\
 _FEW_STRANGERS = 5
 _PART = re.compile(r" ?\(.*\)$|[ -]+(lab\w*|lecture|seminar|tutorial|practical|uygulama|teori)$")
 _NO_MEETING = re.compile(
-    r"exam|final|sinav|vize|office|deadline|date|tarih|title|name|teacher|lecturer|instructor|hoca|room"
+    r"exam|final|sinav|vize|office|deadline|date|tarih|title|\bname|teacher|lecturer|instructor|hoca|room"
 )
 _SHORT_DAYS = {"tues": 1, "thur": 3, "thurs": 3, "pts": 0, "çrş": 2, "prş": 3}
 _CODES = {"m": 0, "tu": 1, "t": 1, "w": 2, "th": 3, "r": 3, "f": 4, "sa": 5, "su": 6}
