@@ -651,3 +651,9 @@ def test_a_consoles_null_is_not_one_person(write, null):
     path = write(LOANS.assign(id=LOANS.id.astype(str).mask(LOANS.id < 100, null)).to_csv(index=False))
     groups = evenhand.audit(path, id="id", **SCORED).to_dict()["breakdowns"][0]["groups"]
     assert [group["persons"] for group in groups] == [200, 200]
+
+
+def test_a_copy_in_parquet_may_have_no_other_columns(write, tmp_path):
+    (table := LOANS[["sex", "score"]]).to_parquet(copy := tmp_path / "a.parquet")
+    with pytest.raises(InputError, match="everybody would count twice"):
+        evenhand.audit([write(table.to_csv(index=False)), copy], **SCORED)

@@ -99,7 +99,7 @@ def _agree(one: Part, other: Part, names: Sequence[str]) -> bool:
     taken = {at for name in names for at in positions(name, one.header)}
     rest = [name for at, name in enumerate(one.header) if name and at not in taken and positions(name, other.header)]
     columns = (zip(*islice(_as_values(part, rest), _OPENING), strict=True) for part in (one, other))
-    if 3 * sum(map(eq, *columns)) < 2 * len(rest):
+    if rest and 3 * sum(map(eq, *columns)) < 2 * len(rest):
         return False
     return all(starmap(eq, zip_longest(_as_values(one, names), _as_values(other, names))))
 
