@@ -270,23 +270,25 @@ def _from_sheet(sheet: Sheet, names: Sequence[str]) -> Grid:
         is_grouped = any(re.fullmatch(r"0\d\d", cell) for cells in first for cell in cells[2:])
         if not names and cornerless and header[0] and fold(header[0]) not in _CORNERS and not is_grouped:
             sheet.layout = replace(sheet.layout, header=("", *header))
-    for title in sheet.layout.titles:
-        if (
-            None not in (units := set(map(shown_unit, re.findall(r"\((\w+)\)", title) or title.split())))
-            and len(units) > 1
-        ):
-            problem = msg(
-                "The line {text:q} above the headings gives several units, and would not count. Give all the numbers "
-                "in one unit, and delete that line.",
-                text=shorten(title),
-            )
-            raise InputError(problem)
+    _check_one_unit(sheet.layout.titles)
     if isinstance(sheet, Delimited) and sheet.text.notes:
         _check_pounds(
             chain(sheet.layout.titles, sheet.layout.header, *(cells for _, cells in sheet.sample)), sheet.name
         )
     facts = {"source": sheet.name, "notes": sheet.notes, "usual_mark": sheet.customary_mark, "origin": sheet}
     return _from_rows(sheet.layout.header, sheet.rows(), **facts)
+
+
+def _check_one_unit(titles: Iterable[str]) -> None:
+    for title in titles:
+        units = set(map(shown_unit, re.findall(r"\((\w+)\)", title) or title.split()))
+        if None not in units and len(units) > 1:
+            problem = msg(
+                "The line {text:q} above the headings gives several units, and would not count. Give all the numbers "
+                "in one unit, and delete that line.",
+                text=shorten(title),
+            )
+            raise InputError(problem)
 
 
 def _check_pounds(cells: Iterable[str], source: str) -> None:

@@ -71,7 +71,6 @@ def interpret(scan: Scan, tally: Entries, *, keep_missing: bool = False) -> Mean
             code = yes_no(scan, tally, role.answer, role.option, rows * kept).astype(np.int64)
         else:
             key, code, merged = category(scan, tally, role.column, people)
-        if not role.answer:
             files = by_file(tally.figures["part"][kept], code[kept], key.labels)
             notes += settled(split_in_two(files, key.column), insist=spec.insist)
         if role.option in _NEVER_EMPTY:

@@ -62,8 +62,10 @@ def hints_elsewhere(part: Part, spec: CountSpec, cells: Entries, labels: Labels)
     ends = part.end_labels(others)
     if found := set(filter(may_summarise, ends or ())):
         return found
-    if length > (_SHEET_ROWS if ends is None else _SHORT_ROWS) or (part.has_lines and ends is not None):
-        return {""} if has_odd_gap and ends is None else set()
+    if ends is None and length > _SHEET_ROWS:
+        return {""} if has_odd_gap else set()
+    if ends is not None and (part.has_lines or length > _SHORT_ROWS):
+        return set()
     return set(filter(may_summarise, _sifted(part, part.worded(others))))
 
 

@@ -5,20 +5,19 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence, Set
 from itertools import chain, combinations, islice
 
-import numpy as np
-
 from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.stats import Integers
+from evenhand.tables._engines.columns import combine
 from evenhand.tables._folding import fold_label, shapes, shorten
 from evenhand.tables._numbers import as_float, reading
-from evenhand.tables._values import TRUTH, looks_missing, marks_nothing, stands_for_empty
+from evenhand.tables._values import LETTERS, TRUTH, looks_missing, marks_nothing, stands_for_empty
 
 #: The labels of one column in each of a table's files, with "" for an empty cell.
 ByFile = Sequence[Set[str]]
 
 _WITH_COMMA = re.compile(r"-?\d+,\d+")
-_TRUTHS = TRUTH | {"t": 1, "f": 0}
+_TRUTHS = TRUTH | LETTERS
 #: Files that share out their branches or years have more values than a column such as sex or hours.
 _FEW_VALUES = 3
 #: A file that is spelled another way shows it in so many labels. A float tells so many digits apart.
@@ -28,8 +27,8 @@ _MOST_LABELS, _MOST_DIGITS = 20_000, 15
 def by_file(parts: Integers, codes: Integers, labels: Sequence[str]) -> ByFile:
     """From each entry's part and code, which is −1 for an empty cell."""
     every, files = [*labels, ""], defaultdict[int, set[str]](set)
-    for pair in np.unique(parts.astype(np.int64) * len(every) + codes % len(every)).tolist():
-        part, code = divmod(pair, len(every))
+    _, members = combine([(parts, int(parts.max(initial=0)) + 1), (codes % len(every), len(every))], len(codes))
+    for part, code in zip(parts[members].tolist(), codes[members].tolist(), strict=True):
         files[part].add(every[code])
     return list(files.values())
 

@@ -24,7 +24,7 @@ _NO = ("0", "0.000", "false", "no", "n", "hayır", "yanlış")
 #: The words that are plainly yes or no, folded.
 TRUTH = {fold_value(word): int(word in _YES) for word in (*_YES, *_NO)}
 #: As PostgreSQL writes true and false. Alone or among other letters, F is more likely a sex or a grade.
-_LETTERS = {"t": 1, "f": 0}
+LETTERS = {"t": 1, "f": 0}
 _LOOKS_MISSING = {
     "na",
     "n/a",
@@ -82,12 +82,12 @@ def stands_for_empty(column: str, label: str) -> InputError:
 
 def truths_among(labels: Iterable[str]) -> dict[str, int]:
     """`TRUTH`, with t and f for a column that holds both and nothing else."""
-    return TRUTH | _LETTERS if set(map(fold_value, labels)) == _LETTERS.keys() else TRUTH
+    return TRUTH | LETTERS if set(map(fold_value, labels)) == LETTERS.keys() else TRUTH
 
 
 def truth_as_read(value: str, column: YesNo) -> int | None:
     """1 for a plain yes and 0 for a plain no, in a column that has been read, of which a filter may have kept one."""
-    return truths_among([*column.yes, *column.no, *_LETTERS]).get(fold_value(value))
+    return truths_among([*column.yes, *column.no, *LETTERS]).get(fold_value(value))
 
 
 def check_ids_whole(labels: Collection[str], column: str, *, are_ids: bool = True) -> None:

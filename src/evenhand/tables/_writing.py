@@ -93,18 +93,14 @@ class TableKind(Kind):
         """Titles, another sheet or another column would be somebody's own work."""
         if isinstance(part, SheetPart) and not part.sheet.stands_alone:
             return False
-        if isinstance(part, SheetPart) and self._has_remarks(part):
-            return False
         found, own, optional = _plain(part.header), _plain(self.columns), _plain(self.optional)
+        if found[: len(own)] != own or not set(found[len(own) :]) <= set(optional):
+            return False
+        if isinstance(part, SheetPart) and _has_remarks(part):
+            return False
         if self.pairs and found == own:
             return not _pairs_most({(one, other) for _, (one, other) in part.rows([0, 1]) if one and other})
-        return found[: len(own)] == own and set(found[len(own) :]) <= set(optional)
-
-    def _has_remarks(self, part: SheetPart) -> bool:
-        """Beneath the table: after a blank line, or a sentence where a name would be."""
-        rows = list(deque(part.rows(), _REMARKS))
-        has_gap = part.sheet.from_spreadsheet and any(below > line + 1 for (line, _), (below, _) in pairwise(rows))
-        return has_gap or any(len(first.split()) > _NAME_WORDS and rest and not any(rest) for _, (first, *rest) in rows)
+        return True
 
     def write(self, path: PathLike, records: Iterable[Mapping[str, Any]], inputs: Iterable[PathLike] = ()) -> None:
         """Write a row for each record. A `str` stays text, a number is a number, and None or a missing key is empty.
@@ -184,6 +180,13 @@ def _text_file(path: Path, suffix: str, encoding: str) -> Iterator[TextIO]:
             # Without a name or a time, the same table gives the same bytes.
             stream = stack.enter_context(gzip.GzipFile("", "wb", 6, stream, mtime=0))
         yield stack.enter_context(TextIOWrapper(stream, encoding, "backslashreplace", newline=""))
+
+
+def _has_remarks(part: SheetPart) -> bool:
+    """Beneath the table: after a blank line, or a sentence where a name would be."""
+    rows = list(deque(part.rows(), _REMARKS))
+    has_gap = part.sheet.from_spreadsheet and any(below > line + 1 for (line, _), (below, _) in pairwise(rows))
+    return has_gap or any(len(first.split()) > _NAME_WORDS and rest and not any(rest) for _, (first, *rest) in rows)
 
 
 def _pairs_most(pairs: Collection[tuple[str, str]]) -> bool:

@@ -73,9 +73,10 @@ def _check_no_tally(grid: Grid) -> None:
 def _check_not_numbered_places(grid: Grid, columns: dict[int, set[str]]) -> None:
     """Under the headings 1, 2 and 3, a 4 is likelier a project than a rank."""
     numbers = sorted(_choice_numbers(grid, list(columns), loosely=True).values())
+    if numbers != list(range(1, len(columns) + 1)):
+        return
     past = [cell for cells in columns.values() for cell in cells if cell.isdecimal() and int(cell[:9]) > len(columns)]
-    untied = all(len(set(filled := list(filter(None, cells[1:])))) == len(filled) for cells in grid.rows)
-    if numbers == list(range(1, len(columns) + 1)) and past and untied:
+    if past and all(len(set(filled := list(filter(None, cells[1:])))) == len(filled) for cells in grid.rows):
         problem = msg(
             "The table has {value:q} and only {n} columns, so its numbers may be places and not ranks. If they are, "
             "call the columns “Choice 1”, “Choice 2” and so on. If not, rank from 1 with no gaps.",

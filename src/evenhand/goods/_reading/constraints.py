@@ -10,7 +10,8 @@ from typing import Any
 
 from evenhand.errors import InputError
 from evenhand.goods._reading.kinds import check_unit, says_percent
-from evenhand.goods._reading.layout import names_a_good, names_an_axis
+from evenhand.goods._reading.layout import names_an_axis
+from evenhand.goods._reading.list_tables import check_not_blocks, listed_cells
 from evenhand.goods._reading.names import Names, OpenNames, listed_in, place_in, repeated
 from evenhand.goods._reading.numbers import exact_number, ungrouped
 from evenhand.goods._reading.side_tables import Role, is_headed_for, lone_column, number_columns, without_nouns
@@ -26,7 +27,6 @@ from evenhand.tables import (
     is_number,
     is_table,
     read_side_table,
-    says_whose_id,
     with_columns,
 )
 
@@ -34,15 +34,7 @@ _OF_GOODS = ("seats", "min_seats", "min_to_run", "credits")
 _LOADS = ("loads", "goods_load", "credit_load")
 _OF_SHARERS = ("entitlements", "shares", "budgets")
 _OF_FULL_TIME = re.compile(r"\b(fte|time|çalişma)\b")
-_NO_GOODS = re.compile(
-    r"value|rank|part|cash|qty|quantity|year|round|priority|adet|y[ıi]l|(note|reason|remark|comment)s?|not|neden|açıklama",
-    re.IGNORECASE,
-)
 _LISTS = ("barred", "fixed", "clashes", "bequests")
-_BLOCK = re.compile(
-    r"(option )?(block|slot|period|session|line|blok|oturum) ?\w|\d (blok|oturum)|morning|afternoon|sabah|öğleden sonra"
-    r"|(mon|tues?|wed(nes)?|thu(rs)?|fri)(day)?|pazartesi|sali|çarşamba|perşembe|cuma"
-)
 _MARKS = {"", "x", "✓", "✔", "-", *TRUTH}
 #: The first that fits. No option lists what a person may have.
 _LIST_HEADINGS = {
@@ -231,22 +223,11 @@ class Reader:
             grid = self.table(source, owners, option)
             grid.require_columns()
             if option == "clashes":
-                _check_not_blocks(grid)
-            skipped = {at for at, heading in enumerate(grid.header) if at > 1 and _NO_GOODS.fullmatch(heading)}
-            skipped |= {at for at, heading in enumerate(grid.header) if at and says_whose_id(heading)}
-            theirs = self._of_other_options(grid, source, option)
-            _check_numbers_are_goods(
-                grid, [at for at in range(1, len(grid.header)) if at not in skipped | theirs], option
-            )
-            for row, (owner, *cells) in enumerate(grid.rows):
-                # A list that is typed by hand may run on into the column of notes.
-                kept = (
-                    cell
-                    for at, cell in enumerate(cells, 1)
-                    if at not in theirs and (at not in skipped or self._is_good_by_name(cell))
-                )
-                listed = [good for cell in kept for good in self.split(cell)]
-                yield owner, listed, grid.place(row)
+                check_not_blocks(grid)
+            for row, cells in enumerate(
+                listed_cells(grid, self.goods, option, self._of_other_options(grid, source, option))
+            ):
+                yield grid.rows[row][0], [good for cell in cells for good in self.split(cell)], grid.place(row)
         elif isinstance(source, Mapping):
             for owner, listed in source.items():
                 yield (
@@ -265,9 +246,6 @@ class Reader:
                 ),
                 option,
             )
-
-    def _is_good_by_name(self, cell: str) -> bool:
-        return not is_number(cell) and self.goods.get(cell) is not None
 
     def _of_other_options(self, grid: Grid, source: Any, option: str) -> set[int]:
         """The columns that say the opposite of an option. They are refused, unless the table is given for that too."""
@@ -353,34 +331,6 @@ class Reader:
                 msg("Left out {names:q}, for which there are no values.", names=[str(name) for name, _, _ in strangers])
             )
         return numbers
-
-
-def _check_numbers_are_goods(grid: Grid, columns: Sequence[int], option: str) -> None:
-    """Beside Lot 3, the 4 under “Clause” would be Lot 4."""
-    stems = {
-        at: re.sub(r"\d|\b(second|third|other|and|ikinci)\b", "", heading_words(grid.header[at])).strip()
-        for at in columns
-    }
-    for at in columns[1:]:
-        is_listing = stems[at] in ("", "unnamed", "column", stems[columns[0]]) or names_a_good(stems[at])
-        if not is_listing and any(is_number(cells[at]) for cells in grid.rows):
-            problem = msg(
-                "The numbers under {name:q} would be read as goods. Delete that column or, if they are, call it "
-                "“goods 2”.",
-                name=grid.header[at],
-            )
-            raise InputError(problem, option)
-
-
-def _check_not_blocks(grid: Grid) -> None:
-    """A school's option blocks run down the columns, and clashes are read along the rows."""
-    if all(_BLOCK.fullmatch(heading_words(heading)) for heading in grid.header):
-        problem = msg(
-            "The columns {names:q} seem each to list goods that clash. Give a row for each good, with those that it "
-            "clashes with beside it.",
-            names=grid.header,
-        )
-        raise InputError(problem, "clashes")
 
 
 def _counts_rows(grid: Grid, *, may_name: bool) -> bool:

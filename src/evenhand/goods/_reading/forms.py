@@ -3,6 +3,7 @@
 import glob
 import os
 import re
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -133,7 +134,8 @@ def as_filled_in(grid: Grid) -> list[Grid]:
 def _with_owners(files: Sequence[Path]) -> list[tuple[Path, str]]:
     """Each file with the person that it is named after. A second download or version of Ben's form is Ben's too."""
     owners = [_COPY.sub("", file.stem) or file.stem for file in files]
-    return [(file, owner if owners.count(owner) > 1 else file.stem) for file, owner in zip(files, owners, strict=True)]
+    forms = Counter(owners)
+    return [(file, owner if forms[owner] > 1 else file.stem) for file, owner in zip(files, owners, strict=True)]
 
 
 def _read_form(

@@ -83,25 +83,22 @@ class OpenNames(Names):
 
     def _is_slip(self, text: str) -> bool:
         """Whether it is likelier a mark, or known names written another way, than a new name."""
-        # Beside Art and Chemistry, an x or a 1 is a mark.
-        is_short = len(text) < _SHORTEST or text in TRUTH
-        if self.kind == "good" and is_short and min(map(len, self._folded), default=0) >= _SHORTEST:
-            return True
         known, plain = set(map(_plain, self._folded)), _plain(text)
-        words = plain.split()
-        # As when a cell's line breaks were all that parted them.
-        is_several = self.kind == "good" and len(words) > 1 and known.issuperset(words)
-        is_plural = (
-            self.kind == "good"
-            and len(plain) >= _SHORTEST
-            and not known.isdisjoint([plain.removesuffix("s"), f"{plain}s"])
-        )
-        # Without the number of a list's line.
-        plain = re.sub(r"^\d+[.)] ?", "", plain) if self.kind == "person" else plain
-        is_nobody = _RESIDUE.fullmatch(plain) or looks_missing(text)
-        if self.kind == "person" and (is_nobody or any(_is_form_of(plain, name) for name in known)):
-            return True
-        return is_several or is_plural or plain in known or any(misspelt(text, name) for name in self._folded)
+        if self.kind == "person":
+            # Without the number of a list's line.
+            plain = re.sub(r"^\d+[.)] ?", "", plain)
+            if _RESIDUE.fullmatch(plain) or looks_missing(text) or any(_is_form_of(plain, name) for name in known):
+                return True
+        else:
+            # Beside Art and Chemistry, an x or a 1 is a mark.
+            is_short = len(text) < _SHORTEST or text in TRUTH
+            is_mark = is_short and min(map(len, self._folded), default=0) >= _SHORTEST
+            # As when a cell's line breaks were all that parted them.
+            is_several = len(words := plain.split()) > 1 and known.issuperset(words)
+            is_plural = len(plain) >= _SHORTEST and not known.isdisjoint([plain.removesuffix("s"), f"{plain}s"])
+            if is_mark or is_several or is_plural:
+                return True
+        return plain in known or any(misspelt(text, name) for name in self._folded)
 
     def add(self, name: object) -> int:
         if (position := self.get(name)) is None:
