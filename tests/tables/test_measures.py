@@ -11,7 +11,8 @@ import pytest
 import evenhand
 from evenhand.errors import InputError
 from evenhand.mitigation import reweigh_table
-from evenhand.tables import Pasted, as_measures, as_years
+from evenhand.tables import Pasted, as_measures
+from evenhand.tables._dates import as_years
 
 RNG = np.random.default_rng(0)
 SIZE = 1500
@@ -200,8 +201,8 @@ def test_half_past_one(text):
 MONTHS = pd.to_datetime({"year": 2000 + VALUES // 30, "month": 1 + VALUES % 12 // 1, "day": 1})
 
 
-@pytest.mark.parametrize("job", ["proxies", "control"])
-@pytest.mark.parametrize("form", ["%m/%Y", "%m.%Y", "%Y/%m", "%m/%y", "%m/%d/%Y", "%d.%m.%Y", "%Y%m%d"])
+@pytest.mark.parametrize("job", JOBS)
+@pytest.mark.parametrize("form", ["%b%y", "%m/%Y", "%m.%Y", "%Y/%m", "%m/%y", "%m/%d/%Y", "%d.%m.%Y", "%Y%m%d"])
 def test_a_month_is_no_fraction_and_its_first_day_no_january(job, form):
     found = [JOBS[job](PEOPLE.assign(x=MONTHS.dt.strftime(one))) for one in (form, "%Y-%m")]
     assert rounded(found[0]) == rounded(found[1])
@@ -235,7 +236,7 @@ def test_a_stand_in_for_no_date_is_no_long_service(none):
     assert rounded(named) == rounded(JOBS["control"](PEOPLE.assign(x=gaps)))
 
 
-@pytest.mark.parametrize("job", ["proxies", "control"])
+@pytest.mark.parametrize("job", JOBS)
 @pytest.mark.parametrize(
     "form", ['{"$date": "%Y-%m-%dT00:00:00Z"}', "#%Y-%m-%d#", "%b. %d, %Y, midnight", "%j%y.00:00:00"]
 )
@@ -251,3 +252,30 @@ def test_a_word_among_a_controls_dates_is_named():
     assert (
         evenhand.audit(table, control="x", as_category="x", **DECIDED).to_dict()["controls"][0]["kind"] == "categories"
     )
+
+
+BORN = pd.Timestamp("1960-01-01") + pd.to_timedelta((37 * VALUES).round(), "D")
+
+
+@pytest.mark.parametrize("job", JOBS)
+@pytest.mark.parametrize("form", ["%d-%b", "%b-%d", "%d %B", "%m/%d", "%d/%m", "%d.%m", "%d.%m.", "%d. %b"])
+def test_dates_that_have_lost_their_year_are_refused(job, form):
+    with pytest.raises(InputError, match="seem to have no year"):
+        JOBS[job](PEOPLE.assign(x=BORN.dt.strftime(form).str.lstrip("0")))
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        [f"{right}/{asked}" for right in range(1, 6) for asked in range(5, 31)],
+        [f"{whole}.{tenth}" for whole in range(1, 31) for tenth in range(1, 10)],
+        [f"Room {number}" for number in range(1, 31)],
+    ],
+)
+def test_marks_decimals_and_rooms_are_no_days(texts):
+    assert as_years(texts) is None
+
+
+def test_a_monitor_follows_birth_dates_as_years():
+    years = BORN.dt.year + (BORN.dt.day_of_year - 1) / 366
+    assert rounded(JOBS["monitor"](PEOPLE.assign(x=BORN))) == rounded(JOBS["monitor"](PEOPLE.assign(x=years)))

@@ -26,7 +26,6 @@ from evenhand.tables import (
     Rows,
     Sample,
     as_measures,
-    as_years,
     check_one_row_each,
     open_rows,
     positions,
@@ -34,7 +33,7 @@ from evenhand.tables import (
     unread_figures,
 )
 
-_FEW_DATES, _NEARLY_ALL = 12, 0.95
+_NEARLY_ALL = 0.95
 #: In milliseconds: the quarter hour, by which every zone's midnights differ from UTC's, and three years.
 _QUARTER_HOUR, _FAR_FROM_1970 = 900_000, 1e11
 #: From 2001 to 2033.
@@ -124,7 +123,7 @@ class People:
 
     def read_labels_as_numbers(self, ignore: Names = ()) -> None:
         """As labels, birthdays would say nothing of age. A few dates, such as those of intakes, stay as they are."""
-        features, dated = dict(self.rows.features), []
+        features = dict(self.rows.features)
         # A typed table has a type for dates, so its large numbers are something else, such as durations.
         if not all(part.sql_types for part in self.reader.scan.parts):
             features = {name: _as_dates(column) for name, column in features.items()}
@@ -134,13 +133,9 @@ class People:
         for name, column in features.items():
             if not isinstance(column, Category) or any(positions(typed, [column.column]) for typed in several(ignore)):
                 continue
-            if (values := as_years(column.labels) if len(column.labels) > _FEW_DATES else None) is not None:
-                dated.append(column.column)
-            elif found := as_measures(column.labels, column.column, spec.read.decimal):
-                values = found.values
+            if found := as_measures(column.labels, column.column, spec.read.decimal):
                 self.notes.append(found.note)
-            if values is not None:
-                features[name] = Numeric(column.column, np.append(values, np.nan)[column.codes])
+                features[name] = Numeric(column.column, np.append(found.values, np.nan)[column.codes])
             else:
                 # What is different for nearly everybody is set aside as an id.
                 unread = len(column.labels) < _NEARLY_ALL * len(self.rows) and unread_figures(
@@ -148,8 +143,6 @@ class People:
                 )
                 doubts = chain(self.rows.spelled_apart(column), [unread] if unread else [])
                 self.notes += settled(doubts, insist=spec.insist)
-        if dated:
-            self.notes.append(msg("Dates in {columns:q} were read as years: 2 July 2024 is 2024.5.", columns=dated))
         self.rows = replace(self.rows, features=features, spreads=spreads)
 
     def keep(self, kept: Mask, reason: Message) -> None:

@@ -30,7 +30,9 @@ from evenhand.tables import (
     merge_counts,
     one_choice,
     open_dated,
+    settled,
     shapes,
+    unread_figures,
 )
 
 
@@ -167,6 +169,7 @@ class _Counter:
         if measures := as_measures(key.labels, key.column, self._spec.read.decimal):
             self._note([measures.note])
             return bin_measures(counted, measures.values, self._periods)
+        self._note(settled(filter(None, [unread_figures(key.labels, key.column)]), insist=self._spec.insist))
         return bin_categories(counted, self._periods)
 
     def feature(self, column: str) -> Binned:

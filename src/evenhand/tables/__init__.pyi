@@ -21,7 +21,7 @@ from ._dated import (
     Times as Times,
     open_dated as open_dated,
 )
-from ._dates import Dates as Dates, as_years as as_years, read_dates as read_dates
+from ._dates import Dates as Dates, read_dates as read_dates
 from ._describe import ColumnSummary as ColumnSummary, Description as Description, describe_columns as describe_columns
 from ._direction import check_direction as check_direction, puts_the_best_last as puts_the_best_last
 from ._doubts import settled as settled
@@ -68,7 +68,7 @@ from ._measures import as_measures as as_measures, unread_figures as unread_figu
 from ._merging import merge_counts as merge_counts
 from ._misreading import OffScaleError as OffScaleError, ticked as ticked
 from ._money import check_money as check_money, overall_currency as overall_currency
-from ._months import first_days as first_days
+from ._months import are_dates_in_digits as are_dates_in_digits
 from ._native import NativeRows as NativeRows
 from ._numbers import as_shown as as_shown, is_number as is_number, parse_numbers as parse_numbers, unit_of as unit_of
 from ._one_decision import one_decision_in as one_decision_in

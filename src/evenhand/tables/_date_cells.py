@@ -35,7 +35,7 @@ _ISO_WEEK = re.compile(r"(\d{4})-?w(\d\d?)(?:-?([1-7]))?")
 _PANDAS_WEEK = re.compile(r"(\d{4}-\d\d-\d\d)/\d{4}-\d\d-\d\d")
 _COMPACT = re.compile(r"((?:19|20)\d\d)m?(\d\d)(\d\d)?(?:\.0)?")
 _COMPACT_STAMP = re.compile(r"((?:19|20)\d{6})[Tt _]?([01]\d|2[0-3])([0-5]\d)(?:\d\d)?(Z)?")
-_SHORT_MONTH = re.compile(r"([a-z]+)(?:[-.]| ?')(\d\d)")
+_SHORT_MONTH = re.compile(r"([a-z]+)(?:[-.]| ?'|)(\d\d)")
 _SERIAL = re.compile(r"(\d{5})(?:[.,](\d+))?")
 #: Milliseconds go back to 1979. Earlier ones could be a stamp such as 202402191305.
 _UNIX = re.compile(r"(1\d{9}|[3-9]\d{8}(?=\d{3}$))(?:(?:\d{3}){1,3}|\.\d+)?")
@@ -114,6 +114,11 @@ def _names() -> tuple[dict[str, int], frozenset[str]]:
             months |= {unaccented(name): month for month, name in get_month_names(width, locale=lang).items()}
             idle |= {unaccented(name) for name in get_day_names(width, locale=lang).values()}
     return months, frozenset(idle)
+
+
+def month_number(text: str) -> int | None:
+    """Of a month in digits, or by its name in lower case and without accents."""
+    return (int(text) if 1 <= int(text) <= 12 else None) if text.isdecimal() else _names()[0].get(text)
 
 
 def read_day(text: str) -> Day:

@@ -27,7 +27,7 @@ from evenhand.tables._date_cells import (
 )
 from evenhand.tables._engines.query import QUARTER_HOUR
 from evenhand.tables._folding import unaccented
-from evenhand.tables._months import first_days
+from evenhand.tables._months import first_days, without_year
 from evenhand.tables._numbers import is_number
 
 _SUMMER_TIME, _NOON = 60, 720
@@ -150,6 +150,12 @@ def as_years(texts: Sequence[str]) -> Floats | None:
     >>> as_years(["19 Feb 1960", "1960-07-02"]).round(2).tolist()
     [1960.13, 1960.5]
     """
+    if example := without_year(texts):
+        message = msg(
+            "Dates such as {value:q} seem to have no year, as when a spreadsheet hides it. Write them like 2024-01-31.",
+            value=example,
+        )
+        raise InputError(message)
     if months := first_days(texts):
         texts = [months.get(text, text) for text in texts]
     if not any(map(is_date, texts[:: 1 + len(texts) // _GLANCE])):
@@ -244,7 +250,7 @@ def _with_century(years: Floats, example: str) -> Floats:
 
 
 def _readings(text: str) -> dict[DateOrder | None, dt.datetime]:
-    return {} if is_number(text) else read_day(split_cell(text)[0]).within(_ANY_YEARS).readings
+    return {} if is_number(text.strip('="')) else read_day(split_cell(text)[0]).within(_ANY_YEARS).readings
 
 
 def _short_months(days: dict[str, Day], column: str) -> list[Message]:

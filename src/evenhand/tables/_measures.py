@@ -1,4 +1,4 @@
-"""A feature or control whose labels are really amounts: durations, or numbers with a unit after them."""
+"""A feature or control whose labels are really amounts: dates, durations, or numbers with a unit after them."""
 
 import re
 from collections import Counter
@@ -11,7 +11,7 @@ import numpy as np
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.stats import Floats
-from evenhand.tables._dates import hours_on_a_placeholder
+from evenhand.tables._dates import as_years, hours_on_a_placeholder
 from evenhand.tables._durations import as_hours, is_duration
 from evenhand.tables._folding import fold, shorten
 from evenhand.tables._headings import names_a_code
@@ -34,7 +34,7 @@ _MULTIPLES = {"", "k", "m", "b"}
 
 
 class Measures(NamedTuple):
-    #: A number for each label, or NaN for one that looks missing.
+    #: A number for each label, or NaN for one that looks missing, and for a stray word among dates.
     values: Floats
     note: Message
 
@@ -47,6 +47,9 @@ def as_measures(labels: Sequence[str], column: str, decimal: Mark | None, *, for
     """
     if len(labels) <= _FEW and not forced:
         return None
+    if (years := as_years(labels)) is not None:
+        note = msg("Dates in {columns:q} were read as years: 2 July 2024 is 2024.5.", columns=[column])
+        return Measures(years, note)
     hours = as_hours(labels)
     hours = hours_on_a_placeholder(labels) if hours is None else hours
     if hours is not None and all(map(looks_missing, compress(labels, np.isnan(hours)))):

@@ -1,7 +1,9 @@
-"""Dates such as 08/2012, 08.2012 and 20120815. Alone, each is a number, so only a whole column shows them."""
+"""Dates such as 08/2012, 20120815 and 3/15. Alone, each is a number, so only a whole column shows them."""
 
 import re
 from collections.abc import Collection
+
+from evenhand.tables._folding import unaccented
 
 _NAMES = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 _MONTH, _YEAR = r"(?P<month>0?[1-9]|1[0-2])", r"(?P<year>(?:19|20)\d\d)"
@@ -11,6 +13,41 @@ _FORMS = (
     r"(?P<month>0[1-9]|1[0-2])/(?P<year>\d\d)",
     rf"{_YEAR}(?P<month>0[1-9]|1[0-2])(?P<day>0[1-9]|[12]\d|3[01])",
 )
+_TWO_PARTS = re.compile(r"(\d\d?|[^\W\d]{3,9})(?:[ /-]|\.(?!\d$) ?)(\d\d?|[^\W\d]{3,9})\.?")
+#: More dates than this, with days from the start of a month to its end, are no chance pattern.
+_FEW, _FIRST_DAYS, _LAST_DAYS = 12, range(1, 6), range(28, 32)
+
+
+def are_dates_in_digits(texts: Collection[str]) -> bool:
+    return bool(first_days(texts) or without_year(texts))
+
+
+def without_year(texts: Collection[str]) -> str | None:
+    """One of the texts, if all those with digits are a day and a month. A CSV keeps only what a cell's format shows.
+
+    >>> without_year([f"{day}-Mar" for day in range(1, 31)] + ["2-Apr"])
+    '1-Mar'
+    """
+    pairs = {}
+    for text in texts:
+        if found := _TWO_PARTS.fullmatch(text.strip()):
+            pairs[text] = found.groups()
+        elif any(map(str.isdigit, text)):
+            return None
+    if len(pairs) <= _FEW:
+        return None
+    from evenhand.tables._date_cells import month_number
+
+    for parts in (list(pairs.values()), [pair[::-1] for pair in pairs.values()]):
+        days = [int(day) if day.isdecimal() else 0 for day, _ in parts]
+        months = [month_number(unaccented(month)) for _, month in parts]
+        # 3/15 and 11/28 may be marks, and 11/3 not.
+        is_marks = all(
+            one.isdecimal() and other.isdecimal() and int(one) <= int(other) for one, other in pairs.values()
+        )
+        if min(days) in _FIRST_DAYS and max(days) in _LAST_DAYS and all(months) and not is_marks:
+            return min(pairs)
+    return None
 
 
 def first_days(texts: Collection[str]) -> dict[str, str]:
@@ -22,7 +59,7 @@ def first_days(texts: Collection[str]) -> dict[str, str]:
     for form in map(re.compile, _FORMS):
         days, years = {}, set()
         for text in texts:
-            if found := form.fullmatch(text.strip()):
+            if found := form.fullmatch(text.strip(' ="')):
                 days[text] = f"{found.groupdict().get('day', 1)} {_NAMES[int(found['month']) - 1]} {found['year']}"
                 years.add(found["year"])
             elif any(map(str.isdigit, text)):

@@ -75,10 +75,12 @@ def with_strata(opened: OpenTable, given: Mapping[str, Any]) -> tuple[OpenTable,
             continue
         first = sorted(opened.first_values(column))
         values = first[:: len(first) // _ENOUGH_VALUES or 1]
-        is_read_as_labels = forced and (
-            tables.as_years(values) is not None or tables.as_measures(values, column, given.get("decimal"), forced=True)
-        )
-        if is_read_as_labels or tables.first_days(values) or (not forced and _are_codes(opened.name(column), values)):
+        is_read_as_labels = forced and tables.as_measures(values, column, given.get("decimal"), forced=True)
+        if (
+            is_read_as_labels
+            or tables.are_dates_in_digits(values)
+            or (not forced and _are_codes(opened.name(column), values))
+        ):
             continue
         plain = sum(is_number(text) and not is_code(text) for text in values)
         if forced or (plain > FEW_VALUES and plain >= _MOSTLY * len(values) and not any(map(is_code, values))):
@@ -187,16 +189,13 @@ def _as_numbers(key: Key, given: Mapping[str, Any]) -> list[float] | None:
     if key.edges or not key.labels or not (many if forced is None else forced):
         return None
     # Unasked, nobody is left out for a label such as “never”.
-    if (years := tables.as_years(key.labels)) is not None:
-        undated = (label for label, year in zip(key.labels, years, strict=True) if np.isnan(year))
+    if found := tables.as_measures(key.labels, key.column, given.get("decimal"), forced=True):
+        undated = (label for label, value in zip(key.labels, found.values, strict=True) if np.isnan(value))
         odd = [label for label in undated if not (tables.looks_missing(label) or label.startswith("0000-00-00"))]
         # As 00.00.0000 and 9999-12-31 are, which would make a category of every date.
         if not forced and odd and all(label == "NaT" or not any(map(str.isalpha, label)) for label in odd):
             raise tables.stands_for_empty(key.column, odd[0])
-        if forced or not odd:
-            return list(years)
-    if found := tables.as_measures(key.labels, key.column, given.get("decimal"), forced=True):
-        return list(found.values)
+        return list(found.values) if forced or not odd else None
     if not (forced or all(is_number(label) and not is_code(label) for label in key.labels)):
         return None
     place = msg("in the column {column:q}", column=key.column)
