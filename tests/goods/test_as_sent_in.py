@@ -3,6 +3,7 @@
 import json
 import os
 from functools import partial
+from itertools import permutations
 from pathlib import Path
 
 import openpyxl
@@ -819,3 +820,28 @@ def test_a_rooms_size_is_its_seats():
 def test_a_range_inside_a_question_makes_the_axis(question):
     header = ",".join(["Name", *map(question.format, ["0-10", "10-120"])])
     assert cut_cake(Pasted(f"{header}\nAnn,5,1\nBen,1,6\n")).to_dict()["axis"]["end"] == "120"
+
+
+def test_a_comma_in_a_places_name_makes_no_second_place():
+    orders = list(permutations(["Art, Craft", "Drama", "Chess"]))
+
+    def form(mark):
+        return {"name": list("ABCDEF"), "ranking": [mark.join(order) for order in orders]}
+
+    with pytest.raises(InputError, match="“Art, Craft” may be one place or two"):
+        assign(pl.DataFrame(form(", ")), seats=2)
+    assert assign(pl.DataFrame(form("; ")), seats=2).to_dict()["profile"][0] == 6
+
+
+def test_project_1_10_is_not_taken_for_1_1():
+    typed = pl.DataFrame({"name": list("ABCD"), "1st choice": ["1.1", "1.9", "1.10", "1.11"]})
+    assert assign(typed).to_dict()["profile"] == [4]
+    with pytest.raises(InputError, match=r"may have turned it into “1\.1”"):
+        assign(typed.cast({"1st choice": float}))
+
+
+def test_saving_an_allocation_keeps_one_persons_form(tmp_path):
+    (form := tmp_path / "Ann.csv").write_text(filled := "person,good,value\nAnn,house,5\nAnn,car,2\n")
+    with pytest.raises(InputError, match="may be a table of wishes"):
+        divide({"Ann": {"house": 5, "car": 2}, "Ben": {"house": 1, "car": 3}}).save_allocation(form)
+    assert form.read_text() == filled

@@ -657,3 +657,59 @@ def test_a_copy_in_parquet_may_have_no_other_columns(write, tmp_path):
     (table := LOANS[["sex", "score"]]).to_parquet(copy := tmp_path / "a.parquet")
     with pytest.raises(InputError, match="everybody would count twice"):
         evenhand.audit([write(table.to_csv(index=False)), copy], **SCORED)
+
+
+HOURS = pd.to_timedelta(RNG.integers(1, 9000, 400), "min")
+# Late on the last day of a month in UTC, and in the next month in Istanbul.
+STAMPS = pd.date_range("2024-01-31 21:30", periods=400, freq="7h", tz="UTC").tz_convert("Europe/Istanbul")
+
+
+@pytest.mark.parametrize("unit", ["ms", "us", "ns"])
+@pytest.mark.parametrize("writer", ["polars", "arrow"])
+def test_arrows_durations_and_zones_survive_parquet(tmp_path, writer, unit):
+    frame = pl.from_pandas(LOANS.assign(wait=HOURS, at=STAMPS)).cast({"wait": pl.Duration(unit)})
+    path = tmp_path / "in.parquet"
+    frame.write_parquet(path) if writer == "polars" else pq.write_table(frame.to_arrow(), path)
+    saved, plain = (
+        evenhand.monitor(table, time="at", every="month", features="wait", **SCORED).to_records()
+        for table in (path, LOANS.assign(wait=HOURS / pd.Timedelta("1h"), at=STAMPS.tz_localize(None)))
+    )
+    for key in ("n", "value"):
+        assert [row[key] for row in saved] == pytest.approx([row[key] for row in plain])
+
+
+def test_a_table_that_runs_on_in_a_second_sheet_is_not_half_read(tmp_path):
+    with pd.ExcelWriter(path := tmp_path / "in.xlsx") as book:
+        LOANS[:300].to_excel(book, sheet_name="Export", index=False)
+        LOANS[300:].to_excel(book, sheet_name="Export (2)", index=False, header=False)
+    with pytest.raises(InputError, match=r"run on in the sheet “Export \(2\)”"):
+        evenhand.audit(path, **SCORED)
+    assert evenhand.audit(path, sheet="Export", **SCORED).table.rows.used == 300
+
+
+def test_a_sheet_of_figures_is_no_further_row(tmp_path):
+    with pd.ExcelWriter(path := tmp_path / "in.xlsx") as book:
+        LOANS.to_excel(book, sheet_name="Loans", index=False)
+        pd.DataFrame([["Applicants", 400, 0.5], ["Women", 200, 0.5]]).to_excel(book, index=False, header=False)
+    assert evenhand.audit(path, **SCORED).table.rows.used == 400
+
+
+@pytest.mark.parametrize("as_frame", [False, True])
+def test_a_bare_sum_at_the_foot_is_no_applicant(write, as_frame):
+    table = LOANS[["id", "sex"]].assign(hired=np.where(LOANS.repaid, "x", ""), pay=range(100, 500))
+    ticks = {"groups": "sex", "approved": "hired=x", "negative": "hired="}
+
+    def saved(pay):
+        path = write(table.to_csv(index=False) + f",,,{pay}\n")
+        return pd.read_csv(path) if as_frame else path
+
+    with pytest.raises(InputError, match="row of totals"):
+        evenhand.audit(saved(table.pay.sum()), **ticks)
+    assert evenhand.audit(saved(650), **ticks).table.rows.used == 401
+
+
+@pytest.mark.parametrize("form", ["{},0", "{},00", "{}.00"])
+def test_an_id_with_a_formats_decimals_is_the_same_person(tmp_path, form):
+    table = LOANS.assign(id=[(form if at < 200 else "{}").format(1000 + at % 200) for at in range(400)])
+    table.to_parquet(path := tmp_path / "in.parquet")
+    assert [evenhand.audit(one, id="id", **SCORED).table.persons for one in (table, path)] == [200, 200]

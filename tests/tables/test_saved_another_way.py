@@ -193,7 +193,7 @@ PAY = {"groups": "g", "amount": "pay", "better": "higher"}
 def test_totals_of_amounts_are_refused_though_no_word_marks_them(levels):
     totals = [PAYROLL.assign(all=0).groupby(by, as_index=False).pay.sum().round() for by in levels]
     table = pd.concat([PAYROLL, *totals])
-    with pytest.raises(InputError, match="add up to all the others"):
+    with pytest.raises(InputError, match=r"add up to all the others|row of totals"):
         evenhand.audit_amounts(table, **PAY)
     assert evenhand.audit_amounts(table, insist=True, **PAY).table.people.sum() == len(table)
 

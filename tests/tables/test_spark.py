@@ -85,6 +85,13 @@ def test_no_id_reaches_the_driver(spark, monkeypatch):
     assert max(map(len, fetched)) < 20
 
 
+@pytest.mark.parametrize("ids", ["2.024E11 + id % 9 * 1E6", "concat('2.0240', id % 9, 'E+11')"])
+def test_rounded_ids_are_refused(spark, ids):
+    frame = spark.range(600).selectExpr(f"{ids} AS who", "id % 2 AS g", "id % 7 < 3 AS d")
+    with pytest.raises(evenhand.InputError, match="which a spreadsheet has rounded"):
+        evenhand.audit(frame, groups="g", approved="d", id="who")
+
+
 def test_regressions_and_medians_bring_only_sums_to_the_driver(spark, monkeypatch):
     frame = spark.range(30_000).selectExpr(
         "id % 2 AS g", "id % 3 AS job", "id * 7 % 1009 / 10 AS years", "900 + id * 13 % 10007 / 100 + id % 2 AS pay"

@@ -53,9 +53,8 @@ def check_parts(parts: Sequence[Part], spec: CountSpec, further: Iterable[str] =
     # Of a long run of files with one header, the first speak for the rest.
     some = dict.fromkeys([*parts[:FEW_PARTS], *{part.header: part for part in parts}.values()])
     for part in some if spec.id else ():
-        if part.searchable != 0:
-            at = part.index(spec.id or "")
-            check_ids_whole(part.first_ids(at, _FIRST_LOOK), part.header[at])
+        at = part.index(spec.id or "")
+        check_ids_whole(part.round_ids(at, _FIRST_LOOK), part.header[at])
     doubts = chain(
         _doubled_columns(parts[0], spec),
         islice((doubt for part in some for doubt in counts_read_as_decisions(part, spec)), 1),

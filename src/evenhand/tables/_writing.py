@@ -99,7 +99,7 @@ class TableKind(Kind):
         if isinstance(part, SheetPart) and _has_remarks(part):
             return False
         if self.pairs and found == own:
-            return not _pairs_most({(one, other) for _, (one, other) in part.rows([0, 1]) if one and other})
+            return not _are_wishes({(one, other) for _, (one, other) in part.rows([0, 1]) if one})
         return True
 
     def write(self, path: PathLike, records: Iterable[Mapping[str, Any]], inputs: Iterable[PathLike] = ()) -> None:
@@ -189,9 +189,11 @@ def _has_remarks(part: SheetPart) -> bool:
     return has_gap or any(len(first.split()) > _NAME_WORDS and rest and not any(rest) for _, (first, *rest) in rows)
 
 
-def _pairs_most(pairs: Collection[tuple[str, str]]) -> bool:
-    people, goods = (len({pair[side] for pair in pairs}) for side in (0, 1))
-    return min(people, goods) > 1 and len(pairs) > 0.75 * people * goods
+def _are_wishes(rows: Collection[tuple[str, str]]) -> bool:
+    """An allocation also has a row for each person who gets nothing, so a table of one person is their form."""
+    pairs = [(person, good) for person, good in rows if good]
+    people, goods = len({person for person, _ in rows}), len({good for _, good in pairs})
+    return goods > 1 and len(pairs) > 0.75 * people * goods
 
 
 def _plain(header: Sequence[str]) -> list[str]:

@@ -61,6 +61,8 @@ class Answers:
     long: bool = False
     #: Whether a cell may list the boxes that were ticked, with commas.
     ticked: bool = False
+    #: Whether lists in order were parted at their commas.
+    at_commas: bool = False
     #: When each row was sent, where the source says.
     stamps: Sequence[str] = ()
     notes: list[Message] = field(default_factory=list)

@@ -2,9 +2,10 @@
 
 import os
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +33,8 @@ from evenhand.tables import fold, fold_label, is_table, json_or_source, read_peo
 _MOST_WITH_ANYWHERE = 2_000_000
 # A scale from 1 to 5 is usual even for three places.
 _ALWAYS_A_RANK = 5
+# So many people seldom all have two places side by side.
+_NO_CHANCE = 5
 
 
 def read_ranking(source: Any, given: dict[str, Any]) -> Ranking:
@@ -130,6 +133,9 @@ def _places(answers: Answers, given: Mapping[str, Any]) -> tuple[tuple[str, ...]
         listed = in_order(alone)
         if answers.ticked:
             _check_not_lists(listed)
+        if answers.at_commas:
+            _check_not_halves(answers.choices, written)
+        _check_no_lost_zero(listed)
         answers.notes.append(msg("No list of places was given, so they are those that people name."))
     names = Names(listed, "good")
     by_value = {fold_label(name): at for at, name in enumerate(listed)}
@@ -161,6 +167,35 @@ def _check_not_lists(names: Sequence[str]) -> None:
     if unclear := [name for name in names if any(parts[part] > 1 for part in _parts(name))]:
         problem = msg("{name:q} may be one place or several. List the places in a table for --seats.", name=unclear[0])
         raise InputError(problem, "seats")
+
+
+def _check_not_halves(choices: Sequence[Choice], written: Mapping[str, int]) -> None:
+    """“Art” that is always just before “Craft”, high in some lists and low in others, is the place “Art, Craft”."""
+    ranks = defaultdict[tuple[str, str], list[int]](list)
+    for one, other in pairwise(choices):
+        if one.row == other.row:
+            ranks[one.place, other.place].append(one.rank)
+    for (first, second), found in ranks.items():
+        if written[first] == written[second] == len(found) >= _NO_CHANCE and len(set(found)) > 1:
+            problem = msg(
+                "{name:q} may be one place or two. If it is one, put semicolons between the places. If not, list them "
+                "in a table for --seats.",
+                name=f"{first}, {second}",
+            )
+            raise InputError(problem, "seats")
+
+
+def _check_no_lost_zero(names: Sequence[str]) -> None:
+    """A spreadsheet takes project 1.10 for the number 1.1, and so for the first project."""
+    for part in (found[1] for name in names if (found := re.fullmatch(r"(\d+[.,])11", name))):
+        if {f"{part}1", f"{part}9"} <= set(names) and f"{part}10" not in names:
+            problem = msg(
+                "Nobody chose {lost:q}, so a spreadsheet may have turned it into {name:q}. Type the places as text "
+                "or, if they are right, list them in a table for --seats.",
+                lost=f"{part}10",
+                name=f"{part}1",
+            )
+            raise InputError(problem, "seats")
 
 
 def _no_such_place(answers: Answers, name: str, places: Sequence[str]) -> InputError:

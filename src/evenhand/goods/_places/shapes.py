@@ -170,7 +170,7 @@ def _from_lists(grid: Grid, at: int) -> Answers:
     parted = list(map(_parted, texts))
     lists = [[part.strip() for part in parts if not is_no_place(part)] for parts in parted]
     ordered = bool(_LIST.search(words)) or any(">" in text or "→" in text for text in texts)
-    if ordered and not any(len(places) > 1 for places in lists):
+    if at_commas := ordered and not any(len(places) > 1 for places in lists):
         lists = [[part.strip() for place in places for part in place.split(",")] for places in lists]
         named = set(chain(*lists))
         lists = [[*places[:-1], *_last_two(places[-1], named)] if len(places) > 1 else places for places in lists]
@@ -185,6 +185,7 @@ def _from_lists(grid: Grid, at: int) -> Answers:
         )
         raise InputError(problem)
     answers = _answers(grid, [at])
+    answers.at_commas = at_commas
     answers.ticked = not any(len(places) > 1 for places in lists)
     if not (ordered or _TICKS.search(words)):
         ordered = len({frozenset(places) for places in lists if places}) == 1

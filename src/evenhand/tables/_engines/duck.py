@@ -19,6 +19,7 @@ from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.tables._engines.columns import Texts
 from evenhand.tables._engines.parquet_schema import (
+    arrow_types,
     instant_text,
     interval_text,
     numbered_index,
@@ -205,6 +206,8 @@ class Parquet(_DuckTable):
         with self._readable():
             types = list(map(str, connection.sql(f"FROM {source}").types))
             own_columns, (from_pandas, index) = written_columns(connection, file), pandas_types(connection, file)
+            may_lack = {"BIGINT", DUCKDB.instant_type}.intersection(types)
+            recorded = from_pandas | (arrow_types(connection, file) if may_lack else {})
         names = [name for name, _ in own_columns]
         # Spark and Hive write instants in a type that has no mark of a zone, and DuckDB takes them for wall times.
         types = [
@@ -218,13 +221,13 @@ class Parquet(_DuckTable):
         added = {name: column for name, column in added.items() if not positions(name, names)}
         super().__init__([*names, *added], [*types, *(kind for _, kind in added.values())], decimal)
         self.row_labels = [at for at, name in enumerate([*names, *added]) if name in index or name in numbered]
-        self.zones = {at: zone for at, name in enumerate(names) if (zone := from_pandas.get(name, ("", None))[1])}
+        self.zones = {at: zone for at, name in enumerate(names) if (zone := recorded.get(name, ("", None))[1])}
         own = ", ".join(column.name for column in self._columns[: len(names)])
         more = "".join(f", {sql} AS c{at}" for at, (sql, _) in enumerate(added.values(), len(names)))
         self._select = f"SELECT *{more} FROM {source} AS source({own})"
         self._table = f"({self._select})"
         for column, written, sql_type in zip(self._columns, names, types, strict=False):
-            pandas_type, zone = from_pandas.get(written, ("", None))
+            pandas_type, zone = recorded.get(written, ("", None))
             if sql_type == DUCKDB.instant_type:
                 self._columns[column.position] = replace(column, spelled=instant_text(column.name, zone))
             elif sql_type == "BIGINT" and (period := period_or_duration_text(column.name, pandas_type)):

@@ -1,5 +1,6 @@
-"""What a Parquet file says of its columns that DuckDB drops: names alike but for case, and pandas' own types."""
+"""What a Parquet file says of its columns that DuckDB drops: names alike but for case, and a frame's own types."""
 
+import base64
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -9,6 +10,7 @@ import duckdb
 
 _WEEK_ENDS = ("SUN", "MON", "TUE", "WED", "THU", "FRI", "SAT")
 _TO_MICROSECONDS = {"s": "* 1000000", "ms": "* 1000", "us": "", "ns": "// 1000"}
+_ARROW_UNITS = {"SECOND": "s", "MILLI": "ms", "MICRO": "us", "NANO": "ns"}
 _DAY = 86_400_000_000
 _EPOCH = "TIMESTAMP '1970-01-01'"
 #: For each frequency of pandas' periods, which are stored as counts from 1970: the step, and how pandas writes one.
@@ -51,6 +53,24 @@ def pandas_types(
             for column in described["columns"]
         }, list(described.get("index_columns", ()))
     return {}, []
+
+
+def arrow_types(connection: duckdb.DuckDBPyConnection, file: str) -> dict[str, tuple[str, str | None]]:
+    """The durations and time zones that Polars, R and pyarrow record, in the form that `pandas_types` has."""
+    found = connection.execute(f"SELECT value FROM parquet_kv_metadata({file}) WHERE key = 'ARROW:schema'").fetchall()
+    if not found:
+        return {}
+    import nanoarrow
+
+    types: dict[str, tuple[str, str | None]] = {}
+    # Parquet's own types are enough to read a file whose Arrow schema is of a later version.
+    with suppress(ValueError, RuntimeError):
+        for field in nanoarrow.ArrayStream.from_readable(base64.b64decode(found[0][0])).schema.fields:
+            if field.type == nanoarrow.Type.DURATION:
+                types[field.name] = f"timedelta64[{_ARROW_UNITS[field.unit.name]}]", None
+            elif field.type == nanoarrow.Type.TIMESTAMP:
+                types[field.name] = "", field.timezone
+    return types
 
 
 def zones_for_pandas(zones: Mapping[str, str]) -> str:

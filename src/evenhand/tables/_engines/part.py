@@ -130,6 +130,10 @@ class Part(ABC):
     def first_ids(self, column: int, count: int) -> list[str]:
         return [text for (text,) in self.first(count, [column])]
 
+    def round_ids(self, column: int, count: int) -> list[str]:
+        """`first_ids`, but one with no exponent and no run of zeros at its end may be withheld."""
+        return self.first_ids(column, count)
+
     def later_ids(self, column: int, skipped: int) -> list[str] | None:
         """A sample of the ids past the first rows, with some neighbours. None if that means reading them all."""
         return None

@@ -4,6 +4,7 @@ An engine (NumPy, DuckDB or Spark) only groups and adds. It reads a number itsel
 hands back every other cell as text, so that all the rules about what values mean are written once, in Python.
 """
 
+import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal, NamedTuple, Self
@@ -177,12 +178,14 @@ NO_ID = (
     *("", "na", "n/a", "nan", "null", "none", "<na>", "#n/a", "\\n", "?", "-", ".", "unknown", "bilinmiyor"),
     *("(null)", "[null]", "<null>", "#null!", "#yok"),
 )
+#: What a number's format adds to a whole id. A comma and three zeros are a thousand.
+ZERO_DECIMALS = "([.]0+|,00?)$"
 
 
 def person_of(text: str, no_id: Collection[str]) -> str:
     """An id as every engine compares it, or nothing. An engine cannot apply all the rules for spellings."""
     text = text.strip(" ").lower()
-    text = text.rstrip("0")[:-1] if text.rstrip("0").endswith(".") and text.endswith("0") else text
+    text = re.sub(ZERO_DECIMALS, "", text) if text.endswith("0") else text
     return "" if text in no_id else text
 
 

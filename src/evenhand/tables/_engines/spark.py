@@ -77,6 +77,11 @@ class Spark(Typed):
             found[at][text or ""] += rows
         return found
 
+    def round_ids(self, column: int, count: int) -> list[str]:
+        text = self._columns[column].text
+        shown = f"CASE WHEN {text} RLIKE '[eE][+]|000000$|^$' THEN {text} WHEN {text} IS NOT NULL THEN 'other' END"
+        return [found or "" for (found,) in self._frame.selectExpr(shown).limit(count).distinct().collect()]
+
     def repeats(self, column: int, groups: Sequence[int], count: int) -> tuple[int, int, int]:
         return self._repeats([column, *groups], count, throughout=False)
 

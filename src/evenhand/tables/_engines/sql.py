@@ -17,6 +17,7 @@ from evenhand.tables._engines.columns import Texts
 from evenhand.tables._engines.query import (
     EXACT,
     PLACES,
+    ZERO_DECIMALS,
     Among,
     Entries,
     Number,
@@ -131,7 +132,7 @@ def _sifted(column: SqlColumn, key: Sifted) -> str:
 
 def person_sql(value: str, no_id: Iterable[str]) -> str:
     """`person_of`, with NULL for nothing."""
-    text = f"regexp_replace(lower(trim(CAST({value} AS STRING))), '[.]0+$', '')"
+    text = f"regexp_replace(lower(trim(CAST({value} AS STRING))), '{ZERO_DECIMALS}', '')"
     return f"CASE WHEN NOT {_is_one_of(text, no_id)} THEN {text} END"
 
 

@@ -257,6 +257,8 @@ def _is_summary(rows: Sequence[Sequence[str]], index: int, apart: int) -> bool:
     sparse = _filled(cells) <= min(len(figures) + 1, _filled(body[-1]) // 2)
     if lacking and is_apart and sparse and cells[0] in {"", *(row[0] for row in body)}:
         return True
+    if lacking and len(figures) == _filled(cells) and not cells[0].strip() and _stands_out(cells, body, share=0.99):
+        return True
     for at, label in enumerate(map(fold, cells)):
         if not _SUMMARY_WORD.search(label):
             continue
@@ -291,13 +293,16 @@ def _lacks_what_all_have(cells: Sequence[str], others: Sequence[Sequence[str]]) 
     return len(others) >= _FEWEST_NAMES and any(all(not is_blank(row[at : at + 1]) for row in others) for at in gaps)
 
 
-def _stands_out(cells: Sequence[str], others: Sequence[Sequence[str]]) -> bool:
+def _stands_out(cells: Sequence[str], others: Sequence[Sequence[str]], share: float = 0.5) -> bool:
+    """Whether some figure is more than a share of the sum of the others in its column."""
+
     def size(cell: str) -> float:
         found = reading(cell)
         return as_float(found.point or found.comma or "0")
 
     return any(
-        size(cell) > max(1, sum(size(row[at]) for row in others if at < len(row)) / 2) for at, cell in enumerate(cells)
+        size(cell) > max(1, share * sum(size(row[at]) for row in others if at < len(row)))
+        for at, cell in enumerate(cells)
     )
 
 

@@ -15,13 +15,15 @@ import python_calamine as calamine
 from evenhand.errors import InputError, suggestion
 from evenhand.i18n import Message, msg, msgn
 from evenhand.tables import limits
-from evenhand.tables._folding import clean, positions
+from evenhand.tables._folding import clean, positions, shapes
 from evenhand.tables._formats.documents import damaged
 from evenhand.tables._formats.layout import Record, find_layout, is_blank, is_total, reach
 from evenhand.tables._formats.outline import Outline, Span, read_outlines
 from evenhand.tables._formats.sheets import Sheet, cell_text
 from evenhand.tables._spec import ReadSpec
 from evenhand.tables._whereabouts import cell_place, row_place
+
+_GLANCE = 1000
 
 
 class Worksheet(Sheet):
@@ -98,6 +100,15 @@ class Worksheet(Sheet):
         self._hidden_notes = tuple(msg("Left out {hidden} of {path:q}.", hidden=one, path=self.name) for one in found)
         self._skipped_lines, self._skipped_columns = set(lines), set(columns)
         self.layout = replace(self.layout, header=tuple(self._shown(list(header))))
+
+    def runs_on_in(self, other: "Worksheet") -> bool:
+        """Whether another sheet starts with a row like this one's, as an export that is too long for one does."""
+        first = next((cells for _, cells in other.records() if not is_blank(cells)), [])
+        if other is self or reach(first) > len(self.layout.header):
+            return False
+        columns = zip(*(cells for _, cells in islice(self.records(), self.layout.start, _GLANCE)), strict=True)
+        alike = sum(bool(shapes([cell]) & shapes(cells)) for cell, cells in zip(first, columns, strict=False))
+        return alike > max(1, reach(self.layout.header) / 2)
 
     def _shown(self, cells: list[str]) -> list[str]:
         skipped = self._skipped_columns
@@ -262,4 +273,13 @@ def _only_table(sheets: Sequence[Worksheet], names: Sequence[str], name: str) ->
             ),
             "sheet",
         )
+    if best[0] == len(names) and (rest := next(filter(fitting[0].runs_on_in, sheets), None)):
+        message = msg(
+            "The table in {path:q} seems to run on in the sheet {sheet:q}, which has no header. Put all its rows in "
+            "one sheet or CSV. To read only {first:q}, name it with --sheet.",
+            path=name,
+            sheet=rest.title,
+            first=fitting[0].title,
+        )
+        raise InputError(message, "sheet")
     return fitting[0]
