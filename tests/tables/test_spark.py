@@ -85,7 +85,9 @@ def test_no_id_reaches_the_driver(spark, monkeypatch):
     assert max(map(len, fetched)) < 20
 
 
-@pytest.mark.parametrize("ids", ["2.024E11 + id % 9 * 1E6", "concat('2.0240', id % 9, 'E+11')"])
+@pytest.mark.parametrize(
+    "ids", ["2.024E11 + id % 9 * 1E6", "concat('2.0240', id % 9, 'E+11')", "4000123412340000 + id * 10"]
+)
 def test_rounded_ids_are_refused(spark, ids):
     frame = spark.range(600).selectExpr(f"{ids} AS who", "id % 2 AS g", "id % 7 < 3 AS d")
     with pytest.raises(evenhand.InputError, match="which a spreadsheet has rounded"):

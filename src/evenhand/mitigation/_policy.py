@@ -17,7 +17,7 @@ from evenhand.mitigation._labels import group_name
 from evenhand.mitigation._scale import FittedScores, ScaleCheck
 from evenhand.result import Result
 from evenhand.stats import Floats
-from evenhand.tables import Direction, Stored, fold_label, fold_value, read_json, stored_version
+from evenhand.tables import Direction, Stored, fold, fold_label, fold_value, read_json, stored_version
 
 _KIND, _VERSION = "evenhand.policy", 2
 _KEYS = (
@@ -158,8 +158,8 @@ class Policy(Result):
         seen: set[Group] = set()
         for entry in part.parts("rules", ("group", "covered", "few", "steps"), least=1):
             group = entry.items("group", str)
-            entry.require("group", len(group) == len(columns) and _folded(group, fold_value) not in seen)
-            seen.add(_folded(group, fold_value))
+            entry.require("group", len(group) == len(columns) and _folded(group, fold) not in seen)
+            seen.add(_folded(group, fold))
             rules[group] = Rule(_steps(entry), entry.get("covered", bool), "few" in entry and entry.get("few", bool))
         bands = part.part("bands", None)
         criterion = part.choice("criterion", [name for name, meaning in CRITERIA.items() if meaning.mendable])

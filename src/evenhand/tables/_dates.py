@@ -98,14 +98,27 @@ def read_dates(
     instants = offset != LOCAL
     if timezone:
         _check_zone_names(compress(texts, ~instants), column, zone)
+    if not instants.any() and _may_be_midnights(minutes) and minutes[0] % 30 == 0:
+        # R and others put an instant in a workbook as its time in UTC, with no mark of that.
+        if not timezone:
+            raise _name_the_zone(texts[0], column)
+        if not ((local := moments + _offsets(moments, zone)) % (2 * _NOON)).any():
+            moments = local
+            notes.append(
+                msg(
+                    "Times in {column:q} were read as UTC, since all are midnights in {zone}.",
+                    column=column,
+                    zone=timezone,
+                )
+            )
     offset = offset[instants]
     if (minutes[instants] >= QUARTER_HOUR).any():
         if timezone:
             moments[instants] += _offsets(moments[instants] - offset, zone) - offset
         elif np.ptp(offset) > _SUMMER_TIME or not offset.any():
             moments[instants] -= offset
-            if not offset.any():
-                _check_not_midnights(minutes[instants], texts[int(instants.argmax())], column)
+            if not offset.any() and _may_be_midnights(minutes[instants]):
+                raise _name_the_zone(texts[int(instants.argmax())], column)
             notes.append(
                 msg("Times in {column:q} were placed on the UTC calendar. Use --timezone for another.", column=column)
             )
@@ -278,16 +291,19 @@ def _zone(name: str | None) -> dt.tzinfo:
         raise InputError(message, field="timezone") from None
 
 
-def _check_not_midnights(minutes: Integers, example: str, column: str) -> None:
+def _may_be_midnights(minutes: Integers) -> bool:
     """Istanbul's first of March is 21:00 on the last of February in UTC, so each date would move back a day."""
-    if len(minutes) > 1 and minutes.min() > _NOON and set((minutes - minutes.min()).tolist()) <= {0, _SUMMER_TIME}:
-        message = msg(
-            "The times in {column:q} are all at one hour, as {value:q} is. They may be midnight in a zone east of "
-            "UTC, and so a day later. Name the zone with --timezone, such as Europe/Istanbul or UTC.",
-            column=column,
-            value=example[:_SHOWN],
-        )
-        raise InputError(message, field="timezone")
+    return len(minutes) > 1 and minutes.min() > _NOON and set((minutes - minutes.min()).tolist()) <= {0, _SUMMER_TIME}
+
+
+def _name_the_zone(example: str, column: str) -> InputError:
+    message = msg(
+        "The times in {column:q} are all at one hour, as {value:q} is. They may be midnight in a zone east of "
+        "UTC, and so a day later. Name the zone with --timezone, such as Europe/Istanbul or UTC.",
+        column=column,
+        value=example[:_SHOWN],
+    )
+    return InputError(message, field="timezone")
 
 
 def _check_zone_names(texts: Iterable[str], column: str, zone: dt.tzinfo) -> None:

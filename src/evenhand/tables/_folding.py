@@ -11,6 +11,8 @@ _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))
 _ALIKE = str.maketrans("ıİ‘’“”‐–—−", "ii''\"\"----")
 # Three zeros are left alone: 1.000 may be a thousand.
 _WHOLE = re.compile(r"(-?[0-9]+)[.,](?:00?|0000+|0+[eE]\+00)|(0)[eE]-[0-9]+")
+#: R writes 100000 as 1e+05. With more digits, or a capital E, it is an id that has been rounded.
+_POWER = re.compile(r"-?[1-9](?:\.\d{1,3})?e\+(?:0\d|1[0-4])")
 _SHOWN = 60
 
 
@@ -44,13 +46,15 @@ def unaccented(text: str) -> str:
 def clean_value(text: str) -> str:
     """Like `clean`, and 1.0 is 1. Codes such as 01 are kept as written."""
     text = clean(text)
+    if "e+" in text and _POWER.fullmatch(text) and float(text).is_integer():
+        return f"{float(text):.0f}"
     return whole[1] or whole[2] if (whole := _WHOLE.fullmatch(text)) else text
 
 
 def fold_value(text: str) -> str:
     """Like `fold`, and 1.0 is 1."""
     folded = fold(text)
-    return clean_value(folded) if folded.endswith("0") or folded.startswith("0e-") else folded
+    return clean_value(folded) if folded.endswith("0") or "e+" in folded or folded.startswith("0e-") else folded
 
 
 def fold_label(text: str) -> str:

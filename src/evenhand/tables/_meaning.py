@@ -19,6 +19,7 @@ from evenhand.tables._doubts import settled
 from evenhand.tables._engines.columns import combine
 from evenhand.tables._engines.query import Entries, Number, Text
 from evenhand.tables._folding import clean, clean_value, fold_label, no_value, shorten
+from evenhand.tables._numbers import is_number
 from evenhand.tables._scan import Scan
 from evenhand.tables._spec import Choice
 from evenhand.tables._twins import by_file, missed_by_filter, split_in_two
@@ -34,7 +35,7 @@ from evenhand.tables._values import (
 
 #: The options under which a label such as NA would be judged: as a mistake, or as a list.
 _NEVER_EMPTY = ("predicted", "actual", "query")
-_MANY_PEOPLE = 100
+_MANY_PEOPLE, _GLANCE = 100, 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +78,7 @@ def interpret(scan: Scan, tally: Entries, *, keep_missing: bool = False) -> Mean
             notes += settled(_markers(key, code[kept]), insist=spec.insist)
         # A control's NULL is one category, as its empty cells are, unless it has both.
         elif not keep_missing and (role.option == "groups" or (code[kept] == UNKNOWN).any()):
-            notes += settled(_nulls(key, code[kept], people[kept]), insist=spec.insist)
+            notes += settled(_nulls(scan, key, code[kept], people[kept]), insist=spec.insist)
         keys.append(key)
         codes.append(code)
         notes += merged
@@ -107,10 +108,28 @@ def interpret(scan: Scan, tally: Entries, *, keep_missing: bool = False) -> Mean
     return Meaning(keys, codes, decision, outcome, people, used, account, notes)
 
 
-def _nulls(key: Key, codes: Integers, people: Floats) -> Iterator[InputError]:
-    """NA may be North America, so it stays a name."""
-    if people.sum() >= _MANY_PEOPLE and any(map(is_null, key.labels)):
-        yield from _markers(key, codes, is_null)
+def _nulls(scan: Scan, key: Key, codes: Integers, people: Floats) -> Iterator[InputError]:
+    """NA may be North America, so it stays a name, unless the file shows that it is R's empty cell."""
+    if people.sum() >= _MANY_PEOPLE:
+        yield from _markers(key, codes, lambda label: is_null(label) or (label == "NA" and _writes_na(scan, key)))
+
+
+def _writes_na(scan: Scan, key: Key) -> bool:
+    part = scan.parts[0]
+    if part.origin.is_bare_among_quoted("NA", own := part.index(key.column)):
+        return True
+    # Beside EU and APAC it is one more code.
+    if not part.has_lines or any(label != "NA" and len(label) > 1 and label.isupper() for label in key.labels):
+        return False
+    columns = enumerate(map(set, zip(*part.first(_GLANCE), strict=True)))
+    # Whoever names it for one column alone has chosen to keep it in the others.
+    return any(
+        at != own
+        and cells > {"NA"}
+        and all(map(is_number, cells - {"NA"}))
+        and not scan.missing_test(part.header[at])("NA")
+        for at, cells in columns
+    )
 
 
 def _markers(key: Key, codes: Integers, is_marker: Callable[[str], bool] = marks_nothing) -> Iterator[InputError]:

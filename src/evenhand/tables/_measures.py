@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import compress
+from itertools import compress, filterfalse
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ from evenhand.i18n import Message, msg
 from evenhand.stats import Floats
 from evenhand.tables._dates import as_years, hours_on_a_placeholder
 from evenhand.tables._durations import as_hours, is_duration
-from evenhand.tables._folding import fold, shorten
+from evenhand.tables._folding import fold, shapes, shorten
 from evenhand.tables._headings import names_a_code
 from evenhand.tables._numbers import Mark, is_number, parse_numbers
 from evenhand.tables._values import is_code, looks_missing
@@ -90,11 +90,13 @@ def unread_figures(labels: Sequence[str], column: str) -> InputError | None:
     if len(labels) <= _MANY_FIGURES or len(alike) < _MOSTLY * len(some) or names_a_code(column):
         return None
     word = next((label for label in labels if not (any(map(str.isdigit, label)) or looks_missing(label))), None)
+    forms = Counter(form for label in labels for form in shapes([label]))
+    oddest = min(filterfalse(looks_missing, labels), key=lambda label: sum(forms[form] for form in shapes([label])))
     problem = msg(
         "The column {column:q} seems to hold dates, times or amounts, but {value:q} cannot be read as one, so each "
         "would be a category. Write them like 2024-01-31 or 12.5, and name a word for none with --missing.",
         column=column,
-        value=shorten(word or alike[0]),
+        value=shorten(word or oddest),
     )
     return InputError(problem)
 

@@ -49,6 +49,8 @@ _ROUNDED_ID = re.compile(
     r"[1-9]([.,]\d{1,5})?E\+(1[1-9]|[2-9]\d)|[1-9](\.\d+)?e\+(1[6-9]|[2-9]\d)|[1-9]\.\d{4,5}e\+(0[6-9]|1\d)"
 )
 _LOADED_ID = re.compile(r"[1-9]\d{5}0{6,}")
+#: Excel and R keep fifteen digits. So many longer ids do not all end in 0 by chance.
+_CUT_ID, _NO_CHANCE = re.compile(r"[1-9]\d{14}0+"), 6
 
 
 def looks_missing(label: str) -> bool:
@@ -91,11 +93,12 @@ def truth_as_read(value: str, column: YesNo) -> int | None:
 
 
 def check_ids_whole(labels: Collection[str], column: str, *, are_ids: bool = True) -> None:
-    """Refuse ids that a spreadsheet has rounded to six digits, since different people would then share one."""
+    """Refuse ids that a spreadsheet has rounded, since different people would then share one."""
     rounded = next((label for label in labels if "+" in label and _ROUNDED_ID.fullmatch(label.strip())), None)
     # Once they are loaded as numbers, only their zeros show it.
-    if are_ids and all(map(_LOADED_ID.fullmatch, filter(None, labels))):
-        rounded = rounded or next(filter(None, labels), None)
+    ids = set(filter(None, labels)) if are_ids else set()
+    if ids and (all(map(_LOADED_ID.fullmatch, ids)) or (len(ids) >= _NO_CHANCE and all(map(_CUT_ID.fullmatch, ids)))):
+        rounded = rounded or min(ids)
     if rounded:
         message = msg(
             "The column {column:q} has ids such as {value:q}, which a spreadsheet has rounded, so they no longer tell "

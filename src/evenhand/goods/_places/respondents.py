@@ -112,8 +112,11 @@ def _times(answers: Answers, needed: Sequence[int]) -> dict[int, float]:
     stamped = {row: stamp for row, stamp in enumerate(answers.stamps) if stamp}
     stamps, readings = list(stamped.values()), []
     for order in ("dmy", "mdy"):
-        with suppress(InputError):
-            readings.append(read_dates(stamps, "", order=order).moments.astype(np.int64))
+        # Only their order matters, so any zone will do where one is asked for.
+        for zone in (None, "UTC"):
+            with suppress(InputError):
+                readings.append(read_dates(stamps, "", order=order, timezone=zone).moments.astype(np.int64))
+                break
     if unclear := [row for row in needed if not readings or row not in stamped]:
         problem = msg(
             "The time stamps do not show which answer of {name:q} is the later ({place}). Write them as in 2026-09-01 "

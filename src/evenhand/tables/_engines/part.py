@@ -131,7 +131,7 @@ class Part(ABC):
         return [text for (text,) in self.first(count, [column])]
 
     def round_ids(self, column: int, count: int) -> list[str]:
-        """`first_ids`, but one with no exponent and no run of zeros at its end may be withheld."""
+        """`first_ids`, of which an engine may withhold those that show no sign of having been rounded."""
         return self.first_ids(column, count)
 
     def later_ids(self, column: int, skipped: int) -> list[str] | None:

@@ -78,9 +78,11 @@ class Spark(Typed):
         return found
 
     def round_ids(self, column: int, count: int) -> list[str]:
-        text = self._columns[column].text
-        shown = f"CASE WHEN {text} RLIKE '[eE][+]|000000$|^$' THEN {text} WHEN {text} IS NOT NULL THEN 'other' END"
-        return [found or "" for (found,) in self._frame.selectExpr(shown).limit(count).distinct().collect()]
+        sql = f"""
+            SELECT if(bool_and(one RLIKE '^$|000000$|^[0-9]{{{{15}}}}0+$'), collect_set(one),
+                filter(collect_set(one), text -> text RLIKE '[eE][+]'))
+            FROM (SELECT {self._columns[column].text} AS one FROM {{table}} LIMIT {count})"""
+        return list(_select(sql, self._frame).collect()[0][0])
 
     def repeats(self, column: int, groups: Sequence[int], count: int) -> tuple[int, int, int]:
         return self._repeats([column, *groups], count, throughout=False)

@@ -19,6 +19,7 @@ from evenhand.tables import limits
 from evenhand.tables._formats.documents import codec, detect_encoding, opened, undecodable
 from evenhand.tables._formats.layout import Layout, Record, find_layout, is_blank
 from evenhand.tables._formats.sheets import Sheet
+from evenhand.tables._headings import names_an_id
 from evenhand.tables._numbers import is_number
 from evenhand.tables._spec import ReadSpec
 
@@ -28,6 +29,8 @@ _TAIL_BYTES = 1 << 16
 _PLACES, _RUN = 200, 4
 # In order of preference on a tie: a file with a comma and a semicolon on every line has decimal commas.
 _SEPARATORS = "\t;|,"
+#: Rows that show a table's shape. A column with so few values in them holds no ids.
+_GLANCE, _FEW_KINDS = 100, 8
 _HINT = re.compile(r'"?sep=(.)"?\1*\s*', re.IGNORECASE)
 
 
@@ -164,7 +167,7 @@ class Delimited(Sheet):
         csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_LENGTH))
         head = list(_first_lines(text.lines()))
         hint = _HINT.fullmatch(head[0]) if head else None
-        self._hinted = bool(hint)
+        self._hinted, self._head = bool(hint), head
         if hint:
             head[0] = "\n"
         given = read.separator or (hint and hint[1])
@@ -205,6 +208,39 @@ class Delimited(Sheet):
     @property
     def notes(self) -> tuple[Message, ...]:
         return self.text.notes + super().notes
+
+    def rows(self) -> Iterator[Record]:
+        if self._has_row_names:
+            problem = msg(
+                "The rows of {path:q} have one cell more than its header, as when R writes row names. Give the spare "
+                "column a heading or, in R, write with row.names = FALSE.",
+                path=self.name,
+            )
+            raise InputError(problem)
+        return super().rows()
+
+    @cached_property
+    def _has_row_names(self) -> bool:
+        """With an empty last column, such rows seem to end in a separator, and each heading would slip by one."""
+        header, start = self.layout.header, self.layout.start
+        rows = [cells for _, cells in islice(self.records(), start, start + _GLANCE) if not is_blank(cells)]
+        if len(rows) < 2 or {len(cells) for cells in rows} != {len(header) + 1} or self.layout.uneven:
+            return False
+        first, second = ({cells[at] for cells in rows} for at in (0, 1))
+        if len(first) < len(rows) or not (self._quotes_its_header or all(map(str.isdecimal, first))):
+            return False
+        return not (names_an_id(header[0]) and len(second) <= _FEW_KINDS < len(rows) / 2)
+
+    @property
+    def _quotes_its_header(self) -> bool:
+        return self.layout.start == 1 and self._head[0].startswith(f'"{self.layout.header[0]}"{self.separator}"')
+
+    def is_bare_among_quoted(self, text: str, column: int) -> bool:
+        if not self._quotes_its_header:
+            return False
+        rows = (line.rstrip("\r\n").split(self.separator) for line in self._head[1:])
+        written = {cells[column] for cells in rows if len(cells) == len(self.layout.header)}
+        return {cell for cell in written if not cell.startswith('"')} == {text} != written
 
     def records(self) -> Iterator[Record]:
         separator, width = self.separator, len(self.layout.header)

@@ -1,4 +1,4 @@
-"""What a table's source knows of its numbers beyond their text."""
+"""What a table's source knows of its cells beyond their text."""
 
 import re
 from collections.abc import Collection, Mapping, Sequence
@@ -11,6 +11,10 @@ class Origin:
         """Those of some cells that are text, and not numbers that were spelled here with a decimal point."""
         # No number is spelled with a final zero.
         return texts if any(re.search(r"\.[0-9]{2}0$", text) for text in texts) else ()
+
+    def is_bare_among_quoted(self, text: str, column: int) -> bool:
+        """Whether it alone has no quotation marks in its column, which is how R tells an empty cell from a name."""
+        return False
 
     @property
     def titles(self) -> Sequence[str]:
