@@ -466,7 +466,7 @@ TWINS = [
     (["1", "0.5"], ["1", "50%"]),
     (["7", "0610"], ["7", "610"]),
     (["7", "1000"], ["7", '="1000"']),
-    (["7", "10000"], ["7", "1E+04"]),
+    (["7", "10000"], ["7", "1e4"]),
     (["x", "2024-01-15"], ["x", "15.01.2024"]),
 ]
 
@@ -713,3 +713,10 @@ def test_an_id_with_a_formats_decimals_is_the_same_person(tmp_path, form):
     table = LOANS.assign(id=[(form if at < 200 else "{}").format(1000 + at % 200) for at in range(400)])
     table.to_parquet(path := tmp_path / "in.parquet")
     assert [evenhand.audit(one, id="id", **SCORED).table.persons for one in (table, path)] == [200, 200]
+
+
+def test_a_pair_typed_in_wide_digits_stays_a_pair():
+    table = pd.DataFrame({"pair": [str(at // 2) for at in range(80)], "sex": ["F", "M"] * 40, "ok": LOANS.repaid[:80]})
+    wide = table.assign(pair=["\uff10", *table.pair[1:]])
+    found = [evenhand.audit_pairs(one, pair="pair", groups="sex", approved="ok").to_dict() for one in (table, wide)]
+    assert found[0]["criteria"] == found[1]["criteria"]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,7 +41,8 @@ class Category:
     def as_ids(self) -> Self:
         """With ids compared as an audit compares them: 7.0 is 7, and NA names nobody."""
         first: dict[str, str] = {}
-        shown = [first.setdefault(one, label) if (one := person_of(label, NO_ID)) else "" for label in self.labels]
+        people = (person_of(normalize("NFKC", label), NO_ID) for label in self.labels)
+        shown = [first.setdefault(one, label) if one else "" for one, label in zip(people, self.labels, strict=True)]
         order = {label: at for at, label in enumerate(first.values())}
         codes = np.array([*(order.get(label, UNKNOWN) for label in shown), UNKNOWN])[self.codes]
         return replace(self, key=Key(self.column, tuple(order)), codes=codes)
