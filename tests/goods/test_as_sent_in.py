@@ -177,9 +177,7 @@ def test_how_seldom_is_not_how_often(text, words):
         chores(COSTS, quantities=Pasted(text))
 
 
-@pytest.mark.parametrize(
-    "header", ["Hours [Cooking],Minutes [Bins]", "Yemek kaç saat?,Çöp kaç dakika?", "Cooking..h.,Bins..min."]
-)
+@pytest.mark.parametrize("header", ["Hours [Cooking],Minutes [Bins]", "Yemek kaç saat?,Çöp kaç dakika?"])
 def test_hours_beside_minutes_are_converted(header):
     found = chores(Pasted(f"Name,{header}\nAnn,1.5,10\nBen,1,20\n"))
     assert found.workload.costs.tolist() == [[90, 10], [60, 20]]
@@ -219,7 +217,7 @@ def test_forms_pass_over_running_numbers():
     assert (found.people, found.goods) == (("Ann", "Ben"), ("Sofa", "Desk"))
 
 
-@pytest.mark.parametrize("header", ["9-10.30,10.30-11", "0900-1030,1030-1100", "X0.5,X5.30"])
+@pytest.mark.parametrize("header", ["9-10.30,10.30-11", "0900-1030,1030-1100"])
 def test_times_without_a_colon_are_no_lengths(header):
     with pytest.raises(InputError, match="does not fit an axis"):
         cut_cake(Pasted(f"Name,{header}\nAnn,1,4\nBen,3,1\n"))
@@ -845,3 +843,70 @@ def test_saving_an_allocation_keeps_one_persons_form(tmp_path):
     with pytest.raises(InputError, match="may be a table of wishes"):
         divide({"Ann": {"house": 5, "car": 2}, "Ben": {"house": 1, "car": 3}}).save_allocation(form)
     assert form.read_text() == filled
+
+
+@pytest.mark.parametrize("job", [divide, chores, cut_cake, assign, partial(rent, rent=5)])
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Cooking..hours.per.week.,Dishes..minutes.per.week.",
+        "Early..09.00.12.00.,Late..12.00.18.00.",
+        "Early.9.12,Late.12.18",
+        "X09.00.10.00,X10.00.14.00",
+        "X0.5,X5.30",
+        "House...000.,Car....",
+        "Big.per.week,Small.per.month",
+        "Cooking.h,Bins.min",
+        "X1st.choice,X2nd.choice",
+    ],
+)
+def test_headings_whose_signs_r_has_dropped_are_refused(job, header):
+    with pytest.raises(InputError, match=r"check\.names = FALSE"):
+        job(Pasted(f"Name,{header}\nAnn,1,2\nBen,2,1\n"))
+
+
+def test_a_dot_in_a_name_is_no_sign_of_r():
+    assert divide(Pasted("Name,Garden.tools,St.Ives,A.1,X1\nAnn,9,2,5,3\nBen,2,7,4,4\n")).instance.shape == (2, 4)
+
+
+@pytest.mark.parametrize(
+    "stamps",
+    [
+        ["1788253370000", "1788253331000", "1788259600000"],
+        ["46266.376968", "46266.376516", "46266.5"],
+        ["2026-09-01 9:02", "2026-09-01 9:02", "2026-09-01 8:00"],
+    ],
+)
+def test_the_last_answer_within_a_minute_counts(stamps):
+    form = pl.DataFrame({"Timestamp": stamps, "Name": ["Ann", "Ann", "Ben"], "1st choice": ["Drama", "Art", "Bio"]})
+    for table in (form, form.reverse()):
+        assert assign(table, repeats="last").to_dict()["allocation"]["Ann"] == ["Drama"]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_ids_saved_as_floats_draw_the_same_lots(seed):
+    def drawn(ending):
+        rows = "".join(f"{100000 + at}{ending},101{ending}\n" for at in range(6))
+        found = assign(Pasted(f"id,1st choice\n{rows}"), seed=seed).to_dict()["allocation"]
+        return {float(name): places for name, places in found.items()}
+
+    assert drawn(".0") == drawn("")
+
+
+def test_a_databases_true_is_a_yes():
+    grid = "Name,Art,Bio\nAnn,{0},maybe\nBen,{1},yes\nCem,{0},no\n"
+    found = [assign(Pasted(grid.format(*words)), seats=2).ranks for words in (["true", "false"], ["yes", "no"])]
+    assert found[0] == found[1]
+
+
+@pytest.mark.parametrize("midnight", ["24:00", "24:00:00.000000000", "1 day, 0:00:00", "PT24H00M00S"])
+def test_a_meeting_may_end_at_midnight(midnight):
+    times = Pasted(f"course;days;start;end\nArt;Mon;20:00;{midnight}\nBio;Mon;23:00;23:30\nChem;Tue;9:00;10:00\n")
+    found = assign({"Ann": ["Art", "Bio", "Chem"]}, loads=2, timetable=times)
+    assert found.to_dict()["allocation"] == {"Ann": ["Art", "Chem"]}
+
+
+def test_a_form_may_have_its_rows_numbered(tmp_path):
+    for name, house in (("Ann", 9), ("Ben", 3)):
+        (tmp_path / f"{name}.csv").write_text(f",person,good,value\n0,{name},house,{house}\n1,{name},car,4\n")
+    assert divide(tmp_path).to_dict()["allocation"] == {"Ann": ["house"], "Ben": ["car"]}

@@ -27,7 +27,6 @@ _LOOSE = re.compile(
 _ASKED = re.compile(r"[^[]*\[(.+)]|Q?\d\d?[.)] (.+)")
 _INTERVAL = re.compile(r"^[(\[]([\d.]+), ([\d.]+)[)\]]$")
 _WITHIN = re.compile(r"(?P<start>\d(?:[\d:.,]*\d)?) ?[-–] ?(?P<stop>\d(?:[\d:.,]*\d)?)(?: ?[apck]?m\b)?")
-_FROM_R = re.compile(r"X\d+(\.\d+)+(\.\w+)?")
 _MONTH = re.compile(r"[0-9]{4}-[0-9]{2}")
 _DAY_AND_MONTH = re.compile(r"\d\d?[. -]+[^\W\d]{3}|[^\W\d]{3}[. -]+\d\d?|\d{4}-\d\d-\d\d")
 _NOON, _MIDNIGHT = (re.compile(rf"\b(12 ?)?({word})\b", re.IGNORECASE) for word in ("noon|midday", "midnight"))
@@ -75,8 +74,6 @@ def breakpoints_in(headings: Sequence[str], decimal: _DecimalMark = None) -> Bre
     spans = [None if _MONTH.fullmatch(heading) else _RANGE.fullmatch(heading) for heading in timed]
     if None in spans and (ranges := _loose_ranges(timed) or _ranges_within(timed)):
         spans = list(map(_RANGE.fullmatch, ranges))
-    if len(headings) > 1 and all(map(_FROM_R.fullmatch, headings)):
-        raise _unusable(headings[0], msg("R has rewritten the headings. Read them there with check.names = FALSE."))
     # A spreadsheet makes a date of 5-10, and leaves 0-5 as it is.
     is_mangled = spans and spans[0] and spans[0][1] == "0" and all(heading[:1].isdigit() for heading in headings)
     dated = [bool(_DAY_AND_MONTH.fullmatch(heading)) for heading in headings]

@@ -38,6 +38,10 @@ from evenhand.tables._whereabouts import cell_place, copies_differ, row_place
 _CORNERS = {"name", "names", "person", "people", "agent", "player", "who", "ad", "isim", "kişi", "oyuncu"}
 _CORNERS |= {"heir", "student", "tenant", "pool", "category", "supervisor", "mirasçi", "öğrenci", "kiraci", "danişman"}
 _GLANCE = 10
+_DOTTED_BY_R = re.compile(
+    r"\w\.\.|^X\d\w*\.\w|[^\W\d]{3}\.(000|\d\d?\.\d\d?(\.\d\d\.\d\d)?$)"
+    r"|\w\.(per|h|hrs?|hours?|mins?|minutes?|saat|dk|dakika|daily|weekly|monthly|pw|pcm)(\.|$)"
+)
 _NO_POUND = re.compile(r"(?<!\w)[Łúฃ] ?(\d|[km]?[)\]])")
 
 
@@ -204,6 +208,7 @@ def grid_of(source: Any, read: ReadSpec, names: Sequence[str], arrange: Callable
     kept = [at for at, name in enumerate(grid.header) if name or any(cells[at] for cells in grid.rows)]
     grid = with_columns(replace(grid, decimal=read.decimal), kept)
     if not names:
+        _check_not_renamed(grid.header)
         if grid.source and not (read.columns or read.no_header or fold(grid.header[0]) in read.known):
             grid = _with_checked_header(grid)
         return _without_totals(arrange(grid) if arrange else grid)
@@ -277,6 +282,17 @@ def _from_sheet(sheet: Sheet, names: Sequence[str]) -> Grid:
         )
     facts = {"source": sheet.name, "notes": sheet.notes, "usual_mark": sheet.customary_mark, "origin": sheet}
     return _from_rows(sheet.layout.header, sheet.rows(), **facts)
+
+
+def _check_not_renamed(header: Sequence[str]) -> None:
+    """R makes House...000. of “House (£000)”, and the unit, the period or the hours are then lost."""
+    if re.fullmatch(r"[\w.]*", "".join(header)) and (dotted := next(filter(_DOTTED_BY_R.search, header), None)):
+        problem = msg(
+            "R seems to have put dots for the signs in headings such as {name:q}, so their units are lost. Read the "
+            "table there with check.names = FALSE, or type the headings again.",
+            name=shorten(dotted),
+        )
+        raise InputError(problem)
 
 
 def _check_one_unit(titles: Iterable[str]) -> None:

@@ -27,9 +27,9 @@ _NO_PLACE = re.compile(
 )
 _USUAL_GRADES = (
     ("eager", "strong yes"),
-    ("yes", "y", "willing", "want", "preferred", "evet", "e", "isterim"),
+    ("yes", "y", "willing", "want", "preferred", "evet", "e", "isterim", "true", "doğru"),
     ("maybe", "m", "if need be", "if needed", "in a pinch", "ok", "belki", "olabilir", "gerekirse"),
-    ("no", "n", "not willing", "hayir", "h", "istemem"),
+    ("no", "n", "not willing", "hayir", "h", "istemem", "false", "yanliş"),
 )
 _REFUSALS = _USUAL_GRADES[-1]
 _NEVER = ("conflict", "coi", "conflict of interest", "never", "çakişma", "çikar çatişmasi", "asla")

@@ -9,6 +9,7 @@ import numpy as np
 
 from evenhand.goods._instance import Group, Held, Instance
 from evenhand.goods._pairs import Counts, Pairs
+from evenhand.tables import clean_value
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -70,5 +71,5 @@ class Ranking:
 
 def by_lot(names: Sequence[str], seed: int) -> list[int]:
     """An order that depends on the seed and the names alone, and that anybody can work out again."""
-    tickets = [sha256(f"{seed}:{name}".encode(errors="surrogatepass")).digest() for name in names]
+    tickets = [sha256(f"{seed}:{clean_value(name)}".encode(errors="surrogatepass")).digest() for name in names]
     return sorted(range(len(names)), key=tickets.__getitem__)

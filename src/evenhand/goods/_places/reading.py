@@ -28,7 +28,7 @@ from evenhand.goods._reading.ranks import is_preflib
 from evenhand.goods._reading.values import Values, check_size
 from evenhand.i18n import msg
 from evenhand.options import READING, several
-from evenhand.tables import fold, fold_label, is_table, json_or_source, read_people, rereadable
+from evenhand.tables import clean_value, fold, fold_label, is_table, json_or_source, read_people, rereadable
 
 _MOST_WITH_ANYWHERE = 2_000_000
 # A scale from 1 to 5 is usual even for three places.
@@ -130,7 +130,7 @@ def _places(answers: Answers, given: Mapping[str, Any]) -> tuple[tuple[str, ...]
     known = _Known(closed=listed is not None)
     if listed is None:
         alone = [name for name in spellings.values() if not all(fold_label(part) in spellings for part in _parts(name))]
-        listed = in_order(alone)
+        listed = in_order(map(clean_value, alone))
         if answers.ticked:
             _check_not_lists(listed)
         if answers.at_commas:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from itertools import pairwise
 
 import numpy as np
 
@@ -102,8 +103,8 @@ def _repeating(answers: Answers, rows: Mapping[str, list[int]]) -> list[int]:
     return [row for found in (same if answers.long else rows).values() if len(found) > 1 for row in found]
 
 
-def _times(answers: Answers, needed: Sequence[int]) -> dict[int, float]:
-    """Each stamped row's time in seconds, if any is needed. The sheet may have been sorted since.
+def _times(answers: Answers, needed: Sequence[int]) -> dict[int, int]:
+    """Each stamped row's place in time, if any is needed. The sheet may have been sorted since.
 
     A form is open for days, so of 9/1 to 9/10 in September and from January to October, the shorter span is right.
     """
@@ -126,5 +127,15 @@ def _times(answers: Answers, needed: Sequence[int]) -> dict[int, float]:
         )
         raise InputError(problem, "ignore")
     minutes = min(readings, key=lambda reading: int(np.ptp(reading))).tolist()
-    seconds = [float(found[1]) if (found := _SECONDS.search(stamp)) else 0 for stamp in stamps]
-    return {row: 60 * minute + second for row, minute, second in zip(stamped, minutes, seconds, strict=True)}
+    times = list(zip(minutes, map(_within_the_minute, stamps), strict=True))
+    # An export may cut the seconds off. Equal times then run the way that the table does.
+    steps = [(later > earlier) - (later < earlier) for earlier, later in pairwise(times)]
+    way = -1 if sum(steps) < 0 else 1
+    by_time = sorted(zip(times, (way * row for row in stamped), strict=True))
+    return {abs(row): at for at, (_, row) in enumerate(by_time)}
+
+
+def _within_the_minute(stamp: str) -> float:
+    """The seconds, or all of a stamp that is one number, such as Unix time."""
+    found = _SECONDS.search(stamp) or re.fullmatch(r"(\d+(?:[.,]\d+)?)", stamp)
+    return float(found[1].replace(",", ".")) if found else 0

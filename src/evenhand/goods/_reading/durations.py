@@ -23,9 +23,8 @@ _PLAINLY = (
     re.compile(rf"[(\[](?:in )?(?P<unit>(?i:(?=\w\w\w)(?:{_ANY}))|{_ANY})\b\.?(?P<per>[^\d)\]]*)[)\]]$"),
     re.compile(rf"(?:, |_|\bin | - )(?P<unit>{_ANY})\.?(?P<per>(?: ?/| per | a )\D+)?$"),
     re.compile(r"[^\d\s] (?P<unit>h|hrs?|mins?|dk)\.?(?P<per>(?: ?/| per | a )\D+)?$"),
-    # A form's question, and what R makes of “Cooking (h)”.
+    # A form's question.
     re.compile(rf"(?:^(?=\w+ \[)|\b(?:kaç|how many) )(?P<unit>{_ANY})\b(?P<per>(?: per | a )\w+)?", re.IGNORECASE),
-    re.compile(rf"\.\.(?P<unit>{_ANY})\.(?P<per>)$"),
 )
 _LOOSELY = re.compile(rf"(?<!\d)(?<!\d )\b(?P<unit>{_ANY})\.?(?P<per>(?: ?/| per | a )[^\d)]+)?\)?$", re.IGNORECASE)
 

@@ -32,7 +32,7 @@ _NO_MEETING = re.compile(
 _SHORT_DAYS = {"tues": 1, "thur": 3, "thurs": 3, "pts": 0, "çrş": 2, "prş": 3}
 _CODES = {"m": 0, "tu": 1, "t": 1, "w": 2, "th": 3, "r": 3, "f": 4, "sa": 5, "su": 6}
 _CODE = re.compile("|".join(sorted(_CODES, key=len, reverse=True)))
-_TIME = re.compile(r"(\d{1,2})(?:[:.]?(\d\d)(?::00)?|(?= ?[ap])) ?(?:([ap])\.?m\.?)?")
+_TIME = re.compile(r"(\d{1,2})(?:[:.]?(\d\d)(?::00(?:\.0+)?)?|(?= ?[ap])) ?(?:([ap])\.?m\.?)?")
 #: A bare 9-11 may as well be a range of weeks or of seats.
 _END = r"(\d{1,2}(?:[:.]\d\d)?(?: ?[ap]\.?m\.?)?)"
 _SPAN = re.compile(rf"(?=.*[:.m]){_END} ?(?:-|to) ?{_END}")
@@ -195,6 +195,9 @@ def _days(text: str, place: Message) -> set[int]:
 
 
 def _minutes(text: str, place: Message) -> int:
+    # What workbooks make of 24:00.
+    if text in ("1 day, 0:00:00", "PT24H00M00S"):
+        return _DAY
     if parts := _TIME.fullmatch(fold(text).replace("öö", "am").replace("ös", "pm")):
         hour, minute, half = int(parts[1]), int(parts[2] or 0), parts[3]
         if minute < 60 and hour <= (12 if half else 24):
