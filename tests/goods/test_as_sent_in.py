@@ -910,3 +910,76 @@ def test_a_form_may_have_its_rows_numbered(tmp_path):
     for name, house in (("Ann", 9), ("Ben", 3)):
         (tmp_path / f"{name}.csv").write_text(f",person,good,value\n0,{name},house,{house}\n1,{name},car,4\n")
     assert divide(tmp_path).to_dict()["allocation"] == {"Ann": ["house"], "Ben": ["car"]}
+
+
+ROOMS = {"Ann": {"Big": 1400, "Small": 600}, "Ben": {"Big": 1300, "Small": 700}}
+
+
+@pytest.mark.parametrize(
+    ("table", "decimal"),
+    [
+        ("Ann,950.000\nBen,1250.000", None),
+        ("Ann;950,000\nBen;1250,000", None),
+        ('Ann,950\nBen,"1,250"', None),
+        ("Ann;950 TL\nBen;1.250 TL", None),
+        ("Ann;950\nBen;1.250", "comma"),
+    ],
+)
+def test_a_table_of_budgets_has_one_decimal_mark(table, decimal):
+    values = Pasted("Name,Big,Small\nAnn,1400,600\nBen,1300,700\n")
+    budgets = Pasted(f"tenant{table[3]}budget\n{table}\n")
+    found = rent(values, rent=2000, budgets=budgets, decimal=decimal).to_dict()["prices"]
+    assert found == rent(ROOMS, rent=2000, budgets={"Ann": 950, "Ben": 1250}).to_dict()["prices"]
+
+
+@pytest.mark.parametrize("table", ["tenant,budget\nAnn,950.000\n", "tenant;budget\nAnn;950,000\n"])
+def test_a_budget_with_three_decimals_is_not_taken_for_thousands(table):
+    with pytest.raises(InputError, match="decimals or thousands"):
+        rent(ROOMS, rent=2000, budgets=Pasted(table))
+
+
+def test_a_typed_budget_keeps_its_decimals():
+    budgets = pl.DataFrame({"tenant": ["Ann"], "budget": [950.125]})
+    assert rent(ROOMS, rent=2000, budgets=budgets).to_dict()["allocation"]["Ann"] == ["Small"]
+
+
+def test_three_decimals_after_a_comma_are_no_thousands_among_small_costs():
+    table = Pasted('Name,Cooking,Bins\nAnn,90,"45,000"\nBen,50,"30,500"\n')
+    with pytest.raises(InputError, match="decimals or thousands"):
+        chores(table)
+    assert (
+        chores(table, decimal="comma").to_dict()
+        == chores(Pasted("Name,Cooking,Bins\nAnn,90,45\nBen,50,30.5\n")).to_dict()
+    )
+
+
+@pytest.mark.parametrize("numbering", ["index", "id", "rowid", "level_0", ",Unnamed: 0"])
+@pytest.mark.parametrize("first", [20240071, 11])
+@pytest.mark.parametrize(
+    ("job", "table"),
+    [
+        (divide, ["student,Art,Law", "{0},70,30", "{1},45,55"]),
+        (chores, ["student,Art,Law", "{0},70,30", "{1},45,55"]),
+        (assign, ["Student,1st choice", "{0},Art", "{1},Law"]),
+        (assign, ["student,project,rank", "{0},Art,1", "{0},Law,2", "{1},Law,1", "{1},Art,2"]),
+    ],
+)
+def test_numbered_rows_are_not_the_people_beside_students_numbers(job, table, first, numbering):
+    header, *rows = (line.format(first, first + 31) for line in table)
+    numbered = [f"{numbering},{header}", *(f"{at}," * len(numbering.split(",")) + row for at, row in enumerate(rows))]
+    found = [job(Pasted("\n".join(lines))).to_dict()["allocation"] for lines in (numbered, [header, *rows])]
+    assert found[0] == found[1]
+
+
+def test_students_numbers_are_no_good_beside_their_names():
+    table = Pasted("Name,Student,Art,Law\nAnn,20240071,70,30\nBen,20240102,45,55\n")
+    assert divide(table).to_dict()["allocation"] == {"Ann": ["Art"], "Ben": ["Law"]}
+
+
+def test_an_assignment_replaces_its_like_and_no_short_lists_of_wishes(tmp_path):
+    found, path = assign(CHOICES), tmp_path / "out.csv"
+    found.save_allocation(path)
+    found.save_allocation(path)
+    path.write_text("person,place,rank\nA,X,1\nA,Y,2\nB,Z,1\nB,W,2\nC,V,1\n")
+    with pytest.raises(InputError, match="may be a table of wishes"):
+        found.save_allocation(path)

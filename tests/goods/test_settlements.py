@@ -297,7 +297,7 @@ def test_a_debt_is_no_good(debt):
         divide(Pasted(f"heir,House,Car,{debt}\nH1,300,9,120\nH2,200,8,120\n"), top_ups=True)
 
 
-@pytest.mark.parametrize("budget", ['"20,000"', "20.000", "£20000"])
+@pytest.mark.parametrize("budget", ['"20,000"', "20.000 TL", "£20000"])
 def test_a_table_of_budgets_holds_money_and_may_leave_one_open(budget):
     found = divide(Pasted(TWO_HEIRS), budgets=Pasted(f"heir,budget\nH1,{budget}\nH2,\n"))
     assert found.top_ups.budgets == {"H1": 20_000}

@@ -18,7 +18,7 @@ _HEADINGS: dict[Holding, str] = {
     "name": rf"(what is |what s )?(your )?(({_PERSON}) )?(full )?name( and surname| surname)?|{_PERSON}|who|{_KISI}"
     rf"|(({_KISI}) )?(ad|adi|adiniz) (ve )?(soyad|soyadi|soyadiniz)|({_KISI}) adi|isim|isminiz|isim soyisim",
     "id": rf"(.* )?(id|uuid|number|numarasi|numaraniz)|(({_PERSON}|{_KISI}|id|matric\w*|reg\w*|roll|serial|item|lot"
-    r"|phone|sira|sicil|okul|telefon|(tc |t c )?kimlik) )?(no|nr|num|#)|numara|tckn|kimlik|index",
+    r"|phone|sira|sicil|okul|telefon|(tc |t c )?kimlik) )?(no|nr|num|#)|numara|tckn|kimlik|index|row ?(id|nr)|level 0",
     "address": r"(.* )?(address|adres|adresi|adresiniz)|(your )?(e ?mail|e ?posta)|username|kullanici adi"
     r"|post ?code|zip( code)?|posta kodu",
     "time": r"time ?stamp|zaman damgasi|date|tarih|(submitted|created|updated)( at| on)?|date (submitted|created)"

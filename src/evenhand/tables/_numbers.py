@@ -281,15 +281,22 @@ def _stray_thousands(texts: Sequence[str]) -> str | None:
 
 
 def stray_grouping(values: Mapping[str, Fraction | None], origin: Origin) -> str | None:
-    """One person's 262.000, which was read as decimals only because another typed 150.5.
+    """One person's 262.000, which was read as decimals only because another typed 150.5. Or a German 45,000.
 
     Three decimals are believed where some number surely has as many, or where all are small and none is padded.
     """
     marked = {text: reading(text) for text in values if "." in text or "," in text}
     doubtful = [text for text, found in marked.items() if found.is_ambiguous and not found.unit]
-    doubtful = [text for text in origin.written(doubtful) if -1000 < (values[text] or 0) < 1000]
     sure = [text for text, found in marked.items() if found.proves]
+    # Among numbers of two digits, it would fit in with decimals, and dwarf them all with thousands.
+    usual = max((value for text, value in values.items() if value and text not in marked), default=0)
+    if not sure and (fitting := [text for text in doubtful if 1 <= (values[text] or 0) / 1000 <= usual < 100]):
+        return fitting[0]
+    doubtful = [text for text in origin.written(doubtful) if -1000 < (values[text] or 0) < 1000]
     if not (doubtful and sure) or any(re.search(r"[.,][0-9]{3,}$", text) and (values[text] or 0) % 1 for text in sure):
+        return None
+    # A format gives every number as many, as in 950.000 and 1250.000.
+    if all(re.search(r"[.,][0-9]{3}$", text) for text in values if text):
         return None
     # A table that already groups its thousands with the other mark has shown its custom.
     has_large = any(value and abs(value) >= 1000 and not reading(text).is_ambiguous for text, value in values.items())

@@ -22,7 +22,7 @@ _NAMES_A_PERSON = re.compile(
     r"^$|id$|name|person|agent|student|heir|player|index|#|\b(id|no|number|team|ad|adi)\b|isim|kişi|öğrenci|numara"
 )
 #: What pandas, polars, DuckDB, R and Excel call a column that has no heading.
-_PLACEHOLDER = re.compile(r"Unnamed: \d+|_duplicated_\d+|__UNNAMED__\d+|\.\.\.\d+|([Cc]olumn|Sütun)\d+|nan")
+_PLACEHOLDER = re.compile(r"Unnamed: \d+(\.\d+)?|_duplicated_\d+|__UNNAMED__\d+|\.\.\.\d+|([Cc]olumn|Sütun)\d+|nan")
 _CLOCK_TIME = re.compile(r"\d\d?:\d\d(:\d\d)?( ?[AaPp][Mm])?")
 _TO_THE_SECOND = re.compile(r"\d:\d\d:(?!00)\d\d")
 _GLANCE = 50
@@ -133,7 +133,7 @@ def _arranged(grid: Grid, *, person: str | None, ignore: Sequence[str], long: bo
     holdings = {at: holding(grid.header[at], cells) for at, cells in columns.items()}
     for at, cells in columns.items():
         # A painting may be called “Student”.
-        if holdings[at] in ("name", "first name", "surname") and at and any(map(is_number, cells)):
+        if holdings[at] in ("name", "first name", "surname") and at and _are_values(cells, grid):
             holdings[at] = None
     named = [at for at, cells in columns.items() if holdings[at] == "name" and any(cells)]
     if not named and "surname" not in holdings.values():
@@ -185,11 +185,24 @@ def _arranged(grid: Grid, *, person: str | None, ignore: Sequence[str], long: bo
     return replace(grid, header=header, rows=rows, notes=notes, identities=identities, stamps=stamps)
 
 
+def _are_values(cells: Sequence[str], grid: Grid) -> bool:
+    """Under a person's heading, whole numbers are ids if they are long and not round, or follow the rows' numbers."""
+    if not all(map(str.isdecimal, cells)):
+        return any(map(is_number, cells))
+    are_long = min(map(len, cells)) > len("1000") and 2 * sum(cell.endswith("00") for cell in set(cells)) < len(
+        set(cells)
+    )
+    return not (are_long or grid.counts_its_rows)
+
+
 def _without_row_numbers(grid: Grid, *, long: bool, named: bool) -> Grid:
     """pandas and R number the rows in a first column with no heading, before the one that names the people."""
     is_headed = grid.header[0] and not _PLACEHOLDER.fullmatch(grid.header[0])
     if is_headed or len(grid.header) < 3:
         return grid
+    # Each time that pandas reads and writes a table, it gains another.
+    if grid.counts_its_rows and grid.header[1].startswith("Unnamed: 0"):
+        return _without_row_numbers(with_columns(grid, range(1, len(grid.header))), long=long, named=named)
     if not named and holding(grid.header[1], ()) in (None, "time", "address") and not _names_beside_numbers(grid):
         return grid
     # A sorted or filtered frame keeps its old numbers, which are a fourth column of a long table.

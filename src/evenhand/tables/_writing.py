@@ -2,7 +2,7 @@
 
 import csv
 import gzip
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
@@ -99,7 +99,9 @@ class TableKind(Kind):
         if isinstance(part, SheetPart) and _has_remarks(part):
             return False
         if self.pairs and found == own:
-            return not _are_wishes({(one, other) for _, (one, other) in part.rows([0, 1]) if one})
+            rows = [cells for _, cells in part.rows() if cells[0]]
+            is_ranking = own[-1] == "rank" and _are_whole_lists(rows)
+            return not (is_ranking or _are_wishes({(one, other) for one, other, *_ in rows}))
         return True
 
     def write(self, path: PathLike, records: Iterable[Mapping[str, Any]], inputs: Iterable[PathLike] = ()) -> None:
@@ -194,6 +196,17 @@ def _are_wishes(rows: Collection[tuple[str, str]]) -> bool:
     pairs = [(person, good) for person, good in rows if good]
     people, goods = len({person for person, _ in rows}), len({good for _, good in pairs})
     return goods > 1 and len(pairs) > 0.75 * people * goods
+
+
+def _are_whole_lists(rows: Sequence[Sequence[str]]) -> bool:
+    """Whether everybody's ranks run 1, 2, 3 with no gap, and some go past 1. Few assignments are so lucky."""
+    lists = defaultdict[str, list[int]](list)
+    for person, *_, rank in rows:
+        if not rank.isdecimal():
+            return False
+        lists[person].append(int(rank[:9]))
+    ranks = [(rank, at) for own in lists.values() for at, rank in enumerate(sorted(own), 1)]
+    return all(rank <= at for rank, at in ranks) and any(rank > 1 for rank, _ in ranks)
 
 
 def _plain(header: Sequence[str]) -> list[str]:

@@ -13,7 +13,7 @@ from evenhand.goods._reading.kinds import check_unit, says_percent
 from evenhand.goods._reading.layout import names_an_axis
 from evenhand.goods._reading.list_tables import check_not_blocks, listed_cells
 from evenhand.goods._reading.names import Names, OpenNames, listed_in, place_in, repeated
-from evenhand.goods._reading.numbers import exact_number, ungrouped
+from evenhand.goods._reading.numbers import as_money, exact_number
 from evenhand.goods._reading.side_tables import Role, is_headed_for, lone_column, number_columns, without_nouns
 from evenhand.goods._reading.values import is_list
 from evenhand.goods._reading.withdrawn import check_none_withdrawn
@@ -125,7 +125,7 @@ class Reader:
             grid = source if isinstance(source, Grid) else self.lone_table(source, owners, option)
             self.notes += grid.notes
             if money:
-                grid = replace(grid, rows=tuple((cells[0], *map(ungrouped, cells[1:])) for cells in grid.rows))
+                grid = as_money(grid)
             numbers = self._filled(Numbers(option), _cells(grid, 1, option, optional=money), owners)
         else:
             numbers = self._from_data(source, owners, option)

@@ -4,6 +4,7 @@ import math
 import re
 import struct
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
@@ -12,7 +13,7 @@ import numpy as np
 from evenhand.errors import InputError
 from evenhand.goods._pairs import Wholes
 from evenhand.i18n import Message, msg
-from evenhand.tables import as_exact
+from evenhand.tables import Grid, as_exact
 
 _MOST_DIGITS = 150
 GROUPED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}([.,])\d{3}(\1\d{3})*(?!\d|[.,]\d)")
@@ -21,6 +22,15 @@ GROUPED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}([.,])\d{3}(\1\d{3})*(?!\d|[.,]\d)
 def ungrouped(text: str) -> str:
     """Money has no three decimals, so 3.000 and 3,000 are both three thousand."""
     return GROUPED.sub(lambda found: re.sub("[.,]", "", found[0]), text)
+
+
+def as_money(grid: Grid) -> Grid:
+    """Names and sums. Where points are usual, 3,000 is three thousand. But 950.000 may be a database's 950."""
+    if grid.usual_mark == "point" and not any("." in cells[1] for cells in grid.rows):
+        grouped = all(GROUPED.search(cells[1]) for cells in grid.rows if "," in cells[1])
+        return replace(grid, decimal=grid.decimal or ("point" if grouped else None))
+    grid.require_mark([1])
+    return grid
 
 
 def exact_number(value: object, place: Callable[[], Message], field: str | None = None) -> Fraction:

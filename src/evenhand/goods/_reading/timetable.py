@@ -196,9 +196,9 @@ def _days(text: str, place: Message) -> set[int]:
 
 def _minutes(text: str, place: Message) -> int:
     # What workbooks make of 24:00.
-    if text in ("1 day, 0:00:00", "PT24H00M00S"):
+    if text in ("1 day, 0:00:00", "PT24H00M00S", "1900-01-01"):
         return _DAY
-    if parts := _TIME.fullmatch(fold(text).replace("öö", "am").replace("ös", "pm")):
+    if parts := _TIME.fullmatch(fold(text).removeprefix("0 days ").replace("öö", "am").replace("ös", "pm")):
         hour, minute, half = int(parts[1]), int(parts[2] or 0), parts[3]
         if minute < 60 and hour <= (12 if half else 24):
             return 60 * (hour % 12 + 12 * (half == "p") if half else hour) + minute
