@@ -720,3 +720,31 @@ def test_a_pair_typed_in_wide_digits_stays_a_pair():
     wide = table.assign(pair=["\uff10", *table.pair[1:]])
     found = [evenhand.audit_pairs(one, pair="pair", groups="sex", approved="ok").to_dict() for one in (table, wide)]
     assert found[0]["criteria"] == found[1]["criteria"]
+
+
+@pytest.mark.parametrize("mark", "-∅¤")
+def test_a_consoles_mark_for_an_empty_cell_is_no_group_or_class(mark):
+    table = LOANS.assign(kind=["a", "b", "a", mark] * 100)
+    with pytest.raises(InputError, match="the value is missing"):
+        evenhand.audit(table, **SCORED | {"groups": "kind"})
+    with pytest.raises(InputError, match="the value is missing"):
+        evenhand.audit_classes(table, groups="sex", predicted="kind")
+
+
+def test_a_minus_beside_a_plus_is_a_group():
+    table = LOANS.assign(sex=["+", "-"] * 200)
+    assert len(evenhand.audit(table, **SCORED).to_dict()["breakdowns"][0]["groups"]) == 2
+
+
+def test_psqls_rule_is_no_row(write):
+    path = write(" sex | ok\n-----+----\n F   | 1\n M   | 0\n")
+    assert evenhand.audit(path, groups="sex", approved="ok").table.rows.read == 2
+
+
+def test_sparks_defaults_get_a_remedy_that_fits(write, tmp_path):
+    with pytest.raises(InputError, match="as Spark writes by default"):
+        evenhand.audit(write('sex,ok,note\nF,1,"said \\"fine\\""\nM,0,\n'), groups="sex", approved="ok")
+    (folder := tmp_path / "out").mkdir()
+    (folder / "part-0.json").write_text('{"sex": "F", "ok": 1}\n')
+    with pytest.raises(InputError, match=r"\*\.json"):
+        evenhand.audit(folder, groups="sex", approved="ok")

@@ -7,6 +7,7 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+from babel.dates import format_date
 
 import evenhand
 from evenhand.errors import InputError
@@ -279,3 +280,31 @@ def test_marks_decimals_and_rooms_are_no_days(texts):
 def test_a_monitor_follows_birth_dates_as_years():
     years = BORN.dt.year + (BORN.dt.day_of_year - 1) / 366
     assert rounded(JOBS["monitor"](PEOPLE.assign(x=BORN))) == rounded(JOBS["monitor"](PEOPLE.assign(x=years)))
+
+
+@pytest.mark.parametrize("job", JOBS)
+@pytest.mark.parametrize("lang", ["de", "fr"])
+@pytest.mark.parametrize("form", ["d. MMM yy", "dd-MMM-yy", "d MMMM yyyy", "EEEE d MMMM yyyy", "MMM yy", "w 'WK' yyyy"])
+def test_dates_in_another_language_are_not_categories(job, lang, form):
+    with pytest.raises(InputError, match="cannot be read as one"):
+        JOBS[job](PEOPLE.assign(x=[format_date(day, form, lang) for day in BORN]))
+
+
+@pytest.mark.parametrize("job", JOBS)
+@pytest.mark.parametrize("form", ["@ {} hours 9 mins", "PT-{}H-51M", "P-{}M-6D", "INTERVAL '{}:09' MINUTE TO SECOND"])
+def test_nor_are_durations_in_an_unknown_style(job, form):
+    with pytest.raises(InputError, match="cannot be read as one"):
+        JOBS[job](PEOPLE.assign(x=VALUES.round().astype(int).map(form.format)))
+
+
+@pytest.mark.parametrize("job", JOBS.values(), ids=JOBS)
+@pytest.mark.parametrize("form", ["'{}' MONTH", "'{}' MINUTE", "'{}:00' HOUR TO MINUTE"])
+def test_sparks_intervals_are_numbers(job, form):
+    whole = VALUES.round().astype(int) - 200
+    assert rounded(job(PEOPLE.assign(x=whole.map(f"INTERVAL {form}".format)))) == rounded(job(PEOPLE.assign(x=whole)))
+
+
+@pytest.mark.parametrize("form", ["Team {}", "G{}-S3", "{} High Street", "P{}"])
+def test_many_numbered_names_stay_categories(form):
+    table = PEOPLE.assign(x=[form.format(at % 70) for at in range(SIZE)])
+    assert evenhand.audit(table, control="x", **DECIDED).to_dict()["controls"][0]["categories"] == 70

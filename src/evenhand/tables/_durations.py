@@ -30,6 +30,7 @@ _FORMS = tuple(
             rf"(?i)(?P<half>ö[ös]) (?P<hours>1[0-2]|0?[1-9]):(?P<minutes>[0-5]\d)(?::{_SECONDS})?",
             rf"(?P<hours>[0-2]\d):(?P<minutes>[0-5]\d):{_SECONDS}[-+]\d\d(?::\d\d)?",
             rf"(?:(?:(?:(?P<days>\d{{1,6}})d )?(?P<hours>\d{{1,6}})H )?(?P<minutes>\d\d?)M )?{_SECONDS}S",
+            rf"INTERVAL '(?P<hours>-?\d{{1,7}}):(?P<minutes>\d\d)(?::{_SECONDS})?' HOUR TO [A-Z]+",
             r"(?P<years>[-+]\d{1,3})-(?P<months>\d\d)",
             r"INTERVAL '(?P<years>-?\d{1,3})-(?P<months>\d\d?)' YEAR TO MONTH",
             r"P(?=T?\d)(?:(?P<years>\d{1,3})Y)?(?:(?P<months>\d{1,4})M)?(?:(?P<days>\d{1,6})D)?"

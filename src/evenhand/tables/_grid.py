@@ -226,7 +226,7 @@ def _load(source: Any, names: Sequence[str], read: ReadSpec, scratch: Scratch) -
     if isinstance(source, str | os.PathLike):
         file, *others = find_files(source, scratch)
         if others:
-            raise InputError(msg("{path:q} stands for several files. Name just one.", path=str(source)))
+            raise InputError(msg("{path:q} stands for several files. Join them, or name one.", path=str(source)))
         if file.kind != "parquet":
             return _from_sheet(file.sheet(names, read), names)
         source = file.path
@@ -240,7 +240,9 @@ def _load(source: Any, names: Sequence[str], read: ReadSpec, scratch: Scratch) -
             index = list(map(str, source.index))
     part, *further = open_parts(source, {}, read, scratch)
     if further:
-        raise InputError(msg("{path:q} stands for several files. Name just one.", path=", ".join(map(str, source))))
+        raise InputError(
+            msg("{path:q} stands for several files. Join them, or name one.", path=", ".join(map(str, source)))
+        )
     grid = _from_rows(part.header, part.rows(), source=None, usual_mark="point", index=index)
     return _without_blank_rows(grid if names else _with_its_index(grid, part.row_labels))
 

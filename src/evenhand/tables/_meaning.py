@@ -6,6 +6,7 @@ Count tables and typed rows both come through here, so the two cannot disagree.
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -75,7 +76,9 @@ def interpret(scan: Scan, tally: Entries, *, keep_missing: bool = False) -> Mean
             files = by_file(tally.figures["part"][kept], code[kept], key.labels)
             notes += settled(split_in_two(files, key.column), insist=spec.insist)
         if role.option in _NEVER_EMPTY:
-            notes += settled(_markers(key, code[kept]), insist=spec.insist)
+            notes += settled(
+                chain(_markers(key, code[kept]), _nulls(scan, key, code[kept], people[kept])), insist=spec.insist
+            )
         # A control's NULL is one category, as its empty cells are, unless it has both.
         elif not keep_missing and (role.option == "groups" or (code[kept] == UNKNOWN).any()):
             notes += settled(_nulls(scan, key, code[kept], people[kept]), insist=spec.insist)
@@ -111,7 +114,9 @@ def interpret(scan: Scan, tally: Entries, *, keep_missing: bool = False) -> Mean
 def _nulls(scan: Scan, key: Key, codes: Integers, people: Floats) -> Iterator[InputError]:
     """NA may be North America, so it stays a name, unless the file shows that it is R's empty cell."""
     if people.sum() >= _MANY_PEOPLE:
-        yield from _markers(key, codes, lambda label: is_null(label) or (label == "NA" and _writes_na(scan, key)))
+        yield from _markers(key, codes, is_null)
+        yield from _markers(key, codes, lambda label: label == "NA" and _writes_na(scan, key))
+        yield from _markers(key, codes, lambda label: label == "-" and "+" not in key.labels)
 
 
 def _writes_na(scan: Scan, key: Key) -> bool:

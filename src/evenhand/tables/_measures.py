@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 from itertools import compress, filterfalse
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from evenhand.i18n import Message, msg
 from evenhand.stats import Floats
 from evenhand.tables._dates import as_years, hours_on_a_placeholder
 from evenhand.tables._durations import as_hours, is_duration
-from evenhand.tables._folding import fold, shapes, shorten
+from evenhand.tables._folding import fold, shapes, shorten, unaccented
 from evenhand.tables._headings import names_a_code
 from evenhand.tables._numbers import Mark, is_number, parse_numbers
 from evenhand.tables._values import is_code, looks_missing
@@ -26,10 +27,17 @@ _MANY = 30
 _MOSTLY, _FEW_UNITS = 0.9, 3
 _GLANCE = 100
 #: Exports write ="12.5" or '12.5, so that a spreadsheet keeps it as text. A code page may lose a ₺ or a £.
-_MEASURE = re.compile(r"""(?:="|['?Łúฃ])?([^\w"']{0,3}\d(?:[\d.,' ]*\d)?) ?([^\W\d_][^\s\d"]{0,11}[23]?)?["?]?""")
+_MEASURE = re.compile(
+    r"""(?:="|INTERVAL '|['?Łúฃ])?([^\w"']{0,3}\d(?:[\d.,' ]*\d)?)(?:' | ?)([^\W\d_][^\s\d"]{0,11}[23]?)?["?]?"""
+)
 #: Short, with five digits or more, and a mark that ids and codes seldom have.
 _FIGURE = re.compile(r"(?=(?:\D*\d){5})(?=.*[:.,/#({]|\d{4}-\d\d-\d\d$)(?![^\W\d]+[-/]?\d[\w/-]*$)[^@]{,48}")
-_MANY_FIGURES = 50
+_OF_TIME = re.compile(
+    r"^\w{1,2}[ -].*\b(19|20)\d\d$|^interval |^-?p(t|-?\d+[ymd])-?[\dt]"
+    r"|\d ?(years?|mon(th)?s?|weeks?|days?|hours?|min(ute)?s?|sec(ond)?s?)\b"
+)
+_NEIGHBOURS = ("en", "tr", "de", "fr", "es", "it", "pt", "nl", "sv", "da", "pl", "cs", "hu", "ro", "el", "ru")
+_MANY_FIGURES, _SHORT = 50, 60
 _MULTIPLES = {"", "k", "m", "b"}
 
 
@@ -86,7 +94,7 @@ def as_measures(labels: Sequence[str], column: str, decimal: Mark | None, *, for
 def unread_figures(labels: Sequence[str], column: str) -> InputError | None:
     """Many labels that look like dates, times or amounts, in a form that no reader here knows."""
     some = labels[:: 1 + len(labels) // _GLANCE]
-    alike = [label for label in some if _FIGURE.fullmatch(label)]
+    alike = [label for label in some if _FIGURE.fullmatch(label) or _speaks_of_time(label)]
     if len(labels) <= _MANY_FIGURES or len(alike) < _MOSTLY * len(some) or names_a_code(column):
         return None
     word = next((label for label in labels if not (any(map(str.isdigit, label)) or looks_missing(label))), None)
@@ -99,6 +107,22 @@ def unread_figures(labels: Sequence[str], column: str) -> InputError | None:
         value=shorten(word or oddest),
     )
     return InputError(problem)
+
+
+def _speaks_of_time(label: str) -> bool:
+    """Whether it is short, and has a figure beside a year, a unit of time, or a month in a language of Europe."""
+    text = unaccented(label)
+    if len(text) > _SHORT or not any(map(str.isdigit, text)):
+        return False
+    return bool(_OF_TIME.search(text)) or not _months_abroad().isdisjoint(re.findall(r"[^\W\d]+", text))
+
+
+@cache
+def _months_abroad() -> frozenset[str]:
+    from babel.dates import get_month_names
+
+    tables = (get_month_names(width, locale=lang) for lang in _NEIGHBOURS for width in ("wide", "abbreviated"))
+    return frozenset(unaccented(name).rstrip(".") for names in tables for name in names.values()) | {"mrz"}
 
 
 def _in_two_units(column: str, one: str, other: str) -> InputError:

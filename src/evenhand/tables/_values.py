@@ -39,6 +39,7 @@ _LOOKS_MISSING = {
     "-",
     "--",
     "<na>",
+    *"¤∅␀",
     "missing",
     "unknown",
     "bilinmiyor",
@@ -68,7 +69,7 @@ def marks_nothing(label: str) -> bool:
 
 def is_null(label: str) -> bool:
     """Whether it is a database's null or a formula's error, which nobody would choose as a name."""
-    return bool(re.fullmatch(r"NULL|[(\[<](?i:null)[)\]>]|\\N|<NA>|#.+", label)) and looks_missing(label)
+    return bool(re.fullmatch(r"NULL|[(\[<](?i:null)[)\]>]|\\N|<NA>|#.+|[¤∅␀]", label)) and looks_missing(label)
 
 
 def stands_for_empty(column: str, label: str) -> InputError:

@@ -283,6 +283,14 @@ class Delimited(Sheet):
             return None
 
     def _unclosed(self, line: int) -> InputError:
+        if '\\"' in "".join(self.text.lines_after(line - 1, 1)):
+            problem = msg(
+                "Line {line:d} of {path:q} has a backslash before a quotation mark, as Spark writes by default. Save "
+                "the table as Parquet, or with such marks doubled: in Spark, set “escape” to a quotation mark.",
+                line=line,
+                path=self.name,
+            )
+            return InputError(problem)
         return InputError(
             msg(
                 "A quotation mark on line {line:d} of {path:q} is not closed where its cell ends. "

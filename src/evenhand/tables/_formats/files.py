@@ -165,7 +165,7 @@ def _parts(folder: Path) -> list[Path]:
             msg(
                 "{path:q} is a folder. Name its files, as in {example:q}.",
                 path=str(folder),
-                example=str(folder / "*.csv"),
+                example=str(folder / f"*{files[0].suffix if files and files[0].suffix else '.csv'}"),
             )
         )
     return files

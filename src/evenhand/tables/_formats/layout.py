@@ -59,7 +59,7 @@ def is_blank(cells: Sequence[str]) -> bool:
 
 def is_rule(cells: Sequence[str]) -> bool:
     """Markdown and database consoles rule a line beneath the header."""
-    return "---" in (line := "".join(cells)) and not line.strip("-: ")
+    return "---" in (line := "".join(cells)) and not line.strip("-:+ ")
 
 
 def reach(cells: Sequence[str]) -> int:
