@@ -983,3 +983,61 @@ def test_an_assignment_replaces_its_like_and_no_short_lists_of_wishes(tmp_path):
     path.write_text("person,place,rank\nA,X,1\nA,Y,2\nB,Z,1\nB,W,2\nC,V,1\n")
     with pytest.raises(InputError, match="may be a table of wishes"):
         found.save_allocation(path)
+
+
+def test_stamps_that_a_spreadsheet_half_converted_give_no_order():
+    form = Pasted("Timestamp,Name,1st choice\n2024-01-04 10:00:00,Ann,Drama\n15/03/2024 13:05:10,Ann,Art\n")
+    with pytest.raises(InputError, match="which answer of “Ann” is the later"):
+        assign(form, repeats="last")
+
+
+@pytest.mark.parametrize("job", [chores, assign])
+def test_json_with_an_entry_for_each_good_is_refused_by_every_command(job):
+    with pytest.raises(InputError, match="The entries may be goods"):
+        job(Pasted('{"Cooking": {"Ann": 1, "Ben": 2}, "Dishes": {"Ann": 2, "Ben": 1}}'))
+
+
+@pytest.mark.parametrize("header", ["column0,column1,column2,column3", "V1,V2,V3,V4"])
+@pytest.mark.parametrize("corner", ["Tenant", "Lab", "Band"])
+def test_a_header_beneath_made_up_headings_is_no_person(header, corner):
+    with pytest.raises(InputError, match="above the real header"):
+        divide(Pasted(f"{header}\n{corner},101,102,201\nAnn,1100,800,500\nBen,900,900,600\n"), insist=True)
+
+
+def test_records_are_read_as_their_frame_is():
+    values = pl.DataFrame({"Heir": [11, 12], "Art": [70, 45], "Law": [30, 55]})
+    choices = pl.DataFrame({"Student": [11, 12], "1st choice": [101, 102]})
+    for job, frame in ((divide, values), (assign, choices)):
+        assert job(frame.to_dicts()).to_dict()["allocation"] == job(frame).to_dict()["allocation"]
+
+
+@pytest.mark.parametrize(("goods", "cell"), [((102, 205), "102205"), ((1, 2), "1.2")])
+def test_goods_that_a_spreadsheet_ran_together_are_no_new_good(goods, cell):
+    with pytest.raises(InputError, match="is not one of the goods"):
+        assign({"Ann": [*map(str, goods), "7"]}, loads=3, clashes=Pasted(f"course,clashes\n7,{cell}\n"))
+
+
+@pytest.mark.parametrize("cell", ['"101,102"', "101103"])
+def test_a_tie_of_places_is_no_new_place(cell):
+    with pytest.raises(InputError, match="may be one place or several"):
+        assign(Pasted(f"Name,1st choice,2nd choice\nAnn,{cell},103\nBen,101,103\n"))
+
+
+@pytest.mark.parametrize(
+    "text", [",Id,Name\n0,1,Ann\n1,2,Ben\n", '"","Name"\n"1","Ann"\n"2","Ben"\n', 'Name,Share\n"Ann",2\n"Ben",1\n']
+)
+def test_forms_find_the_names_in_a_programs_list(tmp_path, text):
+    (path := tmp_path / "people.csv").write_text(text)
+    assert forms(people=path, goods="A,B").people == ("Ann", "Ben")
+
+
+def test_an_empty_list_of_people_is_refused(tmp_path):
+    (path := tmp_path / "people.json").write_text("{}")
+    with pytest.raises(InputError):
+        forms(people=path, goods="A,B")
+
+
+def test_wishes_in_which_everybody_wants_the_house_are_kept(tmp_path):
+    (path := tmp_path / "w.csv").write_text("person,good,value\nA,house,9\nB,house,8\nC,house,7\nA,car,1\nB,ring,2\n")
+    with pytest.raises(InputError, match="may be a table of wishes"):
+        divide({"A": {"x": 1, "y": 2}, "B": {"x": 2, "y": 1}}).save_allocation(path)

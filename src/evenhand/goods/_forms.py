@@ -16,7 +16,7 @@ from evenhand.options import takes
 from evenhand.progress import steps
 from evenhand.result import Result
 from evenhand.spelling import flag
-from evenhand.tables import TableKind, clean, holding, is_number, is_table, read_grid
+from evenhand.tables import TableKind, clean, holding, is_number, is_table, read_grid, read_text
 
 Question = Literal["money", "points", "rent", "costs"]
 
@@ -128,13 +128,14 @@ def _names(source: Any, option: str) -> tuple[str, ...]:
 def _first_column(source: Any) -> list[str]:
     """A bare list may have no heading, and its spaces part no columns."""
     text = isinstance(source, str | os.PathLike) and os.fspath(source).lower().endswith(_TEXT)
-    grid = read_grid(source, separator="tab") if text else read_grid(source)
-    if text and re.search("[,;|]", grid.header[0]):
-        grid = read_grid(source)
-    heading, names = grid.header[0], [cells[0] for cells in grid.rows]
-    if len(grid.header) > 1 and all(map(is_number, names)) and not any(is_number(cells[1]) for cells in grid.rows):
-        # Lot numbers or ids, before the names.
-        heading, names = grid.header[1], [cells[1] for cells in grid.rows]
+    is_bare = text and not re.search("[,;|]", read_text(source).lstrip().partition("\n")[0])
+    grid = read_grid(source, separator="tab") if is_bare else read_grid(source)
+    columns = [[cells[at] for cells in grid.rows] for at in range(len(grid.header))]
+    # Row numbers, lot numbers or ids may come before the names.
+    at = next((at for at, cells in enumerate(columns) if not all(map(is_number, cells))), 0)
+    at = at if not any(map(is_number, columns[at])) else 0
+    at = at or int(len(columns) > 1 and not grid.header[0] and grid.counts_its_rows)
+    heading, names = grid.header[at], columns[at]
     if not grid.source or _is_heading(heading):
         return names
     if len(grid.header) > 1:

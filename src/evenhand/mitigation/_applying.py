@@ -14,7 +14,7 @@ from evenhand.errors import InputError
 from evenhand.files import PathLike
 from evenhand.i18n import Message, msg
 from evenhand.mitigation._curves import is_random
-from evenhand.mitigation._draws import draws
+from evenhand.mitigation._draws import FIRST_RECIPE, draws, have_three_decimals
 from evenhand.mitigation._labels import combined, group_name
 from evenhand.mitigation._options import APPLY_POLICY
 from evenhand.mitigation._policy import Group, Policy, Rule
@@ -29,11 +29,14 @@ from evenhand.tables import (
     check_ids_whole,
     clean,
     fold,
+    fold_label,
     fold_value,
+    is_at_cut,
     marks_nothing,
     read_rows,
     rewriting,
     settled,
+    twins,
 )
 
 if TYPE_CHECKING:
@@ -43,6 +46,8 @@ if TYPE_CHECKING:
 Otherwise = Literal["stop", "today", "blank"]
 #: Rows enough to tell an id from a label.
 _GLANCE = 20_000
+#: So many rows are not all of new groups by chance.
+_MANY = 20
 #: Rows for each value, past which a column is no id. A few files that each number their own rows stay below it.
 _SHARED = 5
 
@@ -242,6 +247,13 @@ def _spec(policy: Policy, id_column: str, options: Mapping[str, Any]) -> CountSp
     return CountSpec.from_options(strata=policy.group_columns, bands=policy.bands, score=policy.score_column, **options)
 
 
+def _at_steps(scores: Floats, rule: Rule) -> Floats:
+    """The policy may have been fitted on 32-bit scores and these not, or the other way round."""
+    for step in rule.steps[1:]:
+        scores = np.where(is_at_cut(scores, step.start), step.start, scores)
+    return scores
+
+
 class _Decider:
     """Decides batches of rows, and keeps count of what it decided."""
 
@@ -255,10 +267,15 @@ class _Decider:
         self._scale = policy.scale_check()
         #: The id and the group of some early rows.
         self._first: list[tuple[str, Group | None]] = []
+        self._has_decimals: bool | None = None
+        self._unruled = set[Group]()
 
     def decide(self, rows: Rows, ids: Sequence[str]) -> Decided:
         self._refuse_empty_cells(rows, ids)
         check_ids_whole(ids, self._id_column)
+        if self._has_decimals is None:
+            self._has_decimals = self._policy.draw != FIRST_RECIPE and have_three_decimals(ids)
+        ids = [text[:-4] if have_three_decimals([text]) else text for text in ids] if self._has_decimals else ids
         assert rows.score is not None
         self._scale.add(rows.score)
         chance, decision = np.full((2, len(rows)), np.nan)
@@ -268,7 +285,7 @@ class _Decider:
             if group is not None or self._otherwise == "today":
                 rule = Rule.at(self._policy.today, self._policy.below) if group is None else self._policy.rules[group]
                 scored = members[~np.isnan(rows.score[members])]
-                chance[scored] = decision[scored] = rule.probability(rows.score[scored])
+                chance[scored] = decision[scored] = rule.probability(_at_steps(rows.score[scored], rule))
             by_lot = members[is_random(chance[members])]
             drawn = draws((ids[row] for row in by_lot.tolist()), self._policy.seed, self._policy.draw)
             decision[by_lot] = drawn < chance[by_lot]
@@ -311,6 +328,8 @@ class _Decider:
         by_group = np.split(np.argsort(of_row, kind="stable"), np.cumsum(np.bincount(of_row))[:-1])
         for written, members in zip(groups, by_group, strict=True):
             group = self._policy.group_named(written)
+            if group is None:
+                self._refuse_respelled(written, groups, len(rows))
             if group is None and self._otherwise == "stop":
                 problem = msg(
                     "{problem} Its first row: {place}. Fit a policy that includes it, or say what such people get "
@@ -320,6 +339,30 @@ class _Decider:
                 )
                 raise InputError(problem, "otherwise")
             yield group, members
+
+    def _refuse_respelled(self, written: Group, present: Sequence[Group], rows: int) -> None:
+        """With --otherwise, a group that has a rule under another spelling would go without it."""
+        if written in self._unruled or None in written:
+            return
+        self._unruled.add(written)
+        for at, (column, label) in enumerate(zip(self._policy.group_columns, written, strict=True)):
+            known, own = ({str(group[at]) for group in groups if group[at]} for groups in (self._policy.rules, present))
+            alike = {one for pair in twins([known, own]) if label in pair for one in pair} & (known - own)
+            # As True and False are WAHR and FALSCH.
+            is_translated = (
+                rows >= _MANY
+                and len(own) == len(known) > 1
+                and set(map(fold_label, own)).isdisjoint(map(fold_label, known))
+            )
+            if alike or is_translated:
+                problem = msg(
+                    "The column {column:q} has {value:q} where the policy has {known:or}. Spell the groups as the "
+                    "policy does.",
+                    column=column,
+                    value=label,
+                    known=sorted(alike or known),
+                )
+                raise InputError(problem)
 
     def _refuse_empty_cells(self, rows: Rows, ids: Sequence[str]) -> None:
         assert rows.score is not None

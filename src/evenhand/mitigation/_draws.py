@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from fractions import Fraction
 from hashlib import sha256
 
 import numpy as np
@@ -10,10 +11,20 @@ from evenhand.stats import Floats
 from evenhand.tables import clean_value
 
 _IN_THOUSANDS = re.compile(r"[1-9]\d{0,2}([,. '])\d{3}(\1\d{3})*")
+#: As Spark, R and a database's decimals write a whole number.
+_AS_A_NUMBER = re.compile(r"[1-9][.,][0-9]+[eE]\+?[0-9]{1,2}|[0-9]{4,}[.,]000")
+_THREE_DECIMALS = re.compile(r"[0-9]+[.,]000")
+
+
+def have_three_decimals(ids: Iterable[str]) -> bool:
+    """Alone, 389.000 may be in thousands. A whole column of such ids is not."""
+    return all(map(_THREE_DECIMALS.fullmatch, ids))
 
 
 def _plain_id(text: str) -> str:
     text = clean_value(text)
+    if _AS_A_NUMBER.fullmatch(text) and (number := Fraction(text.replace(",", "."))).denominator == 1:
+        return str(number)
     if text.isdecimal():
         return text.lstrip("0") or "0"
     return text.replace(grouped[1], "") if (grouped := _IN_THOUSANDS.fullmatch(text)) else text

@@ -99,6 +99,7 @@ from ._subtotals import (
     without_subtotals as without_subtotals,
 )
 from ._summable import Summable as Summable, SummableRows as SummableRows
+from ._twins import twins as twins
 from ._typed_rows import Category as Category, Numeric as Numeric, Rows as Rows
 from ._values import (
     TRUTH as TRUTH,
@@ -110,4 +111,5 @@ from ._values import (
     marks_nothing as marks_nothing,
     stands_for_empty as stands_for_empty,
 )
+from ._widened import is_at_cut as is_at_cut
 from ._writing import TableKind as TableKind

@@ -206,6 +206,10 @@ def grid_of(source: Any, read: ReadSpec, names: Sequence[str], arrange: Callable
         error.header, error.source = grid.header, grid.source
         raise error
     kept = [at for at, name in enumerate(grid.header) if name or any(cells[at] for cells in grid.rows)]
+    if not kept:
+        raise InputError(
+            msg("{path:q} is empty.", path=grid.source) if grid.source else msg("The table has a header but no rows.")
+        )
     grid = with_columns(replace(grid, decimal=read.decimal), kept)
     if not names:
         _check_not_renamed(grid.header)

@@ -1,6 +1,7 @@
 """A table of people's answers that has no header, so that the first of them would be taken for one."""
 
 import re
+from itertools import pairwise
 
 from evenhand.errors import InputError
 from evenhand.i18n import msg
@@ -12,6 +13,8 @@ from evenhand.tables._numbers import is_number
 _OVER_PEOPLE = re.compile(
     r"\b(names?|id|no|number|team|group|lab|ad|adi|isim|takim|grup|(person|agent|student|pupil|heir|öğrenci|kişi)\w*)\b"
 )
+#: DuckDB and R take a header of numbers for a row.
+_MADE_UP = re.compile(r"column\d+|V\d+")
 _GLANCE = 50
 
 
@@ -33,8 +36,24 @@ def _starts_wide(grid: Grid) -> bool:
     return 3 * sum(not answers.isdisjoint(shapes([heading])) for heading in headings) >= 2 * len(headings)
 
 
+def _heads_people(grid: Grid) -> bool:
+    """Whether the first row has a heading where a name would be, or numbers in rising order as lots and hours are."""
+    corner, *rest = grid.rows[0]
+    if not corner or holding(corner, ()) or _OVER_PEOPLE.fullmatch(heading_words(corner)):
+        return True
+    return all(map(str.isdecimal, rest)) and len(rest) > 2 and all(int(a) < int(b) for a, b in pairwise(rest))
+
+
 def check_header(grid: Grid) -> None:
     """Refuse a first row of answers, which would be lost."""
+    if all(map(_MADE_UP.fullmatch, grid.header)) and any(map(is_number, grid.rows[0][1:])) and _heads_people(grid):
+        problem = msg(
+            "A program has put {name:q} and the like above the real header, which would count as a person: {text:q}. "
+            "Delete the first line, or read the table there with its header.",
+            name=grid.header[0],
+            text=shorten(" | ".join(grid.rows[0])),
+        )
+        raise InputError(problem, "values")
     if grid.source and (_starts_long(grid) or _starts_wide(grid)):
         problem = msg(
             "The first row of {path:q} seems to be an answer, and not a header: {text:q}. Add a header row above it.",

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -30,8 +30,19 @@ _GLANCE = 50
 
 def is_table(source: object) -> bool:
     """Whether this is a file, pasted text or a frame, and not plain Python data."""
-    frame = hasattr(source, "collect_schema") or hasattr(source, "columns")
-    return frame or isinstance(source, str | os.PathLike | Pasted)
+    return _is_frame(source) or _are_named_records(source) or isinstance(source, str | os.PathLike | Pasted)
+
+
+def _is_frame(source: object) -> bool:
+    # A lazy frame warns when it is asked for its columns.
+    return hasattr(source, "collect_schema") or hasattr(source, "columns")
+
+
+def _are_named_records(source: object) -> bool:
+    """As a frame's to_dict("records") are. Other mappings in a list are each person's values."""
+    if not (isinstance(source, list | tuple) and source and all(isinstance(row, Mapping) for row in source)):
+        return False
+    return any(holding(str(key), ()) in ("name", "id") for key in list(source[0])[:1])
 
 
 def json_or_source(source: Any, encoding: str | None = None) -> Any:
@@ -78,7 +89,7 @@ def read_people(
             msg("--transpose reads the people from the header, so it goes with neither --person nor --long."),
             "transpose",
         )
-    frame = hasattr(source, "columns")
+    frame = _is_frame(source)
     if frame and getattr(getattr(source, "index", None), "nlevels", 1) > 1 and not long and person is None:
         raise InputError(msg("The frame's index has several levels. Keep one that names the people."), "person")
     without_sums = without_long_sums if long else partial(without_subtotals, transpose=transpose)

@@ -22,6 +22,7 @@ _TRUTHS = TRUTH | LETTERS
 _FEW_VALUES = 3
 #: A file that is spelled another way shows it in so many labels. A float tells so many digits apart.
 _MOST_LABELS, _MOST_DIGITS = 20_000, 15
+_MOST_COMPARED = 1000
 
 
 def by_file(parts: Integers, codes: Integers, labels: Sequence[str]) -> ByFile:
@@ -43,6 +44,10 @@ def _in_any_file(labels: Collection[str]) -> Iterator[tuple[str, str]]:
     for key, label in spelled.items():
         if _WITH_COMMA.fullmatch(key) and (other := spelled.get(key.replace(",", "."))):
             yield other, label
+        # A code page that lacks a letter has a question mark for it.
+        if "?" in key and any(map(str.isalpha, key)) and len(spelled) <= _MOST_COMPARED:
+            whole = re.compile(re.escape(label).replace(r"\?", r"[^\x00-\x7f]"))
+            yield from ((other, label) for other in labels if whole.fullmatch(other))
     filled = [key for key, label in spelled.items() if key and not looks_missing(label)]
     if all(key in _TRUTHS for key in filled):
         sides = [[spelled[key] for key in filled if _TRUTHS[key] == truth] for truth in (1, 0)]

@@ -2,7 +2,7 @@
 
 import csv
 import gzip
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
@@ -195,7 +195,8 @@ def _are_wishes(rows: Collection[tuple[str, str]]) -> bool:
     """An allocation also has a row for each person who gets nothing, so a table of one person is their form."""
     pairs = [(person, good) for person, good in rows if good]
     people, goods = len({person for person, _ in rows}), len({good for _, good in pairs})
-    return goods > 1 and len(pairs) > 0.75 * people * goods
+    wanted_by_all = people in Counter(good for _, good in pairs).values()
+    return goods > 1 and (wanted_by_all or len(pairs) > 0.75 * people * goods)
 
 
 def _are_whole_lists(rows: Sequence[Sequence[str]]) -> bool:

@@ -15,7 +15,7 @@ from evenhand.goods._pairs import Counts, Flags
 from evenhand.goods._reading.constraints import Reader
 from evenhand.goods._reading.durations import in_one_unit
 from evenhand.goods._reading.forms import as_filled_in
-from evenhand.goods._reading.layout import check_answers, check_not_wishes
+from evenhand.goods._reading.layout import check_answers, check_keys_are_people, check_not_wishes
 from evenhand.goods._reading.limits import read_clashes, weights_of
 from evenhand.goods._reading.names import Names
 from evenhand.goods._reading.side_tables import check_no_terms
@@ -32,6 +32,8 @@ _MOST_PAIRS = 500_000
 
 def read_workload(source: Any, given: Mapping[str, Any]) -> Workload:
     data = json_or_source(source, given.get("encoding"))
+    if data is not source:
+        check_keys_are_people(data)
     grid = read_table(data, given, partial(in_one_unit, unavailable=given.get("unavailable")))
     values, away = _from_data(data) if grid is None else _from_table(grid, given)
     people, chores = len(values.people), len(values.goods)

@@ -20,9 +20,9 @@ from evenhand.goods._places.ranking import Ranking
 from evenhand.goods._places.respondents import check_identities, respondents
 from evenhand.goods._places.shapes import from_grid
 from evenhand.goods._reading.constraints import Reader
-from evenhand.goods._reading.layout import check_no_footnote
+from evenhand.goods._reading.layout import check_keys_are_people, check_no_footnote
 from evenhand.goods._reading.limits import constrain
-from evenhand.goods._reading.names import Names, misspelt
+from evenhand.goods._reading.names import Names, is_run_together, misspelt
 from evenhand.goods._reading.problem import with_keys
 from evenhand.goods._reading.ranks import is_preflib
 from evenhand.goods._reading.values import Values, check_size
@@ -49,6 +49,8 @@ def read_ranking(source: Any, given: dict[str, Any]) -> Ranking:
 def _read_ranking(source: Any, given: dict[str, Any]) -> Ranking:
     grades = [grade.strip() for text in several(given.get("grades")) for grade in text.split(",")]
     data = json_or_source(source, given.get("encoding"))
+    if data is not source and not (isinstance(data, Mapping) and "choices" in data):
+        check_keys_are_people(data, key="choices")
     if isinstance(data, Mapping) and isinstance(data.get("choices"), Mapping):
         given, data = with_keys(data, given, "choices"), data["choices"]
         if "entitlements" in given:
@@ -131,8 +133,7 @@ def _places(answers: Answers, given: Mapping[str, Any]) -> tuple[tuple[str, ...]
     if listed is None:
         alone = [name for name in spellings.values() if not all(fold_label(part) in spellings for part in _parts(name))]
         listed = in_order(map(clean_value, alone))
-        if answers.ticked:
-            _check_not_lists(listed)
+        _check_not_lists(listed, ticked=answers.ticked)
         if answers.at_commas:
             _check_not_halves(answers.choices, written)
         _check_no_lost_zero(listed)
@@ -161,10 +162,13 @@ def _parts(name: str) -> list[str]:
     return parts if len(parts) > 1 else [""]
 
 
-def _check_not_lists(names: Sequence[str]) -> None:
+def _check_not_lists(names: Sequence[str], *, ticked: bool) -> None:
     """“Mon, Tue” and “Mon, Wed” are lists of places, but “Mon, 9:00” and “Mon, 10:00” are two places."""
     parts = Counter(part for name in names for part in {name, *_parts(name)} if part)
-    if unclear := [name for name in names if any(parts[part] > 1 for part in _parts(name))]:
+    # In a column of choices, only a part that somebody chose alone shows a tie.
+    alone = set(names)
+    shared = {part for part, count in parts.items() if count > 1 and (ticked or part in alone)}
+    if unclear := [name for name in names if shared.intersection(_parts(name)) or is_run_together(name, alone)]:
         problem = msg("{name:q} may be one place or several. List the places in a table for --seats.", name=unclear[0])
         raise InputError(problem, "seats")
 

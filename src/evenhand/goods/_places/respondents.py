@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from itertools import pairwise
+from typing import Literal
 
 import numpy as np
 
@@ -112,7 +113,10 @@ def _times(answers: Answers, needed: Sequence[int]) -> dict[int, int]:
         return {}
     stamped = {row: stamp for row, stamp in enumerate(answers.stamps) if stamp}
     stamps, readings = list(stamped.values()), []
-    for order in ("dmy", "mdy"):
+    # A spreadsheet set to the other order makes dates of some, with day and month swapped, and leaves the rest as text.
+    is_mixed = len({bool(re.match(r"\d{4}-", stamp)) for stamp in stamps}) > 1
+    orders: tuple[Literal["dmy", "mdy"], ...] = () if is_mixed else ("dmy", "mdy")
+    for order in orders:
         # Only their order matters, so any zone will do where one is asked for.
         for zone in (None, "UTC"):
             with suppress(InputError):

@@ -227,7 +227,7 @@ def check_people_first(grid: Grid) -> None:
         raise InputError(problem, "person")
 
 
-def check_keys_are_people(data: Any) -> None:
+def check_keys_are_people(data: Any, key: str = "valuations") -> None:
     """Refuse JSON with an entry for each good, as pandas writes a table by default."""
     if not isinstance(data, Mapping) or not isinstance(inner := next(iter(data.values()), None), Mapping):
         return
@@ -235,7 +235,8 @@ def check_keys_are_people(data: Any) -> None:
     if _rows_are_goods("", within, outer) or _is_headed_by_a_family("", within, outer):
         problem = msg(
             "The entries may be goods, and not people: {rows:q}. Give an entry for each person, as pandas does with "
-            "orient='index'. If these are the people, put them under the key “valuations”.",
+            "orient='index'. If these are the people, put them under the key {key:q}.",
+            key=key,
             rows=list(islice(data, 3)),
         )
         raise InputError(problem, "values")

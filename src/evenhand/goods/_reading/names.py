@@ -1,7 +1,7 @@
 """The names of people and goods."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from functools import cached_property, lru_cache
 from itertools import zip_longest
 from typing import Literal
@@ -96,7 +96,7 @@ class OpenNames(Names):
             # As when a cell's line breaks were all that parted them.
             is_several = len(words := plain.split()) > 1 and known.issuperset(words)
             is_plural = len(plain) >= _SHORTEST and not known.isdisjoint([plain.removesuffix("s"), f"{plain}s"])
-            if is_mark or is_several or is_plural:
+            if is_mark or is_several or is_plural or is_run_together(plain, known):
                 return True
         return plain in known or any(misspelt(text, name) for name in self._folded)
 
@@ -105,6 +105,15 @@ class OpenNames(Names):
             position = self._exact[str(name)] = self._folded[fold(str(name))] = len(self.names)
             self.names.append(str(name))
         return position
+
+
+def is_run_together(text: str, known: Set[str]) -> bool:
+    """Whether it is what a spreadsheet makes of numbered goods with commas: 102205 of 102,205, or 1.2 of 1,2."""
+    if text.isdecimal():
+        parts = re.findall(r"...", text) if len(text) % 3 == 0 else []
+    else:
+        parts = re.split(r"[., ]+", text) if text not in known else []
+    return len(parts) > 1 and all(part.isdecimal() and part in known for part in parts)
 
 
 def _is_garbled(text: str, name: str) -> bool:

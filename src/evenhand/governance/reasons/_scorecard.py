@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
-from evenhand.tables import fold_value
+from evenhand.tables import fold_value, is_at_cut
 
 #: A number, a text, or nothing.
 Value = Fraction | str | None
@@ -22,6 +22,10 @@ class Wording:
         return dict(self.texts).get(lang, self.texts[0][1])
 
 
+def _is_widened(number: Fraction, top: Fraction) -> bool:
+    return abs(number - top) < 1 and float(number) != float(top) and is_at_cut(float(number), float(top))
+
+
 class Band(NamedTuple):
     """Numbers up to ``top``, which is included if ``closed``. The last band may have no top."""
 
@@ -30,7 +34,11 @@ class Band(NamedTuple):
     points: Fraction
 
     def holds(self, number: Fraction) -> bool:
-        return self.top is None or number < self.top or (self.closed and number == self.top)
+        if self.top is None:
+            return True
+        if number == self.top or (number.denominator > 1 and _is_widened(number, self.top)):
+            return self.closed
+        return number < self.top
 
 
 @dataclass(frozen=True, kw_only=True)
