@@ -1041,3 +1041,37 @@ def test_wishes_in_which_everybody_wants_the_house_are_kept(tmp_path):
     (path := tmp_path / "w.csv").write_text("person,good,value\nA,house,9\nB,house,8\nC,house,7\nA,car,1\nB,ring,2\n")
     with pytest.raises(InputError, match="may be a table of wishes"):
         divide({"A": {"x": 1, "y": 2}, "B": {"x": 2, "y": 1}}).save_allocation(path)
+
+
+def test_equal_stamps_in_an_unsorted_table_give_no_order():
+    rows = ["10:00,Ann,Art", "09:00,Cem,Bio", "11:00,Ben,Art", "11:00,Ben,Bio"]
+    with pytest.raises(InputError, match="which answer of “Ben” is the later"):
+        assign(Pasted("Timestamp,Name,1st choice\n" + "".join(f"2026-09-01 {row}\n" for row in rows)), repeats="last")
+
+
+def test_a_ranking_that_became_one_number_is_no_place():
+    with pytest.raises(InputError, match="would be one place"):
+        assign(Pasted("Name,Ranking\nAnn,101102103\nBen,103102\n"))
+
+
+def test_numbered_rooms_are_not_the_tenants_of_pandas_json():
+    with pytest.raises(InputError, match="The entries may be goods"):
+        rent(Pasted('{"101":{"Ayşe":1100,"Ben":1000},"102":{"Ayşe":800,"Ben":900}}'), rent=1900)
+
+
+def test_a_consoles_columns_are_not_parted_at_a_comma():
+    clashes = Pasted("Project  Clashes\n-------  -------\n1        2,3\n")
+    assert assign({"Ann": ["1", "2", "3", "4"]}, loads=2, clashes=clashes).to_dict()["allocation"]["Ann"] in (
+        ["1", "4"],
+        ["2", "3"],
+    )
+
+
+def test_cells_in_single_quotation_marks_are_refused():
+    with pytest.raises(InputError, match="single quotation marks"):
+        assign(Pasted("'Name','Ranking'\n'Ann','Art;Bio'\n"))
+
+
+def test_a_frames_mapping_of_columns_is_no_list_of_clashes():
+    with pytest.raises(InputError, match="a mapping from names to lists"):
+        assign(CHOICES, loads=2, clashes={"Clashes with": {"Art": "Bio"}})

@@ -281,6 +281,9 @@ def _from_sheet(sheet: Sheet, names: Sequence[str]) -> Grid:
         is_grouped = any(re.fullmatch(r"0\d\d", cell) for cells in first for cell in cells[2:])
         if not names and cornerless and header[0] and fold(header[0]) not in _CORNERS and not is_grouped:
             sheet.layout = replace(sheet.layout, header=("", *header))
+        if len(header) > 1 and all(re.fullmatch("'.+'", name) for name in header):
+            problem = msg("{path:q} has its cells in single quotation marks. Save it as CSV.", path=sheet.name)
+            raise InputError(problem)
     _check_one_unit(sheet.layout.titles)
     if isinstance(sheet, Delimited) and sheet.text.notes:
         _check_pounds(

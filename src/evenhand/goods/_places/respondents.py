@@ -96,15 +96,15 @@ def _key(name: str) -> str:
     return fold(name).rstrip(".")
 
 
-def _repeating(answers: Answers, rows: Mapping[str, list[int]]) -> list[int]:
-    """The rows whose order in time matters."""
+def _repeating(answers: Answers, rows: Mapping[str, list[int]]) -> list[list[int]]:
+    """The sets of rows whose order in time matters."""
     same: dict[object, list[int]] = {}
     for choice in answers.choices if answers.long else ():
         same.setdefault((_key(answers.people[choice.row]), fold(choice.place)), []).append(choice.row)
-    return [row for found in (same if answers.long else rows).values() if len(found) > 1 for row in found]
+    return [found for found in (same if answers.long else rows).values() if len(found) > 1]
 
 
-def _times(answers: Answers, needed: Sequence[int]) -> dict[int, int]:
+def _times(answers: Answers, needed: Sequence[Sequence[int]]) -> dict[int, int]:
     """Each stamped row's place in time, if any is needed. The sheet may have been sorted since.
 
     A form is open for days, so of 9/1 to 9/10 in September and from January to October, the shorter span is right.
@@ -122,21 +122,29 @@ def _times(answers: Answers, needed: Sequence[int]) -> dict[int, int]:
             with suppress(InputError):
                 readings.append(read_dates(stamps, "", order=order, timezone=zone).moments.astype(np.int64))
                 break
-    if unclear := [row for row in needed if not readings or row not in stamped]:
-        problem = msg(
-            "The time stamps do not show which answer of {name:q} is the later ({place}). Write them as in 2026-09-01 "
-            "14:30 or, to go by the order of the rows, leave their column out with --ignore.",
-            name=answers.people[unclear[0]],
-            place=answers.locate(unclear[0], None),
-        )
-        raise InputError(problem, "ignore")
+    if unclear := [row for rows in needed for row in rows if not readings or row not in stamped]:
+        raise _no_order(answers, unclear[0])
     minutes = min(readings, key=lambda reading: int(np.ptp(reading))).tolist()
     times = list(zip(minutes, map(_within_the_minute, stamps), strict=True))
-    # An export may cut the seconds off. Equal times then run the way that the table does.
+    # An export may cut the seconds off. Equal times then run the way that the table does, if it is sorted.
     steps = [(later > earlier) - (later < earlier) for earlier, later in pairwise(times)]
+    of_row = dict(zip(stamped, times, strict=True))
+    for rows in needed if {-1, 1} <= set(steps) else ():
+        if len({of_row[row] for row in rows}) < len(rows):
+            raise _no_order(answers, rows[0])
     way = -1 if sum(steps) < 0 else 1
     by_time = sorted(zip(times, (way * row for row in stamped), strict=True))
     return {abs(row): at for at, (_, row) in enumerate(by_time)}
+
+
+def _no_order(answers: Answers, row: int) -> InputError:
+    problem = msg(
+        "The time stamps do not show which answer of {name:q} is the later ({place}). Write them as in 2026-09-01 "
+        "14:30 or, to go by the order of the rows, leave their column out with --ignore.",
+        name=answers.people[row],
+        place=answers.locate(row, None),
+    )
+    return InputError(problem, "ignore")
 
 
 def _within_the_minute(stamp: str) -> float:

@@ -176,7 +176,11 @@ def _from_lists(grid: Grid, at: int) -> Answers:
         lists = [[*places[:-1], *_last_two(places[-1], named)] if len(places) > 1 else places for places in lists]
     lists = list(map(_unnumbered, lists))
     is_unparted = max(map(len, lists)) == 1 and max(map(len, parted)) == 1
-    if ordered and is_unparted and any(re.search(r"[ /]|\d-\d", place) for places in lists for place in places):
+    if (
+        ordered
+        and is_unparted
+        and any(re.search(r"[ /]|\d[-.]\d|^\d{6}", place) for places in lists for place in places)
+    ):
         problem = msg(
             "Each cell of {name:q} would be one place, such as {value:q}. Put semicolons between the places or, if "
             "it is one, call the column “1st choice”.",

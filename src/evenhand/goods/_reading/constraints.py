@@ -228,7 +228,7 @@ class Reader:
                 listed_cells(grid, self.goods, option, self._of_other_options(grid, source, option))
             ):
                 yield grid.rows[row][0], [good for cell in cells for good in self.split(cell)], grid.place(row)
-        elif isinstance(source, Mapping):
+        elif isinstance(source, Mapping) and not any(isinstance(listed, Mapping) for listed in source.values()):
             for owner, listed in source.items():
                 yield (
                     owner,

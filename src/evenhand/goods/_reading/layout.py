@@ -232,7 +232,9 @@ def check_keys_are_people(data: Any, key: str = "valuations") -> None:
     if not isinstance(data, Mapping) or not isinstance(inner := next(iter(data.values()), None), Mapping):
         return
     outer, within = ([heading_words(str(key)) for key in islice(keys, 50)] for keys in (data, inner))
-    if _rows_are_goods("", within, outer) or _is_headed_by_a_family("", within, outer):
+    may_be_people = any(has_given_name(name) or re.fullmatch(r"\w|[^\W\d]+ ?\d+", name) for name in outer)
+    has_people_within = not may_be_people and 4 * sum(map(has_given_name, within)) >= len(within) > 0
+    if has_people_within or _rows_are_goods("", within, outer) or _is_headed_by_a_family("", within, outer):
         problem = msg(
             "The entries may be goods, and not people: {rows:q}. Give an entry for each person, as pandas does with "
             "orient='index'. If these are the people, put them under the key {key:q}.",

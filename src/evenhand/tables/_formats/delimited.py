@@ -31,6 +31,8 @@ _PLACES, _RUN = 200, 4
 _SEPARATORS = "\t;|,"
 #: Rows that show a table's shape. A column with so few values in them holds no ids.
 _GLANCE, _FEW_KINDS = 100, 8
+#: A console lines its columns up with spaces, and rules each heading. A comma beneath that is part of a cell.
+_RULED = re.compile(r"-+( +-+)+\s*")
 _HINT = re.compile(r'"?sep=(.)"?\1*\s*', re.IGNORECASE)
 
 
@@ -170,7 +172,8 @@ class Delimited(Sheet):
         self._hinted, self._head = bool(hint), head
         if hint:
             head[0] = "\n"
-        given = read.separator or (hint and hint[1])
+        is_ruled = len(head) > 1 and _RULED.fullmatch(head[1]) and not set(_SEPARATORS) & set(head[0])
+        given = read.separator or (hint and hint[1]) or (" " if is_ruled else None)
         self.separator, self.layout = self._find_dialect(head, given, names, read)
         self.customary_mark = "point" if self.separator in ", " else None
 
