@@ -1075,3 +1075,11 @@ def test_cells_in_single_quotation_marks_are_refused():
 def test_a_frames_mapping_of_columns_is_no_list_of_clashes():
     with pytest.raises(InputError, match="a mapping from names to lists"):
         assign(CHOICES, loads=2, clashes={"Clashes with": {"Art": "Bio"}})
+
+
+@pytest.mark.parametrize(("job", "key"), [(divide, "valuations"), (chores, "costs"), (assign, "choices")])
+def test_the_key_that_a_refusal_of_json_names_settles_it(job, key):
+    entries = {"Cooking": {"Ann": 1, "Ben": 2}, "Dishes": {"Ann": 2, "Ben": 1}}
+    with pytest.raises(InputError, match=f"under the key “{key}”"):
+        job(Pasted(json.dumps(entries)))
+    assert list(job(Pasted(json.dumps({key: entries}))).to_dict()["allocation"]) == list(entries)

@@ -74,8 +74,9 @@ def test_a_respelled_group_does_not_go_without_its_rule(policy, decided, labels,
         decided(policy, LOANS.assign(grade=labels * 300), otherwise=otherwise)
 
 
-def test_a_new_group_still_gets_todays_rule(policy, decided):
-    found = decided(policy, LOANS.assign(grade=["0610", "0999"] * 300), otherwise="today")
+@pytest.mark.parametrize(("first", "insist"), [("0610", False), ("0888", True)])
+def test_a_new_group_still_gets_todays_rule(policy, decided, first, insist):
+    found = decided(policy, LOANS.assign(grade=[first, "0999"] * 300), otherwise="today", insist=insist)
     assert found.decision[1::2].tolist() == (LOANS.score[1::2] >= 0.5).tolist()
 
 

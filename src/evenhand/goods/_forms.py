@@ -133,8 +133,8 @@ def _first_column(source: Any) -> list[str]:
     columns = [[cells[at] for cells in grid.rows] for at in range(len(grid.header))]
     # Row numbers, lot numbers or ids may come before the names.
     at = next((at for at, cells in enumerate(columns) if not all(map(is_number, cells))), 0)
-    at = at if not any(map(is_number, columns[at])) else 0
-    at = at or int(len(columns) > 1 and not grid.header[0] and grid.counts_its_rows)
+    if any(map(is_number, columns[at])):
+        at = int(len(columns) > 1 and not grid.header[0] and grid.counts_its_rows)
     heading, names = grid.header[at], columns[at]
     if not grid.source or _is_heading(heading):
         return names

@@ -152,7 +152,7 @@ def decide(
     policy, id = _opened(policy), str(id)
     rows = read_rows(data, _spec(policy, id, options), texts=[id], keep_missing=True)
     ids = np.array([*rows.texts[id].labels, ""], dtype=object)[rows.texts[id].codes]
-    decider = _Decider(policy, id, otherwise)
+    decider = _Decider(policy, id, otherwise, insist=insist)
     decided = decider.decide(rows, ids.tolist())
     if not insist:
         decider.check()
@@ -214,7 +214,7 @@ def apply_policy(
     policy, id = _opened(policy), str(id)
     spec, columns = _spec(policy, id, options), (f"{prefix}probability", f"{prefix}decision")
     no_id = {fold(marker) for marker in spec.missing_of(id)}
-    decider = _Decider(policy, id, otherwise)
+    decider = _Decider(policy, id, otherwise, insist=insist)
     with rewriting(data, spec, progress=progress) as table, table.writer(out, columns) as write:
         for batch in table.stream(progress):
             ids = ["" if no_id and fold(text) in no_id else clean(text) for text in batch.texts(id)]
@@ -257,7 +257,8 @@ def _at_steps(scores: Floats, rule: Rule) -> Floats:
 class _Decider:
     """Decides batches of rows, and keeps count of what it decided."""
 
-    def __init__(self, policy: Policy, id_column: str, otherwise: Otherwise) -> None:
+    def __init__(self, policy: Policy, id_column: str, otherwise: Otherwise, *, insist: bool) -> None:
+        self._insist = insist
         self._policy, self._id_column, self._otherwise = policy, id_column, otherwise
         #: The figures of an `AppliedGroup` for each group of the policy, then for those who have no rule.
         self._counts = {group: np.zeros(4, dtype=np.int64) for group in (*policy.rules, None)}
@@ -342,7 +343,7 @@ class _Decider:
 
     def _refuse_respelled(self, written: Group, present: Sequence[Group], rows: int) -> None:
         """With --otherwise, a group that has a rule under another spelling would go without it."""
-        if written in self._unruled or None in written:
+        if self._insist or written in self._unruled or None in written:
             return
         self._unruled.add(written)
         for at, (column, label) in enumerate(zip(self._policy.group_columns, written, strict=True)):
@@ -362,7 +363,7 @@ class _Decider:
                     value=label,
                     known=sorted(alike or known),
                 )
-                raise InputError(problem)
+                settled([InputError(problem)], insist=False)
 
     def _refuse_empty_cells(self, rows: Rows, ids: Sequence[str]) -> None:
         assert rows.score is not None

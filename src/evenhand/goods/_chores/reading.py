@@ -32,8 +32,10 @@ _MOST_PAIRS = 500_000
 
 def read_workload(source: Any, given: Mapping[str, Any]) -> Workload:
     data = json_or_source(source, given.get("encoding"))
-    if data is not source:
-        check_keys_are_people(data)
+    if isinstance(data, Mapping) and data.keys() == {"costs"}:
+        data = data["costs"]
+    elif data is not source:
+        check_keys_are_people(data, key="costs")
     grid = read_table(data, given, partial(in_one_unit, unavailable=given.get("unavailable")))
     values, away = _from_data(data) if grid is None else _from_table(grid, given)
     people, chores = len(values.people), len(values.goods)

@@ -229,7 +229,9 @@ def check_people_first(grid: Grid) -> None:
 
 def check_keys_are_people(data: Any, key: str = "valuations") -> None:
     """Refuse JSON with an entry for each good, as pandas writes a table by default."""
-    if not isinstance(data, Mapping) or not isinstance(inner := next(iter(data.values()), None), Mapping):
+    if not isinstance(data, Mapping) or data.keys() & {key, "valuations"}:
+        return
+    if not isinstance(inner := next(iter(data.values()), None), Mapping):
         return
     outer, within = ([heading_words(str(key)) for key in islice(keys, 50)] for keys in (data, inner))
     may_be_people = any(has_given_name(name) or re.fullmatch(r"\w|[^\W\d]+ ?\d+", name) for name in outer)
