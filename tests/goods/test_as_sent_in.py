@@ -1083,3 +1083,53 @@ def test_the_key_that_a_refusal_of_json_names_settles_it(job, key):
     with pytest.raises(InputError, match=f"under the key “{key}”"):
         job(Pasted(json.dumps(entries)))
     assert list(job(Pasted(json.dumps({key: entries}))).to_dict()["allocation"]) == list(entries)
+
+
+def formatted(path, rows, formats):
+    with xlsxwriter.Workbook(path) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, rows[0])
+        for row, (name, *values) in enumerate(rows[1:], 1):
+            sheet.write(row, 0, name)
+            for at, (value, code) in enumerate(zip(values, formats, strict=True), 1):
+                sheet.write(row, at, value, book.add_format({"num_format": code}))
+    return path
+
+
+@pytest.mark.parametrize(
+    ("formats", "words"),
+    [
+        (["0%", "0"], "is in percent"),
+        ([10, "0"], "is in percent"),
+        (['0"k"', "0"], "only in the cell's format"),
+        (['"£"0"/week"', '"£"0"/month"'], "not in the same unit"),
+    ],
+)
+def test_a_scale_that_only_a_format_shows_is_not_lost(tmp_path, formats, words):
+    path = formatted(tmp_path / "t.xlsx", [["Name", "House", "Car"], ["Ann", 245, 900], ["Ben", 230, 950]], formats)
+    with pytest.raises(InputError, match=words):
+        divide(path, top_ups=True)
+
+
+def test_a_format_that_only_shortens_a_sum_changes_nothing(tmp_path):
+    rows = [["Name", "House", "Car"], ["Ann", 245000, 900], ["Ben", 230000, 950]]
+    found = [divide(formatted(tmp_path / "t.xlsx", rows, [code, "0"]), top_ups=True) for code in ('#,##0,"k"', "0")]
+    assert found[0].top_ups.transfers == found[1].top_ups.transfers
+
+
+def test_budgets_in_percent_are_no_cents(tmp_path):
+    budgets = formatted(tmp_path / "b.xlsx", [["tenant", "budget"], ["Ann", 0.5]], ["0%"])
+    with pytest.raises(InputError, match="“50%” is in percent"):
+        rent(ROOMS, rent=2000, budgets=budgets)
+
+
+def test_a_workbooks_hours_under_a_heading_in_minutes_are_refused():
+    with pytest.raises(InputError, match="It is not clear how “02:30:00”"):
+        chores(Pasted("Name,Bins (min),Cooking (min)\nAnn,02:30:00,30\nBen,01:45:00,40\n"))
+
+
+def test_opendocuments_long_durations_are_read():
+    assert chores(Pasted("Name,Bins,Garden\nAnn,0:10,PT25H30M00S\nBen,0:20,9:00\n")).workload.costs[0].tolist() == [
+        10,
+        1530,
+    ]

@@ -31,6 +31,8 @@ _SPELLINGS = {
     "KES": "ksh",
 }
 _KNOWN = {spelling: unit for unit, spellings in _SPELLINGS.items() for spelling in spellings.split()}
+_MULTIPLES = ("k", "mn", "bn", "bin", "thousand", "million", "milyon")
+_SCALE = re.compile(rf"(?<![^\W\d])({'|'.join(_MULTIPLES)}|pw|pcm)\b|(/ ?|\bper )[^\W\d]+", re.IGNORECASE)
 _TIMES = {"h": ("h", "hr", "hrs", "hours", "sa", "saat"), "min": ("min", "mins", "minutes", "dk", "dakika")}
 
 
@@ -55,10 +57,25 @@ def shown_unit(text: str) -> str | None:
 
 
 def format_currency(code: str) -> str | None:
-    """The currency in a spreadsheet's number format, such as ``[$€-2] #,##0`` or ``0 "TL"``."""
+    """The currency or other unit in a spreadsheet's number format, such as ``[$€-2] #,##0`` or ``0 "TL"``."""
     # What follows _ or * only takes up room, and other brackets hold colours and locales.
     parts = re.findall(r'[_*].|\[\$([^]-]*)[^]]*]|\[[^]]*]|"([^"]*)"|((?:\\[^ ])+)|([^\w ])', code)
-    return next(filter(None, (shown_unit("".join(part).replace("\\", "").strip()) for part in parts)), None)
+    shown = ["".join(part).replace("\\", "").strip() for part in parts]
+    if any(sign == "%" for *_, sign in parts):
+        return "%"
+    # A comma after the digits divides by a thousand, so the cell holds the sum in full.
+    words = "" if re.search(r"[0#],+(?![0#])", code) else " ".join(shown)
+    return with_scale(next(filter(None, map(shown_unit, shown)), None), words)
+
+
+def with_scale(unit: str | None, words: str) -> str | None:
+    """With the multiple or the period that a format's words add: “£ k”, or “£ /week”."""
+    scale = _SCALE.search(words)
+    return f"{unit or ''} {scale[0].lower()}".strip() if scale else unit
+
+
+def is_multiple(unit: str) -> bool:
+    return unit.rpartition(" ")[2] in _MULTIPLES
 
 
 def has_thousandths(unit: str) -> bool:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.spelling import flag
-from evenhand.tables._currencies import currency
+from evenhand.tables._currencies import currency, is_multiple
 from evenhand.tables._grid import Grid
 from evenhand.tables._numbers import as_shown, is_prefix, other_unit, unit_of
 
@@ -83,6 +83,13 @@ def check_money(
         priced += _in_cells(grid, columns, long=long, money=money)
     for option, value in sums.items():
         priced += _in_option(option, value)
+    if short := next((one for one in priced if is_multiple(one.unit)), None):
+        problem = msg(
+            "{value:q} ({place}) has its thousands or millions only in the cell's format. Type the sum in full.",
+            value=short.text,
+            place=short.place(),
+        )
+        raise InputError(problem, short.option)
     if other := next((one for one in priced if one.unit != priced[0].unit), None):
         error = other_unit(other.text, other.place(), priced[0].text, other.option)
         if other.is_heading or priced[0].is_heading:

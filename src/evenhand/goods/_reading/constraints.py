@@ -10,7 +10,7 @@ from typing import Any
 
 from evenhand.errors import InputError
 from evenhand.goods._reading.kinds import check_unit, says_percent
-from evenhand.goods._reading.layout import names_an_axis
+from evenhand.goods._reading.layout import check_not_percentages, names_an_axis
 from evenhand.goods._reading.list_tables import check_not_blocks, listed_cells
 from evenhand.goods._reading.names import Names, OpenNames, listed_in, place_in, repeated
 from evenhand.goods._reading.numbers import as_money, exact_number
@@ -125,6 +125,7 @@ class Reader:
             grid = source if isinstance(source, Grid) else self.lone_table(source, owners, option)
             self.notes += grid.notes
             if money:
+                check_not_percentages(grid, long=True)
                 grid = as_money(grid)
             numbers = self._filled(Numbers(option), _cells(grid, 1, option, optional=money), owners)
         else:

@@ -18,6 +18,8 @@ _ANY = "|".join(_LENGTHS)
 _CELL = re.compile(rf"(?P<number>\d[\d.,/]*) ?(?P<unit>{_ANY})\.?")
 _BOTH = re.compile(rf"(\d+) ?(?:{_HOURS})\.? ?([0-5]?\d) ?(?:{_MINUTES})?\.?")
 _WITH_SECONDS, _MANY_HOURS = re.compile(r"\d:\d\d:\d\d"), re.compile(r"[1-5]\d:\d\d")
+#: A workbook makes hours of what is typed as 2:30 or 30:00.
+_MAY_BE_MINUTES = re.compile(r"\d+:\d\d|(?!0?0:)\d+:\d\d:00|\d+ days?, .*|PT.*")
 #: Office hours and taking minutes are chores, so a whole word needs brackets, unless every heading has one.
 _PLAINLY = (
     re.compile(rf"[(\[](?:in )?(?P<unit>(?i:(?=\w\w\w)(?:{_ANY}))|{_ANY})\b\.?(?P<per>[^\d)\]]*)[)\]]$"),
@@ -92,7 +94,7 @@ def _cell_units(grid: Grid, first: int) -> dict[Place, _Unit | None]:
                 raise _unclear(grid, row, at)
             headed, own = next(iter(said), overall), parted(cells[at])[1]
             # Under a heading in minutes, 2:30 may be two and a half.
-            if headed and headed.minutes != 60 and cells[at].count(":") == 1 and own:
+            if headed and headed.minutes != 60 and own and _MAY_BE_MINUTES.fullmatch(cells[at]):
                 raise _unclear(grid, row, at)
             units[row, at] = own._replace(per=headed.per) if own and headed else own or headed
     return units

@@ -136,6 +136,8 @@ def check_not_percentages(grid: Grid, *, long: bool) -> None:
     cells = (cell for cells in grid.rows[:_MOST_GOODS_IN_ROWS] for cell in cells[-1 if long else 1 :])
     headed = [text for text in grid.header[-1 if long else 0 :] if _IN_PERCENT.search(fold(text))]
     is_of_all = _question(grid, long) in headed or 2 * len(headed) >= len(grid.header)
+    shown = grid.origin.percentages
+    cells = (f"{100 * float(cell.replace(',', '.')):g}%" if cell in shown else cell for cell in cells)
     if marked := [cell for cell in cells if "%" in cell] or (headed if is_of_all else []):
         problem = msg(
             "{text:q} is in percent, and these values must be money. Ask what each good is worth in money or, for a "

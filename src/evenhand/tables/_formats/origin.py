@@ -30,3 +30,8 @@ class Origin:
     def currencies(self) -> Mapping[str, str]:
         """The currency that a cell's format shows, by the cell's text."""
         return {}
+
+    @property
+    def percentages(self) -> Collection[str]:
+        """The texts of the cells whose format shows them in percent."""
+        return ()

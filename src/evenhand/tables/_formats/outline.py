@@ -12,7 +12,7 @@ from xml.parsers import expat
 from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.tables import limits
-from evenhand.tables._currencies import format_currency, shown_unit
+from evenhand.tables._currencies import format_currency, shown_unit, with_scale
 
 Attributes = dict[str, str]
 #: The first and last cells of a range, each as its row and column from 0.
@@ -134,7 +134,8 @@ def _of_xlsx(archive: zipfile.ZipFile, name: str) -> dict[str, Outline]:
 
 def _money_styles(archive: zipfile.ZipFile) -> dict[bytes, str]:
     """The currency of each style that has one, by the number that cells know it by."""
-    codes: dict[str, str] = {}
+    # The two built-in formats of percentages.
+    codes = {"9": "0%", "10": "0.00%"}
     styles: list[str] = []
     section = ""
 
@@ -158,7 +159,9 @@ def _survey(
     """Check how far the values reach. The sheet is parsed only if anything may be hidden, since that is slow."""
     unworked: dict[int, int] = {}
     currencies: dict[tuple[int, int], str] = {}
-    may_mix = len(set(styles.values())) > (archive.getinfo(member).file_size > _SMALL_BYTES)
+    may_mix = (
+        len(set(styles.values()) - {"%"}) > 1 if archive.getinfo(member).file_size > _SMALL_BYTES else bool(styles)
+    )
     rows, letters, rest, hides = 0, {b"A"}, b"", False
     with archive.open(member) as stream:
         while chunk := stream.read(1 << 22):
@@ -208,19 +211,20 @@ def _of_ods(archive: zipfile.ZipFile, name: str) -> dict[str, Outline]:
     """Rows and cells have no numbers here. Each follows the last, and may stand for many alike."""
     outlines: dict[str, Outline] = {}
     outline, rows, columns, cells, width = Outline(), range(0), range(0), range(0), 0
-    is_number = False
+    is_number = is_named = False
 
     def shows(text: str) -> None:
-        if unit := shown_unit(text):
+        signs = re.split(r"[\d.,]+", text)
+        if unit := "%" if text == "%" else with_scale(shown_unit(text) or shown_unit(signs[0]), text):
             outline.currencies |= {(row, column): unit for row in rows for column in cells}
 
     def read(text: str) -> None:
         # A format such as 0 "TL" makes no cell of money, and is seen only in the text that the cell shows.
-        if is_number:
+        if is_number and (not is_named or with_scale(None, text)):
             shows(text.strip(_FIGURES))
 
     def visit(tag: str, attributes: Attributes) -> None:
-        nonlocal outline, rows, columns, cells, width, is_number
+        nonlocal outline, rows, columns, cells, width, is_number, is_named
 
         def after(last: range, what: str) -> range:
             return range(last.stop, last.stop + int(attributes.get(f"table:number-{what}-repeated", 1)))
@@ -241,8 +245,13 @@ def _of_ods(archive: zipfile.ZipFile, name: str) -> dict[str, Outline]:
             if "office:value-type" in attributes:
                 _check_extent(rows.stop, width := max(width, cells.stop), name)
                 outline.note_formula(rows.start, cells.start, attributes.get("table:formula", ""))
-                shows(named := attributes.get("office:currency", ""))
-                is_number = not named and attributes["office:value-type"] in ("float", "currency")
+                shows(
+                    named := "%"
+                    if attributes["office:value-type"] == "percentage"
+                    else attributes.get("office:currency", "")
+                )
+                is_named = bool(named)
+                is_number = attributes["office:value-type"] in ("float", "currency")
             if (spanned := int(attributes.get("table:number-rows-spanned", 1))) > 1:
                 outline.merged.append(((rows.start, cells.start), (rows.start + spanned - 1, cells.start)))
 

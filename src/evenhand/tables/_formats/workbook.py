@@ -140,6 +140,14 @@ class Worksheet(Sheet):
 
     @cached_property
     def currencies(self) -> Mapping[str, str]:
+        return {text: unit for text, unit in self._units.items() if unit != "%"}
+
+    @property
+    def percentages(self) -> Collection[str]:
+        return {text for text, unit in self._units.items() if unit == "%"}
+
+    @cached_property
+    def _units(self) -> Mapping[str, str]:
         if not (formats := self._outline.currencies):
             return {}
         shown: dict[float, str] = {}
