@@ -86,6 +86,11 @@ def test_a_score_exactly_at_the_threshold_passes():
     assert not reasons(exact, values={"a": 1, "b": 1}).refused
 
 
+@pytest.mark.parametrize("text", ["0.69", "0.68999999999999989998", "0.6899999999999998"])
+def test_a_spreadsheets_noise_moves_nobody_from_the_threshold(text):
+    assert reasons(card(linear("a", 1, 9), approve_at=0.69), values={"a": text}).refused is False
+
+
 def test_under_a_flag_more_points_count_against_the_person():
     risk = card(linear("arrears", 2, 1), linear("savings", -1, 5), linear("age", 1, 3), flag_at=5)
     result = reasons(risk, values={"arrears": 3, "savings": 0, "age": 1})

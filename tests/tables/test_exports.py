@@ -748,3 +748,11 @@ def test_sparks_defaults_get_a_remedy_that_fits(write, tmp_path):
     (folder / "part-0.json").write_text('{"sex": "F", "ok": 1}\n')
     with pytest.raises(InputError, match=r"\*\.json"):
         evenhand.audit(folder, groups="sex", approved="ok")
+
+
+def test_a_comma_separated_turkish_file_has_no_decimal_points_by_custom(write):
+    rows = "".join(f'{"FM"[at % 2]},{at // 2 % 2},"75.423,{at:02}",{50 + at}.316\n' for at in range(40))
+    path, job = write("sex,ok,pay,bonus\n" + rows), {"groups": "bonus", "bands": "bonus=70", "approved": "ok"}
+    with pytest.raises(InputError, match="decimals or thousands"):
+        evenhand.audit(path, **job)
+    assert len(evenhand.audit(path, decimal="point", **job).to_dict()["breakdowns"][0]["groups"]) == 2

@@ -308,3 +308,15 @@ def test_sparks_intervals_are_numbers(job, form):
 def test_many_numbered_names_stay_categories(form):
     table = PEOPLE.assign(x=[form.format(at % 70) for at in range(SIZE)])
     assert evenhand.audit(table, control="x", **DECIDED).to_dict()["controls"][0]["categories"] == 70
+
+
+@pytest.mark.parametrize("text", ["-1 day, 14:00:00", "-1 days +14:00:00", "-10:00", "\u221210:00", "-PT10H00M00S"])
+def test_a_negative_duration_is_minus_ten_hours(text):
+    assert as_measures([text, "0:30"], "x", None, forced=True).values.tolist() == [-10, 0.5]
+
+
+@pytest.mark.parametrize("job", ["control", "proxies", "monitor"])
+def test_a_grade_and_step_is_no_fraction(job):
+    codes = pd.Series([f"{1 + int(value) // 30}/{1 + at % 4}" for at, value in enumerate(VALUES)])
+    found = [JOBS[job](PEOPLE.assign(x=x)) for x in (codes, codes.str.replace("/", "!"))]
+    assert json.dumps(rounded(found[0]), default=str) == json.dumps(rounded(found[1]), default=str).replace("!", "/")

@@ -8,7 +8,17 @@ from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.options import Names, several
 from evenhand.stats import Floats
-from evenhand.tables import UNKNOWN, Category, Numeric, Rows, are_dates_in_digits, find_column, fold, is_code, is_number
+from evenhand.tables import (
+    UNKNOWN,
+    Category,
+    Numeric,
+    Rows,
+    find_column,
+    fold,
+    is_code,
+    is_number,
+    only_look_like_numbers,
+)
 
 Column = Category | Numeric
 
@@ -51,7 +61,7 @@ def _refuse_spoilt_numbers(rows: Rows, column: Category) -> None:
         return
     if (
         not any(map(is_code, column.labels))
-        and not are_dates_in_digits(column.labels)
+        and not only_look_like_numbers(column.labels)
         and (not words or np.isin(column.codes, words).any())
     ):
         raise not_numbers(rows, column)

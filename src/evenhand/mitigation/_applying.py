@@ -14,7 +14,7 @@ from evenhand.errors import InputError
 from evenhand.files import PathLike
 from evenhand.i18n import Message, msg
 from evenhand.mitigation._curves import is_random
-from evenhand.mitigation._draws import FIRST_RECIPE, draws, have_three_decimals
+from evenhand.mitigation._draws import FIRST_RECIPE, draws, have_three_decimals, without_decimals
 from evenhand.mitigation._labels import combined, group_name
 from evenhand.mitigation._options import APPLY_POLICY
 from evenhand.mitigation._policy import Group, Policy, Rule
@@ -276,7 +276,7 @@ class _Decider:
         check_ids_whole(ids, self._id_column)
         if self._has_decimals is None:
             self._has_decimals = self._policy.draw != FIRST_RECIPE and have_three_decimals(ids)
-        ids = [text[:-4] if have_three_decimals([text]) else text for text in ids] if self._has_decimals else ids
+        ids = list(map(without_decimals, ids)) if self._has_decimals else ids
         assert rows.score is not None
         self._scale.add(rows.score)
         chance, decision = np.full((2, len(rows)), np.nan)

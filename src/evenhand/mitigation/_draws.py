@@ -1,7 +1,7 @@
 """The lottery: a person's draw depends on their id and the seed, and on nothing else."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from hashlib import sha256
 
@@ -16,9 +16,13 @@ _AS_A_NUMBER = re.compile(r"[1-9][.,][0-9]+[eE]\+?[0-9]{1,2}|[0-9]{4,}[.,]000")
 _THREE_DECIMALS = re.compile(r"[0-9]+[.,]000")
 
 
-def have_three_decimals(ids: Iterable[str]) -> bool:
-    """Alone, 389.000 may be in thousands. A whole column of such ids is not."""
-    return all(map(_THREE_DECIMALS.fullmatch, ids))
+def have_three_decimals(ids: Sequence[str]) -> bool:
+    """Alone, 389.000 may be in thousands. A whole column of such ids is not. With commas, it takes a 1600,000."""
+    return all(map(_THREE_DECIMALS.fullmatch, ids)) and any("." in text or len(text) > len("999,000") for text in ids)
+
+
+def without_decimals(text: str) -> str:
+    return text[:-4] if _THREE_DECIMALS.fullmatch(text) else text
 
 
 def _plain_id(text: str) -> str:

@@ -68,7 +68,7 @@ from ._measures import as_measures as as_measures, unread_figures as unread_figu
 from ._merging import merge_counts as merge_counts
 from ._misreading import OffScaleError as OffScaleError, ticked as ticked
 from ._money import check_money as check_money, overall_currency as overall_currency
-from ._months import are_dates_in_digits as are_dates_in_digits
+from ._months import are_grades_and_steps as are_grades_and_steps, only_look_like_numbers as only_look_like_numbers
 from ._native import NativeRows as NativeRows
 from ._numbers import as_shown as as_shown, is_number as is_number, parse_numbers as parse_numbers, unit_of as unit_of
 from ._one_decision import one_decision_in as one_decision_in

@@ -32,7 +32,7 @@ from evenhand.tables._features import first_values, guess, is_guessed, notes_on
 from evenhand.tables._folding import clean
 from evenhand.tables._formats.files import Scratch
 from evenhand.tables._meaning import Meaning, interpret, leave_out, yes_no
-from evenhand.tables._months import are_dates_in_digits
+from evenhand.tables._months import only_look_like_numbers
 from evenhand.tables._numbers import is_number
 from evenhand.tables._parts_played import check_parts
 from evenhand.tables._sampling import measuring, row_filter
@@ -149,7 +149,7 @@ class DatedTable:
         numeric = is_guessed(guess(self._plain, column))
         many = sum(
             is_number(text) and not is_code(text) for text in first
-        ) >= _MANY_NUMBERS and not are_dates_in_digits(first)
+        ) >= _MANY_NUMBERS and not only_look_like_numbers(first)
         if self._spec.edges_of(column) or not (numeric or many):
             return None, []
         scan, cells, meaning = self._cells(number, *filter(None, [period]))

@@ -34,7 +34,7 @@ _FORMS = tuple(
             rf"INTERVAL '(?P<hours>-?\d{{1,7}}):(?P<minutes>\d\d)(?::{_SECONDS})?' HOUR TO [A-Z]+",
             r"(?P<years>[-+]\d{1,3})-(?P<months>\d\d)",
             r"INTERVAL '(?P<years>-?\d{1,3})-(?P<months>\d\d?)' YEAR TO MONTH",
-            r"P(?=T?\d)(?:(?P<years>\d{1,3})Y)?(?:(?P<months>\d{1,4})M)?(?:(?P<days>\d{1,6})D)?"
+            r"-?P(?=T?\d)(?:(?P<years>\d{1,3})Y)?(?:(?P<months>\d{1,4})M)?(?:(?P<days>\d{1,6})D)?"
             r"(?:T(?:(?P<hours>\d{1,7})H)?(?:(?P<minutes>\d{1,9})M)?(?:(?P<seconds>\d{1,12}(?:\.\d{1,9})?)S)?)?",
         ),
     )
@@ -59,7 +59,7 @@ def as_hours(texts: Sequence[str]) -> Floats | None:
     for at, text in enumerate(texts):
         if found := _matched(text):
             parts = {unit: part for unit, part in found.groupdict().items() if part}
-            hours[at], units = _added(parts), units | parts.keys()
+            hours[at], units = _added(parts, -1 if found[0].startswith("-P") else 1), units | parts.keys()
         elif not looks_missing(text):
             return None
     # A term in months alone, or an age in years, is better left in that unit.
@@ -71,11 +71,13 @@ def is_duration(text: str) -> bool:
 
 
 def _matched(text: str) -> re.Match[str] | None:
+    # Python counts the time on from a negative day: −10 hours is “-1 day, 14:00:00”.
+    text = re.sub(r"(?<=,) (?=\d+:)", " +", text.replace("−", "-"))
     return next(filter(None, (form.fullmatch(text) for form in _FORMS)), None)
 
 
-def _added(parts: dict[str, str]) -> float:
-    total, sign = 0.0, 1
+def _added(parts: dict[str, str], sign: int) -> float:
+    total = 0.0
     if half := parts.pop("half", None):
         parts["hours"] = str(int(parts["hours"]) % 12 + 12 * (half.lower() in ("pm", "ös")))
     for unit, part in parts.items():

@@ -13,7 +13,7 @@ from evenhand.tables._engines.part import Part
 from evenhand.tables._engines.query import Entries, Number, Query, Resolution, Text
 from evenhand.tables._folding import clean
 from evenhand.tables._formats.sheets import cell_text
-from evenhand.tables._months import are_dates_in_digits
+from evenhand.tables._months import only_look_like_numbers
 from evenhand.tables._numbers import is_number
 from evenhand.tables._scan import Scan
 from evenhand.tables._stray_codes import may_be_code
@@ -63,7 +63,7 @@ def guess(scan: Scan, name: str) -> Text | Number:
     if scan.spec.edges_of(name):
         return scan.key(name)
     first = first_values(scan, name)
-    if all(is_number(text) and not is_code(text) for text in first) and not are_dates_in_digits(first):
+    if all(is_number(text) and not is_code(text) for text in first) and not only_look_like_numbers(first):
         return Number(name, "guessed")
     _check_not_half_dates(first, scan.name(name))
     return scan.key(name)

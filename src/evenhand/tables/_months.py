@@ -18,8 +18,15 @@ _TWO_PARTS = re.compile(r"(\d\d?|[^\W\d]{3,9})(?:[ /-]|\.(?!\d$) ?)(\d\d?|[^\W\d
 _FEW, _FIRST_DAYS, _LAST_DAYS = 12, range(1, 6), range(28, 32)
 
 
-def are_dates_in_digits(texts: Collection[str]) -> bool:
-    return bool(first_days(texts) or without_year(texts))
+def only_look_like_numbers(texts: Collection[str]) -> bool:
+    return bool(first_days(texts) or without_year(texts)) or are_grades_and_steps(texts)
+
+
+def are_grades_and_steps(texts: Collection[str]) -> bool:
+    """As 9/1 and 3/4 are in a civil service. Marks have one denominator, and shares do not pass 1."""
+    pairs = [re.fullmatch(r"([0-9]{1,3})/([0-9]{1,3})", text.strip()) for text in texts if any(map(str.isdigit, text))]
+    found = [(int(pair[1]), int(pair[2])) for pair in pairs if pair]
+    return len(found) == len(pairs) and len({step for _, step in found}) > 1 and any(a > b for a, b in found)
 
 
 def without_year(texts: Collection[str]) -> str | None:

@@ -78,7 +78,7 @@ def with_strata(opened: OpenTable, given: Mapping[str, Any]) -> tuple[OpenTable,
         is_read_as_labels = forced and tables.as_measures(values, column, given.get("decimal"), forced=True)
         if (
             is_read_as_labels
-            or tables.are_dates_in_digits(values)
+            or tables.only_look_like_numbers(values)
             or (not forced and _are_codes(opened.name(column), values))
         ):
             continue
@@ -196,6 +196,8 @@ def _as_numbers(key: Key, given: Mapping[str, Any]) -> list[float] | None:
         if not forced and odd and all(label == "NaT" or not any(map(str.isalpha, label)) for label in odd):
             raise tables.stands_for_empty(key.column, odd[0])
         return list(found.values) if forced or not odd else None
+    if not forced and tables.are_grades_and_steps(key.labels):
+        return None
     if not (forced or all(is_number(label) and not is_code(label) for label in key.labels)):
         return None
     place = msg("in the column {column:q}", column=key.column)

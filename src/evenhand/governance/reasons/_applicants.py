@@ -113,7 +113,14 @@ class Scored:
             raise InputError(message)
         # Custom is not enough to make a file's incomes of 52.375 and 38.120 a thousandth of what they were.
         usual = None if grid.source and not any("," in text for text in texts) else grid.usual_mark
-        return parse_numbers(texts, lambda row: grid.place(row, at), decimal=grid.decimal, usual=usual)
+        numbers = parse_numbers(texts, lambda row: grid.place(row, at), decimal=grid.decimal, usual=usual)
+        # A spreadsheet shows 15 digits. Past those, Gnumeric's 0.56000000000000010002 would leave the band of 0.56.
+        return [
+            Fraction(f"{float(number):.15g}")
+            if number and number.denominator > 10**15 and abs(number) < 1e9
+            else number
+            for number in numbers
+        ]
 
     def applicant(self, row: int) -> Applicant:
         """One person. A value that the scorecard does not provide for is an error, never a silent zero."""

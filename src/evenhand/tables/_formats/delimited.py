@@ -20,7 +20,7 @@ from evenhand.tables._formats.documents import codec, detect_encoding, opened, u
 from evenhand.tables._formats.layout import Layout, Record, find_layout, is_blank
 from evenhand.tables._formats.sheets import Sheet
 from evenhand.tables._headings import names_an_id
-from evenhand.tables._numbers import is_number
+from evenhand.tables._numbers import Mark, is_number
 from evenhand.tables._spec import ReadSpec
 
 _HEAD_BYTES = 1 << 20
@@ -176,6 +176,11 @@ class Delimited(Sheet):
         given = read.separator or (hint and hint[1]) or (" " if is_ruled else None)
         self.separator, self.layout = self._find_dialect(head, given, names, read)
         self.customary_mark = "point" if self.separator in ", " else None
+
+    @cached_property
+    def usual_mark(self) -> Mark | None:
+        """Commas may separate a Turkish file too. Beside its "75.423,12", custom says nothing of 95.316."""
+        return None if self.customary_mark and self.shown_mark == "comma" else super().usual_mark
 
     def written(self, texts: Sequence[str]) -> Sequence[str]:
         return texts
