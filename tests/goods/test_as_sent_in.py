@@ -1133,3 +1133,17 @@ def test_opendocuments_long_durations_are_read():
         10,
         1530,
     ]
+
+
+@pytest.mark.parametrize("answers", [("evet", "hayır"), ("1st choice", "NA"), ("1", "NA")])
+def test_history_is_a_course_whatever_its_answers(answers):
+    table = Pasted("Öğrenci,Matematik,Tarih\nAyşe,{0},{1}\nİsmail,{1},{0}\n".format(*answers))
+    assert assign(table).to_dict()["allocation"] == {"Ayşe": ["Matematik"], "İsmail": ["Tarih"]}
+
+
+@pytest.mark.parametrize("form", ["0:{}", "{} min", "PT{}M", "P0DT0H{}M0S"])
+def test_email_is_a_chore_whatever_its_costs(form):
+    rows = (
+        f"{name},{form.format(one)},{form.format(other)}\n" for name, one, other in (("Ann", 50, 20), ("Ben", 40, 30))
+    )
+    assert chores(Pasted("Name,Cooking,Email\n" + "".join(rows))).workload.costs.tolist() == [[50, 20], [40, 30]]

@@ -756,3 +756,18 @@ def test_a_comma_separated_turkish_file_has_no_decimal_points_by_custom(write):
     with pytest.raises(InputError, match="decimals or thousands"):
         evenhand.audit(path, **job)
     assert len(evenhand.audit(path, decimal="point", **job).to_dict()["breakdowns"][0]["groups"]) == 2
+
+
+def test_decimals_that_a_spreadsheet_took_for_thousands_are_refused(tmp_path):
+    opened = [392 + at if at % 10 else f"0.{70 + at % 9}" for at in range(400)]
+    LOANS.assign(debt=opened).to_excel(path := tmp_path / "in.xlsx", index=False)
+    with pytest.raises(InputError, match="taken decimal points for thousands"):
+        evenhand.audit(path, control="debt", **SCORED)
+    assert evenhand.audit(path, **SCORED).table.rows.used == 400
+
+
+def test_a_time_past_midnight_in_parquet_is_named(tmp_path):
+    hours = pa.array([90_000_000] * 400, pa.int32()).view(pa.time32("ms"))
+    pq.write_table(pa.Table.from_pandas(LOANS).append_column("hours", hours), path := tmp_path / "in.parquet")
+    with pytest.raises(InputError, match="past 24:00"):
+        evenhand.audit(path, control="hours", **SCORED)

@@ -1,6 +1,7 @@
 """Features whose numbers come with a unit, or wrapped for a spreadsheet."""
 
 import json
+from fractions import Fraction
 
 import duckdb
 import numpy as np
@@ -315,8 +316,9 @@ def test_a_negative_duration_is_minus_ten_hours(text):
     assert as_measures([text, "0:30"], "x", None, forced=True).values.tolist() == [-10, 0.5]
 
 
-@pytest.mark.parametrize("job", ["control", "proxies", "monitor"])
-def test_a_grade_and_step_is_no_fraction(job):
+def test_a_grade_and_step_is_no_fraction():
     codes = pd.Series([f"{1 + int(value) // 30}/{1 + at % 4}" for at, value in enumerate(VALUES)])
-    found = [JOBS[job](PEOPLE.assign(x=x)) for x in (codes, codes.str.replace("/", "!"))]
-    assert json.dumps(rounded(found[0]), default=str) == json.dumps(rounded(found[1]), default=str).replace("!", "/")
+    table = PEOPLE.assign(x=codes)
+    assert rounded(JOBS["control"](table)) == rounded(JOBS["control"](PEOPLE.assign(x=codes.str.replace("/", "!"))))
+    assert {row["level"]["test"] for row in JOBS["monitor"](table) if row["column"] == "x"} <= {"is", "empty"}
+    assert rounded(JOBS["proxies"](table)) != rounded(JOBS["proxies"](PEOPLE.assign(x=codes.map(Fraction).map(float))))

@@ -11,7 +11,7 @@ from evenhand.tables._values import looks_missing
 
 #: As people type a time, and as a workbook's or a frame's durations are spelled.
 _CLOCK = re.compile(r"(?:(\d{1,4}) days?,? )?(\d{1,4}):([0-5]\d)(?::([0-5]\d(?:\.\d{1,9})?))?")
-_OPEN_DOCUMENT = re.compile(r"P(?:(\d{1,4})D)?T(\d{1,4})H(\d\d)M(\d\d)S")
+_ISO = re.compile(r"P(?:(\d{1,4})D)?T(?=\d)(?:(\d{1,4})H)?(?:(\d{1,6})M)?(?:(\d{1,8})S)?")
 #: Databases count thirty days to a month.
 _HOURS = {"years": 8640, "months": 720, "days": 24, "hours": 1, "minutes": 1 / 60, "seconds": 1 / 3600}
 _SECONDS = r"(?P<seconds>[0-5]?\d(?:\.\d{1,9})?)"
@@ -43,7 +43,7 @@ _FORMS = tuple(
 
 def clock_minutes(text: str) -> Fraction | None:
     """90 for “1:30”, and None for any other kind of text."""
-    if not (clock := _CLOCK.fullmatch(text) or _OPEN_DOCUMENT.fullmatch(text)):
+    if not (clock := _CLOCK.fullmatch(text) or _ISO.fullmatch(text)):
         return None
     days, hours, minutes, seconds = map(Fraction, clock.groups("0"))
     return 60 * (24 * days + hours) + minutes + seconds / 60

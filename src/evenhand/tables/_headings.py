@@ -26,6 +26,9 @@ _HEADINGS: dict[Holding, str] = {
     r"|(başlangiç|tamamlama|bitiş|son değiştirme) (saati|zamani|tarihi)",
 }
 _TELEPHONE = re.compile(r"(tele|mobile |cell )?phone|mobile|tel|cell|gsm|cep( tel)?|(cep )?telefonu?")
+_STAMPED = re.compile(
+    r"\d{4}|\d[:/-]\d|\d\.\d+\.|(?i:\d[ .-]*[^\W\d]{3,9}[ .,-]+\d|^[^\W\d]{3,9}[ .-]+\d|\d[ -][^\W\d]{3}$)"
+)
 _DIALLED = re.compile(r"[+0][\d ()-]{7,}|[\d ()-]{10,}")
 _DECIDED_ABOUT = (
     f"{_PERSON}|{_KISI}|patient|customer|client|user|borrower|subject|defendant|household|account|driver|"
@@ -163,11 +166,14 @@ def holding(heading: str, cells: Sequence[str]) -> Holding | None:
     """None for a column of answers."""
     words = heading_words(heading)
     # Answering the e-mail is a chore too.
-    if re.fullmatch("e ?mail|e ?posta", words) and any(map(is_number, cells)) and "@" not in "".join(cells):
+    if re.fullmatch("e ?mail|e ?posta", words) and any(map(_is_a_cost, cells)) and "@" not in "".join(cells):
         return None
     if _TELEPHONE.fullmatch(words):
         return "address" if all(_DIALLED.fullmatch(cell) for cell in cells if cell) else None
     found = next((kind for kind, pattern in _HEADINGS.items() if re.fullmatch(pattern, words)), None)
-    # “Tarih” is History too, and no date is written as 3 or 45.
-    marks = found == "time" and any(cells) and all(re.fullmatch(r"(\d{1,3}([.,]\d{1,2})?)?", cell) for cell in cells)
-    return None if marks else found
+    # “Tarih” is History too, and no date is written as 3, “yes” or “1st choice”.
+    return None if found == "time" and any(cells) and not any(map(_STAMPED.search, cells)) else found
+
+
+def _is_a_cost(cell: str) -> bool:
+    return is_number(cell) or bool(re.match(r"\d+[:., ]|\d+(h|min)|PT?\d", cell))

@@ -242,6 +242,12 @@ class Parquet(_DuckTable):
         except duckdb.Error as error:
             if isinstance(error, duckdb.ProgrammingError) and not isinstance(error, Unreadable):
                 raise
+            if "TIME values must be within a day" in str(error):
+                problem = msg(
+                    "{path:q} has a time of day past 24:00, as R saves a long duration. Save that column as a number.",
+                    path=self.name,
+                )
+                raise InputError(problem) from error
             raise damaged(str(self.name)) from error
 
     def tally(self, query: Query, progress: Progress | None = None) -> Entries:

@@ -1,5 +1,6 @@
 """Excel and OpenDocument workbooks."""
 
+import re
 import zipfile
 import zlib
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -7,6 +8,7 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
+from statistics import median
 from typing import Any
 from xml.parsers.expat import ExpatError
 
@@ -23,7 +25,8 @@ from evenhand.tables._formats.sheets import Sheet, cell_text
 from evenhand.tables._spec import ReadSpec
 from evenhand.tables._whereabouts import cell_place, row_place
 
-_GLANCE = 1000
+_GLANCE, _NO_SLIP = 1000, 2
+_POINTED = re.compile(r"\d{1,3}\.\d\d?")
 
 
 class Worksheet(Sheet):
@@ -55,6 +58,23 @@ class Worksheet(Sheet):
                     "A formula has no saved result ({place}). Open the workbook in Excel, or in LibreOffice and press "
                     "Ctrl+Shift+F9, and save it.",
                     place=cell_place(row_place(row + 1, self.name), heading),
+                )
+                raise InputError(message)
+
+    def check_points_kept(self, names: Sequence[str]) -> None:
+        """Where decimal commas are usual, a spreadsheet opens 0.392 as 392, and leaves 0.73 as text."""
+        rows = self._values[self.layout.start : self.layout.start + _GLANCE]
+        for at, heading in enumerate(self.layout.header[: self._sheet.width]):
+            if names and not positions(heading, names):
+                continue
+            texts = [row[at] for row in rows if type(row[at]) is str and _POINTED.fullmatch(row[at])]
+            typed = [abs(row[at]) for row in rows if type(row[at]) in (int, float)]
+            if min(len(texts), len(typed)) >= _NO_SLIP and median(typed) > 100 * median(map(float, texts)) > 0:
+                message = msg(
+                    "The column {column:q} has text such as {value:q} among far larger numbers. A spreadsheet has "
+                    "probably taken decimal points for thousands. Use the file from before it was opened there.",
+                    column=heading,
+                    value=texts[0],
                 )
                 raise InputError(message)
 
@@ -242,6 +262,7 @@ def open_worksheet(path: Path, name: str, names: Sequence[str], read: ReadSpec) 
     candidates = [Worksheet(sheet, outlines.get(sheet.name, Outline()), name, names, read) for sheet in sheets]
     chosen = _only_table(candidates, names, name)
     chosen.check_formulas(names)
+    chosen.check_points_kept(names)
     chosen.settle_hidden(names, read.hidden)
     if len(titles) > 1 and read.sheet is None:
         chosen.chosen = (msg("Read the sheet {sheet:q} of {path:q}.", sheet=chosen.title, path=name),)
