@@ -83,3 +83,8 @@ def test_a_new_group_still_gets_todays_rule(policy, decided, first, insist):
 def test_a_lost_letter_makes_no_second_group():
     with pytest.raises(InputError, match="would count as different values"):
         evenhand.audit(LOANS.assign(grade=["Kadın", "Erkek", "Kad?n"] * 200), **SCORED, approve_at=0.5)
+
+
+def test_ids_that_may_have_decimals_or_thousands_draw_no_lot(policy, decided):
+    with pytest.raises(InputError, match="the lot would differ"):
+        decided(policy, LOANS.assign(id=[f"{at + 1}.000" for at in range(SIZE)]))

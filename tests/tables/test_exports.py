@@ -771,3 +771,23 @@ def test_a_time_past_midnight_in_parquet_is_named(tmp_path):
     pq.write_table(pa.Table.from_pandas(LOANS).append_column("hours", hours), path := tmp_path / "in.parquet")
     with pytest.raises(InputError, match="past 24:00"):
         evenhand.audit(path, control="hours", **SCORED)
+
+
+CARD = {"appeal": "Write.", "approve_at": -0.35, "factor": [{"column": "debt", "weight": -1, "average": 0.3}]}
+
+
+@pytest.mark.parametrize(
+    "job",
+    [
+        lambda path: evenhand.audit(path, control="debt", **SCORED),
+        lambda path: evenhand.audit_amounts(path, groups="sex", amount="debt", better="lower"),
+        lambda path: evenhand.proxies(path, groups="sex"),
+        lambda path: evenhand.notices(CARD, path, id="id"),
+    ],
+)
+def test_and_so_they_are_in_the_csv_that_it_saves(write, job):
+    debts = [f"{at / 1000:g}" for at in np.random.default_rng(0).permutation(400) + 100]
+    job(write(LOANS.assign(debt=debts).to_csv(index=False)))
+    opened = [text[2:] if len(text) == len("0.392") else text for text in debts]
+    with pytest.raises(InputError, match="taken decimal points for thousands"):
+        job(write(LOANS.assign(debt=opened).to_csv(index=False)))

@@ -275,7 +275,7 @@ class _Decider:
         self._refuse_empty_cells(rows, ids)
         check_ids_whole(ids, self._id_column)
         if self._has_decimals is None:
-            self._has_decimals = self._policy.draw != FIRST_RECIPE and have_three_decimals(ids)
+            self._has_decimals = self._policy.draw != FIRST_RECIPE and have_three_decimals(ids, self._id_column)
         ids = list(map(without_decimals, ids)) if self._has_decimals else ids
         assert rows.score is not None
         self._scale.add(rows.score)

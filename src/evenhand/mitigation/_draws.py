@@ -7,6 +7,8 @@ from hashlib import sha256
 
 import numpy as np
 
+from evenhand.errors import InputError
+from evenhand.i18n import msg
 from evenhand.stats import Floats
 from evenhand.tables import clean_value
 
@@ -16,9 +18,19 @@ _AS_A_NUMBER = re.compile(r"[1-9][.,][0-9]+[eE]\+?[0-9]{1,2}|[0-9]{4,}[.,]000")
 _THREE_DECIMALS = re.compile(r"[0-9]+[.,]000")
 
 
-def have_three_decimals(ids: Sequence[str]) -> bool:
-    """Alone, 389.000 may be in thousands. A whole column of such ids is not. With commas, it takes a 1600,000."""
-    return all(map(_THREE_DECIMALS.fullmatch, ids)) and any("." in text or len(text) > len("999,000") for text in ids)
+def have_three_decimals(ids: Sequence[str], column: str) -> bool:
+    """Alone, 389.000 may be in thousands. Beside 1600.000 it is not."""
+    if not (ids and all(map(_THREE_DECIMALS.fullmatch, ids))):
+        return False
+    if max(map(len, ids)) <= len("999.000"):
+        problem = msg(
+            "The ids in {column:q}, such as {value:q}, could have decimals or thousands, and the lot would differ. "
+            "Write them as plain digits.",
+            column=column,
+            value=ids[0],
+        )
+        raise InputError(problem, "id")
+    return True
 
 
 def without_decimals(text: str) -> str:

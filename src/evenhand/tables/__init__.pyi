@@ -63,6 +63,7 @@ from ._headings import (
     names_a_code as names_a_code,
     says_whose_id as says_whose_id,
 )
+from ._lost_points import lost_points as lost_points
 from ._margins import MayBeSumError as MayBeSumError, not_a_person as not_a_person
 from ._measures import as_measures as as_measures, unread_figures as unread_figures
 from ._merging import merge_counts as merge_counts

@@ -8,11 +8,13 @@ import numpy as np
 
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
+from evenhand.tables._doubts import settled
 from evenhand.tables._engines.memory import Memory
 from evenhand.tables._engines.part import Part
 from evenhand.tables._engines.query import Entries, Number, Query, Resolution, Text
 from evenhand.tables._folding import clean
 from evenhand.tables._formats.sheets import cell_text
+from evenhand.tables._lost_points import lost_points
 from evenhand.tables._months import only_look_like_numbers
 from evenhand.tables._numbers import is_number
 from evenhand.tables._scan import Scan
@@ -63,6 +65,7 @@ def guess(scan: Scan, name: str) -> Text | Number:
     if scan.spec.edges_of(name):
         return scan.key(name)
     first = first_values(scan, name)
+    settled(lost_points(first, scan.name(name)), insist=scan.spec.insist)
     if all(is_number(text) and not is_code(text) for text in first) and not only_look_like_numbers(first):
         return Number(name, "guessed")
     _check_not_half_dates(first, scan.name(name))

@@ -12,7 +12,7 @@ import numpy as np
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.stats import Floats
-from evenhand.tables._dates import as_years, hours_on_a_placeholder
+from evenhand.tables._dates import as_years, hours_on_a_placeholder, is_date
 from evenhand.tables._durations import as_hours, is_duration
 from evenhand.tables._folding import fold, shapes, shorten, unaccented
 from evenhand.tables._headings import names_a_code
@@ -99,7 +99,10 @@ def unread_figures(labels: Sequence[str], column: str) -> InputError | None:
         return None
     word = next((label for label in labels if not (any(map(str.isdigit, label)) or looks_missing(label))), None)
     forms = Counter(form for label in labels for form in shapes([label]))
-    oddest = min(filterfalse(looks_missing, labels), key=lambda label: sum(forms[form] for form in shapes([label])))
+    oddest = min(
+        filterfalse(looks_missing, labels),
+        key=lambda label: (is_date(label), sum(forms[form] for form in shapes([label]))),
+    )
     problem = msg(
         "The column {column:q} seems to hold dates, times or amounts, but {value:q} cannot be read as one, so each "
         "would be a category. Write them like 2024-01-31 or 12.5, and name a word for none with --missing.",

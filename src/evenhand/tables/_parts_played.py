@@ -10,6 +10,7 @@ from evenhand.i18n import Message, msg
 from evenhand.spelling import flag
 from evenhand.tables._doubts import settled
 from evenhand.tables._engines.part import FEW_PARTS, Part
+from evenhand.tables._engines.sheet_parts import SheetPart
 from evenhand.tables._folding import fold_value, positions
 from evenhand.tables._forgotten_count import forgotten_count
 from evenhand.tables._headings import (
@@ -20,6 +21,7 @@ from evenhand.tables._headings import (
     names_an_id,
     says_whose_id,
 )
+from evenhand.tables._lost_points import lost_points
 from evenhand.tables._side_by_side import counts_read_as_decisions
 from evenhand.tables._spec import CountSpec
 from evenhand.tables._twins import split_in_two
@@ -51,6 +53,7 @@ _REFERENCE = re.compile(r"(.* )?(number|no|nr|ref|reference|key|#|numarasi)")
 
 def check_parts(parts: Sequence[Part], spec: CountSpec, further: Iterable[str] = ()) -> list[Message]:
     """Refuse what is doubtful, or note it for a user who insists. ``further`` are other columns that are used."""
+    further = list(further)
     # Of a long run of files with one header, the first speak for the rest.
     some = dict.fromkeys([*parts[:FEW_PARTS], *{part.header: part for part in parts}.values()])
     for part in some if spec.id else ():
@@ -62,10 +65,17 @@ def check_parts(parts: Sequence[Part], spec: CountSpec, further: Iterable[str] =
         islice((doubt for part in some for doubt in counts_read_as_decisions(part, spec)), 1),
         islice((doubt for part in some for doubt in forgotten_count(part, spec, further)), 1),
         islice((doubt for part in scored for doubt in widened_scores(part, spec.score or "", spec.threshold or 0)), 1),
+        islice((doubt for part in some for doubt in _lost_points(part, [*spec.names, *further])), 1),
         _repeated_ids(parts, spec, further),
         _ids_spelled_apart(list(some), spec.id) if spec.id and len(some) > 1 else (),
     )
     return settled(doubts, insist=spec.insist)
+
+
+def _lost_points(part: Part, names: Sequence[str]) -> Iterator[InputError]:
+    if isinstance(part, SheetPart):
+        for at in dict.fromkeys(at for name in names for at in positions(name, part.header)):
+            yield from lost_points({cells[at] for _, cells in part.sheet.sample}, part.header[at])
 
 
 def _ids_spelled_apart(parts: Sequence[Part], column: str) -> Iterator[InputError]:

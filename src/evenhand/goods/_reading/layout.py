@@ -58,7 +58,7 @@ _PER = [
     for unit, adverb in _PERIODS.items()
 ]
 _IN_PERCENT = re.compile(r"(?<![\d\s])\s*%(?! ?\d)|^%(?! ?\d)|\b(percent(age)?s?|yüzde(si)?)\b(?! ?\d)")
-_WITH_A_UNIT = re.compile(r"\W?\d[\d.,]* ?[^\W\d_]")
+_WITH_A_UNIT = re.compile(r"\W?\d[\d.,:]* ?[^\W\d_]")
 _QUESTION = re.compile(r"(?P<question>.*[?:.]|(?:\S+ ){2,}\S+) ?\[(?P<good>.+)\]")
 _CHORES = re.compile(
     r"(\w+ )*(dishes|washing up|laundry|bins|rubbish|trash|garbage|vacuuming|hoovering|cleaning|cooking|ironing|mopping"

@@ -9,7 +9,7 @@ from evenhand.errors import InputError, suggestion
 from evenhand.governance.reasons._scorecard import Factor, Scorecard, Value
 from evenhand.i18n import Message, msg
 from evenhand.options import named_values
-from evenhand.tables import Grid, clean, find_column, fold_value, is_number, parse_numbers
+from evenhand.tables import Grid, clean, find_column, fold_value, is_number, lost_points, parse_numbers
 
 
 @dataclass(frozen=True)
@@ -111,6 +111,8 @@ class Scored:
                 advice=msg("Mend it, or, if it means that the value is missing, name it with --missing."),
             )
             raise InputError(message)
+        for error in lost_points(texts, grid.header[at]):
+            raise error
         # Custom is not enough to make a file's incomes of 52.375 and 38.120 a thousandth of what they were.
         usual = None if grid.source and not any("," in text for text in texts) else grid.usual_mark
         numbers = parse_numbers(texts, lambda row: grid.place(row, at), decimal=grid.decimal, usual=usual)

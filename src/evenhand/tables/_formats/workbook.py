@@ -8,7 +8,6 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
-from statistics import median
 from typing import Any
 from xml.parsers.expat import ExpatError
 
@@ -22,10 +21,11 @@ from evenhand.tables._formats.documents import damaged
 from evenhand.tables._formats.layout import Record, find_layout, is_blank, is_total, reach
 from evenhand.tables._formats.outline import Outline, Span, read_outlines
 from evenhand.tables._formats.sheets import Sheet, cell_text
+from evenhand.tables._lost_points import far_larger
 from evenhand.tables._spec import ReadSpec
 from evenhand.tables._whereabouts import cell_place, row_place
 
-_GLANCE, _NO_SLIP = 1000, 2
+_GLANCE = 1000
 _POINTED = re.compile(r"\d{1,3}\.\d\d?")
 
 
@@ -62,21 +62,15 @@ class Worksheet(Sheet):
                 raise InputError(message)
 
     def check_points_kept(self, names: Sequence[str]) -> None:
-        """Where decimal commas are usual, a spreadsheet opens 0.392 as 392, and leaves 0.73 as text."""
+        """Here the cells' types show `lost_points`, even in a few rows."""
         rows = self._values[self.layout.start : self.layout.start + _GLANCE]
         for at, heading in enumerate(self.layout.header[: self._sheet.width]):
             if names and not positions(heading, names):
                 continue
             texts = [row[at] for row in rows if type(row[at]) is str and _POINTED.fullmatch(row[at])]
             typed = [abs(row[at]) for row in rows if type(row[at]) in (int, float)]
-            if min(len(texts), len(typed)) >= _NO_SLIP and median(typed) > 100 * median(map(float, texts)) > 0:
-                message = msg(
-                    "The column {column:q} has text such as {value:q} among far larger numbers. A spreadsheet has "
-                    "probably taken decimal points for thousands. Use the file from before it was opened there.",
-                    column=heading,
-                    value=texts[0],
-                )
-                raise InputError(message)
+            for error in far_larger(texts, typed, heading):
+                raise error
 
     def settle_hidden(self, names: Sequence[str], choice: str | None) -> None:
         """Hidden rows may be struck out or only filtered from view, so the user must say which.
