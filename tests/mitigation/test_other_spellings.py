@@ -1,5 +1,6 @@
 """A policy that is fitted on one program's file, and applied to another's."""
 
+import json
 from fractions import Fraction
 
 import numpy as np
@@ -9,7 +10,7 @@ import pytest
 import evenhand
 from evenhand.errors import InputError
 from evenhand.governance.reasons._scorecard import Band
-from evenhand.mitigation import apply_policy, fit_policy
+from evenhand.mitigation import Policy, apply_policy, fit_policy
 
 RNG, SIZE = np.random.default_rng(1), 600
 LOANS = pd.DataFrame({"id": range(700, 700 + SIZE), "grade": ["0610", "0720"] * 300})
@@ -88,3 +89,16 @@ def test_a_lost_letter_makes_no_second_group():
 def test_ids_that_may_have_decimals_or_thousands_draw_no_lot(policy, decided):
     with pytest.raises(InputError, match="the lot would differ"):
         decided(policy, LOANS.assign(id=[f"{at + 1}.000" for at in range(SIZE)]))
+
+
+def test_a_policy_has_one_rule_for_a_number_but_opens_with_rs_spelling_beside_it(policy, tmp_path):
+    def opened(*labels):
+        stored = policy.to_dict()
+        for rule, label in zip(stored["rules"], labels, strict=True):
+            rule["group"] = [label]
+        (path := tmp_path / "policy.json").write_text(json.dumps(stored))
+        return Policy.load(path)
+
+    with pytest.raises(InputError, match=r"rules\[1\]\.group"):
+        opened("1", "1.0")
+    assert list(opened("1e+05", "100000").rules) == [("1e+05",), ("100000",)]

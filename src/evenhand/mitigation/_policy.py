@@ -158,8 +158,8 @@ class Policy(Result):
         seen: set[Group] = set()
         for entry in part.parts("rules", ("group", "covered", "few", "steps"), least=1):
             group = entry.items("group", str)
-            entry.require("group", len(group) == len(columns) and _folded(group, fold) not in seen)
-            seen.add(_folded(group, fold))
+            entry.require("group", len(group) == len(columns) and _folded(group, _as_stored) not in seen)
+            seen.add(_folded(group, _as_stored))
             rules[group] = Rule(_steps(entry), entry.get("covered", bool), "few" in entry and entry.get("few", bool))
         bands = part.part("bands", None)
         criterion = part.choice("criterion", [name for name, meaning in CRITERIA.items() if meaning.mendable])
@@ -191,6 +191,11 @@ def _scores(part: Stored) -> FittedScores:
     lowest = part.number("lowest")
     median = part.number("median", lowest)
     return FittedScores(lowest, median, part.number("highest", median), "full" in part and part.get("full", bool))
+
+
+def _as_stored(label: str) -> str:
+    """A stored policy may have a rule for 1e+05 beside one for 100000, and must still open."""
+    return fold(label) if "e+" in fold(label) else fold_value(label)
 
 
 def _folded(group: Group, form: Callable[[str], str] = fold_label) -> Group:
