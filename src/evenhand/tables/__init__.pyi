@@ -71,7 +71,8 @@ from ._misreading import OffScaleError as OffScaleError, ticked as ticked
 from ._money import check_money as check_money, overall_currency as overall_currency
 from ._months import are_grades_and_steps as are_grades_and_steps, only_look_like_numbers as only_look_like_numbers
 from ._native import NativeRows as NativeRows
-from ._numbers import as_shown as as_shown, is_number as is_number, parse_numbers as parse_numbers, unit_of as unit_of
+from ._number_columns import as_shown as as_shown, parse_numbers as parse_numbers
+from ._numbers import is_number as is_number, unit_of as unit_of
 from ._one_decision import one_decision_in as one_decision_in
 from ._parts_played import named_twice as named_twice
 from ._people import (

@@ -20,7 +20,8 @@ from evenhand.tables._engines.query import Progress, Query, Text
 from evenhand.tables._engines.sources import open_parts
 from evenhand.tables._folding import clean_value, fold, fold_value
 from evenhand.tables._formats.files import Scratch
-from evenhand.tables._numbers import as_float, is_number, proven_mark, reading
+from evenhand.tables._number_columns import proven_mark
+from evenhand.tables._numbers import as_float, is_number, reading
 from evenhand.tables._sampling import Sample, asking, draw_rows
 from evenhand.tables._scan import Scan
 from evenhand.tables._spec import CountSpec

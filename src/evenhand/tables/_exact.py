@@ -11,7 +11,8 @@ import numpy as np
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.tables._folding import shorten
-from evenhand.tables._numbers import Mark, is_number, parse_numbers
+from evenhand.tables._number_columns import parse_numbers
+from evenhand.tables._numbers import Mark, is_number
 
 
 def as_exact(

@@ -31,7 +31,8 @@ from evenhand.tables._formats.layout import (
 )
 from evenhand.tables._formats.origin import Origin
 from evenhand.tables._formats.sheets import Sheet
-from evenhand.tables._numbers import Mark, is_number, parse_numbers, require_mark, stray_grouping, two_ways
+from evenhand.tables._number_columns import parse_numbers, require_mark, stray_grouping, two_ways
+from evenhand.tables._numbers import Mark, is_number
 from evenhand.tables._spec import ReadSpec
 from evenhand.tables._whereabouts import cell_place, copies_differ, row_place
 

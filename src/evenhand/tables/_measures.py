@@ -16,7 +16,8 @@ from evenhand.tables._dates import as_years, hours_on_a_placeholder, is_date
 from evenhand.tables._durations import as_hours, is_duration
 from evenhand.tables._folding import fold, shapes, shorten, unaccented
 from evenhand.tables._headings import names_a_code
-from evenhand.tables._numbers import Mark, is_number, parse_numbers
+from evenhand.tables._number_columns import parse_numbers
+from evenhand.tables._numbers import Mark, is_number
 from evenhand.tables._values import is_code, looks_missing
 
 #: So few values, as of a loan's term, lose nothing by being labels.

@@ -12,7 +12,8 @@ from evenhand.i18n import msg
 from evenhand.tables._as_read import SEVERAL, Reading
 from evenhand.tables._engines.part import Part
 from evenhand.tables._engines.query import Entries, Number
-from evenhand.tables._numbers import Mark, reading, two_ways
+from evenhand.tables._number_columns import two_ways
+from evenhand.tables._numbers import Mark, reading
 from evenhand.tables._whereabouts import cell_place
 
 #: Scales are this many times apart or more, and no distribution thins out so many times over at one point.

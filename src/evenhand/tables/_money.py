@@ -10,7 +10,8 @@ from evenhand.i18n import Message, msg
 from evenhand.spelling import flag
 from evenhand.tables._currencies import currency, is_multiple
 from evenhand.tables._grid import Grid
-from evenhand.tables._numbers import as_shown, is_prefix, other_unit, unit_of
+from evenhand.tables._number_columns import as_shown, other_unit
+from evenhand.tables._numbers import is_prefix, unit_of
 
 _HEADING_UNIT = re.compile(r"(?:[(\[](?:in )?([^ ()\[\]]+)[)\]]|(?:,| in) (\S+))$")
 #: These need no brackets, as in “Ann EUR” or “budget_usd”. After a figure they are part of a name.

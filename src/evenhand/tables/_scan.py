@@ -32,18 +32,16 @@ from evenhand.tables._engines.sheet_parts import SheetPart
 from evenhand.tables._folding import clean, fold_label, fold_value, shorten
 from evenhand.tables._formats.delimited import Delimited
 from evenhand.tables._mixed_scales import FileScales
-from evenhand.tables._numbers import (
+from evenhand.tables._number_columns import (
     Locator,
-    Mark,
-    as_float,
     check_currencies,
     join_units,
     proven_mark,
-    reading,
     require_mark,
     shapes_to_seek,
     spell_numbers,
 )
+from evenhand.tables._numbers import Mark, as_float, reading
 from evenhand.tables._spec import Choice, CountSpec
 from evenhand.tables._summaries import check_counted, check_layout
 from evenhand.tables._values import looks_missing, named_labels

@@ -24,7 +24,8 @@ from evenhand.tables._margins import (
     only_sounds_total,
     subtotals,
 )
-from evenhand.tables._numbers import Mark, is_number, mark_for_sums, parse_numbers
+from evenhand.tables._number_columns import mark_for_sums, parse_numbers
+from evenhand.tables._numbers import Mark, is_number
 
 
 def _figures_of(lines: Sequence[Sequence[str]], decimal: Mark | None, word: float) -> Floats:

@@ -18,7 +18,8 @@ from evenhand.tables._folding import fold_label, shorten
 from evenhand.tables._formats.layout import FOOT, MAY_SUM, Record, find_total, is_blank, sounds_total
 from evenhand.tables._headings import names_a_persons_id, names_an_id
 from evenhand.tables._marked_totals import marked_totals, says_total
-from evenhand.tables._numbers import as_float, is_number, mark_for_sums, reading
+from evenhand.tables._number_columns import mark_for_sums
+from evenhand.tables._numbers import as_float, is_number, reading
 from evenhand.tables._spec import CountSpec
 from evenhand.tables._summary_signs import (
     SAMPLE_ROWS,

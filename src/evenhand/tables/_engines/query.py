@@ -15,7 +15,8 @@ from numpy.typing import NDArray
 from evenhand.stats import Floats, Indices, Integers, Mask
 from evenhand.tables._engines.columns import Texts
 from evenhand.tables._engines.summing import Summed, Summing
-from evenhand.tables._numbers import Mark, doubted_shape, evidence_in, safe_mark
+from evenhand.tables._number_columns import doubted_shape, evidence_in, safe_mark
+from evenhand.tables._numbers import Mark
 
 #: Called with the share of the work that is done, from 0 to 1.
 Progress = Callable[[float], None]

@@ -37,7 +37,7 @@ from evenhand.tables._engines.sql_stamps import DAY_WIDTH, codes_by_day, to_quar
 from evenhand.tables._engines.sql_summing import Match, read_sums, spelled_number, sums_sql
 from evenhand.tables._engines.summing import Summing
 from evenhand.tables._engines.terms import literal
-from evenhand.tables._numbers import LARGE_AND_SHORT, PADDED
+from evenhand.tables._number_columns import LARGE_AND_SHORT, PADDED
 
 #: Keys whose codes fit one whole number, and the values of one that are tried in turn.
 _MOST_CODED, MOST_USUAL = 7, 12

@@ -14,7 +14,8 @@ from evenhand.i18n import Message, msg
 from evenhand.tables._folding import clean, fold
 from evenhand.tables._formats.layout import Layout, Record, table_rows
 from evenhand.tables._formats.origin import Origin
-from evenhand.tables._numbers import Mark, is_number, proven_mark
+from evenhand.tables._number_columns import proven_mark
+from evenhand.tables._numbers import Mark, is_number
 
 _SAMPLE_ROWS = 1000
 _FAR_FROM_1970, _FAR_FUTURE = 86_400_000, 4e12

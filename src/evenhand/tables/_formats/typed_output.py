@@ -16,7 +16,8 @@ from evenhand.i18n import msg
 from evenhand.progress import steps
 from evenhand.tables import limits
 from evenhand.tables._formats.files import Scratch
-from evenhand.tables._numbers import Mark, evidence_in, leaves_doubt
+from evenhand.tables._number_columns import evidence_in, leaves_doubt
+from evenhand.tables._numbers import Mark
 
 Type = Literal["whole", "number", "date", "time", "truth", "text"]
 #: Of some cells in a column, those that a user wrote and nothing has read as numbers. 45.000 may be either.
