@@ -1147,3 +1147,39 @@ def test_email_is_a_chore_whatever_its_costs(form):
         f"{name},{form.format(one)},{form.format(other)}\n" for name, one, other in (("Ann", 50, 20), ("Ben", 40, 30))
     )
     assert chores(Pasted("Name,Cooking,Email\n" + "".join(rows))).workload.costs.tolist() == [[50, 20], [40, 30]]
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        (["Ayşe", "Çağla", "Işık", "Ömer", "Şule"], ["Ayþe", "Çaðla", "Iþýk", "Ömer", "Þule"]),
+        (["007", "012", "035", "140", "090"], ["7", "12", "35", "140", "90"]),
+    ],
+)
+def test_the_lot_is_the_same_once_saving_has_changed_the_names(names):
+    def drawn(people, seed):
+        order = assign({name: ["Art"] for name in people}, "lottery", seed=seed).order
+        return list(map(people.index, order))
+
+    for seed in range(5):
+        assert drawn(names[0], seed) == drawn(names[1], seed)
+
+
+def test_names_that_differ_only_in_such_letters_draw_apart():
+    people = ["Анна", "Иван", "Олег", "Bob"]
+    orders = {assign({name: ["Art"] for name in people}, "lottery", seed=seed).order for seed in range(120)}
+    assert len(orders) == 24
+
+
+@pytest.mark.parametrize("seats", [1, 2])
+def test_an_allocation_keeps_a_sparse_table_of_wishes(tmp_path, seats):
+    wishes = [(f"P{at}", "house" if at < 2 * seats else f"lot {at}", 5) for at in range(8)]
+    (path := tmp_path / "wishes.csv").write_text(
+        text := "person,good,value\n" + "".join(f"{person},{good},{value}\n" for person, good, value in wishes)
+    )
+    found = divide({"Ann": {"a": 5, "b": 0}, "Ben": {"a": 4, "b": 0}, "Cem": {"a": 0, "b": 3}}, seats=seats)
+    with pytest.raises(InputError, match="may be a table of wishes"):
+        found.save_allocation(path)
+    assert path.read_text() == text
+    for _ in range(2):
+        found.save_allocation(tmp_path / "allocation.csv")

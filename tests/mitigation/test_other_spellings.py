@@ -102,3 +102,6 @@ def test_a_policy_has_one_rule_for_a_number_but_opens_with_rs_spelling_beside_it
     with pytest.raises(InputError, match=r"rules\[1\]\.group"):
         opened("1", "1.0")
     assert list(opened("1e+05", "100000").rules) == [("1e+05",), ("100000",)]
+    with pytest.raises(InputError, match="two rules for “100000”"):
+        opened("1e+05", "100000").group_named(("100000",))
+    assert opened("1e+05", "7").group_named(("100000",)) == ("1e+05",)

@@ -1,7 +1,8 @@
 """The result of a division."""
 
+import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, ClassVar, Literal
@@ -44,7 +45,10 @@ class Allocated(PersonalResult):
 
     def save_allocation(self, path: PathLike) -> None:
         """Write `to_records` as a table, in the format that the name says."""
-        self.table.write(path, self.to_records())
+        replace(self.table, seats=self._most_seats()).write(path, self.to_records())
+
+    def _most_seats(self) -> float:
+        return math.inf
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -123,6 +127,9 @@ class Division(Allocated):
         """The goods that have seats left, and how many."""
         left = self.instance.capacities - self.held.sum(0)
         return {self.instance.goods[good]: int(left[good]) for good in members(left > 0)}
+
+    def _most_seats(self) -> float:
+        return int(self.instance.capacities.max())
 
     def to_dict(self) -> dict[str, Any]:
         document = {"format": "evenhand.divide/1"} | {key: as_json(getattr(self, key)) for key in _KEYS}

@@ -1,6 +1,7 @@
 """A fitted policy: a few score thresholds for each group, and its life as a JSON file."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
@@ -85,7 +86,17 @@ class Policy(Result):
 
     def group_named(self, group: Group) -> Group | None:
         """The key in ``rules`` for a group, under any spelling that the reader would merge with its own."""
+        if _folded(group, fold_value) in self._twins:
+            problem = msg(
+                "The policy has two rules for {group:q}, under two spellings of that number. Fit it again.",
+                group=group_name(group),
+            )
+            raise InputError(problem)
         return self._by_folded.get(_folded(group, fold_value)) or self._by_folded.get(_folded(group))
+
+    @cached_property
+    def _twins(self) -> set[Group]:
+        return {group for group, rules in Counter(_folded(one, fold_value) for one in self.rules).items() if rules > 1}
 
     @cached_property
     def _by_folded(self) -> dict[Group, Group]:

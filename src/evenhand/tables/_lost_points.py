@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Iterator
-from statistics import median
 
 from evenhand.errors import InputError
 from evenhand.i18n import msg
@@ -22,7 +21,11 @@ def lost_points(texts: Collection[str], column: str) -> Iterator[InputError]:
 
 
 def far_larger(pointed: Collection[str], numbers: Collection[float], column: str) -> Iterator[InputError]:
-    if min(len(pointed), len(numbers)) >= _FEWEST_POINTED and median(numbers) > 100 * median(map(float, pointed)) > 0:
+    if min(len(pointed), len(numbers)) < _FEWEST_POINTED:
+        return
+    from statistics import median
+
+    if median(numbers) > 100 * median(map(float, pointed)) > 0:
         message = msg(
             "The column {column:q} has text such as {value:q} among far larger numbers. A spreadsheet has probably "
             "taken decimal points for thousands. Use the file from before it was opened there.",

@@ -94,9 +94,10 @@ def as_measures(labels: Sequence[str], column: str, decimal: Mark | None, *, for
 
 def unread_figures(labels: Sequence[str], column: str) -> InputError | None:
     """Many labels that look like dates, times or amounts, in a form that no reader here knows."""
+    if len(labels) <= _MANY_FIGURES or names_a_code(column):
+        return None
     some = labels[:: 1 + len(labels) // _GLANCE]
-    alike = [label for label in some if _FIGURE.fullmatch(label) or _speaks_of_time(label)]
-    if len(labels) <= _MANY_FIGURES or len(alike) < _MOSTLY * len(some) or names_a_code(column):
+    if sum(bool(_FIGURE.fullmatch(label) or _speaks_of_time(label)) for label in some) < _MOSTLY * len(some):
         return None
     word = next((label for label in labels if not (any(map(str.isdigit, label)) or looks_missing(label))), None)
     forms = Counter(form for label in labels for form in shapes([label]))

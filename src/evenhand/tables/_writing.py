@@ -2,6 +2,7 @@
 
 import csv
 import gzip
+import math
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
@@ -45,6 +46,8 @@ class TableKind(Kind):
     pairs
         Whether it has the header of a long table of wishes. One that pairs most of the names in its first column with
         most of those in its second is that, and no allocation.
+    seats
+        The most that any good has, once that is known. A table that gives one to twice as many is no allocation either.
 
     Examples
     --------
@@ -56,6 +59,7 @@ class TableKind(Kind):
     columns: tuple[str, ...]
     optional: tuple[str, ...] = ()
     pairs: bool = field(default=False, kw_only=True)
+    seats: float = field(default=math.inf, kw_only=True)
 
     @property
     def suffixes(self) -> Sequence[str]:
@@ -101,7 +105,7 @@ class TableKind(Kind):
         if self.pairs and found == own:
             rows = [cells for _, cells in part.rows() if cells[0]]
             is_ranking = own[-1] == "rank" and _are_whole_lists(rows)
-            return not (is_ranking or _are_wishes({(one, other) for one, other, *_ in rows}))
+            return not (is_ranking or _are_wishes({(one, other) for one, other, *_ in rows}, self.seats))
         return True
 
     def write(self, path: PathLike, records: Iterable[Mapping[str, Any]], inputs: Iterable[PathLike] = ()) -> None:
@@ -191,12 +195,12 @@ def _has_remarks(part: SheetPart) -> bool:
     return has_gap or any(len(first.split()) > _NAME_WORDS and rest and not any(rest) for _, (first, *rest) in rows)
 
 
-def _are_wishes(rows: Collection[tuple[str, str]]) -> bool:
+def _are_wishes(rows: Collection[tuple[str, str]], seats: float) -> bool:
     """An allocation also has a row for each person who gets nothing, so a table of one person is their form."""
     pairs = [(person, good) for person, good in rows if good]
     people, goods = len({person for person, _ in rows}), len({good for _, good in pairs})
-    wanted_by_all = people in Counter(good for _, good in pairs).values()
-    return goods > 1 and (wanted_by_all or len(pairs) > 0.75 * people * goods)
+    takers = max(Counter(good for _, good in pairs).values(), default=0)
+    return goods > 1 and (takers == people or takers >= 2 * seats or len(pairs) > 0.75 * people * goods)
 
 
 def _are_whole_lists(rows: Sequence[Sequence[str]]) -> bool:

@@ -135,6 +135,9 @@ class Assignment(Allocated):
         rank = self.ranking.worst + 1 - value
         return MissedPlace(miss.good, rank, reasons, miss.clashes_with, miss.pools, miss.categories, decider)
 
+    def _most_seats(self) -> float:
+        return int(self.instance.capacities.max())
+
     def to_dict(self) -> dict[str, Any]:
         left = self.instance.capacities - self.held.sum(0)
         return {

@@ -1,5 +1,6 @@
 """An assignment problem: who ranks what, under which constraints."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -70,6 +71,15 @@ class Ranking:
 
 
 def by_lot(names: Sequence[str], seed: int) -> list[int]:
-    """An order that depends on the seed and the names alone, and that anybody can work out again."""
-    tickets = [sha256(f"{seed}:{clean_value(name)}".encode(errors="surrogatepass")).digest() for name in names]
+    """An order that depends on the seed and the names alone, and that anybody can work out again.
+
+    Saving a table may change its accented letters and an id's leading zeros, so those count only between namesakes.
+    """
+    plain = [clean_value(name).lstrip("0").encode("ascii", "replace") for name in names]
+    bearers = Counter(plain)
+    keys = (
+        key if bearers[key] == 1 else name.encode(errors="surrogatepass")
+        for key, name in zip(plain, names, strict=True)
+    )
+    tickets = [sha256(f"{seed}:".encode() + key).digest() for key in keys]
     return sorted(range(len(names)), key=tickets.__getitem__)

@@ -11,7 +11,7 @@ from evenhand.errors import InputError
 from evenhand.goods._reading.constraints import Reader
 from evenhand.goods._reading.names import Names, misspelt
 from evenhand.i18n import LANGUAGES, Message, msg
-from evenhand.tables import Grid, fold, heading_words, with_columns
+from evenhand.tables import Grid, clock_minutes, fold, heading_words, with_columns
 
 _HEADERS = (
     ("days", "day", "günler", "gün"),
@@ -196,7 +196,7 @@ def _days(text: str, place: Message) -> set[int]:
 
 def _minutes(text: str, place: Message) -> int:
     # What workbooks make of 24:00.
-    if text in ("1 day, 0:00:00", "PT24H00M00S", "1900-01-01"):
+    if text == "1900-01-01" or clock_minutes(text) == _DAY:
         return _DAY
     if parts := _TIME.fullmatch(fold(text).removeprefix("0 days ").replace("öö", "am").replace("ös", "pm")):
         hour, minute, half = int(parts[1]), int(parts[2] or 0), parts[3]
