@@ -63,6 +63,16 @@ def test_an_audit_refuses_widened_scores_only_where_a_decision_would_move():
     assert len({table.people[table.decision == 1].sum() for table in approved}) == 1
 
 
+def test_an_audit_refuses_widened_numbers_only_where_they_would_change_bands():
+    def sizes(table, edge):
+        found = evenhand.audit(table, groups="score", bands={"score": [edge]}, approved="repaid")
+        return [group["n"] for group in found.to_dict()["breakdowns"][0]["groups"]]
+
+    with pytest.raises(InputError, match="an export has lengthened"):
+        sizes(WIDENED, 0.31)
+    assert sizes(WIDENED, 0.41) == [(LOANS.score <= 0.41).sum(), (LOANS.score > 0.41).sum()]
+
+
 def test_a_widened_value_stays_in_its_band():
     band = Band(Fraction("0.3"), closed=True, points=Fraction(1))
     assert [band.holds(Fraction(text)) for text in ("0.300000011920929", "0.3", "0.30000002")] == [True, True, False]

@@ -26,7 +26,7 @@ from evenhand.tables._side_by_side import counts_read_as_decisions
 from evenhand.tables._spec import CountSpec
 from evenhand.tables._twins import split_in_two
 from evenhand.tables._values import check_ids_whole, looks_missing
-from evenhand.tables._widened import widened_scores
+from evenhand.tables._widened import widened_numbers
 
 #: A decision may be read off the score's own column, and groups may be compared at each score or outcome.
 #: A classifier may be asked for the group itself, as in face analysis.
@@ -59,12 +59,11 @@ def check_parts(parts: Sequence[Part], spec: CountSpec, further: Iterable[str] =
     for part in some if spec.id else ():
         at = part.index(spec.id or "")
         check_ids_whole(part.round_ids(at, _FIRST_LOOK), part.header[at])
-    scored = some if spec.score and spec.threshold else ()
     doubts = chain(
         _doubled_columns(parts[0], spec),
         islice((doubt for part in some for doubt in counts_read_as_decisions(part, spec)), 1),
         islice((doubt for part in some for doubt in forgotten_count(part, spec, further)), 1),
-        islice((doubt for part in scored for doubt in widened_scores(part, spec.score or "", spec.threshold or 0)), 1),
+        islice((doubt for part in some for doubt in widened_numbers(part, spec)), 1),
         islice((doubt for part in some for doubt in _lost_points(part, [*spec.names, *further])), 1),
         _repeated_ids(parts, spec, further),
         _ids_spelled_apart(list(some), spec.id) if spec.id and len(some) > 1 else (),

@@ -10,6 +10,7 @@ from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.tables._engines.part import Part
 from evenhand.tables._numbers import as_float, reading
+from evenhand.tables._spec import CountSpec
 
 #: pandas writes JSON to ten decimals.
 _SLACK = 6e-11
@@ -37,18 +38,27 @@ def is_at_cut(values: Any, cut: float) -> Any:
     return (values == widths[0]) | (abs(values - widths[1]) <= _SLACK) if widths else values == cut
 
 
-def widened_scores(part: Part, column: str, threshold: float) -> Iterator[InputError]:
-    """An engine compares numbers as they stand, so such a column is refused where that would move a decision."""
-    cut = _both_widths(threshold)
-    if not cut or cut[1] > threshold or part.searchable == 0:
-        return
+def widened_numbers(part: Part, spec: CountSpec) -> Iterator[InputError]:
+    """An engine compares numbers as they stand, so such a column is refused where that would move people.
+
+    A threshold belongs to the scores above it, and a band's edge to the numbers below.
+    """
+    cuts = [(column, edge, -1) for column, edges in spec.bands.items() for edge in edges]
+    cuts += [(spec.score, spec.threshold, 1)] if spec.score and spec.threshold else []
+    crossed = (column for column, cut, side in cuts if (both := _both_widths(cut)) and side * (cut - both[1]) >= 0)
+    for column in dict.fromkeys(crossed) if part.searchable != 0 else ():
+        yield from _lengthened(part, column)
+
+
+def _lengthened(part: Part, column: str) -> Iterator[InputError]:
     readings = (reading(text) for (text,) in part.first(_GLANCE, [part.index(column)]))
     scores = {as_float(found.point or found.comma or "0") for found in readings}
     widened = {score: widths[0] for score in scores if (widths := _both_widths(score)) and score != widths[0]}
     if len(widened) >= max(_NO_CHANCE, len(scores) / 2):
         problem = msg(
             "The column {column:q} has 32-bit numbers that an export has lengthened, such as {value:q} for {other:q}, "
-            "so a score at the threshold would fall short of it. Round them, or save them as Parquet.",
+            "so one at a threshold or a band's edge would fall on the wrong side. Round them, or save them as "
+            "Parquet.",
             column=column,
             value=repr(min(widened)),
             other=repr(widened[min(widened)]),
