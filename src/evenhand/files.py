@@ -135,6 +135,8 @@ class _Folder(Kind):
         folder = Path(path)
         if folder.exists() and not self.holds(folder):
             raise InputError(msg("{path:q} is a file. Give the name of a folder.", path=str(path)))
+        if not folder.exists() and folder.suffix.lower() in (".xlsx", ".csv", ".html", ".pdf", ".zip"):
+            raise InputError(msg("{path:q} is a file's name, and this output is a folder of files.", path=str(path)))
         check_place(folder / os.urandom(8).hex() if folder.exists() else folder)
 
     def paths(self, path: PathLike, names: Iterable[str], suffix: str) -> list[Path]:

@@ -44,7 +44,7 @@ def test_a_folder_may_hold_what_is_nobodys_form(folder):
 @pytest.mark.parametrize("name", ["Ben (1).csv", "Ben - Copy.csv"])
 def test_a_second_download_is_no_further_heir(folder, name):
     (folder / name).write_text("good,value\nSofa,750\nDesk,400\n")
-    with pytest.raises(InputError, match="“Ben” appears a second time"):
+    with pytest.raises(InputError, match="are both forms of “Ben”"):
         divide(folder)
 
 
@@ -574,7 +574,7 @@ def test_a_real_legatee_is(name):
 @pytest.mark.parametrize("name", ["Ben v2", "Ben revised", "Ben_2027-01-03", "Copy of Ben", "Ben - Kopie"])
 def test_a_form_that_is_sent_again_is_no_further_heir(folder, name):
     (folder / f"{name}.csv").write_text("good,value\nSofa,750\nDesk,400\n")
-    with pytest.raises(InputError, match="“Ben” appears a second time"):
+    with pytest.raises(InputError, match="are both forms of “Ben”"):
         divide(folder)
 
 

@@ -67,7 +67,7 @@ def test_each_file_keeps_its_own_layout_and_number_style(tmp_path):
         ("good,value\nHouse,$5\nBoat,$1", "only one has “Boat” and “Car”"),
         ("good,value\nHouse,€5\nCar,€1", "not in the same unit"),
         ("good,value\nHouse,5\nCar,", "line 3 of “b.csv”"),
-        ("person,good,value\na,House,5\na,Car,1", "“a” appears a second time"),
+        ("person,good,value\na,House,5\na,Car,1", "are both forms of “a”"),
         ("name,House,Car\nB,5,1\nC,4,2", "is not one person's form"),
     ],
 )

@@ -1,7 +1,7 @@
 """Reading one row for each person, and saying which rows those were."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any, Literal
@@ -12,9 +12,10 @@ from numpy.typing import NDArray
 from evenhand.auditing import Group, rows_json
 from evenhand.errors import InputError
 from evenhand.explaining._columns import Column, as_numbers
+from evenhand.explaining._words import is_free_text
 from evenhand.i18n import Message, msg
 from evenhand.options import Names, several
-from evenhand.stats import Indices, Mask
+from evenhand.stats import Floats, Indices, Mask
 from evenhand.tables import (
     UNKNOWN,
     Category,
@@ -27,7 +28,11 @@ from evenhand.tables import (
     Sample,
     as_measures,
     check_one_row_each,
+    is_code,
+    is_number,
+    only_look_like_numbers,
     open_rows,
+    parse_numbers,
     positions,
     settled,
     unread_figures,
@@ -133,17 +138,27 @@ class People:
         for name, column in features.items():
             if not isinstance(column, Category) or any(positions(typed, [column.column]) for typed in several(ignore)):
                 continue
-            if found := as_measures(column.labels, column.column, spec.read.decimal):
+            if not spec.edges_of(name) and (numbers := self._plain_numbers(column)) is not None:
+                features[name] = Numeric(column.column, np.append(numbers, np.nan)[column.codes])
+            elif found := as_measures(column.labels, column.column, spec.read.decimal):
                 self.notes.append(found.note)
                 features[name] = Numeric(column.column, np.append(found.values, np.nan)[column.codes])
             else:
-                # What is different for nearly everybody is set aside as an id.
-                unread = len(column.labels) < _NEARLY_ALL * len(self.rows) and unread_figures(
-                    column.labels, column.column
-                )
+                # What is different for nearly everybody is set aside as an id, unless it is tried by its words.
+                is_used = len(column.labels) < _NEARLY_ALL * len(self.rows) or is_free_text(column)
+                unread = is_used and unread_figures(column.labels, column.column)
                 doubts = chain(self.rows.spelled_apart(column), [unread] if unread else [])
                 self.notes += settled(doubts, insist=spec.insist)
         self.rows = replace(self.rows, features=features, spreads=spreads)
+
+    def _plain_numbers(self, column: Category) -> Floats | None:
+        """A column is read as labels for one word, though that is in a footnote or another row that is left out."""
+        labels, scan = column.labels, self.reader.scan
+        is_plain = labels and all(is_number(label) and not is_code(label) for label in labels)
+        if is_plain and not (scan.parts[1:] or scan.parts[0].origin.currencies or only_look_like_numbers(labels)):
+            with suppress(InputError):
+                return np.array(parse_numbers(labels, decimal=scan.spec.read.decimal), float)
+        return None
 
     def keep(self, kept: Mask, reason: Message) -> None:
         if not kept.all():

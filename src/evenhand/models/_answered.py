@@ -71,6 +71,9 @@ def audit_pairs(
     codes, groups = people.known_groups()
     rows, pairs = people.rows, people.rows.texts[pair].as_ids()
     favoured = None if rows.decision is None else (rows.decision != spec.flags).astype(float)
+    if len(groups) == 1 < len(pairs.labels) == len(rows):
+        problem = msg("No two rows share a value of {column:q}. Write it in the row of each twin.", column=pairs.column)
+        raise InputError(problem, "pair")
     if pairs.column in (spec.score, spec.decision and spec.decision.column):
         raise InputError(msg("--pair must name the column that twins share, and not their answer."), "pair")
     answers = Answers(

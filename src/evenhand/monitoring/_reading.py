@@ -112,6 +112,7 @@ class _Counter:
         settings: MonitorSettings,
     ) -> None:
         self._table, self._baseline, self._spec = table, baseline, spec
+        table.check_filled_down(columns.time)
         self.times = table.times(columns.time, columns.date_order, columns.timezone)
         self.calendar: Calendar = calendar_of(self.times, settings.every, settings.through)
         self._period_of = self.calendar.periods(self.times.moments)

@@ -97,6 +97,7 @@ from ._stored import Stored as Stored, stored_version as stored_version
 from ._stray_codes import stray_code as stray_code, stray_doubt as stray_doubt, stray_score as stray_score
 from ._subtotals import (
     check_descriptions as check_descriptions,
+    check_summaries as check_summaries,
     without_subtotal_columns as without_subtotal_columns,
     without_subtotals as without_subtotals,
 )

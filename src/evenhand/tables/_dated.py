@@ -38,6 +38,7 @@ from evenhand.tables._parts_played import check_parts
 from evenhand.tables._sampling import measuring, row_filter
 from evenhand.tables._scan import Scan
 from evenhand.tables._spec import Choice, CountSpec
+from evenhand.tables._summaries import check_filled_down
 from evenhand.tables._values import is_code, looks_missing
 
 #: The codes of a wait for an outcome.
@@ -93,6 +94,9 @@ class DatedTable:
 
     def name(self, column: str) -> str:
         return self._plain.name(column)
+
+    def check_filled_down(self, column: str) -> None:
+        check_filled_down(self._plain.parts, column)
 
     def times(self, column: str, order: DateOrder | None, timezone: str | None) -> Times:
         """Read a column of dates. Only those of the rows that are used have to be good."""

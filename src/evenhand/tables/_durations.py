@@ -21,8 +21,8 @@ _FORMS = tuple(
         re.compile,
         (
             r"(?i)(?=.)(?:(?P<years>-?\d{1,3}) ?(?:years?|yrs?|y|y[ıi]l|sene)[.,]* ?)?"
-            r"(?:(?P<months>-?\d{1,4}) ?(?:months?|mons?|mos?|m|ay)[.,]* ?)?"
-            r"(?:(?P<days>-?\d{1,6}) ?(?:days?|d|gün)[.,]* ?)?"
+            r"(?:(?P<months>-?\d{1,4}) ?(?:months?|mn?ths?|mons?|mos?|m|ay?)[.,]* ?)?"
+            r"(?:(?P<days>-?\d{1,6}) ?(?:days?|d|g(?:ün)?)[.,]* ?)?"
             rf"(?:(?P<hours>[-+]?\d{{1,7}}):(?P<minutes>[0-5]\d)(?::{_SECONDS})?)?",
             rf"INTERVAL '(?P<days>-?\d{{1,6}})(?: (?P<hours>\d\d)(?::(?P<minutes>\d\d)(?::{_SECONDS})?)?)?' DAY[ A-Z]*",
             r"(?i)(?=.)(?:(?P<hours>\d{1,6}) ?(?:hours?|hrs?|h|saat|sa)[.,]* ?)?"
@@ -72,8 +72,10 @@ def is_duration(text: str) -> bool:
 
 def _matched(text: str) -> re.Match[str] | None:
     # Python counts the time on from a negative day: −10 hours is “-1 day, 14:00:00”.
-    text = re.sub(r"(?<=,) (?=\d+:)", " +", text.replace("−", "-"))
-    return next(filter(None, (form.fullmatch(text) for form in _FORMS)), None)
+    text = re.sub(r"(?<=,) (?=\d+:)", " +", text.replace("−", "-").replace("(s)", ""))
+    # Alone, 9A is a class and 5g a weight.
+    forms = () if re.fullmatch(r"(?i)\d+ ?[ag]\.?", text) else _FORMS
+    return next(filter(None, (form.fullmatch(text) for form in forms)), None)
 
 
 def _added(parts: dict[str, str], sign: int) -> float:

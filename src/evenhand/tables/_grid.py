@@ -64,6 +64,8 @@ class Grid:
     #: Of the columns that `read_people` leaves out: the heading and cells of the people's ids, and the times.
     identities: tuple[str, Sequence[str]] | None = None
     stamps: Sequence[str] = ()
+    #: And all those that are headed as surnames, or as ids of people, goods or answers.
+    ids: Sequence[tuple[str, Sequence[str]]] = ()
     #: A pandas index of whole numbers that do more than count the rows: names, or only what a filter left.
     index: Sequence[str] = ()
     #: Names that sound like totals, and were found to be people or goods.

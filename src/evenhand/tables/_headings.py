@@ -11,12 +11,16 @@ Holding = Literal["name", "first name", "surname", "id", "address", "time"]
 
 _PERSON = "person|student|pupil|heir|employee|staff|member|participant|respondent|candidate|applicant|tenant|reviewer"
 _KISI = "kişi|öğrenci|mirasçi|çalişan|personel|üye|katilimci|aday|kiraci"
+#: A parent may fill in the form for them.
+_CHILD = r"(your )?(child|pupil|student)( s)?|öğrenci(nin|nizin)?|çocu(k|ğun|ğunuzun)"
+_NAME_OF_CHILD = rf"({_CHILD}) ((full )?name|adi?(( ve)? soyadi?)?|ismi)|(full )?name of (the )?({_CHILD})"
 # Whole headings, so that an address book, a telephone or Chanel No 5 stays a good.
 _HEADINGS: dict[Holding, str] = {
-    "first name": "(your )?(first|given) name|forename|ad|adi|adiniz",
-    "surname": "(your )?(last|family) name|surname|soyad|soyadi|soyadiniz",
+    "first name": f"(your |({_CHILD}) )?((first|given) name|forename)|ad|adi|adiniz",
+    "surname": f"(your |({_CHILD}) )?((last|family) name|surname|soyadi?)|soyadiniz",
     "name": rf"(what is |what s )?(your )?(({_PERSON}) )?(full )?name( and surname| surname)?|{_PERSON}|who|{_KISI}"
-    rf"|(({_KISI}) )?(ad|adi|adiniz) (ve )?(soyad|soyadi|soyadiniz)|({_KISI}) adi|isim|isminiz|isim soyisim",
+    rf"|(({_KISI}) )?(ad|adi|adiniz) (ve )?(soyad|soyadi|soyadiniz)|({_KISI}) adi|isim|isminiz|isim soyisim"
+    rf"|{_NAME_OF_CHILD}",
     "id": rf"(.* )?(id|uuid|number|numarasi|numaraniz)|(({_PERSON}|{_KISI}|id|matric\w*|reg\w*|roll|serial|item|lot"
     r"|phone|sira|sicil|okul|telefon|(tc |t c )?kimlik) )?(no|nr|num|#)|numara|tckn|kimlik|index|row ?(id|nr)|level 0",
     "address": r"(.* )?(address|adres|adresi|adresiniz)|(your )?(e ?mail|e ?posta)|username|kullanici adi"
@@ -87,6 +91,11 @@ _HARM = re.compile(
     r"\b(search|frisk|audit|inspect|investigat|screening|warrant|arrest|det(ain|ention)|evict|foreclos|deport|removal"
     r"|sanction|penalt|suspen|dismiss|terminat|layoff|redundan|fraud|arama|denetim|tutuklama|haciz|ceza)"
 )
+
+
+def names_a_child(heading: str) -> bool:
+    """Whether a heading of names says that they are the pupils', as “Child's surname” does."""
+    return bool(re.search(rf"\b({_CHILD})\b", heading_words(heading))) and " " in heading_words(heading)
 
 
 def names_a_persons_id(heading: str) -> bool:

@@ -49,7 +49,7 @@ _SUPERLATIVE = re.compile("top|best|winning|high|low|azami|asgari")
 #: Alone, these may be people. In Turkish, the biggest and the smallest are the eldest and the youngest.
 _NAMESAKE = re.compile("max|maks|min|en (büyük|küçük)")
 _PRICE_LIST = re.compile(
-    r"(\w+ ){0,2}(value|valuation|estimate|appraisal|quote)s?|(guide|\w+ s) price|probate"
+    r"(\w+ ){0,4}(value|valuation|estimate|appraisal|quote)s?|(guide|\w+ s) price|probate|fmv|rrp|(sold|bought) for"
     r"|(the )?((real )?estate agent|realtor|valuer|auctioneer|surveyor|assessor)s?( s)?( \w+)?|emlakçi|eksper|bilirkişi"
     r"|((market|sale|asking|reserve|list|purchase|original) )?price|apprais\w+"
     r"|quantity|qty|insured( for)?|(original )?cost|diff(erence)?|frequency|how often|(times )?(per|a) (day|week|month)"

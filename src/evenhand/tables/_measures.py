@@ -35,7 +35,7 @@ _MEASURE = re.compile(
 _FIGURE = re.compile(r"(?=(?:\D*\d){5})(?=.*[:.,/#({]|\d{4}-\d\d-\d\d$)(?![^\W\d]+[-/]?\d[\w/-]*$)[^@]{,48}")
 _OF_TIME = re.compile(
     r"^\w{1,2}[ -].*\b(19|20)\d\d$|^interval |^-?p(t|-?\d+[ymd])-?[\dt]"
-    r"|\d ?(years?|mon(th)?s?|weeks?|days?|hours?|min(ute)?s?|sec(ond)?s?)\b"
+    r"|\d ?((year|yr|mon(th)?|mth|week|wk|day|hour|hr|min(ute)?|sec(ond)?)s?|yil|sene|hafta|gun|saat|dakika)\b"
 )
 _NEIGHBOURS = ("en", "tr", "de", "fr", "es", "it", "pt", "nl", "sv", "da", "pl", "cs", "hu", "ro", "el", "ru")
 _MANY_FIGURES, _SHORT = 50, 60

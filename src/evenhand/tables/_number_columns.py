@@ -3,13 +3,13 @@
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
-from itertools import permutations
+from itertools import filterfalse, permutations
 
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.tables._folding import clean, shorten
 from evenhand.tables._formats.origin import Origin
-from evenhand.tables._numbers import Mark, Reading, as_float, is_dash, reading, unit_of
+from evenhand.tables._numbers import Mark, Reading, as_float, is_dash, is_number, reading, unit_of
 
 #: Says where the cell at a position is, such as "line 7, column “score”".
 Locator = Callable[[int], Message]
@@ -21,6 +21,7 @@ AMBIGUOUS, PADDED, LARGE_AND_SHORT, _DECIMAL = (
     f"^ *-?({shape}) *$".replace("d", "[0-9]")
     for shape in ("[1-9]d?d?[.]ddd", "[1-9]d?d?[.]dd0", "dddd+[.]dd?", "d*[.](dd?|dddd+)|(0?|dddd+)[.]ddd")
 )
+_SHORTENED = re.compile(r"\W?\d[\d.,]* ?(k|mn?|bin|milyon|million|pcm|pw)( ?TL)?", re.IGNORECASE)
 _OVER_100 = " *-?(?!100([.]|$))[0-9]{3}"
 
 
@@ -316,6 +317,8 @@ def parse_numbers(
         return locate(position) if locate else msg("value {number:d}", number=position + 1)
 
     advice = msg("Write a number such as 12, 0.5 or 2/3.")
+    if _SHORTENED.fullmatch(next(filterfalse(is_number, distinct), "")):
+        advice = msg("Write it in full, with no letters for thousands, millions or a period.")
     spelled, _ = spell_numbers(distinct, place, decimal=decimal, usual=usual, advice=advice)
     values = dict(zip(distinct, map(Fraction, spelled), strict=True)) | dict.fromkeys(zeros, Fraction(0))
     return [values.get(text) for text in texts]

@@ -13,7 +13,7 @@ from evenhand.i18n import Message, msg
 from evenhand.options import several
 from evenhand.tables import Grid, Pasted, fold, is_number, parse_json, read_grid, read_json, with_columns
 from evenhand.tables._folding import shapes
-from evenhand.tables._headings import Holding, heading_words, holding, says_whose_id
+from evenhand.tables._headings import Holding, heading_words, holding, names_a_child, says_whose_id
 from evenhand.tables._lost_header import check_header
 from evenhand.tables._subtotals import check_summaries, without_long_sums, without_subtotals
 from evenhand.tables._values import check_ids_whole
@@ -146,6 +146,7 @@ def _arranged(grid: Grid, *, person: str | None, ignore: Sequence[str], long: bo
         # A painting may be called “Student”.
         if holdings[at] in ("name", "first name", "surname") and at and _are_values(cells, grid):
             holdings[at] = None
+    _set_parents_aside(grid.header, columns, holdings)
     named = [at for at, cells in columns.items() if holdings[at] == "name" and any(cells)]
     if not named and "surname" not in holdings.values():
         named = [at for at, cells in columns.items() if holdings[at] == "first name" and any(cells)]
@@ -193,7 +194,19 @@ def _arranged(grid: Grid, *, person: str | None, ignore: Sequence[str], long: bo
     identities = _identities([(grid.header[at], columns[at]) for at in spare])
     timed = [columns[at] for at in reversed(spare) if holdings[at] == "time" and any(columns[at])]
     stamps = min(timed, key=lambda cells: cells.count(""), default=[])
-    return replace(grid, header=header, rows=rows, notes=notes, identities=identities, stamps=stamps)
+    ids = tuple((grid.header[at], columns[at]) for at in spare if holdings[at] in ("id", "surname"))
+    return replace(grid, header=header, rows=rows, notes=notes, identities=identities, ids=ids, stamps=stamps)
+
+
+def _set_parents_aside(
+    header: Sequence[str], columns: dict[int, list[str]], holdings: dict[int, Holding | None]
+) -> None:
+    """Beside “Child's name”, “Your name” only says whom to write to."""
+    names = [at for at, kind in holdings.items() if kind in ("name", "first name", "surname") and any(columns[at])]
+    if children := [at for at in names if names_a_child(header[at])]:
+        holdings |= {at: "address" for at in names if at not in children}
+    if len(children) == 2 and {holdings[at] for at in children} == {"name", "surname"}:
+        holdings |= {at: "first name" for at in children if heading_words(header[at]).endswith(" adi")}
 
 
 def _are_values(cells: Sequence[str], grid: Grid) -> bool:
@@ -315,5 +328,5 @@ class _Transposed(Grid):
 def _transposed(grid: Grid) -> Grid:
     header, *rows = zip(grid.header, *grid.rows, strict=True)
     facts: dict[str, Any] = vars(grid) | {"header": header, "rows": tuple(rows), "lines": (1,) * len(rows)}
-    facts |= {"identities": None, "stamps": ()}
+    facts |= {"identities": None, "ids": (), "stamps": ()}
     return _Transposed(**facts, original=grid)

@@ -1,7 +1,7 @@
 """Tables that were laid out to be read by people: with totals among the rows, or each label written once."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import chain, islice, pairwise
+from itertools import chain, compress, islice, pairwise
 
 import numpy as np
 
@@ -53,7 +53,9 @@ def check_layout(parts: Sequence[Part], spec: CountSpec) -> None:
             continue
         first = _first_rows(part, spec)
         for at in map(part.index, _never_empty(labelling(spec), spec)):
-            _check_labels([cells[at].strip() for cells in first], part, at, bool(counted))
+            cells = [row[at].strip() for row in first]
+            _check_labels(cells, part, at, bool(counted) or _has_outer_level(cells, first))
+        _check_counts_unmerged(part, spec)
         if counted or isinstance(part, SmallSheet):
             _check_totals(part, spec, first)
 
@@ -166,7 +168,26 @@ def _summing(cells: Iterable[str]) -> set[str]:
     return {cell for cell in cells if not cell[-1:].isdigit() and sounds_total(cell)}
 
 
-def _check_labels(cells: Sequence[str], part: Part, at: int, aggregated: bool) -> None:
+def check_filled_down(parts: Sequence[Part], column: str) -> None:
+    """Refuse a date or a pair that is written only in the first of its rows."""
+    for part in (part for part in parts[:FEW_PARTS] if part.searchable != 0):
+        at = part.index(column)
+        _check_labels([text.strip() for (text,) in part.first(SAMPLE_ROWS, [at])], part, at, False)
+
+
+def _check_counts_unmerged(part: Part, spec: CountSpec) -> None:
+    for at in map(part.index, _counted(spec) if _of_people(spec) else ()):
+        if line := part.origin.merged_down(at):
+            problem = msg(
+                "A count in {column:q} is merged down several rows ({place}), and would count for each. Give each row "
+                "its own.",
+                column=part.header[at],
+                place=part.place(line),
+            )
+            raise InputError(problem)
+
+
+def _is_pivoted(cells: Sequence[str], aggregated: bool) -> bool:
     """A pivot starts with a label, never writes one twice running, and leaves a gap under most."""
     labels = [cell for cell in cells if cell]
     gaps = sum(bool(cell) and not below for cell, below in pairwise(cells))
@@ -176,9 +197,21 @@ def _check_labels(cells: Sequence[str], part: Part, at: int, aggregated: bool) -
         or 2 * gaps <= len(labels)
         or any(cell and cell == below for cell, below in pairwise(cells))
     ):
-        return
+        return False
     # An inner level of a pivot repeats its labels, and so does a column about people that is mostly not known.
-    if len(set(labels)) == len(labels) or (aggregated and len(set(labels)) > 1):
+    return len(set(labels)) == len(labels) or (aggregated and len(set(labels)) > 1)
+
+
+def _has_outer_level(cells: Sequence[str], rows: Sequence[Sequence[str]]) -> bool:
+    """Whether another column has each label once, and only where this one starts a run."""
+    for other in zip(*rows, strict=True) if _is_pivoted(cells, True) else ():
+        if _is_pivoted([cell.strip() for cell in other], False) and all(compress(cells, other)):
+            return True
+    return False
+
+
+def _check_labels(cells: Sequence[str], part: Part, at: int, aggregated: bool) -> None:
+    if _is_pivoted(cells, aggregated):
         rows = part.rows([at]) if part.has_lines else enumerate(([cell] for cell in cells), 1)
         line = next(line for line, row in rows if not row[0].strip())
         raise InputError(
@@ -285,7 +318,7 @@ def _check_sums(rows: Sequence[Record], part: Part, spec: CountSpec, counted: Se
 
 def _may_count_twice(text: str, place: Message) -> InputError:
     doubt = msg(
-        "Some rows add up to exactly the counts of the others, so people may count twice. The first is {text:q} "
+        "Some rows seem to count the people of other rows, so people may count twice. The first is {text:q} "
         "({place}). Delete any totals, and keep one breakdown in a table.",
         text=shorten(text),
         place=place,

@@ -26,7 +26,7 @@ _PERIODS = {
     80: "bi ?weekly|fortnight(ly)?|semi ?monthly",
     173: "month(ly)?|mo|pcm|ay(lik)?",
     520: "quarter(ly)?",
-    2080: "year(ly)?|yr|annual(ly|i[sz]ed)?|annum|p ?a|salar(y|ied)|yil(lik)?|senelik",
+    2080: "year(ly)?|yr|annual(ly|i[sz]ed)?|annum|p ?a|[ays]|salar(y|ied)|yil(lik)?|senelik",
 }
 _PERIOD = r"(?:(?:paid|per|an?) )*(?:{})(?: (?:rate|pay|paid|wage|salary|basis|ücret(?:li)?|maaş|başina))?"
 #: A column of units has few values, and this share of its filled cells name one.

@@ -1,5 +1,6 @@
 """Rows of a table of counts that add up the others, though no word says so."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain
@@ -7,6 +8,7 @@ from itertools import chain
 import numpy as np
 
 from evenhand.stats import Floats, Integers
+from evenhand.tables._formats.layout import sounds_total
 
 #: A column's cells, and whether they are the groups that are compared.
 Labels = tuple[Sequence[str], bool]
@@ -17,6 +19,8 @@ _FEWEST = 20
 _COARSEST = 0.001
 #: The most breakdowns that are sought in one column, the most rows in them, and the most luck that may explain one.
 _BREAKDOWNS, _BREAKDOWN_ROWS, _CHANCE = 8, 100, 0.02
+_A_PART = re.compile(r"\W*(of wh(ich|om)|thereof|bunlar(dan|[ıi]n içinde))\b", re.IGNORECASE)
+_WITH_UNKNOWN = 1.5
 
 
 def first_total(counts: Floats, labels: Sequence[Labels], kinds: Sequence[str] = ()) -> int | None:
@@ -36,7 +40,13 @@ def first_total(counts: Floats, labels: Sequence[Labels], kinds: Sequence[str] =
     labels = [([cells[row] for row in rows.tolist()], are_groups) for cells, are_groups in labels]
     # The last place that is written. Round thousands may be exact, but the check is then only a little looser.
     unit = next((10.0**-at for at in range(-3, 7) if np.allclose(counts.round(at), counts, rtol=1e-12, atol=0)), 0.0)
-    checks = chain(_by_label(counts, unit, labels), _by_outline(counts, unit), _by_breakdown(counts, unit, labels))
+    checks = chain(
+        _by_wording(counts, labels),
+        _by_label(counts, unit, labels),
+        _by_outline(counts, unit),
+        _by_breakdown(counts, unit, labels),
+        _rounded_to_fives(counts),
+    )
     return next((int(rows[row]) for row in checks), None)
 
 
@@ -64,6 +74,25 @@ def _slack(total: Floats, rows: int, unit: float) -> Floats:
 def _differ(counts: Floats) -> bool:
     """An example that is made up with equal rates adds up in many ways, and so does a table that was reweighed."""
     return bool(np.linalg.matrix_rank(counts, tol=_COARSEST * counts.max()) > 1)
+
+
+def _by_wording(counts: Floats, labels: Sequence[Labels]) -> Iterator[int]:
+    """“Of which” is a part of the row above. “All ethnic groups” also holds those whose group is not known."""
+    for cells in (cells for cells, are_groups in labels if are_groups):
+        yield from (row for row, cell in enumerate(cells) if row and _A_PART.match(cell))
+        for row in (0, len(cells) - 1) if len(set(cells)) == len(cells) > 2 else ():
+            rest = counts.sum(axis=0) - counts[row]
+            is_everybody = sounds_total(cells[row]) and not re.search("(?i)other|diğer", cells[row])
+            if is_everybody and ((rest <= counts[row]) & (counts[row] <= _WITH_UNKNOWN * rest)).all():
+                yield row
+
+
+def _rounded_to_fives(counts: Floats) -> Iterator[int]:
+    """As official statistics are. A first or last row that is exactly the others is likelier a made-up example."""
+    for row in (0, len(counts) - 1) if len(counts) > 3 and not (counts % 5).any() and (counts % 10).any() else ():
+        off = abs(counts.sum(axis=0) - 2 * counts[row])
+        if off.any() and (off <= np.minimum(5 * np.sqrt(len(counts)), 0.02 * counts[row])).all():
+            yield row
 
 
 def _by_label(counts: Floats, unit: float, labels: Sequence[Labels]) -> Iterator[int]:

@@ -15,7 +15,7 @@ from evenhand.goods._pairs import Counts, Flags
 from evenhand.goods._reading.constraints import Reader
 from evenhand.goods._reading.durations import in_one_unit
 from evenhand.goods._reading.forms import as_filled_in
-from evenhand.goods._reading.layout import check_answers, check_keys_are_people, check_not_wishes
+from evenhand.goods._reading.layout import check_answers, check_equally_often, check_keys_are_people, check_not_wishes
 from evenhand.goods._reading.limits import read_clashes, weights_of
 from evenhand.goods._reading.names import Names
 from evenhand.goods._reading.side_tables import check_no_terms
@@ -38,6 +38,8 @@ def read_workload(source: Any, given: Mapping[str, Any]) -> Workload:
         check_keys_are_people(data, key="costs")
     grid = read_table(data, given, partial(in_one_unit, unavailable=given.get("unavailable")))
     values, away = _from_data(data) if grid is None else _from_table(grid, given)
+    if grid is not None and "quantities" not in given:
+        check_equally_often(values.goods)
     people, chores = len(values.people), len(values.goods)
     reader = Reader(Names(values.people, "person"), Names(values.goods, "good"), list(values.notes), given=given)
     quantities, seats = (_counts(reader, given, option, reader.goods, 1) for option in ("quantities", "seats"))

@@ -18,6 +18,7 @@ _NO_PLACE = re.compile(
     r"any( ?(one|thing|where|place|course|other|of (them|these|the above)))?( (is fine|is ok|will do))?|either|whatever"
     r"|(i )?(don ?t|do not) (mind|care|know|want (one|any|another))|(it )?(doesn ?t|does not) matter"
     r"|not (sure|bothered|fussed|interested|applicable|answered|selected)|undecided|unsure|tb[acd]|n a"
+    r"|absent|not returned|no form|gelmedi|devamsiz"
     r"|nothing( else)?|none( of (them|these|the above))?"
     r"|no (\w+ )?(preferences?|pref|choices?|answer|response|opinion)|no (idea|others?|thanks)"
     r"|(please )?(select|choose)( (one|an option|an item))?"
@@ -65,6 +66,8 @@ class Answers:
     at_commas: bool = False
     #: When each row was sent, where the source says.
     stamps: Sequence[str] = ()
+    #: The columns that hold no choices.
+    unread: Sequence[int] = ()
     notes: list[Message] = field(default_factory=list)
 
 

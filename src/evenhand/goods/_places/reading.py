@@ -17,24 +17,36 @@ from evenhand.goods._pairs import Pairs
 from evenhand.goods._places.answers import Answers, Choice, from_data
 from evenhand.goods._places.preflib import from_preflib
 from evenhand.goods._places.ranking import Ranking
-from evenhand.goods._places.respondents import check_identities, respondents
+from evenhand.goods._places.respondents import respondents
 from evenhand.goods._places.shapes import from_grid
 from evenhand.goods._reading.constraints import Reader
-from evenhand.goods._reading.layout import check_keys_are_people, check_no_footnote
+from evenhand.goods._reading.identities import check_identities, check_no_namesakes
+from evenhand.goods._reading.layout import check_keys_are_people, check_no_footnote, check_no_sections
 from evenhand.goods._reading.limits import constrain
 from evenhand.goods._reading.names import Names, is_run_together, misspelt
 from evenhand.goods._reading.problem import with_keys
 from evenhand.goods._reading.ranks import is_preflib
 from evenhand.goods._reading.values import Values, check_size
+from evenhand.goods._reading.withdrawn import check_none_withdrawn
 from evenhand.i18n import msg
 from evenhand.options import READING, several
-from evenhand.tables import clean_value, fold, fold_label, is_table, json_or_source, read_people, rereadable
+from evenhand.tables import (
+    clean_value,
+    fold,
+    fold_label,
+    is_table,
+    json_or_source,
+    read_people,
+    rereadable,
+    with_columns,
+)
 
 _MOST_WITH_ANYWHERE = 2_000_000
 # A scale from 1 to 5 is usual even for three places.
 _ALWAYS_A_RANK = 5
 # So many people seldom all have two places side by side.
 _NO_CHANCE = 5
+_AS_ANOTHER = re.compile(r"(the )?same( as .*)?|ditto|(as|see) above|(.* )?ayni(si)?")
 
 
 def read_ranking(source: Any, given: dict[str, Any]) -> Ranking:
@@ -63,8 +75,11 @@ def _read_ranking(source: Any, given: dict[str, Any]) -> Ranking:
         layout = {key: given[key] for key in ("person", "ignore", "transpose", "long") if key in given}
         grid = read_people(data, ranks=True, insist=given.get("insist", False), **layout, **READING.among(given))
         check_no_footnote(grid)
+        check_no_sections(grid)
         answers = from_grid(grid, grades, long="long" in layout, sure_of_rows=bool(layout.keys() - {"ignore"}))
         check_identities(grid)
+        check_no_namesakes(grid, answers.unread, long=answers.long)
+        check_none_withdrawn(with_columns(grid, [0, *answers.unread]), "choices", frozenset())
     else:
         answers = from_data(data, grades)
     people, owners = respondents(answers, given.get("repeats"))
@@ -137,6 +152,7 @@ def _places(answers: Answers, given: Mapping[str, Any]) -> tuple[tuple[str, ...]
         if answers.at_commas:
             _check_not_halves(answers.choices, written)
         _check_no_lost_zero(listed)
+        _check_no_reference(listed)
         answers.notes.append(msg("No list of places was given, so they are those that people name."))
     names = Names(listed, "good")
     by_value = {fold_label(name): at for at, name in enumerate(listed)}
@@ -158,7 +174,7 @@ def _places(answers: Answers, given: Mapping[str, Any]) -> tuple[tuple[str, ...]
 
 
 def _parts(name: str) -> list[str]:
-    parts = [part.strip() for part in re.split("[,;|=]", name) if part.strip()]
+    parts = [part.strip() for part in re.split("[,;|=]| (?:or|veya|ya da) ", name) if part.strip()]
     return parts if len(parts) > 1 else [""]
 
 
@@ -200,6 +216,16 @@ def _check_no_lost_zero(names: Sequence[str]) -> None:
                 name=f"{part}1",
             )
             raise InputError(problem, "seats")
+
+
+def _check_no_reference(names: Sequence[str]) -> None:
+    if pointing := next((name for name in names if _AS_ANOTHER.fullmatch(fold(name))), None):
+        problem = msg(
+            "{name:q} would be a place. Write out the places that it stands for or, if it is one, list the places in a "
+            "table for --seats.",
+            name=pointing,
+        )
+        raise InputError(problem, "seats")
 
 
 def _no_such_place(answers: Answers, name: str, places: Sequence[str]) -> InputError:

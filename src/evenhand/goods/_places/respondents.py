@@ -10,42 +10,18 @@ import numpy as np
 
 from evenhand.errors import InputError
 from evenhand.goods._places.answers import Answers
+from evenhand.goods._reading.identities import name_key
 from evenhand.goods._reading.names import distinct
 from evenhand.i18n import msg
-from evenhand.tables import Grid, fold, read_dates
+from evenhand.tables import fold, read_dates
 
 _SECONDS = re.compile(r"\d:\d\d:(\d\d(?:\.\d+)?)")
-
-
-def check_identities(grid: Grid) -> None:
-    """Names and ids must agree on who is who. Otherwise somebody would be dropped, or placed twice."""
-    if grid.identities is None:
-        return
-    heading, cells = grid.identities
-    by_name: dict[str, int] = {}
-    by_id: dict[str, int] = {}
-    folded = {text: _key(text) for text in {*cells, *(row[0] for row in grid.rows)}}
-    for row, (name, *_) in enumerate(grid.rows):
-        if not (name and cells[row]):
-            continue
-        namesake, same_id = by_name.setdefault(folded[name], row), by_id.setdefault(folded[cells[row]], row)
-        if namesake != same_id:
-            problem = msg(
-                "The names and {column:q} disagree on whether {name:q} ({first}) and {other:q} ({second}) are one "
-                "person. To go by that column, give it as --person. To go by the names, leave it out with --ignore.",
-                column=heading,
-                name=grid.rows[first := min(namesake, same_id)][0],
-                first=grid.place(first),
-                other=name,
-                second=grid.place(row),
-            )
-            raise InputError(problem, "person")
 
 
 def respondents(answers: Answers, repeats: str | None) -> tuple[tuple[str, ...], list[int]]:
     """The people, and for each row whose it is, or -1 if it is set aside."""
     rows: dict[str, list[int]] = {}
-    folded = {name: _key(name) for name in set(answers.people)}
+    folded = {name: name_key(name) for name in set(answers.people)}
     for row, name in enumerate(answers.people):
         if not folded[name]:
             distinct([""], lambda _: answers.locate(row, None))  # noqa: B023
@@ -91,16 +67,11 @@ def respondents(answers: Answers, repeats: str | None) -> tuple[tuple[str, ...],
     return tuple(answers.people[found[0]] for found in rows.values()), owners
 
 
-def _key(name: str) -> str:
-    """A phone adds a full stop to a name, and that makes no second person."""
-    return fold(name).rstrip(".")
-
-
 def _repeating(answers: Answers, rows: Mapping[str, list[int]]) -> list[list[int]]:
     """The sets of rows whose order in time matters."""
     same: dict[object, list[int]] = {}
     for choice in answers.choices if answers.long else ():
-        same.setdefault((_key(answers.people[choice.row]), fold(choice.place)), []).append(choice.row)
+        same.setdefault((name_key(answers.people[choice.row]), fold(choice.place)), []).append(choice.row)
     return [found for found in (same if answers.long else rows).values() if len(found) > 1]
 
 

@@ -95,7 +95,8 @@ def _no_names() -> InputError:
 
 def _answers(grid: Grid, used: Sequence[int], scale: Scale | None = None) -> Answers:
     answers = Answers([cells[0] for cells in grid.rows], [], grid.place, stamps=grid.stamps, notes=list(grid.notes))
-    if others := [name for at, name in enumerate(grid.header) if at and at not in used]:
+    answers.unread = [at for at in range(1, len(grid.header)) if at not in used]
+    if others := [grid.header[at] for at in answers.unread]:
         answers.notes.append(msg("Not read as choices: {names:q}.", names=others))
     if scale:
         answers.grades, answers.refusal = scale.grades, scale.refusal
@@ -227,9 +228,11 @@ def _last_two(text: str, named: set[str]) -> list[str]:
 
 
 def _unnumbered(places: list[str]) -> list[str]:
-    """Without the numbers of “1. Art, 2. Drama”."""
-    found = [re.fullmatch(rf"{at} ?[.):-] ?(\D.*)", place) for at, place in enumerate(places, 1)]
-    return [parts[1] for parts in found if parts] if all(found) else places
+    """Without the numbers of “2. Drama, 1. Art”, and in their order."""
+    found = filter(None, (re.fullmatch(r"(\d{1,3}) ?[.):-] ?(\D.*)", place) for place in places))
+    by_number = {int(parts[1]): parts[2] for parts in found}
+    ranks = range(1, len(places) + 1)
+    return [by_number[rank] for rank in ranks] if by_number.keys() == set(ranks) else places
 
 
 def _parted(text: str) -> list[str]:

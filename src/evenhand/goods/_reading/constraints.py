@@ -14,7 +14,14 @@ from evenhand.goods._reading.layout import check_not_percentages, names_an_axis
 from evenhand.goods._reading.list_tables import check_not_blocks, listed_cells
 from evenhand.goods._reading.names import Names, OpenNames, listed_in, place_in, repeated
 from evenhand.goods._reading.numbers import as_money, exact_number
-from evenhand.goods._reading.side_tables import Role, is_headed_for, lone_column, number_columns, without_nouns
+from evenhand.goods._reading.side_tables import (
+    Role,
+    is_headed_for,
+    lone_column,
+    number_columns,
+    with_fractions_joined,
+    without_nouns,
+)
 from evenhand.goods._reading.values import is_list
 from evenhand.goods._reading.withdrawn import check_none_withdrawn
 from evenhand.i18n import Message, msg
@@ -41,7 +48,8 @@ _LIST_HEADINGS = {
     "barred": r"\b(barred|excluded|ineligible|cannot|can t|conflicts?|yasak\w*|alama\w+"
     r"|not (allowed|eligible|permitted))\b",
     "fixed": r"\b(fixed|pre ?assigned|sabit)\b",
-    "allowed": r"\b(allowed|eligible|permitted|(can|may) (take|have|do)|alabil\w+|yapabil\w+)\b",
+    "allowed": r"\b(allowed|eligible|permitted|(can|may) (take|have|do)|alabil\w+|yapabil\w+"
+    r"|prerequisites? (passed|met))\b",
 }
 
 Entry = tuple[object, object, Message]
@@ -199,6 +207,8 @@ class Reader:
             grid = grid.without_header()
         if option in ("seats", "min_seats", "min_to_run", "timetable"):
             grid = without_nouns(grid)
+        if option in ("entitlements", "shares"):
+            grid = with_fractions_joined(grid)
         # There, such a mark is the reason for the row.
         if option != "barred":
             check_none_withdrawn(grid, option, grid.namesakes)

@@ -96,6 +96,7 @@ def read_forms(files: Sequence[Path], convert: Callable[[Grid], Grid], *, insist
     if len(files) > _MOST_FORMS:
         raise InputError(msg("{n} files are past the limit of {most}. Give one table.", n=len(files), most=_MOST_FORMS))
     forms = [_read_form(*named, reading, convert, insist=insist) for named in _with_owners(files)]
+    _check_one_each(forms)
     first = forms[0].answers
     goods = Names(distinct([good for good, _ in first.rows], first.place), "good")
     positions = [_positions(form.answers, goods, first) for form in forms]
@@ -215,6 +216,18 @@ def _positions(answers: Grid, goods: Names, first: Grid) -> list[int]:
             )
         )
     return [found[at] for at in range(len(goods))]
+
+
+def _check_one_each(forms: Sequence[_Form]) -> None:
+    first: dict[str, _Form] = {}
+    for form in forms:
+        if (other := first.setdefault(form.person, form)) is not form:
+            problem = msg(
+                "{paths:q} are both forms of {name:q}. Keep one or, if they are two people, give them different names.",
+                paths=[other.answers.source, form.answers.source],
+                name=form.person,
+            )
+            raise InputError(problem)
 
 
 def _check_alike(forms: Sequence[_Form]) -> None:

@@ -25,7 +25,7 @@ _HEADINGS: dict[Kind, str] = {
     rf"|({_BOUND} )?(age|gpa|yaşi?|gano|ortalama)( ({_BOUND}|limit|years|siniri))*",
     "taken": rf"(?!.*\b({_BOUND}|limit|cap|to be)\b)(.* )?(enrolled|registered|taken|filled|booked|earned|completed"
     r"|wait ?list(ed)?|waiting list|applicants|demand|received|current enroll?ment"
-    r"|kayitli|dolu|başvuru|talep|tamamlanan)( .*)?",
+    r"|away|absent|absences?|izinli|kayitli|dolu|başvuru|talep|tamamlanan)( .*)?",
     "share": r"(?!max|azami)(\w+ )?(shares?|entitlements?|payi|hisse(si)?)( of .*| orani)?|pay( orani)?",
     "budget": r"(.* )?(budgets?|bütçe(si)?|(can|to) pay|max rent)( .*)?",
     "money": r"(.* )?(fees?|prices?|costs?|tuition|salary|wages?|rent|income|ücreti?|fiyati?|harç|harci|maaşi?|kira"

@@ -37,7 +37,7 @@ _ABOUT_A_PERSON = re.compile(
     r"age|gpa|(year|date) of birth|birth ?(year|date)|born|dob|tel|((annual|monthly|net) )?(income|salary)"
     r"|already (received|had|given|paid)|received( already| so far)?"
     r"|lifetime gifts?|sort code|iban|duration in seconds|progress|last page"
-    r"|(hours|time) (free|available)|(free|available) (hours|time)"
+    r"|(can|could) afford( to pay)?|(hours|time) (free|available)|(free|available) (hours|time)"
     r"|yaşi?|yaşiniz|doğum (yili|tarihi)|(aylik )?(geliri?|maaşi?)|(önceden|daha önce) (aldiği|alinan)"
 )
 #: In an estate, these may be goods.
@@ -74,6 +74,10 @@ _ASKED: dict[Asked, str] = {
     "money": r"\b(money|rent|para|kira)\b",
     "wishes": r"\b(preferences?|ratings?|liking|worth|beğeni)\b",
 }
+_SECTION = re.compile(
+    r"(year|class|form|grade|sinif) \d\d? ?\w?|\d\d? ?(\w )?(sinif\w*|şube\w*)|boys|girls|kizlar|erkekler"
+)
+_TIMES = re.compile(r"\b([x×] ?\d+|\d+ ?[x×])\W*$|×")
 _MOST_GOODS_IN_ROWS = 200
 _TOTAL = re.compile(r"(\d+) in all|toplam (\d+)")
 
@@ -149,14 +153,30 @@ def check_not_percentages(grid: Grid, *, long: bool) -> None:
 
 def check_one_period(names: Sequence[str]) -> None:
     """Refuse a weekly sum beside a monthly one, or beside one that names no period."""
-    periods = {next((at for at, per in enumerate(_PER, 1) if per.search(fold(name))), 0): name for name in names[::-1]}
-    if len(periods) > 1:
+    if len(periods := _periods(names)) > 1:
         problem = msg(
             "{names:q} do not seem to be for the same period. Give every sum for one period, and take it out of the "
             "headings.",
             names=[periods[period] for period in sorted(periods, reverse=True)[:2]],
         )
         raise InputError(problem, "values")
+
+
+def check_equally_often(chores: Sequence[str]) -> None:
+    """Refuse “Dishes (daily)” beside “Oven (monthly)”, where each would be done once."""
+    periods = [name for period, name in _periods(chores).items() if period]
+    if often := [name for name in chores if _TIMES.search(fold(name))] or periods * (len(periods) > 1):
+        problem = msg(
+            "Each chore would be done once, whatever headings such as {names:q} say. Give how often with "
+            "--quantities, as in Dishes=7. If each cost is for all the times, add --quantities 1.",
+            names=often[:2],
+        )
+        raise InputError(problem, "quantities")
+
+
+def _periods(names: Sequence[str]) -> dict[int, str]:
+    """The first name with each period, and under 0 the first with none."""
+    return {next((at for at, per in enumerate(_PER, 1) if per.search(fold(name))), 0): name for name in names[::-1]}
 
 
 def check_points(grid: Grid, instance: Instance, *, long: bool) -> None:
@@ -229,6 +249,23 @@ def check_people_first(grid: Grid) -> None:
         raise InputError(problem, "person")
 
 
+def check_named_first(grid: Grid) -> None:
+    """In a table that has been transposed, refuse a column of words, as that of the goods is after “Lot” or “Room”."""
+    for heading, *cells in grid.rows:
+        if (
+            len(set(cells)) > 1
+            and all(cell[:1].isalpha() and not is_number(cell) for cell in cells if cell)
+            and sum(map(bool, cells)) > 1
+        ):
+            problem = msg(
+                "The column {name:q} holds words, and no values. Leave it out with --ignore or, if it names the goods, "
+                "leave out {first:q}.",
+                name=heading,
+                first=grid.header[0],
+            )
+            raise InputError(problem, "ignore")
+
+
 def check_keys_are_people(data: Any, key: str = "valuations") -> None:
     """Refuse JSON with an entry for each good, as pandas writes a table by default."""
     if not isinstance(data, Mapping) or data.keys() & {key, "valuations"}:
@@ -291,6 +328,16 @@ def check_no_footnote(grid: Grid) -> None:
     rows, lines = grid.rows, grid.lines
     if len(rows) > 2 and not any(rows[-1][1:]) and lines[-1] - 1 > lines[-2] == lines[-3] + 1:
         raise not_a_person(rows[-1][0], grid.place(len(rows) - 1))
+
+
+def check_no_sections(grid: Grid) -> None:
+    """Refuse a line such as “Year 7”, which heads the pupils beneath it."""
+    for row, cells in enumerate(grid.rows):
+        if not any(cells[1:]) and _SECTION.fullmatch(heading_words(cells[0])):
+            # Classes may be those who choose, as for a trip.
+            if not any(_SECTION.fullmatch(heading_words(other[0])) and any(other[1:]) for other in grid.rows[:50]):
+                raise not_a_person(cells[0], grid.place(row))
+            return
 
 
 def check_answers(grid: Grid) -> None:

@@ -13,7 +13,7 @@ import numpy as np
 from evenhand.errors import InputError
 from evenhand.goods._pairs import Wholes
 from evenhand.i18n import Message, msg
-from evenhand.tables import Grid, as_exact
+from evenhand.tables import Grid, as_exact, fold
 
 _MOST_DIGITS = 150
 GROUPED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}([.,])\d{3}(\1\d{3})*(?!\d|[.,]\d)")
@@ -24,8 +24,14 @@ def ungrouped(text: str) -> str:
     return GROUPED.sub(lambda found: re.sub("[.,]", "", found[0]), text)
 
 
+_NO_LIMIT = re.compile(r"no (limit|max(imum)?)|unlimited|sinirsiz|limitsiz|(sinir|limit) yok")
+
+
 def as_money(grid: Grid) -> Grid:
     """Names and sums. Where points are usual, 3,000 is three thousand. But 950.000 may be a database's 950."""
+    grid = replace(
+        grid, rows=tuple((name, "" if _NO_LIMIT.fullmatch(fold(cell)) else cell) for name, cell in grid.rows)
+    )
     if grid.usual_mark == "point" and not any("." in cells[1] for cells in grid.rows):
         grouped = all(GROUPED.search(cells[1]) for cells in grid.rows if "," in cells[1])
         return replace(grid, decimal=grid.decimal or ("point" if grouped else None))

@@ -103,6 +103,21 @@ def check_all_people(instance: Instance, *, money: bool) -> None:
             raise InputError(problem, "values")
 
 
+def check_each_for_the_period(instance: Instance, rent: Fraction) -> None:
+    """Refuse one tenant's weekly sums among the others' monthly ones. With a 0, they may be what a room adds."""
+    for name, values in zip(instance.people, instance.values, strict=True):
+        highest = instance.exact(int(values.max()))
+        if values.all() and highest * len(instance.people) * _NOT_RENT <= rent:
+            problem = msg(
+                "No value of {name:q} is above {highest}, beside a rent of {amount}. Write them for the rent's period "
+                "or, if they are, add --insist.",
+                name=name,
+                highest=highest,
+                amount=rent,
+            )
+            raise InputError(problem, "values")
+
+
 def sign_of_points(instance: Instance, *, beside: Fraction, in_table: bool, rent: bool = False) -> Message | None:
     """What shows that the values are points, marks or shares, and no match for a sum of real money.
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import pairwise
 from typing import Literal, get_args
 
 from evenhand.errors import InputError
@@ -49,6 +50,8 @@ _DEBT = re.compile(
     r"(\w+ ){0,2}(mortgages?|debts?|liabilities|overdraft|borcu|borç(lar)?|ipotek)( (owed|outstanding|balance))?"
     r"|(bank|car|home) loan|funeral( \w+)?|(inheritance|estate) tax|(legal|probate) (fees|costs)|cenaze \w+"
 )
+_NUMERATOR = re.compile(r"(\w+ )?(numerator|payi?|shares?|parts?)")
+_DENOMINATOR = re.compile(r"(\w+ )?(denominator|payda(si)?)|(out )?of")
 _PERIOD = re.compile("per|period|every|each|unit|frequency|periyot|birim|siklik|sikliği")
 #: Shares of stock are a good, but are not worth 2 beside a house.
 _MAY_BE_SHARES, _MOST_PARTS = ("shares", "hisse", "pay"), 24
@@ -83,6 +86,15 @@ def without_nouns(grid: Grid) -> Grid:
         return found[1] if (found := _HEADS.fullmatch(fold(cell))) else cell
 
     return replace(grid, rows=tuple((name, *map(bare, cells)) for name, *cells in grid.rows))
+
+
+def with_fractions_joined(grid: Grid) -> Grid:
+    """A certificate of inheritance gives each share in two columns, as “Pay” and “Payda”."""
+    for at, (over, under) in enumerate(pairwise(map(heading_words, grid.header))):
+        if at and _NUMERATOR.fullmatch(over) and _DENOMINATOR.fullmatch(under):
+            rows = ((*cells[:at], cells[at] and "/".join(cells[at : at + 2]), *cells[at + 2 :]) for cells in grid.rows)
+            return replace(grid, header=(*grid.header[:at], "share", *grid.header[at + 2 :]), rows=tuple(rows))
+    return grid
 
 
 def is_for_a_pool(heading: str) -> bool:

@@ -13,6 +13,9 @@ from evenhand.tables import Grid, fold_label, heading_words, unaccented
 #: How much of two words must agree, as three letters of “ring” and “rign” do.
 _ALIKE = 0.65
 _SHORTEST_WORD, _MOST_TRIED = 3, 20
+_REVISED = re.compile(
+    r"[ (-]+(revised|corrected|updated|amended|resubmitted|güncel|düzeltilmiş|revize)\)?$", re.IGNORECASE
+)
 
 
 def with_one_spelling(grid: Grid) -> Grid:
@@ -29,7 +32,9 @@ def with_one_spelling(grid: Grid) -> Grid:
 
 def check_none_twice(names: Sequence[str], place: Callable[[int], Message]) -> None:
     """Refuse “ben” beside “Ben”, where each has a row or an entry of its own."""
-    for name, usual in _usual_spellings(Counter(names)).items():
+    listed = set(names)
+    revised = {name: stem for name in names if (stem := _REVISED.sub("", name)) != name and stem in listed}
+    for name, usual in (_usual_spellings(Counter(names)) | revised).items():
         problem = msg(
             "{name:q} ({place}) seems to be {other:q} again. Keep one spelling or, if they differ, rename one.",
             name=name,

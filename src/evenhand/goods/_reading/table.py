@@ -6,11 +6,12 @@ from typing import Any
 
 from evenhand.errors import InputError
 from evenhand.goods._reading.forms import form_files, read_forms
-from evenhand.goods._reading.layout import check_orientation, check_people_first
+from evenhand.goods._reading.identities import check_identities, check_no_namesakes
+from evenhand.goods._reading.layout import check_named_first, check_orientation, check_people_first
 from evenhand.i18n import msg
 from evenhand.options import READING
 from evenhand.spelling import flag
-from evenhand.tables import Grid, is_table, read_people
+from evenhand.tables import Grid, check_summaries, is_table, read_people
 
 
 def read_table(
@@ -26,15 +27,19 @@ def read_table(
     if files or not is_table(source):
         for option in (option for option in layout if files or option != "long"):
             raise InputError(msg("{flag} is for one table, and these values are not one.", flag=flag(option)), option)
-        return (
-            read_forms(files, partial(convert, transpose=True), insist=given.get("insist", False), **reading)
-            if files
-            else None
-        )
+        if not files:
+            return None
+        grid = read_forms(files, partial(convert, transpose=True), insist=given.get("insist", False), **reading)
+        check_summaries(grid, long=False)
+        return grid
     convert = partial(convert, long="long" in layout, transpose="transpose" in layout)
     grid = read_people(source, convert=convert, insist=given.get("insist", False), **layout, **reading)
     if not layout.keys() - {"ignore"}:
         check_orientation(grid)
     elif "long" in layout and "person" not in layout:
         check_people_first(grid)
+    if "transpose" in layout:
+        check_named_first(grid)
+    check_identities(grid)
+    check_no_namesakes(grid, (), long="long" in layout)
     return grid

@@ -18,7 +18,7 @@ _HEADERS = (
     ("start", "start time", "start hour", "from", "başlangıç", "başlangıç saati"),
     ("end", "end time", "end hour", "to", "bitiş", "bitiş saati"),
 )
-_DAY, _EARLIEST = 24 * 60, 6 * 60
+_DAY, _EARLIEST, _EARLIEST_BESIDE_PM = 24 * 60, 6 * 60, 8 * 60
 _TERM = re.compile(
     r"(term|semester|trimester|quarter|week)s?( type| no)?|(start|end) date|dönemi?|yariyili?|hafta(lar)?"
 )
@@ -52,6 +52,7 @@ def timetable_clashes(source: Any, reader: Reader, *, shifts: bool) -> Iterator[
     listed = {reader.goods.get(cells[0]) for cells in grid.rows}
     untimed = [name for good, name in enumerate(reader.goods.names) if good not in listed]
     strangers = [name for name in dict.fromkeys(cells[0] for cells in grid.rows) if reader.goods.get(name) is None]
+    has_pm = any(re.search("p|ös", fold(cells[end])) for cells in grid.rows)
     for row, cells in enumerate(grid.rows):
         if not cells[0]:
             raise InputError(
@@ -67,13 +68,7 @@ def timetable_clashes(source: Any, reader: Reader, *, shifts: bool) -> Iterator[
         # From 9:00 to 5:00 is likelier a day on the twelve-hour clock.
         if shifts and (ends == begins or (begins >= 13 * 60 and ends <= 12 * 60)):
             ends += _DAY
-        if not shifts and begins < _EARLIEST and "a" not in fold(cells[start]):
-            problem = msg(
-                "{value:q} ({place}) would be at night. Use the 24-hour clock, or add am and pm.",
-                value=cells[start],
-                place=grid.place(row, start),
-            )
-            raise InputError(problem, "timetable")
+        _check_start(cells[start], begins, grid.place(row, start), shifts=shifts, has_pm=has_pm)
         if ends <= begins:
             raise InputError(
                 msg(
@@ -98,6 +93,19 @@ def timetable_clashes(source: Any, reader: Reader, *, shifts: bool) -> Iterator[
             running.append((ends, good))
 
 
+def _check_start(text: str, minutes: int, place: Message, *, shifts: bool, has_pm: bool) -> None:
+    if not shifts and minutes < _EARLIEST and "a" not in fold(text):
+        problem = msg(
+            "{value:q} ({place}) would be at night. Use the 24-hour clock, or add am and pm.", value=text, place=place
+        )
+        raise InputError(problem, "timetable")
+    if has_pm and minutes < _EARLIEST_BESIDE_PM and re.fullmatch(r"[1-9][\d:.]*", text):
+        problem = msg(
+            "{value:q} ({place}) may be in the morning or the evening. Add am or pm.", value=text, place=place
+        )
+        raise InputError(problem, "timetable")
+
+
 def _check_not_a_part(name: str, goods: Names, place: Message, *, may_be_slip: bool) -> None:
     """“Art (lab)” is a further meeting of Art, and so is a slip for its name. “Art History” is another course."""
     whole = _PART.sub("", fold(name))
@@ -112,9 +120,11 @@ def _with_spans_split(grid: Grid) -> Grid:
         for at in range(1, len(grid.header))
         if (filled := [fold(cells[at]) for cells in grid.rows if cells[at]]) and all(map(_SPAN.fullmatch, filled))
     ]
-    if len(spans) != 1 or any(map(grid.has, _HEADERS[1])):
+    if any(map(grid.has, _HEADERS[1])) or not spans:
         return grid
-    (at,) = spans
+    at, *further = spans
+    if further:
+        raise _not_counted(grid.header[further[0]])
 
     def split(cells: Sequence[str]) -> tuple[str, ...]:
         start, end = _ends(*found.groups()) if (found := _SPAN.fullmatch(fold(cells[at]))) else ("", "")
@@ -158,11 +168,12 @@ def _check_none_unread(grid: Grid) -> None:
             cells - {""}
         )
         if any(cells) and (_FURTHER_DAYS.fullmatch(words) or (names_days and not _NO_MEETING.search(words))):
-            problem = msg(
-                "The timetable's column {name:q} would not count. Give each meeting a row.",
-                name=heading or max(row[at] for row in grid.rows),
-            )
-            raise InputError(problem, "timetable")
+            raise _not_counted(heading or max(row[at] for row in grid.rows))
+
+
+def _not_counted(heading: str) -> InputError:
+    problem = msg("The timetable's column {name:q} would not count. Give each meeting a row.", name=heading)
+    return InputError(problem, "timetable")
 
 
 @cache

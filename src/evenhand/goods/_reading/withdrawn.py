@@ -1,4 +1,4 @@
-"""Rows of a side table that are marked as cancelled, closed or withdrawn."""
+"""Rows that are marked as cancelled, closed or withdrawn."""
 
 import re
 from functools import cache
@@ -10,7 +10,7 @@ from evenhand.spelling import flag
 from evenhand.tables import Grid, fold, heading_words, is_number
 
 _GONE = (
-    r"cancell?ed|withdrawn|withdrew|discontinued|suspended|postponed|dropped out|deceased|renounced|disclaimed"
+    r"cancell?ed|withdrawn|withdrew|discontinued|suspended|postponed|dropped out|deceased|renounced|disclaimed|revoked"
     r"|(not|no longer) (running|offered)|will not run"
     r"|iptal( edil(di|miş\w*)| oldu)?|ertelendi|açilmadi|açilmayacak|kapatildi|kapandi"
     r"|(geri )?çekildi|ayrildi|vefat( etti)?|reddi miras"

@@ -17,7 +17,7 @@ from evenhand.goods._options import INSTANCE, RENT
 from evenhand.goods._positions import CENT, Positions
 from evenhand.goods._reading import Names, instance_and_budgets, read_order
 from evenhand.goods._reading.constraints import Reader
-from evenhand.goods._reading.scale import on_same_scale, sign_of_points
+from evenhand.goods._reading.scale import check_each_for_the_period, on_same_scale, sign_of_points
 from evenhand.goods._rent.rooms import place_people
 from evenhand.goods._rent.tenancy import Tenancy
 from evenhand.i18n import Message, msg
@@ -153,6 +153,8 @@ def _check_values(instance: Instance, rent: Fraction, *, in_table: bool) -> None
     if sign := sign_of_points(instance, beside=rent, in_table=in_table, rent=True):
         problem = msg("{sign} Add --same-scale or, if they are money for the rent's period, --insist.", sign=sign)
         raise InputError(problem, "same_scale")
+    if instance.any_scale:
+        check_each_for_the_period(instance, rent)
     if not instance.any_scale or instance.seats.sum() <= len(instance.people):
         return
     # A table with a place to spare, where all columns but one make up the rent.

@@ -11,6 +11,8 @@ from evenhand.i18n import Message, msg
 from evenhand.options import named_values
 from evenhand.tables import Grid, clean, find_column, fold_value, is_number, lost_points, parse_numbers
 
+_LARGEST_SHARE = 2
+
 
 @dataclass(frozen=True)
 class Applicant:
@@ -111,6 +113,7 @@ class Scored:
                 advice=msg("Mend it, or, if it means that the value is missing, name it with --missing."),
             )
             raise InputError(message)
+        _check_not_in_whole_percent(factor, texts, grid, at)
         for error in lost_points(texts, grid.header[at]):
             raise error
         # Custom is not enough to make a file's incomes of 52.375 and 38.120 a thousandth of what they were.
@@ -144,6 +147,20 @@ class Scored:
                         msg("At {place}: {problem}", place=self._grid.place(row), problem=_unscored(factor, value))
                     )
         return [row for row in zip(*self._points, strict=True) if all(points is not None for points in row)]
+
+
+def _check_not_in_whole_percent(factor: Factor, texts: Sequence[str], grid: Grid, at: int) -> None:
+    """60% is 0.6, so bands that end at 30 and 45 would have everybody in the first."""
+    tops = [band.top for band in factor.bands if band.top]
+    marked = (row for row, text in enumerate(texts) if "%" in text or text in grid.origin.percentages)
+    if tops and min(tops) > _LARGEST_SHARE and (row := next(marked, None)) is not None:
+        message = msg(
+            "A percentage ({place}) is read as a share, so that 60% is 0.6, and the scorecard's first band ends at "
+            "{top}. Write the values as plain numbers, or the bands as shares.",
+            place=grid.place(row, at),
+            top=min(tops),
+        )
+        raise InputError(message)
 
 
 def _unscored(factor: Factor, value: Value) -> Message:

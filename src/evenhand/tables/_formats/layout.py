@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import dropwhile, islice
+from itertools import accumulate, dropwhile, islice, zip_longest
 
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg, msgn
@@ -114,6 +114,10 @@ def find_layout(head: Sequence[Record], names: Sequence[str], read: ReadSpec, so
         named = _named_header(rows, names)
         at = _above_any_row(rows, _likely_header(rows), read) if named is None else named
         header, start = tuple(head[at][1]), at + 1
+        for top in (at, at - 1) if named is not None else ():
+            if 0 <= top < len(head) - 1 and (joined := _two_rows(head[top][1], head[top + 1][1], header, names)):
+                at, header, start = top, joined, top + 2
+                break
         if read.uneven:
             header += ("",) * (max(reach(cells) for _, cells in rows) - len(header))
         start += start < len(head) and is_rule(head[start][1])
@@ -129,8 +133,28 @@ def find_layout(head: Sequence[Record], names: Sequence[str], read: ReadSpec, so
                 text=shorten(" ".join(titles[0])),
             )
         )
-    joined = tuple(clean(" ".join(cells)) for cells in titles)
-    return Layout(tuple(map(clean, header)), start, tuple(notes), joined, read.uneven)
+    lines = tuple(clean(" ".join(cells)) for cells in titles)
+    return Layout(tuple(map(clean, header)), start, tuple(notes), lines, read.uneven)
+
+
+def _two_rows(upper: list[str], lower: list[str], found: Sequence[str], names: Sequence[str]) -> tuple[str, ...] | None:
+    """One header, if it is in two rows: “Hired” merged over “2023” and “2024”, or an index's name beneath the rest."""
+    pairs = [(clean(over), clean(under)) for over, under in zip_longest(upper, lower, fillvalue="")]
+    # A heading that is merged down both rows stands in each.
+    pairs = [(over, "" if under == over else under) for over, under in pairs]
+    single = tuple(over or under for over, under in pairs)
+    if not any(map(all, pairs)):
+        return single if Layout(single, 0).holds(names) == len(names) > Layout(tuple(found), 0).holds(names) else None
+    spread = {at for at in range(1, len(pairs)) if not pairs[at][0] and pairs[at][1] and pairs[at - 1][1]}
+    alone = [pair for at, pair in enumerate(pairs) if at not in spread and at + 1 not in spread and any(pair)]
+    if not (spread and alone) or any(under for _, under in alone):
+        return None
+    overs: Iterator[str] = accumulate([over for over, _ in pairs], lambda left, own: own or left)
+    unders = Counter(under for _, under in pairs)
+    return tuple(
+        own if not under else under if unders[under] == 1 and positions(under, names) else f"{over} {under}".strip()
+        for over, (own, under) in zip(overs, pairs, strict=True)
+    )
 
 
 def _above_any_row(rows: Sequence[tuple[int, list[str]]], at: int, read: ReadSpec) -> int:

@@ -16,6 +16,10 @@ class Origin:
         """Whether it alone has no quotation marks in its column, which is how R tells an empty cell from a name."""
         return False
 
+    def merged_down(self, column: int) -> int | None:
+        """The first line with a cell of this column that is merged with the one beneath it."""
+        return None
+
     @property
     def titles(self) -> Sequence[str]:
         """The lines above the header, which may give the unit."""

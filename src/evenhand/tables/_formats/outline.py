@@ -1,18 +1,21 @@
-"""What calamine does not tell of a sheet: which rows and columns are hidden, its currencies, and how far it reaches."""
+"""What calamine does not tell of a sheet: what is hidden or struck through, its currencies, and how far it reaches."""
 
 import io
 import posixpath
 import re
 import zipfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import product
 from pathlib import Path
+from typing import NamedTuple
 from xml.parsers import expat
 
 from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.tables import limits
 from evenhand.tables._currencies import format_currency, shown_unit, with_scale
+from evenhand.tables._formats import footnotes
 
 Attributes = dict[str, str]
 #: The first and last cells of a range, each as its row and column from 0.
@@ -46,6 +49,9 @@ class Outline:
     unworked: dict[int, int] = field(default_factory=dict)
     #: The currency that a cell's format shows, by its row and column.
     currencies: dict[tuple[int, int], str] = field(default_factory=dict)
+    struck: set[tuple[int, int]] = field(default_factory=set)
+    #: Such as 700¹, under the text that calamine gives for it.
+    footnoted: Mapping[str, str] = field(default_factory=dict)
     #: Those in which a formula adds up other rows, or other columns.
     summed_rows: set[int] = field(default_factory=set)
     summed_columns: set[int] = field(default_factory=set)
@@ -111,10 +117,13 @@ def _walk(
 
 def _of_xlsx(archive: zipfile.ZipFile, name: str) -> dict[str, Outline]:
     members = [member for member in archive.namelist() if "worksheets/" in member and member.endswith(".xml")]
-    styles = _money_styles(archive)
+    styles = _styles(archive)
     is_pending = "xl/workbook.xml" in archive.namelist() and _TO_BE_WORKED.search(archive.read("xl/workbook.xml"))
     no_result = _AT_ZERO if is_pending else _UNWORKED
     found = {posixpath.basename(member): _survey(archive, member, name, styles, no_result) for member in members}
+    footnoted = footnotes.in_xlsx(archive)
+    for outline in found.values():
+        outline.footnoted = footnoted
     if all(outline == Outline() for outline in found.values()):
         return {}
     titles: dict[str, str] = {}
@@ -132,36 +141,51 @@ def _of_xlsx(archive: zipfile.ZipFile, name: str) -> dict[str, Outline]:
     return {title: found[targets[key]] for key, title in titles.items() if targets[key] in found}
 
 
-def _money_styles(archive: zipfile.ZipFile) -> dict[bytes, str]:
-    """The currency of each style that has one, by the number that cells know it by."""
+class _Styles(NamedTuple):
+    """By the number that cells know a style by."""
+
+    currencies: Mapping[bytes, str]
+    struck: Collection[bytes]
+
+
+def _styles(archive: zipfile.ZipFile) -> _Styles:
     # The two built-in formats of percentages.
     codes = {"9": "0%", "10": "0.00%"}
-    styles: list[str] = []
+    styles: list[Attributes] = []
+    fonts: list[bool] = []
     section = ""
 
     def visit(tag: str, attributes: Attributes) -> None:
         nonlocal section
-        if tag in ("numFmts", "cellStyleXfs", "cellXfs", "dxfs"):
+        if tag in ("numFmts", "fonts", "cellStyleXfs", "cellXfs", "dxfs"):
             section = tag
         elif (section, tag) == ("numFmts", "numFmt"):
             codes[attributes.get("numFmtId", "")] = attributes.get("formatCode", "")
         elif (section, tag) == ("cellXfs", "xf"):
-            styles.append(codes.get(attributes.get("numFmtId", ""), ""))
+            styles.append(attributes)
+        elif (section, tag) == ("fonts", "font"):
+            fonts.append(False)
+        elif (section, tag) == ("fonts", "strike"):
+            fonts[-1] = attributes.get("val", "1") in ("1", "true")
 
     if "xl/styles.xml" in archive.namelist():
         _walk(archive, "xl/styles.xml", visit)
-    return {b"%d" % at: unit for at, code in enumerate(styles) if (unit := format_currency(code))}
+    numbered = {b"%d" % at: style for at, style in enumerate(styles)}
+    units = {key: format_currency(codes.get(style.get("numFmtId", ""), "")) for key, style in numbered.items()}
+    lined = {str(at) for at, is_struck in enumerate(fonts) if is_struck}
+    struck = {key for key, style in numbered.items() if style.get("fontId") in lined}
+    return _Styles({key: unit for key, unit in units.items() if unit}, struck)
 
 
-def _survey(
-    archive: zipfile.ZipFile, member: str, name: str, styles: Mapping[bytes, str], no_result: re.Pattern[bytes]
-) -> Outline:
+def _survey(archive: zipfile.ZipFile, member: str, name: str, styles: _Styles, no_result: re.Pattern[bytes]) -> Outline:
     """Check how far the values reach. The sheet is parsed only if anything may be hidden, since that is slow."""
     unworked: dict[int, int] = {}
     currencies: dict[tuple[int, int], str] = {}
-    may_mix = (
-        len(set(styles.values()) - {"%"}) > 1 if archive.getinfo(member).file_size > _SMALL_BYTES else bool(styles)
-    )
+    struck: set[tuple[int, int]] = set()
+    is_small = archive.getinfo(member).file_size <= _SMALL_BYTES
+    units = styles.currencies
+    if not is_small and len(set(units.values()) - {"%"}) < 2:
+        units = {style: unit for style, unit in units.items() if unit == "%"}
     rows, letters, rest, hides = 0, {b"A"}, b"", False
     with archive.open(member) as stream:
         while chunk := stream.read(1 << 22):
@@ -172,13 +196,16 @@ def _survey(
             hides = hides or bool(_HIDING.search(text))
             if b"<f" in text:
                 unworked |= {_column_number(column) - 1: int(row[:10]) - 1 for column, row in no_result.findall(text)}
-            for column, row, style in _STYLED.findall(text) if may_mix else ():
-                if style in styles:
-                    currencies[int(row) - 1, _column_number(column) - 1] = styles[style]
+            for column, row, style in _STYLED.findall(text) if units or styles.struck else ():
+                if style in units:
+                    currencies[int(row) - 1, _column_number(column) - 1] = units[style]
+                if style in styles.struck:
+                    struck.add((int(row) - 1, _column_number(column) - 1))
             rest = chunk[-200:]
     _check_extent(rows, max(map(_column_number, letters)), name)
-    outline = replace(_hidden_in(archive, member) if hides else Outline(), unworked=unworked, currencies=currencies)
-    if archive.getinfo(member).file_size <= _SMALL_BYTES:
+    outline = _hidden_in(archive, member) if hides else Outline()
+    outline = replace(outline, unworked=unworked, currencies=currencies, struck=struck)
+    if is_small:
         for column, row, formula in _FORMULA.findall(archive.read(member)):
             outline.note_formula(int(row) - 1, _column_number(column) - 1, formula.decode(errors="replace"))
     return outline
@@ -212,6 +239,7 @@ def _of_ods(archive: zipfile.ZipFile, name: str) -> dict[str, Outline]:
     outlines: dict[str, Outline] = {}
     outline, rows, columns, cells, width = Outline(), range(0), range(0), range(0), 0
     is_number = is_named = False
+    style, lined, lined_columns = "", set[str](), list[range]()
 
     def shows(text: str) -> None:
         signs = re.split(r"[\d.,]+", text)
@@ -224,19 +252,23 @@ def _of_ods(archive: zipfile.ZipFile, name: str) -> dict[str, Outline]:
             shows(text.strip(_FIGURES))
 
     def visit(tag: str, attributes: Attributes) -> None:
-        nonlocal outline, rows, columns, cells, width, is_number, is_named
+        nonlocal outline, rows, columns, cells, width, is_number, is_named, style
 
         def after(last: range, what: str) -> range:
             return range(last.stop, last.stop + int(attributes.get(f"table:number-{what}-repeated", 1)))
 
         hidden = attributes.get("table:visibility", "visible") != "visible"
         is_number = is_number and tag in ("p", "s", "span")
+        style = attributes.get("style:name", style)
+        lined.update([style] * (attributes.get("style:text-line-through-style", "none") != "none"))
         if tag == "table":
+            lined_columns.clear()
             outline = outlines.setdefault(attributes.get("table:name", ""), Outline())
             rows, columns, width = range(0), range(0), 0
         elif tag == "table-column":
             columns = after(columns, "columns")
             outline.hidden_columns += [columns] * hidden
+            lined_columns.extend([columns] * (attributes.get("table:default-cell-style-name") in lined))
         elif tag == "table-row":
             rows, cells = after(rows, "rows"), range(0)
             outline.hidden_rows += [rows] * hidden
@@ -244,6 +276,9 @@ def _of_ods(archive: zipfile.ZipFile, name: str) -> dict[str, Outline]:
             cells = after(cells, "columns")
             if "office:value-type" in attributes:
                 _check_extent(rows.stop, width := max(width, cells.stop), name)
+                own = attributes.get("table:style-name")
+                if own in lined or (own is None and any(cells.start in part for part in lined_columns)):
+                    outline.struck.update(product(rows, cells))
                 outline.note_formula(rows.start, cells.start, attributes.get("table:formula", ""))
                 shows(
                     named := "%"
@@ -256,7 +291,8 @@ def _of_ods(archive: zipfile.ZipFile, name: str) -> dict[str, Outline]:
                 outline.merged.append(((rows.start, cells.start), (rows.start + spanned - 1, cells.start)))
 
     _walk(archive, "content.xml", visit, read)
-    return outlines
+    footnoted = footnotes.in_ods(archive)
+    return {title: replace(outline, footnoted=footnoted) for title, outline in outlines.items()}
 
 
 def _of_xls(path: Path) -> dict[str, Outline]:
@@ -269,6 +305,7 @@ def _of_xls(path: Path) -> dict[str, Outline]:
         return {}
     codes = {key: found.format_str or "" for key, found in book.format_map.items()}
     units = [format_currency(codes.get(style.format_key, "")) for style in book.xf_list]
+    lined = {at for at, style in enumerate(book.xf_list) if book.font_list[style.font_index].struck_out}
     return {
         sheet.name: Outline(
             [range(row, row + 1) for row, shown in sheet.rowinfo_map.items() if shown.hidden],
@@ -278,6 +315,13 @@ def _of_xls(path: Path) -> dict[str, Outline]:
                 for row in range(sheet.nrows)
                 for column, kind in enumerate(sheet.row_types(row))
                 if kind == xlrd.XL_CELL_NUMBER and (unit := units[sheet.cell_xf_index(row, column)])
+            },
+            footnoted=footnotes.in_xls(book, sheet),
+            struck={
+                (row, column)
+                for row in range(sheet.nrows if lined else 0)
+                for column in range(sheet.row_len(row))
+                if sheet.cell_xf_index(row, column) in lined
             },
         )
         for sheet in book.sheets()

@@ -16,12 +16,13 @@ import python_calamine as calamine
 from evenhand.errors import InputError, suggestion
 from evenhand.i18n import Message, msg, msgn
 from evenhand.tables import limits
-from evenhand.tables._folding import clean, positions, shapes
+from evenhand.tables._folding import clean, positions, shapes, shorten
 from evenhand.tables._formats.documents import damaged
 from evenhand.tables._formats.layout import Record, find_layout, is_blank, is_total, reach
 from evenhand.tables._formats.outline import Outline, Span, read_outlines
 from evenhand.tables._formats.sheets import Sheet, cell_text
 from evenhand.tables._lost_points import far_larger
+from evenhand.tables._number_columns import other_unit
 from evenhand.tables._spec import ReadSpec
 from evenhand.tables._whereabouts import cell_place, row_place
 
@@ -41,6 +42,8 @@ class Worksheet(Sheet):
         self._sheet, self._outline = sheet, outline
         self._top, self._left = sheet.start or (0, 0)
         self._values: Any = sheet.to_python(preserve_errors=True)
+        if raised := outline.footnoted:
+            self._values = [[raised.get(one, one) if type(one) is str else one for one in row] for row in self._values]
         self._mark = "," if read.decimal == "comma" else "."
         self._skipped_lines: set[int] = set()
         self._skipped_columns: set[int] = set()
@@ -71,6 +74,19 @@ class Worksheet(Sheet):
             typed = [abs(row[at]) for row in rows if type(row[at]) in (int, float)]
             for error in far_larger(texts, typed, heading):
                 raise error
+
+    def check_percentages(self, names: Sequence[str]) -> None:
+        """Beside a cell that shows 3.2% and holds 0.032, a plain 2.7 is a hundred times too large."""
+        percent = [cell for cell, unit in self._outline.currencies.items() if unit == "%"]
+        first = self._top + self.layout.start
+        for at in (at for name in names for at in positions(name, self.layout.header)) if percent else ():
+            marked = {row for row, column in percent if column == self._left + at}
+            rows = enumerate(self._values[self.layout.start :] if marked else (), first)
+            numbers = {row: values[at] for row, values in rows if type(values[at]) in (int, float)}
+            plain = next((row for row, number in numbers.items() if row not in marked and abs(number) > 1), None)
+            if plain is not None and (shown := next((numbers[row] for row in numbers if row in marked), None)):
+                place = cell_place(row_place(plain + 1, self.name), self.layout.header[at])
+                raise other_unit(_text(numbers[plain], self._mark), place, f"{100 * shown:.15g}%")
 
     def settle_hidden(self, names: Sequence[str], choice: str | None) -> None:
         """Hidden rows may be struck out or only filtered from view, so the user must say which.
@@ -114,6 +130,25 @@ class Worksheet(Sheet):
         self._hidden_notes = tuple(msg("Left out {hidden} of {path:q}.", hidden=one, path=self.name) for one in found)
         self._skipped_lines, self._skipped_columns = set(lines), set(columns)
         self.layout = replace(self.layout, header=tuple(self._shown(list(header))))
+
+    def check_none_struck(self, names: Sequence[str]) -> None:
+        """To whoever drew a line through it, that cell, row or column is gone. One such name may stand for its row."""
+        header = self._values[self.layout.start - 1] if self.layout.start else []
+        for row, column in sorted(self._outline.struck):
+            line, at = row - self._top, column - self._left
+            if not (self.layout.start - 1 <= line < len(self._values) and line >= 0 and 0 <= at < self._sheet.width):
+                continue
+            heading = _text(header[at], self._mark) if header else ""
+            is_used = not names or positions(heading, names) or (at == 0 and line >= self.layout.start)
+            is_shown = row + 1 not in self._skipped_lines and at not in self._skipped_columns
+            if is_used and is_shown and (text := _text(self._values[line][at], self._mark).strip()):
+                message = msg(
+                    "{value:q} ({place}) is struck through, and would still count. Delete its row or column or, if it "
+                    "should count, take the line off.",
+                    value=shorten(text),
+                    place=cell_place(row_place(row + 1, self.name), heading or str(at + 1)),
+                )
+                raise InputError(message)
 
     def runs_on_in(self, other: "Worksheet") -> bool:
         """Whether another sheet starts with a row like this one's, as an export that is too long for one does."""
@@ -194,6 +229,12 @@ class Worksheet(Sheet):
             if row + 1 not in self._skipped_lines:
                 yield row + 1, self._shown(cells)
 
+    def merged_down(self, column: int) -> int | None:
+        spans = (span for span in self._merged() if span[0][1] == self._left + column)
+        return next(
+            (first + 1 for (first, _), (last, _) in spans if last > first >= self._top + self.layout.start), None
+        )
+
     def _merged(self) -> Sequence[Span]:
         try:
             return self._sheet.merged_cell_ranges
@@ -257,7 +298,9 @@ def open_worksheet(path: Path, name: str, names: Sequence[str], read: ReadSpec) 
     chosen = _only_table(candidates, names, name)
     chosen.check_formulas(names)
     chosen.check_points_kept(names)
+    chosen.check_percentages(names)
     chosen.settle_hidden(names, read.hidden)
+    chosen.check_none_struck(names)
     if len(titles) > 1 and read.sheet is None:
         chosen.chosen = (msg("Read the sheet {sheet:q} of {path:q}.", sheet=chosen.title, path=name),)
     return chosen
@@ -286,7 +329,14 @@ def _only_table(sheets: Sequence[Worksheet], names: Sequence[str], name: str) ->
         return sheet.layout.holds(names), sheet.is_table
 
     best = max(map(fit, sheets))
-    fitting = [sheet for sheet in sheets if fit(sheet) == best]
+    header = max(sheets, key=fit).layout.header
+
+    def is_reworded(sheet: Worksheet) -> bool:
+        """Next year's sheet may say “Gender” for “Sex”."""
+        shared = sheet.layout.holds(header)
+        return sheet.is_table and len(sheet.layout.header) == len(header) and 3 * shared >= 2 * len(header) > 4
+
+    fitting = [sheet for sheet in sheets if fit(sheet) == best or is_reworded(sheet)]
     if len(fitting) > 1 and best[0] == len(names):
         raise InputError(
             msg(

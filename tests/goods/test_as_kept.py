@@ -1,0 +1,141 @@
+"""Forms and lists as schools, executors and households keep them: who is who, and what is meant beside the figures."""
+
+from fractions import Fraction
+
+import pytest
+
+from evenhand import InputError, assign, chores, divide, rent
+from evenhand.goods import forms
+from evenhand.tables import Pasted
+
+ESTATE = {"Ann": {"House": 250_000, "Car": 8000}, "Ben": {"House": 240_000, "Car": 9500}}
+CHOICES = {"Ada": ["Art", "Drama"], "Ben": ["Art", "Music"]}
+
+
+def table(*lines):
+    return Pasted("\n".join(lines) + "\n")
+
+
+@pytest.mark.parametrize("heading", ["Okul No", "Roll No", "NetID", "Admission No", "UPN", "Sınıf", "Class", "Surname"])
+def test_namesakes_are_not_one_pupil_who_answered_twice(heading):
+    def answers(again):
+        return table(f"Name,{heading},1st choice", "Ada,9-A,Art", "Ben,7-B,Art", f"Ada,{again},Drama")
+
+    with pytest.raises(InputError, match=f"may be two people, since “{heading}” differs"):
+        assign(answers("9-C"), repeats="last")
+    assert assign(answers("9a"), repeats="last").allocation == {"Ada": ("Drama",), "Ben": ("Art",)}
+
+
+@pytest.mark.parametrize("heading", ["ID", "Response ID", "Needs the bus"])
+def test_what_differs_between_one_pupils_answers_makes_no_namesake(heading):
+    answers = table(f"Name,{heading},1st choice", "Ada,r1,Art", "Ben,r2,Art", "Ada,r3,Drama")
+    assert assign(answers, repeats="last").allocation == {"Ada": ("Drama",), "Ben": ("Art",)}
+
+
+def test_namesakes_in_a_long_table_are_refused_too():
+    rows = ["Ada,412,Art,1", "Ada,907,Drama,1", "Ben,388,Art,1", "Ben,388,Drama,2"]
+    with pytest.raises(InputError, match="may be two people"):
+        assign(table("Name,Okul No,Place,Rank", *rows))
+
+
+@pytest.mark.parametrize(
+    "headings", ["Your name,Student name", "Name,Child's name", "Adınız Soyadınız,Öğrencinin Adı Soyadı"]
+)
+def test_places_go_to_the_children_and_not_to_their_parent(headings):
+    answers = table(f"{headings},1st choice", "Mary Lee,Ada Lee,Art", "Mary Lee,Tom Lee,Drama")
+    assert assign(answers, repeats="last").allocation == {"Ada Lee": ("Art",), "Tom Lee": ("Drama",)}
+
+
+@pytest.mark.parametrize(
+    ("lines", "said"),
+    [
+        (["Name,1st choice,Status", "Ada,Art,Withdrawn", "Ben,Art,"], "is marked “Withdrawn”"),
+        (["Name,1st choice", "Year 7,", "Ada,Art", "Ben,Drama"], "“Year 7” .* does not look like a person"),
+        (["Name,1st choice", "Ada,Art", "Ben,same as Ada"], "“same as Ada” would be a place"),
+    ],
+)
+def test_what_is_no_pupil_or_no_place_gets_no_seat(lines, said):
+    with pytest.raises(InputError, match=said):
+        assign(table(*lines), anywhere=True)
+
+
+def test_choices_in_a_pupils_own_words():
+    found = assign(table("Name,1st choice", "Ada,Art or Drama", "Ben,Art", "Cem,ABSENT", "Dee,Drama"), seats=2)
+    assert (found.instance.goods, found.profile, found.allocation["Cem"]) == (("Art", "Drama"), (3,), ())
+    numbered = assign(table("Name,Ranking", 'Ada,"2. Art, 1. Drama"', 'Ben,"1. Art, 2. Drama"'))
+    assert numbered.ranks == {"Ada": {"Drama": 1}, "Ben": {"Art": 1}}
+
+
+@pytest.mark.parametrize(
+    ("lines", "said"),
+    [
+        (["Course,Day,Time", "Art,Mon,6:00-8:00", "Drama,Mon,5:30-7:00 pm"], "morning or the evening"),
+        (["Course,Day,Time,Lab day,Lab time", "Art,Mon,09:00-10:00,Wed,09:00-11:00"], "Give each meeting a row"),
+    ],
+)
+def test_a_timetable_hides_no_clash(lines, said):
+    with pytest.raises(InputError, match=said):
+        assign(CHOICES, loads=2, timetable=table(*lines))
+
+
+@pytest.mark.parametrize(
+    ("lines", "options", "said"),
+    [
+        (["Email,Name,House,Car", "a@x.org,Ann,9,8", "b@x.org,Ben,7,9", "a@x.org,Ann Lee,9,7"], {}, "one person"),
+        (["Heir,House,Car", "Ann,900,80", "Ben,700,90", "Ann (revised),950,70"], {}, "seems to be “Ann” again"),
+        (["Item,Date of death value,Ann", "House,900,800", "Car,70,60"], {"transpose": True}, "like a person"),
+        (["Item,FMV,Ann", "House,900,800", "Car,70,60"], {"transpose": True}, "like a person"),
+        (["Lot,Item,Ann,Ben", "1,House,900,800", "2,Car,70,60"], {"transpose": True}, "leave out “Lot”"),
+        (["Heir,House,Can afford to pay", "Ann,900,80", "Ben,700,90"], {}, "describe the people"),
+        (["Heir,House,Car", "Ann,£250k,8000", "Ben,240000,9500"], {}, "Write it in full"),
+    ],
+)
+def test_an_estate_gains_no_heir_and_no_good(lines, options, said):
+    with pytest.raises(InputError, match=said):
+        divide(table(*lines), **options)
+
+
+def test_a_valuation_among_the_forms_is_no_heir(tmp_path):
+    for name, house in (("Ann", 900), ("Ben", 700), ("Valuation", 850)):
+        (tmp_path / f"{name}.csv").write_text(f"good,value\nHouse,{house}\nCar,40\n")
+    with pytest.raises(InputError, match=r"“Valuation” .* does not look like a person"):
+        divide(tmp_path)
+
+
+@pytest.mark.parametrize("headings", ["Mirasçı,Pay,Payda", "Heir,Numerator,Denominator"])
+def test_a_share_in_two_columns_is_a_fraction(headings):
+    found = divide(ESTATE, entitlements=table(headings, "Ann,1,4", "Ben,6,8"))
+    assert found.entitlements == {"Ann": Fraction(1, 4), "Ben": Fraction(3, 4)}
+
+
+def test_no_limit_is_no_budget():
+    limited = divide(ESTATE, top_ups=True, budgets=table("Heir,Budget", "Ann,no limit", "Ben,Sınırsız"))
+    assert limited.top_ups.transfers == divide(ESTATE, top_ups=True).top_ups.transfers
+
+
+@pytest.mark.parametrize("headings", ["Dishes (daily),Oven (monthly)", "Dishes x7,Oven"])
+def test_a_daily_chore_does_not_count_as_a_monthly_one(headings):
+    costs = table(f"Name,{headings}", "Al,20,60", "Bo,30,45")
+    with pytest.raises(InputError, match="Each chore would be done once"):
+        chores(costs)
+    assert chores(costs, quantities=1).costs == {"Al": 20, "Bo": 45}
+
+
+def test_a_side_table_that_says_the_opposite_is_refused():
+    with pytest.raises(InputError, match="“Days away” does not seem"):
+        chores({"Al": {"Bins": 1}, "Bo": {"Bins": 2}}, shares=table("Name,Days away", "Al,1", "Bo,4"))
+    with pytest.raises(InputError, match="“Prerequisites passed” does not seem"):
+        assign(CHOICES, barred=table("Student,Prerequisites passed", "Ada,Art"))
+
+
+def test_one_tenants_weekly_sums_are_not_taken_for_monthly_ones():
+    values = table("Name,Big,Middle,Box", "Al,185,150,104", "Bo,750,650,500", "Cy,850,600,450")
+    with pytest.raises(InputError, match="No value of “Al” is above 185"):
+        rent(values, rent=1900)
+    assert sum(rent(values, rent=1900, insist=True).payments.values()) == 1900
+
+
+def test_a_folder_is_not_made_under_a_workbooks_name(tmp_path):
+    with pytest.raises(InputError, match="is a file's name"):
+        forms(people="Ann,Ben", goods="House").save(tmp_path / "forms.xlsx")
+    assert not list(tmp_path.iterdir())

@@ -1,0 +1,195 @@
+"""Workbooks and published tables whose layout or formats say something that their cells do not."""
+
+import zipfile
+
+import numpy as np
+import pandas as pd
+import pytest
+import xlsxwriter
+
+import evenhand
+from evenhand import InputError
+from evenhand.tables import read_grid
+
+RNG, SIZE = np.random.default_rng(0), 300
+STAFF = pd.DataFrame({"id": range(1000, 1000 + SIZE), "sex": ["F", "M"] * 150, "hired": RNG.integers(0, 2, SIZE)})
+STAFF["years"] = RNG.integers(1, 15, SIZE) + 8 * (STAFF.sex == "F")
+COUNTED = {"groups": "group", "approved_counts": "hired", "total_count": "applied"}
+
+
+def sizes(result):
+    return {group["group"][0]: group["n"] for group in result.to_dict()["breakdowns"][0]["groups"]}
+
+
+@pytest.fixture
+def book(tmp_path):
+    def write(rows, dress=lambda sheet, style: None):
+        with xlsxwriter.Workbook(path := tmp_path / "book.xlsx") as file:
+            sheet = file.add_worksheet()
+            for at, row in enumerate(rows):
+                sheet.write_row(at, 0, row)
+            dress(sheet, lambda **style: file.add_format(style))
+        return path
+
+    return write
+
+
+@pytest.fixture
+def text(tmp_path):
+    def write(*lines):
+        (path := tmp_path / "table.csv").write_text("\n".join(lines) + "\n")
+        return path
+
+    return write
+
+
+@pytest.mark.parametrize("corner", ["", "group"])
+def test_a_header_in_two_rows_is_one(text, corner):
+    path = text("group,applied,,hired,", f"{corner},2023,2024,2023,2024", "A,500,400,150,60", "B,480,300,140,90")
+    with pytest.raises(InputError, match="Did you mean “hired 202"):
+        evenhand.audit(path, **COUNTED)
+    found = evenhand.audit(path, groups="group", approved_counts="hired 2024", total_count="applied 2024")
+    assert sizes(found) == {"A": 400, "B": 300}
+
+
+def test_a_lower_heading_that_stands_once_names_its_column(text):
+    path = text("group,Outcome,", ",hired,applied", "A,150,500", "B,140,480")
+    assert sizes(evenhand.audit(path, **COUNTED)) == {"A": 500, "B": 480}
+
+
+def test_the_header_of_pandas_aggregates(tmp_path):
+    STAFF.groupby("sex").agg({"hired": ["sum", "count"]}).to_excel(path := tmp_path / "counts.xlsx")
+    found = evenhand.audit(path, groups="sex", approved_counts="sum", total_count="count")
+    assert sizes(found) == {"F": 150, "M": 150}
+
+
+@pytest.mark.parametrize("style", [{}, {"num_format": '0.0"%"'}])
+def test_a_plain_number_among_percentages_is_refused(book, style):
+    def dress(sheet, styled):
+        for row in range(1, 21):
+            sheet.write(row, 1, row / 500, styled(num_format="0.0%"))
+        sheet.write(7, 1, 2.7, styled(**style))
+
+    path = book([["sex", "rise"], *([["F"], ["M"]] * 10)], dress)
+    with pytest.raises(InputError, match=r"“2\.7” \(line 8 .* and “0\.2%” are not in the same unit"):
+        evenhand.audit_amounts(path, groups="sex", amount="rise", better="higher")
+
+
+def test_a_cell_that_is_struck_through_stops_only_what_would_count_it(book):
+    def struck(row, column):
+        rows = [list(STAFF), *STAFF.to_numpy().tolist()]
+        return book(rows, lambda sheet, styled: sheet.write(row, column, rows[row][column], styled(font_strikeout=1)))
+
+    for cell in ((5, 0), (5, 1)):
+        with pytest.raises(InputError, match=r"line 6 .* is struck through"):
+            evenhand.audit(struck(*cell), groups="sex", approved="hired")
+    assert sizes(evenhand.audit(struck(5, 3), groups="sex", approved="hired")) == {"F": 150, "M": 150}
+    with pytest.raises(InputError, match=r"“years” \(line 1 .* is struck through"):
+        read_grid(struck(0, 3))
+
+
+@pytest.mark.parametrize(
+    ("column", "cell"), [("", ' table:style-name="gone"'), (' table:default-cell-style-name="gone"', "")]
+)
+def test_so_does_one_in_ods(tmp_path, column, cell):
+    def row(name, style=""):
+        cells = (f'<table:table-cell{style} office:value-type="string"><text:p>{one}</text:p>' for one in (name, "x"))
+        return f"<table:table-row>{'</table:table-cell>'.join(cells)}</table:table-cell></table:table-row>"
+
+    plain = ' table:style-name="plain"'
+    spaces = " ".join(f'xmlns:{name}="urn:{name}"' for name in ("office", "table", "text", "style"))
+    with zipfile.ZipFile(path := tmp_path / "book.ods", "w") as file:
+        file.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        file.writestr("META-INF/manifest.xml", "<manifest/>")
+        file.writestr(
+            "content.xml",
+            f'<office:document-content {spaces}><style:style style:name="gone"><style:text-properties '
+            'style:text-line-through-style="solid"/></style:style><office:body><office:spreadsheet>'
+            f'<table:table table:name="One"><table:table-column{column}/>{row("Heir", plain)}{row("Ann", plain)}'
+            f"{row('Ben', cell)}</table:table></office:spreadsheet></office:body></office:document-content>",
+        )
+    with pytest.raises(InputError, match=r"“Ben” .* is struck through"):
+        read_grid(path)
+
+
+@pytest.mark.parametrize(
+    ("dress", "said"),
+    [
+        (lambda sheet, styled: sheet.write_rich_string(2, 1, "700", styled(font_script=1), "1"), "“700¹” is not a"),
+        (lambda sheet, styled: sheet.merge_range(1, 1, 2, 1, 500, styled()), "merged down several rows"),
+    ],
+)
+def test_a_count_is_not_inflated_by_its_dress(book, dress, said):
+    with pytest.raises(InputError, match=said):
+        evenhand.audit(book([["group", "applied", "hired"], ["A", 500, 150], ["B", 700, 150]], dress), **COUNTED)
+
+
+@pytest.mark.parametrize("last", ["  of which Black,200,50", "All ethnic groups,1900,495", "England,1800,475"])
+def test_published_counts_count_nobody_twice(text, last):
+    lines = ["group,applied,hired", "White,1005,300", "Black,400,80", "Asian,305,70", "Mixed,95,20"]
+    with pytest.raises(InputError, match=f"may count twice. The first is “{last.split(',')[0].strip()}"):
+        evenhand.audit(text(*lines, last), **COUNTED)
+    assert sum(sizes(evenhand.audit(text(*lines, "All other,1900,495"), **COUNTED)).values()) == 3705
+
+
+def test_a_second_sheet_with_a_reworded_heading_is_not_passed_over(tmp_path):
+    with pd.ExcelWriter(path := tmp_path / "sites.xlsx") as file:
+        STAFF[:150].to_excel(file, sheet_name="London", index=False)
+        STAFF[150:].rename(columns={"sex": "Gender"}).to_excel(file, sheet_name="Leeds", index=False)
+    with pytest.raises(InputError, match="“London” or “Leeds”"):
+        evenhand.audit(path, groups="sex", approved="hired")
+
+
+def test_labels_that_are_written_once_lose_nobody(tmp_path):
+    staff = STAFF.assign(day=[f"2024-01-{1 + at // 10:02}" for at in range(SIZE)], dept=np.arange(SIZE) // 100)
+    staff.assign(day=staff.day.mask(staff.day.duplicated())).to_csv(path := tmp_path / "list.csv", index=False)
+    with pytest.raises(InputError, match="“day” has each label once"):
+        evenhand.monitor(path, time="day", every="week", groups="sex", approved="hired")
+    staff = staff.sort_values(["dept", "sex"])
+    nested = {
+        "sex": staff.sex.mask(staff.duplicated(["dept", "sex"])),
+        "dept": staff.dept.mask(staff.dept.duplicated()),
+    }
+    staff.assign(**nested).to_csv(path, index=False)
+    with pytest.raises(InputError, match="“sex” has each label once"):
+        evenhand.audit(path, groups="sex", approved="hired")
+    twins = STAFF.assign(pair=[None if at % 2 else at for at in range(SIZE)])
+    with pytest.raises(InputError, match="No two rows share a value of “pair”"):
+        evenhand.audit_pairs(twins, pair="pair", groups="sex", approved="hired")
+
+
+@pytest.mark.parametrize("form", ["{} year(s), 3 month(s), 2 day(s)", "{} yrs 3 mths", "{}Y 3A 2G"])
+def test_length_of_service_is_as_strong_a_proxy_as_its_years(form):
+    def found(years):
+        return evenhand.proxies(STAFF.assign(years=years), groups="sex", features="years").to_records()
+
+    assert found(STAFF.years.map(form.format)) == found(STAFF.years)
+
+
+def test_a_word_in_a_row_that_is_left_out_spoils_no_numbers(tmp_path):
+    def found(last):
+        staff = pd.concat([STAFF.assign(site="in"), pd.DataFrame([last | {"sex": "F", "site": "out"}])])
+        staff.to_csv(path := tmp_path / "staff.csv", index=False)
+        return evenhand.proxies(path, groups="sex", features="years", where="site=in").to_records()
+
+    assert found({"years": "n/k"}) == found({"years": 3})
+
+
+def test_pay_by_the_hour_and_by_the_year_under_one_letter_codes():
+    pay = STAFF.assign(basis=["H", "A", "A"] * 100, pay=np.tile([20, 40_000, 45_000], 100) + STAFF.years)
+    with pytest.raises(InputError, match="different units, which “basis” names"):
+        evenhand.audit_amounts(pay, groups="sex", amount="pay", better="higher")
+
+
+@pytest.mark.parametrize(("top", "refused"), [(30, None), (0.3, "B")])
+def test_a_percentage_meets_only_bands_that_are_shares(tmp_path, text, top, refused):
+    (card := tmp_path / "card.toml").write_text(
+        'format = "evenhand.scorecard/1"\nbase = 0\napprove_at = 50\nappeal = "Write"\n[[factor]]\ncolumn = "dti"\n'
+        f"bands = [{{below = {top}, points = 60}}, {{points = 10}}]\naverage_points = 52\n"
+    )
+    applicants = text("id,dti", "A,10%", "B,60%")
+    if refused:
+        assert [row["person"] for row in evenhand.notices(card, applicants, id="id").to_records()] == [refused]
+    else:
+        with pytest.raises(InputError, match=r"60% is 0\.6"):
+            evenhand.notices(card, applicants, id="id")
