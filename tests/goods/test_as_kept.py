@@ -3,8 +3,9 @@
 from fractions import Fraction
 
 import pytest
+import xlsxwriter
 
-from evenhand import InputError, assign, chores, divide, rent
+from evenhand import InputError, assign, chores, cut_cake, divide, rent
 from evenhand.goods import forms
 from evenhand.tables import Pasted
 
@@ -139,3 +140,98 @@ def test_a_folder_is_not_made_under_a_workbooks_name(tmp_path):
     with pytest.raises(InputError, match="is a file's name"):
         forms(people="Ann,Ben", goods="House").save(tmp_path / "forms.xlsx")
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("corners", [("Heir", ""), ("", "Heir"), ("Heir", "Heir")])
+@pytest.mark.parametrize(
+    ("above", "said"),
+    [
+        ("Property (£000),,Chattels (£),", "in thousands or millions"),
+        ("UK (£),,France (€),", "not in the same unit"),
+        ("Assets,,Liabilities,", "as money owed"),
+    ],
+)
+def test_what_a_heading_says_of_the_goods_beneath_it_counts(corners, above, said):
+    rows = ["Ann,250,40,8000,1200", "Ben,240,45,9500,900"]
+    with pytest.raises(InputError, match=said):
+        divide(table(f"{corners[0]},{above}", f"{corners[1]},Hall,Field,Nova,Opal", *rows), top_ups=True)
+
+
+def test_a_header_in_two_rows_names_its_goods():
+    rows = ["Al,20,10,2,1.5", "Bo,25,5,3,1"]
+
+    def names(above, beneath):
+        return {name for own in chores(table(above, beneath, *rows)).allocation.values() for name in own}
+
+    assert names("Name,Sat,,Sun,", ",AM,PM,AM,PM") == {"Sat AM", "Sat PM", "Sun AM", "Sun PM"}
+    assert names("Name,Inside,,Outside,", ",Dishes,Bins,Lawn,Car") == {"Dishes", "Bins", "Lawn", "Car"}
+    timed = chores(table("Name,Minutes,,Hours,", ",Dishes,Bins,Lawn,Car", *rows))
+    assert timed.costs == chores({"Al": [20, 10, 120, 90], "Bo": [25, 5, 180, 60]}).costs
+
+
+def test_thousands_that_only_a_format_adds_are_refused(tmp_path):
+    with xlsxwriter.Workbook(path := tmp_path / "book.xlsx") as book:
+        sheet = book.add_worksheet()
+        for at, row in enumerate([("Heir", "Car", "House"), ("Ann", 8000), ("Ben", 9500)]):
+            sheet.write_row(at, 0, row)
+        sheet.write_column(1, 2, (250, 240), book.add_format({"num_format": '"£"0",000"'}))
+    with pytest.raises(InputError, match="only in the cell's format"):
+        divide(path)
+
+
+def test_a_number_that_is_merged_beside_two_names_counts_for_neither(tmp_path):
+    def merged(*header):
+        with xlsxwriter.Workbook(path := tmp_path / "book.xlsx") as book:
+            sheet = book.add_worksheet()
+            for at, row in enumerate([header, ("Art", 0, 4), ("Drama", 0, 5), ("Music", 3, 6)]):
+                sheet.write_row(at, 0, row[: len(header)])
+            sheet.merge_range(1, 1, 2, 1, 2, book.add_format())
+        return path
+
+    with pytest.raises(InputError, match="is merged down several rows"):
+        assign(CHOICES, seats=merged("Project", "Seats"))
+    with pytest.raises(InputError, match="is merged down several rows"):
+        divide(merged("Item", "Ann", "Ben"), transpose=True)
+
+
+@pytest.mark.parametrize(("remark", "refused"), [("make that £950", True), ("euros", True), ("bought in 1987", False)])
+def test_a_remark_beside_a_value_is_never_dropped_unsaid(tmp_path, remark, refused):
+    (tmp_path / "Ann.csv").write_text("good,value\nSofa,900\nDesk,400\n")
+    (tmp_path / "Ben.csv").write_text(f"good,value,notes\nSofa,700,{remark}\nDesk,400,\n", encoding="utf-8")
+    if refused:
+        with pytest.raises(InputError, match=f"The remark “{remark}”"):
+            divide(tmp_path)
+    else:
+        assert "has remarks beside its values" in " ".join(map(str, divide(tmp_path).notes))
+
+
+@pytest.mark.parametrize("shares", [("33 1/3%", "66 2/3%"), ("33⅓%", "66⅔%")])
+def test_a_wills_thirds(shares):
+    found = divide(ESTATE, entitlements=table("Heir,Share", f"Ann,{shares[0]}", f"Ben,{shares[1]}"))
+    assert found.entitlements == {"Ann": Fraction(1, 3), "Ben": Fraction(2, 3)}
+
+
+def test_a_form_with_a_section_for_each_year():
+    header = "Name,Year 7 first choice,Year 7 second choice,Year 8 first choice,Year 8 second choice"
+    found = assign(table(header, "Amy,Art,Chess,,", "Ben,,,Art,"))
+    assert found.ranks == {"Amy": {"Chess": 2}, "Ben": {"Art": 1}}
+
+
+def test_bare_hours_under_time_clash():
+    timetable = table("Course,Days,Time", "Art,Mon,9-11", "Drama,Mon,10-12", "Music,Mon,11-13")
+    found = assign(CHOICES, seats=2, loads=2, timetable=timetable)
+    assert found.allocation == {"Ada": ("Art",), "Ben": ("Art", "Music")}
+
+
+def test_forms_list_the_items_of_an_inventory(tmp_path):
+    (people := tmp_path / "people.csv").write_text("Beneficiaries\nAnn\nBen\n")
+    (goods := tmp_path / "goods.csv").write_text("Room,Item\nLounge,Piano\nGarage,Car\n")
+    made = forms(people=people, goods=goods)
+    assert (made.people, made.goods) == (("Ann", "Ben"), ("Piano", "Car"))
+
+
+def test_stretches_of_different_lengths_are_not_made_equal():
+    land = table("Name,Orchard (10 m),Meadow (60 m),Wood (30 m)", "A,50,30,20", "B,10,70,20")
+    with pytest.raises(InputError, match="The stretches would be equal"):
+        cut_cake(land, axis="0,100")
+    assert cut_cake(land, axis="0,10,70,100").to_dict()["axis"]["end"] == "100"

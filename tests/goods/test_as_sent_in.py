@@ -489,9 +489,15 @@ def test_choices_without_their_ranks_are_not_called_second_answers():
         assign(Pasted("student,course\nAnn,Art\nAnn,Bio\nBen,Bio\nBen,Art\n"))
 
 
-def test_units_above_the_headings_are_not_skipped():
+@pytest.mark.parametrize("units", [",Hours,Minutes,,", ",Big (hours),Small (minutes),,", ",h,min,min,min"])
+def test_units_above_the_headings_are_not_skipped(units):
+    found = chores(Pasted(f"{units}\nName,Cooking,Dishes,Bins,Floors\nAnn,1.5,20,5,45\nBen,1,30,10,75\n"))
+    assert found.costs == chores({"Ann": [90, 20, 5, 45], "Ben": [60, 30, 10, 75]}).costs
+
+
+def test_units_that_stand_apart_from_the_headings_are_refused():
     with pytest.raises(InputError, match="“Hours Minutes” above the headings"):
-        chores(Pasted(",Hours,Minutes,,\nName,Cooking,Dishes,Bins,Floors\nAnn,1.5,20,5,45\nBen,1,30,10,75\n"))
+        chores(Pasted(",Hours,Minutes,,\n\nName,Cooking,Dishes,Bins,Floors\nAnn,1.5,20,5,45\nBen,1,30,10,75\n"))
 
 
 def test_thousands_typed_with_a_bare_comma_shift_no_column():
@@ -790,13 +796,6 @@ def test_a_clause_of_the_will_is_no_lot():
 def test_numbered_projects_are_not_read_as_ranks():
     with pytest.raises(InputError, match="may be places and not ranks"):
         assign(Pasted("Name,1,2,3\nAda,1,2,4\nBen,2,1,3\nCem,1,3,2\n"))
-
-
-def test_units_in_a_band_above_the_headings_are_not_skipped():
-    with pytest.raises(InputError, match="above the headings"):
-        chores(
-            Pasted(",Big (hours),Small (minutes),,\nName,Cooking,Dishes,Bins,Floors\nAnn,1.5,20,5,45\nBen,1,30,10,75\n")
-        )
 
 
 def test_pandas_intervals_make_an_axis():

@@ -9,7 +9,7 @@ import xlsxwriter
 
 import evenhand
 from evenhand import InputError
-from evenhand.tables import read_grid
+from evenhand.tables import is_number, read_grid
 
 RNG, SIZE = np.random.default_rng(0), 300
 STAFF = pd.DataFrame({"id": range(1000, 1000 + SIZE), "sex": ["F", "M"] * 150, "hired": RNG.integers(0, 2, SIZE)})
@@ -55,6 +55,71 @@ def test_a_header_in_two_rows_is_one(text, corner):
 def test_a_lower_heading_that_stands_once_names_its_column(text):
     path = text("group,Outcome,", ",hired,applied", "A,150,500", "B,140,480")
     assert sizes(evenhand.audit(path, **COUNTED)) == {"A": 500, "B": 480}
+
+
+@pytest.mark.parametrize("second", [",2024,2024", "group,(n),(n)", "1,2,3"])
+def test_a_second_row_of_units_or_numbers_is_nobody(text, second):
+    path = text("group,applied,hired", second, "A,500,150", "B,480,140")
+    assert sizes(evenhand.audit(path, **COUNTED)) == {"A": 500, "B": 480}
+
+
+def test_a_first_row_that_may_be_a_group_stays_one(text):
+    path = text("group,applied,hired", "1,3,2", "2,2024,2000", "3,480,140")
+    assert sizes(evenhand.audit(path, **COUNTED)) == {"1": 3, "2": 2024, "3": 480}
+
+
+def test_a_currency_in_brackets_is_no_zero():
+    assert [is_number(cell) for cell in ("(TL)", "(£)", "($5)", "$ -")] == [False, False, True, True]
+
+
+@pytest.mark.parametrize(
+    ("first", "said"),
+    [("Response,What is your sex?,Hired?,Years", "second line of the header"), ('999,"""",1,3', "as above")],
+)
+def test_a_surveys_questions_and_ditto_marks_are_no_group(text, first, said):
+    header, one, *rows = STAFF.to_csv(index=False).splitlines()
+    lines = [header, first, one] if "header" in said else [header, one, first]
+    with pytest.raises(InputError, match=said):
+        evenhand.audit_amounts(text(*lines, *rows), groups="sex", amount="hired", better="higher")
+
+
+@pytest.mark.parametrize(("grouped", "refused"), [((1, 2), True), ((1, 3), False)])
+def test_a_person_who_is_merged_down_two_rows_is_not_two(book, grouped, refused):
+    def dress(sheet, styled):
+        sheet.merge_range(grouped[0], 0, grouped[1], 0, "F", styled())
+        sheet.merge_range(1, 1, 2, 1, "yes", styled())
+
+    path = book([["sex", "hired", "line"], *(["F" if at < 3 else "M", "no", "abcdef"[at]] for at in range(6))], dress)
+    if refused:
+        with pytest.raises(InputError, match="each would count as a person"):
+            evenhand.audit(path, groups="sex", approved="hired")
+    else:
+        assert sizes(evenhand.audit(path, groups="sex", approved="hired")) == {"F": 3, "M": 3}
+
+
+def test_rows_of_percentages_are_not_added_to_counts(text):
+    lines = ["A,Number,43,12", "A,Percent,100,28", "B,Number,49,22", "B,Percent,100,45"]
+    path = text("group,measure,applied,hired", *lines)
+    with pytest.raises(InputError, match="Rows of percentages"):
+        evenhand.audit(path, **COUNTED)
+    assert sizes(evenhand.audit(path, **COUNTED, where="measure=Number")) == {"A": 43, "B": 49}
+
+
+@pytest.mark.parametrize("blank", ["(blank)", "(boş)", "NULL"])
+def test_a_pivots_blank_is_no_group(text, blank):
+    with pytest.raises(InputError, match="would count as a value like the others"):
+        evenhand.audit(text("group,applied,hired", "A,500,150", "B,480,140", f"{blank},45,2"), **COUNTED)
+
+
+def test_a_tally_that_pandas_heads_id_is_not_four_people():
+    with pytest.raises(InputError, match="stand for the number of people in “id”"):
+        evenhand.audit(STAFF.groupby(["sex", "hired"]).id.count().reset_index(), groups="sex", approved="hired")
+
+
+def test_means_beneath_a_narrow_table_are_no_people(text):
+    lines = STAFF[["id", "sex", "years"]].to_csv(index=False).splitlines()
+    with pytest.raises(InputError, match="looks like a row of totals"):
+        evenhand.audit_amounts(text(*lines, ",,", ",F,15.5", ",M,7.5"), groups="sex", amount="years", better="higher")
 
 
 def test_the_header_of_pandas_aggregates(tmp_path):

@@ -232,3 +232,15 @@ def _numbers(ends: Sequence[_End], decimal: _DecimalMark) -> list[Fraction]:
         return msg("the heading {heading:q}", heading=ends[at].heading)
 
     return [number or Fraction() for number in parse_numbers([end.text for end in ends], place, decimal=decimal)]
+
+
+def check_no_lengths(headings: Sequence[str], axis: Breakpoints) -> None:
+    """Between an axis's two ends the stretches are equal, whatever “Orchard (10 m)” and “Meadow (60 m)” say."""
+    sizes = [re.search(r"\(([\d.,]+) ?([^\W\d]+)[²2]?\)$", heading) for heading in headings]
+    if len(axis.positions) == 2 and all(sizes) and len({size[1] for size in sizes if size}) > 1:
+        problem = msg(
+            "The stretches would be equal, and headings such as {name:q} give them different lengths. List where each "
+            "ends in --axis, as in 0,10,70,100.",
+            name=headings[0],
+        )
+        raise InputError(problem, "axis")

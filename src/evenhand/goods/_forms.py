@@ -118,14 +118,14 @@ def _names(source: Any, option: str) -> tuple[str, ...]:
     if isinstance(source, str) and not os.path.lexists(source) and not source.lower().endswith((*_TEXT, ".xlsx")):
         source = source.split(";" if ";" in source else ",")
     elif is_table(source):
-        source = _first_column(source)
+        source = _first_column(source, of_goods=option == "goods")
     names = distinct([clean(str(name)) for name in source], lambda _: place_in(flag(option)))
     if not names:
         raise InputError(msg("{flag} needs a value.", flag=flag(option)), option)
     return names
 
 
-def _first_column(source: Any) -> list[str]:
+def _first_column(source: Any, *, of_goods: bool) -> list[str]:
     """A bare list may have no heading, and its spaces part no columns."""
     text = isinstance(source, str | os.PathLike) and os.fspath(source).lower().endswith(_TEXT)
     is_bare = text and not re.search("[,;|]", read_text(source).lstrip().partition("\n")[0])
@@ -135,6 +135,9 @@ def _first_column(source: Any) -> list[str]:
     at = next((at for at, cells in enumerate(columns) if not all(map(is_number, cells))), 0)
     if any(map(is_number, columns[at])):
         at = int(len(columns) > 1 and not grid.header[0] and grid.counts_its_rows)
+    # An inventory may go room by room.
+    items = [at for at, heading in enumerate(grid.header) if of_goods and heading.lower() in ("item", "good", "eşya")]
+    at = next((at for at in items if not any(map(is_number, columns[at]))), at)
     heading, names = grid.header[at], columns[at]
     if not grid.source or _is_heading(heading):
         return names

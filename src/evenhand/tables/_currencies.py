@@ -65,6 +65,7 @@ def format_currency(code: str) -> str | None:
         return "%"
     # A comma after the digits divides by a thousand, so the cell holds the sum in full.
     words = "" if re.search(r"[0#],+(?![0#])", code) else " ".join(shown)
+    words += " thousand" * any(re.fullmatch("[,.]000", text) for text in shown)
     return with_scale(next(filter(None, map(shown_unit, shown)), None), words)
 
 

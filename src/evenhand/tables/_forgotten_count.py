@@ -20,18 +20,22 @@ _MAY_BE_TRAIT = re.compile("total|toplam|frequency|frekans|adet|cases|records")
 _MAY_COUNT = re.compile(r"^(size|len|0)$|\bcount\b|^(n|num|number of|no of|#) |sayisi$")
 _FEW_TIMES, _MOST_TIMES, _FEWEST_CELLS, _MANY_CELLS = 3, 50, 4, 16
 #: No tally is wider or longer.
-_MOST_COLUMNS, _MOST_BYTES = 12, 20_000_000
+_MOST_COLUMNS, _MOST_BYTES, _SMALL_BYTES = 12, 20_000_000, 100_000
 
 
 def forgotten_count(part: Part, spec: CountSpec, further: Iterable[str]) -> Iterator[InputError]:
     """``further`` are the columns that are used, beyond the spec's."""
     if spec.count or spec.weight or spec.id or spec.side_by_side or not spec.independent:
         return
-    if any(map(names_a_persons_id, part.header)):
-        return
     used = set(map(part.index, [*spec.names, *further]))
     others = [at for at in range(len(part.header)) if at not in used]
     headed = [at for at in others if names_a_count(part.header[at])]
+    if any(map(names_a_persons_id, part.header)):
+        # pandas heads a count by the column that it counted, which comes last.
+        is_counted = others == [len(part.header) - 1] and part.size <= _SMALL_BYTES and part.searchable != 0
+        if not (is_counted and len(cells := part.first(_GLANCE)) == len({tuple(row[:-1]) for row in cells})):
+            return
+        headed = others
     if not (unused := headed or _last_if_whole(part, others)):
         return
     labelling = [

@@ -34,7 +34,7 @@ from evenhand.tables._formats.sheets import Sheet
 from evenhand.tables._number_columns import parse_numbers, require_mark, stray_grouping, two_ways
 from evenhand.tables._numbers import Mark, is_number
 from evenhand.tables._spec import ReadSpec
-from evenhand.tables._whereabouts import cell_place, copies_differ, row_place
+from evenhand.tables._whereabouts import cell_place, copies_differ, merged_down, row_place
 
 _CORNERS = {"name", "names", "person", "people", "agent", "player", "who", "ad", "isim", "kişi", "oyuncu"}
 _CORNERS |= {"heir", "student", "tenant", "pool", "category", "supervisor", "mirasçi", "öğrenci", "kiraci", "danişman"}
@@ -99,6 +99,14 @@ class Grid:
                 text=shorten(self.rows[0][0]),
             )
             raise InputError(message, "values")
+
+    def require_unmerged(self) -> None:
+        """Refuse one number beside several names. It may be for each, or for them all together."""
+        rows = dict(zip(self.lines, self.rows, strict=True)) if self.origin.merged else {}
+        for text, heading, lines in self.origin.merged:
+            names = {rows[line][0] for line in lines if line in rows and text in rows[line][1:]}
+            if len(names) > 1 and is_number(text) and heading in self.header[1:]:
+                raise merged_down(text, cell_place(row_place(lines[0], self.source), heading))
 
     def has(self, name: str) -> bool:
         """Whether there is a column of this name, whatever its case and spacing."""

@@ -113,7 +113,8 @@ def interpret(scan: Scan, tally: Entries, *, keep_missing: bool = False) -> Mean
 
 def _nulls(scan: Scan, key: Key, codes: Integers, people: Floats) -> Iterator[InputError]:
     """NA may be North America, so it stays a name, unless the file shows that it is R's empty cell."""
-    if people.sum() >= _MANY_PEOPLE:
+    # Counts side by side are not yet added up.
+    if people.sum() >= _MANY_PEOPLE or scan.spec.side_by_side:
         yield from _markers(key, codes, is_null)
         yield from _markers(key, codes, lambda label: label == "NA" and _writes_na(scan, key))
         yield from _markers(key, codes, lambda label: label == "-" and "+" not in key.labels)

@@ -22,6 +22,7 @@ _DRESSED = re.compile(
     r"(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?(?:[.,]--?|\.)?)(?:[eE](?P<power>[-+]?[0-9]{1,3}))?"
     rf"(?: ?/ ?(?P<under>[1-9][0-9]*))?(?P<trailing>-?) ?(?P<after>{_UNIT})?"
 )
+_MIXED = re.compile(r"(%?)([0-9]{1,3}) ([0-9]{1,2})/([0-9]{1,2})( ?%?)")
 _BRACKETED = re.compile(r"([^0-9()]*)\(([^()]+)\)([^0-9()]*)")
 _ACCOUNTING_ZERO = re.compile(rf"(?P<before>{_UNIT}) ?--?|--? ?(?P<after>{_UNIT})")
 _DIGITS: dict[Mark, re.Pattern[str]] = {
@@ -72,12 +73,12 @@ def reading(text: str) -> Reading:
     if is_padded_zero(text):
         return Reading("0", "0")
     text = clean(text).translate(_PLAIN_FORMS)
-    text = _FRACTIONS.get(text, text)
+    text = _as_one_fraction(text)
     # Exports guard a minus sign so, lest a spreadsheet run it as a formula.
     text = text[1:] if text.startswith("'-") else text
     if len(text) > _LONGEST:
         return _NO_NUMBER
-    if bracketed := _BRACKETED.fullmatch(text):
+    if (bracketed := _BRACKETED.fullmatch(text)) and re.search("[0-9-]", bracketed[2]):
         text = "-" + "".join(bracketed.groups())
     if zero := _ACCOUNTING_ZERO.fullmatch(text):
         money = currency(zero["before"] or zero["after"])
@@ -102,6 +103,15 @@ def reading(text: str) -> Reading:
         return str(Fraction(spelled) / int(parts["under"])) if parts["under"] else spelled
 
     return Reading(spell("point"), spell("comma"), unit)
+
+
+def _as_one_fraction(text: str) -> str:
+    """½ is 1/2, and a will's 33 1/3% is 100/3%."""
+    if not text.isascii():
+        text = re.sub(f" ?([{''.join(_FRACTIONS)}])", lambda found: f" {_FRACTIONS[found[1]]}", text).strip()
+    if "%" in text and (mixed := _MIXED.fullmatch(text)) and int(mixed[3]) < int(mixed[4]):
+        return f"{mixed[1]}{int(mixed[2]) * int(mixed[4]) + int(mixed[3])}/{mixed[4]}{mixed[5]}"
+    return text
 
 
 def is_padded_zero(text: str) -> bool:

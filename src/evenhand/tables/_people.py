@@ -99,6 +99,8 @@ def read_people(
         if not (reading.get("no_header") or reading.get("columns")):
             check_header(grid)
         grid = _arranged(grid, person=person, ignore=several(ignore), long=long, needs_names=not frame)
+        if not ranks:
+            grid.require_unmerged()
         return without_sums(convert(grid), insist=insist, ranks=ranks)
 
     grid = read_grid(source, arrange=arrange, **reading)

@@ -18,6 +18,7 @@ from evenhand.tables._folding import fold_label, shorten
 from evenhand.tables._formats.layout import FOOT, MAY_SUM, Record, find_total, is_blank, sounds_total
 from evenhand.tables._headings import names_a_persons_id, names_an_id
 from evenhand.tables._marked_totals import marked_totals, says_total
+from evenhand.tables._not_people import not_people, percent_rows
 from evenhand.tables._number_columns import mark_for_sums
 from evenhand.tables._numbers import as_float, is_number, reading
 from evenhand.tables._spec import CountSpec
@@ -55,9 +56,10 @@ def check_layout(parts: Sequence[Part], spec: CountSpec) -> None:
         for at in map(part.index, _never_empty(labelling(spec), spec)):
             cells = [row[at].strip() for row in first]
             _check_labels(cells, part, at, bool(counted) or _has_outer_level(cells, first))
-        _check_counts_unmerged(part, spec)
+        overruled = settled(not_people(part, spec, first), insist=spec.insist)
         if counted or isinstance(part, SmallSheet):
             _check_totals(part, spec, first)
+        part.overruled = (*part.overruled, *(note for note in overruled if note not in part.overruled))
 
 
 def check_counted(part: Part, spec: CountSpec, cells: Entries, parts: int) -> None:
@@ -108,7 +110,8 @@ def _check_totals(
         _settle(chain(_summary_rows(part, spec, rows, last), _search_totals(part, spec, figures)), part, spec)
         return
     part.searched, kept = True, _kept(list(part.rows()) if part.has_lines else rows, part, spec)
-    _settle(chain(_summary_rows(part, spec, rows, rows[-FOOT:]), _labelled_totals(kept, part, spec)), part, spec)
+    totals = chain(_summary_rows(part, spec, rows, rows[-FOOT:]), _labelled_totals(kept, part, spec))
+    _settle(chain(totals, percent_rows(kept, part) if _of_people(spec) else ()), part, spec)
     if counted and not spec.insist and (_of_people(spec) or is_short):
         _check_sums(kept, part, spec, counted)
 
@@ -173,18 +176,6 @@ def check_filled_down(parts: Sequence[Part], column: str) -> None:
     for part in (part for part in parts[:FEW_PARTS] if part.searchable != 0):
         at = part.index(column)
         _check_labels([text.strip() for (text,) in part.first(SAMPLE_ROWS, [at])], part, at, False)
-
-
-def _check_counts_unmerged(part: Part, spec: CountSpec) -> None:
-    for at in map(part.index, _counted(spec) if _of_people(spec) else ()):
-        if line := part.origin.merged_down(at):
-            problem = msg(
-                "A count in {column:q} is merged down several rows ({place}), and would count for each. Give each row "
-                "its own.",
-                column=part.header[at],
-                place=part.place(line),
-            )
-            raise InputError(problem)
 
 
 def _is_pivoted(cells: Sequence[str], aggregated: bool) -> bool:

@@ -68,7 +68,9 @@ def marks_nothing(label: str) -> bool:
 
 
 def is_null(label: str) -> bool:
-    """Whether it is a database's null or a formula's error, which nobody would choose as a name."""
+    """Whether it is a database's null, a pivot's blank or a formula's error, which nobody would choose as a name."""
+    if label.lower() in ("(blank)", "(empty)", "(boş)"):
+        return True
     return bool(re.fullmatch(r"NULL|[(\[<](?i:null)[)\]>]|\\N|<NA>|#.+|[¤∅␀]", label)) and looks_missing(label)
 
 

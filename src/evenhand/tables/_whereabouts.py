@@ -22,3 +22,13 @@ def copies_differ(name: str, place: Message) -> InputError:
             place=place,
         )
     )
+
+
+def merged_down(text: str, place: Message) -> InputError:
+    problem = msg(
+        "{value:q} ({place}) is merged down several rows, and would count in full for each. Unmerge it, and give each "
+        "row its own number.",
+        value=text,
+        place=place,
+    )
+    return InputError(problem)

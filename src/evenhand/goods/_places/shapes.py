@@ -119,8 +119,10 @@ def _top_and_backup(grid: Grid) -> dict[int, int]:
 
 
 def _from_choices(grid: Grid, numbers: dict[int, int]) -> Answers:
-    if len(set(numbers.values())) < len(numbers):
-        twice = min(number for number in numbers.values() if list(numbers.values()).count(number) > 1)
+    # A form may have a section for each year, of which a pupil fills in one.
+    filled = (Counter(number for at, number in numbers.items() if cells[at]) for cells in grid.rows)
+    repeated = (number for own in filled for number in own if own[number] > 1)
+    if len(set(numbers.values())) < len(numbers) and (twice := min(repeated, default=0)):
         raise InputError(
             msg(
                 "The columns {names:q} all ask for choice {n}. Leave out all but one with --ignore.",
@@ -147,7 +149,7 @@ def _from_choices(grid: Grid, numbers: dict[int, int]) -> Answers:
 
 def _check_none_unread(grid: Grid, numbers: dict[int, int], places: set[str]) -> None:
     """A column such as “Top choice” or “Backup” has no number, and the choices in it would be lost."""
-    gap = max(numbers.values()) > len(numbers)
+    gap = max(numbers.values()) > len(set(numbers.values()))
     for at, heading in enumerate(grid.header):
         words = heading_words(heading)
         if not at or at in numbers or _REMARK.search(words) or _ABOUT_THE_PERSON.fullmatch(words):

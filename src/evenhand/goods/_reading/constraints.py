@@ -209,6 +209,8 @@ class Reader:
             grid = without_nouns(grid)
         if option in ("entitlements", "shares"):
             grid = with_fractions_joined(grid)
+        if option not in (*_LISTS, "timetable", "allocation"):
+            grid.require_unmerged()
         # There, such a mark is the reason for the row.
         if option != "barred":
             check_none_withdrawn(grid, option, grid.namesakes)

@@ -32,6 +32,7 @@ _NO_FORM = re.compile(r".*\.(html?|md)|desktop\.ini|thumbs\.db|(~\$|\.).*(?<!\.i
 _UNIT = re.compile(r"\b(units?|currency|ccy|birimi?|döviz)\b")
 _VERSION = r"cop(y|ie|ia)|kopie|kopya(s[ıi])?|v\d+|rev(ised)?|final|new|old|updated|corrected|yeni|eski|son|güncel"
 _COPY = re.compile(rf"^copy of |( ?\(\d+\)|[ _(-]+(({_VERSION})( ?\d+)?|\d{{4}}-?\d\d-?\d\d)\)?)+$", re.IGNORECASE)
+_A_SUM = re.compile(r"[£$€₺] ?\d|\d(?:[,. ]?000|k\b| ?(?:TL|bin)\b)|\d[,.]\d{3}")
 _MOST_FORMS = 5_000
 
 
@@ -174,7 +175,9 @@ def _read_form(
             raise InputError(problem)
         (person,) = names
         answers = tuple((cells[start] or cells[0], cells[start + 1]) for cells in rows)
-        return replace(grid, header=header[start : start + 2], rows=answers)
+        form = replace(grid, header=header[start : start + 2], rows=answers, notes=_with_remarks(grid, start + 2))
+        form.require_unmerged()
+        return form
 
     answers = read_grid(file, arrange=lambda grid: without_subtotals(convert(arrange(grid)), insist=insist), **reading)
     if not any(cell for _, cell in answers.rows):
@@ -182,6 +185,22 @@ def _read_form(
     return _Form(
         _as_typed(person), replace(answers, rows=tuple((_as_typed(good), cell) for good, cell in answers.rows))
     )
+
+
+def _with_remarks(grid: Grid, first: int) -> tuple[Message, ...]:
+    """The notes, and one on words beside the values. Those that name a sum or a currency may correct the value."""
+    remarks = [(row, at) for row, cells in enumerate(grid.rows) for at in range(first, len(cells)) if cells[at]]
+    for row, at in remarks:
+        text = grid.rows[row][at]
+        if unit_of(f"1 {text}") or _A_SUM.search(text):
+            problem = msg(
+                "The remark {text:q} ({place}) would not count. Make the value say what is meant, and delete it.",
+                text=text[:60],
+                place=grid.place(row, at),
+            )
+            raise InputError(problem)
+    note = msg("{path:q} has remarks beside its values, which were not read.", path=grid.source)
+    return (*grid.notes, note) if remarks else grid.notes
 
 
 def _across(header: Sequence[str], cells: Sequence[str], owner: str) -> tuple[str, tuple[tuple[str, str], ...]] | None:

@@ -33,7 +33,8 @@ _HEADINGS: dict[Kind, str] = {
     "weight": rf"fte|(çalişma )?orani?|weight|ratio|fraction|proportion|ağirlik|({_BOUND} )?(score|puani?)",
     "time": r"(?!.*\b(per|a) (hour|minute)\b)(.* )?(hours|hrs|minutes|duration|length|saati?|dakika|süre(si)?)( .*)?"
     r"|(lesson|session|time) mins?",
-    "interval": r"(every|interval)( .*)?|.*(days|weeks) (apart|between)( .*)?|(.* )?(gün|hafta|ay)d[ae] bir",
+    "interval": r"(every|interval)( .*)?|(frequency|how often|siklik)( in)? (days|weeks|gün)"
+    r"|.*(days|weeks) (apart|between)( .*)?|(.* )?(gün|hafta|ay)d[ae] bir",
     "span": r"(number of |no of |total )?(days|nights|weeks|months|years|terms|semesters)( long)?|hafta"
     r"|(gün|hafta|ay|yil|dönem) sayisi",
 }

@@ -16,13 +16,15 @@ from evenhand.i18n import msg
 from evenhand.tables import Grid, check_direction, fold, heading_words, is_number, not_a_person
 
 _KIND_OF_GOOD = re.compile(
-    r"(name of )?(item|good|asset|object|thing|possession|belonging|heirloom|lot|course|section|project|room|bedroom"
-    r"|chore|task|shift|job|club)s?( name| description)?|propert(y|ies)( name)?|dut(y|ies)|description|estate|inventory"
+    r"(name of )?(item|good|asset|object|thing|possession|belonging|heirloom|chattel|lot|course|section|project|room"
+    r"|bedroom|chore|task|shift|job|club)s?( name| description)?|propert(y|ies)( name)?|dut(y|ies)"
+    r"|description|estate|inventory"
     r"|(mal|eşya|varlik|mülk|taşinmaz|kalem|ders|proje|oda|iş|görev|vardiya)(l[ae]r| adi)?|miras|tereke"
 )
 _KIND_OF_PERSON = re.compile(
     r"(heir|person|student|pupil|tenant|flatmate|housemate|roommate|sibling|child|party|spouse|partner|agent|player"
     r"|who|bidder|beneficiary|kim|mirasçi|varis|kişi|öğrenci|kiraci|kardeş|taraf)s?( ?\d+| \w)?|names?|ad|isim"
+    r"|beneficiaries|children|people|(mirasçi|varis|kişi|öğrenci|kiraci)l[ae]r"
 )
 #: Corners that may stand over people or over goods.
 _OF_ANYTHING = ("", "name", "names", "ad", "isim", "what", "ne", "list", "liste", "value", "values", "değer")
@@ -30,6 +32,7 @@ _COMMON_GOODS = re.compile(
     r"(\w+ )?(house|cottage|flat|apartment|land|farm|shop|car|boat|piano|painting|ring|watch|jewell?e?ry|furniture|sofa"
     r"|table|books|savings|room|bedroom|dishes|laundry|bins|ev|daire|arsa|tarla|dükkan|araba|piyano|tablo|yüzük|oda"
     r"|dresser|chairs?|desk|wardrobe|bed|lamp|clock|mirror|vase|quilt|rug|necklace"
+    r"|big|small|box|balkonlu|arka|ön|büyük|küçük"
     r"|attic|loft|basement|front|back|garden|master|ensuite|upstairs|downstairs|salon|dolap|sandalye|koltuk|ayna|vazo)"
     r"( \d+)?"
 )
@@ -76,6 +79,7 @@ _ASKED: dict[Asked, str] = {
 }
 _SECTION = re.compile(
     r"(year|class|form|grade|sinif) \d\d? ?\w?|\d\d? ?(\w )?(sinif\w*|şube\w*)|boys|girls|kizlar|erkekler"
+    r"|(did not|didn t|yet to) (reply|answer|respond)|no (reply|response)|late( entries)?|(cevap|yanit) vermeyenler"
 )
 _TIMES = re.compile(r"\b([x×] ?\d+|\d+ ?[x×])\W*$|×")
 _MOST_GOODS_IN_ROWS = 200

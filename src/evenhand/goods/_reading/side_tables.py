@@ -41,14 +41,15 @@ _SHARE += r"|((inheritance|estate|miras) )?(percent(age)?|yüzde(si)?)|percent(a
 _TERMS = {
     "entitlements": _SHARE,
     "shares": _SHARE + "|shares",
-    "budgets": r"((max|maximum|monthly) )?budgets?|(.* )?can pay|max rent|bütçe(si)?",
+    "budgets": r"((max|maximum|monthly) )?budgets?|(.* )?can pay|max rent|((upper|spending) )?limit|bütçe(si)?",
     "loads": r"loads?|(max|maximum|most) (load|shifts|tasks|chores)",
     "quantities": r"quantit(y|ies)|times|how often|adet",
     "seats": r"seats|staff|people|kontenjan",
 }
 _DEBT = re.compile(
     r"(\w+ ){0,2}(mortgages?|debts?|liabilities|overdraft|borcu|borç(lar)?|ipotek)( (owed|outstanding|balance))?"
-    r"|(bank|car|home) loan|funeral( \w+)?|(inheritance|estate) tax|(legal|probate) (fees|costs)|cenaze \w+"
+    r"|(bank|car|home) loan|credit cards?|kredi karti"
+    r"|funeral( \w+)?|(inheritance|estate) tax|(legal|probate) (fees|costs)|cenaze \w+"
 )
 _NUMERATOR = re.compile(r"(\w+ )?(numerator|payi?|shares?|parts?)")
 _DENOMINATOR = re.compile(r"(\w+ )?(denominator|payda(si)?)|(out )?of")
@@ -240,7 +241,7 @@ def pass_over(grid: Grid, columns: Sequence[int], option: str, notes: list[Messa
     """Refuse a column of numbers that may be a constraint. One that only describes, such as a room, gets a note."""
     for heading in (grid.header[at] for at in columns if strict):
         if not _DESCRIBES.search(heading_words(heading)):
-            if option not in get_args(Role):
+            if option == "entitlements" or option not in get_args(Role):
                 problem = msg(
                     "The table of {option:q} takes one column of numbers, so the numbers under {name:q} would not "
                     "count. Delete that column.",

@@ -35,7 +35,8 @@ _CODE = re.compile("|".join(sorted(_CODES, key=len, reverse=True)))
 _TIME = re.compile(r"(\d{1,2})(?:[:.]?(\d\d)(?::00(?:\.0+)?)?|(?= ?[ap])) ?(?:([ap])\.?m\.?)?")
 #: A bare 9-11 may as well be a range of weeks or of seats.
 _END = r"(\d{1,2}(?:[:.]\d\d)?(?: ?[ap]\.?m\.?)?)"
-_SPAN = re.compile(rf"(?=.*[:.m]){_END} ?(?:-|to) ?{_END}")
+_SPAN = re.compile(rf"{_END} ?(?:-|to) ?{_END}")
+_OF_HOURS = ("time", "times", "hours", "saat", "saatler")
 
 
 def timetable_clashes(source: Any, reader: Reader, *, shifts: bool) -> Iterator[tuple[int, int]]:
@@ -119,6 +120,7 @@ def _with_spans_split(grid: Grid) -> Grid:
         at
         for at in range(1, len(grid.header))
         if (filled := [fold(cells[at]) for cells in grid.rows if cells[at]]) and all(map(_SPAN.fullmatch, filled))
+        if fold(grid.header[at]) in _OF_HOURS or all(re.search("[:.m]", cell) for cell in filled)
     ]
     if any(map(grid.has, _HEADERS[1])) or not spans:
         return grid
@@ -127,7 +129,8 @@ def _with_spans_split(grid: Grid) -> Grid:
         raise _not_counted(grid.header[further[0]])
 
     def split(cells: Sequence[str]) -> tuple[str, ...]:
-        start, end = _ends(*found.groups()) if (found := _SPAN.fullmatch(fold(cells[at]))) else ("", "")
+        ends = _ends(*found.groups()) if (found := _SPAN.fullmatch(fold(cells[at]))) else ("", "")
+        start, end = (f"{time}:00" if time.isdecimal() else time for time in ends)
         return *cells[:at], start, *cells[at + 1 :], end
 
     header = *grid.header[:at], "start", *grid.header[at + 1 :], "end"

@@ -4,12 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, dropwhile, islice, zip_longest
+from itertools import dropwhile, islice
 
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg, msgn
 from evenhand.tables import limits
 from evenhand.tables._folding import clean, fold, positions, shorten
+from evenhand.tables._formats.two_row_header import is_unit, with_index_names, with_row_above, with_row_below
 from evenhand.tables._numbers import as_float, is_number, reading
 from evenhand.tables._spec import ReadSpec
 
@@ -114,10 +115,8 @@ def find_layout(head: Sequence[Record], names: Sequence[str], read: ReadSpec, so
         named = _named_header(rows, names)
         at = _above_any_row(rows, _likely_header(rows), read) if named is None else named
         header, start = tuple(head[at][1]), at + 1
-        for top in (at, at - 1) if named is not None else ():
-            if 0 <= top < len(head) - 1 and (joined := _two_rows(head[top][1], head[top + 1][1], header, names)):
-                at, header, start = top, joined, top + 2
-                break
+        if not read.uneven and (both := _two_rows(head, at, names)):
+            (at, header), start = both, both[0] + 2
         if read.uneven:
             header += ("",) * (max(reach(cells) for _, cells in rows) - len(header))
         start += start < len(head) and is_rule(head[start][1])
@@ -137,24 +136,31 @@ def find_layout(head: Sequence[Record], names: Sequence[str], read: ReadSpec, so
     return Layout(tuple(map(clean, header)), start, tuple(notes), lines, read.uneven)
 
 
-def _two_rows(upper: list[str], lower: list[str], found: Sequence[str], names: Sequence[str]) -> tuple[str, ...] | None:
-    """One header, if it is in two rows: “Hired” merged over “2023” and “2024”, or an index's name beneath the rest."""
-    pairs = [(clean(over), clean(under)) for over, under in zip_longest(upper, lower, fillvalue="")]
-    # A heading that is merged down both rows stands in each.
-    pairs = [(over, "" if under == over else under) for over, under in pairs]
-    single = tuple(over or under for over, under in pairs)
-    if not any(map(all, pairs)):
-        return single if Layout(single, 0).holds(names) == len(names) > Layout(tuple(found), 0).holds(names) else None
-    spread = {at for at in range(1, len(pairs)) if not pairs[at][0] and pairs[at][1] and pairs[at - 1][1]}
-    alone = [pair for at, pair in enumerate(pairs) if at not in spread and at + 1 not in spread and any(pair)]
-    if not (spread and alone) or any(under for _, under in alone):
-        return None
-    overs: Iterator[str] = accumulate([over for over, _ in pairs], lambda left, own: own or left)
-    unders = Counter(under for _, under in pairs)
-    return tuple(
-        own if not under else under if unders[under] == 1 and positions(under, names) else f"{over} {under}".strip()
-        for over, (own, under) in zip(overs, pairs, strict=True)
-    )
+def _two_rows(head: Sequence[Record], at: int, names: Sequence[str]) -> tuple[int, tuple[str, ...]] | None:
+    """Where a header starts that has two rows, one of which is ``at``, and its headings."""
+    for top in (top for top in (at, at - 1) if 0 <= top < len(head) - 1):
+        (_, upper), (_, lower) = head[top : top + 2]
+        if is_blank(upper) or is_blank(lower):
+            continue
+        if joined := with_row_below(upper, lower, names):
+            return top, joined
+        indexed = with_index_names(upper, lower)
+        if Layout(indexed, 0).holds(names) == len(names) > Layout(tuple(head[at][1]), 0).holds(names):
+            return top, indexed
+        gives_units = not names and all(map(is_unit, filter(None, upper))) and not any(map(is_number, lower))
+        if (top < at or gives_units) and (joined := with_row_above(upper, lower, names)):
+            return top, joined
+        # Official tables number their columns.
+        is_numbering = [cell.strip("() ") for cell in lower] == [str(number + 1) for number in range(len(upper))]
+        if (
+            names
+            and top == at
+            and is_numbering
+            and all(cells[0][:1].isalpha() for _, cells in head[at + 2 : at + 4] if cells)
+            and head[at + 2 :]
+        ):
+            return top, tuple(upper)
+    return None
 
 
 def _above_any_row(rows: Sequence[tuple[int, list[str]]], at: int, read: ReadSpec) -> int:
@@ -278,7 +284,7 @@ def _is_summary(rows: Sequence[Sequence[str]], index: int, apart: int) -> bool:
     figures = [(at, cell) for at, cell in enumerate(cells) if is_number(cell)]
     lacking = bool(figures) and _lacks_what_all_have(cells, body[:-FOOT])
     # A formula's result, with at most its group beside it.
-    sparse = _filled(cells) <= min(len(figures) + 1, _filled(body[-1]) // 2)
+    sparse = _filled(cells) <= min(len(figures) + 1, (_filled(body[-1]) + 1) // 2)
     if lacking and is_apart and sparse and cells[0] in {"", *(row[0] for row in body)}:
         return True
     if lacking and len(figures) == _filled(cells) and not cells[0].strip() and _stands_out(cells, body, share=0.99):

@@ -2,6 +2,13 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
+
+
+class Merged(NamedTuple):
+    text: str
+    heading: str
+    lines: range
 
 
 class Origin:
@@ -16,9 +23,10 @@ class Origin:
         """Whether it alone has no quotation marks in its column, which is how R tells an empty cell from a name."""
         return False
 
-    def merged_down(self, column: int) -> int | None:
-        """The first line with a cell of this column that is merged with the one beneath it."""
-        return None
+    @property
+    def merged(self) -> Sequence[Merged]:
+        """The cells that are merged down several rows, and so are read in each."""
+        return ()
 
     @property
     def titles(self) -> Sequence[str]:

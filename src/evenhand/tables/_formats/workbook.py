@@ -19,6 +19,7 @@ from evenhand.tables import limits
 from evenhand.tables._folding import clean, positions, shapes, shorten
 from evenhand.tables._formats.documents import damaged
 from evenhand.tables._formats.layout import Record, find_layout, is_blank, is_total, reach
+from evenhand.tables._formats.origin import Merged
 from evenhand.tables._formats.outline import Outline, Span, read_outlines
 from evenhand.tables._formats.sheets import Sheet, cell_text
 from evenhand.tables._lost_points import far_larger
@@ -212,7 +213,7 @@ class Worksheet(Sheet):
         top, left = self._top, self._left
         # A cell merged down several rows holds its value in the first alone, but means it for them all.
         merged: dict[int, list[tuple[int, int]]] = {}
-        for (first, column), (last, _) in self._merged():
+        for (first, column), (last, _) in self._spans():
             if last > first:
                 merged.setdefault(first, []).append((column - left, last))
         running: list[tuple[int, int, str]] = []
@@ -229,13 +230,18 @@ class Worksheet(Sheet):
             if row + 1 not in self._skipped_lines:
                 yield row + 1, self._shown(cells)
 
-    def merged_down(self, column: int) -> int | None:
-        spans = (span for span in self._merged() if span[0][1] == self._left + column)
-        return next(
-            (first + 1 for (first, _), (last, _) in spans if last > first >= self._top + self.layout.start), None
-        )
+    @cached_property
+    def merged(self) -> Sequence[Merged]:
+        found, shown = [], [at for at in range(self._sheet.width) if at not in self._skipped_columns]
+        headings = dict(zip(shown, self.layout.header, strict=False))
+        for (first, column), (last, _) in self._spans():
+            row, at = first - self._top, column - self._left
+            if last > first and self.layout.start <= row < len(self._values) and at in headings:
+                text = clean(_text(self._values[row][at], self._mark))
+                found.append(Merged(text, headings[at], range(first + 1, last + 2)))
+        return found
 
-    def _merged(self) -> Sequence[Span]:
+    def _spans(self) -> Sequence[Span]:
         try:
             return self._sheet.merged_cell_ranges
         except calamine.MergedCellsNotSupported:

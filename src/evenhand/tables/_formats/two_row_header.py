@@ -1,0 +1,95 @@
+"""A header in two rows: “Hired” merged over “2023” and “2024”, or “Property (£000)” over “House” and “Field”."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from evenhand.tables._currencies import shown_unit, with_scale
+from evenhand.tables._folding import clean, fold, positions
+from evenhand.tables._numbers import is_number
+
+#: The upper heading and the lower one of a column.
+Pair = tuple[str, str]
+
+_BEARS_ON_FIGURES = re.compile(
+    r"000s?|%|\b(daily|weekly|fortnightly|monthly|yearly|annual|günlük|haftalik|aylik|yillik|thousands|millions"
+    r"|debts?|liabilities|borçlar)\b"
+)
+_YEAR = re.compile(r"(19|20)\d\d([/-]\d\d(\d\d)?)?")
+_ONLY_A_VALUE = re.compile(r"value|valuation|bid|offer|değer|teklif")
+
+
+def with_row_below(upper: Sequence[str], lower: Sequence[str], names: Sequence[str]) -> tuple[str, ...] | None:
+    """The header, if ``lower`` is no person: it fills only the columns of merged headings, or gives units or a year."""
+    pairs = _pairs(upper, lower)
+    spread = {at for at in range(1, len(pairs)) if not pairs[at][0] and pairs[at][1] and pairs[at - 1][1]}
+    alone = [pair for at, pair in enumerate(pairs) if at not in spread and at + 1 not in spread and any(pair)]
+    glosses = [under for _, under in alone if under]
+    is_one_year = len(glosses) > 1 and len(set(glosses)) == 1 and bool(_YEAR.fullmatch(glosses[0]))
+    if len(glosses) == len(alone) or not any(map(all, pairs)) or not (is_one_year or all(map(is_unit, glosses))):
+        return None
+    header = list(_joined(pairs, names))
+    for at, (over, under) in enumerate(pairs):
+        if over and under and (over, under) in alone and not (names and positions(f"{over} {under}", names)):
+            header[at] = over if names or is_one_year else f"{over} ({under.strip('()[]')})"
+    return tuple(header)
+
+
+def with_index_names(upper: Sequence[str], lower: Sequence[str]) -> tuple[str, ...]:
+    """pandas writes the names of an index beneath the rest of the header, and nothing beside them."""
+    pairs = _pairs(upper, lower)
+    is_index = not pairs[-1][1] and not any(is_number(under) for _, under in pairs)
+    return tuple(under or over for over, under in pairs) if is_index else ()
+
+
+def with_row_above(upper: Sequence[str], lower: Sequence[str], names: Sequence[str]) -> tuple[str, ...] | None:
+    """The header, if the row above tells two columns apart or, where no ``names`` are asked for, gives some a unit.
+
+    One heading over them all is a title.
+    """
+    pairs = [("", clean(lower[0])), *_pairs(upper[1:], lower[1:])]
+    overs = {over for over, under in pairs if over and under}
+    if not overs or (len(overs) == 1 and all(pairs[1])):
+        return None
+    joined = _joined(pairs, names)
+    return joined if joined != tuple(under or over for over, under in pairs) else None
+
+
+def is_unit(cell: str) -> bool:
+    return not is_number(cell) and bool(
+        re.fullmatch(r"[(\[]\D+(000s?)?[)\]]|%|[£$€₺]?'?000s?", cell) or shown_unit(cell)
+    )
+
+
+def _pairs(upper: Sequence[str], lower: Sequence[str]) -> list[Pair]:
+    """A heading that is merged down both rows stands in each."""
+    pairs = ((clean(over), clean(under)) for over, under in zip_longest(upper, lower, fillvalue=""))
+    return [(over, "" if under == over else under) for over, under in pairs]
+
+
+def _joined(pairs: Sequence[Pair], names: Sequence[str]) -> tuple[str, ...]:
+    """Where a lower heading will do alone, it stays as the user would type it."""
+    unders, header, over = Counter(under for _, under in pairs), [], ""
+    for own, under in pairs:
+        over = own or over if under else ""
+        if not over:
+            header.append(under or own)
+        elif not names and _ONLY_A_VALUE.fullmatch(fold(under)):
+            header.append(over)
+        elif (
+            unders[under] > 1
+            or (_YEAR.fullmatch(under) and not positions(under, names))
+            or positions(f"{over} {under}", names)
+        ):
+            header.append(f"{over} {under}")
+        else:
+            header.append(f"{under} ({unit})" if not names and (unit := _unit_in(over)) else under)
+    return tuple(header)
+
+
+def _unit_in(heading: str) -> str:
+    """What a heading says of the figures beneath it, such as “£000”, “Hours” or “Liabilities”. Otherwise ""."""
+    text = found[1] if (found := re.search(r"[(\[](.+)[)\]]$", heading)) else heading
+    has_unit = any(shown_unit(word) for word in re.findall(r"\w{2,}|[^\w ]", text)) or shown_unit(text)
+    return text if has_unit or with_scale(None, text) or _BEARS_ON_FIGURES.search(fold(text)) else ""

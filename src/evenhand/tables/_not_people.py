@@ -1,0 +1,107 @@
+"""Rows that would be counted as people: a merged cell's further rows, a second header, and percentages among counts."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from evenhand.errors import InputError
+from evenhand.i18n import Message, msg
+from evenhand.tables._engines.part import Part
+from evenhand.tables._folding import fold, shorten
+from evenhand.tables._formats.layout import Record
+from evenhand.tables._formats.origin import Merged
+from evenhand.tables._numbers import is_number
+from evenhand.tables._spec import CountSpec
+from evenhand.tables._summary_signs import SAMPLE_ROWS, labelling
+from evenhand.tables._values import looks_missing
+from evenhand.tables._whereabouts import cell_place, merged_down
+
+_PERCENT = re.compile(r"\(?(%|per ?cent(age)?|pct|yüzde(si)?|oran)\)?|% (of|within) .*|(row|column|col) %")
+_DITTO = ('"', "''", "”", "〃", "ditto", '-"-', "-//-")
+#: So many numbers show that a column holds no words.
+_FEWEST_NUMBERS = 10
+
+
+def not_people(part: Part, spec: CountSpec, first: Sequence[Sequence[str]]) -> Iterator[InputError]:
+    """``first`` are the rows at the top."""
+    counts = spec.side_by_side.counted if spec.side_by_side else [spec.count] if spec.count else []
+    if merged := _merged_figure(part, counts):
+        yield merged_down(merged.text, _place(part, merged))
+    yield from _dittos(part, spec, first[:SAMPLE_ROWS])
+    if not counts:
+        yield from _second_header(part, spec, first[:SAMPLE_ROWS])
+        yield from _merged_people(part, spec)
+
+
+def _place(part: Part, merged: Merged) -> Message:
+    return cell_place(part.place(merged.lines[0]), merged.heading)
+
+
+def _merged_figure(part: Part, names: Sequence[str]) -> Merged | None:
+    headings = {part.header[part.index(name)] for name in names}
+    return next((one for one in part.origin.merged if one.heading in headings and is_number(one.text)), None)
+
+
+def _merged_people(part: Part, spec: CountSpec) -> Iterator[InputError]:
+    """A list that is sorted by group and decision may merge each run too, but then not over the same rows."""
+    if spec.id or not part.origin.merged:
+        return
+    merged = _merged_figure(part, [*spec.amounts, *filter(None, [spec.score])])
+    if spec.decision and spec.groups:
+        spans = defaultdict[str, dict[range, Merged]](dict)
+        for one in part.origin.merged:
+            spans[one.heading][one.lines] = one
+        decided, grouped = (spans[part.header[part.index(name)]] for name in (spec.decision.column, spec.groups[0]))
+        merged = merged or (next(iter(decided.values()), None) if decided.keys() <= grouped.keys() else None)
+    if merged:
+        problem = msg(
+            "{value:q} ({place}) is merged down several rows, and each would count as a person. Keep one row for each "
+            "person.",
+            value=merged.text,
+            place=_place(part, merged),
+        )
+        yield InputError(problem)
+
+
+def _second_header(part: Part, spec: CountSpec, rows: Sequence[Sequence[str]]) -> Iterator[InputError]:
+    """A survey's questions, say: words above numbers, beside a group and a decision that nobody else has."""
+    labels = list(map(part.index, labelling(spec)))
+    if not labels or len(rows) <= _FEWEST_NUMBERS or any(row[at] == rows[0][at] for at in labels for row in rows[1:]):
+        return
+    for word, *below in zip(*rows[: _FEWEST_NUMBERS + 1], strict=True):
+        if any(map(str.isalpha, word)) and not (is_number(word) or looks_missing(word)) and all(map(is_number, below)):
+            problem = msg(
+                "The first row, {text:q} ({place}), seems to be a second line of the header. Delete it.",
+                text=shorten(" | ".join(filter(None, rows[0]))),
+                place=part.place(next(iter(part.rows()))[0]),
+            )
+            yield InputError(problem)
+            return
+
+
+def _dittos(part: Part, spec: CountSpec, rows: Sequence[Sequence[str]]) -> Iterator[InputError]:
+    for name in spec.keys:
+        at = part.index(name)
+        for mark in sorted({row[at] for row in rows[1:]}):
+            if mark.strip().lower() in _DITTO:
+                problem = msg(
+                    "{value:q} ({place}) would count as a value of its own. If it means “as above”, write that out.",
+                    value=mark,
+                    place=cell_place(part.find({name: mark}), part.header[at]),
+                )
+                yield InputError(problem)
+
+
+def percent_rows(rows: Sequence[Record], part: Part) -> Iterator[InputError]:
+    """Whole percentages look like counts, and would be added to them."""
+    for at, cells in enumerate(zip(*(cells for _, cells in rows), strict=True)):
+        marks = {cell for cell in set(cells) if _PERCENT.fullmatch(fold(cell))}
+        if marks and len(marks) < len(set(cells)):
+            line, row = next(record for record in rows if record[1][at] in marks)
+            problem = msg(
+                "Rows of percentages, such as {text:q} ({place}), would be added to the counts. Delete them, or keep "
+                "the counts with --where.",
+                text=shorten(" | ".join(filter(None, row))),
+                place=part.place(line),
+            )
+            yield InputError(problem, "where")
