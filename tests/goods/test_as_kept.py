@@ -40,7 +40,14 @@ def test_namesakes_in_a_long_table_are_refused_too():
 
 
 @pytest.mark.parametrize(
-    "headings", ["Your name,Student name", "Name,Child's name", "Adınız Soyadınız,Öğrencinin Adı Soyadı"]
+    "headings",
+    [
+        "Your name,Student name",
+        "Parent name,Child's name",
+        "Your name,Son/daughter's name",
+        "Name,Child's name",
+        "Adınız Soyadınız,Öğrencinin Adı Soyadı",
+    ],
 )
 def test_places_go_to_the_children_and_not_to_their_parent(headings):
     answers = table(f"{headings},1st choice", "Mary Lee,Ada Lee,Art", "Mary Lee,Tom Lee,Drama")
@@ -235,3 +242,33 @@ def test_stretches_of_different_lengths_are_not_made_equal():
     with pytest.raises(InputError, match="The stretches would be equal"):
         cut_cake(land, axis="0,100")
     assert cut_cake(land, axis="0,10,70,100").to_dict()["axis"]["end"] == "100"
+
+
+@pytest.mark.parametrize("total", [False, True])
+def test_a_fair_share_is_not_handed_out(total):
+    rows = [("Ann", 250_000, 8000), ("Ben", 240_000, 9100), ("Cat", 260_000, 7000)]
+    lines = (f"{name},{a},{b},{f'{a + b},' * total}{(a + b) / 3:.2f}" for name, a, b in rows)
+    with pytest.raises(InputError, match="“Each” holds just each person's total, divided by 3"):
+        divide(table(f"Heir,House,Car,{'Total,' * total}Each", *lines))
+
+
+@pytest.mark.parametrize("last", [["", "Cash at bank,45000,,"], ["Grandchildren,,,", "Dan,5,6,7"]])
+def test_blank_is_zero_makes_no_heir_of_a_label(last):
+    lines = ["Heir,House,Car,Ring", "Ann,9,8,1", "Ben,7,9,2", "Cat,8,8,3", *last]
+    with pytest.raises(InputError, match="does not look like a person"):
+        divide(table(*lines), blank_is_zero=True)
+
+
+def test_a_first_row_that_nearly_names_somebody_is_no_header():
+    with pytest.raises(InputError, match="the car"):
+        divide(ESTATE, top_ups=True, bequests=table("Mrs Jones,the car", "Ann,House"))
+
+
+def test_choices_under_one_merged_heading():
+    found = assign(table("Name,Choices,,", "Ada,Art,Drama,Music", "Ben,Art,,"))
+    assert found.ranks == {"Ada": {"Drama": 2}, "Ben": {"Art": 1}}
+
+
+def test_a_share_that_became_a_date_is_explained():
+    with pytest.raises(InputError, match="makes a date of a fraction"):
+        divide(ESTATE, entitlements=table("Heir,Share", "Ann,2027-02-01", "Ben,2027-02-01"))

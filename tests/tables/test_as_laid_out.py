@@ -258,3 +258,35 @@ def test_a_percentage_meets_only_bands_that_are_shares(tmp_path, text, top, refu
     else:
         with pytest.raises(InputError, match=r"60% is 0\.6"):
             evenhand.notices(card, applicants, id="id")
+
+
+@pytest.mark.parametrize("above", ["2024,,,,2025,,", ",,,,2025,,"])
+def test_the_left_block_does_not_answer_for_both(text, above):
+    path = text(above, "group,applied,hired,,group,applied,hired", "A,200,80,,A,220,44", "B,300,120,,B,310,130")
+    with pytest.raises(InputError, match=r"no column “group”|more than one|differ"):
+        evenhand.audit(path, **COUNTED)
+    if above.startswith("2024"):
+        assert sizes(evenhand.audit(path, **{key: f"2024 {name}" for key, name in COUNTED.items()})) == {
+            "A": 200,
+            "B": 300,
+        }
+
+
+@pytest.mark.parametrize("second", [",(n),(%)", ",n,%"])
+def test_a_percent_sign_in_the_second_row_is_not_lost(text, second):
+    with pytest.raises(InputError, match=r"hired \(%\)"):
+        evenhand.audit(text("group,applied,hired", second, "A,400,50", "B,900,52"), **COUNTED)
+
+
+@pytest.mark.parametrize("label", ["Number of women", "Kadın Sayısı", "On the books"])
+def test_a_headcount_at_the_foot_is_no_salary(text, label):
+    lines = STAFF[["id", "hired", "sex", "years"]].to_csv(index=False).splitlines()
+    with pytest.raises(InputError, match="looks like a row of totals"):
+        evenhand.audit_amounts(text(*lines, ",,,", f"{label},,F,150"), groups="sex", amount="years", better="higher")
+
+
+def test_a_source_line_is_no_row_and_a_changed_header_is_no_person(text):
+    lines = ["group,applied,hired,site", "A,500,150,x", "B,480,140,x"]
+    assert sizes(evenhand.audit(text(*lines, "Source: HR,,,"), **COUNTED)) == {"A": 500, "B": 480}
+    with pytest.raises(InputError, match=r"Line 4 .* is a second header"):
+        evenhand.audit(text(*lines, "group,applied,offers,hired", "A,100,20,10"), **COUNTED)

@@ -11,7 +11,7 @@ import numpy as np
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.tables._folding import shorten
-from evenhand.tables._number_columns import parse_numbers
+from evenhand.tables._number_columns import advice_for, parse_numbers
 from evenhand.tables._numbers import Mark, is_number
 
 
@@ -71,7 +71,7 @@ def as_exact(
             )
             raise refusal(problem) from None
     elif place:
-        advice = msg("Write a number such as 12, 0.5 or 2/3.")
+        advice = advice_for(_shown(value))
         raise InputError(
             msg("{value:q} is not a number ({place}). {advice}", value=_shown(value), place=place(), advice=advice),
             field,

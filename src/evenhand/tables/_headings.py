@@ -12,7 +12,9 @@ Holding = Literal["name", "first name", "surname", "id", "address", "time"]
 _PERSON = "person|student|pupil|heir|employee|staff|member|participant|respondent|candidate|applicant|tenant|reviewer"
 _KISI = "kişi|öğrenci|mirasçi|çalişan|personel|üye|katilimci|aday|kiraci"
 #: A parent may fill in the form for them.
-_CHILD = r"(your )?(child|pupil|student)( s)?|öğrenci(nin|nizin)?|çocu(k|ğun|ğunuzun)"
+_CHILD = (
+    r"(your )?(child|pupil|student|son( or)? daughter|daughter( or)? son)( s)?|öğrenci(nin|nizin)?|çocu(k|ğun|ğunuzun)"
+)
 _NAME_OF_CHILD = rf"({_CHILD}) ((full )?name|adi?(( ve)? soyadi?)?|ismi)|(full )?name of (the )?({_CHILD})"
 # Whole headings, so that an address book, a telephone or Chanel No 5 stays a good.
 _HEADINGS: dict[Holding, str] = {

@@ -55,6 +55,7 @@ _PRICE_LIST = re.compile(
     r"|quantity|qty|insured( for)?|(original )?cost|diff(erence)?|frequency|how often|(times )?(per|a) (day|week|month)"
     r"|((room|floor) )?(size|area)( m2| sq ?(m|ft))?|m2|sq ?(m|ft)|miktar|fark|siklik|(haftada|ayda) kaç( kez| kere)?"
     r"|metrekare|büyüklük|yüzölçümü|year|weight|carats?|length|duration|seats|capacity|yil|ağirlik|kontenjan"
+    r"|(places|spaces)( available)?|each|per head|sold at"
     r"|all|hours|minutes|example|sample|örnek|e g( \w+)*|reserve"
     r"|(\w+ ){1,2}(değeri|bedeli|fiyati|tahmini)|fiyat|rayiç( \w+)?|ekspertiz"
 )
@@ -288,6 +289,21 @@ def _in_lowest_terms(figures: Floats) -> tuple[int, ...]:
     cents = [abs(round(100 * figure)) for figure in figures.tolist()]
     unit = math.gcd(*cents) or 1
     return tuple(amount // unit for amount in cents)
+
+
+def check_no_fair_share(goods: Lines) -> None:
+    """Refuse a last column that is each person's total over the number of people, as sealed bids are taught."""
+    figures = np.nan_to_num(goods.read()) if 2 < len(goods.names) <= FEW_LINES else np.empty((0, 0))
+    if not figures.size or len(set(line := figures[-1])) < 2 or line.min() < _LARGE:
+        return
+    if np.allclose(line, figures[:-1].sum(axis=0) / len(line), rtol=0, atol=1):
+        message = msg(
+            "{name:q} holds just each person's total, divided by {n}. If it is their fair share, delete it. If it "
+            "is a good, add --insist.",
+            name=goods.names[-1],
+            n=len(line),
+        )
+        raise InputError(message)
 
 
 def check_people(names: Sequence[str], place: Place) -> None:

@@ -272,6 +272,15 @@ def other_unit(text: str, place: Message, other: str, field: str | None = None) 
     return InputError(problem, field)
 
 
+def advice_for(text: object) -> Message:
+    """How to mend a cell that is no number."""
+    if _SHORTENED.fullmatch(str(text)):
+        return msg("Write it in full, with no letters for thousands, millions or a period.")
+    if re.fullmatch(r"\d{4}-\d\d-\d\d", str(text)):
+        return msg("A spreadsheet makes a date of a fraction such as 1/2. Type it as '1/2, or as 50%.")
+    return msg("Write a number such as 12, 0.5 or 2/3.")
+
+
 def parse_numbers(
     texts: Sequence[str], locate: Locator | None = None, *, decimal: Mark | None = None, usual: Mark | None = None
 ) -> list[Fraction | None]:
@@ -316,9 +325,7 @@ def parse_numbers(
         position = first[distinct[index]]
         return locate(position) if locate else msg("value {number:d}", number=position + 1)
 
-    advice = msg("Write a number such as 12, 0.5 or 2/3.")
-    if _SHORTENED.fullmatch(next(filterfalse(is_number, distinct), "")):
-        advice = msg("Write it in full, with no letters for thousands, millions or a period.")
+    advice = advice_for(next(filterfalse(is_number, distinct), ""))
     spelled, _ = spell_numbers(distinct, place, decimal=decimal, usual=usual, advice=advice)
     values = dict(zip(distinct, map(Fraction, spelled), strict=True)) | dict.fromkeys(zeros, Fraction(0))
     return [values.get(text) for text in texts]

@@ -5,6 +5,8 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import takewhile
+from operator import not_
 from pathlib import Path
 from typing import Any
 
@@ -96,6 +98,7 @@ def read_people(
 
     def arrange(grid: Grid) -> Grid:
         grid.require_columns()
+        grid = _with_choices_numbered(grid) if ranks else grid
         if not (reading.get("no_header") or reading.get("columns")):
             check_header(grid)
         grid = _arranged(grid, person=person, ignore=several(ignore), long=long, needs_names=not frame)
@@ -126,6 +129,18 @@ def read_people(
     rows = tuple((name, *cells) for name, cells in zip(numbered("P", len(grid.rows)), grid.rows, strict=True))
     note = msg("The table has no column of names, so its rows are called P1, P2 and so on.")
     return replace(grid, header=("", *grid.header), rows=rows, notes=(*grid.notes, note))
+
+
+def _with_choices_numbered(grid: Grid) -> Grid:
+    """“Choices”, merged over three columns, is the first, the second and the third."""
+    header = list(grid.header)
+    for at in (
+        at for at, name in enumerate(header) if re.fullmatch("choices|preferences|tercihler(i|iniz)?", fold(name))
+    ):
+        spanned = len(list(takewhile(not_, header[at + 1 :])))
+        if spanned:
+            header[at : at + spanned + 1] = (f"Choice {number}" for number in range(1, spanned + 2))
+    return replace(grid, header=tuple(header))
 
 
 def people_first(grid: Grid) -> Grid:
@@ -206,6 +221,7 @@ def _set_parents_aside(
     """Beside “Child's name”, “Your name” only says whom to write to."""
     names = [at for at, kind in holdings.items() if kind in ("name", "first name", "surname") and any(columns[at])]
     if children := [at for at in names if names_a_child(header[at])]:
+        names += [0] * (0 in holdings and bool(re.search(r"\b(name|adi|soyadi)$", heading_words(header[0]))))
         holdings |= {at: "address" for at in names if at not in children}
     if len(children) == 2 and {holdings[at] for at in children} == {"name", "surname"}:
         holdings |= {at: "first name" for at in children if heading_words(header[at]).endswith(" adi")}

@@ -18,6 +18,7 @@ from evenhand.tables._margins import (
     GLANCE,
     Lines,
     MayBeSumError,
+    check_no_fair_share,
     check_people,
     check_statistics,
     namesakes,
@@ -120,6 +121,8 @@ def check_summaries(grid: Grid, *, long: bool) -> None:
     if not grid.vouched:
         check_statistics(*people)
         check_statistics(*goods)
+        if len(people.names) <= GLANCE:
+            check_no_fair_share(goods)
 
 
 def check_descriptions(grid: Grid, *, long: bool, insist: bool) -> None:

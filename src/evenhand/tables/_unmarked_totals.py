@@ -19,7 +19,7 @@ _FEWEST = 20
 _COARSEST = 0.001
 #: The most breakdowns that are sought in one column, the most rows in them, and the most luck that may explain one.
 _BREAKDOWNS, _BREAKDOWN_ROWS, _CHANCE = 8, 100, 0.02
-_A_PART = re.compile(r"\W*(of wh(ich|om)|thereof|bunlar(dan|[ıi]n içinde))\b", re.IGNORECASE)
+_A_PART = re.compile(r"\W*(of wh(ich|om)|thereof|bunlar(dan|[ıi]n içinde))\b|(difference|gap|fark)$", re.IGNORECASE)
 _WITH_UNKNOWN = 1.5
 
 

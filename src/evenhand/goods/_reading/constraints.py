@@ -203,7 +203,8 @@ class Reader:
                 flag=flag(option),
             )
             raise InputError(problem, option)
-        if grid.source and (lists_goods or owners.get(grid.header[0]) is not None):
+        is_near = _nearly_names(grid.header, [owners, self.goods] if option in _LISTS else [owners])
+        if grid.source and (lists_goods or is_near or owners.get(grid.header[0]) is not None):
             grid = grid.without_header()
         if option in ("seats", "min_seats", "min_to_run", "timetable"):
             grid = without_nouns(grid)
@@ -344,6 +345,17 @@ class Reader:
                 msg("Left out {names:q}, for which there are no values.", names=[str(name) for name, _, _ in strangers])
             )
         return numbers
+
+
+def _nearly_names(header: Sequence[str], columns: Sequence[Names]) -> bool:
+    """Whether a first row such as “Mrs Jones, the piano” is no header, though it has no name exactly."""
+    if names_an_axis(header[0]) or not header[0] or len(header) > 2:
+        return False
+    return any(
+        len(word) > 2 and not names_an_axis(word) and names.get(word) is not None
+        for cell, names in zip(header, columns, strict=False)
+        for word in heading_words(cell).split()
+    )
 
 
 def _counts_rows(grid: Grid, *, may_name: bool) -> bool:

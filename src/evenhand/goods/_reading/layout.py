@@ -78,7 +78,8 @@ _ASKED: dict[Asked, str] = {
     "wishes": r"\b(preferences?|ratings?|liking|worth|beğeni)\b",
 }
 _SECTION = re.compile(
-    r"(year|class|form|grade|sinif) \d\d? ?\w?|\d\d? ?(\w )?(sinif\w*|şube\w*)|boys|girls|kizlar|erkekler"
+    r"(year|class|form|grade|sinif) \d\d? ?\w?|\d\d? ?(\w )?(sinif\w*|şube\w*)|\d\d? ?[a-z]"
+    r"|(grand)?children|çocuklar|torunlar|boys|girls|kizlar|erkekler"
     r"|(did not|didn t|yet to) (reply|answer|respond)|no (reply|response)|late( entries)?|(cevap|yanit) vermeyenler"
 )
 _TIMES = re.compile(r"\b([x×] ?\d+|\d+ ?[x×])\W*$|×")
@@ -328,9 +329,12 @@ def _numbers_run_down(grid: Grid) -> bool:
 
 
 def check_no_footnote(grid: Grid) -> None:
-    """Refuse a last line that stands apart, with nothing beside it."""
+    """Refuse a last line that stands apart, with nothing beside it, or one figure where the others have several."""
     rows, lines = grid.rows, grid.lines
-    if len(rows) > 2 and not any(rows[-1][1:]) and lines[-1] - 1 > lines[-2] == lines[-3] + 1:
+    is_bare = not any(rows[-1][1:]) or (
+        len(rows[0]) > 3 and is_number(rows[-1][1]) and not any(rows[-1][2:]) and all(rows[0])
+    )
+    if len(rows) > 2 and is_bare and lines[-1] - 1 > lines[-2] == lines[-3] + 1:
         raise not_a_person(rows[-1][0], grid.place(len(rows) - 1))
 
 
@@ -350,6 +354,7 @@ def check_answers(grid: Grid) -> None:
     if len(grid.header) == 3 and len(set(people)) < len(people) and not any(is_number(row[1]) for row in grid.rows):
         raise InputError(msg("The table seems to have a row for each person and good. Add --long."), "long")
     check_no_footnote(grid)
+    check_no_sections(grid)
     for column, heading in enumerate(grid.header[1:], 1):
         if _ABOUT_A_PERSON.fullmatch(heading_words(heading)):
             raise _describes_people(heading)

@@ -35,6 +35,7 @@ _STATISTIC = re.compile(rf"\b({_STATISTICS})\b")
 _SUMMARY_WORD = re.compile(rf"\b({_STATISTICS}|{_EXTREMES})\b")
 #: For an engine to search with: it finds what `may_summarise` does, and more. Engines differ on Turkish capitals.
 MAY_SUMMARISE = f"{MAY_SUM}|sum|average|avg|mean|med|count|dev|ortal|ortan|say|adet|sapma|min|max|maks|est|en "
+_OF_MANY = re.compile(r"^(number|no\.?) of |\b(staff|employees|women|men|sayisi|ortalamasi)$")
 _DATED = re.compile(r"\d{1,4}([./-])\d{1,2}\1\d{1,4}|\d{1,2} [^\W\d]+ \d{4}")
 #: So many labels that all differ are names or ids, and no grades.
 _FEWEST_NAMES = 10
@@ -150,17 +151,15 @@ def _two_rows(head: Sequence[Record], at: int, names: Sequence[str]) -> tuple[in
         gives_units = not names and all(map(is_unit, filter(None, upper))) and not any(map(is_number, lower))
         if (top < at or gives_units) and (joined := with_row_above(upper, lower, names)):
             return top, joined
-        # Official tables number their columns.
-        is_numbering = [cell.strip("() ") for cell in lower] == [str(number + 1) for number in range(len(upper))]
-        if (
-            names
-            and top == at
-            and is_numbering
-            and all(cells[0][:1].isalpha() for _, cells in head[at + 2 : at + 4] if cells)
-            and head[at + 2 :]
-        ):
-            return top, tuple(upper)
+    if names and _numbers_the_columns([cells for _, cells in head[at + 1 : at + 4] if cells]):
+        return at, tuple(head[at][1])
     return None
+
+
+def _numbers_the_columns(rows: Sequence[Sequence[str]]) -> bool:
+    """Whether the first is 1, 2, 3, as in official tables, above rows that start with a word."""
+    counts = rows[1:] and [cell.strip("() ") for cell in rows[0]] == [str(at + 1) for at in range(len(rows[0]))]
+    return bool(counts) and all(cells[0][:1].isalpha() for cells in rows[1:])
 
 
 def _above_any_row(rows: Sequence[tuple[int, list[str]]], at: int, read: ReadSpec) -> int:
@@ -287,6 +286,8 @@ def _is_summary(rows: Sequence[Sequence[str]], index: int, apart: int) -> bool:
     sparse = _filled(cells) <= min(len(figures) + 1, (_filled(body[-1]) + 1) // 2)
     if lacking and is_apart and sparse and cells[0] in {"", *(row[0] for row in body)}:
         return True
+    if lacking and is_apart and (_OF_MANY.search(fold(cells[0])) or _is_a_word_among_ids(cells[0], body)):
+        return True
     if lacking and len(figures) == _filled(cells) and not cells[0].strip() and _stands_out(cells, body, share=0.99):
         return True
     for at, label in enumerate(map(fold, cells)):
@@ -316,6 +317,10 @@ def _is_summary(rows: Sequence[Sequence[str]], index: int, apart: int) -> bool:
         if is_apart or (among_names and has_company):
             return all(any(cell in row[place : place + 1] for row in body) for place, cell in figures)
     return False
+
+
+def _is_a_word_among_ids(label: str, rows: Sequence[Sequence[str]]) -> bool:
+    return not re.search(r"\d|^$", label) and all(re.search(r"\d", cells[0]) for cells in rows)
 
 
 def _lacks_what_all_have(cells: Sequence[str], others: Sequence[Sequence[str]]) -> bool:

@@ -1,6 +1,7 @@
 """Tables whose cells are text: what delimited files, workbooks and JSON Lines have in common."""
 
 import datetime
+import re
 from abc import ABC, abstractmethod
 from array import array
 from collections.abc import Iterator, Sequence
@@ -11,13 +12,14 @@ from typing import Any
 
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
-from evenhand.tables._folding import clean, fold
-from evenhand.tables._formats.layout import Layout, Record, table_rows
+from evenhand.tables._folding import clean, fold, shorten
+from evenhand.tables._formats.layout import Layout, Record, is_blank, table_rows
 from evenhand.tables._formats.origin import Origin
 from evenhand.tables._number_columns import proven_mark
 from evenhand.tables._numbers import Mark, is_number
 
 _SAMPLE_ROWS = 1000
+_FOOTNOTE = re.compile(r"(data )?sources?:|kaynak(lar)?:", re.IGNORECASE)
 _FAR_FROM_1970, _FAR_FUTURE = 86_400_000, 4e12
 
 
@@ -64,6 +66,7 @@ class Sheet(Origin, ABC):
     customary_mark: Mark | None = "point"
     from_spreadsheet = False
     _header_recurs = False
+    _footnote = ""
 
     @abstractmethod
     def records(self) -> Iterator[Record]:
@@ -78,7 +81,9 @@ class Sheet(Origin, ABC):
         beneath, uneven = islice(self.records(), self.layout.start, None), self.layout.uneven
         for record in table_rows(beneath, header, self.name, uneven=uneven):
             cell = record[1][words[0]] if words else ""
-            if not (words and (header[words[0]] in cell or (cell and cell in names))):
+            if words and not cell and _FOOTNOTE.match(record[1][0]) and is_blank(record[1][1:]):
+                self._footnote = self._footnote or record[1][0]
+            elif not (words and (header[words[0]] in cell or (cell and cell in names))):
                 yield record
             elif (cells := tuple(map(clean, record[1]))) == header:
                 self._header_recurs = True
@@ -88,6 +93,15 @@ class Sheet(Origin, ABC):
                     "that were joined one by one.",
                     line=record[0],
                     path=self.name,
+                )
+                raise InputError(message)
+            elif cells[0] == header[0] and len(names.intersection(cells) - {""}) > 2 and not any(map(is_number, cells)):
+                message = msg(
+                    "Line {line:d} of {path:q} is a second header, with other columns: {text:q}. Give the tables one "
+                    "by one.",
+                    line=record[0],
+                    path=self.name,
+                    text=shorten(" | ".join(cells)),
                 )
                 raise InputError(message)
             else:
@@ -108,7 +122,8 @@ class Sheet(Origin, ABC):
     @property
     def notes(self) -> tuple[Message, ...]:
         recurs = msg("Skipped the header where {path:q} repeats it among the rows.", path=self.name)
-        return (*self.layout.notes, recurs) if self._header_recurs else self.layout.notes
+        footnote = msg("Skipped a footnote in {path:q}: {text:q}.", path=self.name, text=shorten(self._footnote))
+        return (*self.layout.notes, *[recurs] * self._header_recurs, *[footnote] * bool(self._footnote))
 
     @cached_property
     def sample(self) -> Sequence[Record]:

@@ -16,6 +16,7 @@ _BEARS_ON_FIGURES = re.compile(
     r"000s?|%|\b(daily|weekly|fortnightly|monthly|yearly|annual|günlük|haftalik|aylik|yillik|thousands|millions"
     r"|debts?|liabilities|borçlar)\b"
 )
+_IN_PERCENT = re.compile(r"%|per ?cent|yüzde|oran|\b(rate|pct|share)\b|000|thousands")
 _YEAR = re.compile(r"(19|20)\d\d([/-]\d\d(\d\d)?)?")
 _ONLY_A_VALUE = re.compile(r"value|valuation|bid|offer|değer|teklif")
 
@@ -32,7 +33,8 @@ def with_row_below(upper: Sequence[str], lower: Sequence[str], names: Sequence[s
     header = list(_joined(pairs, names))
     for at, (over, under) in enumerate(pairs):
         if over and under and (over, under) in alone and not (names and positions(f"{over} {under}", names)):
-            header[at] = over if names or is_one_year else f"{over} ({under.strip('()[]')})"
+            is_aside = is_one_year or (names and not (_IN_PERCENT.search(fold(under)) or with_scale(None, under)))
+            header[at] = over if is_aside else f"{over} ({under.strip('()[]')})"
     return tuple(header)
 
 
@@ -48,17 +50,22 @@ def with_row_above(upper: Sequence[str], lower: Sequence[str], names: Sequence[s
 
     One heading over them all is a title.
     """
-    pairs = [("", clean(lower[0])), *_pairs(upper[1:], lower[1:])]
+    pairs = _pairs(upper, lower)
+    # The corner may hold a title, unless two blocks stand side by side.
+    if [under for _, under in pairs].count(pairs[0][1]) == 1 or not pairs[0][1]:
+        pairs[0] = "", clean(lower[0])
     overs = {over for over, under in pairs if over and under}
     if not overs or (len(overs) == 1 and all(pairs[1])):
         return None
-    joined = _joined(pairs, names)
-    return joined if joined != tuple(under or over for over, under in pairs) else None
+    bare, joined = tuple(under or over for over, under in pairs), _joined(pairs, names)
+    # One twin must not be left to answer to the name of both.
+    twins = {name for name, times in Counter(bare).items() if name and times > 1}
+    return joined if joined != bare and twins.isdisjoint(joined) else None
 
 
 def is_unit(cell: str) -> bool:
     return not is_number(cell) and bool(
-        re.fullmatch(r"[(\[]\D+(000s?)?[)\]]|%|[£$€₺]?'?000s?", cell) or shown_unit(cell)
+        re.fullmatch(r"[(\[]\D+(000s?)?[)\]]|[%nN]|[£$€₺]?'?000s?", cell) or shown_unit(cell)
     )
 
 
