@@ -46,8 +46,8 @@ def ranker_of_regulars(rng, people=40, lists=60, length=15, **options):
 
 
 def funnel(rng, groups, **options):
-    table = counted(rng.multinomial(sizes(rng, groups), [0.4, 0.3, 0.15, 0.15]), "g", "got")
-    return evenhand.audit_funnel(table, groups="g", reached="got=0,1,2,3", count="n", **options)
+    table = counted(rng.multinomial(sizes(rng, groups), [0.4, 0.3, 0.15, 0.15]), "g", "last")
+    return evenhand.audit_funnel(table, groups="g", reached="last=0,1,2,3", count="n", **options)
 
 
 def employer(rng, openings=200, unfair=0, applicants=200, **options):

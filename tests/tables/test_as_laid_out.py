@@ -290,3 +290,37 @@ def test_a_source_line_is_no_row_and_a_changed_header_is_no_person(text):
     assert sizes(evenhand.audit(text(*lines, "Source: HR,,,"), **COUNTED)) == {"A": 500, "B": 480}
     with pytest.raises(InputError, match=r"Line 4 .* is a second header"):
         evenhand.audit(text(*lines, "group,applied,offers,hired", "A,100,20,10"), **COUNTED)
+
+
+@pytest.mark.parametrize("label", ["Carried forward", "Balance c/f", "NAKLİ YEKÜN", "Devreden"])
+def test_a_pages_running_sum_is_no_group(text, label):
+    def table(applied):
+        return text("group,applied,hired", "A,500,150", "B,480,100", f"{label},{applied},{applied - 730}", "C,300,40")
+
+    with pytest.raises(InputError, match=f"“{label}” .line 4 .* is the sum of the rows above"):
+        evenhand.audit(table(980), **COUNTED)
+    assert sizes(evenhand.audit(table(800), **COUNTED))[label] == 800
+
+
+@pytest.mark.parametrize("whole", ["Applied", "All applicants", "Başvuran"])
+def test_a_row_that_counts_everybody_is_not_the_refused(text, whole):
+    def audit(men, **options):
+        path = text("sex,status,n", f"F,{whole},500", "F,Hired,100", f"M,{whole},{men}", "M,Hired,160")
+        return sizes(evenhand.audit(path, groups="sex", approved="status=Hired", count="n", **options))
+
+    with pytest.raises(InputError, match="seems to count everybody"):
+        audit(400)
+    assert audit(400, insist=True) == {"F": 600, "M": 560}
+    assert audit(150) == {"F": 600, "M": 310}
+
+
+def test_a_funnels_counts_may_include_those_who_got_further(text):
+    def people(heading, hired):
+        rows = ["F,applied,500", "F,seen,200", "F,hired,100", "M,applied,400", "M,seen,250", f"M,hired,{hired}"]
+        path, reached = text(f"sex,{heading},n", *rows), f"{heading}=applied,seen,hired"
+        return sizes(evenhand.audit_funnel(path, groups="sex", reached=reached, count="n").whole.audit)
+
+    with pytest.raises(InputError, match="may include those who got further"):
+        people("stage", 160)
+    assert people("Last stage", 160) == people("Son Aşama", 160) == {"F": 800, "M": 810}
+    assert people("stage", 260) == {"F": 800, "M": 910}

@@ -1,5 +1,6 @@
 """The audit of several stages: each among those who reached it, and the whole."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -31,12 +32,14 @@ from evenhand.tables import (
     count_table,
     fold,
     fold_label,
+    heading_words,
     one_choice,
     one_decision_in,
     settled,
     ticked,
 )
 
+_LAST = re.compile(r"\b(last|final|f[au]rthest|highest|stopped|outcome|result|son|sonuç|nihai)\b")
 #: Cells × stages: 1 for passed, 0 for stopped, or UNKNOWN.
 Answers = Integers
 #: A few people are stopped and then taken back. A larger share says that the stages are out of order.
@@ -217,7 +220,7 @@ def _by_status(table: CountTable, statuses: Sequence[str]) -> tuple[list[str], A
         )
         raise InputError(message, "reached")
     furthest = np.array([order[fold_label(label)] for label in key.labels])[table.codes[:, -1]]
-    settled(_history(table, furthest), insist=table.insisted)
+    settled([*_history(table, furthest), *_running_counts(table, furthest)], insist=table.insisted)
     return list(statuses[1:]), (furthest[:, None] >= np.arange(1, len(statuses))).astype(np.int64)
 
 
@@ -233,6 +236,23 @@ def _history(table: CountTable, furthest: Answers) -> Iterator[InputError]:
             "People seem to have a row for every step in {column:q}, and the earlier ones would count as refusals. "
             "Keep only each application's last row.",
             column=table.strata[0].column,
+        )
+        yield InputError(message, "reached")
+
+
+def _running_counts(table: CountTable, furthest: Answers) -> Iterator[InputError]:
+    """A published funnel counts everybody who reached a stage, so its figures never rise. The others' may fall too."""
+    column, steps = table.strata[0].column, int(furthest.max()) + 1
+    if not table.count_column or table.repeats is not None or _LAST.search(heading_words(column)):
+        return
+    by = group_by(table, range(len(table.groups)))
+    counts = add_up(by.of_cell * steps + furthest, table.people, len(by.groups) * steps).reshape(-1, steps)
+    if steps > 1 and (np.diff(counts[:, counts.any(axis=0)]) <= 0).all():
+        message = msg(
+            "The counts under {column:q} never rise from one stage to the next, so each may include those who got "
+            "further, and they would count twice. If so, take the next stage's count from each. If everybody is "
+            "counted once, call the column “last stage”.",
+            column=column,
         )
         yield InputError(message, "reached")
 

@@ -236,9 +236,9 @@ def audit_funnel(
 
     Examples
     --------
-    >>> table = {"sex": ["F"] * 3 + ["M"] * 3, "got": ["applied", "seen", "hired"] * 2}
+    >>> table = {"sex": ["F"] * 3 + ["M"] * 3, "last": ["applied", "seen", "hired"] * 2}
     >>> table["n"] = [500, 450, 50, 500, 300, 200]
-    >>> audit_funnel(table, groups="sex", reached="got=applied,seen,hired", count="n").breakdown("sex").arises_at
+    >>> audit_funnel(table, groups="sex", reached="last=applied,seen,hired", count="n").breakdown("sex").arises_at
     ['hired']
     """
     return cast(FunnelAudit, run_kind("funnel", data, plan, FUNNEL.passed(locals()), progress))

@@ -50,6 +50,10 @@ _COUNT = re.compile(
     rf"({_PEOPLE})|({_PEOPLE}|{_DECIDED_ABOUT}) count|sayi|adet|frekans|toplam"
     rf"|({_DECIDED_ABOUT}|başvuru|başvuran) sayisi"
 )
+_EVERYBODY = re.compile(
+    r"((all|total|number of|no of|toplam|tüm) )?(applica(nts?|tions?)|applied|candidates|başvur(u|an)(lar)?|aday(lar)?)"
+    r"( received| sayisi)?|total|all|toplam"
+)
 _CODED = (
     "job|occupation|department|dept|division|branch|store|site|office|location|region|state|county|district|tract|msa"
     "|industry|sector|school|meslek|departman|bölüm|şube|bölge|il|ilçe|sektör|okul"
@@ -127,6 +131,11 @@ def says_whose_id(heading: str) -> bool:
 def names_a_count(heading: str) -> bool:
     """Whether it could plainly be a number of people. A count of anything else, such as “priors count”, is not."""
     return bool(_COUNT.fullmatch(heading_words(heading)))
+
+
+def names_everybody(label: str) -> bool:
+    """Whether a value beside “Hired” is such as “Applied”, which the hired did too."""
+    return bool(_EVERYBODY.fullmatch(heading_words(label)))
 
 
 def names_a_code(heading: str) -> bool:

@@ -8,8 +8,11 @@ from itertools import compress
 import numpy as np
 
 from evenhand.stats import Floats, Mask, add_up, common_step
+from evenhand.tables import limits
 from evenhand.tables._formats.layout import is_total
 from evenhand.tables._headings import heading_words
+from evenhand.tables._number_columns import mark_for_sums
+from evenhand.tables._numbers import as_float, reading
 
 #: The most levels of totals, as from a cube of three columns.
 _LEVELS = 7
@@ -60,6 +63,14 @@ def marked_totals(
                     )
                 ):
                     yield at, int(marked.argmax())
+
+
+def summands(cells: Sequence[str]) -> Floats:
+    """A column's numbers, with 0 for any other cell."""
+    distinct = set(cells)
+    mark = mark_for_sums(distinct)
+    values = {cell: as_float(reading(cell).under(mark) or "0") for cell in distinct}
+    return np.array([values[cell] for cell in cells]).clip(-limits.MAGNITUDE, limits.MAGNITUDE)
 
 
 def says_total(label: str) -> bool:

@@ -16,6 +16,7 @@ from evenhand.tables._as_read import SAMPLED, SEVERAL, Reading, is_constant
 from evenhand.tables._counts import UNKNOWN, CountTable, YesNo
 from evenhand.tables._doubts import settled
 from evenhand.tables._engines.query import Entries
+from evenhand.tables._headings import names_everybody
 from evenhand.tables._meaning import Meaning, as_read
 from evenhand.tables._mixed_scales import shares_among_points
 from evenhand.tables._one_decision import one_decision_in
@@ -56,6 +57,7 @@ def checked(table: CountTable, *, insist: bool, real_outcomes: bool) -> CountTab
         weights=(table.weight_column, table.weight, table.weight_squared) if table.weight_column else None,
     )
     unseen, notes = _check(reading, insist=insist, real_outcomes=real_outcomes)
+    notes += settled(_picked_among_the_rest(table, reading), insist=insist)
     if unseen.among is not None:
         table = replace(table.without_outcomes(unseen.among).regrouped(), outcomes_set_aside=True)
     known = set(map(str, table.notes)) if notes else set()
@@ -108,6 +110,23 @@ def _check(reading: Reading, *, insist: bool, real_outcomes: bool) -> tuple[Unse
         notes.append(unseen_note(reading, unseen.among))
         reading = replace(reading, outcome=np.where(unseen.among, UNKNOWN, reading.outcome))
     return unseen, notes + settled(list(contrary(reading)) or misnamed(reading), insist=insist)
+
+
+def _picked_among_the_rest(table: CountTable, reading: Reading) -> Iterator[InputError]:
+    """A table of counts with a row “Applied” and a row “Hired” for each group has the hired in both."""
+    column = table.decision_column
+    if not (column and table.count_column) or column.side_by_side:
+        return
+    balance = table.sums["people"] * (1 - 2 * table.decision)
+    for value in filter(names_everybody, column.no):
+        if all((add_up(code + 1, balance) >= 0).all() for code, _ in reading.groups):
+            message = msg(
+                "{value:q} in {column:q} seems to count everybody, so those who were picked would count twice. Put "
+                "its counts in a column beside theirs, and name the two with --approved-counts and --total-count.",
+                value=value,
+                column=column.column,
+            )
+            yield InputError(message, _deciding(reading))
 
 
 def _deciding(reading: Reading) -> str:

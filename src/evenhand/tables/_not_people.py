@@ -1,8 +1,11 @@
-"""Rows that would be counted as people: a merged cell's further rows, a second header, and percentages among counts."""
+"""Rows that would be counted as people: a merged cell's further rows, a second header, percentages and running sums."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import chain, compress
+
+import numpy as np
 
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
@@ -10,6 +13,7 @@ from evenhand.tables._engines.part import Part
 from evenhand.tables._folding import fold, shorten
 from evenhand.tables._formats.layout import Record
 from evenhand.tables._formats.origin import Merged
+from evenhand.tables._marked_totals import summands
 from evenhand.tables._numbers import is_number
 from evenhand.tables._spec import CountSpec
 from evenhand.tables._summary_signs import SAMPLE_ROWS, labelling
@@ -17,6 +21,7 @@ from evenhand.tables._values import looks_missing
 from evenhand.tables._whereabouts import cell_place, merged_down
 
 _PERCENT = re.compile(r"\(?(%|per ?cent(age)?|pct|yüzde(si)?|oran)\)?|% (of|within) .*|(row|column|col) %")
+_CARRIED = re.compile(r"(carried|brought) (forward|over|fwd)|\b[bc]/f(wd)?\b|yek[üûu]n|devr[ei]|devir", re.IGNORECASE)
 _DITTO = ('"', "''", "”", "〃", "ditto", '-"-', "-//-")
 #: So many numbers show that a column holds no words.
 _FEWEST_NUMBERS = 10
@@ -28,6 +33,7 @@ def not_people(part: Part, spec: CountSpec, first: Sequence[Sequence[str]]) -> I
     if merged := _merged_figure(part, counts):
         yield merged_down(merged.text, _place(part, merged))
     yield from _dittos(part, spec, first[:SAMPLE_ROWS])
+    yield from _carried_forward(part, [*counts, *spec.amounts], first)
     if not counts:
         yield from _second_header(part, spec, first[:SAMPLE_ROWS])
         yield from _merged_people(part, spec)
@@ -88,6 +94,25 @@ def _dittos(part: Part, spec: CountSpec, rows: Sequence[Sequence[str]]) -> Itera
                     "{value:q} ({place}) would count as a value of its own. If it means “as above”, write that out.",
                     value=mark,
                     place=cell_place(part.find({name: mark}), part.header[at]),
+                )
+                yield InputError(problem)
+
+
+def _carried_forward(part: Part, figures: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[InputError]:
+    """A printed list has its running sum at each page's end. A case may be carried over too, but adds up nothing."""
+    labels = {cell for cell in set(chain(*rows)) if _CARRIED.search(cell)} if figures else set()
+    if not labels:
+        return
+    values = summands([row[part.index(figures[0])] for row in rows])
+    is_sum = (values > 0) & np.isclose(2 * values, values.cumsum(), rtol=1e-4)
+    for row in compress(rows, is_sum):
+        for heading, label in zip(part.header, row, strict=False):
+            if label in labels:
+                problem = msg(
+                    "{value:q} ({place}) is the sum of the rows above it, which would count twice. Delete every such "
+                    "row.",
+                    value=label,
+                    place=part.find({heading: label}),
                 )
                 yield InputError(problem)
 

@@ -7,8 +7,6 @@ import numpy as np
 
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
-from evenhand.stats import Floats
-from evenhand.tables import limits
 from evenhand.tables._doubts import settled
 from evenhand.tables._engines.excerpt import Excerpt
 from evenhand.tables._engines.part import FEW_PARTS, Part
@@ -17,10 +15,9 @@ from evenhand.tables._engines.sheet_parts import SmallSheet
 from evenhand.tables._folding import fold_label, shorten
 from evenhand.tables._formats.layout import FOOT, MAY_SUM, Record, find_total, is_blank, sounds_total
 from evenhand.tables._headings import names_a_persons_id, names_an_id
-from evenhand.tables._marked_totals import marked_totals, says_total
+from evenhand.tables._marked_totals import marked_totals, says_total, summands
 from evenhand.tables._not_people import not_people, percent_rows
-from evenhand.tables._number_columns import mark_for_sums
-from evenhand.tables._numbers import as_float, is_number, reading
+from evenhand.tables._numbers import is_number
 from evenhand.tables._spec import CountSpec
 from evenhand.tables._summary_signs import (
     SAMPLE_ROWS,
@@ -230,7 +227,7 @@ def _kept(rows: list[Record], part: Part, spec: CountSpec) -> list[Record]:
 def _labelled_totals(rows: Sequence[Record], part: Part, spec: CountSpec) -> Iterator[InputError]:
     columns = list(zip(*(cells for _, cells in rows), strict=True))
     marks = {at: labels for at, cells in enumerate(columns) if (labels := _summing(set(cells)))}
-    figures = [values for cells in columns if (values := _figures(cells)).max() > 1] if marks else []
+    figures = [values for cells in columns if (values := summands(cells)).max() > 1] if marks else []
     counted = _of_people(spec)
     ids = [at for at, name in enumerate(part.header) if not counted and (names_a_persons_id(name) or name == spec.id)]
     for at, row in marked_totals(columns, marks, figures, np.ones(len(rows)), counted=counted, ids=ids):
@@ -265,7 +262,7 @@ def _search_totals(part: Part, spec: CountSpec, figures: Sequence[str]) -> Itera
     columns, cells = list(zip(*(row for _, row in kept), strict=True)), cells.take(np.array([at for at, _ in kept]))
     sums, sizes = [], cells.figures["rows"]
     for name, (number,) in added.items():
-        written = _figures([cells.texts[number].at(entry) for entry in range(len(cells))])
+        written = summands([cells.texts[number].at(entry) for entry in range(len(cells))])
         sums.append(cells.figures[name] * np.where(np.isnan(cells.low[number]), written, 1))
     marks = {at: words for at, column in enumerate(columns) if (words := _summing(set(column)))}
     for at, _ in marked_totals(columns, marks, sums, sizes, counted=counted):
@@ -293,7 +290,7 @@ def _check_sums(rows: Sequence[Record], part: Part, spec: CountSpec, counted: Se
         return
     columns = [[cell.strip() for cell in cells] for cells in zip(*(cells for _, cells in rows), strict=True)]
     taken = list(map(part.index, counted))
-    counts = np.column_stack([_figures(columns[at]) for at in taken])
+    counts = np.column_stack([summands(columns[at]) for at in taken])
     if spec.side_by_side and spec.side_by_side.total:
         counts[:, -1] -= counts[:, :-1].sum(axis=1)
     # What became of the people: the decision, or else such as their class or their last stage.
@@ -315,11 +312,3 @@ def _may_count_twice(text: str, place: Message) -> InputError:
         place=place,
     )
     return InputError(doubt)
-
-
-def _figures(cells: Sequence[str]) -> Floats:
-    """A column's numbers, with 0 for any other cell."""
-    distinct = set(cells)
-    mark = mark_for_sums(distinct)
-    values = {cell: as_float(reading(cell).under(mark) or "0") for cell in distinct}
-    return np.array([values[cell] for cell in cells]).clip(-limits.MAGNITUDE, limits.MAGNITUDE)

@@ -21,7 +21,7 @@ from evenhand.i18n import msg
 from evenhand.tables._engines.part import Part
 from evenhand.tables._engines.sheet_parts import SheetPart
 from evenhand.tables._engines.sources import file_part
-from evenhand.tables._folding import fold
+from evenhand.tables._folding import clean
 from evenhand.tables._formats.documents import opened
 from evenhand.tables._formats.files import Scratch, find_files
 from evenhand.tables._formats.sheets import cell_text
@@ -215,7 +215,8 @@ def _are_whole_lists(rows: Sequence[Sequence[str]]) -> bool:
 
 
 def _plain(header: Sequence[str]) -> list[str]:
-    return distinct_names([fold(name.removeprefix("'")) for name in header])
+    """Case is kept: whoever typed “Person, Good, Value” made that table themselves."""
+    return distinct_names([clean(name.removeprefix("'")) for name in header])
 
 
 def _text(value: Any) -> str:
