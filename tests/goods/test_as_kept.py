@@ -201,7 +201,10 @@ def test_a_number_that_is_merged_beside_two_names_counts_for_neither(tmp_path):
         divide(merged("Item", "Ann", "Ben"), transpose=True)
 
 
-@pytest.mark.parametrize(("remark", "refused"), [("make that £950", True), ("euros", True), ("bought in 1987", False)])
+@pytest.mark.parametrize(
+    ("remark", "refused"),
+    [("make that £950", True), ("make that 2000", True), ("euros", True), ("bought in 2000", False)],
+)
 def test_a_remark_beside_a_value_is_never_dropped_unsaid(tmp_path, remark, refused):
     (tmp_path / "Ann.csv").write_text("good,value\nSofa,900\nDesk,400\n")
     (tmp_path / "Ben.csv").write_text(f"good,value,notes\nSofa,700,{remark}\nDesk,400,\n", encoding="utf-8")
@@ -287,3 +290,81 @@ def test_a_list_that_somebody_typed_under_the_same_words_is_kept(tmp_path):
     with pytest.raises(InputError, match="so it is kept"):
         divide(ESTATE).save_allocation(path)
     assert path.read_text() == typed
+
+
+def test_a_projects_name_is_not_a_parents():
+    rows = ["Art,Ann,1,Dr X", "Drama,Ann,2,Dr Y", "Art,Ben,1,Dr X"]
+    found = assign(table("Project name,Student name,Rank,Supervisor", *rows), long=True, person="Student name")
+    assert found.allocation == {"Ann": ("Drama",), "Ben": ("Art",)}
+
+
+def test_siblings_and_namesakes_keep_their_places():
+    rows = ["Ann,Lee,Art", "Ben,Lee,Drama"]
+    assert list(assign(table("First name,Student surname,1st choice", *rows)).allocation) == ["Ann Lee", "Ben Lee"]
+    with pytest.raises(InputError, match="may be two people"):
+        assign(table("Child's name,Your name,1st choice", "Ann,Mary Lee,Art", "Ann,Li Wu,Drama"), repeats="last")
+
+
+def test_min_is_a_pupil_and_no_unit():
+    found = assign(table("Name,1st choice,2nd choice", "Min,,", "Ann,Art,Drama"), anywhere=True)
+    assert found.allocation == {"Min": ("Drama",), "Ann": ("Art",)}
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Flat 4,Monthly rent,2400,",
+        'Rent,"£2,400",per month,',
+        'Smith estate,Cash:,"£30,000",',
+        "Smith estate,Total:,250000,",
+        "Rota,,Time in minutes,",
+        "Rota,Time in:,minutes,",
+    ],
+)
+def test_a_title_in_several_cells_is_no_part_of_the_goods_names(title):
+    found = divide(table(title, "Name,Front,Garden,Attic", "Al,900,800,700", "Bo,950,750,720"))
+    assert found.instance.goods == ("Front", "Garden", "Attic")
+
+
+@pytest.mark.parametrize("heading", ["Notes", "Old valuation"])
+def test_a_struck_cell_that_is_not_read_stops_nothing(tmp_path, heading):
+    with xlsxwriter.Workbook(path := tmp_path / "book.xlsx") as book:
+        sheet = book.add_worksheet()
+        for at, row in enumerate([("Heir", "House", "Car", heading), ("Ann", 250_000, 8000), ("Ben", 240_000, 9500)]):
+            sheet.write_row(at, 0, row)
+        sheet.write(1, 3, "old", book.add_format({"font_strikeout": 1}))
+    assert divide(path, ignore=heading).allocation == divide(ESTATE).allocation
+
+
+def test_two_clubs_may_share_a_merged_room(tmp_path):
+    with xlsxwriter.Workbook(path := tmp_path / "book.xlsx") as book:
+        sheet = book.add_worksheet()
+        for at, row in enumerate([("Club", "Seats", "Room"), ("Art", 2), ("Drama", 1), ("Music", 1, 102)]):
+            sheet.write_row(at, 0, row)
+        sheet.merge_range(1, 2, 2, 2, 101, book.add_format())
+    assert assign(CHOICES, seats=path).profile == (2,)
+
+
+def test_a_telephone_number_typed_two_ways_is_one_pupils():
+    def answers(again):
+        return table("Name,Phone number,1st choice", "Ada,07700 900123,Art", f"Ada,{again},Drama")
+
+    assert assign(answers("+44 7700 900123"), repeats="last").allocation == {"Ada": ("Drama",)}
+    with pytest.raises(InputError, match="may be two people"):
+        assign(answers("07700 900456"), repeats="last")
+
+
+def test_a_header_may_hold_a_places_name():
+    seats = table("Music option,Places", "Art,2", "Drama,1", "Music,1")
+    assert assign(CHOICES, seats=seats).profile == (2,)
+
+
+def test_a_pupil_who_cancelled_something_else_takes_part():
+    found = assign(table("Name,1st choice,Comments", "Ada,Art,Cancelled my piano lesson so I can come", "Ben,Drama,"))
+    assert found.allocation == {"Ada": ("Art",), "Ben": ("Drama",)}
+
+
+@pytest.mark.parametrize("command", [divide, assign])
+def test_a_table_turned_round_with_nobody_left_is_refused(command):
+    with pytest.raises(InputError, match="only one column"):
+        command(table("Item,Notes", "Piano,x"), transpose=True, ignore="Notes")

@@ -324,3 +324,55 @@ def test_a_funnels_counts_may_include_those_who_got_further(text):
         people("stage", 160)
     assert people("Last stage", 160) == people("Son Aşama", 160) == {"F": 800, "M": 810}
     assert people("stage", 260) == {"F": 800, "M": 910}
+
+
+def test_a_first_person_who_says_n_is_no_row_of_units(text):
+    path = text("disabled,hired,notes", "N,N,", "N,Y,", "Y,N,", "Y,Y,")
+    assert sizes(evenhand.audit(path, groups="disabled", approved="hired")) == {"N": 2, "Y": 2}
+    found = evenhand.audit(text("group,applied,hired", ",N,N", "A,500,150", "B,480,140"), **COUNTED)
+    assert sizes(found) == {"A": 500, "B": 480}
+    assert "Read “N | N” in “table.csv” as the second row of the header." in map(str, found.table.notes)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ["All Saints,200,90", "St Marys,80,30", "Oakfield,70,35"],
+        ["Next,205,101", "Zara,61,30", "Gap,103,45"],
+    ],
+)
+def test_groups_that_only_sound_like_sums_are_groups(text, rows):
+    expected = {row.split(",")[0]: int(row.split(",")[1]) for row in rows}
+    assert sizes(evenhand.audit(text("group,applied,hired", *rows), **COUNTED)) == expected
+
+
+def test_a_row_that_is_the_gap_between_two_is_no_group(text):
+    with pytest.raises(InputError, match="The first is “Gap"):
+        evenhand.audit(text("group,applied,hired", "Men,205,101", "Women,61,30", "Gap,144,71"), **COUNTED)
+
+
+def test_a_kind_of_rise_may_be_called_percent(text):
+    rows = ["A,percent,43,12", "B,percent,49,22", "A,flat,31,7", "B,flat,18,9"]
+    assert sizes(evenhand.audit(text("group,rise,applied,hired", *rows), **COUNTED)) == {"A": 74, "B": 67}
+
+
+def test_a_first_person_unlike_the_others_is_no_second_header(text):
+    header, *rows = STAFF[["id", "sex", "years"]].to_csv(index=False).splitlines()
+    found = evenhand.audit_amounts(text(header, "CEO,X,20", *rows), groups="sex", amount="years", better="higher")
+    assert sizes(found)["X"] == 1
+
+
+def test_a_sheet_of_pay_is_no_second_sheet_of_decisions(tmp_path):
+    with pd.ExcelWriter(path := tmp_path / "staff.xlsx") as file:
+        for column in ("hired", "years"):
+            STAFF[["id", "sex", column]].to_excel(file, sheet_name=column, index=False)
+    assert sizes(evenhand.audit(path, groups="sex", approved="hired")) == {"F": 150, "M": 150}
+
+
+def test_ratios_that_have_lost_their_percent_format_are_still_ratios(book):
+    def means(dress):
+        path = book([["sex", "quota"], *(["FM"[at % 2], 0.9 + at / 50] for at in range(20))], dress)
+        return evenhand.audit_amounts(path, groups="sex", amount="quota", better="higher").to_records()
+
+    formatted = means(lambda sheet, styled: sheet.write(1, 1, 0.9, styled(num_format="0%")))
+    assert formatted == means(lambda sheet, styled: None)

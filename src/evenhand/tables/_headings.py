@@ -54,6 +54,7 @@ _EVERYBODY = re.compile(
     r"((all|total|number of|no of|toplam|tüm) )?(applica(nts?|tions?)|applied|candidates|başvur(u|an)(lar)?|aday(lar)?)"
     r"( received| sayisi)?|total|all|toplam"
 )
+_REMARKS = re.compile(r"((any|other|further|your) )*(notes?|remarks?|comments?)|not(lar)?|(açiklama|yorum)(lar)?")
 _CODED = (
     "job|occupation|department|dept|division|branch|store|site|office|location|region|state|county|district|tract|msa"
     "|industry|sector|school|meslek|departman|bölüm|şube|bölge|il|ilçe|sektör|okul"
@@ -136,6 +137,11 @@ def names_a_count(heading: str) -> bool:
 def names_everybody(label: str) -> bool:
     """Whether a value beside “Hired” is such as “Applied”, which the hired did too."""
     return bool(_EVERYBODY.fullmatch(heading_words(label)))
+
+
+def names_remarks(heading: str) -> bool:
+    """Whether a column is for people's own words. “Bank notes” is not."""
+    return bool(_REMARKS.fullmatch(heading_words(heading)))
 
 
 def names_a_code(heading: str) -> bool:

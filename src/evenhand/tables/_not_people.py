@@ -13,6 +13,7 @@ from evenhand.tables._engines.part import Part
 from evenhand.tables._folding import fold, shorten
 from evenhand.tables._formats.layout import Record
 from evenhand.tables._formats.origin import Merged
+from evenhand.tables._headings import names_a_count
 from evenhand.tables._marked_totals import summands
 from evenhand.tables._numbers import is_number
 from evenhand.tables._spec import CountSpec
@@ -74,6 +75,9 @@ def _second_header(part: Part, spec: CountSpec, rows: Sequence[Sequence[str]]) -
     labels = list(map(part.index, labelling(spec)))
     if not labels or len(rows) <= _FEWEST_NUMBERS or any(row[at] == rows[0][at] for at in labels for row in rows[1:]):
         return
+    # A person has figures of their own.
+    if any(is_number(rows[0][part.index(name)]) for name in (*spec.amounts, *filter(None, [spec.score]))):
+        return
     for word, *below in zip(*rows[: _FEWEST_NUMBERS + 1], strict=True):
         if any(map(str.isalpha, word)) and not (is_number(word) or looks_missing(word)) and all(map(is_number, below)):
             problem = msg(
@@ -121,7 +125,10 @@ def percent_rows(rows: Sequence[Record], part: Part) -> Iterator[InputError]:
     """Whole percentages look like counts, and would be added to them."""
     for at, cells in enumerate(zip(*(cells for _, cells in rows), strict=True)):
         marks = {cell for cell in set(cells) if _PERCENT.fullmatch(fold(cell))}
-        if marks and len(marks) < len(set(cells)):
+        others = [cell for cell in cells if cell not in marks]
+        # Beside “flat”, “percent” is a kind of pay rise. Groups have a row of percentages each.
+        are_counts = any(not cell or names_a_count(cell) or fold(cell) in ("number", "no.") for cell in set(others))
+        if marks and others and (are_counts or len(set(others)) == len(others) or "%" in "".join(marks)):
             line, row = next(record for record in rows if record[1][at] in marks)
             problem = msg(
                 "Rows of percentages, such as {text:q} ({place}), would be added to the counts. Delete them, or keep "

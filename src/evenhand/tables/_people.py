@@ -13,10 +13,12 @@ from typing import Any
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.options import several
-from evenhand.tables import Grid, Pasted, fold, is_number, parse_json, read_grid, read_json, with_columns
+from evenhand.tables import Grid, Pasted, fold, is_number, parse_json, read_json, with_columns
 from evenhand.tables._folding import shapes
+from evenhand.tables._grid import grid_of
 from evenhand.tables._headings import Holding, heading_words, holding, names_a_child, says_whose_id
 from evenhand.tables._lost_header import check_header
+from evenhand.tables._spec import ReadSpec
 from evenhand.tables._subtotals import check_summaries, without_long_sums, without_subtotals
 from evenhand.tables._values import check_ids_whole
 
@@ -24,6 +26,7 @@ _NAMES_A_PERSON = re.compile(
     r"^$|id$|name|person|agent|student|heir|player|index|#|\b(id|no|number|team|ad|adi)\b|isim|kişi|öğrenci|numara"
 )
 #: What pandas, polars, DuckDB, R and Excel call a column that has no heading.
+_ADULT = re.compile(r"\b(parents?|guardian|carer|mother|father|veli\w*|anne(nin)?|baba(nin)?)\b")
 _PLACEHOLDER = re.compile(r"Unnamed: \d+(\.\d+)?|_duplicated_\d+|__UNNAMED__\d+|\.\.\.\d+|([Cc]olumn|Sütun)\d+|nan")
 _CLOCK_TIME = re.compile(r"\d\d?:\d\d(:\d\d)?( ?[AaPp][Mm])?")
 _TO_THE_SECOND = re.compile(r"\d:\d\d:(?!00)\d\d")
@@ -102,11 +105,13 @@ def read_people(
         if not (reading.get("no_header") or reading.get("columns")):
             check_header(grid)
         grid = _arranged(grid, person=person, ignore=several(ignore), long=long, needs_names=not frame)
+        if transpose:
+            grid.require_columns()
         if not ranks:
             grid.require_unmerged()
         return without_sums(convert(grid), insist=insist, ranks=ranks)
 
-    grid = read_grid(source, arrange=arrange, **reading)
+    grid = grid_of(source, replace(ReadSpec.from_options(**reading), ignored=several(ignore)), (), arrange)
     grid = _transposed(grid) if transpose else grid
     check_summaries(grid, long=long)
     if transpose or long or person is not None or holding(grid.header[0], ()):
@@ -220,11 +225,17 @@ def _set_parents_aside(
 ) -> None:
     """Beside “Child's name”, “Your name” only says whom to write to."""
     names = [at for at, kind in holdings.items() if kind in ("name", "first name", "surname") and any(columns[at])]
-    if children := [at for at in names if names_a_child(header[at])]:
-        names += [0] * (0 in holdings and bool(re.search(r"\b(name|adi|soyadi)$", heading_words(header[0]))))
-        holdings |= {at: "address" for at in names if at not in children}
+    children = [at for at in names if names_a_child(header[at])]
     if len(children) == 2 and {holdings[at] for at in children} == {"name", "surname"}:
         holdings |= {at: "first name" for at in children if heading_words(header[at]).endswith(" adi")}
+    kinds = {holdings[at] for at in children}
+    # “First name” beside “Student surname” is the rest of the child's own.
+    if len(kinds) == 1 and kinds != {"name"} and {holdings[at] for at in names} == {"first name", "surname"}:
+        return
+    if children:
+        names += [0] * (0 in holdings and bool(_ADULT.search(heading_words(header[0]))))
+        # As ids, they still tell two children of one name apart.
+        holdings |= {at: "id" for at in names if at not in children}
 
 
 def _are_values(cells: Sequence[str], grid: Grid) -> bool:

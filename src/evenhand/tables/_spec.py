@@ -41,6 +41,8 @@ class ReadSpec:
     known: frozenset[str] = frozenset()
     #: Whether each row is a list, and as long as it likes.
     uneven: bool = False
+    #: Columns that do not count, where all the others do.
+    ignored: tuple[str, ...] = ()
 
     @classmethod
     def from_options(cls, **options: Any) -> Self:

@@ -8,7 +8,7 @@ from itertools import chain
 import numpy as np
 
 from evenhand.stats import Floats, Integers
-from evenhand.tables._formats.layout import sounds_total
+from evenhand.tables._headings import heading_words
 
 #: A column's cells, and whether they are the groups that are compared.
 Labels = tuple[Sequence[str], bool]
@@ -19,7 +19,13 @@ _FEWEST = 20
 _COARSEST = 0.001
 #: The most breakdowns that are sought in one column, the most rows in them, and the most luck that may explain one.
 _BREAKDOWNS, _BREAKDOWN_ROWS, _CHANCE = 8, 100, 0.02
-_A_PART = re.compile(r"\W*(of wh(ich|om)|thereof|bunlar(dan|[ıi]n içinde))\b|(difference|gap|fark)$", re.IGNORECASE)
+_A_PART = re.compile(r"\W*(of wh(ich|om)|thereof|bunlar(dan|[ıi]n içinde))\b", re.IGNORECASE)
+_DIFFERENCE = re.compile("difference|gap|fark", re.IGNORECASE)
+#: “All Saints” and “All other” are groups.
+_EVERYBODY = re.compile(
+    r"(all|tüm)( \w+)? (groups|ethnicities|races|ages|persons|people|applicants|candidates|staff|employees|students"
+    r"|pupils|gruplar|adaylar|başvuranlar|çalişanlar)|all|overall|tümü|(.* )?(total|toplami?)"
+)
 _WITH_UNKNOWN = 1.5
 
 
@@ -80,9 +86,13 @@ def _by_wording(counts: Floats, labels: Sequence[Labels]) -> Iterator[int]:
     """“Of which” is a part of the row above. “All ethnic groups” also holds those whose group is not known."""
     for cells in (cells for cells, are_groups in labels if are_groups):
         yield from (row for row, cell in enumerate(cells) if row and _A_PART.match(cell))
+        for row in (row for row in range(2, len(cells)) if _DIFFERENCE.fullmatch(cells[row])):
+            if np.isclose(abs(counts[row - 2] - counts[row - 1]), abs(counts[row])).any():
+                yield row
         for row in (0, len(cells) - 1) if len(set(cells)) == len(cells) > 2 else ():
             rest = counts.sum(axis=0) - counts[row]
-            is_everybody = sounds_total(cells[row]) and not re.search("(?i)other|diğer", cells[row])
+            words = heading_words(cells[row].partition("(")[0])
+            is_everybody = _EVERYBODY.fullmatch(words) and not re.search("other|diğer", words)
             if is_everybody and ((rest <= counts[row]) & (counts[row] <= _WITH_UNKNOWN * rest)).all():
                 yield row
 

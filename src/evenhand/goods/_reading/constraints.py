@@ -204,14 +204,14 @@ class Reader:
             )
             raise InputError(problem, option)
         is_near = _nearly_names(grid.header, [owners, self.goods] if option in _LISTS else [owners])
+        # “Sport option, Places” is a header, since a row would have a number.
+        is_near = is_near and (option in _LISTS or any(map(str.isnumeric, grid.header[-1])))
         if grid.source and (lists_goods or is_near or owners.get(grid.header[0]) is not None):
             grid = grid.without_header()
         if option in ("seats", "min_seats", "min_to_run", "timetable"):
             grid = without_nouns(grid)
         if option in ("entitlements", "shares"):
             grid = with_fractions_joined(grid)
-        if option not in (*_LISTS, "timetable", "allocation"):
-            grid.require_unmerged()
         # There, such a mark is the reason for the row.
         if option != "barred":
             check_none_withdrawn(grid, option, grid.namesakes)
@@ -371,6 +371,8 @@ def _same(one: Any, other: Any) -> bool:
 
 def _cells(grid: Grid, column: int, option: str | None, *, optional: bool) -> list[Entry]:
     try:
+        if option != "timetable":
+            with_columns(grid, [0, column]).require_unmerged()
         numbers = grid.numbers([column])
     except InputError as error:
         raise InputError(error.message, option) from error

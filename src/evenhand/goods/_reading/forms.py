@@ -33,6 +33,7 @@ _UNIT = re.compile(r"\b(units?|currency|ccy|birimi?|döviz)\b")
 _VERSION = r"cop(y|ie|ia)|kopie|kopya(s[ıi])?|v\d+|rev(ised)?|final|new|old|updated|corrected|yeni|eski|son|güncel"
 _COPY = re.compile(rf"^copy of |( ?\(\d+\)|[ _(-]+(({_VERSION})( ?\d+)?|\d{{4}}-?\d\d-?\d\d)\)?)+$", re.IGNORECASE)
 _A_SUM = re.compile(r"[£$€₺] ?\d|\d(?:[,. ]?000|k\b| ?(?:TL|bin)\b)|\d[,.]\d{3}")
+_IN_2000 = re.compile(r"\b(in|since|from|circa|year) 2000\b|\b2000( y[ıi]l|['’]d)", re.IGNORECASE)
 _MOST_FORMS = 5_000
 
 
@@ -192,7 +193,7 @@ def _with_remarks(grid: Grid, first: int) -> tuple[Message, ...]:
     remarks = [(row, at) for row, cells in enumerate(grid.rows) for at in range(first, len(cells)) if cells[at]]
     for row, at in remarks:
         text = grid.rows[row][at]
-        if unit_of(f"1 {text}") or _A_SUM.search(text):
+        if unit_of(f"1 {text}") or _A_SUM.search(_IN_2000.sub("", text)):
             problem = msg(
                 "The remark {text:q} ({place}) would not count. Make the value say what is meant, and delete it.",
                 text=text[:60],

@@ -11,6 +11,9 @@ from evenhand.tables import Grid, fold, fold_value, heading_words
 _OF_AN_ANSWER = re.compile(
     r"id|uuid|no|nr|#|index|sira( no)?|level 0|.*(respon|submi|entry|record|row|network|yanit).*"
 )
+_PHONE = re.compile(r"phone|mobile|contact|telefon|\b(cep|tel|gsm)\b")
+#: What is left of a telephone number without its country's code, or its 0.
+_OWN_DIGITS = 8
 _PARTICULAR = re.compile(
     r"(\w+ ){0,2}(class|form|year|year group|grade|homeroom|school|sinif\w*|şube\w*|okul\w*|no|upn|dob|birth|doğum \w+)"
 )
@@ -57,6 +60,8 @@ def check_no_namesakes(grid: Grid, unread: Iterable[int], *, long: bool) -> None
     described = (at for at in unread if _PARTICULAR.fullmatch(heading_words(grid.header[at])))
     columns = [*grid.ids, *((grid.header[at], [cells[at] for cells in grid.rows]) for at in described)]
     for heading, column in columns if shared else ():
+        if _PHONE.search(heading_words(heading)):
+            column = [re.sub(r"\D", "", cell)[-_OWN_DIGITS:] for cell in column]
         differing = [pair for own in shared if (pair := _differing(own, column))]
         # In a long table, what differs for most people is said of their goods.
         if (

@@ -53,8 +53,12 @@ def _says_gone(heading: str, cell: str) -> bool:
     if _RUNS.fullmatch(words) and text in _NO:
         return True
     is_status = _STATUS.fullmatch(words) or _RUNS.fullmatch(words)
-    # A reason may follow, but “closed on Fridays” is open.
-    marks = rf"({_GONE})\b|({_SHUT}){_ENDS}" if is_status else f"({_GONE}){_ENDS}"
+    # A reason may follow, but “closed on Fridays” is open, and “cancelled my piano lesson” is of something else.
+    marks = (
+        rf"({_GONE})\b(?! (my|our) (?!application|place|choices))|({_SHUT}){_ENDS}"
+        if is_status
+        else f"({_GONE}){_ENDS}"
+    )
     return bool(re.match(rf"\W*(course |class |ders )?({marks})", text))
 
 

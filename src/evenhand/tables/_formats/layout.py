@@ -107,6 +107,7 @@ def find_layout(head: Sequence[Record], names: Sequence[str], read: ReadSpec, so
     if not rows:
         raise InputError(msg("{path:q} is empty.", path=source))
     check_width(max(reach(cells) for _, cells in rows), source)
+    notes = []
     if read.columns or read.no_header:
         # Only a lone cell counts as a title here. Anything longer may be a damaged row, and is named as one.
         at, first = next(((index, cells) for index, cells in rows if _filled(cells) > 1), rows[0])
@@ -118,11 +119,12 @@ def find_layout(head: Sequence[Record], names: Sequence[str], read: ReadSpec, so
         header, start = tuple(head[at][1]), at + 1
         if not read.uneven and (both := _two_rows(head, at, names)):
             (at, header), start = both, both[0] + 2
+            lower = shorten(" | ".join(filter(None, head[at + 1][1])))
+            notes.append(msg("Read {text:q} in {path:q} as the second row of the header.", text=lower, path=source))
         if read.uneven:
             header += ("",) * (max(reach(cells) for _, cells in rows) - len(header))
         start += start < len(head) and is_rule(head[start][1])
     titles = [cells for index, cells in rows if index < at]
-    notes = []
     if titles:
         notes.append(
             msgn(
@@ -143,7 +145,7 @@ def _two_rows(head: Sequence[Record], at: int, names: Sequence[str]) -> tuple[in
         (_, upper), (_, lower) = head[top : top + 2]
         if is_blank(upper) or is_blank(lower):
             continue
-        if joined := with_row_below(upper, lower, names):
+        if joined := with_row_below(upper, lower, [cells for _, cells in head[top + 2 :]], names):
             return top, joined
         indexed = with_index_names(upper, lower)
         if Layout(indexed, 0).holds(names) == len(names) > Layout(tuple(head[at][1]), 0).holds(names):

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import zip_longest
 
 from evenhand.tables._currencies import shown_unit, with_scale
@@ -18,21 +18,28 @@ _BEARS_ON_FIGURES = re.compile(
 )
 _IN_PERCENT = re.compile(r"%|per ?cent|yüzde|oran|\b(rate|pct|share)\b|000|thousands")
 _YEAR = re.compile(r"(19|20)\d\d([/-]\d\d(\d\d)?)?")
+_OF_THEM_ALL = re.compile(r"(all )?(times?|values|amounts|figures|costs) (are )?in |.* cinsinden", re.IGNORECASE)
 _ONLY_A_VALUE = re.compile(r"value|valuation|bid|offer|değer|teklif")
 
 
-def with_row_below(upper: Sequence[str], lower: Sequence[str], names: Sequence[str]) -> tuple[str, ...] | None:
+def with_row_below(
+    upper: Sequence[str], lower: Sequence[str], beneath: Sequence[Sequence[str]], names: Sequence[str]
+) -> tuple[str, ...] | None:
     """The header, if ``lower`` is no person: it fills only the columns of merged headings, or gives units or a year."""
     pairs = _pairs(upper, lower)
     spread = {at for at in range(1, len(pairs)) if not pairs[at][0] and pairs[at][1] and pairs[at - 1][1]}
-    alone = [pair for at, pair in enumerate(pairs) if at not in spread and at + 1 not in spread and any(pair)]
-    glosses = [under for _, under in alone if under]
+    alone = {at: pair for at, pair in enumerate(pairs) if at not in spread and at + 1 not in spread and any(pair)}
+    glosses = [under for _, under in alone.values() if under]
     is_one_year = len(glosses) > 1 and len(set(glosses)) == 1 and bool(_YEAR.fullmatch(glosses[0]))
     if len(glosses) == len(alone) or not any(map(all, pairs)) or not (is_one_year or all(map(is_unit, glosses))):
         return None
+    # “N” and “Min” are also an answer and a name, so a bare word is a unit only above numbers.
+    worded = (at for at, (_, under) in alone.items() if under.isalpha())
+    if not all(any(is_number(cell) for row in beneath for cell in row[at : at + 1]) for at in worded):
+        return None
     header = list(_joined(pairs, names))
-    for at, (over, under) in enumerate(pairs):
-        if over and under and (over, under) in alone and not (names and positions(f"{over} {under}", names)):
+    for at, (over, under) in alone.items():
+        if over and under and not (names and positions(f"{over} {under}", names)):
             is_aside = is_one_year or (names and not (_IN_PERCENT.search(fold(under)) or with_scale(None, under)))
             header[at] = over if is_aside else f"{over} ({under.strip('()[]')})"
     return tuple(header)
@@ -48,7 +55,7 @@ def with_index_names(upper: Sequence[str], lower: Sequence[str]) -> tuple[str, .
 def with_row_above(upper: Sequence[str], lower: Sequence[str], names: Sequence[str]) -> tuple[str, ...] | None:
     """The header, if the row above tells two columns apart or, where no ``names`` are asked for, gives some a unit.
 
-    One heading over them all is a title.
+    One heading over them all is a title, and so is a line such as “Flat 4, Monthly rent, 2400”.
     """
     pairs = _pairs(upper, lower)
     # The corner may hold a title, unless two blocks stand side by side.
@@ -60,7 +67,16 @@ def with_row_above(upper: Sequence[str], lower: Sequence[str], names: Sequence[s
     bare, joined = tuple(under or over for over, under in pairs), _joined(pairs, names)
     # One twin must not be left to answer to the name of both.
     twins = {name for name, times in Counter(bare).items() if name and times > 1}
+    if not twins and _is_a_title(overs):
+        return None
     return joined if joined != bare and twins.isdisjoint(joined) else None
+
+
+def _is_a_title(cells: Collection[str]) -> bool:
+    if len(cells) == 1 and any(map(_OF_THEM_ALL.match, cells)):
+        return True
+    figures = (cell for cell in cells if is_number(cell) and not _YEAR.fullmatch(cell))
+    return any(cell.endswith(":") for cell in cells) or bool(re.search("[1-9]", "".join(figures)))
 
 
 def is_unit(cell: str) -> bool:
@@ -98,5 +114,7 @@ def _joined(pairs: Sequence[Pair], names: Sequence[str]) -> tuple[str, ...]:
 def _unit_in(heading: str) -> str:
     """What a heading says of the figures beneath it, such as “£000”, “Hours” or “Liabilities”. Otherwise ""."""
     text = found[1] if (found := re.search(r"[(\[](.+)[)\]]$", heading)) else heading
+    if re.search("[1-9]", text) and not re.search(r"\b1[,. ]?000s?\b", text):
+        return ""
     has_unit = any(shown_unit(word) for word in re.findall(r"\w{2,}|[^\w ]", text)) or shown_unit(text)
     return text if has_unit or with_scale(None, text) or _BEARS_ON_FIGURES.search(fold(text)) else ""

@@ -22,8 +22,10 @@ from evenhand.tables._formats.layout import Record, find_layout, is_blank, is_to
 from evenhand.tables._formats.origin import Merged
 from evenhand.tables._formats.outline import Outline, Span, read_outlines
 from evenhand.tables._formats.sheets import Sheet, cell_text
+from evenhand.tables._headings import names_remarks
 from evenhand.tables._lost_points import far_larger
 from evenhand.tables._number_columns import other_unit
+from evenhand.tables._numbers import is_number
 from evenhand.tables._spec import ReadSpec
 from evenhand.tables._whereabouts import cell_place, row_place
 
@@ -84,7 +86,9 @@ class Worksheet(Sheet):
             marked = {row for row, column in percent if column == self._left + at}
             rows = enumerate(self._values[self.layout.start :] if marked else (), first)
             numbers = {row: values[at] for row, values in rows if type(values[at]) in (int, float)}
-            plain = next((row for row, number in numbers.items() if row not in marked and abs(number) > 1), None)
+            # 1.18 beside 106% has only lost its format.
+            most = max(1, 2 * max((abs(numbers[row]) for row in marked if row in numbers), default=0))
+            plain = next((row for row, number in numbers.items() if row not in marked and abs(number) > most), None)
             if plain is not None and (shown := next((numbers[row] for row in numbers if row in marked), None)):
                 place = cell_place(row_place(plain + 1, self.name), self.layout.header[at])
                 raise other_unit(_text(numbers[plain], self._mark), place, f"{100 * shown:.15g}%")
@@ -132,7 +136,7 @@ class Worksheet(Sheet):
         self._skipped_lines, self._skipped_columns = set(lines), set(columns)
         self.layout = replace(self.layout, header=tuple(self._shown(list(header))))
 
-    def check_none_struck(self, names: Sequence[str]) -> None:
+    def check_none_struck(self, names: Sequence[str], ignored: Sequence[str]) -> None:
         """To whoever drew a line through it, that cell, row or column is gone. One such name may stand for its row."""
         header = self._values[self.layout.start - 1] if self.layout.start else []
         for row, column in sorted(self._outline.struck):
@@ -140,7 +144,8 @@ class Worksheet(Sheet):
             if not (self.layout.start - 1 <= line < len(self._values) and line >= 0 and 0 <= at < self._sheet.width):
                 continue
             heading = _text(header[at], self._mark) if header else ""
-            is_used = not names or positions(heading, names) or (at == 0 and line >= self.layout.start)
+            counts = positions(heading, names) if names else not (positions(heading, ignored) or names_remarks(heading))
+            is_used = counts or (at == 0 and line >= self.layout.start)
             is_shown = row + 1 not in self._skipped_lines and at not in self._skipped_columns
             if is_used and is_shown and (text := _text(self._values[line][at], self._mark).strip()):
                 message = msg(
@@ -156,9 +161,22 @@ class Worksheet(Sheet):
         first = next((cells for _, cells in other.records() if not is_blank(cells)), [])
         if other is self or reach(first) > len(self.layout.header):
             return False
-        columns = zip(*(cells for _, cells in islice(self.records(), self.layout.start, _GLANCE)), strict=True)
-        alike = sum(bool(shapes([cell]) & shapes(cells)) for cell, cells in zip(first, columns, strict=False))
+        alike = sum(bool(shapes([cell]) & shapes(cells)) for cell, cells in zip(first, self._columns(), strict=False))
         return alike > max(1, reach(self.layout.header) / 2)
+
+    def is_reworded_in(self, other: "Worksheet") -> bool:
+        """Next year's sheet may say “Gender” for “Sex”. One with salaries in the place of decisions is another."""
+        header, theirs = self.layout.header, other.layout.header
+        is_near = len(theirs) == len(header) and 3 * other.layout.holds(header) >= 2 * len(header) > 4
+        return other.is_table and is_near and self._has_figures_beside(theirs) == other._has_figures_beside(header)
+
+    def _has_figures_beside(self, names: Sequence[str]) -> bool:
+        columns = zip(self.layout.header, self._columns(), strict=False)
+        return any(sum(map(is_number, set(cells))) > 2 for name, cells in columns if not positions(name, names))
+
+    def _columns(self) -> Iterator[Sequence[str]]:
+        """Of the first rows."""
+        return zip(*(cells for _, cells in islice(self.records(), self.layout.start, _GLANCE)), strict=True)
 
     def _shown(self, cells: list[str]) -> list[str]:
         skipped = self._skipped_columns
@@ -306,7 +324,7 @@ def open_worksheet(path: Path, name: str, names: Sequence[str], read: ReadSpec) 
     chosen.check_points_kept(names)
     chosen.check_percentages(names)
     chosen.settle_hidden(names, read.hidden)
-    chosen.check_none_struck(names)
+    chosen.check_none_struck(names, read.ignored)
     if len(titles) > 1 and read.sheet is None:
         chosen.chosen = (msg("Read the sheet {sheet:q} of {path:q}.", sheet=chosen.title, path=name),)
     return chosen
@@ -335,14 +353,8 @@ def _only_table(sheets: Sequence[Worksheet], names: Sequence[str], name: str) ->
         return sheet.layout.holds(names), sheet.is_table
 
     best = max(map(fit, sheets))
-    header = max(sheets, key=fit).layout.header
-
-    def is_reworded(sheet: Worksheet) -> bool:
-        """Next year's sheet may say “Gender” for “Sex”."""
-        shared = sheet.layout.holds(header)
-        return sheet.is_table and len(sheet.layout.header) == len(header) and 3 * shared >= 2 * len(header) > 4
-
-    fitting = [sheet for sheet in sheets if fit(sheet) == best or is_reworded(sheet)]
+    likeliest = max(sheets, key=fit)
+    fitting = [sheet for sheet in sheets if fit(sheet) == best or likeliest.is_reworded_in(sheet)]
     if len(fitting) > 1 and best[0] == len(names):
         raise InputError(
             msg(
