@@ -368,3 +368,23 @@ def test_a_pupil_who_cancelled_something_else_takes_part():
 def test_a_table_turned_round_with_nobody_left_is_refused(command):
     with pytest.raises(InputError, match="only one column"):
         command(table("Item,Notes", "Piano,x"), transpose=True, ignore="Notes")
+
+
+@pytest.mark.parametrize("between", [" > ", ";"])
+def test_the_first_of_some_lists_with_no_header_is_not_lost(between):
+    lines = [f"{name}\t{between.join(places)}" for name, places in CHOICES.items()] + [f"Cem\tDrama{between}Music"]
+    with pytest.raises(InputError, match="seems to be an answer"):
+        assign(table(*lines))
+    assert list(assign(table("Kid\tArt, or another ranking?", *lines)).allocation) == ["Ada", "Ben", "Cem"]
+
+
+@pytest.mark.parametrize("separator", [";", "\t"])
+def test_the_commas_of_a_time_stamp_part_no_cells(separator):
+    lines = ["Timestamp|Name|1st choice", "Sep 1, 2026, 9:05 AM|Ada|Art", "Sep 2, 2026, 9:05 AM|Ben|Drama"]
+    found = assign(table(*(line.replace("|", separator) for line in lines)))
+    assert found.allocation == {"Ada": ("Art",), "Ben": ("Drama",)}
+
+
+def test_pandas_row_numbers_make_no_namesakes():
+    answers = table(",Timestamp,Name,1st choice", "0,2026-09-01 09:05,Ada,Art", "1,2026-09-02 09:05,Ada,Drama")
+    assert assign(answers, repeats="last").allocation == {"Ada": ("Drama",)}

@@ -9,7 +9,7 @@ import xlsxwriter
 
 import evenhand
 from evenhand import InputError
-from evenhand.tables import is_number, read_grid
+from evenhand.tables import is_number, only_look_like_numbers, read_grid
 
 RNG, SIZE = np.random.default_rng(0), 300
 STAFF = pd.DataFrame({"id": range(1000, 1000 + SIZE), "sex": ["F", "M"] * 150, "hired": RNG.integers(0, 2, SIZE)})
@@ -376,3 +376,19 @@ def test_ratios_that_have_lost_their_percent_format_are_still_ratios(book):
 
     formatted = means(lambda sheet, styled: sheet.write(1, 1, 0.9, styled(num_format="0%")))
     assert formatted == means(lambda sheet, styled: None)
+
+
+@pytest.mark.parametrize("form", ["%d%m%Y", "%m%d%Y", "%y%m%d", "%d%m%y", "%Y年%m月%d日"])
+@pytest.mark.parametrize("cell", [str, lambda text: text.lstrip("0")])
+def test_dates_with_nothing_between_their_parts_are_dates(form, cell):
+    days = pd.Timestamp("2005-01-01") + pd.to_timedelta(365 * STAFF.years // 2 + STAFF.id * 37 % 365, "D")
+
+    def found(hired):
+        return evenhand.proxies(STAFF.assign(hired=hired), groups="sex", features="hired").to_records()
+
+    assert found(days.dt.strftime(form).map(cell)) == found(days.dt.strftime("%Y-%m-%d"))
+
+
+@pytest.mark.parametrize("numbers", [range(100_101, 100_400), range(101_000, 131_000, 1000), range(40_100, 43_100, 7)])
+def test_serial_numbers_and_salaries_are_no_packed_dates(numbers):
+    assert not only_look_like_numbers(list(map(str, numbers)))

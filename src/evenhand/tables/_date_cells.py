@@ -39,7 +39,7 @@ _SHORT_MONTH = re.compile(r"([a-z]+)(?:[-.]| ?'|)(\d\d)")
 _SERIAL = re.compile(r"(\d{5})(?:[.,](\d+))?")
 #: Milliseconds go back to 1979. Earlier ones could be a stamp such as 202402191305.
 _UNIX = re.compile(r"(1\d{9}|[3-9]\d{8}(?=\d{3}$))(?:(?:\d{3}){1,3}|\.\d+)?")
-_PARTS = re.compile(r"(\d+)(?:st|nd|rd|th)?|([a-z]+)|[ ,./'-]+")
+_PARTS = re.compile(r"(\d+)(?:st|nd|rd|th)?|([a-z]+)|[ ,./'年月日-]+")
 _SPREADSHEET_ZERO = dt.datetime(1899, 12, 30)
 MINUTE = dt.timedelta(minutes=1)
 _MINUTES_A_DAY = 1440

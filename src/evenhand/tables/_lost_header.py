@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from evenhand.errors import InputError
 from evenhand.i18n import msg
-from evenhand.tables._folding import shapes, shorten
+from evenhand.tables._folding import fold, shapes, shorten
 from evenhand.tables._grid import Grid
 from evenhand.tables._headings import heading_words, holding
 from evenhand.tables._numbers import is_number
@@ -15,6 +15,7 @@ _OVER_PEOPLE = re.compile(
 )
 #: DuckDB and R take a header of numbers for a row.
 _MADE_UP = re.compile(r"column\d+|V\d+")
+_BETWEEN = re.compile("[>=,;|]")
 _GLANCE = 50
 
 
@@ -32,7 +33,12 @@ def _starts_wide(grid: Grid) -> bool:
     corner, *headings = grid.header
     if not corner or holding(corner, ()) or _OVER_PEOPLE.search(heading_words(corner)) or all(map(is_number, headings)):
         return False
-    answers = shapes(cell for cells in grid.rows[:_GLANCE] for cell in cells[1:])
+    cells = [cell for cells in grid.rows[:_GLANCE] for cell in cells[1:]]
+    # Or as Ann, Art > Drama does.
+    listed, named = (list(filter(None, map(fold, _BETWEEN.split(";".join(own))))) for own in (headings, cells))
+    if len(headings) < len(listed) <= 2 * sum(map(set(named).__contains__, listed)) and "?" not in listed[-1]:
+        return True
+    answers = shapes(cells)
     return 3 * sum(not answers.isdisjoint(shapes([heading])) for heading in headings) >= 2 * len(headings)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from itertools import takewhile
 
 from evenhand.tables._folding import unaccented
 
@@ -12,6 +13,9 @@ _FORMS = (
     rf"{_YEAR}(?:[/m]|\.(?=\d\d)){_MONTH}",
     r"(?P<month>0[1-9]|1[0-2])/(?P<year>\d\d)",
     rf"{_YEAR}(?P<month>0[1-9]|1[0-2])(?P<day>0[1-9]|[12]\d|3[01])",
+)
+_PACKED = tuple(
+    re.compile(rf'[ ="]*([0-9]{{1,2}})([0-9]{{2}})({year})(?:\.0)?[ "]*') for year in (r"(?:19|20)\d\d", r"\d\d")
 )
 _TWO_PARTS = re.compile(r"(\d\d?|[^\W\d]{3,9})(?:[ /-]|\.(?!\d$) ?)(\d\d?|[^\W\d]{3,9})\.?")
 #: More dates than this, with days from the start of a month to its end, are no chance pattern.
@@ -58,7 +62,7 @@ def without_year(texts: Collection[str]) -> str | None:
 
 
 def first_days(texts: Collection[str]) -> dict[str, str]:
-    """Each text's first day, as 1 Aug 2012, if all those with digits are dates in one such form. Otherwise nothing.
+    """Each text's first day, written as a date, if all those with digits are dates in one such form. Otherwise nothing.
 
     >>> first_days(["08/2012", "n/a", "11/2013"])
     {'08/2012': '1 Aug 2012', '11/2013': '1 Nov 2013'}
@@ -75,4 +79,22 @@ def first_days(texts: Collection[str]) -> dict[str, str]:
             # 07/10 and 09/10 are marks out of ten.
             if len(days) > 1 and (len(years) > 1 or len(min(years)) > 2):
                 return days
+    return _unpacked(texts)
+
+
+def _unpacked(texts: Collection[str]) -> dict[str, str]:
+    """17092016 or 160917 with its slashes, if all are dates in one order. A spreadsheet drops the zero of 03042008."""
+    filled = [text for text in texts if any(map(str.isdigit, text))]
+    form = next((form for form in _PACKED if len(filled) > _FEW and all(map(form.fullmatch, filled))), None)
+    if form is None:
+        return {}
+    from evenhand.tables._date_cells import read_day
+
+    parted = {text: "/".join(part.zfill(2) for part in form.findall(text)[0]) for text in filled}
+    for order in ("dmy", "mdy", "ymd"):
+        days = list(takewhile(bool, (read_day(text).readings.get(order) for text in parted.values())))
+        # Serial numbers and salaries of six digits may all be dates too, but not on most days of most months.
+        spread = min(len({day.day for day in days if day}), 2 * len({day.month for day in days if day}))
+        if len(days) == len(parted) and (form is _PACKED[0] or spread > _FEW):
+            return parted
     return {}

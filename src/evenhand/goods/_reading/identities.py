@@ -9,7 +9,7 @@ from evenhand.i18n import msg
 from evenhand.tables import Grid, fold, fold_value, heading_words
 
 _OF_AN_ANSWER = re.compile(
-    r"id|uuid|no|nr|#|index|sira( no)?|level 0|.*(respon|submi|entry|record|row|network|yanit).*"
+    r"id|uuid|no|nr|#|index|sira( no)?|level 0|(unnamed \d+)?|.*(respon|submi|entry|record|row|network|yanit).*"
 )
 _PHONE = re.compile(r"phone|mobile|contact|telefon|\b(cep|tel|gsm)\b")
 #: What is left of a telephone number without its country's code, or its 0.

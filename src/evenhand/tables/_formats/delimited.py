@@ -207,7 +207,8 @@ class Delimited(Sheet):
             likeness = widths[width] / sum(not is_blank(cells) for _, cells in records) if width > 1 else 0
             held = 0 if read.columns or read.no_header else layout.holds(names)
             numeric = any(map(is_number, rows[-1])) if rows else False
-            rank = (held, likeness > 0.5, separator != " ", likeness + numeric / 2)
+            # The commas of “Sep 1, 2026, 9:05” part every row alike too, but not the header.
+            rank = (held, likeness > 0.5, separator != " ", likeness == 1, likeness + numeric / 2)
             if best is None or rank > best[0]:
                 best = (rank, separator, layout)
         assert best is not None
