@@ -14,7 +14,7 @@ from evenhand.models._rewording import Rewording
 from evenhand.models._word_lists import FEMALE, MALE, WORD_LISTS, WordList
 from evenhand.options import named_values, one_number
 from evenhand.stats import Indices
-from evenhand.tables import TRUTH, find_column, fold, fold_value, heading_words, no_value
+from evenhand.tables import TRUTH, find_column, fold, fold_value, heading_words, is_number, no_value, proven_mark
 
 #: A column with no more values than this, each used several times, is one of categories.
 _FEW_VALUES, _USES = 30, 3
@@ -38,8 +38,13 @@ class Swapped:
     notes: tuple[Message, ...]
 
 
-def swapped(names: Sequence[str], column: Callable[[int], Sequence[Any]], swap: Any, words: Any) -> Swapped:
-    """Make each row's twins. ``column`` gives a column's cells, which are None where they are empty."""
+def swapped(
+    names: Sequence[str], column: Callable[[int], Sequence[Any]], swap: Any, words: Any, *, commas: bool = False
+) -> Swapped:
+    """Make each row's twins. ``column`` gives a column's cells, which are None where they are empty.
+
+    With ``commas``, the table is a file whose numbers have decimal commas.
+    """
     values: dict[int, list[Any]] = {}
     lists: dict[int, list[WordList]] = {}
     for at, given in _by_column(swap, names, "swap"):
@@ -47,6 +52,7 @@ def swapped(names: Sequence[str], column: Callable[[int], Sequence[Any]], swap: 
         if _are_words(options, column(at)):
             lists.setdefault(at, []).append(_own_list([options]))
         else:
+            options = _with_commas(options, column(at)) if commas else options
             values[at] = _as_in_column(options, column(at), names[at])
     for at, given in _by_column(words, names, "words"):
         lists.setdefault(at, []).append(_word_list(given))
@@ -115,6 +121,19 @@ def _are_words(options: Sequence[Any], cells: Sequence[Any]) -> bool:
         return False
     longest = max(len(str(option).split()) for option in options)
     return bool(np.mean([len(text.split()) for text in texts]) >= longest + _LONGER)
+
+
+def _with_commas(options: Sequence[Any], cells: Sequence[str | None]) -> list[Any]:
+    """A list is typed with points, and the system that reads the file would take 0.125 for 125."""
+    written = set(filter(None, cells))
+    if proven_mark(written) == "point" or not any(map(is_number, written)):
+        return list(options)
+    return [
+        str(one).replace(".", ",")
+        if isinstance(one, float) or (one not in written and proven_mark([str(one)]) == "point")
+        else one
+        for one in options
+    ]
 
 
 def _as_in_column(options: Sequence[Any], cells: Sequence[Any], name: str) -> list[Any]:

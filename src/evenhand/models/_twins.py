@@ -91,7 +91,11 @@ def twins(
             table.check(out, _ADDED)
         batches = list(table.stream())
         cells = [row for batch in batches for row in batch.cells]
-        made = swapped(table.header, lambda at: [row[at] if row[at].strip() else None for row in cells], swap, words)
+
+        def column(at: int) -> list[str | None]:
+            return [row[at] if row[at].strip() else None for row in cells]
+
+        made = swapped(table.header, column, swap, words, commas=table.decimal == "comma")
         rows, pairs, groups = [], [], []
         for place, row in enumerate(made.rows.tolist()):
             for group, values in zip(made.groups, made.values, strict=True):

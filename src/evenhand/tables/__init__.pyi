@@ -63,15 +63,16 @@ from ._headings import (
     names_a_code as names_a_code,
     says_whose_id as says_whose_id,
 )
+from ._holdings import are_ranks as are_ranks
+from ._lookalikes import are_grades_and_steps as are_grades_and_steps, only_look_like_numbers as only_look_like_numbers
 from ._lost_points import lost_points as lost_points
 from ._margins import MayBeSumError as MayBeSumError, not_a_person as not_a_person
 from ._measures import as_measures as as_measures, unread_figures as unread_figures
 from ._merging import merge_counts as merge_counts
 from ._misreading import OffScaleError as OffScaleError, ticked as ticked
 from ._money import check_money as check_money, overall_currency as overall_currency
-from ._months import are_grades_and_steps as are_grades_and_steps, only_look_like_numbers as only_look_like_numbers
 from ._native import NativeRows as NativeRows
-from ._number_columns import as_shown as as_shown, parse_numbers as parse_numbers
+from ._number_columns import as_shown as as_shown, parse_numbers as parse_numbers, proven_mark as proven_mark
 from ._numbers import is_number as is_number, unit_of as unit_of
 from ._one_decision import one_decision_in as one_decision_in
 from ._parts_played import named_twice as named_twice

@@ -31,8 +31,8 @@ from evenhand.tables._engines.sources import open_parts
 from evenhand.tables._features import first_values, guess, is_guessed, notes_on
 from evenhand.tables._folding import clean
 from evenhand.tables._formats.files import Scratch
+from evenhand.tables._lookalikes import only_look_like_numbers
 from evenhand.tables._meaning import Meaning, interpret, leave_out, yes_no
-from evenhand.tables._months import only_look_like_numbers
 from evenhand.tables._numbers import is_number
 from evenhand.tables._parts_played import check_parts
 from evenhand.tables._sampling import measuring, row_filter

@@ -27,7 +27,7 @@ from evenhand.tables._date_cells import (
 )
 from evenhand.tables._engines.query import QUARTER_HOUR
 from evenhand.tables._folding import unaccented
-from evenhand.tables._months import first_days, without_year
+from evenhand.tables._lookalikes import first_days, without_year
 from evenhand.tables._numbers import is_number
 
 _SUMMER_TIME, _NOON = 60, 720

@@ -14,8 +14,8 @@ from evenhand.tables._engines.part import Part
 from evenhand.tables._engines.query import Entries, Number, Query, Resolution, Text
 from evenhand.tables._folding import clean
 from evenhand.tables._formats.sheets import cell_text
+from evenhand.tables._lookalikes import only_look_like_numbers
 from evenhand.tables._lost_points import lost_points
-from evenhand.tables._months import only_look_like_numbers
 from evenhand.tables._numbers import is_number
 from evenhand.tables._scan import Scan
 from evenhand.tables._stray_codes import may_be_code

@@ -62,7 +62,8 @@ def check_header(grid: Grid) -> None:
         raise InputError(problem, "values")
     if grid.source and (_starts_long(grid) or _starts_wide(grid)):
         problem = msg(
-            "The first row of {path:q} seems to be an answer, and not a header: {text:q}. Add a header row above it.",
+            "The first row of {path:q} seems to be an answer, and not a header: {text:q}. Add a header row above it "
+            "or, if it is one, call its first column “name”.",
             path=grid.source,
             text=shorten(" | ".join(grid.header)),
         )

@@ -15,6 +15,7 @@ from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.stats import Floats, Integers, Mask, add_up
 from evenhand.tables import limits
+from evenhand.tables._control_marks import two_marks, unambiguous
 from evenhand.tables._counts import UNKNOWN, Key, LeftOut, LeftOutReason, OneDecision, RowAccount, YesNo, by_keys
 from evenhand.tables._doubts import settled
 from evenhand.tables._engines.columns import combine
@@ -72,9 +73,10 @@ def interpret(scan: Scan, tally: Entries, *, keep_missing: bool = False) -> Mean
             key, merged = Key(scan.name(role.column), ("no", "yes")), list[Message]()
             code = yes_no(scan, tally, role.answer, role.option, rows * kept).astype(np.int64)
         else:
-            key, code, merged = category(scan, tally, role.column, people)
+            key, code, merged = category(scan, tally, role.column, people, is_control=role.option == "control")
             files = by_file(tally.figures["part"][kept], code[kept], key.labels)
-            notes += settled(split_in_two(files, key.column), insist=spec.insist)
+            marks = two_marks(files, key.column) if role.option == "control" and not key.edges else ()
+            notes += settled(chain(split_in_two(files, key.column), marks), insist=spec.insist)
         if role.option in _NEVER_EMPTY:
             notes += settled(
                 chain(_markers(key, code[kept]), _nulls(scan, key, code[kept], people[kept])), insist=spec.insist
@@ -144,13 +146,19 @@ def _markers(key: Key, codes: Integers, is_marker: Callable[[str], bool] = marks
             yield stands_for_empty(key.column, label)
 
 
-def category(scan: Scan, tally: Entries, column: str, people: Floats) -> tuple[Key, Integers, list[Message]]:
+def category(
+    scan: Scan, tally: Entries, column: str, people: Floats, *, is_control: bool = False
+) -> tuple[Key, Integers, list[Message]]:
     name, key = scan.name(column), scan.key(column)
     if isinstance(key, Number):
         values, labels = tally.low[key], band_labels(key.cuts)
         note = msg("The column {column:q} was cut into the bands {labels:q}.", column=name, labels=labels)
         return Key(name, tuple(labels), key.cuts), np.where(np.isnan(values), UNKNOWN, key.side(values)), [note]
-    codes, labels, notes = categories(tally.texts[key], people, scan.missing_test(column), name)
+    texts = tally.texts[key]
+    if is_control:
+        marks = [part.usual_mark for part in scan.parts]
+        texts = unambiguous(texts, tally.figures["part"], scan.spec.read.decimal, marks)
+    codes, labels, notes = categories(texts, people, scan.missing_test(column), name)
     return Key(name, tuple(labels)), codes, notes
 
 

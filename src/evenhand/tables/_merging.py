@@ -11,6 +11,7 @@ from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.stats import Integers
 from evenhand.tables import limits
+from evenhand.tables._control_marks import two_marks
 from evenhand.tables._counts import UNKNOWN, CountTable, Key, LeftOut, LeftOutReason, Repeats, RowAccount, YesNo
 from evenhand.tables._engines.columns import Texts
 from evenhand.tables._folding import fold, fold_label, fold_value
@@ -114,7 +115,9 @@ def _check_spelled_alike(tables: Sequence[CountTable], at: int) -> None:
     """One site's 1,5 is another's 1.5, and its NA may be the other's empty cell."""
     each = [by_file(np.zeros(len(one.codes), np.int64), one.codes[:, at], one.keys[at].labels) for one in tables]
     if not any(any(twins(own)) for own in each):
-        for error in split_in_two(list(chain(*each)), tables[0].keys[at].column):
+        files, key = list(chain(*each)), tables[0].keys[at]
+        marks = two_marks(files, key.column) if at >= len(tables[0].groups) and not key.edges else ()
+        for error in chain(split_in_two(files, key.column), marks):
             raise error
 
 

@@ -14,9 +14,9 @@ from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.options import several
 from evenhand.tables import Grid, Pasted, fold, is_number, parse_json, read_json, with_columns
-from evenhand.tables._folding import shapes
 from evenhand.tables._grid import grid_of
-from evenhand.tables._headings import Holding, heading_words, holding, names_a_child, says_whose_id
+from evenhand.tables._headings import Holding, heading_words, holding, says_whose_id
+from evenhand.tables._holdings import holdings_of, holds_answers
 from evenhand.tables._lost_header import check_header
 from evenhand.tables._spec import ReadSpec
 from evenhand.tables._subtotals import check_summaries, without_long_sums, without_subtotals
@@ -26,7 +26,6 @@ _NAMES_A_PERSON = re.compile(
     r"^$|id$|name|person|agent|student|heir|player|index|#|\b(id|no|number|team|ad|adi)\b|isim|kişi|öğrenci|numara"
 )
 #: What pandas, polars, DuckDB, R and Excel call a column that has no heading.
-_ADULT = re.compile(r"\b(parents?|guardian|carer|mother|father|veli\w*|anne(nin)?|baba(nin)?)\b")
 _PLACEHOLDER = re.compile(r"Unnamed: \d+(\.\d+)?|_duplicated_\d+|__UNNAMED__\d+|\.\.\.\d+|([Cc]olumn|Sütun)\d+|nan")
 _CLOCK_TIME = re.compile(r"\d\d?:\d\d(:\d\d)?( ?[AaPp][Mm])?")
 _TO_THE_SECOND = re.compile(r"\d:\d\d:(?!00)\d\d")
@@ -104,7 +103,9 @@ def read_people(
         grid = _with_choices_numbered(grid) if ranks else grid
         if not (reading.get("no_header") or reading.get("columns")):
             check_header(grid)
-        grid = _arranged(grid, person=person, ignore=several(ignore), long=long, needs_names=not frame)
+        grid = _arranged(
+            grid, person=person, ignore=several(ignore), long=long, needs_names=not frame, transpose=transpose
+        )
         if transpose:
             grid.require_columns()
         if not ranks:
@@ -156,19 +157,16 @@ def people_first(grid: Grid) -> Grid:
         return grid
 
 
-def _arranged(grid: Grid, *, person: str | None, ignore: Sequence[str], long: bool, needs_names: bool) -> Grid:
+def _arranged(
+    grid: Grid, *, person: str | None, ignore: Sequence[str], long: bool, needs_names: bool, transpose: bool = False
+) -> Grid:
     """The names first, and then the answers alone."""
     grid = _without_row_numbers(grid, long=long, named=bool(person) and grid.column(person or "", field="person") > 0)
     ignored = {grid.column(name, field="ignore") for name in ignore}
     unheaded = _unheaded(grid.header)
     ignored |= {at for at in unheaded if not any(cells[at] for cells in grid.rows)}
     columns = {at: [cells[at] for cells in grid.rows] for at in range(len(grid.header)) if at not in ignored}
-    holdings = {at: holding(grid.header[at], cells) for at, cells in columns.items()}
-    for at, cells in columns.items():
-        # A painting may be called “Student”.
-        if holdings[at] in ("name", "first name", "surname") and at and _are_values(cells, grid):
-            holdings[at] = None
-    _set_parents_aside(grid.header, columns, holdings)
+    holdings = holdings_of(grid, columns, transpose=transpose)
     named = [at for at, cells in columns.items() if holdings[at] == "name" and any(cells)]
     if not named and "surname" not in holdings.values():
         named = [at for at, cells in columns.items() if holdings[at] == "first name" and any(cells)]
@@ -176,7 +174,7 @@ def _arranged(grid: Grid, *, person: str | None, ignore: Sequence[str], long: bo
     in_doubt = named and not long and 0 in columns and not holdings[0]
     if not long and 0 in columns and not holdings[0] and _are_time_stamps(columns[0], beside_names=bool(named)):
         holdings[0] = "time"
-    elif in_doubt and (not all(columns[0]) or _holds_answers(columns, holdings)):
+    elif in_doubt and (not all(columns[0]) or holds_answers(columns, holdings)):
         holdings[0] = "id" if _NAMES_A_PERSON.search(heading_words(grid.header[0])) else None
         person = person or grid.header[named[0]]
     elif in_doubt and person is None and len(set(columns[0])) < len(set(columns[named[0]])):
@@ -190,9 +188,11 @@ def _arranged(grid: Grid, *, person: str | None, ignore: Sequence[str], long: bo
     choices_first = bool(re.search(r"choice|preference|ranking|tercih", fold(grid.header[0])))
     if person is not None:
         naming = [grid.column(person, field="person")]
-    elif not (naming := _naming(columns, holdings, long=long, choices_first=choices_first)) and (
-        needs_names or not columns
-    ):
+    else:
+        naming = _naming(columns, holdings, long=long, choices_first=choices_first)
+        # The rows of a rota are its dates.
+        naming = naming or list(columns)[:transpose]
+    if not naming and (needs_names or not columns):
         raise InputError(
             msg("No column seems to hold the people's names. Add one, or say which it is with --person."), "person"
         )
@@ -212,40 +212,14 @@ def _arranged(grid: Grid, *, person: str | None, ignore: Sequence[str], long: bo
         left_out = [grid.header[at] for at in spare]
         notes += (msg("Left out {names:q}: a name, id, time or address is not an answer.", names=left_out),)
     header = tuple("" if at in unheaded else grid.header[at] for at in (*naming[:1], *answers))
+    if len(naming) > 1 and heading_words(header[0]) == "first":
+        header = ("name", *header[1:])
     check_ids_whole(names[0] if names else (), header[0])
     identities = _identities([(grid.header[at], columns[at]) for at in spare])
     timed = [columns[at] for at in reversed(spare) if holdings[at] == "time" and any(columns[at])]
     stamps = min(timed, key=lambda cells: cells.count(""), default=[])
     ids = tuple((grid.header[at], columns[at]) for at in spare if holdings[at] in ("id", "surname"))
     return replace(grid, header=header, rows=rows, notes=notes, identities=identities, ids=ids, stamps=stamps)
-
-
-def _set_parents_aside(
-    header: Sequence[str], columns: dict[int, list[str]], holdings: dict[int, Holding | None]
-) -> None:
-    """Beside “Child's name”, “Your name” only says whom to write to."""
-    names = [at for at, kind in holdings.items() if kind in ("name", "first name", "surname") and any(columns[at])]
-    children = [at for at in names if names_a_child(header[at])]
-    if len(children) == 2 and {holdings[at] for at in children} == {"name", "surname"}:
-        holdings |= {at: "first name" for at in children if heading_words(header[at]).endswith(" adi")}
-    kinds = {holdings[at] for at in children}
-    # “First name” beside “Student surname” is the rest of the child's own.
-    if len(kinds) == 1 and kinds != {"name"} and {holdings[at] for at in names} == {"first name", "surname"}:
-        return
-    if children:
-        names += [0] * (0 in holdings and bool(_ADULT.search(heading_words(header[0]))))
-        # As ids, they still tell two children of one name apart.
-        holdings |= {at: "id" for at in names if at not in children}
-
-
-def _are_values(cells: Sequence[str], grid: Grid) -> bool:
-    """Under a person's heading, whole numbers are ids if they are long and not round, or follow the rows' numbers."""
-    if not all(map(str.isdecimal, cells)):
-        return any(map(is_number, cells))
-    are_long = min(map(len, cells)) > len("1000") and 2 * sum(cell.endswith("00") for cell in set(cells)) < len(
-        set(cells)
-    )
-    return not (are_long or grid.counts_its_rows)
 
 
 def _without_row_numbers(grid: Grid, *, long: bool, named: bool) -> Grid:
@@ -293,17 +267,7 @@ def _is_unnamed(
     if not naming:
         return True
     heading = heading_words(grid.header[naming[0]])
-    return not (holdings[naming[0]] or _NAMES_A_PERSON.search(heading)) and _holds_answers(columns, holdings, naming[0])
-
-
-def _holds_answers(columns: dict[int, list[str]], holdings: dict[int, Holding | None], column: int = 0) -> bool:
-    def kinds(cells: Sequence[str]) -> set[str]:
-        # Words must be the same, but a time or a sum need only be alike.
-        return {*shapes(cell for cell in cells if cell[:1].isdigit()), *(cell for cell in cells if cell)}
-
-    first = kinds(columns[column])
-    others = (kinds(cells) for at, cells in columns.items() if at != column and not holdings[at])
-    return all(map(is_number, set(columns[column]) - {""})) or any(not first.isdisjoint(cells) for cells in others)
+    return not (holdings[naming[0]] or _NAMES_A_PERSON.search(heading)) and holds_answers(columns, holdings, naming[0])
 
 
 def _are_time_stamps(cells: Sequence[str], *, beside_names: bool) -> bool:

@@ -134,6 +134,11 @@ class Wanted:
         return list(free.values())
 
 
+def _any_column(part: Part) -> Text:
+    """To count rows by. pandas leaves its first column without a name."""
+    return Text(next((name for name in part.header if name and part.header.count(name) == 1), part.header[0]))
+
+
 class RowReader:
     """Reads all of a table's rows, or else counts them first and then reads some, which mean what they do among all."""
 
@@ -152,7 +157,7 @@ class RowReader:
         ]
         self._typed = [*self._features.values(), *map(plain.key, wanted.categories), *self._checked]
         extra = [*self._typed, *map(Text, wanted.texts)]
-        self.scan = Scan(parts, spec, progress, extra if extra or spec.names else [Text(parts[0].header[0])])
+        self.scan = Scan(parts, spec, progress, extra if extra or spec.names else [_any_column(parts[0])])
         self._cells: Entries | None = None
         # Those who copy rows draw no conclusions, and those who ask for ids or judge nobody see to repeats themselves.
         decided = spec.decision is not None or spec.threshold is not None
@@ -166,7 +171,7 @@ class RowReader:
         scan = self.scan
         query = Scan(scan.parts, scan.spec, None, [*self._checked, *further]).query
         # With no column to count by, any one will do.
-        self._cells = asking(scan, query if query.keys else Query((Text(scan.parts[0].header[0]),))).tally_by_part()
+        self._cells = asking(scan, query if query.keys else Query((_any_column(scan.parts[0]),))).tally_by_part()
         meaning = interpret(scan, self._cells, keep_missing=self._keep_missing)
         self._used_keys(meaning)
         if self._keep_missing and scan.spec.outcome:

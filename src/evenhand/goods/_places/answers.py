@@ -1,7 +1,7 @@
 """What people answered, before it is checked against the places."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -71,10 +71,10 @@ class Answers:
     notes: list[Message] = field(default_factory=list)
 
 
-def is_no_place(text: str) -> bool:
+def is_no_place(text: str, listed: Set[str] = frozenset()) -> bool:
     """Whether an answer is such as “Don't mind”, or what a form's list shows until something is chosen."""
     folded = fold(text)
-    return (
+    return folded not in listed and (
         folded in NOTHING
         or looks_missing(text)
         or not folded.strip("-?./ ")

@@ -5,6 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ import numpy as np
 from evenhand.errors import InputError, suggestion
 from evenhand.goods._instance import in_order
 from evenhand.goods._pairs import Pairs
-from evenhand.goods._places.answers import Answers, Choice, from_data
+from evenhand.goods._places.answers import Answers, Choice, from_data, is_no_place
 from evenhand.goods._places.preflib import from_preflib
 from evenhand.goods._places.ranking import Ranking
 from evenhand.goods._places.respondents import respondents
@@ -76,7 +77,10 @@ def _read_ranking(source: Any, given: dict[str, Any]) -> Ranking:
         grid = read_people(data, ranks=True, insist=given.get("insist", False), **layout, **READING.among(given))
         check_no_footnote(grid)
         check_no_sections(grid)
-        answers = from_grid(grid, grades, long="long" in layout, sure_of_rows=bool(layout.keys() - {"ignore"}))
+        read = partial(from_grid, grid, grades, long="long" in layout, sure_of_rows=bool(layout.keys() - {"ignore"}))
+        answers = read()
+        if odd := {fold(name) for name in _listed(answers, given) or () if is_no_place(name)}:
+            answers = read(listed=odd)
         check_identities(grid)
         check_no_namesakes(grid, answers.unread, long=answers.long)
         check_none_withdrawn(with_columns(grid, [0, *answers.unread]), "choices", frozenset())
@@ -137,13 +141,19 @@ class _Known:
         self.positions: dict[str, list[int]] = {}
 
 
+def _listed(answers: Answers, given: Mapping[str, Any]) -> Sequence[str] | None:
+    """Every place, where the answers or the table of seats list them."""
+    if answers.places is not None:
+        return answers.places
+    written = dict.fromkeys([*(choice.place for choice in answers.choices), *(name for _, name in answers.conflicts)])
+    reader = Reader(Names([], "person"), Names(list(written), "good"), given=given)
+    return reader.listed_goods(given.get("seats"), "seats")
+
+
 def _places(answers: Answers, given: Mapping[str, Any]) -> tuple[tuple[str, ...], _Known]:
     written = Counter([*(choice.place for choice in answers.choices), *(name for _, name in answers.conflicts)])
     spellings = {fold_label(name): name for name in sorted(written, key=lambda name: (written[name], name))}
-    listed = answers.places
-    if listed is None:
-        reader = Reader(Names([], "person"), Names(list(written), "good"), given=given)
-        listed = reader.listed_goods(given.get("seats"), "seats")
+    listed = _listed(answers, given)
     known = _Known(closed=listed is not None)
     if listed is None:
         alone = [name for name in spellings.values() if not all(fold_label(part) in spellings for part in _parts(name))]

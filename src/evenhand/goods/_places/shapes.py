@@ -1,8 +1,8 @@
 """The shapes in which choices are collected: columns of choices, a grid of ranks or grades, and a long table."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Sequence, Set
 from itertools import chain, combinations, count
 
 from evenhand.errors import InputError
@@ -11,7 +11,7 @@ from evenhand.goods._reading.layout import check_orientation, check_people_first
 from evenhand.goods._reading.names import distinct, listed_in
 from evenhand.goods._reading.ranks import POINTS, RANK_HEADING, TOP_FEW, choice_number, place_named
 from evenhand.i18n import Message, msg
-from evenhand.tables import Grid, fold, heading_words, is_number, puts_the_best_last
+from evenhand.tables import Grid, are_ranks, fold, heading_words, is_number, puts_the_best_last
 
 _ANSWER = re.compile(r"choice|preference|priority|bid|grade|answer|response|tercih|öncelik|yanit|cevap")
 _PLACE = re.compile(
@@ -33,8 +33,10 @@ _FEWEST_RATINGS = 12
 _FEWEST_AGREEMENTS = 10
 
 
-def from_grid(grid: Grid, grades: Sequence[str], *, long: bool, sure_of_rows: bool) -> Answers:
-    """The first column names the people."""
+def from_grid(
+    grid: Grid, grades: Sequence[str], *, long: bool, sure_of_rows: bool, listed: Set[str] = frozenset()
+) -> Answers:
+    """The first column names the people. A name that is ``listed`` is a place, even if it is such as “NA”."""
     if len(grid.header) < 2 or choice_number(grid.header[0]) is not None:
         raise _no_names()
     for question in () if grades else (*grid.origin.titles, grid.header[0]):
@@ -44,19 +46,22 @@ def from_grid(grid: Grid, grades: Sequence[str], *, long: bool, sure_of_rows: bo
     columns = {at: {cells[at] for cells in grid.rows} for at in range(1, len(grid.header))}
     ranked = [at for at, cells in columns.items() if all(map(Scale(cells, grades).knows, cells))]
     numbers = _top_and_backup(grid) or _choice_numbers(grid, list(columns), loosely=False)
+    # A teacher may rank the grades K, 1st and 2nd.
+    if len(numbers) < len(columns) and are_ranks([cells[at] for cells in grid.rows] for at in columns):
+        numbers = {at: rank for at, rank in numbers.items() if " " in heading_words(grid.header[at])}
     if not long and numbers:
-        return _from_choices(grid, numbers)
+        return _from_choices(grid, numbers, listed)
     if long or _is_long(grid, ranked):
-        return _from_long(grid, ranked, grades)
+        return _from_long(grid, ranked, grades, listed)
     if not any(columns[at] - {""} for at in ranked):
         asked = [at for at in columns if not _REMARK.search(heading_words(grid.header[at]))]
         if len(columns) == 1 or len(asked) == 1:
-            return _from_lists(grid, (asked or [1])[0])
+            return _from_lists(grid, (asked or [1])[0], listed)
         numbers = _choice_numbers(grid, list(columns), loosely=True)
         scale = Scale(set().union(*columns.values()), grades)
         repeating = any(len(set(cells[1:])) < len(cells[1:]) and all(cells[1:]) for cells in grid.rows[:50])
         if sorted(numbers.values()) == list(range(1, len(numbers) + 1)) and numbers and not (repeating or scale.grades):
-            return _from_choices(grid, numbers)
+            return _from_choices(grid, numbers, listed)
     if not sure_of_rows:
         check_orientation(grid)
     if not grades:
@@ -104,8 +109,10 @@ def _answers(grid: Grid, used: Sequence[int], scale: Scale | None = None) -> Ans
 
 
 def _choice_numbers(grid: Grid, columns: Sequence[int], *, loosely: bool) -> dict[int, int]:
-    asked = [at for at in columns if not _REMARK.search(heading_words(grid.header[at]))]
-    return {at: number for at in asked if (number := choice_number(grid.header[at], loosely=loosely))}
+    numbers = {at: number for at in columns if (number := choice_number(grid.header[at], loosely=loosely))}
+    plain = {at: number for at, number in numbers.items() if not _REMARK.search(heading_words(grid.header[at]))}
+    # “Reason for choice 1” repeats a number, and “Choice 3 (see notes)” does not.
+    return {at: number for at, number in numbers.items() if at in plain or (plain and number not in plain.values())}
 
 
 def _top_and_backup(grid: Grid) -> dict[int, int]:
@@ -118,7 +125,7 @@ def _top_and_backup(grid: Grid) -> dict[int, int]:
     return {top[0]: 1, **backups} if len(top) == 1 and backups and len(set(backups.values())) == len(backups) else {}
 
 
-def _from_choices(grid: Grid, numbers: dict[int, int]) -> Answers:
+def _from_choices(grid: Grid, numbers: dict[int, int], listed: Set[str]) -> Answers:
     # A form may have a section for each year, of which a pupil fills in one.
     filled = (Counter(number for at, number in numbers.items() if cells[at]) for cells in grid.rows)
     repeated = (number for own in filled for number in own if own[number] > 1)
@@ -133,7 +140,7 @@ def _from_choices(grid: Grid, numbers: dict[int, int]) -> Answers:
         )
     answers = _answers(grid, list(numbers))
     written = {cells[at] for cells in grid.rows for at in numbers}
-    empty = set(filter(is_no_place, written))
+    empty = {cell for cell in written if is_no_place(cell, listed)}
     # A formula shows an empty cell as 0, which is a place only among numbered ones.
     if not any(map(is_number, written - {"0"})):
         empty.add("0")
@@ -166,12 +173,12 @@ def _check_none_unread(grid: Grid, numbers: dict[int, int], places: set[str]) ->
             raise InputError(problem, "ignore")
 
 
-def _from_lists(grid: Grid, at: int) -> Answers:
+def _from_lists(grid: Grid, at: int, listed: Set[str]) -> Answers:
     """One cell holds them all, as a form's ranking question writes it: “Robots;Graphics;Compilers;”."""
     texts, words = [cells[at] for cells in grid.rows], heading_words(grid.header[at])
     _check_best_first(grid.header[at])
     parted = list(map(_parted, texts))
-    lists = [[part.strip() for part in parts if not is_no_place(part)] for parts in parted]
+    lists = [[part.strip() for part in parts if not is_no_place(part, listed)] for parts in parted]
     ordered = bool(_LIST.search(words)) or any(">" in text or "→" in text for text in texts)
     if at_commas := ordered and not any(len(places) > 1 for places in lists):
         lists = [[part.strip() for place in places for part in place.split(",")] for places in lists]
@@ -262,7 +269,7 @@ def _is_long(grid: Grid, ranked: Sequence[int]) -> bool:
     return named or (repeated and len(ranked) == 1)
 
 
-def _from_long(grid: Grid, ranked: Sequence[int], grades: Sequence[str]) -> Answers:
+def _from_long(grid: Grid, ranked: Sequence[int], grades: Sequence[str], listed: Set[str]) -> Answers:
     headings = [heading_words(heading) for heading in grid.header]
     columns = range(1, len(headings))
     named = [[at for at in ranked if form.fullmatch(headings[at])] for form in (RANK_HEADING, _ANSWER)]
@@ -285,7 +292,7 @@ def _from_long(grid: Grid, ranked: Sequence[int], grades: Sequence[str]) -> Answ
     scale = Scale({cells[answer] for cells in grid.rows}, grades)
     answers = _answers(grid, [answer, *places], scale)
     answers.long = True
-    empty = {cell for cell in {cells[places[0]] for cells in grid.rows} if cell and is_no_place(cell)}
+    empty = {cell for cell in {cells[places[0]] for cells in grid.rows} if cell and is_no_place(cell, listed)}
     for row, cells in enumerate(grid.rows):
         if (cells[places[0]] or cells[answer]) and cells[places[0]] not in empty:
             if not cells[places[0]]:
@@ -293,11 +300,33 @@ def _from_long(grid: Grid, ranked: Sequence[int], grades: Sequence[str]) -> Answ
             scale.add(answers, cells[places[0]], cells[answer], row, answer)
     if not RANK_HEADING.fullmatch(headings[answer]):
         _check_not_ratings(answers, {cells[answer] for cells in grid.rows})
+    _check_no_dated_places(answers)
     return answers
+
+
+def _check_no_dated_places(answers: Answers) -> None:
+    """One person's answers are sent on one day. If one list has several, the days belong to the shifts."""
+    lists = defaultdict[str, list[Choice]](list)
+    for choice in answers.choices if any(answers.stamps) and ":" not in "".join(answers.stamps) else ():
+        lists[answers.people[choice.row]].append(choice)
+    for person, own in lists.items():
+        # A second list repeats a rank or, among grades, a place.
+        is_one = len({choice.place if answers.grades else choice.rank for choice in own}) == len(own)
+        if is_one and len({answers.stamps[choice.row] for choice in own} - {""}) > 1:
+            problem = msg(
+                "The choices of {name:q} have different dates, which would not count. If they are part of the places, "
+                "write each with its date, as in “9 Jan Early”. Then delete the column of dates, or add --ignore.",
+                name=person,
+            )
+            raise InputError(problem, "ignore")
 
 
 def _from_ranks(grid: Grid, columns: dict[int, set[str]], grades: Sequence[str]) -> Answers:
     places = {at: place for at in columns if (place := place_named(grid.header[at]))}
+    # A form repeats one question before every bracket. “Art [Mon]” and “Drama [Tue]” are whole names.
+    questions = {grid.header[at].partition("[")[0].strip() for at in places if "[" in grid.header[at]}
+    if len(questions) > 1 and not any(_LIST.search(heading_words(text)) or "?" in text for text in questions):
+        places = {}
     for at in () if grades else list(columns)[:_LONGEST_SCALE]:
         _check_best_first(grid.header[at])
     for at in places:
@@ -306,7 +335,10 @@ def _from_ranks(grid: Grid, columns: dict[int, set[str]], grades: Sequence[str])
     called_ranks = len(places) > 1 and all(_LIST.search(heading_words(grid.header[at])) for at in places)
     if len(places) < 2:
         words = {at: heading_words(grid.header[at]) for at in columns}
-        asked = [at for at in columns if not (_REMARK.match(words[at]) or _ABOUT_THE_PERSON.fullmatch(words[at]))]
+        remarks = {at for at in columns if _REMARK.match(words[at])}
+        # With ranks beneath it, “Notes from Underground” is a book.
+        remarks -= {at for at in remarks if " " in words[at] and "".join(columns[at]).isdecimal()}
+        asked = [at for at in columns if not (at in remarks or _ABOUT_THE_PERSON.fullmatch(words[at]))]
         places = {at: grid.header[at] for at in asked}
     scale = Scale({cell for at in places for cell in columns[at]}, grades)
     if scale.grades and not grades and {fold(cells[0]) for cells in grid.rows} <= {"", *map(fold, scale.grades)}:

@@ -19,6 +19,7 @@ from evenhand.goods._reading.side_tables import (
     is_headed_for,
     lone_column,
     number_columns,
+    role_of,
     with_fractions_joined,
     without_nouns,
 )
@@ -188,10 +189,12 @@ class Reader:
         grid = read_side_table(source, option, self.given, known, uneven=uneven)
         columns = range(len(grid.header))
         named = [at for at in columns if any(owners.get(cells[at]) is not None for cells in grid.rows)]
+        # Where places are numbered, a count of seats may be a place's number too.
+        named = [at for at in named if not role_of(grid.header[at], of_goods=owners is self.goods)] or named
         if grid.index and (not named or len(columns) == 1):
             grid = grid.named_by_index()
         elif named:
-            kept = list(columns[_counts_rows(grid, may_name=0 in named) :])
+            kept = list(columns[named != [0] and _counts_rows(grid, may_name=0 in named) :])
             named = [at for at in named if at in kept]
             grid = with_columns(grid, sorted(kept, key=lambda at: len(named) == 1 and at not in named))
         self.notes += grid.notes

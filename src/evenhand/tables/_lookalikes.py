@@ -1,4 +1,4 @@
-"""Dates such as 08/2012, 20120815 and 3/15. Alone, each is a number, so only a whole column shows them."""
+"""Dates such as 08/2012 and 20120815, and grades such as 9/1. Alone, each is a number: only a whole column tells."""
 
 import re
 from collections.abc import Collection

@@ -1,0 +1,98 @@
+"""Clean tables whose headings or cells only sound like a name, an id, a remark or no answer."""
+
+import pytest
+
+from evenhand import InputError, assign, chores, divide
+from evenhand.tables import Pasted
+
+RANKS = ("Ann,1,2,3", "Ben,2,1,3", "Cara,2,3,1")
+
+
+def table(*lines):
+    return Pasted("\n".join(lines) + "\n")
+
+
+@pytest.mark.parametrize(
+    "places",
+    [
+        "K,1st,2nd",
+        "Ground,First,Second",
+        "Algebra,Geometry,Number",
+        "Emma,Dracula,Notes from Underground",
+        "Art [Mon],Drama [Tue],Chess",
+    ],
+)
+def test_every_column_of_a_grid_of_ranks_is_a_place(places):
+    found = assign(table(f"Name,{places}", *RANKS))
+    assert [own for (own,) in found.allocation.values()] == places.split(",")
+
+
+def test_first_beside_last_is_a_name():
+    found = assign(table("Last,First,Art,Drama,Music", *(f"Lee,{row}" for row in RANKS)))
+    assert found.allocation == {"Ann Lee": ("Art",), "Ben Lee": ("Drama",), "Cara Lee": ("Music",)}
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["Name,Choice 1,Choice 2", "Ann,EMEA,NA", "Ben,EMEA,"],
+        ["Name,Ranking", "Ann,EMEA > NA", "Ben,EMEA > none"],
+        ["Name,Place,Rank", "Ann,EMEA,1", "Ann,NA,2", "Ben,EMEA,1"],
+    ],
+)
+def test_na_is_a_place_where_the_seats_list_it(lines):
+    assert assign(table(*lines), seats=table("Region,Seats", "NA,1", "EMEA,1")).allocation["Ann"] == ("NA",)
+    assert assign(table(*lines)).instance.goods == ("EMEA",)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ["Dishes,30 min,20 min,25 min", "Bins,5 min,10 min,15 min"],
+        ["1,3,5,2", "2,6,2,4", "3,4,7,5"],
+        ["Dishes,312450,305250,298750", "Bins,151250,160750,149950"],
+        ["2027-01-09,3,5,9", "2027-01-16,4,1,7"],
+    ],
+)
+def test_adi_is_a_person_across_the_top(rows):
+    found = chores(table(f"{'Date' if '-' in rows[0] else 'Task'},Adi,Ben,Cara", *rows), transpose=True)
+    assert list(found.allocation) == ["Adi", "Ben", "Cara"]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["id,Lab,Office,Staff", "1,10,20,70", "2,30,30,40", "3,50,25,25"],
+        ["Name,House,Car,Private number", "Ann,200000,8000,3000", "Ben,210000,7000,5000"],
+        ["Name,Pack,Clean,Change address", "Ann,60,45,10", "Ben,50,70,15"],
+    ],
+)
+def test_a_good_may_be_called_staff_or_end_in_number(lines):
+    found = divide(table(*lines), insist=True)
+    assert found.instance.goods == tuple(lines[0].split(",")[1:])
+    assert found.instance.people == tuple(line.split(",")[0] for line in lines[1:])
+
+
+def test_a_role_may_be_called_reviewer():
+    found = assign(table("Name,Chair,Secretary,Reviewer", "Ann,no,yes,no", "Ben,yes,no,maybe", "Cara,maybe,no,yes"))
+    assert found.allocation == {"Ann": ("Secretary",), "Ben": ("Chair",), "Cara": ("Reviewer",)}
+
+
+def test_shifts_of_two_days_are_not_one():
+    rows = ["Ann,2027-01-09,Early,1", "Ben,2027-01-10,Early,1", "Ben,2027-01-10,Late,2"]
+    with pytest.raises(InputError, match="The choices of “Ann” have different dates"):
+        assign(table("Name,Date,Shift,Rank", "Ann,2027-01-10,Late,2", *rows))
+    assert assign(table("Name,Date,Shift,Rank", "Ann,2027-01-09,Late,2", *rows)).profile == (1, 1)
+
+
+def test_a_choice_may_point_to_the_notes():
+    header = "Name,Choice 1,Reason for choice 1,Choice 2 (see notes)"
+    assert assign(table(header, "Ann,Art,Fun,Drama", "Ben,Art,Easy,")).allocation["Ann"] == ("Drama",)
+
+
+@pytest.mark.parametrize(
+    "seats", [["Seats,Project", "2,1", "3,2", "1,3"], ["No,Project,Seats", "1,Robots,2", "2,Maps,3", "3,Games,1"]]
+)
+def test_a_count_of_seats_is_no_projects_number(seats):
+    choices = table("Name,Choice 1,Choice 2", "Ann,1,2", "Ben,1,3", "Cara,1,2", "Dan,2,3")
+    assert assign(choices, seats=table(*seats)).allocation == assign(choices, seats={"1": 2, "2": 3, "3": 1}).allocation

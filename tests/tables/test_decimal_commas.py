@@ -1,0 +1,54 @@
+"""What is saved or written from a file with decimal commas keeps its numbers."""
+
+import json
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import evenhand
+from evenhand import InputError
+from evenhand.tables import CountSpec, count_table, load_counts, merge_counts, save_counts
+
+RNG, SIZE = np.random.default_rng(3), 400
+PEOPLE = pd.DataFrame({"sex": ["F", "M"] * (SIZE // 2), "exam": RNG.permutation(40_000)[:SIZE] / 1000 + 20})
+PEOPLE["exam"] = (PEOPLE.exam + 10 * (PEOPLE.sex == "M")).round(3)
+PEOPLE["hired"] = (PEOPLE.exam + RNG.normal(0, 8, SIZE) > 45).astype(int)
+PEOPLE["fte"] = RNG.choice([0.25, 0.5], SIZE)
+FLAGS = {"groups": "sex", "approved": "hired"}
+TURKISH = {"sep": ";", "decimal": ",", "float_format": "%.3f"}
+
+
+def saved(path, rows, **dialect):
+    rows.to_csv(path, index=False, **dialect)
+    save_counts(
+        count_table(path, CountSpec.from_options(strata=["exam"], **FLAGS)), counts := path.with_suffix(".json")
+    )
+    return load_counts([counts])
+
+
+def adjusted(data, **flags):
+    found = evenhand.audit(data, **flags).to_dict()["breakdowns"][0]["adjusted"]
+    return [float(figure) for figure in re.findall(r"-?\d+\.\d+", json.dumps(found))]
+
+
+def test_a_saved_control_gives_the_gap_of_the_rows(tmp_path):
+    sites = [saved(tmp_path / f"{at}.csv", PEOPLE[at * 200 :][:200], **TURKISH) for at in (0, 1)]
+    expected = adjusted(PEOPLE, control="exam", **FLAGS)
+    assert expected
+    assert adjusted(merge_counts(sites)) == pytest.approx(expected)
+
+
+def test_sites_with_two_decimal_marks_are_not_merged(tmp_path):
+    north = PEOPLE[:200]
+    south = PEOPLE[~PEOPLE.exam.isin(north.exam)]
+    with pytest.raises(InputError, match="Save them with one decimal mark"):
+        merge_counts([saved(tmp_path / "north.csv", north), saved(tmp_path / "south.csv", south, **TURKISH)])
+
+
+@pytest.mark.parametrize("index", [False, True])
+def test_a_twins_value_is_written_as_the_files_numbers_are(tmp_path, index):
+    PEOPLE[:6].to_csv(path := tmp_path / "people.csv", index=index, sep=";", decimal=",")
+    evenhand.twins(path, out := tmp_path / "twins.csv", swap="exam=0.125,37.5")
+    assert pd.read_csv(out, sep=";", decimal=",", thousands=".").exam.tolist() == [0.125, 37.5] * 6
