@@ -3,6 +3,7 @@
 import pytest
 
 from evenhand import InputError, assign, chores, divide
+from evenhand.goods import forms
 from evenhand.tables import Pasted
 
 RANKS = ("Ann,1,2,3", "Ben,2,1,3", "Cara,2,3,1")
@@ -96,3 +97,37 @@ def test_a_choice_may_point_to_the_notes():
 def test_a_count_of_seats_is_no_projects_number(seats):
     choices = table("Name,Choice 1,Choice 2", "Ann,1,2", "Ben,1,3", "Cara,1,2", "Dan,2,3")
     assert assign(choices, seats=table(*seats)).allocation == assign(choices, seats={"1": 2, "2": 3, "3": 1}).allocation
+
+
+def test_a_dash_among_sums_does_not_make_them_the_heirs():
+    found = divide(table("Car,Name,Piano", "-,Ann,£1200", "£6200,Bob,£900"))
+    assert found.allocation == {"Ann": ("Piano",), "Bob": ("Car",)}
+
+
+@pytest.mark.parametrize("above", ["", "Estate of J. Smith\nName\n", "Smith\n\nperson\n", "0\n", "column_0\n"])
+def test_a_title_above_a_list_gets_no_form(tmp_path, above):
+    (path := tmp_path / "people.csv").write_text(f"{above}Adi\nBen\n")
+    assert forms(people=path, goods="Piano").people == ("Adi", "Ben")
+
+
+def test_nor_does_a_title_with_no_heading_beneath_it(tmp_path):
+    (path := tmp_path / "people.csv").write_text("Heirs of J. Smith\nAnn\nBen\n")
+    with pytest.raises(InputError, match="or a heading"):
+        forms(people=path, goods="Piano")
+
+
+def test_the_headings_of_pandas_json_are_no_students(tmp_path):
+    (path := tmp_path / "choices.json").write_text(
+        '{"Student": {"0": 2041, "1": 2057}, "1st choice": {"0": 1, "1": 2}}'
+    )
+    with pytest.raises(InputError, match="orient='index'"):
+        assign(path)
+
+
+@pytest.mark.parametrize("between", [" ", "\u202f", ".", ","])
+def test_a_separator_in_ids_draws_the_same_lot(between):
+    def places(sign):
+        rows = [f"2{sign}{number:03};Art;Drama" for number in range(41, 50)]
+        return list(assign(table("id;Choice 1;Choice 2", *rows), seats=5).allocation.values())
+
+    assert places(between) == places("")

@@ -16,10 +16,18 @@ from evenhand.options import takes
 from evenhand.progress import steps
 from evenhand.result import Result
 from evenhand.spelling import flag
-from evenhand.tables import TableKind, clean, holding, is_number, is_table, read_grid, read_text
+from evenhand.tables import TableKind, clean, fold, heading_words, holding, is_number, is_table, read_grid, read_text
 
 Question = Literal["money", "points", "rent", "costs"]
 
+_HEADING = re.compile(
+    r"(full )?names?|person|people|heirs?|beneficiar(y|ies)|items?|goods?"
+    r"|isim|adi? soyadi?|kişi|mirasçi(lar)?|eşya(lar)?"
+)
+_TITLE = re.compile(r"^(the )?(estate|heirs|list|inventory|contents) of |(listesi|mirasçilari|terekesi|:)$")
+#: What pandas, Polars and R call a column that has no name.
+_MADE_UP = re.compile(r"0|column_?\d+|V1|x")
+_TITLE_LINES = 3
 _MOST_PEOPLE = 5_000
 _TEXT = (".csv", ".tsv", ".txt")
 # The reader knows a filled form by these headings, in either language.
@@ -139,9 +147,13 @@ def _first_column(source: Any, *, of_goods: bool) -> list[str]:
     items = [at for at, heading in enumerate(grid.header) if of_goods and heading.lower() in ("item", "good", "eşya")]
     at = next((at for at in items if not any(map(is_number, columns[at]))), at)
     heading, names = grid.header[at], columns[at]
-    if not grid.source or _is_heading(heading):
+    # In one column, a title and a heading look like two more names.
+    for line, text in enumerate(names[:_TITLE_LINES] if grid.source and len(grid.header) == 1 else (), 1):
+        if _HEADING.fullmatch(heading_words(text)):
+            return names[line:]
+    if not grid.source or _is_heading(heading) or (_MADE_UP.fullmatch(heading) and not any(map(is_number, names))):
         return names
-    if len(grid.header) > 1:
+    if len(grid.header) > 1 or _TITLE.search(fold(heading)):
         problem = msg(
             "It is not clear whether {name:q} is the first name in {path:q}, or a heading. Head the first column "
             "“person” or “good”.",
@@ -153,4 +165,6 @@ def _first_column(source: Any, *, of_goods: bool) -> list[str]:
 
 
 def _is_heading(text: str) -> bool:
-    return not text or names_a_person(text, numbered=False) or names_a_good(text) or bool(holding(text, ()))
+    # Adi is a name, and the Turkish heading is Adı or ADI.
+    is_about_people = text != "Adi" and (names_a_person(text, numbered=False) or holding(text, ()))
+    return not text or names_a_good(text) or bool(is_about_people)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from evenhand.tables._folding import shapes
 from evenhand.tables._grid import Grid
 from evenhand.tables._headings import Holding, heading_words, holding, names_a_child, names_a_persons_id
-from evenhand.tables._numbers import is_number
+from evenhand.tables._numbers import is_dash, is_number
 
 Columns = dict[int, list[str]]
 Holdings = dict[int, Holding | None]
@@ -69,7 +69,8 @@ def holds_answers(columns: Columns, holdings: Holdings, column: int = 0) -> bool
 
     first = kinds(columns[column])
     others = (kinds(cells) for at, cells in columns.items() if at != column and not holdings[at])
-    return all(map(is_number, set(columns[column]) - {""})) or any(not first.isdisjoint(cells) for cells in others)
+    are_numbers = all(is_number(cell) or is_dash(cell) for cell in set(columns[column]) - {""})
+    return are_numbers or any(not first.isdisjoint(cells) for cells in others)
 
 
 def _set_parents_aside(header: Sequence[str], columns: Columns, holdings: Holdings) -> None:

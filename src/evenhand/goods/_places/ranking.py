@@ -1,5 +1,6 @@
 """An assignment problem: who ranks what, under which constraints."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -11,6 +12,8 @@ import numpy as np
 from evenhand.goods._instance import Group, Held, Instance
 from evenhand.goods._pairs import Counts, Pairs
 from evenhand.tables import clean_value
+
+_GROUPING = re.compile(r"(?<=\d)[,.' ](?=\d{3}\b)")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -73,9 +76,10 @@ class Ranking:
 def by_lot(names: Sequence[str], seed: int) -> list[int]:
     """An order that depends on the seed and the names alone, and that anybody can work out again.
 
-    Saving a table may change its accented letters and an id's leading zeros, so those count only between namesakes.
+    Saving a table may change its accented letters and an id's leading zeros or thousands separators, so those count
+    only between namesakes.
     """
-    plain = [clean_value(name).lstrip("0").encode("ascii", "replace") for name in names]
+    plain = [_GROUPING.sub("", clean_value(name)).lstrip("0").encode("ascii", "replace") for name in names]
     bearers = Counter(plain)
     keys = (
         key if bearers[key] == 1 else name.encode(errors="surrogatepass")

@@ -13,7 +13,7 @@ from evenhand.errors import InputError
 from evenhand.goods._instance import Instance
 from evenhand.goods._reading.given_names import has_given_name
 from evenhand.i18n import msg
-from evenhand.tables import Grid, check_direction, fold, heading_words, is_number, not_a_person
+from evenhand.tables import Grid, check_direction, fold, heading_words, holding, is_number, not_a_person
 
 _KIND_OF_GOOD = re.compile(
     r"(name of )?(item|good|asset|object|thing|possession|belonging|heirloom|chattel|lot|course|section|project|room"
@@ -280,7 +280,15 @@ def check_keys_are_people(data: Any, key: str = "valuations") -> None:
     outer, within = ([heading_words(str(key)) for key in islice(keys, 50)] for keys in (data, inner))
     may_be_people = any(has_given_name(name) or re.fullmatch(r"\w|[^\W\d]+ ?\d+", name) for name in outer)
     has_people_within = not may_be_people and 4 * sum(map(has_given_name, within)) >= len(within) > 0
-    if has_people_within or _rows_are_goods("", within, outer) or _is_headed_by_a_family("", within, outer):
+    is_by_column = within == list(map(str, range(len(within)))) and any(
+        holding(name, ()) in ("name", "id") for name in outer
+    )
+    if (
+        has_people_within
+        or is_by_column
+        or _rows_are_goods("", within, outer)
+        or _is_headed_by_a_family("", within, outer)
+    ):
         problem = msg(
             "The entries may be goods, and not people: {rows:q}. Give an entry for each person, as pandas does with "
             "orient='index'. If these are the people, put them under the key {key:q}.",
