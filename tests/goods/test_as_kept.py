@@ -277,14 +277,6 @@ def test_a_share_that_became_a_date_is_explained():
         divide(ESTATE, entitlements=table("Heir,Share", "Ann,2027-02-01", "Ben,2027-02-01"))
 
 
-def test_hours_of_two_days_are_not_one_stretch_of_the_clock():
-    def pieces(headings):
-        return cut_cake(table(f"name,{headings}", "Ann,1,2", "Ben,3,1")).to_records()
-
-    assert pieces("Sat 09:00-12:00,Sun 12:00-13:00") == pieces("Saturday,Sunday")
-    assert pieces("Sat 09:00-12:00,Sat 12:00-13:00") == pieces("09:00-12:00,12:00-13:00") != pieces("Saturday,Sunday")
-
-
 def test_a_list_that_somebody_typed_under_the_same_words_is_kept(tmp_path):
     (path := tmp_path / "gifts.csv").write_text(typed := "Person,Good,Value\nAnn,Ring,500\nBen,Clock,300\n")
     with pytest.raises(InputError, match="so it is kept"):

@@ -131,3 +131,45 @@ def test_a_separator_in_ids_draws_the_same_lot(between):
         return list(assign(table("id;Choice 1;Choice 2", *rows), seats=5).allocation.values())
 
     assert places(between) == places("")
+
+
+THREE = ("Name,Choice 1,Choice 2", "Ann,Art,Chess", "Ben,Art,Chess", "Cy,Art,Chess")
+
+
+@pytest.mark.parametrize(
+    "seats",
+    [
+        ["Unit,Seats,Alternative", "Art,1,Chess", "Chess,3,Art"],
+        ["Unit,Seats,Prerequisite", "Art,1,", "Chess,3,Art"],
+        ["Club,Seats,Alt room", "Art,1,2", "Chess,3,3"],
+    ],
+)
+def test_other_columns_beside_the_seats_move_nobody(seats):
+    assert assign(table(*THREE), seats=table(*seats)).profile == (1, 2)
+
+
+def test_the_fewest_staff_are_not_the_fewest_pupils():
+    with pytest.raises(InputError, match="numbers under “Min staff”"):
+        assign(table(*THREE), seats=table("Club,Seats,Min staff", "Art,3,1", "Chess,3,2"))
+    assert assign(table(*THREE), seats=table("Shift,Max staff,Min staff", "Art,3,1", "Chess,3,2")).profile == (1, 2)
+
+
+@pytest.mark.parametrize("heading", ["Comments on a third choice", "Notes (e.g. a 4th choice)", "Q4 Any comments?"])
+def test_a_remark_with_a_number_is_no_choice(heading):
+    found = assign(table(f"{THREE[0]},{heading}", "Ann,Art,Chess,", "Ben,Art,Chess,nut allergy"))
+    assert found.instance.goods == ("Art", "Chess")
+
+
+def test_two_grid_questions_name_their_places_in_brackets():
+    header = "Name,Siblings,Morning [Art],Morning [Chess],Afternoon [Drama]"
+    found = assign(table(header, *(row.replace(",", ",1,", 1) for row in RANKS)))
+    assert found.instance.goods == ("Art", "Chess", "Drama")
+
+
+def test_numbered_places_stand_under_ordinals_beside_empty_comments():
+    assert assign(table("Name,1st,2nd,3rd,Comments", "Ann,2,3,1,", "Ben,3,1,2,")).allocation["Ann"] == ("2",)
+
+
+def test_two_contacts_may_mean_two_children():
+    with pytest.raises(InputError, match="may be two people"):
+        assign(table("Name,Contact email,Choice 1", "Sam,a@x.org,Art", "Sam,b@y.org,Chess"), repeats="last")

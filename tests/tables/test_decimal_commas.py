@@ -52,3 +52,9 @@ def test_a_twins_value_is_written_as_the_files_numbers_are(tmp_path, index):
     PEOPLE[:6].to_csv(path := tmp_path / "people.csv", index=index, sep=";", decimal=",")
     evenhand.twins(path, out := tmp_path / "twins.csv", swap="exam=0.125,37.5")
     assert pd.read_csv(out, sep=";", decimal=",", thousands=".").exam.tolist() == [0.125, 37.5] * 6
+
+
+@pytest.mark.parametrize(("labels", "sep"), [(["250,000", "500,000", "1,000,000"], ","), (["0,5", "1,125", "2"], ";")])
+def test_a_controls_few_values_keep_their_spelling(tmp_path, labels, sep):
+    PEOPLE.assign(exam=RNG.choice(labels, SIZE)).to_csv(path := tmp_path / "people.csv", index=False, sep=sep)
+    assert set(count_table(path, CountSpec.from_options(strata=["exam"], **FLAGS)).strata[0].labels) == set(labels)

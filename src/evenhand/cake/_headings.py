@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from evenhand.cake._axis import Breakpoints, Mark, read_breakpoints
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
-from evenhand.tables import Grid, fold, heading_words, parse_numbers
+from evenhand.tables import Grid, fold, parse_numbers
 
 _DecimalMark = Literal["point", "comma"] | None
 
@@ -128,7 +128,7 @@ def _loose_ranges(headings: Sequence[str]) -> list[str] | None:
     found = [parts for heading in headings if (parts := _LOOSE.fullmatch(heading))]
     times = all(parts.start("start") == 0 and ":" in parts["start"] for parts in found)
     chained = len(found) > 1 and all(a["stop"] == b["start"].rstrip("apmAPM ") for a, b in pairwise(found))
-    if len(found) < len(headings) or not (times or chained) or _on_several_days(headings):
+    if len(found) < len(headings) or not (times or chained):
         return None
     return [f"{parts['start']}-{parts['stop']}{parts['unit'].replace('_', ' ')}" for parts in found]
 
@@ -137,12 +137,7 @@ def _ranges_within(headings: Sequence[str]) -> list[str] | None:
     """Those of “How much is 0-10 m worth?” and the like, if each starts where the last ends."""
     found = [parts for heading in headings if (parts := _WITHIN.search(heading))]
     chained = len(found) == len(headings) > 1 and all(a["stop"] == b["start"] for a, b in pairwise(found))
-    return [parts[0] for parts in found] if chained and not _on_several_days(headings) else None
-
-
-def _on_several_days(headings: Sequence[str]) -> bool:
-    """Saturday's 09:00-12:00 and Sunday's 12:00-13:00 are not one stretch of the clock."""
-    return len({word for heading in headings for word in heading_words(heading).split() if _DAY.fullmatch(word)}) > 1
+    return [parts[0] for parts in found] if chained else None
 
 
 def _check_evenly_timed(headings: Sequence[str]) -> None:

@@ -24,7 +24,7 @@ _HEADING = re.compile(
     r"(full )?names?|person|people|heirs?|beneficiar(y|ies)|items?|goods?"
     r"|isim|adi? soyadi?|kişi|mirasçi(lar)?|eşya(lar)?"
 )
-_TITLE = re.compile(r"^(the )?(estate|heirs|list|inventory|contents) of |(listesi|mirasçilari|terekesi|:)$")
+_TITLE = re.compile(r"^(the )?(estate|heirs|list|inventory) of |(listesi|mirasçilari|terekesi|:)$")
 #: What pandas, Polars and R call a column that has no name.
 _MADE_UP = re.compile(r"0|column_?\d+|V1|x")
 _TITLE_LINES = 3

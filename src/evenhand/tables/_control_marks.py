@@ -12,6 +12,9 @@ from evenhand.tables._number_columns import proven_mark
 from evenhand.tables._numbers import Mark, is_number, reading
 from evenhand.tables._twins import ByFile
 
+#: So few values are categories, and are shown as they were written.
+_FEW = 12
+
 
 def unambiguous(texts: Texts, parts: Integers, decimal: Mark | None, usual: Sequence[Mark | None]) -> Texts:
     """With 36,0650 for a 36,065 that has decimals, and 1020 for a 1.020 that has none. ``usual`` is by part."""
@@ -21,18 +24,17 @@ def unambiguous(texts: Texts, parts: Integers, decimal: Mark | None, usual: Sequ
     for part in np.unique(parts).tolist():
         own = texts.take(rows := parts == part).trimmed()
         mark = decimal or proven_mark(own.labels) or usual[part]
-        if mark and _are_numbers(own.labels):
+        # A point is what a label is taken to have.
+        if mark == "comma" and len(own.labels) > _FEW and _are_numbers(own.labels):
             codes[rows] = own.codes + len(labels)
-            labels += (_plain(label, mark) for label in own.labels)
+            labels += map(_plain, own.labels)
     return Texts(codes, labels).trimmed().relabel(str)
 
 
-def _plain(label: str, mark: Mark) -> str:
-    found = reading(label)
-    # A point is what a bare label is taken to have.
-    if not found.is_ambiguous or found.unit or (mark == "point" and "." in label):
+def _plain(label: str) -> str:
+    if not (found := reading(label)).is_ambiguous or found.unit:
         return label
-    return f"{label.strip()}0" if mark == "comma" and "," in label else str(found.under(mark))
+    return f"{label.strip()}0" if "," in label else label.replace(".", "")
 
 
 def _are_numbers(labels: Sequence[str]) -> bool:

@@ -19,6 +19,7 @@ _PLACE = re.compile(
     r"( \w+)?"
 )
 _REMARK = re.compile(r"\b(why|reasons?|comments?|explain|notes?|remarks?|neden\w*|açiklama\w*|yorum\w*)\b")
+_ASIDE = re.compile(r"\((please )?(see|read|bkz)\b.*\)", re.IGNORECASE)
 _ABOUT_THE_PERSON = re.compile(r"year( of study)?|class|form|grade|age|gpa|level|semester|sinif|yil|yaş|dönem|ortalama")
 _LIST = re.compile(r"\b(rank\w*|order|choices|preferences|sira\w*|tercihler\w*|(best|favou?rite) first)\b")
 _TICKS = re.compile(r"\b(any|all that|can|could|availab\w+|free|tick|check|herhangi|uygun\w*|müsait\w*|işaretle\w*)\b")
@@ -47,7 +48,8 @@ def from_grid(
     ranked = [at for at, cells in columns.items() if all(map(Scale(cells, grades).knows, cells))]
     numbers = _top_and_backup(grid) or _choice_numbers(grid, list(columns), loosely=False)
     # A teacher may rank the grades K, 1st and 2nd.
-    if len(numbers) < len(columns) and are_ranks([cells[at] for cells in grid.rows] for at in columns):
+    has_others = any(any(cells) for at, cells in columns.items() if at not in numbers)
+    if numbers and has_others and are_ranks([cells[at] for cells in grid.rows] for at in columns):
         numbers = {at: rank for at, rank in numbers.items() if " " in heading_words(grid.header[at])}
     if not long and numbers:
         return _from_choices(grid, numbers, listed)
@@ -109,10 +111,10 @@ def _answers(grid: Grid, used: Sequence[int], scale: Scale | None = None) -> Ans
 
 
 def _choice_numbers(grid: Grid, columns: Sequence[int], *, loosely: bool) -> dict[int, int]:
-    numbers = {at: number for at in columns if (number := choice_number(grid.header[at], loosely=loosely))}
-    plain = {at: number for at, number in numbers.items() if not _REMARK.search(heading_words(grid.header[at]))}
-    # “Reason for choice 1” repeats a number, and “Choice 3 (see notes)” does not.
-    return {at: number for at, number in numbers.items() if at in plain or (plain and number not in plain.values())}
+    # “Choice 3 (see notes)” is a choice.
+    words = {at: heading_words(_ASIDE.sub("", grid.header[at])) for at in columns}
+    asked = [at for at in columns if not _REMARK.search(words[at])]
+    return {at: number for at in asked if (number := choice_number(grid.header[at], loosely=loosely))}
 
 
 def _top_and_backup(grid: Grid) -> dict[int, int]:
@@ -325,7 +327,9 @@ def _from_ranks(grid: Grid, columns: dict[int, set[str]], grades: Sequence[str])
     places = {at: place for at in columns if (place := place_named(grid.header[at]))}
     # A form repeats one question before every bracket. “Art [Mon]” and “Drama [Tue]” are whole names.
     questions = {grid.header[at].partition("[")[0].strip() for at in places if "[" in grid.header[at]}
-    if len(questions) > 1 and not any(_LIST.search(heading_words(text)) or "?" in text for text in questions):
+    if len(questions) == len(places) and not any(
+        _LIST.search(heading_words(text)) or "?" in text for text in questions
+    ):
         places = {}
     for at in () if grades else list(columns)[:_LONGEST_SCALE]:
         _check_best_first(grid.header[at])

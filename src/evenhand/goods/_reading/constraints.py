@@ -189,8 +189,7 @@ class Reader:
         grid = read_side_table(source, option, self.given, known, uneven=uneven)
         columns = range(len(grid.header))
         named = [at for at in columns if any(owners.get(cells[at]) is not None for cells in grid.rows)]
-        # Where places are numbered, a count of seats may be a place's number too.
-        named = [at for at in named if not role_of(grid.header[at], of_goods=owners is self.goods)] or named
+        named = _without_counts(grid, named, of_goods=owners is self.goods)
         if grid.index and (not named or len(columns) == 1):
             grid = grid.named_by_index()
         elif named:
@@ -359,6 +358,13 @@ def _nearly_names(header: Sequence[str], columns: Sequence[Names]) -> bool:
         for cell, names in zip(header, columns, strict=False)
         for word in heading_words(cell).split()
     )
+
+
+def _without_counts(grid: Grid, named: list[int], *, of_goods: bool) -> list[int]:
+    """Where places are numbered, a count of seats may be a place's number too. A first column “Unit” names them."""
+    first = int(not any(at and names_an_axis(grid.header[at]) for at in named))
+    counts = [at for at in named if at >= first and role_of(grid.header[at], of_goods=of_goods)]
+    return [at for at in named if at not in counts or not is_number(grid.rows[0][at])] or named
 
 
 def _counts_rows(grid: Grid, *, may_name: bool) -> bool:

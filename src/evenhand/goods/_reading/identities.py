@@ -11,11 +11,12 @@ from evenhand.tables import Grid, fold, fold_value, heading_words
 _OF_AN_ANSWER = re.compile(
     r"id|uuid|no|nr|#|index|sira( no)?|level 0|(unnamed \d+)?|.*(respon|submi|entry|record|row|network|yanit).*"
 )
-_PHONE = re.compile(r"phone|mobile|contact|telefon|\b(cep|tel|gsm)\b")
+_PHONE = re.compile(r"phone|mobile|contact n|telefon|\b(cep|tel|gsm)\b")
 #: What is left of a telephone number without its country's code, or its 0.
 _OWN_DIGITS = 8
 _PARTICULAR = re.compile(
-    r"(\w+ ){0,2}(class|form|year|year group|grade|homeroom|school|sinif\w*|şube\w*|okul\w*|no|upn|dob|birth|doğum \w+)"
+    r"(\w+ ){0,2}(class|form|year|year group|grade|homeroom|school|sinif\w*|şube\w*|okul\w*|no|upn|dob|birth|doğum \w+"
+    r"|e ?mail|e ?posta\w*)"
 )
 
 

@@ -18,7 +18,8 @@ Role = Literal[
     "seats", "min_seats", "min_to_run", "credits", "entitlements", "loads", "min_loads", "goods_load", "credit_load"
 ]
 
-_LEAST = r"\b(min|minimum|minima|least|fewest|lower|asgari|en az|alt|taban)\b|\bmin(seat|load|credit|size|course)"
+_LEAST = r"\b(min|minimum|minima|least|fewest|lower|asgari|en az|taban)\b"
+_LEAST += r"|\balt( (sinir|limit|kontenjan|kota|yük|kredi)|$)|\bmin(seat|load|credit|size|course)"
 _MOST = r"\b(max|maximum|most|upper|azami|en çok|en fazla|üst|tavan)\b|\bmax(seat|load|credit|size|course)"
 _CREDITS = r"\b(credits?|ects|units?|hours?|kredi\w*|akts|saat\w*)\b"
 _OF_GOODS: dict[Role, str] = {
@@ -56,6 +57,7 @@ _DENOMINATOR = re.compile(r"(\w+ )?(denominator|payda(si)?)|(out )?of")
 _PERIOD = re.compile("per|period|every|each|unit|frequency|periyot|birim|siklik|sikliği")
 #: Shares of stock are a good, but are not worth 2 beside a house.
 _MAY_BE_SHARES, _MOST_PARTS = ("shares", "hisse", "pay"), 24
+_STAFF = re.compile(r"\b(staff|adults|teachers|helpers|öğretmen|personel)\b")
 _OF_A_POOL = re.compile(r"\b(supervisors?|advis[eo]rs?|lecturers?|pool|danişman\w*)\b")
 _DESCRIBES = re.compile(
     r"\b(id|no|nr|number|code|crn|index|room|floor|year|level|term|semester|section|phone|age|gpa|start|end|from|to"
@@ -151,6 +153,10 @@ def number_columns(grid: Grid, option: Role | None, notes: list[Message], *, of_
     """The column for each number that a table holds, after its column of names. ``option`` is what it was given as."""
     wanted = {"loads": ("loads", "goods_load", "credit_load")}.get(option or "", (option,))
     headed = {at: role_of(heading, of_goods=of_goods) for at, heading in enumerate(grid.header) if at}
+    # Beside “Seats”, “Min staff” counts other people than those who are placed.
+    staffed = [at for at in headed if _STAFF.search(heading_words(grid.header[at]))]
+    if any(role == "seats" and at not in staffed for at, role in headed.items()):
+        headed |= dict.fromkeys(staffed)
     if option == "entitlements":
         headed |= {at: option for at in headed if is_headed_for(grid.header[at], option)}
     numeric = [at for at, role in headed.items() if _has_numbers(grid, at, role) or len(headed) == 1]
