@@ -2,6 +2,7 @@
 
 import json
 from fractions import Fraction
+from hashlib import sha256
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ import evenhand
 from evenhand.errors import InputError
 from evenhand.governance.reasons._scorecard import Band
 from evenhand.mitigation import Policy, apply_policy, fit_policy
+from evenhand.mitigation._draws import draws
 
 RNG, SIZE = np.random.default_rng(1), 600
 LOANS = pd.DataFrame({"id": range(700, 700 + SIZE), "grade": ["0610", "0720"] * 300})
@@ -115,3 +117,15 @@ def test_a_policy_has_one_rule_for_a_number_but_opens_with_rs_spelling_beside_it
     with pytest.raises(InputError, match="two rules for “100000”"):
         opened("1e+05", "100000").group_named(("100000",))
     assert opened("1e+05", "7").group_named(("100000",)) == ("1e+05",)
+
+
+@pytest.mark.parametrize(
+    ("plain", "others"),
+    [
+        ("1000003", ['="1000003"', "'1000003", "1,000,003.00", "1.000.003,00", "1000003."]),
+        (UUID := "0f8fad5b-d9cb-469f-a165-70867728950e", [UUID.upper(), f"{{{UUID.upper()}}}"]),
+    ],
+)
+def test_an_id_draws_one_lot_however_it_is_exported(plain, others):
+    expected = int.from_bytes(sha256(f"7:{plain}".encode()).digest()[:6]) / 2**48
+    assert set(draws(others, 7)) == {expected}

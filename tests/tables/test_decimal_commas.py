@@ -3,12 +3,14 @@
 import json
 import re
 
+import duckdb
 import numpy as np
 import pandas as pd
 import pytest
 
 import evenhand
 from evenhand import InputError
+from evenhand.mitigation import reweigh_table
 from evenhand.tables import CountSpec, count_table, load_counts, merge_counts, save_counts
 
 RNG, SIZE = np.random.default_rng(3), 400
@@ -58,3 +60,26 @@ def test_a_twins_value_is_written_as_the_files_numbers_are(tmp_path, index):
 def test_a_controls_few_values_keep_their_spelling(tmp_path, labels, sep):
     PEOPLE.assign(exam=RNG.choice(labels, SIZE)).to_csv(path := tmp_path / "people.csv", index=False, sep=sep)
     assert set(count_table(path, CountSpec.from_options(strata=["exam"], **FLAGS)).strata[0].labels) == set(labels)
+
+
+@pytest.mark.parametrize("ending", ["xlsx", "jsonl", "parquet"])
+def test_a_copy_keeps_three_decimals_that_only_other_columns_showed(tmp_path, ending):
+    def mean(path):
+        return evenhand.audit_amounts(path, groups="sex", amount="exam", better="higher").to_records()
+
+    PEOPLE.to_csv(path := tmp_path / "people.csv", index=False, **TURKISH)
+    reweigh_table(path, out=(copy := tmp_path / f"copy.{ending}"), groups="sex", outcome="hired")
+    assert mean(copy) == mean(path)
+
+
+def test_a_workbooks_real_numbers_do_not_show_what_its_text_means(tmp_path):
+    PEOPLE.assign(exam=PEOPLE.exam.map("{:.3f}".format).str.replace(".", ",")).to_excel(path := tmp_path / "text.xlsx")
+    with pytest.raises(InputError, match="could have decimals or thousands"):
+        evenhand.audit_amounts(path, groups="sex", amount="exam", better="higher")
+
+
+@pytest.mark.parametrize("engine", [lambda frame: frame, duckdb.from_df])
+def test_the_thousandth_person_is_not_the_first(engine):
+    ids = [f"{number:,}".replace(",", ".") for number in (1, 2, 1000, 2000, 1002, 1_002_000)]
+    frame = PEOPLE[:8].assign(id=[*ids, "1600", "1600.000"], hired=[0, 0, 1, 1] * 2)
+    assert count_table(engine(frame), CountSpec.from_options(id="id", **FLAGS)).persons == 7

@@ -15,6 +15,10 @@ from evenhand.tables import clean_value
 _IN_THOUSANDS = re.compile(r"[1-9]\d{0,2}([,. '])\d{3}(\1\d{3})*")
 #: As Spark, R and a database's decimals write a whole number.
 _AS_A_NUMBER = re.compile(r"[1-9][.,][0-9]+[eE]\+?[0-9]{1,2}|[0-9]{4,}[.,]000")
+#: Kept as text for a spreadsheet, or shown by one with two decimals.
+_WRAPPED = re.compile(r"""="([^"]+)"|'([0-9]+)|([0-9][0-9,. ']*[0-9])[.,]00|([0-9]+)[.]""")
+#: SQL Server writes one in capitals, and Windows in braces.
+_UUID = re.compile(r"\{?([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})}?", re.IGNORECASE)
 _THREE_DECIMALS = re.compile(r"[0-9]+[.,]000")
 
 
@@ -39,6 +43,10 @@ def without_decimals(text: str) -> str:
 
 def _plain_id(text: str) -> str:
     text = clean_value(text)
+    if wrapped := _WRAPPED.fullmatch(text):
+        text = clean_value(wrapped[wrapped.lastindex or 0])
+    if uuid := _UUID.fullmatch(text):
+        return uuid[1].lower()
     if _AS_A_NUMBER.fullmatch(text) and (number := Fraction(text.replace(",", "."))).denominator == 1:
         return str(number)
     if text.isdecimal():

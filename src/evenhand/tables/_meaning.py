@@ -69,13 +69,15 @@ def interpret(scan: Scan, tally: Entries, *, keep_missing: bool = False) -> Mean
     notes = scan.notes + doubts
     keys, codes = [], []
     for role in spec.key_roles:
+        # A copy keeps every row, and its strata are a policy's groups.
+        is_control = role.option == "control" and not keep_missing
         if role.answer:
             key, merged = Key(scan.name(role.column), ("no", "yes")), list[Message]()
             code = yes_no(scan, tally, role.answer, role.option, rows * kept).astype(np.int64)
         else:
-            key, code, merged = category(scan, tally, role.column, people, is_control=role.option == "control")
+            key, code, merged = category(scan, tally, role.column, people, is_control=is_control)
             files = by_file(tally.figures["part"][kept], code[kept], key.labels)
-            marks = two_marks(files, key.column) if role.option == "control" and not key.edges else ()
+            marks = two_marks(files, key.column) if is_control and not key.edges else ()
             notes += settled(chain(split_in_two(files, key.column), marks), insist=spec.insist)
         if role.option in _NEVER_EMPTY:
             notes += settled(

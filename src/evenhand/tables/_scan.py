@@ -267,8 +267,8 @@ class Scan:
         if not decimal and usual == "point" and isinstance(part, SheetPart) and _rest_on_custom([*labels, *evidence]):
             if part.sheet.shown_mark == "comma":
                 usual = None
-            elif part.sheet.shown_mark == "point" and not any("." in label for label in labels):
-                # Beside 0.527, Excel's "48,420" is in thousands.
+            elif isinstance(part.sheet, Delimited) and part.sheet.shown_mark and "." not in "".join(labels):
+                # Beside 0.527, Excel's "48,420" is in thousands. A workbook's real numbers say nothing of its text.
                 decimal = "point"
         if number.role == "count" and usual == "point" and not any("." in label for label in labels):
             # People come whole, so 1,234 of them can only be over a thousand.

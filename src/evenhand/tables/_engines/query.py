@@ -186,7 +186,9 @@ ZERO_DECIMALS = "([.]0+|,00?)$"
 def person_of(text: str, no_id: Collection[str]) -> str:
     """An id as every engine compares it, or nothing. An engine cannot apply all the rules for spellings."""
     text = text.strip(" ").lower()
-    text = re.sub(ZERO_DECIMALS, "", text) if text.endswith("0") else text
+    # 2.000 and 1.002.000 may be in thousands, and then are not the ids 2 and 1.002.
+    is_grouped = text.endswith(".000") and (len(text) <= len("999.000") or text[-8] == ".")
+    text = re.sub(ZERO_DECIMALS, "", text) if text.endswith("0") and not is_grouped else text
     return "" if text in no_id else text
 
 

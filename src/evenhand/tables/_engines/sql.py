@@ -132,7 +132,9 @@ def _sifted(column: SqlColumn, key: Sifted) -> str:
 
 def person_sql(value: str, no_id: Iterable[str]) -> str:
     """`person_of`, with NULL for nothing."""
-    text = f"regexp_replace(lower(trim(CAST({value} AS STRING))), '{ZERO_DECIMALS}', '')"
+    plain = f"lower(trim(CAST({value} AS STRING)))"
+    is_grouped = f"{plain} LIKE '%.000' AND (length({plain}) <= {len('999.000')} OR {plain} LIKE '%.___.000')"
+    text = f"CASE WHEN {is_grouped} THEN {plain} ELSE regexp_replace({plain}, '{ZERO_DECIMALS}', '') END"
     return f"CASE WHEN NOT {_is_one_of(text, no_id)} THEN {text} END"
 
 

@@ -81,6 +81,7 @@ class _Column:
     #: The few cells that say whether a mark starts decimals, and whether they leave that open.
     evidence: Sequence[str] = ()
     is_in_doubt: bool = False
+    has_wholes: bool = False
 
     @property
     def type(self) -> Type:
@@ -114,7 +115,10 @@ class Spool:
                     column.fitting = []
                 marked = [*column.evidence, *self._dialect.unread(at, [cell for cell in filled if self._mark in cell])]
                 column.evidence = (*marked[:1], *evidence_in(marked))
-                column.is_in_doubt = leaves_doubt(column.evidence, self._dialect.decimal)
+                column.has_wholes = column.has_wholes or any(self._mark not in cell for cell in filled)
+                # A semicolon file's other columns have shown what 4,603 is, and in the copy they no longer would.
+                is_shown = self._mark == "," != self._dialect.separator and not column.has_wholes
+                column.is_in_doubt = not is_shown and leaves_doubt(column.evidence, self._dialect.decimal)
 
     def _fits(self, name: Type, cells: set[str]) -> bool:
         if not all(map(self._shapes[name].fullmatch, cells)):
