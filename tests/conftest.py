@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import shutil
@@ -14,6 +15,8 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=60, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+# As the command does. Searching pandas, Spark and the collected tests for garbage was an eighth of the run.
+gc.set_threshold(300_000)
 
 
 @pytest.hookimpl(tryfirst=True)
