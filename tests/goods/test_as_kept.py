@@ -380,3 +380,22 @@ def test_the_commas_of_a_time_stamp_part_no_cells(separator):
 def test_pandas_row_numbers_make_no_namesakes():
     answers = table(",Timestamp,Name,1st choice", "0,2026-09-01 09:05,Ada,Art", "1,2026-09-02 09:05,Ada,Drama")
     assert assign(answers, repeats="last").allocation == {"Ada": ("Drama",)}
+
+
+def test_a_workbooks_third_is_a_third(tmp_path):
+    values = {name: {"House": 300, "Flat": 200, "Land": 100} for name in ("Ann", "Ben", "Cem")}
+    shares = {"Ann": Fraction(1, 2), "Ben": Fraction(1, 3), "Cem": Fraction(1, 6)}
+    with xlsxwriter.Workbook(path := tmp_path / "shares.xlsx") as book:
+        sheet = book.add_worksheet()
+        for at, row in enumerate([("Heir", "Share"), *((name, float(share)) for name, share in shares.items())]):
+            sheet.write_row(at, 0, row)
+    for given in (path, {name: float(share) for name, share in shares.items()}):
+        assert divide(values, entitlements=given).entitlements == shares
+
+
+def test_values_with_17_digits_tie_as_the_short_ones_do():
+    def found(form):
+        row = ",".join(format(value, form) for value in (10.1, 20.2, 30.3))
+        return divide(table("Name,Vase,Lamp,Rug", f"Ann,{row}", f"Ben,{row}")).to_dict()
+
+    assert found(".17g") == found("g")

@@ -392,3 +392,15 @@ def test_dates_with_nothing_between_their_parts_are_dates(form, cell):
 @pytest.mark.parametrize("numbers", [range(100_101, 100_400), range(101_000, 131_000, 1000), range(40_100, 43_100, 7)])
 def test_serial_numbers_and_salaries_are_no_packed_dates(numbers):
     assert not only_look_like_numbers(list(map(str, numbers)))
+
+
+def test_sums_that_fall_short_of_the_threshold_by_a_last_digit(tmp_path):
+    def approved(short, **options):
+        scores = np.where(np.arange(SIZE) < short, 0.7 + 0.1, np.tile([0.3, 0.6, 0.9], 100))
+        STAFF.assign(score=scores).to_csv(path := tmp_path / "scores.csv", index=False)
+        table = evenhand.audit(path, groups="sex", score="score", approve_at=0.8, **options).table
+        return table.people[table.decision == 1].sum()
+
+    with pytest.raises(InputError, match=r"“0\.7999999999999999”, which a spreadsheet would show as the threshold"):
+        approved(60)
+    assert (approved(60, insist=True), approved(1)) == (80, 100)

@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import partial
 
 import duckdb
 import numpy as np
@@ -83,3 +84,16 @@ def test_the_thousandth_person_is_not_the_first(engine):
     ids = [f"{number:,}".replace(",", ".") for number in (1, 2, 1000, 2000, 1002, 1_002_000)]
     frame = PEOPLE[:8].assign(id=[*ids, "1600", "1600.000"], hired=[0, 0, 1, 1] * 2)
     assert count_table(engine(frame), CountSpec.from_options(id="id", **FLAGS)).persons == 7
+
+
+@pytest.mark.parametrize("ending", ["xlsx", "jsonl", "parquet"])
+def test_thousands_that_a_copy_keeps_as_text_are_not_decimals(tmp_path, ending):
+    pay = [f"{at // 2 + 20}.{500 * (at % 2):03}" for at in range(SIZE)]
+    PEOPLE.assign(pay=pay).to_csv(path := tmp_path / "people.csv", index=False, **TURKISH)
+    reweigh_table(path, out=(copy := tmp_path / f"copy.{ending}"), groups="sex", outcome="hired")
+    for job in (partial(evenhand.labels, score="exam", measure="pay"), partial(evenhand.proxies, features="pay")):
+        with pytest.raises(InputError, match="can be read in more than one way"):
+            job(copy, groups="sex")
+        # The real numbers of JSON keep their points, whatever the option says.
+        if ending != "jsonl":
+            assert job(copy, groups="sex", decimal="comma").to_records() == job(path, groups="sex").to_records()

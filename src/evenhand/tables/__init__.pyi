@@ -73,7 +73,7 @@ from ._misreading import OffScaleError as OffScaleError, ticked as ticked
 from ._money import check_money as check_money, overall_currency as overall_currency
 from ._native import NativeRows as NativeRows
 from ._number_columns import as_shown as as_shown, parse_numbers as parse_numbers, proven_mark as proven_mark
-from ._numbers import is_number as is_number, unit_of as unit_of
+from ._numbers import as_meant as as_meant, is_number as is_number, unit_of as unit_of
 from ._one_decision import one_decision_in as one_decision_in
 from ._parts_played import named_twice as named_twice
 from ._people import (

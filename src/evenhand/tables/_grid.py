@@ -32,10 +32,11 @@ from evenhand.tables._formats.layout import (
 from evenhand.tables._formats.origin import Origin
 from evenhand.tables._formats.sheets import Sheet
 from evenhand.tables._number_columns import parse_numbers, require_mark, stray_grouping, two_ways
-from evenhand.tables._numbers import Mark, is_number
+from evenhand.tables._numbers import Mark, as_meant, is_number
 from evenhand.tables._spec import ReadSpec
 from evenhand.tables._whereabouts import cell_place, copies_differ, merged_down, row_place
 
+_FLOAT_DIGITS, _MOST_FLOATS = 15, 10_000
 _CORNERS = {"name", "names", "person", "people", "agent", "player", "who", "ad", "isim", "kişi", "oyuncu"}
 _CORNERS |= {"heir", "student", "tenant", "pool", "category", "supervisor", "mirasçi", "öğrenci", "kiraci", "danişman"}
 _GLANCE = 10
@@ -141,6 +142,11 @@ class Grid:
         values = parse_numbers(texts, place, decimal=self.decimal, usual=self.usual_mark)
         if not self.decimal and (stray := stray_grouping(dict(zip(texts, values, strict=True)), self.origin)):
             raise two_ways(stray, place(texts.index(stray)))
+        long = {text: value for text, value in zip(texts, values, strict=True) if value and len(text) >= _FLOAT_DIGITS}
+        # So many different ones are measurements, and no thirds.
+        if 0 < len(long) <= _MOST_FLOATS:
+            meant = {text: as_meant(value) for text, value in long.items()}
+            values = [meant.get(text, value) for text, value in zip(texts, values, strict=True)]
         return [values[row * width : (row + 1) * width] for row in range(len(self.rows))]
 
     def require_mark(self, columns: Sequence[int]) -> None:

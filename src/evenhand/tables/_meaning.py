@@ -34,6 +34,7 @@ from evenhand.tables._values import (
     named_labels,
     stands_for_empty,
 )
+from evenhand.tables._widened import short_by_rounding
 
 #: The options under which a label such as NA would be judged: as a mistake, or as a list.
 _NEVER_EMPTY = ("predicted", "actual", "query")
@@ -95,6 +96,8 @@ def interpret(scan: Scan, tally: Entries, *, keep_missing: bool = False) -> Mean
     if scan.score and spec.threshold is not None:
         scores = tally.low[scan.score]
         _check_threshold(scan, scan.score, spec.threshold, tally)
+        highest, name = tally.figures.get("high", scores), scan.name(scan.score.column)
+        notes += settled(short_by_rounding(highest, people * kept, spec.threshold, name), insist=spec.insist)
         decision = np.where(np.isnan(scores), UNKNOWN, (scores >= spec.threshold) != spec.below).astype(np.int8)
     if spec.outcome:
         outcome = yes_no(scan, tally, spec.outcome, "outcome", rows * kept)

@@ -17,7 +17,7 @@ from evenhand.tables._durations import as_hours, is_duration
 from evenhand.tables._folding import fold, shapes, shorten, unaccented
 from evenhand.tables._headings import names_a_code
 from evenhand.tables._number_columns import parse_numbers
-from evenhand.tables._numbers import Mark, is_number
+from evenhand.tables._numbers import Mark, is_number, reading
 from evenhand.tables._values import is_code, looks_missing
 
 #: So few values, as of a loan's term, lose nothing by being labels.
@@ -97,6 +97,9 @@ def unread_figures(labels: Sequence[str], column: str) -> InputError | None:
     if len(labels) <= _MANY_FIGURES or names_a_code(column):
         return None
     some = labels[:: 1 + len(labels) // _GLANCE]
+    # For numbers such as 17.500, the remedy is --decimal.
+    if all(reading(label).is_ambiguous for label in some):
+        return None
     if sum(bool(_FIGURE.fullmatch(label) or _speaks_of_time(label)) for label in some) < _MOSTLY * len(some):
         return None
     word = next((label for label in labels if not (any(map(str.isdigit, label)) or looks_missing(label))), None)

@@ -32,6 +32,8 @@ _DIGITS: dict[Mark, re.Pattern[str]] = {
     "comma": re.compile(r"([0-9]*|[1-9][0-9]{0,2}(?:[.' ][0-9]{3})+)(?:,([0-9]+))?"),
 }
 _SIMPLE = re.compile(r"-?(?:[0-9]{1,20}|(0\.[0-9]{1,30}))")
+#: The largest denominator of a share as people state it, and how far 15 digits may be from one.
+_SIMPLE_PARTS, _NOISE = 1000, Fraction(5, 10**15)
 _NO_GROUPING = str.maketrans("", "", ".,' ")
 
 
@@ -149,6 +151,19 @@ def unit_of(text: str) -> str:
 def as_float(spelled: str) -> float:
     over, _, under = spelled.partition("/")
     return float(over) / float(under) if under else float(over)
+
+
+def as_meant(number: Fraction) -> Fraction:
+    """A third or 10.1, for the 0.333333333333333 or 10.099999999999999 that a program holds in its place.
+
+    >>> [str(as_meant(Fraction(text))) for text in ("0.166666666666667", "10.099999999999999", "0.1667")]
+    ['1/6', '101/10', '1667/10000']
+    """
+    # A float has 15 to 17 digits. More were typed, and fewer were rounded on purpose.
+    if number.denominator <= _SIMPLE_PARTS or not 10**9 < abs(number.numerator) < 10**17:
+        return number
+    near = number.limit_denominator(_SIMPLE_PARTS)
+    return near if abs(near - number) <= abs(number) * _NOISE else number
 
 
 def is_dash(text: str) -> bool:

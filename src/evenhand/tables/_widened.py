@@ -8,12 +8,17 @@ import numpy as np
 
 from evenhand.errors import InputError
 from evenhand.i18n import msg
+from evenhand.stats import Floats
 from evenhand.tables._engines.part import Part
 from evenhand.tables._numbers import as_float, reading
 from evenhand.tables._spec import CountSpec
 
 #: pandas writes JSON to ten decimals.
 _SLACK = 6e-11
+#: What a few sums lose, as a share of the result.
+_LAST_DIGITS = 1e-15
+#: A model's odd 0.49999999999999994 is below 0.5 to the system that decided, too. Sums of points put more people there.
+_MANY = 0.01
 _SHORT, _GLANCE, _NO_CHANCE = 5, 100, 3
 
 
@@ -36,6 +41,19 @@ def is_at_cut(values: Any, cut: float) -> Any:
     """
     widths = _both_widths(cut)
     return (values == widths[0]) | (abs(values - widths[1]) <= _SLACK) if widths else values == cut
+
+
+def short_by_rounding(scores: Floats, people: Floats, threshold: float, column: str) -> Iterator[InputError]:
+    """0.7 + 0.1 is 0.7999999999999999 in a program and 0.8 in a spreadsheet, so only one of them meets 0.8."""
+    short = (scores < threshold) & (scores >= threshold - _LAST_DIGITS * abs(threshold))
+    if people[short].sum() > _MANY * people.sum() and float(f"{threshold:.12g}") == threshold:
+        problem = msg(
+            "The column {column:q} has {value:q}, which a spreadsheet would show as the threshold, and which falls "
+            "just short of it. Round the scores.",
+            column=column,
+            value=repr(float(scores[short].max())),
+        )
+        yield InputError(problem)
 
 
 def widened_numbers(part: Part, spec: CountSpec) -> Iterator[InputError]:

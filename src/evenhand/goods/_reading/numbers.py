@@ -13,7 +13,7 @@ import numpy as np
 from evenhand.errors import InputError
 from evenhand.goods._pairs import Wholes
 from evenhand.i18n import Message, msg
-from evenhand.tables import Grid, as_exact, fold
+from evenhand.tables import Grid, as_exact, as_meant, fold
 
 _MOST_DIGITS = 150
 GROUPED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}([.,])\d{3}(\1\d{3})*(?!\d|[.,]\d)")
@@ -57,7 +57,7 @@ def exact_number(value: object, place: Callable[[], Message], field: str | None 
             place=place(),
         )
         raise InputError(problem, field)
-    return number
+    return as_meant(number) if field and isinstance(value, float) else number
 
 
 def whole_numbers(cells: Sequence[Any] | Wholes, place: Callable[[int], Message]) -> tuple[Wholes, int]:
