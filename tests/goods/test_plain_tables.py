@@ -21,6 +21,7 @@ def table(*lines):
         "Algebra,Geometry,Number",
         "Emma,Dracula,Notes from Underground",
         "Art [Mon],Drama [Tue],Chess",
+        "Yoga [Mon],Yoga [Tue],Drama [Mon]",
     ],
 )
 def test_every_column_of_a_grid_of_ranks_is_a_place(places):
@@ -86,8 +87,10 @@ def test_shifts_of_two_days_are_not_one():
     assert assign(table("Name,Date,Shift,Rank", "Ann,2027-01-09,Late,2", *rows)).profile == (1, 1)
 
 
-def test_a_choice_may_point_to_the_notes():
-    header = "Name,Choice 1,Reason for choice 1,Choice 2 (see notes)"
+@pytest.mark.parametrize("reason", ["Reason for choice 1", "Choice 1 (reason)"])
+@pytest.mark.parametrize("aside", ["see notes", "leave a comment if none"])
+def test_a_choice_may_point_to_the_notes(reason, aside):
+    header = f"Name,Choice 1,{reason},Choice 2 ({aside})"
     assert assign(table(header, "Ann,Art,Fun,Drama", "Ben,Art,Easy,")).allocation["Ann"] == ("Drama",)
 
 
@@ -173,3 +176,7 @@ def test_numbered_places_stand_under_ordinals_beside_empty_comments():
 def test_two_contacts_may_mean_two_children():
     with pytest.raises(InputError, match="may be two people"):
         assign(table("Name,Contact email,Choice 1", "Sam,a@x.org,Art", "Sam,b@y.org,Chess"), repeats="last")
+
+
+def test_a_turkish_lower_limit_is_a_minimum():
+    assert assign(table(*THREE), seats=table("Ders,Alt değer,Üst değer", "Art,0,3", "Chess,2,3")).profile == (1, 2)

@@ -97,3 +97,11 @@ def test_thousands_that_a_copy_keeps_as_text_are_not_decimals(tmp_path, ending):
         # The real numbers of JSON keep their points, whatever the option says.
         if ending != "jsonl":
             assert job(copy, groups="sex", decimal="comma").to_records() == job(path, groups="sex").to_records()
+
+
+def test_a_threshold_shows_that_a_databases_decimals_in_json_are_decimals(tmp_path):
+    PEOPLE.assign(exam=PEOPLE.exam.map("{:.3f}".format)).to_json(
+        path := tmp_path / "a.jsonl", orient="records", lines=True
+    )
+    table = evenhand.audit(path, groups="sex", score="exam", approve_at=45).table
+    assert table.people[table.decision == 1].sum() == (PEOPLE.exam >= 45).sum()

@@ -300,9 +300,9 @@ class Scan:
             return False
         if any(abs(cut) >= _THOUSAND for cut in number.cuts):
             return True
-        # Text in a format that has real numbers was not one to whoever saved it.
+        # Text in a format that has real numbers may be another country's thousands. A small cut shows decimals.
         is_text = isinstance(part, SheetPart) and isinstance(part.sheet, Delimited)
-        if not is_text and number.role != "weight" and part.origin.written(labels):
+        if not (is_text or number.cuts or number.role == "weight") and part.origin.written(labels):
             return True
         # A sheet's own numbers drop a final zero, so among many of them one shows its mark.
         typed = isinstance(part, SheetPart) and not isinstance(part.sheet, Delimited) and len(labels) < _SHOW_MARK

@@ -10,6 +10,7 @@ from evenhand.goods._places.answers import NOTHING, Answers, Choice, Scale, is_n
 from evenhand.goods._reading.layout import check_orientation, check_people_first, names_a_good
 from evenhand.goods._reading.names import distinct, listed_in
 from evenhand.goods._reading.ranks import POINTS, RANK_HEADING, TOP_FEW, choice_number, place_named
+from evenhand.goods._reading.timetable import day_names
 from evenhand.i18n import Message, msg
 from evenhand.tables import Grid, are_ranks, fold, heading_words, is_number, puts_the_best_last
 
@@ -19,7 +20,6 @@ _PLACE = re.compile(
     r"( \w+)?"
 )
 _REMARK = re.compile(r"\b(why|reasons?|comments?|explain|notes?|remarks?|neden\w*|açiklama\w*|yorum\w*)\b")
-_ASIDE = re.compile(r"\((please )?(see|read|bkz)\b.*\)", re.IGNORECASE)
 _ABOUT_THE_PERSON = re.compile(r"year( of study)?|class|form|grade|age|gpa|level|semester|sinif|yil|yaş|dönem|ortalama")
 _LIST = re.compile(r"\b(rank\w*|order|choices|preferences|sira\w*|tercihler\w*|(best|favou?rite) first)\b")
 _TICKS = re.compile(r"\b(any|all that|can|could|availab\w+|free|tick|check|herhangi|uygun\w*|müsait\w*|işaretle\w*)\b")
@@ -111,10 +111,11 @@ def _answers(grid: Grid, used: Sequence[int], scale: Scale | None = None) -> Ans
 
 
 def _choice_numbers(grid: Grid, columns: Sequence[int], *, loosely: bool) -> dict[int, int]:
-    # “Choice 3 (see notes)” is a choice.
-    words = {at: heading_words(_ASIDE.sub("", grid.header[at])) for at in columns}
-    asked = [at for at in columns if not _REMARK.search(words[at])]
-    return {at: number for at in asked if (number := choice_number(grid.header[at], loosely=loosely))}
+    numbers = {at: number for at in columns if (number := choice_number(grid.header[at], loosely=loosely))}
+    plain = {at: number for at, number in numbers.items() if not _REMARK.search(heading_words(grid.header[at]))}
+    # “Choice 3 (see notes)” is a choice, and “Choice 1 (reason)” beside “Choice 1” is not.
+    asides = (at for at in numbers if not _REMARK.search(heading_words(grid.header[at].partition("(")[0])))
+    return {at: numbers[at] for at in asides if at in plain or numbers[at] not in plain.values()}
 
 
 def _top_and_backup(grid: Grid) -> dict[int, int]:
@@ -327,9 +328,8 @@ def _from_ranks(grid: Grid, columns: dict[int, set[str]], grades: Sequence[str])
     places = {at: place for at in columns if (place := place_named(grid.header[at]))}
     # A form repeats one question before every bracket. “Art [Mon]” and “Drama [Tue]” are whole names.
     questions = {grid.header[at].partition("[")[0].strip() for at in places if "[" in grid.header[at]}
-    if len(questions) == len(places) and not any(
-        _LIST.search(heading_words(text)) or "?" in text for text in questions
-    ):
+    are_names = len(questions) == len(places) or (len(questions) > 1 and all(map(_is_a_time, places.values())))
+    if are_names and not any(_LIST.search(heading_words(text)) or "?" in text for text in questions):
         places = {}
     for at in () if grades else list(columns)[:_LONGEST_SCALE]:
         _check_best_first(grid.header[at])
@@ -360,6 +360,10 @@ def _from_ranks(grid: Grid, columns: dict[int, set[str]], grades: Sequence[str])
     if not called_ranks:
         _check_not_ratings(answers, set().union(*(columns[at] for at in places)))
     return answers
+
+
+def _is_a_time(text: str) -> bool:
+    return fold(text).partition(" ")[0] in day_names() or bool(re.match(r"\d\d?(:\d\d| ?[ap]m)", text))
 
 
 def _check_not_ratings(answers: Answers, cells: set[str]) -> None:

@@ -19,7 +19,7 @@ Role = Literal[
 ]
 
 _LEAST = r"\b(min|minimum|minima|least|fewest|lower|asgari|en az|taban)\b"
-_LEAST += r"|\balt( (sinir|limit|kontenjan|kota|yük|kredi)|$)|\bmin(seat|load|credit|size|course)"
+_LEAST += r"|\balt\b(?! (room|venue|day|date|time|choice|option))|\bmin(seat|load|credit|size|course)"
 _MOST = r"\b(max|maximum|most|upper|azami|en çok|en fazla|üst|tavan)\b|\bmax(seat|load|credit|size|course)"
 _CREDITS = r"\b(credits?|ects|units?|hours?|kredi\w*|akts|saat\w*)\b"
 _OF_GOODS: dict[Role, str] = {

@@ -167,7 +167,7 @@ def _check_none_unread(grid: Grid) -> None:
                 name=heading,
             )
             raise InputError(problem, "timetable")
-        names_days = 2 * sum(bool(_day_names().keys() & re.findall(r"\w+", cell)[:1]) for cell in cells) > len(
+        names_days = 2 * sum(bool(day_names().keys() & re.findall(r"\w+", cell)[:1]) for cell in cells) > len(
             cells - {""}
         )
         if any(cells) and (_FURTHER_DAYS.fullmatch(words) or (names_days and not _NO_MEETING.search(words))):
@@ -180,7 +180,7 @@ def _not_counted(heading: str) -> InputError:
 
 
 @cache
-def _day_names() -> dict[str, int]:
+def day_names() -> dict[str, int]:
     from babel.dates import get_day_names
 
     tables = [get_day_names(width, locale=lang) for lang in LANGUAGES for width in ("wide", "abbreviated")]
@@ -191,8 +191,8 @@ def _days(text: str, place: Message) -> set[int]:
     """Days by name, or in registrars' codes such as MWF and TuTh. A dash could mean "and" or "to", so it is refused."""
     days, words = set(), re.split(r"[\s,;/&+.]+", fold(text).strip("."))
     for word in words:
-        if word in _day_names():
-            days.add(_day_names()[word])
+        if word in day_names():
+            days.add(day_names()[word])
         # The second T of MTWTF is not Tuesday.
         elif word and not _CODE.sub("", word) and max(_CODE.findall(word).count("t"), words.count("t")) < 2:
             days |= {_CODES[code] for code in _CODE.findall(word)}
