@@ -30,7 +30,7 @@ def pytest_collection_modifyitems(config, items):
         return "browser" if "browser" in item.path.parts else item.path.relative_to(config.rootpath).as_posix()
 
     if config.pluginmanager.hasplugin("xdist"):
-        items.sort(key=lambda item: job(item) not in ("spark", "browser", "tests/test_docs.py"))
+        items.sort(key=lambda item: not job(item).startswith(("spark", "browser", "tests/test_docs.py", "tests/web/")))
         for item in items:
             item.add_marker(pytest.mark.xdist_group(job(item)))
 
