@@ -152,7 +152,6 @@ def spark(java, tmp_path_factory):
         "spark.scheduler.minRegisteredResourcesRatio": "1",
         "spark.scheduler.maxRegisteredResourcesWaitingTime": "180s",
         "spark.sql.shuffle.partitions": "2",
-        "spark.sql.adaptive.enabled": "false",
         "spark.sql.warehouse.dir": str(folder),
         "spark.local.dir": str(folder),
         # The optimising compiler and the parallel collector cost more than they save in so short a run.
