@@ -94,9 +94,7 @@ def test_thousands_that_a_copy_keeps_as_text_are_not_decimals(tmp_path, ending):
     for job in (partial(evenhand.labels, score="exam", measure="pay"), partial(evenhand.proxies, features="pay")):
         with pytest.raises(InputError, match="can be read in more than one way"):
             job(copy, groups="sex")
-        # The real numbers of JSON keep their points, whatever the option says.
-        if ending != "jsonl":
-            assert job(copy, groups="sex", decimal="comma").to_records() == job(path, groups="sex").to_records()
+        assert job(copy, groups="sex", decimal="comma").to_records() == job(path, groups="sex").to_records()
 
 
 def test_a_threshold_shows_that_a_databases_decimals_in_json_are_decimals(tmp_path):
@@ -105,3 +103,14 @@ def test_a_threshold_shows_that_a_databases_decimals_in_json_are_decimals(tmp_pa
     )
     table = evenhand.audit(path, groups="sex", score="exam", approve_at=45).table
     assert table.people[table.decision == 1].sum() == (PEOPLE.exam >= 45).sum()
+
+
+@pytest.mark.parametrize("exams", [[1.234, 2.346], [0.5, 2.346]])
+def test_a_decimal_comma_leaves_the_real_numbers_of_json_as_they_are(tmp_path, size, exams):
+    people = PEOPLE.assign(exam=exams * (SIZE // 2), pay="44.500")
+    people.to_json(path := tmp_path / "a.jsonl", orient="records", lines=True)
+    table = evenhand.audit(path, groups="sex", score="exam", approve_at=2, decimal="comma").table
+    assert table.people[table.decision == 1].sum() == SIZE // 2
+    reweigh_table(path, out=(copy := tmp_path / "copy.jsonl"), groups="sex", outcome="hired", decimal="comma")
+    rows = map(json.loads, copy.read_text().splitlines()[:2])
+    assert [(row["exam"], row["pay"]) for row in rows] == [(exam, "44.500") for exam in exams]

@@ -18,6 +18,7 @@ from evenhand.tables._formats.documents import opened
 from evenhand.tables._formats.files import File, Scratch
 from evenhand.tables._formats.json_lines import JsonLines
 from evenhand.tables._formats.layout import FOOT, Record, find_total, is_blank
+from evenhand.tables._spec import ReadSpec
 
 _CHUNK = 1 << 19
 _TAIL = 1 << 16
@@ -147,9 +148,12 @@ def _json_options(path: Path) -> str:
     return f"{_compression(path)}, hive_partitioning = false"
 
 
-def open_json(file: File, encoding: str | None, scratch: Scratch) -> tuple[JsonLines, InPlace | None]:
+def open_json(file: File, read: ReadSpec, scratch: Scratch) -> tuple[JsonLines, InPlace | None]:
     """A large file of JSON Lines, and the way to read it in place if every line is an object with clean keys."""
-    text = TextFile(file.path, file.name, encoding)
+    text = TextFile(file.path, file.name, read.encoding)
+    if read.decimal == "comma":
+        # In place, the number 1.234 could not be told from the text "1.234".
+        return JsonLines(text, decimal=read.decimal), None
     text.settle_encoding()
     database = scratch.shared(Database)
     sql = (

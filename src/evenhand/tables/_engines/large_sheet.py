@@ -40,7 +40,7 @@ class LargeSheet(SheetPart):
     def __init__(self, file: File, names: Sequence[str], read: ReadSpec, scratch: Scratch) -> None:
         sheet: Sheet
         if file.kind == "json":
-            sheet, self._in_place = open_json(file, read.encoding, scratch)
+            sheet, self._in_place = open_json(file, read, scratch)
         else:
             sheet = Delimited(TextFile(file.path, file.name, read.encoding), names, read)
             candidate = CsvInPlace(sheet, file.path, scratch)

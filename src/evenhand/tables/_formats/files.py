@@ -120,7 +120,7 @@ class File:
                 )
             )
         text = TextFile(self.path, self.name, read.encoding)
-        return JsonLines(text) if self.kind == "json" else Delimited(text, names, read)
+        return JsonLines(text, decimal=read.decimal) if self.kind == "json" else Delimited(text, names, read)
 
 
 def is_paths(data: Any) -> bool:

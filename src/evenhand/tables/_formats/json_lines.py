@@ -11,14 +11,16 @@ from evenhand.tables._formats.delimited import TextFile
 from evenhand.tables._formats.documents import parse_json
 from evenhand.tables._formats.layout import Layout, Record, check_width
 from evenhand.tables._formats.sheets import Sheet, cell_text
+from evenhand.tables._numbers import Mark
 
 
 class JsonLines(Sheet):
     """The columns are all the keys that any line has, and a key that a line lacks is an empty cell."""
 
-    def __init__(self, text: TextFile, keys: Iterable[str] | None = None) -> None:
-        """``keys`` spares a pass over the file, where they are already known."""
+    def __init__(self, text: TextFile, keys: Iterable[str] | None = None, decimal: Mark | None = None) -> None:
+        """``keys`` spares a pass over the file. Real numbers are spelled with ``decimal``, to be read like the text."""
         self.text = text
+        self._has_commas = decimal == "comma"
         self.name = text.name
         text.settle_encoding()
         if keys is None:
@@ -70,6 +72,8 @@ class JsonLines(Sheet):
                 text = (
                     json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict | bool) else cell_text(value)
                 )
+                if self._has_commas and isinstance(value, float):
+                    text = text.replace(".", ",")
                 # JSON can spell half of a surrogate pair, which could never be written out again.
                 text = text if text.isascii() else text.encode(errors="backslashreplace").decode()
                 at = self._position[key]
