@@ -64,6 +64,36 @@ def test_thousands_are_not_copied_in_among_decimals(write, tmp_path):
         reweigh_table(files, groups="sex", outcome="repaid", out=tmp_path / "o.csv")
 
 
+@pytest.mark.parametrize(
+    ("british", "american"),
+    [("25/03/2024", "03/25/2024"), ("25.3.24", "3/25/24 9:30 AM"), ("25-03-2024", "03-25-2024")],
+)
+def test_dates_of_two_orders_are_not_copied_into_one_column(write, tmp_path, british, american):
+    (tmp_path / "us").mkdir()
+    files = [
+        incomes(write, ["03/04/2024", british, ""]),
+        incomes(write, ["03/04/2024", american, ""], name="us/in.csv"),
+    ]
+    with pytest.raises(InputError, match=r"“income” has the day first in “in\.csv”, as in “25.*month first"):
+        reweigh_table(files, groups="sex", outcome="repaid", out=(out := tmp_path / "o.csv"))
+    assert not out.exists()
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        (["25/03/2024"] * 3, ["03/04/2024", "2024-03-25", "26/03/2024"]),
+        (["20-10-30"] * 3, ["10-20-30"] * 3),
+        (["13.1.20", "1.13.20", "1.1.1"], ["1.13.20"] * 3),
+        (["13.1.20.4"] * 3, ["1.13.20.4"] * 3),
+    ],
+)
+def test_codes_and_dates_of_one_order_are_copied(write, tmp_path, one, other):
+    files = [incomes(write, one), incomes(write, other, name="2.csv")]
+    reweigh_table(files, groups="sex", outcome="repaid", out=(out := tmp_path / "o.csv"))
+    assert pd.read_csv(out, sep=";").income.tolist() == one * 4 + other * 4
+
+
 @pytest.mark.parametrize("none", ["1900-01-01", "1899-12-30", "1970-01-01", "2099-12-31", "30.12.99"])
 def test_a_stand_in_for_no_date_passes_no_stage(none):
     hired = [f"2024-03-{at % 28 + 1:02}" if at % 3 else none for at in range(90)]

@@ -20,6 +20,7 @@ from evenhand.progress import steps
 from evenhand.stats import Floats, Integers
 from evenhand.tables._counting import count_scan
 from evenhand.tables._counts import UNKNOWN, CountTable, Key, RowAccount
+from evenhand.tables._date_orders import DateOrders
 from evenhand.tables._engines.excerpt import Excerpt
 from evenhand.tables._engines.part import Part
 from evenhand.tables._engines.query import Number, Progress
@@ -154,6 +155,7 @@ class Rewrite:
         """The rows that pass ``where``, with UNKNOWN or NaN for what is missing. Only one batch is held at a time."""
         total, scan = self.totals.account.read, self._reader.scan
         read = done = 0
+        dates = DateOrders(self.header)
         for part, order in zip(self._parts, self._orders, strict=True):
             every = part.rows()
             while records := list(islice(every, _BATCH)):
@@ -162,11 +164,14 @@ class Rewrite:
                 rows = self._reader.read_excerpt(excerpt)
                 kept = (records[at][1] for at in rows.positions.tolist())
                 if cells := [row if order is None else [row[at] for at in order] for row in kept]:
+                    if len(self._parts) > 1:
+                        dates.add(part, cells)
                     yield Batch(cells, rows, slice(done, done := done + len(cells)))
                 read += len(records)
                 if progress:
                     progress(min(1, read / total))
         _check_unchanged(read, total)
+        dates.check()
 
     def clashes(self, added: Sequence[str]) -> list[str]:
         """Those of some new columns' names that the table already has."""
