@@ -74,9 +74,17 @@ def test_dates_of_two_orders_are_not_copied_into_one_column(write, tmp_path, bri
         incomes(write, ["03/04/2024", british, ""]),
         incomes(write, ["03/04/2024", american, ""], name="us/in.csv"),
     ]
-    with pytest.raises(InputError, match=r"“income” has the day first in “in\.csv”, as in “25.*month first"):
+    with pytest.raises(InputError, match=r"“income” seems to have the day first in “in\.csv”.*month first"):
         reweigh_table(files, groups="sex", outcome="repaid", out=(out := tmp_path / "o.csv"))
     assert not out.exists()
+
+
+def test_the_first_days_of_an_american_month_are_not_copied_among_british_dates(write, tmp_path):
+    april = incomes(write, ["04/01/2024", "04/02/2024", "04/05/2024"], name="us.csv")
+    with pytest.raises(InputError, match=r"month first in “us\.csv”"):
+        reweigh_table(
+            [incomes(write, ["25/03/2024"] * 3), april], groups="sex", outcome="repaid", out=tmp_path / "o.csv"
+        )
 
 
 @pytest.mark.parametrize(
@@ -84,7 +92,10 @@ def test_dates_of_two_orders_are_not_copied_into_one_column(write, tmp_path, bri
     [
         (["25/03/2024"] * 3, ["03/04/2024", "2024-03-25", "26/03/2024"]),
         (["20-10-30"] * 3, ["10-20-30"] * 3),
-        (["13.1.20", "1.13.20", "1.1.1"], ["1.13.20"] * 3),
+        (["13/1/20", "1/13/20", "1/1/1"], ["1/13/20"] * 3),
+        (["13.01.01", "15.02.03", "20.01.10"], ["10.20.01", "11.15.02", "12.30.05"]),
+        (["25/03/2024"] * 3, ["01/04/2024", "02/04/2024", "05/04/2024"]),
+        (["25.03.2024"] * 3, ["01.04.2024", "01.05.2024", "01.06.2024"]),
         (["13.1.20.4"] * 3, ["1.13.20.4"] * 3),
     ],
 )

@@ -1,49 +1,60 @@
-"""Files whose dates have day and month in different orders. Joined, nothing would tell one's 03/04 from the other's."""
+"""Files with day and month in different orders. Once joined, nothing would tell one's 03/04 from the other's."""
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from evenhand.errors import InputError
 from evenhand.i18n import msg
-from evenhand.tables._date_cells import DateOrder
+from evenhand.tables._date_cells import DateOrder, Day, read_day
+from evenhand.tables._dates import are_scattered
 from evenhand.tables._engines.part import Part
 
-_LATE_DAY, _MONTH = r"(?:1[3-9]|2\d|3[01])", r"(?:0?[1-9]|1[0-2])"
 #: 20-10-30 is more often a bank's sort code.
-_DATE = r"(?m)^ *{0}([./-]){1}\1(?:(?:19|20)\d\d|(?<!-)\d\d)(?![\d./-])"
-_PROOFS: dict[DateOrder, re.Pattern[str]] = {
-    "dmy": re.compile(_DATE.format(_LATE_DAY, _MONTH)),
-    "mdy": re.compile(_DATE.format(_MONTH, _LATE_DAY)),
-}
+_DATE = re.compile(r"(?m)^ *(\d\d?([./-])\d\d?\2(?:(?:19|20)\d\d|(?<!-)\d\d))(?![\d./-])")
+_EITHER_WAY: tuple[tuple[DateOrder, DateOrder], ...] = (("dmy", "mdy"), ("mdy", "dmy"))
 
 
 class DateOrders:
-    """For each column and file, a date that proves each order."""
+    """Each column's distinct dates, by file."""
 
     def __init__(self, header: Sequence[str]) -> None:
         self._header = header
-        self._proofs = [defaultdict[Part, dict[DateOrder, str]](dict) for _ in header]
+        self._dates = [defaultdict[Part, set[str]](set) for _ in header]
 
     def add(self, file: Part, rows: Sequence[Sequence[str]]) -> None:
-        for by_file, cells in zip(self._proofs, zip(*rows, strict=True), strict=True):
-            column = "\n".join(set(cells))
-            for order, proof in _PROOFS.items():
-                if order not in by_file[file] and proof.search(column):
-                    by_file[file][order] = next(filter(None, map(proof.search, cells)))[0].strip()
+        for by_file, cells in zip(self._dates, zip(*rows, strict=True), strict=True):
+            by_file[file].update(date for date, _ in _DATE.findall("\n".join(set(cells))))
 
     def check(self) -> None:
-        """A file that proves both orders has codes, or was mixed already, so it is no evidence."""
-        for column, by_file in zip(self._header, self._proofs, strict=True):
-            sure = {order: (file.name, own[order]) for file, own in by_file.items() if len(own) == 1 for order in own}
-            if len(sure) > 1:
+        for column, by_file in zip(self._header, self._dates, strict=True):
+            days = {file: {text: read_day(text) for text in sorted(texts)} for file, texts in by_file.items()}
+            shown = {order: (file, text) for file, own in days.items() for order, text in _shown(own)}
+            for order, other in _EITHER_WAY:
+                if order in shown and other not in shown:
+                    for file, own in days.items():
+                        if _fits(own, order) and _fits(own, other) and are_scattered(own.values(), order):
+                            shown[other] = file, max(own)
+            if len(shown) > 1:
                 message = msg(
-                    "{column:q} has the day first in {path:q}, as in {one:q}, and the month first in {other_path:q}, "
-                    "as in {other:q}. Write the dates one way, such as 2024-01-31, or give the files one at a time.",
+                    "{column:q} seems to have the day first in {path:q}, as in {one:q}, and the month first in "
+                    "{other_path:q}, as in {other:q}. Write the dates like 2024-01-31.",
                     column=column,
-                    path=sure["dmy"][0],
-                    one=sure["dmy"][1],
-                    other_path=sure["mdy"][0],
-                    other=sure["mdy"][1],
+                    path=shown["dmy"][0].name,
+                    one=shown["dmy"][1],
+                    other_path=shown["mdy"][0].name,
+                    other=shown["mdy"][1],
                 )
                 raise InputError(message)
+
+
+def _fits(days: dict[str, Day], order: DateOrder) -> bool:
+    # With points, 10.20.01 is a code or a version. Those who write the month first use none.
+    return all(order in day.readings and not (order == "mdy" and "." in text) for text, day in days.items())
+
+
+def _shown(days: dict[str, Day]) -> Iterable[tuple[DateOrder, str]]:
+    """The order that alone fits all of a file's dates, with one that shows it."""
+    for order, other in _EITHER_WAY:
+        if _fits(days, order) and (misfits := [text for text, day in days.items() if not _fits({text: day}, other)]):
+            yield order, misfits[0]

@@ -3,7 +3,7 @@
 import datetime as dt
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import compress
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
@@ -398,13 +398,18 @@ def _check_half_converted(days: dict[str, Day], column: str) -> None:
         raise InputError(message, field="time")
 
 
-def _check_batch(days: dict[str, Day], column: str, order: DateOrder | None) -> None:
-    """Dates from another file, or with another mark, may have another order. They would then be scattered."""
+def are_scattered(days: Collection[Day], order: DateOrder | None) -> bool:
+    """Whether dates lie far closer together with day and month the other way round."""
     other: DateOrder = "mdy" if order == "dmy" else "dmy"
-    if len(days) < _FEWEST_ALIKE or not all(other in day.readings for day in days.values()):
-        return
-    own, swapped = ([day.readings[way] for day in days.values()] for way in (order, other))
-    if max(own) - min(own) > 2 * (max(swapped) - min(swapped)):
+    if len(days) < _FEWEST_ALIKE or not all(other in day.readings for day in days):
+        return False
+    own, swapped = ([day.readings[way] for day in days] for way in (order, other))
+    return max(own) - min(own) > 2 * (max(swapped) - min(swapped))
+
+
+def _check_batch(days: dict[str, Day], column: str, order: DateOrder | None) -> None:
+    """Dates from another file, or with another mark, may have another order."""
+    if are_scattered(days.values(), order):
         message = msg(
             "Dates such as {value:q} in {column:q} may have day and month in another order than the rest. Write them "
             "all the same way, such as 2024-01-31. If the order is the same, add --date-order {order}.",
