@@ -1,4 +1,4 @@
-from ._adjusting.controls import FEW_VALUES as FEW_VALUES, Control as Control
+from ._adjusting.controls import Control as Control
 from ._adjusting.design import AdjustedGap as AdjustedGap
 from ._amounts.options import AMOUNTS as AMOUNTS
 from ._amounts.result import (

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from evenhand.auditing import (
-    FEW_VALUES,
     AdjustedGap,
     AuditSettings,
     Control,
@@ -16,6 +15,7 @@ from evenhand.auditing import (
 from evenhand.i18n import Translator
 from evenhand.reports.document import Block, Cell, Intervals, Mark, Noted, Panel, Paragraph, Table
 from evenhand.reports.words import REASONS
+from evenhand.tables import FEW_VALUES
 
 _MOST_NAMED = 4
 _MOST_ROWS = 12

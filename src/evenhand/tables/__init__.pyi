@@ -106,6 +106,7 @@ from ._summable import Summable as Summable, SummableRows as SummableRows
 from ._twins import twins as twins
 from ._typed_rows import Category as Category, Numeric as Numeric, Rows as Rows
 from ._values import (
+    FEW_VALUES as FEW_VALUES,
     TRUTH as TRUTH,
     band_labels as band_labels,
     check_ids_whole as check_ids_whole,

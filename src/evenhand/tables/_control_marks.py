@@ -11,9 +11,7 @@ from evenhand.tables._engines.columns import Texts
 from evenhand.tables._number_columns import proven_mark
 from evenhand.tables._numbers import Mark, is_number, reading
 from evenhand.tables._twins import ByFile
-
-#: So few values are categories, and are shown as they were written.
-_FEW = 12
+from evenhand.tables._values import FEW_VALUES
 
 
 def unambiguous(texts: Texts, parts: Integers, decimal: Mark | None, usual: Sequence[Mark | None]) -> Texts:
@@ -25,7 +23,7 @@ def unambiguous(texts: Texts, parts: Integers, decimal: Mark | None, usual: Sequ
         own = texts.take(rows := parts == part).trimmed()
         mark = decimal or proven_mark(own.labels) or usual[part]
         # A point is what a label is taken to have.
-        if mark == "comma" and len(own.labels) > _FEW and _are_numbers(own.labels):
+        if mark == "comma" and len(own.labels) > FEW_VALUES and _are_numbers(own.labels):
             codes[rows] = own.codes + len(labels)
             labels += map(_plain, own.labels)
     return Texts(codes, labels).trimmed().relabel(str)

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 
 from evenhand.errors import InputError
 from evenhand.i18n import msg
@@ -12,7 +12,6 @@ from evenhand.tables._engines.part import Part
 
 #: 20-10-30 is more often a bank's sort code.
 _DATE = re.compile(r"(?m)^ *(\d\d?([./-])\d\d?\2(?:(?:19|20)\d\d|(?<!-)\d\d))(?![\d./-])")
-_EITHER_WAY: tuple[tuple[DateOrder, DateOrder], ...] = (("dmy", "mdy"), ("mdy", "dmy"))
 
 
 class DateOrders:
@@ -28,13 +27,7 @@ class DateOrders:
 
     def check(self) -> None:
         for column, by_file in zip(self._header, self._dates, strict=True):
-            days = {file: {text: read_day(text) for text in sorted(texts)} for file, texts in by_file.items()}
-            shown = {order: (file, text) for file, own in days.items() for order, text in _shown(own)}
-            for order, other in _EITHER_WAY:
-                if order in shown and other not in shown:
-                    for file, own in days.items():
-                        if _fits(own, order) and _fits(own, other) and are_scattered(own.values(), order):
-                            shown[other] = file, max(own)
+            shown = _orders_shown(by_file)
             if len(shown) > 1:
                 message = msg(
                     "{column:q} seems to have the day first in {path:q}, as in {one:q}, and the month first in "
@@ -48,13 +41,22 @@ class DateOrders:
                 raise InputError(message)
 
 
-def _fits(days: dict[str, Day], order: DateOrder) -> bool:
-    # With points, 10.20.01 is a code or a version. Those who write the month first use none.
-    return all(order in day.readings and not (order == "mdy" and "." in text) for text, day in days.items())
-
-
-def _shown(days: dict[str, Day]) -> Iterable[tuple[DateOrder, str]]:
-    """The order that alone fits all of a file's dates, with one that shows it."""
-    for order, other in _EITHER_WAY:
-        if _fits(days, order) and (misfits := [text for text, day in days.items() if not _fits({text: day}, other)]):
-            yield order, misfits[0]
+def _orders_shown(by_file: Mapping[Part, set[str]]) -> dict[DateOrder, tuple[Part, str]]:
+    """For each order, a file that has it and one of its dates."""
+    shown: dict[DateOrder, tuple[Part, str]] = {}
+    either_way: dict[Part, dict[str, Day]] = {}
+    for file, texts in by_file.items():
+        days = {text: read_day(text) for text in sorted(texts)}
+        not_dmy = [text for text, day in days.items() if "dmy" not in day.readings]
+        # With points, 10.20.01 is a code or a version. Those who write the month first use none.
+        not_mdy = [text for text, day in days.items() if "mdy" not in day.readings or "." in text]
+        if not (not_dmy or not_mdy):
+            either_way[file] = days
+        elif not (not_dmy and not_mdy):
+            shown["mdy" if not_dmy else "dmy"] = file, (not_dmy or not_mdy)[0]
+    if len(shown) == 1:
+        (order,) = shown
+        for file, days in either_way.items():
+            if are_scattered(days.values(), order):
+                shown["mdy" if order == "dmy" else "dmy"] = file, max(days)
+    return shown

@@ -18,10 +18,8 @@ from evenhand.tables._folding import fold, shapes, shorten, unaccented
 from evenhand.tables._headings import names_a_code
 from evenhand.tables._number_columns import parse_numbers
 from evenhand.tables._numbers import Mark, is_number, reading
-from evenhand.tables._values import is_code, looks_missing
+from evenhand.tables._values import FEW_VALUES, is_code, looks_missing
 
-#: So few values, as of a loan's term, lose nothing by being labels.
-_FEW = 12
 #: The hours of a day, with am and pm, are fewer than this.
 _MANY = 30
 #: A column is one of measures if this share of its values are, in so few units.
@@ -54,7 +52,7 @@ def as_measures(labels: Sequence[str], column: str, decimal: Mark | None, *, for
     >>> as_measures(["72.5 kg", "80 kg"], "weight", None, forced=True).values.tolist()
     [72.5, 80.0]
     """
-    if len(labels) <= _FEW and not forced:
+    if len(labels) <= FEW_VALUES and not forced:
         return None
     if (years := as_years(labels)) is not None:
         note = msg("Dates in {columns:q} were read as years: 2 July 2024 is 2024.5.", columns=[column])

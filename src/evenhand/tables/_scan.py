@@ -305,7 +305,7 @@ class Scan:
         if not (is_text or number.cuts or number.role == "weight") and part.origin.written(labels):
             return True
         # A sheet's own numbers drop a final zero, so among many of them one shows its mark.
-        typed = isinstance(part, SheetPart) and not isinstance(part.sheet, Delimited) and len(labels) < _SHOW_MARK
+        typed = isinstance(part, SheetPart) and not is_text and len(labels) < _SHOW_MARK
         return not typed and self._is_amount(number, part)
 
     def _is_amount(self, number: Number, part: Part) -> bool:

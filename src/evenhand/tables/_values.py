@@ -19,6 +19,8 @@ from evenhand.tables._folding import clean_value, fold_label, fold_value, shorte
 from evenhand.tables._formats.sheets import cell_text
 from evenhand.tables._numbers import as_float, is_number, is_padded_zero, reading
 
+#: So few different numbers or dates, as of a loan's term, stay categories, and are shown as they were written.
+FEW_VALUES = 12
 _YES = ("1", "1.000", "true", "yes", "y", "evet", "doğru")
 _NO = ("0", "0.000", "false", "no", "n", "hayır", "yanlış")
 #: The words that are plainly yes or no, folded.

@@ -14,6 +14,7 @@ from evenhand.i18n import msg
 from evenhand.options import several
 from evenhand.spelling import flag
 from evenhand.tables import (
+    FEW_VALUES,
     Key,
     OpenTable,
     Summable,
@@ -29,8 +30,6 @@ from evenhand.tables import (
     stray_doubt,
 )
 
-#: A control with more different numbers or dates than this enters as a number.
-FEW_VALUES = 12
 #: In all the controls together. The time grows as the cube.
 _MOST_CATEGORIES = 3000
 #: With this share of numbers among its values, the rest of a column are slips, to be named in an error.
