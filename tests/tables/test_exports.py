@@ -79,6 +79,13 @@ def test_dates_of_two_orders_are_not_copied_into_one_column(write, tmp_path, bri
     assert not out.exists()
 
 
+@pytest.mark.parametrize("slip", ["00/00/00", "31/02/2024"])
+def test_an_impossible_date_does_not_hide_two_orders(write, tmp_path, slip):
+    files = [incomes(write, ["25/03/2024", slip, ""]), incomes(write, ["03/25/2024"] * 3, name="us.csv")]
+    with pytest.raises(InputError, match=r"month first in “us\.csv”"):
+        reweigh_table(files, groups="sex", outcome="repaid", out=tmp_path / "o.csv")
+
+
 def test_the_first_days_of_an_american_month_are_not_copied_among_british_dates(write, tmp_path):
     april = incomes(write, ["04/01/2024", "04/02/2024", "04/05/2024"], name="us.csv")
     with pytest.raises(InputError, match=r"month first in “us\.csv”"):

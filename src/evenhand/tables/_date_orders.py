@@ -46,7 +46,8 @@ def _orders_shown(by_file: Mapping[Part, set[str]]) -> dict[DateOrder, tuple[Par
     shown: dict[DateOrder, tuple[Part, str]] = {}
     either_way: dict[Part, dict[str, Day]] = {}
     for file, texts in by_file.items():
-        days = {text: read_day(text) for text in sorted(texts)}
+        # A slip such as 31/02/2024, or 00/00/00 for no date, says nothing of the order.
+        days = {text: day for text in sorted(texts) if {"dmy", "mdy"} & (day := read_day(text)).readings.keys()}
         not_dmy = [text for text, day in days.items() if "dmy" not in day.readings]
         # With points, 10.20.01 is a code or a version. Those who write the month first use none.
         not_mdy = [text for text, day in days.items() if "mdy" not in day.readings or "." in text]
