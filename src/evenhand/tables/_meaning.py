@@ -20,7 +20,8 @@ from evenhand.tables._counts import UNKNOWN, Key, LeftOut, LeftOutReason, OneDec
 from evenhand.tables._doubts import settled
 from evenhand.tables._engines.columns import combine
 from evenhand.tables._engines.query import Entries, Number, Text
-from evenhand.tables._folding import clean, clean_value, fold_label, no_value, shorten
+from evenhand.tables._folding import clean, clean_value, fold_label, fold_value, no_value, shorten
+from evenhand.tables._named_values import named_labels, one_or_several
 from evenhand.tables._numbers import is_number
 from evenhand.tables._scan import Scan
 from evenhand.tables._spec import Choice
@@ -31,7 +32,6 @@ from evenhand.tables._values import (
     categories,
     is_null,
     marks_nothing,
-    named_labels,
     stands_for_empty,
 )
 from evenhand.tables._widened import short_by_rounding
@@ -209,14 +209,17 @@ def without_unused(key: Key, codes: Integers) -> tuple[Key, Integers]:
 def _check_filters(scan: Scan, tally: Entries) -> Iterator[InputError]:
     """A mistyped value would silently drop the rows that it was meant to keep."""
     for choice in scan.spec.where:
-        texts = tally.texts[Text(choice.column)]
+        texts, name = tally.texts[Text(choice.column)], scan.name(choice.column)
         labels = texts.trimmed().labels
-        named, absent = named_labels(choice.values, [*labels, ""])
+        named, absent = named_labels(choice.values, [*labels, ""], name)
         if absent:
             shown = sorted({shorten(clean_value(label)) for label in labels})
-            raise no_value(scan.name(choice.column), absent[0], shown, "where")
+            raise no_value(name, absent[0], shown, "where")
         files = by_file(tally.figures["part"], texts.codes, texts.labels)
-        yield from missed_by_filter(files, set(map(fold_label, named)), scan.name(choice.column))
+        # Each file was filtered alone. One that lacks “Sales, North” has then kept “Sales”.
+        if any(named_labels(choice.values, own, name)[0] & set(map(fold_value, own)) - named for own in files):
+            raise one_or_several(name, choice.values)
+        yield from missed_by_filter(files, set(map(fold_label, named)), name)
 
 
 def _check_threshold(scan: Scan, score: Number, threshold: float, tally: Entries) -> None:

@@ -32,6 +32,7 @@ from evenhand.tables._engines.sheet_parts import SheetPart
 from evenhand.tables._folding import clean, fold_label, fold_value, shorten
 from evenhand.tables._formats.delimited import Delimited
 from evenhand.tables._mixed_scales import FileScales
+from evenhand.tables._named_values import named_labels
 from evenhand.tables._number_columns import (
     Locator,
     check_currencies,
@@ -44,7 +45,7 @@ from evenhand.tables._number_columns import (
 from evenhand.tables._numbers import Mark, as_float, reading
 from evenhand.tables._spec import Choice, CountSpec
 from evenhand.tables._summaries import check_counted, check_layout
-from evenhand.tables._values import looks_missing, named_labels
+from evenhand.tables._values import looks_missing
 from evenhand.tables._whereabouts import cell_place
 
 _PILE = 200_000
@@ -186,7 +187,7 @@ class Scan:
         kept = np.ones(len(tally), np.bool_)
         for choice in self.spec.where:
             texts = tally.texts[Text(choice.column)]
-            named, _ = named_labels(choice.values, texts.labels)
+            named, _ = named_labels(choice.values, texts.labels, self.name(choice.column))
             wanted = set(map(fold_label, named | self._missing(choice.column) if "" in named else named))
             kept &= np.array([fold_label(label) in wanted for label in texts.labels], np.bool_)[texts.codes]
         return kept

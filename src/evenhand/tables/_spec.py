@@ -20,6 +20,7 @@ from evenhand.options import (
 )
 from evenhand.spelling import flag
 from evenhand.tables._folding import fold, positions
+from evenhand.tables._named_values import at_commas
 from evenhand.tables._numbers import Mark, is_number
 
 _SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "pipe": "|", "space": " "}
@@ -70,7 +71,7 @@ class ReadSpec:
 
 @dataclass(frozen=True)
 class Choice:
-    """A column and some of its values. Values that were typed as one text are split at every comma."""
+    """A column and some of its values. One text is split at its commas, and `named_labels` may join them again."""
 
     column: str
     values: tuple[str, ...] = ()
@@ -302,7 +303,7 @@ def _split(given: Any, role: str) -> list[Choice]:
     pairs = named_values(given)
     if not all(column for column, _ in pairs):
         raise _needs_name(role)
-    return [Choice(column, () if values is None else tuple(values.split(","))) for column, values in pairs]
+    return [Choice(column, () if values is None else at_commas(values)) for column, values in pairs]
 
 
 def one_choice(given: Any, role: str) -> Choice:

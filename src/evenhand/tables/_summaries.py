@@ -16,6 +16,7 @@ from evenhand.tables._folding import fold_label, shorten
 from evenhand.tables._formats.layout import FOOT, MAY_SUM, Record, find_total, is_blank, sounds_total
 from evenhand.tables._headings import names_a_persons_id, names_an_id
 from evenhand.tables._marked_totals import marked_totals, says_total, summands
+from evenhand.tables._named_values import named_labels
 from evenhand.tables._not_people import not_people, percent_rows
 from evenhand.tables._numbers import is_number
 from evenhand.tables._spec import CountSpec
@@ -28,7 +29,6 @@ from evenhand.tables._summary_signs import (
     odd_labels,
 )
 from evenhand.tables._unmarked_totals import first_total
-from evenhand.tables._values import named_labels
 
 #: Up to this many rows of counts are added up in every way. A longer table is searched by its engine.
 _MOST_ROWS = 20_000
@@ -218,7 +218,7 @@ def _kept(rows: list[Record], part: Part, spec: CountSpec) -> list[Record]:
     for choice in spec.where:
         at = part.index(choice.column)
         labels = {cells[at] for _, cells in rows}
-        named = set(map(fold_label, named_labels(choice.values, labels)[0]))
+        named = set(map(fold_label, named_labels(choice.values, labels, part.header[at])[0]))
         wanted = {label for label in labels if fold_label(label) in named}
         rows = [(line, cells) for line, cells in rows if cells[at] in wanted]
     return rows

@@ -17,6 +17,7 @@ from evenhand.tables._counts import UNKNOWN, YesNo
 from evenhand.tables._engines.columns import Texts
 from evenhand.tables._folding import clean_value, fold_label, fold_value, shorten
 from evenhand.tables._formats.sheets import cell_text
+from evenhand.tables._named_values import named_labels
 from evenhand.tables._numbers import as_float, is_number, is_padded_zero, reading
 
 #: So few different numbers or dates, as of a loan's term, stay categories, and are shown as they were written.
@@ -118,29 +119,6 @@ def check_ids_whole(labels: Collection[str], column: str, *, are_ids: bool = Tru
 def is_code(label: str) -> bool:
     """Whether digits are a code, such as 01, rather than a number."""
     return bool(re.fullmatch(r"0[0-9]+", label.strip()))
-
-
-def named_labels(typed: Sequence[str], labels: Iterable[str]) -> tuple[set[str], list[str]]:
-    """The folded values that a user names, and those among them that no label has.
-
-    The flag's text was split at every comma, so neighbours are joined again where a label holds commas.
-    """
-
-    def squeezed(text: str) -> str:
-        return re.sub(" ?, ?", ",", fold_value(text))
-
-    known = {squeezed(label): fold_value(label) for label in labels}
-    named, absent, start = set(), [], 0
-    while start < len(typed):
-        ends = range(min(len(typed), start + 20), start, -1)
-        end = next((end for end in ends if squeezed(",".join(typed[start:end])) in known), None)
-        if end is None:
-            absent.append(typed[start])
-        else:
-            named.add(known[squeezed(",".join(typed[start:end]))])
-        named.update([fold_value(typed[start])] if end in (None, start + 1) else [])
-        start = end or start + 1
-    return named, absent
 
 
 def in_order(labels: Collection[str]) -> list[str]:
@@ -310,8 +288,8 @@ class YesNoReader:
         )
 
     def _named(self, place: Callable[[str], Message]) -> dict[str, int]:
-        yes, absent = named_labels(self.positive, self._sizes)
-        no, _ = named_labels(self.negative, self._sizes)
+        yes, absent = named_labels(self.positive, self._sizes, self.column)
+        no, _ = named_labels(self.negative, self._sizes, self.column)
         if both := sorted(yes & no):
             raise InputError(
                 msg(
