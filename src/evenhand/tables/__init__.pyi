@@ -56,7 +56,8 @@ from ._formats.files import (
     is_paths as is_paths,
     rereadable as rereadable,
 )
-from ._grid import Grid as Grid, read_grid as read_grid, with_columns as with_columns
+from ._grid import Grid as Grid, with_columns as with_columns
+from ._grid_reading import read_grid as read_grid
 from ._headings import (
     heading_words as heading_words,
     holding as holding,

@@ -15,7 +15,7 @@ from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.stats import Floats
 from evenhand.tables._formats.layout import MAY_SUMMARISE, is_total, names_summary, sounds_total
-from evenhand.tables._grid import false_total
+from evenhand.tables._grid_totals import false_total
 from evenhand.tables._headings import heading_words
 
 Place = Callable[[int], Message]

@@ -14,7 +14,7 @@ from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.options import several
 from evenhand.tables import Grid, Pasted, fold, is_number, parse_json, read_json, with_columns
-from evenhand.tables._grid import grid_of
+from evenhand.tables._grid_reading import grid_of
 from evenhand.tables._headings import Holding, heading_words, holding, says_whose_id
 from evenhand.tables._holdings import holdings_of, holds_answers
 from evenhand.tables._lost_header import check_header

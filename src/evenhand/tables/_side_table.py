@@ -12,7 +12,8 @@ from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.spelling import flag
 from evenhand.tables._folding import fold
-from evenhand.tables._grid import Grid, NoRowsError, grid_of, read_grid
+from evenhand.tables._grid import Grid
+from evenhand.tables._grid_reading import NoRowsError, grid_of, read_grid
 from evenhand.tables._number_columns import proven_mark
 from evenhand.tables._numbers import is_number
 from evenhand.tables._spec import ReadSpec
