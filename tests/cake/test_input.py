@@ -184,6 +184,15 @@ def test_a_range_needs_no_dash_and_may_have_a_label(headings):
     assert result.to_dict()["axis"]["pieces"] == {"A": [["11:00", "13:00"]], "B": [["09:00", "11:00"]]}
 
 
+def test_hours_of_different_days_make_no_clock():
+    def axis(headings):
+        return cut_cake(Pasted(f"name,{headings}\nA,1,3\nB,1,0\n"), "cut-and-choose").axis
+
+    assert axis("Mon 09:00-12:00,Tue 12:00-13:00").is_plain
+    assert axis("Mon 09:00-12:00,Mon 12:00-13:00").clock
+    assert axis("Fri 22:00-01:00,Sat 01:00-06:00").clock
+
+
 def test_uneven_times_are_not_taken_for_equal_stretches():
     with pytest.raises(InputError, match=r"“12:00”.*not evenly spaced"):
         cut_cake(Pasted("name,09:00,10:00,12:00\nA,1,3,1\nB,1,0,1\n"))

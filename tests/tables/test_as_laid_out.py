@@ -404,3 +404,31 @@ def test_sums_that_fall_short_of_the_threshold_by_a_last_digit(tmp_path):
     with pytest.raises(InputError, match=r"“0\.7999999999999999”, which a spreadsheet would show as the threshold"):
         approved(60)
     assert (approved(60, insist=True), approved(1)) == (80, 100)
+
+
+PAID = {"groups": "sex", "amount": "pay", "better": "higher"}
+PAY = [f"{'FM'[at % 2]},{1000 + at**2}" for at in range(40)]
+
+
+def test_a_summary_above_the_same_header_is_no_people(text):
+    path = text("sex,pay", "F,1494", "M,1533", "", "sex,pay", *PAY)
+    with pytest.raises(InputError, match=r"above the second header \(line 5"):
+        evenhand.audit_amounts(path, **PAID)
+    assert sizes(evenhand.audit_amounts(path, insist=True, **PAID)) == {"F": 21, "M": 21}
+
+
+@pytest.mark.parametrize("parts", [[PAY[:2], ["sex,pay"], PAY[2:]], [PAY[:4], ["", "sex,pay"], PAY[4:]]])
+def test_joined_files_and_pages_are_no_summary(text, parts):
+    path = text("sex,pay", *(line for part in parts for line in part))
+    assert sizes(evenhand.audit_amounts(path, **PAID)) == {"F": 20, "M": 20}
+
+
+@pytest.mark.parametrize(("beside", "is_refused"), [(250, True), ("checked", False), (None, False)])
+def test_a_heading_that_is_merged_over_two_numbers_is_refused(book, beside, is_refused):
+    rows = [["sex", "pay", None, "town"], *(["FM"[at % 2], 1000 + at**2, beside, "York"] for at in range(40))]
+    path = book(rows, lambda sheet, style: sheet.merge_range("B1:C1", "pay", style()))
+    if is_refused:
+        with pytest.raises(InputError, match=r"“pay” .* is merged over several columns"):
+            evenhand.audit_amounts(path, **PAID)
+    else:
+        assert sizes(evenhand.audit_amounts(path, **PAID)) == {"F": 20, "M": 20}

@@ -5,6 +5,7 @@ import sys
 from decimal import Decimal
 from fractions import Fraction
 
+import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
@@ -99,3 +100,14 @@ tables.count_table({{"g": ["a"], "d": [1]}}, tables.CountSpec.from_options(group
 assert not {{"duckdb", "narwhals", "pandas"}} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@pytest.mark.parametrize("digits", [10, 15, 17])
+def test_lengthened_32_bit_values_keep_their_ties(digits):
+    cells = ",".join(str(round(float(np.float32(value)), digits)) for value in (0.1, 0.2, 0.3, 12.5))
+    assert read_grid(Pasted(f"name,a,b,c,d\nAnn,{cells}")).numbers() == [[Fraction(n, 10) for n in (1, 2, 3, 125)]]
+
+
+def test_a_measurement_that_is_near_a_32_bit_value_stays_as_written():
+    cells = ["0.1000000015", "0.123456789"]
+    assert read_grid(Pasted(f"name,a,b\nAnn,{','.join(cells)}")).numbers() == [list(map(Fraction, cells))]

@@ -96,6 +96,11 @@ CASES = {
     "one currency": (staff(LONG, currency=late("USD", "$")), PAY, LONG),
     "hourly pay as a control": (paid_by(late("Annual", "Hourly")), PAY | {"control": "period"}, UNITS),
     "a late id*": (visits(np.append(np.arange(1500), np.arange(1500, 1600).repeat(4))), HIRED, "“id” repeats"),
+    "lengthened scores*": (
+        staff(200, score=np.resize(np.float32([0.41, 0.3, 0.7, 0.9, 0.2]), 200).astype(float)),
+        {"groups": "sex", "score": "score", "approve_at": 0.41},
+        "an export has lengthened",
+    ),
     "an id for each row": (visits(np.arange(LONG)), HIRED, LONG),
 }
 

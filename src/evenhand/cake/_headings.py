@@ -37,6 +37,7 @@ _DAY = re.compile(
     r"|pazartesi|sali|çarşamba|perşembe|cuma|cumartesi|pazar"
 )
 _NAMING = ("name", "id", "person", "ad", "isim", "kişi")
+_DAY_SECONDS, _DAWN = 24 * 3600, 7 * 3600
 _HALF_DAYS = {"am": 0, "pm": 12}
 _CLOCK_UNITS = {"", "h", "uhr", *_HALF_DAYS}
 
@@ -88,7 +89,8 @@ def breakpoints_in(headings: Sequence[str], decimal: _DecimalMark = None) -> Bre
             raise _unusable(heading, msg("The other headings are ranges, so write it as one too."))
         ends += [_End(heading, span[1], span[2]), _End(heading, span[3], span[4])]
     if _on_a_clock(ends):
-        return read_breakpoints(_following(_times(ends), headings))
+        clock = read_breakpoints(_following(_times(ends), headings))
+        return None if _changes_day(headings, clock) else clock
     units = {end.unit: end for end in ends if end.unit}
     if len(units) > 1:
         raise _unusable(list(units.values())[1].heading, msg("Use one unit in all the headings."))
@@ -138,6 +140,15 @@ def _ranges_within(headings: Sequence[str]) -> list[str] | None:
     found = [parts for heading in headings if (parts := _WITHIN.search(heading))]
     chained = len(found) == len(headings) > 1 and all(a["stop"] == b["start"] for a, b in pairwise(found))
     return [parts[0] for parts in found] if chained else None
+
+
+def _changes_day(headings: Sequence[str], clock: Breakpoints) -> bool:
+    """Tuesday's noon does not follow Monday's morning, so such headings are only names. A night's may run on."""
+    named = [set(filter(_DAY.fullmatch, re.findall(r"\w+", fold(heading)))) for heading in headings]
+    return any(
+        before and after and before != after and start % _DAY_SECONDS > _DAWN
+        for (before, after), start in zip(pairwise(named), clock.positions[1:], strict=False)
+    )
 
 
 def _check_evenly_timed(headings: Sequence[str]) -> None:

@@ -1,6 +1,6 @@
 """A small table as text: values to divide, a course list or the like."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
@@ -9,10 +9,10 @@ from evenhand.i18n import Message, msg
 from evenhand.tables._folding import find_column, fold, positions, shorten
 from evenhand.tables._formats.origin import Origin
 from evenhand.tables._number_columns import parse_numbers, require_mark, stray_grouping, two_ways
-from evenhand.tables._numbers import Mark, as_meant, is_number
+from evenhand.tables._numbers import Mark, as_meant, before_widening, is_number
 from evenhand.tables._whereabouts import cell_place, copies_differ, merged_down, row_place
 
-_FLOAT_DIGITS, _MOST_FLOATS = 15, 10_000
+_TYPED_DIGITS, _FLOAT_DIGITS, _MOST_FLOATS = 8, 15, 10_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -110,10 +110,8 @@ class Grid:
         values = parse_numbers(texts, place, decimal=self.decimal, usual=self.usual_mark)
         if not self.decimal and (stray := stray_grouping(dict(zip(texts, values, strict=True)), self.origin)):
             raise two_ways(stray, place(texts.index(stray)))
-        long = {text: value for text, value in zip(texts, values, strict=True) if value and len(text) >= _FLOAT_DIGITS}
-        # So many different ones are measurements, and no thirds.
-        if 0 < len(long) <= _MOST_FLOATS:
-            meant = {text: as_meant(value) for text, value in long.items()}
+        long = {text: value for text, value in zip(texts, values, strict=True) if value and len(text) > _TYPED_DIGITS}
+        if meant := _as_typed(long):
             values = [meant.get(text, value) for text, value in zip(texts, values, strict=True)]
         return [values[row * width : (row + 1) * width] for row in range(len(self.rows))]
 
@@ -122,6 +120,15 @@ class Grid:
         if not self.decimal:
             texts, width = [cells[column] for cells in self.rows for column in columns], len(columns)
             require_mark(texts, lambda position: self.place(position // width, columns[position % width]), self.origin)
+
+
+def _as_typed(long: Mapping[str, Fraction]) -> dict[str, Fraction]:
+    """The numbers that a program's floats stand for, so that their ties hold."""
+    if short := before_widening(long.values()):
+        return {text: short.get(value, value) for text, value in long.items()}
+    floats = [text for text in long if len(text) >= _FLOAT_DIGITS]
+    # So many different ones are measurements, and no thirds.
+    return {text: as_meant(long[text]) for text in floats} if len(floats) <= _MOST_FLOATS else {}
 
 
 def with_rows(grid: Grid, kept: Sequence[int]) -> Grid:

@@ -1,9 +1,10 @@
 """Rows that would be counted as people: a merged cell's further rows, a second header, percentages and running sums."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import chain, compress
+from itertools import chain, compress, islice
 
 import numpy as np
 
@@ -26,6 +27,7 @@ _CARRIED = re.compile(r"(carried|brought) (forward|over|fwd)|\b[bc]/f(wd)?\b|yek
 _DITTO = ('"', "''", "”", "〃", "ditto", '-"-', "-//-")
 #: So many numbers show that a column holds no words.
 _FEWEST_NUMBERS = 10
+_TIMES_LONGER = 3
 
 
 def not_people(part: Part, spec: CountSpec, first: Sequence[Sequence[str]]) -> Iterator[InputError]:
@@ -35,6 +37,7 @@ def not_people(part: Part, spec: CountSpec, first: Sequence[Sequence[str]]) -> I
         yield merged_down(merged.text, _place(part, merged))
     yield from _dittos(part, spec, first[:SAMPLE_ROWS])
     yield from _carried_forward(part, [*counts, *spec.amounts], first)
+    yield from _summary_above(part, spec)
     if not counts:
         yield from _second_header(part, spec, first[:SAMPLE_ROWS])
         yield from _merged_people(part, spec)
@@ -87,6 +90,23 @@ def _second_header(part: Part, spec: CountSpec, rows: Sequence[Sequence[str]]) -
             )
             yield InputError(problem)
             return
+
+
+def _summary_above(part: Part, spec: CountSpec) -> Iterator[InputError]:
+    """A row for each group, a gap, and then the header again above many more. Joined files have no gap."""
+    if not (spec.groups and part.origin.repeated_headers):
+        return
+    rows = list(islice(part.rows(list(map(part.index, spec.groups))), SAMPLE_ROWS))
+    again, end, *_ = *sorted(part.origin.repeated_headers), math.inf
+    above = {line: tuple(cells) for line, cells in rows if line < again}
+    beneath = sum(again < line < end for line, _ in rows)
+    if above and max(above) + 1 < again and len(set(above.values())) == len(above) <= beneath / _TIMES_LONGER:
+        problem = msg(
+            "The rows above the second header ({place}) seem to sum up those beneath it, and would count as people "
+            "too. Delete them.",
+            place=part.place(int(again)),
+        )
+        yield InputError(problem)
 
 
 def _dittos(part: Part, spec: CountSpec, rows: Sequence[Sequence[str]]) -> Iterator[InputError]:

@@ -1,7 +1,10 @@
 """Numbers as people write them: 0,8 and 1.234,50 and 80% and $1,200 and 2/3."""
 
 import re
+from array import array
+from collections.abc import Iterable
 from fractions import Fraction
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from evenhand.tables._currencies import currency, has_thousandths
@@ -33,6 +36,9 @@ _DIGITS: dict[Mark, re.Pattern[str]] = {
 }
 _SIMPLE = re.compile(r"-?(?:[0-9]{1,20}|(0\.[0-9]{1,30}))")
 #: The largest denominator of a share as people state it, and how far 15 digits may be from one.
+#: pandas writes JSON to ten decimals.
+WIDENING_SLACK = 6e-11
+_SHORT_DIGITS, _MILLIONTHS = 5, 10**6
 _SIMPLE_PARTS, _NOISE = 1000, Fraction(5, 10**15)
 _NO_GROUPING = str.maketrans("", "", ".,' ")
 
@@ -164,6 +170,31 @@ def as_meant(number: Fraction) -> Fraction:
         return number
     near = number.limit_denominator(_SIMPLE_PARTS)
     return near if abs(near - number) <= abs(number) * _NOISE else number
+
+
+@lru_cache(maxsize=4096)
+def both_widths(number: float) -> tuple[float, float] | None:
+    """A short decimal and its 32-bit neighbour, if the number is one of them and they differ."""
+    if not 1e-4 < abs(number) < 1e6:
+        return None
+    wide = array("f", [number])[0]
+    short = float(f"{wide:.{_SHORT_DIGITS}g}")
+    is_one = number == short or abs(number - wide) <= WIDENING_SLACK
+    return (short, wide) if is_one and short != wide and array("f", [short])[0] == wide else None
+
+
+def before_widening(numbers: Iterable[Fraction]) -> dict[Fraction, Fraction]:
+    """What each long number was, if all of them are 32-bit ones that an export has lengthened.
+
+    >>> before_widening([Fraction("0.1000000015"), Fraction(7)])
+    {Fraction(200000003, 2000000000): Fraction(1, 10)}
+    """
+    found = {}
+    for number in (number for number in numbers if _MILLIONTHS % number.denominator and abs(number) < 10**6):
+        if not (widths := both_widths(float(number))):
+            return {}
+        found[number] = Fraction(str(widths[0]))
+    return found
 
 
 def is_dash(text: str) -> bool:

@@ -1,46 +1,31 @@
 """A 32-bit 0.41 that an export has written out as 0.409999996423721, which then falls short of a cut at 0.41."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import Any
-
-import numpy as np
 
 from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.stats import Floats
 from evenhand.tables._engines.part import Part
-from evenhand.tables._numbers import as_float, reading
+from evenhand.tables._numbers import WIDENING_SLACK, as_float, both_widths, reading
 from evenhand.tables._spec import CountSpec
 
-#: pandas writes JSON to ten decimals.
-_SLACK = 6e-11
 #: What a few sums lose, as a share of the result.
 _LAST_DIGITS = 1e-15
 #: A model's odd 0.49999999999999994 is below 0.5 to the system that decided, too. Sums of points put more people there.
 _MANY = 0.01
-_SHORT, _GLANCE, _NO_CHANCE = 5, 100, 3
-
-
-@lru_cache(maxsize=4096)
-def _both_widths(number: float) -> tuple[float, float] | None:
-    """A short decimal and its 32-bit neighbour, if the number is one of them and they differ."""
-    if not 1e-4 < abs(number) < 1e6:
-        return None
-    wide = float(np.float32(number))
-    short = float(f"{wide:.{_SHORT}g}")
-    is_one = number == short or abs(number - wide) <= _SLACK
-    return (short, wide) if is_one and short != wide and np.float32(short) == np.float32(wide) else None
+_GLANCE, _SPARK_GLANCE, _NO_CHANCE = 100, 10_000, 3
 
 
 def is_at_cut(values: Any, cut: float) -> Any:
     """Whether a number, or each of an array, is the cut, in either width.
 
+    >>> import numpy as np
     >>> is_at_cut(np.array([0.409999996423721, 0.41, 0.40999999]), 0.41).tolist()
     [True, True, False]
     """
-    widths = _both_widths(cut)
-    return (values == widths[0]) | (abs(values - widths[1]) <= _SLACK) if widths else values == cut
+    widths = both_widths(cut)
+    return (values == widths[0]) | (abs(values - widths[1]) <= WIDENING_SLACK) if widths else values == cut
 
 
 def short_by_rounding(scores: Floats, people: Floats, threshold: float, column: str) -> Iterator[InputError]:
@@ -63,15 +48,18 @@ def widened_numbers(part: Part, spec: CountSpec) -> Iterator[InputError]:
     """
     cuts = [(column, edge, -1) for column, edges in spec.bands.items() for edge in edges]
     cuts += [(spec.score, spec.threshold, 1)] if spec.score and spec.threshold else []
-    crossed = (column for column, cut, side in cuts if (both := _both_widths(cut)) and side * (cut - both[1]) >= 0)
-    for column in dict.fromkeys(crossed) if part.searchable != 0 else ():
-        yield from _lengthened(part, column)
+    crossed = (column for column, cut, side in cuts if (both := both_widths(cut)) and side * (cut - both[1]) >= 0)
+    for column in dict.fromkeys(crossed):
+        if not part.is_narrow(part.index(column)):
+            yield from _lengthened(part, column)
 
 
 def _lengthened(part: Part, column: str) -> Iterator[InputError]:
-    readings = (reading(text) for (text,) in part.first(_GLANCE, [part.index(column)]))
+    # Spark hands over only the values that several rows share.
+    (texts,) = part.usual_labels([part.index(column)], _SPARK_GLANCE if part.searchable == 0 else _GLANCE)
+    readings = map(reading, texts)
     scores = {as_float(found.point or found.comma or "0") for found in readings}
-    widened = {score: widths[0] for score in scores if (widths := _both_widths(score)) and score != widths[0]}
+    widened = {score: widths[0] for score in scores if (widths := both_widths(score)) and score != widths[0]}
     if len(widened) >= max(_NO_CHANCE, len(scores) / 2):
         problem = msg(
             "The column {column:q} has 32-bit numbers that an export has lengthened, such as {value:q} for {other:q}, "

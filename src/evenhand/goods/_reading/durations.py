@@ -29,6 +29,7 @@ _PLAINLY = (
     re.compile(rf"(?:^(?=\w+ \[)|\b(?:kaç|how many) )(?P<unit>{_ANY})\b(?P<per>(?: per | a )\w+)?", re.IGNORECASE),
 )
 _LOOSELY = re.compile(rf"(?<!\d)(?<!\d )\b(?P<unit>{_ANY})\.?(?P<per>(?: ?/| per | a )[^\d)]+)?\)?$", re.IGNORECASE)
+_NAMES_A_CHORE = re.compile(r"\b((office|opening|visiting) hours|(tak(e|ing)|meeting|the) minutes)$", re.IGNORECASE)
 
 Place = tuple[int, int]
 
@@ -45,7 +46,7 @@ def _unit(word: str, per: str | None = None) -> _Unit:
 
 
 def _named(heading: str, *, loosely: bool = False) -> _Unit | None:
-    patterns = (*_PLAINLY, _LOOSELY) if loosely else _PLAINLY
+    patterns = (*_PLAINLY, _LOOSELY) if loosely and not _NAMES_A_CHORE.search(heading) else _PLAINLY
     found = next(filter(None, (pattern.search(heading) for pattern in patterns)), None)
     return _unit(found["unit"], found["per"]) if found else None
 

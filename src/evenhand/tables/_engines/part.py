@@ -127,6 +127,10 @@ class Part(ABC):
         rows = self.first(count, columns)
         return [Counter(cells[at] for cells in rows) for at in range(len(columns))]
 
+    def is_narrow(self, column: int) -> bool:
+        """Whether its type is known to hold 32-bit or whole numbers, which no export has lengthened."""
+        return False
+
     def first_ids(self, column: int, count: int) -> list[str]:
         return [text for (text,) in self.first(count, [column])]
 

@@ -27,6 +27,9 @@ class Typed(Part):
         self._columns = typed_columns(types, self.dialect)
         self._decimal = decimal
 
+    def is_narrow(self, column: int) -> bool:
+        return self.kind(column) in ("float", "whole")
+
     def kind(self, position: int) -> Kind:
         return self._columns[position].kind
 

@@ -29,6 +29,11 @@ class Origin:
         return ()
 
     @property
+    def repeated_headers(self) -> Collection[int]:
+        """The lines, among those read so far, on which the header stands again."""
+        return ()
+
+    @property
     def titles(self) -> Sequence[str]:
         """The lines above the header, which may give the unit."""
         return ()

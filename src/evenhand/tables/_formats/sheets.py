@@ -65,7 +65,6 @@ class Sheet(Origin, ABC):
     #: The decimal mark of this kind of file, where it has one.
     customary_mark: Mark | None = "point"
     from_spreadsheet = False
-    _header_recurs = False
     _footnote = ""
 
     @abstractmethod
@@ -86,7 +85,7 @@ class Sheet(Origin, ABC):
             elif not (words and (header[words[0]] in cell or (cell and cell in names))):
                 yield record
             elif (cells := tuple(map(clean, record[1]))) == header:
-                self._header_recurs = True
+                self.repeated_headers.add(record[0])
             elif header[0] and sorted(cells) == sorted(header) and not uneven:
                 message = msg(
                     "Line {line:d} of {path:q} is the header again, with its columns in another order. Give the files "
@@ -110,6 +109,10 @@ class Sheet(Origin, ABC):
     def check_formulas(self, names: Sequence[str]) -> None:
         """Refuse a formula with no result in the named columns, or with no names in any. Only a workbook has them."""
 
+    @cached_property
+    def repeated_headers(self) -> set[int]:
+        return set()
+
     @property
     def titles(self) -> tuple[str, ...]:
         return self.layout.titles
@@ -123,7 +126,7 @@ class Sheet(Origin, ABC):
     def notes(self) -> tuple[Message, ...]:
         recurs = msg("Skipped the header where {path:q} repeats it among the rows.", path=self.name)
         footnote = msg("Skipped a footnote in {path:q}: {text:q}.", path=self.name, text=shorten(self._footnote))
-        return (*self.layout.notes, *[recurs] * self._header_recurs, *[footnote] * bool(self._footnote))
+        return (*self.layout.notes, *[recurs] * bool(self.repeated_headers), *[footnote] * bool(self._footnote))
 
     @cached_property
     def sample(self) -> Sequence[Record]:

@@ -93,6 +93,23 @@ class Worksheet(Sheet):
                 place = cell_place(row_place(plain + 1, self.name), self.layout.header[at])
                 raise other_unit(_text(numbers[plain], self._mark), place, f"{100 * shown:.15g}%")
 
+    def check_one_column_each(self, names: Sequence[str]) -> None:
+        """Of “Salary” merged over base pay and bonus, only the first would be read."""
+        header, start = self.layout.header, self.layout.start
+        for (first, left), (last, right) in self._spans() if names else ():
+            at = left - self._left
+            if first <= self._top + start - 1 <= last and 0 <= at < len(header) and positions(header[at], names):
+                beside = [one for one in range(at + 1, min(right - self._left + 1, len(header))) if not header[one]]
+                cells = (row[one] for row in self._values[start : start + _GLANCE] for one in beside)
+                if any(is_number(_text(cell, self._mark)) for cell in cells):
+                    message = msg(
+                        "The heading {heading:q} in {path:q} is merged over several columns, and only the first would "
+                        "count. Give each column its own heading.",
+                        heading=header[at],
+                        path=self.name,
+                    )
+                    raise InputError(message)
+
     def settle_hidden(self, names: Sequence[str], choice: str | None) -> None:
         """Hidden rows may be struck out or only filtered from view, so the user must say which.
 
@@ -323,6 +340,7 @@ def open_worksheet(path: Path, name: str, names: Sequence[str], read: ReadSpec) 
     chosen.check_formulas(names)
     chosen.check_points_kept(names)
     chosen.check_percentages(names)
+    chosen.check_one_column_each(names)
     chosen.settle_hidden(names, read.hidden)
     chosen.check_none_struck(names, read.ignored)
     if len(titles) > 1 and read.sheet is None:
