@@ -162,6 +162,7 @@ def test_honest_figures_may_resemble_a_description(lines):
         ("Name,Cooking,Bins\nAnn (h),2,0.5\nBob (min),90,45", {}),
         ("Name,Office hours,Bins\nAnn,120,30\nMin,90,45", {}),
         ("Name,Office hours,Taking minutes\nAnn,120,30\nBob,90,45", {}),
+        ("Name,CookingHours,BinsMinutes\nAnn,2,30\nBob,1.5,45", {}),
         ("Name,Cooking hours,Bins minutes\nAnn,2,30\nBob,1.5,45", {}),
         ("Name,Mon (days),Mon (nights)\nAnn,120,30\nBob,90,45", {}),
         ("Name,Cooking (min),Bins (min),Total\nAnn,120,30,150\nBob,90,45,135", {}),

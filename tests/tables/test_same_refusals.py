@@ -196,7 +196,8 @@ def test_short_parquet_files_with_ids_are_one_table(tmp_path):
     [("${}", "{} EUR", True), ("{}%", "{}", True), ("{}", "{}%", True), ("${}", "{}", False), ("{}%", "0.{}", False)],
 )
 def test_files_are_held_to_one_unit_as_their_rows_would_be(tmp_path, one, other, refused):
-    halves = [staff().assign(salary=[way.format(50 + at) for at in range(40)]) for way in (one, other)]
+    starts = [(one, 50), (other, 51)]
+    halves = [staff().assign(salary=[way.format(start + at) for at in range(40)]) for way, start in starts]
     for name, table in (("a", halves[0]), ("b", halves[1]), ("whole", stacked(*halves))):
         table.drop(columns="name").to_csv(tmp_path / f"{name}.csv", index=False)
     for data in (tmp_path / "[ab].csv", tmp_path / "whole.csv"):

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from fractions import Fraction
 from typing import Any
 
 from evenhand.auditing._criteria import CRITERIA, criterion_named
@@ -12,7 +13,7 @@ from evenhand.errors import InputError
 from evenhand.files import PathLike
 from evenhand.i18n import msg
 from evenhand.options import ByColumn, Options, named_values, several
-from evenhand.tables import Key, find_column, find_label, fold, parse_numbers, read_grid
+from evenhand.tables import Grid, Key, find_column, find_label, fold, parse_numbers, read_grid
 
 _SHARE = re.compile(r"([^:]+):\s*([0-9.]+\s*%?)\s*(?:,|$)")
 
@@ -95,12 +96,28 @@ def _is_inline(value: Any) -> bool:
     return hasattr(value, "items") or (isinstance(value, str) and not _SHARE.sub("", value))
 
 
+def _check_no_thousands(grid: Grid, sizes: Sequence[Fraction | None]) -> None:
+    """Beside 528 people, 4.479 are over four thousand."""
+    texts = [cells[1] for cells in grid.rows]
+    plain = [size or 0 for text, size in zip(texts, sizes, strict=True) if text.isdecimal()]
+    for row, (text, size) in enumerate(zip(texts, sizes, strict=True)):
+        if size and size < 1000 and max(plain, default=0) >= 100 and re.fullmatch(r"[1-9]\d*[.,]\d{3}", text):
+            message = msg(
+                "{value:q} ({place}) could have decimals or thousands. Write it without a thousands separator, or add "
+                "a 0 after the decimals.",
+                value=text,
+                place=grid.place(row),
+            )
+            raise InputError(message, "population")
+
+
 def _population_entries(value: Any) -> list[tuple[str, float | None]]:
     if not _is_inline(value):
         grid = read_grid(value)
         if len(grid.header) != 2:
             raise InputError(msg("A population file has two columns: the group, and its size or share."), "population")
         labels, numbers = [row[0] for row in grid.rows], [row[0] for row in grid.numbers()]
+        _check_no_thousands(grid, numbers)
     else:
         pairs = _SHARE.findall(value) if isinstance(value, str) else list(value.items())
         labels, numbers = (

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from itertools import pairwise
 from operator import or_
@@ -10,7 +11,7 @@ from typing import Literal, NamedTuple
 from evenhand.cake._axis import Breakpoints, Mark, read_breakpoints
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
-from evenhand.tables import Grid, fold, parse_numbers
+from evenhand.tables import fold, parse_numbers
 
 _DecimalMark = Literal["point", "comma"] | None
 
@@ -32,11 +33,10 @@ _DAY_AND_MONTH = re.compile(r"\d\d?[. -]+[^\W\d]{3}|[^\W\d]{3}[. -]+\d\d?|\d{4}-
 _NOON, _MIDNIGHT = (re.compile(rf"\b(12 ?)?({word})\b", re.IGNORECASE) for word in ("noon|midday", "midnight"))
 _CLOCK = re.compile(r"([01]?[0-9]|2[0-4])(?:[:.]([0-5][0-9]))?(:[0-5][0-9])?")
 _QUARTERS = re.compile(r"(0?[6-9]|[12][0-9])(\.(00|15|30|45))?")
-_DAY = re.compile(
-    r"(mon|tues|wednes|thurs|fri|satur|sun)day|mon|tue|wed|thu|fri|sat|sun"
-    r"|pazartesi|sali|çarşamba|perşembe|cuma|cumartesi|pazar"
+_DAYS = (
+    *("mon(day)?|pazartesi", "tue(sday)?|sali", "wed(nesday)?|çarşamba", "thu(rsday)?|perşembe", "fri(day)?|cuma"),
+    *("sat(urday)?|cumartesi", "sun(day)?|pazar"),
 )
-_NAMING = ("name", "id", "person", "ad", "isim", "kişi")
 _DAY_SECONDS, _DAWN = 24 * 3600, 7 * 3600
 _HALF_DAYS = {"am": 0, "pm": 12}
 _CLOCK_UNITS = {"", "h", "uhr", *_HALF_DAYS}
@@ -109,22 +109,6 @@ def breakpoints_in(headings: Sequence[str], decimal: _DecimalMark = None) -> Bre
     return None if found.axis.is_plain and all(even) else found
 
 
-def check_rows_are_people(grid: Grid) -> None:
-    """Refuse a table with a row for each stretch, as timetables are usually drawn."""
-
-    def stretches(names: Sequence[str]) -> bool:
-        return all(_RANGE.fullmatch(name) or _ONE_TIME.fullmatch(name) or _DAY.fullmatch(fold(name)) for name in names)
-
-    rows = [cells[0] for cells in grid.rows]
-    if len(rows) > 1 and stretches(rows) and not stretches(grid.header[1:]) and fold(grid.header[0]) not in _NAMING:
-        problem = msg(
-            "The rows may be stretches, and not people: {rows:q}. Give a row for each person and a column for each "
-            "stretch. If the rows are people, call the first column “name”.",
-            rows=rows[:3],
-        )
-        raise InputError(problem, "values")
-
-
 def _loose_ranges(headings: Sequence[str]) -> list[str] | None:
     """“09:00 10:00” and “Morning (9-12)” are ranges if each starts where the last ends. Bare times always are."""
     found = [parts for heading in headings if (parts := _LOOSE.fullmatch(heading))]
@@ -142,9 +126,14 @@ def _ranges_within(headings: Sequence[str]) -> list[str] | None:
     return [parts[0] for parts in found] if chained else None
 
 
+def day_number(name: str) -> int | None:
+    """From 1 for Monday."""
+    return next((number for number, day in enumerate(_DAYS, 1) if re.fullmatch(day, fold(name))), None)
+
+
 def _changes_day(headings: Sequence[str], clock: Breakpoints) -> bool:
     """Tuesday's noon does not follow Monday's morning, so such headings are only names. A night's may run on."""
-    named = [set(filter(_DAY.fullmatch, re.findall(r"\w+", fold(heading)))) for heading in headings]
+    named = [set(map(day_number, re.findall(r"\w+", heading))) - {None} for heading in headings]
     return any(
         before and after and before != after and start % _DAY_SECONDS > _DAWN
         for (before, after), start in zip(pairwise(named), clock.positions[1:], strict=False)
@@ -153,9 +142,8 @@ def _changes_day(headings: Sequence[str], clock: Breakpoints) -> bool:
 
 def _check_evenly_timed(headings: Sequence[str]) -> None:
     """Headings that are only names make equal stretches, and 09:00, 10:00 and 12:00 plainly do not."""
-    times = [60 * int(time[1]) + int(time[2]) for heading in headings if (time := _ONE_TIME.fullmatch(heading))]
-    steps = [(later - earlier) % 720 for earlier, later in pairwise(times)]
-    if len(times) == len(headings) and len(set(steps)) > 1:
+    steps = [(later - earlier) % 720 for earlier, later in pairwise(single_times(headings))]
+    if len(set(steps)) > 1:
         uneven = next(at for at, step in enumerate(steps, 1) if step != steps[0])
         raise _unusable(headings[uneven], msg("The times are not evenly spaced, so write ranges, as in 09:00-10:30."))
 
@@ -245,13 +233,27 @@ def _numbers(ends: Sequence[_End], decimal: _DecimalMark) -> list[Fraction]:
     return [number or Fraction() for number in parse_numbers([end.text for end in ends], place, decimal=decimal)]
 
 
-def check_no_lengths(headings: Sequence[str], axis: Breakpoints) -> None:
-    """Between an axis's two ends the stretches are equal, whatever “Orchard (10 m)” and “Meadow (60 m)” say."""
-    sizes = [re.search(r"\(([\d.,]+) ?([^\W\d]+)[²2]?\)$", heading) for heading in headings]
-    if len(axis.positions) == 2 and all(sizes) and len({size[1] for size in sizes if size}) > 1:
-        problem = msg(
-            "The stretches would be equal, and headings such as {name:q} give them different lengths. List where each "
-            "ends in --axis, as in 0,10,70,100.",
-            name=headings[0],
-        )
-        raise InputError(problem, "axis")
+def range_ends(headings: Sequence[str]) -> list[tuple[str, str]]:
+    """Each heading's two ends as written, if all are ranges."""
+    spans = [span for heading in headings if not _MONTH.fullmatch(heading) and (span := _RANGE.fullmatch(heading))]
+    return [(span[1], span[3]) for span in spans] if len(spans) == len(headings) else []
+
+
+def range_lengths(headings: Sequence[str], decimal: _DecimalMark) -> list[Fraction]:
+    """How long each heading's range is by itself, if all can be read. They need not follow each other."""
+    lengths = []
+    for heading in headings if range_ends(headings) else ():
+        with suppress(InputError):
+            if found := breakpoints_in([heading], decimal):
+                lengths.append(found.axis.end - found.axis.start)
+    return lengths if len(lengths) == len(headings) else []
+
+
+def single_times(headings: Sequence[str]) -> list[int]:
+    """In minutes, if every heading is one time of day."""
+    times = [60 * int(time[1]) + int(time[2]) for heading in headings if (time := _ONE_TIME.fullmatch(heading))]
+    return times if len(times) == len(headings) else []
+
+
+def names_a_time(name: str) -> bool:
+    return bool(_RANGE.fullmatch(name) or _ONE_TIME.fullmatch(name))

@@ -8,7 +8,8 @@ from typing import Any
 
 from evenhand.cake._axis import Axis, Breakpoints, Mark
 from evenhand.cake._catalogue import MOST_PEOPLE, MOST_VALUES
-from evenhand.cake._headings import breakpoints_in, check_no_lengths, check_rows_are_people, read_axis
+from evenhand.cake._headings import breakpoints_in, read_axis
+from evenhand.cake._layout import check_in_order, check_no_lengths, check_rows_are_people
 from evenhand.cake._valuations import Bisected, PiecewiseConstant, Valuation
 from evenhand.errors import InputError, suggestion
 from evenhand.i18n import Message, msg
@@ -42,10 +43,11 @@ def read_instance(
         people, notes, headings, decimal = _rows(grid), grid.notes, grid.header[1:], grid.decimal
     else:
         (people, headings), decimal = _aligned(_entries(values)), None
+    check_in_order(headings)
     if shared is None and (shared := breakpoints_in(headings, decimal)):
         notes += (msg("The axis was read from the column headings."),)
     elif shared:
-        check_no_lengths(headings, shared)
+        check_no_lengths(headings, shared, decimal)
     _check_size(len(people), sum(_stretches(spec) for _, spec in people))
     _check_names([name for name, _ in people])
 

@@ -10,9 +10,10 @@ from evenhand.cake._pieces import Division, Interval, between
 from evenhand.cake._result import FORMAT
 from evenhand.errors import InputError, suggestion
 from evenhand.i18n import Message, msg
-from evenhand.tables import Grid, fold, is_table, json_or_source, read_side_table
+from evenhand.tables import Grid, fold, is_table, json_or_source, read_side_table, with_columns
 
 _MOST_INTERVALS = 100_000
+_ENDS = (("start", "end"), ("from", "to"), ("başlangiç", "bitiş"))
 
 #: A name, the two ends of an interval, and where they were found.
 _Entry = tuple[str, Any, Any, Message]
@@ -59,6 +60,7 @@ def _saved_pieces(document: Mapping[str, Any]) -> Any:
 
 
 def _from_grid(grid: Grid, axis: Axis) -> Iterator[_Entry]:
+    grid = _in_usual_order(grid)
     if len(grid.header) != 3 or is_place(grid.header[1]):
         raise InputError(
             msg("A division is a table with a header and three columns: the name, the start and the end."), "check"
@@ -67,6 +69,17 @@ def _from_grid(grid: Grid, axis: Axis) -> Iterator[_Entry]:
     ends: Sequence[Sequence[str | Fraction | None]] = [row[1:] for row in grid.rows] if times else grid.numbers()
     for row, (start, end) in enumerate(ends):
         yield grid.rows[row][0], "" if start is None else start, "" if end is None else end, grid.place(row)
+
+
+def _in_usual_order(grid: Grid) -> Grid:
+    """Where the headings say which is the start and which the end, they may stand anywhere, beside row numbers."""
+    headings = list(map(fold, grid.header))
+    for words in _ENDS:
+        if all(headings.count(word) == 1 for word in words):
+            names = [at for at, name in enumerate(headings) if name not in words]
+            is_numbered = len(names) == 2 and not headings[0] and grid.counts_its_rows
+            return with_columns(grid, [*names[is_numbered:], *map(headings.index, words)])
+    return grid
 
 
 def _from_mapping(document: Any) -> Iterator[_Entry]:

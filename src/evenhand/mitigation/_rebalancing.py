@@ -155,7 +155,7 @@ def reweigh_table(
             "outcome",
         )
     with rewriting(data, spec, progress=progress) as table:
-        table.check(out, [column])
+        table.check(out, [column], by_group=not spec.weight)
         cells = _Cells.of(table.totals_of_people())
         factors = cell_factors(cells.totals, cells.shares(population))
         with table.writer(out, [column]) as write:

@@ -12,7 +12,7 @@ from ._counts import (
     ScoreBins as ScoreBins,
     YesNo as YesNo,
 )
-from ._date_cells import DateOrder as DateOrder
+from ._date_cells import DateOrder as DateOrder, month_number as month_number
 from ._dated import (
     LATE as LATE,
     Cut as Cut,

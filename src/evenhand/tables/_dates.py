@@ -92,7 +92,8 @@ def read_dates(
         _check_batch(batch, column, order)
     midnights = np.array([day.readings.get(None) or day.readings[order] for day in days.values()], "datetime64[m]")
     moments = midnights.astype(np.int64)[code] + minutes
-    if any(day.guess == "serial" for day in days.values()):
+    if serials := {text: day.readings[None] for text, day in days.items() if day.guess == "serial"}:
+        _check_day_numbers(serials, column)
         notes.append(msg("The numbers in {column:q} were read as spreadsheet dates.", column=column))
     notes += _short_months(days, column)
     instants = offset != LOCAL
@@ -266,6 +267,20 @@ def _readings(text: str) -> dict[DateOrder | None, dt.datetime]:
     return {} if is_number(text.strip('="')) else read_day(split_cell(text)[0]).within(_ANY_YEARS).readings
 
 
+def _check_day_numbers(serials: Mapping[str, dt.datetime], column: str) -> None:
+    """R counts days from 1970 and SAS from 1960, so their recent dates are a spreadsheet's 1950s and 1960s."""
+    text = max(serials, key=serials.__getitem__)
+    if serials[text].year < _RECENT.start:
+        message = msg(
+            "As a spreadsheet's date, {value:q} in {column:q} is in {year:d}. It may count days from another year, as "
+            "R and SAS do. Write the dates like 2024-01-31.",
+            value=text,
+            column=column,
+            year=serials[text].year,
+        )
+        raise InputError(message, field="time")
+
+
 def _short_months(days: dict[str, Day], column: str) -> list[Message]:
     """Whether "Mar-24" is a month. Days without a year, if taken for months, leave most of the calendar empty."""
     months = {text: day.readings[None] for text, day in days.items() if day.guess == "short_month"}
@@ -292,7 +307,11 @@ def _zone(name: str | None) -> dt.tzinfo:
 
 
 def _may_be_midnights(minutes: Integers) -> bool:
-    """Istanbul's first of March is 21:00 on the last of February in UTC, so each date would move back a day."""
+    """Istanbul's first of March is 21:00 on the last of February in UTC, so each date would move back a day.
+
+    London's dates move only in summer.
+    """
+    minutes = np.where(minutes == 0, 2 * _NOON, minutes) if minutes.any() else minutes
     return len(minutes) > 1 and minutes.min() > _NOON and set((minutes - minutes.min()).tolist()) <= {0, _SUMMER_TIME}
 
 

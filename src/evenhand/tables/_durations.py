@@ -14,6 +14,7 @@ _CLOCK = re.compile(r"(?:(\d{1,4}) days?,? )?(\d{1,4}):([0-5]\d)(?::([0-5]\d(?:\
 _ISO = re.compile(r"P(?:(\d{1,4})D)?T(?=\d)(?:(\d{1,4})H)?(?:(\d{1,6})M)?(?:(\d{1,8})S)?")
 #: Databases count thirty days to a month.
 _HOURS = {"years": 8640, "months": 720, "days": 24, "hours": 1, "minutes": 1 / 60, "seconds": 1 / 3600}
+_FEW_HOURS = 5
 _SECONDS = r"(?P<seconds>[0-5]?\d(?:\.\d{1,9})?)"
 #: As people, pandas, databases, Spark and ISO 8601 write them. A sign holds for the parts that follow it.
 _FORMS = tuple(
@@ -64,6 +65,16 @@ def as_hours(texts: Sequence[str]) -> Floats | None:
             return None
     # A term in months alone, or an age in years, is better left in that unit.
     return None if units in ({"years"}, {"months"}, {"minutes"}) else hours
+
+
+def in_minutes_and_in_hours(texts: Sequence[str]) -> tuple[str, str] | None:
+    """A stopwatch shows 41:56 until it has to show 1:00:22. Hours of work could be written so too."""
+    short, long = ([text for text in texts if re.fullmatch(form, text)] for form in (r"\d+:\d\d", r"\d+:\d\d:\d\d"))
+    leading = {text: int(text.partition(":")[0]) for text in (*short, *long)}
+    if not (short and long and all(1 <= leading[text] <= _FEW_HOURS for text in long)):
+        return None
+    one, other = max(short, key=leading.__getitem__), max(long, key=leading.__getitem__)
+    return (one, other) if _FEW_HOURS < leading[one] < 60 else None
 
 
 def is_duration(text: str) -> bool:

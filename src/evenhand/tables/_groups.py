@@ -1,7 +1,7 @@
 """Refusing columns that cannot be meant as groups."""
 
 from collections.abc import Sequence
-from itertools import filterfalse, product
+from itertools import product
 
 from evenhand.errors import InputError
 from evenhand.i18n import msg
@@ -11,7 +11,7 @@ from evenhand.tables._counts import Key, by_keys
 from evenhand.tables._engines.columns import combine
 from evenhand.tables._engines.part import Part
 from evenhand.tables._engines.query import Entries, Text
-from evenhand.tables._folding import clean, fold_label, fold_value
+from evenhand.tables._folding import fold_label, fold_value
 from evenhand.tables._formats.layout import is_total
 from evenhand.tables._spec import CountSpec
 
@@ -25,7 +25,6 @@ _SPELLINGS = 10
 def check_groups(keys: Sequence[Key], codes: Sequence[Integers], people: Floats) -> None:
     total = int(people.sum())
     for key in keys:
-        _check_garbled(key)
         _check_code_page(key)
         if len(key.labels) > _MANY_GROUPS and total < _FEW_PEOPLE * len(key.labels):
             raise InputError(
@@ -40,23 +39,6 @@ def check_groups(keys: Sequence[Key], codes: Sequence[Integers], people: Floats)
             )
     if keys and len(combine(by_keys(keys, codes), len(people))[1]) > limits.GROUPS:
         raise _past_limit([key.column for key in keys])
-
-
-def _check_garbled(key: Key) -> None:
-    """Refuse a group that is split in two, since some of its rows were once saved in another encoding."""
-    labels = set(key.labels)
-    for label, page in product(filterfalse(str.isascii, key.labels), ("cp1252", "cp1254")):
-        if (garbled := clean(label.encode(errors="replace").decode(page, "replace"))) in labels:
-            raise InputError(
-                msg(
-                    "The column {column:q} has both {label:q} and {garbled:q}, which is the same name in another "
-                    "encoding. Replace one with the other, or give the files that were joined one by one.",
-                    column=key.column,
-                    label=label,
-                    garbled=garbled,
-                ),
-                "groups",
-            )
 
 
 def _check_code_page(key: Key) -> None:

@@ -13,7 +13,7 @@ from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.stats import Floats
 from evenhand.tables._dates import as_years, hours_on_a_placeholder, is_date
-from evenhand.tables._durations import as_hours, is_duration
+from evenhand.tables._durations import as_hours, in_minutes_and_in_hours, is_duration
 from evenhand.tables._folding import fold, shapes, shorten, unaccented
 from evenhand.tables._headings import names_a_code
 from evenhand.tables._number_columns import parse_numbers
@@ -60,6 +60,8 @@ def as_measures(labels: Sequence[str], column: str, decimal: Mark | None, *, for
     hours = as_hours(labels)
     hours = hours_on_a_placeholder(labels) if hours is None else hours
     if hours is not None and all(map(looks_missing, compress(labels, np.isnan(hours)))):
+        if both := in_minutes_and_in_hours(labels):
+            raise _in_two_units(column, *both)
         return Measures(hours, msg("Times in {columns:q} were read as hours: 1:30 is 1.5.", columns=[column]))
     some = labels[:: 1 + len(labels) // _GLANCE]
     timed, bare = (list(filter(test, some)) for test in (is_duration, is_number))

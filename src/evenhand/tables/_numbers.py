@@ -35,10 +35,10 @@ _DIGITS: dict[Mark, re.Pattern[str]] = {
     "comma": re.compile(r"([0-9]*|[1-9][0-9]{0,2}(?:[.' ][0-9]{3})+)(?:,([0-9]+))?"),
 }
 _SIMPLE = re.compile(r"-?(?:[0-9]{1,20}|(0\.[0-9]{1,30}))")
-#: The largest denominator of a share as people state it, and how far 15 digits may be from one.
 #: pandas writes JSON to ten decimals.
 WIDENING_SLACK = 6e-11
 _SHORT_DIGITS, _MILLIONTHS = 5, 10**6
+#: The largest denominator of a share as people state it, and how far 15 digits may be from one.
 _SIMPLE_PARTS, _NOISE = 1000, Fraction(5, 10**15)
 _NO_GROUPING = str.maketrans("", "", ".,' ")
 
@@ -81,7 +81,8 @@ def reading(text: str) -> Reading:
     if is_padded_zero(text):
         return Reading("0", "0")
     text = clean(text).translate(_PLAIN_FORMS)
-    text = _as_one_fraction(text)
+    # In India a sum is closed with a stroke and a dash.
+    text = _as_one_fraction(text.removesuffix("/-") if text[:1].isalpha() or text[:1] == "₹" else text)
     # Exports guard a minus sign so, lest a spreadsheet run it as a formula.
     text = text[1:] if text.startswith("'-") else text
     if len(text) > _LONGEST:

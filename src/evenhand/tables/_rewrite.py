@@ -1,5 +1,6 @@
 """Copying a table with columns added, a batch at a time."""
 
+import math
 import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -32,7 +33,7 @@ from evenhand.tables._formats.files import Scratch, expand_paths, is_paths
 from evenhand.tables._formats.layout import Record
 from evenhand.tables._formats.sheets import cell_text, in_any_format
 from evenhand.tables._formats.typed_output import Dialect
-from evenhand.tables._numbers import Mark, is_number, reading
+from evenhand.tables._numbers import Mark, as_float, is_number, reading
 from evenhand.tables._parts_played import check_parts
 from evenhand.tables._rows import RowReader, Wanted
 from evenhand.tables._scan import Scan
@@ -40,7 +41,7 @@ from evenhand.tables._spec import CountSpec, ReadSpec
 from evenhand.tables._typed_rows import Category, Rows
 from evenhand.tables._writing import TableKind
 
-_BATCH = 20_000
+_BATCH, _FEW_WEIGHTS = 20_000, 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -178,11 +179,14 @@ class Rewrite:
         taken = set(map(fold, self.header))
         return [name for name in added if fold(name) in taken]
 
-    def check(self, path: PathLike, added: Sequence[str] = ()) -> None:
-        """Refuse a place or a name that `writer` would refuse. Call it before long work."""
-        self._kind(added).check(path, self._inputs)
+    def check(self, path: PathLike, added: Sequence[str] = (), *, by_group: bool = False) -> None:
+        """Refuse a place or a name that `writer` would refuse. Call it before long work.
 
-    def _kind(self, added: Sequence[str], drawn: int | None = None) -> TableKind:
+        ``by_group`` says that the added column is a factor for each group, so no survey's own weights are replaced.
+        """
+        replace(self._kind(added), by_group=by_group).check(path, self._inputs)
+
+    def _kind(self, added: Sequence[str], drawn: int | None = None) -> "_Copy":
         if clashes := self.clashes(added):
             raise InputError(
                 msg(
@@ -291,6 +295,7 @@ class _Copy(TableKind):
     usual_separator: str = ","
     encoding: str = "utf-8"
     drawn_from: Callable[[Part], bool] | None = None
+    by_group: bool = False
 
     def _reading(self, path: Path) -> ReadSpec:
         if self.is_typed(path):
@@ -299,7 +304,11 @@ class _Copy(TableKind):
         return ReadSpec(separator=self.separator(path, self.usual_separator), encoding=encoding)
 
     def _is_own(self, part: Part) -> bool:
-        return super()._is_own(part) and (self.drawn_from is None or self.drawn_from(part))
+        if not super()._is_own(part):
+            return False
+        if self.by_group:
+            return _ends_in_factors(part)
+        return self.drawn_from is None or self.drawn_from(part)
 
     def kept(self, path: PathLike) -> InputError:
         if self.drawn_from is None or not replace(self, drawn_from=None).holds(Path(path)):
@@ -310,6 +319,21 @@ class _Copy(TableKind):
             path=str(path),
         )
         return InputError(message, "replace")
+
+
+def _ends_in_factors(part: Part) -> bool:
+    """Whether the last column has few values, on both sides of 1. A survey's weights, or a body's, do not."""
+    last = [len(part.header) - 1]
+    first = [text for (text,) in part.first(_BATCH, last)]
+    if len(set(first)) > max(_FEW_WEIGHTS, len(first) / 2):
+        return False
+    low, high = math.inf, -math.inf
+    for _, (text,) in part.rows(last):
+        number = as_float(reading(text.replace(",", ".")).point or "inf")
+        low, high = min(low, number), max(high, number)
+        if round(low, 9) <= 1 <= round(high, 9):
+            return True
+    return False
 
 
 def _fingerprints(rows: Iterable[list[str]], exact: bool) -> Integers:

@@ -3,13 +3,16 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence, Set
-from itertools import chain, combinations, islice
+from contextlib import suppress
+from html import unescape
+from itertools import chain, combinations, filterfalse, islice, product
 
 from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.stats import Integers
+from evenhand.tables._durations import clock_minutes
 from evenhand.tables._engines.columns import combine
-from evenhand.tables._folding import fold_label, shapes, shorten
+from evenhand.tables._folding import clean, fold_label, shapes, shorten, unaccented
 from evenhand.tables._numbers import as_float, reading
 from evenhand.tables._values import LETTERS, TRUTH, looks_missing, marks_nothing, stands_for_empty
 
@@ -17,6 +20,10 @@ from evenhand.tables._values import LETTERS, TRUTH, looks_missing, marks_nothing
 ByFile = Sequence[Set[str]]
 
 _WITH_COMMA = re.compile(r"-?\d+,\d+")
+_NOT_ASCII, _IN_LATIN = re.compile(r"[^\x00-\x7f]+"), re.compile("[A-Za-z]")
+_CODE_PAGES = ("cp1252", "cp1254", "cp1250", "cp1257", "cp857", "mac-roman", "mac-turkish")
+_MILLISECONDS = re.compile(r"\d{9,10}000")
+_BAND = re.compile(r"(\d\d?|[a-z]{3})[-.](\d\d?|[a-z]{3})")
 _TRUTHS = TRUTH | LETTERS
 #: Files that share out their branches or years have more values than a column such as sex or hours.
 _FEW_VALUES = 3
@@ -48,6 +55,7 @@ def _in_any_file(labels: Collection[str]) -> Iterator[tuple[str, str]]:
         if "?" in key and any(map(str.isalpha, key)) and len(spelled) <= _MOST_COMPARED:
             whole = re.compile(re.escape(label).replace(r"\?", r"[^\x00-\x7f]"))
             yield from ((other, label) for other in labels if whole.fullmatch(other))
+    yield from _garbled(labels)
     filled = [key for key, label in spelled.items() if key and not looks_missing(label)]
     if all(key in _TRUTHS for key in filled):
         sides = [[spelled[key] for key in filled if _TRUTHS[key] == truth] for truth in (1, 0)]
@@ -55,6 +63,20 @@ def _in_any_file(labels: Collection[str]) -> Iterator[tuple[str, str]]:
         is_third_kind = any(map(str.isdigit, filled)) and any(len(key) == 1 and key.isalpha() for key in filled)
         if min(map(len, sides)) > 1 or not is_third_kind:
             yield from ((first, other) for first, *others in filter(None, sides) for other in others)
+
+
+def _garbled(labels: Collection[str]) -> Iterator[tuple[str, str]]:
+    """A name, and its UTF-8 bytes as a code page shows them. The first may be in the wrong code page too."""
+    alike = defaultdict[str, list[str]](list)
+    for label in islice(filterfalse(str.isascii, labels), _MOST_LABELS):
+        alike[_NOT_ASCII.sub("?", label)].append(label)
+    for names in (names for names in alike.values() if 1 < len(names) <= _MOST_COMPARED):
+        for label, page in product(names, _CODE_PAGES):
+            if (garbled := clean(label.encode(errors="replace").decode(page, "replace"))) in names:
+                yield label, garbled
+            with suppress(UnicodeError):
+                length = len(label.encode(page).decode())
+                yield from ((other, label) for other in names if len(other) == length and _IN_LATIN.search(other))
 
 
 def _between(files: ByFile) -> Iterator[tuple[str, str]]:
@@ -75,6 +97,8 @@ def _between(files: ByFile) -> Iterator[tuple[str, str]]:
         for one, other in combinations(sorted(keys), 2):
             # 1/2/24 may be read as 2/1/24, but not within one format.
             is_swapped = isinstance(meaning, tuple) and _is_reordered(one, other)
+            # Of a band and its date, one has no letters.
+            is_swapped |= isinstance(meaning, frozenset) and one.islower() == other.islower()
             if holders[one].isdisjoint(holders[other]) and not is_swapped:
                 yield spelled[one], spelled[other]
 
@@ -85,15 +109,24 @@ def _is_reordered(one: str, other: str) -> bool:
 
 
 def _meanings(label: str) -> set[object]:
-    """The numbers or the moments that a label may be."""
+    """The words, the numbers or the moments that a label may be."""
+    meanings: set[object] = {unaccented(unescape(label))}
     if not (digits := sum(map(str.isdigit, label))):
-        return set()
+        return meanings
     if (found := reading(label.removeprefix('="').removesuffix('"'))).is_number:
-        return {as_float(number) for number in found[:2] if number and digits <= _MOST_DIGITS}
-    from evenhand.tables._date_cells import read_day, split_cell
+        meanings |= {as_float(number) for number in found[:2] if number and digits <= _MOST_DIGITS}
+        if not _MILLISECONDS.fullmatch(label):
+            return meanings
+    if (time := clock_minutes(label)) is not None:
+        return {f"{time} minutes"}
+    from evenhand.tables._date_cells import month_number, read_day, split_cell
 
+    if band := _BAND.fullmatch(unaccented(label)):
+        # A spreadsheet makes Oct-19 of 10-19, and 10-May or 5-Oct of 5-10.
+        ends = sorted(int(end) if end.isdecimal() else month_number(end) or -1 for end in band.groups())
+        meanings |= {frozenset(ends)} if ends[0] > 0 else set()
     day, minutes, _ = split_cell(label)
-    return {(midnight, minutes) for order, midnight in read_day(day).readings.items() if order != "ymd"}
+    return meanings | {(midnight, minutes) for order, midnight in read_day(day).readings.items() if order != "ymd"}
 
 
 def split_in_two(files: ByFile, column: str) -> Iterator[InputError]:
@@ -106,6 +139,14 @@ def split_in_two(files: ByFile, column: str) -> Iterator[InputError]:
             one=one,
             other=other,
         )
+        if any(_garbled([one, other])):
+            message = msg(
+                "The column {column:q} has both {label:q} and {garbled:q}, which is the same name in another "
+                "encoding. Replace one with the other, or give the files that were joined one by one.",
+                column=column,
+                label=one,
+                garbled=other,
+            )
         yield InputError(message) if one else stands_for_empty(column, other)
 
 

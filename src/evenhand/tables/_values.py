@@ -43,10 +43,12 @@ _LOOKS_MISSING = {
     "--",
     "<na>",
     *"¤∅␀",
+    "undefined",
     "missing",
     "unknown",
     "bilinmiyor",
 }
+_NULL = re.compile(r"NULL|null|nan|NaN|undefined|\.|[(\[<](?i:null)[)\]>]|\\N|<NA>|#.+|[¤∅␀]")
 _MERGES_SHOWN = 5
 #: As Excel shows and saves a number of twelve digits or more, and as a float with more digits than it holds.
 _ROUNDED_ID = re.compile(
@@ -74,7 +76,7 @@ def is_null(label: str) -> bool:
     """Whether it is a database's null, a pivot's blank or a formula's error, which nobody would choose as a name."""
     if label.lower() in ("(blank)", "(empty)", "(boş)"):
         return True
-    return bool(re.fullmatch(r"NULL|[(\[<](?i:null)[)\]>]|\\N|<NA>|#.+|[¤∅␀]", label)) and looks_missing(label)
+    return bool(_NULL.fullmatch(label)) and looks_missing(label)
 
 
 def stands_for_empty(column: str, label: str) -> InputError:
@@ -236,6 +238,9 @@ class YesNoReader:
         filled = {self._shown[key]: rows for key, rows in self._sizes.items() if key not in named}
         are_digits = all(map(is_date_in_digits, filled))
         if not filled or not (are_digits or all(map(is_date, filled))):
+            words = [text for text in filled if not is_date(text)]
+            if len(words) == 1 < len(filled) and (looks_missing(words[0]) or not words[0].strip("0./-")):
+                raise self._unknown(fold_value(words[0]), place(fold_value(words[0])))
             return {}
         if stand_in := None if are_digits else stand_in_date(filled):
             raise self._unknown(fold_value(stand_in), place(fold_value(stand_in)))

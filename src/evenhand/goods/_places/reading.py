@@ -164,6 +164,8 @@ def _places(answers: Answers, given: Mapping[str, Any]) -> tuple[tuple[str, ...]
         _check_no_lost_zero(listed)
         _check_no_reference(listed)
         answers.notes.append(msg("No list of places was given, so they are those that people name."))
+    elif answers.places is None and not given.get("insist"):
+        _check_zero_kept(listed, written)
     names = Names(listed, "good")
     by_value = {fold_label(name): at for at, name in enumerate(listed)}
 
@@ -226,6 +228,20 @@ def _check_no_lost_zero(names: Sequence[str]) -> None:
                 name=f"{part}1",
             )
             raise InputError(problem, "seats")
+
+
+def _check_zero_kept(listed: Sequence[str], written: Mapping[str, int]) -> None:
+    """The same, where the seats list both projects."""
+    known = set(listed)
+    for lost in (name for name in listed if name not in written and re.fullmatch(r"\d+[.,]\d*[1-9]0+", name)):
+        if (name := lost.rstrip("0")) in written and name in known:
+            problem = msg(
+                "Nobody chose {lost:q}, so a spreadsheet may have turned it into {name:q}. Type the places as text "
+                "or, if they are right, add --insist.",
+                lost=lost,
+                name=name,
+            )
+            raise InputError(problem, "insist")
 
 
 def _check_no_reference(names: Sequence[str]) -> None:

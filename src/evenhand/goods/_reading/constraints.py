@@ -226,7 +226,7 @@ class Reader:
         kept = [
             at
             for at, heading in enumerate(grid.header)
-            if not at or not any(is_headed_for(heading, other) for other in others)
+            if not at or not any(is_headed_for(heading, other) or _is_share(heading, other) for other in others)
         ]
         return with_columns(grid, kept) if len(kept) > 1 else grid
 
@@ -372,6 +372,11 @@ def _counts_rows(grid: Grid, *, may_name: bool) -> bool:
     if len(grid.header) < 3 or (may_name and not names_an_axis(grid.header[1].removesuffix(" ID"))):
         return False
     return heading_words(grid.header[0]) in ("", "no", "#", "sira", "sira no") and grid.counts_its_rows
+
+
+def _is_share(heading: str, option: str) -> bool:
+    """“Pay” and “Hisse” are too loose to go by among goods, but not in a table that is given for entitlements."""
+    return option == "entitlements" and heading_words(heading) in ("pay", "hisse")
 
 
 def _same(one: Any, other: Any) -> bool:

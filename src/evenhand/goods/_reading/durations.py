@@ -54,8 +54,9 @@ def _named(heading: str, *, loosely: bool = False) -> _Unit | None:
 def _units_of(names: Iterable[str]) -> dict[str, _Unit | None]:
     totals = {name: bool(re.search(r"\b((sub)?total|toplami?)\b", fold(name))) for name in set(names)}
     items = [name for name in totals if not totals[name]]
-    loosely = len(items) > 1 and all(" " in name and _named(name, loosely=True) for name in items)
-    units = {name: _named(name, loosely=loosely) for name in totals}
+    spaced = {name: re.sub(r"(?<=[a-z])(?=[A-Z][a-z]+$)", " ", name) for name in totals}
+    loosely = len(items) > 1 and all(" " in spaced[name] and _named(spaced[name], loosely=True) for name in items)
+    units = {name: _named(spaced[name] if loosely else name, loosely=loosely) for name in totals}
     # A total that names no unit is in that of its parts, if they have only one.
     shared = {units[name] for name in items}
     return {name: unit or (next(iter(shared)) if len(shared) == 1 else None) for name, unit in units.items()}

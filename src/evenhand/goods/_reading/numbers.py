@@ -32,11 +32,27 @@ def as_money(grid: Grid) -> Grid:
     grid = replace(
         grid, rows=tuple((name, "" if _NO_LIMIT.fullmatch(fold(cell)) else cell) for name, cell in grid.rows)
     )
+    if grid.decimal and grid.decimal != grid.usual_mark:
+        _check_flag_fits(grid)
     if grid.usual_mark == "point" and not any("." in cells[1] for cells in grid.rows):
         grouped = all(GROUPED.search(cells[1]) for cells in grid.rows if "," in cells[1])
         return replace(grid, decimal=grid.decimal or ("point" if grouped else None))
     grid.require_mark([1])
     return grid
+
+
+def _check_flag_fits(grid: Grid) -> None:
+    """``--decimal comma`` may be meant for the values alone, and would make a hundred of another's "100,000"."""
+    written = set(grid.origin.written([cells[1] for cells in grid.rows]))
+    for row, (cells, (number,)) in enumerate(zip(grid.rows, grid.numbers([1]), strict=True)):
+        if number and number < 1000 and cells[1] in written and GROUPED.search(cells[1]):
+            message = msg(
+                "{value:q} ({place}) could have decimals or thousands. Write it without a thousands separator, or add "
+                "a 0 after the decimals.",
+                value=cells[1],
+                place=grid.place(row),
+            )
+            raise InputError(message)
 
 
 def exact_number(value: object, place: Callable[[], Message], field: str | None = None) -> Fraction:

@@ -1,0 +1,99 @@
+"""Whether a table lies as a cake's must: a row for each person, and its stretches in order."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Literal
+
+from evenhand.cake._axis import Breakpoints
+from evenhand.cake._headings import day_number, names_a_time, range_ends, range_lengths, single_times
+from evenhand.errors import InputError
+from evenhand.i18n import msg
+from evenhand.tables import Grid, fold, month_number, shapes, unaccented
+
+_NAMING = ("name", "id", "person", "ad", "isim", "kişi")
+_HALF_DAY = r"am|pm|morning|afternoon|evening|night|sabah|öğle(den sonra)?|akşam|gece"
+_PERIOD = re.compile(rf"{_HALF_DAY}|(week|day|month|slot|hafta|gün) ?\d+|\d+\. ?(hafta|gün|ay)")
+_SIZE = re.compile(r"\(([\d.,]+) ?([^\W\d]+)[²2]?\)$")
+#: 0-0.33, 0.33-0.67 and 0.67-1 are equal thirds, rounded.
+_ROUNDING = 1.04
+
+
+def _month(name: str) -> int | None:
+    return None if name.isdecimal() else month_number(unaccented(name))
+
+
+def _names_a_period(name: str) -> bool:
+    day = re.sub(rf" ({_HALF_DAY})$", "", fold(name))
+    return bool(names_a_time(name) or day_number(day) or _month(name) or _PERIOD.fullmatch(fold(name)))
+
+
+def check_rows_are_people(grid: Grid) -> None:
+    """Refuse a table with a row for each stretch, as timetables are usually drawn."""
+    rows = [cells[0] for cells in grid.rows]
+    if len(rows) < 2 or not all(map(_names_a_period, rows)) or all(map(_names_a_period, grid.header[1:])):
+        return
+    # Jan and May may be a couple.
+    if len(rows) == 2 and all(map(_month, rows)):
+        return
+    # A frame that was turned round keeps “name” in its corner.
+    if fold(grid.header[0]) not in _NAMING or all(names_a_time(name) and ":" in name for name in rows):
+        problem = msg(
+            "The rows may be stretches, and not people: {rows:q}. Give a row for each person and a column for each "
+            "stretch. If the rows are people, call the first column “name”.",
+            rows=rows[:3],
+        )
+        raise InputError(problem, "values")
+
+
+def check_in_order(headings: Sequence[str]) -> None:
+    """A pivot table sorts its columns as text, which puts 10-11 before 8-9, and Friday first."""
+    if _are_shuffled(range_ends(headings)) or _are_sorted_as_text(headings) or _skip_about(single_times(headings)):
+        problem = msg(
+            "The stretches seem to be out of order: {names:q}. Put them in the order in which they follow each other.",
+            names=list(headings),
+        )
+        raise InputError(problem, "values")
+
+
+def _are_shuffled(ranges: Sequence[tuple[str, str]]) -> bool:
+    """Whether one ends where an earlier one starts, other than by going round the clock."""
+    started = {start: at for at, (start, _) in reversed(list(enumerate(ranges)))}
+    is_chained = all(stop == start for (_, stop), (start, _) in pairwise(ranges))
+    early = (started.get(stop, at) < at for at, (_, stop) in enumerate(ranges))
+    return not is_chained and len(started) == len(ranges) and any(early)
+
+
+def _skip_about(times: Sequence[int]) -> bool:
+    """Whether times would be evenly spaced in another order. A clock of twelve hours turns round."""
+    steps = {later - earlier for earlier, later in pairwise(sorted(times))}
+    taken = {(later - earlier) % 720 for earlier, later in pairwise(times)}
+    return len(times) > 2 and len(steps) == 1 and taken != {min(steps) % 720}
+
+
+def _are_sorted_as_text(headings: Sequence[str]) -> bool:
+    if len(headings) < 3 or list(headings) != sorted(headings):
+        return False
+    for numbers in ([day_number(name) or 0 for name in headings], [_month(name) or 0 for name in headings]):
+        # A week or a year may start anywhere, and so turns once.
+        if all(numbers) and sum(one > other for one, other in pairwise([*numbers, numbers[0]])) > 1:
+            return True
+    is_numbered = len(shapes(headings)) == 1 and all(re.fullmatch(r"\D*\d{1,6}\D*", name) for name in headings)
+    numbers = [int(re.sub(r"\D", "", name)) for name in headings if is_numbered]
+    return numbers != sorted(numbers)
+
+
+def check_no_lengths(headings: Sequence[str], axis: Breakpoints, decimal: Literal["point", "comma"] | None) -> None:
+    """Between an axis's two ends the stretches are equal, whatever “Orchard (10 m)” or “10:00-12:00” says."""
+    if len(axis.positions) > 2:
+        return
+    # An axis from 0 to 1 asks for equal stretches, and names no place on the user's own line.
+    sizes, lengths = list(map(_SIZE.search, headings)), [] if axis.axis.is_plain else range_lengths(headings, decimal)
+    is_sized = all(sizes) and len({size[1] for size in sizes if size}) > 1
+    if is_sized or (lengths and max(lengths) > _ROUNDING * min(lengths)):
+        problem = msg(
+            "The stretches would be equal, and headings such as {name:q} give them different lengths. List where each "
+            "ends in --axis, as in 0,10,70,100.",
+            name=headings[0],
+        )
+        raise InputError(problem, "axis")

@@ -1,0 +1,129 @@
+"""Tables that were put together from the exports of several programs."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import evenhand
+from evenhand import InputError
+from evenhand.mitigation import reweigh_table
+from evenhand.tables import read_dates
+
+RNG, SIZE = np.random.default_rng(3), 200
+STAFF = pd.DataFrame({"sex": ["Kadın", "Erkek"] * 100, "hired": RNG.integers(0, 2, SIZE)})
+STAFF["pay"] = RNG.integers(30_000, 60_000, SIZE)
+STAFF["seen"] = pd.Timestamp("2024-01-01 09:40") + pd.to_timedelta(RNG.integers(0, 300, SIZE), "D")
+HIRED = {"groups": "sex", "approved": "hired"}
+
+
+@pytest.mark.parametrize("marker", ["null", "nan", "NaN", ".", "undefined"])
+def test_a_programs_empty_cell_is_no_group(count, marker):
+    table = {"g": ["F", "M", "M", marker] * 30, "d": [1, 0, 1] * 40}
+    with pytest.raises(InputError, match="would count as a value"):
+        count(table)
+    assert count(table, missing=marker).groups[0].labels == ("F", "M")
+
+
+@pytest.mark.parametrize("page", ["cp1252", "cp1254", "cp857", "mac-turkish"])
+@pytest.mark.parametrize("options", [{}, {"groups": "d", "approved": "e", "where": "g=Erkek,{}"}])
+def test_two_encodings_split_no_value(count, page, options):
+    names = ["Kadın".encode(own).decode(page) for own in ("cp1254", "utf-8")]
+    table = {"g": [*names, "Erkek"] * 2, "d": [1, 0] * 3, "e": [1, 1, 1, 0, 0, 0]}
+    with pytest.raises(InputError, match=r"another encoding|spelled another way"):
+        count(table, **{key: value.format(names[0]) for key, value in options.items()})
+
+
+def test_names_that_differ_in_their_accents_are_two_in_one_file(count):
+    labels = ["Baş", "Başı", "Kaş", "Kas", "Göl", "Gül"]
+    assert len(count({"g": labels, "d": [1, 0] * 3}).groups[0].labels) == 6
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "is_same"),
+    [
+        ("08:00", "08:00:00", True),
+        ("10-19", "Oct-19", True),
+        ("5-10", "10-May", True),
+        ("Diğer", "Diger", True),
+        ("R&D", "R&amp;D", True),
+        ("2024-01-01", "1704067200000", True),
+        ("08:00", "09:00:00", False),
+        ("May-10", "Oct-05", False),
+        ("5-10", "10-5", False),
+    ],
+)
+def test_files_spell_a_value_one_way(count, write, one, other, is_same):
+    files = [write(f"g,d\n{label},1\nx,0\n", f"{at}.csv") for at, label in enumerate([one, other])]
+    if is_same:
+        with pytest.raises(InputError, match="would count as different values"):
+            count(files)
+    else:
+        assert len(count(files).groups[0].labels) == 3
+
+
+@pytest.mark.parametrize("is_sorted", [False, True])
+def test_an_export_beside_its_workbook_is_a_copy(tmp_path, is_sorted):
+    STAFF.to_excel(tmp_path / "staff.xlsx", index=False)
+    copy = STAFF.sort_values("pay") if is_sorted else STAFF
+    copy.to_csv(tmp_path / "export.csv", index=False, sep=";", date_format="%d.%m.%Y %H:%M")
+    with pytest.raises(InputError, match="exact copy"):
+        evenhand.audit(str(tmp_path / "*.*"), **HIRED)
+
+
+@pytest.mark.parametrize("columns", [["sex", "hired"], ["sex", "hired", "pay"]])
+def test_files_with_the_same_counts_are_no_copies(tmp_path, columns):
+    STAFF[columns].to_csv(tmp_path / "a.csv", index=False)
+    STAFF.assign(pay=STAFF.pay + 1)[columns][::-1].to_csv(tmp_path / "b.csv", index=False)
+    assert evenhand.audit(str(tmp_path / "*.csv"), **HIRED).table.people.sum() == 2 * SIZE
+
+
+def test_a_stopwatchs_minutes_are_no_hours():
+    def adjusted(times):
+        found = evenhand.audit_amounts(STAFF.assign(t=times), groups="sex", amount="pay", better="higher", control="t")
+        return found.to_dict()["breakdowns"][0]["groups"][1]["adjusted"]["gap"]["value"]
+
+    with pytest.raises(InputError, match="both “59:10” and “1:"):
+        adjusted([f"{20 + at % 40}:10" if at % 7 else f"1:{at % 60:02}:22" for at in range(SIZE)])
+    of_the_day = adjusted([f"{8 + at % 9:02}:{at % 60:02}" + ":30" * (at % 7 == 0) for at in range(SIZE)])
+    assert of_the_day == pytest.approx(
+        adjusted([8 + at % 9 + at % 60 / 60 + (at % 7 == 0) / 120 for at in range(SIZE)])
+    )
+
+
+def test_londons_midnights_need_their_zone():
+    texts = ["2024-03-01T00:00:00.000Z", "2024-05-31T23:00:00.000Z"]
+    with pytest.raises(InputError, match="Name the zone"):
+        read_dates(texts, "day")
+    days = read_dates(texts, "day", timezone="Europe/London").moments.astype("datetime64[D]")
+    assert list(map(str, days)) == ["2024-03-01", "2024-06-01"]
+
+
+@pytest.mark.parametrize("day", ["19723", "23376"])
+def test_days_counted_by_r_or_sas_are_refused(day):
+    with pytest.raises(InputError, match="as R and SAS do"):
+        read_dates([day], "day")
+
+
+def test_a_population_keeps_its_thousands(write):
+    with pytest.raises(InputError, match=r"“4\.479” .* decimals or thousands"):
+        evenhand.audit(STAFF, population={"sex": write("sex,n\nKadın,4.479\nErkek,528\n")}, **HIRED)
+
+
+@pytest.mark.parametrize("none", ["NA", "00.00.0000"])
+def test_a_funnel_names_the_marker_among_its_dates(none):
+    table = STAFF.assign(met=["2024-01-10", "2024-01-11", "2024-01-12", none] * 50, hired=0)
+    with pytest.raises(InputError, match=f"“{none}” is neither yes nor no"):
+        evenhand.audit_funnel(table, groups="sex", stage=["met", "hired"])
+
+
+@pytest.mark.parametrize("weights", [RNG.integers(50, 70, SIZE), RNG.uniform(0.5, 1.5, SIZE)])
+def test_reweighing_replaces_its_own_output_and_no_survey(tmp_path, weights):
+    out, table = tmp_path / "out.csv", STAFF[["sex", "hired"]]
+    for rows in (table[:150], table):
+        reweigh_table(rows, groups="sex", outcome="hired", out=out)
+    assert len(pd.read_csv(out)) == SIZE
+    table.assign(weight=weights).to_csv(out, index=False)
+    before = out.read_bytes()
+    with pytest.raises(InputError, match="so it is kept"):
+        reweigh_table(table, groups="sex", outcome="hired", out=out)
+    assert out.read_bytes() == before
