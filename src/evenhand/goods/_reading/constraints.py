@@ -10,31 +10,26 @@ from typing import Any
 
 from evenhand.errors import InputError
 from evenhand.goods._reading.kinds import check_unit, says_percent
-from evenhand.goods._reading.layout import check_not_percentages, names_an_axis
+from evenhand.goods._reading.layout import check_not_percentages
 from evenhand.goods._reading.list_tables import check_not_blocks, listed_cells
 from evenhand.goods._reading.names import Names, OpenNames, listed_in, place_in, repeated
 from evenhand.goods._reading.numbers import as_money, exact_number
+from evenhand.goods._reading.side_names import table_by_name
 from evenhand.goods._reading.side_tables import (
     Role,
     is_headed_for,
     lone_column,
     number_columns,
-    role_of,
-    with_fractions_joined,
-    without_nouns,
 )
 from evenhand.goods._reading.values import is_list
-from evenhand.goods._reading.withdrawn import check_none_withdrawn
 from evenhand.i18n import Message, msg
 from evenhand.spelling import flag
 from evenhand.tables import (
-    TRUTH,
     Grid,
     fold,
     heading_words,
     is_number,
     is_table,
-    read_side_table,
     with_columns,
 )
 
@@ -42,8 +37,6 @@ _OF_GOODS = ("seats", "min_seats", "min_to_run", "credits")
 _LOADS = ("loads", "goods_load", "credit_load")
 _OF_SHARERS = ("entitlements", "shares", "budgets")
 _OF_FULL_TIME = re.compile(r"\b(fte|time|çalişma)\b")
-_LISTS = ("barred", "fixed", "clashes", "bequests")
-_MARKS = {"", "x", "✓", "✔", "-", *TRUTH}
 #: The first that fits. No option lists what a person may have.
 _LIST_HEADINGS = {
     "barred": r"\b(barred|excluded|ineligible|cannot|can t|conflicts?|yasak\w*|alama\w+"
@@ -184,39 +177,8 @@ class Reader:
                 yield position, self.goods.find(good, place, option)
 
     def table(self, source: Any, owners: Names, option: str) -> Grid:
-        """A table, with its column of names put first. If its first row holds a name, that is not a header."""
-        known, uneven = (*self.people.names, *self.goods.names), option in (*_LISTS, "allocation")
-        grid = read_side_table(source, option, self.given, known, uneven=uneven)
-        columns = range(len(grid.header))
-        named = [at for at in columns if any(owners.get(cells[at]) is not None for cells in grid.rows)]
-        named = _without_counts(grid, named, of_goods=owners is self.goods)
-        if grid.index and (not named or len(columns) == 1):
-            grid = grid.named_by_index()
-        elif named:
-            kept = list(columns[named != [0] and _counts_rows(grid, may_name=0 in named) :])
-            named = [at for at in named if at in kept]
-            grid = with_columns(grid, sorted(kept, key=lambda at: len(named) == 1 and at not in named))
+        grid = table_by_name(source, option, self.given, self.people, self.goods, of_goods=owners is self.goods)
         self.notes += grid.notes
-        # A legatee or a misspelt name is not among the people, so only their good shows that the row is no header.
-        lists_goods = option in _LISTS and any(self.goods.get(cell) is not None for cell in grid.header[1:])
-        if lists_goods and all(fold(cell) in _MARKS for cells in grid.rows for cell in cells[1:]):
-            problem = msg(
-                "{flag} takes lists, and this is a grid of marks. Beside each name, write the names of the goods.",
-                flag=flag(option),
-            )
-            raise InputError(problem, option)
-        is_near = _nearly_names(grid.header, [owners, self.goods] if option in _LISTS else [owners])
-        # “Sport option, Places” is a header, since a row would have a number.
-        is_near = is_near and (option in _LISTS or any(map(str.isnumeric, grid.header[-1])))
-        if grid.source and (lists_goods or is_near or owners.get(grid.header[0]) is not None):
-            grid = grid.without_header()
-        if option in ("seats", "min_seats", "min_to_run", "timetable"):
-            grid = without_nouns(grid)
-        if option in ("entitlements", "shares"):
-            grid = with_fractions_joined(grid)
-        # There, such a mark is the reason for the row.
-        if option != "barred":
-            check_none_withdrawn(grid, option, grid.namesakes)
         return grid
 
     def _table_of(self, option: str, source: Any, owners: Names) -> Grid:
@@ -347,31 +309,6 @@ class Reader:
                 msg("Left out {names:q}, for which there are no values.", names=[str(name) for name, _, _ in strangers])
             )
         return numbers
-
-
-def _nearly_names(header: Sequence[str], columns: Sequence[Names]) -> bool:
-    """Whether a first row such as “Mrs Jones, the piano” is no header, though it has no name exactly."""
-    if names_an_axis(header[0]) or not header[0] or len(header) > 2:
-        return False
-    return any(
-        len(word) > 2 and not names_an_axis(word) and names.get(word) is not None
-        for cell, names in zip(header, columns, strict=False)
-        for word in heading_words(cell).split()
-    )
-
-
-def _without_counts(grid: Grid, named: list[int], *, of_goods: bool) -> list[int]:
-    """Where places are numbered, a count of seats may be a place's number too. A first column “Unit” names them."""
-    first = int(not any(at and names_an_axis(grid.header[at]) for at in named))
-    counts = [at for at in named if at >= first and role_of(grid.header[at], of_goods=of_goods)]
-    return [at for at in named if at not in counts or not is_number(grid.rows[0][at])] or named
-
-
-def _counts_rows(grid: Grid, *, may_name: bool) -> bool:
-    """Whether the first column only numbers the rows. If its numbers are names too, the next heading must say so."""
-    if len(grid.header) < 3 or (may_name and not names_an_axis(grid.header[1].removesuffix(" ID"))):
-        return False
-    return heading_words(grid.header[0]) in ("", "no", "#", "sira", "sira no") and grid.counts_its_rows
 
 
 def _is_share(heading: str, option: str) -> bool:

@@ -1,5 +1,6 @@
 """The same rows in two of a table's files, where everybody would count twice."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice, starmap, zip_longest
@@ -14,7 +15,6 @@ from evenhand.tables._folding import positions, shapes
 from evenhand.tables._formats.files import File, partitions
 from evenhand.tables._formats.sheets import in_any_format
 
-#: Up to this size in all, Python has read the files before DuckDB would have started.
 _OPENING, _MANY_FILES = 20, 10
 
 
@@ -71,7 +71,9 @@ def _comparable(one: Part, other: Part, names: Sequence[str]) -> list[str]:
     rest = [name for at, name in enumerate(one.header) if name and at not in taken and positions(name, other.header)]
 
     def forms(part: Part, name: str) -> set[str]:
-        return shapes(text for (text,) in part.first(_OPENING, positions(name, part.header)[:1]))
+        rows = part.first(_OPENING, positions(name, part.header)[:1])
+        # Jan and Feb are one form.
+        return shapes(re.sub(r"[^\W\d]+", "a", text) for (text,) in rows)
 
     def is_respelled(ours: set[str], theirs: set[str]) -> bool:
         return ours.isdisjoint(theirs) and any(form.count("0") > 2 for form in ours | theirs)
