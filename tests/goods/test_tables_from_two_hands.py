@@ -1,10 +1,9 @@
 """A table and its side tables, saved by different people or programs."""
 
-import json
-
+import pandas as pd
 import pytest
 
-from evenhand import InputError, assign, divide
+from evenhand import InputError, assign, divide, rent
 from evenhand.tables import Pasted
 
 ESTATE = "Name;Ev;Araba\nAnn;250.000;12.500\nBen;262.000;11.000"
@@ -40,12 +39,49 @@ def test_a_project_that_may_have_lost_its_zero_is_refused():
     assert assign(kept, seats=seats).to_dict()["allocation"] == {"Ann": ["1.1"], "Ben": ["1.10"]}
 
 
-def test_a_row_for_each_choice_may_have_its_keys_sorted(tmp_path):
-    lists = {"Ann": ["Art", "Bio"], "Ben": ["Bio", "Art"], "Cem": ["Bio", "Art"]}
-    rows = [
-        {"student": name, "project": project, "rank": rank}
-        for name, projects in lists.items()
-        for rank, project in enumerate(projects, 1)
-    ]
-    (path := tmp_path / "choices.jsonl").write_text("".join(f"{json.dumps(row, sort_keys=True)}\n" for row in rows))
-    assert assign(path, seats=2).to_dict()["allocation"] == {"Ann": ["Art"], "Ben": ["Bio"], "Cem": ["Bio"]}
+def test_a_project_that_is_text_has_lost_no_zero(tmp_path):
+    seats = Pasted("project,seats\n1.1,1\n1.2,1\n1.10,1")
+    pd.DataFrame({"name": ["Ann", "Ben"], "choice 1": ["1.1", "1.2"]}).to_excel(tmp_path / "a.xlsx", index=False)
+    for source in (tmp_path / "a.xlsx", Pasted("name,ranking\nAnn,1.1;1.2\nBen,1.2;1.1")):
+        assert assign(source, seats=seats).to_dict()["allocation"] == {"Ann": ["1.1"], "Ben": ["1.2"]}
+
+
+def test_companies_that_rank_are_not_taken_for_places():
+    rows = "Acme,Ann,1\nAcme,Ben,2\nAcme,Cem,3\nBolt,Ben,1\nBolt,Cem,2\nBolt,Ann,3"
+    with pytest.raises(InputError, match="could name the people"):
+        assign(Pasted(f"Company,Candidate,Rank\n{rows}"))
+
+
+def test_one_persons_semicolons_make_no_ties_of_the_others_commas():
+    with pytest.raises(InputError, match=r"“Art, Bio, Chem” .* in order or equally good"):
+        assign(Pasted('Name,Ranking\nAnn,"Art, Bio, Chem"\nBen,"Art, Chem, Bio"\nCem,Chem; Art; Bio'))
+    named = Pasted('Name,Ranking\nAnn,"Art, Craft"\nBen,"Bio; Art, Craft"')
+    assert assign(named).to_dict()["allocation"] == {"Ann": ["Art, Craft"], "Ben": ["Bio"]}
+
+
+@pytest.mark.parametrize(
+    ("beside", "said"),
+    [
+        ("para birimi;EUR;TL", "same unit"),
+        ("currency;EUR;EUR", "same unit"),
+        ("unit;thousand;thousand", "not a number"),
+    ],
+)
+def test_a_budget_keeps_the_unit_beside_it(beside, said):
+    def settle(heading, one, other):
+        budgets = Pasted(f"name;budget;{heading}\nAnn;50000;{one}\nBen;90000;{other}")
+        return divide(Pasted("Name;Ev;Araba\nAnn;250000 TL;12500 TL\nBen;262000 TL;11000 TL"), budgets=budgets)
+
+    with pytest.raises(InputError, match=said):
+        settle(*beside.split(";"))
+    assert settle("currency", "TL", "TL").to_dict()["top_ups"]["transfers"] == {"Ann": "90000", "Ben": "-90000"}
+
+
+def test_weekly_budgets_limit_no_monthly_rent():
+    def prices(period):
+        rooms = Pasted("name,Big (per month),Small (per month)\nAnn,700,300\nBen,600,400")
+        return rent(rooms, 1000, budgets=Pasted(f"name,budget (per {period})\nAnn,690")).to_dict()["prices"]
+
+    with pytest.raises(InputError, match="different periods"):
+        prices("week")
+    assert sorted(map(float, prices("month").values())) == [350, 650]

@@ -102,7 +102,7 @@ assert not {{"duckdb", "narwhals", "pandas"}} & set(sys.modules)
     subprocess.run([sys.executable, "-c", script], check=True)
 
 
-@pytest.mark.parametrize("digits", [10, 15, 17])
+@pytest.mark.parametrize("digits", [9, 10, 15, 17])
 def test_lengthened_32_bit_values_keep_their_ties(digits):
     cells = ",".join(str(round(float(np.float32(value)), digits)) for value in (0.1, 0.2, 0.3, 12.5))
     assert read_grid(Pasted(f"name,a,b,c,d\nAnn,{cells}")).numbers() == [[Fraction(n, 10) for n in (1, 2, 3, 125)]]

@@ -1,5 +1,7 @@
 """Tables that were put together from the exports of several programs."""
 
+from contextlib import nullcontext
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,7 +9,7 @@ import pytest
 import evenhand
 from evenhand import InputError
 from evenhand.mitigation import reweigh_table
-from evenhand.tables import read_dates
+from evenhand.tables import merge_counts, read_dates
 
 RNG, SIZE = np.random.default_rng(3), 200
 STAFF = pd.DataFrame({"sex": ["Kadın", "Erkek"] * 100, "hired": RNG.integers(0, 2, SIZE)})
@@ -127,3 +129,76 @@ def test_reweighing_replaces_its_own_output_and_no_survey(tmp_path, weights):
     with pytest.raises(InputError, match="so it is kept"):
         reweigh_table(table, groups="sex", outcome="hired", out=out)
     assert out.read_bytes() == before
+
+
+def test_sites_must_score_on_one_scale(count):
+    def site(scores):
+        return count({"g": STAFF.sex, "d": STAFF.hired, "s": scores}, score="s", score_edges="0:100:100")
+
+    north, south = RNG.integers(0, 101, (2, SIZE))
+    with pytest.raises(InputError, match="on different scales"):
+        merge_counts([site(north), site(south / 100)])
+    assert merge_counts([site(north), site(south)]).people.sum() == 2 * SIZE
+
+
+def test_percentages_fill_no_single_band(count):
+    table = {"g": [f"{at % 100}%" for at in range(SIZE)], "d": STAFF.hired}
+    with pytest.raises(InputError, match="first band ends at 50"):
+        count(table, bands="g=50")
+    assert set(count(table, bands="g=0.5").codes[:, 0]) == {0, 1}
+
+
+def test_a_code_for_no_age_is_not_young(count):
+    table = {"g": [-999 if at % 20 == 0 else 20 + at % 45 for at in range(SIZE)], "d": STAFF.hired}
+    with pytest.raises(InputError, match="has “-999”, far from"):
+        count(table, bands="g=40")
+    for options in ({"bands": "g=40", "missing": "g=-999"}, {"bands": "g=0,40"}):
+        assert len(set(count(table, **options).codes[:, 0])) == 3
+
+
+@pytest.mark.parametrize(
+    ("rows", "is_total"),
+    [
+        ("F,1200,300;M,950,400;Persons,2150,700", True),
+        ("Sole trader,1200,300;Trust,950,400;Company,2400,900", False),
+        ("White,1200,300;Black,400,60;Asian,300,40;Hispanic,350,57;Minority,1050,157", True),
+        ("White,1200,300;All minorities,700,100;Black,400,60;Asian,300,40", True),
+        ("White,1200,300;Hispanic,700,100;Black,400,60;Asian,300,40", False),
+    ],
+)
+def test_a_subtotal_among_published_counts_is_no_group(write, rows, is_total):
+    path = write("g,applied,hired\n" + rows.replace(";", "\n"))
+    with pytest.raises(InputError, match="count twice") if is_total else nullcontext():
+        found = evenhand.audit(path, groups="g", approved_counts="hired", total_count="applied")
+        assert found.table.people.sum() == pd.read_csv(path).applied.sum()
+
+
+def illness(values, **options):
+    table = STAFF.assign(ill=values)
+    found = evenhand.labels(table, groups="sex", score="pay", measure="ill", reference="sex=Erkek", **options)
+    return found.measure.groups[1].gap.value
+
+
+@pytest.mark.parametrize("tick", ["1", "Yes"])
+def test_a_measure_of_ticks_needs_its_empty_cells_explained(tick):
+    ticks = np.where(STAFF.hired, tick, "")
+    with pytest.raises(InputError, match="only one answer and empty cells"):
+        illness(ticks)
+    assert illness(ticks, negative="ill=") == pytest.approx(illness(STAFF.hired))
+
+
+@pytest.mark.parametrize("code", [-999, 99])
+def test_a_code_is_no_measure(code):
+    counts = np.where(np.arange(SIZE) % 19, np.arange(SIZE) % 7, code)
+    with pytest.raises(InputError, match=f"has “{code}”, far from"):
+        illness(counts)
+    assert illness(counts, missing=f"ill={code}") == pytest.approx(illness(np.where(counts == code, np.nan, counts)))
+
+
+@pytest.mark.parametrize("weight", [-1, -100])
+def test_a_weight_for_points_is_not_applied_to_shares(write, weight):
+    factors = [{"column": "pay", "weight": 0.001}, {"column": "dti", "weight": weight}]
+    card = {"format": "evenhand.scorecard/1", "base": 100, "approve_at": 110, "factor": factors}
+    table = write("id,pay,dti\n1,40000,55%\n" + "".join(f"{at},90000,{at}%\n" for at in range(2, 20)))
+    with pytest.raises(InputError, match="would hardly count") if weight == -1 else nullcontext():
+        assert evenhand.reasons(card, table, id="id", person="1").total == 85

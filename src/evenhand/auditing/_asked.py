@@ -100,6 +100,8 @@ def _check_no_thousands(grid: Grid, sizes: Sequence[Fraction | None]) -> None:
     """Beside 528 people, 4.479 are over four thousand."""
     texts = [cells[1] for cells in grid.rows]
     plain = [size or 0 for text, size in zip(texts, sizes, strict=True) if text.isdecimal()]
+    if any(re.fullmatch(r"\d+[.,]\d\d?", text) for text in texts):
+        return
     for row, (text, size) in enumerate(zip(texts, sizes, strict=True)):
         if size and size < 1000 and max(plain, default=0) >= 100 and re.fullmatch(r"[1-9]\d*[.,]\d{3}", text):
             message = msg(

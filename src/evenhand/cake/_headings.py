@@ -241,12 +241,15 @@ def range_ends(headings: Sequence[str]) -> list[tuple[str, str]]:
 
 def range_lengths(headings: Sequence[str], decimal: _DecimalMark) -> list[Fraction]:
     """How long each heading's range is by itself, if all can be read. They need not follow each other."""
-    lengths = []
+    axes = []
     for heading in headings if range_ends(headings) else ():
         with suppress(InputError):
             if found := breakpoints_in([heading], decimal):
-                lengths.append(found.axis.end - found.axis.start)
-    return lengths if len(lengths) == len(headings) else []
+                axes.append(found.axis)
+    lengths = [axis.end - axis.start for axis in axes] if len(axes) == len(headings) else []
+    # 0-10 and 11-20 count whole units, and may differ by the first or the last.
+    is_counted = all(later.start == earlier.end + 1 for earlier, later in pairwise(axes))
+    return [] if lengths and is_counted and max(lengths) - min(lengths) <= 1 else lengths
 
 
 def single_times(headings: Sequence[str]) -> list[int]:

@@ -48,7 +48,11 @@ def check_rows_are_people(grid: Grid) -> None:
 
 def check_in_order(headings: Sequence[str]) -> None:
     """A pivot table sorts its columns as text, which puts 10-11 before 8-9, and Friday first."""
-    if _are_shuffled(range_ends(headings)) or _are_sorted_as_text(headings) or _skip_about(single_times(headings)):
+    if (
+        _are_shuffled(range_ends(headings))
+        or _are_sorted_as_text(headings)
+        or _skip_about(_hours(headings) or single_times(headings))
+    ):
         problem = msg(
             "The stretches seem to be out of order: {names:q}. Put them in the order in which they follow each other.",
             names=list(headings),
@@ -64,6 +68,13 @@ def _are_shuffled(ranges: Sequence[tuple[str, str]]) -> bool:
     return not is_chained and len(started) == len(ranges) and any(early)
 
 
+def _hours(headings: Sequence[str]) -> list[int]:
+    """In minutes, if every heading is such as 9am or 1:30 pm."""
+    times = [time for name in headings if (time := re.fullmatch(r"(\d\d?)(?::(\d\d))? ?([ap])m", fold(name)))]
+    minutes = [60 * (int(time[1]) % 12 + 12 * (time[3] == "p")) + int(time[2] or 0) for time in times]
+    return minutes if len(times) == len(headings) else []
+
+
 def _skip_about(times: Sequence[int]) -> bool:
     """Whether times would be evenly spaced in another order. A clock of twelve hours turns round."""
     steps = {later - earlier for earlier, later in pairwise(sorted(times))}
@@ -72,15 +83,18 @@ def _skip_about(times: Sequence[int]) -> bool:
 
 
 def _are_sorted_as_text(headings: Sequence[str]) -> bool:
-    if len(headings) < 3 or list(headings) != sorted(headings):
+    if len(headings) < 3:
         return False
-    for numbers in ([day_number(name) or 0 for name in headings], [_month(name) or 0 for name in headings]):
+    days = [day_number(re.sub(rf" ({_HALF_DAY})$", "", fold(name))) or 0 for name in headings]
+    for numbers in (days, [_month(name) or 0 for name in headings]):
         # A week or a year may start anywhere, and so turns once.
         if all(numbers) and sum(one > other for one, other in pairwise([*numbers, numbers[0]])) > 1:
             return True
     is_numbered = len(shapes(headings)) == 1 and all(re.fullmatch(r"\D*\d{1,6}\D*", name) for name in headings)
     numbers = [int(re.sub(r"\D", "", name)) for name in headings if is_numbered]
-    return numbers != sorted(numbers)
+    # Plots 118, 119 and 45 may lie so. With no number left out, it is the sorting's work.
+    is_run = bool(numbers) and max(numbers) - min(numbers) == len(numbers) - 1
+    return is_run and numbers != sorted(numbers) and list(headings) == sorted(headings)
 
 
 def check_no_lengths(headings: Sequence[str], axis: Breakpoints, decimal: Literal["point", "comma"] | None) -> None:

@@ -1,7 +1,9 @@
 """Reading a division that somebody else made."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from itertools import chain
 from typing import Any
 
 from evenhand.cake._axis import Axis, is_place
@@ -13,6 +15,7 @@ from evenhand.i18n import Message, msg
 from evenhand.tables import Grid, fold, is_table, json_or_source, read_side_table, with_columns
 
 _MOST_INTERVALS = 100_000
+_LENGTH = re.compile(r"\b(length|duration|width|size|uzunluk|süre)\b", re.IGNORECASE)
 _ENDS = (("start", "end"), ("from", "to"), ("başlangiç", "bitiş"))
 
 #: A name, the two ends of an interval, and where they were found.
@@ -61,6 +64,7 @@ def _saved_pieces(document: Mapping[str, Any]) -> Any:
 
 def _from_grid(grid: Grid, axis: Axis) -> Iterator[_Entry]:
     grid = _in_usual_order(grid)
+    _check_are_ends(grid, axis)
     if len(grid.header) != 3 or is_place(grid.header[1]):
         raise InputError(
             msg("A division is a table with a header and three columns: the name, the start and the end."), "check"
@@ -75,11 +79,20 @@ def _in_usual_order(grid: Grid) -> Grid:
     """Where the headings say which is the start and which the end, they may stand anywhere, beside row numbers."""
     headings = list(map(fold, grid.header))
     for words in _ENDS:
-        if all(headings.count(word) == 1 for word in words):
+        # Beside “From” and “Until”, “To” names the people.
+        if all(headings.count(word) == 1 and is_place(grid.rows[0][headings.index(word)]) for word in words):
             names = [at for at, name in enumerate(headings) if name not in words]
             is_numbered = len(names) == 2 and not headings[0] and grid.counts_its_rows
             return with_columns(grid, [*names[is_numbered:], *map(headings.index, words)])
     return grid
+
+
+def _check_are_ends(grid: Grid, axis: Axis) -> None:
+    """A length, or a share of the line, would be taken for a place on it."""
+    shares = () if axis.is_plain else (cell for cells in grid.rows for cell in cells[1:] if "%" in cell)
+    if text := next(chain(filter(_LENGTH.search, grid.header[2:]), shares), None):
+        problem = msg("{text:q} is no place on the axis. Give where each piece starts and where it ends.", text=text)
+        raise InputError(problem, "check")
 
 
 def _from_mapping(document: Any) -> Iterator[_Entry]:

@@ -1,6 +1,6 @@
 """Whether a score means the same in every group, by a second measure of what was really meant."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -24,10 +24,15 @@ from evenhand.tables import (
     Numeric,
     Progress,
     Rows,
+    YesNo,
     find_column,
     find_label,
     fold_value,
     is_number,
+    settled,
+    stray_doubt,
+    stray_score,
+    ticked,
 )
 
 #: How a group compares with the reference at equal score.
@@ -208,14 +213,15 @@ def labels(
     alpha = 1 - confidence
     asked = [measure] if label is None else [measure, label]
     wanted: dict[str, Any] = {
-        "features": [text for text in asked if "=" not in text],
-        "yes_no": [text for text in asked if "=" in text],
+        "features": [text for text in asked if "=" not in text and not spec.negatives_of(text)],
+        "yes_no": [text for text in asked if "=" in text or spec.negatives_of(text)],
         "texts": several(id),
     }
     people = People.read(data, spec, sample=sample, seed=seed, progress=progress, **wanted)
     if id is not None:
         people.keep_one_row_each(people.rows.texts[id])
     for text in asked:
+        people.notes += settled(_doubts(_values(people, text), _name(people.rows, text)), insist=insist)
         people.keep(~np.isnan(_values(people, text)), msg("no value for {column:q}", column=_name(people.rows, text)))
     codes, found = people.known_groups()
     if not 2 <= len(found) <= _MOST_GROUPS:
@@ -280,6 +286,16 @@ def _values(people: People, text: str) -> Floats:
         ),
         "measure",
     )
+
+
+def _doubts(values: Floats, name: str) -> Iterator[InputError]:
+    """Ticks beside empty cells, and codes such as −999."""
+    found, sizes = np.unique(values[~np.isnan(values)], return_counts=True)
+    if found.tolist() == [1] and np.isnan(values).any():
+        yield ticked(YesNo(name.partition("=")[0]), "measure")
+    people = dict(zip(found.tolist(), sizes.tolist(), strict=True))
+    if codes := stray_score(found, people.__getitem__, len(values)):
+        yield stray_doubt(name, codes, "missing")
 
 
 def _name(rows: Rows, text: str) -> str:

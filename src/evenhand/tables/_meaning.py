@@ -38,7 +38,7 @@ from evenhand.tables._widened import short_by_rounding
 
 #: The options under which a label such as NA would be judged: as a mistake, or as a list.
 _NEVER_EMPTY = ("predicted", "actual", "query")
-_MANY_PEOPLE, _GLANCE = 100, 1000
+_MANY_PEOPLE, _GLANCE, _LARGEST_SHARE = 100, 1000, 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -157,6 +157,14 @@ def category(
     name, key = scan.name(column), scan.key(column)
     if isinstance(key, Number):
         values, labels = tally.low[key], band_labels(key.cuts)
+        if name in scan.percents and key.cuts[0] > _LARGEST_SHARE and not (values > _LARGEST_SHARE).any():
+            message = msg(
+                "The percentages in {column:q} are read as shares, so that 60% is 0.6, and the first band ends at "
+                "{edge}. Write them as plain numbers, or the edges as shares.",
+                column=name,
+                edge=key.cuts[0],
+            )
+            raise InputError(message, "bands")
         note = msg("The column {column:q} was cut into the bands {labels:q}.", column=name, labels=labels)
         return Key(name, tuple(labels), key.cuts), np.where(np.isnan(values), UNKNOWN, key.side(values)), [note]
     texts = tally.texts[key]

@@ -15,6 +15,7 @@ from evenhand.tables._control_marks import two_marks
 from evenhand.tables._counts import UNKNOWN, CountTable, Key, LeftOut, LeftOutReason, Repeats, RowAccount, YesNo
 from evenhand.tables._engines.columns import Texts
 from evenhand.tables._folding import fold, fold_label, fold_value
+from evenhand.tables._mixed_scales import Span, files_on_other_scales
 from evenhand.tables._twins import by_file, split_in_two, twins
 from evenhand.tables._values import band_labels, categories
 
@@ -56,6 +57,8 @@ def merge_counts(tables: Iterable[CountTable]) -> CountTable:
     _check_distinct(every)
     for at in () if any(table.insisted for table in every) else range(len(first.keys)):
         _check_spelled_alike(every, at)
+    if not any(table.insisted for table in every):
+        _check_one_scale(every)
     if sum(int(table.people.sum()) for table in every) > limits.PEOPLE:
         raise InputError(msg("The counts add up to more than the limit of {n} people.", n=limits.PEOPLE))
     notes = [msg("Merged {n} count tables.", n=len(every))]
@@ -109,6 +112,23 @@ def _check_distinct(tables: Sequence[CountTable]) -> None:
                 number=number,
             )
             raise InputError(message)
+
+
+def _check_one_scale(tables: Sequence[CountTable]) -> None:
+    """One site's scores from 0 to 1 would all fall in the first bin of another's, from 0 to 100."""
+    spans = [
+        Span(
+            one.bins.highest,
+            one.bins.lowest,
+            one.sums["score_sum"].sum() / weight,
+            one.people.sum(),
+            ", ".join(one.sources) or str(number),
+        )
+        for number, one in enumerate(tables, 1)
+        if one.bins and (weight := one.weight.sum())
+    ]
+    for error in files_on_other_scales(spans, tables[0].bins.column if tables[0].bins else "", tables[0].threshold):
+        raise error
 
 
 def _check_spelled_alike(tables: Sequence[CountTable], at: int) -> None:

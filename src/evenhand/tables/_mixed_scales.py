@@ -41,7 +41,7 @@ class FileScales:
         """At the end of a pass. Only the first one that saw the scores raises any."""
         spans, self._spans = self._spans, []
         self._is_judged |= bool(spans)
-        return _files_on_other_scales(spans, column, threshold)
+        return files_on_other_scales(spans, column, threshold)
 
 
 class Span(NamedTuple):
@@ -67,7 +67,7 @@ def _span_of(entries: Entries, score: Number, name: str | None) -> Span | None:
     return Span(float(figures["high"][used].max()), float(low[used].min()), float(mean), rows, name)
 
 
-def _files_on_other_scales(spans: Sequence[Span], column: str, threshold: float | None) -> Iterator[InputError]:
+def files_on_other_scales(spans: Sequence[Span], column: str, threshold: float | None) -> Iterator[InputError]:
     below = 0.0
     for small, large in pairwise(sorted(spans, key=lambda span: span.high)):
         below += small.rows

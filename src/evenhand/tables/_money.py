@@ -21,6 +21,11 @@ _BETWEEN_SUMS = re.compile(r"[=;]|(?<![0-9]),|,(?![0-9])")
 _MONEY = r"(?:[£$€₺¥₹]|\b(?:tl|try|gbp|usd|eur|chf|lira|pounds|dollars|euros?)\b)"
 _SPELLED_OUT = re.compile(r"[(\[](?:in )?[^\W\d]+ (dollars|pounds|lira)(?:sı)?[)\]]$", re.IGNORECASE)
 _SIGN = re.compile(_MONEY, re.IGNORECASE)
+_PERIODS = (
+    r"(per |a |/ ?)w(ee)?k\b|\b(weekly|pw|haftal[ıi]k)\b",
+    r"(per |a |/ ?)(month|mo)\b|\b(monthly|pcm|ayl[ıi]k)\b",
+    r"(per |a |/ ?)(year|annum)\b|\b(yearly|annual|y[ıi]ll[ıi]k)\b",
+)
 #: A currency beside a person's name is looked for in so many rows.
 _FAMILY = 1000
 #: Only as a unit is written, so that a bin, an 18k ring and “A Thousand Cranes” stay goods.
@@ -84,6 +89,8 @@ def check_money(
         priced += _in_cells(grid, columns, long=long, money=money)
     for option, value in sums.items():
         priced += _in_option(option, value)
+        if isinstance(value, Grid):
+            _check_one_period(grids, value.header[-1], option)
     if short := next((one for one in priced if is_multiple(one.unit)), None):
         problem = msg(
             "{value:q} ({place}) has its thousands or millions only in the cell's format. Type the sum in full.",
@@ -115,6 +122,18 @@ def _in_option(option: str, value: object) -> list[_Priced]:
     texts = [text for entry in listed if isinstance(entry, str) for text in _BETWEEN_SUMS.split(entry)]
     place = partial(msg, "in {option:q}", option=flag(option))
     return [_Priced(unit, text, place, option=option) for text in texts if (unit := unit_of(text))]
+
+
+def _check_one_period(grids: Sequence[Grid], heading: str, option: str) -> None:
+    def period(text: str) -> str | None:
+        return next((form for form in _PERIODS if re.search(form, text, re.IGNORECASE)), None)
+
+    said = [text for grid in grids for text in (*grid.origin.titles, *grid.header) if period(text)]
+    if said and period(heading) not in (None, *map(period, said)):
+        problem = msg(
+            "{one:q} and {other:q} are for different periods. Give all the sums for one.", one=heading, other=said[0]
+        )
+        raise InputError(problem, option)
 
 
 def _check_multiples(grids: Sequence[Grid], options: Sequence[str], *, long: bool) -> None:

@@ -14,7 +14,7 @@ from evenhand.tables._engines.part import Part
 from evenhand.tables._folding import fold, shorten
 from evenhand.tables._formats.layout import Record
 from evenhand.tables._formats.origin import Merged
-from evenhand.tables._headings import names_a_count
+from evenhand.tables._headings import names_a_count, names_an_id
 from evenhand.tables._marked_totals import summands
 from evenhand.tables._numbers import is_number
 from evenhand.tables._spec import CountSpec
@@ -95,6 +95,8 @@ def _second_header(part: Part, spec: CountSpec, rows: Sequence[Sequence[str]]) -
 def _summary_above(part: Part, spec: CountSpec) -> Iterator[InputError]:
     """A row for each group, a gap, and then the header again above many more. Joined files have no gap."""
     if not (spec.groups and part.origin.repeated_headers):
+        return
+    if any(names_an_id(name) and cell for name, cell in zip(part.header, part.first(1)[0], strict=True)):
         return
     rows = list(islice(part.rows(list(map(part.index, spec.groups))), SAMPLE_ROWS))
     again, end, *_ = *sorted(part.origin.repeated_headers), math.inf

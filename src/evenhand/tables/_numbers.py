@@ -1,5 +1,6 @@
 """Numbers as people write them: 0,8 and 1.234,50 and 80% and $1,200 and 2/3."""
 
+import math
 import re
 from array import array
 from collections.abc import Iterable
@@ -35,8 +36,6 @@ _DIGITS: dict[Mark, re.Pattern[str]] = {
     "comma": re.compile(r"([0-9]*|[1-9][0-9]{0,2}(?:[.' ][0-9]{3})+)(?:,([0-9]+))?"),
 }
 _SIMPLE = re.compile(r"-?(?:[0-9]{1,20}|(0\.[0-9]{1,30}))")
-#: pandas writes JSON to ten decimals.
-WIDENING_SLACK = 6e-11
 _SHORT_DIGITS, _MILLIONTHS = 5, 10**6
 #: The largest denominator of a share as people state it, and how far 15 digits may be from one.
 _SIMPLE_PARTS, _NOISE = 1000, Fraction(5, 10**15)
@@ -173,6 +172,11 @@ def as_meant(number: Fraction) -> Fraction:
     return near if abs(near - number) <= abs(number) * _NOISE else number
 
 
+def widening_slack(wide: float) -> float:
+    """How far an export may round it: pandas writes JSON to ten decimals, and C a float to nine digits."""
+    return max(6e-11, 0.51 * 10.0 ** (math.floor(math.log10(abs(wide))) - 8))
+
+
 @lru_cache(maxsize=4096)
 def both_widths(number: float) -> tuple[float, float] | None:
     """A short decimal and its 32-bit neighbour, if the number is one of them and they differ."""
@@ -180,7 +184,7 @@ def both_widths(number: float) -> tuple[float, float] | None:
         return None
     wide = array("f", [number])[0]
     short = float(f"{wide:.{_SHORT_DIGITS}g}")
-    is_one = number == short or abs(number - wide) <= WIDENING_SLACK
+    is_one = number == short or abs(number - wide) <= widening_slack(wide)
     return (short, wide) if is_one and short != wide and array("f", [short])[0] == wide else None
 
 

@@ -1,6 +1,7 @@
 """Doubts that need no count of the table: a column in two parts, the wrong one or none, and an id that repeats."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence, Set
 from itertools import chain, combinations, islice
@@ -22,8 +23,10 @@ from evenhand.tables._headings import (
     says_whose_id,
 )
 from evenhand.tables._lost_points import lost_points
+from evenhand.tables._numbers import as_float, reading
 from evenhand.tables._side_by_side import counts_read_as_decisions
 from evenhand.tables._spec import CountSpec
+from evenhand.tables._stray_codes import stray_code, stray_doubt
 from evenhand.tables._twins import split_in_two
 from evenhand.tables._values import check_ids_whole, looks_missing
 from evenhand.tables._widened import widened_numbers
@@ -49,6 +52,7 @@ _IDS_COMPARED = 5000
 _SERIAL = re.compile(r"[^@\s]+@[^@\s]+|[^\W\d]+[-/]?\d[\w/-]*|[\da-fA-F]{8}-?[\da-fA-F-]{24,}")
 _NUMBERED = re.compile(rf"{_SERIAL.pattern}|\d[\d/-]*")
 _REFERENCE = re.compile(r"(.* )?(number|no|nr|ref|reference|key|#|numarasi)")
+_CODES_SOUGHT = 1000
 
 
 def check_parts(parts: Sequence[Part], spec: CountSpec, further: Iterable[str] = ()) -> list[Message]:
@@ -65,6 +69,7 @@ def check_parts(parts: Sequence[Part], spec: CountSpec, further: Iterable[str] =
         islice((doubt for part in some for doubt in forgotten_count(part, spec, further)), 1),
         islice((doubt for part in some for doubt in widened_numbers(part, spec)), 1),
         islice((doubt for part in some for doubt in _lost_points(part, [*spec.names, *further])), 1),
+        islice((doubt for part in some for doubt in _codes_in_bands(part, spec)), 1),
         _repeated_ids(parts, spec, further),
         _ids_spelled_apart(list(some), spec.id) if spec.id and len(some) > 1 else (),
     )
@@ -75,6 +80,17 @@ def _lost_points(part: Part, names: Sequence[str]) -> Iterator[InputError]:
     if isinstance(part, SheetPart):
         for at in dict.fromkeys(at for name in names for at in positions(name, part.header)):
             yield from lost_points({cells[at] for _, cells in part.sheet.sample}, part.header[at])
+
+
+def _codes_in_bands(part: Part, spec: CountSpec) -> Iterator[InputError]:
+    """An age of −999 would be among the young, unless it has a band to itself."""
+    for column, edges in spec.bands.items():
+        (texts,) = part.usual_labels([at := part.index(column)], _CODES_SOUGHT)
+        missing = set(map(fold_value, spec.missing_of(part.header[at])))
+        numbers = {text: reading(text).point for text in texts if fold_value(text) not in missing}
+        bands = {text: bisect_left(edges, as_float(number)) for text, number in numbers.items() if number}
+        if (code := stray_code(bands)) and list(bands.values()).count(bands[code]) > 1:
+            yield stray_doubt(part.header[at], [code], "missing")
 
 
 def _ids_spelled_apart(parts: Sequence[Part], column: str) -> Iterator[InputError]:

@@ -177,9 +177,6 @@ def _arranged(
     elif in_doubt and (not all(columns[0]) or holds_answers(columns, holdings)):
         holdings[0] = "id" if _NAMES_A_PERSON.search(heading_words(grid.header[0])) else None
         person = person or grid.header[named[0]]
-    elif in_doubt and len(columns) == 3 and 2 * len(set(columns[named[0]])) <= len(grid.rows):
-        # A row for each choice, with its keys sorted: project, rank, student.
-        person = person or grid.header[named[0]]
     elif in_doubt and person is None and len(set(columns[0])) < len(set(columns[named[0]])):
         problem = msg(
             "Both {names:q} could name the people. Say which with --person, and leave the other out with --ignore.",

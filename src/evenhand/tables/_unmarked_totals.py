@@ -8,6 +8,7 @@ from itertools import chain
 import numpy as np
 
 from evenhand.stats import Floats, Integers
+from evenhand.tables._folding import fold
 from evenhand.tables._headings import heading_words
 
 #: A column's cells, and whether they are the groups that are compared.
@@ -26,6 +27,8 @@ _EVERYBODY = re.compile(
     r"(all|tüm)( \w+)? (groups|ethnicities|races|ages|persons|people|applicants|candidates|staff|employees|students"
     r"|pupils|gruplar|adaylar|başvuranlar|çalişanlar)|all|overall|tümü|(.* )?(total|toplami?)"
 )
+#: These may be groups, so they must add up exactly.
+_MAY_BE_EVERYBODY = re.compile("|persons|combined|every(one|body)|company|genel|herkes|her iki cinsiyet")
 _WITH_UNKNOWN = 1.5
 
 
@@ -51,6 +54,7 @@ def first_total(counts: Floats, labels: Sequence[Labels], kinds: Sequence[str] =
         _by_label(counts, unit, labels),
         _by_outline(counts, unit),
         _by_breakdown(counts, unit, labels),
+        _by_neighbours(counts, labels),
         _rounded_to_fives(counts),
     )
     return next((int(rows[row]) for row in checks), None)
@@ -97,6 +101,19 @@ def _by_wording(counts: Floats, labels: Sequence[Labels]) -> Iterator[int]:
                 yield row
 
 
+def _by_neighbours(counts: Floats, labels: Sequence[Labels]) -> Iterator[int]:
+    """One subtotal, such as “Minority”, just above or beneath its parts. Made-up round figures add up by chance."""
+    if len(counts) > _BREAKDOWN_ROWS:
+        return
+    groups = list(zip(*(cells for cells, are_groups in labels if are_groups), strict=True))
+    for row, own in enumerate(counts):
+        is_worded = bool(groups) and heading_words(groups[row][0]).startswith(("all ", "tüm "))
+        is_telling = is_worded or ((own % 5).any() and own.min() >= _FEWEST and own.prod() * _CHANCE**2 >= len(counts))
+        for beside in (counts[:row][::-1], counts[row + 1 :]) if is_telling else ():
+            if (beside.cumsum(axis=0)[1:] == own).all(axis=1).any():
+                yield row
+
+
 def _rounded_to_fives(counts: Floats) -> Iterator[int]:
     """As official statistics are. A first or last row that is exactly the others is likelier a made-up example."""
     for row in (0, len(counts) - 1) if len(counts) > 3 and not (counts % 5).any() and (counts % 10).any() else ():
@@ -119,7 +136,7 @@ def _by_label(counts: Floats, unit: float, labels: Sequence[Labels]) -> Iterator
         matching[0] |= not names[0] and (abs(3 * sums[0] - 2 * whole) <= slack[0]).all()
         if are_groups and not (sums % 5).any():
             # In a made-up example, one group is often as large as the rest.
-            matching &= names == ""
+            matching &= [bool(_MAY_BE_EVERYBODY.fullmatch(fold(name))) for name in names]
         if len(names) > 2 and matching.sum() == 1 and _differ(sums):
             yield int((codes == matching.argmax()).argmax())
 

@@ -7,7 +7,7 @@ from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.stats import Floats
 from evenhand.tables._engines.part import Part
-from evenhand.tables._numbers import WIDENING_SLACK, as_float, both_widths, reading
+from evenhand.tables._numbers import as_float, both_widths, reading, widening_slack
 from evenhand.tables._spec import CountSpec
 
 #: What a few sums lose, as a share of the result.
@@ -21,11 +21,11 @@ def is_at_cut(values: Any, cut: float) -> Any:
     """Whether a number, or each of an array, is the cut, in either width.
 
     >>> import numpy as np
-    >>> is_at_cut(np.array([0.409999996423721, 0.41, 0.40999999]), 0.41).tolist()
-    [True, True, False]
+    >>> is_at_cut(np.array([0.409999996423721, 0.409999996, 0.41, 0.40999999]), 0.41).tolist()
+    [True, True, True, False]
     """
     widths = both_widths(cut)
-    return (values == widths[0]) | (abs(values - widths[1]) <= WIDENING_SLACK) if widths else values == cut
+    return (values == widths[0]) | (abs(values - widths[1]) <= widening_slack(widths[1])) if widths else values == cut
 
 
 def short_by_rounding(scores: Floats, people: Floats, threshold: float, column: str) -> Iterator[InputError]:

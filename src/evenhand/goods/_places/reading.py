@@ -32,6 +32,7 @@ from evenhand.goods._reading.withdrawn import check_none_withdrawn
 from evenhand.i18n import msg
 from evenhand.options import READING, several
 from evenhand.tables import (
+    Grid,
     clean_value,
     fold,
     fold_label,
@@ -79,8 +80,11 @@ def _read_ranking(source: Any, given: dict[str, Any]) -> Ranking:
         check_no_sections(grid)
         read = partial(from_grid, grid, grades, long="long" in layout, sure_of_rows=bool(layout.keys() - {"ignore"}))
         answers = read()
-        if odd := {fold(name) for name in _listed(answers, given) or () if is_no_place(name)}:
+        listed = _listed(answers, given) or ()
+        if odd := {fold(name) for name in listed if is_no_place(name)}:
             answers = read(listed=odd)
+        if answers.places is None and not given.get("insist"):
+            _check_zero_kept(listed, grid, answers)
         check_identities(grid)
         check_no_namesakes(grid, answers.unread, long=answers.long)
         check_none_withdrawn(with_columns(grid, [0, *answers.unread]), "choices", frozenset())
@@ -164,8 +168,6 @@ def _places(answers: Answers, given: Mapping[str, Any]) -> tuple[tuple[str, ...]
         _check_no_lost_zero(listed)
         _check_no_reference(listed)
         answers.notes.append(msg("No list of places was given, so they are those that people name."))
-    elif answers.places is None and not given.get("insist"):
-        _check_zero_kept(listed, written)
     names = Names(listed, "good")
     by_value = {fold_label(name): at for at, name in enumerate(listed)}
 
@@ -230,11 +232,13 @@ def _check_no_lost_zero(names: Sequence[str]) -> None:
             raise InputError(problem, "seats")
 
 
-def _check_zero_kept(listed: Sequence[str], written: Mapping[str, int]) -> None:
-    """The same, where the seats list both projects."""
-    known = set(listed)
-    for lost in (name for name in listed if name not in written and re.fullmatch(r"\d+[.,]\d*[1-9]0+", name)):
-        if (name := lost.rstrip("0")) in written and name in known:
+def _check_zero_kept(listed: Sequence[str], grid: Grid, answers: Answers) -> None:
+    """The same, where the seats list both projects. It was no number if it is in a list, or a workbook's text."""
+    unchosen = set(listed).difference(choice.place for choice in answers.choices)
+    for lost in sorted(name for name in unchosen if re.fullmatch(r"\d+[.,]\d*[1-9]0+", name)):
+        name = lost.rstrip("0")
+        is_text = grid.origin.from_spreadsheet and grid.origin.written([name])
+        if name in listed and not is_text and any(name in cells for cells in grid.rows):
             problem = msg(
                 "Nobody chose {lost:q}, so a spreadsheet may have turned it into {name:q}. Type the places as text "
                 "or, if they are right, add --insist.",

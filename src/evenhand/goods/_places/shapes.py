@@ -188,6 +188,8 @@ def _from_lists(grid: Grid, at: int, listed: Set[str]) -> Answers:
         named = set(chain(*lists))
         lists = [[*places[:-1], *_last_two(places[-1], named)] if len(places) > 1 else places for places in lists]
     lists = list(map(_unnumbered, lists))
+    if ordered and not at_commas:
+        _check_parted_alike(grid, at, lists)
     is_unparted = max(map(len, lists)) == 1 and max(map(len, parted)) == 1
     if (
         ordered
@@ -231,6 +233,21 @@ def _from_lists(grid: Grid, at: int, listed: Set[str]) -> Answers:
         for rank, place in enumerate(places, 1)
     ]
     return answers
+
+
+def _check_parted_alike(grid: Grid, at: int, lists: Sequence[Sequence[str]]) -> None:
+    """Beside semicolons a comma is a tie, but whoever typed only commas may have meant an order."""
+    named = {fold(place) for places in lists if len(places) > 1 for place in places}
+    for row, places in enumerate(lists):
+        parts = list(map(fold, places[0].split(","))) if len(places) == 1 else []
+        if len(parts) > 1 and fold(places[0]) not in named and not named.isdisjoint(parts):
+            problem = msg(
+                "Other rows part their places in another way, so those of {value:q} ({place}) could be in order or "
+                "equally good. Put semicolons between places that are in order, and = between equal ones.",
+                value=places[0][:60],
+                place=grid.place(row, at),
+            )
+            raise InputError(problem)
 
 
 def _last_two(text: str, named: set[str]) -> list[str]:

@@ -20,6 +20,7 @@ from evenhand.goods._reading.side_tables import (
     is_headed_for,
     lone_column,
     number_columns,
+    with_unit_joined,
 )
 from evenhand.goods._reading.values import is_list
 from evenhand.i18n import Message, msg
@@ -141,6 +142,7 @@ class Reader:
         own = replace(self, notes=[])
         grid = own._table_of(option, source, owners)
         column = lone_column(grid, option, own.notes)
+        grid = with_unit_joined(grid, column) if option == "budgets" else grid
         return replace(with_columns(grid, [0, column]), notes=tuple(own.notes))
 
     def listed_goods(self, source: Any, option: str) -> list[str] | None:

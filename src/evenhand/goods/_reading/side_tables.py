@@ -55,6 +55,7 @@ _DEBT = re.compile(
 _NUMERATOR = re.compile(r"(\w+ )?(numerator|payi?|shares?|parts?)")
 _DENOMINATOR = re.compile(r"(\w+ )?(denominator|payda(si)?)|(out )?of")
 _PERIOD = re.compile("per|period|every|each|unit|frequency|periyot|birim|siklik|sikliği")
+_UNIT = re.compile("currency|ccy|unit|(para )?birimi?|döviz( cinsi)?")
 #: Shares of stock are a good, but are not worth 2 beside a house.
 _MAY_BE_SHARES, _MOST_PARTS = ("shares", "hisse", "pay"), 24
 _STAFF = re.compile(r"\b(staff|adults|teachers|helpers|öğretmen|personel)\b")
@@ -97,6 +98,21 @@ def with_fractions_joined(grid: Grid) -> Grid:
         if at and _NUMERATOR.fullmatch(over) and _DENOMINATOR.fullmatch(under):
             rows = ((*cells[:at], cells[at] and "/".join(cells[at : at + 2]), *cells[at + 2 :]) for cells in grid.rows)
             return replace(grid, header=(*grid.header[:at], "share", *grid.header[at + 2 :]), rows=tuple(rows))
+    return grid
+
+
+def with_unit_joined(grid: Grid, column: int) -> Grid:
+    """A sum's currency may have a column of its own, and is then held to the others like any."""
+    for at, heading in enumerate(grid.header):
+        if at not in (0, column) and _UNIT.fullmatch(heading_words(heading)):
+            joined = (
+                f"{cells[column]} {cells[at]}".strip() if cells[column][-1:].isdigit() else cells[column]
+                for cells in grid.rows
+            )
+            rows = (
+                (*cells[:column], text, *cells[column + 1 :]) for cells, text in zip(grid.rows, joined, strict=True)
+            )
+            return replace(grid, rows=tuple(rows))
     return grid
 
 

@@ -12,6 +12,8 @@ from evenhand.options import named_values
 from evenhand.tables import Grid, clean, find_column, fold_value, is_number, lost_points, parse_numbers
 
 _LARGEST_SHARE = 2
+#: A factor hardly counts if another moves the score so many times as far.
+_SLIGHT = 30
 
 
 @dataclass(frozen=True)
@@ -95,6 +97,7 @@ class Scored:
         for factor, values in zip(card.factors, self.values, strict=True):
             points = {value: factor.points(value) for value in set(values)}
             self._points.append([points[value] for value in values])
+        _check_percentages_count(card, self._points, grid)
 
     def _read(self, factor: Factor, empty: set[str]) -> Sequence[Value]:
         grid = self._grid
@@ -113,7 +116,7 @@ class Scored:
                 advice=msg("Mend it, or, if it means that the value is missing, name it with --missing."),
             )
             raise InputError(message)
-        _check_not_in_whole_percent(factor, texts, grid, at)
+        _check_not_in_whole_percent(factor, grid, at)
         for error in lost_points(texts, grid.header[at]):
             raise error
         # Custom is not enough to make a file's incomes of 52.375 and 38.120 a thousandth of what they were.
@@ -149,11 +152,10 @@ class Scored:
         return [row for row in zip(*self._points, strict=True) if all(points is not None for points in row)]
 
 
-def _check_not_in_whole_percent(factor: Factor, texts: Sequence[str], grid: Grid, at: int) -> None:
+def _check_not_in_whole_percent(factor: Factor, grid: Grid, at: int) -> None:
     """60% is 0.6, so bands that end at 30 and 45 would have everybody in the first."""
     tops = [band.top for band in factor.bands if band.top]
-    marked = (row for row, text in enumerate(texts) if "%" in text or text in grid.origin.percentages)
-    if tops and min(tops) > _LARGEST_SHARE and (row := next(marked, None)) is not None:
+    if tops and min(tops) > _LARGEST_SHARE and (row := _first_percentage(grid, at)) is not None:
         message = msg(
             "A percentage ({place}) is read as a share, so that 60% is 0.6, and the scorecard's first band ends at "
             "{top}. Write the values as plain numbers, or the bands as shares.",
@@ -161,6 +163,27 @@ def _check_not_in_whole_percent(factor: Factor, texts: Sequence[str], grid: Grid
             top=min(tops),
         )
         raise InputError(message)
+
+
+def _check_percentages_count(card: Scorecard, points: Sequence[Sequence[Fraction | None]], grid: Grid) -> None:
+    """A weight that was meant for each of 55 points is a hundredth of that for 55%, and then decides nothing."""
+    known = ([one for one in set(own) if one is not None] for own in points)
+    spreads = [max(own, default=0) - min(own, default=0) for own in known]
+    for factor, spread in zip(card.factors, spreads, strict=True):
+        at = grid.column(factor.column)
+        if factor.weight and 0 < _SLIGHT * spread < max(spreads) and (row := _first_percentage(grid, at)) is not None:
+            message = msg(
+                "A percentage ({place}) is read as a share, so that 60% is 0.6, and with a weight of {weight} it "
+                "would hardly count. Write the values as the plain numbers that the weight is for.",
+                place=grid.place(row, at),
+                weight=factor.weight,
+            )
+            raise InputError(message)
+
+
+def _first_percentage(grid: Grid, at: int) -> int | None:
+    shown = grid.origin.percentages
+    return next((row for row, cells in enumerate(grid.rows) if "%" in cells[at] or cells[at] in shown), None)
 
 
 def _unscored(factor: Factor, value: Value) -> Message:

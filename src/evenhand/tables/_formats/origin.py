@@ -14,6 +14,8 @@ class Merged(NamedTuple):
 class Origin:
     """By default a frame or the like, whose cells have types and no formats."""
 
+    from_spreadsheet = False
+
     def written(self, texts: Sequence[str]) -> Sequence[str]:
         """Those of some cells that are text, and not numbers that were spelled here with a decimal point."""
         # No number is spelled with a final zero.

@@ -64,7 +64,6 @@ class Sheet(Origin, ABC):
     layout: Layout
     #: The decimal mark of this kind of file, where it has one.
     customary_mark: Mark | None = "point"
-    from_spreadsheet = False
     _footnote = ""
 
     @abstractmethod
