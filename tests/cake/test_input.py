@@ -190,6 +190,7 @@ def test_hours_of_different_days_make_no_clock():
 
     assert axis("Mon 09:00-12:00,Tue 12:00-13:00").is_plain
     assert axis("Mon 09:00-12:00,Mon 12:00-13:00").clock
+    assert axis("Fri 20:00-23:00,Sat 23:00-02:00").clock
     assert axis("Fri 22:00-01:00,Sat 01:00-06:00").clock
 
 

@@ -23,6 +23,7 @@ def cut(headings, **options):
         "Fri,Mon,Thu,Tue",
         "Cuma,Çarşamba,Perşembe,Salı",
         "Fri AM,Mon AM,Thu AM,Tue AM",
+        "Ağustos,Eylül,Haziran,Temmuz",
         "April,July,June,May",
         "Week 10,Week 11,Week 8,Week 9",
     ],
@@ -45,6 +46,9 @@ def test_stretches_out_of_order_are_refused_whatever_the_axis(headings, axis):
         "Week 50,Week 51,Week 52,Week 6",
         "Fri PM,Sat AM,Sat PM",
         "11am,12pm,1pm",
+        "08:00-16:00,16:00-24:00,00:00-08:00",
+        "Jul,Dec,Apr,Aug",
+        "Mon,Thu,Sun,Wed",
         "Apples,Barley,Corn",
     ],
 )

@@ -1,5 +1,7 @@
 """A table and its side tables, saved by different people or programs."""
 
+import json
+
 import pandas as pd
 import pytest
 
@@ -74,7 +76,8 @@ def test_a_budget_keeps_the_unit_beside_it(beside, said):
 
     with pytest.raises(InputError, match=said):
         settle(*beside.split(";"))
-    assert settle("currency", "TL", "TL").to_dict()["top_ups"]["transfers"] == {"Ann": "90000", "Ben": "-90000"}
+    for unit in ("TL", "Türk Lirası", "4B", ""):
+        assert settle("birim", unit, unit).to_dict()["top_ups"]["transfers"] == {"Ann": "90000", "Ben": "-90000"}
 
 
 def test_weekly_budgets_limit_no_monthly_rent():
@@ -85,3 +88,39 @@ def test_weekly_budgets_limit_no_monthly_rent():
     with pytest.raises(InputError, match="different periods"):
         prices("week")
     assert sorted(map(float, prices("month").values())) == [350, 650]
+
+
+WISHES = "Name,1st choice,2nd choice\nAnn,1,2\nBen,1,2\nCem,1,2"
+
+
+@pytest.mark.parametrize(
+    "seats",
+    [
+        "Project,Seats\nProject 1,1\nProject 2,2",
+        "Project,Room,Seats\nProject 1,2,1\nProject 2,1,4",
+        "Sıra,Proje no,Kontenjan\n1,2,3\n2,1,1",
+        "index,Project,Seats\n0,2,3\n1,1,1",
+        "id,Project number,Seats\n1,2,3\n2,1,1",
+        "id,Project,Room,Seats\n1,Robots,2,1\n2,Graphics,1,3",
+    ],
+)
+def test_numbered_projects_are_not_found_among_other_numbers(seats):
+    assert assign(Pasted(WISHES), seats=Pasted(seats)).to_dict()["profile"] == [1, 2]
+
+
+def test_row_numbers_bar_no_project():
+    found = assign(Pasted(WISHES), seats=3, barred=Pasted("index,Name,Project\n1,Ann,2\n2,Ben,1"))
+    assert found.to_dict()["allocation"] == {"Ann": ["1"], "Ben": ["2"], "Cem": ["1"]}
+
+
+@pytest.mark.parametrize("heading", ["index", "No"])
+def test_students_go_by_their_numbers_and_not_their_rows(heading):
+    wishes = Pasted(f"{heading},Student ID,1st choice\n1,2024011,Art\n2,2024057,Bio")
+    assert assign(wishes).to_dict()["allocation"] == {"2024011": ["Art"], "2024057": ["Bio"]}
+
+
+@pytest.mark.parametrize("orient", ["list", "split"])
+def test_a_frames_columns_are_no_people(orient):
+    frame = pd.DataFrame({"Name": ["Ann", "Ben"], "1st choice": ["Art", "Bio"], "2nd choice": ["Bio", "Art"]})
+    with pytest.raises(InputError, match="entry for each person"):
+        assign(Pasted(json.dumps(frame.to_dict(orient))))

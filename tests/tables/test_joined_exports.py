@@ -92,11 +92,17 @@ def test_a_stopwatchs_minutes_are_no_hours():
     )
 
 
-def test_londons_midnights_need_their_zone():
-    texts = ["2024-03-01T00:00:00.000Z", "2024-05-31T23:00:00.000Z"]
+@pytest.mark.parametrize(
+    ("zone", "texts"),
+    [
+        ("Europe/London", ["2024-03-01T00:00:00.000Z", "2024-05-31T23:00:00.000Z"]),
+        ("Pacific/Auckland", ["2024-02-29 11:00:00", "2024-05-31 12:00:00"]),
+    ],
+)
+def test_midnights_that_move_in_summer_need_their_zone(zone, texts):
     with pytest.raises(InputError, match="Name the zone"):
         read_dates(texts, "day")
-    days = read_dates(texts, "day", timezone="Europe/London").moments.astype("datetime64[D]")
+    days = read_dates(texts, "day", timezone=zone).moments.astype("datetime64[D]")
     assert list(map(str, days)) == ["2024-03-01", "2024-06-01"]
 
 
@@ -118,7 +124,7 @@ def test_a_funnel_names_the_marker_among_its_dates(none):
         evenhand.audit_funnel(table, groups="sex", stage=["met", "hired"])
 
 
-@pytest.mark.parametrize("weights", [RNG.integers(50, 70, SIZE), RNG.uniform(0.5, 1.5, SIZE)])
+@pytest.mark.parametrize("weights", [RNG.integers(50, 70, SIZE), RNG.uniform(0.5, 1.5, SIZE), [0.8, 1.3] * 100])
 def test_reweighing_replaces_its_own_output_and_no_survey(tmp_path, weights):
     out, table = tmp_path / "out.csv", STAFF[["sex", "hired"]]
     for rows in (table[:150], table):
@@ -195,10 +201,25 @@ def test_a_code_is_no_measure(code):
     assert illness(counts, missing=f"ill={code}") == pytest.approx(illness(np.where(counts == code, np.nan, counts)))
 
 
-@pytest.mark.parametrize("weight", [-1, -100])
-def test_a_weight_for_points_is_not_applied_to_shares(write, weight):
-    factors = [{"column": "pay", "weight": 0.001}, {"column": "dti", "weight": weight}]
-    card = {"format": "evenhand.scorecard/1", "base": 100, "approve_at": 110, "factor": factors}
-    table = write("id,pay,dti\n1,40000,55%\n" + "".join(f"{at},90000,{at}%\n" for at in range(2, 20)))
-    with pytest.raises(InputError, match="would hardly count") if weight == -1 else nullcontext():
-        assert evenhand.reasons(card, table, id="id", person="1").total == 85
+@pytest.mark.parametrize(("weight", "average"), [(-1, {}), (-100, {"average": 30}), (-100, {}), (-1, {"average": 0.3})])
+def test_a_weight_for_points_is_not_applied_to_shares(write, weight, average):
+    factors = [{"column": "pay", "weight": 0.001}, {"column": "dti", "weight": weight, **average}]
+    card = {"format": "evenhand.scorecard/1", "base": 100, "approve_at": 150, "appeal": "Write", "factor": factors}
+    rows = "".join(f"{at},{50_000 + 4000 * at},{at}%\n" for at in range(3, 30))
+    table = write(f"id,pay,dti\n1,40000,55%\n2,9000000,10%\n{rows}")
+    is_for_points = average["average"] > 1 if average else weight == -1
+    with pytest.raises(InputError, match="each percentage point") if is_for_points else nullcontext():
+        assert float(evenhand.reasons(card, table, id="id", person="1").total) == pytest.approx(140 + 0.55 * weight)
+
+
+def test_real_zeros_are_no_code():
+    days = np.where(np.arange(SIZE) % 8, RNG.integers(180, 260, SIZE), 0)
+    assert illness(days) == illness(days, insist=True)
+
+
+@pytest.mark.parametrize("digits", [8, 9])
+def test_a_few_lengthened_scores_fall_short_of_no_threshold(write, digits):
+    scores = [f"{np.float32(score):.{digits}g}" for score in (0.7, 0.5, 0.3)]
+    path = write("sex,score\n" + "".join(f"{'FM'[at % 2]},{scores[at // 100]}\n" for at in range(300)))
+    with pytest.raises(InputError, match="an export has lengthened"):
+        evenhand.audit(path, groups="sex", score="score", approve_at=0.7)

@@ -37,7 +37,7 @@ _DAYS = (
     *("mon(day)?|pazartesi", "tue(sday)?|sali", "wed(nesday)?|çarşamba", "thu(rsday)?|perşembe", "fri(day)?|cuma"),
     *("sat(urday)?|cumartesi", "sun(day)?|pazar"),
 )
-_DAY_SECONDS, _DAWN = 24 * 3600, 7 * 3600
+_DAY_SECONDS = 24 * 3600
 _HALF_DAYS = {"am": 0, "pm": 12}
 _CLOCK_UNITS = {"", "h", "uhr", *_HALF_DAYS}
 
@@ -132,12 +132,9 @@ def day_number(name: str) -> int | None:
 
 
 def _changes_day(headings: Sequence[str], clock: Breakpoints) -> bool:
-    """Tuesday's noon does not follow Monday's morning, so such headings are only names. A night's may run on."""
-    named = [set(map(day_number, re.findall(r"\w+", heading))) - {None} for heading in headings]
-    return any(
-        before and after and before != after and start % _DAY_SECONDS > _DAWN
-        for (before, after), start in zip(pairwise(named), clock.positions[1:], strict=False)
-    )
+    """Tuesday's noon does not follow Monday's morning, so such headings are only names. A night runs on."""
+    days = {day_number(word) for heading in headings for word in re.findall(r"\w+", heading)} - {None}
+    return len(days) > 1 + (clock.axis.end > _DAY_SECONDS)
 
 
 def _check_evenly_timed(headings: Sequence[str]) -> None:

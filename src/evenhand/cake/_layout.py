@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from itertools import pairwise
+from operator import gt
 from typing import Literal
 
 from evenhand.cake._axis import Breakpoints
@@ -63,7 +64,10 @@ def check_in_order(headings: Sequence[str]) -> None:
 def _are_shuffled(ranges: Sequence[tuple[str, str]]) -> bool:
     """Whether one ends where an earlier one starts, other than by going round the clock."""
     started = {start: at for at, (start, _) in reversed(list(enumerate(ranges)))}
-    is_chained = all(stop == start for (_, stop), (start, _) in pairwise(ranges))
+    is_chained = all(
+        start in (stop, re.sub("^24", "00", stop), re.sub("^24", "0", stop))
+        for (_, stop), (start, _) in pairwise(ranges)
+    )
     early = (started.get(stop, at) < at for at, (_, stop) in enumerate(ranges))
     return not is_chained and len(started) == len(ranges) and any(early)
 
@@ -83,18 +87,23 @@ def _skip_about(times: Sequence[int]) -> bool:
 
 
 def _are_sorted_as_text(headings: Sequence[str]) -> bool:
-    if len(headings) < 3:
+    # In Turkish, Ç follows every word with C.
+    orders = (str, unaccented, lambda name: unaccented(re.sub("(?i)([çşğöü])", r"\1~", name)))
+    if len(headings) < 3 or all(list(headings) != sorted(headings, key=order) for order in orders):
         return False
     days = [day_number(re.sub(rf" ({_HALF_DAY})$", "", fold(name))) or 0 for name in headings]
-    for numbers in (days, [_month(name) or 0 for name in headings]):
-        # A week or a year may start anywhere, and so turns once.
-        if all(numbers) and sum(one > other for one, other in pairwise([*numbers, numbers[0]])) > 1:
-            return True
+    months = [_month(name) or 0 for name in headings]
+    # A week or a year may start anywhere, and so turns once.
+    if any(all(own) and sum(map(gt, own, [*own[1:], own[0]])) > 1 for own in (days, months)):
+        return True
     is_numbered = len(shapes(headings)) == 1 and all(re.fullmatch(r"\D*\d{1,6}\D*", name) for name in headings)
-    numbers = [int(re.sub(r"\D", "", name)) for name in headings if is_numbered]
+    numbers = [int(re.sub(r"\D", "", name)) for name in headings] if is_numbered else months
     # Plots 118, 119 and 45 may lie so. With no number left out, it is the sorting's work.
-    is_run = bool(numbers) and max(numbers) - min(numbers) == len(numbers) - 1
-    return is_run and numbers != sorted(numbers) and list(headings) == sorted(headings)
+    return (
+        max(numbers) - min(numbers) == len(set(numbers)) - 1
+        and (is_numbered or all(months))
+        and numbers != sorted(numbers)
+    )
 
 
 def check_no_lengths(headings: Sequence[str], axis: Breakpoints, decimal: Literal["point", "comma"] | None) -> None:

@@ -15,7 +15,7 @@ from evenhand.i18n import Message, msg
 from evenhand.tables import Grid, fold, is_table, json_or_source, read_side_table, with_columns
 
 _MOST_INTERVALS = 100_000
-_LENGTH = re.compile(r"\b(length|duration|width|size|uzunluk|süre)\b", re.IGNORECASE)
+_LENGTH = re.compile(r"(length|duration|width|size|uzunluk|süre)( ?\(.*\))?", re.IGNORECASE)
 _ENDS = (("start", "end"), ("from", "to"), ("başlangiç", "bitiş"))
 
 #: A name, the two ends of an interval, and where they were found.
@@ -90,7 +90,7 @@ def _in_usual_order(grid: Grid) -> Grid:
 def _check_are_ends(grid: Grid, axis: Axis) -> None:
     """A length, or a share of the line, would be taken for a place on it."""
     shares = () if axis.is_plain else (cell for cells in grid.rows for cell in cells[1:] if "%" in cell)
-    if text := next(chain(filter(_LENGTH.search, grid.header[2:]), shares), None):
+    if text := next(chain(filter(_LENGTH.fullmatch, grid.header[2:]), shares), None):
         problem = msg("{text:q} is no place on the axis. Give where each piece starts and where it ends.", text=text)
         raise InputError(problem, "check")
 

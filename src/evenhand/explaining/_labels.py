@@ -29,6 +29,7 @@ from evenhand.tables import (
     find_label,
     fold_value,
     is_number,
+    may_be_code,
     settled,
     stray_doubt,
     stray_score,
@@ -294,7 +295,8 @@ def _doubts(values: Floats, name: str) -> Iterator[InputError]:
     if found.tolist() == [1] and np.isnan(values).any():
         yield ticked(YesNo(name.partition("=")[0]), "measure")
     people = dict(zip(found.tolist(), sizes.tolist(), strict=True))
-    if codes := stray_score(found, people.__getitem__, len(values)):
+    # Unlike a score, a measure may heap at a real end, such as no days worked.
+    if codes := list(filter(may_be_code, stray_score(found, people.__getitem__, len(values)))):
         yield stray_doubt(name, codes, "missing")
 
 

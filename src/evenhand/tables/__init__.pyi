@@ -96,7 +96,12 @@ from ._spec import (
     one_choice as one_choice,
 )
 from ._stored import Stored as Stored, stored_version as stored_version
-from ._stray_codes import stray_code as stray_code, stray_doubt as stray_doubt, stray_score as stray_score
+from ._stray_codes import (
+    may_be_code as may_be_code,
+    stray_code as stray_code,
+    stray_doubt as stray_doubt,
+    stray_score as stray_score,
+)
 from ._subtotals import (
     check_descriptions as check_descriptions,
     check_summaries as check_summaries,

@@ -312,7 +312,12 @@ def _may_be_midnights(minutes: Integers) -> bool:
     London's dates move only in summer.
     """
     minutes = np.where(minutes == 0, 2 * _NOON, minutes) if minutes.any() else minutes
-    return len(minutes) > 1 and minutes.min() > _NOON and set((minutes - minutes.min()).tolist()) <= {0, _SUMMER_TIME}
+    hours = set(minutes.tolist())
+    is_late = (
+        len(minutes) > 1 and min(hours) > _NOON and max(hours) - min(hours) in (0, _SUMMER_TIME) and len(hours) < 3
+    )
+    # New Zealand's are at noon, which alone is a usual stand-in for no time.
+    return is_late or hours == {_NOON - _SUMMER_TIME, _NOON}
 
 
 def _name_the_zone(example: str, column: str) -> InputError:

@@ -127,6 +127,8 @@ def _check_one_scale(tables: Sequence[CountTable]) -> None:
         for number, one in enumerate(tables, 1)
         if one.bins and (weight := one.weight.sum())
     ]
+    # A site of low risks may reach only 3 of 100 points.
+    spans = spans if any(span.high <= 1 for span in spans) else []
     for error in files_on_other_scales(spans, tables[0].bins.column if tables[0].bins else "", tables[0].threshold):
         raise error
 

@@ -173,8 +173,8 @@ def as_meant(number: Fraction) -> Fraction:
 
 
 def widening_slack(wide: float) -> float:
-    """How far an export may round it: pandas writes JSON to ten decimals, and C a float to nine digits."""
-    return max(6e-11, 0.51 * 10.0 ** (math.floor(math.log10(abs(wide))) - 8))
+    """How far an export may round it: pandas writes JSON to ten decimals, and C a float to eight or nine digits."""
+    return max(6e-11, 0.51 * 10.0 ** (math.floor(math.log10(abs(wide))) - 7))
 
 
 @lru_cache(maxsize=4096)

@@ -225,8 +225,12 @@ def _arranged(
 def _without_row_numbers(grid: Grid, *, long: bool, named: bool) -> Grid:
     """pandas and R number the rows in a first column with no heading, before the one that names the people."""
     is_headed = grid.header[0] and not _PLACEHOLDER.fullmatch(grid.header[0])
-    if is_headed or len(grid.header) < 3:
+    if len(grid.header) < 3:
         return grid
+    if is_headed:
+        is_spare = heading_words(grid.header[0]) in ("index", "no", "#", "sira", "sira no") and grid.counts_its_rows
+        has_ids = says_whose_id(grid.header[1]) and all(cells[1] for cells in grid.rows)
+        return with_columns(grid, range(1, len(grid.header))) if is_spare and has_ids and not named else grid
     # Each time that pandas reads and writes a table, it gains another.
     if grid.counts_its_rows and grid.header[1].startswith("Unnamed: 0"):
         return _without_row_numbers(with_columns(grid, range(1, len(grid.header))), long=long, named=named)

@@ -1,12 +1,11 @@
 """Copying a table with columns added, a batch at a time."""
 
-import math
 import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from itertools import islice, repeat
 from pathlib import Path
 from typing import Any
@@ -41,7 +40,7 @@ from evenhand.tables._spec import CountSpec, ReadSpec
 from evenhand.tables._typed_rows import Category, Rows
 from evenhand.tables._writing import TableKind
 
-_BATCH, _FEW_WEIGHTS = 20_000, 30
+_BATCH, _FEW_WEIGHTS, _ROUNDING = 20_000, 30, 1e-9
 
 
 @dataclass(frozen=True, eq=False)
@@ -184,7 +183,8 @@ class Rewrite:
 
         ``by_group`` says that the added column is a factor for each group, so no survey's own weights are replaced.
         """
-        replace(self._kind(added), by_group=by_group).check(path, self._inputs)
+        counted = bool(self._spec.count or self._spec.id)
+        replace(self._kind(added), by_group=by_group, counted=counted).check(path, self._inputs)
 
     def _kind(self, added: Sequence[str], drawn: int | None = None) -> "_Copy":
         if clashes := self.clashes(added):
@@ -296,6 +296,7 @@ class _Copy(TableKind):
     encoding: str = "utf-8"
     drawn_from: Callable[[Part], bool] | None = None
     by_group: bool = False
+    counted: bool = False
 
     def _reading(self, path: Path) -> ReadSpec:
         if self.is_typed(path):
@@ -307,7 +308,7 @@ class _Copy(TableKind):
         if not super()._is_own(part):
             return False
         if self.by_group:
-            return _ends_in_factors(part)
+            return _ends_in_factors(part, counted=self.counted)
         return self.drawn_from is None or self.drawn_from(part)
 
     def kept(self, path: PathLike) -> InputError:
@@ -321,19 +322,17 @@ class _Copy(TableKind):
         return InputError(message, "replace")
 
 
-def _ends_in_factors(part: Part) -> bool:
-    """Whether the last column has few values, on both sides of 1. A survey's weights, or a body's, do not."""
+def _ends_in_factors(part: Part, *, counted: bool) -> bool:
+    """Whether the last column has few values, which leave the number of people as it was. A survey's do not."""
     last = [len(part.header) - 1]
     first = [text for (text,) in part.first(_BATCH, last)]
     if len(set(first)) > max(_FEW_WEIGHTS, len(first) / 2):
         return False
-    low, high = math.inf, -math.inf
-    for _, (text,) in part.rows(last):
-        number = as_float(reading(text.replace(",", ".")).point or "inf")
-        low, high = min(low, number), max(high, number)
-        if round(low, 9) <= 1 <= round(high, 9):
-            return True
-    return False
+    number = lru_cache(_BATCH)(lambda text: as_float(reading(text.replace(",", ".")).point or "0"))
+    weights = np.fromiter((number(text) for _, (text,) in steps(msg("Reading"), part.rows(last))), float)
+    if counted:
+        return bool(weights.min(initial=np.inf) - _ROUNDING <= 1 <= weights.max(initial=0) + _ROUNDING)
+    return bool(abs(weights.sum() - len(weights)) <= _ROUNDING * len(weights))
 
 
 def _fingerprints(rows: Iterable[list[str]], exact: bool) -> Integers:

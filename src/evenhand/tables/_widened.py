@@ -48,19 +48,21 @@ def widened_numbers(part: Part, spec: CountSpec) -> Iterator[InputError]:
     """
     cuts = [(column, edge, -1) for column, edges in spec.bands.items() for edge in edges]
     cuts += [(spec.score, spec.threshold, 1)] if spec.score and spec.threshold else []
-    crossed = (column for column, cut, side in cuts if (both := both_widths(cut)) and side * (cut - both[1]) >= 0)
-    for column in dict.fromkeys(crossed):
+    crossed = (
+        (column, cut) for column, cut, side in cuts if (both := both_widths(cut)) and side * (cut - both[1]) >= 0
+    )
+    for column, cut in crossed:
         if not part.is_narrow(part.index(column)):
-            yield from _lengthened(part, column)
+            yield from _lengthened(part, column, cut)
 
 
-def _lengthened(part: Part, column: str) -> Iterator[InputError]:
+def _lengthened(part: Part, column: str, cut: float) -> Iterator[InputError]:
     # Spark hands over only the values that several rows share.
     (texts,) = part.usual_labels([part.index(column)], _SPARK_GLANCE if part.searchable == 0 else _GLANCE)
     readings = map(reading, texts)
     scores = {as_float(found.point or found.comma or "0") for found in readings}
     widened = {score: widths[0] for score in scores if (widths := both_widths(score)) and score != widths[0]}
-    if len(widened) >= max(_NO_CHANCE, len(scores) / 2):
+    if cut in widened.values() or len(widened) >= max(_NO_CHANCE, len(scores) / 2):
         problem = msg(
             "The column {column:q} has 32-bit numbers that an export has lengthened, such as {value:q} for {other:q}, "
             "so one at a threshold or a band's edge would fall on the wrong side. Round them, or save them as "

@@ -26,6 +26,7 @@ _KIND_OF_PERSON = re.compile(
     r"|who|bidder|beneficiary|kim|mirasçi|varis|kişi|öğrenci|kiraci|kardeş|taraf)s?( ?\d+| \w)?|names?|ad|isim"
     r"|beneficiaries|children|people|(mirasçi|varis|kişi|öğrenci|kiraci)l[ae]r"
 )
+_COLUMN = re.compile(r"name|ad|isim|(\d\w*|first|second) (choice|tercih)|(choice|tercih) \d")
 #: Corners that may stand over people or over goods.
 _OF_ANYTHING = ("", "name", "names", "ad", "isim", "what", "ne", "list", "liste", "value", "values", "değer")
 _COMMON_GOODS = re.compile(
@@ -275,9 +276,12 @@ def check_keys_are_people(data: Any, key: str = "valuations") -> None:
     """Refuse JSON with an entry for each good, as pandas writes a table by default."""
     if not isinstance(data, Mapping) or data.keys() & {key, "valuations"}:
         return
-    if not isinstance(inner := next(iter(data.values()), None), Mapping):
+    inner = next(iter(data.values()), None)
+    tables = (data, inner if isinstance(inner, Mapping) else ())
+    outer, within = ([heading_words(str(key)) for key in islice(keys, 50)] for keys in tables)
+    are_headings = {"columns", "data"} <= set(outer) or sum(map(bool, map(_COLUMN.fullmatch, outer))) > 1
+    if not (within or are_headings):
         return
-    outer, within = ([heading_words(str(key)) for key in islice(keys, 50)] for keys in (data, inner))
     may_be_people = any(has_given_name(name) or re.fullmatch(r"\w|[^\W\d]+ ?\d+", name) for name in outer)
     has_people_within = not may_be_people and 4 * sum(map(has_given_name, within)) >= len(within) > 0
     is_by_column = within == list(map(str, range(len(within)))) and any(
@@ -286,6 +290,7 @@ def check_keys_are_people(data: Any, key: str = "valuations") -> None:
     if (
         has_people_within
         or is_by_column
+        or are_headings
         or _rows_are_goods("", within, outer)
         or _is_headed_by_a_family("", within, outer)
     ):

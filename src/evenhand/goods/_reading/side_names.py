@@ -1,5 +1,6 @@
 """Where a side table names its people or goods, and whether its first row is a header."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -25,6 +26,8 @@ from evenhand.tables import (
 )
 
 _LISTS = ("barred", "fixed", "clashes", "bequests")
+_ROW_NUMBERS = ("", "no", "nr", "#", "id", "index", "row", "sira", "sira no")
+_NUMBER_OF = re.compile(" (id|no|nr|number|code|kodu|numarasi)$")
 _MARKS = {"", "x", "✓", "✔", "-", *TRUTH}
 
 
@@ -36,12 +39,12 @@ def table_by_name(
     known, uneven = (*people.names, *goods.names), option in (*_LISTS, "allocation")
     grid = read_side_table(source, option, given, known, uneven=uneven)
     columns = range(len(grid.header))
-    named = [at for at in columns if any(owners.get(cells[at]) is not None for cells in grid.rows)]
+    named = [at for at in columns if any(_is_named(cells[at], owners, at) for cells in grid.rows)]
     named = _without_counts(grid, named, of_goods=of_goods)
     if grid.index and (not named or len(columns) == 1):
         grid = grid.named_by_index()
     elif named:
-        kept = list(columns[named != [0] and _counts_rows(grid, may_name=0 in named) :])
+        kept = list(columns[named != [0] and _counts_rows(grid, named) :])
         named = [at for at in named if at in kept]
         grid = with_columns(grid, sorted(kept, key=lambda at: len(named) == 1 and at not in named))
     # A legatee or a misspelt name is not among the people, so only their good shows that the row is no header.
@@ -67,6 +70,13 @@ def table_by_name(
     return grid
 
 
+def _is_named(cell: str, owners: Names, column: int) -> bool:
+    """Those who chose may have written 7 for the first column's “Project 7”. Its 7 seats are then no name."""
+    if owners.get(cell) is not None:
+        return True
+    return not column and bool((parts := re.fullmatch(r"\D+ (\d+)", cell)) and owners.get(parts[1]) is not None)
+
+
 def _nearly_names(header: Sequence[str], columns: Sequence[Names]) -> bool:
     """Whether a first row such as “Mrs Jones, the piano” is no header, though it has no name exactly."""
     if names_an_axis(header[0]) or not header[0] or len(header) > 2:
@@ -85,8 +95,8 @@ def _without_counts(grid: Grid, named: list[int], *, of_goods: bool) -> list[int
     return [at for at in named if at not in counts or not is_number(grid.rows[0][at])] or named
 
 
-def _counts_rows(grid: Grid, *, may_name: bool) -> bool:
-    """Whether the first column only numbers the rows. If its numbers are names too, the next heading must say so."""
-    if len(grid.header) < 3 or (may_name and not names_an_axis(grid.header[1].removesuffix(" ID"))):
+def _counts_rows(grid: Grid, named: Sequence[int]) -> bool:
+    """Whether the first column only numbers the rows. If its numbers are names too, the next column must say so."""
+    if len(grid.header) < 3 or heading_words(grid.header[0]) not in _ROW_NUMBERS or not grid.counts_its_rows:
         return False
-    return heading_words(grid.header[0]) in ("", "no", "#", "sira", "sira no") and grid.counts_its_rows
+    return 0 not in named or (1 in named and names_an_axis(_NUMBER_OF.sub("", heading_words(grid.header[1]))))

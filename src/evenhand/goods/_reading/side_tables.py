@@ -56,6 +56,7 @@ _NUMERATOR = re.compile(r"(\w+ )?(numerator|payi?|shares?|parts?)")
 _DENOMINATOR = re.compile(r"(\w+ )?(denominator|payda(si)?)|(out )?of")
 _PERIOD = re.compile("per|period|every|each|unit|frequency|periyot|birim|siklik|sikliği")
 _UNIT = re.compile("currency|ccy|unit|(para )?birimi?|döviz( cinsi)?")
+_MULTIPLE = re.compile(r"\b(thousands?|millions?|bin|milyon)\b")
 #: Shares of stock are a good, but are not worth 2 beside a house.
 _MAY_BE_SHARES, _MOST_PARTS = ("shares", "hisse", "pay"), 24
 _STAFF = re.compile(r"\b(staff|adults|teachers|helpers|öğretmen|personel)\b")
@@ -102,16 +103,17 @@ def with_fractions_joined(grid: Grid) -> Grid:
 
 
 def with_unit_joined(grid: Grid, column: int) -> Grid:
-    """A sum's currency may have a column of its own, and is then held to the others like any."""
+    """A sum's currency, or its thousands, may have a column of their own, and are then checked like any."""
+
+    def joined(amount: str, unit: str) -> str:
+        is_unit = (is_number(f"1 {unit}") and not any(map(str.isdigit, unit))) or _MULTIPLE.search(fold(unit))
+        return (
+            f"{amount} {unit}".strip() if is_unit and amount.replace(".", "").replace(",", "").isdecimal() else amount
+        )
+
     for at, heading in enumerate(grid.header):
         if at not in (0, column) and _UNIT.fullmatch(heading_words(heading)):
-            joined = (
-                f"{cells[column]} {cells[at]}".strip() if cells[column][-1:].isdigit() else cells[column]
-                for cells in grid.rows
-            )
-            rows = (
-                (*cells[:column], text, *cells[column + 1 :]) for cells, text in zip(grid.rows, joined, strict=True)
-            )
+            rows = ((*cells[:column], joined(cells[column], cells[at]), *cells[column + 1 :]) for cells in grid.rows)
             return replace(grid, rows=tuple(rows))
     return grid
 

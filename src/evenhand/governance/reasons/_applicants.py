@@ -12,8 +12,8 @@ from evenhand.options import named_values
 from evenhand.tables import Grid, clean, find_column, fold_value, is_number, lost_points, parse_numbers
 
 _LARGEST_SHARE = 2
-#: A factor hardly counts if another moves the score so many times as far.
-_SLIGHT = 30
+#: A weight is not for shares if another factor usually moves the score so many times as far as 100% would.
+_SLIGHT = 15
 
 
 @dataclass(frozen=True)
@@ -167,18 +167,27 @@ def _check_not_in_whole_percent(factor: Factor, grid: Grid, at: int) -> None:
 
 def _check_percentages_count(card: Scorecard, points: Sequence[Sequence[Fraction | None]], grid: Grid) -> None:
     """A weight that was meant for each of 55 points is a hundredth of that for 55%, and then decides nothing."""
-    known = ([one for one in set(own) if one is not None] for own in points)
-    spreads = [max(own, default=0) - min(own, default=0) for own in known]
-    for factor, spread in zip(card.factors, spreads, strict=True):
-        at = grid.column(factor.column)
-        if factor.weight and 0 < _SLIGHT * spread < max(spreads) and (row := _first_percentage(grid, at)) is not None:
+    for factor in card.factors:
+        if not factor.weight or (row := _first_percentage(grid, at := grid.column(factor.column))) is None:
+            continue
+        if factor.average_points is None:
+            is_for_points = _SLIGHT * abs(factor.weight) < max(map(_middle_half, points))
+        else:
+            is_for_points = factor.average_points / factor.weight > _LARGEST_SHARE
+        if is_for_points:
             message = msg(
-                "A percentage ({place}) is read as a share, so that 60% is 0.6, and with a weight of {weight} it "
-                "would hardly count. Write the values as the plain numbers that the weight is for.",
+                "A percentage ({place}) is read as a share, so that 60% is 0.6, and its weight of {weight} seems to "
+                "be for each percentage point. If so, write 60. If it is for shares, write 0.6.",
                 place=grid.place(row, at),
                 weight=factor.weight,
             )
             raise InputError(message)
+
+
+def _middle_half(points: Sequence[Fraction | None]) -> float:
+    """How far a factor moves the usual applicant, whatever one millionaire earns."""
+    known = sorted(float(one) for one in points if one is not None)
+    return known[3 * len(known) // 4] - known[len(known) // 4] if known else 0
 
 
 def _first_percentage(grid: Grid, at: int) -> int | None:
