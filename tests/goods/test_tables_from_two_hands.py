@@ -101,6 +101,8 @@ WISHES = "Name,1st choice,2nd choice\nAnn,1,2\nBen,1,2\nCem,1,2"
         "Sıra,Proje no,Kontenjan\n1,2,3\n2,1,1",
         "index,Project,Seats\n0,2,3\n1,1,1",
         "id,Project number,Seats\n1,2,3\n2,1,1",
+        "rowid,project_id,capacity\n1,2,3\n2,1,1",
+        "index,id,seats\n1,2,3\n2,1,1",
         "id,Project,Room,Seats\n1,Robots,2,1\n2,Graphics,1,3",
     ],
 )
@@ -113,7 +115,7 @@ def test_row_numbers_bar_no_project():
     assert found.to_dict()["allocation"] == {"Ann": ["1"], "Ben": ["2"], "Cem": ["1"]}
 
 
-@pytest.mark.parametrize("heading", ["index", "No"])
+@pytest.mark.parametrize("heading", ["index", "No", "ID", ""])
 def test_students_go_by_their_numbers_and_not_their_rows(heading):
     wishes = Pasted(f"{heading},Student ID,1st choice\n1,2024011,Art\n2,2024057,Bio")
     assert assign(wishes).to_dict()["allocation"] == {"2024011": ["Art"], "2024057": ["Bio"]}
@@ -124,3 +126,22 @@ def test_a_frames_columns_are_no_people(orient):
     frame = pd.DataFrame({"Name": ["Ann", "Ben"], "1st choice": ["Art", "Bio"], "2nd choice": ["Bio", "Art"]})
     with pytest.raises(InputError, match="entry for each person"):
         assign(Pasted(json.dumps(frame.to_dict(orient))))
+
+
+@pytest.mark.parametrize("heading", ["id", "No"])
+def test_a_room_or_a_number_could_name_the_place(heading):
+    with pytest.raises(InputError, match="could hold the names"):
+        assign(Pasted(WISHES), seats=Pasted(f"{heading},Room,Seats\n1,2,1\n2,1,3"))
+
+
+@pytest.mark.parametrize("header", ["project,student", "Proje,Öğrenci", "project_id,student_id", "good,person"])
+def test_numbered_people_may_follow_their_numbered_goods(header):
+    wishes = Pasted("Student,1st choice,2nd choice\n1,1,2\n2,1,2\n3,1,2")
+    expected = {"1": ["2"], "2": ["1"], "3": ["1"]}
+    assert assign(wishes, seats=3, fixed=Pasted(f"{header}\n2,1")).to_dict()["allocation"] == expected
+    assert assign(wishes, seats=3, barred=Pasted(f"{header}\n1,1\n2,3")).to_dict()["allocation"] == expected
+
+
+def test_teams_keep_their_numbers_after_an_index():
+    found = assign(Pasted(",Team,1st choice\n0,2,Art\n1,1,Bio"))
+    assert found.to_dict()["allocation"] == {"2": ["Art"], "1": ["Bio"]}

@@ -1,6 +1,7 @@
 """Tables that were put together from the exports of several programs."""
 
 from contextlib import nullcontext
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -223,3 +224,30 @@ def test_a_few_lengthened_scores_fall_short_of_no_threshold(write, digits):
     path = write("sex,score\n" + "".join(f"{'FM'[at % 2]},{scores[at // 100]}\n" for at in range(300)))
     with pytest.raises(InputError, match="an export has lengthened"):
         evenhand.audit(path, groups="sex", score="score", approve_at=0.7)
+
+
+@pytest.mark.parametrize("ending", ["csv", "xlsx"])
+def test_twins_replace_their_own_output_and_no_answers(tmp_path, ending):
+    STAFF.to_csv(source := tmp_path / "staff.csv", index=False)
+    run = partial(evenhand.twins, source, swap="sex=Kadın,Erkek", out=(out := tmp_path / f"twins.{ending}"))
+    run()
+    run()
+    answered = (pd.read_csv(out) if ending == "csv" else pd.read_excel(out, engine="openpyxl")).assign(hired=1)
+    (answered.to_csv if ending == "csv" else answered.to_excel)(out, index=False)
+    before = out.read_bytes()
+    with pytest.raises(InputError, match="may be other data"):
+        run()
+    assert out.read_bytes() == before
+
+
+@pytest.mark.parametrize(("classes", "is_refused"), [(["1", "2", "3"], True), (["low", "mid", "high"], False)])
+def test_none_is_no_class_among_numbers(classes, is_refused):
+    table = STAFF.assign(grade=[*classes, "None"] * 50)
+    with pytest.raises(InputError, match="has “None”") if is_refused else nullcontext():
+        assert evenhand.audit_classes(table, groups="sex", predicted="grade").table.people.sum() == SIZE
+
+
+def test_shares_may_pass_one_hundred_percent(write):
+    factors = [{"column": "cover", "weight": 40, "average": 2.8}]
+    card = {"format": "evenhand.scorecard/1", "base": 0, "approve_at": 100, "appeal": "Write", "factor": factors}
+    assert evenhand.reasons(card, write("id,cover\n1,120%\n2,450%\n"), id="id", person="1").total == 48

@@ -108,6 +108,8 @@ def twins(
                 pairs.append(row + 1)
                 groups.append(group)
         if out is not None:
+            # The system's answers may have been typed over a column of the earlier twins.
+            table.check(out, _ADDED, copied=[at for at in range(len(table.header)) if at not in made.values[0]])
             with table.writer(out, _ADDED) as write:
                 write(replace(batches[0], cells=rows), pairs, groups)
         return Twins(

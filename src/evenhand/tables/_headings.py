@@ -41,7 +41,7 @@ _DECIDED_ABOUT = (
     "hasta|müşteri|kullanici|sicil|hane|hesap"
 )
 _PERSONS_ID = re.compile(
-    rf"(({_DECIDED_ABOUT}) ?)?(id|uuid|identifier)|({_DECIDED_ABOUT}) ?(no|nr|num|number|key|numarasi|#)|"
+    rf"(({_DECIDED_ABOUT}) ?)?(id|uuid|identifier)|({_DECIDED_ABOUT}) ?(no|nr|num|number|key|numarasi|numaraniz|#)|"
     r"ssn|mrn|tckn|(t ?c )?kimlik( no| numarasi)?|(nhs|medical record|social security) (no|number)"
 )
 _PEOPLE = rf"people|cases|records|({_DECIDED_ABOUT})s"

@@ -81,9 +81,8 @@ def interpret(scan: Scan, tally: Entries, *, keep_missing: bool = False) -> Mean
             marks = two_marks(files, key.column) if is_control and not key.edges else ()
             notes += settled(chain(split_in_two(files, key.column), marks), insist=spec.insist)
         if role.option in _NEVER_EMPTY:
-            notes += settled(
-                chain(_markers(key, code[kept]), _nulls(scan, key, code[kept], people[kept])), insist=spec.insist
-            )
+            markers = _markers(key, code[kept], partial(_is_no_answer, key.labels))
+            notes += settled(chain(markers, _nulls(scan, key, code[kept], people[kept])), insist=spec.insist)
         # A control's NULL is one category, as its empty cells are, unless it has both.
         elif not keep_missing and (role.option == "groups" or (code[kept] == UNKNOWN).any()):
             notes += settled(_nulls(scan, key, code[kept], people[kept]), insist=spec.insist)
@@ -145,7 +144,14 @@ def _writes_na(scan: Scan, key: Key) -> bool:
     )
 
 
-def _markers(key: Key, codes: Integers, is_marker: Callable[[str], bool] = marks_nothing) -> Iterator[InputError]:
+def _is_no_answer(labels: Sequence[str], label: str) -> bool:
+    """Among words, None may be a class. Among numbers it is Python's empty cell."""
+    if label == "None":
+        return len(labels) > 1 and all(is_number(other) for other in labels if other != label)
+    return marks_nothing(label)
+
+
+def _markers(key: Key, codes: Integers, is_marker: Callable[[str], bool]) -> Iterator[InputError]:
     for at, label in enumerate(key.labels):
         if is_marker(label) and (codes == at).any():
             yield stands_for_empty(key.column, label)

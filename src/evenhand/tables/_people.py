@@ -25,6 +25,7 @@ from evenhand.tables._values import check_ids_whole
 _NAMES_A_PERSON = re.compile(
     r"^$|id$|name|person|agent|student|heir|player|index|#|\b(id|no|number|team|ad|adi)\b|isim|kişi|öğrenci|numara"
 )
+_NUMBERED_PEOPLE = re.compile(r"(team|group|grup|takim|ekip)( no| number| id)?")
 #: What pandas, polars, DuckDB, R and Excel call a column that has no heading.
 _PLACEHOLDER = re.compile(r"Unnamed: \d+(\.\d+)?|_duplicated_\d+|__UNNAMED__\d+|\.\.\.\d+|([Cc]olumn|Sütun)\d+|nan")
 _CLOCK_TIME = re.compile(r"\d\d?:\d\d(:\d\d)?( ?[AaPp][Mm])?")
@@ -190,6 +191,8 @@ def _arranged(
         naming = [grid.column(person, field="person")]
     else:
         naming = _naming(columns, holdings, long=long, choices_first=choices_first)
+        if naming == [0] and holdings[0] == "id" and not (long or transpose) and grid.counts_its_rows:
+            naming = _own_ids(grid.header, columns, holdings) or naming
         # The rows of a rota are its dates.
         naming = naming or list(columns)[:transpose]
     if not naming and (needs_names or not columns):
@@ -222,18 +225,23 @@ def _arranged(
     return replace(grid, header=header, rows=rows, notes=notes, identities=identities, ids=ids, stamps=stamps)
 
 
+def _own_ids(header: Sequence[str], columns: dict[int, list[str]], holdings: dict[int, Holding | None]) -> list[int]:
+    """A student's number, where the first column only counts a form's answers or a frame's rows."""
+    ids = [at for at, cells in columns.items() if at and holdings[at] == "id" and all(cells)]
+    if says_whose_id(header[0]):
+        return []
+    return [at for at in ids if says_whose_id(header[at]) or (fold(header[0]), fold(header[at])) == ("index", "id")][:1]
+
+
 def _without_row_numbers(grid: Grid, *, long: bool, named: bool) -> Grid:
     """pandas and R number the rows in a first column with no heading, before the one that names the people."""
     is_headed = grid.header[0] and not _PLACEHOLDER.fullmatch(grid.header[0])
-    if len(grid.header) < 3:
+    if is_headed or len(grid.header) < 3:
         return grid
-    if is_headed:
-        is_spare = heading_words(grid.header[0]) in ("index", "no", "#", "sira", "sira no") and grid.counts_its_rows
-        has_ids = says_whose_id(grid.header[1]) and all(cells[1] for cells in grid.rows)
-        return with_columns(grid, range(1, len(grid.header))) if is_spare and has_ids and not named else grid
     # Each time that pandas reads and writes a table, it gains another.
     if grid.counts_its_rows and grid.header[1].startswith("Unnamed: 0"):
         return _without_row_numbers(with_columns(grid, range(1, len(grid.header))), long=long, named=named)
+    named = named or bool(_NUMBERED_PEOPLE.fullmatch(heading_words(grid.header[1])))
     if not named and holding(grid.header[1], ()) in (None, "time", "address") and not _names_beside_numbers(grid):
         return grid
     # A sorted or filtered frame keeps its old numbers, which are a fourth column of a long table.

@@ -178,13 +178,26 @@ class Rewrite:
         taken = set(map(fold, self.header))
         return [name for name in added if fold(name) in taken]
 
-    def check(self, path: PathLike, added: Sequence[str] = (), *, by_group: bool = False) -> None:
+    def check(
+        self, path: PathLike, added: Sequence[str] = (), *, by_group: bool = False, copied: Sequence[int] = ()
+    ) -> None:
         """Refuse a place or a name that `writer` would refuse. Call it before long work.
 
-        ``by_group`` says that the added column is a factor for each group, so no survey's own weights are replaced.
+        An earlier output has more than its header to show. With ``by_group``, its added column is a factor for each
+        group, as a survey's own weights are not. In the ``copied`` columns, it has only this table's rows.
         """
-        counted = bool(self._spec.count or self._spec.id)
-        replace(self._kind(added), by_group=by_group, counted=counted).check(path, self._inputs)
+        kind = self._kind(added)
+        if by_group:
+            kind = replace(kind, known_by=partial(_ends_in_factors, counted=bool(self._spec.count or self._spec.id)))
+        elif copied:
+            kind = replace(kind, known_by=partial(self._has_own_rows, copied))
+        kind.check(path, self._inputs)
+
+    def _has_own_rows(self, columns: Sequence[int], earlier: Part) -> bool:
+        orders = ([order[at] for at in columns] if order else columns for order in self._orders)
+        own = (cells for part, order in zip(self._parts, orders, strict=True) for _, cells in part.rows(order))
+        found = _fingerprints((cells for _, cells in earlier.rows(columns)), False)
+        return bool(np.isin(found, _fingerprints(own, False)).all())
 
     def _kind(self, added: Sequence[str], drawn: int | None = None) -> "_Copy":
         if clashes := self.clashes(added):
@@ -196,7 +209,7 @@ class Rewrite:
                 "prefix",
             )
         known_by = None if drawn is None else partial(self._is_draw, drawn)
-        return _Copy((*self.header, *added), (), self.separator, self._encoding, known_by)
+        return _Copy((*self.header, *added), (), self.separator, self._encoding, known_by, takes_replace=not added)
 
     def _is_draw(self, length: int, earlier: Part) -> bool:
         """A draw has the header of any other such data, so it is known by its rows.
@@ -294,9 +307,9 @@ class Rewrite:
 class _Copy(TableKind):
     usual_separator: str = ","
     encoding: str = "utf-8"
-    drawn_from: Callable[[Part], bool] | None = None
-    by_group: bool = False
-    counted: bool = False
+    #: What an earlier output must show beyond its header.
+    known_by: Callable[[Part], bool] | None = None
+    takes_replace: bool = False
 
     def _reading(self, path: Path) -> ReadSpec:
         if self.is_typed(path):
@@ -305,15 +318,18 @@ class _Copy(TableKind):
         return ReadSpec(separator=self.separator(path, self.usual_separator), encoding=encoding)
 
     def _is_own(self, part: Part) -> bool:
-        if not super()._is_own(part):
-            return False
-        if self.by_group:
-            return _ends_in_factors(part, counted=self.counted)
-        return self.drawn_from is None or self.drawn_from(part)
+        return super()._is_own(part) and (self.known_by is None or self.known_by(part))
 
     def kept(self, path: PathLike) -> InputError:
-        if self.drawn_from is None or not replace(self, drawn_from=None).holds(Path(path)):
+        if self.known_by is None or not replace(self, known_by=None).holds(Path(path)):
             return super().kept(path)
+        if not self.takes_replace:
+            message = msg(
+                "{path:q} has these columns, but may be other data, so it is kept. Choose another name, or delete it "
+                "first.",
+                path=str(path),
+            )
+            return InputError(message)
         message = msg(
             "{path:q} has these columns, but may be other data, so it is kept. If it is an earlier output, add "
             "--replace.",

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from evenhand.errors import InputError
-from evenhand.goods._reading.layout import names_an_axis
+from evenhand.goods._reading.layout import names_a_good, names_a_person, names_an_axis
 from evenhand.goods._reading.names import Names
 from evenhand.goods._reading.side_tables import (
     role_of,
@@ -26,7 +26,9 @@ from evenhand.tables import (
 )
 
 _LISTS = ("barred", "fixed", "clashes", "bequests")
-_ROW_NUMBERS = ("", "no", "nr", "#", "id", "index", "row", "sira", "sira no")
+_ROW_NUMBERS = ("", "no", "nr", "#", "id", "index", "row", "rowid", "row id", "sira", "sira no")
+#: These may be what is shared out, or only where a course is held.
+_WHEREABOUTS = ("room", "section", "oda")
 _NUMBER_OF = re.compile(" (id|no|nr|number|code|kodu|numarasi)$")
 _MARKS = {"", "x", "✓", "✔", "-", *TRUTH}
 
@@ -41,10 +43,11 @@ def table_by_name(
     columns = range(len(grid.header))
     named = [at for at in columns if any(_is_named(cells[at], owners, at) for cells in grid.rows)]
     named = _without_counts(grid, named, of_goods=of_goods)
+    named = named if of_goods else _without_goods(grid, named)
     if grid.index and (not named or len(columns) == 1):
         grid = grid.named_by_index()
     elif named:
-        kept = list(columns[named != [0] and _counts_rows(grid, named) :])
+        kept = list(columns[named != [0] and _counts_rows(grid, named, option) :])
         named = [at for at in named if at in kept]
         grid = with_columns(grid, sorted(kept, key=lambda at: len(named) == 1 and at not in named))
     # A legatee or a misspelt name is not among the people, so only their good shows that the row is no header.
@@ -95,8 +98,30 @@ def _without_counts(grid: Grid, named: list[int], *, of_goods: bool) -> list[int
     return [at for at in named if at not in counts or not is_number(grid.rows[0][at])] or named
 
 
-def _counts_rows(grid: Grid, named: Sequence[int]) -> bool:
+def _subject(heading: str) -> str:
+    """“project” for “Project no”."""
+    return _NUMBER_OF.sub("", heading_words(heading))
+
+
+def _without_goods(grid: Grid, named: list[int]) -> list[int]:
+    """Where people and goods are both numbered, only the headings tell “project, student” from the usual order."""
+    people = [at for at in named if names_a_person(_subject(grid.header[at]))]
+    return people[:1] if people and names_a_good(_subject(grid.header[named[0]])) else named
+
+
+def _counts_rows(grid: Grid, named: Sequence[int], option: str) -> bool:
     """Whether the first column only numbers the rows. If its numbers are names too, the next column must say so."""
-    if len(grid.header) < 3 or heading_words(grid.header[0]) not in _ROW_NUMBERS or not grid.counts_its_rows:
+    first = heading_words(grid.header[0])
+    if len(grid.header) < 3 or first not in _ROW_NUMBERS or not grid.counts_its_rows:
         return False
-    return 0 not in named or (1 in named and names_an_axis(_NUMBER_OF.sub("", heading_words(grid.header[1]))))
+    if 0 not in named or 1 not in named:
+        return 0 not in named
+    subject = _subject(grid.header[1])
+    if subject in _WHEREABOUTS and first not in ("", "index") and any(cells[0] != cells[1] for cells in grid.rows):
+        problem = msg(
+            "Both {names:q} could hold the names in the table of {flag}. Delete the one that does not.",
+            names=list(grid.header[:2]),
+            flag=flag(option),
+        )
+        raise InputError(problem, option)
+    return subject == "id" or names_an_axis(subject)

@@ -14,6 +14,8 @@ from evenhand.tables import Grid, clean, find_column, fold_value, is_number, los
 _LARGEST_SHARE = 2
 #: A weight is not for shares if another factor usually moves the score so many times as far as 100% would.
 _SLIGHT = 15
+#: Nor if its average is so many times every share in the table.
+_FAR_ABOVE = 5
 
 
 @dataclass(frozen=True)
@@ -167,17 +169,19 @@ def _check_not_in_whole_percent(factor: Factor, grid: Grid, at: int) -> None:
 
 def _check_percentages_count(card: Scorecard, points: Sequence[Sequence[Fraction | None]], grid: Grid) -> None:
     """A weight that was meant for each of 55 points is a hundredth of that for 55%, and then decides nothing."""
-    for factor in card.factors:
+    for factor, own in zip(card.factors, points, strict=True):
         if not factor.weight or (row := _first_percentage(grid, at := grid.column(factor.column))) is None:
             continue
         if factor.average_points is None:
             is_for_points = _SLIGHT * abs(factor.weight) < max(map(_middle_half, points))
         else:
-            is_for_points = factor.average_points / factor.weight > _LARGEST_SHARE
+            largest = max((abs(one / factor.weight) for one in own if one is not None), default=0)
+            is_for_points = factor.average_points / factor.weight > max(_LARGEST_SHARE, _FAR_ABOVE * largest)
         if is_for_points:
             message = msg(
                 "A percentage ({place}) is read as a share, so that 60% is 0.6, and its weight of {weight} seems to "
-                "be for each percentage point. If so, write 60. If it is for shares, write 0.6.",
+                "be for each percentage point. If so, write 60. If it is for shares, write 0.6, or give the factor an "
+                "average.",
                 place=grid.place(row, at),
                 weight=factor.weight,
             )
