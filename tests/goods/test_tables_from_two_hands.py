@@ -103,6 +103,9 @@ WISHES = "Name,1st choice,2nd choice\nAnn,1,2\nBen,1,2\nCem,1,2"
         "id,Project number,Seats\n1,2,3\n2,1,1",
         "rowid,project_id,capacity\n1,2,3\n2,1,1",
         "index,id,seats\n1,2,3\n2,1,1",
+        "Seats,Project\n1,Project 1\n2,Project 2",
+        "Row,Code,Seats\n1,2,3\n2,1,1",
+        "Room,Project,Seats\n1,2,3\n2,1,1",
         "id,Project,Room,Seats\n1,Robots,2,1\n2,Graphics,1,3",
     ],
 )
@@ -134,7 +137,10 @@ def test_a_room_or_a_number_could_name_the_place(heading):
         assign(Pasted(WISHES), seats=Pasted(f"{heading},Room,Seats\n1,2,1\n2,1,3"))
 
 
-@pytest.mark.parametrize("header", ["project,student", "Proje,Öğrenci", "project_id,student_id", "good,person"])
+@pytest.mark.parametrize(
+    "header",
+    ["project,student", "Proje,Öğrenci", "project_id,student_id", "good,person", "Paper,Reviewer", "Item,Goes to"],
+)
 def test_numbered_people_may_follow_their_numbered_goods(header):
     wishes = Pasted("Student,1st choice,2nd choice\n1,1,2\n2,1,2\n3,1,2")
     expected = {"1": ["2"], "2": ["1"], "3": ["1"]}
@@ -145,3 +151,34 @@ def test_numbered_people_may_follow_their_numbered_goods(header):
 def test_teams_keep_their_numbers_after_an_index():
     found = assign(Pasted(",Team,1st choice\n0,2,Art\n1,1,Bio"))
     assert found.to_dict()["allocation"] == {"2": ["Art"], "1": ["Bio"]}
+
+
+@pytest.mark.parametrize("places", [("1", "2"), ("Art", "Bio")])
+@pytest.mark.parametrize(
+    "fixed",
+    [
+        "No,Project,Student\n1,{},3",
+        "Sıra,Proje,Öğrenci\n1,{},3",
+        ",Course,Student no\n1,{},3",
+        "No,Student no,Project\n2,3,{}",
+        "No,Student no,Project\n17,3,{}",
+        "No,Project,Remark\n3,{},",
+        "id,Project\n3,{}",
+        "Reviewer,Paper\n3,{}",
+    ],
+)
+def test_a_list_finds_its_numbered_people_in_any_column(places, fixed):
+    first, second = places
+    wishes = Pasted("Student,1st choice,2nd choice\n" + "".join(f"{at},{first},{second}\n" for at in (1, 2, 3)))
+    found = assign(wishes, seats=3, fixed=Pasted(fixed.format(second)))
+    assert found.to_dict()["allocation"] == {"1": [first], "2": [first], "3": [second]}
+
+
+def test_a_form_that_lost_an_answer_still_goes_by_student_numbers():
+    wishes = Pasted("ID,Student number,1st choice\n1,2304,Art\n3,2311,Bio")
+    assert assign(wishes).to_dict()["allocation"] == {"2304": ["Art"], "2311": ["Bio"]}
+
+
+def test_a_frames_floats_stand_for_numbered_projects():
+    wishes = Pasted(WISHES.replace(",1,2", ",1,2.0"))
+    assert assign(wishes, seats=Pasted("Project,Seats\nProject 1,1\nProject 2,2")).to_dict()["profile"] == [1, 2]

@@ -191,7 +191,7 @@ def _arranged(
         naming = [grid.column(person, field="person")]
     else:
         naming = _naming(columns, holdings, long=long, choices_first=choices_first)
-        if naming == [0] and holdings[0] == "id" and not (long or transpose) and grid.counts_its_rows:
+        if naming == [0] and holdings[0] == "id" and not (long or transpose):
             naming = _own_ids(grid.header, columns, holdings) or naming
         # The rows of a rota are its dates.
         naming = naming or list(columns)[:transpose]
@@ -228,7 +228,10 @@ def _arranged(
 def _own_ids(header: Sequence[str], columns: dict[int, list[str]], holdings: dict[int, Holding | None]) -> list[int]:
     """A student's number, where the first column only counts a form's answers or a frame's rows."""
     ids = [at for at, cells in columns.items() if at and holdings[at] == "id" and all(cells)]
-    if says_whose_id(header[0]):
+    # An answer that was deleted leaves a gap.
+    if says_whose_id(header[0]) or not all(
+        cell.isdecimal() and int(cell[:9]) <= 2 * len(columns[0]) for cell in columns[0]
+    ):
         return []
     return [at for at in ids if says_whose_id(header[at]) or (fold(header[0]), fold(header[at])) == ("index", "id")][:1]
 

@@ -52,7 +52,7 @@ class Names:
 
     def numbered(self, text: str) -> str:
         """The one name that a bare number stands for, as 7 does for “Project 7”. Any other text stays as it is."""
-        found = self._by_number.get(text, []) if self.get(text) is None else []
+        found = self._by_number.get(fold_value(text), []) if self.get(text) is None else []
         return found[0] if len(found) == 1 else text
 
     @cached_property

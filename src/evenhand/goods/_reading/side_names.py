@@ -28,7 +28,8 @@ from evenhand.tables import (
 _LISTS = ("barred", "fixed", "clashes", "bequests")
 _ROW_NUMBERS = ("", "no", "nr", "#", "id", "index", "row", "rowid", "row id", "sira", "sira no")
 #: These may be what is shared out, or only where a course is held.
-_WHEREABOUTS = ("room", "section", "oda")
+_WHEREABOUTS = ("room", "section", "slot", "session", "oda")
+_FURTHER_GOODS = ("paper", "submission", "topic", "module", "place", "konu", "bildiri")
 _NUMBER_OF = re.compile(" (id|no|nr|number|code|kodu|numarasi)$")
 _MARKS = {"", "x", "✓", "✔", "-", *TRUTH}
 
@@ -41,15 +42,13 @@ def table_by_name(
     known, uneven = (*people.names, *goods.names), option in (*_LISTS, "allocation")
     grid = read_side_table(source, option, given, known, uneven=uneven)
     columns = range(len(grid.header))
-    named = [at for at in columns if any(_is_named(cells[at], owners, at) for cells in grid.rows)]
-    named = _without_counts(grid, named, of_goods=of_goods)
-    named = named if of_goods else _without_goods(grid, named)
+    named = _without_counts(grid, [at for at in columns if _holds_names(grid, at, owners)], of_goods=of_goods)
     if grid.index and (not named or len(columns) == 1):
         grid = grid.named_by_index()
     elif named:
-        kept = list(columns[named != [0] and _counts_rows(grid, named, option) :])
-        named = [at for at in named if at in kept]
-        grid = with_columns(grid, sorted(kept, key=lambda at: len(named) == 1 and at not in named))
+        is_spare = _numbers_the_rows(grid, named, option, of_goods=of_goods)
+        named = _by_heading(grid, [at for at in named if at or not is_spare], option, of_goods=of_goods)
+        grid = with_columns(grid, sorted(columns[is_spare:], key=lambda at: len(named) == 1 and at not in named))
     # A legatee or a misspelt name is not among the people, so only their good shows that the row is no header.
     lists_goods = option in _LISTS and any(goods.get(cell) is not None for cell in grid.header[1:])
     if lists_goods and all(fold(cell) in _MARKS for cells in grid.rows for cell in cells[1:]):
@@ -73,11 +72,12 @@ def table_by_name(
     return grid
 
 
-def _is_named(cell: str, owners: Names, column: int) -> bool:
-    """Those who chose may have written 7 for the first column's “Project 7”. Its 7 seats are then no name."""
-    if owners.get(cell) is not None:
-        return True
-    return not column and bool((parts := re.fullmatch(r"\D+ (\d+)", cell)) and owners.get(parts[1]) is not None)
+def _holds_names(grid: Grid, column: int, owners: Names) -> bool:
+    """Those who chose may have written 7 for “Project 7”. Its 7 seats are then no name."""
+    cells = {cells[column] for cells in grid.rows}
+    if not column or _is_shared_out(grid.header[column]):
+        cells |= {parts[1] for cell in cells if (parts := re.fullmatch(r"\D+ (\d+)", cell))}
+    return any(owners.get(cell) is not None for cell in cells)
 
 
 def _nearly_names(header: Sequence[str], columns: Sequence[Names]) -> bool:
@@ -103,25 +103,51 @@ def _subject(heading: str) -> str:
     return _NUMBER_OF.sub("", heading_words(heading))
 
 
-def _without_goods(grid: Grid, named: list[int]) -> list[int]:
-    """Where people and goods are both numbered, only the headings tell “project, student” from the usual order."""
-    people = [at for at in named if names_a_person(_subject(grid.header[at]))]
-    return people[:1] if people and names_a_good(_subject(grid.header[named[0]])) else named
+def _is_shared_out(heading: str) -> bool:
+    subject = _subject(heading)
+    return (names_a_good(subject) or subject in _FURTHER_GOODS) and subject not in _WHEREABOUTS
 
 
-def _counts_rows(grid: Grid, named: Sequence[int], option: str) -> bool:
-    """Whether the first column only numbers the rows. If its numbers are names too, the next column must say so."""
-    first = heading_words(grid.header[0])
-    if len(grid.header) < 3 or first not in _ROW_NUMBERS or not grid.counts_its_rows:
+def _is_a_good(heading: str) -> bool:
+    return _is_shared_out(heading) or _subject(heading) in _WHEREABOUTS
+
+
+def _by_heading(grid: Grid, named: list[int], option: str, *, of_goods: bool) -> list[int]:
+    """Where people, goods and rooms are all numbered, several columns fit. The first counts, unless it says not."""
+    first, *later = named
+    if of_goods and option != "clashes" and _subject(grid.header[first]) in _WHEREABOUTS:
+        return [at for at in later if _is_shared_out(grid.header[at])][:1] or named
+    if of_goods or not _is_a_good(grid.header[first]):
+        return named
+    people = [at for at in later if names_a_person(_subject(grid.header[at]))]
+    # In a list, whatever stands beside the good is its holder, as under “Goes to”.
+    holders = [at for at in later if grid.header[at] and not _is_a_good(grid.header[at])]
+    is_pair = option in (*_LISTS, "allocation") and len(later) == 1
+    return people[:1] or (holders if is_pair else []) or named
+
+
+def _numbers_the_rows(grid: Grid, named: Sequence[int], option: str, *, of_goods: bool) -> bool:
+    """Whether the first column does no more. If its numbers are names too, another column's heading must say so."""
+    first, *others = grid.header
+    if len(others) < 2 or heading_words(first) not in _ROW_NUMBERS or named == [0]:
         return False
-    if 0 not in named or 1 not in named:
-        return 0 not in named
-    subject = _subject(grid.header[1])
-    if subject in _WHEREABOUTS and first not in ("", "index") and any(cells[0] != cells[1] for cells in grid.rows):
+    has_good = any(map(_is_a_good, others))
+    if 0 not in named:
+        # Rows that were copied from a longer list keep their numbers. With no column of goods, they may be lots.
+        return grid.counts_its_rows or (has_good and all(cells[0].isdecimal() for cells in grid.rows))
+    subjects = [_subject(grid.header[at]) for at in named[1:]]
+    if not of_goods:
+        return any(names_a_person(subject) or subject == "id" for subject in subjects) and (
+            grid.counts_its_rows or heading_words(first) != "id"
+        )
+    if named[1] != 1 or not grid.counts_its_rows:
+        return False
+    is_index = heading_words(first) in ("", "index")
+    if subjects[0] in _WHEREABOUTS and not is_index and any(cells[0] != cells[1] for cells in grid.rows):
         problem = msg(
             "Both {names:q} could hold the names in the table of {flag}. Delete the one that does not.",
             names=list(grid.header[:2]),
             flag=flag(option),
         )
         raise InputError(problem, option)
-    return subject == "id" or names_an_axis(subject)
+    return subjects[0] in ("id", "code", "kod") or names_an_axis(subjects[0]) or _is_a_good(others[0])
