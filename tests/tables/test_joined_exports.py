@@ -36,6 +36,12 @@ def test_two_encodings_split_no_value(count, page, options):
         count(table, **{key: value.format(names[0]) for key, value in options.items()})
 
 
+def test_insisting_splits_no_group_by_its_encoding(count):
+    with pytest.raises(InputError, match="another encoding") as refusal:
+        count({"g": ["Kadın", "KadÄ±n", "Erkek"], "d": [1, 0, 1]}, insist=True)
+    assert refusal.value.field == "groups"
+
+
 def test_names_that_differ_in_their_accents_are_two_in_one_file(count):
     labels = ["Baş", "Başı", "Kaş", "Kas", "Göl", "Gül"]
     assert len(count({"g": labels, "d": [1, 0] * 3}).groups[0].labels) == 6

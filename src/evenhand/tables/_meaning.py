@@ -25,7 +25,7 @@ from evenhand.tables._named_values import named_labels, one_or_several
 from evenhand.tables._numbers import is_number
 from evenhand.tables._scan import Scan
 from evenhand.tables._spec import Choice
-from evenhand.tables._twins import by_file, missed_by_filter, split_in_two
+from evenhand.tables._twins import by_file, in_two_encodings, missed_by_filter, split_in_two
 from evenhand.tables._values import (
     YesNoReader,
     band_labels,
@@ -78,6 +78,10 @@ def interpret(scan: Scan, tally: Entries, *, keep_missing: bool = False) -> Mean
         else:
             key, code, merged = category(scan, tally, role.column, people, is_control=is_control)
             files = by_file(tally.figures["part"][kept], code[kept], key.labels)
+            # Whoever insists on something else must not get a group in two halves with it.
+            used_labels = sorted(set[str]().union(*files)) if role.option == "groups" else ()
+            for error in in_two_encodings(used_labels, key.column, "groups"):
+                raise error
             marks = two_marks(files, key.column) if is_control and not key.edges else ()
             notes += settled(chain(split_in_two(files, key.column), marks), insist=spec.insist)
         if role.option in _NEVER_EMPTY:

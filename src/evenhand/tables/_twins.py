@@ -139,15 +139,20 @@ def split_in_two(files: ByFile, column: str) -> Iterator[InputError]:
             one=one,
             other=other,
         )
-        if any(_garbled([one, other])):
-            message = msg(
-                "The column {column:q} has both {label:q} and {garbled:q}, which is the same name in another "
-                "encoding. Replace one with the other, or give the files that were joined one by one.",
-                column=column,
-                label=one,
-                garbled=other,
-            )
-        yield InputError(message) if one else stands_for_empty(column, other)
+        doubt = InputError(message) if one else stands_for_empty(column, other)
+        yield next(in_two_encodings([one, other], column), doubt)
+
+
+def in_two_encodings(labels: Collection[str], column: str, field: str | None = None) -> Iterator[InputError]:
+    for label, garbled in _garbled(labels):
+        message = msg(
+            "The column {column:q} has both {label:q} and {garbled:q}, which is the same name in another encoding. "
+            "Replace one with the other, or give the files that were joined one by one.",
+            column=column,
+            label=label,
+            garbled=garbled,
+        )
+        yield InputError(message, field)
 
 
 def missed_by_filter(files: ByFile, named: Set[str], column: str) -> Iterator[InputError]:
