@@ -14,7 +14,7 @@ import evenhand
 from evenhand.errors import InputError
 from evenhand.mitigation import reweigh_table
 from evenhand.tables import Pasted, as_measures
-from evenhand.tables._dates import as_years
+from evenhand.tables._date_measures import as_years
 
 RNG = np.random.default_rng(0)
 SIZE = 1500

@@ -12,7 +12,7 @@ import pytest
 import evenhand
 from evenhand.errors import InputError
 from evenhand.tables import _summaries, read_dates
-from evenhand.tables._dates import as_years
+from evenhand.tables._date_measures import as_years
 
 SIDE_BY_SIDE = {"approved": None, "approved_counts": "picked", "total_count": "all"}
 CELLS = pd.DataFrame(list(product("NS", "ABCD", "FM", "01")), columns=["region", "dept", "g", "d"]).assign(

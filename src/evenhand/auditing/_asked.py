@@ -13,7 +13,7 @@ from evenhand.errors import InputError
 from evenhand.files import PathLike
 from evenhand.i18n import msg
 from evenhand.options import ByColumn, Options, named_values, several
-from evenhand.tables import Grid, Key, find_column, find_label, fold, parse_numbers, read_grid
+from evenhand.tables import Grid, Key, find_column, find_label, fold, no_flag_settles, parse_numbers, read_grid
 
 _SHARE = re.compile(r"([^:]+):\s*([0-9.]+\s*%?)\s*(?:,|$)")
 
@@ -104,13 +104,7 @@ def _check_no_thousands(grid: Grid, sizes: Sequence[Fraction | None]) -> None:
         return
     for row, (text, size) in enumerate(zip(texts, sizes, strict=True)):
         if size and size < 1000 and max(plain, default=0) >= 100 and re.fullmatch(r"[1-9]\d*[.,]\d{3}", text):
-            message = msg(
-                "{value:q} ({place}) could have decimals or thousands. Write it without a thousands separator, or add "
-                "a 0 after the decimals.",
-                value=text,
-                place=grid.place(row),
-            )
-            raise InputError(message, "population")
+            raise no_flag_settles(text, grid.place(row), "population")
 
 
 def _population_entries(value: Any) -> list[tuple[str, float | None]]:

@@ -17,7 +17,7 @@ from evenhand.result import as_json
 
 Mark = Number | datetime.time
 
-_DAY = 24 * 60 * 60
+DAY = 24 * 60 * 60
 _FURTHEST = 10**18
 _TIME = re.compile(r"([01]?[0-9]|2[0-4]):([0-5][0-9])(?::([0-5][0-9]))?(?: ?([ap])m)?", re.IGNORECASE)
 
@@ -47,7 +47,7 @@ class Axis:
         if not self.clock:
             position = exact(mark) if position is None else None
         if self.clock and position is not None and (position < self.start or (closing and position == self.start)):
-            position += _DAY
+            position += DAY
         if position is None or not self.start <= position <= self.end:
             raise InputError(
                 msg(
@@ -62,7 +62,7 @@ class Axis:
     def time(self, point: Fraction) -> str:
         """The time of day, to the nearest second."""
         seconds = round(self.position(point))
-        minutes, seconds = divmod(seconds if seconds == _DAY == self.end else seconds % _DAY, 60)
+        minutes, seconds = divmod(seconds if seconds == DAY == self.end else seconds % DAY, 60)
         return f"{minutes // 60:02}:{minutes % 60:02}" + (f":{seconds:02}" if seconds else "")
 
     def to_dict(self, division: Division) -> dict[str, Any]:
@@ -98,7 +98,7 @@ def read_breakpoints(marks: str | Iterable[Mark], unit: str = "") -> Breakpoints
             msg("An axis is two or more numbers, or two or more times of day, such as 0,120 or 09:00,12:00,17:00.")
         )
     positions = _past_midnight(times) if times else [exact(mark) for mark in listed]
-    if any(a >= b for a, b in pairwise(positions)) or (times and positions[-1] - positions[0] > _DAY):
+    if any(a >= b for a, b in pairwise(positions)) or (times and positions[-1] - positions[0] > DAY):
         raise InputError(msg("Each breakpoint must lie after the one before it."))
     if max(-positions[0], positions[-1]) > _FURTHEST:
         raise InputError(msg("The axis reaches beyond {most}. Use a larger unit.", most=_FURTHEST))
@@ -124,5 +124,5 @@ def _past_midnight(times: Sequence[Fraction]) -> list[Fraction]:
     """A time that is no later than the one before it is on the next day."""
     positions = [times[0]]
     for time in times[1:]:
-        positions.append(time if time > positions[-1] else time + _DAY)
+        positions.append(time if time > positions[-1] else time + DAY)
     return positions

@@ -8,7 +8,7 @@ from itertools import pairwise
 from operator import or_
 from typing import Literal, NamedTuple
 
-from evenhand.cake._axis import Breakpoints, Mark, read_breakpoints
+from evenhand.cake._axis import DAY, Breakpoints, Mark, read_breakpoints
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.tables import fold, parse_numbers
@@ -37,7 +37,6 @@ _DAYS = (
     *("mon(day)?|pazartesi", "tue(sday)?|sali", "wed(nesday)?|çarşamba", "thu(rsday)?|perşembe", "fri(day)?|cuma"),
     *("sat(urday)?|cumartesi", "sun(day)?|pazar"),
 )
-_DAY_SECONDS = 24 * 3600
 _HALF_DAYS = {"am": 0, "pm": 12}
 _CLOCK_UNITS = {"", "h", "uhr", *_HALF_DAYS}
 
@@ -134,7 +133,7 @@ def day_number(name: str) -> int | None:
 def _changes_day(headings: Sequence[str], clock: Breakpoints) -> bool:
     """Tuesday's noon does not follow Monday's morning, so such headings are only names. A night runs on."""
     days = {day_number(word) for heading in headings for word in re.findall(r"\w+", heading)} - {None}
-    return len(days) > 1 + (clock.axis.end > _DAY_SECONDS)
+    return len(days) > 1 + (clock.axis.end > DAY)
 
 
 def _check_evenly_timed(headings: Sequence[str]) -> None:
@@ -253,6 +252,13 @@ def single_times(headings: Sequence[str]) -> list[int]:
     """In minutes, if every heading is one time of day."""
     times = [60 * int(time[1]) + int(time[2]) for heading in headings if (time := _ONE_TIME.fullmatch(heading))]
     return times if len(times) == len(headings) else []
+
+
+def times_by_half_day(headings: Sequence[str]) -> list[int]:
+    """In minutes, if every heading is such as 9am or 1:30 pm."""
+    times = [time for name in headings if (time := re.fullmatch(r"(\d\d?)(?::(\d\d))? ?([ap]m)", fold(name)))]
+    minutes = [_in_half(60 * int(time[1]), time[3]) + int(time[2] or 0) for time in times]
+    return minutes if len(times) == len(headings) else []
 
 
 def names_a_time(name: str) -> bool:

@@ -7,7 +7,7 @@ from operator import gt
 from typing import Literal
 
 from evenhand.cake._axis import Breakpoints
-from evenhand.cake._headings import day_number, names_a_time, range_ends, range_lengths, single_times
+from evenhand.cake._headings import day_number, names_a_time, range_ends, range_lengths, single_times, times_by_half_day
 from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.tables import Grid, fold, month_number, shapes, unaccented
@@ -24,9 +24,12 @@ def _month(name: str) -> int | None:
     return None if name.isdecimal() else month_number(unaccented(name))
 
 
+def _day(name: str) -> int | None:
+    return day_number(re.sub(rf" ({_HALF_DAY})$", "", fold(name)))
+
+
 def _names_a_period(name: str) -> bool:
-    day = re.sub(rf" ({_HALF_DAY})$", "", fold(name))
-    return bool(names_a_time(name) or day_number(day) or _month(name) or _PERIOD.fullmatch(fold(name)))
+    return bool(names_a_time(name) or _day(name) or _month(name) or _PERIOD.fullmatch(fold(name)))
 
 
 def check_rows_are_people(grid: Grid) -> None:
@@ -52,7 +55,7 @@ def check_in_order(headings: Sequence[str]) -> None:
     if (
         _are_shuffled(range_ends(headings))
         or _are_sorted_as_text(headings)
-        or _skip_about(_hours(headings) or single_times(headings))
+        or _skip_about(times_by_half_day(headings) or single_times(headings))
     ):
         problem = msg(
             "The stretches seem to be out of order: {names:q}. Put them in the order in which they follow each other.",
@@ -72,13 +75,6 @@ def _are_shuffled(ranges: Sequence[tuple[str, str]]) -> bool:
     return not is_chained and len(started) == len(ranges) and any(early)
 
 
-def _hours(headings: Sequence[str]) -> list[int]:
-    """In minutes, if every heading is such as 9am or 1:30 pm."""
-    times = [time for name in headings if (time := re.fullmatch(r"(\d\d?)(?::(\d\d))? ?([ap])m", fold(name)))]
-    minutes = [60 * (int(time[1]) % 12 + 12 * (time[3] == "p")) + int(time[2] or 0) for time in times]
-    return minutes if len(times) == len(headings) else []
-
-
 def _skip_about(times: Sequence[int]) -> bool:
     """Whether times would be evenly spaced in another order. A clock of twelve hours turns round."""
     steps = {later - earlier for earlier, later in pairwise(sorted(times))}
@@ -91,7 +87,7 @@ def _are_sorted_as_text(headings: Sequence[str]) -> bool:
     orders = (str, unaccented, lambda name: unaccented(re.sub("(?i)([çşğöü])", r"\1~", name)))
     if len(headings) < 3 or all(list(headings) != sorted(headings, key=order) for order in orders):
         return False
-    days = [day_number(re.sub(rf" ({_HALF_DAY})$", "", fold(name))) or 0 for name in headings]
+    days = [_day(name) or 0 for name in headings]
     months = [_month(name) or 0 for name in headings]
     # A week or a year may start anywhere, and so turns once.
     if any(all(own) and sum(map(gt, own, [*own[1:], own[0]])) > 1 for own in (days, months)):

@@ -222,8 +222,9 @@ def labels(
     if id is not None:
         people.keep_one_row_each(people.rows.texts[id])
     for text in asked:
-        people.notes += settled(_doubts(_values(people, text), _name(people.rows, text)), insist=insist)
-        people.keep(~np.isnan(_values(people, text)), msg("no value for {column:q}", column=_name(people.rows, text)))
+        values, name = _values(people, text), _name(people.rows, text)
+        people.notes += settled(_doubts(values, name), insist=insist)
+        people.keep(~np.isnan(values), msg("no value for {column:q}", column=name))
     codes, found = people.known_groups()
     if not 2 <= len(found) <= _MOST_GROUPS:
         raise InputError(

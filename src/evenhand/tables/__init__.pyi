@@ -73,8 +73,13 @@ from ._merging import merge_counts as merge_counts
 from ._misreading import OffScaleError as OffScaleError, ticked as ticked
 from ._money import check_money as check_money, overall_currency as overall_currency
 from ._native import NativeRows as NativeRows
-from ._number_columns import as_shown as as_shown, parse_numbers as parse_numbers, proven_mark as proven_mark
-from ._numbers import as_meant as as_meant, is_number as is_number, unit_of as unit_of
+from ._number_columns import (
+    as_shown as as_shown,
+    no_flag_settles as no_flag_settles,
+    parse_numbers as parse_numbers,
+    proven_mark as proven_mark,
+)
+from ._numbers import LARGEST_SHARE as LARGEST_SHARE, as_meant as as_meant, is_number as is_number, unit_of as unit_of
 from ._one_decision import one_decision_in as one_decision_in
 from ._parts_played import named_twice as named_twice
 from ._people import (

@@ -1,7 +1,6 @@
 """Dates as people write them. Whatever a single cell leaves open is settled by the whole column, or asked."""
 
 import datetime as dt
-import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -13,7 +12,7 @@ from numpy.typing import NDArray
 
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
-from evenhand.stats import Floats, Integers
+from evenhand.stats import Integers
 from evenhand.tables._date_cells import (
     CLOCK,
     LOCAL,
@@ -27,7 +26,6 @@ from evenhand.tables._date_cells import (
 )
 from evenhand.tables._engines.query import QUARTER_HOUR
 from evenhand.tables._folding import unaccented
-from evenhand.tables._lookalikes import first_days, without_year
 from evenhand.tables._numbers import is_number
 
 _SUMMER_TIME, _NOON = 60, 720
@@ -35,18 +33,10 @@ _SUMMER_TIME, _NOON = 60, 720
 _YEARS, _ANY_YEARS = range(1950, 2100), range(1800, 2200)
 #: Between the beginnings and the ends of time that programs use.
 _RECENT = range(1971, 2099)
-#: A column is one of dates if more than this share of its values are. The rest ("n/a") count as empty.
-_DATES_SHARE = 0.9
-#: The earliest year that two digits may mean: in Excel, which suits births, and in POSIX.
-_TURNS = 1930, 1969
 #: A century turns only where a column has no date for so many years.
-_CLEAR_GAP = 10
+CLEAR_GAP = 10
 #: So many dates of one kind are no slips.
-_FEWEST_ALIKE = 3
-_COUNTED_TIME = re.compile(r"-?\d{5,}([.,]\d+)?")
-#: What programs write for no date, and the days from all the others that show it to be that.
-_EPOCHS, _STANDS_APART = ("1899-12-30", "1899-12-31", "1900-01-01", "1904-01-01", "1970-01-01", "2099-12-31"), 1000
-_GLANCE, _PLACEHOLDER_YEAR = 100, 1900
+FEWEST_ALIKE = 3
 _SHOWN = 60
 
 
@@ -130,7 +120,7 @@ def read_dates(
 
 def is_date(text: str) -> bool:
     """Whether a text is a date in some order of day, month and year. A bare number is not taken for one."""
-    return bool(_readings(text))
+    return bool(readings_of(text))
 
 
 def is_date_in_digits(text: str) -> bool:
@@ -142,128 +132,21 @@ def stand_in_date(rows: Mapping[str, int]) -> str | None:
     """Of the dates of recent events, each with its rows, one that a program wrote for no date, such as 1900-01-01."""
     # Years come last by custom.
     days = {
-        text: next(found[order] for order in (None, *_ORDERS) if order in found)
+        text: next(found[order] for order in (None, *ORDERS) if order in found)
         for text in rows
-        if (found := _readings(text))
+        if (found := readings_of(text))
     }
     ordered = sorted(days, key=days.__getitem__)
     for end, *others in (ordered, ordered[::-1]):
         day = days[end]
         is_epoch = day.year not in _RECENT and (day.month, day.day) in ((12, 30), (12, 31), (1, 1))
         # With two digits, 1899 shows only by standing alone, far from the rest.
-        if is_epoch or (len(others) > 1 and rows[end] > 1 and abs(days[others[0]].year - day.year) > _CLEAR_GAP):
+        if is_epoch or (len(others) > 1 and rows[end] > 1 and abs(days[others[0]].year - day.year) > CLEAR_GAP):
             return end
     return None
 
 
-def as_years(texts: Sequence[str]) -> Floats | None:
-    """Each of a column's distinct texts as a year with a fraction, or None if they are not dates.
-
-    Where day and month could be either way round, a number that never changes is the day, as in 7/1/2023.
-
-    >>> as_years(["19 Feb 1960", "1960-07-02"]).round(2).tolist()
-    [1960.13, 1960.5]
-    """
-    if example := without_year(texts):
-        message = msg(
-            "Dates such as {value:q} seem to have no year, as when a spreadsheet hides it. Write them like 2024-01-31.",
-            value=example,
-        )
-        raise InputError(message)
-    if months := first_days(texts):
-        texts = [months.get(text, text) for text in texts]
-    if not any(map(is_date, texts[:: 1 + len(texts) // _GLANCE])):
-        return None
-    if hours_on_a_placeholder(texts) is not None:
-        return None
-    every = list(map(_readings, texts))
-    ways = {order: [readings[order].year for readings in every if order in readings] for order in _ORDERS}
-    # A day taken for a year scatters the dates over more years.
-    order = max(ways, key=lambda order: (len(ways[order]), -len(set(ways[order]))))
-    if order != "ymd" and 0 < len(ways["dmy"]) == len(ways["mdy"]):
-        order = _order_of_months(texts, every)
-    days = np.array([readings.get(None) or readings.get(order) for readings in every], "datetime64[D]")
-    _check_no_numbers(texts, every)
-    if np.count_nonzero(~np.isnat(days)) <= _DATES_SHARE * len(texts):
-        return None
-    _check_no_stand_in(texts, days)
-    years = days.astype("datetime64[Y]")
-    whole = 1970 + (years - np.datetime64("1970")) / np.timedelta64(1, "Y")
-    short = [at for at, year in enumerate(whole.tolist()) if year > 0 and f"{year:.0f}" not in texts[at]]
-    if short:
-        whole[short] = _with_century(whole[short], texts[short[whole[short].argmax()]])
-    return np.asarray(whole + (days - years) / np.timedelta64(366, "D"))
-
-
-def _check_no_stand_in(texts: Sequence[str], days: NDArray[np.datetime64]) -> None:
-    """A few people who were last promoted in 1900 would flatten a control's slope."""
-    is_epoch = np.isin(days, np.array(_EPOCHS, days.dtype))
-    others = days[~is_epoch & ~np.isnat(days)]
-    for at in np.flatnonzero(is_epoch).tolist() if len(others) else ():
-        if np.abs(others - days[at]).min() > np.timedelta64(_STANDS_APART, "D"):
-            message = msg(
-                "{value:q} lies far from the other dates in its column. If it stands for no date, name it with "
-                "--missing.",
-                value=texts[at],
-            )
-            raise InputError(message, "missing")
-
-
-def _order_of_months(texts: Sequence[str], every: Sequence[Mapping[DateOrder | None, dt.datetime]]) -> DateOrder:
-    either = {text: found for text, found in zip(texts, every, strict=True) if "dmy" in found and "mdy" in found}
-    for order in ("dmy", "mdy"):
-        if len({found[order].day for found in either.values()}) <= 1:
-            return order
-    message = msg(
-        "Dates such as {value:q} could have the day or the month first. Write them like 2024-01-31.",
-        value=next(iter(either)),
-    )
-    raise InputError(message)
-
-
-def hours_on_a_placeholder(texts: Sequence[str]) -> Floats | None:
-    """Times that all have one date, as a database's 1900-01-01 08:30 has, in hours. None for any other texts.
-
-    A word is NaN. A duration of more than a day runs on into the first weeks of 1900.
-    """
-    hours, first = np.full(len(texts), np.nan), None
-    for at, text in enumerate(texts):
-        if not any(map(str.isdigit, text)):
-            continue
-        day = min(_readings(text).values(), default=None)
-        first = first or day
-        if not (day and first) or (day != first and max(day, first).year > _PLACEHOLDER_YEAR):
-            return None
-        seconds = int(found[0][1:3]) if (found := SECONDS.search(text)) else 0
-        hours[at] = 24 * (day - first).days + split_cell(text)[1] / 60 + seconds / 3600
-    return hours - 24 * (np.nanmin(hours) // 24) if np.count_nonzero(hours % 24 > 0) else None
-
-
-def _check_no_numbers(texts: Sequence[str], readings: Sequence[object]) -> None:
-    """One file's dates may be another's day numbers or milliseconds. A year alone, or a 0, is only a date not known."""
-    dates = list(compress(texts, readings))
-    numbers = [text for text in texts if _COUNTED_TIME.fullmatch(text)]
-    if min(len(dates), len(numbers)) >= _FEWEST_ALIKE and len(dates) + len(numbers) > _DATES_SHARE * len(texts):
-        message = msg(
-            "Dates such as {value:q} are in one column with numbers such as {other:q}. Write them all the same way, "
-            "such as 2024-01-31.",
-            value=dates[0],
-            other=numbers[0],
-        )
-        raise InputError(message)
-
-
-def _with_century(years: Floats, example: str) -> Floats:
-    """Two-digit years, turned where they lie furthest apart, so that somebody born in 55 is older than one of 85."""
-    for turn in _TURNS:
-        whole = turn + (years - turn) % 100
-        if 100 - np.ptp(whole) >= np.diff(np.unique(whole)).max(initial=_CLEAR_GAP):
-            return whole
-    message = msg("Dates such as {value:q} could be in either century. Write their years in full.", value=example)
-    raise InputError(message)
-
-
-def _readings(text: str) -> dict[DateOrder | None, dt.datetime]:
+def readings_of(text: str) -> dict[DateOrder | None, dt.datetime]:
     return {} if is_number(text.strip('="')) else read_day(split_cell(text)[0]).within(_ANY_YEARS).readings
 
 
@@ -360,7 +243,7 @@ def _settle_order(days: dict[str, Day], column: str, asked: DateOrder | None) ->
     if not unsettled:
         return None, []
     misfits = {
-        order: next((text for text, readings in unsettled.items() if order not in readings), None) for order in _ORDERS
+        order: next((text for text, readings in unsettled.items() if order not in readings), None) for order in ORDERS
     }
     if asked:
         if misfits[asked] is not None:
@@ -368,11 +251,11 @@ def _settle_order(days: dict[str, Day], column: str, asked: DateOrder | None) ->
                 "{value:q} in {column:q} is not a date in the order {order}. Correct the cell, or --date-order.",
                 value=misfits[asked],
                 column=column,
-                order=_ORDERS[asked],
+                order=ORDERS[asked],
             )
             raise InputError(message, field="date_order")
         return asked, []
-    ways = {order: [each[order] for each in unsettled.values()] for order in _ORDERS if misfits[order] is None}
+    ways = {order: [each[order] for each in unsettled.values()] for order in ORDERS if misfits[order] is None}
     # Years come last by custom. A day taken for a year scatters the dates over decades, which gives it away.
     lengths = {order: max(moments) - min(moments) for order, moments in ways.items()}
     if "ymd" in ways and any(lengths[order] <= lengths["ymd"] for order in ways if order != "ymd"):
@@ -401,7 +284,7 @@ def _settle_order(days: dict[str, Day], column: str, asked: DateOrder | None) ->
                     other=other,
                 )
                 raise InputError(message, field="date_order")
-    return order, [msg("Dates in {column:q} were read as {order}.", column=column, order=_ORDERS[order])]
+    return order, [msg("Dates in {column:q} were read as {order}.", column=column, order=ORDERS[order])]
 
 
 def _check_half_converted(days: dict[str, Day], column: str) -> None:
@@ -409,7 +292,7 @@ def _check_half_converted(days: dict[str, Day], column: str) -> None:
     typed = {text: day.readings[None] for text, day in days.items() if None in day.readings and day.span == "day"}
     left = {text: day.readings for text, day in days.items() if None not in day.readings}
     months = {moment.month for moment in typed.values()}
-    if min(len(months), len(left)) < _FEWEST_ALIKE or any(moment.day > 12 for moment in typed.values()):
+    if min(len(months), len(left)) < FEWEST_ALIKE or any(moment.day > 12 for moment in typed.values()):
         return
     if not any("dmy" in readings and "mdy" in readings for readings in left.values()):
         message = msg(
@@ -425,7 +308,7 @@ def _check_half_converted(days: dict[str, Day], column: str) -> None:
 def are_scattered(days: Collection[Day], order: DateOrder | None) -> bool:
     """Whether dates lie far closer together with day and month the other way round."""
     other: DateOrder = "mdy" if order == "dmy" else "dmy"
-    if len(days) < _FEWEST_ALIKE or not all(other in day.readings for day in days):
+    if len(days) < FEWEST_ALIKE or not all(other in day.readings for day in days):
         return False
     own, swapped = ([day.readings[way] for day in days] for way in (order, other))
     return max(own) - min(own) > 2 * (max(swapped) - min(swapped))
@@ -444,7 +327,7 @@ def _check_batch(days: dict[str, Day], column: str, order: DateOrder | None) -> 
         raise InputError(message, field="date_order")
 
 
-_ORDERS: dict[DateOrder, Message] = {
+ORDERS: dict[DateOrder, Message] = {
     "dmy": msg("day/month/year"),
     "mdy": msg("month/day/year"),
     "ymd": msg("year/month/day"),

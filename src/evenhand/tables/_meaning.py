@@ -22,7 +22,7 @@ from evenhand.tables._engines.columns import combine
 from evenhand.tables._engines.query import Entries, Number, Text
 from evenhand.tables._folding import clean, clean_value, fold_label, fold_value, no_value, shorten
 from evenhand.tables._named_values import named_labels, one_or_several
-from evenhand.tables._numbers import is_number
+from evenhand.tables._numbers import LARGEST_SHARE, is_number
 from evenhand.tables._scan import Scan
 from evenhand.tables._spec import Choice
 from evenhand.tables._twins import by_file, in_two_encodings, missed_by_filter, split_in_two
@@ -38,7 +38,7 @@ from evenhand.tables._widened import short_by_rounding
 
 #: The options under which a label such as NA would be judged: as a mistake, or as a list.
 _NEVER_EMPTY = ("predicted", "actual", "query")
-_MANY_PEOPLE, _GLANCE, _LARGEST_SHARE = 100, 1000, 2
+_MANY_PEOPLE, _GLANCE = 100, 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -167,7 +167,7 @@ def category(
     name, key = scan.name(column), scan.key(column)
     if isinstance(key, Number):
         values, labels = tally.low[key], band_labels(key.cuts)
-        if name in scan.percents and key.cuts[0] > _LARGEST_SHARE and not (values > _LARGEST_SHARE).any():
+        if name in scan.percents and key.cuts[0] > LARGEST_SHARE and not (values > LARGEST_SHARE).any():
             message = msg(
                 "The percentages in {column:q} are read as shares, so that 60% is 0.6, and the first band ends at "
                 "{edge}. Write them as plain numbers, or the edges as shares.",
@@ -235,7 +235,8 @@ def _check_filters(scan: Scan, tally: Entries) -> Iterator[InputError]:
             raise no_value(name, absent[0], shown, "where")
         files = by_file(tally.figures["part"], texts.codes, texts.labels)
         # Each file was filtered alone. One that lacks “Sales, North” has then kept “Sales”.
-        if any(named_labels(choice.values, own, name)[0] & set(map(fold_value, own)) - named for own in files):
+        strays = (named_labels(choice.values, own, name)[0] & set(map(fold_value, own)) - named for own in files)
+        if len(files) > 1 and any(strays):
             raise one_or_several(name, choice.values)
         yield from missed_by_filter(files, set(map(fold_label, named)), name)
 

@@ -12,7 +12,8 @@ import numpy as np
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.stats import Floats
-from evenhand.tables._dates import as_years, hours_on_a_placeholder, is_date
+from evenhand.tables._date_measures import as_years, hours_on_a_placeholder
+from evenhand.tables._dates import is_date
 from evenhand.tables._durations import as_hours, in_minutes_and_in_hours, is_duration
 from evenhand.tables._folding import fold, shapes, shorten, unaccented
 from evenhand.tables._headings import names_a_code

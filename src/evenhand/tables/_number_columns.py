@@ -182,6 +182,17 @@ def two_ways(text: str, place: Message) -> InputError:
     return InputError(problem, "decimal")
 
 
+def no_flag_settles(text: str, place: Message, field: str | None = None) -> InputError:
+    """`two_ways`, in a second table, where ``--decimal`` is no remedy."""
+    problem = msg(
+        "{value:q} ({place}) could have decimals or thousands. Write it without a thousands separator, or add a 0 "
+        "after the decimals.",
+        value=text,
+        place=place,
+    )
+    return InputError(problem, field)
+
+
 def require_mark(texts: Sequence[str], locate: Locator, origin: Origin) -> None:
     """Among sums of money, custom is not enough to make 900.000 nine hundred. Other text must show the mark."""
     if not any(map(_GROUPED.search, texts)):

@@ -14,6 +14,8 @@ from evenhand.tables._folding import clean
 #: The mark between the whole part of a number and its decimals.
 Mark = Literal["point", "comma"]
 
+#: A cut or an average above this is in whole percents, and no share.
+LARGEST_SHARE = 2
 _LONGEST = 400
 # Not NFKC, which would read 10² as 102.
 _PLAIN_FORMS = {code + 0xFEE0: code for code in range(0x21, 0x7F)} | str.maketrans("−–—’", "---'")

@@ -13,7 +13,7 @@ import numpy as np
 from evenhand.errors import InputError
 from evenhand.goods._pairs import Wholes
 from evenhand.i18n import Message, msg
-from evenhand.tables import Grid, as_exact, as_meant, fold
+from evenhand.tables import Grid, as_exact, as_meant, fold, no_flag_settles
 
 _MOST_DIGITS = 150
 GROUPED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}([.,])\d{3}(\1\d{3})*(?!\d|[.,]\d)")
@@ -46,13 +46,7 @@ def _check_flag_fits(grid: Grid) -> None:
     written = set(grid.origin.written([cells[1] for cells in grid.rows]))
     for row, (cells, (number,)) in enumerate(zip(grid.rows, grid.numbers([1]), strict=True)):
         if number and number < 1000 and cells[1] in written and GROUPED.search(cells[1]):
-            message = msg(
-                "{value:q} ({place}) could have decimals or thousands. Write it without a thousands separator, or add "
-                "a 0 after the decimals.",
-                value=cells[1],
-                place=grid.place(row),
-            )
-            raise InputError(message)
+            raise no_flag_settles(cells[1], grid.place(row))
 
 
 def exact_number(value: object, place: Callable[[], Message], field: str | None = None) -> Fraction:

@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
 from typing import Any
 
 from evenhand.errors import InputError, suggestion
 from evenhand.governance.reasons._scorecard import Factor, Scorecard, Value
 from evenhand.i18n import Message, msg
 from evenhand.options import named_values
-from evenhand.tables import Grid, clean, find_column, fold_value, is_number, lost_points, parse_numbers
+from evenhand.tables import LARGEST_SHARE, Grid, clean, find_column, fold_value, is_number, lost_points, parse_numbers
 
-_LARGEST_SHARE = 2
 #: A weight is not for shares if another factor usually moves the score so many times as far as 100% would.
 _SLIGHT = 15
 #: Nor if its average is so many times every share in the table.
@@ -157,7 +157,7 @@ class Scored:
 def _check_not_in_whole_percent(factor: Factor, grid: Grid, at: int) -> None:
     """60% is 0.6, so bands that end at 30 and 45 would have everybody in the first."""
     tops = [band.top for band in factor.bands if band.top]
-    if tops and min(tops) > _LARGEST_SHARE and (row := _first_percentage(grid, at)) is not None:
+    if tops and min(tops) > LARGEST_SHARE and (row := _first_percentage(grid, at)) is not None:
         message = msg(
             "A percentage ({place}) is read as a share, so that 60% is 0.6, and the scorecard's first band ends at "
             "{top}. Write the values as plain numbers, or the bands as shares.",
@@ -169,14 +169,15 @@ def _check_not_in_whole_percent(factor: Factor, grid: Grid, at: int) -> None:
 
 def _check_percentages_count(card: Scorecard, points: Sequence[Sequence[Fraction | None]], grid: Grid) -> None:
     """A weight that was meant for each of 55 points is a hundredth of that for 55%, and then decides nothing."""
+    widest = cache(lambda: max(map(_middle_half, points)))
     for factor, own in zip(card.factors, points, strict=True):
         if not factor.weight or (row := _first_percentage(grid, at := grid.column(factor.column))) is None:
             continue
         if factor.average_points is None:
-            is_for_points = _SLIGHT * abs(factor.weight) < max(map(_middle_half, points))
+            is_for_points = _SLIGHT * abs(factor.weight) < widest()
         else:
             largest = max((abs(one / factor.weight) for one in own if one is not None), default=0)
-            is_for_points = factor.average_points / factor.weight > max(_LARGEST_SHARE, _FAR_ABOVE * largest)
+            is_for_points = factor.average_points / factor.weight > max(LARGEST_SHARE, _FAR_ABOVE * largest)
         if is_for_points:
             message = msg(
                 "A percentage ({place}) is read as a share, so that 60% is 0.6, and its weight of {weight} seems to "

@@ -1,0 +1,136 @@
+"""A feature or control of dates as years, and one of times as hours."""
+
+import datetime as dt
+import re
+from collections.abc import Mapping, Sequence
+from itertools import compress
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evenhand.errors import InputError
+from evenhand.i18n import msg
+from evenhand.stats import Floats
+from evenhand.tables._date_cells import (
+    SECONDS,
+    DateOrder,
+    split_cell,
+)
+from evenhand.tables._dates import CLEAR_GAP, FEWEST_ALIKE, ORDERS, is_date, readings_of
+from evenhand.tables._lookalikes import first_days, without_year
+
+#: A column is one of dates if more than this share of its values are. The rest ("n/a") count as empty.
+_DATES_SHARE = 0.9
+#: The earliest year that two digits may mean: in Excel, which suits births, and in POSIX.
+_TURNS = 1930, 1969
+_COUNTED_TIME = re.compile(r"-?\d{5,}([.,]\d+)?")
+#: What programs write for no date, and the days from all the others that show it to be that.
+_EPOCHS, _STANDS_APART = ("1899-12-30", "1899-12-31", "1900-01-01", "1904-01-01", "1970-01-01", "2099-12-31"), 1000
+_GLANCE, _PLACEHOLDER_YEAR = 100, 1900
+
+
+def as_years(texts: Sequence[str]) -> Floats | None:
+    """Each of a column's distinct texts as a year with a fraction, or None if they are not dates.
+
+    Where day and month could be either way round, a number that never changes is the day, as in 7/1/2023.
+
+    >>> as_years(["19 Feb 1960", "1960-07-02"]).round(2).tolist()
+    [1960.13, 1960.5]
+    """
+    if example := without_year(texts):
+        message = msg(
+            "Dates such as {value:q} seem to have no year, as when a spreadsheet hides it. Write them like 2024-01-31.",
+            value=example,
+        )
+        raise InputError(message)
+    if months := first_days(texts):
+        texts = [months.get(text, text) for text in texts]
+    if not any(map(is_date, texts[:: 1 + len(texts) // _GLANCE])):
+        return None
+    if hours_on_a_placeholder(texts) is not None:
+        return None
+    every = list(map(readings_of, texts))
+    ways = {order: [readings[order].year for readings in every if order in readings] for order in ORDERS}
+    # A day taken for a year scatters the dates over more years.
+    order = max(ways, key=lambda order: (len(ways[order]), -len(set(ways[order]))))
+    if order != "ymd" and 0 < len(ways["dmy"]) == len(ways["mdy"]):
+        order = _order_of_months(texts, every)
+    days = np.array([readings.get(None) or readings.get(order) for readings in every], "datetime64[D]")
+    _check_no_numbers(texts, every)
+    if np.count_nonzero(~np.isnat(days)) <= _DATES_SHARE * len(texts):
+        return None
+    _check_no_stand_in(texts, days)
+    years = days.astype("datetime64[Y]")
+    whole = 1970 + (years - np.datetime64("1970")) / np.timedelta64(1, "Y")
+    short = [at for at, year in enumerate(whole.tolist()) if year > 0 and f"{year:.0f}" not in texts[at]]
+    if short:
+        whole[short] = _with_century(whole[short], texts[short[whole[short].argmax()]])
+    return np.asarray(whole + (days - years) / np.timedelta64(366, "D"))
+
+
+def _check_no_stand_in(texts: Sequence[str], days: NDArray[np.datetime64]) -> None:
+    """A few people who were last promoted in 1900 would flatten a control's slope."""
+    is_epoch = np.isin(days, np.array(_EPOCHS, days.dtype))
+    others = days[~is_epoch & ~np.isnat(days)]
+    for at in np.flatnonzero(is_epoch).tolist() if len(others) else ():
+        if np.abs(others - days[at]).min() > np.timedelta64(_STANDS_APART, "D"):
+            message = msg(
+                "{value:q} lies far from the other dates in its column. If it stands for no date, name it with "
+                "--missing.",
+                value=texts[at],
+            )
+            raise InputError(message, "missing")
+
+
+def _order_of_months(texts: Sequence[str], every: Sequence[Mapping[DateOrder | None, dt.datetime]]) -> DateOrder:
+    either = {text: found for text, found in zip(texts, every, strict=True) if "dmy" in found and "mdy" in found}
+    for order in ("dmy", "mdy"):
+        if len({found[order].day for found in either.values()}) <= 1:
+            return order
+    message = msg(
+        "Dates such as {value:q} could have the day or the month first. Write them like 2024-01-31.",
+        value=next(iter(either)),
+    )
+    raise InputError(message)
+
+
+def hours_on_a_placeholder(texts: Sequence[str]) -> Floats | None:
+    """Times that all have one date, as a database's 1900-01-01 08:30 has, in hours. None for any other texts.
+
+    A word is NaN. A duration of more than a day runs on into the first weeks of 1900.
+    """
+    hours, first = np.full(len(texts), np.nan), None
+    for at, text in enumerate(texts):
+        if not any(map(str.isdigit, text)):
+            continue
+        day = min(readings_of(text).values(), default=None)
+        first = first or day
+        if not (day and first) or (day != first and max(day, first).year > _PLACEHOLDER_YEAR):
+            return None
+        seconds = int(found[0][1:3]) if (found := SECONDS.search(text)) else 0
+        hours[at] = 24 * (day - first).days + split_cell(text)[1] / 60 + seconds / 3600
+    return hours - 24 * (np.nanmin(hours) // 24) if np.count_nonzero(hours % 24 > 0) else None
+
+
+def _check_no_numbers(texts: Sequence[str], readings: Sequence[object]) -> None:
+    """One file's dates may be another's day numbers or milliseconds. A year alone, or a 0, is only a date not known."""
+    dates = list(compress(texts, readings))
+    numbers = [text for text in texts if _COUNTED_TIME.fullmatch(text)]
+    if min(len(dates), len(numbers)) >= FEWEST_ALIKE and len(dates) + len(numbers) > _DATES_SHARE * len(texts):
+        message = msg(
+            "Dates such as {value:q} are in one column with numbers such as {other:q}. Write them all the same way, "
+            "such as 2024-01-31.",
+            value=dates[0],
+            other=numbers[0],
+        )
+        raise InputError(message)
+
+
+def _with_century(years: Floats, example: str) -> Floats:
+    """Two-digit years, turned where they lie furthest apart, so that somebody born in 55 is older than one of 85."""
+    for turn in _TURNS:
+        whole = turn + (years - turn) % 100
+        if 100 - np.ptp(whole) >= np.diff(np.unique(whole)).max(initial=CLEAR_GAP):
+            return whole
+    message = msg("Dates such as {value:q} could be in either century. Write their years in full.", value=example)
+    raise InputError(message)
