@@ -91,3 +91,10 @@ def test_a_division_goes_by_its_headings(division):
 def test_a_length_or_a_share_is_no_place(division):
     with pytest.raises(InputError, match="no place on the axis"):
         cut_cake(Pasted("name,0-40 m,40-120 m\nA,1,3\nB,1,0\n"), allocation=Pasted(division))
+
+
+def test_a_division_is_in_the_unit_of_the_axis():
+    values, division = Pasted("name,0-40 m,40-120 m\nA,1,3\nB,1,0\n"), "name,start ({0}),end ({0})\nA,40,120\nB,0,40"
+    with pytest.raises(InputError, match="another unit than the axis"):
+        cut_cake(values, allocation=Pasted(division.format("ft")))
+    assert cut_cake(values, allocation=Pasted(division.format("m"))).to_dict()["axis"]["pieces"]["B"] == [["0", "40"]]

@@ -5,7 +5,7 @@ import json
 import pandas as pd
 import pytest
 
-from evenhand import InputError, assign, divide, rent
+from evenhand import InputError, assign, chores, divide, rent
 from evenhand.tables import Pasted
 
 ESTATE = "Name;Ev;Araba\nAnn;250.000;12.500\nBen;262.000;11.000"
@@ -182,3 +182,51 @@ def test_a_form_that_lost_an_answer_still_goes_by_student_numbers():
 def test_a_frames_floats_stand_for_numbered_projects():
     wishes = Pasted(WISHES.replace(",1,2", ",1,2.0"))
     assert assign(wishes, seats=Pasted("Project,Seats\nProject 1,1\nProject 2,2")).to_dict()["profile"] == [1, 2]
+
+
+@pytest.mark.parametrize("job", [divide, chores, assign])
+@pytest.mark.parametrize("people", [[1, 2], ["Xiadani", "Oluwaseun"], ["A", "B"]])
+@pytest.mark.parametrize("indent", [0, 2])
+def test_pandas_json_is_refused_where_no_name_shows_the_people(job, people, indent):
+    frame = pd.DataFrame({"Zither": [1, 2], "Kayak": [2, 1]}, people)
+    with pytest.raises(InputError, match="The entries may be goods"):
+        job(Pasted(frame.to_json(indent=indent)))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"Ann":{"Zither":5,"Kayak":2},"Bo":{"Zither":2,"Kayak":3}}',
+        '{"Xi":{"House":5,"Car":2},"Bo":{"House":2,"Car":3}}',
+        '{"Xi": {"Zither": 5, "Kayak": 2}, "Bo": {"Zither": 2, "Kayak": 3}}',
+        '{"valuations":{"Xi":{"Zither":5,"Kayak":2},"Bo":{"Zither":2,"Kayak":3}}}',
+    ],
+)
+def test_json_that_shows_its_people_is_read(text):
+    assert list(divide(Pasted(text)).allocation)[1] == "Bo"
+
+
+@pytest.mark.parametrize("values", [[500, 450, 520], [7, 4, 9]])
+def test_numbers_of_flats_after_an_index_are_no_good(values):
+    frame = pd.DataFrame({"Flat": [101, 204, 315], "Garage": values, "Shed": values[::-1]})
+    with pytest.raises(InputError, match="“Flat”, holds only numbers"):
+        divide(Pasted(frame.to_csv()))
+    assert list(divide(Pasted(frame.drop(columns="Flat").to_csv())).allocation) == ["0", "1", "2"]
+
+
+@pytest.mark.parametrize("serials", [(46024, 46026, 46026), (46054, 46113, 46113), (46024, 42370, 42552)])
+def test_shares_that_became_dates_are_refused(serials):
+    values = Pasted("Heir,House,Car\nAnn,900,70\nBen,800,90\nCy,850,60")
+    with pytest.raises(InputError, match="took for dates"):
+        divide(values, entitlements=list(serials))
+    assert divide(values, entitlements=[46024, 46027, 46030]).allocation
+
+
+def test_times_with_a_point_are_no_decimals():
+    with pytest.raises(InputError, match=r"“01\.30” .* a time or a decimal"):
+        chores(Pasted("Name;Dishes;Bins\nAnn;01.30;00.45\nBen;02.00;00.15"))
+
+
+def test_a_side_table_goes_by_the_roll_number_and_not_the_rows():
+    values, loads = Pasted("id,Art,Law,Maths\n1,9,8,7\n2,9,7,6"), Pasted("No,Roll no,Load\n1,2,1\n2,1,2")
+    assert {name: len(own) for name, own in divide(values, loads=loads).allocation.items()} == {"1": 2, "2": 1}

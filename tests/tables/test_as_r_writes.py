@@ -56,7 +56,7 @@ def test_rs_empty_cell_is_no_group(write, any_size, quote, income):
 
 @pytest.mark.parametrize(
     ("labels", "income", "missing"),
-    [(["F", "M"], "9", []), (["EU", "APAC"], "NA", []), (["F", "M"], "NA", "income=NA")],
+    [(["A", "B"], "9", []), (["EU", "APAC"], "NA", []), (["A", "B"], "NA", "income=NA")],
 )
 def test_na_is_otherwise_a_name(write, labels, income, missing):
     assert groups(write(with_na("", labels, income)), missing=missing, **HIRED)["NA"] == 80
@@ -89,3 +89,25 @@ def test_midnights_that_a_workbook_holds_in_utc_stay_on_their_day(tmp_path, zone
         followed(path)
     assert followed(path, timezone=zone) == followed(PEOPLE.assign(day=days))
     assert followed(path, timezone="UTC") == followed(PEOPLE.assign(day=in_utc.normalize()))
+
+
+@pytest.mark.parametrize("marker", ["NA", "None", "N/A"])
+@pytest.mark.parametrize("sexes", [("F", "M"), ("Kadın", "Erkek"), ("female", "male", "non-binary")])
+def test_an_empty_cell_is_no_sex(write, marker, sexes):
+    cells = [marker if at % 7 == 0 else sexes[at % len(sexes)] for at in range(SIZE)]
+    path = write(PEOPLE.assign(sex=cells).to_csv(index=False))
+    with pytest.raises(InputError, match=f"sex={marker}"):
+        evenhand.audit(path, **HIRED)
+    assert groups(path, missing=marker, **HIRED).keys() == {*sexes, None}
+
+
+@pytest.mark.parametrize("names", [("NA", "None", "F"), ("NA", "A", "F", "M"), ("NA", "White", "Black")])
+def test_na_is_a_name_among_other_groups(write, names):
+    path = write(PEOPLE.assign(sex=np.resize(names, SIZE)).to_csv(index=False))
+    assert groups(path, **HIRED).keys() == set(names)
+
+
+def test_na_among_the_sexes_shows_what_it_is_elsewhere(write):
+    table = PEOPLE.assign(sex=np.resize(["F", "M", "NA"], SIZE), race=np.resize(["White", "Black"] * 2 + ["NA"], SIZE))
+    with pytest.raises(InputError, match="race=NA"):
+        evenhand.audit(write(table.to_csv(index=False)), groups="race", approved="hired")

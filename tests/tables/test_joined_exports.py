@@ -257,3 +257,22 @@ def test_shares_may_pass_one_hundred_percent(write):
     factors = [{"column": "cover", "weight": 40, "average": 2.8}]
     card = {"format": "evenhand.scorecard/1", "base": 0, "approve_at": 100, "appeal": "Write", "factor": factors}
     assert evenhand.reasons(card, write("id,cover\n1,120%\n2,450%\n"), id="id", person="1").total == 48
+
+
+@pytest.mark.parametrize("kind", ["csv", "parquet"])
+def test_a_sorted_copy_of_a_large_file_is_a_copy(tmp_path, size, kind):
+    STAFF.to_csv(first := tmp_path / "a.csv", index=False)
+    save = partial(getattr(pd.DataFrame, f"to_{kind}"), index=False)
+    save(STAFF.sort_values("pay"), second := tmp_path / f"b.{kind}")
+    with pytest.raises(InputError, match="everybody would count twice"):
+        evenhand.audit([first, second], **HIRED)
+    save(STAFF.assign(pay=STAFF.pay + 500), second)
+    assert evenhand.audit([first, second], **HIRED).to_dict()["rows"]["used"] == 2 * SIZE
+
+
+@pytest.mark.parametrize("kind", ["csv", "parquet"])
+def test_a_code_for_no_age_is_found_at_the_end_of_a_sorted_file(tmp_path, count, size, kind):
+    ages = np.sort(np.where(np.arange(6000) % 20, 20 + np.arange(6000) % 45, 999))
+    getattr(pd.DataFrame({"g": ages, "d": [0, 1] * 3000}), f"to_{kind}")(path := tmp_path / f"a.{kind}", index=False)
+    with pytest.raises(InputError, match="has “999”, far from"):
+        count(path, bands="g=40")

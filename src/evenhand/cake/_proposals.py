@@ -16,6 +16,7 @@ from evenhand.tables import Grid, fold, is_table, json_or_source, read_side_tabl
 
 _MOST_INTERVALS = 100_000
 _LENGTH = re.compile(r"(length|duration|width|size|uzunluk|süre)( ?\(.*\))?", re.IGNORECASE)
+_UNIT = re.compile(r"[(\[](?:in )?(%|[^\W\d]+)[)\]]$")
 _ENDS = (("start", "end"), ("from", "to"), ("başlangiç", "bitiş"))
 
 #: A name, the two ends of an interval, and where they were found.
@@ -93,6 +94,15 @@ def _check_are_ends(grid: Grid, axis: Axis) -> None:
     if text := next(chain(filter(_LENGTH.fullmatch, grid.header[2:]), shares), None):
         problem = msg("{text:q} is no place on the axis. Give where each piece starts and where it ends.", text=text)
         raise InputError(problem, "check")
+    for unit in filter(None, map(_UNIT.search, grid.header[1:])) if axis.unit else ():
+        if fold(unit[1]) != fold(axis.unit):
+            problem = msg(
+                "The heading {heading:q} names another unit than the axis, which is in {unit:q}. Give the pieces in "
+                "that unit, and write it alike.",
+                heading=unit.string,
+                unit=axis.unit,
+            )
+            raise InputError(problem, "check")
 
 
 def _from_mapping(document: Any) -> Iterator[_Entry]:

@@ -11,10 +11,21 @@ import numpy as np
 from evenhand.errors import InputError, suggestion
 from evenhand.i18n import Message, msg
 from evenhand.models._rewording import Rewording
-from evenhand.models._word_lists import FEMALE, MALE, WORD_LISTS, WordList
+from evenhand.models._word_lists import WORD_LISTS, WordList
 from evenhand.options import named_values, one_number
 from evenhand.stats import Indices
-from evenhand.tables import TRUTH, find_column, fold, fold_value, heading_words, is_number, no_value, proven_mark
+from evenhand.tables import (
+    FEMALE,
+    MALE,
+    TRUTH,
+    find_column,
+    fold,
+    fold_value,
+    heading_words,
+    is_number,
+    no_value,
+    proven_mark,
+)
 
 #: A column with no more values than this, each used several times, is one of categories.
 _FEW_VALUES, _USES = 30, 3

@@ -44,9 +44,6 @@ WORD_LISTS = {
     "sex-en": WordList(("female", "male"), _pairs(_ENGLISH)),
     "sex-tr": WordList(("kadın", "erkek"), _pairs(_TURKISH), turkish=True),
 }
-#: How tables write the two, folded, so that a column's values can be matched with a list's words.
-FEMALE = {"f", "female", "woman", "women", "w", "ms", "mrs", "miss", "she", "k", "kadin", "kiz", "bayan", "hanim"}
-MALE = {"m", "male", "man", "men", "mr", "he", "e", "erkek", "bay", "bey"}
 #: After these, "her" and "his" own nothing: "gave her a prize", "the idea was his and".
 OWNS_NOTHING = frozenset(
     [

@@ -83,6 +83,7 @@ from ._numbers import LARGEST_SHARE as LARGEST_SHARE, as_meant as as_meant, is_n
 from ._one_decision import one_decision_in as one_decision_in
 from ._parts_played import named_twice as named_twice
 from ._people import (
+    Unspaced as Unspaced,
     is_table as is_table,
     json_or_source as json_or_source,
     numbered as numbered,
@@ -117,7 +118,9 @@ from ._summable import Summable as Summable, SummableRows as SummableRows
 from ._twins import twins as twins
 from ._typed_rows import Category as Category, Numeric as Numeric, Rows as Rows
 from ._values import (
+    FEMALE as FEMALE,
     FEW_VALUES as FEW_VALUES,
+    MALE as MALE,
     TRUTH as TRUTH,
     band_labels as band_labels,
     check_ids_whole as check_ids_whole,

@@ -27,6 +27,8 @@ from evenhand.tables._scan import Scan
 from evenhand.tables._spec import Choice
 from evenhand.tables._twins import by_file, in_two_encodings, missed_by_filter, split_in_two
 from evenhand.tables._values import (
+    FEMALE,
+    MALE,
     YesNoReader,
     band_labels,
     categories,
@@ -38,6 +40,8 @@ from evenhand.tables._widened import short_by_rounding
 
 #: The options under which a label such as NA would be judged: as a mistake, or as a list.
 _NEVER_EMPTY = ("predicted", "actual", "query")
+#: What R, Python and reports write for an empty cell. In another column they may be names.
+_NO_SEX = ("NA", "None", "N/A", "n/a")
 _MANY_PEOPLE, _GLANCE = 100, 1000
 
 
@@ -128,6 +132,15 @@ def _nulls(scan: Scan, key: Key, codes: Integers, people: Floats) -> Iterator[In
         yield from _markers(key, codes, is_null)
         yield from _markers(key, codes, lambda label: label == "NA" and _writes_na(scan, key))
         yield from _markers(key, codes, lambda label: label == "-" and "+" not in key.labels)
+        if _are_sexes(key.labels):
+            yield from _markers(key, codes, _NO_SEX.__contains__)
+
+
+def _are_sexes(labels: Sequence[str]) -> bool:
+    """Among many letters, F and M are grades or kinds of their own."""
+    folded = {fold_value(label) for label in labels if label not in _NO_SEX}
+    is_plain = len(folded) == 2 or all(len(label) > 1 for label in folded & (FEMALE | MALE))
+    return is_plain and not folded.isdisjoint(FEMALE) and not folded.isdisjoint(MALE)
 
 
 def _writes_na(scan: Scan, key: Key) -> bool:
@@ -142,7 +155,7 @@ def _writes_na(scan: Scan, key: Key) -> bool:
     return any(
         at != own
         and cells > {"NA"}
-        and all(map(is_number, cells - {"NA"}))
+        and (all(map(is_number, cells - {"NA"})) or _are_sexes(list(cells)))
         and not scan.missing_test(part.header[at])("NA")
         for at, cells in columns
     )

@@ -26,7 +26,7 @@ from evenhand.tables._lost_points import lost_points
 from evenhand.tables._numbers import as_float, reading
 from evenhand.tables._side_by_side import counts_read_as_decisions
 from evenhand.tables._spec import CountSpec
-from evenhand.tables._stray_codes import stray_code, stray_doubt
+from evenhand.tables._stray_codes import may_be_code, stray_code, stray_doubt
 from evenhand.tables._twins import split_in_two
 from evenhand.tables._values import check_ids_whole, looks_missing
 from evenhand.tables._widened import widened_numbers
@@ -86,6 +86,9 @@ def _codes_in_bands(part: Part, spec: CountSpec) -> Iterator[InputError]:
     """An age of −999 would be among the young, unless it has a band to itself."""
     for column, edges in spec.bands.items():
         (texts,) = part.usual_labels([at := part.index(column)], _CODES_SOUGHT)
+        # In a sorted file, the first rows show neither the range nor a code such as 999.
+        later = list(dict.fromkeys(part.later_ids(at, _CODES_SOUGHT) or ()))
+        texts.update([*later[:: 1 + len(later) // _CODES_SOUGHT], *filter(may_be_code, later)])
         missing = set(map(fold_value, spec.missing_of(part.header[at])))
         numbers = {text: reading(text).point for text in texts if fold_value(text) not in missing}
         bands = {text: bisect_left(edges, as_float(number)) for text, number in numbers.items() if number}

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import takewhile
@@ -13,7 +13,7 @@ from typing import Any
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.options import several
-from evenhand.tables import Grid, Pasted, fold, is_number, parse_json, read_json, with_columns
+from evenhand.tables import Grid, Pasted, fold, is_number, parse_json, read_text, with_columns
 from evenhand.tables._grid_reading import grid_of
 from evenhand.tables._headings import Holding, heading_words, holding, says_whose_id
 from evenhand.tables._holdings import holdings_of, holds_answers
@@ -50,16 +50,22 @@ def _are_named_records(source: object) -> bool:
     return any(holding(str(key), ()) in ("name", "id") for key in list(source[0])[:1])
 
 
+class Unspaced(dict[str, Any]):
+    """JSON with no space after a colon, as pandas writes it. By default its entries are a table's columns."""
+
+
 def json_or_source(source: Any, encoding: str | None = None) -> Any:
     """What a JSON file or pasted JSON holds, with exact numbers. Any other source comes back as it is."""
     if isinstance(source, Pasted) and source.text.lstrip().startswith("{"):
-        return parse_json(source.text, source.name, exact=True)
-    if isinstance(source, str | os.PathLike) and Path(source).name.lower().endswith((".json", ".json.gz")):
-        data = read_json(source, exact=True, encoding=encoding)
-        if not isinstance(data, dict | list):
-            raise InputError(msg("{path:q} must hold a JSON object, in curly brackets.", path=str(source)))
-        return data
-    return source
+        text, name = source.text, source.name
+    elif isinstance(source, str | os.PathLike) and Path(source).name.lower().endswith((".json", ".json.gz")):
+        text, name = read_text(source, encoding=encoding), str(source)
+    else:
+        return source
+    data = parse_json(text, name, exact=True)
+    if not isinstance(data, dict | list):
+        raise InputError(msg("{path:q} must hold a JSON object, in curly brackets.", path=name))
+    return Unspaced(data) if isinstance(data, dict) and '":{' in text else data
 
 
 def numbered(prefix: str, count: int) -> list[str]:
@@ -245,7 +251,8 @@ def _without_row_numbers(grid: Grid, *, long: bool, named: bool) -> Grid:
     if grid.counts_its_rows and grid.header[1].startswith("Unnamed: 0"):
         return _without_row_numbers(with_columns(grid, range(1, len(grid.header))), long=long, named=named)
     named = named or bool(_NUMBERED_PEOPLE.fullmatch(heading_words(grid.header[1])))
-    if not named and holding(grid.header[1], ()) in (None, "time", "address") and not _names_beside_numbers(grid):
+    named = named or _names_beside_numbers(grid) or (not long and _ids_beside_answers(grid))
+    if not named and holding(grid.header[1], ()) in (None, "time", "address"):
         return grid
     # A sorted or filtered frame keeps its old numbers, which are a fourth column of a long table.
     is_spare = long and len(grid.header) > 3 and all(cells[0].isdecimal() for cells in grid.rows)
@@ -256,6 +263,20 @@ def _names_beside_numbers(grid: Grid) -> bool:
     """Whether the second column has different words, under any heading, and all the later ones numbers."""
     names = {cells[1] for cells in grid.rows if cells[1][:1].isalpha() and not is_number(cells[1])}
     return len(names) == len(grid.rows) and all(is_number(cell) for cells in grid.rows[:_GLANCE] for cell in cells[2:])
+
+
+def _ids_beside_answers(grid: Grid) -> bool:
+    """Whether the second column is like 101, 204 and 305, beside numbers that are round or far smaller."""
+    ids = {cells[1] for cells in grid.rows if cells[1].isdecimal() and not cells[1].endswith("00")}
+    lengths = set(map(len, ids))
+    if len(ids) < max(len(grid.rows), 3) or len(lengths) > 1 or min(lengths) < 3 or _mostly_round(ids):
+        return False
+    rest = [cell for cells in grid.rows[:_GLANCE] for cell in cells[2:] if cell]
+    return _mostly_round(rest) or all(len(cell) <= min(lengths) - 2 or not is_number(cell) for cell in rest)
+
+
+def _mostly_round(cells: Collection[str]) -> bool:
+    return 3 * sum(cell.endswith("0") for cell in cells) >= 2 * len(cells)
 
 
 def _join_date_and_time(

@@ -14,7 +14,8 @@ from evenhand.stats import Floats, Integers, Mask, add_up
 from evenhand.tables import limits
 from evenhand.tables._doubts import settled
 from evenhand.tables._engines.columns import combine, renumber
-from evenhand.tables._engines.part import Part
+from evenhand.tables._engines.copies import Tallied
+from evenhand.tables._engines.part import FEW_PARTS, Part
 from evenhand.tables._engines.query import (
     UNBINNED,
     Among,
@@ -160,6 +161,7 @@ class Scan:
         total, done = sum(part.size for part in self.parts) or 1, 0
         # Only a pass that leaves out no row shows each file's range.
         score = self.score if self.spec.score and not self.query.only else None
+        tallied = Tallied([key.column for key in self.query.keys])
         for index, part in enumerate(self.parts):
             report = self._progress and partial(_report, self._progress, done / total, part.size / total)
             tally = ask(part, report)
@@ -175,6 +177,8 @@ class Scan:
                     self.not_numeric.setdefault(number, error)
             if len(self.parts) > 1:
                 self._scales.add(tally, self.query.numbers, score, part)
+            if 1 < len(self.parts) <= FEW_PARTS and "rows" in tally.figures and not self.query.only:
+                tallied.add(part, {name: tally.figures[name] for name in self.query.sums})
             done += part.size
             if report:
                 report(1)

@@ -49,6 +49,9 @@ _LOOKS_MISSING = {
     "bilinmiyor",
 }
 _NULL = re.compile(r"NULL|null|nan|NaN|undefined|\.|[(\[<](?i:null)[)\]>]|\\N|<NA>|#.+|[¤∅␀]")
+#: How tables write the two sexes, folded.
+FEMALE = {"f", "female", "woman", "women", "w", "ms", "mrs", "miss", "she", "k", "kadin", "kiz", "bayan", "hanim"}
+MALE = {"m", "male", "man", "men", "mr", "he", "e", "erkek", "bay", "bey"}
 _MERGES_SHOWN = 5
 #: As Excel shows and saves a number of twelve digits or more, and as a float with more digits than it holds.
 _ROUNDED_ID = re.compile(

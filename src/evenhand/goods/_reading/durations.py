@@ -18,6 +18,7 @@ _ANY = "|".join(_LENGTHS)
 _CELL = re.compile(rf"(?P<number>\d[\d.,/]*) ?(?P<unit>{_ANY})\.?")
 _BOTH = re.compile(rf"(\d+) ?(?:{_HOURS})\.? ?([0-5]?\d) ?(?:{_MINUTES})?\.?")
 _WITH_SECONDS, _MANY_HOURS = re.compile(r"\d:\d\d:\d\d"), re.compile(r"[1-5]\d:\d\d")
+_DOTTED, _GLANCE = re.compile(r"0\d\.(?!00)[0-5]\d"), 50
 #: A workbook makes hours of what is typed as 2:30 or 30:00.
 _MAY_BE_MINUTES = re.compile(r"\d+:\d\d|(?!0?0:)\d+:\d\d:00|\d+ days?, .*|PT.*")
 #: Office hours and taking minutes are chores, so a whole word needs brackets, unless every heading has one.
@@ -105,6 +106,7 @@ def _cell_units(grid: Grid, first: int) -> dict[Place, _Unit | None]:
 def in_one_unit(grid: Grid, *, long: bool = False, transpose: bool = False, unavailable: str | None = None) -> Grid:
     """With bare numbers, which are minutes if there were several units. Any other cell stays as it is."""
     first = 1 + long
+    _check_no_dotted_times(grid, first)
     units = {} if long and len(grid.header) != 3 else _cell_units(grid, first)
     # A day shift is no unit.
     if not any(unit and (unit.minutes or is_duration(grid.rows[row][at])) for (row, at), unit in units.items()):
@@ -127,6 +129,18 @@ def in_one_unit(grid: Grid, *, long: bool = False, transpose: bool = False, unav
     minutes = {place: str(cost * (((unit := units[place]) and unit.minutes) or 1)) for place, cost in costs.items()}
     note = msg("The costs are in several units of time, and were all turned into minutes.")
     return replace(_with_cells(grid, bare | minutes), notes=(*grid.notes, note))
+
+
+def _check_no_dotted_times(grid: Grid, first: int) -> None:
+    """Some countries write an hour and a half as 01.30. No decimal has such a zero."""
+    for row, cells in enumerate(grid.rows[:_GLANCE]):
+        for at in (at for at in range(first, len(cells)) if _DOTTED.fullmatch(cells[at])):
+            problem = msg(
+                "{value:q} ({place}) could be a time or a decimal. Write times with a colon, as in 1:30.",
+                value=cells[at],
+                place=grid.place(row, at),
+            )
+            raise InputError(problem, "values")
 
 
 def _with_cells(grid: Grid, texts: Mapping[Place, str]) -> Grid:

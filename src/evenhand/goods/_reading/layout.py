@@ -13,7 +13,7 @@ from evenhand.errors import InputError
 from evenhand.goods._instance import Instance
 from evenhand.goods._reading.given_names import has_given_name
 from evenhand.i18n import msg
-from evenhand.tables import Grid, check_direction, fold, heading_words, holding, is_number, not_a_person
+from evenhand.tables import Grid, Unspaced, check_direction, fold, heading_words, holding, is_number, not_a_person
 
 _KIND_OF_GOOD = re.compile(
     r"(name of )?(item|good|asset|object|thing|possession|belonging|heirloom|chattel|lot|course|section|project|room"
@@ -277,7 +277,7 @@ def check_keys_are_people(data: Any, key: str = "valuations") -> None:
     if not isinstance(data, Mapping) or data.keys() & {key, "valuations"}:
         return
     inner = next(iter(data.values()), None)
-    tables = (data, inner if isinstance(inner, Mapping) else ())
+    tables = (data, inner if isinstance(inner, Mapping) else {})
     outer, within = ([heading_words(str(key)) for key in islice(keys, 50)] for keys in tables)
     are_headings = {"columns", "data"} <= set(outer) or sum(map(bool, map(_COLUMN.fullmatch, outer))) > 1
     if not (within or are_headings):
@@ -287,8 +287,12 @@ def check_keys_are_people(data: Any, key: str = "valuations") -> None:
     is_by_column = within == list(map(str, range(len(within)))) and any(
         holding(name, ()) in ("name", "id") for name in outer
     )
+    is_table = isinstance(data, Unspaced) and all(
+        isinstance(one, Mapping) and one.keys() == tables[1].keys() for one in data.values()
+    )
     if (
-        has_people_within
+        (is_table and not _show_people(outer, within))
+        or has_people_within
         or is_by_column
         or are_headings
         or _rows_are_goods("", within, outer)
@@ -301,6 +305,12 @@ def check_keys_are_people(data: Any, key: str = "valuations") -> None:
             rows=list(islice(data, 3)),
         )
         raise InputError(problem, "values")
+
+
+def _show_people(outer: Sequence[str], within: Sequence[str]) -> bool:
+    """Whether names show that a table's ``outer`` keys are its people."""
+    are_named = sum(map(has_given_name, outer)) > 0 == sum(map(has_given_name, within))
+    return are_named or _rows_are_goods("", outer, within)
 
 
 def _rows_are_goods(corner: str, headings: Sequence[str], rows: Sequence[str]) -> bool:

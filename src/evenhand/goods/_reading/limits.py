@@ -1,5 +1,6 @@
 """From what was said about people and goods to an `Instance`: the defaults, and how loads and credits go together."""
 
+import datetime
 import math
 from collections import defaultdict
 from collections.abc import Mapping
@@ -22,6 +23,8 @@ from evenhand.goods._reading.values import Values
 from evenhand.i18n import msg
 from evenhand.spelling import flag
 
+#: A spreadsheet's numbers for 2000 to 2049, and the denominators of shares that it would take for such a year.
+_FIRST_DAY, _LAST_DAY, _DENOMINATORS = 36526, 54788, (15, 16, 18, 20, 32, 36, 40, 48)
 _NUMBERS: tuple[Role, ...] = ("seats", "min_seats", "min_to_run", "credits", "loads", "min_loads", "entitlements")
 _NO_CLASHES: frozenset[int] = frozenset()
 _ENDLESS = 10**18
@@ -215,6 +218,14 @@ def _entitlements(numbers: Numbers | None, people: Names) -> tuple[int, ...]:
         return (1,) * len(people)
     shares = {at: numbers.get(at, Fraction(0)) for at in range(len(people))}
     weights, total = weights_of(shares, people), sum(shares.values(), Fraction(0))
+    if len(set(weights)) > 1 and sum(map(_before_it_was_a_date, shares.values())) == 1 != total:
+        problem = msg(
+            "The entitlements seem to be fractions that a spreadsheet took for dates: {value:q} was typed as {share}. "
+            "Write them as whole numbers, as in 2:1:1.",
+            value=str(largest := max(shares.values())),
+            share=str(_before_it_was_a_date(largest)),
+        )
+        raise InputError(problem, "entitlements")
     if numbers.parts and abs(total - 1) > min(Fraction(len(people), 200), _ROUNDING):
         raise InputError(
             msg(
@@ -225,6 +236,15 @@ def _entitlements(numbers: Numbers | None, people: Names) -> tuple[int, ...]:
             "entitlements",
         )
     return weights
+
+
+def _before_it_was_a_date(number: Fraction) -> Fraction:
+    """1/4 for a spreadsheet's number of 4 January or 1 April, and 3/16 for that of March 2016. Else the number."""
+    if number.denominator > 1 or not _FIRST_DAY <= number <= _LAST_DAY:
+        return number
+    day = datetime.date(2000, 1, 1) + datetime.timedelta(int(number) - _FIRST_DAY)
+    is_month = day.day == 1 and day.year % 100 in _DENOMINATORS
+    return Fraction(day.month, day.year % 100) if is_month else Fraction(*sorted((day.day, day.month)))
 
 
 def weights_of(given: Mapping[int, Fraction], people: Names, option: str = "entitlements") -> tuple[int, ...]:

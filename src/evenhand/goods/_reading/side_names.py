@@ -31,6 +31,7 @@ _ROW_NUMBERS = ("", "no", "nr", "#", "id", "index", "row", "rowid", "row id", "s
 _WHEREABOUTS = ("room", "section", "slot", "session", "oda")
 _FURTHER_GOODS = ("paper", "submission", "topic", "module", "place", "konu", "bildiri")
 _NUMBER_OF = re.compile(" (id|no|nr|number|code|kodu|numarasi)$")
+_OWN_NUMBER = re.compile(r"id|roll|matric\w*|reg(istration)?|candidate|staff|employee|member|sicil|okul")
 _MARKS = {"", "x", "✓", "✔", "-", *TRUTH}
 
 
@@ -137,7 +138,7 @@ def _numbers_the_rows(grid: Grid, named: Sequence[int], option: str, *, of_goods
         return grid.counts_its_rows or (has_good and all(cells[0].isdecimal() for cells in grid.rows))
     subjects = [_subject(grid.header[at]) for at in named[1:]]
     if not of_goods:
-        return any(names_a_person(subject) or subject == "id" for subject in subjects) and (
+        return any(names_a_person(subject) or _OWN_NUMBER.fullmatch(subject) for subject in subjects) and (
             grid.counts_its_rows or heading_words(first) != "id"
         )
     if named[1] != 1 or not grid.counts_its_rows:

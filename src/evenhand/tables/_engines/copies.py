@@ -2,13 +2,18 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import islice, starmap, zip_longest
 from operator import eq
 from pathlib import Path
 
+import numpy as np
+
 from evenhand.errors import InputError
 from evenhand.i18n import msg
+from evenhand.progress import steps
+from evenhand.stats import Floats
 from evenhand.tables._engines.part import Part
 from evenhand.tables._engines.sheet_parts import SmallSheet
 from evenhand.tables._folding import positions, shapes
@@ -59,10 +64,30 @@ def _refuse_sorted_copies(files: list[File], parts: list[Part], names: Sequence[
         if isinstance(part, SmallSheet):
             counts = frozenset(Counter(_as_values(part, names)).items())
             if (earlier := seen.setdefault((counts, *partitions(file.path).items()), part)) is not part:
-                shared = [*names, *_comparable(earlier, part, names)]
-                ours, theirs = (Counter(_as_values(one, shared)) for one in (earlier, part))
-                if len(ours) >= _OPENING and ours == theirs:
-                    raise _copy(file.name, earlier.name)
+                _refuse_same_rows(earlier, part, names)
+
+
+@dataclass
+class Tallied:
+    """Files that are too large to compare row by row, unless their tallies turn out alike."""
+
+    names: Sequence[str]
+    _seen: dict[object, Part] = field(default_factory=dict)
+
+    def add(self, part: Part, sums: Mapping[str, Floats]) -> None:
+        # The order of the rows changes the last digits of a sum.
+        totals = tuple(f"{np.nansum(figure):.6g}" for figure in sums.values())
+        earlier = self._seen.setdefault((np.sort(sums["rows"]).astype(float).tobytes(), totals), part)
+        if earlier is not part and (earlier.streams or part.streams):
+            _refuse_same_rows(earlier, part, self.names)
+
+
+def _refuse_same_rows(earlier: Part, part: Part, names: Sequence[str]) -> None:
+    shared = [*names, *_comparable(earlier, part, names)]
+    rows = (steps(msg("Reading"), _as_values(one, shared)) for one in (earlier, part))
+    ours, theirs = (np.sort(np.fromiter(map(hash, own), np.int64)) for own in rows)
+    if np.array_equal(ours, theirs) and len(np.unique(ours)) >= _OPENING:
+        raise _copy(part.name, earlier.name)
 
 
 def _comparable(one: Part, other: Part, names: Sequence[str]) -> list[str]:
@@ -95,7 +120,7 @@ def _as_values(part: Part, names: Sequence[str]) -> Iterator[tuple[object, ...]]
     return (tuple(map(in_any_format, cells)) for _, cells in part.rows(columns))
 
 
-def _copy(name: str, earlier: str | None) -> InputError:
+def _copy(name: str | None, earlier: str | None) -> InputError:
     return InputError(
         msg(
             "{path:q} is an exact copy of {earlier:q}, so everybody would count twice. Leave one out.",
