@@ -123,7 +123,7 @@ def test_the_headings_of_pandas_json_are_no_students(tmp_path):
     (path := tmp_path / "choices.json").write_text(
         '{"Student": {"0": 2041, "1": 2057}, "1st choice": {"0": 1, "1": 2}}'
     )
-    with pytest.raises(InputError, match="orient='index'"):
+    with pytest.raises(InputError, match="saved as JSON"):
         assign(path)
 
 

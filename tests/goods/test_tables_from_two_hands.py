@@ -127,7 +127,7 @@ def test_students_go_by_their_numbers_and_not_their_rows(heading):
 @pytest.mark.parametrize("orient", ["list", "split"])
 def test_a_frames_columns_are_no_people(orient):
     frame = pd.DataFrame({"Name": ["Ann", "Ben"], "1st choice": ["Art", "Bio"], "2nd choice": ["Bio", "Art"]})
-    with pytest.raises(InputError, match="entry for each person"):
+    with pytest.raises(InputError, match=r"Save (it|the table) as CSV"):
         assign(Pasted(json.dumps(frame.to_dict(orient))))
 
 

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 from evenhand.cake._axis import DAY, Breakpoints, Mark, read_breakpoints
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
-from evenhand.tables import fold, parse_numbers
+from evenhand.tables import fold, month_number, parse_numbers, unaccented
 
 _DecimalMark = Literal["point", "comma"] | None
 
@@ -79,6 +79,8 @@ def breakpoints_in(headings: Sequence[str], decimal: _DecimalMark = None) -> Bre
     dated = [bool(_DAY_AND_MONTH.fullmatch(heading)) for heading in headings]
     bare = [bool(span and not (span[2] or span[4])) for span in spans]
     is_mangled = is_mangled or (any(bare) and any(dated) and all(map(or_, bare, dated)))
+    if _were_ranges(headings):
+        raise _unusable(headings[0], msg("A spreadsheet seems to have made dates of ranges. Type them as text."))
     if 2 * spans.count(None) >= len(spans) and not is_mangled:
         _check_evenly_timed(headings)
         return None
@@ -106,6 +108,15 @@ def breakpoints_in(headings: Sequence[str], decimal: _DecimalMark = None) -> Bre
     # 0-0.33, 0.33-0.67 and 0.67-1 are equal thirds, rounded.
     even = (abs(position - Fraction(index, len(spans))) <= 0.005 for index, position in enumerate(found.positions))
     return None if found.axis.is_plain and all(even) else found
+
+
+def _were_ranges(headings: Sequence[str]) -> bool:
+    """Whether all are dates such as 1 February, 2 May and 5 June, which were typed as 1-2, 2-5 and 5-6."""
+    if len(headings) < 2 or not all(map(_DAY_AND_MONTH.fullmatch, headings)):
+        return False
+    parts = (re.findall(r"\w+", unaccented(heading))[-2:] for heading in headings)
+    ends = [sorted(int(part) if part.isdecimal() else month_number(part) or 0 for part in own) for own in parts]
+    return all(0 < one[0] < one[1] == other[0] < other[1] for one, other in pairwise(ends))
 
 
 def _loose_ranges(headings: Sequence[str]) -> list[str] | None:

@@ -31,7 +31,7 @@ def read_instance(
     values: Any, axis: str | Iterable[Mark] | None = None, unit: str | None = None, **reading: Any
 ) -> Instance:
     """Read a table, a JSON file, a frame, a mapping from names, or a list of unnamed people."""
-    if (document := json_or_source(values, reading.get("encoding"))) is not values:
+    if (document := json_or_source(values, reading.get("encoding"), "valuations")) is not values:
         values, axis, unit = _open_json(document, axis, unit)
     with blaming(None, "axis"):
         shared = None if axis is None else read_axis(axis)

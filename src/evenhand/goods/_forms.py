@@ -2,6 +2,7 @@
 
 import os
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar, Literal
@@ -14,9 +15,21 @@ from evenhand.goods._reading.names import distinct, place_in
 from evenhand.i18n import Message, Translator, msg
 from evenhand.options import takes
 from evenhand.progress import steps
-from evenhand.result import Result
+from evenhand.result import Result, as_json
 from evenhand.spelling import flag
-from evenhand.tables import TableKind, clean, fold, heading_words, holding, is_number, is_table, read_grid, read_text
+from evenhand.tables import (
+    Grid,
+    TableKind,
+    clean,
+    fold,
+    heading_words,
+    holding,
+    is_number,
+    is_paths,
+    is_table,
+    read_grid,
+    rereadable,
+)
 
 Question = Literal["money", "points", "rent", "costs"]
 
@@ -29,7 +42,7 @@ _TITLE = re.compile(r"^(the )?(estate|heirs|list|inventory) of |(listesi|mirasç
 _MADE_UP = re.compile(r"0|column_?\d+|V1|x")
 _TITLE_LINES = 3
 _MOST_PEOPLE = 5_000
-_TEXT = (".csv", ".tsv", ".txt")
+_FILES = (".csv", ".tsv", ".txt", ".gz", ".xlsx", ".xls", ".ods", ".parquet", ".json", ".jsonl")
 # The reader knows a filled form by these headings, in either language.
 _HEADINGS: dict[Question, tuple[Message, Message]] = {
     "money": (msg("Good"), msg("Worth to you (in money)")),
@@ -50,9 +63,11 @@ class Forms(Result):
     ask: Question
     #: The points that each person shares out, where points are asked for.
     total: int | None
+    #: What was assumed in reading the lists.
+    notes: tuple[Message, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
-        facts = {"people": list(self.people), "goods": list(self.goods), "ask": self.ask, "total": self.total}
+        facts = {name: as_json(getattr(self, name)) for name in ("people", "goods", "ask", "total", "notes")}
         return {"format": "evenhand.forms/1"} | facts
 
     def to_records(self) -> list[dict[str, Any]]:
@@ -93,7 +108,9 @@ class Forms(Result):
 
 
 @takes(FORMS)
-def forms(*, people: Any, goods: Any, ask: Question = "money", total: int | None = None) -> Forms:
+def forms(
+    *, people: Any, goods: Any, ask: Question = "money", total: int | None = None, encoding: str | None = None
+) -> Forms:
     """Make a blank form for each person. Once they are filled in, `divide`, `rent` and `chores` read their folder.
 
     Whoever sees the others' values first can shade their own to gain, so each person answers alone.
@@ -113,36 +130,48 @@ def forms(*, people: Any, goods: Any, ask: Question = "money", total: int | None
     """
     if total is not None and ask != "points":
         raise InputError(msg("--total goes with --ask points."), "total")
-    names = _names(people, "people")
+    notes: list[Message] = []
+    names = _names(people, "people", notes, encoding)
     if len(names) > _MOST_PEOPLE:
         raise InputError(
             msg("{n} files are past the limit of {most}. Give one table.", n=len(names), most=_MOST_PEOPLE)
         )
-    return Forms(people=names, goods=_names(goods, "goods"), ask=ask, total=(total or 100) if ask == "points" else None)
+    listed, points = _names(goods, "goods", notes, encoding), (total or 100) if ask == "points" else None
+    return Forms(people=names, goods=listed, ask=ask, total=points, notes=tuple(notes))
 
 
-def _names(source: Any, option: str) -> tuple[str, ...]:
+def _names(source: Any, option: str, notes: list[Message], encoding: str | None) -> tuple[str, ...]:
     """A list, names with commas, or the first column of a table."""
-    if isinstance(source, str) and not os.path.lexists(source) and not source.lower().endswith((*_TEXT, ".xlsx")):
+    if isinstance(source, str) and not (source == "-" or os.path.lexists(source) or source.lower().endswith(_FILES)):
         source = source.split(";" if ";" in source else ",")
     elif is_table(source):
-        source = _first_column(source, of_goods=option == "goods")
+        grid = _read_list(source, encoding)
+        source = _first_column(grid, of_goods=option == "goods")
+        notes += grid.notes
     names = distinct([clean(str(name)) for name in source], lambda _: place_in(flag(option)))
     if not names:
         raise InputError(msg("{flag} needs a value.", flag=flag(option)), option)
     return names
 
 
-def _first_column(source: Any, *, of_goods: bool) -> list[str]:
-    """A bare list may have no heading, and its spaces part no columns."""
-    text = isinstance(source, str | os.PathLike) and os.fspath(source).lower().endswith(_TEXT)
-    is_bare = text and not re.search("[,;|]", read_text(source).lstrip().partition("\n")[0])
-    grid = read_grid(source, separator="tab") if is_bare else read_grid(source)
+def _read_list(source: Any, encoding: str | None) -> Grid:
+    """The spaces of a bare list part no columns."""
+    with rereadable(source) as copy:
+        copy = copy[0] if is_paths(source) and len(copy) == 1 else source
+        with suppress(InputError):
+            grid = read_grid(copy, separator="tab", encoding=encoding)
+            if not re.search('[,;|]|" "', "".join([*grid.origin.titles, *grid.header][:1])):
+                return grid
+        return read_grid(copy, encoding=encoding)
+
+
+def _first_column(grid: Grid, *, of_goods: bool) -> list[str]:
+    """A bare list may have no heading."""
     columns = [[cells[at] for cells in grid.rows] for at in range(len(grid.header))]
     # Row numbers, lot numbers or ids may come before the names.
     at = next((at for at, cells in enumerate(columns) if not all(map(is_number, cells))), 0)
     if any(map(is_number, columns[at])):
-        at = int(len(columns) > 1 and not grid.header[0] and grid.counts_its_rows)
+        at = int(len(columns) > 1 and grid.header[0] in ("", "index") and grid.counts_its_rows)
     # An inventory may go room by room.
     items = [at for at, heading in enumerate(grid.header) if of_goods and heading.lower() in ("item", "good", "eşya")]
     at = next((at for at in items if not any(map(is_number, columns[at]))), at)

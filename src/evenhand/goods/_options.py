@@ -165,6 +165,7 @@ FORMS = Options(
     Option("goods", ANY, "The goods, rooms or chores, in the same way.", required=True),
     Option("ask", choice("money", "points", "rent", "costs"), "What to ask of each.", "money"),
     Option("total", whole(1, 10**9), "The points that everybody shares out. The default is 100."),
+    READING["encoding"],
     Option("format", choice("xlsx", "csv"), "The kind of file.", "xlsx", section="Output", only="terminal"),
     OUT.but("The folder to write.", default="forms", section="Output"),
 )

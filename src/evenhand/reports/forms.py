@@ -25,6 +25,7 @@ def summary(forms: Forms, t: Translator) -> Document:
             )
         ),
         Code(command),
+        *(Paragraph(t(note), "muted") for note in forms.notes),
     ]
     return Document(t("Blank forms for {people}", people=personal.named(forms.people, t)), blocks)
 

@@ -21,7 +21,7 @@ from ._dated import (
     Times as Times,
     open_dated as open_dated,
 )
-from ._dates import Dates as Dates, read_dates as read_dates
+from ._dates import Dates as Dates, is_date as is_date, read_dates as read_dates
 from ._describe import ColumnSummary as ColumnSummary, Description as Description, describe_columns as describe_columns
 from ._direction import check_direction as check_direction, puts_the_best_last as puts_the_best_last
 from ._doubts import settled as settled
@@ -65,6 +65,7 @@ from ._headings import (
     says_whose_id as says_whose_id,
 )
 from ._holdings import are_ranks as are_ranks
+from ._json_values import Unspaced as Unspaced, json_or_source as json_or_source
 from ._lookalikes import are_grades_and_steps as are_grades_and_steps, only_look_like_numbers as only_look_like_numbers
 from ._lost_points import lost_points as lost_points
 from ._margins import MayBeSumError as MayBeSumError, not_a_person as not_a_person
@@ -83,9 +84,7 @@ from ._numbers import LARGEST_SHARE as LARGEST_SHARE, as_meant as as_meant, is_n
 from ._one_decision import one_decision_in as one_decision_in
 from ._parts_played import named_twice as named_twice
 from ._people import (
-    Unspaced as Unspaced,
     is_table as is_table,
-    json_or_source as json_or_source,
     numbered as numbered,
     people_first as people_first,
     read_people as read_people,

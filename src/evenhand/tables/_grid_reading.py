@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import chain, islice, pairwise
+from itertools import chain, islice, pairwise, takewhile
 from typing import Any
 
 from evenhand.errors import InputError
@@ -34,6 +34,9 @@ from evenhand.tables._spec import ReadSpec
 _CORNERS = {"name", "names", "person", "people", "agent", "player", "who", "ad", "isim", "kişi", "oyuncu"}
 _CORNERS |= {"heir", "student", "tenant", "pool", "category", "supervisor", "mirasçi", "öğrenci", "kiraci", "danişman"}
 _GLANCE = 10
+#: What pandas, R, Spark and DuckDB call a first column with no heading. With the next name, all are made up.
+_MADE_UP = re.compile(r"|Unnamed: 0(\.\d+)?|X(\.\d+)?|V1|\.\.\.\d|_c0|column0+")
+_THE_NEXT = frozenset(("Y", "V2", "_c1", "column1", "column01"))
 _DOTTED_BY_R = re.compile(
     r"\w\.\.|^X\d\w*\.\w|[^\W\d]{3}\.(000|\d\d?\.\d\d?(\.\d\d\.\d\d)?$)"
     r"|\w\.(per|h|hrs?|hours?|mins?|minutes?|saat|dk|dakika|daily|weekly|monthly|pw|pcm)(\.|$)"
@@ -115,6 +118,7 @@ def grid_of(source: Any, read: ReadSpec, names: Sequence[str], arrange: Callable
     grid = with_columns(replace(grid, decimal=read.decimal), kept)
     if not names:
         _check_not_renamed(grid.header)
+        grid = _with_index_unheaded(grid)
         if grid.source and not (read.columns or read.no_header or fold(grid.header[0]) in read.known):
             grid = _with_checked_header(grid)
         return without_totals(arrange(grid) if arrange else grid)
@@ -162,6 +166,22 @@ def _with_its_index(grid: Grid, columns: Sequence[int]) -> Grid:
         return with_columns(replace(grid, index=[cells[unnamed[0]] for cells in grid.rows]), others)
     header = tuple("" if at in unnamed else name for at, name in enumerate(grid.header))
     return with_columns(replace(grid, header=header), [*columns, *others])
+
+
+def _with_index_unheaded(grid: Grid) -> Grid:
+    """Row numbers have no heading, until a program reads them and makes one up. Each saving may add more."""
+
+    def is_index(at: int) -> bool:
+        is_made_up = _MADE_UP.fullmatch(grid.header[at]) and _THE_NEXT.isdisjoint(grid.header)
+        numbers = {cells[at] for cells in grid.rows if cells[at].isdecimal()} if is_made_up else ()
+        # A frame need not have names, so its first column may be values.
+        return len(numbers) == len(grid.rows) and bool(grid.source or grid.counts_its_rows)
+
+    count = len(list(takewhile(is_index, range(len(grid.header) - 1))))
+    if not count:
+        return grid
+    grid = with_columns(grid, [0, *range(count, len(grid.header))])
+    return replace(grid, header=("", *grid.header[1:]))
 
 
 def _without_blank_rows(grid: Grid) -> Grid:

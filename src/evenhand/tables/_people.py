@@ -7,13 +7,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import takewhile
 from operator import not_
-from pathlib import Path
 from typing import Any
 
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.options import several
-from evenhand.tables import Grid, Pasted, fold, is_number, parse_json, read_text, with_columns
+from evenhand.tables import Grid, Pasted, fold, is_number, with_columns
 from evenhand.tables._grid_reading import grid_of
 from evenhand.tables._headings import Holding, heading_words, holding, says_whose_id
 from evenhand.tables._holdings import holdings_of, holds_answers
@@ -48,24 +47,6 @@ def _are_named_records(source: object) -> bool:
     if not (isinstance(source, list | tuple) and source and all(isinstance(row, Mapping) for row in source)):
         return False
     return any(holding(str(key), ()) in ("name", "id") for key in list(source[0])[:1])
-
-
-class Unspaced(dict[str, Any]):
-    """JSON with no space after a colon, as pandas writes it. By default its entries are a table's columns."""
-
-
-def json_or_source(source: Any, encoding: str | None = None) -> Any:
-    """What a JSON file or pasted JSON holds, with exact numbers. Any other source comes back as it is."""
-    if isinstance(source, Pasted) and source.text.lstrip().startswith("{"):
-        text, name = source.text, source.name
-    elif isinstance(source, str | os.PathLike) and Path(source).name.lower().endswith((".json", ".json.gz")):
-        text, name = read_text(source, encoding=encoding), str(source)
-    else:
-        return source
-    data = parse_json(text, name, exact=True)
-    if not isinstance(data, dict | list):
-        raise InputError(msg("{path:q} must hold a JSON object, in curly brackets.", path=name))
-    return Unspaced(data) if isinstance(data, dict) and '":{' in text else data
 
 
 def numbered(prefix: str, count: int) -> list[str]:
@@ -247,9 +228,6 @@ def _without_row_numbers(grid: Grid, *, long: bool, named: bool) -> Grid:
     is_headed = grid.header[0] and not _PLACEHOLDER.fullmatch(grid.header[0])
     if is_headed or len(grid.header) < 3:
         return grid
-    # Each time that pandas reads and writes a table, it gains another.
-    if grid.counts_its_rows and grid.header[1].startswith("Unnamed: 0"):
-        return _without_row_numbers(with_columns(grid, range(1, len(grid.header))), long=long, named=named)
     named = named or bool(_NUMBERED_PEOPLE.fullmatch(heading_words(grid.header[1])))
     named = named or _names_beside_numbers(grid) or (not long and _ids_beside_answers(grid))
     if not named and holding(grid.header[1], ()) in (None, "time", "address"):

@@ -31,7 +31,7 @@ _MOST_PAIRS = 500_000
 
 
 def read_workload(source: Any, given: Mapping[str, Any]) -> Workload:
-    data = json_or_source(source, given.get("encoding"))
+    data = json_or_source(source, given.get("encoding"), "costs")
     if isinstance(data, Mapping) and data.keys() == {"costs"}:
         data = data["costs"]
     elif data is not source:

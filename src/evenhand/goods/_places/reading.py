@@ -62,7 +62,7 @@ def read_ranking(source: Any, given: dict[str, Any]) -> Ranking:
 
 def _read_ranking(source: Any, given: dict[str, Any]) -> Ranking:
     grades = [grade.strip() for text in several(given.get("grades")) for grade in text.split(",")]
-    data = json_or_source(source, given.get("encoding"))
+    data = json_or_source(source, given.get("encoding"), "choices")
     if data is not source:
         check_keys_are_people(data, key="choices")
     if isinstance(data, Mapping) and isinstance(data.get("choices"), Mapping):

@@ -13,7 +13,7 @@ from evenhand.errors import InputError
 from evenhand.goods._instance import Instance
 from evenhand.goods._reading.given_names import has_given_name
 from evenhand.i18n import msg
-from evenhand.tables import Grid, Unspaced, check_direction, fold, heading_words, holding, is_number, not_a_person
+from evenhand.tables import Grid, Unspaced, check_direction, fold, heading_words, is_number, not_a_person
 
 _KIND_OF_GOOD = re.compile(
     r"(name of )?(item|good|asset|object|thing|possession|belonging|heirloom|chattel|lot|course|section|project|room"
@@ -277,34 +277,29 @@ def check_keys_are_people(data: Any, key: str = "valuations") -> None:
     if not isinstance(data, Mapping) or data.keys() & {key, "valuations"}:
         return
     inner = next(iter(data.values()), None)
-    tables = (data, inner if isinstance(inner, Mapping) else {})
+    tables = (data, inner if isinstance(inner, Mapping) else ())
     outer, within = ([heading_words(str(key)) for key in islice(keys, 50)] for keys in tables)
-    are_headings = {"columns", "data"} <= set(outer) or sum(map(bool, map(_COLUMN.fullmatch, outer))) > 1
-    if not (within or are_headings):
-        return
+    are_headings = {"columns", "data"} <= set(outer) or any(
+        sum(map(bool, map(_COLUMN.fullmatch, keys))) > 1 for keys in (outer, within)
+    )
     may_be_people = any(has_given_name(name) or re.fullmatch(r"\w|[^\W\d]+ ?\d+", name) for name in outer)
     has_people_within = not may_be_people and 4 * sum(map(has_given_name, within)) >= len(within) > 0
-    is_by_column = within == list(map(str, range(len(within)))) and any(
-        holding(name, ()) in ("name", "id") for name in outer
+    is_sideways = within and (
+        has_people_within or _rows_are_goods("", within, outer) or _is_headed_by_a_family("", within, outer)
     )
-    is_table = isinstance(data, Unspaced) and all(
-        isinstance(one, Mapping) and one.keys() == tables[1].keys() for one in data.values()
-    )
-    if (
-        (is_table and not _show_people(outer, within))
-        or has_people_within
-        or is_by_column
-        or are_headings
-        or _rows_are_goods("", within, outer)
-        or _is_headed_by_a_family("", within, outer)
-    ):
+    if are_headings or is_sideways or (_is_a_programs_table(data) and not _show_people(outer, within)):
         problem = msg(
-            "The entries may be goods, and not people: {rows:q}. Give an entry for each person, as pandas does with "
-            "orient='index'. If these are the people, put them under the key {key:q}.",
+            "The entries may be goods, and not people: {rows:q}. Save the table as CSV. If each entry is one person's "
+            "answers, put them all under the key {key:q}.",
             key=key,
             rows=list(islice(data, 3)),
         )
         raise InputError(problem, "values")
+
+
+def _is_a_programs_table(data: Mapping[Any, Any]) -> bool:
+    sizes = {len(entry) if isinstance(entry, Mapping | list) else 0 for entry in data.values()}
+    return isinstance(data, Unspaced) and len(sizes) == 1
 
 
 def _show_people(outer: Sequence[str], within: Sequence[str]) -> bool:

@@ -49,6 +49,8 @@ def constrain(values: Values, given: Mapping[str, Any], *, choosing: bool = Fals
         goods.open = False
     forbidden = list(reader.pairs(given.get("barred", ()), reader.people, "barred"))
     clashes = read_clashes(given, reader)
+    if choosing and (unchosen := goods.names[len(values.goods) :]):
+        reader.notes.append(msg("Nobody chose {names:q}, which only the constraints name.", names=unchosen))
     shape = len(values.people), len(goods)
     barred = np.zeros(shape, dtype=np.bool_)
     barred[tuple(np.array(forbidden, dtype=np.int64).reshape(-1, 2).T)] = True

@@ -9,9 +9,10 @@ from typing import Literal
 from evenhand.errors import InputError, suggestion
 from evenhand.files import spreadsheet_text
 from evenhand.i18n import Message, msg
-from evenhand.tables import TRUTH, fold, fold_value, looks_missing, unaccented
+from evenhand.tables import TRUTH, fold, fold_value, is_date, is_number, looks_missing, twins, unaccented
 
 _SHORTEST = 3
+_MOMENT = re.compile(r"(?:(\d{4})[-/](\d\d?)[-/](\d\d?)(?:[ T](?=\d)|$))?(?:(\d\d?):(\d\d)(?::00)?Z?)?")
 #: An inventory says so of what is left to nobody in particular.
 _RESIDUE = re.compile(
     r"(the )?(residue|residuary( estate)?|rest|remainder|estate|heirs)|all|everyone|nobody|none|n/a|tb[cd]|unassigned"
@@ -34,7 +35,7 @@ class Names:
         folded: dict[str, int | None] = {}
         for position, name in enumerate(self.names):
             # Our own CSV files put an apostrophe before a name that looks like a formula.
-            for form in {fold_value(name), fold(spreadsheet_text(name))}:
+            for form in {fold_value(name), fold(spreadsheet_text(name)), *_as_a_moment(name)}:
                 folded[form] = None if form in folded else position
         return folded
 
@@ -42,8 +43,8 @@ class Names:
         text = str(name)
         if text in self._exact:
             return self._exact[text]
-        folded = fold(text)
-        return self._folded.get(folded if folded in self._folded else fold_value(text))
+        forms = (form for form in (fold(text), fold_value(text), *_as_a_moment(text)) if form in self._folded)
+        return self._folded.get(next(forms, ""))
 
     def find(self, name: object, place: Message, field: str | None = None) -> int:
         if (position := self.get(name)) is not None:
@@ -65,6 +66,10 @@ class Names:
 
     def unknown(self, name: object, place: Message, field: str | None = None) -> InputError:
         details = {"name": str(name), "place": place, "advice": suggestion(str(name), self.names)}
+        if meant := next((known for known in self.names if _are_garbled(str(name), known)), None):
+            details["advice"] = msg(
+                "It may be {name:q} in another encoding. Save both tables as CSV UTF-8.", name=meant
+            )
         if self.kind == "person":
             return InputError(msg("{name:q} ({place}) is not one of the people. {advice}", **details), field)
         return InputError(msg("{name:q} ({place}) is not one of the goods. {advice}", **details), field)
@@ -77,9 +82,15 @@ class OpenNames(Names):
 
     def find(self, name: object, place: Message, field: str | None = None) -> int:
         is_new = (text := fold(str(name))) and self.open and self.get(name) is None
-        if is_new and not self._is_slip(text) and not any(_is_garbled(str(name), known) for known in self.names):
+        if is_new and not self._is_slip(text) and not self._is_respelled(str(name)):
             return self.add(name)
         return super().find(name, place, field)
+
+    def _is_respelled(self, name: str) -> bool:
+        """Whether it is a known name as another program saves it, such as a date in another order."""
+        if any(_are_garbled(name, known) for known in self.names):
+            return True
+        return _is_dated(name) and any(name in pair for pair in twins([set(filter(_is_dated, self.names)), {name}]))
 
     def _is_slip(self, text: str) -> bool:
         """Whether it is likelier a mark, or known names written another way, than a new name."""
@@ -111,9 +122,30 @@ def is_run_together(text: str, known: Set[str]) -> bool:
     """Whether it is what a spreadsheet makes of numbered goods with commas: 102205 of 102,205, or 1.2 of 1,2."""
     if text.isdecimal():
         parts = re.findall(r"...", text) if len(text) % 3 == 0 else []
+        # R's readr drops every comma.
+        highest = max((int(name[:9]) for name in known if name.isdecimal()), default=0)
+        parts = list(text) if 2 * highest < int(text[:9]) and highest < 10 else parts
     else:
         parts = re.split(r"[., ]+", text) if text not in known else []
     return len(parts) > 1 and all(part.isdecimal() and part in known for part in parts)
+
+
+@lru_cache(maxsize=1 << 16)
+def _is_dated(name: str) -> bool:
+    """1.10 and 1.1 are two projects."""
+    return any(map(str.isdigit, name)) and not is_number(name) and is_date(name)
+
+
+def _as_a_moment(name: str) -> list[str]:
+    """One form for 9:00 and 09:00:00, and for 2026/03/02 and 2026-03-02T00:00. Nothing for any other name."""
+    if not (found := _MOMENT.fullmatch(name)) or not name:
+        return []
+    *day, hour, minute = (int(part or 0) for part in found.groups())
+    return [f"{day} {hour}:{minute}"]
+
+
+def _are_garbled(one: str, other: str) -> bool:
+    return _is_garbled(one, other) or _is_garbled(other, one)
 
 
 def _is_garbled(text: str, name: str) -> bool:
@@ -135,7 +167,7 @@ def _is_form_of(one: str, other: str) -> bool:
 @lru_cache(maxsize=1 << 16)
 def _plain(folded: str) -> str:
     """Without accents, or a mark at the end: “Ayşe:” is “ayse”."""
-    return unaccented(folded).rstrip(":.")
+    return unaccented(folded).rstrip(":.").strip("'")
 
 
 def misspelt(first: str, second: str) -> bool:

@@ -128,7 +128,7 @@ def instance_and_budgets(
         sums = _as_written(sums, source.people, source.goods, given)
         check_money([], sums)
         return source, sums.get("budgets")
-    data, long = json_or_source(source, given.get("encoding")), given.get("long", False)
+    data, long = json_or_source(source, given.get("encoding"), "valuations"), given.get("long", False)
     if is_preflib(data):
         raise ranks_not_values(Path(data).name)
     rooms, insist = rent is not None, given.get("insist", False)

@@ -27,6 +27,9 @@ from evenhand.tables import (
 
 _LISTS = ("barred", "fixed", "clashes", "bequests")
 _ROW_NUMBERS = ("", "no", "nr", "#", "id", "index", "row", "rowid", "row id", "sira", "sira no")
+_INDEXES = ("", "index")
+#: Over the first of several columns of goods.
+_LISTED = re.compile(r"1|first|barred|fixed|clash|conflict|yasak|sabit|çakiş")
 #: These may be what is shared out, or only where a course is held.
 _WHEREABOUTS = ("room", "section", "slot", "session", "oda")
 _FURTHER_GOODS = ("paper", "submission", "topic", "module", "place", "konu", "bildiri")
@@ -137,18 +140,34 @@ def _numbers_the_rows(grid: Grid, named: Sequence[int], option: str, *, of_goods
         # Rows that were copied from a longer list keep their numbers. With no column of goods, they may be lots.
         return grid.counts_its_rows or (has_good and all(cells[0].isdecimal() for cells in grid.rows))
     subjects = [_subject(grid.header[at]) for at in named[1:]]
-    if not of_goods:
-        return any(names_a_person(subject) or _OWN_NUMBER.fullmatch(subject) for subject in subjects) and (
-            grid.counts_its_rows or heading_words(first) != "id"
-        )
-    if named[1] != 1 or not grid.counts_its_rows:
+    is_next = named[1] == 1 and grid.counts_its_rows
+    if of_goods:
+        is_known = subjects[0] in ("id", "code", "kod") or names_an_axis(subjects[0]) or _is_a_good(others[0])
+        is_index = heading_words(first) in _INDEXES
+        if is_next and (not is_known if is_index else subjects[0] in _WHEREABOUTS):
+            _check_one_fits(grid, option)
+        return is_next and is_known
+    if any(names_a_person(subject) or _OWN_NUMBER.fullmatch(subject) for subject in subjects):
+        return grid.counts_its_rows or heading_words(first) != "id"
+    if not is_next or _is_a_good(others[0]) or heading_words(first) == "id":
         return False
-    is_index = heading_words(first) in ("", "index")
-    if subjects[0] in _WHEREABOUTS and not is_index and any(cells[0] != cells[1] for cells in grid.rows):
+    # Whatever stands before a column of goods is their holder.
+    if option in (*_LISTS, "allocation") and _is_a_good(others[1]):
+        return True
+    if heading_words(first) in _INDEXES:
+        _check_one_fits(grid, option)
+    return False
+
+
+def _check_one_fits(grid: Grid, option: str) -> None:
+    """Refuse row numbers beside other numbers that could as well be the names."""
+    second = [cells[1] for cells in grid.rows]
+    is_listed = option in _LISTS and (not grid.header[1] or _LISTED.search(heading_words(grid.header[1])))
+    may_name = all(second) and (option in (*_LISTS, "timetable") or len(set(second)) == len(second))
+    if may_name and not is_listed and second != [cells[0] for cells in grid.rows]:
         problem = msg(
             "Both {names:q} could hold the names in the table of {flag}. Delete the one that does not.",
-            names=list(grid.header[:2]),
+            names=[grid.header[0] or grid.rows[0][0] + "…", grid.header[1]],
             flag=flag(option),
         )
         raise InputError(problem, option)
-    return subjects[0] in ("id", "code", "kod") or names_an_axis(subjects[0]) or _is_a_good(others[0])

@@ -173,7 +173,13 @@ class Delimited(Sheet):
         if hint:
             head[0] = "\n"
         is_ruled = len(head) > 1 and _RULED.fullmatch(head[1]) and not set(_SEPARATORS) & set(head[0])
-        given = read.separator or (hint and hint[1]) or (" " if is_ruled else None)
+        if is_ruled and any(len(line.split()) > len(head[1].split()) and '"' not in line for line in head):
+            problem = msg(
+                "The columns of {path:q} are lined up with spaces, and some cells hold spaces too. Save it as CSV.",
+                path=self.name,
+            )
+            raise InputError(problem)
+        given = " " if is_ruled else read.separator or (hint and hint[1])
         self.separator, self.layout = self._find_dialect(head, given, names, read)
         self.customary_mark = "point" if self.separator in ", " else None
 

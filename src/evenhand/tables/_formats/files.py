@@ -20,7 +20,7 @@ from evenhand.files import PathLike, unreadable
 from evenhand.i18n import msg
 from evenhand.tables._formats.delimited import Delimited, TextFile
 from evenhand.tables._formats.documents import opened
-from evenhand.tables._formats.json_lines import JsonLines
+from evenhand.tables._formats.json_lines import JsonLines, one_document
 from evenhand.tables._formats.sheets import Sheet
 from evenhand.tables._spec import ReadSpec
 
@@ -264,11 +264,6 @@ def _kind(path: Path, name: str) -> Kind:
     if re.search(rb'^\{.*("format"\s*:\s*"evenhand\.|"(bins|cells)"\s*:\s*\{\s*"(column|bin)")', letters, re.DOTALL):
         return "counts"
     if re.match(rb"\[\s*\{|\{\s*\n", letters):
-        raise InputError(
-            msg(
-                "{path:q} is one JSON document. Save the table as CSV, or as JSON Lines: an object on each line.",
-                path=name,
-            )
-        )
+        raise one_document(name)
     named_so = letters and name.lower().removesuffix(".gz").endswith((".jsonl", ".ndjson"))
     return "json" if named_so or re.match(rb'\{\s*["}]', letters) else "delimited"

@@ -14,6 +14,14 @@ from evenhand.tables._formats.sheets import Sheet, cell_text
 from evenhand.tables._numbers import Mark
 
 
+def one_document(name: str) -> InputError:
+    return InputError(
+        msg(
+            "{path:q} is one JSON document. Save the table as CSV, or as JSON Lines: an object on each line.", path=name
+        )
+    )
+
+
 class JsonLines(Sheet):
     """The columns are all the keys that any line has, and a key that a line lacks is an empty cell."""
 
@@ -41,9 +49,14 @@ class JsonLines(Sheet):
 
     def _keys(self) -> list[str]:
         keys: dict[str, Any] = {}
+        lines = 0
         for _, members in self._objects():
             keys |= members
+            lines += 1
             check_width(len(keys), self.name)
+        # pandas and R write a whole table on one line, with an entry for each column.
+        if lines == 1 and keys and all(isinstance(value, list | dict) for value in keys.values()):
+            raise one_document(self.name)
         return list(keys)
 
     def _objects(self, lines: Iterable[tuple[int, str]] | None = None) -> Iterator[tuple[int, dict[str, Any]]]:

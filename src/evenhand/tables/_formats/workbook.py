@@ -32,6 +32,8 @@ from evenhand.tables._whereabouts import cell_place, row_place
 _GLANCE = 1000
 _POINTED = re.compile(r"\d{1,3}\.\d\d?")
 
+_PADDED_TIME = re.compile(r"PT0(\d\d)H(\d\d)M(\d\d)S")
+
 
 class Worksheet(Sheet):
     from_spreadsheet = True
@@ -295,6 +297,9 @@ def _text(value: Any, mark: str) -> str:
     if isinstance(value, float) and not value.is_integer():
         # A spreadsheet shows 15 digits, so that 0.1 + 0.2 is 0.3 to the person who typed it.
         return f"{value:.15g}".replace(".", mark)
+    # Gnumeric pads the hours in ods, and calamine then leaves the time unread.
+    if isinstance(value, str) and value.startswith("PT0") and (time := _PADDED_TIME.fullmatch(value)):
+        return ":".join(time.groups())
     return cell_text(value)
 
 

@@ -1,0 +1,126 @@
+"""Tables to divide, as R, pandas, sqlite3 and spreadsheets save them again."""
+
+import gzip
+import io
+
+import pandas as pd
+import pytest
+
+from evenhand import InputError, assign, chores, cut_cake, divide, forms
+from evenhand.tables import Pasted
+
+REVIEWS = Pasted("Reviewer,1st choice,2nd choice\n1,1,3\n2,3,1\n3,4,2\n4,2,4")
+COSTS = pd.DataFrame({"Name": ["Ann", "Ben", "Cy"], "Dishes": [20, 35, 10], "Bins": [5, 15, 25]})
+VALUES = pd.DataFrame({"Student": [1, 2, 3], "101": [7, 16, 27], "102": [15, 7, 0], "103": [6, 9, 14]})
+INDEXES = ["X", "...1", "V1", "_c0", "column0", ",X", "X.1,X", ",Unnamed: 0"]
+
+
+def indexed(text, heading):
+    header, *rows = text.splitlines()
+    numbers = (f"{at}," * (1 + heading.count(",")) for at in range(1, len(rows) + 1))
+    return Pasted("\n".join([f"{heading},{header}", *map(str.__add__, numbers, rows)]))
+
+
+@pytest.mark.parametrize("heading", INDEXES)
+@pytest.mark.parametrize("option", ["barred", "fixed"])
+def test_an_index_names_nobody_in_a_side_table(heading, option):
+    pairs = "Reviewer,Paper\n3,2\n4,4" if option == "fixed" else "Reviewer,Paper\n3,4\n4,2"
+    allocation = assign(REVIEWS, **{option: indexed(pairs, heading)}).to_dict()["allocation"]
+    assert allocation == {"1": ["1"], "2": ["3"], "3": ["2"], "4": ["4"]}
+
+
+@pytest.mark.parametrize("heading", INDEXES)
+@pytest.mark.parametrize(("job", "frame"), [(chores, COSTS), (divide, VALUES)])
+def test_an_index_is_no_good(heading, job, frame):
+    text = frame.to_csv(index=False)
+    assert job(indexed(text, heading)).allocation == job(Pasted(text)).allocation
+
+
+def test_goods_may_be_called_x_and_y():
+    assert divide(pd.DataFrame({"X": [1, 2], "Y": [9, 1]})).to_dict()["allocation"] == {"P1": ["Y"], "P2": ["X"]}
+
+
+@pytest.mark.parametrize(
+    ("chosen", "other", "saved"),
+    [("9:00", "09:30", "09:00:00"), ("09:00:00", "09:30:00", "9:00"), ("2026-03-02", "2026-03-03", "2026/03/02")],
+)
+def test_a_time_is_barred_however_it_is_saved(chosen, other, saved):
+    choices = Pasted(f"Name,1st choice,2nd choice\nAnn,{chosen},{other}")
+    assert assign(choices, barred=Pasted(f"Name,Slot\nAnn,{saved}")).to_dict()["allocation"] == {"Ann": [other]}
+
+
+@pytest.mark.parametrize(
+    ("chosen", "saved"), [(("2026-03-20", "2026-03-21"), "20.03.2026"), ("12", "21"), (("Art", "Law"), "'Art'")]
+)
+def test_a_place_in_another_spelling_is_no_new_one(chosen, saved):
+    choices = Pasted("Name,1st choice,2nd choice\nAnn,{},{}".format(*chosen))
+    with pytest.raises(InputError, match="is not one of the goods"):
+        assign(choices, barred=Pasted(f"Name,Place\nAnn,{saved}"))
+
+
+def test_a_place_that_only_a_constraint_names_is_noted():
+    result = assign(Pasted("Name,1st choice\nAnn,Art"), barred=Pasted("Name,Place\nAnn,Drama"))
+    assert any("Nobody chose “Drama”" in note for note in result.to_dict()["notes"])
+
+
+def test_a_name_in_another_code_page_is_called_so():
+    with pytest.raises(InputError, match="“Ayşe Işık” in another encoding"):
+        divide(Pasted("Ad,Ev,Arsa\nAyşe Işık,90,70\nCan,80,75"), entitlements=Pasted("Ad,Pay\nAyþe Iþýk,2\nCan,1"))
+
+
+def test_a_consoles_columns_split_no_name():
+    clashes = Pasted("Course  Clashes with\n------  ------------\nArt     Data science\n")
+    with pytest.raises(InputError, match="lined up with spaces"):
+        assign(Pasted("Name,1st choice,2nd choice\nAnn,Art,Data science"), loads=2, clashes=clashes)
+
+
+@pytest.mark.parametrize("job", [divide, chores, assign, cut_cake])
+@pytest.mark.parametrize("orient", ["columns", "index", "values", "split", "table", "list"])
+def test_a_table_saved_as_json_is_refused(tmp_path, job, orient):
+    text = str(VALUES.to_dict("list")).replace("'", '"') if orient == "list" else VALUES.to_json(orient=orient)
+    (path := tmp_path / "table.json").write_text(text)
+    with pytest.raises(InputError):
+        job(path)
+
+
+def test_json_lines_may_be_called_json(tmp_path):
+    VALUES.to_json(path := tmp_path / "table.json", orient="records", lines=True)
+    assert divide(path).allocation == divide(VALUES).allocation
+
+
+def test_a_side_table_in_one_json_document_is_refused(tmp_path):
+    (path := tmp_path / "seats.json").write_text('{"Seats":{"1":2,"2":1}}')
+    with pytest.raises(InputError, match="one JSON document"):
+        assign(REVIEWS, seats=path)
+
+
+@pytest.mark.parametrize("headings", ["2027-02-01,2027-05-02,2027-06-05", "01-Feb,02-May,05-Jun", "2.Oca,5.Şub,6.May"])
+def test_ranges_that_became_dates_are_no_equal_stretches(headings):
+    with pytest.raises(InputError, match="made dates of ranges"):
+        cut_cake(Pasted(f"Heir,{headings}\nAnn,4,1,0\nBob,1,2,3"))
+
+
+@pytest.mark.parametrize("name", ["people", "people.csv.gz", "-"])
+def test_a_list_keeps_its_surnames(tmp_path, monkeypatch, name):
+    data = "Name\nAyşe Işık\nCan Er\n".encode()
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(data)))
+    if name != "-":
+        (tmp_path / name).write_bytes(gzip.compress(data) if name.endswith("gz") else data)
+    assert forms(people=name, goods="Piano").people == ("Ayşe Işık", "Can Er")
+
+
+def test_forms_say_which_code_page_they_read(tmp_path):
+    (path := tmp_path / "people.csv").write_bytes("Name\nAyşe Işık\nİsmail Çağ\n".encode("cp1254"))
+    assert "If letters look wrong" in forms(people=path, goods="Piano").to_dict()["notes"][0]
+    assert forms(people=path, goods="Piano", encoding="cp1254").people == ("Ayşe Işık", "İsmail Çağ")
+
+
+def test_forms_go_by_the_ids_beside_an_index():
+    assert forms(people=Pasted("index,Student no\n0,1001\n1,1002"), goods="Piano").people == ("1001", "1002")
+
+
+@pytest.mark.parametrize(("option", "text"), [("loads", "Ref,Load\n2,1\n1,2"), ("seats", "Ref,Seats\n2,1\n1,2")])
+def test_an_index_beside_an_unknown_heading_is_refused(option, text):
+    with pytest.raises(InputError, match="could hold the names"):
+        assign(Pasted("id,1st choice,2nd choice\n1,1,2\n2,1,2"), **{option: indexed(text, "X")})
