@@ -824,18 +824,63 @@ def test_a_time_past_midnight_in_parquet_is_named(tmp_path):
 CARD = {"appeal": "Write.", "approve_at": -0.35, "factor": [{"column": "debt", "weight": -1, "average": 0.3}]}
 
 
-@pytest.mark.parametrize(
-    "job",
-    [
-        lambda path: evenhand.audit(path, control="debt", **SCORED),
-        lambda path: evenhand.audit_amounts(path, groups="sex", amount="debt", better="lower"),
-        lambda path: evenhand.proxies(path, groups="sex"),
-        lambda path: evenhand.notices(CARD, path, id="id"),
-    ],
-)
-def test_and_so_they_are_in_the_csv_that_it_saves(write, job):
-    debts = [f"{at / 1000:g}" for at in np.random.default_rng(0).permutation(400) + 100]
+READ_DEBTS = [
+    lambda path: evenhand.audit(path, control="debt", **SCORED),
+    lambda path: evenhand.audit_amounts(path, groups="sex", amount="debt", better="lower"),
+    lambda path: evenhand.proxies(path, groups="sex"),
+    lambda path: evenhand.notices(CARD, path, id="id"),
+]
+
+
+@pytest.mark.parametrize("job", READ_DEBTS)
+@pytest.mark.parametrize("mark", ".,")
+def test_and_so_they_are_in_the_csv_that_it_saves(write, job, mark):
+    debts = [f"{at / 1000:g}".replace(".", mark) for at in np.random.default_rng(0).permutation(400) + 100]
     job(write(LOANS.assign(debt=debts).to_csv(index=False)))
     opened = [text[2:] if len(text) == len("0.392") else text for text in debts]
     with pytest.raises(InputError, match="taken decimal points for thousands"):
         job(write(LOANS.assign(debt=opened).to_csv(index=False)))
+
+
+@pytest.mark.parametrize("job", READ_DEBTS)
+@pytest.mark.parametrize("step", [1, 50])
+@pytest.mark.parametrize("kind", ["csv", "xlsx"])
+def test_thousands_that_a_spreadsheet_took_for_decimals_are_refused(write, tmp_path, job, step, kind):
+    debts = np.random.default_rng(0).integers(500, 1600, 400) // step * step
+    job(write(LOANS.assign(debt=[f"{debt:,}" for debt in debts]).to_csv(index=False)))
+    opened = LOANS.assign(debt=[debt / 1000 if debt > 999 else int(debt) for debt in debts]).astype({"debt": object})
+    path = tmp_path / f"opened.{kind}"
+    opened.to_excel(path, index=False) if kind == "xlsx" else opened.to_csv(path, index=False)
+    with pytest.raises(InputError, match="taken thousands for decimals"):
+        job(path)
+
+
+@pytest.mark.parametrize("form", [".3g", ".4g", ".2f"])
+def test_a_skewed_measure_has_lost_no_thousands(write, form):
+    debts = [format(debt, form) for debt in np.random.default_rng(0).lognormal(3, 1.4, 400).clip(1.01, 990)]
+    assert READ_DEBTS[1](write(LOANS.assign(debt=debts).to_csv(index=False))).to_dict()["rows"]["used"] == 400
+
+
+@pytest.mark.parametrize("job", READ_DEBTS[:3])
+def test_comma_styles_dash_is_not_taken_for_an_empty_cell(write, job):
+    debts = [f" {1000 + 7 * at:,} " if at % 3 else " - " for at in range(400)]
+    with pytest.raises(InputError, match="If a dash means 0"):
+        job(write(LOANS.assign(debt=debts).to_csv(index=False)))
+
+
+@pytest.mark.parametrize("kind", ["parquet", "Unnamed: 0", "index"])
+def test_the_row_numbers_of_joined_frames_are_no_proxy(tmp_path, kind):
+    noise = np.random.default_rng(0).normal
+    joined = pd.concat(pd.DataFrame({"sex": sex, "debt": noise(size=size)}) for sex, size in [("F", 200), ("M", 900)])
+    if kind == "parquet":
+        joined.to_parquet(path := tmp_path / "joined.parquet")
+    else:
+        joined.to_csv(path := tmp_path / "joined.csv", index_label=kind)
+    found = evenhand.proxies(path, groups="sex").to_records()
+    assert not any(column["level"] == "strong" for column in found)
+
+
+def test_a_scorecard_takes_one_columns_word_for_nothing(write):
+    card = CARD | {"factor": [{"column": "debt", "weight": -1, "average": 0.3, "if_empty": -1}]}
+    notices = evenhand.notices(card, write("id,debt\nA,NA\nB,0.1\nC,0.2\n"), id="id", missing="debt=NA")
+    assert {record["person"] for record in notices.to_records()} == {"A"}

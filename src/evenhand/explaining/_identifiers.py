@@ -6,11 +6,14 @@ import numpy as np
 
 from evenhand.explaining._columns import Column, as_numbers, feature_columns
 from evenhand.options import Names
+from evenhand.stats import Floats
 from evenhand.tables import Category, Rows, fold
 
 _ID_NAME = re.compile(r"(^|[\W_])(id|no|nr|number|key|index|rownames|kimlik|numarasi|numara)$")
 #: Whole numbers that should have met this often by chance, and almost never do, were handed out rather than measured.
 _EXPECTED_REPEATS = 5
+#: More than an index out of 100 has values.
+_MANY_ROWS = 101
 
 
 def identifier_columns(rows: Rows, ignore: Names) -> list[str]:
@@ -27,6 +30,8 @@ def _is_identifier(column: Column) -> bool:
     values = as_numbers(column)
     values = values[~np.isnan(values)]
     repeats = len(values) - len(np.unique(values))
+    if fold(column.column) == "index" and _are_row_numbers(values):
+        return True
     if len(values) < 10 or repeats > len(values) / 20:
         return False
     if isinstance(column, Category):
@@ -36,3 +41,10 @@ def _is_identifier(column: Column) -> bool:
     lower, upper = np.quantile(values, [0.25, 0.75])
     expected = len(values) ** 2 / (4 * (upper - lower))
     return is_named_like_id(column) or bool(expected >= _EXPECTED_REPEATS and repeats <= expected / 10)
+
+
+def _are_row_numbers(values: Floats) -> bool:
+    """Those of frames that were joined start again, so each may come several times."""
+    different = np.unique(values)
+    is_whole = (different == different.round()).all()
+    return bool(len(different) > _MANY_ROWS and is_whole and 0 <= different[0] < different[-1] / 20)

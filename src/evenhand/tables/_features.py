@@ -19,7 +19,7 @@ from evenhand.tables._lost_points import lost_points
 from evenhand.tables._numbers import is_number
 from evenhand.tables._scan import Scan
 from evenhand.tables._stray_codes import may_be_code
-from evenhand.tables._values import is_code, looks_missing
+from evenhand.tables._values import SPACED_DASH, ZERO_OR_MISSING, is_code, looks_missing
 
 # Rows from which to guess whether a feature is numeric. The guess is then checked on the others.
 _GLANCE = 1000
@@ -34,7 +34,13 @@ def first_values(scan: Scan, name: str) -> list[str]:
     part = scan.parts[0]
     first = {text for (text,) in part.first(_GLANCE, [part.index(name)])}
     is_missing = scan.missing_test(name)
-    return [text for text in first if not is_missing(text) and not looks_missing(text)]
+    values = [text for text in first if not is_missing(text) and not looks_missing(text)]
+    if SPACED_DASH in first and not is_missing(SPACED_DASH) and values and all(map(is_number, values)):
+        message = msg(
+            "The numbers in {column:q} have dashes among them. {advice}", column=scan.name(name), advice=ZERO_OR_MISSING
+        )
+        raise InputError(message, "missing")
+    return values
 
 
 def values_throughout(scan: Scan, name: str) -> list[str]:
@@ -65,7 +71,7 @@ def guess(scan: Scan, name: str) -> Text | Number:
     if scan.spec.edges_of(name):
         return scan.key(name)
     first = first_values(scan, name)
-    settled(lost_points(first, scan.name(name)), insist=scan.spec.insist)
+    settled(lost_points(first, scan.name(name), scan.parts[0].origin), insist=scan.spec.insist)
     if all(is_number(text) and not is_code(text) for text in first) and not only_look_like_numbers(first):
         return Number(name, "guessed")
     _check_not_half_dates(first, scan.name(name))

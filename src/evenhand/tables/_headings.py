@@ -129,6 +129,11 @@ def says_whose_id(heading: str) -> bool:
     return (names_a_persons_id(heading) and not bare) or bool(re.fullmatch(_DECIDED_ABOUT, words))
 
 
+def names_an_index(heading: str) -> bool:
+    """Whether pandas or readr made it up for a frame's row numbers."""
+    return bool(re.fullmatch(r"Unnamed: 0(\.\d+)?|__index_level_\d+__|level_0|\.\.\.1", heading))
+
+
 def names_a_count(heading: str) -> bool:
     """Whether it could plainly be a number of people. A count of anything else, such as “priors count”, is not."""
     return bool(_COUNT.fullmatch(heading_words(heading)))

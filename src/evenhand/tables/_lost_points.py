@@ -1,31 +1,66 @@
-"""Where decimal commas are usual, a spreadsheet opens 0.392 as 392, and leaves 0.73 as it was."""
+"""Numbers that a spreadsheet has opened under another country's custom: 0.392 became 392, or 1,101 became 1.101."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator
+from statistics import median
 
 from evenhand.errors import InputError
 from evenhand.i18n import msg
+from evenhand.tables._formats.origin import Origin
 
-_POINTED, _WHOLE = re.compile(r"[0-9]{1,3}\.[0-9]+"), re.compile(r"[1-9][0-9]{1,5}")
-_FEWEST_POINTED, _FEWEST_WHOLE = 2, 15
+_POINTED, _WHOLE = re.compile(r"[0-9]{1,3}[.,][0-9]+"), re.compile(r"[1-9][0-9]{1,5}")
+_FEWEST_POINTED, _FEWEST_WHOLE, _FEWEST_HUNDREDS = 2, 15, 3
 
 
-def lost_points(texts: Collection[str], column: str) -> Iterator[InputError]:
-    """No whole number then ends in 0, since 0.390 was written 0.39, and no other has three decimals."""
-    pointed = sorted(set(filter(_POINTED.fullmatch, texts)))
-    if len(pointed) < _FEWEST_POINTED or any(text[-4:-3] == "." for text in pointed):
+def lost_points(texts: Collection[str], column: str, origin: Origin) -> Iterator[InputError]:
+    texts = {text.removesuffix(".0") for text in texts}
+    pointed, whole = (sorted(set(filter(form.fullmatch, texts))) for form in (_POINTED, _WHOLE))
+    if len(pointed) < _FEWEST_POINTED:
         return
-    whole = set(filter(_WHOLE.fullmatch, texts))
-    if len(whole) >= _FEWEST_WHOLE and not any(text.endswith("0") for text in whole):
+    decimals = Counter(len(re.split("[.,]", text)[1]) for text in pointed)
+    # No whole number then ends in 0, since 0.390 was written 0.39, and no other has three decimals.
+    if 3 not in decimals and len(whole) >= _FEWEST_WHOLE and not any(text.endswith("0") for text in whole):
         yield from far_larger(pointed, list(map(float, whole)), column)
+    # Text that always has three digits after its mark may still be read as thousands.
+    are_decimals = decimals.keys() != {3} or not origin.written(pointed)
+    if (
+        are_decimals
+        and max(decimals) <= 3
+        and _were_thousands(pointed, whole, has_three=3 * decimals[3] >= len(pointed))
+    ):
+        message = msg(
+            "The column {column:q} has small numbers such as {value:q} beside whole ones such as {whole:q}. A "
+            "spreadsheet has probably taken thousands for decimals. Use the file from before it was opened there.",
+            column=column,
+            value=max(pointed, key=len),
+            whole=max(whole, key=int),
+        )
+        yield InputError(message)
+
+
+def _were_thousands(pointed: Collection[str], whole: Collection[str], *, has_three: bool) -> bool:
+    """What was under 1,000 has stayed whole, and towers over the rest."""
+    small, hundreds = sorted(map(_size, pointed)), [int(text) for text in whole if len(text) > 2]
+    if small[0] < 1 or len(hundreds) < _FEWEST_HUNDREDS or max(hundreds) >= 1000:
+        return False
+    if has_three:
+        # A skewed measure has fractions among its hundreds too.
+        return 2 * small[9 * len(small) // 10] < median(hundreds) and 3 * sum(one > 100 for one in small) < len(
+            hundreds
+        )
+    # Round sums must run on from the high hundreds, as prices of sweets and sofas do not.
+    return small[0] < 2 and small[-1] < 10 and max(hundreds) >= 700
+
+
+def _size(pointed: str) -> float:
+    return float(pointed.replace(",", "."))
 
 
 def far_larger(pointed: Collection[str], numbers: Collection[float], column: str) -> Iterator[InputError]:
     if min(len(pointed), len(numbers)) < _FEWEST_POINTED:
         return
-    from statistics import median
-
-    if median(numbers) > 100 * median(map(float, pointed)) > 0:
+    if median(numbers) > 100 * median(map(_size, pointed)) > 0:
         message = msg(
             "The column {column:q} has text such as {value:q} among far larger numbers. A spreadsheet has probably "
             "taken decimal points for thousands. Use the file from before it was opened there.",

@@ -79,7 +79,7 @@ def check_parts(parts: Sequence[Part], spec: CountSpec, further: Iterable[str] =
 def _lost_points(part: Part, names: Sequence[str]) -> Iterator[InputError]:
     if isinstance(part, SheetPart):
         for at in dict.fromkeys(at for name in names for at in positions(name, part.header)):
-            yield from lost_points({cells[at] for _, cells in part.sheet.sample}, part.header[at])
+            yield from lost_points({cells[at] for _, cells in part.sheet.sample}, part.header[at], part.origin)
 
 
 def _codes_in_bands(part: Part, spec: CountSpec) -> Iterator[InputError]:

@@ -25,6 +25,7 @@ from evenhand.tables._features import guess, is_guessed, notes_on
 from evenhand.tables._folding import clean, fold, positions
 from evenhand.tables._formats.files import Scratch
 from evenhand.tables._groups import check_groups
+from evenhand.tables._headings import names_an_index
 from evenhand.tables._meaning import Meaning, as_read, category, interpret, without_unused, yes_no
 from evenhand.tables._misreading import checked_entries
 from evenhand.tables._parts_played import check_parts
@@ -127,6 +128,8 @@ class Wanted:
             return list(self.features)
         header = parts[0].header
         taken = {at for name in self.names(replace(spec, bands={})) for at in positions(name, header)}
+        # Frames that were joined repeat their row numbers, so only the heading tells them from a feature.
+        taken |= {at for at, name in enumerate(header) if names_an_index(name)}
         free = {fold(name): name for at, name in enumerate(header) if name and at not in taken}
         for part in parts:
             for name in free.values():

@@ -52,6 +52,12 @@ _NULL = re.compile(r"NULL|null|nan|NaN|undefined|\.|[(\[<](?i:null)[)\]>]|\\N|<N
 #: How tables write the two sexes, folded.
 FEMALE = {"f", "female", "woman", "women", "w", "ms", "mrs", "miss", "she", "k", "kadin", "kiz", "bayan", "hanim"}
 MALE = {"m", "male", "man", "men", "mr", "he", "e", "erkek", "bay", "bey"}
+#: Comma Style with no decimals saves 0 so. A table that pads its cells has the same for an empty one.
+SPACED_DASH = " - "
+ZERO_OR_MISSING = msg(
+    "If a dash means 0, as in a spreadsheet's Comma Style, write 0. If it means that the value is missing, add "
+    "--missing=-."
+)
 _MERGES_SHOWN = 5
 #: As Excel shows and saves a number of twelve digits or more, and as a float with more digits than it holds.
 _ROUNDED_ID = re.compile(

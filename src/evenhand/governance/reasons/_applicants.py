@@ -10,7 +10,17 @@ from evenhand.errors import InputError, suggestion
 from evenhand.governance.reasons._scorecard import Factor, Scorecard, Value
 from evenhand.i18n import Message, msg
 from evenhand.options import named_values
-from evenhand.tables import LARGEST_SHARE, Grid, clean, find_column, fold_value, is_number, lost_points, parse_numbers
+from evenhand.tables import (
+    LARGEST_SHARE,
+    CountSpec,
+    Grid,
+    clean,
+    find_column,
+    fold_value,
+    is_number,
+    lost_points,
+    parse_numbers,
+)
 
 #: A weight is not for shares if another factor usually moves the score so many times as far as 100% would.
 _SLIGHT = 15
@@ -92,17 +102,17 @@ class Scored:
 
     def __init__(self, grid: Grid, card: Scorecard, missing: Iterable[str]) -> None:
         self._grid, self._card = grid, card
-        empty = {"", *map(fold_value, missing)}
+        spec = CountSpec.from_options(missing=list(missing))
         #: For each factor, every row's value.
-        self.values = [self._read(factor, empty) for factor in card.factors]
+        self.values = [self._read(factor, spec.missing_of(factor.column)) for factor in card.factors]
         self._points = []
         for factor, values in zip(card.factors, self.values, strict=True):
             points = {value: factor.points(value) for value in set(values)}
             self._points.append([points[value] for value in values])
         _check_percentages_count(card, self._points, grid)
 
-    def _read(self, factor: Factor, empty: set[str]) -> Sequence[Value]:
-        grid = self._grid
+    def _read(self, factor: Factor, missing: Iterable[str]) -> Sequence[Value]:
+        grid, empty = self._grid, {"", *map(fold_value, missing)}
         at = grid.column(factor.column)
         texts = ["" if fold_value(cells[at]) in empty else cells[at] for cells in grid.rows]
         if factor.categories is not None:
@@ -119,7 +129,7 @@ class Scored:
             )
             raise InputError(message)
         _check_not_in_whole_percent(factor, grid, at)
-        for error in lost_points(texts, grid.header[at]):
+        for error in lost_points(texts, grid.header[at], grid.origin):
             raise error
         # Custom is not enough to make a file's incomes of 52.375 and 38.120 a thousandth of what they were.
         usual = None if grid.source and not any("," in text for text in texts) else grid.usual_mark

@@ -30,7 +30,7 @@ from evenhand.tables._spec import ReadSpec
 from evenhand.tables._whereabouts import cell_place, row_place
 
 _GLANCE = 1000
-_POINTED = re.compile(r"\d{1,3}\.\d\d?")
+_POINTED = re.compile(r"\d{1,3}[.,]\d\d?")
 
 _PADDED_TIME = re.compile(r"PT0(\d\d)H(\d\d)M(\d\d)S")
 
