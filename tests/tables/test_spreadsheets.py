@@ -322,3 +322,9 @@ def test_a_binary_workbook_is_refused_since_its_hidden_rows_cannot_be_seen(tmp_p
         archive.writestr("xl/workbook.bin", b"")
     done = run("divide", tmp_path / "estate.xlsb")
     assert (done.status, "Save it as xlsx" in done.err) == (2, True)
+
+
+def test_gnumerics_times_are_read_as_any_others(tmp_path, count):
+    times = [table.TableCell(valuetype="time", timevalue=value) for value in ("PT09H00M00S", "PT010H30M00S")]
+    ods(path := tmp_path / "a.ods", [["g", "d"], [times[0], 1], [times[1], 0]])
+    assert count(path).groups[0].labels == ("09:00:00", "10:30:00")

@@ -30,6 +30,8 @@ _AT_ZERO = re.compile(rb'c r="([A-Z]{1,3})([0-9]+)"[^<>/]*><f[^<]*(?:</f>)?(?:<v
 _TO_BE_WORKED = re.compile(rb'fullCalcOnLoad="(1|true)"')
 _STYLED = re.compile(rb'c r="([A-Z]{1,3})([0-9]{1,10})"[^<>/]*? s="([0-9]+)"[^<>/]*>')
 _FORMULA = re.compile(rb'c r="([A-Z]{1,3})([0-9]{1,10})"[^<>/]*><f[^<>]*>([^<]+)')
+#: Gnumeric pads the hours, and calamine then leaves the time unread.
+_PADDED_TIME = re.compile(r"PT0(\d\d)H(\d\d)M(\d\d)S")
 #: The first two cells of SUM(B2:D2) or B2+C2, without dollar signs or OpenDocument's brackets.
 _SUM = re.compile(r"(?:of:)?=?(?:SUM\(|SUBTOTAL\(\d+[,;])?([A-Z]+)([0-9]+)[:+,;]([A-Z]+)([0-9]+)")
 _FIGURES = "0123456789.,'’()+-− \xa0\u202f"
@@ -50,8 +52,8 @@ class Outline:
     #: The currency that a cell's format shows, by its row and column.
     currencies: dict[tuple[int, int], str] = field(default_factory=dict)
     struck: set[tuple[int, int]] = field(default_factory=set)
-    #: Such as 700¹, under the text that calamine gives for it.
-    footnoted: Mapping[str, str] = field(default_factory=dict)
+    #: What a cell shows, such as 700¹ or 10:30:00, under the other text that calamine gives for it.
+    respelled: Mapping[str, str] = field(default_factory=dict)
     #: Those in which a formula adds up other rows, or other columns.
     summed_rows: set[int] = field(default_factory=set)
     summed_columns: set[int] = field(default_factory=set)
@@ -239,7 +241,7 @@ def _of_ods(archive: zipfile.ZipFile, name: str) -> dict[str, Outline]:
     outlines: dict[str, Outline] = {}
     outline, rows, columns, cells, width = Outline(), range(0), range(0), range(0), 0
     is_number = is_named = False
-    style, lined, lined_columns = "", set[str](), list[range]()
+    style, lined, lined_columns, times = "", set[str](), list[range](), set[str]()
 
     def shows(text: str) -> None:
         signs = re.split(r"[\d.,]+", text)
@@ -280,6 +282,7 @@ def _of_ods(archive: zipfile.ZipFile, name: str) -> dict[str, Outline]:
                 if own in lined or (own is None and any(cells.start in part for part in lined_columns)):
                     outline.struck.update(product(rows, cells))
                 outline.note_formula(rows.start, cells.start, attributes.get("table:formula", ""))
+                times.add(attributes.get("office:time-value", ""))
                 shows(
                     named := "%"
                     if attributes["office:value-type"] == "percentage"
@@ -291,8 +294,9 @@ def _of_ods(archive: zipfile.ZipFile, name: str) -> dict[str, Outline]:
                 outline.merged.append(((rows.start, cells.start), (rows.start + spanned - 1, cells.start)))
 
     _walk(archive, "content.xml", visit, read)
-    footnoted = footnotes.in_ods(archive)
-    return {title: replace(outline, footnoted=footnoted) for title, outline in outlines.items()}
+    padded = filter(None, map(_PADDED_TIME.fullmatch, times))
+    respelled = footnotes.in_ods(archive) | {time[0]: ":".join(time.groups()) for time in padded}
+    return {title: replace(outline, respelled=respelled) for title, outline in outlines.items()}
 
 
 def _of_xls(path: Path) -> dict[str, Outline]:
@@ -316,7 +320,7 @@ def _of_xls(path: Path) -> dict[str, Outline]:
                 for column, kind in enumerate(sheet.row_types(row))
                 if kind == xlrd.XL_CELL_NUMBER and (unit := units[sheet.cell_xf_index(row, column)])
             },
-            footnoted=footnotes.in_xls(book, sheet),
+            respelled=footnotes.in_xls(book, sheet),
             struck={
                 (row, column)
                 for row in range(sheet.nrows if lined else 0)

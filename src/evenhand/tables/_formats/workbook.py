@@ -32,8 +32,6 @@ from evenhand.tables._whereabouts import cell_place, row_place
 _GLANCE = 1000
 _POINTED = re.compile(r"\d{1,3}[.,]\d\d?")
 
-_PADDED_TIME = re.compile(r"PT0(\d\d)H(\d\d)M(\d\d)S")
-
 
 class Worksheet(Sheet):
     from_spreadsheet = True
@@ -47,8 +45,8 @@ class Worksheet(Sheet):
         self._sheet, self._outline = sheet, outline
         self._top, self._left = sheet.start or (0, 0)
         self._values: Any = sheet.to_python(preserve_errors=True)
-        if raised := outline.footnoted:
-            self._values = [[raised.get(one, one) if type(one) is str else one for one in row] for row in self._values]
+        if meant := outline.respelled:
+            self._values = [[meant.get(one, one) if type(one) is str else one for one in row] for row in self._values]
         self._mark = "," if read.decimal == "comma" else "."
         self._skipped_lines: set[int] = set()
         self._skipped_columns: set[int] = set()
@@ -297,9 +295,6 @@ def _text(value: Any, mark: str) -> str:
     if isinstance(value, float) and not value.is_integer():
         # A spreadsheet shows 15 digits, so that 0.1 + 0.2 is 0.3 to the person who typed it.
         return f"{value:.15g}".replace(".", mark)
-    # Gnumeric pads the hours in ods, and calamine then leaves the time unread.
-    if isinstance(value, str) and value.startswith("PT0") and (time := _PADDED_TIME.fullmatch(value)):
-        return ":".join(time.groups())
     return cell_text(value)
 
 
