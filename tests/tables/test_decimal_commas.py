@@ -114,3 +114,13 @@ def test_a_decimal_comma_leaves_the_real_numbers_of_json_as_they_are(tmp_path, s
     reweigh_table(path, out=(copy := tmp_path / "copy.jsonl"), groups="sex", outcome="hired", decimal="comma")
     rows = map(json.loads, copy.read_text().splitlines()[:2])
     assert [(row["exam"], row["pay"]) for row in rows] == [(exam, "44.500") for exam in exams]
+
+
+def test_a_copy_with_decimal_commas_is_not_read_in_thousands(tmp_path):
+    people = PEOPLE.assign(exam=[1.234, 2.346] * (SIZE // 2), grade="1.10")
+    people.to_json(path := tmp_path / "a.jsonl", orient="records", lines=True)
+    reweigh_table(path, out=(copy := tmp_path / "copy.csv"), groups="sex", outcome="hired", decimal="comma")
+    job = partial(evenhand.audit, copy, groups="sex", score="exam", approve_at=2)
+    with pytest.raises(InputError, match="decimals or thousands"):
+        job()
+    assert job(decimal="comma").table.bins.highest == 2.346
