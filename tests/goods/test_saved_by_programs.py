@@ -12,7 +12,7 @@ from evenhand.tables import Pasted
 REVIEWS = Pasted("Reviewer,1st choice,2nd choice\n1,1,3\n2,3,1\n3,4,2\n4,2,4")
 COSTS = pd.DataFrame({"Name": ["Ann", "Ben", "Cy"], "Dishes": [20, 35, 10], "Bins": [5, 15, 25]})
 VALUES = pd.DataFrame({"Student": [1, 2, 3], "101": [7, 16, 27], "102": [15, 7, 0], "103": [6, 9, 14]})
-INDEXES = ["X", "...1", "V1", "_c0", "column0", ",X", "X.1,X", ",Unnamed: 0"]
+INDEXES = ["X", "...1", "V1", "_c0", "column0", ",X", "X.1,X", ",Unnamed: 0", "rowname", "rn", "Column1", "n"]
 
 
 def indexed(text, heading):
@@ -50,7 +50,8 @@ def test_a_time_is_barred_however_it_is_saved(chosen, other, saved):
 
 
 @pytest.mark.parametrize(
-    ("chosen", "saved"), [(("2026-03-20", "2026-03-21"), "20.03.2026"), ("12", "21"), (("Art", "Law"), "'Art'")]
+    ("chosen", "saved"),
+    [(("2026-03-20", "2026-03-21"), "20.03.2026"), ("12", "21"), ("12", "01"), (("Art", "Law"), "'Art'")],
 )
 def test_a_place_in_another_spelling_is_no_new_one(chosen, saved):
     choices = Pasted("Name,1st choice,2nd choice\nAnn,{},{}".format(*chosen))
@@ -124,3 +125,39 @@ def test_forms_go_by_the_ids_beside_an_index():
 def test_an_index_beside_an_unknown_heading_is_refused(option, text):
     with pytest.raises(InputError, match="could hold the names"):
         assign(Pasted("id,1st choice,2nd choice\n1,1,2\n2,1,2"), **{option: indexed(text, "X")})
+
+
+@pytest.mark.parametrize("heading", [*INDEXES, "row_number() OVER ()", "Line"])
+def test_an_index_holds_no_lot(heading):
+    given = divide(VALUES, allocation=indexed("Heir,Lot\n3,101\n1,102\n2,103", heading))
+    assert given.to_dict()["allocation"] == {"1": ["102"], "2": ["103"], "3": ["101"]}
+
+
+def test_running_numbers_before_the_names_are_no_chore():
+    text = COSTS.to_csv(index=False)
+    assert chores(indexed(text, "Line")).allocation == chores(Pasted(text)).allocation
+
+
+@pytest.mark.parametrize(("separator", "quote"), [(" ", '"'), ("\t", '"'), (",", '"'), ("\t", "")])
+def test_rs_row_names_bar_nobody(separator, quote):
+    text = '"Name" "Paper"\n"1" 3 4\n"2" 4 2\n'.replace(" ", separator).replace('"', quote)
+    with pytest.raises(InputError, match="as when R writes row names"):
+        assign(REVIEWS, barred=Pasted(text))
+
+
+def test_rs_spaces_part_cells_that_hold_commas():
+    pools = Pasted('"Pool" "Seats" "Goods"\n"Dr A" 1 "1, 3"\n"Dr B" 2 "2, 4"\n')
+    assert sum(map(len, assign(REVIEWS, pools=pools).allocation.values())) == 3
+
+
+def test_shares_that_lost_their_points_are_refused():
+    with pytest.raises(InputError, match="“375” was typed as 3/8"):
+        divide(VALUES, entitlements=Pasted("Student,Share\n1,0.5\n2,375\n3,125"))
+    assert divide(VALUES, entitlements="501,374,125").allocation
+
+
+def test_values_that_lost_their_points_are_refused(tmp_path):
+    frame = pd.DataFrame({"Heir": ["Ann", "Ben"], "Sofa": ["0.5", 375], "Desk": [125, "0.25"], "Lamp": [375, 375]})
+    frame.to_excel(path := tmp_path / "values.xlsx", index=False)
+    with pytest.raises(InputError, match="taken decimal points for thousands"):
+        divide(path)

@@ -217,7 +217,7 @@ def test_numbers_of_flats_after_an_index_are_no_good(values):
 @pytest.mark.parametrize("serials", [(46024, 46026, 46026), (46054, 46113, 46113), (46024, 42370, 42552)])
 def test_shares_that_became_dates_are_refused(serials):
     values = Pasted("Heir,House,Car\nAnn,900,70\nBen,800,90\nCy,850,60")
-    with pytest.raises(InputError, match="took for dates"):
+    with pytest.raises(InputError, match="seems to have changed"):
         divide(values, entitlements=list(serials))
     assert divide(values, entitlements=[46024, 46027, 46030]).allocation
 

@@ -34,9 +34,12 @@ from evenhand.tables._spec import ReadSpec
 _CORNERS = {"name", "names", "person", "people", "agent", "player", "who", "ad", "isim", "kişi", "oyuncu"}
 _CORNERS |= {"heir", "student", "tenant", "pool", "category", "supervisor", "mirasçi", "öğrenci", "kiraci", "danişman"}
 _GLANCE = 10
-#: What pandas, R, Spark and DuckDB call a first column with no heading. With the next name, all are made up.
-_MADE_UP = re.compile(r"|Unnamed: 0(\.\d+)?|X(\.\d+)?|V1|\.\.\.\d|_c0|column0+")
-_THE_NEXT = frozenset(("Y", "V2", "_c1", "column1", "column01"))
+#: What programs call a first column with no heading, or their own row numbers. With the next name, all are made up.
+_MADE_UP = re.compile(
+    r"|Unnamed: 0(\.\d+)?|X(\.\d+)?|V1|\.\.\.\d|_c0|column0+|(Column|Sütun|field)1"
+    r"|r?n|(?i:row[ ._]?(names?|id|nr|num.*))"
+)
+_THE_NEXT = frozenset(("Y", "V2", "_c1", "column1", "column01", "Column2", "Sütun2", "field2"))
 _DOTTED_BY_R = re.compile(
     r"\w\.\.|^X\d\w*\.\w|[^\W\d]{3}\.(000|\d\d?\.\d\d?(\.\d\d\.\d\d)?$)"
     r"|\w\.(per|h|hrs?|hours?|mins?|minutes?|saat|dk|dakika|daily|weekly|monthly|pw|pcm)(\.|$)"

@@ -249,7 +249,7 @@ class Reader:
         """The goods in one cell. Numbers may be set apart by spaces alone."""
         if self.goods.get(cell) is not None:
             return [cell]
-        if cell in ("-", "–", "—"):
+        if cell in ("-", "–", "—", "NA"):
             return []
         parts = listed_in(cell) or re.split(r"\s+" if re.fullmatch(r"[\d\s]+", cell) else "[,;|]", cell)
         return [good for part in parts if part.strip() for good in self._joined(self.goods.numbered(part.strip()))]

@@ -220,14 +220,17 @@ def _entitlements(numbers: Numbers | None, people: Names) -> tuple[int, ...]:
         return (1,) * len(people)
     shares = {at: numbers.get(at, Fraction(0)) for at in range(len(people))}
     weights, total = weights_of(shares, people), sum(shares.values(), Fraction(0))
-    if len(set(weights)) > 1 and sum(map(_before_it_was_a_date, shares.values())) == 1 != total:
-        problem = msg(
-            "The entitlements seem to be fractions that a spreadsheet took for dates: {value:q} was typed as {share}. "
-            "Write them as whole numbers, as in 2:1:1.",
-            value=str(largest := max(shares.values())),
-            share=str(_before_it_was_a_date(largest)),
-        )
-        raise InputError(problem, "entitlements")
+    for as_typed in (_before_it_was_a_date, _before_it_lost_its_point):
+        typed = {share: as_typed(share) for share in shares.values()}
+        is_in_ratio = len({share / before for share, before in typed.items()}) == 1
+        if sum(map(typed.__getitem__, shares.values())) == 1 and not is_in_ratio:
+            problem = msg(
+                "A spreadsheet seems to have changed the entitlements: {value:q} was typed as {share}. Write them as "
+                "whole numbers, as in 2:1:1.",
+                value=str(max(typed)),
+                share=str(typed[max(typed)]),
+            )
+            raise InputError(problem, "entitlements")
     if numbers.parts and abs(total - 1) > min(Fraction(len(people), 200), _ROUNDING):
         raise InputError(
             msg(
@@ -247,6 +250,11 @@ def _before_it_was_a_date(number: Fraction) -> Fraction:
     day = datetime.date(2000, 1, 1) + datetime.timedelta(int(number) - _FIRST_DAY)
     is_month = day.day == 1 and day.year % 100 in _DENOMINATORS
     return Fraction(day.month, day.year % 100) if is_month else Fraction(*sorted((day.day, day.month)))
+
+
+def _before_it_lost_its_point(number: Fraction) -> Fraction:
+    """Where points mark thousands, 0.375 is opened as 375, and 0.5 stays as it is."""
+    return number / 1000 if number.denominator == 1 and number % 10 else number
 
 
 def weights_of(given: Mapping[int, Fraction], people: Names, option: str = "entitlements") -> tuple[int, ...]:

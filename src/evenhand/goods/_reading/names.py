@@ -107,7 +107,8 @@ class OpenNames(Names):
             # As when a cell's line breaks were all that parted them.
             is_several = len(words := plain.split()) > 1 and known.issuperset(words)
             is_plural = len(plain) >= _SHORTEST and not known.isdisjoint([plain.removesuffix("s"), f"{plain}s"])
-            if is_mark or is_several or is_plural or is_run_together(plain, known):
+            is_padded = plain.isdecimal() and plain.lstrip("0") in {name.lstrip("0") for name in known}
+            if is_mark or is_several or is_plural or is_padded or is_run_together(plain, known):
                 return True
         return plain in known or any(misspelt(text, name) for name in self._folded)
 

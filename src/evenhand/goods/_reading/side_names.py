@@ -133,9 +133,17 @@ def _by_heading(grid: Grid, named: list[int], option: str, *, of_goods: bool) ->
 def _numbers_the_rows(grid: Grid, named: Sequence[int], option: str, *, of_goods: bool) -> bool:
     """Whether the first column does no more. If its numbers are names too, another column's heading must say so."""
     first, *others = grid.header
-    if len(others) < 2 or heading_words(first) not in _ROW_NUMBERS or named == [0]:
+    if len(others) < 2 or named == [0]:
         return False
     has_good = any(map(_is_a_good, others))
+    # Under an unknown heading, it takes the next one to show that they are no names or goods.
+    if heading_words(first) not in _ROW_NUMBERS and not (
+        grid.counts_its_rows
+        and not (_is_a_good(first) or names_a_person(_subject(first)))
+        and (_is_shared_out(others[0]) if of_goods else names_a_person(_subject(others[0])))
+        and (has_good or option not in (*_LISTS, "allocation"))
+    ):
+        return False
     if 0 not in named:
         # Rows that were copied from a longer list keep their numbers. With no column of goods, they may be lots.
         return grid.counts_its_rows or (has_good and all(cells[0].isdecimal() for cells in grid.rows))

@@ -33,6 +33,8 @@ _SEPARATORS = "\t;|,"
 _GLANCE, _FEW_KINDS = 100, 8
 #: A console lines its columns up with spaces, and rules each heading. A comma beneath that is part of a cell.
 _RULED = re.compile(r"-+( +-+)+\s*")
+#: The header of R's write.table.
+_QUOTED_AND_SPACED = re.compile(r'"[^"]*"( "[^"]*")+\s*')
 _HINT = re.compile(r'"?sep=(.)"?\1*\s*', re.IGNORECASE)
 
 
@@ -173,13 +175,14 @@ class Delimited(Sheet):
         if hint:
             head[0] = "\n"
         is_ruled = len(head) > 1 and _RULED.fullmatch(head[1]) and not set(_SEPARATORS) & set(head[0])
-        if is_ruled and any(len(line.split()) > len(head[1].split()) and '"' not in line for line in head):
+        if is_ruled and any(len(line.split()) > len(head[1].split()) and '"' not in line for line in head[2:]):
             problem = msg(
                 "The columns of {path:q} are lined up with spaces, and some cells hold spaces too. Save it as CSV.",
                 path=self.name,
             )
             raise InputError(problem)
-        given = " " if is_ruled else read.separator or (hint and hint[1])
+        is_spaced = is_ruled or (head and _QUOTED_AND_SPACED.fullmatch(head[0]))
+        given = " " if is_spaced else read.separator or (hint and hint[1])
         self.separator, self.layout = self._find_dialect(head, given, names, read)
         self.customary_mark = "point" if self.separator in ", " else None
 
@@ -239,12 +242,24 @@ class Delimited(Sheet):
         """With an empty last column, such rows seem to end in a separator, and each heading would slip by one."""
         header, start = self.layout.header, self.layout.start
         rows = [cells for _, cells in islice(self.records(), start, start + _GLANCE) if not is_blank(cells)]
-        if len(rows) < 2 or {len(cells) for cells in rows} != {len(header) + 1} or self.layout.uneven:
+        if self.layout.uneven:
+            return self._numbers_its_lists(rows)
+        if len(rows) < 2 or {len(cells) for cells in rows} != {len(header) + 1}:
             return False
         first, second = ({cells[at] for cells in rows} for at in (0, 1))
         if len(first) < len(rows) or not (self._quotes_its_header or all(map(str.isdecimal, first))):
             return False
         return not (names_an_id(header[0]) and len(second) <= _FEW_KINDS < len(rows) / 2)
+
+    def _numbers_its_lists(self, rows: Sequence[Sequence[str]]) -> bool:
+        """A list may run past its header, but R's all do so by one cell, and start with a row's number."""
+        _, header = next(self.records(), (1, []))
+        if self.layout.start != 1 or {len(cells) for cells in rows} != {len(header) + 1}:
+            return False
+        numbers = [cells[0] for cells in rows]
+        if self._quotes_its_header and self._head[1].startswith('"'):
+            return all(map(str.isdecimal, numbers))
+        return self.separator != "," and len(rows) > 1 and numbers == [str(at + 1) for at in range(len(rows))]
 
     @property
     def _quotes_its_header(self) -> bool:

@@ -70,11 +70,14 @@ class Worksheet(Sheet):
     def check_points_kept(self, names: Sequence[str]) -> None:
         """Here the cells' types show `lost_points`, even in a few rows."""
         rows = self._values[self.layout.start : self.layout.start + _GLANCE]
+        texts, typed = list[str](), list[float]()
         for at, heading in enumerate(self.layout.header[: self._sheet.width]):
-            if names and not positions(heading, names):
+            own = [abs(row[at]) for row in rows if type(row[at]) in (int, float)]
+            pointed = [row[at] for row in rows if type(row[at]) is str and _POINTED.fullmatch(row[at])]
+            if not (own and pointed) or (names and not positions(heading, names)):
                 continue
-            texts = [row[at] for row in rows if type(row[at]) is str and _POINTED.fullmatch(row[at])]
-            typed = [abs(row[at]) for row in rows if type(row[at]) in (int, float)]
+            # Values to divide are on one scale, so their short columns add up to evidence.
+            texts, typed = (pointed, own) if names else (texts + pointed, typed + own)
             for error in far_larger(texts, typed, heading):
                 raise error
 
