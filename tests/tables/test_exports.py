@@ -861,9 +861,10 @@ def test_a_skewed_measure_has_lost_no_thousands(write, form):
     assert READ_DEBTS[1](write(LOANS.assign(debt=debts).to_csv(index=False))).to_dict()["rows"]["used"] == 400
 
 
-@pytest.mark.parametrize("job", READ_DEBTS[:3])
-def test_comma_styles_dash_is_not_taken_for_an_empty_cell(write, job):
-    debts = [f" {1000 + 7 * at:,} " if at % 3 else " - " for at in range(400)]
+@pytest.mark.parametrize("job", READ_DEBTS)
+@pytest.mark.parametrize("dash", [" - ", "   \u200a - "])
+def test_comma_styles_dash_is_not_taken_for_an_empty_cell(write, job, dash):
+    debts = [f" {1000 + 7 * at:,} " if at % 3 else dash for at in range(400)]
     with pytest.raises(InputError, match="If a dash means 0"):
         job(write(LOANS.assign(debt=debts).to_csv(index=False)))
 
@@ -884,3 +885,29 @@ def test_a_scorecard_takes_one_columns_word_for_nothing(write):
     card = CARD | {"factor": [{"column": "debt", "weight": -1, "average": 0.3, "if_empty": -1}]}
     notices = evenhand.notices(card, write("id,debt\nA,NA\nB,0.1\nC,0.2\n"), id="id", missing="debt=NA")
     assert {record["person"] for record in notices.to_records()} == {"A"}
+
+
+def test_people_are_as_far_apart_by_one_and_zero_as_by_true_and_false():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"score": rng.random(60), "income": rng.normal(size=60), "cosigner": rng.random(60) < 0.2})
+    found = [
+        evenhand.similar(one, score="score", features=["income", "cosigner"], lipschitz=0.3).to_dict()
+        for one in (table, table.astype({"cosigner": int}))
+    ]
+    assert found[0]["least_lipschitz"] == found[1]["least_lipschitz"]
+    assert found[0]["breaking_pairs"] == found[1]["breaking_pairs"] > 0
+
+
+def test_a_population_is_read_beside_its_index_and_no_flag_is_asked_for_in_vain(write):
+    def population(text):
+        return evenhand.audit(LOANS, population={"sex": write(text)}, **SCORED).to_dict()["breakdowns"]
+
+    assert population(",sex,n\n0,F,1250\n1,M,980\n") == population("sex,n\nF,1250\nM,980\n")
+    with pytest.raises(InputError, match="without a thousands separator"):
+        population("sex;n\nF;1.250\nM;980\n")
+
+
+def test_a_twin_is_reworded_after_an_escaped_line_break(write, tmp_path):
+    path = write("id\tcv\n1\tIn sales.\\nShe led her team.\n", "cv.tsv")
+    evenhand.twins(path, words="cv=sex-en", out=(out := tmp_path / "twins.tsv"))
+    assert "In sales.\\nHe led his team." in out.read_text()

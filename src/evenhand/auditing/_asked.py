@@ -13,7 +13,17 @@ from evenhand.errors import InputError
 from evenhand.files import PathLike
 from evenhand.i18n import msg
 from evenhand.options import ByColumn, Options, named_values, several
-from evenhand.tables import Grid, Key, find_column, find_label, fold, no_flag_settles, parse_numbers, read_grid
+from evenhand.tables import (
+    Grid,
+    Key,
+    find_column,
+    find_label,
+    fold,
+    no_flag_settles,
+    parse_numbers,
+    read_grid,
+    with_columns,
+)
 
 _SHARE = re.compile(r"([^:]+):\s*([0-9.]+\s*%?)\s*(?:,|$)")
 
@@ -96,24 +106,33 @@ def _is_inline(value: Any) -> bool:
     return hasattr(value, "items") or (isinstance(value, str) and not _SHARE.sub("", value))
 
 
-def _check_no_thousands(grid: Grid, sizes: Sequence[Fraction | None]) -> None:
-    """Beside 528 people, 4.479 are over four thousand."""
+def _sizes(grid: Grid) -> list[Fraction | None]:
+    """Beside 528 people, 4.479 are over four thousand. ``--decimal`` is for the table of people."""
     texts = [cells[1] for cells in grid.rows]
+    try:
+        sizes = [row[0] for row in grid.numbers()]
+    except InputError as error:
+        marked = [row for row, text in enumerate(texts) if re.search(r"[.,]\d{3}", text)]
+        if error.field != "decimal" or not marked:
+            raise
+        raise no_flag_settles(texts[marked[0]], grid.place(marked[0]), "population") from None
     plain = [size or 0 for text, size in zip(texts, sizes, strict=True) if text.isdecimal()]
     if any(re.fullmatch(r"\d+[.,]\d\d?", text) for text in texts):
-        return
+        return sizes
     for row, (text, size) in enumerate(zip(texts, sizes, strict=True)):
         if size and size < 1000 and max(plain, default=0) >= 100 and re.fullmatch(r"[1-9]\d*[.,]\d{3}", text):
             raise no_flag_settles(text, grid.place(row), "population")
+    return sizes
 
 
 def _population_entries(value: Any) -> list[tuple[str, float | None]]:
     if not _is_inline(value):
         grid = read_grid(value)
+        if len(grid.header) == 3 and not grid.header[0] and grid.counts_its_rows:
+            grid = with_columns(grid, [1, 2])
         if len(grid.header) != 2:
             raise InputError(msg("A population file has two columns: the group, and its size or share."), "population")
-        labels, numbers = [row[0] for row in grid.rows], [row[0] for row in grid.numbers()]
-        _check_no_thousands(grid, numbers)
+        labels, numbers = [row[0] for row in grid.rows], _sizes(grid)
     else:
         pairs = _SHARE.findall(value) if isinstance(value, str) else list(value.items())
         labels, numbers = (

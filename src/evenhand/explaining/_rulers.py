@@ -19,6 +19,11 @@ Scaling = Literal["standard", "range", "none"]
 DistanceFunction = Callable[[Mapping[str, Any], Mapping[str, Any]], float]
 
 
+def has_no_scale(column: Column) -> bool:
+    """Whether it is a category, or true and false as a database saves them."""
+    return isinstance(column, Category) or bool(np.isin(column.values, (0, 1)).all())
+
+
 class Members:
     """The rows that each point stands for."""
 
@@ -45,7 +50,7 @@ class FeatureRuler:
         spreads: Mapping[str, Spread],
     ) -> None:
         points = np.column_stack([as_numbers(column) for column in columns])
-        is_category = np.array([isinstance(column, Category) for column in columns])
+        is_category = np.array(list(map(has_no_scale, columns)))
         own = zip(points.std(axis=0), np.ptp(points, axis=0), strict=True)
         deviation, spread = np.transpose([spreads.get(one.column, its) for one, its in zip(columns, own, strict=True)])
         unit = {"standard": deviation, "range": spread, "none": 1}[scaling]

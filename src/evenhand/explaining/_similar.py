@@ -16,7 +16,7 @@ from evenhand.explaining._distance import Metric
 from evenhand.explaining._options import SIMILAR
 from evenhand.explaining._pair_search import ROUNDING, PairSearch, Space, search_pairs, slopes
 from evenhand.explaining._people import People
-from evenhand.explaining._rulers import DistanceFunction, FeatureRuler, FunctionRuler, Members, Scaling
+from evenhand.explaining._rulers import DistanceFunction, FeatureRuler, FunctionRuler, Members, Scaling, has_no_scale
 from evenhand.explaining._similar_result import Affected, Pair, Similarity
 from evenhand.i18n import msg
 from evenhand.options import TABLE, ByColumn, Names, named_values, several, takes
@@ -138,7 +138,7 @@ def similar(
         features=dict(
             zip((column.column for column in measured), weights.values() or [1.0] * len(measured), strict=True)
         ),
-        categories=tuple(column.column for column in measured if isinstance(column, Category)),
+        categories=tuple(column.column for column in measured if has_no_scale(column)),
         scaling=None if distance else scaling,
         metric=None if distance else metric,
         lipschitz=lipschitz,

@@ -6,6 +6,8 @@ from collections import Counter
 from evenhand.models._word_lists import OWNS_NOTHING, WordList
 from evenhand.tables import fold
 
+#: Miller and databases write a cell's line breaks as a backslash and a letter.
+_STARTS_A_WORD = r"(?:(?<![\w\\])|(?<=\\[nrt])|(?<=\\)(?![nrt]))"
 _NEXT_WORD = re.compile(r"[^\S\r\n]+(\w+)")
 
 
@@ -19,7 +21,7 @@ class Rewording:
             for word in filter(None, words):
                 self._sets.setdefault(fold(word), []).append(words)
         spelled = sorted({word for words in listed.words for word in words if word}, key=len, reverse=True)
-        self._pattern = re.compile(rf"(?<!\w)({'|'.join(map(self._spellings, spelled))})(?!\w)( ?)")
+        self._pattern = re.compile(rf"{_STARTS_A_WORD}({'|'.join(map(self._spellings, spelled))})(?!\w)( ?)")
         #: How many texts had each word replaced.
         self.replaced: Counter[str] = Counter()
 

@@ -121,6 +121,7 @@ from ._values import (
     FEW_VALUES as FEW_VALUES,
     MALE as MALE,
     TRUTH as TRUTH,
+    ZERO_OR_MISSING as ZERO_OR_MISSING,
     band_labels as band_labels,
     check_ids_whole as check_ids_whole,
     is_code as is_code,

@@ -19,7 +19,7 @@ from evenhand.tables._lost_points import lost_points
 from evenhand.tables._numbers import is_number
 from evenhand.tables._scan import Scan
 from evenhand.tables._stray_codes import may_be_code
-from evenhand.tables._values import SPACED_DASH, ZERO_OR_MISSING, is_code, looks_missing
+from evenhand.tables._values import ZERO_OR_MISSING, is_code, is_spaced_dash, looks_missing
 
 # Rows from which to guess whether a feature is numeric. The guess is then checked on the others.
 _GLANCE = 1000
@@ -35,7 +35,7 @@ def first_values(scan: Scan, name: str) -> list[str]:
     first = {text for (text,) in part.first(_GLANCE, [part.index(name)])}
     is_missing = scan.missing_test(name)
     values = [text for text in first if not is_missing(text) and not looks_missing(text)]
-    if SPACED_DASH in first and not is_missing(SPACED_DASH) and values and all(map(is_number, values)):
+    if any(map(is_spaced_dash, first)) and not is_missing("-") and values and all(map(is_number, values)):
         message = msg(
             "The numbers in {column:q} have dashes among them. {advice}", column=scan.name(name), advice=ZERO_OR_MISSING
         )

@@ -46,7 +46,7 @@ from evenhand.tables._number_columns import (
 from evenhand.tables._numbers import Mark, as_float, reading
 from evenhand.tables._spec import Choice, CountSpec
 from evenhand.tables._summaries import check_counted, check_layout
-from evenhand.tables._values import SPACED_DASH, ZERO_OR_MISSING, looks_missing
+from evenhand.tables._values import ZERO_OR_MISSING, is_spaced_dash, looks_missing
 from evenhand.tables._whereabouts import cell_place
 
 _PILE = 200_000
@@ -284,7 +284,7 @@ class Scan:
         elif usual == "point" and self._may_be_thousands(labels, number, part):
             usual = None
         advice = msg("Mend it, or, if it means that the value is missing, name it with --missing.")
-        advice = ZERO_OR_MISSING if SPACED_DASH in labels else advice
+        advice = ZERO_OR_MISSING if any(map(is_spaced_dash, labels)) else advice
         spelled, mark = spell_numbers(labels, locate, decimal=decimal, usual=usual, advice=advice, evidence=evidence)
         if mark == "point" and not decimal and self._is_amount(number, part):
             require_mark([*labels, *evidence], locate, part.origin)

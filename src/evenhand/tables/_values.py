@@ -52,8 +52,6 @@ _NULL = re.compile(r"NULL|null|nan|NaN|undefined|\.|[(\[<](?i:null)[)\]>]|\\N|<N
 #: How tables write the two sexes, folded.
 FEMALE = {"f", "female", "woman", "women", "w", "ms", "mrs", "miss", "she", "k", "kadin", "kiz", "bayan", "hanim"}
 MALE = {"m", "male", "man", "men", "mr", "he", "e", "erkek", "bay", "bey"}
-#: Comma Style with no decimals saves 0 so. A table that pads its cells has the same for an empty one.
-SPACED_DASH = " - "
 ZERO_OR_MISSING = msg(
     "If a dash means 0, as in a spreadsheet's Comma Style, write 0. If it means that the value is missing, add "
     "--missing=-."
@@ -74,6 +72,11 @@ def looks_missing(label: str) -> bool:
         return False
     folded = fold_value(label)
     return folded in _LOOKS_MISSING or bool(re.fullmatch(r"#[\w/]+[!?]|#(n/a|yok|nv)|\\n", folded))
+
+
+def is_spaced_dash(label: str) -> bool:
+    """Comma Style may save 0 so. A table that pads its cells has the same for an empty one."""
+    return label.strip() in ("-", "−") and label[0].isspace() and label[-1].isspace() and not is_padded_zero(label)
 
 
 def marks_nothing(label: str) -> bool:

@@ -12,6 +12,7 @@ from evenhand.i18n import Message, msg
 from evenhand.options import named_values
 from evenhand.tables import (
     LARGEST_SHARE,
+    ZERO_OR_MISSING,
     CountSpec,
     Grid,
     clean,
@@ -125,7 +126,9 @@ class Scored:
                 "{value:q} is not a number ({place}). {advice}",
                 value=stray,
                 place=grid.place(texts.index(stray), at),
-                advice=msg("Mend it, or, if it means that the value is missing, name it with --missing."),
+                advice=ZERO_OR_MISSING
+                if stray == "-"
+                else msg("Mend it, or, if it means that the value is missing, name it with --missing."),
             )
             raise InputError(message)
         _check_not_in_whole_percent(factor, grid, at)

@@ -125,7 +125,7 @@ def _of_xlsx(archive: zipfile.ZipFile, name: str) -> dict[str, Outline]:
     found = {posixpath.basename(member): _survey(archive, member, name, styles, no_result) for member in members}
     footnoted = footnotes.in_xlsx(archive)
     for outline in found.values():
-        outline.footnoted = footnoted
+        outline.respelled = footnoted
     if all(outline == Outline() for outline in found.values()):
         return {}
     titles: dict[str, str] = {}
