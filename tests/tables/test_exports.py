@@ -911,3 +911,11 @@ def test_a_twin_is_reworded_after_an_escaped_line_break(write, tmp_path):
     path = write("id\tcv\n1\tIn sales.\\nShe led her team.\n", "cv.tsv")
     evenhand.twins(path, words="cv=sex-en", out=(out := tmp_path / "twins.tsv"))
     assert "In sales.\\nHe led his team." in out.read_text()
+
+
+def test_a_databases_null_is_no_category_to_monitor():
+    days = pd.Timestamp("2024-01-01") + pd.to_timedelta(np.arange(400) // 4, "D")
+    table = LOANS.assign(day=days, channel=["web", "shop", "web", "NULL"] * 100)
+    with pytest.raises(InputError, match="channel=NULL"):
+        evenhand.monitor(table, time="day", features="channel", **SCORED)
+    evenhand.monitor(table, time="day", features="channel", missing="channel=NULL", **SCORED)

@@ -27,11 +27,13 @@ from evenhand.tables import (
     Progress,
     as_measures,
     fold_label,
+    is_null,
     merge_counts,
     one_choice,
     open_dated,
     settled,
     shapes,
+    stands_for_empty,
     unread_figures,
 )
 
@@ -170,7 +172,8 @@ class _Counter:
         if measures := as_measures(key.labels, key.column, self._spec.read.decimal):
             self._note([measures.note])
             return bin_measures(counted, measures.values, self._periods)
-        self._note(settled(filter(None, [unread_figures(key.labels, key.column)]), insist=self._spec.insist))
+        nulls = (stands_for_empty(key.column, label) for label in key.labels if is_null(label))
+        self._note(settled(filter(None, [unread_figures(key.labels, key.column), *nulls]), insist=self._spec.insist))
         return bin_categories(counted, self._periods)
 
     def feature(self, column: str) -> Binned:

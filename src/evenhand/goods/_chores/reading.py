@@ -15,9 +15,10 @@ from evenhand.goods._pairs import Counts, Flags
 from evenhand.goods._reading.constraints import Reader
 from evenhand.goods._reading.durations import in_one_unit
 from evenhand.goods._reading.forms import as_filled_in
-from evenhand.goods._reading.layout import check_answers, check_equally_often, check_keys_are_people, check_not_wishes
+from evenhand.goods._reading.layout import check_answers, check_equally_often, check_not_wishes
 from evenhand.goods._reading.limits import read_clashes, weights_of
 from evenhand.goods._reading.names import Names
+from evenhand.goods._reading.orientation import check_keys_are_people
 from evenhand.goods._reading.side_tables import check_no_terms
 from evenhand.goods._reading.spellings import with_one_spelling
 from evenhand.goods._reading.table import read_table

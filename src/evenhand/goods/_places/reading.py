@@ -22,9 +22,10 @@ from evenhand.goods._places.respondents import respondents
 from evenhand.goods._places.shapes import from_grid
 from evenhand.goods._reading.constraints import Reader
 from evenhand.goods._reading.identities import check_identities, check_no_namesakes
-from evenhand.goods._reading.layout import check_keys_are_people, check_no_footnote, check_no_sections
+from evenhand.goods._reading.layout import check_no_footnote, check_no_sections
 from evenhand.goods._reading.limits import constrain
 from evenhand.goods._reading.names import Names, is_run_together, misspelt
+from evenhand.goods._reading.orientation import check_keys_are_people
 from evenhand.goods._reading.problem import with_keys
 from evenhand.goods._reading.ranks import is_preflib
 from evenhand.goods._reading.values import Values, check_size

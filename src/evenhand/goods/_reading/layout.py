@@ -1,41 +1,27 @@
-"""Whether a table of values lies the right way round, and holds what the command takes it to hold."""
+"""Whether a table of values holds what the command takes it to hold."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from itertools import islice
-from statistics import median_high
-from typing import Any, Literal
+from typing import Literal
 
 from evenhand.errors import InputError
 from evenhand.goods._instance import Instance
-from evenhand.goods._reading.given_names import has_given_name
 from evenhand.i18n import msg
-from evenhand.tables import Grid, Unspaced, check_direction, fold, heading_words, is_number, not_a_person
+from evenhand.tables import Grid, check_direction, fold, heading_words, is_number, not_a_person
 
-_KIND_OF_GOOD = re.compile(
+KIND_OF_GOOD = re.compile(
     r"(name of )?(item|good|asset|object|thing|possession|belonging|heirloom|chattel|lot|course|section|project|room"
     r"|bedroom|chore|task|shift|job|club)s?( name| description)?|propert(y|ies)( name)?|dut(y|ies)"
     r"|description|estate|inventory"
     r"|(mal|eşya|varlik|mülk|taşinmaz|kalem|ders|proje|oda|iş|görev|vardiya)(l[ae]r| adi)?|miras|tereke"
 )
-_KIND_OF_PERSON = re.compile(
+KIND_OF_PERSON = re.compile(
     r"(heir|person|student|pupil|tenant|flatmate|housemate|roommate|sibling|child|party|spouse|partner|agent|player"
     r"|who|bidder|beneficiary|kim|mirasçi|varis|kişi|öğrenci|kiraci|kardeş|taraf)s?( ?\d+| \w)?|names?|ad|isim"
     r"|beneficiaries|children|people|(mirasçi|varis|kişi|öğrenci|kiraci)l[ae]r"
-)
-_COLUMN = re.compile(r"name|ad|isim|(\d\w*|first|second) (choice|tercih)|(choice|tercih) \d")
-#: Corners that may stand over people or over goods.
-_OF_ANYTHING = ("", "name", "names", "ad", "isim", "what", "ne", "list", "liste", "value", "values", "değer")
-_COMMON_GOODS = re.compile(
-    r"(\w+ )?(house|cottage|flat|apartment|land|farm|shop|car|boat|piano|painting|ring|watch|jewell?e?ry|furniture|sofa"
-    r"|table|books|savings|room|bedroom|dishes|laundry|bins|ev|daire|arsa|tarla|dükkan|araba|piyano|tablo|yüzük|oda"
-    r"|dresser|chairs?|desk|wardrobe|bed|lamp|clock|mirror|vase|quilt|rug|necklace"
-    r"|big|small|box|balkonlu|arka|ön|büyük|küçük"
-    r"|attic|loft|basement|front|back|garden|master|ensuite|upstairs|downstairs|salon|dolap|sandalye|koltuk|ayna|vazo)"
-    r"( \d+)?"
 )
 _ABOUT_A_PERSON = re.compile(
     r"age|gpa|(year|date) of birth|birth ?(year|date)|born|dob|tel|((annual|monthly|net) )?(income|salary)"
@@ -64,7 +50,7 @@ _PER = [
 _IN_PERCENT = re.compile(r"(?<![\d\s])\s*%(?! ?\d)|^%(?! ?\d)|\b(percent(age)?s?|yüzde(si)?)\b(?! ?\d)")
 _WITH_A_UNIT = re.compile(r"\W?\d[\d.,:]* ?[^\W\d_]")
 _QUESTION = re.compile(r"(?P<question>.*[?:.]|(?:\S+ ){2,}\S+) ?\[(?P<good>.+)\]")
-_CHORES = re.compile(
+CHORES = re.compile(
     r"(\w+ )*(dishes|washing up|laundry|bins|rubbish|trash|garbage|vacuuming|hoovering|cleaning|cooking|ironing|mopping"
     r"|dusting|mowing|shopping|toilets?|floors|bulaşik|çamaşir|çöp|ütü|temizlik|süpürge|alişveriş)"
 )
@@ -84,17 +70,17 @@ _SECTION = re.compile(
     r"|(did not|didn t|yet to) (reply|answer|respond)|no (reply|response)|late( entries)?|(cevap|yanit) vermeyenler"
 )
 _TIMES = re.compile(r"\b([x×] ?\d+|\d+ ?[x×])\W*$|×")
-_MOST_GOODS_IN_ROWS = 200
+MOST_GOODS_IN_ROWS = 200
 _TOTAL = re.compile(r"(\d+) in all|toplam (\d+)")
 
 
 def names_a_person(heading: str, *, numbered: bool = True) -> bool:
     words = heading_words(heading)
-    return bool(_KIND_OF_PERSON.fullmatch(words)) and (numbered or words.isalpha())
+    return bool(KIND_OF_PERSON.fullmatch(words)) and (numbered or words.isalpha())
 
 
 def names_a_good(heading: str) -> bool:
-    return bool(_KIND_OF_GOOD.fullmatch(heading_words(heading)))
+    return bool(KIND_OF_GOOD.fullmatch(heading_words(heading)))
 
 
 def names_an_axis(corner: str) -> bool:
@@ -111,7 +97,7 @@ def check_not_costs(grid: Grid, *, long: bool) -> None:
     """Refuse chores. Taken for values, costs would give each person what they hate most."""
     chores = [heading_words(cells[1]) for cells in grid.rows[:50]] if long else map(heading_words, grid.header[1:])
     kind = heading_words(grid.header[long])
-    if _asked(grid, long) == "costs" or _KIND_OF_CHORE.fullmatch(kind) or _mostly(_CHORES, list(chores)):
+    if _asked(grid, long) == "costs" or _KIND_OF_CHORE.fullmatch(kind) or mostly(CHORES, list(chores)):
         raise InputError(
             msg(
                 "These seem to be the costs of chores, where less is better, and each person would get what they hate "
@@ -143,7 +129,7 @@ def check_not_points(grid: Grid, *, long: bool) -> None:
 
 def check_not_percentages(grid: Grid, *, long: bool) -> None:
     """Refuse 40% where money is wanted. It would be read as 40 cents."""
-    cells = (cell for cells in grid.rows[:_MOST_GOODS_IN_ROWS] for cell in cells[-1 if long else 1 :])
+    cells = (cell for cells in grid.rows[:MOST_GOODS_IN_ROWS] for cell in cells[-1 if long else 1 :])
     headed = [text for text in grid.header[-1 if long else 0 :] if _IN_PERCENT.search(fold(text))]
     is_of_all = _question(grid, long) in headed or 2 * len(headed) >= len(grid.header)
     shown = grid.origin.percentages
@@ -216,134 +202,6 @@ def _points_total(grid: Grid, long: bool) -> int | None:
     question = _question(grid, long)
     found = _TOTAL.search(heading_words(question)) if asked_for(question) == "points" else None
     return int(found[1] or found[2]) if found else None
-
-
-def check_orientation(grid: Grid) -> None:
-    """Refuse a table that seems to have a row for each good. Its division would look as sound as any other."""
-    corner, *headings = map(heading_words, grid.header)
-    if _KIND_OF_PERSON.fullmatch(corner) and corner not in _OF_ANYTHING:
-        return
-    # A few rows tell, and a registrar has thousands.
-    rows = [heading_words(cells[0]) for cells in grid.rows[:50]]
-    if _rows_are_goods(corner, headings, rows) or (
-        not grid.vouched and (_numbers_run_down(grid) or _is_headed_by_a_family(corner, headings, rows))
-    ):
-        raise InputError(
-            msg(
-                "The rows may be goods, and not people: {rows:q}. If the people are the columns, add --transpose. "
-                "If they are the rows, call the first column “person”.",
-                rows=[cells[0] for cells in grid.rows[:3]],
-            ),
-            "transpose",
-        )
-
-
-def check_people_first(grid: Grid) -> None:
-    """Refuse a long table that is headed good, person and value."""
-    first, second, *_ = *map(heading_words, grid.header), ""
-    is_good = names_a_good(first.removeprefix("which ").removeprefix("hangi "))
-    # A melted frame calls its column of goods “variable”, or nothing.
-    is_open = first in (*_OF_ANYTHING, "variable", "attribute") and not (
-        names_a_person(first) and second in _OF_ANYTHING
-    )
-    if (is_good and not names_a_good(second)) or (is_open and names_a_person(second)):
-        problem = msg(
-            "The first column, {first:q}, would name the people. If {name:q} does, add --person {name}.",
-            first=grid.header[0],
-            name=grid.header[1],
-        )
-        raise InputError(problem, "person")
-
-
-def check_named_first(grid: Grid) -> None:
-    """In a table that has been transposed, refuse a column of words, as that of the goods is after “Lot” or “Room”."""
-    for heading, *cells in grid.rows:
-        if (
-            len(set(cells)) > 1
-            and all(cell[:1].isalpha() and not is_number(cell) for cell in cells if cell)
-            and sum(map(bool, cells)) > 1
-        ):
-            problem = msg(
-                "The column {name:q} holds words, and no values. Leave it out with --ignore or, if it names the goods, "
-                "leave out {first:q}.",
-                name=heading,
-                first=grid.header[0],
-            )
-            raise InputError(problem, "ignore")
-
-
-def check_keys_are_people(data: Any, key: str = "valuations") -> None:
-    """Refuse JSON with an entry for each good, as pandas writes a table by default."""
-    if not isinstance(data, Mapping) or data.keys() & {key, "valuations"}:
-        return
-    inner = next(iter(data.values()), None)
-    tables = (data, inner if isinstance(inner, Mapping) else ())
-    outer, within = ([heading_words(str(key)) for key in islice(keys, 50)] for keys in tables)
-    are_headings = {"columns", "data"} <= set(outer) or any(
-        sum(map(bool, map(_COLUMN.fullmatch, keys))) > 1 for keys in (outer, within)
-    )
-    may_be_people = any(has_given_name(name) or re.fullmatch(r"\w|[^\W\d]+ ?\d+", name) for name in outer)
-    has_people_within = not may_be_people and 4 * sum(map(has_given_name, within)) >= len(within) > 0
-    is_sideways = within and (
-        has_people_within or _rows_are_goods("", within, outer) or _is_headed_by_a_family("", within, outer)
-    )
-    if are_headings or is_sideways or (_is_a_programs_table(data) and not _show_people(outer, within)):
-        problem = msg(
-            "The entries may be goods, and not people: {rows:q}. Save the table as CSV. If each entry is one person's "
-            "answers, put them all under the key {key:q}.",
-            key=key,
-            rows=list(islice(data, 3)),
-        )
-        raise InputError(problem, "values")
-
-
-def _is_a_programs_table(data: Mapping[Any, Any]) -> bool:
-    sizes = {len(entry) if isinstance(entry, Mapping | list) else 0 for entry in data.values()}
-    return isinstance(data, Unspaced) and len(sizes) == 1
-
-
-def _show_people(outer: Sequence[str], within: Sequence[str]) -> bool:
-    """Whether names show that a table's ``outer`` keys are its people."""
-    are_named = sum(map(has_given_name, outer)) > 0 == sum(map(has_given_name, within))
-    return are_named or _rows_are_goods("", outer, within)
-
-
-def _rows_are_goods(corner: str, headings: Sequence[str], rows: Sequence[str]) -> bool:
-    return (
-        bool(_KIND_OF_GOOD.fullmatch(corner))
-        or (_mostly(_KIND_OF_PERSON, headings) and not _mostly(_KIND_OF_PERSON, rows))
-        or any(_mostly(kind, rows) and not any(map(kind.fullmatch, headings)) for kind in (_COMMON_GOODS, _CHORES))
-    )
-
-
-def _is_headed_by_a_family(corner: str, headings: Sequence[str], rows: Sequence[str]) -> bool:
-    """Mentors and reviewers head columns too, but then the rows are people or numbered, or the corner says what."""
-    if corner not in _OF_ANYTHING or 2 * sum(map(has_given_name, headings)) <= max(len(headings), 2):
-        return False
-    like_people = (has_given_name(row) or len(row) < 2 or any(map(str.isdigit, row)) for row in rows)
-    return 4 * sum(like_people) <= len(rows) and not _mostly(_KIND_OF_PERSON, rows)
-
-
-def _numbers_run_down(grid: Grid) -> bool:
-    """Whether the columns behave as people do: each shares out the same points, or all roughly agree on prices."""
-    if not 2 < len(grid.rows) <= _MOST_GOODS_IN_ROWS or not 2 < len(grid.header) <= _MOST_GOODS_IN_ROWS:
-        return False
-    try:
-        rows = [[float(number or 0) for number in numbers] for numbers in grid.numbers()]
-    except (InputError, OverflowError):
-        return False
-    across, down = ({round(sum(line), 6) for line in lines} for lines in (rows, zip(*rows, strict=True)))
-    if len(across) > 1 and down in ({100}, {1000}):
-        return True
-    # Marks come out of 10 or of 100, so they must agree more closely than sums of money.
-    if max(map(max, rows)) <= 100:
-        return all(0 < max(row) <= 2 * min(row) for row in rows) and max(across) >= 20 * min(across)
-    if any(3 * row.count(0) > len(row) for row in rows):
-        return False
-    # People disagree about a good by less than goods differ.
-    spreads = [max(row) / min(filter(None, row)) for row in rows]
-    apart = 8 if min(map(max, rows)) > 100 else 20
-    return max(across) >= apart * min(across) and median_high(spreads) <= 2 and max(spreads) <= apart / 2
 
 
 def check_no_footnote(grid: Grid) -> None:
@@ -428,5 +286,5 @@ def good_names(headings: Sequence[str]) -> Sequence[str]:
     return headings
 
 
-def _mostly(pattern: re.Pattern[str], names: Sequence[str]) -> bool:
+def mostly(pattern: re.Pattern[str], names: Sequence[str]) -> bool:
     return 2 * sum(bool(pattern.fullmatch(name)) for name in names) > len(names)

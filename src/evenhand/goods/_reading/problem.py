@@ -14,7 +14,6 @@ from evenhand.goods._options import INSTANCE
 from evenhand.goods._reading.constraints import Reader
 from evenhand.goods._reading.forms import as_filled_in
 from evenhand.goods._reading.layout import (
-    check_keys_are_people,
     check_not_costs,
     check_not_percentages,
     check_not_points,
@@ -25,6 +24,7 @@ from evenhand.goods._reading.layout import (
 )
 from evenhand.goods._reading.limits import constrain
 from evenhand.goods._reading.names import Names
+from evenhand.goods._reading.orientation import check_keys_are_people
 from evenhand.goods._reading.ranks import check_not_ranks, is_preflib, ranks_not_values
 from evenhand.goods._reading.scale import check_all_people
 from evenhand.goods._reading.side_tables import check_no_debts, check_no_terms

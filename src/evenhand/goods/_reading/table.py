@@ -7,7 +7,7 @@ from typing import Any
 from evenhand.errors import InputError
 from evenhand.goods._reading.forms import form_files, read_forms
 from evenhand.goods._reading.identities import check_identities, check_no_namesakes
-from evenhand.goods._reading.layout import check_named_first, check_orientation, check_people_first
+from evenhand.goods._reading.orientation import check_named_first, check_orientation, check_people_first
 from evenhand.i18n import msg
 from evenhand.options import READING
 from evenhand.spelling import flag
