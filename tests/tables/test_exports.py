@@ -917,5 +917,5 @@ def test_a_databases_null_is_no_category_to_monitor():
     days = pd.Timestamp("2024-01-01") + pd.to_timedelta(np.arange(400) // 4, "D")
     table = LOANS.assign(day=days, channel=["web", "shop", "web", "NULL"] * 100)
     with pytest.raises(InputError, match="channel=NULL"):
-        evenhand.monitor(table, time="day", features="channel", **SCORED)
-    evenhand.monitor(table, time="day", features="channel", missing="channel=NULL", **SCORED)
+        evenhand.monitor(table, time="day", every="month", features="channel", **SCORED)
+    evenhand.monitor(table, time="day", every="month", features="channel", missing="channel=NULL", **SCORED)
