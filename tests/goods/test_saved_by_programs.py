@@ -95,7 +95,10 @@ def test_a_side_table_in_one_json_document_is_refused(tmp_path):
         assign(REVIEWS, seats=path)
 
 
-@pytest.mark.parametrize("headings", ["2027-02-01,2027-05-02,2027-06-05", "01-Feb,02-May,05-Jun", "2.Oca,5.Şub,6.May"])
+@pytest.mark.parametrize(
+    "headings",
+    ["2027-02-01,2027-05-02,2027-06-05", "01-Feb,02-May,05-Jun", "2.Oca,5.Şub,6.May", "9/8/27,10/9/27,12/10/27"],
+)
 def test_ranges_that_became_dates_are_no_equal_stretches(headings):
     with pytest.raises(InputError, match="made dates of ranges"):
         cut_cake(Pasted(f"Heir,{headings}\nAnn,4,1,0\nBob,1,2,3"))
@@ -161,3 +164,49 @@ def test_values_that_lost_their_points_are_refused(tmp_path):
     frame.to_excel(path := tmp_path / "values.xlsx", index=False)
     with pytest.raises(InputError, match="taken decimal points for thousands"):
         divide(path)
+
+
+HEIRS = pd.DataFrame({"Heir": [1041, 1007, 1123, 1200], "House": [250, 240, 275, 260], "Car": [125, 140, 90, 70]})
+
+
+@pytest.mark.parametrize("job", [divide, chores, cut_cake])
+@pytest.mark.parametrize(
+    ("heading", "stamped"), [("Heir", False), ("Student no", True), ("ID", False), ("Öğrenci No", True)]
+)
+@pytest.mark.parametrize("index", [[1, 0, 3, 2], [0, 2, 3, 5], [17, 240, 33, 1051]])
+def test_a_sorted_or_filtered_frames_index_names_nobody(job, heading, index, stamped):
+    frame = HEIRS.rename(columns={"Heir": heading}).set_axis(index)
+    if stamped:
+        frame.insert(0, "Timestamp", "2026-03-02 10:15:07")
+    saved, plain = (job(Pasted(frame.to_csv(index=kept))).to_records() for kept in (True, False))
+    assert saved == plain
+
+
+@pytest.mark.parametrize("heading", ["Unnamed: 0", "index"])
+def test_the_oldest_index_may_name_the_people(heading):
+    text = HEIRS.rename(columns={"Heir": heading}).to_csv()
+    assert list(divide(Pasted(text)).allocation) == ["1041", "1007", "1123", "1200"]
+
+
+@pytest.mark.parametrize("text", [",index,Reviewer,Paper\n0,1,3,2\n1,2,4,4", ",Reviewer,Paper\n2,3,2\n1,4,4"])
+def test_a_filtered_side_table_goes_by_its_heading(text):
+    assert assign(REVIEWS, fixed=Pasted(text)).to_dict()["allocation"] == {
+        "1": ["1"],
+        "2": ["3"],
+        "3": ["2"],
+        "4": ["4"],
+    }
+
+
+def test_sorted_seats_go_by_their_heading():
+    given = divide(Pasted("Name,1,2\nAnn,5,3\nBen,4,6"), seats=Pasted(",Course,Seats\n2,1,2\n1,2,0"))
+    assert given.to_dict()["allocation"] == {"Ann": ["1"], "Ben": ["1"]}
+
+
+def test_forms_go_by_the_ids_beside_a_sorted_index():
+    assert forms(people=Pasted(",Student no\n1,1002\n0,1001"), goods="Piano").people == ("1002", "1001")
+
+
+def test_dates_beside_a_range_are_no_equal_stretches():
+    with pytest.raises(InputError, match="does not fit an axis"):
+        cut_cake(Pasted("name;09/08/2027;10/09/2027;12/10/2027;12-13\nAnn;4;1;0;2\nBob;1;2;3;1"))

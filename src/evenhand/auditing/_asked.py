@@ -128,7 +128,7 @@ def _sizes(grid: Grid) -> list[Fraction | None]:
 def _population_entries(value: Any) -> list[tuple[str, float | None]]:
     if not _is_inline(value):
         grid = read_grid(value)
-        if len(grid.header) == 3 and not grid.header[0] and grid.counts_its_rows:
+        if len(grid.header) == 3 and grid.opens_with_index:
             grid = with_columns(grid, [1, 2])
         if len(grid.header) != 2:
             raise InputError(msg("A population file has two columns: the group, and its size or share."), "population")

@@ -29,7 +29,10 @@ _ASKED = re.compile(r"[^[]*\[(.+)]|Q?\d\d?[.)] (.+)")
 _INTERVAL = re.compile(r"^[(\[]([\d.]+), ([\d.]+)[)\]]$")
 _WITHIN = re.compile(r"(?P<start>\d(?:[\d:.,]*\d)?) ?[-–] ?(?P<stop>\d(?:[\d:.,]*\d)?)(?: ?[apck]?m\b)?")
 _MONTH = re.compile(r"[0-9]{4}-[0-9]{2}")
-_DAY_AND_MONTH = re.compile(r"\d\d?[. -]+[^\W\d]{3}|[^\W\d]{3}[. -]+\d\d?|\d{4}-\d\d-\d\d")
+_DAY_AND_MONTH = re.compile(
+    r"\d\d?[. -]+[^\W\d]{3}|[^\W\d]{3}[. -]+\d\d?"
+    r"|(\d{4}[-/]\d\d[-/]\d\d|\d\d?[./]\d\d?[./](\d\d){1,2})( 00:00:00)?"
+)
 _NOON, _MIDNIGHT = (re.compile(rf"\b(12 ?)?({word})\b", re.IGNORECASE) for word in ("noon|midday", "midnight"))
 _CLOCK = re.compile(r"([01]?[0-9]|2[0-4])(?:[:.]([0-5][0-9]))?(:[0-5][0-9])?")
 _QUARTERS = re.compile(r"(0?[6-9]|[12][0-9])(\.(00|15|30|45))?")
@@ -114,7 +117,7 @@ def _were_ranges(headings: Sequence[str]) -> bool:
     """Whether all are dates such as 1 February, 2 May and 5 June, which were typed as 1-2, 2-5 and 5-6."""
     if len(headings) < 2 or not all(map(_DAY_AND_MONTH.fullmatch, headings)):
         return False
-    parts = (re.findall(r"\w+", unaccented(heading))[-2:] for heading in headings)
+    parts = (re.findall(r"\b\w{1,3}\b", unaccented(heading))[:2] for heading in headings)
     ends = [sorted(int(part) if part.isdecimal() else month_number(part) or 0 for part in own) for own in parts]
     return all(0 < one[0] < one[1] == other[0] < other[1] for one, other in pairwise(ends))
 

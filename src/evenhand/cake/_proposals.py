@@ -83,7 +83,7 @@ def _in_usual_order(grid: Grid) -> Grid:
         # Beside “From” and “Until”, “To” names the people.
         if all(headings.count(word) == 1 and is_place(grid.rows[0][headings.index(word)]) for word in words):
             names = [at for at, name in enumerate(headings) if name not in words]
-            is_numbered = len(names) == 2 and not headings[0] and grid.counts_its_rows
+            is_numbered = len(names) == 2 and grid.opens_with_index
             return with_columns(grid, [*names[is_numbered:], *map(headings.index, words)])
     return grid
 

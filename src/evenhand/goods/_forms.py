@@ -171,7 +171,7 @@ def _first_column(grid: Grid, *, of_goods: bool) -> list[str]:
     # Row numbers, lot numbers or ids may come before the names.
     at = next((at for at, cells in enumerate(columns) if not all(map(is_number, cells))), 0)
     if any(map(is_number, columns[at])):
-        at = int(len(columns) > 1 and grid.header[0] in ("", "index") and grid.counts_its_rows)
+        at = int(len(columns) > 1 and grid.opens_with_index and (grid.counts_its_rows or _is_heading(grid.header[1])))
     # An inventory may go room by room.
     items = [at for at, heading in enumerate(grid.header) if of_goods and heading.lower() in ("item", "good", "eşya")]
     at = next((at for at in items if not any(map(is_number, columns[at]))), at)

@@ -48,6 +48,11 @@ class Grid:
         numbers = [cells[0] for cells in self.rows]
         return any(numbers == list(map(str, range(first, first + len(numbers)))) for first in (0, 1))
 
+    @property
+    def opens_with_index(self) -> bool:
+        """Whether the first column is whole numbers with no heading. A sorted or filtered frame keeps its old ones."""
+        return not self.header[0] and all(cells[0].isdecimal() for cells in self.rows)
+
     def named_by_index(self) -> "Grid":
         """With the index as its first column."""
         rows = tuple((self.index[line - 1], *cells) for line, cells in zip(self.lines, self.rows, strict=True))

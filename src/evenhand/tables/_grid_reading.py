@@ -37,7 +37,7 @@ _GLANCE = 10
 #: What programs call a first column with no heading, or their own row numbers. With the next name, all are made up.
 _MADE_UP = re.compile(
     r"|Unnamed: 0(\.\d+)?|X(\.\d+)?|V1|\.\.\.\d|_c0|column0+|(Column|Sütun|field)1"
-    r"|r?n|(?i:row[ ._]?(names?|id|nr|num.*))"
+    r"|r?n|index|level_0|(?i:row[ ._]?(names?|id|nr|num.*))"
 )
 _THE_NEXT = frozenset(("Y", "V2", "_c1", "column1", "column01", "Column2", "Sütun2", "field2"))
 _DOTTED_BY_R = re.compile(
@@ -183,7 +183,8 @@ def _with_index_unheaded(grid: Grid) -> Grid:
     count = len(list(takewhile(is_index, range(len(grid.header) - 1))))
     if not count:
         return grid
-    grid = with_columns(grid, [0, *range(count, len(grid.header))])
+    # The last is the oldest, and may be the people's own numbers.
+    grid = with_columns(grid, range(count - 1, len(grid.header)))
     return replace(grid, header=("", *grid.header[1:]))
 
 

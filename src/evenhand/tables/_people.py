@@ -14,7 +14,7 @@ from evenhand.i18n import Message, msg
 from evenhand.options import several
 from evenhand.tables import Grid, Pasted, fold, is_number, with_columns
 from evenhand.tables._grid_reading import grid_of
-from evenhand.tables._headings import Holding, heading_words, holding, says_whose_id
+from evenhand.tables._headings import Holding, heading_words, holding, names_a_persons_id, says_whose_id
 from evenhand.tables._holdings import holdings_of, holds_answers
 from evenhand.tables._lost_header import check_header
 from evenhand.tables._spec import ReadSpec
@@ -226,16 +226,26 @@ def _own_ids(header: Sequence[str], columns: dict[int, list[str]], holdings: dic
 
 def _without_row_numbers(grid: Grid, *, long: bool, named: bool) -> Grid:
     """pandas and R number the rows in a first column with no heading, before the one that names the people."""
-    is_headed = grid.header[0] and not _PLACEHOLDER.fullmatch(grid.header[0])
-    if is_headed or len(grid.header) < 3:
+    if len(grid.header) < 3 or not grid.opens_with_index:
         return grid
-    named = named or bool(_NUMBERED_PEOPLE.fullmatch(heading_words(grid.header[1])))
-    named = named or _names_beside_numbers(grid) or (not long and _ids_beside_answers(grid))
-    if not named and holding(grid.header[1], ()) in (None, "time", "address"):
-        return grid
-    # A sorted or filtered frame keeps its old numbers, which are a fourth column of a long table.
-    is_spare = long and len(grid.header) > 3 and all(cells[0].isdecimal() for cells in grid.rows)
-    return with_columns(grid, range(1, len(grid.header))) if is_spare or grid.counts_its_rows else grid
+    kinds = [holding(heading, ()) for heading in grid.header]
+    at = next((at for at, kind in enumerate(kinds) if at and kind not in ("time", "address")), 1)
+    is_headed = kinds[at] or _NUMBERED_PEOPLE.fullmatch(heading_words(grid.header[at]))
+    # Long numbers may be the students' own, beside a column of their tutors' or a form's.
+    numbers, others = ({cells[own] for cells in grid.rows} for own in (0, at))
+    counts = max(map(len, numbers)) <= len(str(len(grid.rows)))
+    is_own = len(others) == len(grid.rows) and (kinds[at] != "id" or _is_a_persons_own(grid.header[at]))
+    is_spare = (
+        named
+        or (is_headed and (len(grid.header) > 3 if long else counts or is_own))
+        or _names_beside_numbers(grid)
+        or (counts and not long and _ids_beside_answers(grid))
+    )
+    return with_columns(grid, range(1, len(grid.header))) if is_spare else grid
+
+
+def _is_a_persons_own(heading: str) -> bool:
+    return names_a_persons_id(heading) or heading_words(heading).split()[0] in ("roll", "matric", "sicil", "okul")
 
 
 def _names_beside_numbers(grid: Grid) -> bool:

@@ -150,7 +150,7 @@ def _read_form(
     def arrange(grid: Grid) -> Grid:
         nonlocal person
         # pandas and R number the rows.
-        if not grid.header[0] and len(grid.header) > 2 and len(grid.rows) > 1 and grid.counts_its_rows:
+        if len(grid.header) > 2 and len(grid.rows) > 1 and grid.opens_with_index:
             grid = with_columns(grid, range(1, len(grid.header)))
         header, rows = grid.header, grid.rows
         if len(rows) == 1 and (across := _across(header, rows[0], person)):

@@ -102,7 +102,7 @@ def check_keys_are_people(data: Any, key: str = "valuations") -> None:
     is_sideways = within and (
         has_people_within or _rows_are_goods("", within, outer) or _is_headed_by_a_family("", within, outer)
     )
-    if are_headings or is_sideways or (_is_a_programs_table(data) and not _show_people(outer, within)):
+    if are_headings or is_sideways or (_is_a_programs_table(data) and not _rows_are_goods("", outer, within)):
         problem = msg(
             "The entries may be goods, and not people: {rows:q}. Save the table as CSV. If each entry is one person's "
             "answers, put them all under the key {key:q}.",
@@ -115,12 +115,6 @@ def check_keys_are_people(data: Any, key: str = "valuations") -> None:
 def _is_a_programs_table(data: Mapping[Any, Any]) -> bool:
     sizes = {len(entry) if isinstance(entry, Mapping | list) else 0 for entry in data.values()}
     return isinstance(data, Unspaced) and len(sizes) == 1
-
-
-def _show_people(outer: Sequence[str], within: Sequence[str]) -> bool:
-    """Whether names show that a table's ``outer`` keys are its people."""
-    are_named = sum(map(has_given_name, outer)) > 0 == sum(map(has_given_name, within))
-    return are_named or _rows_are_goods("", outer, within)
 
 
 def _rows_are_goods(corner: str, headings: Sequence[str], rows: Sequence[str]) -> bool:

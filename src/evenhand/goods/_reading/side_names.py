@@ -27,7 +27,6 @@ from evenhand.tables import (
 
 _LISTS = ("barred", "fixed", "clashes", "bequests")
 _ROW_NUMBERS = ("", "no", "nr", "#", "id", "index", "row", "rowid", "row id", "sira", "sira no")
-_INDEXES = ("", "index")
 #: Over the first of several columns of goods.
 _LISTED = re.compile(r"1|first|barred|fixed|clash|conflict|yasak|sabit|çakiş")
 #: These may be what is shared out, or only where a course is held.
@@ -144,15 +143,15 @@ def _numbers_the_rows(grid: Grid, named: Sequence[int], option: str, *, of_goods
         and (has_good or option not in (*_LISTS, "allocation"))
     ):
         return False
+    is_numbered = grid.counts_its_rows or grid.opens_with_index
     if 0 not in named:
         # Rows that were copied from a longer list keep their numbers. With no column of goods, they may be lots.
-        return grid.counts_its_rows or (has_good and all(cells[0].isdecimal() for cells in grid.rows))
+        return is_numbered or (has_good and all(cells[0].isdecimal() for cells in grid.rows))
     subjects = [_subject(grid.header[at]) for at in named[1:]]
-    is_next = named[1] == 1 and grid.counts_its_rows
+    is_next = named[1] == 1 and is_numbered
     if of_goods:
         is_known = subjects[0] in ("id", "code", "kod") or names_an_axis(subjects[0]) or _is_a_good(others[0])
-        is_index = heading_words(first) in _INDEXES
-        if is_next and (not is_known if is_index else subjects[0] in _WHEREABOUTS):
+        if is_next and (subjects[0] in _WHEREABOUTS if first else not is_known):
             _check_one_fits(grid, option)
         return is_next and is_known
     if any(names_a_person(subject) or _OWN_NUMBER.fullmatch(subject) for subject in subjects):
@@ -162,7 +161,7 @@ def _numbers_the_rows(grid: Grid, named: Sequence[int], option: str, *, of_goods
     # Whatever stands before a column of goods is their holder.
     if option in (*_LISTS, "allocation") and _is_a_good(others[1]):
         return True
-    if heading_words(first) in _INDEXES:
+    if not first:
         _check_one_fits(grid, option)
     return False
 
