@@ -124,3 +124,13 @@ def test_a_copy_with_decimal_commas_is_not_read_in_thousands(tmp_path):
     with pytest.raises(InputError, match="decimals or thousands"):
         job()
     assert job(decimal="comma").table.bins.highest == 2.346
+
+
+def test_thousands_are_not_binned_or_simulated_as_decimals(write):
+    path = write(
+        PEOPLE[["sex", "hired"]].assign(pay=[f"{40 + at % 30}.{at % 997:03}" for at in range(SIZE)]).to_csv(index=False)
+    )
+    with pytest.raises(InputError, match="decimals or thousands"):
+        count_table(path, CountSpec.from_options(score="pay", score_edges="0:100000:100", **FLAGS))
+    with pytest.raises(InputError, match="decimals or thousands"):
+        evenhand.simulation.read_population(path, groups="sex", score="pay", outcome="hired")

@@ -1,11 +1,13 @@
 """Pay lists as offices keep them: summaries at the foot, numbers as text, currencies as formats."""
 
+import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
 import xlwt
 from odf import opendocument, table, text
 
+import evenhand
 from evenhand import InputError, audit_amounts
 from evenhand.tables import read_grid
 
@@ -148,3 +150,33 @@ def test_two_currencies_in_an_opendocument_sheet(tmp_path, lira):
     made.save(tmp_path / "pay.ods")
     with pytest.raises(InputError, match=r"“31250.5 ₺” .* not in the same unit"):
         means(tmp_path / "pay.ods")
+
+
+def written_once(size):
+    rng, half = np.random.default_rng(0), [""] * (size // 2 - 1)
+    columns = {"tier": ["gold", *half, "plain", *half], "id": range(size), "sex": rng.choice(["F", "M"], size)}
+    return pd.DataFrame(columns | {"ok": rng.integers(0, 2, size), "score": rng.random(size)})
+
+
+def test_labels_written_once_are_found_past_the_first_rows(write, size):
+    with pytest.raises(InputError, match="has each label once"):
+        evenhand.audit(write(written_once(4000).to_csv(index=False)), groups="tier", approved="ok")
+
+
+TIERS = {"column": "tier", "points": {"gold": 9, "plain": 1}, "if_empty": 0}
+
+
+@pytest.mark.parametrize(
+    "job",
+    [
+        lambda path: evenhand.subgroups(path, approved="ok"),
+        lambda path: evenhand.proxies(path, groups="sex", features="tier"),
+        lambda path: evenhand.similar(path, score="score", features="tier"),
+        lambda path: evenhand.notices({"appeal": "Write.", "approve_at": 5, "factor": [TIERS]}, path, id="id"),
+    ],
+)
+def test_a_feature_that_is_written_once_is_refused_at_the_left_edge(write, job):
+    table = written_once(600)
+    with pytest.raises(InputError, match="has each label once"):
+        job(write(table.to_csv(index=False)))
+    job(write(table.assign(tier=table.tier.replace("", None).ffill()).to_csv(index=False)))

@@ -89,6 +89,7 @@ from ._people import (
     people_first as people_first,
     read_people as read_people,
 )
+from ._pivots import check_grid_filled as check_grid_filled
 from ._repeated_people import check_one_row_each as check_one_row_each
 from ._rewrite import Batch as Batch, Rewrite as Rewrite, Totals as Totals, rewriting as rewriting
 from ._rows import RowReader as RowReader, open_rows as open_rows, read_rows as read_rows

@@ -35,10 +35,10 @@ from evenhand.tables._lookalikes import only_look_like_numbers
 from evenhand.tables._meaning import Meaning, interpret, leave_out, yes_no
 from evenhand.tables._numbers import is_number
 from evenhand.tables._parts_played import check_parts
+from evenhand.tables._pivots import check_filled_down
 from evenhand.tables._sampling import measuring, row_filter
 from evenhand.tables._scan import Scan
 from evenhand.tables._spec import Choice, CountSpec
-from evenhand.tables._summaries import check_filled_down
 from evenhand.tables._values import is_code, looks_missing
 
 #: The codes of a wait for an outcome.

@@ -29,6 +29,7 @@ from evenhand.tables._headings import names_an_index
 from evenhand.tables._meaning import Meaning, as_read, category, interpret, without_unused, yes_no
 from evenhand.tables._misreading import checked_entries
 from evenhand.tables._parts_played import check_parts
+from evenhand.tables._pivots import check_features_filled
 from evenhand.tables._sampling import Sample, asking, draw_rows, ranks_by_part, row_filter, spreads
 from evenhand.tables._scan import Scan
 from evenhand.tables._spec import CountSpec, one_choice
@@ -153,6 +154,7 @@ class RowReader:
         spec.check_negatives(self._choices.values())
         plain = Scan(parts, spec, None)
         self._features = {name: guess(plain, name) for name in wanted.feature_names(spec, parts)}
+        check_features_filled(parts[0], [*self._features, *wanted.categories, *wanted.numbers])
         #: The further columns that every row must have good values in, whether it is drawn or not.
         self._checked: list[Text | Number] = [
             *map(Number, wanted.numbers),

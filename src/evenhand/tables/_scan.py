@@ -304,7 +304,8 @@ class Scan:
         """Whether to doubt a column like 68.516. Weights, and scores that are only ranked, are the same either way."""
         if any("," in label or "%" in label for label in labels):
             return False
-        if any(abs(cut) >= _THOUSAND for cut in number.cuts):
+        edges = self.spec.score_edges if number.role == "score" else ()
+        if any(abs(cut) >= _THOUSAND for cut in (*number.cuts, *edges)):
             return True
         # Text in a format that has real numbers may be another country's thousands. A small cut shows decimals.
         is_text = isinstance(part, SheetPart) and isinstance(part.sheet, Delimited)

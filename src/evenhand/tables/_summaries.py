@@ -1,7 +1,7 @@
-"""Tables that were laid out to be read by people: with totals among the rows, or each label written once."""
+"""Tables that were laid out to be read by people, with totals among the rows."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import chain, compress, islice, pairwise
+from itertools import chain, islice
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from evenhand.tables._marked_totals import marked_totals, says_total, summands
 from evenhand.tables._named_values import named_labels
 from evenhand.tables._not_people import not_people, percent_rows
 from evenhand.tables._numbers import is_number
+from evenhand.tables._pivots import check_labels, has_outer_level
 from evenhand.tables._spec import CountSpec
 from evenhand.tables._summary_signs import (
     SAMPLE_ROWS,
@@ -52,7 +53,7 @@ def check_layout(parts: Sequence[Part], spec: CountSpec) -> None:
         first = _first_rows(part, spec)
         for at in map(part.index, _never_empty(labelling(spec), spec)):
             cells = [row[at].strip() for row in first]
-            _check_labels(cells, part, at, bool(counted) or _has_outer_level(cells, first))
+            check_labels(cells, part, at, bool(counted) or has_outer_level(cells, first))
         overruled = settled(not_people(part, spec, first), insist=spec.insist)
         if counted or isinstance(part, SmallSheet):
             _check_totals(part, spec, first)
@@ -65,7 +66,7 @@ def check_counted(part: Part, spec: CountSpec, cells: Entries, parts: int) -> No
         return
     part.searched, labels = True, counted_labels(cells, spec)
     for at in () if part.has_lines else map(part.index, _never_empty(may_be_pivoted(labels), spec)):
-        _check_labels([text.strip() for (text,) in part.first(SAMPLE_ROWS, [at])], part, at, bool(_counted(spec)))
+        check_labels([text.strip() for (text,) in part.first(SAMPLE_ROWS, [at])], part, at, bool(_counted(spec)))
     odd = odd_labels(labels)
     # One total among amounts would move every mean.
     wary = bool(spec.amounts) and not _counted(spec) and part.searchable != 0
@@ -166,51 +167,6 @@ def _figures_to_add(part: Part, spec: CountSpec, rows: Sequence[Sequence[str]]) 
 
 def _summing(cells: Iterable[str]) -> set[str]:
     return {cell for cell in cells if not cell[-1:].isdigit() and sounds_total(cell)}
-
-
-def check_filled_down(parts: Sequence[Part], column: str) -> None:
-    """Refuse a date or a pair that is written only in the first of its rows."""
-    for part in (part for part in parts[:FEW_PARTS] if part.searchable != 0):
-        at = part.index(column)
-        _check_labels([text.strip() for (text,) in part.first(SAMPLE_ROWS, [at])], part, at, False)
-
-
-def _is_pivoted(cells: Sequence[str], aggregated: bool) -> bool:
-    """A pivot starts with a label, never writes one twice running, and leaves a gap under most."""
-    labels = [cell for cell in cells if cell]
-    gaps = sum(bool(cell) and not below for cell, below in pairwise(cells))
-    if (
-        gaps < 2
-        or not cells[0]
-        or 2 * gaps <= len(labels)
-        or any(cell and cell == below for cell, below in pairwise(cells))
-    ):
-        return False
-    # An inner level of a pivot repeats its labels, and so does a column about people that is mostly not known.
-    return len(set(labels)) == len(labels) or (aggregated and len(set(labels)) > 1)
-
-
-def _has_outer_level(cells: Sequence[str], rows: Sequence[Sequence[str]]) -> bool:
-    """Whether another column has each label once, and only where this one starts a run."""
-    for other in zip(*rows, strict=True) if _is_pivoted(cells, True) else ():
-        if _is_pivoted([cell.strip() for cell in other], False) and all(compress(cells, other)):
-            return True
-    return False
-
-
-def _check_labels(cells: Sequence[str], part: Part, at: int, aggregated: bool) -> None:
-    if _is_pivoted(cells, aggregated):
-        rows = part.rows([at]) if part.has_lines else enumerate(([cell] for cell in cells), 1)
-        line = next(line for line, row in rows if not row[0].strip())
-        raise InputError(
-            msg(
-                "The column {column:q} has each label once and then empty cells ({place}), as a pivot table does. "
-                "Write the label in every row: in Excel, choose Report Layout, Repeat All Item Labels. "
-                "If the cells are not known, write a word such as Unknown in them.",
-                column=part.header[at],
-                place=part.place(line),
-            )
-        )
 
 
 def _kept(rows: list[Record], part: Part, spec: CountSpec) -> list[Record]:

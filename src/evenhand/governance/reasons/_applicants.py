@@ -15,6 +15,7 @@ from evenhand.tables import (
     ZERO_OR_MISSING,
     CountSpec,
     Grid,
+    check_grid_filled,
     clean,
     find_column,
     fold_value,
@@ -103,6 +104,7 @@ class Scored:
 
     def __init__(self, grid: Grid, card: Scorecard, missing: Iterable[str]) -> None:
         self._grid, self._card = grid, card
+        check_grid_filled(grid, [factor.column for factor in card.factors])
         spec = CountSpec.from_options(missing=list(missing))
         #: For each factor, every row's value.
         self.values = [self._read(factor, spec.missing_of(factor.column)) for factor in card.factors]

@@ -316,7 +316,8 @@ class Delimited(Sheet):
         if '\\"' in "".join(self.text.lines_after(line - 1, 1)):
             problem = msg(
                 "Line {line:d} of {path:q} has a backslash before a quotation mark, as Spark writes by default. Save "
-                "the table as Parquet, or with such marks doubled: in Spark, set “escape” to a quotation mark.",
+                "the table as Parquet, or with such marks doubled: in Spark, set “escape” to a quotation mark. "
+                "In R, use write.csv.",
                 line=line,
                 path=self.name,
             )
