@@ -210,3 +210,35 @@ def test_forms_go_by_the_ids_beside_a_sorted_index():
 def test_dates_beside_a_range_are_no_equal_stretches():
     with pytest.raises(InputError, match="does not fit an axis"):
         cut_cake(Pasted("name;09/08/2027;10/09/2027;12/10/2027;12-13\nAnn;4;1;0;2\nBob;1;2;3;1"))
+
+
+@pytest.mark.parametrize(
+    ("job", "heading"), [(chores, "Shift"), (assign, "Project"), (assign, "Paper"), (divide, "Lot")]
+)
+def test_an_index_is_no_good_in_a_table_that_lies_the_other_way(job, heading):
+    frame = pd.DataFrame({heading: [1, 2, 4], "Ann": [1, 2, 3], "Ben": [2, 1, 3], "Cem": [3, 3, 1]})
+    frame = frame if job is assign else frame.assign(Ann=[20, 35, 50], Ben=[45, 10, 30], Cem=[25, 40, 15])
+    saved, plain = (job(Pasted(frame.to_csv(index=kept)), transpose=True).allocation for kept in (True, False))
+    assert saved == plain
+
+
+@pytest.mark.parametrize("kind", ["csv", "parquet"])
+@pytest.mark.parametrize(
+    "frame", [pd.DataFrame({"Paper": [2, 4]}, range(3, 5)), pd.DataFrame({"Student": [3, 4]}, range(2, 5, 2))]
+)
+def test_an_unnamed_index_may_be_the_people_or_their_goods(tmp_path, kind, frame):
+    getattr(frame, f"to_{kind}")(path := tmp_path / f"fixed.{kind}")
+    assert assign(REVIEWS, fixed=path).to_dict()["allocation"] == {"1": ["1"], "2": ["3"], "3": ["2"], "4": ["4"]}
+
+
+def test_a_pivots_two_levels_are_refused(tmp_path):
+    ranks = pd.DataFrame({"student": [1, 1, 2, 2], "project": [1, 2, 1, 2], "rank": [2, 1, 1, 2]})
+    ranks.pivot(index="student", columns="project").to_parquet(path := tmp_path / "ranks.parquet")
+    with pytest.raises(InputError, match="have two levels"):
+        assign(path)
+
+
+def test_columns_that_are_lined_up_are_no_list_of_names():
+    with pytest.raises(InputError, match="or a heading"):
+        forms(people=Pasted("Name Class\nAyşe 9A\nCan  9B"), goods="Piano")
+    assert forms(people=Pasted("Heir One\nHeir Two"), goods="Piano").people == ("Heir One", "Heir Two")

@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Literal
 from evenhand.errors import InputError
 from evenhand.files import FOLDER, PathLike
 from evenhand.goods._options import FORMS
-from evenhand.goods._reading.layout import names_a_good, names_a_person
+from evenhand.goods._reading.layout import names_a_person
 from evenhand.goods._reading.names import distinct, place_in
 from evenhand.i18n import Message, Translator, msg
 from evenhand.options import takes
@@ -27,6 +27,7 @@ from evenhand.tables import (
     is_number,
     is_paths,
     is_table,
+    names_a_good,
     read_grid,
     rereadable,
 )
@@ -39,7 +40,7 @@ _HEADING = re.compile(
 )
 _TITLE = re.compile(r"^(the )?(estate|heirs|list|inventory) of |(listesi|mirasçilari|terekesi|:)$")
 #: What pandas, Polars and R call a column that has no name.
-_MADE_UP = re.compile(r"0|column_?\d+|V1|x")
+_MADE_UP = re.compile(r"0|column_?\d+|V1|x|Unnamed: 0")
 _TITLE_LINES = 3
 _MOST_PEOPLE = 5_000
 _FILES = (".csv", ".tsv", ".txt", ".gz", ".xlsx", ".xls", ".ods", ".parquet", ".json", ".jsonl")
@@ -167,6 +168,8 @@ def _read_list(source: Any, encoding: str | None) -> Grid:
 
 def _first_column(grid: Grid, *, of_goods: bool) -> list[str]:
     """A bare list may have no heading."""
+    if grid.index and all(map(is_number, grid.rows[0])) and not any(map(_is_heading, grid.header)):
+        return list(grid.index)
     columns = [[cells[at] for cells in grid.rows] for at in range(len(grid.header))]
     # Row numbers, lot numbers or ids may come before the names.
     at = next((at for at, cells in enumerate(columns) if not all(map(is_number, cells))), 0)
@@ -182,7 +185,10 @@ def _first_column(grid: Grid, *, of_goods: bool) -> list[str]:
             return names[line:]
     if not grid.source or _is_heading(heading) or (_MADE_UP.fullmatch(heading) and not any(map(is_number, names))):
         return names
-    if len(grid.header) > 1 or _TITLE.search(fold(heading)):
+    # “Name Class” heads columns that are lined up with spaces, and “Heir One” is followed by “Heir Two”.
+    word = heading.partition(" ")[0]
+    is_lined_up = _HEADING.fullmatch(heading_words(word)) and not names[0].startswith(word)
+    if len(grid.header) > 1 or is_lined_up or _TITLE.search(fold(heading)):
         problem = msg(
             "It is not clear whether {name:q} is the first name in {path:q}, or a heading. Head the first column "
             "“person” or “good”.",

@@ -61,7 +61,9 @@ from ._grid_reading import read_grid as read_grid
 from ._headings import (
     heading_words as heading_words,
     holding as holding,
+    may_name_a_good as may_name_a_good,
     names_a_code as names_a_code,
+    names_a_good as names_a_good,
     says_whose_id as says_whose_id,
 )
 from ._holdings import are_ranks as are_ranks

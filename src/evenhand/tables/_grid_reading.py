@@ -44,6 +44,7 @@ _DOTTED_BY_R = re.compile(
     r"\w\.\.|^X\d\w*\.\w|[^\W\d]{3}\.(000|\d\d?\.\d\d?(\.\d\d\.\d\d)?$)"
     r"|\w\.(per|h|hrs?|hours?|mins?|minutes?|saat|dk|dakika|daily|weekly|monthly|pw|pcm)(\.|$)"
 )
+_TUPLE = re.compile(r"\('[^']*', ('[^']*'|\d+)\)")
 _NO_POUND = re.compile(r"(?<!\w)[Łúฃ] ?(\d|[km]?[)\]])")
 
 
@@ -121,6 +122,7 @@ def grid_of(source: Any, read: ReadSpec, names: Sequence[str], arrange: Callable
     grid = with_columns(replace(grid, decimal=read.decimal), kept)
     if not names:
         _check_not_renamed(grid.header)
+        _check_one_level(grid.header)
         grid = _with_index_unheaded(grid)
         if grid.source and not (read.columns or read.no_header or fold(grid.header[0]) in read.known):
             grid = _with_checked_header(grid)
@@ -157,6 +159,8 @@ def _load(source: Any, names: Sequence[str], read: ReadSpec, scratch: Scratch) -
             msg("{path:q} stands for several files. Join them, or name one.", path=", ".join(map(str, source)))
         )
     grid = _from_rows(part.header, part.rows(), source=None, usual_mark="point", index=index)
+    if len(part.row_numbers) == len(grid.rows) and not names:
+        grid = replace(grid, index=list(map(str, part.row_numbers)))
     return _without_blank_rows(grid if names else _with_its_index(grid, part.row_labels))
 
 
@@ -226,6 +230,16 @@ def _check_not_renamed(header: Sequence[str]) -> None:
             "R seems to have put dots for the signs in headings such as {name:q}, so their units are lost. Read the "
             "table there with check.names = FALSE, or type the headings again.",
             name=shorten(dotted),
+        )
+        raise InputError(problem)
+
+
+def _check_one_level(header: Sequence[str]) -> None:
+    """pandas saves a pivot's two rows of headings as one, in Parquet and JSON."""
+    if len(header) > 1 and (paired := next(filter(_TUPLE.fullmatch, header), None)):
+        problem = msg(
+            "Headings such as {name:q} have two levels. In pandas, keep one, as pivot does with “values”.",
+            name=shorten(paired),
         )
         raise InputError(problem)
 

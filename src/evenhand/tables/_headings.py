@@ -44,6 +44,14 @@ _PERSONS_ID = re.compile(
     rf"(({_DECIDED_ABOUT}) ?)?(id|uuid|identifier)|({_DECIDED_ABOUT}) ?(no|nr|num|number|key|numarasi|numaraniz|#)|"
     r"ssn|mrn|tckn|(t ?c )?kimlik( no| numarasi)?|(nhs|medical record|social security) (no|number)"
 )
+_KIND_OF_GOOD = re.compile(
+    r"(name of )?(item|good|asset|object|thing|possession|belonging|heirloom|chattel|lot|course|section|project|room"
+    r"|bedroom|chore|task|shift|job|club)s?( name| description)?|propert(y|ies)( name)?|dut(y|ies)"
+    r"|description|estate|inventory"
+    r"|(mal|eşya|varlik|mülk|taşinmaz|kalem|ders|proje|oda|iş|görev|vardiya)(l[ae]r| adi)?|miras|tereke"
+)
+#: In a table's corner, these may be what chooses.
+_FURTHER_GOODS = ("paper", "submission", "topic", "module", "place", "konu", "bildiri")
 _PEOPLE = rf"people|cases|records|({_DECIDED_ABOUT})s"
 _COUNT = re.compile(
     rf"n|counts?|cnt|count star|freq|frequency|head ?count|total( count)?|((n|num|number|no|#|count|total)( of)? )?"
@@ -127,6 +135,14 @@ def says_whose_id(heading: str) -> bool:
     words = heading_words(heading)
     bare = words in ("id", "uuid", "identifier")
     return (names_a_persons_id(heading) and not bare) or bool(re.fullmatch(_DECIDED_ABOUT, words))
+
+
+def names_a_good(heading: str) -> bool:
+    return bool(_KIND_OF_GOOD.fullmatch(heading_words(heading)))
+
+
+def may_name_a_good(heading: str) -> bool:
+    return names_a_good(heading) or heading_words(heading) in _FURTHER_GOODS
 
 
 def names_an_index(heading: str) -> bool:

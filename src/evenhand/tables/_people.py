@@ -14,7 +14,14 @@ from evenhand.i18n import Message, msg
 from evenhand.options import several
 from evenhand.tables import Grid, Pasted, fold, is_number, with_columns
 from evenhand.tables._grid_reading import grid_of
-from evenhand.tables._headings import Holding, heading_words, holding, names_a_persons_id, says_whose_id
+from evenhand.tables._headings import (
+    Holding,
+    heading_words,
+    holding,
+    may_name_a_good,
+    names_a_persons_id,
+    says_whose_id,
+)
 from evenhand.tables._holdings import holdings_of, holds_answers
 from evenhand.tables._lost_header import check_header
 from evenhand.tables._spec import ReadSpec
@@ -149,7 +156,9 @@ def _arranged(
     grid: Grid, *, person: str | None, ignore: Sequence[str], long: bool, needs_names: bool, transpose: bool = False
 ) -> Grid:
     """The names first, and then the answers alone."""
-    grid = _without_row_numbers(grid, long=long, named=bool(person) and grid.column(person or "", field="person") > 0)
+    is_named = bool(person) and grid.column(person or "", field="person") > 0
+    is_named |= transpose and any(map(may_name_a_good, grid.header[1:2]))
+    grid = _without_row_numbers(grid, long=long, named=is_named)
     ignored = {grid.column(name, field="ignore") for name in ignore}
     unheaded = _unheaded(grid.header)
     ignored |= {at for at in unheaded if not any(cells[at] for cells in grid.rows)}

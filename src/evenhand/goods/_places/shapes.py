@@ -7,13 +7,12 @@ from itertools import chain, combinations, count
 
 from evenhand.errors import InputError
 from evenhand.goods._places.answers import NOTHING, Answers, Choice, Scale, is_no_place
-from evenhand.goods._reading.layout import names_a_good
 from evenhand.goods._reading.names import distinct, listed_in
 from evenhand.goods._reading.orientation import check_orientation, check_people_first
 from evenhand.goods._reading.ranks import POINTS, RANK_HEADING, TOP_FEW, choice_number, place_named
 from evenhand.goods._reading.timetable import day_names
 from evenhand.i18n import Message, msg
-from evenhand.tables import Grid, are_ranks, fold, heading_words, is_number, puts_the_best_last
+from evenhand.tables import Grid, are_ranks, fold, heading_words, is_number, names_a_good, puts_the_best_last
 
 _ANSWER = re.compile(r"choice|preference|priority|bid|grade|answer|response|tercih|öncelik|yanit|cevap")
 _PLACE = re.compile(

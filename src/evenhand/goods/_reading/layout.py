@@ -10,14 +10,8 @@ from typing import Literal
 from evenhand.errors import InputError
 from evenhand.goods._instance import Instance
 from evenhand.i18n import msg
-from evenhand.tables import Grid, check_direction, fold, heading_words, is_number, not_a_person
+from evenhand.tables import Grid, check_direction, fold, heading_words, is_number, names_a_good, not_a_person
 
-KIND_OF_GOOD = re.compile(
-    r"(name of )?(item|good|asset|object|thing|possession|belonging|heirloom|chattel|lot|course|section|project|room"
-    r"|bedroom|chore|task|shift|job|club)s?( name| description)?|propert(y|ies)( name)?|dut(y|ies)"
-    r"|description|estate|inventory"
-    r"|(mal|eşya|varlik|mülk|taşinmaz|kalem|ders|proje|oda|iş|görev|vardiya)(l[ae]r| adi)?|miras|tereke"
-)
 KIND_OF_PERSON = re.compile(
     r"(heir|person|student|pupil|tenant|flatmate|housemate|roommate|sibling|child|party|spouse|partner|agent|player"
     r"|who|bidder|beneficiary|kim|mirasçi|varis|kişi|öğrenci|kiraci|kardeş|taraf)s?( ?\d+| \w)?|names?|ad|isim"
@@ -77,10 +71,6 @@ _TOTAL = re.compile(r"(\d+) in all|toplam (\d+)")
 def names_a_person(heading: str, *, numbered: bool = True) -> bool:
     words = heading_words(heading)
     return bool(KIND_OF_PERSON.fullmatch(words)) and (numbered or words.isalpha())
-
-
-def names_a_good(heading: str) -> bool:
-    return bool(KIND_OF_GOOD.fullmatch(heading_words(heading)))
 
 
 def names_an_axis(corner: str) -> bool:

@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator, Sequence, Set
 
 from evenhand.errors import InputError
-from evenhand.goods._reading.layout import names_a_good
 from evenhand.goods._reading.names import Names
 from evenhand.i18n import msg
-from evenhand.tables import Grid, heading_words, is_number, says_whose_id
+from evenhand.tables import Grid, heading_words, is_number, names_a_good, says_whose_id
 
 _NO_GOODS = re.compile(
     r"value|rank|part|cash|qty|quantity|year|round|priority|adet|y[ıi]l|(note|reason|remark|comment)s?|not|neden|açıklama",

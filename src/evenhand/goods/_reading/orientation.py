@@ -8,17 +8,9 @@ from typing import Any
 
 from evenhand.errors import InputError
 from evenhand.goods._reading.given_names import has_given_name
-from evenhand.goods._reading.layout import (
-    CHORES,
-    KIND_OF_GOOD,
-    KIND_OF_PERSON,
-    MOST_GOODS_IN_ROWS,
-    mostly,
-    names_a_good,
-    names_a_person,
-)
+from evenhand.goods._reading.layout import CHORES, KIND_OF_PERSON, MOST_GOODS_IN_ROWS, mostly, names_a_person
 from evenhand.i18n import msg
-from evenhand.tables import Grid, Unspaced, heading_words, is_number
+from evenhand.tables import Grid, Unspaced, heading_words, is_number, names_a_good
 
 _COLUMN = re.compile(r"name|ad|isim|(\d\w*|first|second) (choice|tercih)|(choice|tercih) \d")
 #: Corners that may stand over people or over goods.
@@ -119,7 +111,7 @@ def _is_a_programs_table(data: Mapping[Any, Any]) -> bool:
 
 def _rows_are_goods(corner: str, headings: Sequence[str], rows: Sequence[str]) -> bool:
     return (
-        bool(KIND_OF_GOOD.fullmatch(corner))
+        names_a_good(corner)
         or (mostly(KIND_OF_PERSON, headings) and not mostly(KIND_OF_PERSON, rows))
         or any(mostly(kind, rows) and not any(map(kind.fullmatch, headings)) for kind in (_COMMON_GOODS, CHORES))
     )

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from evenhand.errors import InputError
-from evenhand.goods._reading.layout import names_a_good, names_a_person, names_an_axis
+from evenhand.goods._reading.layout import names_a_person, names_an_axis
 from evenhand.goods._reading.names import Names
 from evenhand.goods._reading.side_tables import (
     role_of,
@@ -21,6 +21,7 @@ from evenhand.tables import (
     fold,
     heading_words,
     is_number,
+    may_name_a_good,
     read_side_table,
     with_columns,
 )
@@ -31,7 +32,6 @@ _ROW_NUMBERS = ("", "no", "nr", "#", "id", "index", "row", "rowid", "row id", "s
 _LISTED = re.compile(r"1|first|barred|fixed|clash|conflict|yasak|sabit|çakiş")
 #: These may be what is shared out, or only where a course is held.
 _WHEREABOUTS = ("room", "section", "slot", "session", "oda")
-_FURTHER_GOODS = ("paper", "submission", "topic", "module", "place", "konu", "bildiri")
 _NUMBER_OF = re.compile(" (id|no|nr|number|code|kodu|numarasi)$")
 _OWN_NUMBER = re.compile(r"id|roll|matric\w*|reg(istration)?|candidate|staff|employee|member|sicil|okul")
 _MARKS = {"", "x", "✓", "✔", "-", *TRUTH}
@@ -47,7 +47,8 @@ def table_by_name(
     columns = range(len(grid.header))
     named = _without_counts(grid, [at for at in columns if _holds_names(grid, at, owners)], of_goods=of_goods)
     if grid.index and (not named or len(columns) == 1):
-        grid = grid.named_by_index()
+        is_headed = named and not of_goods and names_a_person(_subject(grid.header[0]))
+        grid = with_columns(grid.named_by_index(), [1, 0]) if is_headed else grid.named_by_index()
     elif named:
         is_spare = _numbers_the_rows(grid, named, option, of_goods=of_goods)
         named = _by_heading(grid, [at for at in named if at or not is_spare], option, of_goods=of_goods)
@@ -108,7 +109,7 @@ def _subject(heading: str) -> str:
 
 def _is_shared_out(heading: str) -> bool:
     subject = _subject(heading)
-    return (names_a_good(subject) or subject in _FURTHER_GOODS) and subject not in _WHEREABOUTS
+    return may_name_a_good(subject) and subject not in _WHEREABOUTS
 
 
 def _is_a_good(heading: str) -> bool:
@@ -120,7 +121,9 @@ def _by_heading(grid: Grid, named: list[int], option: str, *, of_goods: bool) ->
     first, *later = named
     if of_goods and option != "clashes" and _subject(grid.header[first]) in _WHEREABOUTS:
         return [at for at in later if _is_shared_out(grid.header[at])][:1] or named
-    if of_goods or not _is_a_good(grid.header[first]):
+    # Beside a column of people alone, an index can only be their goods.
+    is_index = not grid.header[first] and len(grid.header) == 2 and names_a_person(_subject(grid.header[1]))
+    if of_goods or not (is_index or _is_a_good(grid.header[first])):
         return named
     people = [at for at in later if names_a_person(_subject(grid.header[at]))]
     # In a list, whatever stands beside the good is its holder, as under “Goes to”.

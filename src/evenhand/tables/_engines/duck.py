@@ -25,6 +25,7 @@ from evenhand.tables._engines.parquet_schema import (
     numbered_index,
     pandas_types,
     period_or_duration_text,
+    unnamed_range,
     written_columns,
 )
 from evenhand.tables._engines.part import LABELLING
@@ -221,6 +222,7 @@ class Parquet(_DuckTable):
         added = {name: column for name, column in added.items() if not positions(name, names)}
         super().__init__([*names, *added], [*types, *(kind for _, kind in added.values())], decimal)
         self.row_labels = [at for at, name in enumerate([*names, *added]) if name in index or name in numbered]
+        self.row_numbers = unnamed_range(index)
         self.zones = {at: zone for at, name in enumerate(names) if (zone := recorded.get(name, ("", None))[1])}
         own = ", ".join(column.name for column in self._columns[: len(names)])
         more = "".join(f", {sql} AS c{at}" for at, (sql, _) in enumerate(added.values(), len(names)))

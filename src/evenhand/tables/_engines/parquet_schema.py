@@ -88,6 +88,15 @@ def numbered_index(index: Sequence[object]) -> dict[str, str]:
     return {}
 
 
+def unnamed_range(index: Sequence[object]) -> range:
+    """The same, for an index with no name. Empty where it only counts from 0."""
+    with suppress(ValueError, LookupError, TypeError):
+        for one in (one for one in index if isinstance(one, dict) and not one["name"]):
+            numbers = range(int(one["start"]), int(one["stop"]), int(one["step"]))
+            return range(0) if (numbers.start, numbers.step) == (0, 1) else numbers
+    return range(0)
+
+
 def period_or_duration_text(name: str, pandas_type: str) -> str | None:
     """SQL for a column of periods or durations as pandas writes them, such as 2024Q1. None for any other column."""
     if unit := re.fullmatch(r"timedelta64\[(s|ms|us|ns)\]", pandas_type):

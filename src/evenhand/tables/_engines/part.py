@@ -59,6 +59,8 @@ class Part(ABC):
     zones: Mapping[int, str] = MappingProxyType({})
     #: The columns that were the index of the frame that it was saved from.
     row_labels: Sequence[int] = ()
+    #: That index, where only its start and step were saved.
+    row_numbers = range(0)
     #: The use for which its layout has passed `check_layout`.
     checked_for: object = None
     #: Whether its rows have been looked at for totals.

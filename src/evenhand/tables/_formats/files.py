@@ -263,7 +263,7 @@ def _kind(path: Path, name: str) -> Kind:
         return "counts"
     if re.search(rb'^\{.*("format"\s*:\s*"evenhand\.|"(bins|cells)"\s*:\s*\{\s*"(column|bin)")', letters, re.DOTALL):
         return "counts"
-    if re.match(rb"\[\s*\{|\{\s*\n", letters):
+    if re.match(rb"\[\s*[{\[]|\{\s*\n", letters):
         raise one_document(name)
     named_so = letters and name.lower().removesuffix(".gz").endswith((".jsonl", ".ndjson"))
     return "json" if named_so or re.match(rb'\{\s*["}]', letters) else "delimited"
