@@ -919,3 +919,11 @@ def test_a_databases_null_is_no_category_to_monitor():
     with pytest.raises(InputError, match="channel=NULL"):
         evenhand.monitor(table, time="day", every="month", features="channel", **SCORED)
     evenhand.monitor(table, time="day", every="month", features="channel", missing="channel=NULL", **SCORED)
+
+
+@pytest.mark.parametrize("date", ["2027-05-01", "01.05.2027", "5-Jan", "Eki.19"])
+def test_a_band_that_became_a_date_is_no_group(count, date):
+    table = {"g": [date, "21-40"] * 4, "d": [1, 0, 0, 1] * 2}
+    with pytest.raises(InputError, match="taken a range for a date"):
+        count(table)
+    assert date in count(table, insist=True).groups[0].labels

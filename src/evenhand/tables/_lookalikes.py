@@ -18,12 +18,25 @@ _PACKED = tuple(
     re.compile(rf'[ ="]*([0-9]{{1,2}})([0-9]{{2}})({year})(?:\.0)?[ "]*') for year in (r"(?:19|20)\d\d", r"\d\d")
 )
 _TWO_PARTS = re.compile(r"(\d\d?|[^\W\d]{3,9})(?:[ /-]|\.(?!\d$) ?)(\d\d?|[^\W\d]{3,9})\.?")
+_MONTHS = "|".join((*_NAMES, "Oca", "Şub", "Nis", "Haz", "Tem", "Ağu", "Eyl", "Eki", "Kas", "Ara"))
+_AS_A_DATE = re.compile(rf"\d{{4}}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{{2,4}}|\d\d?[-.]({_MONTHS})|({_MONTHS})[-.]\d\d")
 #: More dates than this, with days from the start of a month to its end, are no chance pattern.
 _FEW, _FIRST_DAYS, _LAST_DAYS = 12, range(1, 6), range(28, 32)
 
 
 def only_look_like_numbers(texts: Collection[str]) -> bool:
     return bool(first_days(texts) or without_year(texts)) or are_grades_and_steps(texts)
+
+
+def band_made_a_date(labels: Collection[str]) -> str | None:
+    """A spreadsheet makes a date of 1-5, and leaves 21-40 as it is.
+
+    >>> band_made_a_date(["2027-05-01", "21-40"]), band_made_a_date(["2023-24", "2027-05-01"])
+    ('2027-05-01', None)
+    """
+    if len(labels) > _FEW or not any(re.fullmatch(r"\d\d?-\d\d?", label) for label in labels):
+        return None
+    return next((label for label in labels if _AS_A_DATE.fullmatch(label)), None)
 
 
 def are_grades_and_steps(texts: Collection[str]) -> bool:

@@ -21,6 +21,7 @@ from evenhand.tables._doubts import settled
 from evenhand.tables._engines.columns import combine
 from evenhand.tables._engines.query import Entries, Number, Text
 from evenhand.tables._folding import clean, clean_value, fold_label, fold_value, no_value, shorten
+from evenhand.tables._lookalikes import band_made_a_date
 from evenhand.tables._named_values import named_labels, one_or_several
 from evenhand.tables._numbers import LARGEST_SHARE, is_number
 from evenhand.tables._scan import Scan
@@ -87,7 +88,8 @@ def interpret(scan: Scan, tally: Entries, *, keep_missing: bool = False) -> Mean
             for error in in_two_encodings(used_labels, key.column, "groups"):
                 raise error
             marks = two_marks(files, key.column) if is_control and not key.edges else ()
-            notes += settled(chain(split_in_two(files, key.column), marks), insist=spec.insist)
+            respelled = chain(split_in_two(files, key.column), marks, _dated_bands(used_labels, key.column))
+            notes += settled(respelled, insist=spec.insist)
         if role.option in _NEVER_EMPTY:
             markers = _markers(key, code[kept], partial(_is_no_answer, key.labels))
             notes += settled(chain(markers, _nulls(scan, key, code[kept], people[kept])), insist=spec.insist)
@@ -123,6 +125,17 @@ def interpret(scan: Scan, tally: Entries, *, keep_missing: bool = False) -> Mean
     by_segment = leave_out(gaps, keys, codes, rows * kept, people * kept, decision, outcome)[1]
     account = RowAccount(int(rows.sum()), int(rows[used].sum()), left_out, by_segment)
     return Meaning(keys, codes, decision, outcome, people, used, account, notes)
+
+
+def _dated_bands(labels: Sequence[str], column: str) -> Iterator[InputError]:
+    if date := band_made_a_date(labels):
+        message = msg(
+            "The column {column:q} has {value:q} among ranges. A spreadsheet has probably taken a range for a date. "
+            "Type it again as text.",
+            column=column,
+            value=date,
+        )
+        yield InputError(message, "groups")
 
 
 def _nulls(scan: Scan, key: Key, codes: Integers, people: Floats) -> Iterator[InputError]:
