@@ -141,9 +141,9 @@ def test_running_numbers_before_the_names_are_no_chore():
     assert chores(indexed(text, "Line")).allocation == chores(Pasted(text)).allocation
 
 
-@pytest.mark.parametrize(("separator", "quote"), [(" ", '"'), ("\t", '"'), (",", '"'), ("\t", "")])
+@pytest.mark.parametrize(("separator", "quote"), [(" ", '"'), ("\t", '"'), (",", '"'), ("\t", ""), (",", "")])
 def test_rs_row_names_bar_nobody(separator, quote):
-    text = '"Name" "Paper"\n"1" 3 4\n"2" 4 2\n'.replace(" ", separator).replace('"', quote)
+    text = '"Name" "Paper"\n"7" 3 4\n"2" 4 2\n'.replace(" ", separator).replace('"', quote)
     with pytest.raises(InputError, match="as when R writes row names"):
         assign(REVIEWS, barred=Pasted(text))
 
@@ -154,7 +154,7 @@ def test_rs_spaces_part_cells_that_hold_commas():
 
 
 def test_shares_that_lost_their_points_are_refused():
-    with pytest.raises(InputError, match="“375” was typed as 3/8"):
+    with pytest.raises(InputError, match="“375” may stand for 3/8"):
         divide(VALUES, entitlements=Pasted("Student,Share\n1,0.5\n2,375\n3,125"))
     assert divide(VALUES, entitlements="501,374,125").allocation
 
@@ -242,3 +242,17 @@ def test_columns_that_are_lined_up_are_no_list_of_names():
     with pytest.raises(InputError, match="or a heading"):
         forms(people=Pasted("Name Class\nAyşe 9A\nCan  9B"), goods="Piano")
     assert forms(people=Pasted("Heir One\nHeir Two"), goods="Piano").people == ("Heir One", "Heir Two")
+
+
+@pytest.mark.parametrize("job", [divide, chores, cut_cake])
+@pytest.mark.parametrize("read_again", [False, True])
+def test_a_column_that_is_also_the_index_is_no_good(job, read_again):
+    text = HEIRS.set_index("Heir", drop=False).to_csv()
+    text = pd.read_csv(io.StringIO(text)).to_csv() if read_again else text
+    assert job(Pasted(text)).to_records() == job(HEIRS).to_records()
+
+
+def test_forms_are_for_no_row_name_or_made_up_heading():
+    assert forms(people=Pasted("0\n1041\n1007"), goods="Piano").people == ("1041", "1007")
+    with pytest.raises(InputError, match="or a heading"):
+        forms(people=Pasted("Name\n2,Ann\n1,Ben"), goods="Piano")

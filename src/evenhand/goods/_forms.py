@@ -161,7 +161,8 @@ def _read_list(source: Any, encoding: str | None) -> Grid:
         copy = copy[0] if is_paths(source) and len(copy) == 1 else source
         with suppress(InputError):
             grid = read_grid(copy, separator="tab", encoding=encoding)
-            if not re.search('[,;|]|" "', "".join([*grid.origin.titles, *grid.header][:1])):
+            has_row_names = all(re.match(r"\d+[,;]\D", cells[0]) for cells in grid.rows)
+            if not (has_row_names or re.search('[,;|]|" "', "".join([*grid.origin.titles, *grid.header][:1]))):
                 return grid
         return read_grid(copy, encoding=encoding)
 
@@ -183,7 +184,7 @@ def _first_column(grid: Grid, *, of_goods: bool) -> list[str]:
     for line, text in enumerate(names[:_TITLE_LINES] if grid.source and len(grid.header) == 1 else (), 1):
         if _HEADING.fullmatch(heading_words(text)):
             return names[line:]
-    if not grid.source or _is_heading(heading) or (_MADE_UP.fullmatch(heading) and not any(map(is_number, names))):
+    if not grid.source or _is_heading(heading) or (_MADE_UP.fullmatch(heading) and "1" not in names):
         return names
     # “Name Class” heads columns that are lined up with spaces, and “Heir One” is followed by “Heir Two”.
     word = heading.partition(" ")[0]

@@ -44,6 +44,7 @@ _DOTTED_BY_R = re.compile(
     r"\w\.\.|^X\d\w*\.\w|[^\W\d]{3}\.(000|\d\d?\.\d\d?(\.\d\d\.\d\d)?$)"
     r"|\w\.(per|h|hrs?|hours?|mins?|minutes?|saat|dk|dakika|daily|weekly|monthly|pw|pcm)(\.|$)"
 )
+_RENAMED = re.compile(r"(\.1|\.\.\.\d+|_1|_duplicated_0)$")
 _TUPLE = re.compile(r"\('[^']*', ('[^']*'|\d+)\)")
 _NO_POUND = re.compile(r"(?<!\w)[Łúฃ] ?(\d|[km]?[)\]])")
 
@@ -123,7 +124,7 @@ def grid_of(source: Any, read: ReadSpec, names: Sequence[str], arrange: Callable
     if not names:
         _check_not_renamed(grid.header)
         _check_one_level(grid.header)
-        grid = _with_index_unheaded(grid)
+        grid = _without_copy_of_index(_with_index_unheaded(grid))
         if grid.source and not (read.columns or read.no_header or fold(grid.header[0]) in read.known):
             grid = _with_checked_header(grid)
         return without_totals(arrange(grid) if arrange else grid)
@@ -190,6 +191,15 @@ def _with_index_unheaded(grid: Grid) -> Grid:
     # The last is the oldest, and may be the people's own numbers.
     grid = with_columns(grid, range(count - 1, len(grid.header)))
     return replace(grid, header=("", *grid.header[1:]))
+
+
+def _without_copy_of_index(grid: Grid) -> Grid:
+    """A frame's column that is also its index is saved twice, and renamed when it is read again."""
+    stems = [_RENAMED.sub("", name) for name in grid.header]
+    first = int(grid.opens_with_index and len(stems) > 1)
+    alike = (at for at, stem in enumerate(stems) if at > first and stem and stem == stems[first])
+    copies = {at for at in alike if all(cells[at] == cells[first] for cells in grid.rows)}
+    return with_columns(grid, [at for at in range(len(stems)) if at not in copies])
 
 
 def _without_blank_rows(grid: Grid) -> Grid:

@@ -225,7 +225,7 @@ def _entitlements(numbers: Numbers | None, people: Names) -> tuple[int, ...]:
         is_in_ratio = len({share / before for share, before in typed.items()}) == 1
         if sum(map(typed.__getitem__, shares.values())) == 1 and not is_in_ratio:
             problem = msg(
-                "A spreadsheet seems to have changed the entitlements: {value:q} was typed as {share}. Write them as "
+                "A spreadsheet seems to have changed the entitlements: {value:q} may stand for {share}. Write them as "
                 "whole numbers, as in 2:1:1.",
                 value=str(max(typed)),
                 share=str(typed[max(typed)]),

@@ -256,10 +256,8 @@ class Delimited(Sheet):
         _, header = next(self.records(), (1, []))
         if self.layout.start != 1 or {len(cells) for cells in rows} != {len(header) + 1}:
             return False
-        numbers = [cells[0] for cells in rows]
-        if self._quotes_its_header and self._head[1].startswith('"'):
-            return all(map(str.isdecimal, numbers))
-        return self.separator != "," and len(rows) > 1 and numbers == [str(at + 1) for at in range(len(rows))]
+        numbers = {cells[0] for cells in rows if cells[0].isdecimal()}
+        return len(numbers) == len(rows) and (self._quotes_its_header or len(rows) > 1) and not is_number(header[0])
 
     @property
     def _quotes_its_header(self) -> bool:
