@@ -256,3 +256,34 @@ def test_forms_are_for_no_row_name_or_made_up_heading():
     assert forms(people=Pasted("0\n1041\n1007"), goods="Piano").people == ("1041", "1007")
     with pytest.raises(InputError, match="or a heading"):
         forms(people=Pasted("Name\n2,Ann\n1,Ben"), goods="Piano")
+
+
+NUMBERED = pd.DataFrame({"Piano": [425, 375, 450], "Lamp": [20, 30, 25]}, [3, 1, 2])
+NAMED = pd.DataFrame({"Name": ["Ann", "Ben"], "Art": [10, 20], "Drama": [50, 10]}, [1041, 1187])
+
+
+@pytest.mark.parametrize(
+    ("values", "options", "people"),
+    [
+        (NUMBERED, {}, ["3", "1", "2"]),
+        (Pasted(NUMBERED.to_csv()), {}, ["3", "1", "2"]),
+        (NAMED, {"ignore": "Name"}, ["1041", "1187"]),
+        (Pasted(NAMED.to_csv()), {"ignore": "Name"}, ["1041", "1187"]),
+        (NAMED.reset_index(), {"ignore": "index"}, ["Ann", "Ben"]),
+        (Pasted(NAMED.to_csv(index_label="X")), {"ignore": "X"}, ["Ann", "Ben"]),
+        (Pasted(NAMED.to_csv(index_label="row_id")), {"person": "row_id"}, ["1041", "1187"]),
+        (Pasted("index,course,value\n1041,Art,30\n1187,Drama,40"), {"long": True}, ["1041", "1187"]),
+        (NAMED, {"entitlements": "Ann=41000,Ben=46000"}, ["Ann", "Ben"]),
+    ],
+)
+def test_plain_tables_keep_their_people(values, options, people):
+    assert list(divide(values, **options).allocation) == people
+
+
+def test_a_good_called_x_may_come_before_the_names():
+    given = divide(Pasted("X,Z,name\n50,30,Ann\n20,40,Ben"), person="name")
+    assert given.to_dict()["allocation"] == {"Ann": ["X"], "Ben": ["Z"]}
+
+
+def test_two_dates_in_one_month_are_stretches():
+    assert len(cut_cake(Pasted("Name,2026-06-01,2026-06-08\nAnn,4,1\nBob,1,2")).to_dict()["pieces"]) == 2

@@ -185,7 +185,7 @@ def test_a_frames_floats_stand_for_numbered_projects():
 
 
 @pytest.mark.parametrize("job", [divide, chores, assign])
-@pytest.mark.parametrize("people", [[1, 2], ["Xiadani", "Oluwaseun"], ["A", "B"], ["Ann", "Ben"]])
+@pytest.mark.parametrize("people", [[1, 2], ["Xiadani", "Oluwaseun"], ["A", "B"]])
 @pytest.mark.parametrize("indent", [0, 2])
 def test_pandas_json_is_refused_where_no_name_shows_the_people(job, people, indent):
     frame = pd.DataFrame({"Zither": [1, 2], "Kayak": [2, 1]}, people)
@@ -196,6 +196,8 @@ def test_pandas_json_is_refused_where_no_name_shows_the_people(job, people, inde
 @pytest.mark.parametrize(
     "text",
     [
+        '{"Ann":{"Zither":5,"Kayak":2},"Bo":{"Zither":2,"Kayak":3}}',
+        '{"Tenant": {"Zither": 5, "Kayak": 2}, "Bo": {"Zither": 2, "Kayak": 3}}',
         '{"Xi":{"House":5,"Car":2},"Bo":{"House":2,"Car":3}}',
         '{"Xi": {"Zither": 5, "Kayak": 2}, "Bo": {"Zither": 2, "Kayak": 3}}',
         '{"valuations":{"Xi":{"Zither":5,"Kayak":2},"Bo":{"Zither":2,"Kayak":3}}}',

@@ -132,5 +132,7 @@ def test_thousands_are_not_binned_or_simulated_as_decimals(write):
     )
     with pytest.raises(InputError, match="decimals or thousands"):
         count_table(path, CountSpec.from_options(score="pay", score_edges="0:100000:100", **FLAGS))
-    with pytest.raises(InputError, match="decimals or thousands"):
-        evenhand.simulation.read_population(path, groups="sex", score="pay", outcome="hired")
+    with pytest.raises(InputError, match="far below the threshold"):
+        evenhand.simulation.simulate_strategic(
+            path, groups="sex", score="pay", outcome="hired", approve_at=60_000, budget=2000
+        )

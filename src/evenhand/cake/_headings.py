@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import pairwise
-from operator import or_
+from operator import ne, or_
 from typing import Literal, NamedTuple
 
 from evenhand.cake._axis import DAY, Breakpoints, Mark, read_breakpoints
@@ -118,8 +118,11 @@ def _were_ranges(headings: Sequence[str]) -> bool:
     if len(headings) < 2 or not all(map(_DAY_AND_MONTH.fullmatch, headings)):
         return False
     parts = (re.findall(r"\b\w{1,3}\b", unaccented(heading))[:2] for heading in headings)
-    ends = [sorted(int(part) if part.isdecimal() else month_number(part) or 0 for part in own) for own in parts]
-    return all(0 < one[0] < one[1] == other[0] < other[1] for one, other in pairwise(ends))
+    ends = [[int(part) if part.isdecimal() else month_number(part) or 0 for part in own] for own in parts]
+    # One's day is the next one's month, or the other way round.
+    return all(
+        0 < min(one) < max(one) == min(other) < max(other) and all(map(ne, one, other)) for one, other in pairwise(ends)
+    )
 
 
 def _loose_ranges(headings: Sequence[str]) -> list[str] | None:

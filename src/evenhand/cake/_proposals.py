@@ -95,7 +95,10 @@ def _check_are_ends(grid: Grid, axis: Axis) -> None:
         problem = msg("{text:q} is no place on the axis. Give where each piece starts and where it ends.", text=text)
         raise InputError(problem, "check")
     for unit in filter(None, map(_UNIT.search, grid.header[1:])) if axis.unit else ():
-        if fold(unit[1]) != fold(axis.unit):
+        short, long = sorted(map(fold, (unit[1], axis.unit)), key=len)
+        # As ft is for feet. No word is as short as mm.
+        is_abbreviated = len(long) > 3 and re.match(".*".join(map(re.escape, short)), long)
+        if short != long and not is_abbreviated:
             problem = msg(
                 "The heading {heading:q} names another unit than the axis, which is in {unit:q}. Give the pieces in "
                 "that unit, and write it alike.",

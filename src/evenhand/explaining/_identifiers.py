@@ -1,12 +1,12 @@
 """Columns that only tell rows apart."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
 from evenhand.explaining._columns import Column, as_numbers, feature_columns
 from evenhand.options import Names
-from evenhand.stats import Floats
 from evenhand.tables import Category, Rows, fold
 
 _ID_NAME = re.compile(r"(^|[\W_])(id|no|nr|number|key|index|rownames|kimlik|numarasi|numara)$")
@@ -19,7 +19,8 @@ _MANY_ROWS = 101
 def identifier_columns(rows: Rows, ignore: Names) -> list[str]:
     """The features that only tell rows apart. In a file sorted by group, a serial number would reveal it."""
     once = np.unique(rows.positions, return_index=True)[1]
-    return [column.column for column in feature_columns(rows, ignore) if _is_identifier(column.take(once))]
+    columns = (column.take(once) for column in feature_columns(rows, ignore))
+    return [column.column for column in columns if _is_identifier(column) or _is_an_index(column, rows.header)]
 
 
 def is_named_like_id(column: Column) -> bool:
@@ -30,8 +31,6 @@ def _is_identifier(column: Column) -> bool:
     values = as_numbers(column)
     values = values[~np.isnan(values)]
     repeats = len(values) - len(np.unique(values))
-    if fold(column.column) == "index" and _are_row_numbers(values):
-        return True
     if len(values) < 10 or repeats > len(values) / 20:
         return False
     if isinstance(column, Category):
@@ -43,8 +42,10 @@ def _is_identifier(column: Column) -> bool:
     return is_named_like_id(column) or bool(expected >= _EXPECTED_REPEATS and repeats <= expected / 10)
 
 
-def _are_row_numbers(values: Floats) -> bool:
-    """Those of frames that were joined start again, so each may come several times."""
-    different = np.unique(values)
+def _is_an_index(column: Column, header: Sequence[str]) -> bool:
+    """pandas puts it first. That of frames which were joined starts again, so each number may come several times."""
+    if column.column != "index" or "index" not in list(filter(None, header))[:1]:
+        return False
+    different = np.unique(as_numbers(column))
     is_whole = (different == different.round()).all()
     return bool(len(different) > _MANY_ROWS and is_whole and 0 <= different[0] < different[-1] / 20)

@@ -188,7 +188,9 @@ def _first_column(grid: Grid, *, of_goods: bool) -> list[str]:
         return names
     # “Name Class” heads columns that are lined up with spaces, and “Heir One” is followed by “Heir Two”.
     word = heading.partition(" ")[0]
-    is_lined_up = _HEADING.fullmatch(heading_words(word)) and not names[0].startswith(word)
+    is_lined_up = _HEADING.fullmatch(heading_words(word)) and all(
+        " " in name and not name.startswith(word) for name in names
+    )
     if len(grid.header) > 1 or is_lined_up or _TITLE.search(fold(heading)):
         problem = msg(
             "It is not clear whether {name:q} is the first name in {path:q}, or a heading. Head the first column "

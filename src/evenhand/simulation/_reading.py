@@ -85,8 +85,8 @@ def read_population(
         insist=insist,
         **reading,
     )
-    # A simulation has no intervals for repeated rows to narrow. Its costs go by the size of the numbers.
-    spec = replace(spec, independent=False, amounts=(score,) if score else tuple(weights))
+    # A simulation has no intervals for repeated rows to narrow.
+    spec = replace(spec, independent=False)
     read = tables.read_rows(data, spec, numbers=[*weights, *([quality] if quality else [])])
     rows, left_out = _complete(read)
     present, codes = np.unique(rows.groups[0].codes, return_inverse=True)

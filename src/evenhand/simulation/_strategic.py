@@ -108,6 +108,13 @@ def simulate_strategic(
     threshold = number(approve_at, "approve_at", least=None)
     loss_ratio = number(false_approval_cost, "false_approval_cost", positive=True)
     population = data if isinstance(data, Population) else read_population(data, **reading)
+    if 0 < 100 * (highest := max(population.score.floats())) < threshold:
+        problem = msg(
+            "The highest score is {high}, far below the threshold. Give it on the scores' scale or, if points mark "
+            "thousands in the table, add --decimal comma.",
+            high=highest,
+        )
+        raise InputError(problem, "approve_at")
     costs = _feature_costs(population, feature_cost)
     own_means = _means(population.groups, budget, cost)
     means = through_features(own_means, population.weights, costs) if costs else own_means

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import chain, islice, pairwise, takewhile
+from itertools import chain, islice, pairwise
 from typing import Any
 
 from evenhand.errors import InputError
@@ -28,23 +28,17 @@ from evenhand.tables._formats.layout import (
 from evenhand.tables._formats.sheets import Sheet
 from evenhand.tables._grid import Grid, with_columns, with_rows
 from evenhand.tables._grid_totals import without_totals
+from evenhand.tables._indexes import with_one_index
 from evenhand.tables._numbers import is_number
 from evenhand.tables._spec import ReadSpec
 
 _CORNERS = {"name", "names", "person", "people", "agent", "player", "who", "ad", "isim", "kişi", "oyuncu"}
 _CORNERS |= {"heir", "student", "tenant", "pool", "category", "supervisor", "mirasçi", "öğrenci", "kiraci", "danişman"}
 _GLANCE = 10
-#: What programs call a first column with no heading, or their own row numbers. With the next name, all are made up.
-_MADE_UP = re.compile(
-    r"|Unnamed: 0(\.\d+)?|X(\.\d+)?|V1|\.\.\.\d|_c0|column0+|(Column|Sütun|field)1"
-    r"|r?n|index|level_0|(?i:row[ ._]?(names?|id|nr|num.*))"
-)
-_THE_NEXT = frozenset(("Y", "V2", "_c1", "column1", "column01", "Column2", "Sütun2", "field2"))
 _DOTTED_BY_R = re.compile(
     r"\w\.\.|^X\d\w*\.\w|[^\W\d]{3}\.(000|\d\d?\.\d\d?(\.\d\d\.\d\d)?$)"
     r"|\w\.(per|h|hrs?|hours?|mins?|minutes?|saat|dk|dakika|daily|weekly|monthly|pw|pcm)(\.|$)"
 )
-_RENAMED = re.compile(r"(\.1|\.\.\.\d+|_1|_duplicated_0)$")
 _TUPLE = re.compile(r"\('[^']*', ('[^']*'|\d+)\)")
 _NO_POUND = re.compile(r"(?<!\w)[Łúฃ] ?(\d|[km]?[)\]])")
 
@@ -103,7 +97,10 @@ def read_grid(
     return grid_of(source, ReadSpec.from_options(**READING.among(locals())), names, arrange)
 
 
-def grid_of(source: Any, read: ReadSpec, names: Sequence[str], arrange: Callable[[Grid], Grid] | None) -> Grid:
+def grid_of(
+    source: Any, read: ReadSpec, names: Sequence[str], arrange: Callable[[Grid], Grid] | None, named: Sequence[str] = ()
+) -> Grid:
+    """`read_grid`. The columns that are ``named`` in other options keep their headings."""
     if isinstance(source, Pasted) and source.headings:
         read = replace(read, columns=source.headings, separator="\t")
     with Scratch() as scratch:
@@ -124,7 +121,7 @@ def grid_of(source: Any, read: ReadSpec, names: Sequence[str], arrange: Callable
     if not names:
         _check_not_renamed(grid.header)
         _check_one_level(grid.header)
-        grid = _without_copy_of_index(_with_index_unheaded(grid))
+        grid = with_one_index(grid, named)
         if grid.source and not (read.columns or read.no_header or fold(grid.header[0]) in read.known):
             grid = _with_checked_header(grid)
         return without_totals(arrange(grid) if arrange else grid)
@@ -174,32 +171,6 @@ def _with_its_index(grid: Grid, columns: Sequence[int]) -> Grid:
         return with_columns(replace(grid, index=[cells[unnamed[0]] for cells in grid.rows]), others)
     header = tuple("" if at in unnamed else name for at, name in enumerate(grid.header))
     return with_columns(replace(grid, header=header), [*columns, *others])
-
-
-def _with_index_unheaded(grid: Grid) -> Grid:
-    """Row numbers have no heading, until a program reads them and makes one up. Each saving may add more."""
-
-    def is_index(at: int) -> bool:
-        is_made_up = _MADE_UP.fullmatch(grid.header[at]) and _THE_NEXT.isdisjoint(grid.header)
-        numbers = {cells[at] for cells in grid.rows if cells[at].isdecimal()} if is_made_up else ()
-        # A frame need not have names, so its first column may be values.
-        return len(numbers) == len(grid.rows) and bool(grid.source or grid.counts_its_rows)
-
-    count = len(list(takewhile(is_index, range(len(grid.header) - 1))))
-    if not count:
-        return grid
-    # The last is the oldest, and may be the people's own numbers.
-    grid = with_columns(grid, range(count - 1, len(grid.header)))
-    return replace(grid, header=("", *grid.header[1:]))
-
-
-def _without_copy_of_index(grid: Grid) -> Grid:
-    """A frame's column that is also its index is saved twice, and renamed when it is read again."""
-    stems = [_RENAMED.sub("", name) for name in grid.header]
-    first = int(grid.opens_with_index and len(stems) > 1)
-    alike = (at for at, stem in enumerate(stems) if at > first and stem and stem == stems[first])
-    copies = {at for at in alike if all(cells[at] == cells[first] for cells in grid.rows)}
-    return with_columns(grid, [at for at in range(len(stems)) if at not in copies])
 
 
 def _without_blank_rows(grid: Grid) -> Grid:

@@ -53,5 +53,7 @@ def _is_a_table(data: dict[str, Any] | list[Any], *, is_unspaced: bool) -> bool:
             isinstance(row, list) and (is_unspaced or any(isinstance(cell, str) for cell in row[:1])) for row in data
         )
     inner = next(iter(data.values()), None)
-    headings = [*islice(data, 2), *islice(inner if isinstance(inner, dict) else (), 2)]
+    within = list(islice(inner if isinstance(inner, dict) else (), 2))
+    # Beside goods with names, “Tenant” is a person.
+    headings = [*within, *islice(data if all(map(str.isdecimal, within)) else (), 2)]
     return "valuations" not in data and any(holding(heading, ()) in ("name", "id") for heading in headings)

@@ -50,7 +50,8 @@ def _were_thousands(pointed: Collection[str], whole: Collection[str], *, has_thr
             hundreds
         )
     # Round sums must run on from the high hundreds, as prices of sweets and sofas do not.
-    return small[0] < 2 and small[-1] < 10 and max(hundreds) >= 700
+    has_tens = any(len(text) == 2 for text in whole)
+    return small[0] < 2 and small[-1] < 10 and max(hundreds) >= 700 and not has_tens
 
 
 def _size(pointed: str) -> float:

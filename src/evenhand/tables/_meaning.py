@@ -150,8 +150,8 @@ def _nulls(scan: Scan, key: Key, codes: Integers, people: Floats) -> Iterator[In
 
 
 def _are_sexes(labels: Sequence[str]) -> bool:
-    """Among many letters, F and M are grades or kinds of their own."""
-    folded = {fold_value(label) for label in labels if label not in _NO_SEX}
+    """Among many letters, F and M are grades or kinds of their own. Among titles, None is one."""
+    folded = {fold_value(label) for label in labels if label not in _NO_SEX} - {"mr", "bay", "bey"}
     is_plain = len(folded) == 2 or all(len(label) > 1 for label in folded & (FEMALE | MALE))
     return is_plain and not folded.isdisjoint(FEMALE) and not folded.isdisjoint(MALE)
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import takewhile
@@ -12,17 +12,16 @@ from typing import Any
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.options import several
-from evenhand.tables import Grid, Pasted, fold, is_number, with_columns
+from evenhand.tables import Grid, Pasted, fold, is_number
 from evenhand.tables._grid_reading import grid_of
 from evenhand.tables._headings import (
     Holding,
     heading_words,
     holding,
-    may_name_a_good,
-    names_a_persons_id,
     says_whose_id,
 )
 from evenhand.tables._holdings import holdings_of, holds_answers
+from evenhand.tables._indexes import without_row_numbers
 from evenhand.tables._lost_header import check_header
 from evenhand.tables._spec import ReadSpec
 from evenhand.tables._subtotals import check_summaries, without_long_sums, without_subtotals
@@ -31,7 +30,6 @@ from evenhand.tables._values import check_ids_whole
 _NAMES_A_PERSON = re.compile(
     r"^$|id$|name|person|agent|student|heir|player|index|#|\b(id|no|number|team|ad|adi)\b|isim|kişi|öğrenci|numara"
 )
-_NUMBERED_PEOPLE = re.compile(r"(team|group|grup|takim|ekip)( no| number| id)?")
 #: What pandas, polars, DuckDB, R and Excel call a column that has no heading.
 _PLACEHOLDER = re.compile(r"Unnamed: \d+(\.\d+)?|_duplicated_\d+|__UNNAMED__\d+|\.\.\.\d+|([Cc]olumn|Sütun)\d+|nan")
 _CLOCK_TIME = re.compile(r"\d\d?:\d\d(:\d\d)?( ?[AaPp][Mm])?")
@@ -107,7 +105,8 @@ def read_people(
             grid.require_unmerged()
         return without_sums(convert(grid), insist=insist, ranks=ranks)
 
-    grid = grid_of(source, replace(ReadSpec.from_options(**reading), ignored=several(ignore)), (), arrange)
+    read = replace(ReadSpec.from_options(**reading), ignored=several(ignore))
+    grid = grid_of(source, read, (), arrange, [*several(person), *read.ignored])
     grid = _transposed(grid) if transpose else grid
     check_summaries(grid, long=long)
     if transpose or long or person is not None or holding(grid.header[0], ()):
@@ -156,9 +155,7 @@ def _arranged(
     grid: Grid, *, person: str | None, ignore: Sequence[str], long: bool, needs_names: bool, transpose: bool = False
 ) -> Grid:
     """The names first, and then the answers alone."""
-    is_named = bool(person) and grid.column(person or "", field="person") > 0
-    is_named |= transpose and any(map(may_name_a_good, grid.header[1:2]))
-    grid = _without_row_numbers(grid, long=long, named=is_named)
+    grid = without_row_numbers(grid, person=person, ignore=ignore, long=long, transpose=transpose)
     ignored = {grid.column(name, field="ignore") for name in ignore}
     unheaded = _unheaded(grid.header)
     ignored |= {at for at in unheaded if not any(cells[at] for cells in grid.rows)}
@@ -231,50 +228,6 @@ def _own_ids(header: Sequence[str], columns: dict[int, list[str]], holdings: dic
     ):
         return []
     return [at for at in ids if says_whose_id(header[at]) or (fold(header[0]), fold(header[at])) == ("index", "id")][:1]
-
-
-def _without_row_numbers(grid: Grid, *, long: bool, named: bool) -> Grid:
-    """pandas and R number the rows in a first column with no heading, before the one that names the people."""
-    if len(grid.header) < 3 or not grid.opens_with_index:
-        return grid
-    kinds = [holding(heading, ()) for heading in grid.header]
-    at = next((at for at, kind in enumerate(kinds) if at and kind not in ("time", "address")), 1)
-    is_headed = kinds[at] or _NUMBERED_PEOPLE.fullmatch(heading_words(grid.header[at]))
-    # Long numbers may be the students' own, beside a column of their tutors' or a form's.
-    numbers, others = ({cells[own] for cells in grid.rows} for own in (0, at))
-    counts = max(map(len, numbers)) <= len(str(len(grid.rows)))
-    is_own = len(others) == len(grid.rows) and (kinds[at] != "id" or _is_a_persons_own(grid.header[at]))
-    is_spare = (
-        named
-        or (is_headed and (len(grid.header) > 3 if long else counts or is_own))
-        or _names_beside_numbers(grid)
-        or (counts and not long and _ids_beside_answers(grid))
-    )
-    return with_columns(grid, range(1, len(grid.header))) if is_spare else grid
-
-
-def _is_a_persons_own(heading: str) -> bool:
-    return names_a_persons_id(heading) or heading_words(heading).split()[0] in ("roll", "matric", "sicil", "okul")
-
-
-def _names_beside_numbers(grid: Grid) -> bool:
-    """Whether the second column has different words, under any heading, and all the later ones numbers."""
-    names = {cells[1] for cells in grid.rows if cells[1][:1].isalpha() and not is_number(cells[1])}
-    return len(names) == len(grid.rows) and all(is_number(cell) for cells in grid.rows[:_GLANCE] for cell in cells[2:])
-
-
-def _ids_beside_answers(grid: Grid) -> bool:
-    """Whether the second column is like 101, 204 and 305, beside numbers that are round or far smaller."""
-    ids = {cells[1] for cells in grid.rows if cells[1].isdecimal() and not cells[1].endswith("00")}
-    lengths = set(map(len, ids))
-    if len(ids) < max(len(grid.rows), 3) or len(lengths) > 1 or min(lengths) < 3 or _mostly_round(ids):
-        return False
-    rest = [cell for cells in grid.rows[:_GLANCE] for cell in cells[2:] if cell]
-    return _mostly_round(rest) or all(len(cell) <= min(lengths) - 2 or not is_number(cell) for cell in rest)
-
-
-def _mostly_round(cells: Collection[str]) -> bool:
-    return 3 * sum(cell.endswith("0") for cell in cells) >= 2 * len(cells)
 
 
 def _join_date_and_time(

@@ -245,7 +245,7 @@ def _entitlements(numbers: Numbers | None, people: Names) -> tuple[int, ...]:
 
 def _before_it_was_a_date(number: Fraction) -> Fraction:
     """1/4 for a spreadsheet's number of 4 January or 1 April, and 3/16 for that of March 2016. Else the number."""
-    if number.denominator > 1 or not _FIRST_DAY <= number <= _LAST_DAY:
+    if number.denominator > 1 or not number % 100 or not _FIRST_DAY <= number <= _LAST_DAY:
         return number
     day = datetime.date(2000, 1, 1) + datetime.timedelta(int(number) - _FIRST_DAY)
     is_month = day.day == 1 and day.year % 100 in _DENOMINATORS

@@ -94,7 +94,9 @@ def check_keys_are_people(data: Any, key: str = "valuations") -> None:
     is_sideways = within and (
         has_people_within or _rows_are_goods("", within, outer) or _is_headed_by_a_family("", within, outer)
     )
-    if are_headings or is_sideways or (_is_a_programs_table(data) and not _rows_are_goods("", outer, within)):
+    are_named = 2 * sum(map(has_given_name, outer)) >= len(outer) and not any(map(has_given_name, within))
+    shows_people = are_named or _rows_are_goods("", outer, within)
+    if are_headings or is_sideways or (_is_a_programs_table(data) and not shows_people):
         problem = msg(
             "The entries may be goods, and not people: {rows:q}. Save the table as CSV. If each entry is one person's "
             "answers, put them all under the key {key:q}.",

@@ -257,7 +257,9 @@ class Delimited(Sheet):
         if self.layout.start != 1 or {len(cells) for cells in rows} != {len(header) + 1}:
             return False
         numbers = {cells[0] for cells in rows if cells[0].isdecimal()}
-        return len(numbers) == len(rows) and (self._quotes_its_header or len(rows) > 1) and not is_number(header[0])
+        # Where no other cell is a number, a row's number names nobody, and is refused for that.
+        may_shift = self._quotes_its_header or (len(rows) > 1 and any(map(is_number, rows[0][1:])))
+        return len(numbers) == len(rows) and may_shift and not is_number(header[0])
 
     @property
     def _quotes_its_header(self) -> bool:

@@ -1,0 +1,111 @@
+"""The row numbers that pandas, R and others save beside a table. They may be the people's own numbers, or nothing."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from itertools import takewhile
+
+from evenhand.tables._grid import Grid, with_columns
+from evenhand.tables._headings import heading_words, holding, may_name_a_good, names_a_persons_id, names_an_index
+from evenhand.tables._numbers import is_number
+
+#: What further programs call a first column with no heading, or their own row numbers.
+_MADE_UP = re.compile(
+    r"|X\.\d+|\.\.\.\d|_c0|column0+|(Column|Sütun|field)1|rn|index|(?i:row[ ._]?(names?|id|nr|num.*))"
+)
+#: So are these, but they may be goods.
+_MAY_BE_MADE_UP = ("X", "V1", "n")
+#: With the next name of their series, all the headings are made up.
+_THE_NEXT = frozenset(("Y", "V2", "_c1", "column1", "column01", "Column2", "Sütun2", "field2"))
+_RENAMED = re.compile(r"(\.1|\.\.\.\d+|_1|_duplicated_0)$")
+_NUMBERED_PEOPLE = re.compile(r"(team|group|grup|takim|ekip)( no| number| id)?")
+_GLANCE = 50
+
+
+def with_one_index(grid: Grid, named: Sequence[str]) -> Grid:
+    """With at most one column of row numbers, under no heading, unless the user has ``named`` another by its own."""
+    plain = _without_copy(_unheaded(grid))
+    return grid if any(grid.has(name) and not plain.has(name) for name in named) else plain
+
+
+def _unheaded(grid: Grid) -> Grid:
+    """Row numbers have no heading, until a program reads them and makes one up. Each saving may add more."""
+
+    def is_index(at: int) -> bool:
+        heading, following = grid.header[at : at + 2]
+        if not (_MADE_UP.fullmatch(heading) or names_an_index(heading) or heading in _MAY_BE_MADE_UP):
+            return False
+        numbers = {cells[at] for cells in grid.rows if cells[at].isdecimal()}
+        # A frame need not have names, so its first column may be values.
+        is_shown = holding(following, ()) or may_name_a_good(following)
+        is_plain = grid.source and (heading not in _MAY_BE_MADE_UP or numbers <= set(map(str, range(len(numbers) + 1))))
+        return len(numbers) == len(grid.rows) and bool(is_shown or is_plain or (not heading and grid.counts_its_rows))
+
+    count = len(list(takewhile(is_index, range(len(grid.header) - 1)))) if _THE_NEXT.isdisjoint(grid.header) else 0
+    if not count:
+        return grid
+    # The last is the oldest, and may be the people's own numbers.
+    grid = with_columns(grid, range(count - 1, len(grid.header)))
+    return replace(grid, header=("", *grid.header[1:]))
+
+
+def _without_copy(grid: Grid) -> Grid:
+    """A frame's column that is also its index is saved twice, and renamed when it is read again."""
+    stems = [_RENAMED.sub("", name) for name in grid.header]
+    first = int(grid.opens_with_index and len(stems) > 1)
+    alike = (at for at, stem in enumerate(stems) if at > first and stem and stem == stems[first])
+    copies = {at for at in alike if all(cells[at] == cells[first] for cells in grid.rows)}
+    return with_columns(grid, [at for at in range(len(stems)) if at not in copies])
+
+
+def without_row_numbers(grid: Grid, *, person: str | None, ignore: Sequence[str], long: bool, transpose: bool) -> Grid:
+    """Without a first column of numbers that has no heading, where another names the rows."""
+    if len(grid.header) < 3 or not grid.opens_with_index:
+        return grid
+    ignored = {grid.column(name, field="ignore") for name in ignore}
+    if person:
+        is_spare = grid.column(person, field="person") > 0
+    else:
+        is_spare = (transpose and may_name_a_good(grid.header[1])) or _has_names(grid, ignored, long=long)
+    return with_columns(grid, range(1, len(grid.header))) if is_spare else grid
+
+
+def _has_names(grid: Grid, ignored: Collection[int], *, long: bool) -> bool:
+    kinds = {at: holding(name, ()) for at, name in enumerate(grid.header) if at and at not in ignored}
+    at = next((at for at, kind in kinds.items() if kind not in ("time", "address")), None)
+    if at is None or (long and len(kinds) < 3):
+        return False
+    numbers, others = ({cells[own] for cells in grid.rows} for own in (0, at))
+    # Long numbers may be the students' own, beside a column of their teams or of a form's ids.
+    if long or max(map(len, numbers)) <= len(str(len(grid.rows))):
+        is_headed = kinds[at] or _NUMBERED_PEOPLE.fullmatch(heading_words(grid.header[at]))
+        return bool(is_headed) or (
+            at == 1 and (_names_beside_numbers(grid) or (not long and _ids_beside_answers(grid)))
+        )
+    is_own = kinds[at] != "id" or _is_a_persons_own(grid.header[at])
+    return bool(kinds[at]) and is_own and len(others) == len(grid.rows)
+
+
+def _is_a_persons_own(heading: str) -> bool:
+    return names_a_persons_id(heading) or heading_words(heading).startswith(("roll", "matric", "sicil", "okul"))
+
+
+def _names_beside_numbers(grid: Grid) -> bool:
+    """Whether the second column has different words, under any heading, and all the later ones numbers."""
+    names = {cells[1] for cells in grid.rows if cells[1][:1].isalpha() and not is_number(cells[1])}
+    return len(names) == len(grid.rows) and all(is_number(cell) for cells in grid.rows[:_GLANCE] for cell in cells[2:])
+
+
+def _ids_beside_answers(grid: Grid) -> bool:
+    """Whether a file's second column is like 101, 204 and 315, beside numbers that are round or far smaller."""
+    ids = {cells[1] for cells in grid.rows if cells[1].isdecimal()}
+    lengths = set(map(len, ids))
+    if not grid.source or len(ids) < max(len(grid.rows), 3) or len(lengths) > 1 or min(lengths) < 3:
+        return False
+    rest = [cell for cells in grid.rows[:_GLANCE] for cell in cells[2:] if cell]
+    is_small = all(len(cell) <= min(lengths) - 2 or not is_number(cell) for cell in rest)
+    return _share_of_round(ids) <= 1 / 3 and (is_small or _share_of_round(rest) == 1)
+
+
+def _share_of_round(cells: Collection[str]) -> float:
+    return sum(cell.endswith(("0", "5")) for cell in cells) / len(cells)
