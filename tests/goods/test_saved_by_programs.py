@@ -287,3 +287,38 @@ def test_a_good_called_x_may_come_before_the_names():
 
 def test_two_dates_in_one_month_are_stretches():
     assert len(cut_cake(Pasted("Name,2026-06-01,2026-06-08\nAnn,4,1\nBob,1,2")).to_dict()["pieces"]) == 2
+
+
+@pytest.mark.parametrize("holder", ["Reviewer", "Goes to"])
+@pytest.mark.parametrize("heading", ["", "X"])
+def test_an_index_names_nobody_where_the_good_comes_first(holder, heading):
+    allocation = assign(REVIEWS, fixed=indexed(f"Paper,{holder}\n2,3\n4,4", heading)).to_dict()["allocation"]
+    assert allocation == {"1": ["1"], "2": ["3"], "3": ["2"], "4": ["4"]}
+
+
+def test_a_filtered_index_clashes_with_nothing():
+    choices, clashes = Pasted("Name,Ranking\nAnn,2;4;1;3"), Pasted(",Course 1,Course 2\n1,3,1\n3,4,2")
+    assert sorted(assign(choices, loads=4, clashes=clashes).allocation["Ann"]) == ["1", "2"]
+
+
+def test_a_sorted_parquet_file_may_lie_the_other_way(tmp_path):
+    frame = pd.DataFrame({"Lot": [12, 11], "Ann": [900, 200], "Ben": [500, 400]}).sort_values("Lot")
+    frame.to_parquet(path := tmp_path / "lots.parquet")
+    assert divide(path, transpose=True).to_dict()["allocation"] == {"Ann": ["12"], "Ben": ["11"]}
+
+
+def test_flats_beside_an_index_are_no_good():
+    with pytest.raises(InputError, match="“Flat”, holds only numbers"):
+        divide(indexed("Flat,Parking,Garden\n4,30,70\n7,55,45\n12,20,80", ""))
+
+
+def test_a_long_table_that_was_saved_twice_keeps_its_people():
+    text = ",Unnamed: 0,project,rank\n0,7,Art,1\n1,7,Law,2\n2,9,Law,1"
+    assert assign(Pasted(text)).to_dict()["allocation"] == {"7": ["Art"], "9": ["Law"]}
+
+
+def test_forms_take_no_index_for_names_unasked():
+    flats = pd.DataFrame({"Daire": [7, 12]}, [1, 0])
+    assert forms(people=flats, goods="Piano").people == ("7", "12")
+    with pytest.raises(InputError, match="Both the index and"):
+        forms(people=flats.set_axis([11, 12]), goods="Piano")

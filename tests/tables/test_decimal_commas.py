@@ -12,6 +12,7 @@ import pytest
 import evenhand
 from evenhand import InputError
 from evenhand.mitigation import reweigh_table
+from evenhand.simulation import simulate_strategic
 from evenhand.tables import CountSpec, count_table, load_counts, merge_counts, save_counts
 
 RNG, SIZE = np.random.default_rng(3), 400
@@ -133,6 +134,4 @@ def test_thousands_are_not_binned_or_simulated_as_decimals(write):
     with pytest.raises(InputError, match="decimals or thousands"):
         count_table(path, CountSpec.from_options(score="pay", score_edges="0:100000:100", **FLAGS))
     with pytest.raises(InputError, match="far below the threshold"):
-        evenhand.simulation.simulate_strategic(
-            path, groups="sex", score="pay", outcome="hired", approve_at=60_000, budget=2000
-        )
+        simulate_strategic(path, groups="sex", score="pay", outcome="hired", approve_at=60_000, budget=2000)

@@ -169,8 +169,14 @@ def _read_list(source: Any, encoding: str | None) -> Grid:
 
 def _first_column(grid: Grid, *, of_goods: bool) -> list[str]:
     """A bare list may have no heading."""
-    if grid.index and all(map(is_number, grid.rows[0])) and not any(map(_is_heading, grid.header)):
-        return list(grid.index)
+    is_unheaded = all(map(is_number, grid.rows[0])) and not any(map(_is_heading, grid.header))
+    if is_unheaded and not set(grid.index) <= set(map(str, range(len(grid.rows)))):
+        raise InputError(
+            msg(
+                "Both the index and {name:q} could hold the names. Head the column that does “person” or “good”.",
+                name=grid.header[0],
+            )
+        )
     columns = [[cells[at] for cells in grid.rows] for at in range(len(grid.header))]
     # Row numbers, lot numbers or ids may come before the names.
     at = next((at for at, cells in enumerate(columns) if not all(map(is_number, cells))), 0)

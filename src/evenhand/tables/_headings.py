@@ -51,7 +51,7 @@ _KIND_OF_GOOD = re.compile(
     r"|(mal|eşya|varlik|mülk|taşinmaz|kalem|ders|proje|oda|iş|görev|vardiya)(l[ae]r| adi)?|miras|tereke"
 )
 #: In a table's corner, these may be what chooses.
-_FURTHER_GOODS = ("paper", "submission", "topic", "module", "place", "konu", "bildiri")
+_FURTHER_GOODS = ("paper", "submission", "topic", "module", "place", "plot", "konu", "bildiri", "parsel")
 _PEOPLE = rf"people|cases|records|({_DECIDED_ABOUT})s"
 _COUNT = re.compile(
     rf"n|counts?|cnt|count star|freq|frequency|head ?count|total( count)?|((n|num|number|no|#|count|total)( of)? )?"

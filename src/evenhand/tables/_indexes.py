@@ -19,6 +19,8 @@ _MAY_BE_MADE_UP = ("X", "V1", "n")
 _THE_NEXT = frozenset(("Y", "V2", "_c1", "column1", "column01", "Column2", "Sütun2", "field2"))
 _RENAMED = re.compile(r"(\.1|\.\.\.\d+|_1|_duplicated_0)$")
 _NUMBERED_PEOPLE = re.compile(r"(team|group|grup|takim|ekip)( no| number| id)?")
+#: These may be goods too, whose values are round.
+_HOMES = ("flat", "apartment", "unit", "family", "household", "office", "daire", "hane", "aile", "sicil")
 _GLANCE = 50
 
 
@@ -44,7 +46,8 @@ def _unheaded(grid: Grid) -> Grid:
     count = len(list(takewhile(is_index, range(len(grid.header) - 1)))) if _THE_NEXT.isdisjoint(grid.header) else 0
     if not count:
         return grid
-    # The last is the oldest, and may be the people's own numbers.
+    # The last is the oldest, and may be the people's own numbers or names.
+    count += names_an_index(grid.header[count])
     grid = with_columns(grid, range(count - 1, len(grid.header)))
     return replace(grid, header=("", *grid.header[1:]))
 
@@ -100,6 +103,10 @@ def _ids_beside_answers(grid: Grid) -> bool:
     """Whether a file's second column is like 101, 204 and 315, beside numbers that are round or far smaller."""
     ids = {cells[1] for cells in grid.rows if cells[1].isdecimal()}
     lengths = set(map(len, ids))
+    if re.search(r"\d|choice|tercih", heading_words(grid.header[1])):
+        return False
+    if heading_words(grid.header[1]) in _HOMES and len(ids) == len(grid.rows) and max(lengths) <= 3:
+        return _share_of_round(ids) <= 1 / 2
     if not grid.source or len(ids) < max(len(grid.rows), 3) or len(lengths) > 1 or min(lengths) < 3:
         return False
     rest = [cell for cells in grid.rows[:_GLANCE] for cell in cells[2:] if cell]

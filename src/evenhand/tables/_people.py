@@ -18,6 +18,7 @@ from evenhand.tables._headings import (
     Holding,
     heading_words,
     holding,
+    may_name_a_good,
     says_whose_id,
 )
 from evenhand.tables._holdings import holdings_of, holds_answers
@@ -193,7 +194,8 @@ def _arranged(
         raise InputError(
             msg("No column seems to hold the people's names. Add one, or say which it is with --person."), "person"
         )
-    if grid.index and person is None and (len(columns) == 2 if long else _is_unnamed(grid, naming, columns, holdings)):
+    is_named = person is not None or (transpose and may_name_a_good(grid.header[0]))
+    if grid.index and not is_named and (len(columns) == 2 if long else _is_unnamed(grid, naming, columns, holdings)):
         return _arranged(grid.named_by_index(), person=None, ignore=ignore, long=long, needs_names=needs_names)
     answers = [at for at in columns if at not in naming]
     # A long table's goods may be course ids, so its ids go last, and only while there are too many columns.

@@ -20,6 +20,7 @@ from evenhand.tables import (
     Grid,
     fold,
     heading_words,
+    holding,
     is_number,
     may_name_a_good,
     read_side_table,
@@ -47,7 +48,7 @@ def table_by_name(
     columns = range(len(grid.header))
     named = _without_counts(grid, [at for at in columns if _holds_names(grid, at, owners)], of_goods=of_goods)
     if grid.index and (not named or len(columns) == 1):
-        is_headed = named and not of_goods and names_a_person(_subject(grid.header[0]))
+        is_headed = named and not of_goods and _is_a_person(grid.header[0])
         grid = with_columns(grid.named_by_index(), [1, 0]) if is_headed else grid.named_by_index()
     elif named:
         is_spare = _numbers_the_rows(grid, named, option, of_goods=of_goods)
@@ -107,6 +108,10 @@ def _subject(heading: str) -> str:
     return _NUMBER_OF.sub("", heading_words(heading))
 
 
+def _is_a_person(heading: str) -> bool:
+    return names_a_person(subject := _subject(heading)) or holding(subject, ()) == "name"
+
+
 def _is_shared_out(heading: str) -> bool:
     subject = _subject(heading)
     return may_name_a_good(subject) and subject not in _WHEREABOUTS
@@ -122,10 +127,10 @@ def _by_heading(grid: Grid, named: list[int], option: str, *, of_goods: bool) ->
     if of_goods and option != "clashes" and _subject(grid.header[first]) in _WHEREABOUTS:
         return [at for at in later if _is_shared_out(grid.header[at])][:1] or named
     # Beside a column of people alone, an index can only be their goods.
-    is_index = not grid.header[first] and len(grid.header) == 2 and names_a_person(_subject(grid.header[1]))
+    is_index = not grid.header[first] and len(grid.header) == 2 and _is_a_person(grid.header[1])
     if of_goods or not (is_index or _is_a_good(grid.header[first])):
         return named
-    people = [at for at in later if names_a_person(_subject(grid.header[at]))]
+    people = [at for at in later if _is_a_person(grid.header[at])]
     # In a list, whatever stands beside the good is its holder, as under “Goes to”.
     holders = [at for at in later if grid.header[at] and not _is_a_good(grid.header[at])]
     is_pair = option in (*_LISTS, "allocation") and len(later) == 1
@@ -141,8 +146,8 @@ def _numbers_the_rows(grid: Grid, named: Sequence[int], option: str, *, of_goods
     # Under an unknown heading, it takes the next one to show that they are no names or goods.
     if heading_words(first) not in _ROW_NUMBERS and not (
         grid.counts_its_rows
-        and not (_is_a_good(first) or names_a_person(_subject(first)))
-        and (_is_shared_out(others[0]) if of_goods else names_a_person(_subject(others[0])))
+        and not (_is_a_good(first) or _is_a_person(first))
+        and (_is_shared_out(others[0]) if of_goods else _is_a_person(others[0]))
         and (has_good or option not in (*_LISTS, "allocation"))
     ):
         return False
@@ -154,14 +159,17 @@ def _numbers_the_rows(grid: Grid, named: Sequence[int], option: str, *, of_goods
     is_next = named[1] == 1 and is_numbered
     if of_goods:
         is_known = subjects[0] in ("id", "code", "kod") or names_an_axis(subjects[0]) or _is_a_good(others[0])
+        is_known |= not first and option == "clashes" and _is_a_good(others[0].rstrip("1A"))
         if is_next and (subjects[0] in _WHEREABOUTS if first else not is_known):
             _check_one_fits(grid, option)
         return is_next and is_known
-    if any(names_a_person(subject) or _OWN_NUMBER.fullmatch(subject) for subject in subjects):
+    if any(_is_a_person(subject) or _OWN_NUMBER.fullmatch(subject) for subject in subjects):
         return grid.counts_its_rows or heading_words(first) != "id"
+    # Whatever stands beside one column of goods is their holder.
+    if not first and option in (*_LISTS, "allocation") and sorted(map(_is_a_good, others)) == [False, True]:
+        return all(others) and not any(map(_LISTED.search, map(heading_words, others))) and not others[1][-1].isdigit()
     if not is_next or _is_a_good(others[0]) or heading_words(first) == "id":
         return False
-    # Whatever stands before a column of goods is their holder.
     if option in (*_LISTS, "allocation") and _is_a_good(others[1]):
         return True
     if not first:
