@@ -267,6 +267,8 @@ NAMED = pd.DataFrame({"Name": ["Ann", "Ben"], "Art": [10, 20], "Drama": [50, 10]
     [
         (NUMBERED, {}, ["3", "1", "2"]),
         (Pasted(NUMBERED.to_csv()), {}, ["3", "1", "2"]),
+        (Pasted(",Piano,Sofa\n1,899,200\n2,749,350\n3,999,150"), {}, ["1", "2", "3"]),
+        (Pasted(",Ann,Ben\n1,312,350\n2,133,150\n3,461,400"), {"transpose": True}, ["Ann", "Ben"]),
         (NAMED, {"ignore": "Name"}, ["1041", "1187"]),
         (Pasted(NAMED.to_csv()), {"ignore": "Name"}, ["1041", "1187"]),
         (NAMED.reset_index(), {"ignore": "index"}, ["Ann", "Ben"]),
@@ -308,7 +310,7 @@ def test_a_sorted_parquet_file_may_lie_the_other_way(tmp_path):
 
 
 def test_flats_beside_an_index_are_no_good():
-    with pytest.raises(InputError, match="“Flat”, holds only numbers"):
+    with pytest.raises(InputError, match="and “Flat” could name"):
         divide(indexed("Flat,Parking,Garden\n4,30,70\n7,55,45\n12,20,80", ""))
 
 
@@ -322,3 +324,17 @@ def test_forms_take_no_index_for_names_unasked():
     assert forms(people=flats, goods="Piano").people == ("7", "12")
     with pytest.raises(InputError, match="Both the index and"):
         forms(people=flats.set_axis([11, 12]), goods="Piano")
+
+
+@pytest.mark.parametrize(
+    "text", [",Chair,Chair.1,Table\n1,5,5,20\n2,6,6,10", "Car,Piano,Rug,name\n1,5,9,Ann\n2,3,8,Ben\n3,1,7,Cem"]
+)
+def test_no_good_is_taken_for_an_index(text):
+    assert sum(map(len, divide(Pasted(text)).allocation.values())) == 3
+
+
+def test_a_count_or_a_value_in_a_side_table_names_nobody():
+    shares = divide(VALUES, entitlements=Pasted(",People\n1,2\n2,3\n3,1")).to_dict()
+    assert shares["allocation"] == divide(VALUES, entitlements="2:3:1").to_dict()["allocation"]
+    given = divide(VALUES, allocation=Pasted(",Item,Value\n1,101,2\n2,102,1\n3,103,3"))
+    assert given.to_dict()["allocation"] == {"1": ["101"], "2": ["102"], "3": ["103"]}

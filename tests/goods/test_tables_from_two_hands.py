@@ -210,7 +210,7 @@ def test_json_that_shows_its_people_is_read(text):
 @pytest.mark.parametrize("values", [[500, 450, 520], [7, 4, 9]])
 def test_numbers_of_flats_after_an_index_are_no_good(values):
     frame = pd.DataFrame({"Flat": [101, 204, 315], "Garage": values, "Shed": values[::-1]})
-    with pytest.raises(InputError, match="“Flat”, holds only numbers"):
+    with pytest.raises(InputError, match="and “Flat” could name"):
         divide(Pasted(frame.to_csv()))
     assert list(divide(Pasted(frame.drop(columns="Flat").to_csv())).allocation) == ["0", "1", "2"]
 

@@ -17,6 +17,10 @@ from evenhand.tables import Grid, fold, is_table, json_or_source, read_side_tabl
 _MOST_INTERVALS = 100_000
 _LENGTH = re.compile(r"(length|duration|width|size|uzunluk|süre)( ?\(.*\))?", re.IGNORECASE)
 _UNIT = re.compile(r"[(\[](?:in )?(%|[^\W\d]+)[)\]]$")
+_UNITS = (
+    *("m|met(er|re)s?", "km|kilomet(er|re)s?", "cm|(centi|santi)met(er|re)s?", "ft|f(ee|oo)t", "yds?|yards?"),
+    *("mi|miles?", "h|hrs?|hours?|saat", "mins?|minutes?|dk|dakika", "days?|gün", "weeks?|hafta", "%"),
+)
 _ENDS = (("start", "end"), ("from", "to"), ("başlangiç", "bitiş"))
 
 #: A name, the two ends of an interval, and where they were found.
@@ -94,18 +98,19 @@ def _check_are_ends(grid: Grid, axis: Axis) -> None:
     if text := next(chain(filter(_LENGTH.fullmatch, grid.header[2:]), shares), None):
         problem = msg("{text:q} is no place on the axis. Give where each piece starts and where it ends.", text=text)
         raise InputError(problem, "check")
-    for unit in filter(None, map(_UNIT.search, grid.header[1:])) if axis.unit else ():
-        short, long = sorted(map(fold, (unit[1], axis.unit)), key=len)
-        # As ft is for feet. No word is as short as mm.
-        is_abbreviated = len(long) > 3 and re.match(".*".join(map(re.escape, short)), long)
-        if short != long and not is_abbreviated:
+    for unit in filter(None, map(_UNIT.search, grid.header[1:])):
+        if len({_known_unit(unit[1]), _known_unit(axis.unit)} - {None}) > 1:
             problem = msg(
                 "The heading {heading:q} names another unit than the axis, which is in {unit:q}. Give the pieces in "
-                "that unit, and write it alike.",
+                "that unit.",
                 heading=unit.string,
                 unit=axis.unit,
             )
             raise InputError(problem, "check")
+
+
+def _known_unit(word: str) -> str | None:
+    return next((spellings for spellings in _UNITS if re.fullmatch(spellings, fold(word))), None)
 
 
 def _from_mapping(document: Any) -> Iterator[_Entry]:

@@ -5,6 +5,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
+from evenhand.errors import InputError
+from evenhand.i18n import msg
 from evenhand.tables._grid import Grid, with_columns
 from evenhand.tables._headings import heading_words, holding, may_name_a_good, names_a_persons_id, names_an_index
 from evenhand.tables._numbers import is_number
@@ -17,7 +19,7 @@ _MADE_UP = re.compile(
 _MAY_BE_MADE_UP = ("X", "V1", "n")
 #: With the next name of their series, all the headings are made up.
 _THE_NEXT = frozenset(("Y", "V2", "_c1", "column1", "column01", "Column2", "Sütun2", "field2"))
-_RENAMED = re.compile(r"(\.1|\.\.\.\d+|_1|_duplicated_0)$")
+_RENAMED = re.compile(r"(\.1|\.\.\.\d+|_duplicated_0)$")
 _NUMBERED_PEOPLE = re.compile(r"(team|group|grup|takim|ekip)( no| number| id)?")
 #: These may be goods too, whose values are round.
 _HOMES = ("flat", "apartment", "unit", "family", "household", "office", "daire", "hane", "aile", "sicil")
@@ -56,7 +58,9 @@ def _without_copy(grid: Grid) -> Grid:
     """A frame's column that is also its index is saved twice, and renamed when it is read again."""
     stems = [_RENAMED.sub("", name) for name in grid.header]
     first = int(grid.opens_with_index and len(stems) > 1)
-    alike = (at for at, stem in enumerate(stems) if at > first and stem and stem == stems[first])
+    # Two chairs may be worth the same to everybody.
+    is_key = holding(stems[first], ()) or may_name_a_good(stems[first]) or not is_number(grid.rows[0][first])
+    alike = (at for at, stem in enumerate(stems) if at > first and is_key and stem and stem == stems[first])
     copies = {at for at in alike if all(cells[at] == cells[first] for cells in grid.rows)}
     return with_columns(grid, [at for at in range(len(stems)) if at not in copies])
 
@@ -70,6 +74,8 @@ def without_row_numbers(grid: Grid, *, person: str | None, ignore: Sequence[str]
         is_spare = grid.column(person, field="person") > 0
     else:
         is_spare = (transpose and may_name_a_good(grid.header[1])) or _has_names(grid, ignored, long=long)
+        if not (is_spare or transpose or 1 in ignored):
+            _check_no_homes(grid)
     return with_columns(grid, range(1, len(grid.header))) if is_spare else grid
 
 
@@ -82,9 +88,7 @@ def _has_names(grid: Grid, ignored: Collection[int], *, long: bool) -> bool:
     # Long numbers may be the students' own, beside a column of their teams or of a form's ids.
     if long or max(map(len, numbers)) <= len(str(len(grid.rows))):
         is_headed = kinds[at] or _NUMBERED_PEOPLE.fullmatch(heading_words(grid.header[at]))
-        return bool(is_headed) or (
-            at == 1 and (_names_beside_numbers(grid) or (not long and _ids_beside_answers(grid)))
-        )
+        return bool(is_headed) or (at == 1 and _names_beside_numbers(grid))
     is_own = kinds[at] != "id" or _is_a_persons_own(grid.header[at])
     return bool(kinds[at]) and is_own and len(others) == len(grid.rows)
 
@@ -99,20 +103,14 @@ def _names_beside_numbers(grid: Grid) -> bool:
     return len(names) == len(grid.rows) and all(is_number(cell) for cells in grid.rows[:_GLANCE] for cell in cells[2:])
 
 
-def _ids_beside_answers(grid: Grid) -> bool:
-    """Whether a file's second column is like 101, 204 and 315, beside numbers that are round or far smaller."""
-    ids = {cells[1] for cells in grid.rows if cells[1].isdecimal()}
-    lengths = set(map(len, ids))
-    if re.search(r"\d|choice|tercih", heading_words(grid.header[1])):
-        return False
-    if heading_words(grid.header[1]) in _HOMES and len(ids) == len(grid.rows) and max(lengths) <= 3:
-        return _share_of_round(ids) <= 1 / 2
-    if not grid.source or len(ids) < max(len(grid.rows), 3) or len(lengths) > 1 or min(lengths) < 3:
-        return False
-    rest = [cell for cells in grid.rows[:_GLANCE] for cell in cells[2:] if cell]
-    is_small = all(len(cell) <= min(lengths) - 2 or not is_number(cell) for cell in rest)
-    return _share_of_round(ids) <= 1 / 3 and (is_small or _share_of_round(rest) == 1)
-
-
-def _share_of_round(cells: Collection[str]) -> float:
-    return sum(cell.endswith(("0", "5")) for cell in cells) / len(cells)
+def _check_no_homes(grid: Grid) -> None:
+    """Flats 4, 7 and 12 may be those who choose, or a flat may be worth 4, 7 and 12 points."""
+    numbers = {cells[1] for cells in grid.rows if re.fullmatch(r"\d{1,3}", cells[1])}
+    is_round = 2 * sum(number.endswith(("0", "5")) for number in numbers) > len(numbers)
+    if grid.source and heading_words(grid.header[1]) in _HOMES and len(numbers) == len(grid.rows) and not is_round:
+        problem = msg(
+            "Both the first column and {name:q} could name the people. Add --person {name} or, if it is a good, call "
+            "the first column “id”.",
+            name=grid.header[1],
+        )
+        raise InputError(problem, "person")

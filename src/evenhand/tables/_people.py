@@ -170,7 +170,7 @@ def _arranged(
     if not long and 0 in columns and not holdings[0] and _are_time_stamps(columns[0], beside_names=bool(named)):
         holdings[0] = "time"
     elif in_doubt and (not all(columns[0]) or holds_answers(columns, holdings)):
-        numbers_them = len(grid.rows) > 2 and grid.counts_its_rows
+        numbers_them = len(grid.rows) > (2 if named[0] == 1 else 5) and grid.counts_its_rows
         holdings[0] = "id" if numbers_them or _NAMES_A_PERSON.search(heading_words(grid.header[0])) else None
         person = person or grid.header[named[0]]
     elif in_doubt and person is None and len(set(columns[0])) < len(set(columns[named[0]])):

@@ -8,7 +8,7 @@ from evenhand.goods._reading.names import Names
 from evenhand.i18n import msg
 from evenhand.tables import Grid, heading_words, is_number, names_a_good, says_whose_id
 
-_NO_GOODS = re.compile(
+NO_GOODS = re.compile(
     r"value|rank|part|cash|qty|quantity|year|round|priority|adet|y[ıi]l|(note|reason|remark|comment)s?|not|neden|açıklama",
     re.IGNORECASE,
 )
@@ -21,7 +21,7 @@ _BLOCK = re.compile(
 def listed_cells(grid: Grid, goods: Names, option: str, theirs: Set[int]) -> Iterator[list[str]]:
     """Each row's cells of goods. ``theirs`` are the columns of other options."""
     own = [at for at in range(1, len(grid.header)) if at not in theirs]
-    aside = {at for at in own if (at > 1 and _NO_GOODS.fullmatch(grid.header[at])) or says_whose_id(grid.header[at])}
+    aside = {at for at in own if (at > 1 and NO_GOODS.fullmatch(grid.header[at])) or says_whose_id(grid.header[at])}
     _check_numbers_are_goods(grid, [at for at in own if at not in aside], option)
 
     def names_one(cell: str) -> bool:

@@ -6,6 +6,7 @@ from typing import Any
 
 from evenhand.errors import InputError
 from evenhand.goods._reading.layout import names_a_person, names_an_axis
+from evenhand.goods._reading.list_tables import NO_GOODS
 from evenhand.goods._reading.names import Names
 from evenhand.goods._reading.side_tables import (
     role_of,
@@ -28,6 +29,9 @@ from evenhand.tables import (
 )
 
 _LISTS = ("barred", "fixed", "clashes", "bequests")
+_PAIRS = (*_LISTS, "allocation")
+#: Over a count of them, and not their names.
+_PLURAL = re.compile(r".*(s|l[ae]r)|people|children")
 _ROW_NUMBERS = ("", "no", "nr", "#", "id", "index", "row", "rowid", "row id", "sira", "sira no")
 #: Over the first of several columns of goods.
 _LISTED = re.compile(r"1|first|barred|fixed|clash|conflict|yasak|sabit|çakiş")
@@ -43,12 +47,12 @@ def table_by_name(
 ) -> Grid:
     """A table, with its column of names put first. If its first row holds a name, that is not a header."""
     owners = goods if of_goods else people
-    known, uneven = (*people.names, *goods.names), option in (*_LISTS, "allocation")
+    known, uneven = (*people.names, *goods.names), option in _PAIRS
     grid = read_side_table(source, option, given, known, uneven=uneven)
     columns = range(len(grid.header))
     named = _without_counts(grid, [at for at in columns if _holds_names(grid, at, owners)], of_goods=of_goods)
     if grid.index and (not named or len(columns) == 1):
-        is_headed = named and not of_goods and _is_a_person(grid.header[0])
+        is_headed = named and option in _PAIRS and not of_goods and _is_a_person(grid.header[0])
         grid = with_columns(grid.named_by_index(), [1, 0]) if is_headed else grid.named_by_index()
     elif named:
         is_spare = _numbers_the_rows(grid, named, option, of_goods=of_goods)
@@ -127,13 +131,13 @@ def _by_heading(grid: Grid, named: list[int], option: str, *, of_goods: bool) ->
     if of_goods and option != "clashes" and _subject(grid.header[first]) in _WHEREABOUTS:
         return [at for at in later if _is_shared_out(grid.header[at])][:1] or named
     # Beside a column of people alone, an index can only be their goods.
-    is_index = not grid.header[first] and len(grid.header) == 2 and _is_a_person(grid.header[1])
+    is_index = option in _PAIRS and not grid.header[first] and len(grid.header) == 2 and _is_a_person(grid.header[1])
     if of_goods or not (is_index or _is_a_good(grid.header[first])):
         return named
     people = [at for at in later if _is_a_person(grid.header[at])]
     # In a list, whatever stands beside the good is its holder, as under “Goes to”.
     holders = [at for at in later if grid.header[at] and not _is_a_good(grid.header[at])]
-    is_pair = option in (*_LISTS, "allocation") and len(later) == 1
+    is_pair = option in _PAIRS and len(later) == 1
     return people[:1] or (holders if is_pair else []) or named
 
 
@@ -148,7 +152,8 @@ def _numbers_the_rows(grid: Grid, named: Sequence[int], option: str, *, of_goods
         grid.counts_its_rows
         and not (_is_a_good(first) or _is_a_person(first))
         and (_is_shared_out(others[0]) if of_goods else _is_a_person(others[0]))
-        and (has_good or option not in (*_LISTS, "allocation"))
+        and not _PLURAL.fullmatch(heading_words(others[0]))
+        and (has_good or option not in _PAIRS)
     ):
         return False
     is_numbered = grid.counts_its_rows or grid.opens_with_index
@@ -165,23 +170,30 @@ def _numbers_the_rows(grid: Grid, named: Sequence[int], option: str, *, of_goods
         return is_next and is_known
     if any(_is_a_person(subject) or _OWN_NUMBER.fullmatch(subject) for subject in subjects):
         return grid.counts_its_rows or heading_words(first) != "id"
-    # Whatever stands beside one column of goods is their holder.
-    if not first and option in (*_LISTS, "allocation") and sorted(map(_is_a_good, others)) == [False, True]:
-        return all(others) and not any(map(_LISTED.search, map(heading_words, others))) and not others[1][-1].isdigit()
+    if not first and option in _PAIRS and len(others) == 2 and _is_a_good(others[0]) and 2 in named:
+        return _may_name_holders(heading_words(others[1]))
     if not is_next or _is_a_good(others[0]) or heading_words(first) == "id":
         return False
-    if option in (*_LISTS, "allocation") and _is_a_good(others[1]):
+    if option in _PAIRS and _is_a_good(others[1]):
         return True
     if not first:
         _check_one_fits(grid, option)
     return False
 
 
+def _may_name_holders(words: str) -> bool:
+    """Beside one column of goods, as “Goes to” does. Another column of goods or their values does not."""
+    is_listed = _is_a_good(words) or _LISTED.search(words) or words[-1:].isdigit()
+    return bool(words) and not (is_listed or NO_GOODS.fullmatch(words))
+
+
 def _check_one_fits(grid: Grid, option: str) -> None:
     """Refuse row numbers beside other numbers that could as well be the names."""
     second = [cells[1] for cells in grid.rows]
-    is_listed = option in _LISTS and (not grid.header[1] or _LISTED.search(heading_words(grid.header[1])))
-    may_name = all(second) and (option in (*_LISTS, "timetable") or len(set(second)) == len(second))
+    is_listed = option in _PAIRS and (not grid.header[1] or _LISTED.search(heading_words(grid.header[1])))
+    may_name = (
+        all(second) and len(set(second)) > 1 and (option in (*_LISTS, "timetable") or len(set(second)) == len(second))
+    )
     if may_name and not is_listed and second != [cells[0] for cells in grid.rows]:
         problem = msg(
             "Both {names:q} could hold the names in the table of {flag}. Delete the one that does not.",
