@@ -269,6 +269,7 @@ NAMED = pd.DataFrame({"Name": ["Ann", "Ben"], "Art": [10, 20], "Drama": [50, 10]
         (Pasted(NUMBERED.to_csv()), {}, ["3", "1", "2"]),
         (Pasted(",Piano,Sofa\n1,899,200\n2,749,350\n3,999,150"), {}, ["1", "2", "3"]),
         (Pasted(",Ann,Ben\n1,312,350\n2,133,150\n3,461,400"), {"transpose": True}, ["Ann", "Ben"]),
+        (Pasted(",Tenant,Landlord\n1,40,50\n2,60,30"), {"transpose": True}, ["Tenant", "Landlord"]),
         (NAMED, {"ignore": "Name"}, ["1041", "1187"]),
         (Pasted(NAMED.to_csv()), {"ignore": "Name"}, ["1041", "1187"]),
         (NAMED.reset_index(), {"ignore": "index"}, ["Ann", "Ben"]),

@@ -72,6 +72,9 @@ def without_row_numbers(grid: Grid, *, person: str | None, ignore: Sequence[str]
     ignored = {grid.column(name, field="ignore") for name in ignore}
     if person:
         is_spare = grid.column(person, field="person") > 0
+    elif transpose and holding(grid.header[1], ()) == "name" and is_number(grid.rows[0][1]):
+        # Across the top, “Tenant” is a person.
+        is_spare = False
     else:
         is_spare = (transpose and may_name_a_good(grid.header[1])) or _has_names(grid, ignored, long=long)
         if not (is_spare or transpose or 1 in ignored):
