@@ -339,3 +339,10 @@ def test_a_count_or_a_value_in_a_side_table_names_nobody():
     assert shares["allocation"] == divide(VALUES, entitlements="2:3:1").to_dict()["allocation"]
     given = divide(VALUES, allocation=Pasted(",Item,Value\n1,101,2\n2,102,1\n3,103,3"))
     assert given.to_dict()["allocation"] == {"1": ["101"], "2": ["102"], "3": ["103"]}
+
+
+@pytest.mark.parametrize("heading", ["__UNNAMED__0", "_duplicated_0", "nan", "Column0", "Unnamed: 0"])
+@pytest.mark.parametrize("rows", ["Student,House,Car\n1041,50,30\n1007,20,40", "Bidder,House,Car\nXi,50,30\nBo,20,40"])
+@pytest.mark.parametrize("is_ignored", [False, True])
+def test_an_index_under_a_placeholder_is_no_good(heading, rows, is_ignored):
+    assert divide(indexed(rows, heading), ignore=[heading] * is_ignored).allocation == divide(Pasted(rows)).allocation

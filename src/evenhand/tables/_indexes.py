@@ -11,6 +11,8 @@ from evenhand.tables._grid import Grid, with_columns
 from evenhand.tables._headings import heading_words, holding, may_name_a_good, names_a_persons_id, names_an_index
 from evenhand.tables._numbers import is_number
 
+#: What pandas, polars, DuckDB, R and Excel call a column that has no heading.
+PLACEHOLDER = re.compile(r"Unnamed: \d+(\.\d+)?|_duplicated_\d+|__UNNAMED__\d+|\.\.\.\d+|([Cc]olumn|Sütun)\d+|nan")
 #: What further programs call a first column with no heading, or their own row numbers.
 _MADE_UP = re.compile(
     r"|X\.\d+|\.\.\.\d|_c0|column0+|(Column|Sütun|field)1|rn|index|(?i:row[ ._]?(names?|id|nr|num.*))"
@@ -67,9 +69,11 @@ def _without_copy(grid: Grid) -> Grid:
 
 def without_row_numbers(grid: Grid, *, person: str | None, ignore: Sequence[str], long: bool, transpose: bool) -> Grid:
     """Without a first column of numbers that has no heading, where another names the rows."""
-    if len(grid.header) < 3 or not grid.opens_with_index:
+    is_headed = grid.header[0] and not PLACEHOLDER.fullmatch(grid.header[0])
+    if is_headed or len(grid.header) < 3 or not all(cells[0].isdecimal() for cells in grid.rows):
         return grid
-    ignored = {grid.column(name, field="ignore") for name in ignore}
+    if 0 in (ignored := {grid.column(name, field="ignore") for name in ignore}):
+        return grid
     if person:
         is_spare = grid.column(person, field="person") > 0
     elif transpose and holding(grid.header[1], ()) == "name" and is_number(grid.rows[0][1]):

@@ -22,7 +22,7 @@ from evenhand.tables._headings import (
     says_whose_id,
 )
 from evenhand.tables._holdings import holdings_of, holds_answers
-from evenhand.tables._indexes import without_row_numbers
+from evenhand.tables._indexes import PLACEHOLDER, without_row_numbers
 from evenhand.tables._lost_header import check_header
 from evenhand.tables._spec import ReadSpec
 from evenhand.tables._subtotals import check_summaries, without_long_sums, without_subtotals
@@ -31,8 +31,6 @@ from evenhand.tables._values import check_ids_whole
 _NAMES_A_PERSON = re.compile(
     r"^$|id$|name|person|agent|student|heir|player|index|#|\b(id|no|number|team|ad|adi)\b|isim|kişi|öğrenci|numara"
 )
-#: What pandas, polars, DuckDB, R and Excel call a column that has no heading.
-_PLACEHOLDER = re.compile(r"Unnamed: \d+(\.\d+)?|_duplicated_\d+|__UNNAMED__\d+|\.\.\.\d+|([Cc]olumn|Sütun)\d+|nan")
 _CLOCK_TIME = re.compile(r"\d\d?:\d\d(:\d\d)?( ?[AaPp][Mm])?")
 _TO_THE_SECOND = re.compile(r"\d:\d\d:(?!00)\d\d")
 _GLANCE = 50
@@ -245,7 +243,7 @@ def _join_date_and_time(
 
 def _unheaded(header: Sequence[str]) -> set[int]:
     """Where no good has a heading of its own, these serve as names."""
-    found = {at for at, heading in enumerate(header) if at and _PLACEHOLDER.fullmatch(heading)}
+    found = {at for at, heading in enumerate(header) if at and PLACEHOLDER.fullmatch(heading)}
     return found if len(found) < len(header) - 1 else set()
 
 
