@@ -44,7 +44,7 @@ def _is_identifier(column: Column) -> bool:
 
 def _is_an_index(column: Column, header: Sequence[str]) -> bool:
     """pandas puts it first. That of frames which were joined starts again, so each number may come several times."""
-    if column.column != "index" or "index" not in list(filter(None, header))[:1]:
+    if not column.column == next(filter(None, header)) == "index":
         return False
     different = np.unique(as_numbers(column))
     is_whole = (different == different.round()).all()

@@ -15,7 +15,7 @@ _FEWEST_POINTED, _FEWEST_WHOLE, _FEWEST_HUNDREDS = 2, 15, 3
 
 def lost_points(texts: Collection[str], column: str, origin: Origin) -> Iterator[InputError]:
     texts = {text.removesuffix(".0") for text in texts}
-    pointed, whole = (sorted(set(filter(form.fullmatch, texts))) for form in (_POINTED, _WHOLE))
+    pointed, whole = (sorted(filter(form.fullmatch, texts)) for form in (_POINTED, _WHOLE))
     if len(pointed) < _FEWEST_POINTED:
         return
     decimals = Counter(len(re.split("[.,]", text)[1]) for text in pointed)
@@ -46,9 +46,8 @@ def _were_thousands(pointed: Collection[str], whole: Collection[str], *, has_thr
         return False
     if has_three:
         # A skewed measure has fractions among its hundreds too.
-        return 2 * small[9 * len(small) // 10] < median(hundreds) and 3 * sum(one > 100 for one in small) < len(
-            hundreds
-        )
+        is_skewed = 3 * sum(one > 100 for one in small) >= len(hundreds)
+        return 2 * small[9 * len(small) // 10] < median(hundreds) and not is_skewed
     # Round sums must run on from the high hundreds, as prices of sweets and sofas do not.
     has_tens = any(len(text) == 2 for text in whole)
     return small[0] < 2 and small[-1] < 10 and max(hundreds) >= 700 and not has_tens

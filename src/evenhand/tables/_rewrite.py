@@ -105,8 +105,9 @@ class Rewrite:
         self._verbatim, self._had_types = len(files) == len(parts), not files
         for part in self._sheets:
             part.sheet.check_formulas(())
-        #: The input's own separator and decimal mark, which the copy keeps. Between commas, 1,234 would be thousands.
+        # Between commas, 1,234 would be thousands.
         usual = ";" if spec.read.decimal == "comma" else ","
+        #: The input's own separator and decimal mark, which the copy keeps.
         self.separator = text.separator if text and text.separator != " " else usual
         self.decimal = spec.read.decimal or parts[0].usual_mark or _fallback_mark(text)
         encodings = {file.saved_as for file in files}

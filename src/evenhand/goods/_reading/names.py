@@ -43,7 +43,9 @@ class Names:
         text = str(name)
         if text in self._exact:
             return self._exact[text]
-        forms = (form for form in (fold(text), fold_value(text), *_as_a_moment(text)) if form in self._folded)
+        if (folded := fold(text)) in self._folded:
+            return self._folded[folded]
+        forms = (form for form in (fold_value(text), *_as_a_moment(text)) if form in self._folded)
         return self._folded.get(next(forms, ""))
 
     def find(self, name: object, place: Message, field: str | None = None) -> int:

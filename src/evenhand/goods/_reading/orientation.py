@@ -107,8 +107,8 @@ def check_keys_are_people(data: Any, key: str = "valuations") -> None:
 
 
 def _is_a_programs_table(data: Mapping[Any, Any]) -> bool:
-    sizes = {len(entry) if isinstance(entry, Mapping | list) else 0 for entry in data.values()}
-    return isinstance(data, Unspaced) and len(sizes) == 1
+    sizes = (len(entry) if isinstance(entry, Mapping | list) else 0 for entry in data.values())
+    return isinstance(data, Unspaced) and len(set(sizes)) == 1
 
 
 def _rows_are_goods(corner: str, headings: Sequence[str], rows: Sequence[str]) -> bool:

@@ -72,9 +72,11 @@ class Worksheet(Sheet):
         rows = self._values[self.layout.start : self.layout.start + _GLANCE]
         texts, typed = list[str](), list[float]()
         for at, heading in enumerate(self.layout.header[: self._sheet.width]):
+            if names and not positions(heading, names):
+                continue
             own = [abs(row[at]) for row in rows if type(row[at]) in (int, float)]
             pointed = [row[at] for row in rows if type(row[at]) is str and _POINTED.fullmatch(row[at])]
-            if not (own and pointed) or (names and not positions(heading, names)):
+            if not (own and pointed):
                 continue
             # Values to divide are on one scale, so their short columns add up to evidence.
             texts, typed = (pointed, own) if names else (texts + pointed, typed + own)
