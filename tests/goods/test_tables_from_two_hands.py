@@ -212,7 +212,7 @@ def test_numbers_of_flats_after_an_index_are_no_good(values):
     frame = pd.DataFrame({"Flat": [101, 204, 315], "Garage": values, "Shed": values[::-1]})
     with pytest.raises(InputError, match="and “Flat” could name"):
         divide(Pasted(frame.to_csv()))
-    assert list(divide(Pasted(frame.drop(columns="Flat").to_csv())).allocation) == ["0", "1", "2"]
+    assert list(divide(Pasted(frame.drop(columns="Flat").to_csv(index_label="id"))).allocation) == ["0", "1", "2"]
 
 
 @pytest.mark.parametrize("serials", [(46024, 46026, 46026), (46054, 46113, 46113), (46024, 42370, 42552)])

@@ -9,7 +9,7 @@ from evenhand.cake._catalogue import PROTOCOLS, ProtocolName
 from evenhand.cake._checks import check
 from evenhand.cake._deadline import Deadline
 from evenhand.cake._instance import Instance, read_instance
-from evenhand.cake._options import CUT_CAKE
+from evenhand.cake._options import CUT_CAKE, LAYOUT
 from evenhand.cake._pieces import Division
 from evenhand.cake._proposals import read_division
 from evenhand.cake._result import CakeResult
@@ -30,6 +30,9 @@ def cut_cake(
     price_of_fairness: bool = False,
     time_limit: float = 60,
     insist: bool = False,
+    person: str | None = None,
+    ignore: str | Sequence[str] | None = None,
+    transpose: bool = False,
     sheet: str | int | None = None,
     hidden: str | None = None,
     columns: str | Sequence[str] | None = None,
@@ -62,13 +65,13 @@ def cut_cake(
     >>> cut_cake({"U": [1, 1], "C": [1, 3]}, "cut-and-choose").utilities
     {'U': Fraction(1, 2), 'C': Fraction(3, 4)}
     """
-    reading = READING.among(locals())
+    reading, layout = READING.among(locals()), LAYOUT.among(locals())
     if protocol is not None and allocation is not None:
         message = msg("--allocation checks a division of your own, and --protocol makes one. Give one of them.")
         raise InputError(message, "protocol")
     protocol = protocol or "envy-free"
     deadline = Deadline(time_limit)
-    instance = read_instance(values, axis, unit, insist=insist, **reading)
+    instance = read_instance(values, axis, unit, insist=insist, **layout, **reading)
     if allocation is None:
         _check_people(protocol, len(instance.valuations))
     prices = find_prices(instance.valuations, deadline) if price_of_fairness else None

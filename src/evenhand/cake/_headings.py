@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 from evenhand.cake._axis import DAY, Breakpoints, Mark, read_breakpoints
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
-from evenhand.tables import fold, month_number, parse_numbers, unaccented
+from evenhand.tables import day_number, fold, month_number, parse_numbers, unaccented
 
 _DecimalMark = Literal["point", "comma"] | None
 
@@ -36,10 +36,6 @@ _DAY_AND_MONTH = re.compile(
 _NOON, _MIDNIGHT = (re.compile(rf"\b(12 ?)?({word})\b", re.IGNORECASE) for word in ("noon|midday", "midnight"))
 _CLOCK = re.compile(r"([01]?[0-9]|2[0-4])(?:[:.]([0-5][0-9]))?(:[0-5][0-9])?")
 _QUARTERS = re.compile(r"(0?[6-9]|[12][0-9])(\.(00|15|30|45))?")
-_DAYS = (
-    *("mon(day)?|pazartesi", "tue(sday)?|sali", "wed(nesday)?|çarşamba", "thu(rsday)?|perşembe", "fri(day)?|cuma"),
-    *("sat(urday)?|cumartesi", "sun(day)?|pazar"),
-)
 _HALF_DAYS = {"am": 0, "pm": 12}
 _CLOCK_UNITS = {"", "h", "uhr", *_HALF_DAYS}
 
@@ -140,11 +136,6 @@ def _ranges_within(headings: Sequence[str]) -> list[str] | None:
     found = [parts for heading in headings if (parts := _WITHIN.search(heading))]
     chained = len(found) == len(headings) > 1 and all(a["stop"] == b["start"] for a, b in pairwise(found))
     return [parts[0] for parts in found] if chained else None
-
-
-def day_number(name: str) -> int | None:
-    """From 1 for Monday."""
-    return next((number for number, day in enumerate(_DAYS, 1) if re.fullmatch(day, fold(name))), None)
 
 
 def _changes_day(headings: Sequence[str], clock: Breakpoints) -> bool:

@@ -10,13 +10,25 @@ from evenhand.cake._axis import Axis, Breakpoints, Mark
 from evenhand.cake._catalogue import MOST_PEOPLE, MOST_VALUES
 from evenhand.cake._headings import breakpoints_in, read_axis
 from evenhand.cake._layout import check_in_order, check_no_lengths, check_rows_are_people
+from evenhand.cake._options import LAYOUT
 from evenhand.cake._valuations import Bisected, PiecewiseConstant, Valuation
 from evenhand.errors import InputError, suggestion
 from evenhand.i18n import Message, msg
-from evenhand.tables import Grid, check_direction, clean, fold, is_table, json_or_source, read_people
+from evenhand.tables import (
+    Grid,
+    check_direction,
+    check_not_about_people,
+    clean,
+    fold,
+    is_table,
+    json_or_source,
+    not_one_table,
+    read_people,
+)
 
 _FILE_KEYS = ("valuations", "axis", "unit")
 _PERSON_KEYS = ("values", "densities", "breakpoints")
+_MOST_NAMED = 8
 
 
 @dataclass(frozen=True, repr=False)
@@ -39,8 +51,11 @@ def read_instance(
     if is_table(values):
         grid = read_people(values, **reading)
         check_rows_are_people(grid)
+        check_not_about_people(grid.header[1:])
         check_direction(grid, long=False, more_is_better=True)
         people, notes, headings, decimal = _rows(grid), grid.notes, grid.header[1:], grid.decimal
+    elif layout := LAYOUT.among(reading):
+        raise not_one_table(next(iter(layout)))
     else:
         (people, headings), decimal = _aligned(_entries(values)), None
     check_in_order(headings)
@@ -48,6 +63,9 @@ def read_instance(
         notes += (msg("The axis was read from the column headings."),)
     elif shared:
         check_no_lengths(headings, shared, decimal)
+    if is_table(values) and not (shared and len(shared.positions) > 2) and len(headings) > 1 and all(headings):
+        shown = headings if len(headings) <= _MOST_NAMED else (*headings[:4], "…", *headings[-3:])
+        notes += (msg("The stretches are equally long: {names}.", names=", ".join(shown)),)
     _check_size(len(people), sum(_stretches(spec) for _, spec in people))
     _check_names([name for name, _ in people])
 

@@ -7,10 +7,10 @@ from operator import gt
 from typing import Literal
 
 from evenhand.cake._axis import Breakpoints
-from evenhand.cake._headings import day_number, names_a_time, range_ends, range_lengths, single_times, times_by_half_day
+from evenhand.cake._headings import names_a_time, range_ends, range_lengths, single_times, times_by_half_day
 from evenhand.errors import InputError
 from evenhand.i18n import msg
-from evenhand.tables import Grid, fold, month_number, shapes, unaccented
+from evenhand.tables import Grid, day_number, fold, month_number, shapes, unaccented
 
 _NAMING = ("name", "id", "person", "ad", "isim", "kişi")
 _HALF_DAY = r"am|pm|morning|afternoon|evening|night|sabah|öğle(den sonra)?|akşam|gece"
@@ -43,11 +43,11 @@ def check_rows_are_people(grid: Grid) -> None:
     # A frame that was turned round keeps “name” in its corner.
     if fold(grid.header[0]) not in _NAMING or all(names_a_time(name) and ":" in name for name in rows):
         problem = msg(
-            "The rows may be stretches, and not people: {rows:q}. Give a row for each person and a column for each "
-            "stretch. If the rows are people, call the first column “name”.",
+            "The rows may be stretches, and not people: {rows:q}. If the people are the columns, add --transpose. "
+            "If they are the rows, call the first column “name”.",
             rows=rows[:3],
         )
-        raise InputError(problem, "values")
+        raise InputError(problem, "transpose")
 
 
 def check_in_order(headings: Sequence[str]) -> None:

@@ -4,8 +4,15 @@ from dataclasses import replace
 
 from evenhand.cake._catalogue import PROTOCOLS
 from evenhand.i18n import msg
-from evenhand.options import ANY, READING, SWITCH, TEXT, TIME_LIMIT, Option, Options, choice, choices
+from evenhand.options import ANY, PERSON, READING, SWITCH, TEXT, TEXTS, TIME_LIMIT, Option, Options, choice, choices
 
+#: How the table of values is laid out.
+LAYOUT = Options(
+    PERSON,
+    Option("ignore", TEXTS, "A column that is not a stretch, such as a comment. Repeatable."),
+    Option("transpose", SWITCH, "The table has a row for each stretch, and a column for each person."),
+    section="Reading the file",
+)
 CUT_CAKE = Options(
     Option(
         "protocol",
@@ -36,5 +43,6 @@ CUT_CAKE = Options(
         section="Reading the file",
         label=msg("The numbers are values as they stand"),
     ),
+    LAYOUT,
     READING,
 )

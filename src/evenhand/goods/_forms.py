@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,14 +19,17 @@ from evenhand.progress import steps
 from evenhand.result import Result, as_json
 from evenhand.spelling import flag
 from evenhand.tables import (
+    COMMON_GOODS,
     Grid,
     TableKind,
     clean,
     fold,
+    has_given_name,
     heading_words,
     holding,
     is_number,
     is_paths,
+    is_placeholder,
     is_table,
     names_a_good,
     read_grid,
@@ -39,8 +43,8 @@ _HEADING = re.compile(
     r"|isim|adi? soyadi?|kişi|mirasçi(lar)?|eşya(lar)?"
 )
 _TITLE = re.compile(r"^(the )?(estate|heirs|list|inventory) of |(listesi|mirasçilari|terekesi|:)$")
-#: What pandas, Polars and R call a column that has no name.
-_MADE_UP = re.compile(r"0|column_?\d+|V1|x|Unnamed: 0")
+#: What pandas and R call the one column of a bare list.
+_MADE_UP = ("0", "V1", "x")
 _TITLE_LINES = 3
 _MOST_PEOPLE = 5_000
 _FILES = (".csv", ".tsv", ".txt", ".gz", ".xlsx", ".xls", ".ods", ".parquet", ".json", ".jsonl")
@@ -190,14 +194,15 @@ def _first_column(grid: Grid, *, of_goods: bool) -> list[str]:
     for line, text in enumerate(names[:_TITLE_LINES] if grid.source and len(grid.header) == 1 else (), 1):
         if _HEADING.fullmatch(heading_words(text)):
             return names[line:]
-    if not grid.source or _is_heading(heading) or (_MADE_UP.fullmatch(heading) and "1" not in names):
+    is_made_up = is_placeholder(heading) or (heading in _MADE_UP and "1" not in names)
+    if not grid.source or _is_heading(heading) or is_made_up:
         return names
     # “Name Class” heads columns that are lined up with spaces, and “Heir One” is followed by “Heir Two”.
     word = heading.partition(" ")[0]
     is_lined_up = _HEADING.fullmatch(heading_words(word)) and all(
         " " in name and not name.startswith(word) for name in names
     )
-    if len(grid.header) > 1 or is_lined_up or _TITLE.search(fold(heading)):
+    if len(grid.header) > 1 or is_lined_up or _TITLE.search(fold(heading)) or _stands_out(heading, names, of_goods):
         problem = msg(
             "It is not clear whether {name:q} is the first name in {path:q}, or a heading. Head the first column "
             "“person” or “good”.",
@@ -206,6 +211,15 @@ def _first_column(grid: Grid, *, of_goods: bool) -> list[str]:
         )
         raise InputError(problem)
     return [heading, *names]
+
+
+def _stands_out(first: str, names: Sequence[str], of_goods: bool) -> bool:
+    """As “Flat” does over 4A and 7B, and “Cousins” over full names."""
+    are_numbered = len(names) > 1 and all(re.search(r"\d", name) for name in names) and not re.search(r"\d", first)
+    are_full = len(names) > 2 and all(" " in name for name in names) and " " not in first
+    words = heading_words(first)
+    is_a_name = COMMON_GOODS.fullmatch(words) and not is_number(names[0]) if of_goods else has_given_name(words)
+    return (are_numbered or (are_full and not of_goods)) and not is_a_name
 
 
 def _is_heading(text: str) -> bool:

@@ -8,6 +8,7 @@ from evenhand.options import (
     ANY,
     OUT,
     PATH,
+    PERSON,
     READING,
     SECONDS,
     SEED,
@@ -57,9 +58,7 @@ ESTATE = Options(
 )
 #: How a table of values is laid out.
 VALUE_TABLE = Options(
-    Option(
-        "person", TEXT, "The column that names the people. By default, the first that is not an id or a time stamp."
-    ),
+    PERSON,
     Option("ignore", TEXTS, "A column that is not a good, such as a comment. Repeatable."),
     Option("transpose", SWITCH, "The table has a row for each good, and a column for each person."),
     Option("long", SWITCH, "The table has a row for each person, good and value."),

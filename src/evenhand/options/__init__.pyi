@@ -36,6 +36,7 @@ from ._shared import (
     MIN_GROUP as MIN_GROUP,
     ONE_ROW_EACH as ONE_ROW_EACH,
     OUT as OUT,
+    PERSON as PERSON,
     READING as READING,
     ROWS as ROWS,
     SAMPLE as SAMPLE,

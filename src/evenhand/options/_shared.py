@@ -21,6 +21,9 @@ from evenhand.options._kinds import (
 )
 from evenhand.options._option import Option, Options
 
+PERSON = Option(
+    "person", TEXT, "The column that names the people. By default, the first that is not an id or a time stamp."
+)
 READING = Options(
     Option(
         "sheet",

@@ -12,7 +12,7 @@ from ._counts import (
     ScoreBins as ScoreBins,
     YesNo as YesNo,
 )
-from ._date_cells import DateOrder as DateOrder, month_number as month_number
+from ._date_cells import DateOrder as DateOrder, day_number as day_number, month_number as month_number
 from ._dated import (
     LATE as LATE,
     Cut as Cut,
@@ -23,6 +23,7 @@ from ._dated import (
 )
 from ._dates import Dates as Dates, is_date as is_date, read_dates as read_dates
 from ._describe import ColumnSummary as ColumnSummary, Description as Description, describe_columns as describe_columns
+from ._describing import check_not_about_people as check_not_about_people
 from ._direction import check_direction as check_direction, puts_the_best_last as puts_the_best_last
 from ._doubts import settled as settled
 from ._durations import clock_minutes as clock_minutes
@@ -56,11 +57,14 @@ from ._formats.files import (
     is_paths as is_paths,
     rereadable as rereadable,
 )
+from ._given_names import has_given_name as has_given_name
 from ._grid import Grid as Grid, with_columns as with_columns
 from ._grid_reading import read_grid as read_grid
 from ._headings import (
+    COMMON_GOODS as COMMON_GOODS,
     heading_words as heading_words,
     holding as holding,
+    is_placeholder as is_placeholder,
     may_name_a_good as may_name_a_good,
     names_a_code as names_a_code,
     names_a_good as names_a_good,
@@ -87,6 +91,7 @@ from ._one_decision import one_decision_in as one_decision_in
 from ._parts_played import named_twice as named_twice
 from ._people import (
     is_table as is_table,
+    not_one_table as not_one_table,
     numbered as numbered,
     people_first as people_first,
     read_people as read_people,

@@ -118,7 +118,7 @@ class OpenTable:
         asked |= {column: Number(column, "summed") for column in numbers}
         units = unit_columns(self.parts, spec)
         scan = Revisited(self.parts, spec, self.progress, [*asked.values(), *watched(self.parts, units)])
-        scan.doubts = check_parts(self.parts, spec, asked)
+        scan.doubts = check_parts(self.parts, spec, asked, features=asked)
         seen: list[tuple[Entries, Meaning]] = []
 
         def kept(entries: Entries, meaning: Meaning) -> Meaning:

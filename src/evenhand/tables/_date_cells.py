@@ -106,14 +106,31 @@ def _split_written(text: str) -> _Cell:
 @cache
 def _names() -> tuple[dict[str, int], frozenset[str]]:
     """Months by name, and the words that say nothing more (weekdays), in the product's languages."""
-    from babel.dates import get_day_names, get_month_names
+    from babel.dates import get_month_names
 
-    months, idle = {"sept": 9}, {"the", "of", "tues", "thur", "thurs"}
+    months = {"sept": 9}
     for lang in LANGUAGES:
         for width in ("wide", "abbreviated"):
             months |= {unaccented(name): month for month, name in get_month_names(width, locale=lang).items()}
-            idle |= {unaccented(name) for name in get_day_names(width, locale=lang).values()}
-    return months, frozenset(idle)
+    return months, frozenset(("the", "of", *_weekdays()))
+
+
+@cache
+def _weekdays() -> dict[str, int]:
+    from babel.dates import get_day_names
+
+    tables = [get_day_names(width, locale=lang) for lang in LANGUAGES for width in ("wide", "abbreviated")]
+    days = {unaccented(name): day + 1 for table in tables for day, name in table.items()}
+    return days | {"tues": 2, "thur": 4, "thurs": 4, "pts": 1, "crs": 3, "prs": 4}
+
+
+def day_number(name: str) -> int | None:
+    """Of a day of the week, from 1 for Monday.
+
+    >>> day_number("Tue"), day_number("ÇARŞAMBA"), day_number("Sunny")
+    (2, 3, None)
+    """
+    return _weekdays().get(unaccented(name))
 
 
 def month_number(text: str) -> int | None:

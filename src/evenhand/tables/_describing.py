@@ -1,13 +1,14 @@
 """Years, weights, telephones and row numbers among a table's people or goods, under whatever heading."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.stats import Floats
+from evenhand.tables._headings import heading_words
 from evenhand.tables._margins import FEW_LINES, Lines
 
 _UNITS = "kg|gr|grams?|lbs?|oz|ct|carats?|karat|ayar|cm|mm|km|[cm]?m[2²3³]|sq\\.? ?(m|ft)|acres|dönüm|litres|liters|pcs"
@@ -17,6 +18,25 @@ _OUT_OF = re.compile(r"[(\[](?:[01] ?[-–] ?|out of |/ ?)(5|10|20|100)[)\]]$")
 #: Things may be centuries old, and people are not.
 _YEARS_OF_THINGS, _YEARS_OF_PEOPLE = (1500, 2100), (1900, 2100)
 _SHORTEST_CODE = 10**8
+_ABOUT_A_PERSON = re.compile(
+    r"age|gpa|(year|date) of birth|birth ?(year|date)|born|dob|tel|((annual|monthly|net) )?(income|salary)"
+    r"|already (received|had|given|paid)|received( already| so far)?"
+    r"|lifetime gifts?|sort code|iban|duration in seconds|progress|last page"
+    r"|(can|could) afford( to pay)?|(hours|time) (free|available)|(free|available) (hours|time)"
+    r"|yaşi?|yaşiniz|doğum (yili|tarihi)|(aylik )?(geliri?|maaşi?)|(önceden|daha önce) (aldiği|alinan)"
+)
+
+
+def check_not_about_people(headings: Iterable[str], about: re.Pattern[str] = _ABOUT_A_PERSON) -> None:
+    """Refuse a column such as “Age” among the answers."""
+    for heading in headings:
+        if about.fullmatch(heading_words(heading)):
+            problem = msg(
+                "The column {name:q} seems to describe the people. Leave it out with --ignore or, if it holds their "
+                "answers, rename it.",
+                name=heading,
+            )
+            raise InputError(problem, "ignore")
 
 
 def check_measures(lines: Lines, *, of_goods: bool) -> None:

@@ -31,6 +31,9 @@ _HEADINGS: dict[Holding, str] = {
     r"|(start|end|completion|submission|recorded|last modified) (time|date)"
     r"|(başlangiç|tamamlama|bitiş|son değiştirme) (saati|zamani|tarihi)",
 }
+_PLACEHOLDER = re.compile(
+    r"Unnamed: \d+(\.\d+)?|_duplicated_\d+|__UNNAMED__\d+|\.\.\.\d+|(column_|[Cc]olumn|Sütun)\d+|nan"
+)
 _TELEPHONE = re.compile(r"(tele|mobile |cell )?phone|mobile|tel|cell|gsm|cep( tel)?|(cep )?telefonu?")
 _STAMPED = re.compile(
     r"\d{4}|\d[:/-]\d|\d\.\d+\.|(?i:\d[ .-]*[^\W\d]{3,9}[ .,-]+\d|^[^\W\d]{3,9}[ .-]+\d|\d[ -][^\W\d]{3}$)"
@@ -52,6 +55,14 @@ _KIND_OF_GOOD = re.compile(
 )
 #: In a table's corner, these may be what chooses.
 _FURTHER_GOODS = ("paper", "submission", "topic", "module", "place", "plot", "konu", "bildiri", "parsel")
+COMMON_GOODS = re.compile(
+    r"(\w+ )?(house|cottage|flat|apartment|land|farm|shop|car|boat|piano|painting|ring|watch|jewell?e?ry|furniture|sofa"
+    r"|table|books|savings|room|bedroom|dishes|laundry|bins|ev|daire|arsa|tarla|dükkan|araba|piyano|tablo|yüzük|oda"
+    r"|dresser|chairs?|desk|wardrobe|bed|lamp|clock|mirror|vase|quilt|rug|necklace"
+    r"|big|small|box|balkonlu|arka|ön|büyük|küçük"
+    r"|attic|loft|basement|front|back|garden|master|ensuite|upstairs|downstairs|salon|dolap|sandalye|koltuk|ayna|vazo)"
+    r"( \d+)?"
+)
 _PEOPLE = rf"people|cases|records|({_DECIDED_ABOUT})s"
 _COUNT = re.compile(
     rf"n|counts?|cnt|count star|freq|frequency|head ?count|total( count)?|((n|num|number|no|#|count|total)( of)? )?"
@@ -143,6 +154,11 @@ def names_a_good(heading: str) -> bool:
 
 def may_name_a_good(heading: str) -> bool:
     return names_a_good(heading) or heading_words(heading) in _FURTHER_GOODS
+
+
+def is_placeholder(heading: str) -> bool:
+    """Whether pandas, Polars, DuckDB, R or Excel made it up for a column that had none."""
+    return bool(_PLACEHOLDER.fullmatch(heading))
 
 
 def names_an_index(heading: str) -> bool:

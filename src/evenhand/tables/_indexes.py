@@ -7,12 +7,20 @@ from itertools import takewhile
 
 from evenhand.errors import InputError
 from evenhand.i18n import msg
+from evenhand.tables._folding import unaccented
+from evenhand.tables._given_names import has_given_name
 from evenhand.tables._grid import Grid, with_columns
-from evenhand.tables._headings import heading_words, holding, may_name_a_good, names_a_persons_id, names_an_index
+from evenhand.tables._headings import (
+    COMMON_GOODS,
+    heading_words,
+    holding,
+    is_placeholder,
+    may_name_a_good,
+    names_a_persons_id,
+    names_an_index,
+)
 from evenhand.tables._numbers import is_number
 
-#: What pandas, polars, DuckDB, R and Excel call a column that has no heading.
-PLACEHOLDER = re.compile(r"Unnamed: \d+(\.\d+)?|_duplicated_\d+|__UNNAMED__\d+|\.\.\.\d+|([Cc]olumn|Sütun)\d+|nan")
 #: What further programs call a first column with no heading, or their own row numbers.
 _MADE_UP = re.compile(
     r"|X\.\d+|\.\.\.\d|_c0|column0+|(Column|Sütun|field)1|rn|index|(?i:row[ ._]?(names?|id|nr|num.*))"
@@ -23,8 +31,10 @@ _MAY_BE_MADE_UP = ("X", "V1", "n")
 _THE_NEXT = frozenset(("Y", "V2", "_c1", "column1", "column01", "Column2", "Sütun2", "field2"))
 _RENAMED = re.compile(r"(\.1|\.\.\.\d+|_duplicated_0)$")
 _NUMBERED_PEOPLE = re.compile(r"(team|group|grup|takim|ekip)( no| number| id)?")
-#: These may be goods too, whose values are round.
-_HOMES = ("flat", "apartment", "unit", "family", "household", "office", "daire", "hane", "aile", "sicil")
+#: Goods by whose numbers people also go.
+_WHERE_PEOPLE_ARE = ("flat", "apartment", "room", "desk", "table", "bed", "shop", "farm", "daire", "oda", "dükkan")
+#: Sums of money, and nobody's number.
+_ROUND = re.compile(r"\d{2,}0(\.0)?")
 _GLANCE = 50
 
 
@@ -67,9 +77,14 @@ def _without_copy(grid: Grid) -> Grid:
     return with_columns(grid, [at for at in range(len(stems)) if at not in copies])
 
 
-def without_row_numbers(grid: Grid, *, person: str | None, ignore: Sequence[str], long: bool, transpose: bool) -> Grid:
-    """Without a first column of numbers that has no heading, where another names the rows."""
-    is_headed = grid.header[0] and not PLACEHOLDER.fullmatch(grid.header[0])
+def without_row_numbers(
+    grid: Grid, *, person: str | None, ignore: Sequence[str], long: bool, transpose: bool, needs_names: bool
+) -> Grid:
+    """Without a first column of numbers that has no heading, where another names the rows.
+
+    A frame need not have names, so its own index settles a doubt.
+    """
+    is_headed = grid.header[0] and not is_placeholder(grid.header[0])
     if is_headed or len(grid.header) < 3 or not all(cells[0].isdecimal() for cells in grid.rows):
         return grid
     if 0 in (ignored := {grid.column(name, field="ignore") for name in ignore}):
@@ -81,8 +96,9 @@ def without_row_numbers(grid: Grid, *, person: str | None, ignore: Sequence[str]
         is_spare = False
     else:
         is_spare = (transpose and may_name_a_good(grid.header[1])) or _has_names(grid, ignored, long=long)
-        if not (is_spare or transpose or 1 in ignored):
-            _check_no_homes(grid)
+        # Whoever leaves the names out means the numbers.
+        if needs_names and not (is_spare or long or any(holding(grid.header[at], ()) for at in ignored)):
+            _check_one_names_them(grid, ignored, transpose=transpose)
     return with_columns(grid, range(1, len(grid.header))) if is_spare else grid
 
 
@@ -110,14 +126,54 @@ def _names_beside_numbers(grid: Grid) -> bool:
     return len(names) == len(grid.rows) and all(is_number(cell) for cells in grid.rows[:_GLANCE] for cell in cells[2:])
 
 
-def _check_no_homes(grid: Grid) -> None:
-    """Flats 4, 7 and 12 may be those who choose, or a flat may be worth 4, 7 and 12 points."""
-    numbers = {cells[1] for cells in grid.rows if re.fullmatch(r"\d{1,3}", cells[1])}
-    is_round = 2 * sum(number.endswith(("0", "5")) for number in numbers) > len(numbers)
-    if grid.source and heading_words(grid.header[1]) in _HOMES and len(numbers) == len(grid.rows) and not is_round:
+def _check_one_names_them(grid: Grid, ignored: Collection[int], *, transpose: bool) -> None:
+    """Under an unknown heading, 4, 7 and 12 may be the people's badges, or what a good is worth to them."""
+    at, *others = [at for at in range(1, len(grid.header)) if at not in ignored] or [0]
+    numbers = {cells[at] for cells in grid.rows if re.fullmatch(r"0*[1-9][0-9]*(\.0)?", cells[at])}
+    if not others or not len(numbers) == len(grid.rows) > 1 or all(map(_ROUND.fullmatch, numbers)):
+        return
+    words = heading_words(heading := grid.header[at])
+    is_known = has_given_name(words) if transpose else COMMON_GOODS.fullmatch(words) and words not in _WHERE_PEOPLE_ARE
+    if is_known or _of_a_series(heading, grid.header[others[0]]):
+        return
+    if _share_out_one_total(grid, [at, *others], transpose=transpose):
+        return
+    if transpose:
         problem = msg(
-            "Both the first column and {name:q} could name the people. Add --person {name} or, if it is a good, call "
-            "the first column “id”.",
-            name=grid.header[1],
+            "Both the first column and {name:q} could name the goods. If {name:q} does, delete the first column. If it "
+            "is a person, call the first column “good”.",
+            name=heading,
         )
-        raise InputError(problem, "person")
+        raise InputError(problem, "values")
+    problem = msg(
+        "Both the first column and {name:q} could name the people. Add --person {name} or, if it holds their answers, "
+        "call the first column “id”.",
+        name=heading,
+    )
+    raise InputError(problem, "person")
+
+
+def _of_a_series(*headings: str) -> bool:
+    """As “g1” and “g2” are, “A” and “B”, two days, or “Big room” and “Small room”."""
+    from evenhand.tables._date_cells import day_number, month_number
+
+    def marks(heading: str) -> set[str]:
+        words = unaccented(heading_words(heading)).split()
+        kinds = {
+            "<number>": any(map(str.isdigit, heading)),
+            "<letter>": len(heading) == 1,
+            "<day>": any(map(day_number, words)),
+            "<month>": any(map(month_number, words)),
+        }
+        return {*words, *(kind for kind, holds in kinds.items() if holds)}
+
+    return bool(set.intersection(*map(marks, headings)))
+
+
+def _share_out_one_total(grid: Grid, columns: Sequence[int], *, transpose: bool) -> bool:
+    """As points, ranks and shares of a rent do. Ids would spoil it."""
+    try:
+        rows = grid.numbers(columns)
+    except InputError:
+        return False
+    return len({sum(filter(None, line)) for line in (zip(*rows, strict=True) if transpose else rows)}) == 1

@@ -1,8 +1,9 @@
 """Numbers from two sources, such as one month's scores from 0 to 1 and the next's from 0 to 100."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
+from statistics import median_low
 from typing import NamedTuple
 
 import numpy as np
@@ -12,8 +13,11 @@ from evenhand.i18n import msg
 from evenhand.tables._as_read import SEVERAL, Reading
 from evenhand.tables._engines.part import Part
 from evenhand.tables._engines.query import Entries, Number
+from evenhand.tables._folding import positions
+from evenhand.tables._headings import names_a_code, names_an_id
 from evenhand.tables._number_columns import two_ways
-from evenhand.tables._numbers import Mark, reading
+from evenhand.tables._numbers import Mark, as_float, reading
+from evenhand.tables._values import FEW_VALUES
 from evenhand.tables._whereabouts import cell_place
 
 #: Scales are this many times apart or more, and no distribution thins out so many times over at one point.
@@ -21,6 +25,8 @@ _APART, _CLIFF = 5, 8
 #: The fewest different fractions that make a scale, and the fewest scores that show a file's.
 _STEPS, _FEWEST = 8, 5
 _THOUSAND, _GLANCE = 1000, 100
+#: Less than the 60 of hours and minutes, and more than one office's pay is of another's.
+_OTHER_UNIT = 40
 
 
 class FileScales:
@@ -90,6 +96,42 @@ def files_on_other_scales(spans: Sequence[Span], column: str, threshold: float |
             )
             yield InputError(message, "score")
             return
+
+
+def columns_in_other_units(parts: Sequence[Part], columns: Iterable[str]) -> Iterator[InputError]:
+    """pandas saves a duration as days in a workbook, and as milliseconds in JSON. Pay may be in thousands in one."""
+    columns = [name for name in columns if not (names_an_id(name) or names_a_code(name))]
+    if len(parts) < 2 or not columns or not all(positions(name, part.header) for part in parts for name in columns):
+        return
+    firsts = [part.first(_GLANCE, list(map(part.index, columns))) for part in parts]
+    for at, column in enumerate(columns):
+        seen = ((_sizes([cells[at] for cells in rows]), part) for rows, part in zip(firsts, parts, strict=True))
+        files = sorted(((sizes, part) for sizes, part in seen if sizes), key=lambda file: median_low(file[0]))
+        for (small, one), (large, other) in pairwise(files):
+            if median_low(large) >= _OTHER_UNIT * median_low(small) and large[len(large) // 10] > small[-1]:
+                message = msg(
+                    "{column:q} is about {small} in {one:q}, and {large} in {other:q}, so they seem to be in different "
+                    "units. Put them in one.",
+                    column=one.header[one.index(column)],
+                    small=float(f"{median_low(small):.2g}"),
+                    one=one.name,
+                    large=float(f"{median_low(large):.2g}"),
+                    other=other.name,
+                )
+                yield InputError(message)
+
+
+def _sizes(texts: Sequence[str]) -> list[float]:
+    """The different sizes of a file's first numbers, in order. No sizes where they say nothing of its other rows."""
+    found = [one for one in map(reading, texts) if one.is_number]
+    marks = {one.proves for one in found} - {None}
+    if len(marks) != 1 and any(one.is_ambiguous for one in found):
+        return []
+    mark: Mark = "comma" if marks == {"comma"} else "point"
+    values = [as_float(one.under(mark) or "0") for one in found]
+    sizes = sorted(set(map(abs, values)) - {0})
+    is_sorted = sorted(values) in (values, values[::-1])
+    return [] if is_sorted or len(sizes) <= FEW_VALUES or 2 * len(found) < len(texts) else sizes
 
 
 class _Thousands:

@@ -23,6 +23,7 @@ from evenhand.tables._headings import (
     says_whose_id,
 )
 from evenhand.tables._lost_points import lost_points
+from evenhand.tables._mixed_scales import columns_in_other_units
 from evenhand.tables._numbers import as_float, reading
 from evenhand.tables._side_by_side import counts_read_as_decisions
 from evenhand.tables._spec import CountSpec
@@ -55,9 +56,15 @@ _REFERENCE = re.compile(r"(.* )?(number|no|nr|ref|reference|key|#|numarasi)")
 _CODES_SOUGHT = 1000
 
 
-def check_parts(parts: Sequence[Part], spec: CountSpec, further: Iterable[str] = ()) -> list[Message]:
-    """Refuse what is doubtful, or note it for a user who insists. ``further`` are other columns that are used."""
+def check_parts(
+    parts: Sequence[Part], spec: CountSpec, further: Iterable[str] = (), *, features: Iterable[str] = ()
+) -> list[Message]:
+    """Refuse what is doubtful, or note it for a user who insists.
+
+    ``further`` are other columns that are used, and ``features`` those that must be in one unit throughout.
+    """
     further = list(further)
+    measured = dict.fromkeys([*spec.amounts, *spec.bands, *features])
     # Of a long run of files with one header, the first speak for the rest.
     some = dict.fromkeys([*parts[:FEW_PARTS], *{part.header: part for part in parts}.values()])
     for part in some if spec.id else ():
@@ -70,6 +77,7 @@ def check_parts(parts: Sequence[Part], spec: CountSpec, further: Iterable[str] =
         islice((doubt for part in some for doubt in widened_numbers(part, spec)), 1),
         islice((doubt for part in some for doubt in _lost_points(part, [*spec.names, *further])), 1),
         islice((doubt for part in some for doubt in _codes_in_bands(part, spec)), 1),
+        islice(columns_in_other_units(list(some), measured), 1),
         _repeated_ids(parts, spec, further),
         _ids_spelled_apart(list(some), spec.id) if spec.id and len(some) > 1 else (),
     )

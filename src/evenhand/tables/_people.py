@@ -12,17 +12,19 @@ from typing import Any
 from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.options import several
+from evenhand.spelling import flag
 from evenhand.tables import Grid, Pasted, fold, is_number
 from evenhand.tables._grid_reading import grid_of
 from evenhand.tables._headings import (
     Holding,
     heading_words,
     holding,
+    is_placeholder,
     may_name_a_good,
     says_whose_id,
 )
 from evenhand.tables._holdings import holdings_of, holds_answers
-from evenhand.tables._indexes import PLACEHOLDER, without_row_numbers
+from evenhand.tables._indexes import without_row_numbers
 from evenhand.tables._lost_header import check_header
 from evenhand.tables._spec import ReadSpec
 from evenhand.tables._subtotals import check_summaries, without_long_sums, without_subtotals
@@ -39,6 +41,10 @@ _GLANCE = 50
 def is_table(source: object) -> bool:
     """Whether this is a file, pasted text or a frame, and not plain Python data."""
     return _is_frame(source) or _are_named_records(source) or isinstance(source, str | os.PathLike | Pasted)
+
+
+def not_one_table(option: str) -> InputError:
+    return InputError(msg("{flag} is for one table, and these values are not one.", flag=flag(option)), option)
 
 
 def _is_frame(source: object) -> bool:
@@ -154,7 +160,9 @@ def _arranged(
     grid: Grid, *, person: str | None, ignore: Sequence[str], long: bool, needs_names: bool, transpose: bool = False
 ) -> Grid:
     """The names first, and then the answers alone."""
-    grid = without_row_numbers(grid, person=person, ignore=ignore, long=long, transpose=transpose)
+    grid = without_row_numbers(
+        grid, person=person, ignore=ignore, long=long, transpose=transpose, needs_names=needs_names
+    )
     ignored = {grid.column(name, field="ignore") for name in ignore}
     unheaded = _unheaded(grid.header)
     ignored |= {at for at in unheaded if not any(cells[at] for cells in grid.rows)}
@@ -243,7 +251,7 @@ def _join_date_and_time(
 
 def _unheaded(header: Sequence[str]) -> set[int]:
     """Where no good has a heading of its own, these serve as names."""
-    found = {at for at, heading in enumerate(header) if at and PLACEHOLDER.fullmatch(heading)}
+    found = {at for at, heading in enumerate(header) if at and is_placeholder(heading)}
     return found if len(found) < len(header) - 1 else set()
 
 

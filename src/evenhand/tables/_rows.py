@@ -169,7 +169,8 @@ class RowReader:
         judges = not (keep_missing or wanted.texts) and bool(decided or (spec.score and spec.groups))
         # A search for subgroups takes its groups as features.
         groups = spec.groups or (tuple(wanted.features) if decided and wanted.features != "all" else ())
-        self.scan.doubts = check_parts(parts, replace(spec, groups=groups, independent=spec.independent and judges))
+        judged = replace(spec, groups=groups, independent=spec.independent and judges)
+        self.scan.doubts = check_parts(parts, judged, features=[*self._features, *wanted.numbers])
 
     def count(self, further: Sequence[Text | Number] = ()) -> tuple[Entries, Meaning]:
         """Check and count every row, by the spec's columns and some ``further`` ones."""

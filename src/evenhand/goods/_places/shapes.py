@@ -10,9 +10,17 @@ from evenhand.goods._places.answers import NOTHING, Answers, Choice, Scale, is_n
 from evenhand.goods._reading.names import distinct, listed_in
 from evenhand.goods._reading.orientation import check_orientation, check_people_first
 from evenhand.goods._reading.ranks import POINTS, RANK_HEADING, TOP_FEW, choice_number, place_named
-from evenhand.goods._reading.timetable import day_names
 from evenhand.i18n import Message, msg
-from evenhand.tables import Grid, are_ranks, fold, heading_words, is_number, names_a_good, puts_the_best_last
+from evenhand.tables import (
+    Grid,
+    are_ranks,
+    day_number,
+    fold,
+    heading_words,
+    is_number,
+    names_a_good,
+    puts_the_best_last,
+)
 
 _ANSWER = re.compile(r"choice|preference|priority|bid|grade|answer|response|tercih|öncelik|yanit|cevap")
 _PLACE = re.compile(
@@ -380,7 +388,7 @@ def _from_ranks(grid: Grid, columns: dict[int, set[str]], grades: Sequence[str])
 
 
 def _is_a_time(text: str) -> bool:
-    return fold(text).partition(" ")[0] in day_names() or bool(re.match(r"\d\d?(:\d\d| ?[ap]m)", text))
+    return bool(day_number(text.partition(" ")[0]) or re.match(r"\d\d?(:\d\d| ?[ap]m)", text))
 
 
 def _check_not_ratings(answers: Answers, cells: set[str]) -> None:

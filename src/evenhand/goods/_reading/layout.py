@@ -10,19 +10,21 @@ from typing import Literal
 from evenhand.errors import InputError
 from evenhand.goods._instance import Instance
 from evenhand.i18n import msg
-from evenhand.tables import Grid, check_direction, fold, heading_words, is_number, names_a_good, not_a_person
+from evenhand.tables import (
+    Grid,
+    check_direction,
+    check_not_about_people,
+    fold,
+    heading_words,
+    is_number,
+    names_a_good,
+    not_a_person,
+)
 
 KIND_OF_PERSON = re.compile(
     r"(heir|person|student|pupil|tenant|flatmate|housemate|roommate|sibling|child|party|spouse|partner|agent|player"
     r"|who|bidder|beneficiary|kim|mirasçi|varis|kişi|öğrenci|kiraci|kardeş|taraf)s?( ?\d+| \w)?|names?|ad|isim"
     r"|beneficiaries|children|people|(mirasçi|varis|kişi|öğrenci|kiraci)l[ae]r"
-)
-_ABOUT_A_PERSON = re.compile(
-    r"age|gpa|(year|date) of birth|birth ?(year|date)|born|dob|tel|((annual|monthly|net) )?(income|salary)"
-    r"|already (received|had|given|paid)|received( already| so far)?"
-    r"|lifetime gifts?|sort code|iban|duration in seconds|progress|last page"
-    r"|(can|could) afford( to pay)?|(hours|time) (free|available)|(free|available) (hours|time)"
-    r"|yaşi?|yaşiniz|doğum (yili|tarihi)|(aylik )?(geliri?|maaşi?)|(önceden|daha önce) (aldiği|alinan)"
 )
 #: In an estate, these may be goods.
 _ABOUT_A_TENANT = re.compile(
@@ -222,8 +224,7 @@ def check_answers(grid: Grid) -> None:
     check_no_footnote(grid)
     check_no_sections(grid)
     for column, heading in enumerate(grid.header[1:], 1):
-        if _ABOUT_A_PERSON.fullmatch(heading_words(heading)):
-            raise _describes_people(heading)
+        check_not_about_people([heading])
         first = next((cells[column] for cells in grid.rows if cells[column]), "0")
         if len(grid.rows) > 1 and not is_number(first) and not any(is_number(cells[column]) for cells in grid.rows):
             if _WITH_A_UNIT.match(first):
@@ -255,17 +256,7 @@ def with_all_rooms(grid: Grid, *, rent: Fraction, long: bool = False, transpose:
 
 
 def check_rooms(grid: Grid) -> None:
-    for heading in grid.header[1:]:
-        if _ABOUT_A_TENANT.fullmatch(heading_words(heading)):
-            raise _describes_people(heading)
-
-
-def _describes_people(heading: str) -> InputError:
-    message = msg(
-        "The column {name:q} seems to describe the people. Leave it out with --ignore or, if it is a good, rename it.",
-        name=heading,
-    )
-    return InputError(message, "ignore")
+    check_not_about_people(grid.header[1:], _ABOUT_A_TENANT)
 
 
 def good_names(headings: Sequence[str]) -> Sequence[str]:

@@ -7,22 +7,13 @@ from statistics import median_high
 from typing import Any
 
 from evenhand.errors import InputError
-from evenhand.goods._reading.given_names import has_given_name
 from evenhand.goods._reading.layout import CHORES, KIND_OF_PERSON, MOST_GOODS_IN_ROWS, mostly, names_a_person
 from evenhand.i18n import msg
-from evenhand.tables import Grid, Unspaced, heading_words, is_number, names_a_good
+from evenhand.tables import COMMON_GOODS, Grid, Unspaced, has_given_name, heading_words, is_number, names_a_good
 
 _COLUMN = re.compile(r"name|ad|isim|(\d\w*|first|second) (choice|tercih)|(choice|tercih) \d")
 #: Corners that may stand over people or over goods.
 _OF_ANYTHING = ("", "name", "names", "ad", "isim", "what", "ne", "list", "liste", "value", "values", "değer")
-_COMMON_GOODS = re.compile(
-    r"(\w+ )?(house|cottage|flat|apartment|land|farm|shop|car|boat|piano|painting|ring|watch|jewell?e?ry|furniture|sofa"
-    r"|table|books|savings|room|bedroom|dishes|laundry|bins|ev|daire|arsa|tarla|dükkan|araba|piyano|tablo|yüzük|oda"
-    r"|dresser|chairs?|desk|wardrobe|bed|lamp|clock|mirror|vase|quilt|rug|necklace"
-    r"|big|small|box|balkonlu|arka|ön|büyük|küçük"
-    r"|attic|loft|basement|front|back|garden|master|ensuite|upstairs|downstairs|salon|dolap|sandalye|koltuk|ayna|vazo)"
-    r"( \d+)?"
-)
 
 
 def check_orientation(grid: Grid) -> None:
@@ -115,7 +106,7 @@ def _rows_are_goods(corner: str, headings: Sequence[str], rows: Sequence[str]) -
     return (
         names_a_good(corner)
         or (mostly(KIND_OF_PERSON, headings) and not mostly(KIND_OF_PERSON, rows))
-        or any(mostly(kind, rows) and not any(map(kind.fullmatch, headings)) for kind in (_COMMON_GOODS, CHORES))
+        or any(mostly(kind, rows) and not any(map(kind.fullmatch, headings)) for kind in (COMMON_GOODS, CHORES))
     )
 
 

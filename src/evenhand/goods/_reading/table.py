@@ -4,14 +4,11 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
-from evenhand.errors import InputError
 from evenhand.goods._reading.forms import form_files, read_forms
 from evenhand.goods._reading.identities import check_identities, check_no_namesakes
 from evenhand.goods._reading.orientation import check_named_first, check_orientation, check_people_first
-from evenhand.i18n import msg
 from evenhand.options import READING
-from evenhand.spelling import flag
-from evenhand.tables import Grid, check_summaries, is_table, read_people
+from evenhand.tables import Grid, check_summaries, is_table, not_one_table, read_people
 
 
 def read_table(
@@ -26,7 +23,7 @@ def read_table(
     files = form_files(source)
     if files or not is_table(source):
         for option in (option for option in layout if files or option != "long"):
-            raise InputError(msg("{flag} is for one table, and these values are not one.", flag=flag(option)), option)
+            raise not_one_table(option)
         if not files:
             return None
         grid = read_forms(files, partial(convert, transpose=True), insist=given.get("insist", False), **reading)

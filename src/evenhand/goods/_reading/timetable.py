@@ -4,14 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache
 from typing import Any
 
 from evenhand.errors import InputError
 from evenhand.goods._reading.constraints import Reader
 from evenhand.goods._reading.names import Names, misspelt
-from evenhand.i18n import LANGUAGES, Message, msg
-from evenhand.tables import Grid, clock_minutes, fold, heading_words, with_columns
+from evenhand.i18n import Message, msg
+from evenhand.tables import Grid, clock_minutes, day_number, fold, heading_words, with_columns
 
 _HEADERS = (
     ("days", "day", "günler", "gün"),
@@ -29,7 +28,6 @@ _PART = re.compile(r" ?\(.*\)$|[ -]+(lab\w*|lecture|seminar|tutorial|practical|u
 _NO_MEETING = re.compile(
     r"exam|final|sinav|vize|office|deadline|date|tarih|title|\bname|teacher|lecturer|instructor|hoca|room"
 )
-_SHORT_DAYS = {"tues": 1, "thur": 3, "thurs": 3, "pts": 0, "çrş": 2, "prş": 3}
 _CODES = {"m": 0, "tu": 1, "t": 1, "w": 2, "th": 3, "r": 3, "f": 4, "sa": 5, "su": 6}
 _CODE = re.compile("|".join(sorted(_CODES, key=len, reverse=True)))
 _TIME = re.compile(r"(\d{1,2})(?:[:.]?(\d\d)(?::00(?:\.0+)?)?|(?= ?[ap])) ?(?:([ap])\.?m\.?)?")
@@ -167,9 +165,7 @@ def _check_none_unread(grid: Grid) -> None:
                 name=heading,
             )
             raise InputError(problem, "timetable")
-        names_days = 2 * sum(bool(day_names().keys() & re.findall(r"\w+", cell)[:1]) for cell in cells) > len(
-            cells - {""}
-        )
+        names_days = 2 * sum(any(map(day_number, re.findall(r"\w+", cell)[:1])) for cell in cells) > len(cells - {""})
         if any(cells) and (_FURTHER_DAYS.fullmatch(words) or (names_days and not _NO_MEETING.search(words))):
             raise _not_counted(heading or max(row[at] for row in grid.rows))
 
@@ -179,20 +175,12 @@ def _not_counted(heading: str) -> InputError:
     return InputError(problem, "timetable")
 
 
-@cache
-def day_names() -> dict[str, int]:
-    from babel.dates import get_day_names
-
-    tables = [get_day_names(width, locale=lang) for lang in LANGUAGES for width in ("wide", "abbreviated")]
-    return {fold(name): day for table in tables for day, name in table.items()} | _SHORT_DAYS
-
-
 def _days(text: str, place: Message) -> set[int]:
     """Days by name, or in registrars' codes such as MWF and TuTh. A dash could mean "and" or "to", so it is refused."""
     days, words = set(), re.split(r"[\s,;/&+.]+", fold(text).strip("."))
     for word in words:
-        if word in day_names():
-            days.add(day_names()[word])
+        if day := day_number(word):
+            days.add(day - 1)
         # The second T of MTWTF is not Tuesday.
         elif word and not _CODE.sub("", word) and max(_CODE.findall(word).count("t"), words.count("t")) < 2:
             days |= {_CODES[code] for code in _CODE.findall(word)}

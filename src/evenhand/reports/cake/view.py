@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from evenhand.cake import WHOLE, CakeResult, CutterAnalysis, Prices
 from evenhand.i18n import Translator
+from evenhand.reports import personal
 from evenhand.reports.cake.findings import findings, headline
 from evenhand.reports.cake.pictures import Pictures
 from evenhand.reports.cake.story import tell
@@ -90,12 +91,8 @@ def _title(result: CakeResult, t: Translator) -> str:
 
 
 def _subtitle(result: CakeResult, words: Wording) -> str:
-    return words.t.plural(
-        "The cake is {cake}, for {n} person.",
-        "The cake is {cake}, shared among {n} people.",
-        len(result.people),
-        cake=words.piece(WHOLE),
-    )
+    people = personal.named(result.people, words.t)
+    return words.t("The cake is {cake}, for {people}.", cake=words.piece(WHOLE), people=people)
 
 
 def _warnings(result: CakeResult, words: Wording) -> list[Block]:

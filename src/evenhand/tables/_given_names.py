@@ -3,7 +3,7 @@
 Model-written, and without those that are also things or makes, such as Ruby, Rose, İnci and Mercedes.
 """
 
-from evenhand.tables import heading_words
+from evenhand.tables._headings import heading_words
 
 _ENGLISH = """
     aaron abigail adam aisha alan alex alexander alice alison amanda amelia amy ana andrea andrew andy angela ann anna
