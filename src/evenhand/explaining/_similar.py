@@ -237,7 +237,10 @@ def _pairs(found: PairSearch, members: Members, scores: Floats, name: Callable[[
 def _misleading_labels(features: Sequence[Column], people: int) -> Iterator[InputError]:
     """Times or amounts that were read as labels would leave nobody alike, and so no pair to break the limit."""
     for one in (one for one in features if isinstance(one, Category)):
-        yield from (stands_for_empty(one.column, label) for label in one.labels if is_null(label))
+        # Beside EU and APAC, NA is one more code.
+        has_codes = any(label.isupper() and len(label) > 1 and label != "NA" for label in one.labels)
+        nulls = (label for label in one.labels if is_null(label) or (label == "NA" and not has_codes))
+        yield from (stands_for_empty(one.column, label) for label in nulls)
         if len(one.labels) > max(_MANY_LABELS, people / 2):
             message = msg(
                 "The column {column:q} has a different text for most people, such as {value:q}, so hardly any two "

@@ -19,6 +19,8 @@ _AS_A_NUMBER = re.compile(r"[1-9][.,][0-9]+[eE]\+?[0-9]{1,2}|[0-9]{4,}[.,]000")
 _WRAPPED = re.compile(r"""="([^"]+)"|'([0-9]+)|([0-9][0-9,. ']*[0-9])[.,]00|([0-9]+)[.]""")
 #: SQL Server writes one in capitals, and Windows in braces.
 _UUID = re.compile(r"\{?([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})}?", re.IGNORECASE)
+#: A workbook holds the digits alone, and shows them as a telephone or social security number.
+_DIALLED = re.compile(r"\+\d+|\(?\d{3,}\)?([- ]\d{2,})+")
 _THREE_DECIMALS = re.compile(r"[0-9]+[.,]000")
 
 
@@ -49,8 +51,8 @@ def _plain_id(text: str) -> str:
         return uuid[1].lower()
     if _AS_A_NUMBER.fullmatch(text) and (number := Fraction(text.replace(",", "."))).denominator == 1:
         return str(number)
-    if text.isdecimal():
-        return text.lstrip("0") or "0"
+    if text.isdecimal() or _DIALLED.fullmatch(text):
+        return re.sub(r"\D", "", text).lstrip("0") or "0"
     return text.replace(grouped[1], "") if (grouped := _IN_THOUSANDS.fullmatch(text)) else text
 
 

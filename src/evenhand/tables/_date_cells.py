@@ -20,7 +20,7 @@ LOCAL = -9999
 
 SECONDS = re.compile(r":(?<=\d:\d\d:)\d\d(?![:\d])(?:[.,]\d+)?")
 CLOCK = re.compile(
-    r"(?:(?<=\d)t|(?<=\d{4}):|[ ,]+(?:at |saat )?)(?P<hour>\d{1,2})"
+    r"(?:(?<=\d)t|(?<=\d{4}):|(?<=\d[a-z]{3}\d\d):|[ ,]+(?:at |saat )?)(?P<hour>\d{1,2})"
     r"(?::(?P<minute>\d\d)|\.(?P<dotted>\d\d)(?:\.\d\d(?:[.,]\d{3,})?)?|(?= ?[ap]\.?m))"
     r" ?(?P<half>[ap]\.?m\.?|o[os])? ?(?P<zone>z|utc|gmt)? ?"
     r"(?:(?P<sign>[+-])(?P<hours>\d{1,2}):?(?P<minutes>\d\d)?)?"

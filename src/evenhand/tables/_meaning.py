@@ -26,7 +26,7 @@ from evenhand.tables._named_values import named_labels, one_or_several
 from evenhand.tables._numbers import LARGEST_SHARE, is_number
 from evenhand.tables._scan import Scan
 from evenhand.tables._spec import Choice
-from evenhand.tables._twins import by_file, in_two_encodings, missed_by_filter, split_in_two
+from evenhand.tables._twins import by_file, in_two_encodings, missed_by_filter, split_in_two, translated
 from evenhand.tables._values import (
     FEMALE,
     MALE,
@@ -88,13 +88,14 @@ def interpret(scan: Scan, tally: Entries, *, keep_missing: bool = False) -> Mean
             for error in in_two_encodings(used_labels, key.column, "groups"):
                 raise error
             marks = two_marks(files, key.column) if is_control and not key.edges else ()
+            marks = translated(files, key.column) if role.option == "groups" and not key.edges else marks
             respelled = chain(split_in_two(files, key.column), marks, _dated_bands(used_labels, key.column))
             notes += settled(respelled, insist=spec.insist)
         if role.option in _NEVER_EMPTY:
             markers = _markers(key, code[kept], partial(_is_no_answer, key.labels))
             notes += settled(chain(markers, _nulls(scan, key, code[kept], people[kept])), insist=spec.insist)
         # A control's NULL is one category, as its empty cells are, unless it has both.
-        elif not keep_missing and (role.option == "groups" or (code[kept] == UNKNOWN).any()):
+        elif role.option == "groups" or (not keep_missing and (code[kept] == UNKNOWN).any()):
             notes += settled(_nulls(scan, key, code[kept], people[kept]), insist=spec.insist)
         keys.append(key)
         codes.append(code)

@@ -6,14 +6,16 @@ from collections.abc import Collection, Iterator, Sequence, Set
 from contextlib import suppress
 from html import unescape
 from itertools import chain, combinations, filterfalse, islice, product
+from typing import NamedTuple
 
 from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.stats import Integers
 from evenhand.tables._durations import clock_minutes
 from evenhand.tables._engines.columns import combine
-from evenhand.tables._folding import clean, fold_label, shapes, shorten, unaccented
-from evenhand.tables._numbers import as_float, reading
+from evenhand.tables._engines.part import FEW_PARTS
+from evenhand.tables._folding import clean, fold_label, fold_value, shapes, shorten, unaccented
+from evenhand.tables._numbers import as_float, is_number, reading
 from evenhand.tables._values import LETTERS, TRUTH, looks_missing, marks_nothing, stands_for_empty
 
 #: The labels of one column in each of a table's files, with "" for an empty cell.
@@ -22,9 +24,17 @@ ByFile = Sequence[Set[str]]
 _WITH_COMMA = re.compile(r"-?\d+,\d+")
 _NOT_ASCII, _IN_LATIN = re.compile(r"[^\x00-\x7f]+"), re.compile("[A-Za-z]")
 _CODE_PAGES = ("cp1252", "cp1254", "cp1250", "cp1257", "cp857", "mac-roman", "mac-turkish")
-_MILLISECONDS = re.compile(r"\d{9,10}000")
+#: A date as a spreadsheet's days, or as seconds or milliseconds since 1970.
+_COUNTS_TIME = re.compile(r"[2-5]\d{4}(\.\d+)?|1\d{7}00|\d{9,10}000")
 _BAND = re.compile(r"(\d\d?|[a-z]{3})[-.](\d\d?|[a-z]{3})")
 _TRUTHS = TRUTH | LETTERS
+#: As spreadsheets in other languages save true and false, and as Access does.
+_ABROAD = dict.fromkeys(("wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar", "sant", "prawda", "-1"), 1)
+_ABROAD |= dict.fromkeys(("falsch", "faux", "falso", "onwaar", "falskt", "falsz"), 0)
+#: What is left of a sign that a code page lacks. Windows writes = for ≥.
+_LOST_SIGNS = frozenset("?=\ufffd")
+_TYPED_SIGNS = str.maketrans({"≥": ">=", "≤": "<="})
+_HALF_DAY = re.compile(r"(\d\d?):(\d\d)(?::00)? ?([ap])m")
 #: Files that share out their branches or years have more values than a column such as sex or hours.
 _FEW_VALUES = 3
 #: A file that is spelled another way shows it in so many labels. A float tells so many digits apart.
@@ -52,7 +62,7 @@ def _in_any_file(labels: Collection[str]) -> Iterator[tuple[str, str]]:
         if _WITH_COMMA.fullmatch(key) and (other := spelled.get(key.replace(",", "."))):
             yield other, label
         # A code page that lacks a letter has a question mark for it.
-        if "?" in key and any(map(str.isalpha, key)) and len(spelled) <= _MOST_COMPARED:
+        if "?" in key and any(map(str.isalnum, key)) and len(spelled) <= _MOST_COMPARED:
             whole = re.compile(re.escape(label).replace(r"\?", r"[^\x00-\x7f]"))
             yield from ((other, label) for other in labels if whole.fullmatch(other))
     yield from _garbled(labels)
@@ -90,17 +100,37 @@ def _between(files: ByFile) -> Iterator[tuple[str, str]]:
     partial = [key for key, own in holders.items() if len(own) < len(files)]
     # Where the files share no values, NA is likelier a region.
     may_be_empty = len(holders) - len(partial) > 1
-    for key in partial[: 2 * _MOST_LABELS]:
-        for meaning in [None] if may_be_empty and (not key or marks_nothing(key)) else _meanings(spelled[key]):
+    partial = partial[: 2 * _MOST_LABELS]
+    has_words = not all(map(is_number, filter(None, partial)))
+    for key in partial:
+        is_empty = may_be_empty and (not key or marks_nothing(key))
+        for meaning in [None] if is_empty else _meanings(spelled[key], among_words=has_words):
             alike[meaning].append(key)
     for meaning, keys in alike.items():
         for one, other in combinations(sorted(keys), 2):
-            # 1/2/24 may be read as 2/1/24, but not within one format.
-            is_swapped = isinstance(meaning, tuple) and _is_reordered(one, other)
-            # Of a band and its date, one has no letters.
-            is_swapped |= isinstance(meaning, frozenset) and one.islower() == other.islower()
-            if holders[one].isdisjoint(holders[other]) and not is_swapped:
+            if holders[one].isdisjoint(holders[other]) and _may_both_mean(meaning, one, other):
                 yield spelled[one], spelled[other]
+
+
+class _Bare(NamedTuple):
+    """A label's letters and digits, without its signs."""
+
+    text: str
+
+
+def _may_both_mean(meaning: object, one: str, other: str) -> bool:
+    are_numbers = is_number(one) and is_number(other)
+    if isinstance(meaning, _Bare):
+        # 65+ may become 65, and ≥40 become ?40. But <40 never becomes ≥40.
+        signs = [set(re.sub(r"[\w\s]", "", label)) for label in (one, other)]
+        return not are_numbers and any(own <= _LOST_SIGNS for own in signs)
+    if isinstance(meaning, tuple):
+        # 1/2/24 may be read as 2/1/24, but not within one format.
+        return not (are_numbers or _is_reordered(one, other))
+    if isinstance(meaning, frozenset):
+        # Of a band and its date, one has no letters.
+        return one.islower() != other.islower()
+    return not (are_numbers and meaning in ("is 0", "is 1"))
 
 
 def _is_reordered(one: str, other: str) -> bool:
@@ -108,15 +138,22 @@ def _is_reordered(one: str, other: str) -> bool:
     return len(shapes([one, other])) == 1 and first != second
 
 
-def _meanings(label: str) -> set[object]:
+def _meanings(label: str, *, among_words: bool) -> set[object]:
     """The words, the numbers or the moments that a label may be."""
-    meanings: set[object] = {unaccented(unescape(label))}
+    plain = unaccented(unescape(label).translate(_TYPED_SIGNS))
+    meanings: set[object] = {plain}
+    if among_words and (bare := re.findall(r"\w+", plain)):
+        meanings.add(_Bare(" ".join(bare)))
+    if (truth := TRUTH.get(fold_value(label), _ABROAD.get(plain))) is not None and plain not in ("y", "n"):
+        meanings.add(f"is {truth}")
     if not (digits := sum(map(str.isdigit, label))):
         return meanings
     if (found := reading(label.removeprefix('="').removesuffix('"'))).is_number:
         meanings |= {as_float(number) for number in found[:2] if number and digits <= _MOST_DIGITS}
-        if not _MILLISECONDS.fullmatch(label):
+        if not (among_words and _COUNTS_TIME.fullmatch(label)):
             return meanings
+    if half := _HALF_DAY.fullmatch(plain):
+        return {f"{60 * (int(half[1]) % 12 + 12 * (half[3] == 'p')) + int(half[2])} minutes"}
     if (time := clock_minutes(label)) is not None:
         return {f"{time} minutes"}
     from evenhand.tables._date_cells import month_number, read_day, split_cell
@@ -141,6 +178,22 @@ def split_in_two(files: ByFile, column: str) -> Iterator[InputError]:
         )
         doubt = InputError(message) if one else stands_for_empty(column, other)
         yield next(in_two_encodings([one, other], column), doubt)
+
+
+def translated(files: ByFile, column: str) -> Iterator[InputError]:
+    """Two files with two groups each, and none in common: F and M in one, and 1 and 2 in the other."""
+    few = [sorted(labels - {""}) for labels in files[:FEW_PARTS]]
+    for one, other in combinations(few, 2):
+        if len(one) == len(other) == 2 and set(map(fold_label, one)).isdisjoint(map(fold_label, other)):
+            message = msg(
+                "The column {column:q} has {one:q} in one file, and {other:q} in another, which may be the same two "
+                "groups. Spell them one way, in all the files.",
+                column=column,
+                one=one,
+                other=other,
+            )
+            yield InputError(message, "groups")
+            return
 
 
 def in_two_encodings(labels: Collection[str], column: str, field: str | None = None) -> Iterator[InputError]:
