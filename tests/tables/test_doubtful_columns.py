@@ -71,6 +71,11 @@ def test_a_cake_takes_the_flags_that_its_refusals_name(text, options, said):
     assert evenhand.cut_cake(Pasted(text), **options).pieces == evenhand.cut_cake(Pasted(HOURS)).pieces
 
 
+def test_the_ends_of_a_cakes_stretches_get_no_piece():
+    with pytest.raises(InputError, match="“to” would get a piece"):
+        evenhand.cut_cake(Pasted("from,to,Ann,Bob\n0,10,1,2\n10,30,3,1\n30,40,2,2"), transpose=True)
+
+
 def test_a_cake_of_no_table_has_no_columns():
     with pytest.raises(InputError, match="is for one table"):
         evenhand.cut_cake({"A": [1, 2], "B": [2, 1]}, transpose=True)

@@ -46,7 +46,7 @@ def test_a_respelled_label_is_refused(first, second, tmp_path):
     [
         (["<40"], ["≥40"]),
         (["A+", "A", "B"], ["A", "B"]),
-        (["A+", "B"], ["A-", "B"]),
+        (["A+", "B"], ["A", "B"]),
         (["-1", "2"], ["1", "2"]),
         (["45306", "7"], ["2024-01-16", "7"]),
         (["N", "S", "E"], ["0", "W", "C"]),
@@ -80,6 +80,8 @@ def test_people_with_an_empty_feature_are_not_alike():
     with pytest.raises(InputError, match="has “NA”"):
         evenhand.similar(Pasted(text), score="score", features="housing")
     assert evenhand.similar(Pasted(text.replace("own", "EU")), score="score", features="housing").to_dict()
+    insisted = evenhand.similar(Pasted(text), score="score", features="housing", insist=True)
+    assert "because of" in str(insisted.to_dict()["notes"])
 
 
 @pytest.mark.parametrize(

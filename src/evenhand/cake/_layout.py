@@ -15,6 +15,7 @@ from evenhand.tables import Grid, day_number, fold, month_number, shapes, unacce
 _NAMING = ("name", "id", "person", "ad", "isim", "kişi")
 _HALF_DAY = r"am|pm|morning|afternoon|evening|night|sabah|öğle(den sonra)?|akşam|gece"
 _PERIOD = re.compile(rf"{_HALF_DAY}|(week|day|month|slot|hafta|gün) ?\d+|\d+\. ?(hafta|gün|ay)")
+_EXTENT = re.compile(r"(from|to|until|start|end|stop|length|width|hours|başlangiç|bitiş|uzunluk)([ _]time| ?\(.*\))?")
 _SIZE = re.compile(r"\(([\d.,]+) ?([^\W\d]+)[²2]?\)$")
 #: 0-0.33, 0.33-0.67 and 0.67-1 are equal thirds, rounded.
 _ROUNDING = 1.04
@@ -35,6 +36,13 @@ def _names_a_period(name: str) -> bool:
 def check_rows_are_people(grid: Grid) -> None:
     """Refuse a table with a row for each stretch, as timetables are usually drawn."""
     rows = [cells[0] for cells in grid.rows]
+    if measure := next((name for name in rows if _EXTENT.fullmatch(fold(name))), None):
+        problem = msg(
+            "{name:q} would get a piece, but seems to say where the stretches lie. Delete it, and name each stretch by "
+            "its range, as in 0-10 m.",
+            name=measure,
+        )
+        raise InputError(problem, "values")
     if len(rows) < 2 or not all(map(_names_a_period, rows)) or all(map(_names_a_period, grid.header[1:])):
         return
     # Jan and May may be a couple.

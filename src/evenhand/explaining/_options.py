@@ -120,6 +120,7 @@ SIMILAR = Options(
     CONFIDENCE.but("The confidence of the share of people affected, where it is estimated."),
     SAMPLE.but("Use a random sample of this many people, if there are more. Default 100,000."),
     SEED.but("Fixes the sample."),
+    _COLUMNS.only("insist"),
     ROWS,
     READING,
 )

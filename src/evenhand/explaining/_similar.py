@@ -48,6 +48,7 @@ def similar(
     sample: int | None = None,
     seed: int = 0,
     progress: Progress | None = None,
+    insist: bool = False,
     bands: ByColumn | None = None,
     where: ByColumn | None = None,
     missing: Any = None,

@@ -43,8 +43,8 @@ _HEADING = re.compile(
     r"|isim|adi? soyadi?|kişi|mirasçi(lar)?|eşya(lar)?"
 )
 _TITLE = re.compile(r"^(the )?(estate|heirs|list|inventory) of |(listesi|mirasçilari|terekesi|:)$")
-#: What pandas and R call the one column of a bare list.
-_MADE_UP = ("0", "V1", "x")
+#: What pandas, R and Polars call the one column of a bare list.
+_MADE_UP = ("0", "V1", "x", "column_0", "column_1")
 _TITLE_LINES = 3
 _MOST_PEOPLE = 5_000
 _FILES = (".csv", ".tsv", ".txt", ".gz", ".xlsx", ".xls", ".ods", ".parquet", ".json", ".jsonl")
@@ -215,7 +215,7 @@ def _first_column(grid: Grid, *, of_goods: bool) -> list[str]:
 
 def _stands_out(first: str, names: Sequence[str], of_goods: bool) -> bool:
     """As “Flat” does over 4A and 7B, and “Cousins” over full names."""
-    are_numbered = len(names) > 1 and all(re.search(r"\d", name) for name in names) and not re.search(r"\d", first)
+    are_numbered = len(names) > 1 and all(name[:1].isdigit() for name in names) and not re.search(r"\d", first)
     are_full = len(names) > 2 and all(" " in name for name in names) and " " not in first
     words = heading_words(first)
     is_a_name = COMMON_GOODS.fullmatch(words) and not is_number(names[0]) if of_goods else has_given_name(words)

@@ -31,9 +31,7 @@ _HEADINGS: dict[Holding, str] = {
     r"|(start|end|completion|submission|recorded|last modified) (time|date)"
     r"|(başlangiç|tamamlama|bitiş|son değiştirme) (saati|zamani|tarihi)",
 }
-_PLACEHOLDER = re.compile(
-    r"Unnamed: \d+(\.\d+)?|_duplicated_\d+|__UNNAMED__\d+|\.\.\.\d+|(column_|[Cc]olumn|Sütun)\d+|nan"
-)
+_PLACEHOLDER = re.compile(r"Unnamed: \d+(\.\d+)?|_duplicated_\d+|__UNNAMED__\d+|\.\.\.\d+|([Cc]olumn|Sütun)\d+|nan")
 _TELEPHONE = re.compile(r"(tele|mobile |cell )?phone|mobile|tel|cell|gsm|cep( tel)?|(cep )?telefonu?")
 _STAMPED = re.compile(
     r"\d{4}|\d[:/-]\d|\d\.\d+\.|(?i:\d[ .-]*[^\W\d]{3,9}[ .,-]+\d|^[^\W\d]{3,9}[ .-]+\d|\d[ -][^\W\d]{3}$)"
@@ -58,7 +56,7 @@ _FURTHER_GOODS = ("paper", "submission", "topic", "module", "place", "plot", "ko
 COMMON_GOODS = re.compile(
     r"(\w+ )?(house|cottage|flat|apartment|land|farm|shop|car|boat|piano|painting|ring|watch|jewell?e?ry|furniture|sofa"
     r"|table|books|savings|room|bedroom|dishes|laundry|bins|ev|daire|arsa|tarla|dükkan|araba|piyano|tablo|yüzük|oda"
-    r"|dresser|chairs?|desk|wardrobe|bed|lamp|clock|mirror|vase|quilt|rug|necklace"
+    r"|dresser|chairs?|desk|wardrobe|bed|lamp|clock|mirror|vase|quilt|rug|necklace|bike|bicycle|guitar|tv|bisiklet|gitar"
     r"|big|small|box|balkonlu|arka|ön|büyük|küçük"
     r"|attic|loft|basement|front|back|garden|master|ensuite|upstairs|downstairs|salon|dolap|sandalye|koltuk|ayna|vazo)"
     r"( \d+)?"

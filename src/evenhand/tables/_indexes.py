@@ -33,6 +33,7 @@ _RENAMED = re.compile(r"(\.1|\.\.\.\d+|_duplicated_0)$")
 _NUMBERED_PEOPLE = re.compile(r"(team|group|grup|takim|ekip)( no| number| id)?")
 #: Goods by whose numbers people also go.
 _WHERE_PEOPLE_ARE = ("flat", "apartment", "room", "desk", "table", "bed", "shop", "farm", "daire", "oda", "dükkan")
+_PARTS_OF_A_DAY = ("morning", "afternoon", "evening", "night", "sabah", "ogle", "aksam", "gece")
 #: Sums of money, and nobody's number.
 _ROUND = re.compile(r"\d{2,}0(\.0)?")
 _GLANCE = 50
@@ -146,8 +147,8 @@ def _check_one_names_them(grid: Grid, ignored: Collection[int], *, transpose: bo
         )
         raise InputError(problem, "values")
     problem = msg(
-        "Both the first column and {name:q} could name the people. Add --person {name} or, if it holds their answers, "
-        "call the first column “id”.",
+        "Both the first column and {name:q} could name the people. If the first column does, call it “id”. If "
+        "{name:q} does, add --person {name}.",
         name=heading,
     )
     raise InputError(problem, "person")
@@ -162,7 +163,7 @@ def _of_a_series(*headings: str) -> bool:
         kinds = {
             "<number>": any(map(str.isdigit, heading)),
             "<letter>": len(heading) == 1,
-            "<day>": any(map(day_number, words)),
+            "<day>": any(day_number(word) or word in _PARTS_OF_A_DAY for word in words),
             "<month>": any(map(month_number, words)),
         }
         return {*words, *(kind for kind, holds in kinds.items() if holds)}

@@ -13,7 +13,6 @@ from evenhand.i18n import msg
 from evenhand.stats import Integers
 from evenhand.tables._durations import clock_minutes
 from evenhand.tables._engines.columns import combine
-from evenhand.tables._engines.part import FEW_PARTS
 from evenhand.tables._folding import clean, fold_label, fold_value, shapes, shorten, unaccented
 from evenhand.tables._numbers import as_float, is_number, reading
 from evenhand.tables._values import LETTERS, TRUTH, looks_missing, marks_nothing, stands_for_empty
@@ -142,12 +141,12 @@ def _meanings(label: str, *, among_words: bool) -> set[object]:
     """The words, the numbers or the moments that a label may be."""
     plain = unaccented(unescape(label).translate(_TYPED_SIGNS))
     meanings: set[object] = {plain}
-    if among_words and (bare := re.findall(r"\w+", plain)):
-        meanings.add(_Bare(" ".join(bare)))
     if (truth := TRUTH.get(fold_value(label), _ABROAD.get(plain))) is not None and plain not in ("y", "n"):
         meanings.add(f"is {truth}")
     if not (digits := sum(map(str.isdigit, label))):
         return meanings
+    if among_words:
+        meanings.add(_Bare(" ".join(re.findall(r"\w+", plain))))
     if (found := reading(label.removeprefix('="').removesuffix('"'))).is_number:
         meanings |= {as_float(number) for number in found[:2] if number and digits <= _MOST_DIGITS}
         if not (among_words and _COUNTS_TIME.fullmatch(label)):
@@ -182,18 +181,17 @@ def split_in_two(files: ByFile, column: str) -> Iterator[InputError]:
 
 def translated(files: ByFile, column: str) -> Iterator[InputError]:
     """Two files with two groups each, and none in common: F and M in one, and 1 and 2 in the other."""
-    few = [sorted(labels - {""}) for labels in files[:FEW_PARTS]]
-    for one, other in combinations(few, 2):
-        if len(one) == len(other) == 2 and set(map(fold_label, one)).isdisjoint(map(fold_label, other)):
-            message = msg(
-                "The column {column:q} has {one:q} in one file, and {other:q} in another, which may be the same two "
-                "groups. Spell them one way, in all the files.",
-                column=column,
-                one=one,
-                other=other,
-            )
-            yield InputError(message, "groups")
-            return
+    kinds = {frozenset(map(fold_label, labels - {""})): sorted(labels - {""}) for labels in files}
+    if list(map(len, kinds)) == [2, 2] and not frozenset.intersection(*kinds):
+        one, other = kinds.values()
+        message = msg(
+            "The column {column:q} has {one:q} in one file, and {other:q} in another, which may be the same two "
+            "groups. Spell them one way, in all the files.",
+            column=column,
+            one=one,
+            other=other,
+        )
+        yield InputError(message, "groups")
 
 
 def in_two_encodings(labels: Collection[str], column: str, field: str | None = None) -> Iterator[InputError]:
