@@ -35,8 +35,10 @@ def test_a_form_that_cannot_be_read_disinherits_nobody(folder, name):
 
 
 def test_a_folder_may_hold_what_is_nobodys_form(folder):
-    (folder / "pages").mkdir()
-    for name in ("Ann.pdf", "report.html", "pages/Ann.html", ".DS_Store", "~$Ann.xlsx", "Thumbs.db"):
+    earlier = divide(folder)
+    earlier.save_report(folder / "report.html")
+    earlier.save_pages(folder / "pages")
+    for name in ("Ann.pdf", ".DS_Store", "~$Ann.xlsx", "Thumbs.db"):
         (folder / name).write_text("x")
     assert list(divide(folder).allocation) == ["Ann", "Ben"]
 
@@ -856,7 +858,6 @@ def test_saving_an_allocation_keeps_one_persons_form(tmp_path):
         "House...000.,Car....",
         "Big.per.week,Small.per.month",
         "Cooking.h,Bins.min",
-        "X1st.choice,X2nd.choice",
     ],
 )
 def test_headings_whose_signs_r_has_dropped_are_refused(job, header):

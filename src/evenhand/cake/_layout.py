@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import pairwise
 from operator import gt
 from typing import Literal
@@ -10,12 +11,24 @@ from evenhand.cake._axis import Breakpoints
 from evenhand.cake._headings import names_a_time, range_ends, range_lengths, single_times, times_by_half_day
 from evenhand.errors import InputError
 from evenhand.i18n import msg
-from evenhand.tables import Grid, day_number, fold, month_number, shapes, unaccented
+from evenhand.tables import (
+    DateOrder,
+    Grid,
+    day_number,
+    fold,
+    is_date,
+    is_number,
+    month_number,
+    read_dates,
+    shapes,
+    unaccented,
+)
 
 _NAMING = ("name", "id", "person", "ad", "isim", "kişi")
 _HALF_DAY = r"am|pm|morning|afternoon|evening|night|sabah|öğle(den sonra)?|akşam|gece"
 _PERIOD = re.compile(rf"{_HALF_DAY}|(week|day|month|slot|hafta|gün) ?\d+|\d+\. ?(hafta|gün|ay)")
 _EXTENT = re.compile(r"(from|to|until|start|end|stop|length|width|hours|başlangiç|bitiş|uzunluk)([ _]time| ?\(.*\))?")
+_DATE_ORDERS: tuple[DateOrder, ...] = ("dmy", "mdy")
 _SIZE = re.compile(r"\(([\d.,]+) ?([^\W\d]+)[²2]?\)$")
 #: 0-0.33, 0.33-0.67 and 0.67-1 are equal thirds, rounded.
 _ROUNDING = 1.04
@@ -63,6 +76,7 @@ def check_in_order(headings: Sequence[str]) -> None:
     if (
         _are_shuffled(range_ends(headings))
         or _are_sorted_as_text(headings)
+        or _leave_the_calendar(headings)
         or _skip_about(times_by_half_day(headings) or single_times(headings))
     ):
         problem = msg(
@@ -90,6 +104,26 @@ def _skip_about(times: Sequence[int]) -> bool:
     return len(times) > 2 and len(steps) == 1 and taken != {min(steps) % 720}
 
 
+def _turns(places: Sequence[int]) -> int:
+    """A week or a year may start anywhere, and so turns once."""
+    return sum(map(gt, places, [*places[1:], places[0]]))
+
+
+def _leave_the_calendar(headings: Sequence[str]) -> bool:
+    """Whether days, months or dates go back and forth, as they do once they are sorted by somebody's values."""
+    for own in ([_day(name) or 0 for name in headings], [_month(name) or 0 for name in headings]):
+        # With gaps, they may run over several weeks or years.
+        if own and all(own) and len(set(own)) == len(own) == max(own) - min(own) + 1:
+            return min(_turns(own), _turns(own[::-1])) > 1
+    if len(headings) < 3 or any(map(is_number, headings)) or range_ends(headings) or not all(map(is_date, headings)):
+        return False
+    readings = []
+    for order in _DATE_ORDERS:
+        with suppress(InputError):
+            readings.append(read_dates(headings, "", order=order).moments.tolist())
+    return bool(readings) and all(sorted(days) not in (days, days[::-1]) for days in readings)
+
+
 def _are_sorted_as_text(headings: Sequence[str]) -> bool:
     # In Turkish, Ç follows every word with C.
     orders = (str, unaccented, lambda name: unaccented(re.sub("(?i)([çşğöü])", r"\1~", name)))
@@ -97,8 +131,7 @@ def _are_sorted_as_text(headings: Sequence[str]) -> bool:
         return False
     days = [_day(name) or 0 for name in headings]
     months = [_month(name) or 0 for name in headings]
-    # A week or a year may start anywhere, and so turns once.
-    if any(all(own) and sum(map(gt, own, [*own[1:], own[0]])) > 1 for own in (days, months)):
+    if any(all(own) and _turns(own) > 1 for own in (days, months)):
         return True
     is_numbered = len(shapes(headings)) == 1 and all(re.fullmatch(r"\D*\d{1,6}\D*", name) for name in headings)
     numbers = [int(re.sub(r"\D", "", name)) for name in headings] if is_numbered else months

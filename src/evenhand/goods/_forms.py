@@ -195,19 +195,26 @@ def _first_column(grid: Grid, *, of_goods: bool) -> list[str]:
         if _HEADING.fullmatch(heading_words(text)):
             return names[line:]
     is_made_up = is_placeholder(heading) or (heading in _MADE_UP and "1" not in names)
-    if not grid.source or _is_heading(heading) or is_made_up:
+    # A frame that was read from a bare list has its first name there.
+    if not (grid.source or _is_a_name(heading, of_goods)) or _is_heading(heading) or is_made_up:
         return names
     # “Name Class” heads columns that are lined up with spaces, and “Heir One” is followed by “Heir Two”.
     word = heading.partition(" ")[0]
     is_lined_up = _HEADING.fullmatch(heading_words(word)) and all(
         " " in name and not name.startswith(word) for name in names
     )
-    if len(grid.header) > 1 or is_lined_up or _TITLE.search(fold(heading)) or _stands_out(heading, names, of_goods):
+    if (
+        len(grid.header) > 1
+        or not grid.source
+        or is_lined_up
+        or _TITLE.search(fold(heading))
+        or _stands_out(heading, names, of_goods)
+    ):
         problem = msg(
             "It is not clear whether {name:q} is the first name in {path:q}, or a heading. Head the first column "
             "“person” or “good”.",
             name=heading,
-            path=grid.source,
+            path=grid.source or flag("goods" if of_goods else "people"),
         )
         raise InputError(problem)
     return [heading, *names]
@@ -217,9 +224,12 @@ def _stands_out(first: str, names: Sequence[str], of_goods: bool) -> bool:
     """As “Flat” does over 4A and 7B, and “Cousins” over full names."""
     are_numbered = len(names) > 1 and all(name[:1].isdigit() for name in names) and not re.search(r"\d", first)
     are_full = len(names) > 2 and all(" " in name for name in names) and " " not in first
-    words = heading_words(first)
-    is_a_name = COMMON_GOODS.fullmatch(words) and not is_number(names[0]) if of_goods else has_given_name(words)
+    is_a_name = _is_a_name(first, of_goods) and not (of_goods and all(map(is_number, names)))
     return (are_numbered or (are_full and not of_goods)) and not is_a_name
+
+
+def _is_a_name(text: str, of_goods: bool) -> bool:
+    return bool(COMMON_GOODS.fullmatch(heading_words(text))) if of_goods else has_given_name(heading_words(text))
 
 
 def _is_heading(text: str) -> bool:

@@ -122,7 +122,7 @@ from ._subtotals import (
     without_subtotals as without_subtotals,
 )
 from ._summable import Summable as Summable, SummableRows as SummableRows
-from ._twins import twins as twins
+from ._twins import Spellings as Spellings, twins as twins
 from ._typed_rows import Category as Category, Numeric as Numeric, Rows as Rows
 from ._values import (
     FEMALE as FEMALE,

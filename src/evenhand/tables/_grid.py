@@ -8,6 +8,7 @@ from evenhand.errors import InputError
 from evenhand.i18n import Message, msg
 from evenhand.tables._folding import find_column, fold, positions, shorten
 from evenhand.tables._formats.origin import Origin
+from evenhand.tables._lost_points import beside_millions_as_text
 from evenhand.tables._number_columns import parse_numbers, require_mark, stray_grouping, two_ways
 from evenhand.tables._numbers import Mark, as_meant, before_widening, is_number
 from evenhand.tables._whereabouts import cell_place, copies_differ, merged_down, row_place
@@ -112,6 +113,8 @@ class Grid:
         def place(position: int) -> Message:
             return self.place(position // width, chosen[position % width])
 
+        for error in beside_millions_as_text(texts, self.origin):
+            raise error
         values = parse_numbers(texts, place, decimal=self.decimal, usual=self.usual_mark)
         if not self.decimal and (stray := stray_grouping(dict(zip(texts, values, strict=True)), self.origin)):
             raise two_ways(stray, place(texts.index(stray)))

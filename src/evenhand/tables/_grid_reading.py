@@ -39,6 +39,8 @@ _DOTTED_BY_R = re.compile(
     r"\w\.\.|^X\d\w*\.\w|[^\W\d]{3}\.(000|\d\d?\.\d\d?(\.\d\d\.\d\d)?$)"
     r"|\w\.(per|h|hrs?|hours?|mins?|minutes?|saat|dk|dakika|daily|weekly|monthly|pw|pcm)(\.|$)"
 )
+#: What R makes of “1st choice” and “1. tercih”, which loses nothing.
+_CHOICE_IN_R = re.compile(r"^X(\d\d?(?:st|nd|rd|th|\.))\.((?i:choice|preference|tercih\w*))$")
 _TUPLE = re.compile(r"\('[^']*', ('[^']*'|\d+)\)")
 _NO_POUND = re.compile(r"(?<!\w)[Łúฃ] ?(\d|[km]?[)\]])")
 
@@ -119,6 +121,7 @@ def grid_of(
         )
     grid = with_columns(replace(grid, decimal=read.decimal), kept)
     if not names:
+        grid = replace(grid, header=tuple(_CHOICE_IN_R.sub(r"\1 \2", name) for name in grid.header))
         _check_not_renamed(grid.header)
         _check_one_level(grid.header)
         grid = with_one_index(grid, named)

@@ -10,18 +10,31 @@ from evenhand.i18n import msg
 from evenhand.tables._formats.origin import Origin
 
 _POINTED, _WHOLE = re.compile(r"[0-9]{1,3}[.,][0-9]+"), re.compile(r"[1-9][0-9]{1,5}")
+_MILLIONS = re.compile(r"[1-9][0-9]{0,2}([.,])[0-9]{3}(\1[0-9]{3})+")
+_UNDER_A_THOUSAND = re.compile(r"[1-9][0-9]{0,2}([.,][0-9]{1,3})?")
 _FEWEST_POINTED, _FEWEST_WHOLE, _FEWEST_HUNDREDS = 2, 15, 3
 
 
 def lost_points(texts: Collection[str], column: str, origin: Origin) -> Iterator[InputError]:
     texts = {text.removesuffix(".0") for text in texts}
-    pointed, whole = (sorted(filter(form.fullmatch, texts)) for form in (_POINTED, _WHOLE))
-    if len(pointed) < _FEWEST_POINTED:
-        return
-    decimals = Counter(len(re.split("[.,]", text)[1]) for text in pointed)
+    yield from beside_millions_as_text(texts, origin)
+    pointed, whole, decimals = _parted(texts)
     # No whole number then ends in 0, since 0.390 was written 0.39, and no other has three decimals.
     if 3 not in decimals and len(whole) >= _FEWEST_WHOLE and not any(text.endswith("0") for text in whole):
         yield from far_larger(pointed, list(map(float, whole)), column)
+    yield from thousands_made_decimals(texts, column, origin)
+
+
+def _parted(texts: Collection[str]) -> tuple[list[str], list[str], Counter[int]]:
+    """The numbers with a mark, the whole ones, and how many of the first have each number of decimals."""
+    pointed, whole = (sorted(filter(form.fullmatch, texts)) for form in (_POINTED, _WHOLE))
+    return pointed, whole, Counter(len(re.split("[.,]", text)[1]) for text in pointed)
+
+
+def thousands_made_decimals(texts: Collection[str], column: str, origin: Origin) -> Iterator[InputError]:
+    pointed, whole, decimals = _parted({text.removesuffix(".0") for text in texts})
+    if len(pointed) < _FEWEST_POINTED:
+        return
     # Text that always has three digits after its mark may still be read as thousands.
     are_decimals = decimals.keys() != {3} or not origin.written(pointed)
     if (
@@ -35,6 +48,20 @@ def lost_points(texts: Collection[str], column: str, origin: Origin) -> Iterator
             column=column,
             value=max(pointed, key=len),
             whole=max(whole, key=int),
+        )
+        yield InputError(message)
+
+
+def beside_millions_as_text(texts: Collection[str], origin: Origin) -> Iterator[InputError]:
+    """A workbook that could not read 1.200.000 has read 450.000 as 450."""
+    millions = origin.written(sorted(filter(_MILLIONS.fullmatch, texts))) if origin.from_spreadsheet else ()
+    small = set(filter(_UNDER_A_THOUSAND.fullmatch, texts)) if millions else set()
+    if real := small.difference(origin.written(list(small))):
+        message = msg(
+            "The workbook holds {text:q} as text, and {value:q} as a number, so it may have taken thousands for "
+            "decimals. Type the numbers again, with no separators.",
+            text=millions[0],
+            value=min(real),
         )
         yield InputError(message)
 

@@ -12,7 +12,9 @@ from evenhand.i18n import msg
 from evenhand.stats import Floats
 from evenhand.tables import limits
 from evenhand.tables._describing import check_figures, check_goods_comparable, check_measures
+from evenhand.tables._doubts import settled
 from evenhand.tables._grid import Grid, with_columns, with_rows
+from evenhand.tables._lost_points import thousands_made_decimals
 from evenhand.tables._margins import (
     FEW_LINES,
     GLANCE,
@@ -135,6 +137,18 @@ def check_descriptions(grid: Grid, *, long: bool, insist: bool) -> None:
     if not insist:
         check_figures(people, of_goods=False)
         check_figures(goods, of_goods=True)
+        _check_no_lost_points(grid, first=1 + long)
+
+
+def _check_no_lost_points(grid: Grid, *, first: int) -> None:
+    """One scale holds for all the goods, so 1.1 for one room is judged beside 800 for another."""
+    headings = {
+        cell: name
+        for cells in grid.rows[:GLANCE]
+        for name, cell in list(zip(grid.header, cells, strict=True))[first:GLANCE]
+    }
+    column = next((name for cell, name in headings.items() if cell and not cell.isdecimal()), "")
+    settled(thousands_made_decimals(headings, column, grid.origin), insist=False)
 
 
 def _people_and_goods(grid: Grid, *, long: bool) -> tuple[Lines, Lines]:

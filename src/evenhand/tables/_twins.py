@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence, Set
+from collections.abc import Collection, Iterable, Iterator, Sequence, Set
 from contextlib import suppress
 from html import unescape
 from itertools import chain, combinations, filterfalse, islice, product
@@ -111,6 +111,29 @@ def _between(files: ByFile) -> Iterator[tuple[str, str]]:
                 yield spelled[one], spelled[other]
 
 
+class Spellings:
+    """Some labels, to find the one that another program may have saved as a given text."""
+
+    def __init__(self, labels: Iterable[str]) -> None:
+        self._alike = defaultdict[object, list[str]](list)
+        for label in labels:
+            for meaning in _meanings(label, among_words=True):
+                self._alike[meaning].append(label)
+
+    def of(self, text: str) -> str | None:
+        """
+        >>> Spellings(["13:30", "001"]).of("01:30:00 PM"), Spellings(["13:30", "001"]).of("1")
+        ('13:30', '001')
+        """
+        found = (
+            label
+            for meaning in _meanings(text, among_words=True)
+            for label in self._alike.get(meaning, ())
+            if _may_both_mean(meaning, fold_label(label), fold_label(text))
+        )
+        return min(found, default=None)
+
+
 class _Bare(NamedTuple):
     """A label's letters and digits, without its signs."""
 
@@ -133,8 +156,11 @@ def _may_both_mean(meaning: object, one: str, other: str) -> bool:
 
 
 def _is_reordered(one: str, other: str) -> bool:
-    first, second = (list(map(int, re.findall(r"\d+", text))) for text in (one, other))
-    return len(shapes([one, other])) == 1 and first != second
+    first, second = (re.findall(r"\d+", text) for text in (one, other))
+    is_one_format = len(shapes([one, other])) == 1 and [len(part) > 2 for part in first] == [
+        len(part) > 2 for part in second
+    ]
+    return is_one_format and list(map(int, first)) != list(map(int, second))
 
 
 def _meanings(label: str, *, among_words: bool) -> set[object]:

@@ -41,6 +41,7 @@ from evenhand.tables import (
     json_or_source,
     read_people,
     rereadable,
+    twins,
     with_columns,
 )
 
@@ -166,6 +167,7 @@ def _places(answers: Answers, given: Mapping[str, Any]) -> tuple[tuple[str, ...]
         _check_not_lists(listed, ticked=answers.ticked)
         if answers.at_commas:
             _check_not_halves(answers.choices, written)
+        _check_columns_agree(answers.choices)
         _check_no_lost_zero(listed)
         _check_no_reference(listed)
         answers.notes.append(msg("No list of places was given, so they are those that people name."))
@@ -218,6 +220,21 @@ def _check_not_halves(choices: Sequence[Choice], written: Mapping[str, int]) -> 
                 name=f"{first}, {second}",
             )
             raise InputError(problem, "seats")
+
+
+def _check_columns_agree(choices: Sequence[Choice]) -> None:
+    """Programs type each column apart, so one place may be 2 as a first choice, and 02 as a second."""
+    columns = defaultdict[int | None, set[str]](set)
+    for choice in choices:
+        columns[choice.column].add(choice.place)
+    for one, other in twins(list(columns.values())):
+        problem = msg(
+            "{name:q} and {other:q} may be one place. Spell it one way or, if they are two, list the places in a table "
+            "for --seats.",
+            name=one,
+            other=other,
+        )
+        raise InputError(problem, "seats")
 
 
 def _check_no_lost_zero(names: Sequence[str]) -> None:

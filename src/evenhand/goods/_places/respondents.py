@@ -85,7 +85,7 @@ def _times(answers: Answers, needed: Sequence[Sequence[int]]) -> dict[int, int]:
     stamped = {row: stamp for row, stamp in enumerate(answers.stamps) if stamp}
     stamps, readings = list(stamped.values()), []
     # A spreadsheet set to the other order makes dates of some, with day and month swapped, and leaves the rest as text.
-    is_mixed = len({bool(re.match(r"\d{4}-", stamp)) for stamp in stamps}) > 1
+    is_mixed = len({bool(re.match(r"\d{4}-|\d{5}", stamp)) for stamp in stamps}) > 1
     orders: tuple[Literal["dmy", "mdy"], ...] = () if is_mixed else ("dmy", "mdy")
     for order in orders:
         # Only their order matters, so any zone will do where one is asked for.

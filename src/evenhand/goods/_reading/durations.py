@@ -117,6 +117,9 @@ def in_one_unit(grid: Grid, *, long: bool = False, transpose: bool = False, unav
     numbers = _with_cells(grid, dict.fromkeys(units, "") | bare).numbers(range(first, len(grid.header)))
     costs = {(row, at): number for row, at in bare if (number := numbers[row][at - first])}
     _check_comparable(grid, {place: units[place] for place in costs}, transpose=transpose)
+    _check_not_days(
+        grid, {place: cost for place, cost in costs.items() if (unit := units[place]) and unit.minutes == 60}
+    )
     written = {grid.rows[row][at]: (row, at) for row, at in costs}
     # Beside 1:30:00, 20:00 may be twenty minutes.
     if any(map(_WITH_SECONDS.fullmatch, written)) and (short := next(filter(_MANY_HOURS.fullmatch, written), None)):
@@ -129,6 +132,18 @@ def in_one_unit(grid: Grid, *, long: bool = False, transpose: bool = False, unav
     minutes = {place: str(cost * (((unit := units[place]) and unit.minutes) or 1)) for place, cost in costs.items()}
     note = msg("The costs are in several units of time, and were all turned into minutes.")
     return replace(_with_cells(grid, bare | minutes), notes=(*grid.notes, note))
+
+
+def _check_not_days(grid: Grid, hours: Mapping[Place, Fraction]) -> None:
+    """A spreadsheet holds 1:10 as 0.0486111 days. As hours, that is no whole number of minutes."""
+    for (row, at), cost in hours.items():
+        if cost < 1 and cost.denominator % 3 == 0 and cost * 60 % 1 and not cost * 1440 % 1:
+            problem = msg(
+                "{value:q} ({place}) seems to be a time that a spreadsheet has counted in days. Write it in minutes.",
+                value=grid.rows[row][at],
+                place=grid.place(row, at),
+            )
+            raise InputError(problem, "values")
 
 
 def _check_no_dotted_times(grid: Grid, first: int) -> None:

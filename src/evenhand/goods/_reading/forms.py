@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from evenhand.errors import InputError
+from evenhand.files import REPORT
 from evenhand.goods._reading.layout import asked_for, names_a_person, names_an_axis
 from evenhand.goods._reading.names import Names, distinct
 from evenhand.i18n import Message, msg
@@ -27,8 +28,8 @@ from evenhand.tables import (
 )
 
 _TABLES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods")
-#: Reports, notes and what a system leaves in a folder.
-_NO_FORM = re.compile(r".*\.(html?|md)|desktop\.ini|thumbs\.db|(~\$|\.).*(?<!\.icloud)", re.IGNORECASE)
+#: Notes, and what a system leaves in a folder.
+_NO_FORM = re.compile(r".*\.md|desktop\.ini|thumbs\.db|(~\$|\.).*(?<!\.icloud)", re.IGNORECASE)
 _UNIT = re.compile(r"\b(units?|currency|ccy|birimi?|döviz)\b")
 _VERSION = r"cop(y|ie|ia)|kopie|kopya(s[ıi])?|v\d+|rev(ised)?|final|new|old|updated|corrected|yeni|eski|son|güncel"
 _COPY = re.compile(rf"^copy of |( ?\(\d+\)|[ _(-]+(({_VERSION})( ?\d+)?|\d{{4}}-?\d\d-?\d\d)\)?)+$", re.IGNORECASE)
@@ -76,7 +77,7 @@ def _in_folder(folder: Path) -> list[Path]:
     """Any other file may be somebody's form, who would then get nothing. Ben.pdf beside Ben.xlsx is not."""
 
     def listed(folder: Path) -> list[Path]:
-        return sorted(path for path in folder.iterdir() if not _NO_FORM.fullmatch(path.name))
+        return sorted(path for path in folder.iterdir() if not (_NO_FORM.fullmatch(path.name) or _is_a_report(path)))
 
     entries = listed(folder)
     tables = [path for path in entries if path.suffix.lower() in _TABLES]
@@ -91,6 +92,11 @@ def _in_folder(folder: Path) -> list[Path]:
         )
         raise InputError(problem)
     return tables
+
+
+def _is_a_report(path: Path) -> bool:
+    """A spreadsheet can save a form as a web page too."""
+    return path.suffix.lower() in REPORT.suffixes and path.is_file() and REPORT.holds(path)
 
 
 def read_forms(files: Sequence[Path], convert: Callable[[Grid], Grid], *, insist: bool = False, **reading: Any) -> Grid:

@@ -25,6 +25,7 @@ from evenhand.spelling import flag
 
 #: A spreadsheet's numbers for 2000 to 2049, and the denominators of shares that it would take for such a year.
 _FIRST_DAY, _LAST_DAY, _DENOMINATORS = 36526, 54788, (15, 16, 18, 20, 32, 36, 40, 48)
+_UNIX_DAY = 25_569
 _NUMBERS: tuple[Role, ...] = ("seats", "min_seats", "min_to_run", "credits", "loads", "min_loads", "entitlements")
 _NO_CLASHES: frozenset[int] = frozenset()
 _ENDLESS = 10**18
@@ -245,9 +246,11 @@ def _entitlements(numbers: Numbers | None, people: Names) -> tuple[int, ...]:
 
 def _before_it_was_a_date(number: Fraction) -> Fraction:
     """1/4 for a spreadsheet's number of 4 January or 1 April, and 3/16 for that of March 2016. Else the number."""
-    if number.denominator > 1 or not number % 100 or not _FIRST_DAY <= number <= _LAST_DAY:
+    # pandas saves that date in JSON as milliseconds since 1970.
+    serial = number if number <= _LAST_DAY else number / 86_400_000 + _UNIX_DAY
+    if serial.denominator > 1 or not (serial % 100 or serial != number) or not _FIRST_DAY <= serial <= _LAST_DAY:
         return number
-    day = datetime.date(2000, 1, 1) + datetime.timedelta(int(number) - _FIRST_DAY)
+    day = datetime.date(2000, 1, 1) + datetime.timedelta(int(serial) - _FIRST_DAY)
     is_month = day.day == 1 and day.year % 100 in _DENOMINATORS
     return Fraction(day.month, day.year % 100) if is_month else Fraction(*sorted((day.day, day.month)))
 

@@ -9,7 +9,7 @@ from typing import Literal
 from evenhand.errors import InputError, suggestion
 from evenhand.files import spreadsheet_text
 from evenhand.i18n import Message, msg
-from evenhand.tables import TRUTH, fold, fold_value, is_date, is_number, looks_missing, twins, unaccented
+from evenhand.tables import TRUTH, Spellings, fold, fold_value, looks_missing, unaccented
 
 _SHORTEST = 3
 _MOMENT = re.compile(r"(?:(\d{4})[-/](\d\d?)[-/](\d\d?)(?:[ T](?=\d)|$))?(?:(\d\d?):(\d\d)(?::00)?Z?)?")
@@ -38,6 +38,10 @@ class Names:
             for form in {fold_value(name), fold(spreadsheet_text(name)), *_as_a_moment(name)}:
                 folded[form] = None if form in folded else position
         return folded
+
+    @cached_property
+    def _spellings(self) -> Spellings:
+        return Spellings(self.names)
 
     def get(self, name: object) -> int | None:
         text = str(name)
@@ -72,6 +76,8 @@ class Names:
             details["advice"] = msg(
                 "It may be {name:q} in another encoding. Save both tables as CSV UTF-8.", name=meant
             )
+        elif (meant := self._spellings.of(str(name))) and any(map(str.isdigit, meant)):
+            details["advice"] = msg("It may be {name:q} as another program saves it. Spell the two alike.", name=meant)
         if self.kind == "person":
             return InputError(msg("{name:q} ({place}) is not one of the people. {advice}", **details), field)
         return InputError(msg("{name:q} ({place}) is not one of the goods. {advice}", **details), field)
@@ -92,7 +98,7 @@ class OpenNames(Names):
         """Whether it is a known name as another program saves it, such as a date in another order."""
         if any(_are_garbled(name, known) for known in self.names):
             return True
-        return _is_dated(name) and any(name in pair for pair in twins([set(filter(_is_dated, self.names)), {name}]))
+        return self._spellings.of(name) is not None
 
     def _is_slip(self, text: str) -> bool:
         """Whether it is likelier a mark, or known names written another way, than a new name."""
@@ -131,12 +137,6 @@ def is_run_together(text: str, known: Set[str]) -> bool:
     else:
         parts = re.split(r"[., ]+", text) if text not in known else []
     return len(parts) > 1 and all(part.isdecimal() and part in known for part in parts)
-
-
-@lru_cache(maxsize=1 << 16)
-def _is_dated(name: str) -> bool:
-    """1.10 and 1.1 are two projects."""
-    return any(map(str.isdigit, name)) and not is_number(name) and is_date(name)
 
 
 def _as_a_moment(name: str) -> list[str]:

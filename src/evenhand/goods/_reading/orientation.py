@@ -12,6 +12,8 @@ from evenhand.i18n import msg
 from evenhand.tables import COMMON_GOODS, Grid, Unspaced, has_given_name, heading_words, is_number, names_a_good
 
 _COLUMN = re.compile(r"name|ad|isim|(\d\w*|first|second) (choice|tercih)|(choice|tercih) \d")
+#: What programs call the column of goods, as they make a wide table long.
+_MELTED = re.compile(r"variable|attribute|key|ind|index|(level|var|unnamed|column) ?\d*")
 #: Corners that may stand over people or over goods.
 _OF_ANYTHING = ("", "name", "names", "ad", "isim", "what", "ne", "list", "liste", "value", "values", "değer")
 
@@ -40,8 +42,7 @@ def check_people_first(grid: Grid) -> None:
     """Refuse a long table that is headed good, person and value."""
     first, second, *_ = *map(heading_words, grid.header), ""
     is_good = names_a_good(first.removeprefix("which ").removeprefix("hangi "))
-    # A melted frame calls its column of goods “variable”, or nothing.
-    is_open = first in (*_OF_ANYTHING, "variable", "attribute") and not (
+    is_open = (first in _OF_ANYTHING or _MELTED.fullmatch(first)) and not (
         names_a_person(first) and second in _OF_ANYTHING
     )
     if (is_good and not names_a_good(second)) or (is_open and names_a_person(second)):

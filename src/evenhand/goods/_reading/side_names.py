@@ -69,7 +69,9 @@ def table_by_name(
     is_near = _nearly_names(grid.header, [owners, goods] if option in _LISTS else [owners])
     # “Sport option, Places” is a header, since a row would have a number.
     is_near = is_near and (option in _LISTS or any(map(str.isnumeric, grid.header[-1])))
-    if grid.source and (lists_goods or is_near or owners.get(grid.header[0]) is not None):
+    # A frame that was read from a list with no header has its first row there. Its own headings may be 0, 1, 2.
+    was_text = grid.source or (grid.header[0] and not all(map(is_number, grid.header)) and not grid.index)
+    if was_text and (lists_goods or is_near or owners.get(grid.header[0]) is not None):
         grid = grid.without_header()
     if option in ("seats", "min_seats", "min_to_run", "timetable"):
         grid = without_nouns(grid)

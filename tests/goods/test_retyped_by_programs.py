@@ -1,0 +1,122 @@
+"""Names and numbers that a program has given another type on the way."""
+
+import pandas as pd
+import pytest
+
+from evenhand import InputError, assign, chores, cut_cake, divide, forms, rent
+from evenhand.tables import Pasted
+
+ESTATE = Pasted("Heir,House,Car,Piano\nAnn,9000,500,300\nBen,8000,700,200")
+
+
+def workbook(path, *rows):
+    pd.DataFrame(rows[1:], columns=rows[0]).to_excel(path, index=False)
+    return path
+
+
+@pytest.mark.parametrize("millions", ["1.200.000", "1,200,000"])
+def test_thousands_that_a_workbook_read_beside_millions_that_it_did_not(millions, tmp_path):
+    rows = [("Heir", "House", "Car"), ("Ann", millions, 450), ("Ben", millions, 520)]
+    with pytest.raises(InputError, match="taken thousands for decimals"):
+        divide(workbook(tmp_path / "a.xlsx", *rows), top_ups=True)
+    as_text = [tuple(map(str, row)) for row in rows]
+    assert divide(workbook(tmp_path / "b.xlsx", *as_text)).utilities == {"Ann": 1_200_000, "Ben": 520}
+
+
+def test_a_rent_whose_thousands_became_decimals():
+    rooms = "Name,Front,Garden,Attic\nAnn,1.1,800,600\nBen,1.05,900,650\nCleo,1.2,700,750"
+    with pytest.raises(InputError, match=r"“Front” .* taken thousands for decimals"):
+        rent(Pasted(rooms), rent=2400)
+    assert len(divide(Pasted(rooms), insist=True).allocation) == 3
+
+
+@pytest.mark.parametrize(
+    ("chosen", "barred"),
+    [("13:30", "01:30:00 PM"), ("1.10", "1.1"), ("3/2/2026", "03/02/26"), ("13/03/2026", "2026/03/13"), ("65+", "65")],
+)
+def test_a_bar_is_not_lost_with_its_spelling(chosen, barred):
+    choices = Pasted(f"Name,1st choice,2nd choice\nAda,{chosen},Online\nBen,Online,{chosen}")
+    with pytest.raises(InputError, match="as another program saves it"):
+        assign(choices, barred=Pasted(f"Name,Slot\nAda,{barred}"))
+    assert assign(choices, barred=Pasted(f"Name,Slot\nAda,{chosen}")).allocation["Ada"] == ("Online",)
+
+
+def test_a_bar_may_name_a_date_that_nobody_chose():
+    choices = Pasted("Name,1st choice\nAda,03/02/2026\nBen,04/02/2026")
+    assert assign(choices, barred=Pasted("Name,Slot\nAda,02/03/2026")).allocation["Ada"] == ("03/02/2026",)
+
+
+@pytest.mark.parametrize(
+    ("first", "second"), [("10:00:00", "10:00"), ("2", "02"), ("2026-03-02 00:00:00", "2026-03-02")]
+)
+def test_a_place_is_not_split_between_two_columns(first, second):
+    with pytest.raises(InputError, match="may be one place"):
+        assign(Pasted(f"Name,1st choice,2nd choice\nAda,{first},Online\nBen,Hall,{second}"))
+
+
+def test_an_heir_who_lost_their_zeros_is_no_legatee():
+    with pytest.raises(InputError, match="may be “001”"):
+        divide(Pasted("id,House,Car\n001,9000,500\n002,8000,700"), top_ups=True, bequests=Pasted("Heir,Good\n1,Car"))
+
+
+@pytest.mark.parametrize("heading", ["level_0", "index", "Var1"])
+def test_goods_under_a_made_up_heading_are_not_the_people(heading):
+    table = Pasted(f"{heading},Heir,Worth\nHouse,Ann,9000\nHouse,Ben,8000\nCar,Ann,500\nCar,Ben,700")
+    with pytest.raises(InputError, match="would name the people"):
+        divide(table, long=True)
+    assert divide(table, long=True, person="Heir").instance.people == ("Ann", "Ben")
+
+
+def test_a_list_keeps_the_row_that_became_its_columns(tmp_path):
+    frame = pd.DataFrame({"Ben": ["Ann"], "House": ["Piano"]})
+    frame.to_parquet(tmp_path / "fixed.parquet")
+    for fixed in (frame, tmp_path / "fixed.parquet"):
+        assert divide(ESTATE, fixed=fixed).allocation == {"Ann": ("Car", "Piano"), "Ben": ("House",)}
+    with pytest.raises(InputError, match="or a heading"):
+        forms(people=frame[["Ben"]], goods="Piano")
+
+
+def test_a_form_that_was_saved_as_a_page_is_not_passed_over(tmp_path):
+    for name in ("Ann", "Ben"):
+        (tmp_path / f"{name}.csv").write_text("Good,Worth\nHouse,9000\nCar,500")
+    divide(tmp_path).save_report(tmp_path / "report.html")
+    assert divide(tmp_path).instance.people == ("Ann", "Ben")
+    (tmp_path / "Cem.html").write_text("<!DOCTYPE html><table><tr><td>House</td><td>9500</td></tr></table>")
+    with pytest.raises(InputError, match=r"also holds “Cem\.html”"):
+        divide(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("shuffled", "in_order"),
+    [
+        ("01/04/2026,02/04/2026,30/03/2026,31/03/2026", "30/03/2026,31/03/2026,01/04/2026,02/04/2026"),
+        ("Feb,Mar,Jan,Apr", "Nov,Dec,Jan,Feb"),
+        ("Wed,Mon,Thu,Tue", "Mon,Wed,Mon,Wed"),
+    ],
+)
+def test_a_cakes_days_must_follow_the_calendar(shuffled, in_order):
+    with pytest.raises(InputError, match="out of order"):
+        cut_cake(Pasted(f"Name,{shuffled}\nAnn,9,6,1,3\nBen,7,9,8,11"))
+    assert cut_cake(Pasted(f"Name,{in_order}\nAnn,9,6,1,3\nBen,7,9,8,11")).people == ("Ann", "Ben")
+
+
+def test_stamps_that_are_half_text_and_half_serials_show_no_order():
+    text = "Timestamp,Name,1st choice\n28/02/2026 09:15:00,Ada,Drama\n46056.3333,Ada,French\n46084.5,Cem,Art"
+    with pytest.raises(InputError, match="do not show which answer"):
+        assign(Pasted(text), repeats="last")
+
+
+def test_hours_that_are_held_as_days():
+    with pytest.raises(InputError, match="counted in days"):
+        chores(Pasted("Name,Bins (min),Floors (h)\nAnn,5,0.03125\nBen,10,0.0486111111111111"))
+    assert chores(Pasted("Name,Bins (min),Floors (h)\nAnn,5,0.333333333333333\nBen,10,0.25")).allocation
+
+
+def test_shares_that_became_dates_and_then_milliseconds():
+    with pytest.raises(InputError, match="seems to have changed"):
+        divide(Pasted("Heir,House\nA,9\nB,8\nC,7"), entitlements=[1798848000000, 1799020800000, 1799020800000])
+
+
+@pytest.mark.parametrize("header", ["X1st.choice,X2nd.choice", "X1..tercih,X2..tercih"])
+def test_choices_keep_their_order_through_r(header):
+    assert assign(Pasted(f"Name,{header}\nAda,Art,Bio\nBen,Bio,Art")).allocation == {"Ada": ("Art",), "Ben": ("Bio",)}
