@@ -34,6 +34,7 @@ from evenhand.tables import (
     names_a_good,
     read_grid,
     rereadable,
+    shapes,
 )
 
 Question = Literal["money", "points", "rent", "costs"]
@@ -45,6 +46,8 @@ _HEADING = re.compile(
 _TITLE = re.compile(r"^(the )?(estate|heirs|list|inventory) of |(listesi|mirasçilari|terekesi|:)$")
 #: What pandas, R and Polars call the one column of a bare list.
 _MADE_UP = ("0", "V1", "x", "column_0", "column_1")
+#: Over a list of goods, these may be its heading.
+_KIND = re.compile(r"(s|furniture|ry|flat|desk|daire)$")
 _TITLE_LINES = 3
 _MOST_PEOPLE = 5_000
 _FILES = (".csv", ".tsv", ".txt", ".gz", ".xlsx", ".xls", ".ods", ".parquet", ".json", ".jsonl")
@@ -214,7 +217,7 @@ def _first_column(grid: Grid, *, of_goods: bool) -> list[str]:
             "It is not clear whether {name:q} is the first name in {path:q}, or a heading. Head the first column "
             "“person” or “good”.",
             name=heading,
-            path=grid.source or flag("goods" if of_goods else "people"),
+            path=grid.source or ("goods" if of_goods else "people"),
         )
         raise InputError(problem)
     return [heading, *names]
@@ -222,14 +225,17 @@ def _first_column(grid: Grid, *, of_goods: bool) -> list[str]:
 
 def _stands_out(first: str, names: Sequence[str], of_goods: bool) -> bool:
     """As “Flat” does over 4A and 7B, and “Cousins” over full names."""
-    are_numbered = len(names) > 1 and all(name[:1].isdigit() for name in names) and not re.search(r"\d", first)
+    are_numbered = len(names) > 1 and all(re.search(r"\d", name) for name in names) and not re.search(r"\d", first)
+    # A PS5 and an iPhone 13 are no series.
+    are_numbered &= not of_goods or len(shapes(name[:2] for name in names)) == 1 or all(map(is_number, names))
     are_full = len(names) > 2 and all(" " in name for name in names) and " " not in first
     is_a_name = _is_a_name(first, of_goods) and not (of_goods and all(map(is_number, names)))
     return (are_numbered or (are_full and not of_goods)) and not is_a_name
 
 
 def _is_a_name(text: str, of_goods: bool) -> bool:
-    return bool(COMMON_GOODS.fullmatch(heading_words(text))) if of_goods else has_given_name(heading_words(text))
+    words = heading_words(text)
+    return bool(COMMON_GOODS.fullmatch(words) and not _KIND.search(words)) if of_goods else has_given_name(words)
 
 
 def _is_heading(text: str) -> bool:

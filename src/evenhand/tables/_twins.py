@@ -13,6 +13,7 @@ from evenhand.i18n import msg
 from evenhand.stats import Integers
 from evenhand.tables._durations import clock_minutes
 from evenhand.tables._engines.columns import combine
+from evenhand.tables._engines.part import FEW_PARTS
 from evenhand.tables._folding import clean, fold_label, fold_value, shapes, shorten, unaccented
 from evenhand.tables._numbers import as_float, is_number, reading
 from evenhand.tables._values import LETTERS, TRUTH, looks_missing, marks_nothing, stands_for_empty
@@ -208,8 +209,10 @@ def split_in_two(files: ByFile, column: str) -> Iterator[InputError]:
 def translated(files: ByFile, column: str) -> Iterator[InputError]:
     """Two files with two groups each, and none in common: F and M in one, and 1 and 2 in the other."""
     kinds = {frozenset(map(fold_label, labels - {""})): sorted(labels - {""}) for labels in files}
-    if list(map(len, kinds)) == [2, 2] and not frozenset.intersection(*kinds):
-        one, other = kinds.values()
+    pairs = combinations([kind for kind in kinds if len(kind) == 2][:FEW_PARTS], 2)
+    # A third file that has some of each shows them to be four groups.
+    apart = ((one, other) for one, other in pairs if not any(one & kind and other & kind for kind in kinds))
+    for one, other in ((kinds[one], kinds[other]) for one, other in islice(apart, 1)):
         message = msg(
             "The column {column:q} has {one:q} in one file, and {other:q} in another, which may be the same two "
             "groups. Spell them one way, in all the files.",

@@ -77,7 +77,9 @@ class Names:
                 "It may be {name:q} in another encoding. Save both tables as CSV UTF-8.", name=meant
             )
         elif (meant := self._spellings.of(str(name))) and any(map(str.isdigit, meant)):
-            details["advice"] = msg("It may be {name:q} as another program saves it. Spell the two alike.", name=meant)
+            details["advice"] = msg(
+                "It may be {name:q} as another program saves it. If so, spell the two alike.", name=meant
+            )
         if self.kind == "person":
             return InputError(msg("{name:q} ({place}) is not one of the people. {advice}", **details), field)
         return InputError(msg("{name:q} ({place}) is not one of the goods. {advice}", **details), field)

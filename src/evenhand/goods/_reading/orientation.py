@@ -42,9 +42,9 @@ def check_people_first(grid: Grid) -> None:
     """Refuse a long table that is headed good, person and value."""
     first, second, *_ = *map(heading_words, grid.header), ""
     is_good = names_a_good(first.removeprefix("which ").removeprefix("hangi "))
-    is_open = (first in _OF_ANYTHING or _MELTED.fullmatch(first)) and not (
-        names_a_person(first) and second in _OF_ANYTHING
-    )
+    is_open = first in _OF_ANYTHING or _MELTED.fullmatch(first)
+    # After the people, or a frame's index of them, “name” is what R calls the goods.
+    is_open = is_open and not ((names_a_person(first) or first == "index") and second in _OF_ANYTHING)
     if (is_good and not names_a_good(second)) or (is_open and names_a_person(second)):
         problem = msg(
             "The first column, {first:q}, would name the people. If {name:q} does, add --person {name}.",

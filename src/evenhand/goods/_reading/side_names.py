@@ -69,9 +69,8 @@ def table_by_name(
     is_near = _nearly_names(grid.header, [owners, goods] if option in _LISTS else [owners])
     # “Sport option, Places” is a header, since a row would have a number.
     is_near = is_near and (option in _LISTS or any(map(str.isnumeric, grid.header[-1])))
-    # A frame that was read from a list with no header has its first row there. Its own headings may be 0, 1, 2.
-    was_text = grid.source or (grid.header[0] and not all(map(is_number, grid.header)) and not grid.index)
-    if was_text and (lists_goods or is_near or owners.get(grid.header[0]) is not None):
+    is_a_row = lists_goods or is_near or owners.get(grid.header[0]) is not None
+    if is_a_row if grid.source else _is_headed_by_a_row(grid, owners):
         grid = grid.without_header()
     if option in ("seats", "min_seats", "min_to_run", "timetable"):
         grid = without_nouns(grid)
@@ -81,6 +80,12 @@ def table_by_name(
     if option != "barred":
         check_none_withdrawn(grid, option, grid.namesakes)
     return grid
+
+
+def _is_headed_by_a_row(grid: Grid, owners: Names) -> bool:
+    """A frame that was read from a list with no header has its first row there. Its own headings may be A or 0."""
+    first = grid.header[0]
+    return first in owners.names and len(first) > 1 and not (is_number(first) or names_an_axis(first) or grid.index)
 
 
 def _holds_names(grid: Grid, column: int, owners: Names) -> bool:
