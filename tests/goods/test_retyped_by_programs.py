@@ -76,6 +76,13 @@ def test_a_list_keeps_the_row_that_became_its_columns(tmp_path):
         forms(people=frame[["Ben"]], goods="Piano")
 
 
+def test_a_frames_own_headings_are_no_row():
+    values = pd.DataFrame({"name": ["Ann", "Ben"], "A": [5, 1], "B": [5, 1], "C": [1, 5], "Sport": [1, 5]})
+    assert divide(values, clashes=pd.DataFrame({"A": ["A"], "B": ["C"]})).allocation["Ann"] == ("A", "B")
+    assert divide(values, barred=pd.DataFrame({"Student": ["Ann"], "Sport": ["A"]})).allocation["Ann"] == ("B",)
+    assert forms(people="Ann", goods=pd.DataFrame({"Furniture": ["Sofa", "Desk"]})).goods == ("Sofa", "Desk")
+
+
 def test_a_form_that_was_saved_as_a_page_is_not_passed_over(tmp_path):
     for name in ("Ann", "Ben"):
         (tmp_path / f"{name}.csv").write_text("Good,Worth\nHouse,9000\nCar,500")
@@ -120,3 +127,81 @@ def test_shares_that_became_dates_and_then_milliseconds():
 @pytest.mark.parametrize("header", ["X1st.choice,X2nd.choice", "X1..tercih,X2..tercih"])
 def test_choices_keep_their_order_through_r(header):
     assert assign(Pasted(f"Name,{header}\nAda,Art,Bio\nBen,Bio,Art")).allocation == {"Ada": ("Art",), "Ben": ("Bio",)}
+
+
+@pytest.mark.parametrize("heading", ["Heir", "Student", "Badge"])
+@pytest.mark.parametrize("index", [True, False])
+def test_a_persons_number_in_their_one_row_is_no_good(heading, index, tmp_path):
+    for person, *values in ((1017, 5200, 900), (1042, 4100, 1200)):
+        pd.DataFrame([[person, *values]], columns=[heading, "House", "Car"]).to_csv(
+            tmp_path / f"{person}.csv", index=index
+        )
+    assert divide(tmp_path).allocation == {"1017": ("House",), "1042": ("Car",)}
+
+
+@pytest.mark.parametrize(
+    ("places", "barred"), [("9am,11am", "09:00:00"), ("3 March,4 March", "2027-03-03"), ("3 March,4 March", "46449")]
+)
+def test_a_bar_in_a_form_that_no_place_has_is_refused(places, barred):
+    with pytest.raises(InputError, match="is not one of the goods"):
+        assign(Pasted(f"Student,1st choice,2nd choice\nAnn,{places}"), barred=Pasted(f"Student,Slot\nAnn,{barred}"))
+
+
+@pytest.mark.parametrize("projects", [("Robot", "Map"), ("1", "2")])
+def test_running_numbers_beside_the_places_make_no_student(projects):
+    grid = Pasted(f"No,Project,Ali,Can\n1,{projects[0]},2,1\n2,{projects[1]},1,2")
+    assert assign(grid, transpose=True).allocation == {"Ali": projects[1:], "Can": projects[:1]}
+
+
+def test_numbered_places_beside_other_numbers_make_no_student():
+    with pytest.raises(InputError, match="“Project” would be a person"):
+        assign(Pasted("No,Project,Ali,Can\n17,1,2,1\n2,2,1,2"), transpose=True)
+
+
+@pytest.mark.parametrize(
+    ("stamps", "said"),
+    [
+        (("2026-05-10 09:15", "2026-02-11 13:00", "2026-03-11 13:00"), "swapped days and months"),
+        (("9/29/2026 9:15:00", "01/10/26 09:15 AM", "9/30/2026 9:15:00"), "do not show which answer"),
+        (("2026-10-05 09:15", "2026-11-02 13:00", "2026-11-03 13:00"), None),
+    ],
+)
+def test_stamps_whose_days_and_months_were_swapped(stamps, said):
+    text = "Timestamp,Name,1st choice\n{},Ann,Art\n{},Ann,Drama\n{},Cem,Bio".format(*stamps)
+    if said is None:
+        assert assign(Pasted(text), repeats="last").allocation["Ann"] == ("Drama",)
+        return
+    with pytest.raises(InputError, match=said):
+        assign(Pasted(text), repeats="last")
+
+
+@pytest.mark.parametrize(
+    "text", ["Name Ranking\nAnn  Art,Bio\nBen  Bio,Art", "Name Ranking\n Ann Art,Bio\n Ben Bio,Art"]
+)
+def test_columns_that_are_lined_up_may_hold_commas(text):
+    assert assign(Pasted(text)).allocation == {"Ann": ("Art",), "Ben": ("Bio",)}
+
+
+def test_records_of_places_are_no_people(tmp_path):
+    (path := tmp_path / "a.json").write_text('[{"Project": 1, "Ann": 1, "Ben": 2}, {"Project": 2, "Ann": 2, "Ben": 1}]')
+    with pytest.raises(InputError, match="saved as JSON"):
+        assign(path)
+    with pytest.raises(InputError, match="is for one table"):
+        assign({"Ann": ["Art"]}, transpose=True)
+
+
+def test_a_sorted_list_keeps_the_row_that_became_its_columns():
+    fixed = pd.DataFrame({"Ben": ["Ben", "Ann"], "House": ["Car", "Piano"]}, index=[1, 0])
+    assert divide(ESTATE, fixed=fixed).allocation == {"Ann": ("Piano",), "Ben": ("House", "Car")}
+
+
+@pytest.mark.parametrize("person", [None, "Heir"])
+def test_a_long_tables_values_must_come_last(person):
+    with pytest.raises(InputError, match="would hold the values"):
+        divide(Pasted("Value,Lot,Heir\n5200,1,1\n900,2,1\n4100,1,2\n1200,2,2"), long=True, person=person)
+
+
+@pytest.mark.parametrize("text", [",Flat,Oven\n0,100,27\n1,300,19", ",Sicil,Oven\n0,100,27\n1,200,19\n2,300,8"])
+def test_round_numbers_may_name_the_people_too(text):
+    with pytest.raises(InputError, match="could name the people"):
+        chores(Pasted(text))

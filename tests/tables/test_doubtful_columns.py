@@ -87,7 +87,9 @@ def test_a_cake_names_its_people_and_stretches():
     assert "equally long: Mon, Tue, Wed." in said
 
 
-@pytest.mark.parametrize("lines", ["Flat\n4\n7", "Locker\n4A\n7B", "Cousins\nAnn Lee\nBo Chen\nCy Roy"])
+@pytest.mark.parametrize(
+    "lines", ["Flat\n4\n7", "Locker\n4A\n7B", "Household\nFlat 1\nFlat 2", "Cousins\nAnn Lee\nBo Chen\nCy Roy"]
+)
 def test_a_heading_that_stands_out_gets_no_form(lines, tmp_path):
     (path := tmp_path / "people.txt").write_text(lines)
     with pytest.raises(InputError, match="or a heading"):

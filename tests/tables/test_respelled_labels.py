@@ -26,6 +26,9 @@ def saved(folder, first, second):
         (["≥40", "<40"], [">=40", "<40"]),
         (["65+", "18-64"], ["65", "18-64"]),
         (["20:00", "none"], ["08:00:00 PM", "none"]),
+        (["9am", "none"], ["09:00:00", "none"]),
+        (["9/1", "top"], ["2027-09-01", "top"]),
+        (["1.2", "top"], ["2027-02-01", "top"]),
         (["True", "False"], ["WAHR", "FALSCH"]),
         (["True", "False"], ["-1", "0"]),
         (["2024-01-15", "2024-02-15"], ["45306", "45337"]),
@@ -58,11 +61,24 @@ def test_files_may_have_different_values(first, second, tmp_path):
     assert {group["group"][0] for group in found["breakdowns"][0]["groups"]} == {*first, *second}
 
 
+@pytest.mark.parametrize("word", ["None", "NA"])
+def test_a_filter_misses_no_value_that_pandas_has_emptied(word, tmp_path):
+    paths = saved(tmp_path, [word, "Some"], ["", "Some"])
+    with pytest.raises(InputError, match="pandas empties such cells"):
+        evenhand.audit(paths, groups="sex", approved="hired", where={"kind": word})
+    assert evenhand.audit(paths, groups="sex", approved="hired", where="kind=Some").to_dict()["rows"]["used"] == 120
+
+
 def test_two_groups_under_two_codings_are_refused(tmp_path):
     paths = saved(tmp_path, ["F", "M"], ["Female", "Male"])
     with pytest.raises(InputError, match="may be the same two groups"):
         evenhand.audit(paths, groups="kind", approved="hired")
     assert len(evenhand.audit(paths, groups="sex", within="kind", approved="hired").to_dict()["segments"]) == 4
+    (third := tmp_path / "c.csv").write_text("kind,hired\nF,1\nF,0")
+    with pytest.raises(InputError, match="may be the same two groups"):
+        evenhand.audit([*paths, third], groups="kind", approved="hired")
+    third.write_text("kind,hired\nF,1\nMale,0")
+    assert evenhand.audit([*paths, third], groups="kind", approved="hired").to_dict()["rows"]["used"] == 242
 
 
 @pytest.mark.parametrize("marker", ["NA", "NULL"])

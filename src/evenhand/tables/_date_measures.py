@@ -23,10 +23,12 @@ from evenhand.tables._lookalikes import first_days, without_year
 _DATES_SHARE = 0.9
 #: The earliest year that two digits may mean: in Excel, which suits births, and in POSIX.
 _TURNS = 1930, 1969
-_COUNTED_TIME = re.compile(r"-?\d{5,}([.,]\d+)?")
+_NO_YEAR = re.compile(r"(?!(19|20)\d\d$|0+$)-?\d+([.,]\d+)?")
 #: What programs write for no date, and the days from all the others that show it to be that.
 _EPOCHS, _STANDS_APART = ("1899-12-30", "1899-12-31", "1900-01-01", "1904-01-01", "1970-01-01", "2099-12-31"), 1000
 _GLANCE, _PLACEHOLDER_YEAR = 100, 1900
+_MONTHS, _FEW_MONTHS = 12, 5
+_MID_MONTH, _LATE_IN_A_MONTH, _MONTHS_END = 15, 26, 29
 
 
 def as_years(texts: Sequence[str]) -> Floats | None:
@@ -50,16 +52,13 @@ def as_years(texts: Sequence[str]) -> Floats | None:
     if hours_on_a_placeholder(texts) is not None:
         return None
     every = list(map(readings_of, texts))
-    ways = {order: [readings[order].year for readings in every if order in readings] for order in ORDERS}
-    # A day taken for a year scatters the dates over more years.
-    order = max(ways, key=lambda order: (len(ways[order]), -len(set(ways[order]))))
-    if order != "ymd" and 0 < len(ways["dmy"]) == len(ways["mdy"]):
-        order = _order_of_months(texts, every)
+    order = _order_of(texts, every)
     days = np.array([readings.get(None) or readings.get(order) for readings in every], "datetime64[D]")
     _check_no_numbers(texts, every)
     if np.count_nonzero(~np.isnat(days)) <= _DATES_SHARE * len(texts):
         return None
     _check_no_stand_in(texts, days)
+    _check_not_decimals(texts, days)
     years = days.astype("datetime64[Y]")
     whole = 1970 + (years - np.datetime64("1970")) / np.timedelta64(1, "Y")
     short = [at for at, year in enumerate(whole.tolist()) if year > 0 and f"{year:.0f}" not in texts[at]]
@@ -80,6 +79,39 @@ def _check_no_stand_in(texts: Sequence[str], days: NDArray[np.datetime64]) -> No
                 value=texts[at],
             )
             raise InputError(message, "missing")
+
+
+def _check_not_decimals(texts: Sequence[str], days: NDArray[np.datetime64]) -> None:
+    """A spreadsheet that expects a decimal comma makes 7 February of 7.2, in the year in which it is opened."""
+    dates = np.unique(days[~np.isnat(days)]).tolist()
+    is_early = len(dates) > _MONTHS and max(date.day for date in dates) <= _MID_MONTH
+    if is_early and len({date.year for date in dates}) == 1 and len({date.month for date in dates}) > _FEW_MONTHS:
+        message = msg(
+            "Dates such as {value:q} are all in one year, and early in their months. A spreadsheet has probably taken "
+            "numbers for dates. Use the file from before it was opened there.",
+            value=texts[0],
+        )
+        raise InputError(message)
+
+
+def _order_of(texts: Sequence[str], every: Sequence[Mapping[DateOrder | None, dt.datetime]]) -> DateOrder:
+    ways = {order: [readings[order] for readings in every if order in readings] for order in ORDERS}
+    # A day taken for a year scatters the dates over more years.
+    order = max(ways, key=lambda order: (len(ways[order]), -len({date.year for date in ways[order]})))
+    days = {order: {date.day for date in dates} for order, dates in ways.items()}
+    rivals = [other for other in ORDERS if other != order and 0 < len(ways[other]) == len(ways[order])]
+    if "ymd" not in (order, *rivals) or not rivals:
+        return _order_of_months(texts, every) if rivals else order
+    # But not where people start on set days. Years come last by custom, and do not run on to a month's end.
+    if len(days[order]) > _MONTHS and max(days[order]) >= (_MONTHS_END if order == "ymd" else _LATE_IN_A_MONTH):
+        return order
+    for other in (other for other in ORDERS if other in (order, *rivals) and days[other] in ({1}, {_MID_MONTH})):
+        return other
+    message = msg(
+        "Dates such as {value:q} could have the year first or last. Write them like 2024-01-31.",
+        value=next(text for text, found in zip(texts, every, strict=True) if order in found),
+    )
+    raise InputError(message)
 
 
 def _order_of_months(texts: Sequence[str], every: Sequence[Mapping[DateOrder | None, dt.datetime]]) -> DateOrder:
@@ -113,9 +145,9 @@ def hours_on_a_placeholder(texts: Sequence[str]) -> Floats | None:
 
 
 def _check_no_numbers(texts: Sequence[str], readings: Sequence[object]) -> None:
-    """One file's dates may be another's day numbers or milliseconds. A year alone, or a 0, is only a date not known."""
+    """Dates may be another file's day numbers, or may have been 7.2. A year alone, or a 0, is a date not known."""
     dates = list(compress(texts, readings))
-    numbers = [text for text in texts if _COUNTED_TIME.fullmatch(text)]
+    numbers = [text for text in texts if _NO_YEAR.fullmatch(text)]
     if min(len(dates), len(numbers)) >= FEWEST_ALIKE and len(dates) + len(numbers) > _DATES_SHARE * len(texts):
         message = msg(
             "Dates such as {value:q} are in one column with numbers such as {other:q}. Write them all the same way, "

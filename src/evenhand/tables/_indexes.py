@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from evenhand.errors import InputError
 from evenhand.i18n import msg
@@ -36,7 +36,7 @@ _WHERE_PEOPLE_ARE = ("flat", "apartment", "room", "desk", "table", "bed", "shop"
 _PARTS_OF_A_DAY = ("morning", "afternoon", "evening", "night", "sabah", "ogle", "aksam", "gece")
 #: Sums of money, and nobody's number.
 _ROUND = re.compile(r"\d{2,}0(\.0)?")
-_GLANCE = 50
+_GLANCE, _LARGE = 50, 10_000
 
 
 def with_one_index(grid: Grid, named: Sequence[str]) -> Grid:
@@ -86,6 +86,8 @@ def without_row_numbers(
     A frame need not have names, so its own index settles a doubt.
     """
     is_headed = grid.header[0] and not is_placeholder(grid.header[0])
+    if transpose and len(grid.header) > 2 and may_name_a_good(grid.header[1]) and grid.counts_its_rows:
+        is_headed = may_name_a_good(grid.header[0]) or bool(ignore)
     if is_headed or len(grid.header) < 3 or not all(cells[0].isdecimal() for cells in grid.rows):
         return grid
     if 0 in (ignored := {grid.column(name, field="ignore") for name in ignore}):
@@ -131,9 +133,11 @@ def _check_one_names_them(grid: Grid, ignored: Collection[int], *, transpose: bo
     """Under an unknown heading, 4, 7 and 12 may be the people's badges, or what a good is worth to them."""
     at, *others = [at for at in range(1, len(grid.header)) if at not in ignored] or [0]
     numbers = {cells[at] for cells in grid.rows if re.fullmatch(r"0*[1-9][0-9]*(\.0)?", cells[at])}
-    if not others or not len(numbers) == len(grid.rows) > 1 or all(map(_ROUND.fullmatch, numbers)):
+    if not others or not len(numbers) == len(grid.rows) > 1:
         return
     words = heading_words(heading := grid.header[at])
+    if _are_round_sums(numbers, words):
+        return
     is_known = has_given_name(words) if transpose else COMMON_GOODS.fullmatch(words) and words not in _WHERE_PEOPLE_ARE
     if is_known or _of_a_series(heading, grid.header[others[0]]):
         return
@@ -152,6 +156,14 @@ def _check_one_names_them(grid: Grid, ignored: Collection[int], *, transpose: bo
         name=heading,
     )
     raise InputError(problem, "person")
+
+
+def _are_round_sums(numbers: Collection[str], heading: str) -> bool:
+    """Flats may be 100, 200 and 300, but none is 25000."""
+    sums = sorted(float(number) for number in numbers)
+    is_stepped = len(sums) > 2 and len({later - earlier for earlier, later in pairwise(sums)}) == 1
+    may_number = sums[0] < _LARGE and (is_stepped or heading in _WHERE_PEOPLE_ARE)
+    return all(map(_ROUND.fullmatch, numbers)) and not may_number
 
 
 def _of_a_series(*headings: str) -> bool:

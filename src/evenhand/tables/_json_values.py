@@ -9,7 +9,7 @@ from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.tables._formats.documents import parse_json, read_text
 from evenhand.tables._formats.files import Pasted
-from evenhand.tables._headings import holding
+from evenhand.tables._headings import holding, names_a_good
 
 _OBJECT_ON_EACH_LINE = re.compile(r"\s*\{.*\}\s*\n\s*\{")
 
@@ -49,6 +49,8 @@ def json_or_source(source: Any, encoding: str | None = None, key: str | None = N
 def _is_a_table(data: dict[str, Any] | list[Any], *, is_unspaced: bool) -> bool:
     """Whether it is a program's bare rows, or has the heading of a column of people."""
     if isinstance(data, list):
+        if data and isinstance(data[0], dict) and any(map(names_a_good, islice(data[0], 1))):
+            return True
         return any(
             isinstance(row, list) and (is_unspaced or any(isinstance(cell, str) for cell in row[:1])) for row in data
         )

@@ -10,6 +10,7 @@ from evenhand.i18n import msg
 from evenhand.tables._formats.origin import Origin
 
 _POINTED, _WHOLE = re.compile(r"[0-9]{1,3}[.,][0-9]+"), re.compile(r"[1-9][0-9]{1,5}")
+_SERIAL, _YEAR = re.compile(r"[45][0-9]{4}"), 365
 _MILLIONS = re.compile(r"[1-9][0-9]{0,2}([.,])[0-9]{3}(\1[0-9]{3})+")
 _UNDER_A_THOUSAND = re.compile(r"[1-9][0-9]{0,2}([.,][0-9]{1,3})?")
 _FEWEST_POINTED, _FEWEST_WHOLE, _FEWEST_HUNDREDS = 2, 15, 3
@@ -23,6 +24,21 @@ def lost_points(texts: Collection[str], column: str, origin: Origin) -> Iterator
     if 3 not in decimals and len(whole) >= _FEWEST_WHOLE and not any(text.endswith("0") for text in whole):
         yield from far_larger(pointed, list(map(float, whole)), column)
     yield from thousands_made_decimals(texts, column, origin)
+    yield from _decimals_made_days(texts, pointed, column)
+
+
+def _decimals_made_days(texts: Collection[str], pointed: Collection[str], column: str) -> Iterator[InputError]:
+    """22.42 has stayed as it was, and 12.02 has become a date, and then that date's number."""
+    days = sorted(int(text) for text in texts if _SERIAL.fullmatch(text))
+    is_one_year = len(days) >= _FEWEST_HUNDREDS and days[-1] - days[0] <= _YEAR
+    if is_one_year and len(pointed) >= _FEWEST_HUNDREDS and max(map(_size, pointed)) < 100:
+        message = msg(
+            "The column {column:q} has {value:q} among small decimals. A spreadsheet has probably taken numbers for "
+            "dates. Use the file from before it was opened there.",
+            column=column,
+            value=str(days[0]),
+        )
+        yield InputError(message)
 
 
 def _parted(texts: Collection[str]) -> tuple[list[str], list[str], Counter[int]]:

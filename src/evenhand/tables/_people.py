@@ -21,6 +21,7 @@ from evenhand.tables._headings import (
     holding,
     is_placeholder,
     may_name_a_good,
+    names_a_good,
     says_whose_id,
 )
 from evenhand.tables._holdings import holdings_of, holds_answers
@@ -314,6 +315,14 @@ class _Transposed(Grid):
 
 
 def _transposed(grid: Grid) -> Grid:
+    # After “Item”, the figures under “Lot” are judged as any others.
+    if not names_a_good(grid.header[0]) and names_a_good(second := grid.header[1]):
+        problem = msg(
+            "{name:q} would be a person. Leave it out with --ignore or, if it names the goods, leave out {first:q}.",
+            name=second,
+            first=grid.header[0],
+        )
+        raise InputError(problem, "ignore")
     header, *rows = zip(grid.header, *grid.rows, strict=True)
     facts: dict[str, Any] = vars(grid) | {"header": header, "rows": tuple(rows), "lines": (1,) * len(rows)}
     facts |= {"identities": None, "ids": (), "stamps": ()}

@@ -34,7 +34,10 @@ _ABROAD |= dict.fromkeys(("falsch", "faux", "falso", "onwaar", "falskt", "falsz"
 #: What is left of a sign that a code page lacks. Windows writes = for ≥.
 _LOST_SIGNS = frozenset("?=\ufffd")
 _TYPED_SIGNS = str.maketrans({"≥": ">=", "≤": "<="})
-_HALF_DAY = re.compile(r"(\d\d?):(\d\d)(?::00)? ?([ap])m")
+_HALF_DAY = re.compile(r"(\d\d?)(?::(\d\d)(?::00)?)? ?([ap])m")
+_DAY_AND_MONTH = re.compile(r"(\d\d?|[a-z]{3,9})[-/. ](\d\d?|[a-z]{3,9})")
+#: pandas reads these as empty, and saves them so.
+_EMPTIED = ("na", "none", "n/a", "null")
 #: Files that share out their branches or years have more values than a column such as sex or hours.
 _FEW_VALUES = 3
 #: A file that is spelled another way shows it in so many labels. A float tells so many digits apart.
@@ -103,7 +106,7 @@ def _between(files: ByFile) -> Iterator[tuple[str, str]]:
     partial = partial[: 2 * _MOST_LABELS]
     has_words = not all(map(is_number, filter(None, partial)))
     for key in partial:
-        is_empty = may_be_empty and (not key or marks_nothing(key))
+        is_empty = may_be_empty and (not key or marks_nothing(key) or key in _EMPTIED)
         for meaning in [None] if is_empty else _meanings(spelled[key], among_words=has_words):
             alike[meaning].append(key)
     for meaning, keys in alike.items():
@@ -141,12 +144,20 @@ class _Bare(NamedTuple):
     text: str
 
 
+class _DayAndMonth(NamedTuple):
+    """In either order. A spreadsheet gives 9/1 a year."""
+
+    numbers: frozenset[int]
+
+
 def _may_both_mean(meaning: object, one: str, other: str) -> bool:
     are_numbers = is_number(one) and is_number(other)
     if isinstance(meaning, _Bare):
         # 65+ may become 65, and ≥40 become ?40. But <40 never becomes ≥40.
         signs = [set(re.sub(r"[\w\s]", "", label)) for label in (one, other)]
         return not are_numbers and any(own <= _LOST_SIGNS for own in signs)
+    if isinstance(meaning, _DayAndMonth):
+        return len({bool(_DAY_AND_MONTH.fullmatch(unaccented(label))) for label in (one, other)}) == 2
     if isinstance(meaning, tuple):
         # 1/2/24 may be read as 2/1/24, but not within one format.
         return not (are_numbers or _is_reordered(one, other))
@@ -172,24 +183,29 @@ def _meanings(label: str, *, among_words: bool) -> set[object]:
         meanings.add(f"is {truth}")
     if not (digits := sum(map(str.isdigit, label))):
         return meanings
+    from evenhand.tables._date_cells import month_number, read_day, split_cell
+
     if among_words:
         meanings.add(_Bare(" ".join(re.findall(r"\w+", plain))))
+        if parts := _DAY_AND_MONTH.fullmatch(plain):
+            numbers = (int(part) if part.isdecimal() else month_number(part) or 0 for part in parts.groups())
+            meanings.add(_DayAndMonth(frozenset(numbers)))
     if (found := reading(label.removeprefix('="').removesuffix('"'))).is_number:
         meanings |= {as_float(number) for number in found[:2] if number and digits <= _MOST_DIGITS}
         if not (among_words and _COUNTS_TIME.fullmatch(label)):
             return meanings
     if half := _HALF_DAY.fullmatch(plain):
-        return {f"{60 * (int(half[1]) % 12 + 12 * (half[3] == 'p')) + int(half[2])} minutes"}
+        return {f"{60 * (int(half[1]) % 12 + 12 * (half[3] == 'p')) + int(half[2] or 0)} minutes"}
     if (time := clock_minutes(label)) is not None:
         return {f"{time} minutes"}
-    from evenhand.tables._date_cells import month_number, read_day, split_cell
-
     if band := _BAND.fullmatch(unaccented(label)):
         # A spreadsheet makes Oct-19 of 10-19, and 10-May or 5-Oct of 5-10.
         ends = sorted(int(end) if end.isdecimal() else month_number(end) or -1 for end in band.groups())
         meanings |= {frozenset(ends)} if ends[0] > 0 else set()
     day, minutes, _ = split_cell(label)
-    return meanings | {(midnight, minutes) for order, midnight in read_day(day).readings.items() if order != "ymd"}
+    midnights = [midnight for order, midnight in read_day(day).readings.items() if order != "ymd"]
+    meanings |= {_DayAndMonth(frozenset((midnight.day, midnight.month))) for midnight in midnights if not minutes}
+    return meanings | {(midnight, minutes) for midnight in midnights}
 
 
 def split_in_two(files: ByFile, column: str) -> Iterator[InputError]:
@@ -244,6 +260,15 @@ def missed_by_filter(files: ByFile, named: Set[str], column: str) -> Iterator[In
     if 1 < len(usual) <= _FEW_VALUES:
         pairs = zip(files, folded, strict=True)
         missed += [sorted(labels) for labels, own in pairs if len(own) == len(usual) and not own & usual]
+    for word in (word for word in _EMPTIED if word in named & usual and "" not in named):
+        if any("" in labels and word not in own for labels, own in zip(files, folded, strict=True)):
+            message = msg(
+                "--where would leave out the empty cells of {column:q} in a file that has no {value:q}. pandas empties "
+                "such cells, unless it reads them with keep_default_na=False. Fill them in.",
+                column=column,
+                value=next(label for labels in files for label in labels if fold_label(label) == word),
+            )
+            yield InputError(message, "where")
     for labels in missed[:1]:
         message = msg(
             "--where would leave out the rows where {column:q} is {values:or}, which may be the same values spelled "

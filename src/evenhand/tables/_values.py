@@ -272,7 +272,9 @@ class YesNoReader:
         odd = self._rarest(others)
         if all(map(looks_missing, others)):
             raise self._unknown(odd, place(odd))
-        if len(others) > 2 and all(map(is_number, others)):
+        if self.field == "stage" and all(re.fullmatch(r"[1-5]\d{4}", key) or looks_missing(key) for key in others):
+            advice = msg("If they are dates that a program saved as numbers of days, write them like 2024-01-31.")
+        elif len(others) > 2 and all(map(is_number, others)):
             advice = msg(
                 "If they are amounts, such as pay, run evenhand amounts with --amount {column}. If they are scores, "
                 "use --score with --approve-at or --flag-at. If not, name the values that mean yes, as in "

@@ -39,6 +39,7 @@ from evenhand.tables import (
     fold_label,
     is_table,
     json_or_source,
+    not_one_table,
     read_people,
     rereadable,
     twins,
@@ -73,10 +74,10 @@ def _read_ranking(source: Any, given: dict[str, Any]) -> Ranking:
             raise InputError(msg("Ranks cannot be weighed by entitlements. Leave them out, or use evenhand divide."))
     if isinstance(data, Mapping) and "valuations" in data:
         raise InputError(msg("These are values, where more is better, and not ranks. Use evenhand divide."))
+    layout = _layout(data, given)
     if is_preflib(data):
         answers = from_preflib(data, given.get("encoding"))
     elif is_table(data):
-        layout = {key: given[key] for key in ("person", "ignore", "transpose", "long") if key in given}
         grid = read_people(data, ranks=True, insist=given.get("insist", False), **layout, **READING.among(given))
         check_no_footnote(grid)
         check_no_sections(grid)
@@ -118,6 +119,13 @@ def _read_ranking(source: Any, given: dict[str, Any]) -> Ranking:
             )
         instance = instance.with_values(Pairs.of(np.where(instance.values, instance.values, worst - last_chosen)))
     return Ranking(instance=instance, worst=worst, last_chosen=last_chosen, anywhere=anywhere, grades=answers.grades)
+
+
+def _layout(data: Any, given: Mapping[str, Any]) -> dict[str, Any]:
+    layout = {key: given[key] for key in ("person", "ignore", "transpose", "long") if given.get(key)}
+    if layout.keys() - {"long"} and not is_table(data):
+        raise not_one_table(next(iter(layout)))
+    return layout
 
 
 def _check_zeros(answers: Answers) -> None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from datetime import date
 from itertools import pairwise
 from typing import Literal
 
@@ -84,8 +85,15 @@ def _times(answers: Answers, needed: Sequence[Sequence[int]]) -> dict[int, int]:
         return {}
     stamped = {row: stamp for row, stamp in enumerate(answers.stamps) if stamp}
     stamps, readings = list(stamped.values()), []
+    if _are_swapped(stamps):
+        problem = msg(
+            "A program may have swapped days and months in time stamps such as {stamp:q}. Use the file from before "
+            "or, to go by the order of the rows, leave their column out with --ignore.",
+            stamp=stamps[0],
+        )
+        raise InputError(problem, "ignore")
     # A spreadsheet set to the other order makes dates of some, with day and month swapped, and leaves the rest as text.
-    is_mixed = len({bool(re.match(r"\d{4}-|\d{5}", stamp)) for stamp in stamps}) > 1
+    is_mixed = len({(bool(re.match(r"\d{4}-|\d{5}", one)), bool(re.search(r"\d{4}", one))) for one in stamps}) > 1
     orders: tuple[Literal["dmy", "mdy"], ...] = () if is_mixed else ("dmy", "mdy")
     for order in orders:
         # Only their order matters, so any zone will do where one is asked for.
@@ -106,6 +114,21 @@ def _times(answers: Answers, needed: Sequence[Sequence[int]]) -> dict[int, int]:
     way = -1 if sum(steps) < 0 else 1
     by_time = sorted(zip(times, (way * row for row in stamped), strict=True))
     return {abs(row): at for at, (_, row) in enumerate(by_time)}
+
+
+def _are_swapped(stamps: Sequence[str]) -> bool:
+    """Whether dates would lie closer together with day and month exchanged, as a program may have read them."""
+    days = [re.match(r"(\d{4})-(0[1-9]|1[0-2])-(0[1-9]|1[0-2])", stamp) for stamp in stamps]
+    if not all(days):
+        return False
+    parts = [tuple(map(int, day.groups())) for day in days if day]
+    written = [date(year, month, day) for year, month, day in parts]
+    swapped = [date(year, day, month) for year, month, day in parts]
+    # If both give the same order, it does not matter.
+    is_reordered = sorted(range(len(parts)), key=written.__getitem__) != sorted(
+        range(len(parts)), key=swapped.__getitem__
+    )
+    return is_reordered and max(swapped) - min(swapped) < max(written) - min(written)
 
 
 def _no_order(answers: Answers, row: int) -> InputError:

@@ -156,8 +156,9 @@ def _read_form(
     def arrange(grid: Grid) -> Grid:
         nonlocal person
         # pandas and R number the rows.
-        if len(grid.header) > 2 and len(grid.rows) > 1 and grid.opens_with_index:
-            grid = with_columns(grid, range(1, len(grid.header)))
+        if len(grid.header) > 2 and grid.opens_with_index:
+            is_spare = len(grid.rows) > 1 or names_a_person(grid.header[1]) or grid.rows[0][1] == person
+            grid = with_columns(grid, range(is_spare, len(grid.header)))
         header, rows = grid.header, grid.rows
         if len(rows) == 1 and (across := _across(header, rows[0], person)):
             person, answers = across
@@ -165,6 +166,13 @@ def _read_form(
         start = int(len(header) > 2 and names_a_person(header[0]))
         names = {cells[0] for cells in rows if cells[0] and cells[1]} if start else {person}
         spare = any(is_number(cell) for cells in rows for cell in cells[start + 2 :])
+        if spare and re.search(r"\w\?\w", header[0]):
+            problem = msg(
+                "{path:q} has lost some letters, as in {text:q}. Save it as xlsx or CSV UTF-8.",
+                path=grid.source,
+                text=header[0],
+            )
+            raise InputError(problem)
         if len(header) < 2 or len(names) != 1 or spare:
             raise InputError(
                 msg(
@@ -214,6 +222,8 @@ def _across(header: Sequence[str], cells: Sequence[str], owner: str) -> tuple[st
     """The person and answers of a form with its goods across the top. Without a name in it, it is the ``owner``'s."""
     kinds = [holding(heading, [cell]) for heading, cell in zip(header, cells, strict=True)]
     opens_with_value = header[0] and not names_an_axis(header[0]) and (not cells[0] or is_number(cells[0]))
+    # The file 1017.csv may say whose it is under any heading.
+    opens_with_value = opens_with_value and not (cells[0] == owner and len(owner) > 2)
     if not opens_with_value:
         if len(header) < 3 and not names_a_person(header[0]):
             return None

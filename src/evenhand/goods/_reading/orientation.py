@@ -42,7 +42,7 @@ def check_people_first(grid: Grid) -> None:
     """Refuse a long table that is headed good, person and value."""
     first, second, *_ = *map(heading_words, grid.header), ""
     is_good = names_a_good(first.removeprefix("which ").removeprefix("hangi "))
-    is_open = first in _OF_ANYTHING or _MELTED.fullmatch(first)
+    is_open = first in _OF_ANYTHING or bool(_MELTED.fullmatch(first))
     # After the people, or a frame's index of them, “name” is what R calls the goods.
     is_open = is_open and not ((names_a_person(first) or first == "index") and second in _OF_ANYTHING)
     if (is_good and not names_a_good(second)) or (is_open and names_a_person(second)):
@@ -52,6 +52,17 @@ def check_people_first(grid: Grid) -> None:
             name=grid.header[1],
         )
         raise InputError(problem, "person")
+
+
+def check_value_last(grid: Grid) -> None:
+    """Refuse a long table that is headed value, lot and heir. Where all three are numbers, nothing else shows it."""
+    *_, last = grid.header
+    if len(grid.header) == 3 and (names_a_person(last) or heading_words(last) in ("lot", "item", "good", "room")):
+        problem = msg(
+            "The last column, {name:q}, would hold the values. Put the columns in the order person, good and value.",
+            name=last,
+        )
+        raise InputError(problem, "long")
 
 
 def check_named_first(grid: Grid) -> None:

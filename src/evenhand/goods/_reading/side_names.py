@@ -85,7 +85,7 @@ def table_by_name(
 def _is_headed_by_a_row(grid: Grid, owners: Names) -> bool:
     """A frame that was read from a list with no header has its first row there. Its own headings may be A or 0."""
     first = grid.header[0]
-    return first in owners.names and len(first) > 1 and not (is_number(first) or names_an_axis(first) or grid.index)
+    return first in owners.names and len(first) > 1 and not (is_number(first) or names_an_axis(first))
 
 
 def _holds_names(grid: Grid, column: int, owners: Names) -> bool:

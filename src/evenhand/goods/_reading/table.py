@@ -6,7 +6,12 @@ from typing import Any
 
 from evenhand.goods._reading.forms import form_files, read_forms
 from evenhand.goods._reading.identities import check_identities, check_no_namesakes
-from evenhand.goods._reading.orientation import check_named_first, check_orientation, check_people_first
+from evenhand.goods._reading.orientation import (
+    check_named_first,
+    check_orientation,
+    check_people_first,
+    check_value_last,
+)
 from evenhand.options import READING
 from evenhand.tables import Grid, check_summaries, is_table, not_one_table, read_people
 
@@ -35,6 +40,8 @@ def read_table(
         check_orientation(grid)
     elif "long" in layout and "person" not in layout:
         check_people_first(grid)
+    if "long" in layout:
+        check_value_last(grid)
     if "transpose" in layout:
         check_named_first(grid)
     check_identities(grid)

@@ -199,6 +199,7 @@ class Delimited(Sheet):
     ) -> tuple[str, Layout]:
         """The separator under which the header holds the most names, and then the rows are most alike."""
         present = [separator for separator in _SEPARATORS if any(separator in line for line in head)]
+        present = [] if not names and _is_lined_up(head, present) else present
         spaced = [" "] if names or not present else []
         best = None
         for separator in [given] if given else [*present, *spaced]:
@@ -354,3 +355,13 @@ def _swallowed_rows(cells: Sequence[str], separator: str, width: int) -> bool:
     """Whether two stray quotation marks, such as ditto marks, have joined lines that are each a whole row."""
     lines = separator.join(cells).splitlines()
     return width > 1 and all(line.count(separator) == width - 1 for line in lines if line)
+
+
+def _is_lined_up(head: Sequence[str], separators: Sequence[str]) -> bool:
+    """Whether spaces pad every line into the same columns. A header with no comma is then no title."""
+    lines = [line.rstrip() for line in head if line.strip()]
+    if len(lines) < 3 or any(separator in lines[0] for separator in separators) or "\t" in separators:
+        return False
+    starts = {tuple(word.start() for word in re.finditer(r"\S+", line)) for line in lines}
+    ends = {tuple(word.end() for word in re.finditer(r"\S+", line)) for line in lines}
+    return 1 in (len(starts), len(ends)) and len(lines[0].split()) > 1
