@@ -76,6 +76,14 @@ def test_a_list_keeps_the_row_that_became_its_columns(tmp_path):
         forms(people=frame[["Ben"]], goods="Piano")
 
 
+@pytest.mark.parametrize(("people", "written"), [("A,B", "A"), ("Ann,Bob", "ann"), ("101,102", "101")])
+def test_any_name_may_have_become_a_frames_heading(people, written):
+    first, second = people.split(",")
+    values = Pasted(f"id,House,Car\n{first},9,1\n{second},2,8")
+    barred = pd.DataFrame({written: [second], "House": ["Car"]})
+    assert divide(values, barred=barred).allocation == {first: ("Car",), second: ("House",)}
+
+
 def test_a_frames_own_headings_are_no_row():
     values = pd.DataFrame({"name": ["Ann", "Ben"], "A": [5, 1], "B": [5, 1], "C": [1, 5], "Sport": [1, 5]})
     assert divide(values, clashes=pd.DataFrame({"A": ["A"], "B": ["C"]})).allocation["Ann"] == ("A", "B")

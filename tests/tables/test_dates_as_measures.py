@@ -44,6 +44,14 @@ def test_first_days_with_short_years_are_read(form):
     assert np.floor(years_of(days.strftime(form))).tolist() == days.year.tolist()
 
 
+@pytest.mark.parametrize("year", [2015, 2024])
+@pytest.mark.parametrize("form", ["%d/%m/%y", "%d.%m.%y", "%Y-%m-%d"])
+@pytest.mark.parametrize("calendar", ["twice a month", "Mondays"])
+def test_set_days_of_one_year_are_read(year, form, calendar):
+    days = CALENDARS[calendar](pd.date_range(f"{year}-01-01", f"{year}-09-25"))
+    assert set(np.floor(years_of(days.strftime(form)))) == {year}
+
+
 def test_decimals_that_all_became_dates():
     with pytest.raises(InputError, match="taken numbers for dates"):
         years_of(f"2027-0{tenth}-0{whole}" for whole in range(1, 9) for tenth in range(1, 10))

@@ -84,8 +84,9 @@ def _check_no_stand_in(texts: Sequence[str], days: NDArray[np.datetime64]) -> No
 def _check_not_decimals(texts: Sequence[str], days: NDArray[np.datetime64]) -> None:
     """A spreadsheet that expects a decimal comma makes 7 February of 7.2, in the year in which it is opened."""
     dates = np.unique(days[~np.isnat(days)]).tolist()
-    is_early = len(dates) > _MONTHS and max(date.day for date in dates) <= _MID_MONTH
-    if is_early and len({date.year for date in dates}) == 1 and len({date.month for date in dates}) > _FEW_MONTHS:
+    wholes, tenths = {date.day for date in dates}, {date.month for date in dates}
+    is_early = len(dates) > _MONTHS and max(wholes) - min(wholes) < len(wholes) and 2 < max(wholes) <= _MID_MONTH
+    if is_early and len({date.year for date in dates}) == 1 and _FEW_MONTHS < len(tenths) <= max(tenths) <= 9:
         message = msg(
             "Dates such as {value:q} are all in one year, and early in their months. A spreadsheet has probably taken "
             "numbers for dates. Use the file from before it was opened there.",
@@ -100,13 +101,17 @@ def _order_of(texts: Sequence[str], every: Sequence[Mapping[DateOrder | None, dt
     order = max(ways, key=lambda order: (len(ways[order]), -len({date.year for date in ways[order]})))
     days = {order: {date.day for date in dates} for order, dates in ways.items()}
     rivals = [other for other in ORDERS if other != order and 0 < len(ways[other]) == len(ways[order])]
-    if "ymd" not in (order, *rivals) or not rivals:
+    # Those who put the year first write dashes.
+    is_customary = order != "ymd" and not any(re.match(r"\d\d-", text) for text in texts[:_GLANCE])
+    if is_customary or "ymd" not in (order, *rivals) or not rivals:
+        rivals = [other for other in rivals if other != "ymd"]
         return _order_of_months(texts, every) if rivals else order
-    # But not where people start on set days. Years come last by custom, and do not run on to a month's end.
+    # But not where people start on set days. Years do not run on to a month's end.
     if len(days[order]) > _MONTHS and max(days[order]) >= (_MONTHS_END if order == "ymd" else _LATE_IN_A_MONTH):
         return order
-    for other in (other for other in ORDERS if other in (order, *rivals) and days[other] in ({1}, {_MID_MONTH})):
-        return other
+    for other in (other for other in ORDERS if other in (order, *rivals)):
+        if days[other] == {1} or (days[other] == {_MID_MONTH} and other != "ymd" == order):
+            return other
     message = msg(
         "Dates such as {value:q} could have the year first or last. Write them like 2024-01-31.",
         value=next(text for text, found in zip(texts, every, strict=True) if order in found),

@@ -32,7 +32,8 @@ _THE_NEXT = frozenset(("Y", "V2", "_c1", "column1", "column01", "Column2", "Süt
 _RENAMED = re.compile(r"(\.1|\.\.\.\d+|_duplicated_0)$")
 _NUMBERED_PEOPLE = re.compile(r"(team|group|grup|takim|ekip)( no| number| id)?")
 #: Goods by whose numbers people also go.
-_WHERE_PEOPLE_ARE = ("flat", "apartment", "room", "desk", "table", "bed", "shop", "farm", "daire", "oda", "dükkan")
+_HOMES = ("flat", "apartment", "room", "daire", "oda")
+_WHERE_PEOPLE_ARE = (*_HOMES, "desk", "table", "bed", "shop", "farm", "dükkan")
 _PARTS_OF_A_DAY = ("morning", "afternoon", "evening", "night", "sabah", "ogle", "aksam", "gece")
 #: Sums of money, and nobody's number.
 _ROUND = re.compile(r"\d{2,}0(\.0)?")
@@ -162,7 +163,7 @@ def _are_round_sums(numbers: Collection[str], heading: str) -> bool:
     """Flats may be 100, 200 and 300, but none is 25000."""
     sums = sorted(float(number) for number in numbers)
     is_stepped = len(sums) > 2 and len({later - earlier for earlier, later in pairwise(sums)}) == 1
-    may_number = sums[0] < _LARGE and (is_stepped or heading in _WHERE_PEOPLE_ARE)
+    may_number = sums[0] < _LARGE and (is_stepped or heading in _HOMES)
     return all(map(_ROUND.fullmatch, numbers)) and not may_number
 
 

@@ -110,6 +110,9 @@ def _between(files: ByFile) -> Iterator[tuple[str, str]]:
         for meaning in [None] if is_empty else _meanings(spelled[key], among_words=has_words):
             alike[meaning].append(key)
     for meaning, keys in alike.items():
+        # Many dates share a day and a month.
+        if isinstance(meaning, _DayAndMonth) and not any(_DAY_AND_MONTH.fullmatch(unaccented(key)) for key in keys):
+            continue
         for one, other in combinations(sorted(keys), 2):
             if holders[one].isdisjoint(holders[other]) and _may_both_mean(meaning, one, other):
                 yield spelled[one], spelled[other]
@@ -225,6 +228,8 @@ def split_in_two(files: ByFile, column: str) -> Iterator[InputError]:
 def translated(files: ByFile, column: str) -> Iterator[InputError]:
     """Two files with two groups each, and none in common: F and M in one, and 1 and 2 in the other."""
     kinds = {frozenset(map(fold_label, labels - {""})): sorted(labels - {""}) for labels in files}
+    if max(map(len, kinds), default=0) > 2:
+        return
     pairs = combinations([kind for kind in kinds if len(kind) == 2][:FEW_PARTS], 2)
     # A third file that has some of each shows them to be four groups.
     apart = ((one, other) for one, other in pairs if not any(one & kind and other & kind for kind in kinds))

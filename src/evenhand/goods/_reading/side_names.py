@@ -69,8 +69,8 @@ def table_by_name(
     is_near = _nearly_names(grid.header, [owners, goods] if option in _LISTS else [owners])
     # “Sport option, Places” is a header, since a row would have a number.
     is_near = is_near and (option in _LISTS or any(map(str.isnumeric, grid.header[-1])))
-    is_a_row = lists_goods or is_near or owners.get(grid.header[0]) is not None
-    if is_a_row if grid.source else _is_headed_by_a_row(grid, owners):
+    is_a_row = lists_goods or owners.get(grid.header[0]) is not None
+    if (is_a_row or is_near) if grid.source else (is_a_row and not _are_a_frames_own(grid.header)):
         grid = grid.without_header()
     if option in ("seats", "min_seats", "min_to_run", "timetable"):
         grid = without_nouns(grid)
@@ -82,10 +82,10 @@ def table_by_name(
     return grid
 
 
-def _is_headed_by_a_row(grid: Grid, owners: Names) -> bool:
-    """A frame that was read from a list with no header has its first row there. Its own headings may be A or 0."""
-    first = grid.header[0]
-    return first in owners.names and len(first) > 1 and not (is_number(first) or names_an_axis(first))
+def _are_a_frames_own(header: Sequence[str]) -> bool:
+    """A frame that was read from a list with no header has its first row for headings. These are no such row."""
+    is_a_series = "".join(map(fold, header)) in ("0123456789"[: len(header)], "123456789"[: len(header)], "ab", "abc")
+    return is_a_series or not header[0] or names_an_axis(header[0]) or _is_a_person(header[0])
 
 
 def _holds_names(grid: Grid, column: int, owners: Names) -> bool:
