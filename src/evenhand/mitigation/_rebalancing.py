@@ -1,6 +1,6 @@
 """Reweighing and resampling a whole table, for the commands."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar, Literal
@@ -30,7 +30,10 @@ from evenhand.tables import (
     Rows,
     Totals,
     rewriting,
+    settled,
 )
+
+_MANY_ROWS = 20
 
 
 @dataclass(frozen=True)
@@ -222,6 +225,7 @@ def resample_table(
     with rewriting(data, spec, progress=progress) as table:
         table.check(out)
         cells = _Cells.of(table.totals_of_people())
+        settled(() if spec.insist else _lone_rows(cells), insist=False)
         wanted = resampled_sizes(cells.sizes, cell_factors(cells.totals, cells.shares(population)), shrink=shrink)
         length = int(table.totals.rows.sum() - cells.sizes.sum() + wanted.sum())
         with table.writer(out, drawn=None if replace else length) as write:
@@ -238,6 +242,18 @@ def _spec(options: Mapping[str, Any]) -> CountSpec:
     spec = CountSpec.from_options(**options)
     spec.require_groups()
     return spec
+
+
+def _lone_rows(cells: "_Cells") -> Iterator[InputError]:
+    """A footnote in the column of groups would be copied many times, or would leave one row of each group."""
+    rows = cells.sizes.sum(axis=1)
+    for at in np.flatnonzero(rows == 1).tolist() if rows.max() >= _MANY_ROWS else ():
+        problem = msg(
+            "The group {name:q} has only one row, and would be made as large as the others. If that row is no person, "
+            "delete it.",
+            name=group_name(cells.groups[at]),
+        )
+        yield InputError(problem, "groups")
 
 
 def _placed(

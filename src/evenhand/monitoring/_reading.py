@@ -184,6 +184,7 @@ class _Counter:
             with _in_the_baseline():
                 earlier, notes = self._baseline.numbers(column, None, self._periods)
             self._note(notes, of_baseline=True)
+            self._note(settled(self._table.in_other_units(self._baseline, column), insist=self._spec.insist))
             found.append(earlier)
         numbers = [one for one in found if one]
         if len(numbers) == len(found):

@@ -33,6 +33,7 @@ from evenhand.tables._folding import clean
 from evenhand.tables._formats.files import Scratch
 from evenhand.tables._lookalikes import only_look_like_numbers
 from evenhand.tables._meaning import Meaning, interpret, leave_out, yes_no
+from evenhand.tables._mixed_scales import columns_in_other_units
 from evenhand.tables._numbers import is_number
 from evenhand.tables._parts_played import check_parts
 from evenhand.tables._pivots import check_filled_down
@@ -170,6 +171,10 @@ class DatedTable:
             return None, notes
         filled = add_up(periods_of.clip(0, periods - 1), people * ~np.isnan(cells.low[number]), periods)
         return NumberColumn(column, filled, row_filter(scan, cells, meaning.used, [number])), notes
+
+    def in_other_units(self, other: "DatedTable", column: str) -> Iterator[InputError]:
+        """Signs that two tables hold a column's numbers differently."""
+        return columns_in_other_units([self._plain.parts[0], other._plain.parts[0]], [column], self._spec.read.decimal)
 
     def distribution(self, column: NumberColumn, during: tuple[Times, Mask] | None) -> tuple[Floats, Floats]:
         """A column's values, with the people at each, at some of the times. Many values are binned as scores are."""

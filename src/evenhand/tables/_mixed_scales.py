@@ -1,5 +1,6 @@
 """Numbers from two sources, such as one month's scores from 0 to 1 and the next's from 0 to 100."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
@@ -17,6 +18,7 @@ from evenhand.tables._folding import positions
 from evenhand.tables._headings import names_a_code, names_an_id
 from evenhand.tables._number_columns import two_ways
 from evenhand.tables._numbers import Mark, as_float, reading
+from evenhand.tables._twins import split_in_two
 from evenhand.tables._values import FEW_VALUES
 from evenhand.tables._whereabouts import cell_place
 
@@ -98,14 +100,20 @@ def files_on_other_scales(spans: Sequence[Span], column: str, threshold: float |
             return
 
 
-def columns_in_other_units(parts: Sequence[Part], columns: Iterable[str]) -> Iterator[InputError]:
+def columns_in_other_units(parts: Sequence[Part], columns: Iterable[str], decimal: Mark | None) -> Iterator[InputError]:
     """pandas saves a duration as days in a workbook, and as milliseconds in JSON. Pay may be in thousands in one."""
     columns = [name for name in columns if not (names_an_id(name) or names_a_code(name))]
     if len(parts) < 2 or not columns or not all(positions(name, part.header) for part in parts for name in columns):
         return
     firsts = [part.first(_GLANCE, list(map(part.index, columns))) for part in parts]
     for at, column in enumerate(columns):
-        seen = ((_sizes([cells[at] for cells in rows]), part) for rows, part in zip(firsts, parts, strict=True))
+        labels = [{cells[at] for cells in rows} for rows in firsts]
+        if max(map(len, labels)) <= FEW_VALUES:
+            yield from split_in_two([set(filter(_is_lengthened_or_short, own)) for own in labels], column)
+        seen = (
+            (_sizes([cells[at] for cells in rows], decimal or part.usual_mark), part)
+            for rows, part in zip(firsts, parts, strict=True)
+        )
         files = sorted(((sizes, part) for sizes, part in seen if sizes), key=lambda file: median_low(file[0]))
         for (small, one), (large, other) in pairwise(files):
             if median_low(large) >= _OTHER_UNIT * median_low(small) and large[len(large) // 10] > small[-1]:
@@ -121,14 +129,18 @@ def columns_in_other_units(parts: Sequence[Part], columns: Iterable[str]) -> Ite
                 yield InputError(message)
 
 
-def _sizes(texts: Sequence[str]) -> list[float]:
+def _is_lengthened_or_short(text: str) -> bool:
+    """0.699999988 and 0.7 are one number, but 0.70 and 0.7 are read alike anyway."""
+    return bool(re.fullmatch(r"\d+\.\d*[1-9]", text))
+
+
+def _sizes(texts: Sequence[str], usual: Mark | None) -> list[float]:
     """The different sizes of a file's first numbers, in order. No sizes where they say nothing of its other rows."""
     found = [one for one in map(reading, texts) if one.is_number]
-    marks = {one.proves for one in found} - {None}
-    if len(marks) != 1 and any(one.is_ambiguous for one in found):
+    mark = next((one.proves for one in found if one.proves), usual)
+    if not mark and any(one.is_ambiguous for one in found):
         return []
-    mark: Mark = "comma" if marks == {"comma"} else "point"
-    values = [as_float(one.under(mark) or "0") for one in found]
+    values = [as_float(one.under(mark or "point") or "0") for one in found]
     sizes = sorted(set(map(abs, values)) - {0})
     is_sorted = sorted(values) in (values, values[::-1])
     return [] if is_sorted or len(sizes) <= FEW_VALUES or 2 * len(found) < len(texts) else sizes

@@ -77,7 +77,7 @@ def check_parts(
         islice((doubt for part in some for doubt in widened_numbers(part, spec)), 1),
         islice((doubt for part in some for doubt in _lost_points(part, [*spec.names, *further])), 1),
         islice((doubt for part in some for doubt in _codes_in_bands(part, spec)), 1),
-        islice(columns_in_other_units(list(some), measured), 1),
+        islice(columns_in_other_units(list(some), measured, spec.read.decimal), 1),
         _repeated_ids(parts, spec, further),
         _ids_spelled_apart(list(some), spec.id) if spec.id and len(some) > 1 else (),
     )

@@ -24,7 +24,7 @@ from evenhand.tables._engines.sources import open_parts
 from evenhand.tables._features import guess, is_guessed, notes_on
 from evenhand.tables._folding import clean, fold, positions
 from evenhand.tables._formats.files import Scratch
-from evenhand.tables._groups import check_groups
+from evenhand.tables._groups import check_groups, check_subtotals
 from evenhand.tables._headings import names_an_index
 from evenhand.tables._meaning import Meaning, as_read, category, interpret, without_unused, yes_no
 from evenhand.tables._misreading import checked_entries
@@ -189,6 +189,8 @@ class RowReader:
         used, groups = meaning.used, len(self.scan.spec.groups)
         keyed = [without_unused(key, codes[used]) for key, codes in zip(meaning.keys, meaning.codes, strict=True)]
         check_groups([key for key, _ in keyed[:groups]], [codes for _, codes in keyed[:groups]], meaning.people[used])
+        if self.scan.spec.count:
+            check_subtotals([key for key, _ in keyed], [codes for _, codes in keyed], meaning.people[used])
         return keyed
 
     def sample(self, sample: Sample) -> Rows:

@@ -15,7 +15,7 @@ from evenhand.tables._durations import clock_minutes
 from evenhand.tables._engines.columns import combine
 from evenhand.tables._engines.part import FEW_PARTS
 from evenhand.tables._folding import clean, fold_label, fold_value, shapes, shorten, unaccented
-from evenhand.tables._numbers import as_float, is_number, reading
+from evenhand.tables._numbers import as_float, both_widths, is_number, reading
 from evenhand.tables._values import LETTERS, TRUTH, looks_missing, marks_nothing, stands_for_empty
 
 #: The labels of one column in each of a table's files, with "" for an empty cell.
@@ -181,7 +181,7 @@ def _is_reordered(one: str, other: str) -> bool:
 def _meanings(label: str, *, among_words: bool) -> set[object]:
     """The words, the numbers or the moments that a label may be."""
     plain = unaccented(unescape(label).translate(_TYPED_SIGNS))
-    meanings: set[object] = {plain}
+    meanings: set[object] = {plain.strip("{}")}
     if (truth := TRUTH.get(fold_value(label), _ABROAD.get(plain))) is not None and plain not in ("y", "n"):
         meanings.add(f"is {truth}")
     if not (digits := sum(map(str.isdigit, label))):
@@ -195,6 +195,8 @@ def _meanings(label: str, *, among_words: bool) -> set[object]:
             meanings.add(_DayAndMonth(frozenset(numbers)))
     if (found := reading(label.removeprefix('="').removesuffix('"'))).is_number:
         meanings |= {as_float(number) for number in found[:2] if number and digits <= _MOST_DIGITS}
+        # 0.699999988 is the 0.7 of a 32-bit column.
+        meanings |= set((both_widths(as_float(found.point or found.comma or "0")) or ())[:1])
         if not (among_words and _COUNTS_TIME.fullmatch(label)):
             return meanings
     if half := _HALF_DAY.fullmatch(plain):

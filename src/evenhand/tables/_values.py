@@ -61,6 +61,8 @@ _MERGES_SHOWN = 5
 _ROUNDED_ID = re.compile(
     r"[1-9]([.,]\d{1,5})?E\+(1[1-9]|[2-9]\d)|[1-9](\.\d+)?e\+(1[6-9]|[2-9]\d)|[1-9]\.\d{4,5}e\+(0[6-9]|1\d)"
 )
+#: Of case numbers, 3/2008 becomes a date, and 13/2008 stays.
+_AS_A_DATE, _CASE_NUMBER = re.compile(r"\d{4}-\d\d-01"), re.compile(r"\d{2,4}[/.-]\d{2,4}")
 _LOADED_ID = re.compile(r"[1-9]\d{5}0{6,}")
 #: Excel and R keep fifteen digits. So many longer ids do not all end in 0 by chance.
 _CUT_ID, _NO_CHANCE = re.compile(r"[1-9]\d{14}0+"), 6
@@ -119,6 +121,14 @@ def check_ids_whole(labels: Collection[str], column: str, *, are_ids: bool = Tru
     ids = set(filter(None, labels)) if are_ids else set()
     if ids and (all(map(_LOADED_ID.fullmatch, ids)) or (len(ids) >= _NO_CHANCE and all(map(_CUT_ID.fullmatch, ids)))):
         rounded = rounded or min(ids)
+    if any(map(_AS_A_DATE.fullmatch, ids)) and any(map(_CASE_NUMBER.fullmatch, ids)):
+        message = msg(
+            "The column {column:q} has dates such as {value:q} among its numbers. A spreadsheet has probably taken "
+            "numbers for dates. Use the file from before it was opened there.",
+            column=column,
+            value=min(filter(_AS_A_DATE.fullmatch, ids)),
+        )
+        raise InputError(message)
     if rounded:
         message = msg(
             "The column {column:q} has ids such as {value:q}, which a spreadsheet has rounded, so they no longer tell "

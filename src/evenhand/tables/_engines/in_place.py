@@ -12,7 +12,7 @@ import numpy as np
 from evenhand.tables import limits
 from evenhand.tables._engines.duck import Database, Unreadable, file_name, quoted
 from evenhand.tables._engines.query import Entries
-from evenhand.tables._folding import clean, fold
+from evenhand.tables._folding import fold
 from evenhand.tables._formats.delimited import Delimited, TextFile
 from evenhand.tables._formats.documents import opened
 from evenhand.tables._formats.files import File, Scratch
@@ -117,8 +117,10 @@ class CsvInPlace(InPlace):
             sheet.text.settle_encoding()
         # DuckDB keeps the quotation marks of a cell that has several spaces before them.
         padded = any(label.startswith("  ") and '"' in label for label in _labels(tally))
-        header = set(sheet.layout.header) - {""}
-        headed = [header.intersection(map(clean, texts.labels)) for texts in tally.texts.values()]
+        header = set(map(fold, sheet.layout.header)) - {""}
+        headed = [
+            header.intersection(fold(label).strip('"') for label in texts.labels) for texts in tally.texts.values()
+        ]
         recurs = bool(headed) and all(headed)
         return sheet.text.may_be_utf8 and not (padded or recurs) and not find_total(sheet.sample, self.foot(survey))
 

@@ -19,7 +19,7 @@ from evenhand.tables._number_columns import proven_mark
 from evenhand.tables._numbers import Mark, is_number
 
 _SAMPLE_ROWS = 1000
-_FOOTNOTE = re.compile(r"(data )?sources?:|kaynak(lar)?:", re.IGNORECASE)
+_FOOTNOTE = re.compile(r"((data )?sources?|applied filters|kaynak(lar)?|uygulanan filtreler):", re.IGNORECASE)
 _FAR_FROM_1970, _FAR_FUTURE = 86_400_000, 4e12
 
 
@@ -56,6 +56,11 @@ def in_any_format(cell: str) -> object:
     return repr(number + 0.0 if number.is_integer() or abs(number) > 1e30 else array("f", [number])[0])
 
 
+def _unmarked(cells: Sequence[str]) -> list[str]:
+    """After a byte-order mark, a cell keeps its quotation marks."""
+    return [fold(cell).strip('"') for cell in cells]
+
+
 class Sheet(Origin, ABC):
     """A header and rows of text, which can be read more than once."""
 
@@ -75,15 +80,15 @@ class Sheet(Origin, ABC):
         header = self.layout.header
         # One cell is tried first, for speed. A header of numbers, or of one column, may well equal a row.
         words = [at for at, name in enumerate(header) if at and name and not is_number(name)]
-        names = frozenset(header)
+        names, lowered, folded = frozenset(header), frozenset(map(str.lower, header)), _unmarked(header)
         beneath, uneven = islice(self.records(), self.layout.start, None), self.layout.uneven
         for record in table_rows(beneath, header, self.name, uneven=uneven):
             cell = record[1][words[0]] if words else ""
             if words and not cell and _FOOTNOTE.match(record[1][0]) and is_blank(record[1][1:]):
                 self._footnote = self._footnote or record[1][0]
-            elif not (words and (header[words[0]] in cell or (cell and cell in names))):
+            elif not (words and (header[words[0]] in cell or (cell and cell.lower() in lowered))):
                 yield record
-            elif (cells := tuple(map(clean, record[1]))) == header:
+            elif _unmarked(cells := tuple(map(clean, record[1]))) == folded:
                 self.repeated_headers.add(record[0])
             elif header[0] and sorted(cells) == sorted(header) and not uneven:
                 message = msg(
