@@ -209,7 +209,41 @@ def test_a_long_tables_values_must_come_last(person):
         divide(Pasted("Value,Lot,Heir\n5200,1,1\n900,2,1\n4100,1,2\n1200,2,2"), long=True, person=person)
 
 
-@pytest.mark.parametrize("text", [",Flat,Oven\n0,100,27\n1,300,19", ",Sicil,Oven\n0,100,27\n1,200,19\n2,300,8"])
+@pytest.mark.parametrize("text", [",Flat,Oven\n0,100,27\n1,300,19", ",Badge,Oven\n0,100,27\n1,200,19\n2,300,8"])
 def test_round_numbers_may_name_the_people_too(text):
     with pytest.raises(InputError, match="could name the people"):
         chores(Pasted(text))
+
+
+def test_an_index_names_nobody_where_ids_stand_further_on():
+    text = ",1st choice,2nd choice,Student ID\n0,Art,Bio,20417\n1,Bio,Art,20388"
+    assert assign(Pasted(text)).allocation == {"20417": ("Art",), "20388": ("Bio",)}
+    with pytest.raises(InputError):
+        divide(Pasted(",House,Car,Heir\n0,5200,900,3\n1,4100,1200,1"))
+
+
+@pytest.mark.parametrize("header", [",0,1", ",V1,V2", "column,column_0,column_1"])
+def test_a_made_up_header_names_nobody_above_the_real_one(header):
+    rows = "Heir,103,101\nHouse,5200,4100\nCar,900,1200"
+    with pytest.raises(InputError, match="above the real header"):
+        divide(Pasted(f"{header}\n{rows}"), transpose=True)
+    assert divide(Pasted(rows.replace("Heir", "")), transpose=True).allocation == {"103": ("House",), "101": ("Car",)}
+
+
+@pytest.mark.parametrize(
+    ("fixed", "said"), [("X2,X1\n1,2", "R took for the header"), (",V1,V2\n1,2,1\n2,1,2", "could hold the names")]
+)
+def test_a_bare_list_that_went_through_r(fixed, said):
+    with pytest.raises(InputError, match=said):
+        divide(Pasted("id,1,2\n1,9,2\n2,3,8"), fixed=Pasted(fixed))
+
+
+def test_a_clash_that_r_took_for_a_header():
+    choices = Pasted("Name,1st choice,2nd choice\nZoe,Art History,Bio 101\nAnn,Chem,Drama")
+    with pytest.raises(InputError, match="may be “Art History”"):
+        assign(choices, loads=2, clashes=Pasted("Art.History,Bio.101\nChem,Drama"))
+
+
+def test_a_tie_that_became_a_decimal_is_no_place():
+    with pytest.raises(InputError, match="one place or several"):
+        assign(Pasted("Student,1st choice,2nd choice\nZoe,1.2,3\nAnn,1,2"))

@@ -62,6 +62,7 @@ from ._grid import Grid as Grid, with_columns as with_columns
 from ._grid_reading import read_grid as read_grid
 from ._headings import (
     COMMON_GOODS as COMMON_GOODS,
+    are_made_up as are_made_up,
     heading_words as heading_words,
     holding as holding,
     is_placeholder as is_placeholder,

@@ -29,6 +29,7 @@ from evenhand.tables._formats.sheets import Sheet
 from evenhand.tables._grid import Grid, with_columns, with_rows
 from evenhand.tables._grid_totals import without_totals
 from evenhand.tables._indexes import with_one_index
+from evenhand.tables._lost_header import check_one_header
 from evenhand.tables._numbers import is_number
 from evenhand.tables._spec import ReadSpec
 
@@ -124,6 +125,7 @@ def grid_of(
         grid = replace(grid, header=tuple(_CHOICE_IN_R.sub(r"\1 \2", name) for name in grid.header))
         _check_not_renamed(grid.header)
         _check_one_level(grid.header)
+        check_one_header(grid)
         grid = with_one_index(grid, named)
         if grid.source and not (read.columns or read.no_header or fold(grid.header[0]) in read.known):
             grid = _with_checked_header(grid)

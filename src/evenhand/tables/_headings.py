@@ -159,6 +159,12 @@ def is_placeholder(heading: str) -> bool:
     return bool(_PLACEHOLDER.fullmatch(heading))
 
 
+def are_made_up(headings: Sequence[str]) -> bool:
+    """Whether a program numbered them, as pandas does from 0, R from V1, and Polars from column_0 or column_1."""
+    series = (("", 0), ("V", 1), ("X", 1), ("column_", 0), ("column_", 1), ("column", 0))
+    return any(list(headings) == [f"{stem}{first + at}" for at in range(len(headings))] for stem, first in series)
+
+
 def names_an_index(heading: str) -> bool:
     """Whether pandas or readr made it up for a frame's row numbers."""
     return bool(re.fullmatch(r"Unnamed: 0(\.\d+)?|__index_level_\d+__|level_0|\.\.\.1", heading))

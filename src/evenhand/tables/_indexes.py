@@ -18,6 +18,7 @@ from evenhand.tables._headings import (
     may_name_a_good,
     names_a_persons_id,
     names_an_index,
+    says_whose_id,
 )
 from evenhand.tables._numbers import is_number
 
@@ -115,7 +116,8 @@ def _has_names(grid: Grid, ignored: Collection[int], *, long: bool) -> bool:
     # Long numbers may be the students' own, beside a column of their teams or of a form's ids.
     if long or max(map(len, numbers)) <= len(str(len(grid.rows))):
         is_headed = kinds[at] or _NUMBERED_PEOPLE.fullmatch(heading_words(grid.header[at]))
-        return bool(is_headed) or (at == 1 and _names_beside_numbers(grid))
+        is_further_on = any(kinds[own] == "name" or says_whose_id(grid.header[own]) for own in kinds)
+        return bool(is_headed) or is_further_on or (at == 1 and _names_beside_numbers(grid))
     is_own = kinds[at] != "id" or _is_a_persons_own(grid.header[at])
     return bool(kinds[at]) and is_own and len(others) == len(grid.rows)
 

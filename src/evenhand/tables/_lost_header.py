@@ -7,7 +7,7 @@ from evenhand.errors import InputError
 from evenhand.i18n import msg
 from evenhand.tables._folding import fold, shapes, shorten
 from evenhand.tables._grid import Grid
-from evenhand.tables._headings import heading_words, holding
+from evenhand.tables._headings import are_made_up, heading_words, holding
 from evenhand.tables._numbers import is_number
 
 _OVER_PEOPLE = re.compile(
@@ -50,16 +50,28 @@ def _heads_people(grid: Grid) -> bool:
     return all(map(str.isdecimal, rest)) and len(rest) > 2 and all(int(a) < int(b) for a, b in pairwise(rest))
 
 
+def check_one_header(grid: Grid) -> None:
+    """A table that a program has turned round, or read as if it had no header, has its own beneath a made-up one."""
+    header, corner = grid.header, grid.rows[0][grid.opens_with_index and len(grid.header) > 1]
+    is_made_up = len(header) > 1 and (are_made_up(header) or (header[0] in ("", "column") and are_made_up(header[1:])))
+    if is_made_up and (holding(corner, ()) or heading_words(corner) in ("item", "good", "project", "course")):
+        raise _beneath_a_made_up_one(grid)
+
+
+def _beneath_a_made_up_one(grid: Grid) -> InputError:
+    problem = msg(
+        "A program has put {name:q} and the like above the real header, which would count as a person: {text:q}. "
+        "Delete the first line, or read the table there with its header.",
+        name=grid.header[-1],
+        text=shorten(" | ".join(grid.rows[0])),
+    )
+    return InputError(problem, "values")
+
+
 def check_header(grid: Grid) -> None:
     """Refuse a first row of answers, which would be lost."""
     if all(map(_MADE_UP.fullmatch, grid.header)) and any(map(is_number, grid.rows[0][1:])) and _heads_people(grid):
-        problem = msg(
-            "A program has put {name:q} and the like above the real header, which would count as a person: {text:q}. "
-            "Delete the first line, or read the table there with its header.",
-            name=grid.header[0],
-            text=shorten(" | ".join(grid.rows[0])),
-        )
-        raise InputError(problem, "values")
+        raise _beneath_a_made_up_one(grid)
     if grid.source and (_starts_long(grid) or _starts_wide(grid)):
         problem = msg(
             "The first row of {path:q} seems to be an answer, and not a header: {text:q}. Add a header row above it "

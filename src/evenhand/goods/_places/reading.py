@@ -209,7 +209,8 @@ def _check_not_lists(names: Sequence[str], *, ticked: bool) -> None:
     # In a column of choices, only a part that somebody chose alone shows a tie.
     alone = set(names)
     shared = {part for part, count in parts.items() if count > 1 and (ticked or part in alone)}
-    if unclear := [name for name in names if shared.intersection(_parts(name)) or is_run_together(name, alone)]:
+    whole = {name for name in names if "." not in name}
+    if unclear := [name for name in names if shared.intersection(_parts(name)) or is_run_together(name, whole)]:
         problem = msg("{name:q} may be one place or several. List the places in a table for --seats.", name=unclear[0])
         raise InputError(problem, "seats")
 

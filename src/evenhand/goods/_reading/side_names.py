@@ -19,6 +19,7 @@ from evenhand.spelling import flag
 from evenhand.tables import (
     TRUTH,
     Grid,
+    are_made_up,
     fold,
     heading_words,
     holding,
@@ -49,6 +50,7 @@ def table_by_name(
     owners = goods if of_goods else people
     known, uneven = (*people.names, *goods.names), option in _PAIRS
     grid = read_side_table(source, option, given, known, uneven=uneven)
+    _check_no_row_renamed(grid, owners, option)
     columns = range(len(grid.header))
     named = _without_counts(grid, [at for at in columns if _holds_names(grid, at, owners)], of_goods=of_goods)
     if grid.index and (not named or len(columns) == 1):
@@ -80,6 +82,24 @@ def table_by_name(
     if option != "barred":
         check_none_withdrawn(grid, option, grid.namesakes)
     return grid
+
+
+def _check_no_row_renamed(grid: Grid, owners: Names, option: str) -> None:
+    """R takes a list's first row for its header, and writes Art.History for Art History, and X2 for 2."""
+    first = grid.header[grid.opens_with_index and len(grid.header) > 2]
+    if not re.match(r"X\d|.*\.", first) or owners.get(first) is not None:
+        return
+    if name := next(
+        (name for name in owners.names if re.sub(r"^(?=\d)", "X", re.sub(r"\W", ".", name)) == first), None
+    ):
+        problem = msg(
+            "The heading {heading:q} in the table of {flag} may be {name:q}, in a row that R took for the header. Give "
+            "the table a header of its own.",
+            heading=first,
+            flag=flag(option),
+            name=name,
+        )
+        raise InputError(problem, option)
 
 
 def _are_a_frames_own(header: Sequence[str]) -> bool:
@@ -198,6 +218,7 @@ def _check_one_fits(grid: Grid, option: str) -> None:
     """Refuse row numbers beside other numbers that could as well be the names."""
     second = [cells[1] for cells in grid.rows]
     is_listed = option in _PAIRS and (not grid.header[1] or _LISTED.search(heading_words(grid.header[1])))
+    is_listed = is_listed and not are_made_up(grid.header[1:])
     may_name = (
         all(second) and len(set(second)) > 1 and (option in (*_LISTS, "timetable") or len(set(second)) == len(second))
     )
