@@ -88,6 +88,9 @@ def test_a_frames_own_headings_are_no_row():
     values = pd.DataFrame({"name": ["Ann", "Ben"], "A": [5, 1], "B": [5, 1], "C": [1, 5], "Sport": [1, 5]})
     assert divide(values, clashes=pd.DataFrame({"A": ["A"], "B": ["C"]})).allocation["Ann"] == ("A", "B")
     assert divide(values, barred=pd.DataFrame({"Student": ["Ann"], "Sport": ["A"]})).allocation["Ann"] == ("B",)
+    numbered = pd.DataFrame({"name": ["Ann", "Ben"], 1: [5, 1], 2: [1, 5]})
+    assert divide(numbered, barred=pd.DataFrame({"nurse": ["Ben"], 1: [2]})).allocation["Ben"] == ("1",)
+    assert assign({"Ali": ["Tarih", "Fizik"]}, seats=pd.DataFrame([("Tarih", 2), ("Fizik", 1)])).allocation
     assert forms(people="Ann", goods=pd.DataFrame({"Furniture": ["Sofa", "Desk"]})).goods == ("Sofa", "Desk")
 
 
@@ -218,6 +221,10 @@ def test_round_numbers_may_name_the_people_too(text):
 def test_an_index_names_nobody_where_ids_stand_further_on():
     text = ",1st choice,2nd choice,Student ID\n0,Art,Bio,20417\n1,Bio,Art,20388"
     assert assign(Pasted(text)).allocation == {"20417": ("Art",), "20388": ("Bio",)}
+    assert list(assign(Pasted(",Class,Student name,1st choice\n0,7A,Ann,Art\n1,7B,Bob,Bio")).allocation) == [
+        "Ann",
+        "Bob",
+    ]
     with pytest.raises(InputError):
         divide(Pasted(",House,Car,Heir\n0,5200,900,3\n1,4100,1200,1"))
 

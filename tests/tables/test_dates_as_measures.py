@@ -38,18 +38,23 @@ def test_a_short_year_is_never_taken_for_the_day(form, calendar, first):
         assert np.allclose(found, days.year + (days.day_of_year - 1) / 366, rtol=0)
 
 
-@pytest.mark.parametrize("form", ["%d/%m/%y", "%m/%d/%y"])
+@pytest.mark.parametrize("form", ["%d/%m/%y", "%m/%d/%y", "%y/%m/%d"])
 def test_first_days_with_short_years_are_read(form):
     days = pd.date_range("2010-01-01", "2025-12-01", freq="MS")
     assert np.floor(years_of(days.strftime(form))).tolist() == days.year.tolist()
 
 
-@pytest.mark.parametrize("year", [2015, 2024])
+@pytest.mark.parametrize("year", [2016, 2024])
 @pytest.mark.parametrize("form", ["%d/%m/%y", "%d.%m.%y", "%Y-%m-%d"])
 @pytest.mark.parametrize("calendar", ["twice a month", "Mondays"])
 def test_set_days_of_one_year_are_read(year, form, calendar):
     days = CALENDARS[calendar](pd.date_range(f"{year}-01-01", f"{year}-09-25"))
     assert set(np.floor(years_of(days.strftime(form)))) == {year}
+
+
+def test_a_last_15_may_be_the_year_or_the_day():
+    with pytest.raises(InputError, match="year first or last"):
+        years_of(pd.date_range("2019-01-01", "2021-12-01", freq="MS").strftime("%y/%m/15"))
 
 
 def test_decimals_that_all_became_dates():

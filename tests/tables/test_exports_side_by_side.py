@@ -21,6 +21,13 @@ def test_a_header_is_known_again_after_a_mark_or_in_another_case(again, n, tmp_p
     assert evenhand.audit_classes(path, groups="sex", predicted="grade").to_dict()["rows"]["read"] == 2 * n
 
 
+def test_a_row_may_have_the_headings_words_in_another_case(tmp_path):
+    (path := tmp_path / "a.csv").write_text(
+        "minority,hired\n" + "Minority,Hired\nMinority,No\nWhite,Hired\nWhite,No\n" * 5
+    )
+    assert evenhand.audit(path, groups="minority", approved="hired=Hired").to_dict()["rows"]["used"] == 20
+
+
 def staff(n=400):
     random = np.random.default_rng(3)
     columns = {"sex": random.choice(["F", "M"], n), "hired": random.integers(0, 2, n), "dti": random.random(n).round(2)}

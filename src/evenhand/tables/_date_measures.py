@@ -27,6 +27,7 @@ _NO_YEAR = re.compile(r"(?!(19|20)\d\d$|0+$)-?\d+([.,]\d+)?")
 #: What programs write for no date, and the days from all the others that show it to be that.
 _EPOCHS, _STANDS_APART = ("1899-12-30", "1899-12-31", "1900-01-01", "1904-01-01", "1970-01-01", "2099-12-31"), 1000
 _GLANCE, _PLACEHOLDER_YEAR = 100, 1900
+_PAY_DAYS = {1, 15, 28, 29, 30, 31}
 _MONTHS, _FEW_MONTHS = 12, 5
 _MID_MONTH, _LATE_IN_A_MONTH, _MONTHS_END = 15, 26, 29
 
@@ -101,8 +102,9 @@ def _order_of(texts: Sequence[str], every: Sequence[Mapping[DateOrder | None, dt
     order = max(ways, key=lambda order: (len(ways[order]), -len({date.year for date in ways[order]})))
     days = {order: {date.day for date in dates} for order, dates in ways.items()}
     rivals = [other for other in ORDERS if other != order and 0 < len(ways[other]) == len(ways[order])]
-    # Those who put the year first write dashes.
-    is_customary = order != "ymd" and not any(re.match(r"\d\d-", text) for text in texts[:_GLANCE])
+    # Years come last by custom, but less surely after dashes, or where the last numbers are pay days.
+    has_dashes = any(re.match(r"\d\d-", text) for text in texts[:_GLANCE])
+    is_customary = order != "ymd" and not has_dashes and not days["ymd"] <= _PAY_DAYS
     if is_customary or "ymd" not in (order, *rivals) or not rivals:
         rivals = [other for other in rivals if other != "ymd"]
         return _order_of_months(texts, every) if rivals else order
@@ -110,7 +112,7 @@ def _order_of(texts: Sequence[str], every: Sequence[Mapping[DateOrder | None, dt
     if len(days[order]) > _MONTHS and max(days[order]) >= (_MONTHS_END if order == "ymd" else _LATE_IN_A_MONTH):
         return order
     for other in (other for other in ORDERS if other in (order, *rivals)):
-        if days[other] == {1} or (days[other] == {_MID_MONTH} and other != "ymd" == order):
+        if days[other] == {1} or (days[other] == {_MID_MONTH} and other != "ymd" and not has_dashes):
             return other
     message = msg(
         "Dates such as {value:q} could have the year first or last. Write them like 2024-01-31.",

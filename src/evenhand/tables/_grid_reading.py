@@ -125,7 +125,7 @@ def grid_of(
         grid = replace(grid, header=tuple(_CHOICE_IN_R.sub(r"\1 \2", name) for name in grid.header))
         _check_not_renamed(grid.header)
         _check_one_level(grid.header)
-        check_one_header(grid)
+        check_one_header(grid, read.known)
         grid = with_one_index(grid, named)
         if grid.source and not (read.columns or read.no_header or fold(grid.header[0]) in read.known):
             grid = _with_checked_header(grid)

@@ -116,7 +116,8 @@ def _has_names(grid: Grid, ignored: Collection[int], *, long: bool) -> bool:
     # Long numbers may be the students' own, beside a column of their teams or of a form's ids.
     if long or max(map(len, numbers)) <= len(str(len(grid.rows))):
         is_headed = kinds[at] or _NUMBERED_PEOPLE.fullmatch(heading_words(grid.header[at]))
-        is_further_on = any(kinds[own] == "name" or says_whose_id(grid.header[own]) for own in kinds)
+        numbered = (own for own in kinds if is_number(grid.rows[0][own]))
+        is_further_on = any(kinds[own] == "name" or says_whose_id(grid.header[own]) for own in numbered)
         return bool(is_headed) or is_further_on or (at == 1 and _names_beside_numbers(grid))
     is_own = kinds[at] != "id" or _is_a_persons_own(grid.header[at])
     return bool(kinds[at]) and is_own and len(others) == len(grid.rows)

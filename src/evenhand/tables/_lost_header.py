@@ -1,6 +1,7 @@
 """A table of people's answers that has no header, so that the first of them would be taken for one."""
 
 import re
+from collections.abc import Collection
 from itertools import pairwise
 
 from evenhand.errors import InputError
@@ -15,6 +16,7 @@ _OVER_PEOPLE = re.compile(
 )
 #: DuckDB and R take a header of numbers for a row.
 _MADE_UP = re.compile(r"column\d+|V\d+")
+_OVER_GOODS = ("item", "good", "project", "course")
 _BETWEEN = re.compile("[>=,;|]")
 _GLANCE = 50
 
@@ -50,11 +52,13 @@ def _heads_people(grid: Grid) -> bool:
     return all(map(str.isdecimal, rest)) and len(rest) > 2 and all(int(a) < int(b) for a, b in pairwise(rest))
 
 
-def check_one_header(grid: Grid) -> None:
+def check_one_header(grid: Grid, known: Collection[str]) -> None:
     """A table that a program has turned round, or read as if it had no header, has its own beneath a made-up one."""
-    header, corner = grid.header, grid.rows[0][grid.opens_with_index and len(grid.header) > 1]
+    header, at = grid.header, int(grid.opens_with_index and len(grid.header) > 1)
+    corner, *names = (cells[at] for cells in grid.rows[:_GLANCE])
     is_made_up = len(header) > 1 and (are_made_up(header) or (header[0] in ("", "column") and are_made_up(header[1:])))
-    if is_made_up and (holding(corner, ()) or heading_words(corner) in ("item", "good", "project", "course")):
+    is_heading = holding(corner, names) in ("name", "id", "time") or heading_words(corner) in _OVER_GOODS
+    if is_made_up and is_heading and fold(corner) not in known:
         raise _beneath_a_made_up_one(grid)
 
 

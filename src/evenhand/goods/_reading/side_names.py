@@ -71,8 +71,13 @@ def table_by_name(
     is_near = _nearly_names(grid.header, [owners, goods] if option in _LISTS else [owners])
     # “Sport option, Places” is a header, since a row would have a number.
     is_near = is_near and (option in _LISTS or any(map(str.isnumeric, grid.header[-1])))
-    is_a_row = lists_goods or owners.get(grid.header[0]) is not None
-    if (is_a_row or is_near) if grid.source else (is_a_row and not _are_a_frames_own(grid.header)):
+    is_a_row = owners.get(grid.header[0]) is not None
+    if grid.source:
+        is_a_row = is_a_row or lists_goods or is_near
+    else:
+        has_good = lists_goods and any(cell in goods.names and not is_number(cell) for cell in grid.header[1:])
+        is_a_row = (is_a_row or has_good) and not _are_a_frames_own(grid.header)
+    if is_a_row:
         grid = grid.without_header()
     if option in ("seats", "min_seats", "min_to_run", "timetable"):
         grid = without_nouns(grid)

@@ -12,7 +12,7 @@ import numpy as np
 from evenhand.tables import limits
 from evenhand.tables._engines.duck import Database, Unreadable, file_name, quoted
 from evenhand.tables._engines.query import Entries
-from evenhand.tables._folding import fold
+from evenhand.tables._folding import clean, fold
 from evenhand.tables._formats.delimited import Delimited, TextFile
 from evenhand.tables._formats.documents import opened
 from evenhand.tables._formats.files import File, Scratch
@@ -22,6 +22,8 @@ from evenhand.tables._spec import ReadSpec
 
 _CHUNK = 1 << 19
 _TAIL = 1 << 16
+#: A repeated header makes a cell of fewer rows than this.
+_FEW_HEADERS = 50
 
 
 class Survey:
@@ -117,10 +119,10 @@ class CsvInPlace(InPlace):
             sheet.text.settle_encoding()
         # DuckDB keeps the quotation marks of a cell that has several spaces before them.
         padded = any(label.startswith("  ") and '"' in label for label in _labels(tally))
-        header = set(map(fold, sheet.layout.header)) - {""}
-        headed = [
-            header.intersection(fold(label).strip('"') for label in texts.labels) for texts in tally.texts.values()
-        ]
+        # In another case, a heading may be a common label too, as Hired is under “hired”.
+        spell = fold if (tally.figures.get("rows", np.ones(1)) < _FEW_HEADERS).any() else clean
+        header = set(map(spell, sheet.layout.header)) - {""}
+        headed = [header.intersection(spell(text).strip('"') for text in own.labels) for own in tally.texts.values()]
         recurs = bool(headed) and all(headed)
         return sheet.text.may_be_utf8 and not (padded or recurs) and not find_total(sheet.sample, self.foot(survey))
 

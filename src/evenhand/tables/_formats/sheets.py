@@ -56,9 +56,14 @@ def in_any_format(cell: str) -> object:
     return repr(number + 0.0 if number.is_integer() or abs(number) > 1e30 else array("f", [number])[0])
 
 
-def _unmarked(cells: Sequence[str]) -> list[str]:
-    """After a byte-order mark, a cell keeps its quotation marks."""
-    return [fold(cell).strip('"') for cell in cells]
+def _is_again(header: Sequence[str], cells: Sequence[str], above: Sequence[str]) -> bool:
+    """“Minority, Hired” may be a row under “minority, hired”, but not where the row above has a number."""
+    # After a byte-order mark, a cell keeps its quotation marks.
+    unmarked = (cells[0].strip('"'), *cells[1:])
+    if header in (cells, unmarked):
+        return True
+    has_number = any(is_number(cell) and not is_number(name) for name, cell in zip(header, above, strict=False))
+    return has_number and list(map(fold, unmarked)) == list(map(fold, header))
 
 
 class Sheet(Origin, ABC):
@@ -80,15 +85,17 @@ class Sheet(Origin, ABC):
         header = self.layout.header
         # One cell is tried first, for speed. A header of numbers, or of one column, may well equal a row.
         words = [at for at, name in enumerate(header) if at and name and not is_number(name)]
-        names, lowered, folded = frozenset(header), frozenset(map(str.lower, header)), _unmarked(header)
+        names, lowered = frozenset(header), frozenset(map(str.lower, header))
+        above: Sequence[str] = ()
         beneath, uneven = islice(self.records(), self.layout.start, None), self.layout.uneven
         for record in table_rows(beneath, header, self.name, uneven=uneven):
             cell = record[1][words[0]] if words else ""
             if words and not cell and _FOOTNOTE.match(record[1][0]) and is_blank(record[1][1:]):
                 self._footnote = self._footnote or record[1][0]
             elif not (words and (header[words[0]] in cell or (cell and cell.lower() in lowered))):
+                above = record[1]
                 yield record
-            elif _unmarked(cells := tuple(map(clean, record[1]))) == folded:
+            elif _is_again(header, cells := tuple(map(clean, record[1])), above):
                 self.repeated_headers.add(record[0])
             elif header[0] and sorted(cells) == sorted(header) and not uneven:
                 message = msg(
