@@ -164,6 +164,11 @@ def test_running_numbers_beside_the_places_make_no_student(projects):
     assert assign(grid, transpose=True).allocation == {"Ali": projects[1:], "Can": projects[:1]}
 
 
+def test_an_index_is_passed_over_beside_a_column_that_is_ignored():
+    table = Pasted(",Item,Notes,Ann,Ben\n0,House,old,900,800\n1,Car,red,50,70")
+    assert divide(table, transpose=True, ignore="Notes").allocation == {"Ann": ("House",), "Ben": ("Car",)}
+
+
 def test_numbered_places_beside_other_numbers_make_no_student():
     with pytest.raises(InputError, match="“Project” would be a person"):
         assign(Pasted("No,Project,Ali,Can\n17,1,2,1\n2,2,1,2"), transpose=True)

@@ -58,6 +58,8 @@ def test_a_baseline_holds_its_numbers_as_the_log_does(feature, changed, said, tm
     changed(staff(300)).to_csv(baseline, index=False)
     with pytest.raises(InputError, match=said):
         evenhand.monitor(log, baseline=baseline, **asked)
+    with pytest.raises(InputError, match=said):
+        evenhand.monitor(staff(), baseline=changed(staff(300)), **asked)
 
 
 def test_a_footnote_is_no_group_to_resample(tmp_path):

@@ -88,7 +88,7 @@ def without_row_numbers(
     A frame need not have names, so its own index settles a doubt.
     """
     is_headed = grid.header[0] and not is_placeholder(grid.header[0])
-    if transpose and len(grid.header) > 2 and may_name_a_good(grid.header[1]) and grid.counts_its_rows:
+    if is_headed and transpose and len(grid.header) > 2 and may_name_a_good(grid.header[1]) and grid.counts_its_rows:
         is_headed = may_name_a_good(grid.header[0]) or bool(ignore)
     if is_headed or len(grid.header) < 3 or not all(cells[0].isdecimal() for cells in grid.rows):
         return grid

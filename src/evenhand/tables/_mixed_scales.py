@@ -118,13 +118,13 @@ def columns_in_other_units(parts: Sequence[Part], columns: Iterable[str], decima
         for (small, one), (large, other) in pairwise(files):
             if median_low(large) >= _OTHER_UNIT * median_low(small) and large[len(large) // 10] > small[-1]:
                 message = msg(
-                    "{column:q} is about {small} in {one:q}, and {large} in {other:q}, so they seem to be in different "
+                    "{column:q} is about {small} {one}, and {large} {other}, so they seem to be in different "
                     "units. Put them in one.",
                     column=one.header[one.index(column)],
                     small=float(f"{median_low(small):.2g}"),
-                    one=one.name,
+                    one=one.somewhere,
                     large=float(f"{median_low(large):.2g}"),
-                    other=other.name,
+                    other=other.somewhere,
                 )
                 yield InputError(message)
 
