@@ -179,6 +179,7 @@ def test_numbered_places_beside_other_numbers_make_no_student():
     [
         (("2026-05-10 09:15", "2026-02-11 13:00", "2026-03-11 13:00"), "swapped days and months"),
         (("9/29/2026 9:15:00", "01/10/26 09:15 AM", "9/30/2026 9:15:00"), "do not show which answer"),
+        (("0000-01-01 09:15", "2026-02-11 13:00", "2026-03-11 13:00"), "do not show which answer"),
         (("2026-10-05 09:15", "2026-11-02 13:00", "2026-11-03 13:00"), None),
     ],
 )
@@ -259,3 +260,12 @@ def test_a_clash_that_r_took_for_a_header():
 def test_a_tie_that_became_a_decimal_is_no_place():
     with pytest.raises(InputError, match="one place or several"):
         assign(Pasted("Student,1st choice,2nd choice\nZoe,1.2,3\nAnn,1,2"))
+
+
+def test_a_frame_of_one_column_cannot_be_turned_round():
+    with pytest.raises(InputError, match="a column for each person"):
+        divide(pd.DataFrame({"Ann": [1, 2]}), transpose=True)
+
+
+def test_names_may_stand_under_any_of_polars_headings():
+    assert forms(people=Pasted("column_1,column_2\n7,Ann\n9,Bob"), goods="Piano").people == ("Ann", "Bob")

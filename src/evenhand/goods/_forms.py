@@ -44,8 +44,8 @@ _HEADING = re.compile(
     r"|isim|adi? soyadi?|kişi|mirasçi(lar)?|eşya(lar)?"
 )
 _TITLE = re.compile(r"^(the )?(estate|heirs|list|inventory) of |(listesi|mirasçilari|terekesi|:)$")
-#: What pandas, R and Polars call the one column of a bare list.
-_MADE_UP = ("0", "V1", "x", "column_0", "column_1")
+#: What pandas, R and Polars call a column of a bare list.
+_MADE_UP = re.compile(r"0|column_\d+|V1|x")
 #: Over a list of goods, these may be its heading.
 _KIND = re.compile(r"(s|furniture|ry|flat|desk|daire)$")
 _TITLE_LINES = 3
@@ -197,7 +197,7 @@ def _first_column(grid: Grid, *, of_goods: bool) -> list[str]:
     for line, text in enumerate(names[:_TITLE_LINES] if grid.source and len(grid.header) == 1 else (), 1):
         if _HEADING.fullmatch(heading_words(text)):
             return names[line:]
-    is_made_up = is_placeholder(heading) or (heading in _MADE_UP and "1" not in names)
+    is_made_up = is_placeholder(heading) or (_MADE_UP.fullmatch(heading) and "1" not in names)
     # A frame that was read from a bare list has its first name there.
     if not (grid.source or _is_a_name(heading, of_goods)) or _is_heading(heading) or is_made_up:
         return names

@@ -315,6 +315,10 @@ class _Transposed(Grid):
 
 
 def _transposed(grid: Grid) -> Grid:
+    if len(grid.header) < 2:
+        raise InputError(
+            msg("With --transpose, the table needs a column for each person, after the first."), "transpose"
+        )
     # After “Item”, the figures under “Lot” are judged as any others.
     if not names_a_good(grid.header[0]) and names_a_good(second := grid.header[1]):
         problem = msg(

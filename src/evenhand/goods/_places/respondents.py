@@ -118,7 +118,7 @@ def _times(answers: Answers, needed: Sequence[Sequence[int]]) -> dict[int, int]:
 
 def _are_swapped(stamps: Sequence[str]) -> bool:
     """Whether dates would lie closer together with day and month exchanged, as a program may have read them."""
-    days = [re.match(r"(\d{4})-(0[1-9]|1[0-2])-(0[1-9]|1[0-2])", stamp) for stamp in stamps]
+    days = [re.match(r"([12]\d{3})-(0[1-9]|1[0-2])-(0[1-9]|1[0-2])", stamp) for stamp in stamps]
     if not all(days):
         return False
     parts = [tuple(map(int, day.groups())) for day in days if day]
