@@ -16,6 +16,7 @@ from evenhand.errors import InputError, suggestion
 from evenhand.i18n import Message, msg
 from evenhand.tables import (
     Grid,
+    abridged,
     check_direction,
     check_not_about_people,
     clean,
@@ -28,7 +29,6 @@ from evenhand.tables import (
 
 _FILE_KEYS = ("valuations", "axis", "unit")
 _PERSON_KEYS = ("values", "densities", "breakpoints")
-_MOST_NAMED = 8
 
 
 @dataclass(frozen=True, repr=False)
@@ -64,8 +64,7 @@ def read_instance(
     elif shared:
         check_no_lengths(headings, shared, decimal)
     if is_table(values) and not (shared and len(shared.positions) > 2) and len(headings) > 1 and all(headings):
-        shown = headings if len(headings) <= _MOST_NAMED else (*headings[:4], "…", *headings[-3:])
-        notes += (msg("The stretches are equally long: {names}.", names=", ".join(shown)),)
+        notes += (msg("The stretches are equally long: {names}.", names=abridged(headings)),)
     _check_size(len(people), sum(_stretches(spec) for _, spec in people))
     _check_names([name for name, _ in people])
 

@@ -21,7 +21,18 @@ from evenhand.explaining._similar_result import Affected, Pair, Similarity
 from evenhand.i18n import msg
 from evenhand.options import TABLE, ByColumn, Names, named_values, several, takes
 from evenhand.stats import Floats, Indices, wilson
-from evenhand.tables import Category, CountSpec, Progress, Rows, Spread, find_column, is_null, settled, stands_for_empty
+from evenhand.tables import (
+    Category,
+    CountSpec,
+    Progress,
+    Rows,
+    Spread,
+    find_column,
+    has_other_codes,
+    is_null,
+    settled,
+    stands_for_empty,
+)
 
 _SAMPLE, _FUNCTION_SAMPLE, _MOST_FOR_FUNCTION = 100_000, 2_000, 10_000
 #: Every pair is within reach up to this many distinct people. Beyond it, each has fewer partners, down to a floor.
@@ -238,9 +249,7 @@ def _pairs(found: PairSearch, members: Members, scores: Floats, name: Callable[[
 def _misleading_labels(features: Sequence[Column], people: int) -> Iterator[InputError]:
     """Times or amounts that were read as labels would leave nobody alike, and so no pair to break the limit."""
     for one in (one for one in features if isinstance(one, Category)):
-        # Beside EU and APAC, NA is one more code.
-        has_codes = any(label.isupper() and len(label) > 1 and label != "NA" for label in one.labels)
-        nulls = (label for label in one.labels if is_null(label) or (label == "NA" and not has_codes))
+        nulls = (label for label in one.labels if is_null(label) or (label == "NA" and not has_other_codes(one.labels)))
         yield from (stands_for_empty(one.column, label) for label in nulls)
         if len(one.labels) > max(_MANY_LABELS, people / 2):
             message = msg(

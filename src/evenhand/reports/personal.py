@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from evenhand.i18n import Translator
 from evenhand.reports.document import Block, Callout, Document, Paragraph, Section
+from evenhand.tables import abridged
 
 _MOST_NAMED = 8
 _MOST_SHEETS = 2_000
@@ -17,9 +18,8 @@ def named(people: Sequence[str], t: Translator) -> str:
 
 
 def listed(counted: str, goods: Sequence[str]) -> str:
-    """The same of the goods, after their number. A column that is no good is likeliest at either end."""
-    shown = goods if len(goods) <= _MOST_NAMED else [*goods[:4], "…", *goods[-3:]]
-    return f"{counted}: {', '.join(shown)}"
+    """The same of the goods, after their number."""
+    return f"{counted}: {abridged(goods)}"
 
 
 def for_the_organiser(t: Translator) -> Callout:

@@ -33,6 +33,7 @@ from ._engines.summing import Summed as Summed
 from ._engines.terms import Term as Term
 from ._exact import as_exact as as_exact
 from ._folding import (
+    abridged as abridged,
     clean as clean,
     clean_value as clean_value,
     find_column as find_column,
@@ -44,6 +45,7 @@ from ._folding import (
     positions as positions,
     shapes as shapes,
     unaccented as unaccented,
+    wordless_shapes as wordless_shapes,
 )
 from ._formats.documents import (
     parse_json as parse_json,
@@ -133,6 +135,7 @@ from ._values import (
     ZERO_OR_MISSING as ZERO_OR_MISSING,
     band_labels as band_labels,
     check_ids_whole as check_ids_whole,
+    has_other_codes as has_other_codes,
     is_code as is_code,
     is_null as is_null,
     looks_missing as looks_missing,

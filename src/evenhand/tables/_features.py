@@ -19,7 +19,7 @@ from evenhand.tables._lost_points import lost_points
 from evenhand.tables._numbers import is_number
 from evenhand.tables._scan import Scan
 from evenhand.tables._stray_codes import may_be_code
-from evenhand.tables._values import ZERO_OR_MISSING, is_code, is_spaced_dash, looks_missing
+from evenhand.tables._values import ZERO_OR_MISSING, is_code, is_spaced_dash, looks_missing, numbers_made_dates
 
 # Rows from which to guess whether a feature is numeric. The guess is then checked on the others.
 _GLANCE = 1000
@@ -86,13 +86,7 @@ def _check_not_half_dates(texts: Sequence[str], column: str) -> None:
 
     others = sorted(text for text in texts if not is_number(text))
     if others and all(is_date(text) or _DAY_AND_MONTH.fullmatch(text) for text in others):
-        message = msg(
-            "The column {column:q} has dates such as {value:q} among its numbers. A spreadsheet has probably taken "
-            "numbers for dates. Use the file from before it was opened there.",
-            column=column,
-            value=others[0],
-        )
-        raise InputError(message)
+        raise numbers_made_dates(column, others[0])
 
 
 def is_guessed(key: Text | Number) -> bool:

@@ -13,7 +13,7 @@ _ALIKE = str.maketrans("ıİ‘’“”‐–—−", "ii''\"\"----")
 _WHOLE = re.compile(r"(-?[0-9]+)[.,](?:00?|0000+|0+[eE]\+00)|(0)[eE]-[0-9]+")
 #: R writes 100000 as 1e+05. With more digits, or a capital E, it is an id that has been rounded.
 _POWER = re.compile(r"-?[1-9](?:\.\d{1,3})?e\+(?:0\d|1[0-4])")
-_SHOWN = 60
+_SHOWN, _MOST_LISTED = 60, 8
 
 
 def clean(text: str) -> str:
@@ -66,6 +66,16 @@ def fold_label(text: str) -> str:
 def shapes(cells: Iterable[str]) -> set[str]:
     """So that “90 min” is like “30 min”."""
     return {re.sub(r"\d+", "0", cell) for cell in set(cells) - {""}}
+
+
+def wordless_shapes(cells: Iterable[str]) -> set[str]:
+    """So that “3 Jan” is like “14 March”."""
+    return shapes(re.sub(r"[^\W\d]+", "a", cell) for cell in cells)
+
+
+def abridged(names: Sequence[str]) -> str:
+    """Some names, or those at both ends of many. A column that does not belong is likeliest there."""
+    return ", ".join(names if len(names) <= _MOST_LISTED else [*names[:4], "…", *names[-3:]])
 
 
 def shorten(text: str) -> str:

@@ -54,11 +54,13 @@ def _heads_people(grid: Grid) -> bool:
 
 def check_one_header(grid: Grid, known: Collection[str]) -> None:
     """A table that a program has turned round, or read as if it had no header, has its own beneath a made-up one."""
-    header, at = grid.header, int(grid.opens_with_index and len(grid.header) > 1)
+    header = grid.header
+    if len(header) < 2 or not (are_made_up(header) or (header[0] in ("", "column") and are_made_up(header[1:]))):
+        return
+    at = int(grid.opens_with_index)
     corner, *names = (cells[at] for cells in grid.rows[:_GLANCE])
-    is_made_up = len(header) > 1 and (are_made_up(header) or (header[0] in ("", "column") and are_made_up(header[1:])))
     is_heading = holding(corner, names) in ("name", "id", "time") or heading_words(corner) in _OVER_GOODS
-    if is_made_up and is_heading and fold(corner) not in known:
+    if is_heading and fold(corner) not in known:
         raise _beneath_a_made_up_one(grid)
 
 

@@ -23,7 +23,7 @@ def lost_points(texts: Collection[str], column: str, origin: Origin) -> Iterator
     # No whole number then ends in 0, since 0.390 was written 0.39, and no other has three decimals.
     if 3 not in decimals and len(whole) >= _FEWEST_WHOLE and not any(text.endswith("0") for text in whole):
         yield from far_larger(pointed, list(map(float, whole)), column)
-    yield from thousands_made_decimals(texts, column, origin)
+    yield from _thousands_made_decimals(pointed, whole, decimals, column, origin)
     yield from _decimals_made_days(texts, pointed, column)
 
 
@@ -48,7 +48,12 @@ def _parted(texts: Collection[str]) -> tuple[list[str], list[str], Counter[int]]
 
 
 def thousands_made_decimals(texts: Collection[str], column: str, origin: Origin) -> Iterator[InputError]:
-    pointed, whole, decimals = _parted({text.removesuffix(".0") for text in texts})
+    return _thousands_made_decimals(*_parted({text.removesuffix(".0") for text in texts}), column, origin)
+
+
+def _thousands_made_decimals(
+    pointed: list[str], whole: list[str], decimals: Counter[int], column: str, origin: Origin
+) -> Iterator[InputError]:
     if len(pointed) < _FEWEST_POINTED:
         return
     # Text that always has three digits after its mark may still be read as thousands.

@@ -33,6 +33,7 @@ from evenhand.tables._values import (
     YesNoReader,
     band_labels,
     categories,
+    has_other_codes,
     is_null,
     marks_nothing,
     stands_for_empty,
@@ -88,8 +89,8 @@ def interpret(scan: Scan, tally: Entries, *, keep_missing: bool = False) -> Mean
             for error in in_two_encodings(used_labels, key.column, "groups"):
                 raise error
             marks = two_marks(files, key.column) if is_control and not key.edges else ()
-            marks = translated(files, key.column) if role.option == "groups" and not key.edges else marks
-            respelled = chain(split_in_two(files, key.column), marks, _dated_bands(used_labels, key.column))
+            recoded = translated(files, key.column) if role.option == "groups" and not key.edges else ()
+            respelled = chain(split_in_two(files, key.column), marks, recoded, _dated_bands(used_labels, key.column))
             notes += settled(respelled, insist=spec.insist)
         if role.option in _NEVER_EMPTY:
             markers = _markers(key, code[kept], partial(_is_no_answer, key.labels))
@@ -161,8 +162,7 @@ def _writes_na(scan: Scan, key: Key) -> bool:
     part = scan.parts[0]
     if part.origin.is_bare_among_quoted("NA", own := part.index(key.column)):
         return True
-    # Beside EU and APAC it is one more code.
-    if not part.has_lines or any(label != "NA" and len(label) > 1 and label.isupper() for label in key.labels):
+    if not part.has_lines or has_other_codes(key.labels):
         return False
     columns = enumerate(map(set, zip(*part.first(_GLANCE), strict=True)))
     # Whoever names it for one column alone has chosen to keep it in the others.

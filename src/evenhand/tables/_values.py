@@ -93,6 +93,21 @@ def is_null(label: str) -> bool:
     return bool(_NULL.fullmatch(label)) and looks_missing(label)
 
 
+def has_other_codes(labels: Iterable[str]) -> bool:
+    """Beside EU and APAC, NA is one more code."""
+    return any(label != "NA" and len(label) > 1 and label.isupper() for label in labels)
+
+
+def numbers_made_dates(column: str, date: str) -> InputError:
+    message = msg(
+        "The column {column:q} has dates such as {value:q} among its numbers. A spreadsheet has probably taken "
+        "numbers for dates. Use the file from before it was opened there.",
+        column=column,
+        value=date,
+    )
+    return InputError(message)
+
+
 def stands_for_empty(column: str, label: str) -> InputError:
     message = msg(
         "The column {column:q} has {value:q}, which would count as a value like the others. If it means that "
@@ -121,14 +136,8 @@ def check_ids_whole(labels: Collection[str], column: str, *, are_ids: bool = Tru
     ids = set(filter(None, labels)) if are_ids else set()
     if ids and (all(map(_LOADED_ID.fullmatch, ids)) or (len(ids) >= _NO_CHANCE and all(map(_CUT_ID.fullmatch, ids)))):
         rounded = rounded or min(ids)
-    if any(map(_AS_A_DATE.fullmatch, ids)) and any(map(_CASE_NUMBER.fullmatch, ids)):
-        message = msg(
-            "The column {column:q} has dates such as {value:q} among its numbers. A spreadsheet has probably taken "
-            "numbers for dates. Use the file from before it was opened there.",
-            column=column,
-            value=min(filter(_AS_A_DATE.fullmatch, ids)),
-        )
-        raise InputError(message)
+    if (dates := list(filter(_AS_A_DATE.fullmatch, ids))) and any(map(_CASE_NUMBER.fullmatch, ids)):
+        raise numbers_made_dates(column, min(dates))
     if rounded:
         message = msg(
             "The column {column:q} has ids such as {value:q}, which a spreadsheet has rounded, so they no longer tell "

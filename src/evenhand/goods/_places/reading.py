@@ -28,6 +28,7 @@ from evenhand.goods._reading.names import Names, is_run_together, misspelt
 from evenhand.goods._reading.orientation import check_keys_are_people
 from evenhand.goods._reading.problem import with_keys
 from evenhand.goods._reading.ranks import is_preflib
+from evenhand.goods._reading.table import layout_of
 from evenhand.goods._reading.values import Values, check_size
 from evenhand.goods._reading.withdrawn import check_none_withdrawn
 from evenhand.i18n import msg
@@ -39,7 +40,6 @@ from evenhand.tables import (
     fold_label,
     is_table,
     json_or_source,
-    not_one_table,
     read_people,
     rereadable,
     twins,
@@ -74,7 +74,7 @@ def _read_ranking(source: Any, given: dict[str, Any]) -> Ranking:
             raise InputError(msg("Ranks cannot be weighed by entitlements. Leave them out, or use evenhand divide."))
     if isinstance(data, Mapping) and "valuations" in data:
         raise InputError(msg("These are values, where more is better, and not ranks. Use evenhand divide."))
-    layout = _layout(data, given)
+    layout = layout_of(data, given)
     if is_preflib(data):
         answers = from_preflib(data, given.get("encoding"))
     elif is_table(data):
@@ -119,13 +119,6 @@ def _read_ranking(source: Any, given: dict[str, Any]) -> Ranking:
             )
         instance = instance.with_values(Pairs.of(np.where(instance.values, instance.values, worst - last_chosen)))
     return Ranking(instance=instance, worst=worst, last_chosen=last_chosen, anywhere=anywhere, grades=answers.grades)
-
-
-def _layout(data: Any, given: Mapping[str, Any]) -> dict[str, Any]:
-    layout = {key: given[key] for key in ("person", "ignore", "transpose", "long") if given.get(key)}
-    if layout.keys() - {"long"} and not is_table(data):
-        raise not_one_table(next(iter(layout)))
-    return layout
 
 
 def _check_zeros(answers: Answers) -> None:

@@ -9,10 +9,19 @@ from typing import Literal
 from evenhand.errors import InputError, suggestion
 from evenhand.files import spreadsheet_text
 from evenhand.i18n import Message, msg
-from evenhand.tables import TRUTH, Spellings, fold, fold_value, is_date, is_number, looks_missing, shapes, unaccented
+from evenhand.tables import (
+    TRUTH,
+    Spellings,
+    fold,
+    fold_value,
+    is_date,
+    is_number,
+    looks_missing,
+    unaccented,
+    wordless_shapes,
+)
 
 _SHORTEST = 3
-_LETTERS = re.compile(r"[^\W\d]+")
 _MOMENT = re.compile(r"(?:(\d{4})[-/](\d\d?)[-/](\d\d?)(?:[ T](?=\d)|$))?(?:(\d\d?):(\d\d)(?::00)?Z?)?")
 #: An inventory says so of what is left to nobody in particular.
 _RESIDUE = re.compile(
@@ -103,12 +112,12 @@ class OpenNames(Names):
             return True
         # A spreadsheet makes 09:00:00 of 9am, and gives 3 March a year.
         is_typed = any(map(str.isdigit, name)) and (is_number(name) or _MOMENT.fullmatch(name) or is_date(name))
-        is_unlike = is_typed and self._shapes and self._shapes.isdisjoint(shapes([_LETTERS.sub("a", name)]))
+        is_unlike = is_typed and self._shapes and self._shapes.isdisjoint(wordless_shapes([name]))
         return bool(is_unlike) or self._spellings.of(name) is not None
 
     @cached_property
     def _shapes(self) -> set[str]:
-        return shapes(_LETTERS.sub("a", name) for name in self.names if any(map(str.isdigit, name)))
+        return wordless_shapes(name for name in self.names if any(map(str.isdigit, name)))
 
     def _is_slip(self, text: str) -> bool:
         """Whether it is likelier a mark, or known names written another way, than a new name."""

@@ -16,6 +16,14 @@ from evenhand.options import READING
 from evenhand.tables import Grid, check_summaries, is_table, not_one_table, read_people
 
 
+def layout_of(source: Any, given: Mapping[str, Any]) -> dict[str, Any]:
+    """The options that say how a table lies. Plain data may be long, and takes none of the others."""
+    layout = {key: given[key] for key in ("person", "ignore", "transpose", "long") if given.get(key)}
+    if layout.keys() - {"long"} and not is_table(source):
+        raise not_one_table(next(iter(layout)))
+    return layout
+
+
 def read_table(
     source: Any, given: Mapping[str, Any], convert: Callable[..., Grid] = lambda grid, **_: grid
 ) -> Grid | None:
@@ -24,16 +32,16 @@ def read_table(
     ``convert`` may put the answers into one unit before any totals are checked. It is told how the table lies.
     """
     reading = READING.among(given)
-    layout = {key: given[key] for key in ("person", "ignore", "transpose", "long") if given.get(key)}
     files = form_files(source)
-    if files or not is_table(source):
-        for option in (option for option in layout if files or option != "long"):
+    layout = layout_of(source, given)
+    if files:
+        for option in layout:
             raise not_one_table(option)
-        if not files:
-            return None
         grid = read_forms(files, partial(convert, transpose=True), insist=given.get("insist", False), **reading)
         check_summaries(grid, long=False)
         return grid
+    if not is_table(source):
+        return None
     convert = partial(convert, long="long" in layout, transpose="transpose" in layout)
     grid = read_people(source, convert=convert, insist=given.get("insist", False), **layout, **reading)
     if not layout.keys() - {"ignore"}:

@@ -1,6 +1,5 @@
 """The same rows in two of a table's files, where everybody would count twice."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -16,7 +15,7 @@ from evenhand.progress import steps
 from evenhand.stats import Floats
 from evenhand.tables._engines.part import Part
 from evenhand.tables._engines.sheet_parts import SmallSheet
-from evenhand.tables._folding import positions, shapes
+from evenhand.tables._folding import positions, wordless_shapes
 from evenhand.tables._formats.files import File, partitions
 from evenhand.tables._formats.sheets import in_any_format
 
@@ -97,8 +96,7 @@ def _comparable(one: Part, other: Part, names: Sequence[str]) -> list[str]:
 
     def forms(part: Part, name: str) -> set[str]:
         rows = part.first(_OPENING, positions(name, part.header)[:1])
-        # Jan and Feb are one form.
-        return shapes(re.sub(r"[^\W\d]+", "a", text) for (text,) in rows)
+        return wordless_shapes(text for (text,) in rows)
 
     def is_respelled(ours: set[str], theirs: set[str]) -> bool:
         return ours.isdisjoint(theirs) and any(form.count("0") > 2 for form in ours | theirs)
